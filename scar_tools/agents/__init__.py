@@ -1,0 +1,1 @@
+"""What coding agents talk to: hooks, the MCP server and exported instructions."""

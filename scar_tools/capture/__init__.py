@@ -1,0 +1,1 @@
+"""Noticing failures, and the inbox where they wait."""

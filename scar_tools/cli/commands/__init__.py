@@ -1,0 +1,1 @@
+"""One module a command, each with `EXAMPLE`, `configure(parser)` and `run(args)`."""

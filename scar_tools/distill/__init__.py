@@ -1,0 +1,1 @@
+"""Turning records into lessons, and looking after the lessons."""

@@ -1,0 +1,1 @@
+"""Confidence, weight and eligibility, as pure functions of records and outcomes."""

@@ -1,0 +1,1 @@
+"""Finding and hiding what must not be published, in any text."""

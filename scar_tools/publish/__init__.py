@@ -1,0 +1,1 @@
+"""The public view of a brain, and the site made from it."""

@@ -1,0 +1,1 @@
+"""Finding the few lessons that bear on a task."""

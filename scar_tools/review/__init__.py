@@ -1,0 +1,1 @@
+"""Promotion of lessons to rules, and the report on a pull request."""

@@ -1,0 +1,1 @@
+"""Checks that recognise a mistake in code or in a shell command."""

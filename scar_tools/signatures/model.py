@@ -1,0 +1,14 @@
+"""A signature, as a lesson declares it."""
+
+from typing import NamedTuple
+
+KINDS = ("regex", "ast", "command")
+
+
+class Signature(NamedTuple):
+    kind: str
+    pattern: str
+    language: str = ""
+    paths: tuple[str, ...] = ()
+    fires_on: tuple[str, ...] = ()
+    passes_on: tuple[str, ...] = ()

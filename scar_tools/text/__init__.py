@@ -1,0 +1,1 @@
+"""Plain text, with no knowledge of brains."""

@@ -1,0 +1,1 @@
+"""Small models that take over a decision once they beat the rule."""
