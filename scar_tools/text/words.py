@@ -1,0 +1,86 @@
+"""Text as search terms, so that two spellings of one word meet.
+
+`publish/assets/rank.js` repeats these steps in the browser; change both together. The stemmer is
+Porter's original because it is frozen: Snowball's "english" changes between releases, and the two
+sides would drift apart.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from functools import cache, lru_cache
+from typing import Any
+
+# Scripts written without spaces: Thai, Lao, kana, Han and Hangul.
+_UNSPACED = "\u0e01-\u0eff\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7a3"
+# Indic vowel signs are marks, not letters, but belong to their word.
+_INDIC = "\u0900-\u0963\u0966-\u0dff"
+_ASCII_WORD = r"[A-Za-z0-9_]+"
+_ANY_WORD = f"[{_UNSPACED}]+|(?:[^\\W{_UNSPACED}]|[{_INDIC}])+"
+_CONTRACTION = r"'(?:s|t|d|m|re|ve|ll)(?![A-Za-z0-9_])"
+# toISOString is to, ISO, String; the s of URLs stays with its word.
+_CASE_CHANGE = r"_+|(?<=[a-z0-9])(?=[A-Z][A-Za-z])|(?<=[A-Z]{2})(?=[A-Z](?!s(?![a-z]))[a-z])"
+_LONGEST = 40  # longer runs are hashes and encoded data
+
+
+def terms(text: str) -> list[str]:
+    """The terms of `text` in order. An identifier gives its parts and then itself as a whole."""
+    return [term for word in words(text) for term in word_terms(word)]
+
+
+def term_counts(text: str) -> dict[str, int]:
+    """How often each of `terms(text)` occurs; faster than counting them."""
+    counts: dict[str, int] = {}
+    for word, count in Counter(words(text)).items():
+        for term in word_terms(word):
+            counts[term] = counts.get(term, 0) + count
+    return counts
+
+
+def words(text: str) -> list[str]:
+    """Words and identifiers as written, less accents and the endings of contractions."""
+    if not text.isascii():
+        text = _without_accents(text).replace("\u2019", "'")
+    if "'" in text:
+        text = re.sub(_CONTRACTION, "", text)
+    if text.isascii():
+        return re.findall(_ASCII_WORD, text)
+    # Most of such a text is still ASCII, which the simple pattern reads several times faster.
+    runs = re.findall(r"[^\x00-/:-@\[-^`{-\x7f]+", text)
+    return [w for run in runs for w in ([run] if run.isascii() else re.findall(_ANY_WORD, run))]
+
+
+@lru_cache(maxsize=1 << 17)
+def word_terms(word: str) -> tuple[str, ...]:
+    """The terms of one item of `words`."""
+    return tuple(stem(piece) for piece in pieces(word))
+
+
+def pieces(word: str) -> list[str]:
+    """One item of `words` in lower case and unstemmed: its parts and itself, or its bigrams."""
+    if not word.isascii() and re.match(f"[{_UNSPACED}]", word):
+        return [word[at : at + 2] for at in range(max(1, len(word) - 1))]
+    plain = word.isalpha() and (word.islower() or word.istitle())
+    parts = [word] if plain else [part for part in re.split(_CASE_CHANGE, word) if part]
+    if len(parts) > 1:
+        parts.append("".join(parts))
+    return [part.lower().replace("ß", "ss") for part in parts if len(part) <= _LONGEST]
+
+
+def stem(piece: str) -> str:
+    """The stem of a lower-case English word. Anything else is left alone."""
+    if len(piece) > 2 and piece.isascii() and piece.isalpha():
+        return str(_stemmer().stemWord(piece))
+    return piece
+
+
+def _without_accents(text: str) -> str:
+    bare = re.sub("[\u0300-\u036f\u00ad]", "", unicodedata.normalize("NFKD", text))
+    return unicodedata.normalize("NFC", bare)
+
+
+@cache
+def _stemmer() -> Any:
+    import Stemmer
+
+    return Stemmer.Stemmer("porter", 0)
