@@ -12,3 +12,7 @@ class Signature(NamedTuple):
     paths: tuple[str, ...] = ()
     fires_on: tuple[str, ...] = ()
     passes_on: tuple[str, ...] = ()
+
+
+class BadPattern(ValueError):
+    """A signature cannot be run. The message says why, and how to fix it."""

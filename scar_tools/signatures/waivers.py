@@ -1,0 +1,61 @@
+"""Waivers: a comment, `scar: allow ID reason`, that excuses one hit."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+_WAIVER = r"(?i)\bscar:[ \t]*allow[ \t]+(\w(?:[\w.-]*\w)?)"
+_OPENER = r"#|//|/\*|<!--|--|\(\*|\{-"
+# These are common in code too, so they open a comment only straight before the waiver.
+_WEAK_OPENER = r"(?i)(?:[;%*!]|(?:^|\s)(?:'|rem|::|\.\.))[ \t]?$"
+_CLOSER = r"\*/|-->|--%>|\*\)|-\}|#\}|#>|%>|\?>|--\}\}"
+
+
+class Waiver(NamedTuple):
+    """One without a reason excuses nothing. One that is `alone` on its line covers the next."""
+
+    id: str
+    line: int
+    reason: str
+    alone: bool
+
+
+def waivers_on(text: str, line: int) -> list[Waiver]:
+    """The waivers in one line of text, whose number is `line`."""
+    if "scar:" not in text.lower():
+        return []
+    before, *rest = re.split(_WAIVER, text)
+    opener = re.search(_OPENER, before) or re.search(_WEAK_OPENER, before.rstrip())
+    if not opener:
+        return []
+    alone = not before[: opener.start()].strip(" \t{<%;*!\ufeff")
+    return [
+        Waiver(re.sub(r"[\W_]+", "-", name.lower()), line, _reason(words), alone)
+        for name, words in zip(rest[::2], rest[1::2], strict=True)
+    ]
+
+
+def waivers_in(lines: Sequence[str]) -> list[Waiver]:
+    return [waiver for number, text in enumerate(lines, 1) for waiver in waivers_on(text, number)]
+
+
+def waivers_around(lines: Sequence[str], first: int, last: int) -> list[Waiver]:
+    """Those that reach a hit: on its first or last line, or stacked straight above it."""
+    found = [w for line in {first, last} for w in waivers_on(lines[line - 1], line)]
+    for line in range(first - 1, 0, -1):
+        above = [waiver for waiver in waivers_on(lines[line - 1], line) if waiver.alone]
+        if not above:
+            break
+        found += above
+    return found
+
+
+def waiver_for(waivers: Sequence[Waiver], names: Sequence[str]) -> Waiver | None:
+    """The waiver that gives one of a lesson's names, preferring one with a reason."""
+    named = [waiver for waiver in waivers if waiver.id in names]
+    return max(named, key=lambda waiver: bool(waiver.reason), default=None)
+
+
+def _reason(words: str) -> str:
+    reason = re.split(_CLOSER, words)[0].strip(" \t\r:,;-–—#/")
+    return reason if any(char.isalnum() for char in reason) else ""

@@ -1,0 +1,140 @@
+"""Reading git's patches: which lines a change adds to, and removes from, each file."""
+
+import codecs
+from typing import NamedTuple
+
+# Give these to `git diff` or `git log`. They override every setting that reshapes a patch.
+PATCH_FLAGS = (
+    "--patch",
+    "--unified=0",
+    "--inter-hunk-context=0",
+    "--find-renames",
+    "--full-index",
+    "--no-color",
+    "--no-ext-diff",
+    "--no-textconv",
+    "--no-relative",
+    "--src-prefix=a/",
+    "--dst-prefix=b/",
+    "--submodule=short",
+)
+
+
+class FileDiff(NamedTuple):
+    """One file of a patch. A side that does not exist has an empty path and blob.
+
+    A pure rename has no blobs and no hunks. `binary` means that git showed no lines, which is
+    also so for UTF-16 and for text marked `-diff`: read the blobs and use `new_lines`.
+    """
+
+    path: str
+    old_path: str
+    blob: str
+    old_blob: str
+    mode: str
+    binary: bool
+    hunks: bytes
+
+    def added(self) -> dict[int, str]:
+        """Added lines by their number in the new file, without line ends."""
+        return _side(self.hunks, "+")
+
+    def removed(self) -> dict[int, str]:
+        """Removed lines by their number in the old file, without line ends."""
+        return _side(self.hunks, "-")
+
+
+def parse_diff(patch: bytes) -> list[FileDiff]:
+    """The files of a two-sided patch, in order. Text between files is passed over."""
+    # Every content line has a one-character prefix, so content cannot pass for this header.
+    return [_file(section) for section in (b"\n" + patch).split(b"\ndiff --git ")[1:]]
+
+
+def added_lines(patch: bytes) -> dict[str, dict[int, str]]:
+    """Added lines by path and line number, for a patch that names each file once."""
+    return {diff.path: lines for diff in parse_diff(patch) if (lines := diff.added())}
+
+
+def new_lines(old: str, new: str) -> dict[int, str]:
+    """The lines of `new` that `old` lacks, by number. A further copy of a line is new."""
+    spare: dict[str, int] = {}
+    for line in split_lines(old):
+        spare[line] = spare.get(line, 0) + 1
+    added = {}
+    for number, line in enumerate(split_lines(new), 1):
+        if spare.get(line):
+            spare[line] -= 1
+        else:
+            added[number] = line
+    return added
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines as git counts them: `str.splitlines` would also break at a form feed or U+2028."""
+    return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
+
+
+def _file(section: bytes) -> FileDiff:
+    header, marker, rest = section.partition(b"\n@@ ")
+    names, *lines = header.split(b"\n")
+    path = old_path = _unchanged_name(names)
+    blob = old_blob = mode = ""
+    binary = False
+    for line in lines:
+        words = line.decode("ascii", "replace").split(" ")
+        if line.startswith((b"rename from ", b"copy from ")):
+            old_path = _unquote(line.split(b" ", 2)[2])
+        elif line.startswith((b"rename to ", b"copy to ")):
+            path = _unquote(line.split(b" ", 2)[2])
+        elif line.startswith(b"new file mode "):
+            old_path, mode = "", words[-1]
+        elif line.startswith(b"deleted file mode "):
+            path = ""
+        elif line.startswith(b"new mode "):
+            mode = words[-1]
+        elif line.startswith(b"index "):
+            old_blob, _, blob = words[1].partition("..")
+            mode = words[2] if len(words) > 2 else mode
+        elif line.startswith((b"Binary files ", b"GIT binary patch")):
+            binary = True
+    blobs = (blob if path else "", old_blob if old_path else "")
+    return FileDiff(path, old_path, *blobs, mode, binary, marker + rest)
+
+
+def _unchanged_name(names: bytes) -> str:
+    """`a/NAME b/NAME` can only be cut in the middle, as NAME may itself hold ` b/`."""
+    return _unquote(names[: len(names) // 2])[2:]
+
+
+def _unquote(name: bytes) -> str:
+    if name.startswith(b'"'):
+        try:
+            name = codecs.escape_decode(name[1:-1])[0]
+        except ValueError:  # half of a rename's header, which its own lines then replace
+            return ""
+    return name.decode("utf-8", "surrogateescape")
+
+
+def _side(hunks: bytes, sign: str) -> dict[int, str]:
+    lines = {}
+    for hunk in hunks.decode("utf-8", "replace").split("\n@@ ")[1:]:
+        header, *body = hunk.split("\n")
+        number, count = _range(header, sign)
+        end = number + count
+        for line in body:
+            if number >= end:
+                break
+            if line.startswith(sign):
+                lines[number] = line[1:].removesuffix("\r")
+                number += 1
+            elif line[:1] in ("", " "):
+                number += 1
+    return lines
+
+
+def _range(header: str, sign: str) -> tuple[int, int]:
+    start, _, count = header.partition(sign)[2].partition(" ")[0].partition(",")
+    try:
+        return int(start), int(count or 1)
+    except ValueError:
+        return 0, 0

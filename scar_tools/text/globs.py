@@ -1,0 +1,88 @@
+"""Path globs, matched a whole segment at a time."""
+
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from functools import lru_cache
+
+_MOST_ALTERNATIVES = 1024
+
+
+def matches(path: str, globs: Iterable[str]) -> bool:
+    """Whether a relative POSIX path is one that `globs` name, or lies under one.
+
+    `*`, `?` and `[a-z]` stay inside a segment, `**` spans any number of them, and `{a,b}` is
+    either. A glob with no inner slash matches at any depth. One that starts with `!` takes
+    paths out again; if all do, every other path matches. No globs match nothing.
+    """
+    parts = tuple(part for part in path.split("/") if part not in ("", "."))
+    wanted = unwanted = found = False
+    for glob in globs:
+        if glob.startswith("!"):
+            if _names(glob[1:], parts):
+                return False
+            unwanted = True
+        else:
+            wanted = True
+            found = found or _names(glob, parts)
+    return found if wanted else unwanted
+
+
+def _names(glob: str, parts: tuple[str, ...]) -> bool:
+    return any(_leads(segments, parts) for segments in _parse(glob))
+
+
+@lru_cache(maxsize=4096)
+def _parse(glob: str) -> tuple[tuple[str, ...], ...]:
+    parsed = []
+    for choice in _expand(glob.strip().replace("\\", "/")):
+        segments = tuple(part for part in choice.split("/") if part not in ("", "."))
+        if choice:
+            parsed.append(segments if "/" in choice.rstrip("/") else ("**", *segments))
+    return tuple(parsed)
+
+
+def _expand(glob: str) -> list[str]:
+    """Multiply out braces, innermost first. Braces with no comma are ordinary characters."""
+    done: list[str] = []
+    waiting = [glob]
+    while waiting and len(done) < _MOST_ALTERNATIVES:
+        text = waiting.pop()
+        if group := _first_group(text):
+            start, end = group
+            choices = text[start + 1 : end].split(",")
+            waiting += [text[:start] + choice.strip() + text[end + 1 :] for choice in choices]
+        else:
+            done.append(text)
+    return done
+
+
+def _first_group(text: str) -> tuple[int, int] | None:
+    opened = []
+    for at, char in enumerate(text):
+        if char == "{":
+            opened.append(at)
+        elif char == "}" and opened and "," in text[(start := opened.pop()) : at]:
+            return start, at
+    return None
+
+
+def _leads(segments: tuple[str, ...], parts: tuple[str, ...]) -> bool:
+    """Whether the segments match the first parts. All positions advance together: no retries."""
+    reached = [0]
+    for segment in segments:
+        if segment == "**":
+            reached = list(range(reached[0], len(parts)))
+        else:
+            reached = [at + 1 for at in reached if at < len(parts) and _fits(parts[at], segment)]
+        if not reached:
+            return False
+    return True
+
+
+def _fits(part: str, segment: str) -> bool:
+    # Equality comes first so that a folder really named `[id]` can be written as it is.
+    if part == segment:
+        return True
+    if "?" in segment or "[" in segment or "*" in segment[1:]:
+        return fnmatchcase(part, segment)
+    return segment[0] == "*" and part.endswith(segment[1:])
