@@ -15,7 +15,11 @@ CATEGORIES = (
 RECORD_TRIGGERS = ("test", "user", "api", "error", "deployment", "migration", "self", "manual")
 SIGHTING_KINDS = ("observation", "hypothesis", "feedback", "refusal", "quarantine", "decision")
 CONFIDENCE_LABELS = {"low": 30, "medium": 50, "high": 70}
-UNPUBLISHED_KEYS = ("records", "source", "scope", "override")
+VISIBILITIES = ("public", "private")
+STATUSES = ("active", "retired")
+KINDS = ("lesson", "meta", "strength")
+ORIGINS = ("distilled", "manual", "imported")
+UNPUBLISHED_KEYS = ("records", "source", "scope", "override", "imported")
 
 
 class Record(NamedTuple):
@@ -30,6 +34,7 @@ class Record(NamedTuple):
     private_terms: tuple[str, ...] = ()
     scope: str = ""
     source: str = ""
+    imported: str = ""
     quotes: tuple[str, ...] = ()
     happened: str = ""
     cause: str = ""
@@ -71,6 +76,7 @@ class Lesson(NamedTuple):
     members: tuple[str, ...] = ()
     origin: str = "distilled"
     source: str = ""
+    imported: str = ""
     override: str = ""
     body: str = ""
 

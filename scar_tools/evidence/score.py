@@ -1,0 +1,145 @@
+"""What a lesson has earned. Every confidence and weight here is in whole hundredths."""
+
+from typing import NamedTuple
+
+from scar_tools.evidence.policy import EvidenceSettings, PromotionSettings, hundredths
+from scar_tools.evidence.votes import OUTCOMES, Tally
+
+LOWEST = 10
+HIGHEST = 90
+INJECTED_FROM = 30  # also the floor for agents' votes, so they cannot silence a lesson
+SINGLE_RECORD_CONFIRMATIONS = 2
+
+
+class Basis(NamedTuple):
+    """All that the evidence depends on. The declared confidence is not part of it."""
+
+    recurrence: int = 0
+    newest_record: str = ""
+    proven: bool = False
+    manual: bool = False
+    is_rule: bool = False
+    overridden: bool = False
+    tally: Tally = Tally()
+
+
+class Evidence(NamedTuple):
+    recurrence: int
+    tier: str
+    ceiling: int
+    confidence: int
+    label: str
+    weight: int
+    rank_weight: float  # the weight as a factor, with a rule's boost
+    confirmations: int
+    disconfirmations: int
+    confirmers: int
+    support: int
+    eligible: bool
+    proven: bool
+    provisional: bool
+    votes: dict[str, int]
+
+    @property
+    def help_share(self) -> float | None:
+        """The share of `help` among the votes on usefulness: a strength's evidence."""
+        cast = self.votes["help"] + self.votes["noise"] + self.votes["harm"]
+        return self.votes["help"] / cast if cast else None
+
+
+def label(confidence: int) -> str:
+    return "low" if confidence < 50 else "medium" if confidence < 70 else "high"
+
+
+def advice(confidence: int) -> str:
+    """How an alert is worded; empty for a lesson that is not injected."""
+    tiers = ((70, "follow"), (40, "take care"), (INJECTED_FROM, "be aware"))
+    return next((words for least, words in tiers if confidence >= least), "")
+
+
+def ceiling(basis: Basis, policy: EvidenceSettings) -> int:
+    step = min(max(basis.recurrence, 1), len(policy.ceilings)) - 1
+    value = hundredths(policy.ceilings[step])
+    if basis.proven:
+        value += hundredths(policy.signature_bonus)
+    if basis.tally.support >= policy.support_needed:
+        value += hundredths(policy.support_bonus)
+    confirmations = basis.tally.of("confirm")
+    if basis.recurrence <= 1 and confirmations < SINGLE_RECORD_CONFIRMATIONS:
+        value = min(value, hundredths(policy.single_record_limit))
+    if basis.manual and confirmations:
+        value = max(value, hundredths(policy.taught_floor))
+    return min(value, HIGHEST)
+
+
+def _confidence(top: int, basis: Basis, policy: EvidenceSettings) -> int:
+    recent = [vote[1:] for vote in basis.tally.fading if vote[0] > basis.newest_record]
+    if any(outcome == "irrelevant" for outcome, _ in recent):
+        return LOWEST
+    step = hundredths(policy.healed_step)
+    by_people = sum(via == "cli" for _, via in recent)
+    after_agents = max(min(top, INJECTED_FROM), top - step * (len(recent) - by_people))
+    return max(LOWEST, after_agents - step * by_people)
+
+
+def shortfalls(basis: Basis, bar: PromotionSettings) -> list[str]:
+    """What stands between a lesson and promotion; empty when it is eligible."""
+    confirmed, refuted = basis.tally.of("confirm"), basis.tally.of("refute")
+    counts = (
+        ("independent records", basis.recurrence, bar.min_recurrence),
+        ("confirmations", confirmed, bar.min_confirmations),
+        ("different confirmers", basis.tally.confirmers, bar.min_confirmers),
+    )
+    missing = [f"{has} of {needs} {name}" for name, has, needs in counts if has < needs]
+    if refuted * 100 > hundredths(bar.max_refuted) * (confirmed + refuted):
+        checks = confirmed + refuted
+        missing.append(f"{refuted} of {checks} checks refuted it, over {bar.max_refuted:.0%}")
+    return missing
+
+
+def assess(basis: Basis, policy: EvidenceSettings, bar: PromotionSettings) -> Evidence:
+    votes = basis.tally
+    top = ceiling(basis, policy)
+    confidence = _confidence(top, basis, policy)
+    eligible = not shortfalls(basis, bar)
+    provisional = basis.is_rule and basis.overridden and not eligible
+    boost = policy.rule_boost if basis.is_rule and not provisional else 1
+    return Evidence(
+        recurrence=basis.recurrence,
+        tier=("weak", "weak", "emerging", "strong")[min(basis.recurrence, 3)],
+        ceiling=top,
+        confidence=confidence,
+        label=label(confidence),
+        weight=votes.weight,
+        rank_weight=round(votes.weight * boost / 100, 4),
+        confirmations=votes.of("confirm"),
+        disconfirmations=votes.of("refute"),
+        confirmers=votes.confirmers,
+        support=votes.support,
+        eligible=eligible,
+        proven=basis.proven,
+        provisional=provisional,
+        votes=dict(zip(OUTCOMES, votes.counts, strict=True)),
+    )
+
+
+def ways_up(basis: Basis, policy: EvidenceSettings) -> list[tuple[str, int]]:
+    """Each step that would raise the ceiling, with the ceiling that it would give."""
+
+    def with_votes(outcome: str, more: int) -> Basis:
+        counts = list(basis.tally.counts)
+        counts[OUTCOMES.index(outcome)] += more
+        return basis._replace(tally=basis.tally._replace(counts=tuple(counts)))
+
+    records = max(basis.recurrence, 1) + 1
+    support = max(policy.support_needed - basis.tally.support, 0)
+    checks = max(SINGLE_RECORD_CONFIRMATIONS - basis.tally.of("confirm"), 0)
+    checks = 1 if basis.manual and checks else checks
+    steps = (
+        (f"{records} independent records", basis._replace(recurrence=records)),
+        ("a proven signature", basis._replace(proven=True)),
+        (f"{support} more `help`", with_votes("help", support)),
+        (f"{checks} more `confirm`", with_votes("confirm", checks)),
+    )
+    now = ceiling(basis, policy)
+    return [(name, top) for name, changed in steps if (top := ceiling(changed, policy)) > now]

@@ -1,0 +1,57 @@
+"""Bytes to text, as editors really save it."""
+
+import codecs
+from typing import NamedTuple
+
+from scar_tools.errors import ScarError
+
+# UTF-32 comes first: its little-endian mark starts with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+
+
+class Undecodable(ScarError):
+    def __init__(self, line: int) -> None:
+        super().__init__("is not UTF-8, or UTF-16 with a byte-order mark; save it as UTF-8")
+        self.line = line
+
+
+class Saved(NamedTuple):
+    """A file's text with its own line ends, and how to turn it back into the same bytes."""
+
+    text: str
+    mark: bytes
+    encoding: str
+
+    def encode(self, text: str) -> bytes:
+        return self.mark + text.encode(self.encoding)
+
+
+def as_saved(data: bytes) -> Saved:
+    mark, encoding = next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", "utf-8"))
+    try:
+        text = data[len(mark) :].decode(encoding)
+    except UnicodeDecodeError as error:
+        raise Undecodable(data.count(b"\n", 0, error.start) + 1) from None
+    if "\0" in text:  # UTF-16 without a mark, or not text at all
+        raise Undecodable(text.count("\n", 0, text.index("\0")) + 1)
+    return Saved(text, mark, encoding)
+
+
+def unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def decode(data: bytes, name: str = "") -> str:
+    """The text, with `\\n` line ends. With a `name`, a failure's message says where."""
+    try:
+        return unix_lines(as_saved(data).text)
+    except Undecodable as error:
+        if name:
+            raise ScarError(f"{name}:{error.line}: {error}") from None
+        raise

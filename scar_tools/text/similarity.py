@@ -1,0 +1,36 @@
+"""How alike two texts are, judged from those two alone."""
+
+import math
+from collections.abc import Iterable, Set
+
+from scar_tools.text.words import terms
+
+
+def vocabulary(text: str) -> frozenset[str]:
+    """The distinct terms, less bare numbers: a new date does not make a new text."""
+    return frozenset(term for term in terms(text) if not term.isdigit())
+
+
+def similarity(one: Set[str], other: Set[str]) -> float:
+    """The cosine of two vocabularies, from 0 to 1."""
+    if not one or not other:
+        return float(one == other)
+    return len(one & other) / math.sqrt(len(one) * len(other))
+
+
+def groups(size: int, links: Iterable[tuple[int, int]]) -> list[list[int]]:
+    """The numbers below `size`, grouped so that linked ones are together, in order."""
+    leader = list(range(size))
+
+    def find(item: int) -> int:
+        while leader[item] != item:
+            leader[item] = leader[leader[item]]
+            item = leader[item]
+        return item
+
+    for one, other in links:
+        leader[find(one)] = find(other)
+    members: dict[int, list[int]] = {}
+    for item in range(size):
+        members.setdefault(find(item), []).append(item)
+    return list(members.values())
