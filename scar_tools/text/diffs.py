@@ -1,6 +1,6 @@
 """Reading git's patches: which lines a change adds to, and removes from, each file."""
 
-import codecs
+import re
 from typing import NamedTuple
 
 # Give these to `git diff` or `git log`. They override every setting that reshapes a patch.
@@ -108,11 +108,15 @@ def _unchanged_name(names: bytes) -> str:
 
 def _unquote(name: bytes) -> str:
     if name.startswith(b'"'):
-        try:
-            name = codecs.escape_decode(name[1:-1])[0]
-        except ValueError:  # half of a rename's header, which its own lines then replace
-            return ""
+        name = re.sub(rb"\\([0-3][0-7][0-7]|.)", _unescape, name[1:-1])
     return name.decode("utf-8", "surrogateescape")
+
+
+def _unescape(escape: re.Match[bytes]) -> bytes:
+    code = escape.group(1)
+    if len(code) == 3:
+        return bytes([int(code, 8)])
+    return code.translate(bytes.maketrans(b"abfnrtv", b"\a\b\f\n\r\t\v"))
 
 
 def _side(hunks: bytes, sign: str) -> dict[int, str]:

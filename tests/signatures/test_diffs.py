@@ -37,7 +37,7 @@ def change(tmp_path):
 @pytest.mark.skipif(os.name == "nt", reason="Windows forbids these names")
 def test_odd_names_come_back_as_they_are(change):
     names = ["a b.py", "é 日本.py", 'q"uo\\te', "tab\tand\nline", "x b/y b/z", " edge ", "-dash"]
-    patch = change({}, {name: b"x\n" for name in names})
+    patch = change({}, dict.fromkeys(names, b"x\n"))
     assert added_lines(patch) == {name: {1: "x"} for name in names}
 
 
@@ -77,3 +77,8 @@ def test_text_after_a_hunk_is_not_part_of_it():
 
 def test_new_lines_counts_copies_and_ignores_line_ends():
     assert new_lines("a\r\nb\r\n", "b\nc\na\na") == {2: "c", 4: "a"}
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_unknown_escape_in_a_name_is_taken_as_it_stands():
+    assert parse_diff(b'diff --git "a/\\ x" "b/\\ x"\n')[0].path == " x"
