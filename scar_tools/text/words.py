@@ -7,7 +7,6 @@ sides would drift apart.
 
 import re
 import unicodedata
-from collections import Counter
 from functools import cache, lru_cache
 from typing import Any
 
@@ -25,16 +24,7 @@ _LONGEST = 40  # longer runs are hashes and encoded data
 
 def terms(text: str) -> list[str]:
     """The terms of `text` in order. An identifier gives its parts and then itself as a whole."""
-    return [term for word in words(text) for term in word_terms(word)]
-
-
-def term_counts(text: str) -> dict[str, int]:
-    """How often each of `terms(text)` occurs; faster than counting them."""
-    counts: dict[str, int] = {}
-    for word, count in Counter(words(text)).items():
-        for term in word_terms(word):
-            counts[term] = counts.get(term, 0) + count
-    return counts
+    return [term for word in words(text) for term in _word_terms(word)]
 
 
 def words(text: str) -> list[str]:
@@ -51,20 +41,24 @@ def words(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=1 << 17)
-def word_terms(word: str) -> tuple[str, ...]:
-    """The terms of one item of `words`."""
+def _word_terms(word: str) -> tuple[str, ...]:
     return tuple(stem(piece) for piece in pieces(word))
 
 
 def pieces(word: str) -> list[str]:
     """One item of `words` in lower case and unstemmed: its parts and itself, or its bigrams."""
-    if not word.isascii() and re.match(f"[{_UNSPACED}]", word):
+    if is_unspaced(word):
         return [word[at : at + 2] for at in range(max(1, len(word) - 1))]
     plain = word.isalpha() and (word.islower() or word.istitle())
     parts = [word] if plain else [part for part in re.split(_CASE_CHANGE, word) if part]
     if len(parts) > 1:
         parts.append("".join(parts))
     return [part.lower().replace("ß", "ss") for part in parts if len(part) <= _LONGEST]
+
+
+def is_unspaced(word: str) -> bool:
+    """Whether this item of `words` is a run of a script that marks no word boundaries."""
+    return not word.isascii() and re.match(f"[{_UNSPACED}]", word) is not None
 
 
 def stem(piece: str) -> str:

@@ -6,7 +6,7 @@ from scar_tools.tables import Table, setting
 class RecallSettings(Table):
     limit = setting(3, "The most results that one recall returns.", low=1, high=100)
     floor = setting(
-        0.145,
+        0.135,
         "The keyword score that a lesson needs. Raise it for more silence, lower it for less.",
         low=0.01,
         high=1.0,

@@ -1,0 +1,101 @@
+"""What a recall returns."""
+
+from typing import Any, NamedTuple
+
+from scar_tools.brain.model import Lesson
+
+LEAST_INJECTED = 30  # confidence, in hundredths
+
+
+class Standing(NamedTuple):
+    """What the evidence says of a lesson."""
+
+    confidence: int  # in hundredths
+    weight: float  # orders the results; a rule's boost is already in it
+    failures: int
+    provisional: bool = False
+
+
+class Card(NamedTuple):
+    """As much of a lesson as a result shows."""
+
+    id: str
+    title: str
+    action: str
+    mechanism: str
+    label: str  # rule, provisional rule, lesson, meta or strength
+    confidence: int
+    weight: float
+    failures: int
+    source: str = ""
+    path: str = ""
+
+
+class Result(NamedTuple):
+    card: Card
+    score: float  # relevance times weight
+    matched: list[str]
+    features: dict[str, float]  # every number behind the score, by name
+    shortened: bool = False
+    tokens: int = 0
+
+
+class Answer(NamedTuple):
+    task: str
+    results: list[Result]
+    text: str  # the results as they go into a context; empty when there are none
+    tokens: int
+    cut: list[Result]  # would have been results, but for the budget
+    muted: list[Result]  # bear on the task, but too doubtful to inject or not accepted
+    near: list[Result]  # the closest lessons that do not bear on it; only when explaining
+    unknown: list[str]  # the task's words that no lesson has
+    silence: str  # why there is no result; empty if there is one
+    encoder: bool
+
+
+def card(lesson: Lesson, standing: Standing) -> Card:
+    rule = "provisional rule" if standing.provisional else "rule"
+    label = rule if lesson.is_rule else lesson.kind
+    texts = (lesson.title, lesson.action, lesson.mechanism)
+    evidence = (standing.confidence, standing.weight, standing.failures)
+    return Card(lesson.id, *texts, label, *evidence, lesson.source, lesson.path)
+
+
+def tier(confidence: int) -> str:
+    """How firmly a lesson of this confidence is put."""
+    tiers = ((70, "follow"), (40, "take care"), (LEAST_INJECTED, "be aware"))
+    return next((name for least, name in tiers if confidence >= least), "doubtful")
+
+
+def as_json(answer: Answer, explain: bool = False) -> dict[str, Any]:
+    data: dict[str, Any] = {
+        "results": [_result_json(result, explain) for result in answer.results],
+        "tokens": answer.tokens,
+        "cut": [result.card.id for result in answer.cut],
+        "encoder": answer.encoder,
+    }
+    if explain:
+        near = [_result_json(result, explain) for result in answer.near]
+        data |= {"silence": answer.silence, "unknown": answer.unknown, "near": near}
+    return data
+
+
+def _result_json(result: Result, explain: bool) -> dict[str, Any]:
+    shown = result.card
+    data = {
+        "id": shown.id,
+        "title": shown.title,
+        "source": shown.source,
+        "score": round(result.score, 4),
+        "confidence": shown.confidence / 100,
+        "matched": result.matched,
+        "tier": tier(shown.confidence),
+        "kind": shown.label,
+        "action": shown.action,
+        "mechanism": shown.mechanism,
+        "recurrence": shown.failures,
+        "path": shown.path,
+        "shortened": result.shortened,
+        "tokens": result.tokens,
+    }
+    return data | {"features": result.features} if explain else data

@@ -1,0 +1,67 @@
+"""One lesson as the keyword index sees it. Nothing here depends on any other lesson."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from scar_tools.brain.model import Lesson
+from scar_tools.recall.vocabulary import content, keys
+from scar_tools.text.words import words
+
+HEADLINE_WEIGHT = 3
+MOST_COUNTED = 31  # BM25 has long saturated by then
+LONGEST_PHRASE = 8  # a longer trigger is a sentence, which its words find well enough
+
+# A posting is one number: the lesson's number, the term's count, and a bit for the headline.
+NUMBER_SHIFT = 6
+
+
+class Phrase(NamedTuple):
+    """A trigger, or else a tool or task type, as terms that a task must have close together."""
+
+    terms: tuple[str, ...]
+    is_trigger: bool
+
+
+class Document(NamedTuple):
+    entries: dict[str, int]  # for each term, its posting less the lesson's number
+    length: int
+    phrases: tuple[Phrase, ...]
+
+
+def analyse(lesson: Lesson) -> Document:
+    """The headline is the title, triggers and tags. Keys that are never published are not read."""
+    context = (*lesson.tools, *lesson.task_types)
+    headline = _counts(lesson.title, *lesson.triggers, *lesson.tags)
+    counts = _counts(lesson.mechanism, lesson.action, *context, lesson.body)
+    for term, count in headline.items():
+        counts[term] = counts.get(term, 0) + HEADLINE_WEIGHT * count
+    entries = {t: min(n, MOST_COUNTED) << 1 | (t in headline) for t, n in counts.items()}
+    phrases = [Phrase(tuple(keys(text)), True) for text in lesson.triggers]
+    phrases += [Phrase(tuple(keys(text)), False) for text in context]
+    usable = (phrase for phrase in phrases if 0 < len(phrase.terms) <= LONGEST_PHRASE)
+    return Document(entries, sum(counts.values()), tuple(dict.fromkeys(usable)))
+
+
+def names(lesson: Lesson) -> list[str]:
+    """What finds the lesson outright: its id and aliases, with or without a date at either end."""
+    whole = [as_name(name) for name in (lesson.id, *lesson.aliases)]
+    date = r"[0-9]{4}-?[0-9]{2}-?[0-9]{2}"
+    undated = [re.sub(f"^{date}-|-{date}$", "", name) for name in whole]
+    return [name for name in dict.fromkeys([*whole, *undated]) if name]
+
+
+def as_name(text: str) -> str:
+    """An id, a file's name or its path, in the one spelling that `names` uses."""
+    text = text.strip().lower()
+    if text.endswith(".md") and " " not in text:
+        text = text[:-3].replace("\\", "/").rpartition("/")[2]
+    return "-".join(word for word in words(text.replace("_", " ")))
+
+
+def _counts(*texts: str) -> dict[str, int]:
+    counts: dict[str, int] = {}
+    for word, count in Counter(words("\n".join(texts))).items():
+        for _, term in content(word):
+            counts[term] = counts.get(term, 0) + count
+    return counts

@@ -1,0 +1,188 @@
+"""The keyword score: how much of a task a lesson covers, on a scale that no brain's size moves.
+
+A raw BM25 score grows with the brain and with the task, so no threshold on it can decide when to
+stay silent. Here a word is worth at most 1, and the sum is divided by what the whole task is worth.
+`publish/assets/rank.js` repeats this module line for line; change both together.
+"""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from scar_tools.recall.document import MOST_COUNTED, NUMBER_SHIFT, Phrase
+from scar_tools.recall.query import Query
+from scar_tools.recall.vocabulary import everyday_terms, talk_terms
+
+K1 = 3.0
+B = 0.9
+HEADLINE_SHARE = 0.15  # of a word's worth, earned just by standing in the headline
+PRIOR_LESSONS = 10  # imagined lessons that steady a small brain; half have each everyday word
+STOP_SHARE = 0.8  # a word in more of the lessons than this is one of the brain's stop words
+PADDING = 4.0  # added to a task's worth, so that one chance word is not full coverage
+WINDOW = 16  # a long task is also scored by its best stretch of this many terms,
+WINDOW_DISCOUNT = 0.85  # at a discount for having had several tries,
+WINDOW_LESSONS = 100  # for this many of its best lessons
+
+TRIGGER_BONUS = 0.2
+CONTEXT_BONUS = 0.04  # tools and task types help a match along, and never make one
+HEADLINE_BONUS = 0.15
+NAME_BONUS = 2.0
+EVERYDAY_STRENGTH = 0.3
+PHRASE_SLACK = 2  # other words that may stand among those of a phrase
+FEW = 3
+
+
+class Index(Protocol):
+    """Where postings are kept. It may know lessons that a search is not to see."""
+
+    def postings(self, term: str) -> Sequence[int]: ...
+
+    def phrases(self, terms: Iterable[str]) -> Iterable[tuple[int, Phrase]]:
+        """At least every phrase that is made only of `terms`, with its lesson's number."""
+
+    def named(self, name: str) -> Iterable[int]: ...
+
+
+class Word(NamedTuple):
+    """One term of the task, across the lessons."""
+
+    worth: float
+    gains: dict[int, float]
+    in_headline: set[int]
+
+
+class Match(NamedTuple):
+    """The parts of one lesson's keyword score."""
+
+    coverage: float
+    trigger: float
+    context: float
+    headline: float
+    name: float
+
+    @property
+    def score(self) -> float:
+        return self.coverage + self.trigger + self.context + self.headline + self.name
+
+
+class Search:
+    """One task against the lessons in `lengths`. No other lesson affects any figure."""
+
+    def __init__(self, query: Query, index: Index, lengths: Mapping[int, int]) -> None:
+        self.query = query
+        mean = max(1.0, sum(lengths.values()) / max(1, len(lengths)))
+        self.words = {t: _word(t, index.postings(t), lengths, mean) for t in query.spelling}
+        self._coverage = _coverage(list(self.words.values()))
+        self._trigger, self._context = _phrase_bonuses(query, index)
+        self._headline = _spelled_out(query, self.words, len(lengths))
+        self._named = {number for number in index.named(query.name) if number in lengths}
+
+    def scores(self) -> dict[int, float]:
+        """The score of every lesson that matches at all."""
+        scores = dict(self._coverage)
+        special = {*self._trigger, *self._context, *self._headline} & scores.keys()
+        scores.update((number, self.match(number).score) for number in special | self._named)
+        return scores
+
+    def match(self, number: int) -> Match:
+        return Match(
+            self._coverage.get(number, 0.0),
+            self._trigger.get(number, 0.0),
+            self._context.get(number, 0.0),
+            HEADLINE_BONUS if number in self._headline else 0.0,
+            NAME_BONUS if number in self._named else 0.0,
+        )
+
+    def matched(self, number: int) -> list[str]:
+        """The task's words that the lesson has, most telling first. Stop words only if no other."""
+        gains = {t: word.gains[number] for t, word in self.words.items() if number in word.gains}
+        telling = [term for term in gains if gains[term]] or list(gains)
+        return [self.query.spelling[t] for t in sorted(telling, key=lambda t: -round(gains[t], 6))]
+
+    def unknown(self) -> list[str]:
+        """The task's words that no lesson has."""
+        return [self.query.spelling[term] for term, word in self.words.items() if not word.gains]
+
+
+def worth(term: str, having: int, lessons: int) -> float:
+    """Softened IDF: 1 for a word that no lesson has, 0 for a stop word."""
+    total = lessons + PRIOR_LESSONS
+    seen = having + (PRIOR_LESSONS / 2 if term in everyday_terms() else 0)
+    if seen > STOP_SHARE * total:
+        return 0.0
+    return math.pow(math.log((total + 1) / (seen + 0.5)) / math.log((total + 1) / 0.5), 0.75)
+
+
+def _word(term: str, postings: Sequence[int], lengths: Mapping[int, int], mean: float) -> Word:
+    seen = [posting for posting in postings if posting >> NUMBER_SHIFT in lengths]
+    value = worth(term, len(seen), len(lengths))
+    fixed, per_term = K1 * (1 - B), K1 * B / mean
+    gains = {}
+    for posting in seen:
+        number, count = posting >> NUMBER_SHIFT, posting >> 1 & MOST_COUNTED
+        saturation = count / (count + fixed + per_term * lengths[number])
+        gains[number] = value * ((1 - HEADLINE_SHARE) * saturation + HEADLINE_SHARE * (posting & 1))
+    return Word(value, gains, {posting >> NUMBER_SHIFT for posting in seen if posting & 1})
+
+
+def _coverage(words: list[Word]) -> dict[int, float]:
+    sums: dict[int, float] = {}
+    for word in words:
+        for number, gain in word.gains.items():
+            sums[number] = sums.get(number, 0.0) + gain
+    whole = sum(word.worth for word in words) + PADDING
+    coverage = {number: total / whole for number, total in sums.items()}
+    if len(words) > WINDOW and coverage:
+        least = sorted(coverage.values())[-WINDOW_LESSONS:][0]
+        best = [number for number, value in coverage.items() if value >= least]
+        for start in range(0, len(words) - WINDOW // 2, WINDOW // 2):
+            window = words[start : start + WINDOW]
+            scale = WINDOW_DISCOUNT / (sum(word.worth for word in window) + PADDING)
+            for number in best:
+                part = scale * sum(word.gains.get(number, 0.0) for word in window)
+                coverage[number] = max(coverage[number], part)
+    return coverage
+
+
+def _phrase_bonuses(query: Query, index: Index) -> tuple[dict[int, float], dict[int, float]]:
+    """A phrase is its author's word on when the lesson applies, however common it is here."""
+    triggers: dict[int, float] = {}
+    contexts: dict[int, float] = {}
+    for number, phrase in index.phrases(query.places):
+        if _stand_together(phrase.terms, query.places):
+            strength = sum(EVERYDAY_STRENGTH if t in everyday_terms() else 1 for t in phrase.terms)
+            best, full = (
+                (triggers, TRIGGER_BONUS) if phrase.is_trigger else (contexts, CONTEXT_BONUS)
+            )
+            best[number] = max(best.get(number, 0.0), full * min(1.0, strength))
+    return triggers, contexts
+
+
+def _stand_together(terms: Sequence[str], places: Mapping[str, list[int]]) -> bool:
+    if not all(term in places for term in terms):
+        return False
+    span = len(terms) + PHRASE_SLACK
+    starts = (place for term in terms for place in places[term])
+    return any(
+        all(any(start <= place < start + span for place in places[term]) for term in terms)
+        for start in starts
+    )
+
+
+def _spelled_out(query: Query, words: Mapping[str, Word], lessons: int) -> set[int]:
+    """Lessons whose headline has all that a short task says: the padding would silence those."""
+    subject = (
+        query.subject if query.is_search else [t for t in query.subject if t not in talk_terms()]
+    )
+    if len(subject) < (1 if query.is_search else 2):
+        return set()
+    everyday = everyday_terms().issuperset(subject)
+    found = set.intersection(*(words[term].in_headline for term in subject))
+    if not query.is_search:
+        return set() if everyday else found
+    if found:
+        most = FEW if everyday else lessons if len(subject) > 1 else max(FEW, lessons // 2)
+    else:
+        found = set.intersection(*(set(words[term].gains) for term in subject))
+        most = 0 if everyday else FEW
+    return found if len(found) <= most else set()
