@@ -17,6 +17,8 @@ _BULLET = re.compile(r"\s*(?:(?:[-*+>]|\d{1,3}[.)])\s+)?")
 class Part(NamedTuple):
     label: str
     content: Outline
+    start: int  # the lines that it takes up, with its heading or label
+    end: int
     level: int = 0  # of its heading; a label has none
 
     @property
@@ -30,7 +32,8 @@ class Parts:
     def __init__(self, outline: Outline, *, titled: bool = False) -> None:
         """With `titled`, an opening top-level heading is the entry's name and not a part."""
         spans = list(outline.spans())[1 if titled and outline.title else 0 :]
-        headed = [Part(head.text, outline.cut(head.end, end), head.level) for head, end in spans]
+        headed = [Part(h.text, outline.cut(h.end, end), h.start, end, h.level) for h, end in spans]
+        self.outline = outline
         self.all = [*sorted(headed, key=lambda part: part.level), *_labelled(outline)]
 
     def having(self, *roles: str) -> Iterator[Part]:
@@ -45,6 +48,16 @@ class Parts:
 
     def gist(self, *roles: str) -> str:
         return next(filter(None, (gist(part.content) for part in self.having(*roles))), "")
+
+    def outermost(self, *roles: str) -> list[Part]:
+        """The parts with these roles that are not inside a part with a role, in reading order."""
+        found, reached = [], 0
+        for part in sorted(self.all, key=lambda part: part.start):
+            if part.role and part.start >= reached:
+                reached = part.end
+                if part.role in roles and not is_placeholder(part.content.text):
+                    found.append(part)
+        return found
 
     def named(self, *labels: str) -> Outline:
         """The first part with one of these labels, in lower case and with spaces for hyphens."""
@@ -81,7 +94,7 @@ def _labelled(outline: Outline) -> Iterator[Part]:
                 end = min(end, next_at)
                 break
         more = textwrap.dedent("\n".join(outline.lines[at + 1 : end]))
-        yield Part(label, Outline(f"{rest}\n{more}"))
+        yield Part(label, Outline(f"{rest}\n{more}"), at, end)
 
 
 def _marks(block: Block, lines: list[str]) -> Iterator[tuple[int, Block, str, str]]:
@@ -96,7 +109,10 @@ def _marks(block: Block, lines: list[str]) -> Iterator[tuple[int, Block, str, st
             fenced ^= lines[at].lstrip().startswith(("```", "~~~"))
             found = None if fenced else label_of(lines[at])
             opens_item = block.kind == "item" and at == block.start
-            if found and (opens_item or "**" in lines[at][:12] or _is_field(found[0])):
+            # In wrapped prose, a line may begin with `reason:` by chance.
+            wrapped = at > block.start and lines[at].lstrip()[:1].islower()
+            named = found and (opens_item or "**" in lines[at][:12] or _is_field(found[0]))
+            if found and named and not wrapped:
                 yield at, block, *found
 
 

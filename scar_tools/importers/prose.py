@@ -59,9 +59,17 @@ def shorten(text: str, limit: int) -> str:
 
 
 def title_from(text: str) -> str:
-    """The first sentence."""
-    opening = sentences(plain(text[:2000]))
-    return shorten(opening[0], TITLE_LENGTH).rstrip(".。:：") if opening else ""
+    """The first sentence or, where that runs long, its first clause."""
+    title = "".join(sentences(plain(text[:2000]))[:1])
+    if len(title) > TITLE_LENGTH:
+        clauses = (title[: match.start()] for match in re.finditer(r"[:;] | — |[：；]", title))
+        fitting = (c for c in clauses if 25 < len(c) <= TITLE_LENGTH and _is_balanced(c))
+        title = next(fitting, title)
+    return shorten(title, TITLE_LENGTH).rstrip(".。:：")
+
+
+def _is_balanced(text: str) -> bool:
+    return text.count("`") % 2 == 0 and text.count("(") == text.count(")")
 
 
 def stem(path: str) -> str:

@@ -19,11 +19,10 @@ _ADVICE = ("rule", "fix", "prevention", "lesson")
 
 
 def detect(text: str, path: str) -> bool:
-    """Its own keys anywhere; in a `docs/solutions` folder, any file, so that none goes unreported."""
     keys = headers.split(text)[0].keys()
-    if "docs/solutions/" in path.lower():
-        return True
     if "solutions/" in path.lower() and keys & {*_OWN_KEYS, "module", "component"}:
+        return True
+    if "docs/solutions/" in path.lower() and {"tags", "category"} <= keys:
         return True
     return "problem_type" in keys or len(keys & _OWN_KEYS) > 1
 
@@ -60,6 +59,8 @@ def _why_skip(header: Header, outline: Outline, parts: Parts) -> str:
         return "a template"
     if not any(block.kind != "heading" for block in outline.blocks) and not described:
         return "no text"
+    if not header and not outline.headings:
+        return "neither frontmatter nor a heading, so not a solution"
     if not described and re.search(r"^\W*No \w+ (documented )?yet", outline.text, re.I | re.M):
         return "a placeholder with no entries yet"
     if not described and header and re.search(r"^import .* from [\"']", outline.text, re.M):

@@ -56,3 +56,10 @@ def role_of(label: str) -> str:
     """The role of a heading or label, or nothing."""
     label = normal(label)
     return next((role for role, words in _ROLES if words.match(label)), "")
+
+
+def is_field_name(label: str) -> bool:
+    """Whether a heading only names a part (`Root cause`), unlike `Lesson 2: Pin the locale`."""
+    words = normal(label)
+    short = len(words.split()) <= 3 and len(words) <= (28 if words.isascii() else 12)
+    return short and bool(role_of(label)) and not re.search(r"\d|[:：]\s*[^\s*]", words + label[4:])

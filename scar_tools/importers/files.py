@@ -1,0 +1,112 @@
+"""Listing and decoding the files of someone else's folder. Nothing here writes."""
+
+import os
+import re
+from collections import deque
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from scar_tools.errors import ScarError
+from scar_tools.text.decode import Undecodable, decode, unix_lines
+
+LARGEST = 50 * 1024 * 1024
+_HEAD = 64 * 1024
+_NOT_ENTERED = {".git", ".hg", ".svn", ".scar", "node_modules", "site-packages", "__pycache__"}
+_MARKS_OF_OUTPUT = ("pyvenv.cfg", "CACHEDIR.TAG", ".scar-site")
+
+
+class File(NamedTuple):
+    path: str  # POSIX, and relative to what the user named
+    location: str
+    problem: str = ""
+
+    @property
+    def suffix(self) -> str:
+        match = re.search(r"\.[a-z]\w{0,9}$", self.path.lower())
+        return match[0] if match else ""
+
+
+def walk(top: str, exclude: Collection[str] = (), depth: int = 1_000) -> Iterator[File]:
+    """Breadth first. Files that git ignores count, since `.learnings/` often is ignored."""
+    folders = deque([("", os.path.realpath(top))])
+    excluded = {os.path.realpath(folder) for folder in exclude}
+    while folders:
+        prefix, folder = folders.popleft()
+        try:
+            with os.scandir(folder) as listing:
+                entries = list(listing)
+        except OSError as error:
+            yield File(prefix or ".", folder, f"cannot be read: {error.strerror}")
+            continue
+        for entry in [] if prefix and _is_derived(entries) else entries:
+            path = prefix + printable(entry.name)
+            if entry.is_file(follow_symlinks=False):
+                yield File(path, entry.path)
+            elif entry.is_symlink():
+                if path.lower().endswith((".md", ".jsonl")):
+                    yield File(path, entry.path, "a link; import the file that it points to")
+            elif entry.is_dir() and entry.name not in _NOT_ENTERED:
+                if path.count("/") < depth and entry.path not in excluded:
+                    folders.append((f"{path}/", entry.path))
+
+
+def printable(name: str) -> str:
+    """A file name may hold bytes that are not text, which no brain file can."""
+    return name.encode("utf-8", "replace").decode()
+
+
+def text_of(location: str) -> str:
+    """The whole text. A ScarError gives the reason, and never the location."""
+    try:
+        if os.path.getsize(location) > LARGEST:
+            raise ScarError("is larger than 50 MiB; split it")
+        with open(location, "rb") as file:
+            return _decode(file.read())
+    except OSError as error:
+        raise ScarError(f"cannot be read: {error.strerror}") from None
+
+
+def head_of(location: str) -> str:
+    """Enough of a file to tell its format. What is wrong with it is for `text_of` to report."""
+    try:
+        with open(location, "rb") as file:
+            data = file.read(_HEAD)
+    except OSError:
+        return ""
+    try:
+        return _decode(data)
+    except Undecodable:
+        return unix_lines(data.decode("utf-8-sig", "replace"))
+
+
+def _decode(data: bytes) -> str:
+    try:
+        return decode(data)
+    except Undecodable as refusal:
+        try:
+            text = data.decode(_legacy_encoding(data))
+        except UnicodeDecodeError:
+            raise refusal from None
+        if "\0" in text:
+            raise
+        return unix_lines(text)
+
+
+def _legacy_encoding(data: bytes) -> str:
+    """UTF-16 without its mark, or Windows-1252, where the bytes leave little doubt."""
+    if re.match(rb"(?:[\t-~]\0){2}", data):
+        return "utf-16-le"
+    if re.match(rb"(?:\0[\t-~]){2}", data):
+        return "utf-16-be"
+    # Other scripts' code pages, and damaged UTF-8, put their high bytes side by side.
+    doubtful = re.search(rb"[\x80-\xff]{3}|[\xc2-\xdf][\x80-\xbf]|\xff|[\0-\x08]", data)
+    return "utf-8" if doubtful else "cp1252"
+
+
+def _is_derived(entries: list[os.DirEntry[str]]) -> bool:
+    """A virtual environment, a build cache, a built site or a linked worktree."""
+    return any(
+        entry.name in _MARKS_OF_OUTPUT
+        or (entry.name == ".git" and entry.is_file() and "/worktrees/" in head_of(entry.path))
+        for entry in entries
+    )

@@ -1,0 +1,68 @@
+"""Splitting a text into the incident that it reports and the claim that it makes."""
+
+from scar_tools.brain.model import Lesson, Record
+from scar_tools.importers.entry import unique
+from scar_tools.importers.header import commas
+from scar_tools.importers.outline import Outline
+from scar_tools.importers.parts import Part, Parts
+from scar_tools.importers.prose import is_placeholder, phrases
+
+ADVICE = ("rule", "lesson", "prevention", "fix")
+_HAPPENED = ("summary", "problem", "symptom", "context", "timeline")
+
+
+def record_of(title: str, date: str, parts: Parts, *, skip_lines: int = 0) -> Record:
+    """A record that holds all of the text: its parts under Scar's headings, then whatever is left."""
+    happened = parts.outermost(*_HAPPENED)
+    cause = parts.outermost("cause")
+    fix = parts.outermost("fix") or parts.outermost("rule", "follow-up", "prevention")
+    rest = _without(parts.outline, [*happened, *cause, *fix], skip_lines)
+    return record_from(
+        title,
+        date,
+        happened=joined(happened) or rest,
+        cause=joined(cause or list(parts.having("cause"))[:1]),
+        fix=joined(fix or list(parts.having("fix"))[:1]),
+        rest=rest if happened else "",
+    )
+
+
+def record_from(
+    title: str, date: str, *, happened: str, cause: str = "", fix: str = "", rest: str = ""
+) -> Record:
+    """A section that the source lacks stays empty, so the record is not evidence until it is filled."""
+    sections = [("What happened", happened), ("Cause", cause), ("Fix", fix)]
+    sections += [("Other notes", rest)] if rest else []
+    body = "\n\n".join(f"## {heading}\n\n{text}".rstrip() for heading, text in sections)
+    return Record(title, "", title, date, happened=happened, cause=cause, fix=fix, body=body)
+
+
+def lesson_of(title: str, date: str, parts: Parts, body: str) -> Lesson:
+    """A lesson with whichever fields the parts state."""
+    tags = (tag for part in parts.having("tags") for tag in commas(part.content.lines[0]))
+    cues = (phrase for part in parts.having("when", "symptom") for phrase in phrases(part.content))
+    return Lesson(
+        id=title,
+        path="",
+        title=title,
+        mechanism=parts.gist("cause", "reason"),
+        action=parts.gist(*ADVICE),
+        triggers=unique(cues)[:8],
+        tags=unique(tag for tag in tags if len(tag) < 50 and not is_placeholder(tag)),
+        created=date,
+        origin="imported",
+        body=body,
+    )
+
+
+def joined(parts: list[Part]) -> str:
+    """The parts' text, under their own names if there are several."""
+    if len(parts) == 1:
+        return parts[0].content.nested(2)
+    return "\n\n".join(f"### {part.label}\n\n{part.content.nested(3)}" for part in parts)
+
+
+def _without(outline: Outline, parts: list[Part], skip_lines: int) -> str:
+    taken = {number for part in parts for number in range(part.start, part.end)}
+    lines = [line for n, line in enumerate(outline.lines) if n >= skip_lines and n not in taken]
+    return Outline("\n".join(lines)).nested(2)

@@ -1,0 +1,80 @@
+"""Postmortems: each is a record and, where it states lessons learned, a lesson that cites it."""
+
+import re
+from collections import Counter
+
+from scar_tools.importers import header as headers
+from scar_tools.importers.entry import Entry, Found, Skip, unique, with_note
+from scar_tools.importers.header import Header, first, listed
+from scar_tools.importers.incident import joined, lesson_of, record_of
+from scar_tools.importers.outline import Outline
+from scar_tools.importers.parts import Parts
+from scar_tools.importers.prose import gist, is_placeholder, plain, stem, unslug
+from scar_tools.importers.vocabulary import role_of
+from scar_tools.importers.when import date_in
+
+NAMES = (
+    r"post[-_ ]?mortems?|incidents?(?:[-_ ](?:reports?|reviews?))?|outages?|rca"
+    r"|root cause analysis|ポストモーテム|障害報告|复盘|復盤|事故报告|포스트모템"
+)
+_NAMED = re.compile(rf"(?<![a-z])(?:{NAMES})(?![a-z])", re.IGNORECASE)
+_PREFIX = re.compile(rf"(?:incident )?(?:{NAMES}) ?[:：—–-] ?(?=\S)", re.IGNORECASE)
+_GUIDE = re.compile(r"\b(guide(lines?)?|process|policy|playbook|runbook|how to)\b", re.IGNORECASE)
+_LABEL = re.compile(r"^(?:#{1,4} +|\*\*)([^*\n]{1,80})|^(\w[^\n]{0,60})\n(?:---|===)", re.MULTILINE)
+_BLANK = re.compile(r"(?i)\b(yyyy|20xx)-mm-dd|\[(date|name|title|owner|item)[^\]\n]{0,30}\](?!\()")
+
+
+def detect(text: str, path: str) -> bool:
+    """The sections of a postmortem; fewer will do where it also calls itself one."""
+    labels = [heading or underlined for heading, underlined in _LABEL.findall(text)]
+    roles = set(map(role_of, labels))
+    title = first(headers.split(text)[0], "title") or "".join(labels[:1])
+    if {"timeline", "cause"} <= roles and roles & {"lesson", "follow-up", "fix", "prevention"}:
+        return True
+    if _GUIDE.search(f"{title} {stem(path)}") and not date_in(path, title):
+        return False
+    if not _NAMED.search(f"{'/'.join(path.split('/')[-3:])} {title}"):
+        return False
+    return bool(roles & {"timeline", "cause"} or date_in(stem(path), title))
+
+
+def read(text: str, path: str) -> list[Found]:
+    header, body = headers.split(text)
+    outline = Outline(body)
+    parts = Parts(outline, titled=True)
+    title = first(header, "title") or plain(outline.title)
+    title = title if not _NAMED.fullmatch(title) else ""
+    title = _PREFIX.sub("", title, count=1) if _PREFIX.match(title) else title
+    title = title or unslug(stem(path))
+    date = _date(header, parts, f"{stem(path)} {title}")
+    if not any(block.kind != "heading" for block in outline.blocks):
+        return [Skip("", "no text")]
+    if not date and (_BLANK.search(text) or is_placeholder(title)):
+        return [Skip("", "a template")]
+    if not date and (_GUIDE.search(title) or not any(part.role for part in parts.all)):
+        return [Skip("", "not the report of an incident")]
+    opens_with_title = outline.title and outline.blocks[0].kind == "heading"
+    record = record_of(
+        title, date, parts, skip_lines=outline.blocks[0].end if opens_with_title else 0
+    )
+    record = record._replace(
+        incident=first(header, "incident", "incident_id") or parts.value("incident id"),
+        body=with_note(record.body, {key: header[key] for key in header if key != "title"}),
+    )
+    learned = parts.outermost("lesson") or parts.outermost("prevention", "rule")
+    action = next(filter(None, (gist(part.content) for part in learned)), "")
+    if not action:
+        return [Entry("", record=record)]
+    lesson = lesson_of(title, date, parts, joined(learned))
+    lesson = lesson._replace(action=action, tags=unique([*listed(header, "tags"), *lesson.tags]))
+    return [Entry("", lesson, record)]
+
+
+def _date(header: Header, parts: Parts, name: str) -> str:
+    """A stated date or else the timeline's busiest day, since a timeline may open years earlier."""
+    stated = [first(header, "incident_date", "date", "start_time", "start", "created")]
+    stated += [part.content.text[:200] for part in parts.having("date")]
+    days = Counter(filter(None, map(date_in, parts.text("timeline").split("\n"))))
+    busiest = [day for day, _ in days.most_common(1)]
+    opening = "\n".join(parts.outline.lines[:8])
+    return date_in(*stated, name, *busiest, parts.text("summary", "problem"), opening)
