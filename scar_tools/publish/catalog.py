@@ -1,0 +1,82 @@
+"""The view arranged for readers: orders, groups and neighbours, all in linear time."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from scar_tools.publish.view import PublicLesson, PublicView
+from scar_tools.text.ids import slug
+
+LEVELS = ("high", "medium", "low")
+_NEIGHBOURS = 4
+# A tag that more lessons than this share says little about any two of them.
+_TELLING_TAG = 40
+_LONGEST_SLUG = 80
+
+
+class Group(NamedTuple):
+    slug: str
+    name: str
+    lessons: list[PublicLesson]
+
+
+class Catalog:
+    """Lists hold active lessons, best evidenced first. Retired ones keep only their own page."""
+
+    def __init__(self, view: PublicView) -> None:
+        self.records = view.records
+        self.by_id = {lesson.id: lesson for lesson in view.lessons}
+        newest = sorted(view.lessons, key=lambda lesson: lesson.created, reverse=True)
+        self.newest = [lesson for lesson in newest if not lesson.retired]
+        self.retired = [lesson for lesson in newest if lesson.retired]
+        self.active = sorted(self.newest, key=_standing, reverse=True)
+        self.rules = [lesson for lesson in self.active if lesson.is_rule]
+        self.lessons = [lesson for lesson in self.active if not lesson.is_rule]
+        self.categories = _groups(self.active, lambda lesson: [lesson.category])
+        self.tags = _groups(self.active, lambda lesson: lesson.tags)
+        self.levels = [
+            Group(level, level, [each for each in self.active if each.evidence.label == level])
+            for level in LEVELS
+        ]
+        self._cited_by: dict[str, list[str]] = defaultdict(list)
+        for lesson in self.active:
+            for other in (*lesson.related, *lesson.members):
+                self._cited_by[other].append(lesson.id)
+
+    def related(self, lesson: PublicLesson) -> list[PublicLesson]:
+        """What the lesson names, what names it, and then those sharing its rarer tags."""
+        shown = {lesson.id, *lesson.members}
+        named = dict.fromkeys((*lesson.related, *self._cited_by.get(lesson.id, ())))
+        ids = [other for other in named if other not in shown]
+        shared: Counter[str] = Counter()
+        for tag in lesson.tags:
+            group = self.tags.get(group_slug(tag))
+            if group and len(group.lessons) <= _TELLING_TAG:
+                for other in group.lessons:
+                    if other.id not in shown and other.id not in named:
+                        shared[other.id] += 1000 // len(group.lessons)
+        ids += [other for other, _ in shared.most_common(max(0, _NEIGHBOURS - len(ids)))]
+        return [self.by_id[other] for other in ids]
+
+
+def group_slug(name: str) -> str:
+    """A folder name for a tag or category, in which `c`, `c++` and `c#` stay apart."""
+    short = slug(name.replace("+", " plus ").replace("#", " sharp "))
+    if short and len(short.encode()) <= _LONGEST_SLUG:
+        return short
+    return hashlib.sha256(name.encode()).hexdigest()[:12]
+
+
+def _standing(lesson: PublicLesson) -> tuple[int, int, int]:
+    return lesson.evidence.confidence, lesson.evidence.recurrence, lesson.evidence.weight
+
+
+def _groups(
+    lessons: list[PublicLesson], names: Callable[[PublicLesson], Iterable[str]]
+) -> dict[str, Group]:
+    groups: dict[str, Group] = {}
+    for lesson in lessons:
+        for key, name in {group_slug(name): name for name in names(lesson) if name}.items():
+            groups.setdefault(key, Group(key, name, [])).lessons.append(lesson)
+    return dict(sorted(groups.items(), key=lambda item: (-len(item[1].lessons), item[0])))

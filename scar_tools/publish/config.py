@@ -1,0 +1,76 @@
+"""The part of `mkdocs.yml` that `scar build` reads. Nothing in that file can make it run code."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from scar_tools.errors import ScarError
+from scar_tools.progress import warn
+from scar_tools.publish.links import is_absolute
+from scar_tools.text.decode import decode
+
+TEXT_KEYS = ("site_name", "site_url", "site_description", "site_author", "copyright", "repo_url")
+KEYS = (*TEXT_KEYS, "nav", "exclude_docs", "not_in_nav", "extra_css")
+THEME_KEYS = ("language", "logo", "favicon")
+# These are for plain `mkdocs build`; `scar build` takes its folders from scar.toml.
+_EXPECTED = ("docs_dir", "site_dir", "theme", "plugins", "theme.name")
+
+
+class _TextLoader(yaml.BaseLoader):
+    """Every scalar is a string and no tag has a meaning. Aliases, which can explode, are refused."""
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        if self.check_event(yaml.AliasEvent):  # type: ignore[no-untyped-call]
+            raise yaml.MarkedYAMLError(None, None, "an alias; write it out", self.get_mark())  # type: ignore[no-untyped-call]
+        return super().compose_node(parent, index)
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    """The allowed settings, as MkDocs takes them. A warning names the others."""
+    given = _load(path)
+    theme = given.get("theme")
+    theme = theme if isinstance(theme, dict) else {}
+    config = {"site_name": "Lessons"} | {key: given[key] for key in KEYS if given.get(key)}
+    ignored = [key for key in given if key not in KEYS]
+    ignored += [f"theme.{key}" for key in theme if key not in THEME_KEYS]
+    ignored += [f"plugins.{name}" for name in _names(given.get("plugins")) if name != "scar"]
+    if ignored := [key for key in ignored if key not in (*_EXPECTED, "plugins.search")]:
+        warn(f"{path.name}: `scar build` ignores {', '.join(ignored)}")
+    look = {key: theme[key] for key in THEME_KEYS if theme.get(key)}
+    _require_local(path, [*look.values(), *_names(config.get("extra_css"))])
+    if not re.fullmatch(r"[A-Za-z-]+", look.get("language", "en")):
+        raise ScarError(f"{path.name}: `theme.language` must be a code such as en or pt-BR")
+    return config | {"theme": {"name": "material", **look}}
+
+
+def _load(path: Path) -> dict[str, Any]:
+    if path.is_symlink():
+        raise ScarError(f"{path.name} is a symbolic link; replace it with the file itself")
+    if not path.exists():
+        return {}
+    try:
+        given = yaml.load(decode(path.read_bytes(), path.name), _TextLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        place = f"{path.name}:{mark.line + 1}" if mark else path.name
+        raise ScarError(f"{place}: not valid YAML: {getattr(error, 'problem', error)}") from error
+    if not isinstance(given, dict | None):
+        raise ScarError(f"{path.name} must hold `key: value` lines, such as `site_name: Lessons`")
+    return given or {}
+
+
+def _names(items: Any) -> list[Any]:
+    """The entries of a list or mapping, where an entry may itself be `name: options`."""
+    if not isinstance(items, list | dict):
+        return []
+    return [next(iter(item), "") if isinstance(item, dict) else item for item in items]
+
+
+def _require_local(path: Path, values: list[Any]) -> None:
+    if any(not isinstance(value, str) or is_absolute(value) for value in values):
+        raise ScarError(
+            f"{path.name}: `extra_css`, `theme.logo` and `theme.favicon` must name files in the "
+            "pages folder, because the site makes no third-party request"
+        )

@@ -1,0 +1,96 @@
+"""The site for programs: an Atom feed, `lessons.json` and `llms.txt`."""
+
+import json
+import re
+import uuid
+from typing import Any, NamedTuple
+from urllib.parse import quote
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from scar_tools.publish.catalog import Catalog
+from scar_tools.publish.view import PublicLesson
+
+FEED_LENGTH = 50
+# Atom demands a date, and the build's own would change the feed when nothing else did.
+_UNDATED = "1970-01-01"
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_LISTED_KEYS = (
+    "id title kind status category mechanism action triggers tags tools task_types paths "
+    "related members aliases always origin created body"
+)
+
+
+class Identity(NamedTuple):
+    """How a site names itself. `url` ends in a slash, or is empty and makes links relative."""
+
+    name: str
+    description: str = ""
+    author: str = ""
+    url: str = ""
+
+    def address(self, lesson: PublicLesson) -> str:
+        return f"{self.url}lessons/{quote(lesson.id)}/"
+
+
+def atom_feed(catalog: Catalog, site: Identity) -> str:
+    """The newest lessons, by `created`."""
+    lessons = catalog.newest[:FEED_LENGTH]
+    feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
+    newest = lessons[0].created if lessons else ""
+    _describe(feed, site.name, site.url or "./", newest, site)
+    SubElement(feed, "link", rel="self", href=f"{site.url}feed.xml")
+    SubElement(SubElement(feed, "author"), "name").text = site.author or site.name
+    for lesson in lessons:
+        entry = SubElement(feed, "entry")
+        _describe(entry, lesson.title, site.address(lesson), lesson.created, site)
+        SubElement(entry, "summary").text = f"{lesson.mechanism} {lesson.action}".strip()
+        for term in filter(None, (lesson.category, *lesson.tags)):
+            SubElement(entry, "category", term=term)
+    text = _NOT_XML.sub("", tostring(feed, encoding="unicode"))
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{text}\n'
+
+
+def _describe(element: Element, title: str, url: str, date: str, site: Identity) -> None:
+    identity = uuid.uuid5(uuid.NAMESPACE_URL, url if site.url else f"{site.name}/{url}")
+    SubElement(element, "id").text = identity.urn
+    SubElement(element, "title").text = title
+    SubElement(element, "link", href=url)
+    SubElement(element, "updated").text = f"{date or _UNDATED}T00:00:00Z"
+
+
+def lessons_json(catalog: Catalog, site: Identity) -> str:
+    lessons = [_as_json(lesson, site) for lesson in catalog.by_id.values()]
+    return json.dumps({"format": 1, "lessons": lessons}, ensure_ascii=False, indent=1) + "\n"
+
+
+def _as_json(lesson: PublicLesson, site: Identity) -> dict[str, Any]:
+    evidence = lesson.evidence._asdict()
+    del evidence["rank_weight"]
+    evidence |= {key: evidence[key] / 100 for key in ("ceiling", "confidence", "weight")}
+    return {key: getattr(lesson, key) for key in _LISTED_KEYS.split()} | {
+        "url": site.address(lesson),
+        "layer": "rule" if lesson.is_rule else "lesson",
+        "signature": lesson.signature._asdict() if lesson.signature else None,
+        "evidence": evidence | {"votes": dict(lesson.evidence.votes)},
+    }
+
+
+def llms_txt(catalog: Catalog, site: Identity) -> str:
+    about = site.description or "Lessons from past failures: what goes wrong, and what to do."
+    lines = [f"# {_one_line(site.name)}", "", f"> {_one_line(about)}", ""]
+    lines.append(f"Every lesson in full, with its evidence: [lessons.json]({site.url}lessons.json)")
+    for heading, lessons in (("Rules", catalog.rules), ("Lessons", catalog.lessons)):
+        if lessons:
+            lines += ["", f"## {heading}", "", *(_item(lesson, site) for lesson in lessons)]
+    return "\n".join(lines) + "\n"
+
+
+def _item(lesson: PublicLesson, site: Identity) -> str:
+    title = re.sub(r"([\\\[\]])", r"\\\1", _one_line(lesson.title))
+    guess = ", provisional" if lesson.evidence.provisional else ""
+    note = f"{_one_line(lesson.action)} ({lesson.evidence.label} confidence{guess})"
+    return f"- [{title}]({site.address(lesson)}): {note.strip()}"
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())

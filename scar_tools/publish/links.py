@@ -1,0 +1,112 @@
+"""Which brain file a link names, and removing from Markdown the links to unpublished ones."""
+
+import re
+from collections.abc import Callable, Container, Iterable, Iterator
+from functools import cache
+from typing import Any
+from urllib.parse import unquote
+
+from markdown_it import MarkdownIt, rules_inline
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+from scar_tools.text.ids import slug
+
+DROPPED = "(unpublished)"
+
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
+_WIKI_LINK = re.compile(r"\[\[([^\[\]|\n]+)(?:\|[^\[\]\n]*)?\]\]")
+_TARGETS = re.compile(r"\]\(\s*(<[^>\n]*|\S+)|\]:\s*(<[^>\n]*|\S+)|\[\[([^\[\]|\n]+)|<(\w+:\S+)")
+_BRAIN_FOLDERS = {"lessons", "rules", "records"}
+
+_Rule = Callable[[StateInline, bool], bool]
+
+
+def is_absolute(href: str) -> bool:
+    return bool(_SCHEME.match(href))
+
+
+def linked_id(href: str) -> str:
+    """The id that a link would have if it led to a brain file or its page, else nothing."""
+    *folders, name = unquote(re.split("[?#]", href)[0]).replace("\\", "/").rstrip("/").split("/")
+    if is_absolute(href) and _BRAIN_FOLDERS.isdisjoint(folders):
+        return ""
+    return slug(re.sub(r"(?i)\.(md|html)$", "", name))
+
+
+def drop_links(text: str, hidden: Container[str]) -> str:
+    """Replace each link to a `hidden` id, and change nothing else.
+
+    The link's words go too, as they are usually the title of what it leads to.
+    """
+    if not _may_link(text, hidden):
+        return text
+    env: dict[str, Any] = {}
+    lines: list[str] = re.findall(r"[^\r\n]*(?:\r\n?|\n|$)", text)
+    for block in _parser().parse(text, env):
+        for token in _links(block.children or ()):
+            if block.map and linked_id(token.meta["target"]) in hidden:
+                _replace(lines, block.map, token.meta["source"])
+    for definition in (*env.get("references", {}).values(), *env.get("duplicate_refs", ())):
+        if linked_id(definition["href"]) in hidden:
+            start, end = definition["map"]
+            lines[start:end] = [""] * (end - start)
+    return "".join(lines)
+
+
+def _may_link(text: str, hidden: Container[str]) -> bool:
+    """A quick look that errs towards yes, so that most texts need no parsing."""
+    for match in _TARGETS.finditer(text):
+        target = match[match.lastindex or 0].lstrip("<")
+        if re.search(r"[(&\\]|^>?$", target) or linked_id(re.split("[)>]", target)[0]) in hidden:
+            return True
+    return False
+
+
+def _links(tokens: Iterable[Token]) -> Iterator[Token]:
+    for token in tokens:
+        if "source" in token.meta:
+            yield token
+        yield from _links(token.children or ())
+
+
+def _replace(lines: list[str], span: list[int], source: str) -> None:
+    """Blocks lose their indent, `>` marks and a table's `\\|` before links are parsed."""
+    start, end = span
+    parts = (re.escape(line.strip()).replace(r"\|", r"\\?\|") for line in source.split("\n"))
+    block = re.sub(r"[\s>]*".join(parts), DROPPED, "".join(lines[start:end]))
+    lines[start:end] = [block] + [""] * (end - start - 1)
+
+
+@cache
+def _parser() -> MarkdownIt:
+    """A parser whose link tokens remember the text that they were made from."""
+    parser = MarkdownIt("js-default")
+    for name in ("link", "image", "autolink"):
+        parser.inline.ruler.at(name, _remembering(getattr(rules_inline, name)))
+    parser.inline.ruler.before("link", "wiki_link", _wiki_link)
+    return parser
+
+
+def _remembering(rule: _Rule) -> _Rule:
+    def remember(state: StateInline, silent: bool) -> bool:
+        start, known = state.pos, len(state.tokens)
+        if not rule(state, silent):
+            return False
+        for token in state.tokens[known:]:
+            if token.type in ("link_open", "image"):
+                target = token.attrs.get("href") or token.attrs.get("src") or ""
+                token.meta.update(source=state.src[start : state.pos], target=target)
+                break
+        return True
+
+    return remember
+
+
+def _wiki_link(state: StateInline, silent: bool) -> bool:
+    match = _WIKI_LINK.match(state.src, state.pos, state.posMax)
+    if silent or not match or state.src.startswith("(", match.end()):
+        return False
+    state.push("wiki_link", "", 0).meta.update(source=match[0], target=match[1])
+    state.pos = match.end()
+    return True

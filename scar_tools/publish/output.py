@@ -1,0 +1,83 @@
+"""Replacing the built site whole, or not at all."""
+
+import os
+import shutil
+import tempfile
+import time
+import weakref
+from pathlib import Path
+
+from scar_tools.errors import ScarError
+
+MARKER = ".scar-site"
+_MARKER_TEXT = b"Scar built this folder, and replaces all of it on each build.\n"
+_PREFIX = ".scar-build-"
+_ABANDONED_SECONDS = 24 * 3600
+# A checkout of a deployment branch may be the output folder.
+_KEPT = ".git"
+
+
+class Staging:
+    """A folder to build in, beside `out` so that a rename can put it in place."""
+
+    def __init__(self, out: Path) -> None:
+        self.out = out.resolve()
+        _require_ours(self.out)
+        try:
+            self.out.parent.mkdir(parents=True, exist_ok=True)
+            _sweep(self.out.parent)
+            self._holder = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=self.out.parent))
+            # What a killed build leaves here is unchecked, so git must never offer to add it.
+            (self._holder / ".gitignore").write_bytes(b"*\n")
+        except OSError as error:
+            raise ScarError(
+                f"cannot write beside {self.out}: {error.strerror}; choose another folder with --out"
+            ) from error
+        # MkDocs tells a plugin nothing of Ctrl-C, so this also runs at exit.
+        self.discard = weakref.finalize(self, _remove, self._holder)
+        self.folder = self._holder / "new"
+        self.folder.mkdir()
+
+    def commit(self) -> None:
+        (self.folder / MARKER).write_bytes(_MARKER_TEXT)
+        _require_ours(self.out)
+        moves = [(self.out, self._holder / "old")] if self.out.exists() else []
+        if (self.out / _KEPT).exists():
+            moves.insert(0, (self.out / _KEPT, self.folder / _KEPT))
+        _move_all([*moves, (self.folder, self.out)])
+        self.discard()
+
+
+def _require_ours(out: Path) -> None:
+    if not out.exists() or (out / MARKER).is_file():
+        return
+    if not out.is_dir():
+        raise ScarError(f"{out} is a file; name a folder with --out")
+    if set(os.listdir(out)) - {".DS_Store", _KEPT}:
+        raise ScarError(
+            f"{out} holds files that Scar did not build, and a build would delete them; "
+            "empty it yourself, or choose another folder with --out"
+        )
+
+
+def _move_all(moves: list[tuple[Path, Path]]) -> None:
+    """Make every rename, or undo those that were made."""
+    try:
+        for source, target in moves:
+            source.rename(target)
+    except BaseException:
+        for source, target in reversed(moves):
+            if target.exists() and not source.exists():
+                target.rename(source)
+        raise
+
+
+def _sweep(parent: Path) -> None:
+    for holder in parent.glob(f"{_PREFIX}*"):
+        if holder.lstat().st_mtime < time.time() - _ABANDONED_SECONDS:
+            _remove(holder)
+
+
+def _remove(holder: Path) -> None:
+    if not (holder / "new" / _KEPT).exists():
+        shutil.rmtree(holder, ignore_errors=True)
