@@ -97,6 +97,8 @@ def entry_of(piece: Piece, date: str, group: str = "") -> Found:
     if not lesson.action and not any(parts.having("problem", "symptom", "cause", "context")):
         # With no labels, the entry's own words are its advice.
         lesson = lesson._replace(action=shorten(without_date(prose), GIST_LENGTH))
+    if not lesson.action and lesson.mechanism == parts.gist("reason"):
+        lesson = lesson._replace(action=lesson.mechanism, mechanism="")
     record = None
     if _reports_incident(parts):
         record = record_of(title, date, parts)
@@ -125,7 +127,9 @@ def _reports_incident(parts: Parts) -> bool:
 
 
 def _is_blank_form(piece: Piece, parts: Parts) -> bool:
-    values = ((label_of(line) or ("", line))[1] for line in piece.content.lines)
+    values = (
+        re.split("[:：]", line)[-1] if label_of(line) else line for line in piece.content.lines
+    )
     unfilled = _BLANK.match(parts.text("date") or piece.content.text.lstrip("[(`*"))
     only_comments = all(block.kind in ("html", "rule") for block in piece.content.blocks)
     return bool(unfilled) or only_comments or all(map(is_placeholder, values))

@@ -19,7 +19,7 @@ _COLLECTION = re.compile(
     r"\b(lessons|learnings|rules|entries|notes|gotchas|session)\b|教训|教訓", re.I
 )
 _ABOUT_THE_FILE = re.compile(
-    r"this (file|document|log|list)|^\W*(format|categories|last updated|updated?)\b"
+    r"this (file|document|log|list)|^\W*((\w+ )?format|categories|last updated|updated?)\b"
     r"|\b(add|append|record|log|review|read)\w* .{0,30}\b(entr(y|ies)|lessons?|here|session start)\b"
     r"|\bno \w+( \w+)? yet|YYYY|^\W*(lessons|patterns|corrections|mistakes)\b|本文件|此文件|暂无",
     re.IGNORECASE,
@@ -42,7 +42,7 @@ def is_one_entry(heading: str, content: Outline) -> bool:
         return False
     listed = [block for block in blocks if block.kind in ("item", "row") and not block.level]
     prose = [block for block in blocks if block.kind not in ("item", "row")]
-    if _COLLECTION.search(name) and len(name.split()) <= 4:
+    if _COLLECTION.search(name) and len(name.split()) <= 4 and blocks[0].kind != "quote":
         return False
     if not listed or len(prose) > 1 or any(len(block.text) > 160 for block in prose):
         return True

@@ -18,7 +18,7 @@ _WORDS = {
     "cause": "root causes?|causes?|why it (happened|failed|broke)|why did (it|this) happen|why$"
     "|contributing (factors|causes)|(five|5) whys|rca|diagnosis|ursachen?|grundursache|causas?"
     "|根本原因|根因|原因|寄与要因|直接原因|원인|근본 원인|причин\\w*",
-    "reason": "why (this|it) (works|matters)|rationale|reason|insight|erkenntnis",
+    "reason": "why (this|it) (works|matters)|rationale|reason|insight|erkenntnis|discovery",
     "rule": "rules?|guidance|(suggested|recommended) actions?|recommendations?|action$|decision"
     "|key decisions?|what to do|do instead|instead|how to apply|(universal )?behaviou?ral change"
     "|correct (approach|pattern|behaviou?r)|regeln?|règles?|reglas?|regras?"
@@ -32,7 +32,7 @@ _WORDS = {
     "|solución|solução|résolution|解决|解決|解法|修复|修復|修正|対策|対応$|緩和策|復旧|해결|조치|решение",
     "problem": "problems?|problème|problema|what (happened|went wrong)|issue$|mistakes?|errors?$"
     "|failure( mode)?$|bug$|incident$|fehler|was ist passiert|erreur|问题|問題|错误|錯誤|情况|情況"
-    "|事象|문제|проблема|ошибка",
+    "|坑$|事象|문제|проблема|ошибка",
     "summary": "(executive |incident |issue )?(summary|overview|description)|tl;?dr|abstract"
     "|zusammenfassung|résumé|resumen|resumo|サマリー?|概要|摘要|概述|요약|개요|резюме",
     "context": "context\\w*|kontext|background|details|situation|impact|背景|场景|場景|影響|影响",

@@ -1,0 +1,1 @@
+"""Failures that a git history admits to: reverts, and fixes of recent commits."""
