@@ -1,0 +1,152 @@
+"""Find e-mail addresses, home folders and private network addresses."""
+
+import re
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
+
+from scar_tools.privacy.folding import DIGITS, class_table, classify
+from scar_tools.privacy.views import Span
+
+_STAND_INS = (
+    "user username yourname youruser yourusername you me my myuser myname myusername name someone "
+    "somebody example foo bar baz test testuser demo alice bob carol john jane johndoe janedoe "
+    "jdoe x xx xxx redacted other"
+)
+_PEOPLE = frozenset(_STAND_INS.split())
+_ACCOUNTS = _PEOPLE | frozenset(
+    ["runner", "runneradmin", "ubuntu", "debian", "ec2user", "node", "app", "appuser", "vscode", "codespace", "linuxbrew", "jenkins", "circleci", "travis", "vagrant", "docker", "git", "dev", "developer", "deploy", "admin", "administrator", "root", "pi", "jovyan", "nonroot", "www", "agent", "sandbox", "build", "builder", "ci", "coder", "postgres", "shared", "public", "default", "guest", "all", "index", "home"]
+)
+_EXAMPLE_DOMAIN = (
+    r"(?:.*\.)?(?:example(?:\.[a-z]+){0,2}|test|invalid|localhost|noreply\.github\.com"
+    r"|(?:your|my)?-?(?:domain|company|org|host|server|site|app|email|test|foo|bar|.)\.[a-z]+)"
+)
+_ROBOTS = r"git|hg|.*(?:no-?_?reply|do-?_?not-?_?reply).*|actions?|.*\[bot\]"
+# What follows the last dot of `icon@2x.png`, `getty@tty1.service` or `a@b.shape`.
+_NOT_DOMAINS = frozenset(
+    ["png", "jpg", "jpeg", "gif", "svg", "webp", "avif", "ico", "js", "mjs", "cjs", "jsx", "ts", "tsx", "css", "scss", "json", "yaml", "yml", "toml", "txt", "html", "xml", "lock", "patch", "diff", "tgz", "gz", "tar", "jar", "whl", "rb", "py", "md", "sh", "rs", "service", "timer", "socket", "target", "mount", "path", "slice", "conf", "plist", "log", "shape", "transpose"]
+)
+_HOME = (
+    r"(?:(?<![\w.~)\]}>*-])|(?<=/mnt/[a-z])|(?<=/[a-z])(?<!\w/[a-z])|(?<=/var)|(?<=/usr)|(?<=/Data))"
+    r"/(?:home|Users)/|(?i:(?<![a-z])[a-z]:[\\/]{1,4}(?:users|documents and settings)[\\/]{1,4})"
+    r"|(?<=\\)(?:home|Users)\\{1,4}"
+)
+_EXAMPLE_ADDRESSES = frozenset(
+    ["10.0.0.1", "10.0.0.2", "10.0.2.2", "172.16.0.1", "172.17.0.1", "192.168.0.1", "192.168.1.1", "169.254.169.254", "169.254.170.2", "100.100.100.100", "100.100.100.200", "10.255.255.255", "172.31.255.255", "192.168.255.255", "100.127.255.255", "fd00:ec2::254"]
+)
+_INTERNAL = r"\.(?:internal|intranet|corp|lan|home\.arpa)(?![\w(-]|\.\w)"
+_EXAMPLE_HOST = (
+    r"(?:.*\.)?(?:example|docker|containers|google|lima|ec2|compute|foo|my\w*|your\w*)\..*"
+)
+_NUMERIC = class_table(d=DIGITS, p=".")
+
+
+def is_allowed(value: str, globs: Iterable[str]) -> bool:
+    """Whether a value equals one of the entries or fits it as a glob, in any letter case."""
+    return any(
+        value.lower() == glob.lower() or fnmatchcase(value.lower(), glob.lower()) for glob in globs
+    )
+
+
+def find_emails(text: str, allowed: tuple[str, ...]) -> Iterator[Span]:
+    """Addresses that could be somebody's. An `allowed` entry is an address or a domain."""
+    if "@" not in text:
+        return
+    for at in re.finditer(
+        r"@((?:[^\W_][\w-]{0,62}+\.){1,8}([A-Za-z]{2,24}+))(?![a-zA-Z0-9_(-])", text
+    ):
+        before = text[max(0, at.start() - 100) : at.start()]
+        local = re.match(r"[\w.%+-]{0,63}\w", before[::-1])
+        if not local or local[0][0] in ".%" or at[2].lower() in _NOT_DOMAINS:
+            continue
+        name, domain = local[0][::-1], at[1].lower()
+        lead = before[: -len(name)]
+        if (lead.endswith("\\") and len(name) == 1) or re.search(r"://[^\s/]*\Z", lead):
+            continue  # `\n@app.route`, or the user part of a URL
+        if not (at[2].islower() or at[2].isupper()) or re.match(r"v?\d+\.[\dx]", domain):
+            continue  # `this@Outer.Inner`, or `pkg@1.2.x-beta.rc`
+        if re.fullmatch(_EXAMPLE_DOMAIN, domain) or re.fullmatch(_ROBOTS, name.lower()):
+            continue
+        if _bare(name) in ("user", "username", "you", "yourname", "name", "someone", "foo", "test"):
+            continue
+        if not any(is_allowed(v, allowed) for v in (f"{name}@{domain}", domain, f"@{domain}")):
+            yield at.start() - len(name), at.end()
+
+
+def find_home_folders(text: str, allowed: tuple[str, ...]) -> Iterator[Span]:
+    """The account name in a home folder's path. An `allowed` entry is a name or a path."""
+    for word in ("home", "sers", "SERS", "ettings"):
+        for found in re.finditer(rf"{word}[\\/]{{1,4}}+(\w[\w.-]{{0,63}}+)", text):
+            low = max(0, found.start() - 30)
+            root = re.compile(rf"(?:{_HOME})\Z").search(text, low, found.start(1))
+            name = found[1].rstrip(".-")
+            if not root or _is_stand_in(name) or name.rpartition(".")[2] in _NOT_DOMAINS:
+                continue
+            forms = (name, root[0] + name, f"{root[0]}{name}/", f"/home/{name}", f"/Users/{name}")
+            if not any(is_allowed(form, allowed) for form in forms):
+                yield root.start(), found.start(1) + len(name)
+
+
+def find_private_addresses(text: str, allowed: tuple[str, ...]) -> Iterator[Span]:
+    """Hosts of a private network. An `allowed` entry is an address, a glob or a CIDR range."""
+    for start, end in (*_ipv4(text), *_ipv6(text), *_internal_hosts(text)):
+        address = text[start:end].lower()
+        if address in _EXAMPLE_ADDRESSES or is_allowed(address, allowed):
+            continue
+        if not any(_in_range(address, entry) for entry in allowed if "/" in entry):
+            yield start, end
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[._-]|\d+$", "", name.lower())
+
+
+def _is_stand_in(name: str) -> bool:
+    return (len(name) == 1 and name.isascii()) or name.isdigit() or _bare(name) in _ACCOUNTS
+
+
+def _ipv4(text: str) -> Iterator[Span]:
+    for match in re.finditer(rb"dpd{1,3}+pd{1,3}+pd{1,3}+(?!d|pd)", classify(text, _NUMERIC)):
+        before = text[max(0, match.start() - 20) : match.start() + 1]
+        first = re.search(r"(?<![0-9.])(?<![vV])(?<![=~^]=)(?:10|100|169|172|192)\Z", before)
+        if not first or re.search(r"(?i)version\W{0,4}\d+\Z", before):
+            continue
+        start = match.start() + 1 - len(first[0])
+        a, b, c, d = map(int, text[start : match.end()].split("."))
+        second = {10: range(256), 100: range(64, 128), 169: (254,), 172: range(16, 32), 192: (168,)}
+        if b in second[a] and c < 256 and 0 < d < 256:  # a last part of 0 names a range
+            yield start, match.end()
+
+
+def _ipv6(text: str) -> Iterator[Span]:
+    for prefix in ("fd", "FD"):
+        shape = (
+            rf"{prefix}(?<![\w:]..)[0-9a-fA-F]{{2}}(?::[0-9a-fA-F]{{0,4}}){{2,7}}+(?<!:)(?![\w:])"
+        )
+        for match in re.finditer(shape, text) if prefix in text else ():
+            if _in_range(match[0], "fd00::/8") and not match[0].lower().startswith("fd00::"):
+                yield match.span()
+
+
+def _internal_hosts(text: str) -> Iterator[Span]:
+    for suffix in re.finditer(_INTERNAL, text):
+        before = text[max(0, suffix.start() - 200) : suffix.start()]
+        labels = re.match(r"[A-Za-z0-9.-]*[A-Za-z0-9]", before[::-1])
+        if not labels:
+            continue
+        host = labels[0][::-1]
+        # `okhttp3.internal` is code: a host shows itself by a URL, a port or a name like `db-2`.
+        shown = before[: -len(host)].endswith(("://", "@")) or re.search(r"-|\d\.", host)
+        if not shown and not re.match(r":\d{2}", text[suffix.end() : suffix.end() + 3]):
+            continue
+        name = (host + suffix[0]).lower()
+        if host.count(".") and not re.fullmatch(_EXAMPLE_HOST, name):
+            yield suffix.start() - len(host), suffix.end()
+
+
+def _in_range(address: str, network: str) -> bool:
+    import ipaddress
+
+    try:
+        return ipaddress.ip_address(address) in ipaddress.ip_network(network, strict=False)
+    except ValueError:
+        return False

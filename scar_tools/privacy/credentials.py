@@ -1,0 +1,170 @@
+"""Find credentials, and take them out of a text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
+
+from scar_tools.privacy.folding import DIGITS, LOWER, UPPER, class_table, classify
+from scar_tools.privacy.layers import layers
+from scar_tools.privacy.providers import TOKENS
+from scar_tools.privacy.secrecy import is_made_up, is_password, is_placeholder, is_random
+from scar_tools.privacy.views import replace_spans
+
+REDACTED = "REDACTED"
+
+Found = tuple[int, int, str]  # the secret's span, and what to call it
+
+_TOKEN_CHARACTERS = class_table(a=LOWER + UPPER + DIGITS + "_-./+")
+_NAMES = ("key", "token", "secret", "pass", "pwd", "credential", "auth", "sig=")
+# The rest of a name, then `=`, `:`, `=>` or the space after a flag, then the value.
+_ASSIGNMENT = (
+    r"""([\w.-]{0,40}+)["'`*\]]{0,3}+(?:(?::[ ]?\w{3,6})?[ \t]{0,20}+(?::=|=>|=)|[ ]?:|([ >]))"""
+    r"""\*{0,2}+[ \t]{0,20}+(["'`]?)([^\s"'`]{6,2000})"""
+)
+_SECRET_NAME = (
+    r"(?:(?:api|access|secret|private|auth|account|app|client|encryption|signing|master|license"
+    r"|subscription|session)[_.-]?key|(?<=[_-])key|token|secret|credentials?|(?<![a-z])(?:auth|sig)"
+    r"|(?P<password>pass(?:word|wd|phrase)|pwd|(?<![a-z])pass))"
+    r"(?:[_.-]?(?:key|base|value|data|prod|live|dev|staging|\d+))*\Z"
+)
+_PUBLIC_NAME = r"(?:public|publishable|cache|idempotency|primary|foreign|sort|partition|page|next|object|dedup\w*)[_.-]?(?:key|token)\Z"
+_KEY_BLOCK = (
+    r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[\s>#\"'+,]|\\{1,2}[nr])*+"
+    r"(?:[A-Z][\w-]+: [^\n\\]{1,80}(?:[\s>#]|\\n)++){0,3}"
+    r"[A-Za-z0-9+/]{20}(?:(?:[A-Za-z0-9+/=\s>#\"',]|\\{1,2}[nr/])*+-----END [A-Z0-9 ]{0,30}-----"
+    r"|[A-Za-z0-9+/=]*+(?:(?:[\s>#]|\\n)++[A-Za-z0-9+/=]{20,}+)*+)"
+)
+
+
+def redact(text: str, allowed: Iterable[str] = ()) -> str:
+    """The text with each secret, encoded ones too, replaced by `REDACTED` and nothing else changed."""
+    allowed = tuple(allowed)
+    while True:
+        spans = [
+            (*span, REDACTED)
+            for layer in layers(text)
+            for start, end, _ in find_credentials(layer.view.text, allowed)
+            if (span := layer.locate(start, end))
+        ]
+        redacted = replace_spans(text, spans)
+        if redacted == text:
+            return text
+        text = redacted
+
+
+def find_credentials(text: str, allowed: tuple[str, ...] = ()) -> Iterator[Found]:
+    """The secrets in one reading of a text, less those that equal or fit an `allowed` glob."""
+    lowered = text.encode("ascii", "replace").lower().decode()
+    finders = (
+        _issued_tokens(text),
+        _private_keys(text),
+        _url_passwords(text),
+        _headers(text, lowered),
+        _assignments(text, lowered),
+    )
+    for finder in finders:
+        for start, end, kind in finder:
+            secret = text[start:end]
+            if not any(secret == glob or fnmatchcase(secret, glob) for glob in allowed):
+                yield start, end, kind
+
+
+def _issued_tokens(text: str) -> Iterator[Found]:
+    runs = re.finditer(b"a" * 20 + b"a*", classify(text, _TOKEN_CHARACTERS))
+    long_words = " ".join({text[run.start() : run.end()] for run in runs})
+    for kind, prefixes, rest in TOKENS:
+        for prefix in prefixes:
+            if prefix not in long_words:
+                continue
+            for match in re.finditer(re.escape(prefix) + rest, text):
+                before = text[max(0, match.start() - 1) : match.start()]
+                if prefix[0] != "/" and before.isascii() and before.isalnum():
+                    continue
+                if not is_placeholder(match[0]) and not _is_words(match[0][len(prefix) :]):
+                    yield *match.span(match.lastindex or 0), kind
+
+
+def _is_words(rest: str) -> bool:
+    return bool(re.fullmatch(r"[a-z]+(?:[_-][a-z]+){2,}", rest))
+
+
+def _private_keys(text: str) -> Iterator[Found]:
+    if "PRIVATE KEY" in text:
+        yield from ((*block.span(), "a private key") for block in re.finditer(_KEY_BLOCK, text))
+
+
+def _url_passwords(text: str) -> Iterator[Found]:
+    if "@" not in text:
+        return
+    for url in re.finditer(r"://([^\s:/@\"'<>]{0,200}+)(?::([^\s/\"'`]{1,300}))?@[\w\[$<{]", text):
+        if (
+            url[2]
+            and url[2] != url[1]
+            and is_password(url[2])
+            and not re.match(r"\d+[?#,]", url[2])
+        ):
+            yield *url.span(2), "a password in a URL"
+        elif is_random(url[1]) and "sentry" not in text[url.end() - 1 : url.end() + 60]:
+            yield *url.span(1), "a token in a URL"
+    if "curl " in text:
+        for flag in re.finditer(r" (?:-u|--user)[ =][\"']?[\w.@-]{1,80}:([^\s\"'`]{1,200})", text):
+            if is_made_up(flag[1]):
+                yield *flag.span(1), "a password"
+
+
+def _headers(text: str, lowered: str) -> Iterator[Found]:
+    for index in _places(lowered, "bearer "):
+        value = re.compile(r" +([\w.~+/-]{16,2000}=*)", re.A).match(text, index + 6)
+        if value and is_random(value[1]):
+            yield *value.span(1), "a bearer token"
+    for index in _places(lowered, "authorization"):
+        shape = r"""["'`\]]{0,2} ?[:=,]>? {0,4}["'`]?(?:([A-Za-z-]{3,12}) )?([\w.~+/-]{8,2000}=*)"""
+        value = re.compile(shape, re.A).match(text, index + 13)
+        if value and (_is_login(value[2]) if value[1] == "Basic" else is_random(value[2])):
+            yield *value.span(2), "an Authorization header"
+
+
+def _is_login(encoded: str) -> bool:
+    import binascii
+
+    try:
+        password = binascii.a2b_base64(encoded + "==").decode().partition(":")[2]
+    except ValueError:
+        return is_random(encoded)
+    return is_password(password) and password != "open sesame" if password else is_random(encoded)
+
+
+def _assignments(text: str, lowered: str) -> Iterator[Found]:
+    assignment = re.compile(_ASSIGNMENT, re.A)
+    for word in _NAMES:
+        for index in _places(lowered, word):
+            match = assignment.match(text, index)
+            if not match:
+                continue
+            name = lowered[max(0, index - 40) : match.end(1)]
+            if match[2] == " " and not re.search(r"(?:--|_)[\w-]+\Z", name):
+                continue  # prose, not a flag or an ENV line
+            if found := _assigned_secret(name, match):
+                yield found
+
+
+def _assigned_secret(name: str, match: re.Match[str]) -> Found | None:
+    value = match[4]
+    if not match[3]:  # without quotes, the value ends where the syntax around it goes on
+        value = re.split(r"[,;<\\]|&\w+=", value)[0].rstrip(".)]}*")
+    value = value.partition("\\")[0]
+    if len(value) < 8 or (value.isalpha() and len(value) < 20):
+        return None
+    kind = re.search(_SECRET_NAME, name)
+    if not kind or re.search(_PUBLIC_NAME, name):
+        return None
+    if is_random(value) or (kind["password"] and is_made_up(value)):
+        return match.start(4), match.start(4) + len(value), "a password or secret"
+    return None
+
+
+def _places(text: str, literal: str) -> Iterator[int]:
+    index = text.find(literal)
+    while index >= 0:
+        yield index
+        index = text.find(literal, index + 1)

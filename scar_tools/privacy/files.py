@@ -1,0 +1,127 @@
+"""Get at the text in a file of any kind."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from scar_tools.errors import ScarError
+
+LARGEST = 128 << 20  # bytes that one file may unpack to, all levels together
+_DEEPEST = 4
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_WIDE = ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
+_LEGACY = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "koi8-r", "mac-roman", "cp850")
+_LEGACY_CJK = ("cp932", "gb18030", "cp949", "big5", "euc-jp")
+_CLOSED = (b"7z\xbc\xaf\x27\x1c", b"Rar!\x1a\x07", b"\x28\xb5\x2f\xfd")
+_CONTROLS = bytes(range(9)) + bytes(range(14, 27)) + bytes(range(28, 32))
+_FIX = "so it cannot be checked; unpack it or keep it out of what is published"
+
+
+class Reading(NamedTuple):
+    """Text from a file. In a `binary` one it is scraps, among which chance makes short words."""
+
+    text: str
+    binary: bool = False
+
+
+def readings(data: bytes) -> Iterator[Reading]:
+    """Each text that the bytes may hold. Where the encoding is unknown, every likely one is given."""
+    return _Unpacker().read(data, 0)
+
+
+class _Unpacker:
+    def __init__(self) -> None:
+        self._room = LARGEST
+
+    def read(self, data: bytes, depth: int) -> Iterator[Reading]:
+        if data.startswith(_CLOSED):
+            raise ScarError(f"this is a 7z, RAR or Zstandard archive, {_FIX}")
+        if data.startswith((b"\x1f\x8b\x08", b"PK\x03\x04", b"\xfd7zXZ\0")) or _is_bzip2(data):
+            if depth >= _DEEPEST:
+                raise ScarError(f"this archive is nested over {_DEEPEST} deep, {_FIX}")
+            for member in self._members(data):
+                yield from self.read(member, depth + 1)
+        else:
+            yield from _decoded(data)
+
+    def _members(self, data: bytes) -> Iterator[bytes]:
+        import bz2
+        import gzip
+        import io
+        import lzma
+        import zipfile
+        import zlib
+
+        source = io.BytesIO(data)
+        try:
+            if data.startswith(b"PK"):
+                with zipfile.ZipFile(source) as archive:
+                    yield archive.comment
+                    for entry in archive.infolist():
+                        yield entry.filename.encode() + b"\n\n" + entry.comment
+                        with archive.open(entry) as member:
+                            yield self._counted(member.read(self._room + 1))
+                return
+            if data.startswith(b"\x1f") and data[3:4] == b"\x08":  # the original file's name
+                yield data[10:].partition(b"\0")[0]
+            opener = {0x1F: gzip.open, 0xFD: lzma.open}.get(data[0], bz2.open)
+            with opener(source) as stream:  # type: ignore[operator]
+                yield self._counted(stream.read(self._room + 1))
+        except (
+            OSError, EOFError, ValueError, RuntimeError, OverflowError,
+            zipfile.BadZipFile, zlib.error, lzma.LZMAError,
+        ):  # fmt: skip
+            # The library's own message may name a member, and so a term.
+            raise ScarError(f"this archive is damaged or encrypted, {_FIX}") from None
+
+    def _counted(self, data: bytes) -> bytes:
+        self._room -= len(data)
+        if self._room < 0:
+            raise ScarError(f"this archive unpacks to over {LARGEST >> 20} MiB, {_FIX}")
+        return data
+
+
+def _is_bzip2(data: bytes) -> bool:
+    return data.startswith(b"BZh") and data[4:10] == b"1AY&SY"
+
+
+def _decoded(data: bytes) -> Iterator[Reading]:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            yield Reading(data.decode(encoding, "replace"))
+            yield from _scraps(data)  # `>>` may have added text in another encoding
+            return
+    controls = len(data) - len(data.translate(None, _CONTROLS))
+    if controls:
+        yield from map(Reading, _strictly(data, _WIDE))
+    if texts := list(_strictly(data, ("utf-8-sig",), controls=True)):
+        yield Reading(texts[0])
+    elif controls * 100 > len(data):
+        yield from _scraps(data)
+    else:
+        guesses = [data.decode(encoding, "replace") for encoding in ("utf-8", *_LEGACY)]
+        yield from map(Reading, dict.fromkeys([*guesses, *_strictly(data, _LEGACY_CJK + _WIDE)]))
+
+
+def _strictly(data: bytes, encodings: tuple[str, ...], controls: bool = False) -> Iterator[str]:
+    for encoding in encodings:
+        try:
+            text = data.decode(encoding)
+        except UnicodeError:
+            continue
+        if controls or "\0" not in text:
+            yield text
+
+
+def _scraps(data: bytes) -> Iterator[Reading]:
+    """The strings of a binary file, in UTF-8 and in the Latin range of UTF-16."""
+    found = re.findall(r"[^\x00-\x08\x0b-\x1f\x7f\ufffd]{5,}", data.decode("utf-8", "replace"))
+    for wide in re.findall(rb"(?:[\t\n\r -~\xa0-\xff]\0){4,}[ -~]?", data):
+        found.append(wide[::2].decode("latin-1"))
+    yield Reading("\n\n".join(found), binary=True)

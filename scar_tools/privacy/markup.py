@@ -1,0 +1,93 @@
+"""What a reader sees once inline markup is drawn, and what in a web page is only furniture."""
+
+import re
+
+from scar_tools.privacy.folding import beyond_ascii, fold, is_invisible, script
+from scar_tools.privacy.views import View
+
+_INLINE = (
+    "span|a|code|em|strong|b|i|u|s|q|mark|wbr|sub|sup|small|big|del|ins|kbd|var|tt|abbr|cite"
+    "|dfn|samp|font|strike|bdi|bdo|time|data|nobr|img|tspan|w:[a-zA-Z]{1,9}(?<!w:p)"
+)
+_ATTRIBUTES = r"""(?:\s(?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+)?/?>"""
+# A literal that gates each pattern, the pattern, and what it leaves. Only markup that holds
+# letters is here: matching skips punctuation anyway. Block tags stay, and so keep words apart.
+_HIDDEN = (
+    ("<!--", r"<!--[^<>]*+>", ""),
+    ("<", r"<(?i:br)\s?/?>(?:\r?\n)?", "\n"),
+    ("</", rf"<(?i:/?(?:{_INLINE})){_ATTRIBUTES}|<(?i:wbr)/?>", ""),
+    ("<w", r"<wbr ?/?>", ""),
+    ("](", r"\]\((?:[^()\n]++|\([^()\n]*+\))*+\)", "]"),
+    ("][", r"\]\[[^\[\]\n]*+\]", "]"),
+    ("[^", r"\[\^[^\[\]\s]++\]", ""),
+    ("]{", r"\]\{[^{}\n]*+\}", "]"),
+    ("[", r"(?:\x1b|\^\[)\[[0-9;]*+[mK]", ""),
+    ("\n", r"\n[ \t]*+(?:REM|rem|dnl)[ \t]", "\n"),
+)
+_LOOK_ALIKES = {
+    "CYRILLIC": ("аеорсухіјѕԁһԛԝӏкАВЕКМНОРСТУХІЈЅ", "aeopcyxijsdhqwlkABEKMHOPCTYXIJS"),
+    "GREEK": ("αεικνορτυχϲΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "aeikvoptuxcABEZHIKMNOPTYX"),
+}
+_FURNITURE = (
+    r"</?[a-z][a-z0-9]*+(?=[\s/>])"
+    r"|\s(?!data-(?!md))[a-zA-Z:-]++=(?=\")"
+    r'|(?<=[\s"])md-[\w-]++'
+    r'|(?<=<span class=")[a-z0-9]{1,3}(?=")'
+    r'|(?:(?<=\sd=")|(?<=\srel=")|(?<=\stype=")|(?<=\srole=")|(?<=\sfor="))[^"]*+'
+)
+
+
+def strip_markup(view: View) -> View:
+    """Drop inline tags, link targets, footnote marks and terminal colours."""
+    for literal, pattern, left in _HIDDEN:
+        if literal in view.text:
+            view = view.rewrite(pattern, left)
+    return view
+
+
+def unmix_scripts(view: View) -> View:
+    """In a word that mixes Latin with Cyrillic or Greek, read look-alikes as one script."""
+    if not any("Ͱ" <= char <= "ԯ" for char in beyond_ascii(view.text)):
+        return view
+    return view.rewrite(r"(?<![A-Za-zͰ-ԯ])(?=[A-Za-z]++[Ͱ-ԯ]|[Ͱ-ԯ]++[A-Za-z])[A-Za-zͰ-ԯ]++", _unmix)
+
+
+def _unmix(word: str) -> str:
+    latin = word
+    for foreign, twins in _LOOK_ALIKES.values():
+        latin = latin.translate(str.maketrans(foreign, twins))
+    if latin.isascii():
+        return latin
+    foreign, twins = _LOOK_ALIKES.get(script(max(latin)), ("", ""))
+    return word.translate(str.maketrans(twins, foreign))
+
+
+def plain_characters(view: View) -> View:
+    """Drop accents and invisible characters, and make spaces, dashes and quotes ASCII."""
+    return view if view.text.isascii() else view.rewrite(r"[^\x00-\x7f]", _plain_character)
+
+
+def _plain_character(char: str) -> str:
+    if is_invisible(char):
+        return ""
+    if char.isspace():
+        return " "
+    if "‐" <= char <= "―" or char in "−－":
+        return "-"
+    if char in "‘’ʼ":
+        return "'"
+    return fold(char) if fold(char).isascii() and fold(char) else char
+
+
+def is_page(text: str) -> bool:
+    """Whether the text is a whole HTML or XML document."""
+    return text[:200].lstrip().lower().startswith(("<!doctype html", "<html", "<?xml"))
+
+
+def is_furniture(text: str, start: int, end: int) -> bool:
+    """Whether a span of a page takes in a tag's own words, as a client called Meta would."""
+    opening = text.rfind("<", max(0, end - 2000), end)
+    if opening < 0 or text.find(">", opening, end) >= 0:
+        return False
+    parts = re.compile(_FURNITURE).finditer(text, opening, end + 80)
+    return any(part.start() < end and start < part.end() for part in parts)

@@ -1,0 +1,98 @@
+"""Find runs of words that a public text shares with private prose."""
+
+import re
+import unicodedata
+import zlib
+from array import array
+from collections.abc import Iterator
+from typing import TypeVar
+
+from scar_tools.privacy.escapes import unescape_entities
+from scar_tools.privacy.folding import (
+    beyond_ascii,
+    fold,
+    is_invisible,
+    is_unspaced,
+)
+from scar_tools.privacy.views import View
+
+_Word = TypeVar("_Word")
+
+RUN = 20  # words; in scripts without spaces, each character is a word
+_GRAM = 8
+_WINDOW = RUN - _GRAM + 1
+_SPACED = bytes(
+    code if code > 127 or code == 10 or chr(code).isalnum() else 32 for code in range(256)
+).lower()
+# Markup that holds letters or digits. None spans a line, so line numbers hold.
+_MARKUP = (
+    ("<", r"</?[A-Za-z][A-Za-z0-9]*+(?: [^<>\n=]*+=[^<>\n]*+| ?/)?>", " "),
+    ("](", r"\]\((?:[^()\n]++|\([^()\n]*+\))*+\)", ""),
+    ("][", r"\]\[[^\[\]\n]*+\]", ""),
+    ("[^", r"\[\^[^\[\]\s]++\]", ""),
+    ("\n", r"\n[ \t>]*+[0-9]{1,3}[.)] ", "\n"),
+)
+
+
+def fingerprints(text: str) -> bytes:
+    """Winnowed hashes, packed as `array("q")`. Texts that share a run share a fingerprint."""
+    words = _normalised(text).split()
+    if len(words) < RUN:
+        return b""
+    hashes = _gram_hashes(words)
+    chosen, lowest = set(), -1
+    for start in range(len(hashes) - _WINDOW + 1):
+        newest = start + _WINDOW - 1
+        if lowest < start:
+            window = hashes[start : newest + 1]
+            lowest = start + window.index(min(window))
+        elif hashes[newest] <= hashes[lowest]:
+            lowest = newest
+        else:
+            continue
+        chosen.add(hashes[lowest])
+    return array("q", sorted(chosen)).tobytes()
+
+
+def shared_runs(text: str, proses: list[str]) -> list[tuple[int, int]]:
+    """For each run of `RUN` or more shared words: its first line in `text`, and the prose's index."""
+    lines = [line.split() for line in _normalised(text).split(b"\n")]
+    numbers = [number for number, line in enumerate(lines, 1) for _ in line]
+    places: dict[tuple[bytes, ...], list[int]] = {}
+    for start, run in enumerate(_runs([word for line in lines for word in line])):
+        places.setdefault(run, []).append(start)
+    found = set()
+    for index, prose in enumerate(proses):
+        shared = places.keys() & _runs(_normalised(prose).split())
+        starts = {start for run in shared for start in places[run]}
+        found |= {(numbers[start], index) for start in starts if start - 1 not in starts}
+    return sorted(found)
+
+
+def _runs(words: list[_Word], size: int = RUN) -> Iterator[tuple[_Word, ...]]:
+    return zip(*(words[skip:] for skip in range(size)), strict=False)
+
+
+def _gram_hashes(words: list[bytes]) -> list[int]:
+    # Python's hash of a tuple of integers, unlike that of a string, is the same in every process.
+    return list(map(hash, _runs(list(map(zlib.crc32, words)), _GRAM)))
+
+
+def _normalised(text: str) -> bytes:
+    """Folded words between spaces, on the lines where they stood."""
+    text = unescape_entities(View("\n" + text.replace("&#10;", " "))).text
+    for literal, pattern, left in _MARKUP:
+        if literal in text:
+            text = re.sub(pattern, left, text)
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text)
+        text = text.translate({ord(char): _word_part(char) for char in beyond_ascii(text)})
+    return text[1:].encode("utf-8", "ignore").translate(_SPACED, b"'*`")
+
+
+def _word_part(char: str) -> str:
+    if is_invisible(char) or char in "’‘ʼ":
+        return ""
+    if not fold(char):
+        return " "
+    return f" {fold(char)} " if is_unspaced(char) and not "가" <= char <= "힣" else fold(char)

@@ -1,0 +1,75 @@
+"""Tell a real secret from a placeholder, a variable or a piece of code."""
+
+import re
+from itertools import pairwise
+
+from scar_tools.privacy.providers import DOCUMENTED
+
+_PLACEHOLDER = (
+    r"example|redacted|placeholder|change[_-]?(?:me|this|it)|replace|your[_-]|dummy|sample"
+    r"|xxxx|\*\*\*|\.\.\.|…|[_-]here$|(?<![a-z0-9])(?:fake|mock)"
+)
+_REFERENCE = r"^[$%<{\[(@:#*]\{?[A-Za-z_{( .]|\$[{(]|\{\{|#\{|%s$|^\$\d$"
+_STOCK_PASSWORDS = frozenset(
+    ["password", "passwd", "pass", "pwd", "pw", "secret", "token", "key", "apikey", "postgres", "mysql", "root", "admin", "user", "guest", "test", "testing", "dev", "foo", "bar", "baz", "xxx", "abc", "hunter", "mypassword", "mypass", "mysecret", "mysecretpassword", "supersecret", "testpass", "testpassword", "pssword", "pssw0rd", "passw0rd", "xoauthbasic", "minioadmin"]
+)
+
+
+def is_placeholder(value: str) -> bool:
+    """Whether the value says that it stands for a secret, or is one from a provider's manual."""
+    return (
+        value.endswith(DOCUMENTED)
+        or bool(re.search(_PLACEHOLDER, value.lower()))
+        or (len(value) >= 12 and len(set(value[-12:])) < 3)
+    )
+
+
+def is_password(value: str) -> bool:
+    """Whether a value, in a place where only a password can stand, could be a real one."""
+    if is_placeholder(value) or re.search(_REFERENCE, value) or re.fullmatch(r"[A-Z_]+", value):
+        return False
+    word = re.sub(r"[\W_]", "", value.lower()).rstrip("0123456789")
+    if re.fullmatch(r"[a-z_-]*(?:password|pass|token|secret|key)", value.lower()):
+        return False
+    return len(value) >= 4 and word not in _STOCK_PASSWORDS and value not in "1234567890"
+
+
+def is_made_up(value: str) -> bool:
+    """Whether a value assigned to a password looks chosen by a person, unlike code or a word."""
+    if len(value) < 8 or not is_password(value) or _is_code(value):
+        return False
+    if re.search(r"(?i)(?<![a-z])(?:test|wrong|invalid)|password", value):
+        return False
+    return any(map(str.isdigit, value)) and any(map(str.isalpha, value))
+
+
+def is_random(value: str) -> bool:
+    """Whether a value looks generated: long, and not made of words."""
+    if len(value) < 16 or is_placeholder(value) or _is_code(value) or len(set(value)) < 8:
+        return False
+    if sum(ord(b) - ord(a) == 1 for a, b in pairwise(value)) * 2 > len(value):
+        return False  # abcdef123456
+    if re.fullmatch(r"[0-9a-fA-F-]+", value):
+        return not value.replace("-", "").isdigit()
+    pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+", value)
+    in_words = sum(len(piece) for piece in pieces if _is_word(piece))
+    longest = max(map(len, re.split(r"[_./:-]", value)))
+    return longest >= 8 and len(pieces) >= 5 and in_words * 2 < len(value)
+
+
+def _is_word(piece: str) -> bool:
+    piece = piece.lower()
+    return (
+        len(piece) >= 3 and piece.isalpha() and not re.search(r"[^aeiouy]{4}|^[^aeiouy]+$", piece)
+    )
+
+
+def _is_code(value: str) -> bool:
+    return bool(
+        re.search(_REFERENCE, value)
+        or re.match(r"[A-Za-z_][\w.:]*[(\[<]|[\w+]+://|[~.]{0,2}/[a-z._-]+/|arn:|\^|\\", value)
+        or re.fullmatch(r"[A-Za-z_]+\d{0,3}(?:(?:\.|::|->|\?\.)[A-Za-z_]+\d{0,3})+!?", value)
+        or re.fullmatch(
+            r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|[a-z][a-z0-9]{0,9}(?:_[a-z]+\d{0,3})+", value
+        )
+    )
