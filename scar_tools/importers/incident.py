@@ -1,6 +1,7 @@
 """Splitting a text into the incident that it reports and the claim that it makes."""
 
 from scar_tools.brain.model import Lesson, Record
+from scar_tools.brain.records import record_body
 from scar_tools.importers.entry import unique
 from scar_tools.importers.header import commas
 from scar_tools.importers.outline import Outline
@@ -31,9 +32,7 @@ def record_from(
     title: str, date: str, *, happened: str, cause: str = "", fix: str = "", rest: str = ""
 ) -> Record:
     """A section that the source lacks stays empty, so the record is not evidence until it is filled."""
-    sections = [("What happened", happened), ("Cause", cause), ("Fix", fix)]
-    sections += [("Other notes", rest)] if rest else []
-    body = "\n\n".join(f"## {heading}\n\n{text}".rstrip() for heading, text in sections)
+    body = record_body(happened, cause, fix) + (f"\n\n## Other notes\n\n{rest}" if rest else "")
     return Record(title, "", title, date, happened=happened, cause=cause, fix=fix, body=body)
 
 

@@ -72,13 +72,17 @@ def walk(heading: str, content: Outline, date: str = "", group: str = "") -> Ite
         return
     date = date_in(heading) or date
     lead, sections = content.split()
-    if heading and (_has_fields(content) or is_one_entry(heading, lead)):
-        whole = len(sections) < 2 or not all(is_one_entry(s.heading, s.content) for s in sections)
-        if whole and (_has_fields(content) or not sections or _states_advice(lead)):
-            yield entry_of(Piece(heading, content), date, group)
-            return
+    # Advice followed by one sub-heading is an entry with an example, not a group.
+    alone = not sections or (len(sections) == 1 and _states_advice(lead))
+    if heading and (_has_fields(content) or (alone and is_one_entry(heading, lead))):
+        yield entry_of(Piece(heading, content), date, group)
+        return
     group = without_date(heading) or group
-    for piece in pieces(lead, introduces=bool(sections) and not _states_advice(lead)):
+    if heading and _states_advice(lead) and is_one_entry(heading, lead):
+        found = [Piece(heading, lead)]
+    else:
+        found = list(pieces(lead, introduces=bool(sections)))
+    for piece in found:
         yield entry_of(piece, date, group)
     for section in sections:
         yield from walk(section.heading, section.content, date, group)

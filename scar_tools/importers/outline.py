@@ -78,22 +78,14 @@ class Outline:
         return piece
 
     def nested(self, level: int) -> str:
-        """The text made safe to sit under a heading: deeper headings, and no fence left open."""
+        """The text with its headings made deeper than `level`, so that it can sit under one."""
         lines = list(self.lines)
         headings = self.headings
         shift = max(0, level + 1 - min((heading.level for heading in headings), default=6))
         for heading in reversed(headings):
             marks = "#" * min(6, heading.level + shift)
             lines[heading.start : heading.end] = [f"{marks} {' '.join(heading.text.split())}"]
-        return "\n".join([Outline("\n".join(lines)).text, *self._closing_fence()])
-
-    def _closing_fence(self) -> list[str]:
-        if not self.blocks or self.blocks[-1].kind != "code":
-            return []
-        code = "\n".join(self.lines[self.blocks[-1].start :])
-        opening = re.match(r" {0,3}(`{3,}|~{3,})", code)
-        closed = opening and re.search(rf"\n {{0,3}}{opening[1]}+[ \t]*$", code, re.MULTILINE)
-        return [opening[1]] if opening and not closed else []
+        return Outline("\n".join(lines)).text
 
     def spans(self) -> Iterator[tuple[Block, int]]:
         """Each heading, with the line at which its section (sub-sections included) ends."""

@@ -63,7 +63,7 @@ class Parts:
         """The first part with one of these labels, in lower case and with spaces for hyphens."""
         for label in labels:
             for part in self.all:
-                if normal(part.label) == label and not is_placeholder(part.content.text):
+                if normal(part.label) == label and part.content.text:
                     return part.content
         return Outline("")
 
