@@ -4,12 +4,11 @@ import re
 
 from scar_tools.brain import frontmatter
 from scar_tools.brain.fields import Fields
-from scar_tools.brain.frontmatter import Document, Malformed
+from scar_tools.brain.frontmatter import Document
+from scar_tools.brain.trees import Malformed
 from scar_tools.findings import ERROR, Finding
 from scar_tools.text.decode import Undecodable, decode
 from scar_tools.text.markdown import code_lines
-
-MAX_FILE_BYTES = 1024 * 1024
 
 
 def text_of(data: bytes) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from scar_tools.brain import frontmatter
-from scar_tools.brain.frontmatter import Document, Malformed, Place, Value
+from scar_tools.brain.frontmatter import Document, Place, Value
+from scar_tools.brain.trees import Malformed
 from scar_tools.errors import Refusal
 from scar_tools.text.decode import unix_lines
 
@@ -113,7 +114,11 @@ def _in_place(document: Document, old: Value, value: Any) -> tuple[Place, Place,
     """A change within the value itself, which keeps the key's spelling and nearby comments."""
     is_list = isinstance(value, list | tuple)
     if isinstance(old.data, str) and old.data and old.end[1] and not isinstance(value, Mapping):
-        return old.start, old.end, _bracketed(value) if is_list else _quoted_as(document, old, value)
+        return (
+            old.start,
+            old.end,
+            _bracketed(value) if is_list else _quoted_as(document, old, value),
+        )
     if not (is_list and isinstance(old.data, list)):
         return None
     kept = len(old.data)
@@ -136,7 +141,9 @@ def _quoted_as(document: Document, old: Value, value: Any) -> str:
 
 def _splice(text: str, start: Place, end: Place, new: str) -> str:
     starts = [0, *(match.end() for match in re.finditer(r"\r\n|\r|\n", text))]
-    first, last = (starts[n] + column if n < len(starts) else len(text) for n, column in (start, end))
+    first, last = (
+        starts[n] + column if n < len(starts) else len(text) for n, column in (start, end)
+    )
     return text[:first] + new + text[last:]
 
 

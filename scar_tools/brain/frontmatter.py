@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from scar_tools.errors import ScarError
+from scar_tools.brain.trees import Malformed
 
 MAX_BYTES = 64 * 1024
 MAX_DEPTH = 8
@@ -12,15 +12,6 @@ _OPENING = re.compile(r"(?:[ \t]*\n)*---[ \t]*\n")
 _CLOSING = re.compile(r"^---[ \t]*(?:\n|\Z)", re.MULTILINE)
 
 Place = tuple[int, int]  # a line of the file and a column, both from 0
-
-
-class Malformed(ScarError):
-    """A file that cannot be read at all."""
-
-    def __init__(self, code: str, line: int, message: str) -> None:
-        super().__init__(message)
-        self.code = code
-        self.line = line
 
 
 class Value(NamedTuple):
@@ -56,7 +47,9 @@ def parse(text: str) -> Document:
     first = opening.group().count("\n")
     closing = _CLOSING.search(text, opening.end())
     if not closing:
-        raise Malformed("no-closing-fence", first, "the frontmatter never ends; close it with `---`")
+        raise Malformed(
+            "no-closing-fence", first, "the frontmatter never ends; close it with `---`"
+        )
     block = text[opening.end() : closing.start()]
     if len(block.encode("utf-8", "replace")) > MAX_BYTES:
         message = "the frontmatter is over 64 KiB; move long text to the body"
@@ -101,7 +94,9 @@ class _Reader:
         start, kind = self._place(event.start_mark), type(event).__name__
         line = start[0] + 1
         if event.anchor is not None:
-            message = "YAML anchors and aliases are not allowed; quote a value that starts with * or &"
+            message = (
+                "YAML anchors and aliases are not allowed; quote a value that starts with * or &"
+            )
             raise Malformed("yaml-alias", line, message)
         if event.tag is not None:
             raise Malformed("invalid-yaml", line, f"{self._name(line)} starts with `!`; quote it")
@@ -110,7 +105,8 @@ class _Reader:
             return Value(text, line, start, self._place(event.end_mark), not event.style)
         if depth > MAX_DEPTH:
             raise Malformed("too-deep", line, "the frontmatter nests over 8 levels; flatten it")
-        items, end = [], start
+        items: list[Value] = []
+        end = start
         for inner in self.events:
             if type(inner).__name__.endswith("EndEvent"):
                 end = self._place(inner.end_mark) if event.flow_style else items[-1].end

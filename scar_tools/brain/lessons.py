@@ -11,7 +11,7 @@ from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.signatures.model import KINDS as SIGNATURE_KINDS
 from scar_tools.signatures.model import Signature
 from scar_tools.text.dates import parse_date
-from scar_tools.text.ids import path_id, slug
+from scar_tools.text.ids import path_id, scope_name
 
 KEYS = tuple(key for key in Lesson._fields if key not in ("id", "path", "is_rule", "body"))
 
@@ -62,11 +62,6 @@ def read_lesson(path: str, data: bytes, is_rule: bool, categories: Collection[st
     proven = _check_signature(lesson, fields)
     lines = {key: value.line for key, value in document.fields.items()}
     return ReadLesson(lesson, proven, lines, fields.findings)
-
-
-def scope_name(text: str) -> str:
-    """Scopes are compared in this form, wherever they were written."""
-    return slug(text) or text.strip()
 
 
 def _visibility(fields: Fields) -> str:

@@ -4,15 +4,15 @@ import re
 from typing import NamedTuple
 
 from scar_tools.brain.documents import open_document
-from scar_tools.brain.lessons import scope_name
 from scar_tools.brain.model import RECORD_TRIGGERS, Record
 from scar_tools.findings import WARNING, Finding
 from scar_tools.text.dates import parse_date
-from scar_tools.text.ids import path_id, slug
+from scar_tools.text.decode import Undecodable, decode
+from scar_tools.text.ids import path_id, scope_name, slug
 from scar_tools.text.markdown import sections, without_code
 
-KEYS = ("title", "date", "trigger", "incident", "private_terms", "scope", "source", "quotes")
-KEYS += ("imported",)
+_NOT_KEYS = ("id", "path", "happened", "cause", "fix", "body")
+KEYS = tuple(key for key in Record._fields if key not in _NOT_KEYS)
 HEADINGS = {"happened": "What happened", "cause": "Cause", "fix": "Fix"}
 _SYNONYMS = {
     "happened": "what-happened what-went-wrong problem symptom symptoms incident summary failure",
@@ -60,6 +60,17 @@ def read_record(path: str, data: bytes) -> ReadRecord:
     )
     lines = {key: value.line for key, value in document.fields.items()}
     return ReadRecord(record, lines, fields.findings)
+
+
+def salvaged_terms(data: bytes) -> tuple[str, ...]:
+    """The `private_terms` of a file that cannot be parsed: they must stay on the denylist."""
+    try:
+        text = decode(data)
+    except Undecodable:
+        text = data.decode("cp1252", "ignore").replace("\0", "")
+    values = re.findall(r"(?im)^ *private[-_ ]terms *:(.*(?:\n(?:[ \t]+|- ).*)*)", text)
+    items = re.split(r"[,\n]", re.sub(r"\s#.*", "", "\n".join(values)))
+    return tuple(filter(None, (item.strip(" \t\r-[]'\"") for item in items)))
 
 
 def record_parts(body: str) -> dict[str, str]:

@@ -18,7 +18,10 @@ class EvidenceSettings(Table):
     support_bonus: float = setting(0.2, "Added for enough support.", low=0, high=0.8)
     support_needed: int = setting(2, "The support that earns `support_bonus`.", low=1)
     single_record_limit: float = setting(
-        0.6, "The highest ceiling with at most one record, until confirmed twice.", low=0.1, high=0.9
+        0.6,
+        "The highest ceiling with at most one record, until confirmed twice.",
+        low=0.1,
+        high=0.9,
     )
     taught_floor: float = setting(
         0.6, "The lowest ceiling of a confirmed manual lesson.", low=0.1, high=0.9

@@ -3,9 +3,7 @@
 import datetime
 import re
 
-_MONTHS = (
-    "january february march april may june july august september october november december"
-).split()
+_MONTHS = "january february march april may june july august september october november december"
 _TIME = r"(?:(?:t|,? +(?:at +)?)\d{1,2}:?\d\d.*)?"
 _WEEKDAY = r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +"
 _ORDINAL = r"(?:st|nd|rd|th|\.)?"
@@ -39,7 +37,9 @@ def _month_and_day(parts: dict[str, str]) -> tuple[int, int]:
         return low, high
     if parts["m"].isdecimal():
         return int(parts["m"]), int(parts["d"])
-    named = (number for number, name in enumerate(_MONTHS, 1) if name.startswith(parts["m"]))
+    named = (
+        number for number, name in enumerate(_MONTHS.split(), 1) if name.startswith(parts["m"])
+    )
     return next(named, 0), int(parts["d"])
 
 

@@ -24,6 +24,11 @@ def path_id(path: str) -> str:
     return slug(name[:-3] if name.lower().endswith(".md") else name)
 
 
+def scope_name(text: str) -> str:
+    """Scopes are compared in this form, wherever they were written."""
+    return slug(text) or text.strip()
+
+
 def short_slug(text: str, length: int = 60) -> str:
     """A slug that is fit for a file name: cut at a word, and never a Windows device name."""
     name = slug(text)

@@ -34,7 +34,7 @@ def sections(text: str) -> list[Section]:
     lines = text.split("\n")
     tokens = blocks(text)
     heads = [
-        (tokens[index + 1].content, int(token.tag[1]), *token.map)
+        (tokens[index + 1].content, int(token.tag[1]), token.map[0], token.map[1])
         for index, token in enumerate(tokens)
         if token.type == "heading_open" and token.level == 0 and token.map
     ]

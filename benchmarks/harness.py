@@ -1,0 +1,147 @@
+"""What every benchmark shares: brains of a given size, and timing whole processes."""
+
+import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+SCAR = str(Path(sys.executable).with_name("scar"))
+FLOOR = (sys.executable, "-c", "import argparse, json, sqlite3")
+ENV = {
+    **{k: v for k, v in os.environ.items() if not k.startswith(("GIT_", "SCAR_"))},
+    **{f"GIT_{who}_NAME": "Benchmark" for who in ("AUTHOR", "COMMITTER")},
+    **{f"GIT_{who}_EMAIL": "benchmark@example.com" for who in ("AUTHOR", "COMMITTER")},
+}
+
+
+class Row(NamedTuple):
+    """One line of the report. `limit` is the target, if there is one; lower is better."""
+
+    work: str
+    value: float
+    unit: str
+    limit: float | None = None
+
+    def __str__(self) -> str:
+        target = "" if self.limit is None else f"{self.limit:g}"
+        verdict = "" if self.limit is None else "holds" if self.value <= self.limit else "MISSED"
+        return f"| {self.work} | {self.value:.2f} {self.unit} | {target} | {verdict} |"
+
+
+class Timing(NamedTuple):
+    seconds: float
+    floors: float
+    peak_mib: float
+
+
+def run(argv: Sequence[str], cwd: Path, stdin: str = "", ok: Sequence[int] = (0,)) -> str:
+    done = subprocess.run(
+        argv, cwd=cwd, env=ENV, input=stdin, capture_output=True, encoding="utf-8"
+    )
+    if done.returncode not in ok:
+        raise SystemExit(f"{' '.join(argv)} exited {done.returncode}: {done.stderr[-2000:]}")
+    return done.stdout
+
+
+def _once(argv: Sequence[str], cwd: Path, stdin: str, ok: Sequence[int]) -> tuple[float, float]:
+    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as said:
+        given.write(stdin.encode())
+        given.seek(0)
+        start = time.perf_counter()
+        process = subprocess.Popen(argv, cwd=cwd, env=ENV, stdin=given, stdout=said, stderr=said)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode not in ok:
+            said.seek(0)
+            raise SystemExit(f"{' '.join(argv)} failed: {said.read().decode()[-2000:]}")
+    return seconds, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+
+
+def measure(
+    argv: Sequence[str],
+    cwd: Path,
+    *,
+    runs: int = 15,
+    stdin: str = "",
+    before: Callable[[], object] = lambda: None,
+    ok: Sequence[int] = (0,),
+) -> Timing:
+    """The median of whole processes, with the floor timed in between so both see the same load."""
+    times, floors, peak = [], [], 0.0
+    for _ in range(runs):
+        before()
+        floors += [_once(FLOOR, cwd, "", (0,))[0] for _ in range(max(1, 9 // runs))]
+        seconds, memory = _once(argv, cwd, stdin, ok)
+        times.append(seconds)
+        peak = max(peak, memory)
+    median = statistics.median(times)
+    return Timing(median, median / statistics.median(floors), peak)
+
+
+class Bench:
+    """Makes repositories under one temporary folder from a corpus of `docs/solutions` files."""
+
+    def __init__(self, corpus: Path, folder: Path, quick: bool = False) -> None:
+        self.corpus = corpus
+        self.folder = folder
+        self.sizes = (600,) if quick else (600, 6000)
+
+    def empty(self) -> Path:
+        root = Path(tempfile.mkdtemp(dir=self.folder))
+        run(["git", "init", "-q", "-b", "main"], root)
+        run(["git", "config", "gc.auto", "0"], root)
+        run([SCAR, "init"], root)
+        terms = "".join(f"Client{n}vane Holdings\n" for n in range(50))
+        (root / "brain/denylist.txt").write_text(terms, encoding="utf-8")
+        return root
+
+    def brain(self, size: int) -> Path:
+        """A new repository with `size` committed public lessons: the corpus's, repeated."""
+        seed = self.folder / "seed"
+        if not seed.exists():
+            self.empty().rename(seed)
+            run([SCAR, "import", str(self.corpus), "--format", "solutions", "--public"], seed)
+        files = sorted((seed / "brain/lessons").rglob("*.md"))
+        texts = [(file.stem, file.read_text("utf-8")) for file in files]
+        texts = [pair for pair in texts if "\nvisibility: public\n" in pair[1]]
+        root = self.empty()
+        for number in range(size):
+            copy, index = divmod(number, len(texts))
+            name, text = texts[index]
+            path = root / f"brain/lessons/{name}{f'-{copy}' if copy else ''}.md"
+            path.write_text(text + (f"\nCopy {copy}.\n" if copy else ""), encoding="utf-8")
+        commit(root)
+        return root
+
+
+def commit(root: Path) -> None:
+    run(["git", "add", "-A"], root)
+    run(["git", "commit", "-q", "--no-verify", "-m", "Benchmark"], root)
+
+
+def drop_cache(root: Path) -> None:
+    shutil.rmtree(root / ".scar/cache", ignore_errors=True)
+
+
+def main(*benchmarks: Callable[[Bench], Iterable[Row]]) -> None:
+    parser = argparse.ArgumentParser(description="Time Scar, as ratios from one run.")
+    parser.add_argument("corpus", type=Path, help="a folder of compound-engineering solutions")
+    parser.add_argument("--quick", action="store_true", help="only the smaller size")
+    args = parser.parse_args()
+    missed = False
+    print("| Work | Measured | Target | |\n|---|---|---|---|")
+    with tempfile.TemporaryDirectory(prefix="scar-bench-") as folder:
+        bench = Bench(args.corpus.resolve(), Path(folder), args.quick)
+        for benchmark in benchmarks:
+            for row in benchmark(bench):
+                print(row, flush=True)
+                missed |= row.limit is not None and row.value > row.limit
+    raise SystemExit(missed)

@@ -1,0 +1,194 @@
+"""A brain as one tree holds it. Everything is read on first use, and cached by file."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from scar_tools.brain.cache import Cache, digest
+from scar_tools.brain.facts import LessonFacts, RecordFacts
+from scar_tools.brain.layout import Layout
+from scar_tools.brain.model import Lesson, Record
+from scar_tools.brain.project import STATE, Project
+from scar_tools.brain.settings.load import FILE, Settings
+from scar_tools.brain.trees import GitTree, Key, Tree, WorkTree
+from scar_tools.errors import Refusal
+from scar_tools.findings import ERROR, Finding
+from scar_tools.git import Git
+from scar_tools.text.dates import today
+from scar_tools.text.ids import did_you_mean, path_id
+
+if TYPE_CHECKING:
+    from scar_tools.brain.reader import Reader
+    from scar_tools.brain.standing import Standing
+    from scar_tools.evidence.score import Evidence
+
+T = TypeVar("T")
+
+
+class Brain:
+    """A snapshot: make a new one to see later edits, other than those of its own Writer."""
+
+    def __init__(
+        self, project: Project, tree: Tree | None = None, cache: Cache | None = None
+    ) -> None:
+        self.project = project
+        self.settings = project.settings
+        self.tree = tree or WorkTree(project)
+        self.layout = Layout(self.tree, self.settings)
+        self.cache = cache or Cache(project.root)
+
+    @classmethod
+    def in_git(cls, project: Project, commit: str = "", cache: Cache | None = None) -> "Brain":
+        """The brain of the index or, given one, of a commit, under that tree's own settings."""
+        git = Git(project.root)
+        tree = GitTree(git, _places(project.settings), commit)
+        if tree.files(FILE) and (data := tree.read(FILE)) != project.settings.data:
+            listed, project = _places(project.settings), project._replace(settings=Settings(data))
+            if _places(project.settings) != listed:
+                tree = GitTree(git, _places(project.settings), commit)
+        return cls(project, tree, cache)
+
+    @cached_property
+    def reader(self) -> "Reader":
+        from scar_tools.brain.reader import Reader
+
+        return Reader(self.layout, self.settings)
+
+    @cached_property
+    def standing(self) -> "Standing":
+        from scar_tools.brain.standing import Standing
+
+        return Standing(self)
+
+    def each(
+        self, name: str, context: Any, keys: Mapping[str, Key], compute: Callable[[str], T]
+    ) -> dict[str, T]:
+        """`Cache.each` for this kind of tree. A commit borrows what is known of the index."""
+        name += "-work" if self.tree.kind == "work" else "-git"
+        return self.cache.each(name, context, keys, compute, save=self.tree.kind != "commit")
+
+    @cached_property
+    def fingerprint(self) -> int:
+        """Changes with any lesson, record, outcome or setting, and with the day.
+
+        Outcomes are never edited, so in the working copy their folders' times stand for them.
+        """
+        if isinstance(self.tree, WorkTree):
+            outcomes = self.tree.folders(f"{self.layout.brain}/outcomes")
+        else:
+            outcomes = self.layout.folder("outcomes")
+        files = self.layout.lessons, self.layout.records, outcomes
+        return digest((files, self.settings.data, today()))
+
+    def derived(self, name: str, compute: Callable[[], T], context: Any = None) -> T:
+        """Plain data from the whole brain, computed again only when the fingerprint changes."""
+        if self.tree.kind == "commit":
+            return compute()
+        return self.cache.value(f"{name}-{self.tree.kind}", (self.fingerprint, context), compute)
+
+    @cached_property
+    def lesson_files(self) -> dict[str, LessonFacts]:
+        """By path: every lesson and rule file, even one that is unreadable or repeats an id."""
+        rows = self.each(
+            "lessons",
+            (self.settings.categories, self.layout.brain),
+            self.layout.lessons,
+            lambda path: tuple(self.reader.lesson(path)[1]),
+        )
+        return {path: LessonFacts._make(rows[path]) for path in sorted(rows)}
+
+    @cached_property
+    def record_files(self) -> dict[str, RecordFacts]:
+        rows = self.each(
+            "records", None, self.layout.records, lambda path: tuple(self.reader.record(path)[1])
+        )
+        return {path: RecordFacts._make(rows[path]) for path in sorted(rows)}
+
+    @cached_property
+    def lessons(self) -> dict[str, LessonFacts]:
+        """By id: the lessons and rules that could be read. Of two with one id, a rule wins."""
+        found: dict[str, LessonFacts] = {}
+        for facts in self.lesson_files.values():
+            if facts.readable and (facts.is_rule or facts.id not in found):
+                found[facts.id] = facts
+        return found
+
+    @cached_property
+    def records(self) -> dict[str, RecordFacts]:
+        return {facts.id: facts for facts in self.record_files.values() if facts.readable}
+
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        """From a former id to the present one. A live id cannot be taken as an alias."""
+        found: dict[str, str] = {}
+        for facts in self.lessons.values():
+            for alias in facts.aliases:
+                if alias not in self.lessons:
+                    found.setdefault(alias, facts.id)
+        return found
+
+    def unreadable(self) -> list[Finding]:
+        """Why each lesson file that is missing from `lessons` is missing. Report these."""
+        return [
+            Finding(*facts.problems[0])
+            if not facts.readable
+            else Finding(path, 1, "lint.duplicate-id", ERROR, "repeats an id; rename the file")
+            for path, facts in self.lesson_files.items()
+            if self.lessons.get(facts.id) is not facts
+        ]
+
+    def resolve(self, reference: str) -> str | None:
+        """The present id of a lesson or rule that is named by id, alias, file name or path."""
+        name = reference if reference in self.lessons else path_id(reference)
+        return name if name in self.lessons else self.aliases.get(name)
+
+    def lesson(self, reference: str) -> Lesson:
+        """Raises a Refusal that names the nearest id."""
+        found = self.resolve(reference)
+        if found and (lesson := self.reader.lesson(self.lessons[found].path)[0]):
+            return lesson
+        if self.project.away:  # the nearest id could be another scope's
+            raise Refusal(f"no lesson or rule `{reference}`")
+        for finding in self.unreadable():
+            if path_id(finding.path) == path_id(reference):
+                raise Refusal(f"{finding.path}:{finding.line}: {finding.message}")
+        hint = did_you_mean(path_id(reference), self.lessons)
+        raise Refusal(f"no lesson or rule `{reference}`{hint}")
+
+    def record(self, reference: str) -> Record:
+        facts = self.records.get(path_id(reference))
+        if facts and (record := self.reader.record(facts.path)[0]):
+            return record
+        hint = "" if self.project.away else did_you_mean(path_id(reference), self.records)
+        raise Refusal(f"no record `{reference}`{hint}")
+
+    def all_lessons(self) -> list[Lesson]:
+        """Every lesson and rule in full, by id. This parses them all; `map_lessons` need not."""
+        read = (self.reader.lesson(self.lessons[name].path)[0] for name in sorted(self.lessons))
+        return [lesson for lesson in read if lesson]
+
+    def all_records(self) -> list[Record]:
+        read = (self.reader.record(self.records[name].path)[0] for name in sorted(self.records))
+        return [record for record in read if record]
+
+    def map_lessons(
+        self, name: str, compute: Callable[[Lesson], T], ids: Iterable[str] | None = None
+    ) -> dict[str, T]:
+        """Plain data from each lesson, by id, computed again only for a file that changed."""
+        paths = [self.lessons[found].path for found in (self.lessons if ids is None else ids)]
+        keys = {path: self.layout.lessons[path] for path in paths}
+        rows = self.each(name, self.settings.categories, keys, lambda p: compute(self.lesson(p)))
+        return {self.lesson_files[path].id: rows[path] for path in paths}
+
+    def evidence(self, lesson_id: str) -> "Evidence":
+        return self.standing.evidence(self.lessons[lesson_id])
+
+    def reload(self) -> None:
+        """Forget all that was read from the working copy."""
+        project, tree, cache = self.project, self.tree, self.cache
+        vars(self).clear()
+        Brain.__init__(self, project, tree, cache)
+
+
+def _places(settings: Settings) -> tuple[str, ...]:
+    return FILE, STATE, settings.paths.brain, settings.paths.pages, settings.paths.site_config

@@ -1,0 +1,97 @@
+"""Which file of a brain is what."""
+
+from functools import cached_property
+
+from scar_tools.brain.project import LOCAL
+from scar_tools.brain.settings.load import Settings
+from scar_tools.brain.trees import Key, Tree
+
+MAX_FILE_BYTES = 1024 * 1024
+FOLDERS = ("records", "lessons", "rules", "inbox", "outcomes")
+DRAFTS = f"{LOCAL}/lessons"  # the private lessons of a public repository
+LOCAL_INBOX = f"{LOCAL}/inbox"
+_GIT_FILES = (".gitkeep", ".keep", ".gitignore", ".gitattributes")
+_LITTER = (*_GIT_FILES, ".ds_store", "thumbs.db", "desktop.ini", "4913")  # 4913 is Vim's probe
+
+
+def is_litter(path: str) -> bool:
+    """Whether git, the system or an editor left this file, rather than a person."""
+    name = path.rpartition("/")[2].lower()
+    return (
+        name in _LITTER
+        or name.startswith((".#", "._", ".~lock."))
+        or name.endswith(("~", ".scar-tmp", ".kate-swp"))
+        or (name[0] == name[-1] == "#")
+        or name[-4:-1] == ".sw"
+    )
+
+
+def _markdown(files: dict[str, Key]) -> dict[str, Key]:
+    return {
+        path: key
+        for path, key in files.items()
+        if path[-3:].lower() == ".md" and not ("/." in path and is_litter(path))
+    }
+
+
+class Layout:
+    """The files of each layer of one tree, by path. Each folder is listed on first use."""
+
+    def __init__(self, tree: Tree, settings: Settings) -> None:
+        self.tree = tree
+        self.brain = settings.paths.brain
+        self.denylist = f"{self.brain}/denylist.txt"
+        self._listed: dict[str, dict[str, Key]] = {}
+
+    def folder(self, name: str) -> dict[str, Key]:
+        """Every file under one of FOLDERS, strays too."""
+        if name not in self._listed:
+            self._listed[name] = self.tree.files(f"{self.brain}/{name}")
+        return self._listed[name]
+
+    @cached_property
+    def others(self) -> dict[str, Key]:
+        """Every file of the brain that is under none of FOLDERS."""
+        return self.tree.files(self.brain, skip=FOLDERS)
+
+    @cached_property
+    def lessons(self) -> dict[str, Key]:
+        """Rules, lessons and, in the working copy, local drafts."""
+        drafts = self.tree.files(DRAFTS) if self.tree.kind == "work" else {}
+        return _markdown(self.folder("rules") | self.folder("lessons") | drafts)
+
+    @cached_property
+    def records(self) -> dict[str, Key]:
+        return _markdown(self.folder("records"))
+
+    @cached_property
+    def inbox(self) -> dict[str, Key]:
+        """The shared sightings, each directly in the folder of its key."""
+        depth = self.brain.count("/") + 3
+        return {
+            p: key for p, key in _markdown(self.folder("inbox")).items() if p.count("/") == depth
+        }
+
+    @cached_property
+    def outcomes(self) -> dict[str, dict[str, Key]]:
+        """Every file under `outcomes/`, strays too, by the folder that it is in."""
+        grouped: dict[str, dict[str, Key]] = {}
+        for path, key in self.folder("outcomes").items():
+            grouped.setdefault(path.rpartition("/")[0], {})[path] = key
+        return grouped
+
+    def is_rule(self, path: str) -> bool:
+        return path.startswith(f"{self.brain}/rules/")
+
+    def strays(self) -> list[str]:
+        """Files that nothing would ever read. Those among outcomes are found with the outcomes."""
+        read = self.lessons.keys() | self.records.keys() | self.inbox.keys()
+        found = {path for name in FOLDERS[:-1] for path in self.folder(name).keys() - read}
+        for path in self.others:
+            name = path[len(self.brain) + 1 :].lower()
+            notes = name in ("readme.md", "index.md") or (
+                name.endswith(".jsonl") and "/" not in name
+            )
+            if path != self.denylist and not notes:
+                found.add(path)
+        return sorted(path for path in found if not is_litter(path))

@@ -1,0 +1,87 @@
+"""The format of an outcome file."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from scar_tools.brain.documents import as_finding, refuse_conflicts, text_of
+from scar_tools.brain.layout import MAX_FILE_BYTES, is_litter
+from scar_tools.brain.trees import Malformed, Tree
+from scar_tools.evidence.votes import CHANNELS, OUTCOMES, PERSON_ONLY, Outcome
+from scar_tools.findings import ERROR, WARNING, Finding
+from scar_tools.text.dates import parse_time
+from scar_tools.text.ids import did_you_mean
+
+_REQUIRED = ("outcome", "at", "author", "via")
+
+
+def render_outcome(outcome: Outcome) -> str:
+    stored = {key: value for key in (*_REQUIRED, "note") if (value := getattr(outcome, key))}
+    return json.dumps(stored, indent=2, ensure_ascii=False) + "\n"
+
+
+def read_outcome(path: str, data: bytes) -> tuple[Outcome, list[Finding]]:
+    """Raises Malformed."""
+    stored = _object(text_of(data))
+    for key in _REQUIRED:
+        if not isinstance(stored.get(key), str) or not stored[key].strip():
+            raise _invalid(f"`{key}` is missing, or is not text")
+    name, author, via = (stored[key].strip().lower() for key in ("outcome", "author", "via"))
+    try:
+        at = parse_time(stored["at"])
+    except ValueError:
+        raise _invalid("`at` is not a time such as 2026-02-14T09:30:05Z") from None
+    if via not in CHANNELS:
+        raise _invalid(f"`via` is not one of {', '.join(CHANNELS)}")
+    findings = []
+    if name not in OUTCOMES:
+        message = f"this outcome is unknown, and not counted{did_you_mean(name, OUTCOMES)}"
+        findings.append(Finding(path, 1, "lint.unknown-outcome", WARNING, message))
+    elif name in PERSON_ONLY and via != "cli":
+        message = f"`{name}` counts only from a person; give it with `scar learn`"
+        findings.append(Finding(path, 1, "lint.person-only-outcome", WARNING, message))
+    note = str(stored.get("note") or "")
+    return Outcome(at, path.rpartition("/")[2], name, author, via, note), findings
+
+
+def _invalid(reason: str, line: int = 1) -> Malformed:
+    return Malformed("invalid-outcome", line, f"{reason}; delete the file and run `scar learn`")
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    stored = {key.lower(): value for key, value in pairs}
+    if len(stored) < len(pairs):
+        raise Malformed("duplicate-key", 1, "a key is given twice; keep one")
+    return stored
+
+
+def _object(text: str) -> dict[str, Any]:
+    try:
+        stored = json.loads(text, object_pairs_hook=_unique)
+    except (ValueError, RecursionError) as error:
+        refuse_conflicts(text)
+        raise _invalid("is not valid JSON", getattr(error, "lineno", 1)) from None
+    if not isinstance(stored, dict):
+        raise _invalid("is not a JSON object")
+    return stored
+
+
+def read_outcomes(
+    tree: Tree, paths: Iterable[str], brain: str
+) -> tuple[list[Outcome], list[Finding]]:
+    outcomes, findings = [], []
+    for path in paths:
+        if is_litter(path):
+            continue
+        if not path.lower().endswith(".json") or path.count("/") < brain.count("/") + 3:
+            message = "nothing reads this file; an outcome is `outcomes/ID/NAME.json`"
+            findings.append(Finding(path, 1, "lint.stray-file", ERROR, message))
+            continue
+        try:
+            outcome, problems = read_outcome(path, tree.read(path, MAX_FILE_BYTES))
+        except Malformed as error:
+            findings.append(as_finding(path, error))
+        else:
+            outcomes.append(outcome)
+            findings += problems
+    return sorted(outcomes), findings

@@ -1,0 +1,83 @@
+"""Where the brain is, and where it is being used from."""
+
+import os
+from typing import NamedTuple
+
+from scar_tools.brain.attachments import read_attachments
+from scar_tools.brain.settings.load import FILE, Settings, read_settings
+from scar_tools.errors import ScarError
+from scar_tools.git import find_top, main_worktree
+
+STATE = ".scar"
+LOCAL = f"{STATE}/local"
+
+
+class NoBrain(ScarError):
+    """There is no `scar.toml` here, above here, or attached."""
+
+
+class Project(NamedTuple):
+    root: str  # the folder with scar.toml
+    settings: Settings
+    local: str  # what stays on this machine; linked worktrees share the main checkout's
+    code_root: str  # the code being worked on: `root`, or the top of an attached repository
+    scope: str = ""  # of the attached repository
+    away: bool = False  # used from a repository other than the brain's own
+
+    def location(self, path: str) -> str:
+        """Where a path that is relative to the root is on disk."""
+        if f"{path}/".startswith(f"{LOCAL}/"):
+            return os.path.normpath(self.local + path[len(LOCAL) :])
+        return os.path.join(self.root, path)
+
+
+def find_project(root: str | None = None, cwd: str | None = None) -> Project:
+    """The project of `root` or SCAR_ROOT, else the nearest above `cwd`, or attached to it."""
+    here = os.path.realpath(cwd or os.getcwd())
+    named = root or os.environ.get("SCAR_ROOT")
+    found, attached, scope = _search(here)
+    if named:
+        chosen = os.path.realpath(os.path.join(here, os.path.expanduser(named)))
+        if chosen != found:
+            found, attached, scope = chosen, "", ""
+        if not os.path.lexists(os.path.join(chosen, FILE)):
+            raise NoBrain(f"{named} has no {FILE}; run `scar init` there, or name another root")
+    if not found:
+        raise NoBrain(f"no {FILE} here or above; run `scar init`, or pass --root")
+    top, here_top = find_top(found), find_top(here)
+    home = main_worktree(top) if top else None
+    away = bool(attached or (here_top and main_worktree(here_top) != home))
+    shared = os.path.join(home, os.path.relpath(found, top)) if home else found
+    local = os.path.normpath(os.path.join(shared, LOCAL))
+    return Project(found, read_settings(found), local, attached or found, scope, away)
+
+
+def _search(folder: str) -> tuple[str, str, str]:
+    """The nearest root, and the repository and scope if it was reached by an attachment."""
+    while not os.path.lexists(os.path.join(folder, FILE)):
+        if os.path.lexists(os.path.join(folder, ".git")):
+            main = os.path.normcase(main_worktree(folder))
+            for attachment in read_attachments():
+                if os.path.normcase(attachment.path) == main:
+                    return attachment.root, folder, attachment.scope
+        folder, name = os.path.split(folder)
+        if not name:
+            return "", "", ""
+    return folder, "", ""
+
+
+def make_state_folder(folder: str) -> str:
+    """Make a folder directly under `.scar/`, after the file that keeps all of it out of git."""
+    state = os.path.dirname(folder)
+    if os.path.islink(state) or os.path.islink(folder):
+        raise ScarError(f"{state} is, or holds, a symbolic link; remove it")
+    try:
+        os.makedirs(folder, exist_ok=True)
+        ignore = os.path.join(state, ".gitignore")
+        if not os.path.exists(ignore) or not os.path.getsize(ignore):
+            from scar_tools.files import write_atomically
+
+            write_atomically(ignore, b"*\n")
+    except OSError as error:
+        raise ScarError(f"could not make {folder}: {error.strerror}") from None
+    return folder

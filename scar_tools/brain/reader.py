@@ -1,0 +1,114 @@
+"""Reading one file of a tree as what its place says it is."""
+
+from collections.abc import Iterable
+
+from scar_tools.brain.documents import as_finding
+from scar_tools.brain.facts import LessonFacts, Problem, RecordFacts
+from scar_tools.brain.layout import MAX_FILE_BYTES, Layout
+from scar_tools.brain.lessons import ReadLesson, read_lesson
+from scar_tools.brain.model import Lesson, Record
+from scar_tools.brain.settings.load import Settings
+from scar_tools.brain.trees import Malformed
+from scar_tools.findings import Finding
+from scar_tools.text.ids import path_id
+
+# The keys whose line a check across files may have to name.
+_CITED_KEYS = {
+    "records",
+    "members",
+    "related",
+    "aliases",
+    "confidence",
+    "visibility",
+    "date",
+    "private_terms",
+}
+
+
+def plain(findings: Iterable[Finding]) -> tuple[Problem, ...]:
+    return tuple(finding[:] for finding in findings)
+
+
+def _lines(lines: dict[str, int]) -> tuple[tuple[str, int], ...]:
+    return tuple(pair for pair in lines.items() if pair[0] in _CITED_KEYS)
+
+
+def lesson_facts(read: ReadLesson) -> LessonFacts:
+    lesson = read.lesson
+    return LessonFacts(
+        id=lesson.id,
+        path=lesson.path,
+        is_rule=lesson.is_rule,
+        readable=True,
+        public=lesson.public,
+        kind=lesson.kind,
+        origin=lesson.origin,
+        status=lesson.status,
+        scope=lesson.scope,
+        declared=lesson.confidence,
+        has_signature=lesson.signature is not None,
+        proven=read.proven,
+        overridden=bool(lesson.override),
+        records=lesson.records,
+        members=lesson.members if lesson.kind == "meta" else (),
+        related=lesson.related,
+        aliases=lesson.aliases,
+        lines=_lines(read.lines),
+        problems=plain(read.findings),
+    )
+
+
+class Reader:
+    """Parses each file once, however often it is asked for."""
+
+    def __init__(self, layout: Layout, settings: Settings) -> None:
+        self.layout = layout
+        self.settings = settings
+        self._lessons: dict[str, tuple[Lesson | None, LessonFacts]] = {}
+        self._records: dict[str, tuple[Record | None, RecordFacts]] = {}
+
+    def forget(self, path: str) -> None:
+        self._lessons.pop(path, None)
+        self._records.pop(path, None)
+
+    def lesson(self, path: str) -> tuple[Lesson | None, LessonFacts]:
+        if path not in self._lessons:
+            is_rule = self.layout.is_rule(path)
+            try:
+                data = self.layout.tree.read(path, MAX_FILE_BYTES)
+                read = read_lesson(path, data, is_rule, self.settings.categories)
+                self._lessons[path] = read.lesson, lesson_facts(read)
+            except Malformed as error:
+                problems = plain([as_finding(path, error)])
+                facts = LessonFacts(path_id(path), path, is_rule, problems=problems)
+                self._lessons[path] = None, facts
+        return self._lessons[path]
+
+    def record(self, path: str) -> tuple[Record | None, RecordFacts]:
+        if path not in self._records:
+            self._records[path] = self._read_record(path)
+        return self._records[path]
+
+    def _read_record(self, path: str) -> tuple[Record | None, RecordFacts]:
+        from scar_tools.brain.records import read_record, salvaged_terms
+
+        data = b""
+        try:
+            data = self.layout.tree.read(path, MAX_FILE_BYTES)
+            record, lines, findings = read_record(path, data)
+        except Malformed as error:
+            problems = plain([as_finding(path, error)])
+            terms = salvaged_terms(data)
+            return None, RecordFacts(path_id(path), path, private_terms=terms, problems=problems)
+        return record, RecordFacts(
+            id=record.id,
+            path=path,
+            readable=True,
+            complete=record.complete,
+            date=record.date,
+            scope=record.scope,
+            private_terms=record.private_terms,
+            quotes=record.quotes,
+            lines=_lines(lines),
+            problems=plain(findings),
+        )

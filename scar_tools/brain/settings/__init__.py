@@ -1,0 +1,1 @@
+"""The settings of `scar.toml`, one module for each group of tables."""

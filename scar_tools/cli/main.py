@@ -1,0 +1,104 @@
+"""The entry point: choose the command, run it, and turn each failure into a message and a code."""
+
+import contextlib
+import io
+import os
+import sys
+
+from scar_tools import __version__
+from scar_tools.cli.table import COMMANDS, module_name
+from scar_tools.errors import ScarError
+
+
+def main(argv: list[str] | None = None) -> int:
+    _prepare_streams()
+    words = _command_first(sys.argv[1:] if argv is None else argv)
+    if words[:1] == ["hook"] and not {"-h", "--help"} & set(words):
+        return _hook(words[1:])
+    try:
+        code = _dispatch(words)
+        sys.stdout.flush()
+    except ScarError as error:
+        print(f"scar: {'refused' if error.exit_code == 1 else 'error'}: {error}", file=sys.stderr)
+        return error.exit_code
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        _drop_output()
+        return 141
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"scar: error: {place}{error.strerror or error}", file=sys.stderr)
+        _drop_output()
+        return 2
+    except Exception as error:
+        return _bug(error)
+    return code
+
+
+def _dispatch(words: list[str]) -> int:
+    from scar_tools.cli import parser
+
+    if words[:1] == ["help"]:
+        words = [*words[1:2], "--help"]
+    if not words or words[0] in ("-h", "--help"):
+        print(parser.overview())
+        return 0
+    if words[0] in ("-V", "--version"):
+        print(f"scar-tools {__version__}")
+        return 0
+    if words[0] not in COMMANDS:
+        return parser.unknown_command(words[0])
+    try:
+        args = parser.command_parser(words[0]).parse_args(words[1:])
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    args.root = getattr(args, "root", None)
+    return int(parser.load(words[0]).run(args))
+
+
+def _hook(words: list[str]) -> int:
+    """An agent takes exit 2 for a veto, so not even a bad flag or a broken install may give it."""
+    with contextlib.suppress(BaseException):
+        __import__(module_name("hook"), fromlist=["answer"]).answer(words)
+        sys.stdout.flush()
+    _drop_output()
+    return 0
+
+
+def _command_first(words: list[str]) -> list[str]:
+    """`--root` may stand before the command as well as after it."""
+    taken = 2 if words[:1] == ["--root"] else int(bool(words) and words[0].startswith("--root="))
+    return words[taken : taken + 1] + words[:taken] + words[taken + 1 :]
+
+
+def _prepare_streams() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
+def _drop_output() -> None:
+    """If stdout cannot take what is buffered, keep Python from saying so again as it exits."""
+    try:
+        sys.stdout.flush()
+    except (OSError, ValueError):
+        with contextlib.suppress(OSError, ValueError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _bug(error: Exception) -> int:
+    """The text of an exception can quote a private file, so by default only its place is shown."""
+    import traceback
+
+    if os.environ.get("SCAR_DEBUG"):
+        traceback.print_exception(error)
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
+    print(
+        f"scar: error: a bug in Scar {__version__}: {type(error).__name__} at {place}; "
+        "set SCAR_DEBUG=1 to see the traceback",
+        file=sys.stderr,
+    )
+    return 2

@@ -1,0 +1,39 @@
+"""Flags and input that several commands share."""
+
+import argparse
+import sys
+
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.project import find_project
+from scar_tools.errors import ScarError
+from scar_tools.text.decode import decode
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def open_brain(args: argparse.Namespace) -> Brain:
+    """The brain of the working copy, found from `--root`, SCAR_ROOT or the current folder."""
+    return Brain(find_project(args.root))
+
+
+def read_input(name: str, limit: int = 50 * 1024 * 1024) -> str:
+    """The text of a file, or of stdin for `-`, however it was saved."""
+    shown = "stdin" if name == "-" else name
+    try:
+        if name == "-":
+            data = sys.stdin.buffer.read(limit + 1) if sys.stdin else b""
+        else:
+            with open(name, "rb") as file:
+                data = file.read(limit + 1)
+    except OSError as error:
+        raise ScarError(f"could not read {shown}: {error.strerror}") from None
+    if len(data) > limit:
+        raise ScarError(f"{shown} is over {limit >> 20} MiB; give less at a time")
+    return decode(data, shown)
+
+
+def at_terminal() -> bool:
+    """Whether a person is there to be asked."""
+    return bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()

@@ -1,0 +1,53 @@
+"""Printing results."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable
+from typing import Any, TextIO
+
+from scar_tools.findings import ERROR, Finding
+
+_STYLES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33"}
+
+
+def paint(text: str, style: str, stream: TextIO | None = None) -> str:
+    """Colour on a terminal, unless NO_COLOR is set."""
+    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    if plain or not (stream or sys.stdout).isatty():
+        return text
+    return f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
+
+
+def printable(text: str, *, lines: bool = True) -> str:
+    """Users' text with its control characters spelled out, so it cannot drive a terminal."""
+    controls = "[\x00-\x08\x0b-\x1f\x7f-\x9f]" if lines else "[\x00-\x1f\x7f-\x9f]"
+    return text if text.isprintable() else re.sub(controls, lambda m: repr(m[0])[1:-1], text)
+
+
+def plural(count: int, noun: str, many: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else many or noun + 's'}"
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value))
+
+
+def print_findings(findings: Iterable[Finding], stream: TextIO | None = None) -> None:
+    for path, line, code, severity, message in findings:
+        place = paint(printable(f"{path}:{line}:", lines=False), "bold", stream)
+        level = paint(f"{severity}:", "red" if severity == ERROR else "yellow", stream)
+        tag = paint(f"[{code}]", "dim", stream)
+        print(place, level, printable(message, lines=False), tag, file=stream or sys.stdout)
+
+
+def report(findings: list[Finding], as_json: bool) -> int:
+    """Print a gate's findings, and give its exit code. Success is quiet."""
+    if as_json:
+        print_json({"findings": [finding._asdict() for finding in findings]})
+    else:
+        print_findings(findings)
+        if any("[redacted]" in finding.path for finding in findings):
+            print("scar: some names are masked; `--reveal` shows them", file=sys.stderr)
+    return int(any(finding.severity == ERROR for finding in findings))

@@ -1,0 +1,75 @@
+"""The argument parser of each command, and the overview of them all."""
+
+import argparse
+import importlib
+import os
+import sys
+from types import ModuleType
+from typing import Any, NoReturn
+
+from scar_tools.cli.table import COMMANDS, GROUPS, module_name
+
+
+class _Formatter(argparse.RawDescriptionHelpFormatter):
+    def __init__(self, prog: str, **options: Any) -> None:
+        # Left to itself argparse imports shutil to learn the width, on every run.
+        columns = os.environ.get("COLUMNS", "")
+        super().__init__(prog, width=int(columns) if columns.isdecimal() else 92, **options)
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        # An abbreviated flag would stop working when a later release adds one that starts alike.
+        defaults: dict[str, Any] = {"formatter_class": _Formatter, "allow_abbrev": False}
+        super().__init__(*args, **defaults | options)
+        self.add_argument(
+            "--root",
+            metavar="DIR",
+            default=argparse.SUPPRESS,
+            help="the folder with scar.toml (default: SCAR_ROOT, or the nearest above)",
+        )
+
+    def error(self, message: str) -> NoReturn:
+        from scar_tools.text.ids import did_you_mean
+
+        if message.startswith("unrecognized arguments: -"):
+            message += did_you_mean(message.split()[2], self._option_string_actions)
+        self.exit(2, f"{self.prog}: error: {message}\nSee `{self.prog} --help`.\n")
+
+
+def load(command: str) -> ModuleType:
+    return importlib.import_module(module_name(command))
+
+
+def command_parser(command: str) -> Parser:
+    module = load(command)
+    examples = "".join(f"\n  {line}" for line in module.EXAMPLE.strip("\n").split("\n"))
+    parser = Parser(f"scar {command}", description=module.__doc__, epilog=f"examples:{examples}")
+    module.configure(parser)
+    return parser
+
+
+def overview() -> str:
+    lines = [
+        "usage: scar [--root DIR] COMMAND [ARGUMENTS]",
+        "",
+        "Scar keeps what your team learned the hard way in git, and brings it up in time.",
+        "",
+        "Begin with `scar init`. Then `scar teach` writes a lesson, `scar recall TASK` finds it,",
+        "and `scar build` publishes the public ones.",
+    ]
+    for group, commands in GROUPS.items():
+        lines += ["", f"{group}:", *(f"  {name:<12}{text}" for name, text in commands.items())]
+    lines += [
+        "",
+        "`scar COMMAND --help` has its flags and an example. `scar --version` also works.",
+    ]
+    return "\n".join(lines)
+
+
+def unknown_command(word: str) -> int:
+    from scar_tools.text.ids import did_you_mean
+
+    hint = did_you_mean(word, COMMANDS) or "; `scar --help` lists them"
+    print(f"scar: error: no command `{word}`{hint}", file=sys.stderr)
+    return 2

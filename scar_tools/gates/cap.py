@@ -1,0 +1,60 @@
+"""The cap: no lesson declares more confidence than it has earned."""
+
+from collections.abc import Iterator
+
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.facts import LessonFacts
+from scar_tools.evidence.score import ceiling
+from scar_tools.findings import ERROR, Finding
+
+OVER = "cap.over-ceiling"
+
+
+def over_ceiling(brain: Brain) -> Iterator[Finding]:
+    for facts in brain.lessons.values():
+        if facts.declared is None:
+            continue
+        top = ceiling(brain.standing.basis(facts), brain.settings.evidence)
+        if facts.declared > top:
+            message = (
+                f"declares confidence {facts.declared / 100}, and has earned {top / 100}; "
+                "`scar cap` lowers it, and `scar show` says what would raise it"
+            )
+            yield Finding(facts.path, facts.line("confidence"), OVER, ERROR, message)
+
+
+def not_of_this_commit(brain: Brain, facts: LessonFacts, parent: Brain) -> bool:
+    """Whether the excess was there before, or comes only from new outcomes."""
+    declared = facts.declared or 0
+    basis = brain.standing.basis(facts)._replace(tally=parent.standing.tally(facts))
+    top = ceiling(basis, brain.settings.evidence)
+    old = former_self(facts, parent)
+    if old is None or declared > (old.declared or 0):
+        return False
+    return top >= min(declared, ceiling(parent.standing.basis(old), parent.settings.evidence))
+
+
+def former_self(facts: LessonFacts, parent: Brain) -> LessonFacts | None:
+    names = (facts.id, *facts.aliases)
+    return next((parent.lessons[name] for name in names if name in parent.lessons), None)
+
+
+def lower(brain: Brain, findings: list[Finding]) -> list[Finding]:
+    """Rewrite the working copy for each error among `findings`, and say what became of it."""
+    from scar_tools.brain.writer import Writer
+
+    writer = Writer(brain if brain.tree.kind == "work" else Brain(brain.project))
+    done = []
+    for finding in findings:
+        if finding.code == OVER and finding.severity == ERROR:
+            present = finding.path in writer.brain.lesson_files
+            readable = present and writer.brain.lesson_files[finding.path].readable
+            lowered = writer.edit(finding.path).warnings if readable else []
+            said = [warning.message for warning in lowered if warning.code == "cap.lowered"]
+            if said:
+                finding = finding._replace(message=f"{said[0]}; stage the file again")
+            else:
+                advice = "the working copy differs from what is staged; stage it and its records"
+                finding = finding._replace(message=f"{finding.message.partition(';')[0]}; {advice}")
+        done.append(finding)
+    return done

@@ -1,0 +1,145 @@
+"""The leak gate: nothing private in what will be public, and no credential anywhere."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+from scar_tools.brain.cache import digest
+from scar_tools.brain.facts import Problem
+from scar_tools.brain.leaks import LeakCheck, allowed
+from scar_tools.brain.project import STATE
+from scar_tools.brain.trees import Key, Malformed
+from scar_tools.findings import ERROR, Finding
+from scar_tools.gates.public_repository import private_in_public
+from scar_tools.privacy.scanner import ALL, CREDENTIALS
+from scar_tools.text.decode import Undecodable, decode
+from scar_tools.text.ids import path_id
+
+MAX_SCANNED_BYTES = 256 * 1024 * 1024
+
+
+class LeakGate:
+    def __init__(self, check: LeakCheck) -> None:
+        self.check = check
+        self.brain = check.brain
+        self.all_public = self.brain.settings.public_repository
+
+    def findings(self) -> Iterator[Finding]:
+        brain, context = self.brain, (self.check.context, self.all_public)
+        yield from self._each("leaks", context, self._public, self._as_public)
+        if brain.layout.records and not self.all_public:
+            records = digest(brain.layout.records), self.check.reveal
+            yield from self._each("quotes", records, self._public, self._quotes)
+        # Private text is not searched for terms, so a new term need not read it all again.
+        secrets = allowed(brain)[:], self.check.reveal
+        yield from self._each("secrets", secrets, self._private, self._credentials)
+        outcomes = context if self.all_public else secrets
+        yield from self._each("outcome-leaks", outcomes, brain.standing.folder_keys, self._outcomes)
+        yield from self._misplaced()
+
+    def _each(
+        self,
+        name: str,
+        context: object,
+        keys: "dict[str, Key] | dict[str, int]",
+        compute: Callable[[str], list[Finding]],
+    ) -> Iterator[Finding]:
+        def rows(path: str) -> tuple[Problem, ...]:
+            return tuple(finding[:] for finding in compute(path))
+
+        found = self.brain.each(name, context, keys, rows)
+        return (Finding(*row) for listed in found.values() for row in listed)
+
+    @cached_property
+    def _tracked(self) -> dict[str, Key]:
+        layout = self.brain.layout
+        files = dict(layout.others)
+        for name in ("records", "lessons", "rules", "inbox"):
+            files |= layout.folder(name)
+        return files
+
+    @cached_property
+    def _public(self) -> dict[str, Key]:
+        brain, paths = self.brain, self.brain.settings.paths
+        site = brain.tree.files(paths.pages) | brain.tree.files(paths.site_config)
+        if self.all_public:  # a denylist on disk is reported once, if it is tracked
+            return {p: k for p, k in self._tracked.items() if p != brain.layout.denylist} | site
+        return site | {
+            path: brain.layout.lessons[path]
+            for path, facts in brain.lesson_files.items()
+            if facts.public or (not facts.readable and self._claims_public(path))
+        }
+
+    @cached_property
+    def _private(self) -> dict[str, Key]:
+        files = self._tracked | self.brain.layout.lessons
+        return {path: key for path, key in files.items() if path not in self._public}
+
+    def _claims_public(self, path: str) -> bool:
+        """A broken file is never published, but one run should report all that it will need."""
+        try:
+            text = decode(self.brain.tree.read(path, MAX_SCANNED_BYTES))
+        except (Malformed, Undecodable):
+            return False
+        return bool(re.search(r"(?im)^\W*visibility\W*public", text))
+
+    def _public_text(self, path: str) -> str | None:
+        try:
+            text = decode(self.brain.tree.read(path, MAX_SCANNED_BYTES))
+        except (Malformed, Undecodable):
+            return None
+        return self.check.public_part(text) if path in self.brain.lesson_files else text
+
+    def _scan(self, path: str, codes: frozenset[str]) -> list[Finding]:
+        try:
+            return self.check.scan(path, self.brain.tree.read(path, MAX_SCANNED_BYTES), codes)
+        except Malformed as error:
+            # A link in the brain is a lint error, and what it points to is never read.
+            if error.code == "symlink" and f"{path}/".startswith(f"{self.brain.layout.brain}/"):
+                return []
+            return [Finding(path, 1, "leak.unreadable", ERROR, str(error))]
+
+    def _as_public(self, path: str) -> list[Finding]:
+        text = self._public_text(path) if path in self.brain.lesson_files else None
+        if text is None or self.all_public:
+            return self.check.name(path) + self._scan(path, ALL)
+        found = self.check.name(path) + self.check.scan(path, text)
+        whole = decode(self.brain.tree.read(path))
+        if whole != text:  # the unpublished keys may hold names, but no credential
+            pairs = zip(whole.split("\n"), text.split("\n"), strict=True)
+            unpublished = "\n".join(line if line != shown else "" for line, shown in pairs)
+            found += self.check.scan(path, unpublished.rstrip(), CREDENTIALS)
+        return found
+
+    def _credentials(self, path: str) -> list[Finding]:
+        return self._scan(path, CREDENTIALS)
+
+    def _outcomes(self, folder: str) -> list[Finding]:
+        codes = ALL if self.all_public else CREDENTIALS
+        found = [f for path in self.brain.layout.outcomes[folder] for f in self._scan(path, codes)]
+        return found + (self.check.name(folder) if self.all_public else [])
+
+    @cached_property
+    def _prints(self) -> dict[str, bytes]:
+        """Kept apart from the verdicts, so that a new record need not read every lesson again."""
+
+        def prints(path: str) -> bytes:
+            from scar_tools.privacy.overlap import fingerprints
+
+            return fingerprints(self._public_text(path) or "")
+
+        return self.brain.each("public-prints", None, self._public, prints)
+
+    def _quotes(self, path: str) -> list[Finding]:
+        if not self.check.quotes.possible(self._prints[path]):
+            return []
+        lesson = path_id(path) if path in self.brain.lesson_files else ""
+        return self.check.quotes.find(path, self._public_text(path) or "", lesson=lesson)
+
+    def _misplaced(self) -> Iterator[Finding]:
+        if self.brain.tree.kind != "work":
+            for path in self.brain.tree.files(STATE):
+                message = f"{STATE}/ stays on this machine; run `git rm -r --cached {STATE}`"
+                yield Finding(path, 1, "leak.tracked-state", ERROR, message)
+        if self.all_public:
+            yield from private_in_public(self.brain, bool(self.check.terms))

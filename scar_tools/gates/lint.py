@@ -1,0 +1,110 @@
+"""Lint: is each file well formed, and does the brain hang together?"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.facts import LessonFacts, Problem, RecordFacts
+from scar_tools.brain.layout import FOLDERS, MAX_FILE_BYTES
+from scar_tools.brain.references import reference_problems
+from scar_tools.brain.trees import Malformed
+from scar_tools.evidence.score import shortfalls
+from scar_tools.findings import ERROR, WARNING, Finding
+from scar_tools.text.dates import today
+
+Check = Callable[[Brain], Iterable[Finding]]
+UNEARNED = "lint.rule-unearned"
+
+
+def lessons(brain: Brain) -> Iterator[Finding]:
+    return (Finding(*row) for facts in brain.lesson_files.values() for row in facts.problems)
+
+
+def records(brain: Brain) -> Iterator[Finding]:
+    tomorrow = today(1)
+    for facts in brain.record_files.values():
+        yield from (Finding(*row) for row in facts.problems)
+        if facts.date > tomorrow:
+            message = "the date is in the future, so it counts as none; correct it"
+            yield Finding(facts.path, facts.line("date"), "lint.future-date", WARNING, message)
+
+
+def outcomes(brain: Brain) -> list[Finding]:
+    return brain.standing.problems()
+
+
+def inbox(brain: Brain) -> Iterator[Finding]:
+    def problems(path: str) -> tuple[Problem, ...]:
+        from scar_tools.brain.documents import as_finding
+        from scar_tools.brain.reader import plain
+        from scar_tools.brain.sightings import read_sighting
+
+        try:
+            return plain(read_sighting(path, brain.tree.read(path, MAX_FILE_BYTES))[1])
+        except Malformed as error:
+            return plain([as_finding(path, error)])
+
+    found = brain.each("inbox", None, brain.layout.inbox, problems)
+    return (Finding(*row) for rows in found.values() for row in rows)
+
+
+def settings(brain: Brain) -> list[Finding]:
+    return brain.settings.unknown_keys()
+
+
+def strays(brain: Brain) -> Iterator[Finding]:
+    for path in brain.layout.strays():
+        try:
+            brain.tree.read(path, 0)
+        except Malformed as error:
+            if error.code == "symlink":
+                yield Finding(path, 1, "lint.symlink", ERROR, str(error))
+                continue
+        layer = path[len(brain.layout.brain) + 1 :].partition("/")[0]
+        fix = "name it `NAME.md`" if layer in FOLDERS else "put it in lessons/, rules/ or records/"
+        fix = "a sighting is `inbox/KEY/NAME.md`" if layer == "inbox" else fix
+        message = f"nothing reads this file; {fix}, or move it out of the brain"
+        yield Finding(path, 1, "lint.stray-file", ERROR, message)
+
+
+def ids(brain: Brain) -> Iterator[Finding]:
+    layers: tuple[Iterable[LessonFacts | RecordFacts], ...]
+    layers = brain.lesson_files.values(), brain.record_files.values()
+    for files in layers:
+        uses = Counter(facts.id for facts in files)
+        for facts in files:
+            if not facts.id:
+                message = "the file's name gives no id; put a letter or digit in it"
+                yield Finding(facts.path, 1, "lint.empty-id", ERROR, message)
+            elif uses[facts.id] > 1:
+                message = "another file's name gives the same id; rename one of them"
+                yield Finding(facts.path, 1, "lint.duplicate-id", ERROR, message)
+
+
+def references(brain: Brain) -> Iterator[Finding]:
+    for facts in brain.lessons.values():
+        if facts.records or facts.members or facts.related or facts.aliases:
+            yield from reference_problems(brain, facts)
+    known = {facts.id for facts in brain.lesson_files.values()} if brain.standing.folders else ()
+    for name, folders in brain.standing.folders.items():
+        if name not in known and name not in brain.aliases:
+            message = "no lesson has this id; add it to a lesson's `aliases`, or delete the folder"
+            yield Finding(folders[0], 1, "lint.orphan-outcomes", WARNING, message)
+
+
+def rules(brain: Brain) -> Iterator[Finding]:
+    """Every rule that is not eligible. One that was a rule already is excused afterwards."""
+    for facts in brain.lessons.values():
+        if facts.is_rule and not facts.overridden:
+            missing = shortfalls(brain.standing.basis(facts), brain.settings.promotion)
+            if missing:
+                message = (
+                    f"has not earned promotion ({', '.join(missing)}); "
+                    "move it back with `scar demote`, or give a reason under `override`"
+                )
+                yield Finding(facts.path, 1, UNEARNED, ERROR, message)
+
+
+# What a file says of itself. A commit hears these warnings only for the files that it touches.
+OF_EACH_FILE: tuple[Check, ...] = (lessons, records, outcomes, inbox, settings)
+ACROSS_FILES: tuple[Check, ...] = (strays, ids, references, rules)

@@ -1,0 +1,42 @@
+"""What a public repository may not hold at all."""
+
+from collections.abc import Iterator
+
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.project import LOCAL
+from scar_tools.findings import ERROR, WARNING, Finding
+from scar_tools.git import Git, find_top
+
+
+def private_in_public(brain: Brain, has_terms: bool) -> Iterator[Finding]:
+    elsewhere = f"{LOCAL}/denylist.txt, or a file that SCAR_DENYLIST names"
+    for record in brain.record_files.values():
+        if record.private_terms:
+            message = f"this repository is public; move `private_terms` to {elsewhere}"
+            line = record.line("private_terms")
+            yield Finding(record.path, line, "leak.private-terms", ERROR, message)
+    for path, lesson in brain.lesson_files.items():
+        if lesson.readable and not lesson.public and not path.startswith(f"{LOCAL}/"):
+            message = (
+                f"this repository is public; publish the lesson, or move it to {LOCAL}/lessons/"
+            )
+            yield Finding(path, lesson.line("visibility"), "leak.private-lesson", ERROR, message)
+    for path in brain.layout.inbox:
+        message = f"this repository is public; move the inbox to {LOCAL}/inbox/"
+        yield Finding(path, 1, "leak.shared-inbox", ERROR, message)
+    if _denylist_is_tracked(brain):
+        message = f"this repository is public; stop tracking it, and keep the terms in {elsewhere}"
+        yield Finding(brain.layout.denylist, 1, "leak.tracked-denylist", ERROR, message)
+    if not has_terms:
+        message = f"there is no denylist, so no names were looked for; list them in {elsewhere}"
+        yield Finding("scar.toml", 1, "leak.no-denylist", WARNING, message)
+
+
+def _denylist_is_tracked(brain: Brain) -> bool:
+    path = brain.layout.denylist
+    if path not in brain.layout.others:
+        return False
+    if brain.tree.kind != "work" or not find_top(brain.project.root):
+        return True
+    git = Git(brain.project.root)  # a file that git does not ignore is one `git add` away
+    return not git.run("check-ignore", "--", git.prefix + path, ok=(0, 1))
