@@ -19,11 +19,11 @@ _EXPECTED = ("docs_dir", "site_dir", "theme", "plugins", "theme.name")
 
 
 class _TextLoader(yaml.BaseLoader):
-    """Every scalar is a string and no tag has a meaning. Aliases, which can explode, are refused."""
+    """Every scalar is a string, and no tag has a meaning. Aliases can explode, so are refused."""
 
     def compose_node(self, parent: Any, index: Any) -> Any:
-        if self.check_event(yaml.AliasEvent):  # type: ignore[no-untyped-call]
-            raise yaml.MarkedYAMLError(None, None, "an alias; write it out", self.get_mark())  # type: ignore[no-untyped-call]
+        if self.check_event(yaml.AliasEvent):
+            raise yaml.MarkedYAMLError(None, None, "an alias; write it out", self.get_mark())
         return super().compose_node(parent, index)
 
 

@@ -31,7 +31,7 @@ class Staging:
             (self._holder / ".gitignore").write_bytes(b"*\n")
         except OSError as error:
             raise ScarError(
-                f"cannot write beside {self.out}: {error.strerror}; choose another folder with --out"
+                f"cannot write beside {self.out}: {error.strerror}; choose another with --out"
             ) from error
         # MkDocs tells a plugin nothing of Ctrl-C, so this also runs at exit.
         self.discard = weakref.finalize(self, _remove, self._holder)

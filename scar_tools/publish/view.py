@@ -4,9 +4,11 @@ It is made here and nowhere else, field by field, so a field added to the model 
 until someone adds it here. Of records and outcomes it holds counts only, and it holds no path.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, NamedTuple
 
+from scar_tools.brain.audience import withheld
+from scar_tools.brain.brain import Brain
 from scar_tools.brain.model import Lesson
 from scar_tools.evidence.score import Evidence
 from scar_tools.publish.links import drop_links
@@ -83,22 +85,25 @@ class PublicView(NamedTuple):
     private: bool
 
 
-def make_view(
-    lessons: Iterable[Lesson],
-    evidence: Callable[[Lesson], Evidence],
-    record_ids: Collection[str],
-    bar: Bar,
-    private: bool = False,
-) -> PublicView:
-    """With `private`, private lessons are in the view too. Records never are."""
-    lessons = sorted(lessons, key=lambda lesson: lesson.id)
-    owners = {path_id(alias): lesson for lesson in lessons for alias in lesson.aliases}
-    owners |= {lesson.id: lesson for lesson in lessons}
-    shown = {name: owner.id for name, owner in owners.items() if private or owner.public}
-    hidden = {*owners, *record_ids}.difference(shown)
-    chosen = (lesson for lesson in lessons if lesson.id in shown)
-    published = tuple(_publish(lesson, evidence(lesson), shown, hidden) for lesson in chosen)
-    return PublicView(published, len(record_ids), bar, private)
+def view_of(brain: Brain, private: bool = False, also: str = "") -> PublicView:
+    """The public lessons and rules, and the one with the id `also` as if it were public.
+
+    With `private`, the private ones that may be served here are in the view too. Records never are.
+    """
+    away = withheld(brain)
+    ids = {
+        name
+        for name, facts in brain.lessons.items()
+        if name not in away and (facts.public or private or name == also)
+    }
+    shown = {name: name for name in ids}
+    shown |= {old: name for old, name in brain.aliases.items() if name in ids}
+    every = map(path_id, (*brain.layout.lessons, *brain.layout.records))
+    hidden = {*every, *brain.aliases}.difference(shown)
+    lessons = (_publish(brain.lesson(n), brain.evidence(n), shown, hidden) for n in sorted(ids))
+    promotion = brain.settings.promotion
+    bar = Bar(promotion.min_recurrence, promotion.min_confirmations)
+    return PublicView(tuple(lessons), len(brain.records), bar, private)
 
 
 def _publish(
@@ -137,5 +142,5 @@ def _publish(
 
 
 def _counts(evidence: Evidence) -> PublicEvidence:
-    values = evidence._asdict() | {"votes": tuple(evidence.votes.items())}
+    values: dict[str, Any] = evidence._asdict() | {"votes": tuple(evidence.votes.items())}
     return PublicEvidence(**{key: values[key] for key in PublicEvidence._fields})

@@ -1,0 +1,38 @@
+"""Build the lesson site from the public lessons and rules, and leak-check every file of it."""
+
+import argparse
+import os
+from pathlib import Path
+
+from scar_tools.cli.options import add_json, open_brain
+from scar_tools.cli.output import plural, print_json, report
+
+EXAMPLE = """
+scar build
+scar build --out public
+"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--out", metavar="DIR", type=Path, help="the output folder (default: paths.out, _site)"
+    )
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from scar_tools.publish.build import build_site
+    from scar_tools.publish.publication import Blocked, Publication
+
+    try:
+        built = build_site(Publication(open_brain(args)), args.out and args.out.expanduser())
+    except Blocked as blocked:
+        if args.json:
+            report(blocked.findings, as_json=True)
+        raise
+    if args.json:
+        print_json({"lessons": built.lessons, "rules": built.rules, "out": str(built.out)})
+        return 0
+    counts = f"{plural(built.lessons, 'lesson')} and {plural(built.rules, 'rule')}"
+    print(f"Built {counts} into {str(built.out).removeprefix(os.getcwd() + os.sep)}")
+    return 0

@@ -1,0 +1,77 @@
+"""Preview exactly what a lesson would make public, then set `visibility: public`."""
+
+import argparse
+import sys
+
+from scar_tools.cli.options import add_json, at_terminal, open_brain
+from scar_tools.cli.output import paint, print_findings, print_json, printable
+from scar_tools.errors import Refusal
+from scar_tools.publish.preview import Preview, make_public, preview
+
+EXAMPLE = """
+scar publish utc-day --dry-run
+scar publish utc-day
+"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", help="a lesson or rule")
+    parser.add_argument("--dry-run", action="store_true", help="preview, and change nothing")
+    parser.add_argument("-y", "--yes", action="store_true", help="do not ask at a terminal")
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    brain = open_brain(args)
+    shown = preview(brain, args.id)
+    lesson = shown.lesson
+    if not args.json:
+        _print_preview(shown)
+    change = not (shown.findings or lesson.public or args.dry_run)
+    if change and not args.yes and at_terminal() and not _agreed():
+        raise Refusal("the lesson stays private")
+    if change:
+        make_public(brain, lesson)
+    if args.json:
+        _print_json(shown, change)
+    if shown.findings:
+        raise Refusal("the lesson may not be public as it stands; fix it and try again")
+    if not args.json:
+        done = "is now public; commit it, and `scar build` puts it on the site"
+        unchanged = "is public already" if lesson.public else "stays private"
+        print(f"{lesson.id} {done if change else unchanged}")
+    return 0
+
+
+def _print_preview(shown: Preview) -> None:
+    if shown.findings:
+        print_findings(shown.findings)
+        return
+    print(paint(f"Public at lessons/{shown.lesson.id}/, with {shown.evidence}:", "bold"))
+    print(f"\n{printable(shown.text)}")
+    if shown.shared:
+        print(paint("Also in its records; check that none identifies a client:", "yellow"))
+        for kind, text, record in shown.shared:
+            print(f"  {kind:<10}  {printable(text)}  {paint(record and f'({record})', 'dim')}")
+        print()
+    if shown.mentions:
+        print(paint("It names ids that are not public:", "yellow"), *shown.mentions, end="\n\n")
+
+
+def _print_json(shown: Preview, changed: bool) -> None:
+    print_json(
+        {
+            "id": "" if shown.findings else shown.lesson.id,
+            "published": changed or shown.lesson.public,
+            "changed": changed,
+            "text": shown.text,
+            "shared": [detail._asdict() for detail in shown.shared],
+            "mentions": shown.mentions,
+            "findings": [finding._asdict() for finding in shown.findings],
+        }
+    )
+
+
+def _agreed() -> bool:
+    print("Make it public? [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")

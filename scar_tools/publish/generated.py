@@ -1,0 +1,78 @@
+"""The generated pages and files in the form that MkDocs takes."""
+
+import posixpath
+from html import escape
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.pages import Page
+from mkdocs.structure.toc import TableOfContents
+
+from scar_tools.errors import ScarError
+from scar_tools.publish.navigation import entries
+from scar_tools.publish.pages import SitePage
+
+
+def is_built(file: File) -> bool:
+    return file.inclusion not in (InclusionLevel.EXCLUDED, InclusionLevel.DRAFT)
+
+
+class GeneratedPage(Page):
+    """A page whose text never meets MkDocs' Markdown, frontmatter or another plugin's macros."""
+
+    def __init__(self, source: SitePage, title: str, file: File, config: MkDocsConfig) -> None:
+        super().__init__(title, file, config)
+        self._source = source
+
+    def read_source(self, config: MkDocsConfig) -> None:
+        self.markdown = ""
+        # Themes print these unescaped. Without `title` here, Material would unescape the other.
+        self.meta = {
+            "title": self.title,
+            "description": escape(self._source.description),
+            "hide": ["toc"],
+            "search": {"exclude": not self._source.searchable},
+        }
+
+    def render(self, config: MkDocsConfig, files: Files) -> None:
+        self.content = self._source.render()
+        self.toc = TableOfContents([])
+
+
+class Mount:
+    """Adds to a site's files under one folder, and never over a hand-written file."""
+
+    def __init__(self, folder: str, files: Files, config: MkDocsConfig) -> None:
+        self._folder = folder
+        self._files = files
+        self._config = config
+        self._titles = dict(entries(config.nav))
+        self._taken = {
+            file.dest_uri.lower(): file
+            for file in files
+            if file.src_dir == config.docs_dir and is_built(file)
+        }
+
+    def written(self, path: str) -> File | None:
+        """The hand-written file that is built to this path, if any."""
+        return self._taken.get(posixpath.join(self._folder, path).lower())
+
+    def add_page(self, page: SitePage) -> File:
+        name = posixpath.join(self._folder, f"{page.path or 'index'}.md")
+        file = self._add(name, posixpath.join(page.path, "index.html"), b"")
+        file.inclusion = InclusionLevel.INCLUDED if page.in_nav else InclusionLevel.NOT_IN_NAV
+        GeneratedPage(page, self._titles.get(name) or escape(page.title), file, self._config)
+        return file
+
+    def add_file(self, path: str, data: bytes) -> None:
+        self._add(posixpath.join(self._folder, path), path, data)
+
+    def _add(self, name: str, path: str, data: bytes) -> File:
+        if clash := self.written(path) or self._files.src_uris.get(name):
+            raise ScarError(
+                f"the hand-written {clash.src_uri} has the address of a generated page; rename it"
+            )
+        file = File.generated(self._config, name, content=data, inclusion=InclusionLevel.INCLUDED)
+        file.dest_uri = posixpath.join(self._folder, path)
+        self._files.append(file)
+        return file

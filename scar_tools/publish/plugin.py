@@ -1,0 +1,161 @@
+"""The MkDocs plugin `scar`. `scar build` and plain `mkdocs build` both come through here."""
+
+import posixpath
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from mkdocs.config import config_options as options
+from mkdocs.config.base import Config
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.pages import Page
+from mkdocs.utils import clean_directory
+
+from scar_tools.errors import ScarError
+from scar_tools.progress import progress
+from scar_tools.publish import navigation, shell
+from scar_tools.publish.feeds import Identity
+from scar_tools.publish.generated import GeneratedPage, Mount, is_built
+from scar_tools.publish.output import Staging
+from scar_tools.publish.pages import Pages, SitePage
+from scar_tools.publish.publication import Publication
+
+_EDITORS_LEFTOVERS = ("~", ".bak", ".orig", ".rej", ".swp", ".tmp")
+
+
+class ScarOptions(Config):  # type: ignore[no-untyped-call]
+    mount = options.Type(str, default="")
+    title = options.Type(str, default="Lessons learned")
+    root = options.Optional(options.Dir(exists=True))
+
+
+class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
+    """Builds the whole site or, with `mount`, one folder of someone else's."""
+
+    def __init__(self) -> None:
+        # Set by `scar build`, which has already read the brain and reports errors itself.
+        self.given: Publication | None = None
+        self._staging: Staging | None = None
+
+    @event_priority(50)
+    def on_config(self, config: MkDocsConfig) -> None:
+        with self._reporting():
+            self._mount = _mount_folder(self.config.mount)
+            start = self.config.root or Path(config.config_file_path).parent
+            self._publication = self.given or Publication.of_folder(Path(start))
+            self._pages = Pages(self._publication.view, mounted=bool(self._mount))
+            self._site = _identity(config, self._mount, self.config.title)
+            if not self._mount:
+                self._publication.require_apart(Path(config.docs_dir), Path(config.site_dir))
+                shell.dress(config, self._publication.view.private)
+                self._out = config.site_dir
+                self._staging = Staging(Path(config.site_dir))
+                config.site_dir = str(self._staging.folder)
+
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        with self._reporting():
+            self._publication.require_outside(file.abs_src_path for file in files if is_built(file))
+            if not self._mount:
+                _leave_out_leftovers(files)
+                shell.drop_unused(files, config)
+            self._generate(files, config)
+        self._written: list[Page] = []
+        # Each page is worked on twice: once for its content, and once in the theme.
+        self._steps = iter(progress(range(2 * len(files.documentation_pages())), "Building"))
+
+    def _generate(self, files: Files, config: MkDocsConfig) -> None:
+        written = [file.src_uri for file in files.documentation_pages() if _in_nav(file)]
+        mount = Mount(self._mount, files, config)
+        title = "Overview" if self._mount else "Home"
+        overview = SitePage("", title, partial(self._pages.home, self._site.name), in_nav=True)
+        self._home = mount.written("index.html") or mount.add_page(overview)
+        listed = [file.src_uri for file in map(mount.add_page, self._pages) if _in_nav(file)]
+        for path, data in self._publication.files(self._pages, self._site):
+            mount.add_file(path, data)
+        if self._mount:
+            ours = [self._home.src_uri, *listed]
+            config.nav = navigation.host_site(config.nav, self.config.title, ours)
+        else:
+            config.nav = navigation.whole_site(config.nav, self._home.src_uri, listed, written)
+
+    def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> str:
+        next(self._steps, None)
+        if isinstance(page, GeneratedPage):
+            return html
+        if page.file is self._home:
+            return self._pages.home(self._site.name, html)
+        self._written.append(page)
+        return html
+
+    def on_post_page(self, output: str, /, **_: Any) -> None:
+        next(self._steps, None)
+
+    @event_priority(-100)
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        next(self._steps, None)
+        folder = Path(config.site_dir)
+        with self._reporting():
+            if self._staging:
+                shell.finish(folder, self._written)
+                self._publication.audit(folder, config.theme.dirs)
+                self._staging.commit()
+                config.site_dir = self._out
+                return
+            try:
+                self._publication.audit(folder, config.theme.dirs, self._mount)
+            except ScarError:
+                # MkDocs emptied this folder when the build began; leave nothing to deploy.
+                clean_directory(config.site_dir)
+                raise
+
+    def on_build_error(self, *, error: Exception) -> None:
+        self.close()
+
+    def on_serve(self, server: Any, /, **_: Any) -> None:
+        for path in self._publication.sources:
+            server.watch(str(path))
+
+    def close(self) -> None:
+        """Remove what an unfinished build left."""
+        if self._staging:
+            self._staging.discard()
+            self._staging = None
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except ScarError as error:
+            if self.given:
+                raise
+            raise PluginError(f"scar: {error}") from error
+
+
+def _mount_folder(mount: str) -> str:
+    folder = posixpath.normpath(mount.replace("\\", "/").strip("/"))
+    if folder != "." and (folder.startswith(".") or ":" in folder):
+        raise ScarError(f"`mount` must be a sub-folder such as lessons-learned, not {mount!r}")
+    return "" if folder == "." else folder
+
+
+def _identity(config: MkDocsConfig, mount: str, title: str) -> Identity:
+    url = config.site_url and posixpath.join(config.site_url, mount, "")
+    if mount:
+        return Identity(title, "", config.site_author or config.site_name, url or "")
+    about = config.site_description or ""
+    return Identity(config.site_name, about, config.site_author or "", url or "")
+
+
+def _in_nav(file: File) -> bool:
+    return is_built(file) and file.inclusion is not InclusionLevel.NOT_IN_NAV
+
+
+def _leave_out_leftovers(files: Files) -> None:
+    for file in files:
+        if file.src_uri.lower().endswith(_EDITORS_LEFTOVERS):
+            file.inclusion = InclusionLevel.EXCLUDED

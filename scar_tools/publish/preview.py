@@ -1,0 +1,91 @@
+"""What making one lesson public would publish, worked out before anything is written."""
+
+import re
+from typing import NamedTuple
+
+from scar_tools.brain.admission import Rejected
+from scar_tools.brain.audience import served
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.editing import render
+from scar_tools.brain.leaks import LeakCheck
+from scar_tools.brain.model import Lesson
+from scar_tools.brain.writer import Writer
+from scar_tools.findings import Finding, errors
+from scar_tools.gates.run import check
+from scar_tools.publish.overlap import Shared, shared_details
+from scar_tools.publish.view import PublicLesson, view_of
+from scar_tools.text.decode import decode
+from scar_tools.text.ids import path_id
+
+_PUBLIC = {"visibility": "public"}
+_NOT_WRITTEN = ("id", "is_rule", "private", "body", "evidence")
+
+
+class Preview(NamedTuple):
+    """With `findings` the lesson may not be published, and nothing of it is shown."""
+
+    lesson: Lesson
+    findings: list[Finding]
+    text: str = ""
+    evidence: str = ""
+    shared: tuple[Shared, ...] = ()
+    mentions: tuple[str, ...] = ()
+
+
+def preview(brain: Brain, reference: str) -> Preview:
+    lesson = served(brain, reference)
+    if findings := _obstacles(brain, lesson):
+        return Preview(lesson, findings)
+    view = view_of(brain, also=lesson.id)
+    shown = next(each for each in view.lessons if each.id == lesson.id)
+    text = _as_file(shown)
+    counted = brain.standing.records(brain.lessons[lesson.id])
+    cited = {*lesson.records, *(facts.id for facts in counted)} & brain.records.keys()
+    shared = shared_details(_own_words(shown), map(brain.record, sorted(cited)))
+    if brain.project.away:  # a record's id may be another scope's
+        shared = [detail._replace(record="") for detail in shared]
+    unpublished = {*brain.lessons, *brain.records}.difference(each.id for each in view.lessons)
+    names = {path_id(word) for word in re.findall(r"\w+(?:-\w+)+", text)}
+    mentions = tuple(sorted(names & unpublished))
+    return Preview(lesson, [], text, _counts(shown), tuple(shared), mentions)
+
+
+def make_public(brain: Brain, lesson: Lesson) -> None:
+    Writer(brain).edit(lesson.path, _PUBLIC)
+
+
+def _obstacles(brain: Brain, lesson: Lesson) -> list[Finding]:
+    """The errors that the gates would find in this lesson once it is public."""
+    leaks = LeakCheck(brain)
+    found = errors(f for f in check(brain, ("lint", "cap")) if f.path == lesson.path)
+    found += leaks.lesson(lesson.path, decode(brain.tree.read(lesson.path)))
+    if not found:
+        try:
+            Writer(brain, dry_run=True).edit(lesson.path, _PUBLIC)
+        except Rejected as rejected:
+            found = rejected.findings
+    return leaks.masked(found)
+
+
+def _as_file(lesson: PublicLesson) -> str:
+    fields = {key: value for key, value in lesson._asdict().items() if key not in _NOT_WRITTEN}
+    fields["signature"] = lesson.signature and lesson.signature._asdict()
+    fields["always"] = lesson.always or None
+    return render(fields, lesson.body)
+
+
+def _own_words(lesson: PublicLesson) -> str:
+    """The lesson's text without YAML's quoting, and with its examples marked as code."""
+    signature = lesson.signature
+    code = (signature.pattern, *signature.fires_on, *signature.passes_on) if signature else ()
+    lists = (*lesson.triggers, *lesson.tags, *lesson.tools, *lesson.task_types, *lesson.paths)
+    examples = (f"````\n{example}\n````" for example in code)
+    paths = signature.paths if signature else ()
+    fields = (lesson.title, lesson.mechanism, lesson.action)
+    return "\n\n".join((*fields, *lists, *paths, *examples, lesson.body))
+
+
+def _counts(lesson: PublicLesson) -> str:
+    evidence = lesson.evidence
+    votes = "".join(f", {outcome} {count}" for outcome, count in evidence.votes if count)
+    return f"confidence {evidence.confidence / 100:g}, records {evidence.recurrence}{votes}"

@@ -1,0 +1,148 @@
+"""What one build may publish, and the checks that stand between the brain and the output."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.leaks import LeakCheck
+from scar_tools.brain.project import STATE, find_project
+from scar_tools.errors import Refusal, ScarError
+from scar_tools.findings import Finding, errors
+from scar_tools.gates.run import check
+from scar_tools.privacy.scanner import TERMS
+from scar_tools.progress import progress, warn
+from scar_tools.publish import feeds
+from scar_tools.publish.pages import Pages
+from scar_tools.publish.view import view_of
+from scar_tools.recall.answer import Standing
+from scar_tools.recall.portable import portable_index
+
+_ASSETS = Path(__file__).with_name("assets")
+_MOST_SHOWN = 20
+
+
+class Blocked(Refusal):
+    """The site was not built. The findings are masked."""
+
+    def __init__(self, reason: str, findings: list[Finding]) -> None:
+        lines = [f"the site was not built, because {reason}:", *map(str, findings[:_MOST_SHOWN])]
+        if len(findings) > _MOST_SHOWN:
+            lines.append(f"and {len(findings) - _MOST_SHOWN} more")
+        super().__init__("\n  ".join(lines))
+        self.findings = findings
+
+
+class Publication:
+    """Exists only for a brain that passes the gates, or as a `private` preview, which has none."""
+
+    def __init__(self, brain: Brain, private: bool = False) -> None:
+        _judge(brain, private)
+        self.view = view_of(brain, private)
+        self._leaks = None if private else LeakCheck(brain)
+        self._recall = brain.settings.recall, brain.settings.budgets
+        root, paths = Path(brain.project.root), brain.settings.paths
+        self.pages = root / paths.pages
+        self.config = root / paths.site_config
+        self.out = root / paths.out
+        self._private = [root / paths.brain, root / STATE, Path(brain.project.local), root / ".git"]
+        watched = (root / paths.brain, self.pages, self.config, root / "scar.toml")
+        self.sources = [path for path in watched if path.exists()]
+        # For the bytes of a file of ours, the part of them that the second leak check reads.
+        self._to_scan: dict[bytes, bytes] = {}
+
+    @classmethod
+    def of_folder(cls, folder: Path) -> "Publication":
+        return cls(Brain(find_project(cwd=str(folder))))
+
+    def files(self, pages: Pages, site: feeds.Identity) -> Iterator[tuple[str, bytes]]:
+        """Every generated file that no theme wraps, by path."""
+        for asset in sorted(_ASSETS.iterdir()):
+            data = asset.read_bytes()
+            self._to_scan[data] = b""
+            yield f"assets/scar/{asset.name}", data
+        yield "search/lessons.json", self._search_index()
+        yield "feed.xml", feeds.atom_feed(pages.catalog, site).encode()
+        yield "lessons.json", feeds.lessons_json(pages.catalog, site).encode()
+        yield "llms.txt", feeds.llms_txt(pages.catalog, site).encode()
+        yield from ((path, text.encode()) for path, text in pages.redirects())
+
+    def _search_index(self) -> bytes:
+        standings = (
+            (lesson.as_lesson(), Standing(e.confidence, e.rank_weight, e.recurrence, e.provisional))
+            for lesson in self.view.lessons
+            for e in [lesson.evidence]
+        )
+        index = portable_index(standings, *self._recall)
+        data = json.dumps(index, ensure_ascii=False, separators=(",", ":")).encode()
+        # The stem of an innocent word may be a client's name, as "activ" is of "active", and no
+        # rewording would help. The words that the stems come from are checked in lessons.json.
+        self._to_scan[data] = json.dumps(index["lessons"], ensure_ascii=False, indent=1).encode()
+        return data
+
+    def require_apart(self, pages: Path, out: Path) -> None:
+        """Refuse folders that would publish the brain, or put the output over anything of value."""
+        for private in self._private:
+            if _overlap(pages, private):
+                raise ScarError(f"the pages folder overlaps {private}; give the pages their own")
+        for kept in (*self._private, pages):
+            if _overlap(out, kept):
+                raise ScarError(f"the output folder overlaps {kept}; choose another with --out")
+        _refuse_links(pages)
+
+    def require_outside(self, sources: Iterable[str | None]) -> None:
+        """Refuse a site that holds a file of the brain, as one whose `docs_dir` has it would."""
+        private = tuple(os.path.join(folder.resolve(), "") for folder in self._private)
+        if any(source and os.path.realpath(source).startswith(private) for source in sources):
+            raise ScarError(
+                "the site would publish files of the brain; move the brain out of `docs_dir`, "
+                "and remove any link to it"
+            )
+
+    def audit(self, folder: Path, theme_folders: Iterable[str], mount: str = "") -> None:
+        """Leak-check a built site. In a host's own files, and its theme's, only terms count."""
+        if not self._leaks:
+            return
+        findings: list[Finding] = []
+        for file in progress(sorted(filter(Path.is_file, folder.rglob("*"))), "Checking"):
+            path, data = file.relative_to(folder).as_posix(), file.read_bytes()
+            if not any(_holds(Path(theme, path), data) for theme in theme_folders):
+                data = self._to_scan.get(data, data)
+                if mount and (path.endswith(".html") or not path.startswith(f"{mount}/")):
+                    findings += self._leaks.name(path) + self._leaks.scan(path, data, TERMS)
+                else:
+                    findings += self._leaks.file(path, data, built=True)
+        if findings:
+            raise Blocked("its files would leak", self._leaks.masked(findings))
+
+
+def _judge(brain: Brain, private: bool) -> None:
+    findings = check(brain, ["lint"]) if private else check(brain)
+    faults = errors(findings)
+    if private:
+        if faults:
+            warn("lessons that cannot be read are left out; `scar lint` lists the brain's errors")
+        return
+    if faults and brain.project.away:  # their paths could name another scope's lessons
+        raise Refusal("the brain fails its gates; run `scar check` in its own repository")
+    if faults:
+        raise Blocked("`scar check` finds errors", faults)
+    for finding in findings:
+        if finding.code.startswith("leak."):
+            warn(finding.message)
+
+
+def _overlap(one: Path, other: Path) -> bool:
+    one, other = one.resolve(), other.resolve()
+    return one.is_relative_to(other) or other.is_relative_to(one)
+
+
+def _holds(file: Path, data: bytes) -> bool:
+    return file.is_file() and file.read_bytes() == data
+
+
+def _refuse_links(pages: Path) -> None:
+    """MkDocs would publish what a link leads to. The gate names it, with its path masked."""
+    if pages.is_symlink() or any(path.is_symlink() for path in pages.rglob("*")):
+        raise Refusal(f"{pages} is, or holds, a symbolic link; put the file itself there")

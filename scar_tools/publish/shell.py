@@ -1,0 +1,85 @@
+"""All that Scar knows about Material for MkDocs. With `theme/`, it is what a new shell replaces."""
+
+import json
+from collections.abc import Iterator
+from html import escape
+from pathlib import Path
+
+from markupsafe import Markup
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import Files
+from mkdocs.structure.pages import Page
+from mkdocs.utils import get_theme_dir
+
+from scar_tools.errors import ScarError
+
+_OVERRIDES = Path(__file__).with_name("theme")
+_EXTENSIONS = ("admonition", "def_list", "footnotes", "pymdownx.superfences")
+_WORKERS = "assets/javascripts/workers"
+_UNUSED = (_WORKERS, "assets/javascripts/lunr", "assets/images/favicon.png")
+
+
+def dress(config: MkDocsConfig, private: bool) -> None:
+    """Give a site that Scar builds whole its look, and switch off every third-party request."""
+    theme = config.theme
+    if theme.name != "material":
+        raise ScarError(
+            "the scar plugin needs `theme: {name: material}`; to add the lessons to a site with "
+            "another theme, give the plugin a sub-folder, as in `scar: {mount: lessons-learned}`"
+        )
+    stock = Path(get_theme_dir("material"))
+    theme.dirs.insert(1 if theme.custom_dir else 0, str(_OVERRIDES))
+    theme["font"] = False
+    theme["features"] = []
+    theme["palette"] = list(_palettes())
+    if theme["favicon"] == "assets/images/favicon.png":
+        theme["favicon"] = "assets/scar/logo.svg"
+    worker = next((stock / _WORKERS).glob("search.*.js")).relative_to(stock).as_posix()
+    config.extra["scar"] = {
+        "private": private,
+        "repository": config.repo_url,
+        "stock_worker": worker,
+    }
+    # Material would ask the forge for stars, and prints these settings unescaped.
+    config.repo_url = config.edit_uri = None
+    for key in ("site_name", "site_description", "site_author"):
+        config[key] = config[key] and escape(config[key])
+    config.markdown_extensions += [e for e in _EXTENSIONS if e not in config.markdown_extensions]
+
+
+def _palettes() -> Iterator[dict[str, object]]:
+    for media, scheme, icon, other in (
+        ("light", "default", "weather-night", "dark"),
+        ("dark", "slate", "white-balance-sunny", "light"),
+    ):
+        yield {
+            "media": f"(prefers-color-scheme: {media})",
+            "scheme": scheme,
+            "primary": "custom",
+            "accent": "custom",
+            "toggle": {"icon": f"material/{icon}", "name": f"Switch to {other} mode"},
+        }
+
+
+def drop_unused(files: Files, config: MkDocsConfig) -> None:
+    """Leave out the theme's own search engine and source maps: most of its weight."""
+    for file in list(files):
+        unused = file.src_uri.startswith(_UNUSED) or file.src_uri.endswith(".map")
+        if unused and file.src_dir in config.theme.dirs:
+            files.remove(file)
+
+
+def finish(folder: Path, written: list[Page]) -> None:
+    """Give the header box the hand-written pages. Lessons have an index that loads on demand."""
+    docs = [
+        {"location": page.url, "title": _text(page.title), "text": _text(page.content)}
+        for page in written
+    ]
+    index = json.dumps({"config": {"separator": r"\s+"}, "docs": docs}, ensure_ascii=False)
+    (folder / "search" / "search_index.json").write_bytes(index.encode())
+    # It holds the build's date, and the leak check could not read it.
+    (folder / "sitemap.xml.gz").unlink(missing_ok=True)
+
+
+def _text(html: object) -> str:
+    return Markup(str(html)).striptags()
