@@ -15,7 +15,7 @@ from scar_tools.importers.when import date_in
 
 _ID = r"(ERR|LRN|FEAT|OBS)[-_](?:\d|YYYY)[\w-]*"
 _HEADING = re.compile(rf" {{0,3}}(#{{1,4}}) +\**\[?({_ID})\]?\**[ :：—–-]*(.*)", re.IGNORECASE)
-_FIELD = re.compile(r"^\W*\*\*(logged|r/c/d|date)", re.IGNORECASE | re.MULTILINE)
+_FIELD = re.compile(r"^[- ]*\*\*(logged|r/c/d|date)", re.IGNORECASE | re.MULTILINE)
 _OBSERVATION = re.compile(r"OBS[-_]\d", re.IGNORECASE)
 
 

@@ -61,7 +61,7 @@ def _why_skip(header: Header, outline: Outline, parts: Parts) -> str:
         return "no text"
     if not header and not outline.headings:
         return "neither frontmatter nor a heading, so not a solution"
-    if not described and re.search(r"^\W*No \w+ (documented )?yet", outline.text, re.I | re.M):
+    if not described and re.search(r"^[*_( ]*No \w+ (documented )?yet", outline.text, re.I | re.M):
         return "a placeholder with no entries yet"
     if not described and header and re.search(r"^import .* from [\"']", outline.text, re.M):
         return "an MDX page, not a solution"

@@ -17,7 +17,7 @@ _DATE = re.compile(
 )
 _TIME = r"(?:[T ]\d\d?:\d\d(?::[\d.]+)?(?: ?[AP]M\b|Z|[+-]\d\d:?\d\d)?)?"
 _LEADING = re.compile(rf"[\s\[(（*]*\0{_TIME}[\s\])）*:：|·,—–-]*")
-_BRACKETED = re.compile(rf" ?[(（\[]\0{_TIME}[)）\]]|[ ,|—–-]+\0$")
+_BRACKETED = re.compile(rf" ?[(（\[]\0{_TIME}[)）\]]|[ ,|—–-]{{1,6}}\0$")
 
 
 def date_in(*texts: str) -> str:

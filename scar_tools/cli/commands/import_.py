@@ -1,0 +1,89 @@
+"""Bring in the lessons and postmortems that a team already has. The source is only read."""
+
+import argparse
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from scar_tools.cli.options import add_json, open_brain
+from scar_tools.cli.output import plural, print_json, printable
+from scar_tools.importers.formats import BY_NAME
+from scar_tools.importers.report import Imported, Report
+from scar_tools.importers.run import import_path
+
+EXAMPLE = """
+scar import . --dry-run
+scar import docs/solutions --format solutions --public
+"""
+_SHOWN = 5
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", metavar="PATH", help="a repository, a folder or one file")
+    parser.add_argument(
+        "--format",
+        type=str.lower,
+        choices=sorted(BY_NAME),
+        metavar="F",
+        help=f"read this format only, rather than tell by content: {', '.join(sorted(BY_NAME))}",
+    )
+    parser.add_argument(
+        "--public", action="store_true", help="make public each lesson that passes the leak check"
+    )
+    parser.add_argument("--dry-run", action="store_true", help="show the plan, and write nothing")
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    options = {"format": args.format or "", "public": args.public, "dry_run": args.dry_run}
+    report = import_path(open_brain(args), args.path, **options)
+    if args.json:
+        print_json({name: [row._asdict() for row in rows] for name, rows in vars(report).items()})
+    else:
+        print(
+            printable("\n".join([*_details(report, args.dry_run), _summary(report, args.dry_run)]))
+        )
+    return 0
+
+
+def _details(report: Report, dry_run: bool) -> Iterable[str]:
+    for verb, rows in (("create", report.created if dry_run else []), ("update", report.updated)):
+        word = f"would {verb}" if dry_run else f"{verb}d"
+        yield from (f"{word} {row.layer} {row.id}  ({row.source})" for row in rows)
+    places = ((s.reason, f"{s.source}: {s.entry}" if s.entry else s.source) for s in report.skipped)
+    yield from _grouped("skipped", places)
+    yield from _grouped("kept private", ((row.reason, row.source) for row in report.kept_private))
+    yield from _grouped("warning", ((row.reason, row.source) for row in report.warnings))
+    for row in report.settings:
+        state = f"not set, as {row.reason}" if not row.applied else "set in scar.toml"
+        yield f"setting {row.key} = {row.value}: {'would be ' * (dry_run and row.applied)}{state}"
+
+
+def _grouped(label: str, rows: Iterable[tuple[str, str]]) -> Iterable[str]:
+    places = defaultdict(list)
+    for reason, place in rows:
+        places[reason].append(place)
+    for reason, listed in places.items():
+        yield f"{label}: {reason}"
+        yield from (f"  {place}" for place in listed[:_SHOWN])
+        if len(listed) > _SHOWN:
+            yield f"  and {len(listed) - _SHOWN:,} more, which --json lists"
+
+
+def _summary(report: Report, dry_run: bool) -> str:
+    counts = {
+        "updated": report.updated,
+        "unchanged": report.unchanged,
+        "skipped": report.skipped,
+        "kept private": report.kept_private,
+    }
+    rest = "".join(f"; {len(rows):,} {name}" for name, rows in counts.items() if rows)
+    if not report.created and not rest:
+        return "Found nothing to import; --format reads files that are not recognised."
+    return f"{'Would create' if dry_run else 'Created'} {_counted(report.created)}{rest}."
+
+
+def _counted(rows: list[Imported]) -> str:
+    layers = Counter(row.layer for row in rows)
+    return (
+        " and ".join(plural(count, layer) for layer, count in sorted(layers.items())) or "nothing"
+    )

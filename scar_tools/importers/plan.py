@@ -1,0 +1,163 @@
+"""Pairing what was read with what earlier imports wrote, and naming the rest."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.model import Lesson, Record
+from scar_tools.brain.trees import Malformed
+from scar_tools.brain.writer import Writer
+from scar_tools.importers.entry import Entry
+from scar_tools.importers.stamps import Stamp, digest, stamp_in, written_digest
+from scar_tools.privacy.credentials import redact
+from scar_tools.text.decode import Undecodable, decode
+from scar_tools.text.ids import path_id, short_slug
+from scar_tools.text.similarity import similarity, vocabulary
+
+_REWORDED = 0.7
+_MOST_COMPARISONS = 250_000
+
+
+class Earlier(NamedTuple):
+    """A brain file that an import wrote."""
+
+    path: str
+    stamp: Stamp
+    edited: bool
+
+
+@dataclass(eq=False)
+class Item:
+    """One lesson or record on its way in."""
+
+    model: Lesson | Record
+    source: str
+    entry: str
+    stamp: Stamp
+    cites: "Item | None" = None
+    earlier: Earlier | None = None
+    id: str = field(default="", init=False)
+
+    @property
+    def layer(self) -> str:
+        return "lesson" if isinstance(self.model, Lesson) else "record"
+
+
+def items_of(entry: Entry, source: str, place: str) -> list[Item]:
+    found: list[Item] = []
+    for model in filter(None, (entry.record, entry.lesson)):
+        # Only what is set counts, so that a key added to the model later changes no digest.
+        stated = [(k, v) for k, v in model._asdict().items() if v and k not in ("id", "source")]
+        stamp = Stamp(place, digest(entry.key), digest(repr(stated)), "")
+        found.append(Item(model, source, entry.key, stamp, found[0] if found else None))
+    return found
+
+
+def assign(items: list[Item], writer: Writer) -> None:
+    """Give each item the file that it was imported as before, or else a free id."""
+    brain = writer.brain
+    for layer in ("record", "lesson"):
+        own = [item for item in items if item.layer == layer]
+        _pair(own, list(_earlier(brain, layer)), brain)
+        used = {path_id(path) for path in brain.layout.records} if layer == "record" else set()
+        for item in own:
+            if item.earlier:
+                item.id = path_id(item.earlier.path)
+                continue
+            free = (name for name in _names(item) if name not in used)
+            item.id = next(n for n in free if layer == "record" or not writer.is_taken(n))
+            used.add(item.id)
+
+
+def read_text(brain: Brain, path: str) -> str:
+    try:
+        return decode(brain.tree.read(path))
+    except (Malformed, Undecodable):
+        return ""
+
+
+def _earlier(brain: Brain, layer: str) -> Iterator[Earlier]:
+    files = brain.record_files if layer == "record" else brain.lesson_files
+    for path, facts in files.items():
+        text = read_text(brain, path) if facts.scope == brain.project.scope else ""
+        if stamp := stamp_in(text):
+            edited = stamp.written != written_digest(text) or brain.layout.is_rule(path)
+            yield Earlier(path, stamp, edited)
+
+
+def _pair(items: list[Item], earlier: list[Earlier], brain: Brain) -> None:
+    """From the surest sign to the weakest. An earlier file goes to one item at most."""
+    left = dict.fromkeys(earlier)
+
+    def groups(key: Callable[[Stamp], object]) -> Iterator[tuple[list[Item], list[Earlier]]]:
+        grouped: dict[object, tuple[list[Item], list[Earlier]]] = defaultdict(lambda: ([], []))
+        for item in (item for item in items if not item.earlier):
+            grouped[key(item.stamp)][0].append(item)
+        for one in left:
+            grouped[key(one.stamp)][1].append(one)
+        return (group for group in grouped.values() if all(group))
+
+    def give(pairs: Iterator[tuple[Item, Earlier]]) -> None:
+        for item, one in pairs:
+            if not item.earlier and one in left:
+                item.earlier = one
+                del left[one]
+
+    for same in (lambda s: s[:3], lambda s: (s.file, s.content), lambda s: s.content):
+        for new, old in groups(same):
+            give(zip(new, old, strict=False))
+    for new, old in groups(lambda s: (s.file, s.key)):
+        give(_most_alike(new, old, brain, 0))
+    for new, old in groups(lambda s: s.file):
+        give(_most_alike(new, old, brain, _REWORDED))
+    _pair_with_originals(items, brain)
+
+
+def _most_alike(
+    new: list[Item], old: list[Earlier], brain: Brain, least: float
+) -> Iterator[tuple[Item, Earlier]]:
+    if len(new) * len(old) > _MOST_COMPARISONS:
+        return iter(())
+    read = brain.reader.lesson if new[0].layer == "lesson" else brain.reader.record
+    olds = [_words(read(one.path)[0]) for one in old]
+    scores = [
+        (-similarity(words, other), n, o)
+        for n, words in enumerate(_words(item.model) for item in new)
+        for o, other in enumerate(olds)
+    ]
+    return ((new[n], old[o]) for score, n, o in sorted(scores) if -score >= least)
+
+
+def _words(model: Lesson | Record | None) -> frozenset[str]:
+    text = f"{model.title}\n{model.body}" if model else ""
+    return vocabulary(text.partition("## Imported details")[0])
+
+
+def _pair_with_originals(items: list[Item], brain: Brain) -> None:
+    """An export that is read back into its own brain brings nothing new."""
+    for item in items:
+        model = item.model
+        if not item.earlier and isinstance(model, Lesson) and item.entry == model.id:
+            facts = brain.lessons.get(model.id)
+            own = brain.reader.lesson(facts.path)[0] if facts else None
+            if own and (own.title, own.action) == (model.title, model.action):
+                same = own.body.split() == model.body.split()
+                item.earlier = Earlier(own.path, item.stamp, True) if same else None
+
+
+def _names(item: Item) -> Iterator[str]:
+    """Ids to try. They depend on the source alone, so a dry run shows the real ones."""
+    model = item.model
+    wanted = redact(model.id)  # a slug would carry a credential past the write path
+    if isinstance(model, Record):
+        name = "-".join(filter(None, [model.date, short_slug(wanted, 40)])) or "record"
+    else:
+        from_title = model.id == model.title or not wanted.isascii()
+        name = short_slug(wanted, 50 if from_title else 120) or "lesson"
+        yield name
+    seed = "".join(item.stamp)
+    while True:
+        seed = digest(seed)
+        yield f"{name}-{seed[:6]}"

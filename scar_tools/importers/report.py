@@ -1,0 +1,44 @@
+"""What an import did with each input. The names are those of its `--json`."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Imported(NamedTuple):
+    id: str
+    layer: str
+    source: str
+    entry: str
+
+
+class Skipped(NamedTuple):
+    source: str
+    reason: str
+    entry: str = ""
+
+
+class Remark(NamedTuple):
+    """Something about a file that was imported all the same."""
+
+    id: str
+    source: str
+    reason: str
+
+
+class Setting(NamedTuple):
+    source: str
+    key: str
+    value: object
+    applied: bool
+    reason: str
+
+
+@dataclass
+class Report:
+    created: list[Imported] = field(default_factory=list)
+    updated: list[Imported] = field(default_factory=list)
+    unchanged: list[Imported] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    kept_private: list[Remark] = field(default_factory=list)
+    warnings: list[Remark] = field(default_factory=list)
+    settings: list[Setting] = field(default_factory=list)

@@ -1,0 +1,80 @@
+"""`scar import`: read every input, pair it with earlier imports, then write."""
+
+import os
+from collections.abc import Iterator
+
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.model import Lesson
+from scar_tools.brain.writer import Writer
+from scar_tools.errors import ScarError
+from scar_tools.importers import failure_memory, sources
+from scar_tools.importers.entry import Found, Skip
+from scar_tools.importers.files import text_of
+from scar_tools.importers.formats import BY_NAME
+from scar_tools.importers.plan import Item, assign, items_of
+from scar_tools.importers.report import Report, Skipped
+from scar_tools.importers.sources import Source
+from scar_tools.importers.stamps import Places
+from scar_tools.importers.store import Store
+from scar_tools.progress import progress
+
+
+def import_path(
+    brain: Brain, target: str, *, format: str = "", public: bool = False, dry_run: bool = False
+) -> Report:
+    """Bring in what is under `target`, which is only read. A dry run makes the same checks."""
+    report = Report()
+    places = Places(target, brain.project.root)
+    found = sources.find(target, BY_NAME.get(format), _own_folders(brain, target))
+    items = list(_items(found, places, report))
+    writer = Writer(brain, durable=False, dry_run=dry_run)
+    if public:
+        writer.admission.leaks  # noqa: B018 (a missing denylist stops the run before it writes)
+    assign(items, writer)
+
+    def has_moved(source: str, place: str) -> bool:
+        location = os.path.join(os.path.realpath(target), *source.split("/"))
+        return places.of(location) == place and not os.path.lexists(location)
+
+    store = Store(writer, report, items, public=public, has_moved=has_moved)
+    for item in progress(sorted(items, key=_turn), "Importing"):
+        store.put(item)
+    if format in ("", "learnings"):
+        failure_memory.import_settings(brain.project, target, report, dry_run=dry_run)
+    return report
+
+
+def _own_folders(brain: Brain, target: str) -> list[str]:
+    paths = brain.settings.paths
+    own = os.path.realpath(brain.project.location(paths.brain))
+    if (os.path.realpath(target) + os.sep).startswith(own + os.sep):
+        raise ScarError(f"{target} is part of this brain already; name something outside it")
+    return [own, brain.project.location(paths.out)]
+
+
+def _items(found: list[Source], places: Places, report: Report) -> Iterator[Item]:
+    for source in progress(found, "Reading"):
+        path, place = source.file.path, places.of(source.file.location)
+        for entry in _read(source):
+            if isinstance(entry, Skip):
+                report.skipped.append(Skipped(path, entry.reason, entry.key))
+            else:
+                yield from items_of(entry, path, place)
+
+
+def _read(source: Source) -> list[Found]:
+    """At least one result, so that every file is accounted for."""
+    if source.format is None:
+        return [Skip("", source.file.problem)]
+    try:
+        entries = source.format.read(text_of(source.file.location), source.file.path)
+    except ScarError as error:
+        return [Skip("", str(error))]
+    except RecursionError:
+        return [Skip("", "is nested too deeply")]
+    return entries or [Skip("", "no entries, or only a template")]
+
+
+def _turn(item: Item) -> int:
+    """Records first, so that the leak check knows them all; meta lessons after their members."""
+    return 1 + (item.model.kind == "meta") if isinstance(item.model, Lesson) else 0

@@ -1,0 +1,64 @@
+"""The `imported` key: how a later import finds its earlier work, with no index to merge."""
+
+import hashlib
+import os
+import re
+from typing import NamedTuple
+
+from scar_tools.git import Git, GitError, find_top
+
+_LINE = re.compile(
+    r"""^imported: *["']?((?:[0-9a-f]{10}\.){3}[0-9a-f]{10})["']?\s*$""", re.MULTILINE
+)
+
+
+class Stamp(NamedTuple):
+    """Four digests, so that nothing of a machine's paths is written down."""
+
+    file: str  # where the source is
+    key: str  # which entry of it
+    content: str  # what the entry said
+    written: str  # what the import wrote; any other text means that someone has edited it
+
+    def __str__(self) -> str:
+        return ".".join(self)
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:10]
+
+
+def stamp_in(text: str) -> Stamp | None:
+    """Read as text, so that an import whose frontmatter someone broke is still known."""
+    match = _LINE.search(text, 0, max(0, text.find("\n---", 1)) + 1)
+    return Stamp(*match[1].split(".")) if match else None
+
+
+def written_digest(text: str) -> str:
+    """Of a brain file less its stamp. Line ends and trailing spaces are no edit."""
+    return digest(" ".join(_LINE.sub("", text, count=1).split()))
+
+
+class Places:
+    """Names a source file alike on every machine where it can, and never as another file."""
+
+    def __init__(self, target: str, root: str) -> None:
+        folder = target if os.path.isdir(target) else os.path.dirname(os.path.realpath(target))
+        self._top = find_top(folder)
+        self._name = ""
+        if self._top and self._top != find_top(root):
+            self._name = _remote(self._top) or self._top
+
+    def of(self, location: str) -> str:
+        if self._top is None:
+            return digest(location)
+        return digest(f"{self._name}:{os.path.relpath(location, self._top).replace(os.sep, '/')}")
+
+
+def _remote(top: str) -> str:
+    """The same for a clone over SSH and one over HTTPS."""
+    try:
+        url = Git(top).config("remote.origin.url")
+    except GitError:
+        return ""
+    return re.sub(r"^(\w+://)?([^/]*@)?|(\.git)?/?$", "", url).replace(":", "/").lower()

@@ -1,0 +1,192 @@
+"""Putting planned items into the brain, through the one write path."""
+
+from collections.abc import Callable
+from typing import Any
+
+from scar_tools.brain.admission import Rejected
+from scar_tools.brain.editing import render
+from scar_tools.brain.lessons import KEYS as LESSON_KEYS
+from scar_tools.brain.model import Lesson, Record
+from scar_tools.brain.writer import Writer, Written
+from scar_tools.errors import Refusal
+from scar_tools.findings import ERROR, Finding
+from scar_tools.importers.plan import Item, read_text
+from scar_tools.importers.report import Imported, Remark, Report, Skipped
+from scar_tools.importers.stamps import written_digest
+from scar_tools.privacy.scanner import TERMS
+from scar_tools.text.ids import slug
+
+Fields = dict[str, Any]
+_RECORD_KEYS = ("title", "date", "trigger", "incident")
+_BLANK = Lesson("", "")
+# A lesson is worth having without these, if Scar will not take them as they are.
+_DISPENSABLE = ("signature", "category", "alias", "status")
+
+
+class Store:
+    """`has_moved` tells whether an earlier import's source, by its path and place, is gone."""
+
+    def __init__(
+        self,
+        writer: Writer,
+        report: Report,
+        items: list[Item],
+        *,
+        public: bool,
+        has_moved: Callable[[str, str], bool],
+    ) -> None:
+        self.writer = writer
+        self.brain = writer.brain
+        self.report = report
+        self.public = public
+        self.has_moved = has_moved
+        self._failed: set[Item] = set()
+        self._named: dict[str, list[Item]] = {}
+        for item in (item for item in items if item.layer == "lesson"):
+            self._named.setdefault(slug(item.model.id), []).append(item)
+
+    def put(self, item: Item) -> None:
+        """A refusal costs only its own item."""
+        try:
+            outcome = self._update(item) if item.earlier else self._create(item)
+        except Refusal as refusal:
+            reason = _reason(refusal.findings) if isinstance(refusal, Rejected) else str(refusal)
+            self.report.skipped.append(Skipped(item.source, reason, item.entry))
+            if not item.earlier:
+                self._failed.add(item)
+        else:
+            outcome.append(Imported(item.id, item.layer, item.source, item.entry))
+
+    def _create(self, item: Item) -> list[Imported]:
+        self._refuse_public_record(item)
+        add = self.writer.add_lesson if item.layer == "lesson" else self.writer.add_record
+        self._write(item, lambda fields: add(fields, item.model.body, item.id))
+        return self.report.created
+
+    def _update(self, item: Item) -> list[Imported]:
+        assert item.earlier is not None
+        path, stamp, edited = item.earlier
+        changed = stamp.content != item.stamp.content
+        if edited and changed:
+            raise Refusal(
+                f"changed, but {path} has been edited too; merge them by hand, or delete it"
+            )
+        if edited:
+            return self.report.unchanged
+        read = self.brain.reader.lesson if item.layer == "lesson" else self.brain.reader.record
+        old = read(path)[0]
+        if old is None:
+            raise Refusal(f"{path} cannot be read; `scar lint` says why")
+        was_public = isinstance(old, Lesson) and old.public
+        publishing = self.public and item.layer == "lesson" and not was_public
+        moved = stamp.file != item.stamp.file and self.has_moved(old.source, stamp.file)
+        if not (changed or moved or publishing):
+            return self.report.unchanged
+        if was_public and not self.public:
+            raise Refusal(f"changed, but {path} is public; pass --public to publish the new text")
+        self._refuse_public_record(item)
+        if not (changed or moved):
+            item.stamp = stamp
+            written = self._write(item, lambda f: self._publish(path, f))
+            return self.report.updated if written.id else self.report.unchanged
+        self._write(item, lambda f: self.writer.edit(path, _changes(f, old), body=item.model.body))
+        return self.report.updated
+
+    def _publish(self, path: str, fields: Fields) -> Written:
+        if fields["visibility"] == "private":
+            return Written("", path, [])
+        return self.writer.edit(path, {"visibility": "public"})
+
+    def _refuse_public_record(self, item: Item) -> None:
+        if item.layer == "record" and self.brain.settings.public_repository and not self.public:
+            raise Refusal("an incident, which this public repository would publish; pass --public")
+
+    def _write(self, item: Item, write: Callable[[Fields], Written]) -> Written:
+        """Try as asked, then with less: private rather than public, or without an invalid extra."""
+        fields = self._fields(item)
+        remarks: list[tuple[list[Remark], str]] = []
+        while True:
+            stamp = item.stamp._replace(written=written_digest(render(fields, item.model.body)))
+            try:
+                self._refuse_named_source(item, fields)
+                written = write({**fields, "imported": str(stamp)})
+                break
+            except Rejected as rejected:
+                remarks.append(self._give_way(fields, rejected))
+        if written.id and not self.writer.dry_run:
+            self._restamp(item, written.path)
+        redacted = [w.message for w in written.warnings if w.code == "leak.redacted"]
+        for listing, reason in [*remarks, *((self.report.warnings, text) for text in redacted)]:
+            listing.append(Remark(item.id, item.source, reason))
+        return written
+
+    def _give_way(self, fields: Fields, rejected: Rejected) -> tuple[list[Remark], str]:
+        codes = [finding.code for finding in rejected.findings]
+        if fields.get("visibility") == "public" and all(c.startswith("leak.") for c in codes):
+            fields["visibility"] = "private"
+            return self.report.kept_private, _reason(rejected.findings)
+        for word in _DISPENSABLE:
+            key = next((key for key in fields if key.startswith(word) and fields[key]), "")
+            if key and any(word in code for code in codes):
+                fields[key] = None
+                return self.report.warnings, f"`{key}` was left out: {_reason(rejected.findings)}"
+        raise rejected
+
+    def _refuse_named_source(self, item: Item, fields: Fields) -> None:
+        """A file that is kept under a client's name is about that client, whatever it says."""
+        if fields.get("visibility") == "public":
+            if hits := self.writer.admission.leaks.scanner.scan(item.source, TERMS):
+                message = f"its source's path {hits[0].message}"
+                raise Rejected([Finding(item.source, 1, "leak.path", ERROR, message)])
+
+    def _restamp(self, item: Item, path: str) -> None:
+        """Redaction, or an edit in place, can leave other text than the stamp was made for."""
+        text = read_text(self.brain, path)
+        stamp = str(item.stamp._replace(written=written_digest(text)))
+        if stamp not in text:
+            self.writer.edit(path, {"imported": stamp})
+
+    def _fields(self, item: Item) -> Fields:
+        model = item.model
+        place = {"scope": self.brain.project.scope, "source": item.source}
+        if isinstance(model, Record):
+            return {key: getattr(model, key) for key in _RECORD_KEYS} | place
+        given = {key: getattr(model, key) for key in LESSON_KEYS if key not in (*place, "imported")}
+        fields = {key: None if v == getattr(_BLANK, key) else v for key, v in given.items()}
+        fields["visibility"] = "public" if self.public else "private"
+        fields["signature"] = model.signature and model.signature._asdict()
+        fields["related"] = self._resolved(model.related, item)
+        # A member or a record must exist by now, and in a dry run the new ones never will.
+        fields["members"] = [
+            n for n in self._resolved(model.members, item) if self.brain.resolve(n)
+        ]
+        if model.kind == "meta" and not fields["members"]:
+            fields["kind"] = None
+        if item.cites and item.cites.id in self.brain.records:
+            fields["records"] = [item.cites.id]
+        return fields | place
+
+    def _resolved(self, names: tuple[str, ...], item: Item) -> list[str]:
+        """The ids that those lessons have here. Of namesakes, the one whose source is nearest."""
+        found = []
+        for name in map(slug, names):
+            known = [other for other in self._named.get(name, ()) if other not in self._failed]
+            nearest = max(known, key=lambda other: _shared(other.source, item.source), default=None)
+            found.append(nearest.id if nearest else self.brain.resolve(name))
+        return [name for name in dict.fromkeys(found) if name and name != item.id]
+
+
+def _shared(one: str, other: str) -> int:
+    return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), len(one))
+
+
+def _changes(fields: Fields, old: Lesson | Record) -> Fields:
+    return {
+        key: value
+        for key, value in fields.items()
+        if (tuple(value) if isinstance(value, list) else value) != getattr(old, key)
+    }
+
+
+def _reason(findings: list[Finding]) -> str:
+    return "; ".join(list(dict.fromkeys(finding.message for finding in findings))[:3])
