@@ -3,8 +3,7 @@
 from typing import Any, NamedTuple
 
 from scar_tools.brain.model import Lesson
-
-LEAST_INJECTED = 30  # confidence, in hundredths
+from scar_tools.evidence.score import advice
 
 
 class Standing(NamedTuple):
@@ -30,6 +29,11 @@ class Card(NamedTuple):
     source: str = ""
     path: str = ""
 
+    def with_standing(self, standing: Standing) -> "Card":
+        confidence, weight, failures, provisional = standing
+        label = "provisional rule" if provisional and self.label == "rule" else self.label
+        return self._replace(label=label, confidence=confidence, weight=weight, failures=failures)
+
 
 class Result(NamedTuple):
     card: Card
@@ -53,18 +57,16 @@ class Answer(NamedTuple):
     encoder: bool
 
 
-def card(lesson: Lesson, standing: Standing) -> Card:
-    rule = "provisional rule" if standing.provisional else "rule"
-    label = rule if lesson.is_rule else lesson.kind
+def card(lesson: Lesson) -> Card:
+    """Without the evidence, which changes apart from the lesson: add it with `with_standing`."""
+    label = "rule" if lesson.is_rule else lesson.kind
     texts = (lesson.title, lesson.action, lesson.mechanism)
-    evidence = (standing.confidence, standing.weight, standing.failures)
-    return Card(lesson.id, *texts, label, *evidence, lesson.source, lesson.path)
+    return Card(lesson.id, *texts, label, 0, 1.0, 0, lesson.source, lesson.path)
 
 
 def tier(confidence: int) -> str:
     """How firmly a lesson of this confidence is put."""
-    tiers = ((70, "follow"), (40, "take care"), (LEAST_INJECTED, "be aware"))
-    return next((name for least, name in tiers if confidence >= least), "doubtful")
+    return advice(confidence) or "doubtful"
 
 
 def as_json(answer: Answer, explain: bool = False) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 A raw BM25 score grows with the brain and with the task, so no threshold on it can decide when to
 stay silent. Here a word is worth at most 1, and the sum is divided by what the whole task is worth.
-`publish/assets/rank.js` repeats this module line for line; change both together.
+`publish/assets/rank.js` repeats this module; change both together.
 """
 
 import math
@@ -70,11 +70,13 @@ class Search:
 
     def __init__(self, query: Query, index: Index, lengths: Mapping[int, int]) -> None:
         self.query = query
-        mean = max(1.0, sum(lengths.values()) / max(1, len(lengths)))
+        self.lessons = len(lengths)
+        self.length = sum(lengths.values())
+        mean = max(1.0, self.length / max(1, self.lessons))
         self.words = {t: _word(t, index.postings(t), lengths, mean) for t in query.spelling}
         self._coverage = _coverage(list(self.words.values()))
         self._trigger, self._context = _phrase_bonuses(query, index)
-        self._headline = _spelled_out(query, self.words, len(lengths))
+        self._headline = _spelled_out(query, self.words, self.lessons)
         self._named = {number for number in index.named(query.name) if number in lengths}
 
     def scores(self) -> dict[int, float]:
@@ -98,6 +100,11 @@ class Search:
         gains = {t: word.gains[number] for t, word in self.words.items() if number in word.gains}
         telling = [term for term in gains if gains[term]] or list(gains)
         return [self.query.spelling[t] for t in sorted(telling, key=lambda t: -round(gains[t], 6))]
+
+    def informative(self) -> set[int]:
+        """The lessons that share with the task a word that is not common."""
+        telling = (w for t, w in self.words.items() if w.worth and t not in everyday_terms())
+        return set().union(*(word.gains for word in telling))
 
     def unknown(self) -> list[str]:
         """The task's words that no lesson has."""

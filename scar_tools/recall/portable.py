@@ -76,7 +76,7 @@ def _settings(settings: RecallSettings, budgets: BudgetSettings) -> dict[str, fl
 
 
 def _lesson(lesson: Lesson, standing: Standing, length: int) -> dict[str, Any]:
-    shown = card(lesson, standing)
+    shown = card(lesson).with_standing(standing)
     return {
         "id": shown.id,
         "title": shown.title,

@@ -12,6 +12,12 @@ class RecallSettings(Table):
         high=1.0,
     )
     encoder = setting(True, "Use the encoder, once `scar encoder install` has fetched it.")
+    encoder_floor = setting(
+        0.365,
+        "With the encoder, the relevance that lets in a lesson under the keyword floor.",
+        low=0.0,
+        high=2.0,
+    )
     bench_file = setting("bench.jsonl", "The queries of `scar bench`, relative to the root.")
     bench_found = setting(
         0.9,

@@ -1,0 +1,61 @@
+"""Score recall against the brain's own queries, and fail below the floors in scar.toml."""
+
+import argparse
+import os
+
+from scar_tools.cli.options import add_json, open_brain, read_input
+from scar_tools.cli.output import paint, plural, print_findings, print_json
+from scar_tools.errors import ScarError
+from scar_tools.recall import bench
+from scar_tools.recall.recaller import Recaller
+
+EXAMPLE = """
+scar bench
+scar bench queries.jsonl --no-encoder
+"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file",
+        nargs="?",
+        help='a {"query", "expect": [ids]} a line (default bench.jsonl at the root); - reads stdin',
+    )
+    parser.add_argument("--no-encoder", action="store_true", help="rank by keywords alone")
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    brain = open_brain(args)
+    name = args.file or brain.settings.recall.bench_file
+    cases = bench.read_cases(read_input(args.file or _inside(brain.project.root, name)), name)
+    report = bench.run(Recaller(brain, watch=False, encoder=not args.no_encoder), cases, name)
+    if args.json:
+        measures = [{**measure._asdict(), "passed": measure.passed} for measure in report.measures]
+        findings = [finding._asdict() for finding in report.findings]
+        summary = {"passed": report.passed, "queries": len(cases)}
+        print_json({**summary, "measures": measures, "findings": findings})
+    else:
+        print_findings(report.findings)
+        print(plural(len(cases), "query", "queries"))
+        for measure in report.measures:
+            print(_line(measure))
+    return int(not report.passed)
+
+
+def _inside(root: str, name: str) -> str:
+    """A cloned repository's settings must not point Scar at a file outside it."""
+    path = os.path.realpath(os.path.join(root, name))
+    if not path.startswith(os.path.join(root, "")):
+        raise ScarError("scar.toml: `recall.bench_file` must be a file inside the repository")
+    if not os.path.exists(path):
+        raise ScarError(f"there is no {name}; make it, and {bench.SHAPE}")
+    return path
+
+
+def _line(measure: bench.Measure) -> str:
+    if measure.value is None:
+        return f"{measure.name:14}not measured: there is no such query"
+    bound = f"{'at most' if measure.is_ceiling else 'at least'} {measure.bound:g}"
+    verdict = paint("ok", "green") if measure.passed else paint("FAILED", "red")
+    return f"{measure.name:14}{round(measure.value, 3):<7g}{bound:15}{verdict}"

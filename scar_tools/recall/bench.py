@@ -1,0 +1,108 @@
+"""Scoring a brain against its own file of queries."""
+
+import json
+import sys
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from scar_tools.brain.brain import Brain
+from scar_tools.errors import ScarError
+from scar_tools.findings import ERROR, WARNING, Finding
+from scar_tools.progress import progress
+from scar_tools.recall.recaller import Recaller
+from scar_tools.text.ids import did_you_mean
+
+SHAPE = 'write each line as {"query": "a task", "expect": ["lesson-id"]}, with [] for silence'
+
+
+class Case(NamedTuple):
+    line: int
+    query: str
+    expect: tuple[str, ...]  # any one of these is right; none means silence
+
+
+class Measure(NamedTuple):
+    """A figure with the bound that it must keep. One with nothing to measure has no value."""
+
+    name: str
+    value: float | None
+    bound: float
+    is_ceiling: bool = False
+
+    @property
+    def passed(self) -> bool:
+        if self.value is None:
+            return True
+        return self.value <= self.bound if self.is_ceiling else self.value >= self.bound
+
+
+class Report(NamedTuple):
+    measures: list[Measure]
+    findings: list[Finding]
+
+    @property
+    def passed(self) -> bool:
+        sound = all(finding.severity != ERROR for finding in self.findings)
+        return sound and all(measure.passed for measure in self.measures)
+
+
+def read_cases(text: str, path: str) -> list[Case]:
+    lines = enumerate(text.split("\n"), start=1)
+    cases = [_case(line, number, path) for number, line in lines if line.strip()]
+    if not cases:
+        raise ScarError(f"{path} has no queries; {SHAPE}")
+    return cases
+
+
+def run(recaller: Recaller, cases: list[Case], path: str) -> Report:
+    """A recall cuts results to keep its budget; here, having to cut one counts as going over."""
+    brain = recaller.brain
+    findings = [finding for case in cases for finding in _unknown_ids(brain, case, path)]
+    found: list[bool] = []
+    silent: list[bool] = []
+    costs: list[int] = []
+    for case in progress(cases, "Recalling"):
+        answer = recaller.recall(case.query)
+        ids = [result.card.id for result in [*answer.results, *answer.cut]]
+        right = any(brain.resolve(name) in ids for name in case.expect) if case.expect else not ids
+        (found if case.expect else silent).append(right)
+        costs.append(
+            (recaller.recall(case.query, budget=sys.maxsize) if answer.cut else answer).tokens
+        )
+        if not right:
+            wanted, got = " or ".join(case.expect) or "silence", ", ".join(ids) or "silence"
+            message = f"expected {wanted}, got {got}; see `scar recall --explain`"
+            findings.append(Finding(path, case.line, "bench.miss", WARNING, message))
+    settings = brain.settings
+    measures = [
+        Measure("found", _share(found), settings.recall.bench_found),
+        Measure("silent", _share(silent), settings.recall.bench_silent),
+        Measure("recall_tokens", max(costs), settings.budgets.recall, is_ceiling=True),
+    ]
+    return Report(measures, findings)
+
+
+def _share(marks: list[bool]) -> float | None:
+    return sum(marks) / len(marks) if marks else None
+
+
+def _unknown_ids(brain: Brain, case: Case, path: str) -> Iterable[Finding]:
+    for name in case.expect:
+        if not brain.resolve(name):
+            hint = "" if brain.project.away else did_you_mean(name, brain.lessons)
+            message = f"no lesson or rule `{name}`{hint or '; correct the id, or drop the line'}"
+            yield Finding(path, case.line, "bench.unknown-id", ERROR, message)
+
+
+def _case(line: str, number: int, path: str) -> Case:
+    try:
+        data: Any = json.loads(line)
+    except (ValueError, RecursionError):
+        raise ScarError(f"{path}:{number}: not JSON; {SHAPE}") from None
+    query, expect = (
+        (data.get("query"), data.get("expect")) if isinstance(data, dict) else (None, None)
+    )
+    names = [expect] if isinstance(expect, str) else expect
+    if not (isinstance(query, str) and isinstance(names, list)):
+        raise ScarError(f"{path}:{number}: needs `query` and `expect`; {SHAPE}")
+    return Case(number, query, tuple(map(str, names)))

@@ -1,0 +1,34 @@
+"""Why an answer came out as it did, for a person who is tuning a lesson's words."""
+
+from scar_tools.recall.answer import Answer, Result
+from scar_tools.recall.keywords import Match
+from scar_tools.recall.meaning import KEYWORD_SHARE
+
+
+def explanation(answer: Answer, floor: float) -> str:
+    method = "keywords and the encoder" if answer.encoder else "keywords"
+    lines = [f"Ranked by {method}; the keyword floor is {floor:g}."]
+    if answer.silence:
+        lines.append(f"Silence: {answer.silence}")
+    if answer.unknown:
+        lines.append(f"In no lesson: {', '.join(answer.unknown)}")
+    groups = {"Result": answer.results, "Cut": answer.cut, "Below the floor": answer.near}
+    for heading, results in groups.items():
+        for result in results:
+            lines += ["", f"{heading}: {result.card.id}", *_parts(result)]
+    return "\n".join(lines)
+
+
+def _parts(result: Result) -> list[str]:
+    f = result.features
+    parts = " + ".join(f"{name} {f[name]:.3f}" for name in Match._fields if f[name])
+    lines = [
+        f"  matched    {', '.join(result.matched) or 'no word'}",
+        f"  keyword    {f['keyword']:.3f}" + (f" = {parts}" if parts else ""),
+    ]
+    if f["encoder"]:
+        sum_of = f"similarity {f['similarity']:.3f} + {KEYWORD_SHARE} x keyword"
+        lines.append(f"  relevance  {f['relevance']:.3f} = {sum_of}")
+    boost = " (with a rule's boost)" if result.card.label == "rule" else ""
+    product = f"{f['relevance']:.3f} x weight {f['weight']:g}{boost}"
+    return [*lines, f"  score      {result.score:.3f} = {product}"]

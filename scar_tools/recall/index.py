@@ -1,0 +1,55 @@
+"""The keyword index of a working copy, kept on a shelf.
+
+It holds counts and no weights, so one lesson's edit touches only that lesson's terms.
+
+    stamp        a checksum of the listing that the rest was made from
+    roster       for each lesson's number, its Entry
+    files        for each indexed path, its number and the file's key
+    facets       for each number, what the filters read
+    problems     the files that could not be read
+    card:N       a lesson's text, and at keys:N the keys that mention it
+    term:T       postings
+    phrase:T     (number, terms, is_trigger) for the phrases that start with T
+    name:NAME    (number,) for the lessons that NAME finds outright
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from scar_tools.recall.answer import Card
+from scar_tools.recall.document import Phrase
+from scar_tools.recall.shelf import Shelf
+
+
+class Entry(NamedTuple):
+    """What is needed of every lesson at once. The roster holds these as plain tuples."""
+
+    id: str
+    length: int
+    status: str
+    text_digest: int  # of what the encoder reads
+
+
+class StoredIndex:
+    """Use it inside one transaction of the shelf."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+
+    def postings(self, term: str) -> Sequence[int]:
+        found: list[int] = self._shelf.get(f"term:{term}", [])
+        return found
+
+    def phrases(self, terms: Iterable[str]) -> Iterator[tuple[int, Phrase]]:
+        present = set(terms)
+        for term in present:
+            for number, words, is_trigger in self._shelf.get(f"phrase:{term}", ()):
+                if present.issuperset(words):
+                    yield number, Phrase(words, is_trigger)
+
+    def named(self, name: str) -> list[int]:
+        return [number for (number,) in self._shelf.get(f"name:{name}", ())]
+
+    def card(self, number: int) -> Card:
+        """Without its evidence, which changes apart from the file."""
+        return Card._make(self._shelf.need(f"card:{number}"))

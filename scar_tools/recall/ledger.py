@@ -1,0 +1,90 @@
+"""Every token that Scar puts into a context. It stays on this machine, in the log "ledger"."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from scar_tools.brain import logs
+from scar_tools.brain.project import Project
+from scar_tools.recall.answer import Answer, Result
+from scar_tools.recall.query import LONGEST_QUERY
+
+_LOG = "ledger"
+
+
+class Served(NamedTuple):
+    """One lesson's part of an entry."""
+
+    id: str
+    tokens: int
+    features: dict[str, float]  # those of a recall's result; empty for other kinds
+
+
+class Entry(NamedTuple):
+    at: str
+    kind: str  # recall, or the name that its writer gave it, such as kernel
+    via: str  # cli, mcp or hook
+    session: str
+    scope: str
+    task: str
+    tokens: int  # of the whole text, so at least the sum of its lessons'
+    lessons: list[Served]
+    muted: list[Served]  # bore on the task but were held back; they cost nothing
+
+
+def record(
+    project: Project,
+    kind: str,
+    via: str,
+    tokens: int,
+    lessons: Iterable[Served] = (),
+    *,
+    session: str = "",
+    task: str = "",
+    muted: Iterable[Served] = (),
+) -> None:
+    """Credentials in the task are redacted. A log that cannot be written stops nothing."""
+    if task:
+        from scar_tools.privacy.credentials import redact
+
+        task = redact(task[:LONGEST_QUERY])
+    event = {"kind": kind, "via": via, "session": session, "scope": project.scope, "task": task}
+    parts = {
+        "lessons": [served._asdict() for served in lessons],
+        "muted": [served._asdict() for served in muted],
+    }
+    logs.append(project, _LOG, {**event, "tokens": tokens, **parts})
+
+
+def record_answer(project: Project, answer: Answer, via: str, session: str = "") -> None:
+    """Plain silence leaves no entry, so a prompt that recalled nothing is not kept."""
+    if answer.results or answer.muted:
+        shown, muted = map(_served, answer.results), map(_served, answer.muted)
+        task = answer.task
+        record(
+            project, "recall", via, answer.tokens, shown, session=session, task=task, muted=muted
+        )
+
+
+def read(project: Project, since: str = "") -> Iterator[Entry]:
+    """The entries from a date or time, oldest first. One that is damaged is passed over."""
+    for event in logs.read(project, _LOG, since):
+        try:
+            texts = [str(event[key]) for key in Entry._fields[:6]]
+            lessons, muted = _parts(event["lessons"]), _parts(event["muted"])
+            yield Entry._make([*texts, int(event["tokens"]), lessons, muted])
+        except (KeyError, TypeError, ValueError):
+            continue
+
+
+def served_ids(project: Project, *, session: str | None = None, since: str = "") -> set[str]:
+    """The lessons that were shown, by the ids that they had then: in one session, or in any."""
+    entries = (entry for entry in read(project, since) if session in (None, entry.session))
+    return {served.id for entry in entries for served in entry.lessons}
+
+
+def _served(result: Result) -> Served:
+    return Served(result.card.id, result.tokens, result.features)
+
+
+def _parts(stored: list[dict[str, Any]]) -> list[Served]:
+    return [Served(str(part["id"]), int(part["tokens"]), dict(part["features"])) for part in stored]

@@ -1,0 +1,230 @@
+"""Recall: the few lessons that bear on a task, or silence."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+from scar_tools.brain.audience import withheld
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.cache import digest
+from scar_tools.brain.settings.load import read_settings
+from scar_tools.evidence.score import INJECTED_FROM
+from scar_tools.findings import Finding
+from scar_tools.progress import warn
+from scar_tools.recall.answer import Answer, Result, Standing
+from scar_tools.recall.filters import NO_FILTERS, Filters
+from scar_tools.recall.index import Entry, StoredIndex
+from scar_tools.recall.keywords import FEW, Search
+from scar_tools.recall.meaning import Meaning
+from scar_tools.recall.query import Query, parse
+from scar_tools.recall.render import fit
+from scar_tools.recall.scoring import Scoring
+from scar_tools.recall.shelf import Shelf, ShelfFile
+
+_PROBLEMS_SHOWN = 3
+
+
+class _Request(NamedTuple):
+    query: Query
+    limit: int
+    budget: int
+    filters: Filters
+    accept: Callable[[Result], bool]
+    explain: bool
+
+
+class Recaller:
+    """Keep one for as long as you like, and use it from one thread at a time. It logs nothing.
+
+    With `watch`, each recall after the first looks at the working copy again, and `brain` is the
+    snapshot that the last one used. `encoder_folder` tries out a model other than the installed
+    one. `patience` is the most lessons that one recall may stop to embed; while more are waiting,
+    it answers by keywords.
+    """
+
+    def __init__(
+        self,
+        brain: Brain,
+        *,
+        watch: bool = True,
+        encoder: bool = True,
+        encoder_folder: str | None = None,
+        patience: int | None = None,
+    ) -> None:
+        self.brain = brain
+        self._watch = watch
+        self._used = False
+        self._meaning = Meaning(encoder_folder) if encoder else None
+        self._patience = patience
+        self._file = ShelfFile()
+        self._reported: list[Any] = []
+        self._remembered: dict[str, Any] = {}  # of this snapshot
+
+    def recall(
+        self,
+        task: str,
+        *,
+        limit: int | None = None,
+        budget: int | None = None,
+        filters: Filters = NO_FILTERS,
+        inject: bool = False,
+        accept: Callable[[Result], bool] | None = None,
+        explain: bool = False,
+    ) -> Answer:
+        """With filters and no task, every lesson that they admit bears on it.
+
+        `inject` is for text that nobody asked for, and mutes lessons under a confidence of 0.3.
+        A result that `accept` declines is muted too, and the next best takes its place.
+        """
+
+        def accepted(result: Result) -> bool:
+            doubtful = inject and result.card.confidence < INJECTED_FROM
+            return not doubtful and (accept is None or accept(result))
+
+        self._look_again()
+        settings = self.brain.settings
+        limit = settings.recall.limit if limit is None else limit
+        budget = settings.budgets.recall if budget is None else budget
+        request = _Request(parse(task), limit, budget, filters, accepted, explain)
+        return self._file.use(self._path(), lambda shelf: self._answer(shelf, request))
+
+    def prepare(self) -> bool:
+        """Do now the indexing and embedding that a recall would. True if the encoder is ready."""
+        self._look_again()
+        return self._file.use(self._path(), lambda shelf: self._embed(self._roster(shelf)))
+
+    def _path(self) -> str | None:
+        return self.brain.cache.file("recall.sqlite")
+
+    def _look_again(self) -> None:
+        if self._watch and self._used:
+            project = self.brain.project
+            project = project._replace(settings=read_settings(project.root))
+            self.brain = Brain(project, cache=self.brain.cache)
+            self._remembered = {}
+        self._used = True
+
+    def _once(self, name: str, compute: Callable[[], Any]) -> Any:
+        if name not in self._remembered:
+            self._remembered[name] = compute()
+        return self._remembered[name]
+
+    def _stamp(self) -> int:
+        files = self.brain.layout.lessons
+        return int(self._once("stamp", lambda: digest((files, self.brain.settings.categories))))
+
+    def _roster(self, shelf: Shelf) -> dict[int, Any]:
+        """Bring the index up to date, and return the entries that may be served here."""
+        while True:
+            with shelf.transaction():
+                if shelf.get("stamp") == self._stamp():
+                    roster: dict[int, Any] = shelf.need("roster")
+                    self._report(shelf.need("problems"))
+                    break
+            from scar_tools.recall.update import update
+
+            update(shelf, self.brain, self._stamp())
+        hidden = self._once("withheld", lambda: withheld(self.brain))
+        return (
+            {n: entry for n, entry in roster.items() if entry[0] not in hidden}
+            if hidden
+            else roster
+        )
+
+    def _report(self, problems: list[Any]) -> None:
+        if problems and problems != self._reported:
+            # Elsewhere, a file's name could be another scope's secret.
+            shown = [] if self.brain.project.away else problems[:_PROBLEMS_SHOWN]
+            for problem in map(Finding._make, shown):
+                warn(f"not searched: {problem.path}:{problem.line}: {problem.message}")
+            if rest := len(problems) - len(shown):
+                warn(f"not searched: {rest} unreadable files; run `scar lint` in the brain")
+        self._reported = problems
+
+    def _embed(self, roster: dict[int, Any]) -> bool:
+        brain, meaning = self.brain, self._meaning
+        if not (meaning and brain.settings.recall.encoder and meaning.installed(brain)):
+            return False
+        return meaning.prepare(brain, map(Entry._make, roster.values()), self._patience)
+
+    def _answer(self, shelf: Shelf, request: _Request) -> Answer:
+        while True:
+            roster = self._roster(shelf)
+            # Embedding may take a minute, so it holds no lock; the index may move on meanwhile.
+            encoded = bool(request.query.subject) and self._embed(roster)
+            with shelf.transaction():
+                if shelf.get("stamp") == self._stamp():
+                    return self._decide(shelf, roster, request, encoded)
+
+    def _decide(
+        self, shelf: Shelf, roster: dict[int, Any], request: _Request, encoded: bool
+    ) -> Answer:
+        scoring = self._score(shelf, roster, request, encoded)
+        bearing = scoring.bearing()
+        results: list[Result] = []
+        muted: list[Result] = []
+        for result in self._ranked(shelf, roster, scoring, bearing):
+            if len(results) >= request.limit:
+                break
+            (results if request.accept(result) else muted).append(result)
+        others = scoring.relevance() if request.explain else {}
+        others = {number: value for number, value in others.items() if number not in bearing}
+        near = list(islice(self._ranked(shelf, roster, scoring, others), FEW))
+        kept, cut, text, tokens = fit(results, request.budget)
+        if kept:
+            silence = ""
+        elif cut:
+            silence = "The token budget is too small for any result."
+        else:
+            silence = "Every lesson that bears on it was muted." if muted else scoring.why_silent()
+        unknown, used = scoring.search.unknown(), scoring.similarities is not None
+        task = request.query.text
+        return Answer(task, kept, text, tokens, cut, muted, near, unknown, silence, used)
+
+    def _score(
+        self, shelf: Shelf, roster: dict[int, Any], request: _Request, encoded: bool
+    ) -> Scoring:
+        filters, settings = request.filters, self.brain.settings.recall
+        lengths = {
+            number: length
+            for number, (_, length, status, _) in roster.items()
+            if filters.status in (status, "all")
+        }
+        search = Search(request.query, StoredIndex(shelf), lengths)
+        listing = filters != NO_FILTERS and not request.query.text.strip()
+        scores = dict.fromkeys(lengths, 1.0) if listing else search.scores()
+        if filters.by_facet:
+            facets = shelf.need("facets")
+            scores = {n: score for n, score in scores.items() if filters.admits(facets[n])}
+        similarities = None
+        if encoded and self._meaning:
+            texts = {number: roster[number][3] for number in scores}
+            similarities = self._meaning.similarities(search, scores, texts, settings.floor)
+        return Scoring(search, scores, similarities, settings)
+
+    def _ranked(
+        self, shelf: Shelf, roster: dict[int, Any], scoring: Scoring, relevance: dict[int, float]
+    ) -> Iterator[Result]:
+        if not relevance:  # then the evidence need not be looked at
+            return
+        standings = self._once("standings", lambda: _standings(self.brain))
+        ids = {number: roster[number][0] for number in relevance}
+        order = sorted(ids, key=lambda n: (-round(relevance[n] * standings[ids[n]][1], 6), ids[n]))
+        best = max(relevance.values())
+        for rank, number in enumerate(order, start=1):
+            card = StoredIndex(shelf).card(number).with_standing(Standing(*standings[ids[number]]))
+            if self.brain.project.away:  # where an import came from may name another client
+                card = card._replace(source="", path="")
+            yield scoring.result(number, card, relevance[number], rank, best)
+
+
+def _standings(brain: Brain) -> dict[str, tuple[int, float, int, bool]]:
+    """Each lesson's Standing as a plain tuple."""
+
+    def compute() -> dict[str, tuple[int, float, int, bool]]:
+        found = {name: brain.evidence(name) for name in brain.lessons}
+        return {
+            n: (e.confidence, e.rank_weight, e.recurrence, e.provisional) for n, e in found.items()
+        }
+
+    return brain.derived("standings", compute)

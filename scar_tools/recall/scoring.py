@@ -1,0 +1,75 @@
+"""From scores to a verdict: which lessons bear on the task, in what order, and on what figures."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from scar_tools.brain.settings.recall import RecallSettings
+from scar_tools.recall import meaning
+from scar_tools.recall.answer import Card, Result
+from scar_tools.recall.keywords import Search
+from scar_tools.recall.meaning import Similarity
+
+
+class Scoring(NamedTuple):
+    search: Search
+    keyword: dict[int, float]  # for the lessons that match and that the filters admit
+    similarities: dict[int, Similarity] | None  # None without the encoder
+    settings: RecallSettings
+
+    def relevance(self) -> dict[int, float]:
+        if self.similarities is None:
+            return self.keyword
+        return {n: meaning.combined(s, self.keyword[n]) for n, s in self.similarities.items()}
+
+    def bearing(self) -> dict[int, float]:
+        """The relevance of each lesson that bears on the task. Weight has no say in this."""
+        floor = self.settings.floor
+        least = float("inf")
+        if self.similarities and meaning.says_enough(self.search):
+            least = self.settings.encoder_floor + meaning.doubt(self.search)
+        relevance = self.relevance().items()
+        return {n: value for n, value in relevance if self.keyword[n] >= floor or value >= least}
+
+    def result(self, number: int, card: Card, relevance: float, rank: int, best: float) -> Result:
+        search = self.search
+        matched = search.matched(number)
+        similarity = (self.similarities or {}).get(number, Similarity(0.0, 0.0))
+        features: Mapping[str, float] = {
+            **search.match(number)._asdict(),
+            "keyword": self.keyword[number],
+            "encoder": self.similarities is not None,
+            "similarity": similarity.value,
+            "doubt": meaning.doubt(search),
+            "relevance": relevance,
+            "behind_best": best - relevance,
+            "rank": rank,
+            "weight": card.weight,
+            "confidence": card.confidence / 100,
+            "recurrence": card.failures,
+            "rule": card.label.endswith("rule"),
+            "matched_words": len(matched),
+            "task_words": len(search.words),
+            "lessons": search.lessons,
+        }
+        rounded = {name: round(float(value), 4) for name, value in features.items()}
+        return Result(card, relevance * card.weight, matched, rounded)
+
+    def why_silent(self) -> str:
+        """Call it only when no lesson bears on the task."""
+        if not self.search.lessons:
+            return "There are no lessons to search."
+        if not self.search.words:
+            return "The task has no word to search for."
+        if not any(word.gains for word in self.search.words.values()):
+            return "No lesson has any word of the task."
+        if not self.keyword:
+            return "The filters leave out every lesson that has a word of the task."
+        reason = (
+            f"No lesson covers enough of the task to reach the floor of {self.settings.floor:g}"
+        )
+        if self.similarities is None:
+            return f"{reason}."
+        if not meaning.says_enough(self.search):
+            return f"{reason}, and the task is too short for the encoder to judge."
+        least = self.settings.encoder_floor + meaning.doubt(self.search)
+        return f"{reason}, nor a relevance of {least:.3f} with the encoder."

@@ -1,0 +1,76 @@
+"""Lessons as the encoder sees them, made once and kept by the digest of their text."""
+
+import os
+from collections.abc import Callable, Mapping
+
+from scar_tools.brain.cache import digest
+from scar_tools.progress import progress
+from scar_tools.recall import encoder
+from scar_tools.recall.models import MODEL_FILE, TOKENIZER_FILE
+from scar_tools.recall.shelf import Shelf, ShelfFile
+
+_FORMAT = 1  # raise it when the same passages would be stored differently
+_SAVED_EVERY = 20  # so that an interrupted run keeps most of its work
+_SPARE = 200  # vectors kept beyond twice the brain, for other branches
+
+
+def model_stamp(folder: str) -> int:
+    files = [os.stat(os.path.join(folder, name)) for name in (MODEL_FILE, TOKENIZER_FILE)]
+    return digest((_FORMAT, [(status.st_size, status.st_mtime_ns) for status in files]))
+
+
+class Vectors:
+    """A loaded encoder with its lessons' vectors. With no `path` they are kept only in memory."""
+
+    def __init__(self, folder: str, path: str | None) -> None:
+        self.stamp = model_stamp(folder)
+        self._encoder = encoder.Encoder(folder)
+        self._path = path
+        self._file = ShelfFile()
+        self._known: dict[int, tuple[bytes, bytes]] = {}
+
+    def prepare(self, texts: Mapping[int, Callable[[], list[str]]], most: int | None) -> bool:
+        """Embed up to `most` of the texts, by digest, that have no vector. True if all have one."""
+        if self._known.keys() >= texts.keys():
+            return True
+        self._file.use(self._path, lambda shelf: self._load(shelf, texts))
+        missing = [text for text in texts if text not in self._known]
+        waiting = missing[:most]
+        for done, text in enumerate(progress(waiting, "Embedding lessons"), start=1):
+            self._known[text] = encoder.pack(self._encoder.embed(texts[text]()))
+            if done % _SAVED_EVERY == 0 or done == len(waiting):
+                self._save(waiting[(done - 1) // _SAVED_EVERY * _SAVED_EVERY : done])
+        if waiting:
+            self._file.use(self._path, lambda shelf: self._prune(shelf, texts))
+        return len(waiting) == len(missing)
+
+    def embed(self, task: str) -> encoder.Embedding:
+        return self._encoder.embed([task])
+
+    def whole(self, task: encoder.Embedding, texts: list[int]) -> list[float]:
+        return encoder.whole_similarities(task, [self._known[text][0] for text in texts])
+
+    def by_token(self, task: encoder.Embedding, text: int) -> float:
+        return encoder.token_similarity(task, self._known[text][1])
+
+    def _key(self, text: int) -> str:
+        return f"{self.stamp:x}:{text:x}"
+
+    def _load(self, shelf: Shelf, texts: Mapping[int, object]) -> None:
+        with shelf.transaction():
+            for text in texts.keys() - self._known.keys():
+                if stored := shelf.get(self._key(text)):
+                    self._known[text] = stored
+
+    def _save(self, texts: list[int]) -> None:
+        def write(shelf: Shelf) -> None:
+            with shelf.transaction(write=True):
+                shelf.put((self._key(text), self._known[text]) for text in texts)
+
+        self._file.use(self._path, write)
+
+    def _prune(self, shelf: Shelf, texts: Mapping[int, object]) -> None:
+        with shelf.transaction(write=True):
+            stored = shelf.stored_keys()
+            if len(stored) > 2 * len(texts) + _SPARE:
+                shelf.remove(set(stored) - set(map(self._key, texts)))
