@@ -57,19 +57,33 @@ def advice(confidence: int) -> str:
     return next((words for least, words in tiers if confidence >= least), "")
 
 
-def ceiling(basis: Basis, policy: EvidenceSettings) -> int:
-    step = min(max(basis.recurrence, 1), len(policy.ceilings)) - 1
-    value = hundredths(policy.ceilings[step])
-    if basis.proven:
-        value += hundredths(policy.signature_bonus)
-    if basis.tally.support >= policy.support_needed:
-        value += hundredths(policy.support_bonus)
+def ceiling_steps(basis: Basis, policy: EvidenceSettings) -> list[tuple[str, int]]:
+    """Each term that moves the ceiling, with the value so far. The last value is the ceiling."""
+    records = basis.recurrence
+    value = hundredths(policy.ceilings[min(max(records, 1), len(policy.ceilings)) - 1])
+    steps = [(f"for {records} independent record{'s' * (records != 1)}", value)]
+
+    def move(reason: str, new: int) -> None:
+        nonlocal value
+        if min(new, HIGHEST) != value:
+            value = min(new, HIGHEST)
+            steps.append((reason, value))
+
     confirmations = basis.tally.of("confirm")
-    if basis.recurrence <= 1 and confirmations < SINGLE_RECORD_CONFIRMATIONS:
-        value = min(value, hundredths(policy.single_record_limit))
+    if basis.proven:
+        move("with its proven signature", value + hundredths(policy.signature_bonus))
+    if basis.tally.support >= policy.support_needed:
+        move("with the support of its outcomes", value + hundredths(policy.support_bonus))
+    if records <= 1 and confirmations < SINGLE_RECORD_CONFIRMATIONS:
+        limit = hundredths(policy.single_record_limit)
+        move("at most, until it recurs or is confirmed twice", min(value, limit))
     if basis.manual and confirmations:
-        value = max(value, hundredths(policy.taught_floor))
-    return min(value, HIGHEST)
+        move("as a confirmed manual lesson", max(value, hundredths(policy.taught_floor)))
+    return steps
+
+
+def ceiling(basis: Basis, policy: EvidenceSettings) -> int:
+    return ceiling_steps(basis, policy)[-1][1]
 
 
 def _confidence(top: int, basis: Basis, policy: EvidenceSettings) -> int:

@@ -73,6 +73,11 @@ def today(offset: int = 0) -> str:
     return (datetime.datetime.now(datetime.UTC).date() + datetime.timedelta(offset)).isoformat()
 
 
+def local_today() -> str:
+    """The date on the calendar of whoever is writing."""
+    return datetime.date.today().isoformat()
+
+
 def file_stamp(at: str) -> str:
     """`20260214T093005Z`, for a time that `now` gave."""
     return at[:19].replace("-", "").replace(":", "") + "Z"

@@ -1,0 +1,76 @@
+"""Write a private record of a failure: what happened, its cause and its fix.
+
+Give the parts as flags, or Markdown on stdin. With neither, git's editor opens on a template.
+"""
+
+import argparse
+
+from scar_tools.brain.model import RECORD_TRIGGERS
+from scar_tools.brain.records import record_body
+from scar_tools.brain.writer import Writer
+from scar_tools.cli.compose import (
+    Composer,
+    add_sources,
+    report_written,
+    with_prompts,
+    without_prompts,
+)
+from scar_tools.cli.options import open_brain
+from scar_tools.text.dates import local_today
+
+EXAMPLE = """
+scar record --title "The booking button vanished every evening" \\
+  --happened "It was hidden from 17:00 on a booking's last day." \\
+  --cause "Today's date came from a UTC timestamp." --fix "Use the local date."
+scar record < incident.md
+"""
+_PROMPTS = {
+    "title": "what went wrong, in one line",
+    "private_terms": "names that must never be published, if any",
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("heading", nargs="?", metavar="TITLE", help="the same as --title")
+    add("--title", help="what went wrong, in one line")
+    add("--happened", "--what-happened", default="", metavar="TEXT", help="what was seen")
+    add("--cause", default="", metavar="TEXT", help="why it happened")
+    add("--fix", default="", metavar="TEXT", help="what put it right")
+    add("--date", help="when it happened (default: today)")
+    add("--trigger", type=str.lower, choices=RECORD_TRIGGERS, help="what brought it to light")
+    add("--incident", help="an incident's name; records that share one count once")
+    add(
+        "--private-term",
+        action="append",
+        metavar="TERM",
+        help="a name for the denylist; repeatable",
+    )
+    add("--scope", help="the client or project that it belongs to")
+    add_sources(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    brain = open_brain(args)
+    given = {
+        "title": args.title or args.heading,
+        "date": args.date,
+        "trigger": args.trigger,
+        "incident": args.incident,
+        "private_terms": args.private_term,
+        "scope": args.scope,
+    }
+    parts = args.happened, args.cause, args.fix
+    written = Composer(brain.project, given, {"date": local_today()}).write(
+        args,
+        record_body(*parts) if any(parts) else None,
+        _template,
+        lambda text: Writer(brain).add_record_text(without_prompts(text, _PROMPTS), args.id),
+    )
+    report_written(written, args.json)
+    return 0
+
+
+def _template(text: str) -> str:
+    headings = record_body("", "", "") + "\n" if text.endswith("\n---\n") else ""
+    return with_prompts(text, _PROMPTS) + headings

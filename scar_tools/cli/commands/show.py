@@ -1,0 +1,86 @@
+"""Show a lesson or rule, the evidence behind its confidence, and what would raise it."""
+
+import argparse
+from collections.abc import Iterator
+
+from scar_tools.brain.audience import served
+from scar_tools.brain.model import Lesson
+from scar_tools.brain.settings.load import Settings
+from scar_tools.cli.options import add_json, open_brain
+from scar_tools.cli.output import paint, plural, print_json, printable
+from scar_tools.cli.standing import evidence_json
+from scar_tools.evidence.score import Basis, Evidence, ceiling_steps, shortfalls, ways_up
+
+EXAMPLE = """
+scar show utc-day-rollover
+scar show utc-day-rollover --json
+"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", help="a lesson's or rule's id, or a former one")
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    brain = open_brain(args)
+    lesson = served(brain, args.id)
+    basis, evidence = brain.standing.basis(brain.lessons[lesson.id]), brain.evidence(lesson.id)
+    if args.json:
+        keys = ("title", "path", "visibility", "kind", "status", "mechanism", "action", "triggers")
+        told = {key: getattr(lesson, key) for key in keys} | {"rule": lesson.is_rule}
+        print_json(evidence_json(lesson.id, evidence) | told)
+        return 0
+    print(paint(printable(lesson.title or lesson.id), "bold"))
+    print(paint(printable(f"{lesson.path} ({', '.join(_marks(lesson, evidence))})"), "dim"))
+    for rows in (_claim(lesson, evidence), _standing(lesson, basis, evidence, brain.settings)):
+        print()
+        for label, text in rows:
+            if text:
+                print(f"{label:<12}" + printable(text).replace("\n", "\n" + " " * 12))
+    if lesson.body:
+        print(f"\n{printable(lesson.body)}")
+    return 0
+
+
+def _marks(lesson: Lesson, evidence: Evidence) -> list[str]:
+    kind = {"meta": "meta lesson"}.get(lesson.kind, lesson.kind)
+    if lesson.is_rule:
+        kind = "provisional rule" if evidence.provisional else "rule"
+    return [f"{lesson.visibility} {kind}", lesson.origin] + ["retired"] * (
+        lesson.status != "active"
+    )
+
+
+def _claim(lesson: Lesson, evidence: Evidence) -> Iterator[tuple[str, str]]:
+    yield "Action", lesson.action
+    yield "Mechanism", lesson.mechanism
+    yield "Triggers", "\n".join(lesson.triggers)
+    if signature := lesson.signature:
+        proof = "proven" if evidence.proven else "unproven"
+        yield "Signature", f"{signature.pattern}  ({signature.kind}, {proof})"
+    yield "Records", "\n".join(lesson.records)
+    yield "Members", "\n".join(lesson.members)
+    yield "Override", lesson.override
+
+
+def _standing(
+    lesson: Lesson, basis: Basis, evidence: Evidence, settings: Settings
+) -> Iterator[tuple[str, str]]:
+    faded = ", lowered by `healed` or `irrelevant`" * (evidence.confidence < evidence.ceiling)
+    yield "Confidence", f"{evidence.confidence / 100} ({evidence.label}){faded}"
+    steps = ceiling_steps(basis, settings.evidence)
+    yield "Ceiling", "\n".join(f"{value / 100} {reason}" for reason, value in steps)
+    higher = ways_up(basis, settings.evidence)
+    yield "To raise it", "\n".join(f"{value / 100} with {step}" for step, value in higher)
+    yield "Recurrence", f"{plural(evidence.recurrence, 'independent record')} ({evidence.tier})"
+    yield (
+        "Outcomes",
+        ", ".join(f"{count} {name}" for name, count in evidence.votes.items() if count),
+    )
+    if lesson.kind == "strength" and evidence.help_share is not None:
+        yield "Helped", f"{evidence.help_share:.0%} of the times that it was rated"
+    yield "Weight", str(evidence.weight / 100)
+    missing = shortfalls(basis, settings.promotion)
+    ready = "eligible" if lesson.is_rule else f"eligible; run `scar promote {lesson.id}`"
+    yield "Promotion", f"not eligible: {', '.join(missing)}" if missing else ready

@@ -1,0 +1,121 @@
+"""Write a lesson by hand. It is private unless you say otherwise.
+
+Give its parts as flags, or Markdown on stdin. With neither, git's editor opens on a template.
+At a terminal, teaching also counts as your confirmation.
+"""
+
+import argparse
+from typing import Any
+
+from scar_tools.brain.learning import learn
+from scar_tools.brain.model import KINDS
+from scar_tools.brain.writer import Writer
+from scar_tools.cli.compose import (
+    Composer,
+    add_sources,
+    report_written,
+    with_prompts,
+    without_prompts,
+)
+from scar_tools.cli.options import at_terminal, open_brain
+from scar_tools.errors import ScarError
+from scar_tools.progress import warn
+from scar_tools.signatures.model import KINDS as SIGNATURE_KINDS
+
+EXAMPLE = """
+scar teach "A date sliced from toISOString is a day ahead in the evening" \\
+  --action "Build the day key from local date components." \\
+  --trigger "compare today with an end date" --trigger "last day has passed"
+scar teach < lesson.md
+"""
+_PROMPTS = {
+    "title": "the claim, in one line",
+    "mechanism": "why the failure happens",
+    "action": "what to do instead",
+    "triggers": "two or more tasks that should bring it to mind, with commas between",
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+
+    def many(flag: str, metavar: str, text: str) -> None:
+        add(flag, action="append", metavar=metavar, help=f"{text}; repeatable")
+
+    add("heading", nargs="?", metavar="TITLE", help="the same as --title")
+    add("--title", help=_PROMPTS["title"])
+    add("--action", help=_PROMPTS["action"])
+    add("--mechanism", help=_PROMPTS["mechanism"])
+    many("--trigger", "TASK", "a task that should bring it to mind; give two or more")
+    many("--record", "ID", "a record that it rests on")
+    many("--tag", "TAG", "a tag")
+    many("--path", "GLOB", "files that it bears on")
+    add("--category", help="the kind of mistake, such as wrong-framing")
+    add("--confidence", help="low, medium, high or a number; capped at what is earned")
+    add("--kind", choices=KINDS, help="a lesson (default), a meta lesson or a strength")
+    many("--member", "ID", "a lesson that a meta lesson sums up")
+    add("--always", action="store_true", help="it bears on every task")
+    add("--pattern", help="a signature that recognises the mistake")
+    add("--pattern-kind", choices=SIGNATURE_KINDS, default="regex", help="default: regex")
+    add("--language", help="the language of an ast pattern")
+    many("--fires-on", "CODE", "an example that the pattern must match")
+    many("--passes-on", "CODE", "an example that it must not match")
+    add("--body", default="", metavar="TEXT", help="free Markdown")
+    add("--scope", help="the client or project that it belongs to")
+    add("--public", action="store_true", help="publish it, if it passes the leak check")
+    add_sources(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    brain = open_brain(args)
+    defaults = {"visibility": "private", "origin": "manual"}
+    written = Composer(brain.project, _fields(args), defaults).write(
+        args,
+        args.body if args.action or args.body else None,
+        lambda text: with_prompts(text, _PROMPTS),
+        lambda text: Writer(brain).add_lesson_text(without_prompts(text, _PROMPTS), args.id),
+    )
+    report_written(written, args.json)
+    if at_terminal() and brain.lessons[written.id].origin == "manual":
+        try:
+            learn(brain, written.id, "confirm", "cli")
+        except ScarError as error:
+            warn(f"the lesson is saved, but not your confirmation: {error}")
+    return 0
+
+
+def _fields(args: argparse.Namespace) -> dict[str, Any]:
+    if not args.pattern and (args.fires_on or args.passes_on or args.language):
+        raise ScarError("--fires-on, --passes-on and --language need a --pattern")
+    signature = {
+        "kind": args.pattern_kind,
+        "pattern": args.pattern,
+        "language": args.language,
+        "paths": args.path,
+        "fires_on": args.fires_on,
+        "passes_on": args.passes_on,
+    }
+    return {
+        "title": args.title or args.heading,
+        "visibility": args.public and "public",
+        "kind": args.kind,
+        "mechanism": args.mechanism,
+        "action": args.action,
+        "triggers": _listed(args.trigger),
+        "records": _listed(args.record),
+        "members": _listed(args.member),
+        "confidence": args.confidence,
+        "category": args.category,
+        "tags": _listed(args.tag),
+        "paths": args.path,
+        "always": args.always,
+        "scope": args.scope,
+        "signature": args.pattern and signature,
+    }
+
+
+def _listed(values: list[str] | None) -> list[str] | None:
+    """One value with commas is a list, as it is in a file."""
+    if values and len(values) == 1:
+        return [item.strip() for item in values[0].split(",") if item.strip()]
+    return values
