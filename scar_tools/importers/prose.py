@@ -13,7 +13,7 @@ _SENTENCE_END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<!\bz\.B)(?<!\bbzw)(?<!\b\d)"
     r"[.!?](?=\s+[^a-z\s])|[。！？]"
 )
-_CODE_OR_MARK = re.compile(r"(`[^`]*`)|\*\*|!?\[([^\[\]]+)\]\([^()\s]*\)")
+_CODE_OR_MARK = re.compile(r"(`[^`]*`)|(?<!/)\*\*(?!/)|!?\[([^\[\]]+)\]\([^()\s]*\)")
 _POINTER = re.compile(r"(?:Files?|Location|Path|PR|Commit): .{0,120}")
 _PLACEHOLDER = re.compile(
     r"[\W_]*(n/?a|none( yet)?|tb[dc]|todo|unknown|x{3,}|\[[^\]]*\]|<[^>]*>|\{[^}]*\}+|无|無|暂无|なし)?[\W_]*",

@@ -1,0 +1,52 @@
+"""Find reverts and fixes of recent commits in git history, and file each in the inbox."""
+
+import argparse
+
+from scar_tools.cli.options import add_json, open_brain
+from scar_tools.cli.output import plural, print_json, printable
+from scar_tools.importers.history.harvest import Harvest, harvest
+
+EXAMPLE = """
+scar harvest --since '6 months'
+scar harvest --repo ../shop --dry-run
+"""
+_SHOWN = 20
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--since", default="", metavar="WHEN", help="a date, an age such as 30d, or a revision"
+    )
+    parser.add_argument("--repo", default="", metavar="PATH", help="read this repository's history")
+    parser.add_argument("--dry-run", action="store_true", help="list them, and file nothing")
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    result = harvest(open_brain(args), repo=args.repo, since=args.since, dry_run=args.dry_run)
+    if args.json:
+        print_json(
+            {name: [row._asdict() for row in rows] for name, rows in result._asdict().items()}
+        )
+        return 0
+    shown = sorted(result.created, key=lambda item: item.at)
+    for item in shown if args.dry_run else shown[-_SHOWN:]:
+        line = f"{item.key}  {item.at[:10]}  {item.kind:6}  {item.subject[:100]}"
+        print(printable(line, lines=False))
+    for commit, reason in result.skipped:
+        print(printable(f"skipped {commit[:12]}: {reason}"))
+    print(_summary(result, args.dry_run))
+    return 0
+
+
+def _summary(result: Harvest, dry_run: bool) -> str:
+    before = f"; {len(result.unchanged):,} filed before" if result.unchanged else ""
+    if not result.created:
+        return f"Found nothing new{before}."
+    reverts = sum(item.kind == "revert" for item in result.created)
+    counts = (
+        f"{plural(reverts, 'revert')} and {plural(len(result.created) - reverts, 'fix', 'fixes')}"
+    )
+    if dry_run:
+        return f"Would file {counts}{before}."
+    return f"Filed {counts}{before}. `scar inbox` lists them."
