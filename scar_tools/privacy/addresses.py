@@ -14,7 +14,12 @@ _STAND_INS = (
 )
 _PEOPLE = frozenset(_STAND_INS.split())
 _ACCOUNTS = _PEOPLE | frozenset(
-    ["runner", "runneradmin", "ubuntu", "debian", "ec2user", "node", "app", "appuser", "vscode", "codespace", "linuxbrew", "jenkins", "circleci", "travis", "vagrant", "docker", "git", "dev", "developer", "deploy", "admin", "administrator", "root", "pi", "jovyan", "nonroot", "www", "agent", "sandbox", "build", "builder", "ci", "coder", "postgres", "shared", "public", "default", "guest", "all", "index", "home"]
+    """
+    runner runneradmin ubuntu debian ec2user node app appuser vscode codespace linuxbrew jenkins
+    circleci travis vagrant docker git dev developer deploy admin administrator root pi jovyan
+    nonroot www agent sandbox build builder ci coder postgres shared public default guest all
+    index home
+    """.split()  # noqa: SIM905
 )
 _EXAMPLE_DOMAIN = (
     r"(?:.*\.)?(?:example(?:\.[a-z]+){0,2}|test|invalid|localhost|noreply\.github\.com"
@@ -23,19 +28,29 @@ _EXAMPLE_DOMAIN = (
 _ROBOTS = r"git|hg|.*(?:no-?_?reply|do-?_?not-?_?reply).*|actions?|.*\[bot\]"
 # What follows the last dot of `icon@2x.png`, `getty@tty1.service` or `a@b.shape`.
 _NOT_DOMAINS = frozenset(
-    ["png", "jpg", "jpeg", "gif", "svg", "webp", "avif", "ico", "js", "mjs", "cjs", "jsx", "ts", "tsx", "css", "scss", "json", "yaml", "yml", "toml", "txt", "html", "xml", "lock", "patch", "diff", "tgz", "gz", "tar", "jar", "whl", "rb", "py", "md", "sh", "rs", "service", "timer", "socket", "target", "mount", "path", "slice", "conf", "plist", "log", "shape", "transpose"]
+    """
+    png jpg jpeg gif svg webp avif ico js mjs cjs jsx ts tsx css scss json yaml yml toml txt
+    html xml lock patch diff tgz gz tar jar whl rb py md sh rs service timer socket target mount
+    path slice conf plist log shape transpose
+    """.split()  # noqa: SIM905
 )
 _HOME = (
-    r"(?:(?<![\w.~)\]}>*-])|(?<=/mnt/[a-z])|(?<=/[a-z])(?<!\w/[a-z])|(?<=/var)|(?<=/usr)|(?<=/Data))"
+    r"(?:(?<![\w.~)\]}-])(?<!/\*)(?<!/\*\*)|(?<= -[IL])"
+    r"|(?<=/mnt/[a-z])|(?<=/[a-z])(?<!\w/[a-z])|(?<=/var)|(?<=/usr)|(?<=/Data))"
     r"/(?:home|Users)/|(?i:(?<![a-z])[a-z]:[\\/]{1,4}(?:users|documents and settings)[\\/]{1,4})"
     r"|(?<=\\)(?:home|Users)\\{1,4}"
 )
 _EXAMPLE_ADDRESSES = frozenset(
-    ["10.0.0.1", "10.0.0.2", "10.0.2.2", "172.16.0.1", "172.17.0.1", "192.168.0.1", "192.168.1.1", "169.254.169.254", "169.254.170.2", "100.100.100.100", "100.100.100.200", "10.255.255.255", "172.31.255.255", "192.168.255.255", "100.127.255.255", "fd00:ec2::254"]
+    """
+    10.0.0.1 10.0.0.2 10.0.2.2 172.16.0.1 172.17.0.1 192.168.0.1 192.168.1.1 169.254.169.254
+    169.254.170.2 100.100.100.100 100.100.100.200 10.255.255.255 172.31.255.255 192.168.255.255
+    100.127.255.255 fd00:ec2::254
+    """.split()  # noqa: SIM905
 )
 _INTERNAL = r"\.(?:internal|intranet|corp|lan|home\.arpa)(?![\w(-]|\.\w)"
 _EXAMPLE_HOST = (
-    r"(?:.*\.)?(?:example|docker|containers|google|lima|ec2|compute|foo|my\w*|your\w*)\..*"
+    r"(?:.*\.)?(?:example|docker|containers|google|lima|ec2|compute|foo|my\w*|your\w*)\.[a-z.]+"
+    r"|(?:host|api|db|service|app|metadata)\.[a-z]+"
 )
 _NUMERIC = class_table(d=DIGITS, p=".")
 
@@ -52,7 +67,7 @@ def find_emails(text: str, allowed: tuple[str, ...]) -> Iterator[Span]:
     if "@" not in text:
         return
     for at in re.finditer(
-        r"@((?:[^\W_][\w-]{0,62}+\.){1,8}([A-Za-z]{2,24}+))(?![a-zA-Z0-9_(-])", text
+        r"@((?:[^\W_][\w-]{0,62}+\.){1,8}([A-Za-z]{2,24}+))(?![0-9(]|[_-][A-Za-z0-9])", text
     ):
         before = text[max(0, at.start() - 100) : at.start()]
         local = re.match(r"[\w.%+-]{0,63}\w", before[::-1])
@@ -139,7 +154,7 @@ def _internal_hosts(text: str) -> Iterator[Span]:
         if not shown and not re.match(r":\d{2}", text[suffix.end() : suffix.end() + 3]):
             continue
         name = (host + suffix[0]).lower()
-        if host.count(".") and not re.fullmatch(_EXAMPLE_HOST, name):
+        if not re.fullmatch(_EXAMPLE_HOST, name):
             yield suffix.start() - len(host), suffix.end()
 
 

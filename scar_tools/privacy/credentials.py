@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
+from scar_tools.privacy.documents import form_of
 from scar_tools.privacy.folding import DIGITS, LOWER, UPPER, class_table, classify
 from scar_tools.privacy.layers import layers
 from scar_tools.privacy.providers import TOKENS
@@ -16,10 +17,10 @@ Found = tuple[int, int, str]  # the secret's span, and what to call it
 
 _TOKEN_CHARACTERS = class_table(a=LOWER + UPPER + DIGITS + "_-./+")
 _NAMES = ("key", "token", "secret", "pass", "pwd", "credential", "auth", "sig=")
-# The rest of a name, then `=`, `:`, `=>` or the space after a flag, then the value.
+# The rest of a name, then `=`, `:`, `=>` or a flag's space, up to a value that is no mere word.
 _ASSIGNMENT = (
     r"""([\w.-]{0,40}+)["'`*\]]{0,3}+(?:(?::[ ]?\w{3,6})?[ \t]{0,20}+(?::=|=>|=)|[ ]?:|([ >]))"""
-    r"""\*{0,2}+[ \t]{0,20}+(["'`]?)([^\s"'`]{6,2000})"""
+    r"""\*{0,2}+[ \t]{0,20}+(["'`]?)(?=[^\s"'`]{8})(?![a-zA-Z_.]{1,19}+[\s"'`,;(])"""
 )
 _SECRET_NAME = (
     r"(?:(?:api|access|secret|private|auth|account|app|client|encryption|signing|master|license"
@@ -27,7 +28,10 @@ _SECRET_NAME = (
     r"|(?P<password>pass(?:word|wd|phrase)|pwd|(?<![a-z])pass))"
     r"(?:[_.-]?(?:key|base|value|data|prod|live|dev|staging|\d+))*\Z"
 )
-_PUBLIC_NAME = r"(?:public|publishable|cache|idempotency|primary|foreign|sort|partition|page|next|object|dedup\w*)[_.-]?(?:key|token)\Z"
+_PUBLIC_NAME = (
+    r"(?:public|publishable|cache|idempotency|primary|foreign|sort|partition|page|next|object"
+    r"|continuation|dedup\w*)[_.-]?(?:key|token)\Z"
+)
 _KEY_BLOCK = (
     r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[\s>#\"'+,]|\\{1,2}[nr])*+"
     r"(?:[A-Z][\w-]+: [^\n\\]{1,80}(?:[\s>#]|\\n)++){0,3}"
@@ -37,12 +41,12 @@ _KEY_BLOCK = (
 
 
 def redact(text: str, allowed: Iterable[str] = ()) -> str:
-    """The text with each secret, encoded ones too, replaced by `REDACTED` and nothing else changed."""
+    """The text with just its secrets, encoded ones too, replaced by `REDACTED`."""
     allowed = tuple(allowed)
     while True:
         spans = [
             (*span, REDACTED)
-            for layer in layers(text)
+            for layer in layers(text, form_of(text))
             for start, end, _ in find_credentials(layer.view.text, allowed)
             if (span := layer.locate(start, end))
         ]
@@ -72,6 +76,8 @@ def find_credentials(text: str, allowed: tuple[str, ...] = ()) -> Iterator[Found
 def _issued_tokens(text: str) -> Iterator[Found]:
     runs = re.finditer(b"a" * 20 + b"a*", classify(text, _TOKEN_CHARACTERS))
     long_words = " ".join({text[run.start() : run.end()] for run in runs})
+    if not long_words:
+        return
     for kind, prefixes, rest in TOKENS:
         for prefix in prefixes:
             if prefix not in long_words:
@@ -94,8 +100,6 @@ def _private_keys(text: str) -> Iterator[Found]:
 
 
 def _url_passwords(text: str) -> Iterator[Found]:
-    if "@" not in text:
-        return
     for url in re.finditer(r"://([^\s:/@\"'<>]{0,200}+)(?::([^\s/\"'`]{1,300}))?@[\w\[$<{]", text):
         if (
             url[2]
@@ -137,30 +141,30 @@ def _is_login(encoded: str) -> bool:
 def _assignments(text: str, lowered: str) -> Iterator[Found]:
     assignment = re.compile(_ASSIGNMENT, re.A)
     for word in _NAMES:
+        judged = 0  # a long value is read once, however many names it seems to hold
         for index in _places(lowered, word):
-            match = assignment.match(text, index)
+            match = assignment.match(text, index) if index >= judged else None
             if not match:
                 continue
             name = lowered[max(0, index - 40) : match.end(1)]
             if match[2] == " " and not re.search(r"(?:--|_)[\w-]+\Z", name):
                 continue  # prose, not a flag or an ENV line
-            if found := _assigned_secret(name, match):
-                yield found
+            kind = re.search(_SECRET_NAME, name)
+            if not kind or re.search(_PUBLIC_NAME, name):
+                continue
+            value = _value(text, match.end(), quoted=bool(match[3]))
+            if len(value) > 200:
+                judged = match.end() + len(value)
+            if is_random(value) or (kind["password"] and is_made_up(value)):
+                yield match.end(), match.end() + len(value), "a password or secret"
 
 
-def _assigned_secret(name: str, match: re.Match[str]) -> Found | None:
-    value = match[4]
-    if not match[3]:  # without quotes, the value ends where the syntax around it goes on
-        value = re.split(r"[,;<\\]|&\w+=", value)[0].rstrip(".)]}*")
-    value = value.partition("\\")[0]
-    if len(value) < 8 or (value.isalpha() and len(value) < 20):
-        return None
-    kind = re.search(_SECRET_NAME, name)
-    if not kind or re.search(_PUBLIC_NAME, name):
-        return None
-    if is_random(value) or (kind["password"] and is_made_up(value)):
-        return match.start(4), match.start(4) + len(value), "a password or secret"
-    return None
+def _value(text: str, start: int, quoted: bool) -> str:
+    """The value at `start`. Without quotes, it ends where the syntax around it goes on."""
+    ending = r"""[\s"'`\\]|</""" if quoted else r"""[\s"'`\\,;<]|&\w{1,40}=|\)\]|\]\("""
+    end = re.compile(ending).search(text, start)
+    value = text[start : end.start() if end else None]
+    return value if quoted else value.rstrip(".)]}*")
 
 
 def _places(text: str, literal: str) -> Iterator[int]:

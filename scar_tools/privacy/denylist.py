@@ -52,7 +52,7 @@ def compile_pattern(pattern: str) -> Any:
 
 
 def _without_comment(line: str) -> str:
-    """A comment starts a line, or is a `#` with space on both sides: `C# Guild` and `Unit #4` stay."""
+    """A `#` first, or set off by space, starts a comment. `C# Guild` and `Unit #4` stay."""
     line = line.strip()
     if line.startswith("#"):
         return ""

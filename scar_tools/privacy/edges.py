@@ -6,8 +6,8 @@ from scar_tools.privacy.folding import fold, is_invisible, is_unspaced, script
 from scar_tools.privacy.spellings import starts_word
 
 _STYLE = r"(?i:b|i|u|s|em|strong|mark|span|code|del|ins|kbd|small|wbr)"
-_MARK = rf"(?:\*{{1,3}}|~~|==|`|</?{_STYLE}(?: [^<>]{{0,60}})?/?>)"
-_MARK_ENDS = "*~=`<>"
+_MARK = rf"(?:\*{{1,3}}|~~|==|`|\]\([^()\s]{{0,70}}\)(?=[a-z])|</?{_STYLE}(?: [^<>]{{0,60}})?/?>)"
+_MARK_ENDS = "*~=`<>]"
 _REACH = 80
 # Endings that leave a name a name: what gets run on to it in a host or bucket, and case endings.
 _ENDINGS = {"prod", "dev", "staging", "stg", "qa", "uat", "corp", "inc", "db", "api", "app", "hq"}
@@ -49,10 +49,8 @@ def splits_a_unit(text: str, start: int, end: int) -> bool:
     if after and (after in "\u3099\u309a" or "\u11a8" <= after <= "\u11ff"):
         return True
     before = text[max(0, start - 1) : start]
-    return (
-        ((before + text[start]).isdecimal()
-        and bool(before))
-        or (text[end - 1].isdecimal() and text[end : end + 1].isdecimal())
+    return ((before + text[start]).isdecimal() and bool(before)) or (
+        text[end - 1].isdecimal() and text[end : end + 1].isdecimal()
     )
 
 
@@ -105,8 +103,8 @@ def _look_ahead(text: str, end: int) -> int:
 
 
 def _is_markup(text: str, mark: re.Match[str]) -> bool:
-    """A tag is markup; `*` and its like only with a partner in the same word, unlike `a*b`."""
-    if mark[0][0] == "<":
+    """A tag or link target is markup; `*` and its like need a partner, which `a*b` lacks."""
+    if mark[0][0] in "<]":
         return True
     left = text[max(0, mark.start() - _REACH) : mark.start()].rpartition(" ")[2]
     return mark[0] in left or mark[0] in text[mark.end() : mark.end() + _REACH].partition(" ")[0]

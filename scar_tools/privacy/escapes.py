@@ -13,12 +13,15 @@ _NUMBERED = (
     rf"|u[dD][89abAB]{_HEX}{{2}}\\u[dD][c-fC-F]{_HEX}{{2}}|u{_HEX}{{4}}|U00{_HEX}{{6}}"
     rf"|[ux]\{{{_HEX}{{1,6}}\}}|N\{{[A-Z -]{{3,80}}\}}|00{_HEX}{{2}}(?:{_HEX}{{2}})? ?"
 )
-_BACKSLASH = rf"\\(?:{_NUMBERED}|\r?\n[ \t]*|[ -/:-@\[-`{{-~nrtfvbes])"
+_WINDOWS_HOME = r"(?<=[A-Za-z]:\\)[Uu]sers\\[\w.-]++\\?"  # folders, though `\n` may be among them
+_BACKSLASH = rf"\\(?:{_WINDOWS_HOME}|{_NUMBERED}|\r?\n[ \t]*|[ -/:-@\[-`{{-~nrtfvbes])"
 _ENTITY = rf"&(?:#[0-9]{{1,7}};?|#[xX]{_HEX}{{1,6}};?|[A-Za-z][A-Za-z0-9]{{1,31}};|nbsp)"
 _PERCENT = rf"%(?:{_HEX}{{2}}(?:%{_HEX}{{2}})*+|u{_HEX}{{4}})"
 _QUOTED_PRINTABLE = r"=(?:[0-9A-F]{2}(?:=[0-9A-F]{2})*+|\r?\n)"
 _PUNYCODE = r"(?i)xn--[a-z0-9-]{2,59}"
-_MOJIBAKE = "[Â-ß][{0}]|[à-ï][{0}]{{2}}".format("\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘-„†-•…‰‹›€™")
+_MOJIBAKE = "[Â-ï](?:(?<=[à-ï])[{0}]{{2}}|(?<![à-ï])[{0}])".format(
+    "\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘-„†-•…‰‹›€™"
+)
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t", "e": "\x1b", "f": " ", "v": " ", "b": " ", "s": " "}
 _COMMON_ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'"}
 _REACH = 40  # no single escape is longer
@@ -83,6 +86,8 @@ def _backslash(escape: str) -> str:
         return "\n"
     if len(escape) == 2:
         return _CONTROLS.get(kind, kind)
+    if escape[2:6] == "sers":
+        return escape
     if kind == "N":
         try:
             return unicodedata.lookup(escape[3:-1])

@@ -31,7 +31,7 @@ class Reading(NamedTuple):
 
 
 def readings(data: bytes) -> Iterator[Reading]:
-    """Each text that the bytes may hold. Where the encoding is unknown, every likely one is given."""
+    """Each text that the bytes may hold: where the encoding is unknown, every likely one."""
     return _Unpacker().read(data, 0)
 
 
@@ -95,7 +95,7 @@ def _decoded(data: bytes) -> Iterator[Reading]:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             yield Reading(data.decode(encoding, "replace"))
-            yield from _scraps(data)  # `>>` may have added text in another encoding
+            yield Reading(_strings(data), binary=True)  # `>>` may have added UTF-8
             return
     controls = len(data) - len(data.translate(None, _CONTROLS))
     if controls:
@@ -103,7 +103,7 @@ def _decoded(data: bytes) -> Iterator[Reading]:
     if texts := list(_strictly(data, ("utf-8-sig",), controls=True)):
         yield Reading(texts[0])
     elif controls * 100 > len(data):
-        yield from _scraps(data)
+        yield Reading(_strings(data) + "\n\n" + _wide_strings(data), binary=True)
     else:
         guesses = [data.decode(encoding, "replace") for encoding in ("utf-8", *_LEGACY)]
         yield from map(Reading, dict.fromkeys([*guesses, *_strictly(data, _LEGACY_CJK + _WIDE)]))
@@ -119,9 +119,12 @@ def _strictly(data: bytes, encodings: tuple[str, ...], controls: bool = False) -
             yield text
 
 
-def _scraps(data: bytes) -> Iterator[Reading]:
-    """The strings of a binary file, in UTF-8 and in the Latin range of UTF-16."""
-    found = re.findall(r"[^\x00-\x08\x0b-\x1f\x7f\ufffd]{5,}", data.decode("utf-8", "replace"))
-    for wide in re.findall(rb"(?:[\t\n\r -~\xa0-\xff]\0){4,}[ -~]?", data):
-        found.append(wide[::2].decode("latin-1"))
-    yield Reading("\n\n".join(found), binary=True)
+def _strings(data: bytes) -> str:
+    text = data.decode("utf-8", "replace")
+    return "\n\n".join(re.findall(r"[^\x00-\x08\x0b-\x1f\x7f\ufffd]{5,}", text))
+
+
+def _wide_strings(data: bytes) -> str:
+    """Strings in the Latin range of UTF-16, in either byte order."""
+    found = re.findall(rb"(?:[\t\n\r -~\xa0-\xff]\0){4,}[ -~]?", data)
+    return "\n\n".join(wide[::2].decode("latin-1") for wide in found)

@@ -1,12 +1,13 @@
 """Reduce text to its bare letters and digits, so that spellings of one name compare equal."""
 
+import re
 import unicodedata
 from functools import cache
 
 _ASCII = bytes(range(128))
 _PUNCTUATION = bytes(code for code in _ASCII if not chr(code).isalnum())
 _LOWER = bytes(range(256)).lower()
-_FEW = 24  # up to this many distinct characters, one replace() each beats translate()
+_FEW = 24  # up to this many distinct characters, one replace() each is fastest
 
 # Letters that Unicode neither decomposes nor names as "X WITH ...".
 _PLAIN = {
@@ -88,9 +89,10 @@ def beyond_ascii(text: str) -> set[str]:
 
 
 def replace_each(text: str, changes: dict[str, str]) -> str:
-    """Replace single characters. No replacement may hold a character that is itself changed."""
+    """Replace characters beyond ASCII. No replacement may hold one that is itself changed."""
     if len(changes) > _FEW:
-        return text.translate(str.maketrans(changes))
+        table = str.maketrans(changes)
+        return re.sub(r"[^\0-\x7f][^\0-\x7f]*", lambda run: run[0].translate(table), text)
     for char, replacement in changes.items():
         text = text.replace(char, replacement)
     return text
@@ -98,10 +100,13 @@ def replace_each(text: str, changes: dict[str, str]) -> str:
 
 def squeeze(text: str) -> str:
     """`fold` of every character, joined."""
-    squeezed = text.encode("utf-8", "ignore").translate(_LOWER, _PUNCTUATION).decode()
-    if squeezed.isascii():
-        return squeezed
-    return replace_each(squeezed, {c: fold(c) for c in beyond_ascii(squeezed) if fold(c) != c})
+    data = text.encode("utf-8", "ignore").translate(_LOWER, _PUNCTUATION)
+    if data.isascii():
+        return data.decode()
+    others = set(data.translate(None, _ASCII).decode())
+    if not any(map(fold, others)):
+        return data.decode("ascii", "ignore")
+    return replace_each(data.decode(), {char: fold(char) for char in others if fold(char) != char})
 
 
 def classify(text: str, table: bytes) -> bytes:

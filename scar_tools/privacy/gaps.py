@@ -49,7 +49,7 @@ def _starts_block(text: str, start: int, lead: str) -> bool:
     if re.match(_BULLET, lead):
         in_comment = earlier.rfind("/*") > earlier.rfind("*/") or lead.startswith(" * ")
         return not (in_comment and lead.strip() == "*")
-    above, below = re.match(r"#{1,6} ", line), re.match(r"#{1,6} ", lead)
+    above, below = re.search(r'(?:^|[">])(#{1,6}) ', line), re.match(r"(#{1,6}) ", lead)
     if above and below:
-        return above[0] != below[0]  # the same marker twice is a wrapped comment
+        return above[1] != below[1]  # the same marker twice is a wrapped comment
     return bool(above and "#" not in lead) or bool(below and "#" not in line)

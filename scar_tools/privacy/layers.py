@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scar_tools.privacy.blobs import decode_blobs
+from scar_tools.privacy.documents import Form
 from scar_tools.privacy.escapes import (
     touches_escape,
     unescape,
     unescape_backslashes,
     unescape_entities,
 )
-from scar_tools.privacy.markup import is_page
+from scar_tools.privacy.markup import strip_highlighting
 from scar_tools.privacy.views import Span, View
 
 _ESCAPE_DEPTH = 6
@@ -30,13 +31,13 @@ class Layer(NamedTuple):
         return self.view.origin(start, end)
 
 
-def layers(text: str) -> Iterator[Layer]:
+def layers(text: str, form: Form) -> Iterator[Layer]:
     """The readings of `text`, outermost first."""
     view = View(text)
     # In these formats an escape is never anything else, so the text as written needs no look.
-    if is_page(text):
-        view = unescape_entities(view)
-    elif "\\" in text and _is_json(text):
+    if form == "page":
+        view = unescape_entities(strip_highlighting(view))
+    elif form == "json":
         view = unescape_backslashes(view)
     return _peel(view, _BLOB_DEPTH)
 
@@ -51,15 +52,3 @@ def _peel(view: View, blob_depth: int) -> Iterator[Layer]:
     yield Layer(view, final=True)
     if blob_depth and (blobs := decode_blobs(view)):
         yield from _peel(blobs, blob_depth - 1)
-
-
-def _is_json(text: str) -> bool:
-    if not text.startswith(("{", "[")):
-        return False
-    import json
-
-    try:
-        json.loads(text)
-    except (ValueError, RecursionError):
-        return False
-    return True

@@ -7,7 +7,7 @@ from scar_tools.privacy.views import View
 
 _INLINE = (
     "span|a|code|em|strong|b|i|u|s|q|mark|wbr|sub|sup|small|big|del|ins|kbd|var|tt|abbr|cite"
-    "|dfn|samp|font|strike|bdi|bdo|time|data|nobr|img|tspan|w:[a-zA-Z]{1,9}(?<!w:p)"
+    "|dfn|samp|font|strike|bdi|bdo|time|data|nobr|img|tspan|w:(?!p[ >])[a-zA-Z]+"
 )
 _ATTRIBUTES = r"""(?:\s(?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+)?/?>"""
 # A literal that gates each pattern, the pattern, and what it leaves. Only markup that holds
@@ -15,25 +15,36 @@ _ATTRIBUTES = r"""(?:\s(?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+)?/?>"""
 _HIDDEN = (
     ("<!--", r"<!--[^<>]*+>", ""),
     ("<", r"<(?i:br)\s?/?>(?:\r?\n)?", "\n"),
-    ("</", rf"<(?i:/?(?:{_INLINE})){_ATTRIBUTES}|<(?i:wbr)/?>", ""),
+    ("</", rf"</?(?:{_INLINE}|{_INLINE.upper()}){_ATTRIBUTES}", ""),
     ("<w", r"<wbr ?/?>", ""),
-    ("](", r"\]\((?:[^()\n]++|\([^()\n]*+\))*+\)", "]"),
-    ("][", r"\]\[[^\[\]\n]*+\]", "]"),
+    ("](", r"\]\((?:[^()\n]++|\([^()\n]*+\))*+\)", ""),
+    ("][", r"\]\[[^\[\]\n]*+\]", ""),
     ("[^", r"\[\^[^\[\]\s]++\]", ""),
-    ("]{", r"\]\{[^{}\n]*+\}", "]"),
+    ("]{", r"\]\{[^{}\n]*+\}", ""),
     ("[", r"(?:\x1b|\^\[)\[[0-9;]*+[mK]", ""),
     ("\n", r"\n[ \t]*+(?:REM|rem|dnl)[ \t]", "\n"),
 )
+_TOKEN = 'span class="[a-z][a-z12]?">'
 _LOOK_ALIKES = {
     "CYRILLIC": ("аеорсухіјѕԁһԛԝӏкАВЕКМНОРСТУХІЈЅ", "aeopcyxijsdhqwlkABEKMHOPCTYXIJS"),
     "GREEK": ("αεικνορτυχϲΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "aeikvoptuxcABEZHIKMNOPTYX"),
 }
+_ELEMENTS = (
+    "html|head|meta|link|title|script|style|body|header|footer|main|nav|article|section|aside|div"
+    "|form|label|input|button|select|option|details|summary|pre|blockquote|table|thead|tbody|t[dhr]"
+    "|[ou]l|li|d[ldt]|h[1-6r]|p|br|svg|path|feed|entry|content|category|author|name|updated"
+    "|published|id|url|urlset|loc|lastmod"
+)
+_ATTRIBUTE_NAMES = (
+    "class|id|href|src|alt|title|name|content|rel|type|for|role|lang|dir|charset|value|style|term"
+    "|label|placeholder|tabindex|viewBox|xmlns|auto[a-z]+|aria-[a-z]+|data-md-[a-z-]+"
+)
 _FURNITURE = (
-    r"</?[a-z][a-z0-9]*+(?=[\s/>])"
-    r"|\s(?!data-(?!md))[a-zA-Z:-]++=(?=\")"
+    rf"</?(?:{_INLINE}|{_ELEMENTS})(?=[\s/>])"
+    rf'|\s(?:{_ATTRIBUTE_NAMES})=(?=")'
     r'|(?<=[\s"])md-[\w-]++'
-    r'|(?<=<span class=")[a-z0-9]{1,3}(?=")'
-    r'|(?:(?<=\sd=")|(?<=\srel=")|(?<=\stype=")|(?<=\srole=")|(?<=\sfor="))[^"]*+'
+    r'|(?<=<span class=")(?:err|cpf|hll)(?=")'
+    r'|(?<=\sd=")[-\d\s.,MmLlHhVvCcSsQqTtAaZz]++(?=")'
 )
 
 
@@ -45,9 +56,16 @@ def strip_markup(view: View) -> View:
     return view
 
 
+def strip_highlighting(view: View) -> View:
+    """Drop the spans that Pygments wraps around each token, which gives the code back."""
+    return view.rewrite(f"<(?:/span>(?:<{_TOKEN}|(?!<span))|{_TOKEN})", "")
+
+
 def unmix_scripts(view: View) -> View:
     """In a word that mixes Latin with Cyrillic or Greek, read look-alikes as one script."""
     if not any("Ͱ" <= char <= "ԯ" for char in beyond_ascii(view.text)):
+        return view
+    if not re.search("[Ͱ-ԯ](?:[A-Za-z]|(?<=[A-Za-z].))", view.text):
         return view
     return view.rewrite(r"(?<![A-Za-zͰ-ԯ])(?=[A-Za-z]++[Ͱ-ԯ]|[Ͱ-ԯ]++[A-Za-z])[A-Za-zͰ-ԯ]++", _unmix)
 
@@ -77,11 +95,6 @@ def _plain_character(char: str) -> str:
     if char in "‘’ʼ":
         return "'"
     return fold(char) if fold(char).isascii() and fold(char) else char
-
-
-def is_page(text: str) -> bool:
-    """Whether the text is a whole HTML or XML document."""
-    return text[:200].lstrip().lower().startswith(("<!doctype html", "<html", "<?xml"))
 
 
 def is_furniture(text: str, start: int, end: int) -> bool:

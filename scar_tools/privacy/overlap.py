@@ -5,18 +5,16 @@ import unicodedata
 import zlib
 from array import array
 from collections.abc import Iterator
-from typing import TypeVar
+from functools import cache
 
 from scar_tools.privacy.escapes import unescape_entities
 from scar_tools.privacy.folding import (
-    beyond_ascii,
     fold,
     is_invisible,
     is_unspaced,
+    script,
 )
 from scar_tools.privacy.views import View
-
-_Word = TypeVar("_Word")
 
 RUN = 20  # words; in scripts without spaces, each character is a word
 _GRAM = 8
@@ -39,7 +37,7 @@ def fingerprints(text: str) -> bytes:
     words = _normalised(text).split()
     if len(words) < RUN:
         return b""
-    hashes = _gram_hashes(words)
+    hashes = list(map(zlib.crc32, map(b" ".join, _runs(words, _GRAM))))
     chosen, lowest = set(), -1
     for start in range(len(hashes) - _WINDOW + 1):
         newest = start + _WINDOW - 1
@@ -55,7 +53,7 @@ def fingerprints(text: str) -> bytes:
 
 
 def shared_runs(text: str, proses: list[str]) -> list[tuple[int, int]]:
-    """For each run of `RUN` or more shared words: its first line in `text`, and the prose's index."""
+    """For each run of `RUN` or more shared words: its line in `text`, and the prose's index."""
     lines = [line.split() for line in _normalised(text).split(b"\n")]
     numbers = [number for number, line in enumerate(lines, 1) for _ in line]
     places: dict[tuple[bytes, ...], list[int]] = {}
@@ -69,13 +67,8 @@ def shared_runs(text: str, proses: list[str]) -> list[tuple[int, int]]:
     return sorted(found)
 
 
-def _runs(words: list[_Word], size: int = RUN) -> Iterator[tuple[_Word, ...]]:
+def _runs(words: list[bytes], size: int = RUN) -> Iterator[tuple[bytes, ...]]:
     return zip(*(words[skip:] for skip in range(size)), strict=False)
-
-
-def _gram_hashes(words: list[bytes]) -> list[int]:
-    # Python's hash of a tuple of integers, unlike that of a string, is the same in every process.
-    return list(map(hash, _runs(list(map(zlib.crc32, words)), _GRAM)))
 
 
 def _normalised(text: str) -> bytes:
@@ -85,14 +78,17 @@ def _normalised(text: str) -> bytes:
         if literal in text:
             text = re.sub(pattern, left, text)
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text)
-        text = text.translate({ord(char): _word_part(char) for char in beyond_ascii(text)})
+        text = re.sub(r"[^\0-\x7f]", lambda char: _word_part(char[0]), text)
     return text[1:].encode("utf-8", "ignore").translate(_SPACED, b"'*`")
 
 
+@cache
 def _word_part(char: str) -> str:
     if is_invisible(char) or char in "’‘ʼ":
         return ""
     if not fold(char):
         return " "
-    return f" {fold(char)} " if is_unspaced(char) and not "가" <= char <= "힣" else fold(char)
+    if not is_unspaced(char) or script(char) == "HANGUL":
+        return fold(char)
+    # Without their marks, composed and decomposed kana count as the same words.
+    return "".join(f" {part} " for part in fold(char) if not unicodedata.combining(part))

@@ -2,6 +2,7 @@
 
 _ALNUM = "[A-Za-z0-9]"
 _URL_SAFE = "[A-Za-z0-9_-]"
+_JWT = rf"{_URL_SAFE}{{8,400}}+\.ey{_URL_SAFE}{{8,}}+\.{_URL_SAFE}{{16,}}"
 
 # What to call it, the literal prefixes it starts with, and a pattern for the rest.
 TOKENS: tuple[tuple[str, tuple[str, ...], str], ...] = (
@@ -15,7 +16,8 @@ TOKENS: tuple[tuple[str, tuple[str, ...], str], ...] = (
     ("a Discord webhook", ("/api/webhooks/",), rf"[0-9]{{17,20}}/({_URL_SAFE}{{40,}})"),
     ("a Stripe key", ("sk_live_", "rk_live_", "sk_test_", "rk_test_"), _ALNUM + "{16,}"),
     ("a webhook secret", ("whsec_",), r"[A-Za-z0-9+/]{24,}"),
-    ("an API key", ("sk-",), rf"(?:(?:ant|proj|svcacct|admin|or)-{_URL_SAFE}{{24,}}|{_ALNUM}{{32,}})"),
+    ("an API key", ("sk-ant-", "sk-proj-", "sk-svcacct-", "sk-or-"), _URL_SAFE + "{24,}"),
+    ("an API key", ("sk-",), _ALNUM + "{32,}"),
     ("an API key", ("gsk_", "xai-", "pplx-", "r8_", "lin_api_", "ntn_"), _ALNUM + "{36,}"),
     ("a Google API key", ("AIza",), _URL_SAFE + "{30,}"),
     ("a Google OAuth secret", ("GOCSPX-", "ya29."), _URL_SAFE + "{24,}"),
@@ -39,7 +41,7 @@ TOKENS: tuple[tuple[str, tuple[str, ...], str], ...] = (
     ("an Atlassian token", ("ATATT3",), r"[A-Za-z0-9_=-]{40,}"),
     ("a Postman key", ("PMAK-",), "[0-9a-f-]{50,}"),
     ("an age key", ("AGE-SECRET-KEY-1",), "[A-Z0-9]{50,}"),
-    ("a JSON web token", ("eyJ",), rf"{_URL_SAFE}{{8,400}}+\.ey{_URL_SAFE}{{8,}}+\.{_URL_SAFE}{{16,}}"),
+    ("a JSON web token", ("eyJ",), _JWT),
 )  # fmt: skip
 
 # Endings of the keys that providers print in their own documentation.

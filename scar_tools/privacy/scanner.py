@@ -8,11 +8,11 @@ from typing import NamedTuple
 from scar_tools.privacy.addresses import find_emails, find_home_folders, find_private_addresses
 from scar_tools.privacy.credentials import find_credentials
 from scar_tools.privacy.denylist import Term
+from scar_tools.privacy.documents import CleanBlocks, Form, form_of, json_parts
 from scar_tools.privacy.folding import squeeze
 from scar_tools.privacy.layers import Layer, layers
 from scar_tools.privacy.markup import (
     is_furniture,
-    is_page,
     plain_characters,
     strip_markup,
     unmix_scripts,
@@ -78,6 +78,7 @@ class Scanner:
     def __init__(self, terms: Iterable[Term], allowed: Allowed = Allowed()) -> None:  # noqa: B008
         self._terms = TermFinder(terms)
         self._allowed = allowed
+        self._clean: dict[frozenset[str], CleanBlocks] = {}
 
     def scan(self, text: str, codes: Set[str] = ALL) -> list[Hit]:
         """The hits in `text`, in order. One thing is reported once a line."""
@@ -87,17 +88,17 @@ class Scanner:
         """The hits in a file of any kind. Raises `ScarError` if it cannot be looked into."""
         from scar_tools.privacy.files import readings
 
-        hits: dict[tuple[int, str], list[Hit]] = {}
+        hits: set[Hit] = set()
         for text, binary in readings(data):
             matches = self._matches(text, codes)
             if binary:
                 matches = [match for match in matches if _is_no_accident(text, match)]
-            found: dict[tuple[int, str], list[Hit]] = {}
-            for hit in _hits(text, matches):
-                hit = hit._replace(line=1) if binary else hit
-                found.setdefault((hit.line, hit.message), []).append(hit)
-            hits = found | hits if found else hits  # another decoding finds the same again
-        return sorted({hit for same in hits.values() for hit in same})
+            known = {(hit.line, hit.message) for hit in hits}  # found by an earlier decoding
+            if binary:
+                known |= {(1, hit.message) for hit in hits}
+            found = (hit._replace(line=1) if binary else hit for hit in _hits(text, matches))
+            hits.update(hit for hit in found if (hit.line, hit.message) not in known)
+        return sorted(hits)
 
     def mask(
         self, text: str, placeholder: Callable[[str, str], str] | None = None, codes: Set[str] = ALL
@@ -138,12 +139,28 @@ class Scanner:
     def _matches(self, text: str, codes: Set[str]) -> list[_Match]:
         if not self._terms and codes <= TERMS:
             return []
+        form = form_of(text)
+        return [] if self._parts_are_clean(text, codes, form) else self._search(text, codes, form)
+
+    def _parts_are_clean(self, text: str, codes: Set[str], form: Form) -> bool:
+        """A quicker way to the usual answer for a large document: that it holds nothing."""
+        if form == "json":
+            return not any(self._search(part, codes, form) for part in json_parts(text))
+        if form != "page":
+            return False
+        known = self._clean.setdefault(frozenset(codes), CleanBlocks())
+        new = known.new_in(text)
+        if self._search("</div>".join([*new, ""]), codes, form):
+            return False
+        known.add(new)
+        return True
+
+    def _search(self, text: str, codes: Set[str], form: Form) -> list[_Match]:
         found: set[_Match] = set()
-        page = is_page(text)
-        for layer in layers(text):
+        for layer in layers(text, form):
             found.update(self._shapes(layer, codes))
             if TERM in codes and self._terms:
-                found.update(self._listed(layer, page))
+                found.update(self._listed(layer, page=form == "page"))
         return sorted(found)
 
     def _listed(self, layer: Layer, page: bool) -> Iterator[_Match]:

@@ -11,7 +11,11 @@ _PLACEHOLDER = (
 )
 _REFERENCE = r"^[$%<{\[(@:#*]\{?[A-Za-z_{( .]|\$[{(]|\{\{|#\{|%s$|^\$\d$"
 _STOCK_PASSWORDS = frozenset(
-    ["password", "passwd", "pass", "pwd", "pw", "secret", "token", "key", "apikey", "postgres", "mysql", "root", "admin", "user", "guest", "test", "testing", "dev", "foo", "bar", "baz", "xxx", "abc", "hunter", "mypassword", "mypass", "mysecret", "mysecretpassword", "supersecret", "testpass", "testpassword", "pssword", "pssw0rd", "passw0rd", "xoauthbasic", "minioadmin"]
+    """
+    password passwd pass pwd pw secret token key apikey postgres mysql root admin user guest
+    test testing dev foo bar baz xxx abc hunter mypassword mypass mysecret mysecretpassword
+    supersecret testpass testpassword pssword pssw0rd passw0rd xoauthbasic minioadmin
+    """.split()  # noqa: SIM905
 )
 
 
@@ -38,7 +42,9 @@ def is_made_up(value: str) -> bool:
     """Whether a value assigned to a password looks chosen by a person, unlike code or a word."""
     if len(value) < 8 or not is_password(value) or _is_code(value):
         return False
-    if re.search(r"(?i)(?<![a-z])(?:test|wrong|invalid)|password", value):
+    if re.search(
+        r"(?i)(?<![a-z])(?:test|wrong|invalid)|password|^(?:argon2|pbkdf2|sha-?\d)", value
+    ):
         return False
     return any(map(str.isdigit, value)) and any(map(str.isalpha, value))
 
@@ -54,20 +60,23 @@ def is_random(value: str) -> bool:
     pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+", value)
     in_words = sum(len(piece) for piece in pieces if _is_word(piece))
     longest = max(map(len, re.split(r"[_./:-]", value)))
-    return longest >= 8 and len(pieces) >= 5 and in_words * 2 < len(value)
+    scattered_digits = len(re.findall(r"[A-Za-z][0-9]+(?=[A-Za-z])", value)) * 10 >= len(value)
+    return longest >= 6 and len(pieces) >= 3 and (scattered_digits or in_words * 2 < len(value))
 
 
 def _is_word(piece: str) -> bool:
-    piece = piece.lower()
-    return (
-        len(piece) >= 3 and piece.isalpha() and not re.search(r"[^aeiouy]{4}|^[^aeiouy]+$", piece)
+    """Whether a run of letters could be spoken."""
+    unspeakable = (
+        r"[^aeiouy]{5}|^[^aeiouy]+$|^[^aeiouys][^aeiouy]{2}|q[^ul]|j[^aeiouws]|[^aeiou][xz]|\d"
     )
+    return len(piece) >= 3 and not re.search(unspeakable, piece.lower())
 
 
 def _is_code(value: str) -> bool:
     return bool(
         re.search(_REFERENCE, value)
         or re.match(r"[A-Za-z_][\w.:]*[(\[<]|[\w+]+://|[~.]{0,2}/[a-z._-]+/|arn:|\^|\\", value)
+        or re.fullmatch(r"[\w.]+(?:Key|Token|Secret|Password|Str|Bytes)", value)
         or re.fullmatch(r"[A-Za-z_]+\d{0,3}(?:(?:\.|::|->|\?\.)[A-Za-z_]+\d{0,3})+!?", value)
         or re.fullmatch(
             r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|[a-z][a-z0-9]{0,9}(?:_[a-z]+\d{0,3})+", value

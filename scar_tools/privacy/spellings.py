@@ -48,7 +48,7 @@ def joints(text: str) -> dict[int, str]:
 
 
 def starts_word(previous: str, char: str, following: str) -> bool:
-    """Whether an identifier has a word break before `char`: aB, a1, 1a, or the ABc of HTTPServer."""
+    """Whether an identifier has a word break before `char`: aB, a1, 1a, or as in HTTPServer."""
     if previous.isdigit() != char.isdigit():
         return True
     return char.isupper() and (not previous.isupper() or following.islower())

@@ -20,7 +20,7 @@ _STYLING = "*`~[]=^"
 
 
 class Gap(NamedTuple):
-    """Punctuation or space inside a candidate, after `count` of its letters."""
+    """Punctuation or space inside a candidate, after so many of its `letters`."""
 
     letters: int
     start: int
@@ -52,9 +52,10 @@ class TermFinder:
         found = self._automaton.iter(squeeze(text))
         cursor = _Cursor(text)
         for position, letters in sorted((last + 1 - len(key), key) for last, key in found):
-            start = cursor.seek(position)
-            for spelling, term in self._spellings[letters] if start is not None else ():
-                if start is not None and (end := _match(text, start, spelling)):
+            if (start := cursor.seek(position)) is None:
+                continue
+            for spelling, term in self._spellings[letters]:
+                if end := _match(text, start, spelling):
                     yield start, end, term
 
     def find_patterns(self, text: str) -> Iterator[tuple[int, int, Term]]:
@@ -62,7 +63,7 @@ class TermFinder:
         if self.patterns:
             text = text.encode("utf-8", "replace").decode()  # RE2 takes no lone surrogate
         for pattern, term in self.patterns:
-            yield from ((*match.span(), term) for match in pattern.finditer(text) if match[0])
+            yield from ((m.start(), m.end(), term) for m in pattern.finditer(text) if m[0])
 
 
 class _Cursor:
