@@ -6,9 +6,11 @@ from scar_tools.brain.documents import open_document
 from scar_tools.brain.layout import LOCAL_INBOX
 from scar_tools.brain.model import SIGHTING_KINDS
 from scar_tools.evidence.votes import CHANNELS
-from scar_tools.findings import Finding
+from scar_tools.findings import WARNING, Finding
 from scar_tools.text.dates import parse_time
-from scar_tools.text.ids import path_id, scope_name
+from scar_tools.text.ids import path_id, scope_name, slug
+
+DECISIONS = ("accept", "reject", "merge", "split", "detach")
 
 
 class Sighting(NamedTuple):
@@ -26,6 +28,21 @@ class Sighting(NamedTuple):
     def local(self) -> bool:
         return self.path.startswith(LOCAL_INBOX)
 
+    @property
+    def title(self) -> str:
+        """Its `title`, or else the first line of its text."""
+        lines = (line.strip("#> \t") for line in self.text.split("\n") if line[:3] != "```")
+        return " ".join((self.value("title") or next(filter(None, lines), "")).split())
+
+    @property
+    def decision(self) -> str:
+        return slug(self.value("decision")) if self.kind == "decision" else ""
+
+    def value(self, key: str) -> str:
+        """One further key's text; empty if it is absent, or is not text."""
+        value = self.fields.get(key)
+        return value.strip() if isinstance(value, str) else ""
+
 
 def _time(text: str) -> str:
     try:
@@ -40,7 +57,7 @@ def read_sighting(path: str, data: bytes) -> tuple[Sighting, list[Finding]]:
     fields.require("kind", f"add one of {', '.join(SIGHTING_KINDS)}")
     fields.require("at", "add the time, such as 2026-02-14T09:30:05Z")
     sighting = Sighting(
-        key=path.split("/")[-2],
+        key=slug(path.split("/")[-2]),
         path=path,
         kind=fields.choice("kind", SIGHTING_KINDS),
         at=fields.typed("at", _time, "invalid-date") or "",
@@ -50,4 +67,9 @@ def read_sighting(path: str, data: bytes) -> tuple[Sighting, list[Finding]]:
         text=document.body.strip("\n"),
         fields=document.native(),
     )
+    if sighting.kind == "decision":
+        fields.require("decision", f"add one of {', '.join(DECISIONS)}", WARNING)
+        if sighting.decision not in ("", *DECISIONS):  # a later release may know it
+            message = f"is ignored; `decision` is one of {', '.join(DECISIONS)}"
+            fields.report("decision", "unknown-decision", message, WARNING)
     return sighting, fields.findings
