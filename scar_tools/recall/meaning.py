@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 KEYWORD_SHARE = 0.7
 SHORTLIST = 40  # lessons that are compared token by token
 FEWEST_WORDS = 4  # the encoder finds something like any shorter remark
+MOST_BEHIND = 0.15  # a lesson that only the encoder lets in must be this close to the best
 HALF_TRUSTED_AT = 10_000  # terms in the brain; a small one lacks words of its own subject too
 
 

@@ -23,12 +23,14 @@ class Scoring(NamedTuple):
 
     def bearing(self) -> dict[int, float]:
         """The relevance of each lesson that bears on the task. Weight has no say in this."""
-        floor = self.settings.floor
+        relevance, floor = self.relevance(), self.settings.floor
         least = float("inf")
         if self.similarities and meaning.says_enough(self.search):
-            least = self.settings.encoder_floor + meaning.doubt(self.search)
-        relevance = self.relevance().items()
-        return {n: value for n, value in relevance if self.keyword[n] >= floor or value >= least}
+            least = max(self._encoder_floor(), max(relevance.values()) - meaning.MOST_BEHIND)
+        return {n: v for n, v in relevance.items() if self.keyword[n] >= floor or v >= least}
+
+    def _encoder_floor(self) -> float:
+        return self.settings.encoder_floor + meaning.doubt(self.search)
 
     def result(self, number: int, card: Card, relevance: float, rank: int, best: float) -> Result:
         search = self.search
@@ -71,5 +73,4 @@ class Scoring(NamedTuple):
             return f"{reason}."
         if not meaning.says_enough(self.search):
             return f"{reason}, and the task is too short for the encoder to judge."
-        least = self.settings.encoder_floor + meaning.doubt(self.search)
-        return f"{reason}, nor a relevance of {least:.3f} with the encoder."
+        return f"{reason}, nor a relevance of {self._encoder_floor():.3f} with the encoder."

@@ -1,0 +1,137 @@
+import math
+
+import pytest
+from rank_bm25 import BM25Okapi
+
+from scar_tools.brain.model import Lesson
+from scar_tools.recall import keywords
+from scar_tools.recall.memory import MemoryIndex
+from scar_tools.recall.query import parse
+from tests.recall.lessons import LESSONS, ROLLOVER, ids
+
+CHATTER = ["thanks!", "ok, carry on", "looks good to me", "what do you think?", "", "?!", "go"]
+
+
+def test_term_saturation_is_that_of_bm25():
+    bodies = ["kiwi kiwi plum", "kiwi fig fig fig fig yam", "plum", "fig yam yam"]
+    index = MemoryIndex(Lesson(f"l{n}", "", body=body) for n, body in enumerate(bodies))
+    oracle = BM25Okapi([body.split() for body in bodies], k1=keywords.K1, b=keywords.B)
+    oracle.idf = {term: keywords.worth(term, 2, 4) for term in ("kiwi", "yam")}
+    whole = sum(oracle.idf.values()) + keywords.PADDING
+    scale = (1 - keywords.HEADLINE_SHARE) / (keywords.K1 + 1) / whole
+    search = keywords.Search(parse("kiwi yam"), index, index.lengths)
+    for number, expected in enumerate(oracle.get_scores(["kiwi", "yam"])):
+        assert math.isclose(search.match(number).coverage, expected * scale)
+
+
+@pytest.mark.parametrize("others", [0, 4, 120])
+def test_a_task_finds_its_lesson_and_chatter_nothing_at_any_size(repo, others):
+    repo.lesson("utc-rollover", **LESSONS["utc-rollover"])
+    for n in range(others):
+        repo.lesson(f"other-{n}", **list(LESSONS.values())[1 + n % 4])
+    assert ids(repo, ROLLOVER) == ["utc-rollover"]
+    assert ids(repo, "get the UTC date out of a timestamp for the heading") == ["utc-rollover"]
+    for text in [*CHATTER, "tune the gain of the quadcopter's roll controller"]:
+        assert repo.scar("recall", text, code=0).out == "", text
+
+
+def test_an_empty_brain_is_silent(repo):
+    assert repo.json("recall", ROLLOVER)["results"] == []
+    assert "no lessons" in repo.scar("recall", ROLLOVER, "--explain").out
+
+
+@pytest.mark.parametrize(
+    ("search", "found"),
+    [
+        ("mojibake", "csv-accents"),
+        ("postgres", "index-lock"),
+        ("Stale script", "stale-assets"),
+        ("idempotency", "webhook-retries"),
+        ("toISOString", "utc-rollover"),
+        ("to_iso_string", "utc-rollover"),
+        ("fix the Postgres locks", "index-lock"),
+    ],
+)
+def test_a_word_or_two_find_the_lesson_that_they_single_out(five, search, found):
+    assert ids(five, search) == [found]
+
+
+def test_a_word_that_every_lesson_has_is_a_stop_word(repo):
+    for n in range(60):
+        repo.lesson(f"l{n}", title=f"Acmeflow topic{n}", triggers=[f"alpha{n}", f"beta{n}"])
+    assert ids(repo, "acmeflow") == []
+    assert repo.json("recall", "alpha7 in acmeflow")["results"][0]["matched"] == ["alpha7"]
+
+
+def test_a_brain_on_one_subject_still_answers_on_that_subject(repo):
+    for n in range(60):
+        repo.lesson(f"l{n:02}", **LESSONS["index-lock"])
+    assert ids(repo, "write the schema migration for orders") == ["l00", "l01", "l02"]
+    assert len(ids(repo, "postgres table", "--limit", 7)) == 7
+
+
+def test_a_trigger_counts_as_a_phrase_only_when_its_words_stand_together(five):
+    def bonus(task):
+        answer = five.json("recall", task, "--explain")
+        return max(r["features"]["trigger"] for r in answer["results"] + answer["near"])
+
+    assert bonus("the duplicated draft invoices need removing") == keywords.TRIGGER_BONUS
+    assert bonus("duplicate the sidebar widget layout theme colours for the invoice") == 0
+
+
+def test_tools_help_a_match_but_do_not_make_one(five):
+    answer = five.json("recall", "redesign the landing page with a stripe of colour", "--explain")
+    assert answer["results"] == []
+    assert answer["near"][0]["features"]["context"] == keywords.CONTEXT_BONUS
+
+
+def test_a_task_is_found_inside_a_long_prompt(five):
+    filler = " ".join(f"filler{n}" for n in range(60))
+    task = "Excel garbles the accents in the CSV report that we export to spreadsheets: encoding?"
+    assert ids(five, f"{filler} {task} {filler.replace('f', 'g')}") == ["csv-accents"]
+
+
+def test_only_the_start_of_a_huge_query_is_read(five):
+    assert ids(five, "the " * 500 + ROLLOVER) == []
+
+
+def test_chinese_is_matched_by_bigrams(five):
+    five.lesson("pool", title="数据库连接池耗尽导致请求超时", triggers=["连接池耗尽", "请求超时"])
+    assert ids(five, "排查一下数据库连接池为什么会耗尽") == ["pool"]
+    assert ids(five, "连接池") == ["pool"]
+    assert ids(five, "今天天气很好") == []
+
+
+@pytest.mark.parametrize(
+    "name", ["2026-02-14-zq-17", "zq-17", "ZQ_17", "brain/lessons/2026-02-14-zq-17.md", "old-name"]
+)
+def test_an_id_finds_its_lesson(five, name):
+    five.lesson("2026-02-14-zq-17", title="Unrelated", triggers=["aa", "bb"], aliases=["old-name"])
+    assert ids(five, name)[0] == "2026-02-14-zq-17"
+
+
+def test_weight_orders_results_but_never_decides_whether_to_answer(repo):
+    for name in "abc":
+        repo.lesson(name, **LESSONS["csv-accents"])
+    task = "the export has garbled accents, says finance"
+    score = repo.json("recall", task, "--explain")["results"][0]["features"]["keyword"]
+    for author in "xyz":
+        repo.outcome("a", "harm", author)
+        repo.outcome("c", "help", author)
+    repo.write("scar.toml", f"format = 1\n[recall]\nfloor = {score - 0.001}\n")
+    assert ids(repo, task) == ["c", "b", "a"]
+    repo.write("scar.toml", f"format = 1\n[recall]\nfloor = {score + 0.001}\n")
+    assert ids(repo, task) == []
+
+
+def test_an_earned_rule_gets_its_boost_and_a_provisional_one_does_not(repo):
+    fields = LESSONS["index-lock"]
+    repo.lesson("a-lesson", **fields)
+    repo.lesson("b-guess", folder="rules", override="Urgent", **fields)
+    repo.lesson("c-rule", folder="rules", records=[repo.record(f"r{n}") for n in "123"], **fields)
+    for author in "xy":
+        repo.outcome("c-rule", "confirm", author)
+    rule, lesson, guess = repo.json("recall", "schema migration")["results"]
+    assert [r["kind"] for r in (rule, lesson, guess)] == ["rule", "lesson", "provisional rule"]
+    assert rule["score"] == pytest.approx(lesson["score"] * 1.15, abs=0.001)
+    assert guess["score"] == lesson["score"]
