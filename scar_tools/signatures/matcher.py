@@ -23,7 +23,6 @@ class Matcher:
         self._signatures = signatures
         self._sets: dict[str, regex.RegexSet] = {}
         self._names: dict[str, dict[str, list[str]]] = {"regex": {}, "ast": {}, "command": {}}
-        self._path_globs = {sig.paths for sig in signatures.values() if sig.kind != "command"}
         for name, signature in signatures.items():
             try:
                 if signature.kind == "ast":
@@ -31,10 +30,18 @@ class Matcher:
                 self._names[signature.kind].setdefault(signature.pattern, []).append(name)
             except (BadPattern, KeyError):
                 self.broken.add(name)
+        self._one_of_each_reach = {
+            (sig.kind, sig.language, sig.paths): name
+            for name, sig in signatures.items()
+            if sig.kind != "command" and name not in self.broken
+        }
 
     def reads(self, path: str) -> bool:
-        """Whether any signature's `paths` take in this file."""
-        return () in self._path_globs or any(globs.matches(path, g) for g in self._path_globs)
+        """Whether any signature applies to this file."""
+        return any(
+            self._takes(name, path) and (kind != "ast" or grammar_for(path, self._signatures[name]))
+            for (kind, _, _), name in self._one_of_each_reach.items()
+        )
 
     def in_text(self, path: str, text: str, near: str | None = None) -> list[Match]:
         """Matches in order, one for each signature and first line.

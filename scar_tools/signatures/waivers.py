@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-_WAIVER = r"(?i)\bscar:[ \t]*allow[ \t]+(\w(?:[\w.-]*\w)?)"
+from scar_tools.text.ids import slug
+
+_WAIVER = r"(?i)\bscar:[ \t]*allow[ \t]+(\w[^\s:,;*/()<>–—]*)"
 _OPENER = r"#|//|/\*|<!--|--|\(\*|\{-"
 # These are common in code too, so they open a comment only straight before the waiver.
 _WEAK_OPENER = r"(?i)(?:[;%*!]|(?:^|\s)(?:'|rem|::|\.\.))[ \t]?$"
@@ -30,7 +32,7 @@ def waivers_on(text: str, line: int) -> list[Waiver]:
         return []
     alone = not before[: opener.start()].strip(" \t{<%;*!\ufeff")
     return [
-        Waiver(re.sub(r"[\W_]+", "-", name.lower()), line, _reason(words), alone)
+        Waiver(slug(name), line, _reason(words), alone)
         for name, words in zip(rest[::2], rest[1::2], strict=True)
     ]
 

@@ -1,6 +1,8 @@
 """Reading git's patches: which lines a change adds to, and removes from, each file."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 # Give these to `git diff` or `git log`. They override every setting that reshapes a patch.
@@ -39,6 +41,10 @@ class FileDiff(NamedTuple):
         """Added lines by their number in the new file, without line ends."""
         return _side(self.hunks, "+")
 
+    def brought_in(self) -> dict[int, str]:
+        """The added lines, less those that only moved within the file."""
+        return _beyond(self.added(), self.removed().values())
+
     def removed(self) -> dict[int, str]:
         """Removed lines by their number in the old file, without line ends."""
         return _side(self.hunks, "-")
@@ -57,11 +63,13 @@ def added_lines(patch: bytes) -> dict[str, dict[int, str]]:
 
 def new_lines(old: str, new: str) -> dict[int, str]:
     """The lines of `new` that `old` lacks, by number. A further copy of a line is new."""
-    spare: dict[str, int] = {}
-    for line in split_lines(old):
-        spare[line] = spare.get(line, 0) + 1
+    return _beyond(dict(enumerate(split_lines(new), 1)), split_lines(old))
+
+
+def _beyond(lines: dict[int, str], old: Iterable[str]) -> dict[int, str]:
+    spare = Counter(old)
     added = {}
-    for number, line in enumerate(split_lines(new), 1):
+    for number, line in lines.items():
         if spare.get(line):
             spare[line] -= 1
         else:

@@ -34,14 +34,14 @@ def _names(glob: str, parts: tuple[str, ...]) -> bool:
 @lru_cache(maxsize=4096)
 def _parse(glob: str) -> tuple[tuple[str, ...], ...]:
     parsed = []
-    for choice in _expand(glob.strip().replace("\\", "/")):
+    for choice in expand(glob.strip().replace("\\", "/")):
         segments = tuple(part for part in choice.split("/") if part not in ("", "."))
         if choice:
             parsed.append(segments if "/" in choice.rstrip("/") else ("**", *segments))
     return tuple(parsed)
 
 
-def _expand(glob: str) -> list[str]:
+def expand(glob: str) -> list[str]:
     """Multiply out braces, innermost first. Braces with no comma are ordinary characters."""
     done: list[str] = []
     waiting = [glob]

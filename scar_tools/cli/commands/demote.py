@@ -1,0 +1,27 @@
+"""Move a rule back among the lessons. It keeps its id and evidence; its signature only warns."""
+
+import argparse
+import sys
+
+from scar_tools.cli.options import add_json, open_brain
+from scar_tools.cli.output import print_findings, print_json, printable
+from scar_tools.review.promotion import demote
+
+EXAMPLE = """
+scar demote utc-day-key
+"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", help="the rule")
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    written = demote(open_brain(args), args.id)
+    print_findings(written.warnings, sys.stderr)
+    if args.json:
+        print_json({"id": written.id, "path": written.path})
+    else:
+        print(f"`{written.id}` is a lesson again, at {printable(written.path)}")
+    return 0

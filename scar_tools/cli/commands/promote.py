@@ -1,0 +1,39 @@
+"""Move a lesson that has earned it into the rules, and print a pull request's description."""
+
+import argparse
+import sys
+
+from scar_tools.cli.options import add_json, open_brain
+from scar_tools.cli.output import print_findings, print_json, printable
+from scar_tools.review.formats import plain
+from scar_tools.review.markdown import description
+from scar_tools.review.promotion import promote
+
+EXAMPLE = """
+scar promote utc-day-key > ../description.md
+scar promote no-force-push --override "It cost us a release; once is enough"
+"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", help="the lesson")
+    parser.add_argument(
+        "--override", metavar="REASON", help="promote it as provisional, without the evidence"
+    )
+    parser.add_argument(
+        "--repo", metavar="PATH", default="", help="backtest on this repository's code"
+    )
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    written, case = promote(open_brain(args), args.id, args.override, args.repo)
+    print_findings(written.warnings, sys.stderr)
+    if args.json:
+        place = {"id": written.id, "path": written.path}
+        print_json({**plain(case), **place, "description": description(case)})
+    else:
+        sys.stdout.write(description(case))
+        moved = f"Moved to {printable(written.path)}."
+        print(moved, "Commit that on a branch, and open a pull request.", file=sys.stderr)
+    return 0

@@ -1,0 +1,157 @@
+"""The backtest: replaying history to see which commits a rule would have stopped."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from scar_tools.gates.scan import Hit, Scan
+from scar_tools.gates.scan_changes import CHANGE_FLAGS, inside, new_hits, opening
+from scar_tools.gates.scan_files import blob_text, scan_commit
+from scar_tools.git import Git, GitError
+from scar_tools.progress import progress
+from scar_tools.review.model import Backtest, Place, Stopped
+from scar_tools.text.diffs import FileDiff, parse_diff
+
+COMMITS = 500
+_SEPARATOR = b"\n\x01"
+# The body is indented, so that no line of it can pass for a separator or for part of a patch.
+_FORMAT = "--format=%x01%H %as %s%n%w(0,1,1)%b"
+
+
+class Commit(NamedTuple):
+    id: str
+    date: str
+    subject: str
+    reverts: list[str]
+    diffs: list[FileDiff]
+
+
+class _Live(NamedTuple):
+    """A hit that is still in the code, and the commit that first brought it."""
+
+    commit: str
+    hit: Hit
+
+
+def backtest(scan: Scan, git: Git, commits: int = COMMITS) -> dict[str, Backtest]:
+    """By id, for each of the scan's signatures that reads files. One pass serves them all."""
+    names = [name for name, signature in scan.signatures.items() if signature.kind != "command"]
+    head = git.commit("HEAD") if names else ""
+    if not head:
+        return {}
+    replay, count = _Replay(scan, git), 0
+    for commit in progress(_history(git, head, commits), "backtest", commits):
+        replay.apply(commit)
+        count += 1
+    today = scan_commit(scan, git, head)
+    return {
+        name: Backtest(
+            commits=count,
+            stopped=tuple(row for key, row in reversed(replay.stopped.items()) if key[0] == name),
+            hits=tuple(Place(h.path, h.line) for h in today if h.lesson == name and not h.waived),
+            waived=sum(hit.waived for hit in today if hit.lesson == name),
+        )
+        for name in names
+    }
+
+
+class _Replay:
+    """Follows each hit from the commit that brought it to the one that took it away."""
+
+    def __init__(self, scan: Scan, git: Git) -> None:
+        self.scan = scan
+        self.git = git
+        self.stopped: dict[tuple[str, str], Stopped] = {}  # by lesson and commit
+        self._live: dict[str, list[_Live]] = {}  # by path
+
+    def apply(self, commit: Commit) -> None:
+        hits = [h for diff in commit.diffs for h in new_hits(self.scan, self.git, diff, quick=True)]
+        lost = [(diff, live) for diff in commit.diffs for live in self._take_lost(diff)]
+        for diff, live in lost:
+            # A line that was reworded, waived or moved, and still fires, was not fixed.
+            if heir := _heir(live.hit, inside(self.git, diff.path), hits):
+                self._live.setdefault(heir.path, []).append(_Live(live.commit, heir))
+            else:
+                self._mark(
+                    live.hit.lesson, live.commit, "fixed" if diff.path else "deleted", commit
+                )
+        for lesson, earlier in self.stopped if commit.reverts else ():
+            if earlier.startswith(tuple(commit.reverts)):
+                self._mark(lesson, earlier, "reverted", commit)
+        for hit in hits:
+            if not hit.waived:
+                self._stop(commit, hit)
+
+    def _stop(self, commit: Commit, hit: Hit) -> None:
+        key = hit.lesson, commit.id
+        row = self.stopped.get(key) or Stopped(commit.id, commit.date, commit.subject, ())
+        self.stopped[key] = row._replace(places=(*row.places, Place(hit.path, hit.line)))
+        self._live.setdefault(hit.path, []).append(_Live(commit.id, hit))
+
+    def _mark(self, lesson: str, earlier: str, later: str, commit: Commit) -> None:
+        row, rank = self.stopped[lesson, earlier], ("", "deleted", "fixed", "reverted").index
+        if rank(later) > rank(row.later):
+            self.stopped[lesson, earlier] = row._replace(later=later, later_commit=commit.id)
+
+    def _take_lost(self, diff: FileDiff) -> list[_Live]:
+        """The live hits that a file's change ends. The others follow the file if it is renamed."""
+        old_path, path = inside(self.git, diff.old_path), inside(self.git, diff.path)
+        lives = self._live.pop(old_path, [])
+        if not lives:
+            return []
+        gone = self._gone(diff, old_path, [live.hit for live in lives])
+        # Of identical lines the newest is taken to be the one that went, with all who held it.
+        lost: dict[Hit, bool] = {}
+        for live in reversed(lives):
+            if live.hit not in lost:
+                lost[live.hit] = gone[opening(live.hit)] > 0
+                gone[opening(live.hit)] -= 1
+        if path:
+            self._live.setdefault(path, []).extend(live for live in lives if not lost[live.hit])
+        return [live for live in lives if lost[live.hit]]
+
+    def _gone(self, diff: FileDiff, path: str, hits: list[Hit]) -> Counter[tuple[str, str]]:
+        """How many fewer hits of each kind the file has. Most changes touch none."""
+        removed = set(diff.removed().values())
+        lines = (line for hit in hits for line in hit.text.split("\n") if line.strip())
+        if not diff.binary and removed.isdisjoint(lines):
+            return Counter()
+        old, new = (
+            Counter(map(opening, self.scan.text(path, blob_text(self.scan, path, self.git, oid))))
+            for oid in (diff.old_blob, diff.blob)
+        )
+        return old - new
+
+
+def _heir(lost: Hit, path: str, hits: list[Hit]) -> Hit | None:
+    same = (hit for hit in hits if opening(hit) == opening(lost))
+    nearby = (hit for hit in hits if (hit.lesson, hit.path) == (lost.lesson, path))
+    return next(same, None) or next(nearby, None)
+
+
+def _history(git: Git, head: str, count: int) -> Iterator[Commit]:
+    """The last commits that are not merges, oldest first, read while git is still writing them."""
+    order = (f"--max-count={count}", "--no-merges", "--date-order", "--reverse", "--root")
+    plain = (_FORMAT, "--encoding=UTF-8", "--no-show-signature", "--no-notes")
+    with git.start("log", *order, *plain, *CHANGE_FLAGS, head, "--") as process:
+        assert process.stdout and process.stderr
+        waiting = bytearray()
+        while chunk := process.stdout.read(1 << 16):
+            searched = max(len(waiting) - 1, 0)
+            waiting += chunk
+            if (end := waiting.rfind(_SEPARATOR, searched)) >= 0:
+                yield from map(_commit, bytes(waiting[1:end]).split(_SEPARATOR))
+                del waiting[: end + 1]
+        said = process.stderr.read().decode("utf-8", "replace").strip()
+        if process.wait():
+            raise GitError(f"git log failed: {said}")
+        if waiting:
+            yield _commit(bytes(waiting[1:]))
+
+
+def _commit(entry: bytes) -> Commit:
+    message = entry.partition(b"\ndiff --git ")[0].decode("utf-8", "replace")
+    name, date, subject = message.partition("\n")[0].split(" ", 2)
+    reverts = re.findall(r"This reverts commit ([0-9a-f]{7,64})", message)
+    return Commit(name, date, subject, reverts, parse_diff(entry))

@@ -1,0 +1,132 @@
+"""What a reviewer must not overlook: each way in which a change weakens a safeguard."""
+
+from collections.abc import Iterator, Sequence
+
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.layout import MAX_FILE_BYTES, is_litter
+from scar_tools.brain.model import Lesson
+from scar_tools.brain.outcomes import read_outcome
+from scar_tools.brain.settings.load import FILE
+from scar_tools.brain.trees import Malformed
+from scar_tools.evidence.votes import OUTCOMES, Outcome
+from scar_tools.findings import ERROR, WARNING, Finding
+from scar_tools.gates.scan import Scan
+from scar_tools.gates.scan_changes import changed_files, inside
+from scar_tools.review.changes import Pair
+from scar_tools.review.sides import BAR, Sides, committed_terms
+from scar_tools.signatures.model import BadPattern, Signature
+from scar_tools.signatures.proof import tester
+from scar_tools.signatures.waivers import waivers_on
+from scar_tools.text import globs
+
+
+def lesson_callouts(pair: Pair) -> Iterator[Finding]:
+    old, new, lesson = pair.old, pair.new, pair.lesson
+
+    def callout(code: str, message: str) -> Finding:
+        return Finding(lesson.path, 1, f"review.{code}", WARNING, f"`{lesson.id}` {message}")
+
+    if new and new.is_rule and new.override and not (old and old.is_rule and old.override):
+        yield callout("override", "is a rule by `override`; check that the reason is good")
+    if old and old.is_rule and {"deleted", "merged", "demoted", "retired"} & set(pair.changes):
+        yield callout("rule-removed", "is no longer enforced as a rule")
+    if not (old and new and old.signature) or old.signature == new.signature:
+        return
+    if how := _weakening(old.signature, new):
+        yield callout("signature-weakened", f"has a weakened signature: {how}")
+    elif new.is_rule and new.signature and old.signature[:3] != new.signature[:3]:
+        yield callout("signature-changed", "has a new pattern; check that it is not weakened")
+
+
+def _weakening(old: Signature, lesson: Lesson) -> str:
+    new = lesson.signature
+    if new is None:
+        return "it was removed"
+    if (old.kind == "command") != (new.kind == "command"):
+        return f"it no longer checks {'commands' if old.kind == 'command' else 'files'}"
+    try:
+        fired, fires = tester(old), tester(new)
+        lost = sum(fired(example) and not fires(example) for example in old.fires_on)
+        lost += sum(
+            fired(text) and not fires(text) for text in set(new.passes_on) - {*old.fires_on}
+        )
+    except BadPattern:  # lint reports that
+        lost = 0
+    if lost:
+        return f"it no longer fires on {lost} of the examples that it caught"
+    return "its `paths` cover less" if _narrower(old.paths, new.paths) else ""
+
+
+def _narrower(old: Sequence[str], new: Sequence[str]) -> bool:
+    if not new or set(old) == set(new):
+        return False
+    if any(glob.startswith("!") and glob not in old for glob in new):
+        return True
+    # Read as a path, a glob stands for all that it matches.
+    wanted = [glob for glob in old if not glob.startswith("!")] or ["**"]
+    return not all(globs.matches(path, new) for glob in wanted for path in globs.expand(glob))
+
+
+def settings_callouts(sides: Sides, promotes: bool) -> Iterator[Finding]:
+    """A team may lower its bar, but not in the change that is measured against it."""
+    before, after = sides.base.settings, sides.proposed
+    if before.general.repository != after.general.repository:
+        message = f"`repository` becomes {after.general.repository}, which moves the leak boundary"
+        yield Finding(FILE, 1, "review.setting-changed", WARNING, message)
+    for table in ("promotion", "evidence", "leak", "paths"):
+        for key in after.tables[table].declared():
+            old, new = (getattr(settings.tables[table], key) for settings in (before, after))
+            stricter = BAR.get((table, key))
+            if old != new and not stricter:
+                message = f"`{table}.{key}` changes, and with it what the gates let through"
+                yield Finding(FILE, 1, "review.setting-changed", WARNING, message)
+            elif stricter and stricter(old, new) != new:
+                rest = "do that in a change that promotes nothing" if promotes else "check why"
+                message = f"`{table}.{key}` goes from {old} to {new}, a lower threshold; {rest}"
+                severity = ERROR if promotes else WARNING
+                yield Finding(FILE, 1, "review.threshold-lowered", severity, message)
+
+
+def denylist_callouts(sides: Sides) -> Iterator[Finding]:
+    kept = {(term.text.casefold(), term.regex) for term in committed_terms(sides.head)}
+    for term in committed_terms(sides.base, "the base's "):
+        if (term.text.casefold(), term.regex) not in kept:
+            message = f"the denylist term at {term.origin} is removed; it still counts here"
+            yield Finding(sides.head.layout.denylist, 1, "review.term-removed", WARNING, message)
+
+
+def outcome_callouts(sides: Sides) -> Iterator[Finding]:
+    base, head = sides.base, sides.head
+    now = head.layout.folder("outcomes")
+    for path, key in base.layout.folder("outcomes").items():
+        moved = head.layout.brain + path.removeprefix(base.layout.brain)
+        if now.get(moved) == key or is_litter(path):
+            continue
+        old = _outcome(base, path)
+        if old and moved in now and old == _outcome(head, moved):
+            continue  # only its layout changed
+        what = "edited" if moved in now else "deleted"
+        kind = f"`{old.outcome}` " if old and old.outcome in OUTCOMES else ""
+        message = f"this {kind}outcome is {what}; evidence should only ever be added to"
+        yield Finding(moved, 1, f"review.outcome-{what}", WARNING, message)
+
+
+def _outcome(brain: Brain, path: str) -> Outcome | None:
+    try:
+        return read_outcome(path, brain.tree.read(path, MAX_FILE_BYTES))[0]
+    except Malformed:
+        return None
+
+
+def waiver_callouts(sides: Sides, scan: Scan) -> Iterator[Finding]:
+    """Each added waiver of a real lesson, whether the line that it excuses is old or new."""
+    for diff in changed_files(sides.git, sides.bases[0], sides.commit):
+        path = inside(sides.git, diff.path)
+        if not (path and scan.covers(path) and b"scar:" in diff.hunks.lower()):
+            continue
+        for line, text in diff.brought_in().items():
+            for waiver in waivers_on(text, line):
+                name = sides.head.resolve(waiver.id)
+                if name in scan.signatures and waiver.reason:
+                    message = f"a new waiver of `{name}`: {waiver.reason}"
+                    yield Finding(path, line, "review.new-waiver", WARNING, message)

@@ -1,0 +1,96 @@
+"""A report for programs (JSON, SARIF and GitHub annotations), and the table of every format."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import quote
+
+from scar_tools import __version__
+from scar_tools.findings import Finding
+from scar_tools.review import markdown, terminal, wording
+from scar_tools.review.model import Report
+
+_GATES = {
+    "lint": "A file of the brain is not well formed, or a rule has not earned its place",
+    "cap": "A lesson declares more confidence than it has earned",
+    "leak": "Private text would become public",
+    "scan": "A known mistake, or something that kept the scan from looking for one",
+    "review": "The change weakens a safeguard",
+}
+
+
+def plain(value: Any) -> Any:
+    """Named tuples as JSON objects, all the way down."""
+    if hasattr(value, "_asdict"):
+        return {key: plain(item) for key, item in value._asdict().items()}
+    return [plain(item) for item in value] if isinstance(value, tuple) else value
+
+
+def sarif(report: Report, prefix: str) -> str:
+    codes = sorted({finding.code for finding in report.findings})
+    driver = {"name": "Scar", "version": __version__, "rules": list(map(_sarif_rule, codes))}
+    results = [_sarif_result(finding, prefix) for finding in report.findings]
+    log = {
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{"tool": {"driver": driver}, "results": results}],
+    }
+    return json.dumps(log, indent=2) + "\n"
+
+
+def _sarif_rule(code: str) -> dict[str, Any]:
+    return {
+        "id": code,
+        "shortDescription": {"text": f"Scar: {code}"},
+        "fullDescription": {"text": _GATES.get(code.partition(".")[0], code)},
+        "help": {"text": "The message says how to fix it. `scar review` checks again."},
+    }
+
+
+def _sarif_result(finding: Finding, prefix: str) -> dict[str, Any]:
+    # In a SARIF message, braces make a placeholder and `[text](target)` makes a link.
+    text = finding.message.replace("{", "{{").replace("}", "}}")
+    if "](" in text:
+        text = text.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")
+    place = {
+        "artifactLocation": {"uri": quote(prefix + finding.path, errors="surrogateescape")},
+        "region": {"startLine": max(finding.line, 1)},
+    }
+    return {
+        "ruleId": finding.code,
+        "level": finding.severity,
+        "message": {"text": text},
+        "locations": [{"physicalLocation": place}],
+    }
+
+
+def annotations(report: Report, prefix: str) -> str:
+    """GitHub shows ten of each level from a step; the job summary has the rest."""
+    lines = [
+        f"::{f.severity} file={_property(prefix + f.path)},line={f.line},"
+        f"title={_property(f.code)}::{_data(f.message)}"
+        for f in report.findings
+    ]
+    for heading, case in wording.cases(report):
+        told = f"Earned? {wording.earned(case)} {wording.caught(case)} {wording.noise(case)}"
+        lines.append(f"::notice title={_property(f'{heading} of {case.id}')}::{_data(told)}")
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _data(text: str) -> str:
+    text = text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+    return "".join(char if char.isprintable() else " " for char in text)
+
+
+def _property(text: str) -> str:
+    return _data(text).replace(":", "%3A").replace(",", "%2C")
+
+
+# Each takes the report and the root's folder in its repository, from which GitHub counts paths.
+FORMATS: dict[str, Callable[[Report, str], str]] = {
+    "text": lambda report, _: terminal.render(report),
+    "markdown": lambda report, _: markdown.render(report),
+    "json": lambda report, _: json.dumps(plain(report)) + "\n",
+    "sarif": sarif,
+    "github": annotations,
+}

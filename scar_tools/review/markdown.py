@@ -1,0 +1,79 @@
+"""A report as GitHub's Markdown, for a job summary, a comment or a pull request's description."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from scar_tools.review import wording
+from scar_tools.review.model import Case, Report
+
+# GitHub drops a job summary of over 1 MiB, and refuses a comment of over 65,536 characters.
+_MOST_ROWS = 100
+_MOST_CASES = 20
+_LONGEST_TEXT = 500
+
+
+def text(value: str) -> str:
+    """Users' text, so that it makes no markup, link, mention or table cell."""
+    value = "".join(char if char.isprintable() else " " for char in value)
+    value = value if len(value) <= _LONGEST_TEXT else value[:_LONGEST_TEXT] + "…"
+    value = re.sub(r"[\\`*_\[\]|~$#!]|:(?=\S)(?!\d)|(?<=www)\.", r"\\\g<0>", value, flags=re.I)
+    # Mentions and issue links are made after parsing, so only an invisible break stops them.
+    return re.sub(r"@|\\#(?=\d)", r"\g<0>&#8203;", html.escape(value, quote=False))
+
+
+def render(report: Report) -> str:
+    lines = [f"## Scar: {wording.verdict(report).lower()}", ""]
+    lines += [f"From `{report.base[:8]}` to `{report.head[:8]}`.", ""]
+    findings = [
+        (f.severity, text(f"{f.path}:{f.line}"), text(f.message), f"`{f.code}`")
+        for f in report.findings
+    ]
+    lines += _table(("Level", "Place", "Finding", "Code"), findings)
+    changes = [(", ".join(c.changes), c.layer, f"`{c.id}`", text(c.title)) for c in report.changes]
+    lines += _table(("Change", "Layer", "Id", "Title"), changes)
+    cases = wording.cases(report)
+    for heading, case in cases[:_MOST_CASES]:
+        lines += [f"### {heading}: `{case.id}`", "", *_case(case)]
+    return "\n".join([*lines, *wording.more(len(cases), _MOST_CASES)]).rstrip() + "\n"
+
+
+def description(case: Case) -> str:
+    """What a pull request that promotes one lesson should say."""
+    kind = "provisional rule" if case.provisional else "rule"
+    return "\n".join([f"## Promote `{case.id}` to a {kind}", "", *_case(case)]).rstrip() + "\n"
+
+
+def _case(case: Case) -> Iterator[str]:
+    yield from _paragraph("Lesson:", text(case.title))
+    yield from _paragraph("Action:", text(case.action))
+    yield from _paragraph("Has it earned this?", wording.earned(case))
+    measures = [(*row[:3], "yes" if row.met else "**no**") for row in wording.measures(case)]
+    yield from _table(("Evidence", "Has", "Needs", "Met"), measures)
+    yield from _paragraph("Override:", text(case.override))
+    yield from _paragraph("Signature:", text(wording.proof(case)))
+    yield from _paragraph("Backtest:", wording.caught(case))
+    if case.backtest:
+        rows = [
+            (f"`{row.commit[:8]}`", row.date, text(row.subject), wording.fate(row))
+            for row in wording.most_telling(case.backtest)
+        ]
+        yield from _table(("Commit", "Date", "Subject", "Later"), rows, len(case.backtest.stopped))
+    yield from _paragraph("Will it cry wolf?", wording.noise(case))
+    if case.backtest:
+        hits = case.backtest.hits
+        places = [(text(path), str(line)) for path, line in hits[: wording.MOST_LISTED]]
+        yield from _table(("File", "Line"), places, len(hits))
+
+
+def _paragraph(label: str, body: str) -> list[str]:
+    return [f"**{label}** {body}", ""] if body else []
+
+
+def _table(head: Sequence[str], rows: Sequence[Iterable[str]], total: int = 0) -> list[str]:
+    if not rows:
+        return []
+    listed = rows[:_MOST_ROWS]
+    lines = [f"| {' | '.join(cells)} |" for cells in (head, ["---"] * len(head), *listed)]
+    rest = wording.more(total or len(rows), len(listed))
+    return [*lines, "", *(line for note in rest for line in (note, ""))]

@@ -1,0 +1,75 @@
+"""Moving a lesson into the rules, and a rule back."""
+
+from typing import NamedTuple
+
+from scar_tools.brain.audience import for_here, served
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.model import Lesson
+from scar_tools.brain.writer import Writer, Written
+from scar_tools.errors import Refusal
+from scar_tools.evidence.score import shortfalls
+from scar_tools.git import Git, find_top
+from scar_tools.review.backtest import COMMITS
+from scar_tools.review.case import make_case
+from scar_tools.review.discretion import Discretion
+from scar_tools.review.model import Case
+from scar_tools.review.run import backtest_on, code_folder
+from scar_tools.signatures.proof import prove
+
+
+class Promoted(NamedTuple):
+    written: Written
+    case: Case
+
+
+def promote(brain: Brain, reference: str, override: str | None = None, repo: str = "") -> Promoted:
+    """Whatever can fail comes before the move, so a failure leaves the lesson where it was."""
+    lesson = served(brain, reference)
+    reason = " ".join((override or "").split())
+    if override is not None and not reason:
+        raise Refusal("--override needs a reason that a reviewer can judge")
+    _refuse_unfit(brain, lesson, overridden=bool(reason))
+    shown, code = Discretion([brain]), code_folder(brain.project, repo)
+    results = backtest_on(brain, Git(code), [lesson.id], COMMITS) if repo or find_top(code) else {}
+    written = _move(brain, lesson, "lessons", "rules", reason)
+    rule = for_here(brain, brain.lesson(written.id))
+    return Promoted(written, make_case(brain, rule, shown, results.get(lesson.id)))
+
+
+def demote(brain: Brain, reference: str) -> Written:
+    rule = served(brain, reference)
+    if not rule.is_rule:
+        raise Refusal(f"`{rule.id}` is a lesson already, not a rule")
+    return _move(brain, rule, "rules", "lessons", "")
+
+
+def _move(brain: Brain, lesson: Lesson, source: str, target: str, override: str) -> Written:
+    top = brain.layout.brain
+    to = f"{top}/{target}/{lesson.path.removeprefix(f'{top}/{source}/')}"
+    changes = {"override": override} if override or lesson.override else None
+    return Writer(brain).edit(lesson.path, changes, to=to)
+
+
+def _refuse_unfit(brain: Brain, lesson: Lesson, overridden: bool) -> None:
+    name = lesson.id
+    if lesson.is_rule:
+        raise Refusal(f"`{name}` is a rule already")
+    if not lesson.path.startswith(f"{brain.layout.brain}/"):
+        raise Refusal(f"`{name}` is a local draft; run `scar publish {name}` first")
+    if lesson.status == "retired":
+        raise Refusal(f"`{name}` is retired; set its `status` to active first")
+    lacks, fixes = [], []
+    if not overridden:
+        lacks = shortfalls(brain.standing.basis(brain.lessons[name]), brain.settings.promotion)
+    if lacks:
+        fixes.append(
+            f"Cite each recurrence under `records`, and have people check it with `scar learn "
+            f"{name} confirm`. `--override REASON` makes it a provisional rule now."
+        )
+    if lesson.signature and not (proof := prove(lesson.signature)).proven:
+        why = proof.problems[0][1] if proof.problems else "give it `fires_on` and `passes_on`"
+        lacks.append(f"its signature is not proven: {why}")
+        fixes.append("No override stands in for a signature's proof.")
+    if lacks:
+        listed = "".join(f"\n  - {lack}" for lack in lacks)
+        raise Refusal(f"`{name}` is not eligible for promotion:{listed}\n{' '.join(fixes)}")

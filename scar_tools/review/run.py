@@ -1,0 +1,103 @@
+"""Reviewing what a branch does to the brain, and to the code under its rules."""
+
+import os
+from collections.abc import Collection, Iterator
+
+from scar_tools.brain.audience import for_here
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.project import Project
+from scar_tools.brain.settings.load import FILE
+from scar_tools.errors import ScarError
+from scar_tools.findings import ERROR, Finding, errors
+from scar_tools.gates.run import check
+from scar_tools.gates.scan import Scan
+from scar_tools.gates.scan_changes import scan_change
+from scar_tools.git import Git
+from scar_tools.progress import warn
+from scar_tools.review import callouts
+from scar_tools.review.backtest import COMMITS, backtest
+from scar_tools.review.case import make_case
+from scar_tools.review.changes import Pair, compare
+from scar_tools.review.discretion import Discretion
+from scar_tools.review.model import Backtest, Case, Change, Report
+from scar_tools.review.sides import Sides, open_sides, whole_history
+
+
+def review(project: Project, reference: str, repo: str = "", commits: int = COMMITS) -> Report:
+    """Compare HEAD with its merge base. Rules are backtested on `repo`, if one is given."""
+    sides = open_sides(project, reference)
+    code = whole_history(code_folder(project, repo))
+    _warn_of_uncommitted(sides)
+    head, shown = sides.head, Discretion([sides.head, sides.base], sides.base_terms)
+    every = compare(sides.base, head)
+    pairs = [pair for pair in every if pair.lesson.id not in shown.hidden]
+    promoted = [pair for pair in pairs if "promoted" in pair.changes]
+    revised = [pair for pair in pairs if _is_revised(pair)]
+    results = backtest_on(head, code, [pair.lesson.id for pair in promoted + revised], commits)
+
+    def case(pair: Pair) -> Case:
+        lesson = for_here(head, pair.lesson)
+        return make_case(head, lesson, shown, results.get(lesson.id), sides.base)
+
+    findings = shown.findings(_findings(sides, every, shown))
+    return Report(
+        base=sides.bases[0],
+        head=sides.commit,
+        passed=not errors(findings),
+        changes=tuple(_change(pair, shown) for pair in pairs),
+        promotions=tuple(map(case, promoted)),
+        revisions=tuple(map(case, revised)),
+        findings=tuple(sorted(findings, key=lambda f: (f.severity != ERROR, f))),
+    )
+
+
+def code_folder(project: Project, repo: str) -> str:
+    if repo and not os.path.isdir(repo):
+        raise ScarError(f"--repo {repo} is not a folder; name a checkout of the code")
+    return repo or project.code_root
+
+
+def backtest_on(brain: Brain, git: Git, ids: Collection[str], commits: int) -> dict[str, Backtest]:
+    own_code = os.path.normpath(os.path.join(git.top, git.prefix)) == brain.project.root
+    scan = Scan(brain, ids, own_code)
+    results = backtest(scan, git, commits)
+    if skipped := {gap.path for gap in scan.gaps() if gap.code == "scan.file-skipped"}:
+        warn(f"the backtest passed over text files that are too large to scan: {len(skipped)}")
+    return results
+
+
+def _findings(sides: Sides, pairs: list[Pair], shown: Discretion) -> Iterator[Finding]:
+    head = sides.head
+    yield from check(head, parents=sides.bases, extra_terms=sides.base_terms)
+    scan = Scan(head, own_code=True)
+    yield from scan.findings(
+        hit._replace(action=shown.prose(hit.action, public=head.lessons[hit.lesson].public))
+        for hit in scan_change(scan, sides.git, sides.bases, sides.commit)
+    )
+    for pair in pairs:
+        yield from callouts.lesson_callouts(pair)
+    yield from callouts.settings_callouts(sides, any("promoted" in p.changes for p in pairs))
+    yield from callouts.denylist_callouts(sides)
+    yield from callouts.outcome_callouts(sides)
+    yield from callouts.waiver_callouts(sides, scan)
+
+
+def _is_revised(pair: Pair) -> bool:
+    old, new = pair.old, pair.new
+    if not (old and new and old.is_rule and new.is_rule and new.signature):
+        return False
+    return not old.signature or old.signature[:4] != new.signature[:4]
+
+
+def _change(pair: Pair, shown: Discretion) -> Change:
+    lesson = pair.lesson
+    layer = "rule" if lesson.is_rule else "lesson"
+    title = shown.prose(lesson.title, public=lesson.public)
+    return Change(shown.name(lesson.id), layer, shown.name(lesson.path), title, pair.changes)
+
+
+def _warn_of_uncommitted(sides: Sides) -> None:
+    places = [sides.git.prefix + path for path in (sides.head.layout.brain, FILE)]
+    status = ("--no-optional-locks", "--literal-pathspecs", "status", "--porcelain")
+    if sides.git.run(*status, "--", *places):
+        warn("the brain has uncommitted changes, and a review reads only commits")

@@ -1,0 +1,54 @@
+"""A report as plain text."""
+
+import re
+from collections.abc import Iterator
+
+from scar_tools.review import wording
+from scar_tools.review.model import Case, Report
+
+
+def render(report: Report) -> str:
+    return "".join(f"{_inert(line)}\n" for line in _lines(report))
+
+
+def _inert(line: str) -> str:
+    """Users' text can neither drive a terminal nor, in a CI log, pass for a workflow command."""
+    line = "".join(char if char.isprintable() else repr(char)[1:-1] for char in line)
+    return re.sub(r"^(\s*)::", r"\1./::", line).replace("##[", "## [")
+
+
+def _lines(report: Report) -> Iterator[str]:
+    if report.changes:
+        yield "Changes"
+        for change in report.changes:
+            yield f"  {', '.join(change.changes)}: {change.layer} {change.id}"
+        yield ""
+    for heading, case in wording.cases(report):
+        yield f"{heading}: {case.id}"
+        yield from _case(case)
+        yield ""
+    yield from map(str, report.findings)
+    if report.findings:
+        yield ""
+    yield f"{wording.verdict(report)} ({report.base[:8]}..{report.head[:8]})"
+
+
+def _case(case: Case) -> Iterator[str]:
+    indent = " " * 15
+    yield f"  {case.title}"
+    yield f"  Earned?      {wording.earned(case)}"
+    for name, has, needs, met in wording.measures(case):
+        yield f"{indent}{'ok' if met else 'NO'}  {name}: {has}, needs {needs}"
+    if case.override:
+        yield f"  Override     {case.override}"
+    yield f"  Signature    {wording.proof(case)}"
+    yield f"  Backtest     {wording.caught(case)}"
+    if case.backtest:
+        for row in wording.most_telling(case.backtest):
+            yield f"{indent}{row.commit[:8]} {row.date} {row.subject[:60]} ({wording.fate(row)})"
+        yield from (indent + line for line in wording.more(len(case.backtest.stopped)))
+    yield f"  Noise        {wording.noise(case)}"
+    if case.backtest:
+        hits = case.backtest.hits
+        yield from (f"{indent}{path}:{line}" for path, line in hits[: wording.MOST_LISTED])
+        yield from (indent + line for line in wording.more(len(hits)))

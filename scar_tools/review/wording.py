@@ -1,0 +1,100 @@
+"""The sentences of a report, which the terminal and Markdown forms share. None has users' text."""
+
+from typing import NamedTuple
+
+from scar_tools.findings import errors
+from scar_tools.review.model import Backtest, Case, Report, Stopped
+
+MOST_LISTED = 10
+
+
+class Measure(NamedTuple):
+    name: str
+    has: str
+    needs: str
+    met: bool
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def verdict(report: Report) -> str:
+    failed = len(errors(report.findings))
+    totals = [(failed, "error"), (len(report.findings) - failed, "warning")]
+    told = ", ".join(count(*total) for total in totals if total[0])
+    return f"Review {'passed' if report.passed else 'failed'}{f': {told}' if told else ''}"
+
+
+def cases(report: Report) -> list[tuple[str, Case]]:
+    return [
+        *(("Promotion", case) for case in report.promotions),
+        *(("Changed signature", case) for case in report.revisions),
+    ]
+
+
+def earned(case: Case) -> str:
+    if case.eligible:
+        return "Yes."
+    start = "No, so it is provisional, by override" if case.provisional else "No"
+    return f"{start}: {', '.join(case.missing)}."
+
+
+def measures(case: Case) -> list[Measure]:
+    bar, checks = case.thresholds, case.confirmations + case.disconfirmations
+    share = case.disconfirmations / checks if checks else 0
+
+    def at_least(name: str, has: int, needs: int, arriving: int = 0) -> Measure:
+        note = f" ({arriving} in this same change)" if arriving else ""
+        return Measure(name, f"{has}{note}", f"at least {needs}", has >= needs)
+
+    confirmed = case.confirmations, bar.min_confirmations, case.confirmations_in_change
+    refuted = f"{case.disconfirmations} ({share:.0%})", f"at most {bar.max_refuted:.0%}"
+    return [
+        at_least("Recurrence (R)", case.recurrence, bar.min_recurrence, case.records_in_change),
+        at_least("Confirmations (C)", *confirmed),
+        Measure("Refutations (D)", *refuted, share <= bar.max_refuted),
+        at_least("People who confirmed", case.confirmers, bar.min_confirmers),
+    ]
+
+
+def proof(case: Case) -> str:
+    signature = case.signature
+    if signature is None:
+        return "None, so this rule is recalled but blocks nothing."
+    if not signature.proven:
+        return f"Not proven: {'; '.join(signature.problems) or 'it lacks examples'}."
+    fires, passes = count(signature.fires_on, "example"), signature.passes_on
+    return f"Proven ({signature.kind}): fires on {fires}, and passes {passes}."
+
+
+def caught(case: Case) -> str:
+    result = case.backtest
+    if result is None:
+        on_commands = case.signature and case.signature.kind == "command"
+        return "History holds no shell commands to replay." if on_commands else "Nothing to replay."
+    told = f"Would have stopped {len(result.stopped)} of the last {count(result.commits, 'commit')}"
+    mended = sum(row.later in ("fixed", "reverted") for row in result.stopped)
+    return f"{told}; {mended} later fixed or reverted." if result.stopped else f"{told}."
+
+
+def noise(case: Case) -> str:
+    dismissed = f"{count(case.dismissals, 'false alarm')} reported."
+    if case.backtest is None:
+        return dismissed
+    waived = f", and {case.backtest.waived} waived" if case.backtest.waived else ""
+    return f"{count(len(case.backtest.hits), 'hit')} in today's tree{waived}; {dismissed}"
+
+
+def most_telling(result: Backtest) -> list[Stopped]:
+    """The commits worth listing: those that were later mended come first."""
+    rows = sorted(result.stopped, key=lambda row: row.later not in ("fixed", "reverted"))
+    return rows[:MOST_LISTED]
+
+
+def fate(row: Stopped) -> str:
+    return f"{row.later} in {row.later_commit[:8]}" if row.later else "not fixed"
+
+
+def more(total: int, listed: int = MOST_LISTED) -> list[str]:
+    return [f"and {total - listed:,} more, which --json lists"] if total > listed else []
