@@ -58,6 +58,10 @@ def parse(text: str) -> Document:
     return Document(_Reader(block, first, head).fields(), head, text[closing.end() :])
 
 
+def _too_deep(line: int) -> Malformed:
+    return Malformed("too-deep", line, "the frontmatter nests over 8 levels; flatten it")
+
+
 class _Reader:
     """Builds values from parser events, so that nothing is expanded, merged or typed."""
 
@@ -104,7 +108,7 @@ class _Reader:
             text = "" if not event.style and event.value in ("~", "null") else event.value
             return Value(text, line, start, self._place(event.end_mark), not event.style)
         if depth > MAX_DEPTH:
-            raise Malformed("too-deep", line, "the frontmatter nests over 8 levels; flatten it")
+            raise _too_deep(line)
         items: list[Value] = []
         end = start
         for inner in self.events:
@@ -142,6 +146,8 @@ class _Reader:
             bad = re.search("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", self.block)
             line = self.first + 1 + self.block.count("\n", 0, bad.start() if bad else 0)
             return Malformed("invalid-yaml", line, "holds a control character; remove it")
+        if "nesting" in str(getattr(error, "problem", "")):  # libyaml's own, higher limit
+            return _too_deep(self.first + mark.line + 1)
         context = getattr(error, "context", "") or ""
         # A value that opens and never closes is noticed further down than where it is.
         if "block" not in context and getattr(error, "context_mark", None):

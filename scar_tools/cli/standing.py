@@ -27,6 +27,7 @@ def evidence_json(lesson_id: str, evidence: Evidence) -> dict[str, Any]:
 
 def evidence_line(evidence: Evidence) -> str:
     return (
-        f"confidence {evidence.confidence / 100} ({evidence.label}), weight {evidence.weight / 100}, "
+        f"confidence {evidence.confidence / 100} ({evidence.label}), "
+        f"weight {evidence.weight / 100}, "
         f"R {evidence.recurrence}, C {evidence.confirmations}, D {evidence.disconfirmations}"
     )

@@ -1,0 +1,42 @@
+# Each target installs what it needs into .venv. It takes Python 3.11 or later, and git.
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+INSTALL := $(BIN)/python -m pip install -q -c constraints.txt
+
+.PHONY: run test test-train lint docs bench browser
+
+run: .venv/product  ## check this project's own brain and build its site
+	$(BIN)/scar check
+	$(BIN)/scar build
+
+test: .venv/tools browser  ## every test but the one that needs PyTorch
+	$(BIN)/python -m pytest -q -n auto --dist loadfile
+	$(BIN)/scar bench
+
+test-train: .venv/tools  ## fine-tune the encoder for real
+	$(INSTALL) -e '.[train]'
+	$(BIN)/python -m pytest -q -m torch
+
+lint: .venv/tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+docs: .venv/tools  ## write the generated references again
+	$(BIN)/python -m scripts.references
+
+bench: .venv/tools  ## make bench CORPUS=a/folder/of/solutions
+	$(INSTALL) -e '.[bench]'
+	$(BIN)/python -m benchmarks $(CORPUS)
+
+browser: .venv/tools
+	sh scripts/install-chromium.sh $(BIN)/python
+
+.venv/product: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(INSTALL) -e .
+	touch $@
+
+.venv/tools: .venv/product
+	$(INSTALL) -e '.[dev]'
+	touch $@

@@ -1,0 +1,53 @@
+"""The cache never changes an answer."""
+
+import os
+import shutil
+import time
+
+from scar_tools.brain.cache import Cache
+
+
+def test_only_what_changed_is_computed_again(tmp_path):
+    asked = []
+
+    def compute(item):
+        asked.append(item)
+        return item.upper()
+
+    Cache(tmp_path).each("n", 1, {"a": 1, "b": 1}, compute)
+    assert Cache(tmp_path).each("n", 1, {"b": 2, "a": 1}, compute) == {"a": "A", "b": "B"}
+    assert Cache(tmp_path).each("n", 2, {"a": 1}, compute) == {"a": "A"}
+    assert asked == ["a", "b", "b", "a"]
+
+
+def test_an_edit_that_keeps_size_and_time_is_seen(repo):
+    path = repo.lesson("a", body="Harmful")
+    os.utime(path, (1, 1))
+    repo.scar("check", code=0)
+    time.sleep(0.02)
+    path.write_text(path.read_text().replace("Harmful", "Zorvane"))
+    os.utime(path, (1, 1))
+    assert repo.codes("check") == ["leak.term"]
+
+
+def test_a_damaged_cache_is_rebuilt(repo):
+    repo.lesson("a", body="Zorvane", action=None)
+    repo.git("add", "-A")
+    right = repo.scar("check", "--staged")
+    for damage in (lambda data: data[:-9], lambda data: data.replace(b"error", b"other")):
+        for path in (repo.root / ".scar/cache").iterdir():
+            path.write_bytes(damage(path.read_bytes()))
+        assert repo.scar("check", "--staged") == right
+
+
+def test_a_cache_that_came_from_elsewhere_is_not_read(tmp_path):
+    Cache(tmp_path / "theirs").store("verdict", None, "clean")
+    shutil.copytree(tmp_path / "theirs", tmp_path / "ours")
+    assert Cache(tmp_path / "theirs").load("verdict", None) == "clean"
+    assert Cache(tmp_path / "ours").load("verdict", None) is None
+
+
+def test_the_gates_run_where_no_cache_can_be_made(repo):
+    repo.write(".scar", "a file in the way")
+    repo.lesson("a", body="Zorvane")
+    assert repo.codes("check") == ["leak.term"]

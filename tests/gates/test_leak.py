@@ -1,0 +1,146 @@
+import gzip
+
+import pytest
+
+TOKEN = "ghp_" + "aB3dE9fGh1JkLm2NoPq4RsTu5VwXy6Z7a8Bc"
+PROSE = (
+    "On the night of the launch the billing worker picked up every message twice and charged "
+    "each customer again before anybody on the team had noticed the alarm"
+)
+
+
+def test_only_what_will_be_public_is_searched_for_terms(repo):
+    record = repo.record("zorvane-outage", title="Zorvane", scope="zorvane")
+    repo.lesson("private", visibility="private", body="Zorvane, bob@corp.io")
+    repo.lesson("a", records=[record], source="zorvane.md", scope="zorvane")
+    assert repo.scar("leak") == (0, "", "")
+
+
+@pytest.mark.parametrize(
+    ("path", "content"),
+    [
+        ("site/index.md", "About Zorvane"),
+        ("site/data.txt", "Zorvane".encode("utf-16")),
+        ("site/data.gz", gzip.compress(b"Zorvane")),
+        ("site/zorvane/logo.svg", "<svg/>"),
+        ("mkdocs.yml", "site_name: Zorvane"),
+        ("brain/lessons/zorvane-retry.md", "---\nvisibility: public\n---\n"),
+        ("brain/lessons/a.md", "---\nvisibility: public\nzorvane: x\nrecords: [zorvane-1]\n---\n"),
+        ("brain/lessons/a.md", "---\nvisibility: public\nsource: x  # Zorvane\n---\n"),
+        ("brain/lessons/a.md", "---\nvisibility: public\ntitle: a: b\n---\nZorvane"),
+    ],
+)
+def test_a_leak_blocks_and_no_gate_prints_the_term(repo, path, content):
+    repo.write(path, content)
+    assert repo.codes("leak", code=1)[0] in ("leak.term", "leak.path")
+    for flags in (("check",), ("check", "--json"), ("lint",)):
+        assert "zorvane" not in str(repo.scar(*flags)).lower()
+    assert "zorvane" in repo.scar("check", "--reveal").out.lower()
+
+
+def test_a_finding_gives_the_place_and_the_denylist_line(repo):
+    repo.write("brain/denylist.txt", "# clients\r\n\r\nZorvane\r\n".encode("utf-16"))
+    repo.lesson("a", body="One.\n\nZorvane")
+    (finding,) = repo.json("leak")["findings"]
+    assert (finding["path"], finding["line"]) == ("brain/lessons/a.md", 10)
+    assert "brain/denylist.txt:3" in finding["message"]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "records/r.md",
+        "lessons/p.md",
+        "inbox/k/s.md",
+        "outcomes/a/o.json",
+        "lessons/p.md~",
+        "README.md",
+    ],
+)
+def test_a_credential_is_an_error_in_every_layer(repo, path):
+    repo.write(f"brain/{path}", f"---\nvisibility: private\n---\n{TOKEN}\n")
+    assert repo.codes("leak") == ["leak.credential"]
+    assert TOKEN not in repo.scar("check").out
+
+
+def test_a_credential_in_an_unpublished_key_is_found(repo):
+    repo.lesson("a", source=TOKEN)
+    assert repo.codes("leak") == ["leak.credential"]
+
+
+def test_every_source_of_terms_counts(repo, monkeypatch):
+    repo.write("brain/denylist.txt", "Stagedco\n")
+    repo.git("add", "-A")
+    repo.write("brain/denylist.txt", "Diskco\n")
+    repo.write(".scar/local/denylist.txt", "Localco\n")
+    monkeypatch.setenv("SCAR_DENYLIST", str(repo.write("../list.txt", "re:env[0-9]+co\n")))
+    repo.record("r", private_terms=["Recordco"])
+    repo.write("brain/records/broken.md", "---\ntitle: a: b\nprivate_terms:\n  - Brokenco\n---\n")
+    repo.lesson("a", body="Stagedco\n\nDiskco\n\nLocalco\n\nenv7co\n\nRecordco\n\nBrokenco")
+    assert repo.codes("leak") == ["leak.term"] * 6
+
+
+def test_a_gate_that_cannot_look_exits_2(repo, monkeypatch):
+    repo.write("brain/denylist.txt", "re:Zorvane(\n")
+    said = repo.scar("check", code=2).err
+    assert "denylist.txt:1" in said and "Zorvane" not in said
+    repo.write("brain/denylist.txt", "Zorvané".encode("cp1252"))
+    assert "UTF-8" in repo.scar("leak", code=2).err
+    (repo.root / "brain/denylist.txt").unlink()
+    assert "missing" in repo.scar("leak", code=2).err
+    repo.write("brain/denylist.txt", "")
+    assert "No such file" in repo.scar("leak", "nowhere", code=2).err
+    monkeypatch.setenv("SCAR_DENYLIST", "nowhere.txt")
+    assert "SCAR_DENYLIST" in repo.scar("leak", code=2).err
+
+
+def test_twenty_words_of_a_record_block_unless_it_quotes_the_lesson(repo):
+    words = PROSE.split()
+    repo.lesson("a", body=" ".join(words[:20]).upper())
+    repo.lesson("b", body=" ".join(words[3:22]))
+    repo.scar("leak", code=0)
+    repo.record("r", body=f"## What happened\n{PROSE}")
+    assert [f["path"] for f in repo.json("leak")["findings"]] == ["brain/lessons/a.md"]
+    repo.record("r", body=f"## What happened\n{PROSE}", quotes=["a"])
+    repo.scar("leak", code=0)
+    repo.record("r", body=f"## What happened\n```\n{PROSE}\n```")
+    repo.scar("leak", code=0)
+
+
+def test_the_allowlist_extends(repo):
+    repo.lesson("a", body="Write to help@corp.io.")
+    assert repo.codes("leak") == ["leak.email"]
+    repo.write("scar.toml", "[leak]\nallow_emails = ['*@corp.io']\n")
+    repo.scar("leak", code=0)
+
+
+def test_any_folder_as_public_text(repo):
+    repo.write("../talk/zorvane notes.txt", "Fine.\nAt Zorvane.")
+    findings = repo.json("leak", repo.root.parent / "talk", code=1)["findings"]
+    assert [(f["path"], f["line"]) for f in findings] == [("talk/[redacted]", n) for n in (1, 2)]
+
+
+def test_what_a_public_repository_may_not_hold(repo):
+    repo.write("scar.toml", 'repository = "public"\n')
+    repo.record("r", private_terms=["Quillmarsh"], body=f"## Fix\n{PROSE}")
+    repo.lesson("a", visibility="private")
+    repo.lesson("b", body=PROSE, scope="zorvane")
+    assert repo.codes("leak") == [
+        "leak.private-lesson",
+        "leak.private-terms",
+        "leak.term",
+        "leak.term",
+        "leak.tracked-denylist",
+    ]
+
+
+def test_a_fork_with_no_denylist_passes_with_a_warning(repo):
+    repo.write("scar.toml", 'repository = "public"\n')
+    (repo.root / "brain/denylist.txt").unlink()
+    assert repo.codes("check", severity="warning", code=0) == ["leak.no-denylist"]
+
+
+def test_local_state_may_not_be_committed(repo):
+    repo.write(".scar/local/denylist.txt", "Localco\n")
+    repo.git("add", "-f", ".")
+    assert repo.codes("leak", "--staged") == ["leak.tracked-state"]
