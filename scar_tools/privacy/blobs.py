@@ -8,14 +8,15 @@ from functools import lru_cache
 from scar_tools.privacy.folding import DIGITS, LOWER, UPPER, class_table, classify
 from scar_tools.privacy.views import Piece, View
 
-_BASE64 = class_table(A=UPPER, a=LOWER + DIGITS + "+/-_")
+_BASE64 = class_table(A=UPPER + DIGITS, a=LOWER + "+/-_")
 _HEX = class_table(h=DIGITS + "abcdefABCDEF", s=" :-")
 _STANDARD = bytes.maketrans(b"-_", b"+/")
 _NEXT_LINE = r"=?[ \t\"'\\+,]{0,4}\r?\n[ \t>#\"']{0,80}([\w+/-]+)"
 _SHORTEST = 6
 _LONG = 16  # from here a run may be wrapped, or start with something that is not base64
 _INFLATED = 1 << 20
-_UNREADABLE = "\x00-\x08\x0e-\x1a\x1c-\x1f\x7f-\x9f\ufffd"
+_UNREADABLE = "[\x00-\x08\x0e-\x1a\x1c-\x1f\x7f-\x9f\ufffd]"
+_STRETCH = f"[^{_UNREADABLE[1:]}{{12,}}"
 
 
 def decode_blobs(view: View) -> View | None:
@@ -32,8 +33,8 @@ def decode_blobs(view: View) -> View | None:
 def _base64_blobs(text: str) -> Iterator[tuple[int, int, str]]:
     classes = classify(text, _BASE64)
     end = 0
-    # Encoded text always has capitals close together, which prose seldom has.
-    for match in re.finditer(rb"Aa{0,7}+A[Aa]*+", classes):
+    # Unlike a word, encoded text has a capital or a digit after its first character.
+    for match in re.finditer(rb"A(?<=[Aa]A)[Aa]*+", classes):
         if match.start() < end:
             continue
         start, end = classes.rfind(b".", 0, match.start()) + 1, match.end()
@@ -66,6 +67,11 @@ def _from_base64(run: str) -> str:
     for skip in range(4 if len(data) >= _LONG else 1):
         part = data[skip : len(data) - ((len(data) - skip) % 4 == 1)]
         texts.append(_readable(binascii.a2b_base64(part + b"==")))
+    # A value too short to stand out may be one segment of a path or an identifier.
+    segments = re.split("[/_-]", run)
+    for segment in segments if len(segments) > 1 else ():
+        if _SHORTEST <= len(segment) <= _LONG and not (segment[1:].islower() and segment.isalpha()):
+            texts.append(_from_base64(segment))
     return "\n\n".join(filter(None, texts))
 
 
@@ -90,9 +96,9 @@ def _readable(data: bytes) -> str:
     if len(data) >= 8 and data[1::2].count(0) * 5 >= len(data) * 2:
         data = data.decode("utf-16-le", "replace").encode()
     text = data.decode("utf-8", "replace")
-    if not re.search(f"[{_UNREADABLE}]", text):
+    if not re.search(_UNREADABLE, text):
         return text
-    return "\n\n".join(re.findall(f"[^{_UNREADABLE}]{{12,}}", text)) if len(text) > 12 else ""
+    return "\n\n".join(re.findall(_STRETCH, text)) if len(text) > 12 else ""
 
 
 def _inflate(data: bytes) -> bytes:

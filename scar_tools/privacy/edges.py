@@ -6,8 +6,8 @@ from scar_tools.privacy.folding import fold, is_invisible, is_unspaced, script
 from scar_tools.privacy.spellings import starts_word
 
 _STYLE = r"(?i:b|i|u|s|em|strong|mark|span|code|del|ins|kbd|small|wbr)"
-_MARK = rf"(?:\*{{1,3}}|~~|==|`|\]\([^()\s]{{0,70}}\)(?=[a-z])|</?{_STYLE}(?: [^<>]{{0,60}})?/?>)"
-_MARK_ENDS = "*~=`<>]"
+_MARK = rf"(?:\*{{1,3}}|~~|`|\]\([^()\s]{{0,70}}\)(?=[a-z])|</?{_STYLE}(?: [^<>]{{0,60}})?/?>)"
+_MARK_ENDS = "*~`<>]"
 _REACH = 80
 # Endings that leave a name a name: what gets run on to it in a host or bucket, and case endings.
 _ENDINGS = {"prod", "dev", "staging", "stg", "qa", "uat", "corp", "inc", "db", "api", "app", "hq"}
@@ -63,7 +63,8 @@ def is_noise(text: str, start: int, end: int) -> bool:
     if len(word) > max(6, end - start + 2) and re.fullmatch(r"[0-9a-f]+|[0-9A-F]+", word):
         return True
     around = f"{left} {right}"
-    if len(around) < (14 if len(word) > end - start else 40):
+    # The more the span looks like a word of its own, the more it takes to call it chance.
+    if len(around) < (40 if len(word) == end - start else 24 if text[start:end].istitle() else 11):
         return False
     capitals = sum(map(str.isupper, around)) / len(around)
     pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+", around)

@@ -24,6 +24,7 @@ _MOJIBAKE = "[Â-ï](?:(?<=[à-ï])[{0}]{{2}}|(?<![à-ï])[{0}])".format(
 )
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t", "e": "\x1b", "f": " ", "v": " ", "b": " ", "s": " "}
 _COMMON_ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'"}
+DEEPEST = 6  # layers
 _REACH = 40  # no single escape is longer
 
 
@@ -39,6 +40,14 @@ def unescape(view: View) -> View:
     if any("Â" <= char <= "ï" for char in beyond_ascii(view.text)):
         view = view.rewrite(_MOJIBAKE, _mojibake)
     return view
+
+
+def fully_unescaped(text: str) -> str:
+    """The text under all its layers of escapes."""
+    view = View(text)
+    for _ in range(DEEPEST):
+        view = unescape(view)
+    return view.text
 
 
 def unescape_backslashes(view: View) -> View:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from scar_tools.privacy.blobs import decode_blobs
 from scar_tools.privacy.documents import Form
 from scar_tools.privacy.escapes import (
+    DEEPEST,
     touches_escape,
     unescape,
     unescape_backslashes,
@@ -14,7 +15,6 @@ from scar_tools.privacy.escapes import (
 from scar_tools.privacy.markup import strip_highlighting
 from scar_tools.privacy.views import Span, View
 
-_ESCAPE_DEPTH = 6
 _BLOB_DEPTH = 3
 
 
@@ -43,7 +43,7 @@ def layers(text: str, form: Form) -> Iterator[Layer]:
 
 
 def _peel(view: View, blob_depth: int) -> Iterator[Layer]:
-    for _ in range(_ESCAPE_DEPTH):
+    for _ in range(DEEPEST):
         inner = unescape(view)
         if inner is view:
             break

@@ -13,10 +13,11 @@ _ATTRIBUTES = r"""(?:\s(?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+)?/?>"""
 # A literal that gates each pattern, the pattern, and what it leaves. Only markup that holds
 # letters is here: matching skips punctuation anyway. Block tags stay, and so keep words apart.
 _HIDDEN = (
-    ("<!--", r"<!--[^<>]*+>", ""),
-    ("<", r"<(?i:br)\s?/?>(?:\r?\n)?", "\n"),
-    ("</", rf"</?(?:{_INLINE}|{_INLINE.upper()}){_ATTRIBUTES}", ""),
+    ("<!--", r"<!--(?:[^<-]++|-(?!->))*+-->", ""),
+    ("<", rf"<(?i:br){_ATTRIBUTES}(?:\r?\n)?", "\n"),
+    ("</", rf"</?(?i:{_INLINE}|[a-z]++-[a-z-]++){_ATTRIBUTES}", ""),
     ("<w", r"<wbr ?/?>", ""),
+    ("![", r"!\[[^\[\]\n]*+\]\([^()\n]*+\)", ""),
     ("](", r"\]\((?:[^()\n]++|\([^()\n]*+\))*+\)", ""),
     ("][", r"\]\[[^\[\]\n]*+\]", ""),
     ("[^", r"\[\^[^\[\]\s]++\]", ""),

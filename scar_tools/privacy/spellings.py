@@ -4,6 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from scar_tools.privacy.escapes import fully_unescaped
 from scar_tools.privacy.folding import fold, is_invisible, squeeze
 
 _WRITTEN_OUT = {"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "đ": "dj", "ð": "dh"}
@@ -20,8 +21,12 @@ class Spelling(NamedTuple):
 def spellings(term: str) -> list[Spelling]:
     """The term itself, then forms that differ in letters: `&` as "and", ü as "ue", -y as -ies."""
     forms = [unicodedata.normalize("NFC", term)]
+    if any(mark in term for mark in "%&\\="):  # listed as it was pasted, from a URL or a log
+        forms.append(fully_unescaped(term))
+    if "'s " in term or "’s " in term:
+        forms.append(re.sub("['’]s ", " ", forms[0]))
     if "&" in term or "+" in term or "＆" in term:
-        forms.append(re.sub(r"(?<=\w)\s*[&+＆]\s*(?=\w)", " and ", forms[0]))
+        forms.append(re.sub(r"(?<=\w)\s*[&+＆]\s*(?=\w)", " and ", forms[-1]))
     elif " and " in term.lower():
         forms.append(re.sub(r"(?i) and ", " & ", forms[0]))
     if not term.isascii():
@@ -30,7 +35,8 @@ def spellings(term: str) -> list[Spelling]:
             forms.append(forms[0].translate(_TO_HIRAGANA))
     if len(term) >= 4 and term[-1] in "yY" and term[-2].lower() not in "aeiou":
         forms += [form[:-1] + "ies" for form in forms]
-    distinct = {squeeze(form): form for form in reversed(forms)}
+    # Composing can also reorder marks, so the term as typed is a spelling too.
+    distinct = {squeeze(form): form for form in reversed([*forms, term])}
     return [Spelling(form, letters) for letters, form in distinct.items() if letters]
 
 

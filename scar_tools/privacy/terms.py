@@ -118,16 +118,24 @@ def _match(text: str, start: int, spelling: Spelling) -> int | None:
     own = joints(spelling.text)
     if not _gaps_fit(text, start, gaps, own, spelling.letters):
         return None
-    # An edge needs a boundary unless the word at that edge is distinctive by itself.
-    cuts = [gap.letters for gap in gaps if text[gap.start : gap.end].strip(_STYLING)]
-    if size >= 2 * DISTINCTIVE and not any(text[gap.start].isspace() for gap in gaps):
-        cuts = []
-    first, last = (cuts[0], size - cuts[-1]) if cuts else (size, size)
+    first, last = _edge_words(text, gaps, spelling.letters)
     if first < DISTINCTIVE and not clean_start:
         return None
     if last < DISTINCTIVE and not ends_cleanly(text, start, end, size):
         return None
     return None if size < DISTINCTIVE and is_noise(text, start, end) else end
+
+
+def _edge_words(text: str, gaps: list[Gap], letters: str) -> tuple[int, int]:
+    """How many letters vouch for the start and for the end, in place of a word boundary."""
+    size = len(letters)
+    cuts = [gap.letters for gap in gaps if text[gap.start : gap.end].strip(_STYLING)]
+    in_prose = any(text[gap.start].isspace() for gap in gaps)
+    if in_prose and letters.isascii():
+        return 0, 0  # Station Nine is not in "workstation nine"
+    if not cuts or (size >= 2 * DISTINCTIVE and not in_prose):
+        return size, size
+    return cuts[0], size - cuts[-1]
 
 
 def _walk(text: str, start: int, size: int) -> tuple[int, list[Gap]]:
@@ -176,7 +184,10 @@ def _may_split(text: str, start: int, gap: Gap, letters: str, gaps: int) -> bool
     if gaps == size - 1 and size > 2:  # every letter on its own
         return size > 4 or (between == "." and text[start].isupper())
     if size < 5:
-        return between.rstrip() == "-" and "\n" in between
-    if "\n" in between or not any(map(str.isspace, between)):
+        return between.startswith(("-\n", "-\r"))
+    if between.startswith(("-\n", "-\r")) or not any(map(str.isspace, between)):
         return size >= DISTINCTIVE or not set(between) & set("'’(,")
-    return size > DISTINCTIVE or (text[start].isupper() and text[gap.end].isupper())
+    named = text[start].isupper() and text[start + 1].islower()
+    if "\n" in between:
+        return size >= DISTINCTIVE or named
+    return size > DISTINCTIVE + 3 * (gaps - 1) or (named and text[gap.end].isupper())
