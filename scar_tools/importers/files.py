@@ -45,9 +45,10 @@ def walk(top: str, exclude: Collection[str] = (), depth: int = 1_000) -> Iterato
             elif entry.is_symlink():
                 if path.lower().endswith((".md", ".jsonl")):
                     yield File(path, entry.path, "a link; import the file that it points to")
-            elif entry.is_dir() and entry.name not in _NOT_ENTERED:
-                if path.count("/") < depth and entry.path not in excluded:
-                    folders.append((f"{path}/", entry.path))
+            elif entry.name in _NOT_ENTERED or entry.path in excluded:
+                continue
+            elif entry.is_dir() and path.count("/") < depth:
+                folders.append((f"{path}/", entry.path))
 
 
 def printable(name: str) -> str:
@@ -55,11 +56,18 @@ def printable(name: str) -> str:
     return name.encode("utf-8", "replace").decode()
 
 
+def size_problem(location: str) -> str:
+    try:
+        return "is over 50 MiB; split it" if os.path.getsize(location) > LARGEST else ""
+    except OSError as error:
+        return f"cannot be read: {error.strerror}"
+
+
 def text_of(location: str) -> str:
     """The whole text. A ScarError gives the reason, and never the location."""
+    if problem := size_problem(location):
+        raise ScarError(problem)
     try:
-        if os.path.getsize(location) > LARGEST:
-            raise ScarError("is larger than 50 MiB; split it")
         with open(location, "rb") as file:
             return _decode(file.read())
     except OSError as error:

@@ -29,6 +29,7 @@ class Format(NamedTuple):
     folder: str  # a regular expression for the name of the folder that it usually lives in
     detect: Callable[[str, str], bool]
     read: Callable[[str, str], list[Found]]
+    whole: bool = False  # a file is one entry
 
     def home(self, path: str) -> str:
         """The part of `path` that ends in this format's usual folder, if any."""
@@ -40,8 +41,8 @@ class Format(NamedTuple):
 FORMATS = (
     Format("jsonl", JSON_LINES, "", jsonl.detect, jsonl.read),
     Format("mulch", JSON_LINES, r"\.mulch/expertise", mulch.detect, mulch.read),
-    Format("scars", MARKDOWN, r"\.scars", scar_cli.detect, scar_cli.read),
-    Format("solutions", MARKDOWN, "solutions", solutions.detect, solutions.read),
+    Format("scars", MARKDOWN, r"\.scars", scar_cli.detect, scar_cli.read, whole=True),
+    Format("solutions", MARKDOWN, "solutions", solutions.detect, solutions.read, whole=True),
     Format("learnings", MARKDOWN, r"\.learnings", learnings.detect, learnings.read),
     Format("scar-registry", MARKDOWN, "scars", scar_registry.detect, scar_registry.read),
     Format(
@@ -50,6 +51,7 @@ FORMATS = (
         r"[^/]*post[-_]?mortems?|incidents",
         postmortems.detect,
         postmortems.read,
+        whole=True,
     ),
     Format("lessons-md", PROSE, "", lessons_md.detect, lessons_md.read),
 )

@@ -13,7 +13,7 @@ _HAPPENED = ("summary", "problem", "symptom", "context", "timeline")
 
 
 def record_of(title: str, date: str, parts: Parts, *, skip_lines: int = 0) -> Record:
-    """A record that holds all of the text: its parts under Scar's headings, then whatever is left."""
+    """A record with all of the text: its parts under Scar's headings, then what is left."""
     happened = parts.outermost(*_HAPPENED)
     cause = parts.outermost("cause")
     fix = parts.outermost("fix") or parts.outermost("rule", "follow-up", "prevention")
@@ -31,7 +31,7 @@ def record_of(title: str, date: str, parts: Parts, *, skip_lines: int = 0) -> Re
 def record_from(
     title: str, date: str, *, happened: str, cause: str = "", fix: str = "", rest: str = ""
 ) -> Record:
-    """A section that the source lacks stays empty, so the record is not evidence until it is filled."""
+    """A section that the source lacks stays empty, and until it is filled this is no evidence."""
     body = record_body(happened, cause, fix) + (f"\n\n## Other notes\n\n{rest}" if rest else "")
     return Record(title, "", title, date, happened=happened, cause=cause, fix=fix, body=body)
 

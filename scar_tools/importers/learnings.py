@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from scar_tools.importers import header as headers
 from scar_tools.importers import lessons_md
 from scar_tools.importers.entry import Entry, Found, Skip, unique, with_note
-from scar_tools.importers.incident import joined, lesson_of, record_of
+from scar_tools.importers.incident import ADVICE, joined, lesson_of, record_of
 from scar_tools.importers.outline import Outline
 from scar_tools.importers.parts import Parts
 from scar_tools.importers.prose import gist, is_placeholder, plain, stem, title_from, unslug
@@ -16,11 +16,14 @@ from scar_tools.importers.when import date_in
 _ID = r"(ERR|LRN|FEAT|OBS)[-_](?:\d|YYYY)[\w-]*"
 _HEADING = re.compile(rf" {{0,3}}(#{{1,4}}) +\**\[?({_ID})\]?\**[ :：—–-]*(.*)", re.IGNORECASE)
 _FIELD = re.compile(r"^[- ]*\*\*(logged|r/c/d|date)", re.IGNORECASE | re.MULTILINE)
+_STARTER = re.compile(r"(ERR|LRN|FEAT)-(YYYY|XXX)|\*\*(Categories|Statuses)\*\*")
 _OBSERVATION = re.compile(r"OBS[-_]\d", re.IGNORECASE)
 
 
 def detect(text: str, path: str) -> bool:
     if _OBSERVATION.match(stem(path)) and "observations/" in path.lower():
+        return True
+    if stem(path).upper() in ("LEARNINGS", "ERRORS") and _STARTER.search(text):
         return True
     if not any(map(_HEADING.match, text.split("\n"))):
         return False
@@ -39,7 +42,7 @@ def read(text: str, path: str) -> list[Found]:
     outline = Outline(text)
     starts = list(_entry_lines(outline))
     if not starts:
-        return lessons_md.read(text, path) if _has_own_sections(outline) else []
+        return _without_ids(text, path)
     found = list(_free_form(outline.cut(0, starts[0])))
     for start, end in zip(starts, [*starts[1:], len(outline.lines)], strict=True):
         found += _entry(outline.lines[start], Outline("\n".join(outline.lines[start + 1 : end])))
@@ -58,11 +61,17 @@ def _entry_lines(outline: Outline) -> Iterator[int]:
                     yield number
 
 
-def _has_own_sections(outline: Outline) -> bool:
-    """A file that is still the tool's starter text has a title and instructions, and no more."""
-    dated = any(date_in(block.text[:40]) for block in outline.blocks)
-    lines = "\n".join(outline.lines)
-    return dated or not re.search(r"(ERR|LRN|FEAT)-(YYYY|XXX)|\*\*(Categories|Statuses)\*\*", lines)
+def _without_ids(text: str, path: str) -> list[Found]:
+    """In the tool's starter text, what is neither dated nor advice only explains the file."""
+    found = lessons_md.read(text, path)
+    if not _STARTER.search(text):
+        return found
+    lessons = ((one, one.lesson) for one in found if isinstance(one, Entry) and one.lesson)
+    return [
+        one
+        for one, lesson in lessons
+        if lesson.created or any(Parts(Outline(lesson.body)).having(*ADVICE))
+    ]
 
 
 def _free_form(outline: Outline) -> Iterator[Found]:

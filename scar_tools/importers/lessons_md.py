@@ -27,11 +27,15 @@ NAMES = (
     r"lessons(?![-_ ]?(?:\d|plan))|lesson[-_ ]learn|learnings|gotchas|pitfalls|mistakes|footguns"
     r"|lektionen|lecciones|leçons|lições|教训|教訓|踩坑|교훈|уроки"
 )
-_NAMED = re.compile(rf"(?<![a-z])(?:{NAMES})", re.IGNORECASE)
-_FOLDER = re.compile(r"(?:^|/)(?:\.?learnings|lessons[-_ ]learn(?:ed|t))/", re.IGNORECASE)
+_NAMED = re.compile(rf"(?<![a-z])(?:{NAMES})(?![-_ ](?:researcher|agent|skill))", re.IGNORECASE)
+_FOLDER = re.compile(
+    r"(?:^|/)(?:\.?learnings|tasks/lessons|lessons[-_ ]learn(?:ed|t))/", re.IGNORECASE
+)
 _ABOUT_THE_FILE = re.compile(
-    r"\W*((entry |lesson |append )?(format|template)s?( for .*)?|how to (use|add)( this \w+| an? \w+"
-    r"| lessons| entries)?|usage|instructions|(table of )?contents|index|toc|vorlage|plantilla"
+    r"\W*((entry |lesson |append )?(format|template)s?( for .*)?"
+    r"|how to (use|add)( this \w+| an? \w+"
+    r"| lessons| entries)?|usage"
+    r"|instructions|(table of )?contents|index|toc|vorlage|plantilla"
     r"|(条目|记录)?格式|模板|目录|目錄|目次|テンプレート|フォーマット|목차)\W*",
     re.IGNORECASE,
 )
@@ -55,13 +59,24 @@ def read(text: str, path: str) -> list[Found]:
     name = headers.first(header, "title") or unslug(stem(path))
     if len(sections) == 1 and sections[0].level == 1 and not gist(lead):
         name, outline = plain(sections[0].heading), sections[0].content
-    # In a folder of lessons, a file with a name of its own is one lesson.
-    one_of_many = _FOLDER.search(path) and not _NAMED.search(f"{name} {stem(path)}")
-    if _has_fields(outline) or (one_of_many and without_date(name) and not outline.headings):
+    if _has_fields(outline, whole_file=True) or _is_one_of_many(name, outline, path):
         date = date_in(headers.first(header, "date", "created"), stem(path))
         whole = Outline(with_note(outline.text, header))
         return [entry_of(Piece(name, whole), date)]
+    if [block.kind for block in outline.blocks if block.kind != "rule"] == ["paragraph"]:
+        text = outline.text
+        if lead.text == "" and "\n" not in text and not date_in(text) and not label_of(text):
+            return [Skip("", "only a title and its introduction")]
     return list(walk("", outline, date_in(stem(path))))
+
+
+def _is_one_of_many(name: str, outline: Outline, path: str) -> bool:
+    """In a folder of lessons, a file with a name of its own is one lesson, unless it is a list."""
+    if not _FOLDER.search(path) or _NAMED.search(f"{name} {stem(path)}") or not without_date(name):
+        return False
+    if stem(path).upper() == "ERRORS":
+        return False
+    return bool(date_in(stem(path))) or (not outline.headings and is_one_entry(name, outline))
 
 
 def walk(heading: str, content: Outline, date: str = "", group: str = "") -> Iterator[Found]:
@@ -111,13 +126,16 @@ def entry_of(piece: Piece, date: str, group: str = "") -> Found:
     return Entry(piece.name or title, lesson if lesson.action or not record else None, record)
 
 
-def _has_fields(content: Outline) -> bool:
+def _has_fields(content: Outline, *, whole_file: bool = False) -> bool:
     """Whether its sub-headings are the parts of one entry, rather than entries or groups."""
     headings = [section.heading for section in content.split()[1]]
     roles = [role_of(heading) for heading in headings if is_field_name(heading)]
+    if any(heading.lower().endswith(("mistakes", "problems")) for heading in headings):
+        return False
+    if not whole_file and {"problem", "symptom", "cause"} & set(roles):
+        return True
     told = {"summary", "problem", "symptom", "cause", "context", "fix"} & set(roles)
-    plural = any(heading.lower().endswith(("mistakes", "problems")) for heading in headings)
-    return bool(told) and not plural and len(roles) * 2 >= len(headings) and len(set(roles)) > 1
+    return bool(told) and len(roles) * 2 >= len(headings) and len(set(roles)) > 1
 
 
 def _states_advice(content: Outline) -> bool:

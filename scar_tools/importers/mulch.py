@@ -1,4 +1,4 @@
-"""mulch's `.mulch/expertise/DOMAIN.jsonl`. A failure is a record too; the other types are lessons."""
+"""mulch's `.mulch/expertise/DOMAIN.jsonl`. Each row is a lesson, and a failure a record too."""
 
 import re
 
@@ -16,7 +16,8 @@ _MAPPED = {*_TEXT_KEYS, "resolution", "title", "tags"}
 # What orchestrators log into mulch by themselves.
 _NOISE = re.compile(
     r"Agent: .*\nCapability: |Merge conflict (resolved|failed) at tier "
-    r"|File \S+ (was )?(edited|modified) \d+ times|Session tool profile: |Agent \S+ encountered \d+ error"
+    r"|File \S+ (was )?(edited|modified) \d+ times|Session tool profile: "
+    r"|Agent \S+ encountered \d+ error"
 )
 
 

@@ -20,8 +20,10 @@ _COLLECTION = re.compile(
 )
 _ABOUT_THE_FILE = re.compile(
     r"this (file|document|log|list)|^\W*((\w+ )?format|categories|last updated|updated?)\b"
-    r"|\b(add|append|record|log|review|read)\w* .{0,30}\b(entr(y|ies)|lessons?|here|session start)\b"
-    r"|\bno \w+( \w+)? yet|YYYY|^\W*(lessons|patterns|corrections|mistakes)\b|本文件|此文件|暂无",
+    r"|\b(add|append|record|log|review|read)\w* .{0,30}"
+    r"\b(entr(y|ies)|lessons?|here|session start)\b"
+    r"|\bno \w+( \w+)? yet|YYYY"
+    r"|^\W*(lessons|patterns|corrections|mistakes)\b|本文件|此文件|暂无",
     re.IGNORECASE,
 )
 
@@ -129,7 +131,7 @@ def _paragraph(text: str, run: list[Block], *, plain_too: bool) -> Iterator[Piec
 
 
 def _row(columns: tuple[str, ...], cells: tuple[str, ...]) -> Iterator[Piece]:
-    """A table row as labelled lines. Without a title column or advice, its longest cell names it."""
+    """A row as labelled lines. With no column of titles or advice, its longest cell names it."""
     named = [(plain(name), cell) for name, cell in zip(columns, cells, strict=False) if cell]
     if all(is_placeholder(cell) or cell.isdigit() for _, cell in named):
         return

@@ -47,7 +47,9 @@ class Item:
 
 def items_of(entry: Entry, source: str, place: str) -> list[Item]:
     found: list[Item] = []
-    for model in filter(None, (entry.record, entry.lesson)):
+    for model in (entry.record, entry.lesson):
+        if model is None:
+            continue
         # Only what is set counts, so that a key added to the model later changes no digest.
         stated = [(k, v) for k, v in model._asdict().items() if v and k not in ("id", "source")]
         stamp = Stamp(place, digest(entry.key), digest(repr(stated)), "")
@@ -150,7 +152,7 @@ def _pair_with_originals(items: list[Item], brain: Brain) -> None:
 def _names(item: Item) -> Iterator[str]:
     """Ids to try. They depend on the source alone, so a dry run shows the real ones."""
     model = item.model
-    wanted = redact(model.id)  # a slug would carry a credential past the write path
+    wanted = redact(model.id)  # as a slug, one in a file name would pass the write path
     if isinstance(model, Record):
         name = "-".join(filter(None, [model.date, short_slug(wanted, 40)])) or "record"
     else:

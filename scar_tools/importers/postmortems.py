@@ -9,7 +9,7 @@ from scar_tools.importers.header import Header, first, listed
 from scar_tools.importers.incident import joined, lesson_of, record_of
 from scar_tools.importers.outline import Outline
 from scar_tools.importers.parts import Parts
-from scar_tools.importers.prose import gist, is_placeholder, plain, stem, unslug
+from scar_tools.importers.prose import gist, is_placeholder, plain, stem, title_from, unslug
 from scar_tools.importers.vocabulary import role_of
 from scar_tools.importers.when import date_in
 
@@ -20,21 +20,23 @@ NAMES = (
 _NAMED = re.compile(rf"(?<![a-z])(?:{NAMES})(?![a-z])", re.IGNORECASE)
 _PREFIX = re.compile(rf"(?:incident )?(?:{NAMES}) ?[:：—–-] ?(?=\S)", re.IGNORECASE)
 _GUIDE = re.compile(r"\b(guide(lines?)?|process|policy|playbook|runbook|how to)\b", re.IGNORECASE)
-_LABEL = re.compile(r"^(?:#{1,4} +|\*\*)([^*\n]{1,80})|^(\w[^\n]{0,60})\n(?:---|===)", re.MULTILINE)
+_HEADING = re.compile(r"^#{1,4} +(.{1,80})|^(\w.{0,60})\n(?:---|===)", re.MULTILINE)
+_BOLD = re.compile(r"^\*\*([^*\n]{1,80})", re.MULTILINE)
 _BLANK = re.compile(r"(?i)\b(yyyy|20xx)-mm-dd|\[(date|name|title|owner|item)[^\]\n]{0,30}\](?!\()")
 
 
 def detect(text: str, path: str) -> bool:
     """The sections of a postmortem; fewer will do where it also calls itself one."""
-    labels = [heading or underlined for heading, underlined in _LABEL.findall(text)]
-    roles = set(map(role_of, labels))
-    title = first(headers.split(text)[0], "title") or "".join(labels[:1])
+    headings = [marked or underlined for marked, underlined in _HEADING.findall(text)]
+    roles = set(map(role_of, headings))
+    title = first(headers.split(text)[0], "title") or "".join(headings[:1])
     if {"timeline", "cause"} <= roles and roles & {"lesson", "follow-up", "fix", "prevention"}:
         return True
     if _GUIDE.search(f"{title} {stem(path)}") and not date_in(path, title):
         return False
     if not _NAMED.search(f"{'/'.join(path.split('/')[-3:])} {title}"):
         return False
+    roles |= set(map(role_of, _BOLD.findall(text)))
     return bool(roles & {"timeline", "cause"} or date_in(stem(path), title))
 
 
@@ -42,16 +44,13 @@ def read(text: str, path: str) -> list[Found]:
     header, body = headers.split(text)
     outline = Outline(body)
     parts = Parts(outline, titled=True)
-    title = first(header, "title") or plain(outline.title)
-    title = title if not _NAMED.fullmatch(title) else ""
-    title = _PREFIX.sub("", title, count=1) if _PREFIX.match(title) else title
-    title = title or unslug(stem(path))
+    title = _title(first(header, "title") or plain(outline.title), outline, stem(path))
     date = _date(header, parts, f"{stem(path)} {title}")
     if not any(block.kind != "heading" for block in outline.blocks):
         return [Skip("", "no text")]
     if not date and (_BLANK.search(text) or is_placeholder(title)):
         return [Skip("", "a template")]
-    if not date and (_GUIDE.search(title) or not any(part.role for part in parts.all)):
+    if not date and (_GUIDE.search(title) or not (header or any(part.role for part in parts.all))):
         return [Skip("", "not the report of an incident")]
     opens_with_title = outline.title and outline.blocks[0].kind == "heading"
     record = record_of(
@@ -68,6 +67,14 @@ def read(text: str, path: str) -> list[Found]:
     lesson = lesson_of(title, date, parts, joined(learned))
     lesson = lesson._replace(action=action, tags=unique([*listed(header, "tags"), *lesson.tags]))
     return [Entry("", lesson, record)]
+
+
+def _title(stated: str, outline: Outline, name: str) -> str:
+    """Without the word "postmortem", which says nothing of this one."""
+    if stated and not _NAMED.fullmatch(stated):
+        return _PREFIX.sub("", stated, count=1) if _PREFIX.match(stated) else stated
+    has_words = not re.fullmatch(r"[\da-f_-]+|readme|index|postmortem", name, re.IGNORECASE)
+    return (unslug(name) if has_words else title_from(gist(outline))) or name
 
 
 def _date(header: Header, parts: Parts, name: str) -> str:

@@ -16,7 +16,8 @@ _SENTENCE_END = re.compile(
 _CODE_OR_MARK = re.compile(r"(`[^`]*`)|(?<!/)\*\*(?!/)|!?\[([^\[\]]+)\]\([^()\s]*\)")
 _POINTER = re.compile(r"(?:Files?|Location|Path|PR|Commit): .{0,120}")
 _PLACEHOLDER = re.compile(
-    r"[\W_]*(n/?a|none( yet)?|tb[dc]|todo|unknown|x{3,}|\[[^\]]*\]|<[^>]*>|\{[^}]*\}+|无|無|暂无|なし)?[\W_]*",
+    r"[\W_]*(n/?a|none( yet)?|tb[dc]|todo|unknown|x{3,}"
+    r"|\[[^\]]*\]|<[^>]*>|\{[^}]*\}+|无|無|暂无|なし)?[\W_]*",
     re.IGNORECASE,
 )
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.layout import MAX_FILE_BYTES
 from scar_tools.brain.model import Lesson
 from scar_tools.brain.writer import Writer
 from scar_tools.errors import ScarError
@@ -16,6 +17,7 @@ from scar_tools.importers.report import Report, Skipped
 from scar_tools.importers.sources import Source
 from scar_tools.importers.stamps import Places
 from scar_tools.importers.store import Store
+from scar_tools.privacy.credentials import redact
 from scar_tools.progress import progress
 
 
@@ -26,7 +28,7 @@ def import_path(
     report = Report()
     places = Places(target, brain.project.root)
     found = sources.find(target, BY_NAME.get(format), _own_folders(brain, target))
-    items = list(_items(found, places, report))
+    items = list(_items(found, places, brain, report))
     writer = Writer(brain, durable=False, dry_run=dry_run)
     if public:
         writer.admission.leaks  # noqa: B018 (a missing denylist stops the run before it writes)
@@ -52,22 +54,26 @@ def _own_folders(brain: Brain, target: str) -> list[str]:
     return [own, brain.project.location(paths.out)]
 
 
-def _items(found: list[Source], places: Places, report: Report) -> Iterator[Item]:
+def _items(found: list[Source], places: Places, brain: Brain, report: Report) -> Iterator[Item]:
     for source in progress(found, "Reading"):
         path, place = source.file.path, places.of(source.file.location)
-        for entry in _read(source):
+        for entry in _read(source, brain.settings.leak.allow_credentials):
             if isinstance(entry, Skip):
                 report.skipped.append(Skipped(path, entry.reason, entry.key))
             else:
                 yield from items_of(entry, path, place)
 
 
-def _read(source: Source) -> list[Found]:
+def _read(source: Source, not_secret: tuple[str, ...]) -> list[Found]:
     """At least one result, so that every file is accounted for."""
     if source.format is None:
         return [Skip("", source.file.problem)]
     try:
-        entries = source.format.read(text_of(source.file.location), source.file.path)
+        text = text_of(source.file.location)
+        if source.format.whole and len(text) > MAX_FILE_BYTES:
+            return [Skip("", "is over 1 MiB, the most that one entry may be; split it")]
+        # First, because a credential that is cut short or taken from its label is hard to know.
+        entries = source.format.read(redact(text, not_secret), source.file.path)
     except ScarError as error:
         return [Skip("", str(error))]
     except RecursionError:

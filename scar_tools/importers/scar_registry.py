@@ -1,4 +1,4 @@
-"""Scar Registry's `scars/`: a scar is a record and a lesson; meta-scars and strengths are lessons."""
+"""Scar Registry's `scars/`: scars (a record and a lesson each), meta-scars and strengths."""
 
 import re
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from scar_tools.errors import ScarError
 from scar_tools.importers import lessons_md, postmortems
-from scar_tools.importers.files import File, head_of, printable, walk
+from scar_tools.importers.files import File, head_of, printable, size_problem, walk
 from scar_tools.importers.formats import BY_NAME, FORMATS, JSON_LINES, Format
 from scar_tools.importers.prose import stem
 from scar_tools.importers.when import date_in
@@ -131,4 +131,4 @@ def _source(
 
 
 def _left(file: File, reason: str) -> Source:
-    return Source(file._replace(problem=reason), None)
+    return Source(file._replace(problem=size_problem(file.location) or reason), None)

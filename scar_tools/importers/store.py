@@ -134,10 +134,11 @@ class Store:
 
     def _refuse_named_source(self, item: Item, fields: Fields) -> None:
         """A file that is kept under a client's name is about that client, whatever it says."""
-        if fields.get("visibility") == "public":
-            if hits := self.writer.admission.leaks.scanner.scan(item.source, TERMS):
-                message = f"its source's path {hits[0].message}"
-                raise Rejected([Finding(item.source, 1, "leak.path", ERROR, message)])
+        if fields.get("visibility") != "public":
+            return
+        if hits := self.writer.admission.leaks.scanner.scan(item.source, TERMS):
+            message = f"its source's path {hits[0].message}"
+            raise Rejected([Finding(item.source, 1, "leak.path", ERROR, message)])
 
     def _restamp(self, item: Item, path: str) -> None:
         """Redaction, or an edit in place, can leave other text than the stamp was made for."""

@@ -8,7 +8,8 @@ _WORDS = {
     "date": "date|logged|created|recorded|datum|fecha|data$|incident date|occurred"
     "|日期|日付|発生日|发生时间|發生時間|날짜|일시|дата",
     "tags": "tags?$|keywords?$|category$|area$|schlagworte|kategorie$|标签|標籤|タグ",
-    "timeline": "timeline|chronolog\\w*|sequence of events|zeitlicher ablauf|zeitleiste|cronolog\\w*"
+    "timeline": "timeline|chronolog\\w*|sequence of events|zeitlicher ablauf|zeitleiste"
+    "|cronolog\\w*"
     "|linha do tempo|タイムライン|時系列|経緯|时间线|時間線|時間軸|타임라인|хронология",
     "follow-up": "action items?|follow ups?|next steps|(corrective|preventi?a?t?ive) \\w+"
     "|ma(ß|ss)nahmen|アクションアイテム|再発防止|改进措施|改進措施|后续|행동 항목|재발 방지",
@@ -23,7 +24,8 @@ _WORDS = {
     "|key decisions?|what to do|do instead|instead|how to apply|(universal )?behaviou?ral change"
     "|correct (approach|pattern|behaviou?r)|regeln?|règles?|reglas?|regras?"
     "|规则|規則|正确做法|正確做法|ルール|규칙|правило",
-    "lesson": "(key )?(lessons?|learnings?|takeaways?)|what we learn\\w+|learned|lehren?|lektion\\w*"
+    "lesson": "(key )?(lessons?|learnings?|takeaways?)|what we learn\\w+|learned|lehren?"
+    "|lektion\\w*"
     "|erkenntnisse|leçons?|lecci\\w+|liç\\w+|教训|教訓|经验|經驗|学び|교훈|배운 점|урок\\w*|выводы",
     "prevention": "prevent\\w*|how to (avoid|prevent)|vermeidung|prévention|prevención"
     "|预防|預防|予防|예방",

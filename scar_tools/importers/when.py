@@ -9,7 +9,8 @@ _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _YEAR = r"(?:19|20)\d\d"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
 _DATE = re.compile(
-    rf"(?<!\d)(?:{_YEAR}(?:([-/.])(?:\d\d?|{_MONTH})\1\d\d?|[01]\d[0-3]\d| ?[年년] ?\d\d? ?[月월] ?\d\d?[日일]?)"
+    rf"(?<!\d)(?:{_YEAR}(?:([-/.])(?:\d\d?|{_MONTH})\1\d\d?|[01]\d[0-3]\d"
+    r"| ?[年년] ?\d\d? ?[月월] ?\d\d?[日일]?)"
     rf"|\d\d?([-/.])\d\d?\2{_YEAR}"
     rf"|{_DAY}(?: of)?[- ]{_MONTH}\.?,?[- ]{_YEAR}"
     rf"|\b{_MONTH}\.? {_DAY},? {_YEAR})(?!\d)",
@@ -21,7 +22,7 @@ _BRACKETED = re.compile(rf" ?[(（\[]\0{_TIME}[)）\]]|[ ,|—–-]{{1,6}}\0$")
 
 
 def date_in(*texts: str) -> str:
-    """The first whole date in any of `texts`. One that is ambiguous is left as text, not guessed."""
+    """The first whole date in any of `texts`. An ambiguous one is never guessed."""
     return next((date for text in texts for date in _dates(text)), "")
 
 

@@ -45,12 +45,23 @@ def test_failure_memory_entries_and_observations():
 
 def test_learnings_written_without_the_template_are_kept():
     text = (
-        samples.ERRORS
-        + "\n## 2026-04-07 — Warm the cache\n\n- **Category**: insight\n- **Lesson**: Do it at boot.\n"
+        samples.ERRORS + "\n## 2026-04-07 — Warm the cache\n\n- **Category**: insight\n"
+        "- **Lesson**: Do it at boot.\n"
     )
     assert learnings.read(text, "LEARNINGS.md")[-1].lesson.action == "Do it at boot."
     wish = "## [FEAT-20260101-001] dark_mode\n\n**Logged**: 2026-01-01\n"
     assert "feature request" in learnings.read(wish, "FEATURE_REQUESTS.md")[0].reason
+
+
+@pytest.mark.parametrize(
+    "starter",
+    [
+        "# Errors Log\n\nCommands that failed, and surprises.\n\n---\n",
+        "# Learnings\n\n**Statuses**: a | b\n\n## States\n\n| A | Use |\n|-|-|\n| a | Not done |\n",
+    ],
+)
+def test_a_starter_file_gives_no_lesson(starter):
+    assert all(isinstance(found, Skip) for found in learnings.read(starter, ".learnings/ERRORS.md"))
 
 
 def test_a_registry_scar():
@@ -105,7 +116,8 @@ def test_a_postmortem_keeps_its_story_out_of_the_lesson():
 
 def test_a_postmortem_in_japanese():
     text = (
-        "# 画像が出ない\n\n| 項目 | 内容 |\n|---|---|\n| 発生日時 | 2026年4月12日 |\n\n## サマリー\n\n出ない。\n\n"
+        "# 画像が出ない\n\n| 項目 | 内容 |\n|---|---|\n| 発生日時 | 2026年4月12日 |\n\n"
+        "## サマリー\n\n出ない。\n\n"
         "## タイムライン\n\n- 朝\n\n## 根本原因分析\n\n圧縮のため。\n\n## 教訓\n\n先に展開する。\n"
     )
     assert postmortems.detect(text, "a.md")

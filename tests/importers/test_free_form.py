@@ -4,18 +4,20 @@ from scar_tools.importers import lessons_md
 from scar_tools.importers.entry import Entry
 
 LAYOUTS = {
-    "bullets": "# Lessons\n\nThis file holds what we learned.\n\n- Pin the locale.\n- Quote paths.\n",
+    "bullets": "# Lessons\n\nThis file is a log.\n\n- Pin the locale.\n- Quote paths.\n",
     "numbered": "1. Pin the locale.\n2. Quote paths.\n",
-    "bold bullets": "## Shell\n\n- **Pin the locale.** Sorting differs.\n- **Quote paths.** Spaces.\n",
+    "bold bullets": "## Shell\n\n- **Pin the locale.** It varies.\n- **Quote paths.** Yes.\n",
     "days": "## 2026-01-02\n\n- Pin the locale.\n\n## 2026-01-03\n\n- Quote paths.\n",
     "dated lines": "# Lessons\n\n2026-01-02 | Pin the locale\n2026-01-03 | Quote paths\n",
     "paragraphs": "# Lessons\n\nPin the locale. It differs.\n\nQuote paths. They hold spaces.\n",
-    "headings": "# L\n\n## Pin the locale\n\nIt differs.\n\n```\n## no\n```\n\n## Quote paths\n\nYes.\n",
+    "headings": "## Pin the locale\n\nIt differs.\n\n```\n## no\n```\n\n## Quote paths\n\nYes.\n",
     "underlined": "Pin the locale\n------\n\nIt differs.\n\nQuote paths\n------\n\nSpaces.\n",
     "groups": "## Aktiv\n\n### 2026-01-02 — Pin the locale\n\n**Regel:** A.\n\n## Archiv\n\n"
     "### 2025-01-02 — Release\n\n#### Lesson 2: Quote paths\n\n**Regel:** B.\n",
     "sub-headings": "## Pin the locale\n\n### Problem\nA.\n\n### Rule\nB.\n\n"
     "## Quote paths\n\n### Problem\nC.\n\n### Rule\nD.\n",
+    "own parts": "## Pin the locale\n\n### Problem\nA.\n\n### What we did about it\nB.\n\n"
+    "### Rule\nC.\n\n## Quote paths\n\n### Problem\nD.\n\n**Fix:** E.\n",
     "table": "| Date | Mistake | Rule |\n|---|---|---|\n| 2026-01-02 | x | Pin the locale |\n"
     "| | | |\n| 2026-01-03 | y | Quote paths |\n",
     "tables": "## Pin the locale\n\n| 項目 | 內容 |\n|---|---|\n| **教訓** | 甲 |\n\n"
@@ -28,7 +30,7 @@ LAYOUTS = {
     "- Mistake: B.\n  - Rule: Quote paths.\n",
     "log": "# L\n\n**Append format**:\n\n```\n- YYYY-MM-DD\n```\n\n## Seen\n\n- 2026-01-02 · a\n"
     "  LESSON: Pin the locale.\n  EVIDENCE: b\n- 2026-01-03 · c\n  LESSON: Quote paths.\n",
-    "with a template": "## Format\n\n- Date, then text\n\n## [YYYY-MM-DD] Title\n\n**Rule:** [what]\n\n"
+    "with a template": "## Format\n\n- Date first\n\n## [YYYY-MM-DD] Title\n\n**Rule:** [what]\n\n"
     "## Entries\n\n- Pin the locale.\n- Quote paths.\n- TBD\n",
 }
 

@@ -13,6 +13,7 @@ BYSTANDERS = {
     "docs/incident-response-guide.md": "# Incident guide\n\n## Timeline\n\nKeep one.\n",
     "game/scars/index.md": "# Scars\n\n- A cut over the left eye\n",
     "puzzles/solutions/day-1.md": "# Day 1\n\n## Solution\n\nAdd them.\n",
+    "agents/learnings-researcher.md": "You search.\n\n- Read the index first\n",
     "data/events.jsonl": '{"type": "click"}\n',
 }
 

@@ -1,6 +1,7 @@
 """Find reverts and fixes of recent commits in git history, and file each in the inbox."""
 
 import argparse
+import gc
 
 from scar_tools.cli.options import add_json, open_brain
 from scar_tools.cli.output import plural, print_json, printable
@@ -23,7 +24,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    result = harvest(open_brain(args), repo=args.repo, since=args.since, dry_run=args.dry_run)
+    gc.disable()  # a history is many small objects and no cycles, so collecting only costs time
+    try:
+        result = harvest(open_brain(args), repo=args.repo, since=args.since, dry_run=args.dry_run)
+    finally:
+        gc.enable()
     if args.json:
         print_json(
             {name: [row._asdict() for row in rows] for name, rows in result._asdict().items()}

@@ -2,7 +2,7 @@
 
 import argparse
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 
 from scar_tools.cli.options import add_json, open_brain
 from scar_tools.cli.output import plural, print_json, printable
@@ -70,7 +70,7 @@ def _grouped(label: str, rows: Iterable[tuple[str, str]]) -> Iterable[str]:
 
 
 def _summary(report: Report, dry_run: bool) -> str:
-    counts = {
+    counts: dict[str, Sized] = {
         "updated": report.updated,
         "unchanged": report.unchanged,
         "skipped": report.skipped,

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from itertools import compress, count
+from operator import ne
 from typing import NamedTuple
 
 from scar_tools.git import Git, GitError
@@ -20,12 +22,13 @@ _FIX = re.compile(
     r"(?:\[[^\]]*\] ?|[\w/.-]+: |\W+)?(?:(?:hot|bug ?)?fix(?:e[sd])?|repair|unbreak)\b",
     re.IGNORECASE,
 )
-_BLAMED = re.compile(
-    r"(?:^fixes:?|\b(?:introduced|caused|broken?|regress(?:ion|ed)|fallout) (?:in|by|from|since|after)"
-    r"|\bfix(?:es)? (?:for )?commit)\s+(?:commit |PR )?`?(#\d+|[0-9a-f]{7,64})\b",
-    re.IGNORECASE | re.MULTILINE,
+_CITED = re.compile(r" `?(#\d+|[0-9a-f]{7,64})\b")
+_BLAMES = re.compile(
+    r"(?:^fixes:?|\b(?:introduced|caused|broken?|regress(?:ion|ed)|fallout)"
+    r" (?:in|by|from|since|after)"
+    r"|\bfix(?:es)? (?:for )?commit)(?: commit| pr)?\Z",
+    re.MULTILINE,
 )
-_BLAMING_WORDS = ("fix", "introduced", "caused", "broke", "regress", "fallout")
 _NOT_A_FAILURE = re.compile(
     r"\b(typos?|spelling|grammar|wording|comments?|docs?|docstrings?|readme|changelog|changeset|lint\w*"
     r"|flake8|format\w*|style|styling|whitespace|indent\w*|coverage|review\w*|feedback|findings|nits?"
@@ -74,11 +77,11 @@ def _pull_requests(history: History) -> dict[str, Commit]:
 
 def _blamed(commit: Commit, history: History, pulls: dict[str, Commit]) -> Iterator[Commit]:
     message = f"{commit.subject}\n{commit.body}".lower()
-    if not any(word in message for word in _BLAMING_WORDS):
-        return
-    for match in _BLAMED.finditer(message):
-        closes_an_issue = match[0].startswith("fix") and match[1].startswith("#")
-        target = None if closes_an_issue else pulls.get(match[1]) or history.named(match[1])
+    for cited in _CITED.finditer(message):
+        blames = _BLAMES.search(message, max(0, cited.start() - 32), cited.start())
+        if not blames or (blames[0].startswith("fix") and cited[1][0] == "#"):  # closes an issue
+            continue
+        target = pulls.get(cited[1]) or history.named(cited[1])
         if target and target.id != commit.id and target.committed <= commit.committed:
             yield target
 
@@ -111,17 +114,15 @@ def _same_lines(git: Git, earlier: Change, later: Change) -> bool:
     if not earlier.before.strip("0"):  # it made the file
         return True
     try:
-        first, second, third = (
-            _lines(git, id) for id in (earlier.before, later.before, later.after)
-        )
+        original, faulty, fixed = (_content(git, id) for id in (*earlier[1:], later.after))
     except GitError:  # a submodule, or content that a partial clone left behind
         return False
-    added = set(second).difference(first)
-    at = next(
-        (n for n, (a, b) in enumerate(zip(second, third, strict=False)) if a != b), len(second)
-    )
-    return not added.issubset(third) or not added.isdisjoint(second[max(0, at - 1) : at + 1])
+    old, new = faulty.split(b"\n"), fixed.split(b"\n")
+    at = next(compress(count(), map(ne, old, new)), len(old))
+    touched = set(old[at:]).difference(new[at:]).union(old[max(0, at - 1) : at + 1])
+    original = b"\n" + original + b"\n"
+    return any(b"\n" + line + b"\n" not in original for line in touched if line.strip())
 
 
-def _lines(git: Git, id: str) -> list[bytes]:
-    return (git.blob(id, _LARGEST_FILE) or b"").splitlines() if id.strip("0") else []
+def _content(git: Git, id: str) -> bytes:
+    return git.blob(id, _LARGEST_FILE) or b"" if id.strip("0") else b""

@@ -25,8 +25,10 @@ _LONGEST_REASON = 4000
 _LAST_SECOND = 253402300799  # of the year 9999
 _BOILERPLATE = re.compile(
     r"this reverts commit\s+\w+(,\s+reversing\s+changes made to \w+)?\.?"
-    r"|^(original (commit changeset|phabricator diff)|[\w-]+-(by|id)|reviewed[- ]\w+|differential revision"
-    r"|pull request resolved):.*|^\(cherry picked from .*|^reverts [\w./-]*#\d+$|^\W*generated with .*",
+    r"|^(original (commit changeset|phabricator diff)|[\w-]+-(by|id)|reviewed[- ]\w+"
+    r"|differential revision"
+    r"|pull request resolved):.*|^\(cherry picked from .*|^reverts [\w./-]*#\d+$"
+    r"|^\W*generated with .*",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -59,6 +61,7 @@ def harvest(brain: Brain, *, repo: str = "", since: str = "", dry_run: bool = Fa
     if repo and not os.path.isdir(repo):
         raise ScarError(f"{repo} is not a folder; name a git repository")
     git = Git(repo or brain.project.code_root)
+    git.env["GIT_FLUSH"] = "0"  # or git writes to the pipe once for every commit
     git.env["GIT_NO_LAZY_FETCH"] = "1"  # a partial clone would otherwise reach for its remote
     result = Harvest([], [], [])
     if not git.commit("HEAD"):
@@ -90,9 +93,7 @@ def _scope(project: Project, git: Git) -> str:
 def _found(git: Git, since: Since, scope: str, skipped: list[Passed]) -> Iterator[Harvested]:
     history = History.read(git, *since.limits(margin=fixes.NAMED_WITHIN))
     if git.text("rev-parse", "--is-shallow-repository") == "true":
-        warn(
-            "this clone is shallow, so older commits are not seen; `git fetch --unshallow` gets them"
-        )
+        warn("this clone is shallow; `git fetch --unshallow` gets the older commits")
     history.fetch(reverts.named_ids(history))
     standing, undone = reverts.find(history)
     skipped += [

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterator
+from threading import Thread
 from typing import NamedTuple
 
-from scar_tools.git import Git
+from scar_tools.git import Git, GitError
 
 # Whatever the user's configuration would add to a log, or take from it, is turned off.
 _LISTING = (
@@ -52,14 +53,13 @@ class History:
 
     @classmethod
     def read(cls, git: Git, *limits: str) -> "History":
-        listing = git.run(*_LISTING, "--date-order", *limits, "HEAD", "--")
-        return cls(git, list(_commits(listing))[::-1])
+        return cls(git, list(_commits(_fields(git, "--date-order", *limits, "HEAD", "--")))[::-1])
 
     def fetch(self, ids: Collection[str]) -> None:
         """Learn of commits that messages name, but that are too old or on another branch."""
         if wanted := "".join(f"{id}\n" for id in ids if not self.named(id)):
             options = ("--no-walk", "--ignore-missing", "--stdin")
-            found = _commits(self.git.run(*_LISTING, *options, input=wanted.encode()))
+            found = _commits(iter(_split(self.git.run(*_LISTING, *options, input=wanted.encode()))))
             self._by_prefix |= {commit.id[:7]: commit for commit in found}
 
     def named(self, id: str) -> Commit | None:
@@ -85,9 +85,31 @@ def bare(subject: str) -> str:
     return re.sub(r"(?: \(#\d+\))+$", "", subject) if subject.endswith(")") else subject
 
 
-def _commits(listing: bytes) -> Iterator[Commit]:
+def _split(listing: bytes) -> list[str]:
+    return listing.decode("utf-8", "replace").split("\0")
+
+
+def _fields(git: Git, *options: str) -> Iterator[str]:
+    """The listing as it comes, so that parsing it takes no time beyond git's own."""
+    complaints: list[bytes] = []
+    with git.start(*_LISTING, *options) as process:
+        assert process.stdout and process.stderr
+        listener = Thread(target=complaints.extend, args=(process.stderr,))
+        listener.start()
+        rest = b""
+        try:
+            while chunk := process.stdout.read(32 * 1024):
+                whole, found, rest = (rest + chunk).rpartition(b"\0")
+                yield from _split(whole) if found else ()
+        finally:
+            process.stdout.close()
+            listener.join()
+    if process.returncode:
+        raise GitError(f"git log failed: {_split(b''.join(complaints))[0].strip()}")
+
+
+def _commits(fields: Iterator[str]) -> Iterator[Commit]:
     """Fields end in NUL, which no message or path holds: a message, then two for each file."""
-    fields = iter(listing.decode("utf-8", "replace").split("\0"))
     changes: list[Change] = []
     for field in fields:
         if field.startswith((":", "\n:")):

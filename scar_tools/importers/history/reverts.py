@@ -62,7 +62,7 @@ def find(history: History) -> tuple[list[Revert], list[Revert]]:
             undone.add(latest.get(original, ""))
         else:
             reverts[commit.id] = found
-            latest[original] = latest[_unwrapped(found.subject)[0]] = commit.id
+            latest[original] = latest[_unwrapped(found.subject or commit.subject)[0]] = commit.id
     standing = [revert for id, revert in reverts.items() if id not in undone]
     return standing, [revert for id, revert in reverts.items() if id in undone]
 
@@ -97,7 +97,7 @@ def _undoing(commit: Commit, history: History) -> Revert | None:
     if target:
         return Revert(commit, target, target.subject, target.id)
     if ids or (verb["revert"] and (not free_words or _UNDOES.match(subject))):
-        return Revert(commit, None, subject, "".join(ids[:1]))
+        return Revert(commit, None, subject if quoted else "", "".join(ids[:1]))
     return None
 
 

@@ -1,0 +1,54 @@
+"""`scar import` on a corpus and on ten copies of it, and `scar harvest` against `git log`.
+
+SCAR_BENCH_HISTORIES names repositories to harvest, separated as in PATH.
+"""
+
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.harness import SCAR, Bench, Row, Timing, drop_cache, main, measure
+
+
+def rows(bench: Bench) -> Iterator[Row]:
+    root = bench.empty()
+    once = _fresh(root, "import", str(bench.corpus), "--format", "solutions")
+    yield Row("`import`, the corpus", once.floors, "floors", 300)
+    again = measure([SCAR, "import", str(bench.corpus), "--format", "solutions"], root, runs=3)
+    yield Row("`import`, the corpus again", again.floors, "floors")
+    if len(bench.sizes) > 1:
+        copies = _ten_copies(bench)
+        tenfold = _fresh(root, "import", str(copies), "--format", "solutions", runs=1)
+        yield Row("`import`, ten times the corpus", tenfold.floors / once.floors, "times", 12)
+        yield Row("`import`, ten times the corpus, peak memory", tenfold.peak_mib, "MiB")
+    for history in filter(None, os.environ.get("SCAR_BENCH_HISTORIES", "").split(os.pathsep)):
+        yield _harvest(root, Path(history).resolve())
+
+
+def _fresh(root: Path, *argv: str, runs: int = 3) -> Timing:
+    """Time a command that starts from an empty brain each time."""
+
+    def empty() -> None:
+        drop_cache(root)
+        for layer in ("lessons", "records", "inbox"):
+            shutil.rmtree(root / "brain" / layer, ignore_errors=True)
+
+    return measure([SCAR, *argv], root, runs=runs, before=empty)
+
+
+def _ten_copies(bench: Bench) -> Path:
+    folder = bench.folder / "tenfold"
+    for number in range(10):
+        shutil.copytree(bench.corpus, folder / f"copy-{number}")
+    return folder
+
+
+def _harvest(root: Path, history: Path) -> Row:
+    log = measure(["git", "log", "--name-status"], history, runs=3)
+    harvest = _fresh(root, "harvest", "--repo", str(history))
+    return Row(f"`harvest`, {history.name}", harvest.seconds / log.seconds, "times `git log`", 3)
+
+
+if __name__ == "__main__":
+    main(rows)
