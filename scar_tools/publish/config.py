@@ -1,6 +1,5 @@
 """The part of `mkdocs.yml` that `scar build` reads. Nothing in that file can make it run code."""
 
-import re
 from pathlib import Path
 from typing import Any
 
@@ -40,8 +39,6 @@ def read_config(path: Path) -> dict[str, Any]:
         warn(f"{path.name}: `scar build` ignores {', '.join(ignored)}")
     look = {key: theme[key] for key in THEME_KEYS if theme.get(key)}
     _require_local(path, [*look.values(), *_names(config.get("extra_css"))])
-    if not re.fullmatch(r"[A-Za-z-]+", look.get("language", "en")):
-        raise ScarError(f"{path.name}: `theme.language` must be a code such as en or pt-BR")
     return config | {"theme": {"name": "material", **look}}
 
 

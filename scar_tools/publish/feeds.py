@@ -58,9 +58,11 @@ def _describe(element: Element, title: str, url: str, date: str, site: Identity)
     SubElement(element, "updated").text = f"{date or _UNDATED}T00:00:00Z"
 
 
-def lessons_json(catalog: Catalog, site: Identity) -> str:
-    lessons = [_as_json(lesson, site) for lesson in catalog.by_id.values()]
-    return json.dumps({"format": 1, "lessons": lessons}, ensure_ascii=False, indent=1) + "\n"
+def lessons_json(catalog: Catalog, site: Identity) -> bytes:
+    """A lesson to a line, so that a large file can be leak-checked in little memory."""
+    lessons = (_as_json(lesson, site) for lesson in catalog.by_id.values())
+    lines = (json.dumps(lesson, ensure_ascii=False).encode() for lesson in lessons)
+    return b'{"format": 1, "lessons": [\n%s\n]}\n' % b",\n".join(lines)
 
 
 def _as_json(lesson: PublicLesson, site: Identity) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -35,8 +35,12 @@ class Pages:
     def __init__(self, view: PublicView, mounted: bool = False) -> None:
         self.catalog = Catalog(view)
         self._view = view
-        self._mounted = mounted
-        self._browse = cache(self._side_lists)
+        self._shared = {
+            "catalog": self.catalog,
+            "mounted": mounted,
+            "browse": cache(self._side_lists),
+            "details": cache(self._row_details),
+        }
         self._redirects = {old: lesson for lesson in view.lessons for old in lesson.aliases}
         self._urls = {
             name: f"../{quote(lesson.id)}/"
@@ -106,8 +110,12 @@ class Pages:
     def _render(self, template: str, path: str, **values: Any) -> str:
         root = "../" * (path.count("/") + 1) if path else "./"
         section = path.partition("/")[0]
-        values |= {"catalog": self.catalog, "mounted": self._mounted, "browse": self._browse}
+        values |= self._shared
         return _templates().get_template(template).render(values, root=root, section=section)
+
+    def _row_details(self, name: str, brief: bool) -> Markup:
+        parts: Any = _templates().get_template("parts.html").module
+        return Markup(parts.row_details(self.catalog.by_id[name], brief))
 
     def _side_lists(self, root: str) -> Markup:
         page = _templates().get_template("browse.html")
@@ -121,9 +129,8 @@ def _shorten(text: str, most: int = 200) -> str:
     return (text[:most].rpartition(" ")[0] or text[:most]).rstrip(",;:.") + "…"
 
 
-@lru_cache(maxsize=10_000)
 def _summary(text: str) -> Markup:
-    """One line for a list, where a lesson appears many times and its row is the only link."""
+    """One line for a list, where the title is the only link."""
     return render_line(_shorten(_LINK.sub(r"\1", text)), {})
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from jinja2 import Environment
 from mkdocs.config import config_options as options
 from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
@@ -24,6 +25,7 @@ from scar_tools.publish.generated import GeneratedPage, Mount, is_built
 from scar_tools.publish.output import Staging
 from scar_tools.publish.pages import Pages, SitePage
 from scar_tools.publish.publication import Publication
+from scar_tools.text.decode import decode
 
 _EDITORS_LEFTOVERS = ("~", ".bak", ".orig", ".rej", ".swp", ".tmp")
 
@@ -83,6 +85,16 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
         else:
             config.nav = navigation.whole_site(config.nav, self._home.src_uri, listed, written)
 
+    def on_page_read_source(self, /, *, page: Page, **_: Any) -> str | None:
+        if self._mount:
+            return None
+        with self._reporting():
+            return decode(page.file.content_bytes, page.file.src_uri)
+
+    def on_page_markdown(self, markdown: str, /, *, page: Page, **_: Any) -> None:
+        if not (self._mount or isinstance(page, GeneratedPage)):
+            shell.tame_frontmatter(page)
+
     def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> str:
         next(self._steps, None)
         if isinstance(page, GeneratedPage):
@@ -91,6 +103,10 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
             return self._pages.home(self._site.name, html)
         self._written.append(page)
         return html
+
+    def on_env(self, env: Environment, /, **_: Any) -> None:
+        if not self._mount:
+            shell.speed_up(env)
 
     def on_post_page(self, output: str, /, **_: Any) -> None:
         next(self._steps, None)
@@ -102,12 +118,12 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
         with self._reporting():
             if self._staging:
                 shell.finish(folder, self._written)
-                self._publication.audit(folder, config.theme.dirs)
+                self._publication.audit(folder, _installed_themes(config))
                 self._staging.commit()
                 config.site_dir = self._out
                 return
             try:
-                self._publication.audit(folder, config.theme.dirs, self._mount)
+                self._publication.audit(folder, _installed_themes(config), self._mount)
             except ScarError:
                 # MkDocs emptied this folder when the build began; leave nothing to deploy.
                 clean_directory(config.site_dir)
@@ -149,6 +165,10 @@ def _identity(config: MkDocsConfig, mount: str, title: str) -> Identity:
         return Identity(title, "", config.site_author or config.site_name, url or "")
     about = config.site_description or ""
     return Identity(config.site_name, about, config.site_author or "", url or "")
+
+
+def _installed_themes(config: MkDocsConfig) -> list[str]:
+    return [folder for folder in config.theme.dirs if folder != config.theme.custom_dir]
 
 
 def _in_nav(file: File) -> bool:

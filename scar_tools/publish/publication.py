@@ -11,15 +11,14 @@ from scar_tools.brain.project import STATE, find_project
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.findings import Finding, errors
 from scar_tools.gates.run import check
-from scar_tools.privacy.scanner import TERMS
-from scar_tools.progress import progress, warn
+from scar_tools.progress import warn
 from scar_tools.publish import feeds
+from scar_tools.publish.audit import ASSETS, audit
 from scar_tools.publish.pages import Pages
 from scar_tools.publish.view import view_of
 from scar_tools.recall.answer import Standing
 from scar_tools.recall.portable import portable_index
 
-_ASSETS = Path(__file__).with_name("assets")
 _MOST_SHOWN = 20
 
 
@@ -49,8 +48,6 @@ class Publication:
         self._private = [root / paths.brain, root / STATE, Path(brain.project.local), root / ".git"]
         watched = (root / paths.brain, self.pages, self.config, root / "scar.toml")
         self.sources = [path for path in watched if path.exists()]
-        # For the bytes of a file of ours, the part of them that the second leak check reads.
-        self._to_scan: dict[bytes, bytes] = {}
 
     @classmethod
     def of_folder(cls, folder: Path) -> "Publication":
@@ -58,13 +55,11 @@ class Publication:
 
     def files(self, pages: Pages, site: feeds.Identity) -> Iterator[tuple[str, bytes]]:
         """Every generated file that no theme wraps, by path."""
-        for asset in sorted(_ASSETS.iterdir()):
-            data = asset.read_bytes()
-            self._to_scan[data] = b""
-            yield f"assets/scar/{asset.name}", data
+        for asset in sorted(ASSETS.iterdir()):
+            yield f"assets/scar/{asset.name}", asset.read_bytes()
         yield "search/lessons.json", self._search_index()
         yield "feed.xml", feeds.atom_feed(pages.catalog, site).encode()
-        yield "lessons.json", feeds.lessons_json(pages.catalog, site).encode()
+        yield "lessons.json", feeds.lessons_json(pages.catalog, site)
         yield "llms.txt", feeds.llms_txt(pages.catalog, site).encode()
         yield from ((path, text.encode()) for path, text in pages.redirects())
 
@@ -75,11 +70,7 @@ class Publication:
             for e in [lesson.evidence]
         )
         index = portable_index(standings, *self._recall)
-        data = json.dumps(index, ensure_ascii=False, separators=(",", ":")).encode()
-        # The stem of an innocent word may be a client's name, as "activ" is of "active", and no
-        # rewording would help. The words that the stems come from are checked in lessons.json.
-        self._to_scan[data] = json.dumps(index["lessons"], ensure_ascii=False, indent=1).encode()
-        return data
+        return json.dumps(index, ensure_ascii=False, separators=(",", ":")).encode()
 
     def require_apart(self, pages: Path, out: Path) -> None:
         """Refuse folders that would publish the brain, or put the output over anything of value."""
@@ -100,21 +91,9 @@ class Publication:
                 "and remove any link to it"
             )
 
-    def audit(self, folder: Path, theme_folders: Iterable[str], mount: str = "") -> None:
-        """Leak-check a built site. In a host's own files, and its theme's, only terms count."""
-        if not self._leaks:
-            return
-        findings: list[Finding] = []
-        for file in progress(sorted(filter(Path.is_file, folder.rglob("*"))), "Checking"):
-            path, data = file.relative_to(folder).as_posix(), file.read_bytes()
-            if not any(_holds(Path(theme, path), data) for theme in theme_folders):
-                data = self._to_scan.get(data, data)
-                if mount and (path.endswith(".html") or not path.startswith(f"{mount}/")):
-                    findings += self._leaks.name(path) + self._leaks.scan(path, data, TERMS)
-                else:
-                    findings += self._leaks.file(path, data, built=True)
-        if findings:
-            raise Blocked("its files would leak", self._leaks.masked(findings))
+    def audit(self, folder: Path, themes: list[str], mount: str = "") -> None:
+        if self._leaks and (findings := audit(self._leaks, folder, themes, mount)):
+            raise Blocked("its files would leak", findings)
 
 
 def _judge(brain: Brain, private: bool) -> None:
@@ -136,10 +115,6 @@ def _judge(brain: Brain, private: bool) -> None:
 def _overlap(one: Path, other: Path) -> bool:
     one, other = one.resolve(), other.resolve()
     return one.is_relative_to(other) or other.is_relative_to(one)
-
-
-def _holds(file: Path, data: bytes) -> bool:
-    return file.is_file() and file.read_bytes() == data
 
 
 def _refuse_links(pages: Path) -> None:

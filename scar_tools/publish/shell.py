@@ -1,10 +1,11 @@
 """All that Scar knows about Material for MkDocs. With `theme/`, it is what a new shell replaces."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from html import escape
 from pathlib import Path
 
+from jinja2 import Environment
 from markupsafe import Markup
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
@@ -28,6 +29,8 @@ def dress(config: MkDocsConfig, private: bool) -> None:
             "another theme, give the plugin a sub-folder, as in `scar: {mount: lessons-learned}`"
         )
     stock = Path(get_theme_dir("material"))
+    if not (stock / f"partials/languages/{theme['language']}.html").is_file():
+        raise ScarError("`theme.language` must be a code that Material knows, such as en or pt-BR")
     theme.dirs.insert(1 if theme.custom_dir else 0, str(_OVERRIDES))
     theme["font"] = False
     theme["features"] = []
@@ -59,6 +62,25 @@ def _palettes() -> Iterator[dict[str, object]]:
             "accent": "custom",
             "toggle": {"icon": f"material/{icon}", "name": f"Switch to {other} mode"},
         }
+
+
+def tame_frontmatter(page: Page) -> None:
+    """Keep two keys of a hand-written page. Others can choose its template, or include a file."""
+    kept = (key for key in ("title", "description") if page.meta.get(key))
+    page.meta = {key: escape(str(page.meta[key])) for key in kept}
+
+
+def speed_up(environment: Environment) -> None:
+    """Give templates `once`, which renders a piece one time for each value of its arguments."""
+    rendered: dict[tuple[object, ...], str] = {}
+
+    def once(*key: object, caller: Callable[[], str]) -> str:
+        if key not in rendered:
+            rendered[key] = caller()
+        return rendered[key]
+
+    environment.globals["once"] = once
+    environment.trim_blocks = environment.lstrip_blocks = True
 
 
 def drop_unused(files: Files, config: MkDocsConfig) -> None:

@@ -2,6 +2,8 @@
 
 import json
 
+from markupsafe import Markup
+
 from scar_tools.brain.editing import render
 from scar_tools.publish.starter import starter_files
 
@@ -203,3 +205,25 @@ def write(root, made):
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_bytes(text.encode())
     return root
+
+
+def contents(folder):
+    """Every file under a folder, by path."""
+    found = filter(lambda path: path.is_file(), sorted(folder.rglob("*")))
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in found}
+
+
+def text_of(path):
+    """The words of a built page's content."""
+    return Markup(path.read_text("utf-8").partition("<article")[2]).striptags()
+
+
+def host(theme="{name: material, font: false}", nav="[Home: index.md, Install: install.md]"):
+    """The files of another MkDocs site, which mounts the lessons."""
+    settings = "site_name: Widgets\nsite_url: https://example.com/host/\nsite_dir: public\n"
+    plugins = "plugins: [search, scar: {mount: learned}]\n"
+    return {
+        "host.yml": f"{settings}theme: {theme}\nnav: {nav}\n{plugins}",
+        "docs/index.md": "# Widgets\n\nWrite to help@widgets.dev\n",
+        "docs/install.md": "# Install\n\nUnpack the sprocket.\n",
+    }

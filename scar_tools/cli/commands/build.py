@@ -1,6 +1,7 @@
 """Build the lesson site from the public lessons and rules, and leak-check every file of it."""
 
 import argparse
+import gc
 import os
 from pathlib import Path
 
@@ -24,6 +25,8 @@ def run(args: argparse.Namespace) -> int:
     from scar_tools.publish.build import build_site
     from scar_tools.publish.publication import Blocked, Publication
 
+    # Rendering makes millions of short-lived tokens and almost no cycles.
+    gc.set_threshold(100_000)
     try:
         built = build_site(Publication(open_brain(args)), args.out and args.out.expanduser())
     except Blocked as blocked:

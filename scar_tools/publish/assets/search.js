@@ -19,7 +19,8 @@ function ranker() {
 function marked(text, words) {
   const wanted = new Set(words.flatMap(ScarRank.terms));
   const mark = (part) => {
-    const found = ScarRank.terms(part).some((term) => wanted.has(term));
+    const begun = words.some((word) => word.length > 2 && part.toLowerCase().startsWith(word));
+    const found = begun || ScarRank.terms(part).some((term) => wanted.has(term));
     return found ? `<mark>${escapeHtml(part)}</mark>` : escapeHtml(part);
   };
   return text.split(/([\p{L}\p{N}]+)/u).map(mark).join("");

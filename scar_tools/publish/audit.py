@@ -1,0 +1,54 @@
+"""The second leak check: of the files that were built."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from scar_tools.brain.leaks import LeakCheck
+from scar_tools.findings import Finding
+from scar_tools.privacy.scanner import TERMS
+from scar_tools.progress import progress
+from scar_tools.publish.furniture import furniture
+
+ASSETS = Path(__file__).with_name("assets")
+_LESSONS_AT_ONCE = 50
+
+
+def audit(leaks: LeakCheck, site: Path, themes: list[str], mount: str = "") -> list[Finding]:
+    """Masked findings. In a host site's own files, and in its theme, only denylist terms count.
+
+    A short term occurs by chance in minified code, so a file that is as installed is skipped.
+    """
+    findings: list[Finding] = []
+    prefix = mount and f"{mount}/"
+    for file in progress(sorted(filter(Path.is_file, site.rglob("*"))), "Checking"):
+        path, data = file.relative_to(site).as_posix(), file.read_bytes()
+        originals = [Path(theme, path) for theme in themes] + [ASSETS / file.name]
+        if any(original.is_file() and original.read_bytes() == data for original in originals):
+            continue
+        if mount and (path.endswith(".html") or not path.startswith(prefix)):
+            findings += leaks.name(path) + leaks.scan(path, data, TERMS)
+            continue
+        for offset, part in _parts(path.removeprefix(prefix), data):
+            found = leaks.file(path, part, built=True)
+            findings += [finding._replace(line=finding.line + offset) for finding in found]
+    if findings:
+        # A message names its denylist line, so it stands for the term.
+        harmless = {finding.message for finding in leaks.scan("", furniture(themes), TERMS)}
+        findings = [f for f in findings if not any(map(f.message.endswith, harmless))]
+    return leaks.masked(findings)
+
+
+def _parts(path: str, data: bytes) -> Iterator[tuple[int, bytes]]:
+    """What to read of a file, with the number of lines before each part."""
+    if path == "search/lessons.json":
+        # The stem of an innocent word may be a client's name, as "activ" is of "active", and no
+        # rewording would help. The words that the stems come from are checked in lessons.json.
+        yield 0, json.dumps(json.loads(data)["lessons"], ensure_ascii=False).encode()
+    elif path == "lessons.json" and data.endswith(b"\n]}\n"):
+        lines = data.split(b"\n")[1:-2]
+        for start in range(0, len(lines), _LESSONS_AT_ONCE):
+            some = b"\n".join(lines[start : start + _LESSONS_AT_ONCE])
+            yield start + 1, b"[%s]" % some.removesuffix(b",")
+    else:
+        yield 0, data
