@@ -1,30 +1,18 @@
 """The backtest: replaying history to see which commits a rule would have stopped."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from scar_tools.gates.scan import Hit, Scan
-from scar_tools.gates.scan_changes import CHANGE_FLAGS, inside, new_hits, opening
+from scar_tools.gates.scan_changes import inside, new_hits, opening
 from scar_tools.gates.scan_files import blob_text, scan_commit
-from scar_tools.git import Git, GitError
+from scar_tools.git import Git
 from scar_tools.progress import progress
+from scar_tools.review.history import Commit, History
 from scar_tools.review.model import Backtest, Place, Stopped
-from scar_tools.text.diffs import FileDiff, parse_diff
+from scar_tools.text.diffs import FileDiff
 
 COMMITS = 500
-_SEPARATOR = b"\n\x01"
-# The body is indented, so that no line of it can pass for a separator or for part of a patch.
-_FORMAT = "--format=%x01%H %as %s%n%w(0,1,1)%b"
-
-
-class Commit(NamedTuple):
-    id: str
-    date: str
-    subject: str
-    reverts: list[str]
-    diffs: list[FileDiff]
 
 
 class _Live(NamedTuple):
@@ -40,8 +28,9 @@ def backtest(scan: Scan, git: Git, commits: int = COMMITS) -> dict[str, Backtest
     head = git.commit("HEAD") if names else ""
     if not head:
         return {}
-    replay, count = _Replay(scan, git), 0
-    for commit in progress(_history(git, head, commits), "backtest", commits):
+    past = History(git, scan.reads)
+    replay, count = _Replay(scan, past), 0
+    for commit in progress(past.commits(head, commits), "backtest", commits):
         replay.apply(commit)
         count += 1
     today = scan_commit(scan, git, head)
@@ -128,30 +117,3 @@ def _heir(lost: Hit, path: str, hits: list[Hit]) -> Hit | None:
     same = (hit for hit in hits if opening(hit) == opening(lost))
     nearby = (hit for hit in hits if (hit.lesson, hit.path) == (lost.lesson, path))
     return next(same, None) or next(nearby, None)
-
-
-def _history(git: Git, head: str, count: int) -> Iterator[Commit]:
-    """The last commits that are not merges, oldest first, read while git is still writing them."""
-    order = (f"--max-count={count}", "--no-merges", "--date-order", "--reverse", "--root")
-    plain = (_FORMAT, "--encoding=UTF-8", "--no-show-signature", "--no-notes")
-    with git.start("log", *order, *plain, *CHANGE_FLAGS, head, "--") as process:
-        assert process.stdout and process.stderr
-        waiting = bytearray()
-        while chunk := process.stdout.read(1 << 16):
-            searched = max(len(waiting) - 1, 0)
-            waiting += chunk
-            if (end := waiting.rfind(_SEPARATOR, searched)) >= 0:
-                yield from map(_commit, bytes(waiting[1:end]).split(_SEPARATOR))
-                del waiting[: end + 1]
-        said = process.stderr.read().decode("utf-8", "replace").strip()
-        if process.wait():
-            raise GitError(f"git log failed: {said}")
-        if waiting:
-            yield _commit(bytes(waiting[1:]))
-
-
-def _commit(entry: bytes) -> Commit:
-    message = entry.partition(b"\ndiff --git ")[0].decode("utf-8", "replace")
-    name, date, subject = message.partition("\n")[0].split(" ", 2)
-    reverts = re.findall(r"This reverts commit ([0-9a-f]{7,64})", message)
-    return Commit(name, date, subject, reverts, parse_diff(entry))

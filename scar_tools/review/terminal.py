@@ -21,7 +21,7 @@ def _lines(report: Report) -> Iterator[str]:
     if report.changes:
         yield "Changes"
         for change in report.changes:
-            yield f"  {', '.join(change.changes)}: {change.layer} {change.id}"
+            yield f"  {', '.join(change.changes)}: {change.layer} {change.id} ({change.title})"
         yield ""
     for heading, case in wording.cases(report):
         yield f"{heading}: {case.id}"
@@ -35,7 +35,6 @@ def _lines(report: Report) -> Iterator[str]:
 
 def _case(case: Case) -> Iterator[str]:
     indent = " " * 15
-    yield f"  {case.title}"
     yield f"  Earned?      {wording.earned(case)}"
     for name, has, needs, met in wording.measures(case):
         yield f"{indent}{'ok' if met else 'NO'}  {name}: {has}, needs {needs}"

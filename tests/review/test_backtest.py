@@ -1,0 +1,90 @@
+import pytest
+
+from scar_tools.gates.scan import Scan
+from scar_tools.git import Git
+from scar_tools.review.backtest import backtest
+from tests.review.story import BAD, GOOD, ID, lesson
+
+FILLER = "".join(f"const line{n} = {n}\n" for n in range(20))
+
+
+@pytest.fixture
+def history(repo):
+    lesson(repo)
+
+    def commit(subject, **files):
+        for name, text in files.items():
+            repo.write(f"{name}.ts", text) if text else (repo.root / f"{name}.ts").unlink()
+        return repo.commit(subject)
+
+    return commit
+
+
+def replay(repo, name=ID, commits=500):
+    return backtest(Scan(repo.brain()), Git(str(repo.root)), commits)[name]
+
+
+def fates(repo, name=ID):
+    return {row.subject: row.later for row in replay(repo, name).stopped}
+
+
+def test_each_commit_is_marked_with_what_became_of_it(repo, history):
+    history("stays", a=BAD)
+    history("fixed", b=FILLER + BAD)
+    history("reverted", c=BAD + GOOD)
+    repo.git("revert", "--no-edit", "HEAD")
+    history("deleted", d=BAD * 2)
+    history("waived", e=f"// scar: allow {ID} wanted\n{BAD}")
+    history("rename", b="", f=FILLER + BAD)
+    fix = history("fix\n\n\x01looks like a commit\ndiff --git a/x b/x", f=FILLER + GOOD, d="")
+    result = replay(repo)
+    assert fates(repo) == {
+        "stays": "",
+        "fixed": "fixed",
+        "reverted": "reverted",
+        "deleted": "deleted",
+    }
+    assert result.stopped[2].later_commit == fix and result.stopped[2].places == (("b.ts", 21),)
+    assert (result.commits, result.hits, result.waived) == (8, (("a.ts", 1),), 1)
+    assert [row.subject for row in replay(repo, commits=4).stopped] == ["deleted"]
+
+
+def test_a_line_that_still_fires_was_not_fixed(repo, history):
+    history("first", a=FILLER + BAD)
+    history("reword", a=FILLER + BAD.replace("const", "let"))
+    history("move", a=FILLER, b=BAD.replace("const", "let"))
+    assert fates(repo) == {"first": "", "reword": "", "move": ""}
+    history("fix", b=GOOD)
+    assert set(fates(repo).values()) == {"fixed"}
+
+
+def test_of_two_equal_lines_only_one_is_fixed(repo, history):
+    history("first", a=BAD + FILLER)
+    history("second", a=BAD + FILLER + BAD)
+    history("fix", a=BAD + FILLER + GOOD)
+    assert fates(repo) == {"first": "", "second": "fixed"}
+
+
+def test_a_parallel_branch_that_never_had_the_line_does_not_fix_it(repo, history):
+    history("start", a=FILLER)
+    repo.git("branch", "side")
+    history("bad", a=FILLER + BAD)
+    repo.git("switch", "-q", "side")
+    history("side", a=FILLER.replace("line0", "first"))
+    repo.git("merge", "-q", "--no-edit", "main")
+    assert fates(repo) == {"bad": ""}
+
+
+def test_an_ast_rule_is_replayed_on_whole_files(repo, history):
+    repo.lesson("eval", signature={"kind": "ast", "language": "ts", "pattern": "eval($X)"})
+    history("comment", a="/*\n*/\n")
+    history("in a comment", a="/*\neval(x)\n*/\n")
+    history("real", b="eval(\n  x\n)\n")
+    history("fix", b="parse(\n  x\n)\n")
+    assert fates(repo, "eval") == {"real": "fixed"}
+
+
+def test_a_history_longer_than_one_read(repo, history):
+    for n in range(3):
+        history(f"big {n}", **{f"file{n}": f"// {n}\n" * 20000 + BAD})
+    assert [row.places[0].line for row in replay(repo).stopped] == [20001] * 3
