@@ -88,6 +88,11 @@ def head_of(location: str) -> str:
 
 
 def _decode(data: bytes) -> str:
+    """Text pasted from a page or a terminal brings hard spaces and colour codes with it."""
+    return re.sub(r"\x1b\[[\d;]*m", "", _characters(data)).replace("\xa0", " ")
+
+
+def _characters(data: bytes) -> str:
     try:
         return decode(data)
     except Undecodable as refusal:

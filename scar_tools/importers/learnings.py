@@ -1,8 +1,9 @@
 """`.learnings/` of self-improving-agent and failure-memory: errors, learnings and observations."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from scar_tools.brain.model import Lesson
 from scar_tools.importers import header as headers
 from scar_tools.importers import lessons_md
 from scar_tools.importers.entry import Entry, Found, Skip, unique, with_note
@@ -42,8 +43,9 @@ def read(text: str, path: str) -> list[Found]:
     outline = Outline(text)
     starts = list(_entry_lines(outline))
     if not starts:
-        return _without_ids(text, path)
-    found = list(_free_form(outline.cut(0, starts[0])))
+        found = lessons_md.read(text, path)
+        return _added_by_hand(found) if _STARTER.search(text) else found
+    found = _added_by_hand(lessons_md.walk("", outline.cut(0, starts[0])))
     for start, end in zip(starts, [*starts[1:], len(outline.lines)], strict=True):
         found += _entry(outline.lines[start], Outline("\n".join(outline.lines[start + 1 : end])))
     return found
@@ -61,26 +63,19 @@ def _entry_lines(outline: Outline) -> Iterator[int]:
                     yield number
 
 
-def _without_ids(text: str, path: str) -> list[Found]:
+def _added_by_hand(found: Iterable[Found]) -> list[Found]:
     """In the tool's starter text, what is neither dated nor advice only explains the file."""
-    found = lessons_md.read(text, path)
-    if not _STARTER.search(text):
-        return found
-    lessons = ((one, one.lesson) for one in found if isinstance(one, Entry) and one.lesson)
     return [
         one
-        for one, lesson in lessons
-        if lesson.created or any(Parts(Outline(lesson.body)).having(*ADVICE))
+        for one in found
+        if isinstance(one, Entry) and (one.record or (one.lesson and _is_own(one.lesson)))
     ]
 
 
-def _free_form(outline: Outline) -> Iterator[Found]:
-    """Dated sections that someone wrote between the entries without the template."""
-    reached = 0
-    for heading, end in outline.spans():
-        if heading.start >= reached and heading.level > 1 and date_in(heading.text):
-            yield from lessons_md.walk(heading.text, outline.cut(heading.end, end))
-            reached = end
+def _is_own(lesson: Lesson) -> bool:
+    is_legend = lesson.body.startswith("|")  # its rows name categories, such as `correction`
+    advises = any(Parts(Outline(lesson.body)).having(*ADVICE))
+    return bool(lesson.created) or (advises and not is_legend)
 
 
 def _entry(heading: str, content: Outline) -> Iterator[Found]:

@@ -36,7 +36,7 @@ def _entry(row: Row, domain: str) -> Found:
     resolution, name = words(row.get("resolution")), words(row.get("name"))
     # A name is often a slug, which reads worse than the description's first sentence.
     title = plain(words(row.get("title"))) or plain(name if " " in name else "")
-    title = title or title_from(text) or unslug(name)
+    title = title or title_from(text or resolution) or unslug(name)
     key = words(row.get("id")) or title
     tags = unique([*(tag for item in items(row.get("tags")) for tag in commas(item)), domain])
     if not title:

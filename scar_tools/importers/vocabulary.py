@@ -31,7 +31,7 @@ _WORDS = {
     "|预防|預防|予防|예방",
     "fix": "(suggested |working |actual )?(fix|fixes|solutions?)|resolution|remediation"
     "|mitigations?|recovery|workaround|correction|actions? taken|lösung|korrektur|behebung"
-    "|solución|solução|résolution|解决|解決|解法|修复|修復|修正|対策|対応$|緩和策|復旧|해결|조치|решение",
+    "|solución|solução|résolution|解决|解決|解法|修复|修復|修正|対策|対応$|緩和策|復旧(?![日時])|해결|조치|решение",
     "problem": "problems?|problème|problema|what (happened|went wrong)|issue$|mistakes?|errors?$"
     "|failure( mode)?$|bug$|incident$|fehler|was ist passiert|erreur|问题|問題|错误|錯誤|情况|情況"
     "|坑$|事象|문제|проблема|ошибка",

@@ -57,7 +57,7 @@ def test_learnings_written_without_the_template_are_kept():
     "starter",
     [
         "# Errors Log\n\nCommands that failed, and surprises.\n\n---\n",
-        "# Learnings\n\n**Statuses**: a | b\n\n## States\n\n| A | Use |\n|-|-|\n| a | Not done |\n",
+        "# Learnings\n\n**Statuses**: a | b\n\n## States\n\n| A | Use |\n|-|-|\n| fix | Done |\n",
     ],
 )
 def test_a_starter_file_gives_no_lesson(starter):

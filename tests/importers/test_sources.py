@@ -78,6 +78,11 @@ def test_files_as_people_save_them(tmp_path, encoding, ending):
     assert files.text_of(str(tmp_path / "a.md")) == POSTMORTEM
 
 
+def test_hard_spaces_and_colour_codes_are_dropped(tmp_path):
+    write(tmp_path, {"a.md": "\x1b[1;31m" + POSTMORTEM.replace(" ", "\xa0") + "\x1b[0m"})
+    assert files.text_of(str(tmp_path / "a.md")) == POSTMORTEM
+
+
 def test_another_code_page_is_refused_rather_than_misread(tmp_path):
     write(tmp_path, {"a.md": "# 教训\n".encode("gbk")})
     with pytest.raises(ScarError, match="save it as UTF-8"):
