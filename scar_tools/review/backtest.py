@@ -34,6 +34,7 @@ def backtest(scan: Scan, git: Git, commits: int = COMMITS) -> dict[str, Backtest
         replay.apply(commit)
         count += 1
     today = scan_commit(scan, git, head)
+    replay.settle(today)
     return {
         name: Backtest(
             commits=count,
@@ -62,15 +63,22 @@ class _Replay:
             if heir := _heir(live.hit, inside(self.git, diff.path), hits):
                 self._live.setdefault(heir.path, []).append(_Live(live.commit, heir))
             else:
-                self._mark(
-                    live.hit.lesson, live.commit, "fixed" if diff.path else "deleted", commit
-                )
+                later = "fixed" if diff.path else "deleted"
+                self._mark(live.hit.lesson, live.commit, later, commit.id)
         for lesson, earlier in self.stopped if commit.reverts else ():
             if earlier.startswith(tuple(commit.reverts)):
-                self._mark(lesson, earlier, "reverted", commit)
+                self._mark(lesson, earlier, "reverted", commit.id)
         for hit in hits:
             if not hit.waived:
                 self._stop(commit, hit)
+
+    def settle(self, today: list[Hit]) -> None:
+        """Merges are not replayed, so a hit that has gone without trace went in one of them."""
+        left = {*map(opening, today), *((hit.lesson, hit.path) for hit in today)}
+        for path, lives in self._live.items():
+            for commit, hit in lives:
+                if left.isdisjoint([opening(hit), (hit.lesson, path)]):
+                    self._mark(hit.lesson, commit, "fixed", "")
 
     def _stop(self, commit: Commit, hit: Hit) -> None:
         key = hit.lesson, commit.id
@@ -78,10 +86,10 @@ class _Replay:
         self.stopped[key] = row._replace(places=(*row.places, Place(hit.path, hit.line)))
         self._live.setdefault(hit.path, []).append(_Live(commit.id, hit))
 
-    def _mark(self, lesson: str, earlier: str, later: str, commit: Commit) -> None:
+    def _mark(self, lesson: str, earlier: str, later: str, by: str) -> None:
         row, rank = self.stopped[lesson, earlier], ("", "deleted", "fixed", "reverted").index
         if rank(later) > rank(row.later):
-            self.stopped[lesson, earlier] = row._replace(later=later, later_commit=commit.id)
+            self.stopped[lesson, earlier] = row._replace(later=later, later_commit=by)
 
     def _take_lost(self, diff: FileDiff) -> list[_Live]:
         """The live hits that a file's change ends. The others follow the file if it is renamed."""

@@ -18,7 +18,7 @@ class Stopped(NamedTuple):
     subject: str
     places: tuple[Place, ...]
     later: str = ""  # "fixed", "reverted", "deleted" (with their file), or empty
-    later_commit: str = ""
+    later_commit: str = ""  # empty if it happened in a merge
 
 
 class Backtest(NamedTuple):

@@ -68,7 +68,12 @@ def backtest_on(brain: Brain, git: Git, ids: Collection[str], commits: int) -> d
 
 def _findings(sides: Sides, pairs: list[Pair], shown: Discretion) -> Iterator[Finding]:
     head = sides.head
-    yield from check(head, parents=sides.bases, extra_terms=sides.base_terms)
+    gated = check(head, parents=sides.bases, extra_terms=sides.base_terms)
+    # The gates excuse a fault that the base had, but a new rule's proof must hold.
+    arriving = {shown.name(pair.lesson.path) for pair in pairs if "promoted" in pair.changes}
+    for finding in gated:
+        unproven = finding.path in arriving and finding.code.startswith("lint.signature-")
+        yield finding._replace(severity=ERROR) if unproven else finding
     scan = Scan(head, own_code=True)
     yield from scan.findings(
         hit._replace(action=shown.prose(hit.action, public=head.lessons[hit.lesson].public))

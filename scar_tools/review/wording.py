@@ -93,7 +93,7 @@ def most_telling(result: Backtest) -> list[Stopped]:
 
 
 def fate(row: Stopped) -> str:
-    return f"{row.later} in {row.later_commit[:8]}" if row.later else "not fixed"
+    return f"{row.later} in {row.later_commit[:8] or 'a merge'}" if row.later else "not fixed"
 
 
 def more(total: int, listed: int = MOST_LISTED) -> list[str]:

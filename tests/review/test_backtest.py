@@ -88,3 +88,12 @@ def test_a_history_longer_than_one_read(repo, history):
     for n in range(3):
         history(f"big {n}", **{f"file{n}": f"// {n}\n" * 20000 + BAD})
     assert [row.places[0].line for row in replay(repo).stopped] == [20001] * 3
+
+
+def test_a_line_that_a_merge_dropped_counts_as_fixed(repo, history):
+    history("start", a=FILLER)
+    repo.git("switch", "-qc", "side")
+    history("bad", a=FILLER + BAD)
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-edit", "--no-ff", "-s", "ours", "side")
+    assert [(row.later, row.later_commit) for row in replay(repo).stopped] == [("fixed", "")]

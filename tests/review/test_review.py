@@ -184,3 +184,17 @@ def test_the_code_may_be_in_another_repository(repo, tmp_path):
     inside = shop.json("review", "--base", "main", code=0)
     assert inside["promotions"] == report["promotions"]
     assert "bank" in str(report).lower() and "bank" not in str(inside).lower()
+
+
+def test_a_proof_that_failed_already_still_stops_a_promotion(repo):
+    earned(repo, signature=SIGNATURE | {"passes_on": [BAD]})
+    branch(repo)
+    move_by_hand(repo)
+    assert codes(review(repo, code=1), "error") == ["lint.signature-example"]
+
+
+def test_a_rule_cannot_hide_behind_the_id_of_a_living_one(repo):
+    earned(repo, "rules")
+    branch(repo)
+    repo.lesson("newcomer", folder="rules", aliases=[ID])
+    assert [case["id"] for case in review(repo, code=1)["promotions"]] == ["newcomer"]
