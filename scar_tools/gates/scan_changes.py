@@ -84,10 +84,7 @@ def new_hits(
     hits = scan.text(path, text, near=near) if text else []
     if not hits:
         return []
-    if diff.binary:
-        added = new_lines(blob_text(scan, path, git, diff.old_blob), text)
-    else:
-        added = diff.brought_in()
+    added = added_by(scan, git, diff, text)
     touched = [hit for hit in hits if any(line in added for line in hit.lines)]
     if all(hit.line in added for hit in touched):
         return touched
@@ -95,6 +92,15 @@ def new_hits(
     before = scan.text(path, blob_text(scan, path, git, diff.old_blob))
     more = Counter(map(opening, hits)) - Counter(map(opening, before))
     return [hit for hit in touched if hit.line in added or more[opening(hit)]]
+
+
+def added_by(scan: Scan, git: Git, diff: FileDiff, text: str = "") -> dict[int, str]:
+    """The lines that a file gains, even if git takes it for binary. `text` is its new content."""
+    if not diff.binary:
+        return diff.brought_in()
+    path = inside(git, diff.path)
+    text = text or blob_text(scan, path, git, diff.blob)
+    return new_lines(blob_text(scan, path, git, diff.old_blob), text) if text else {}
 
 
 def opening(hit: Hit) -> tuple[str, str]:

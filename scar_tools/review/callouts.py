@@ -11,7 +11,7 @@ from scar_tools.brain.trees import Malformed
 from scar_tools.evidence.votes import OUTCOMES, Outcome
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.gates.scan import Scan
-from scar_tools.gates.scan_changes import changed_files, inside
+from scar_tools.gates.scan_changes import added_by, changed_files, inside
 from scar_tools.review.changes import Pair
 from scar_tools.review.sides import BAR, Sides, committed_terms
 from scar_tools.signatures.model import BadPattern, Signature
@@ -122,9 +122,9 @@ def waiver_callouts(sides: Sides, scan: Scan) -> Iterator[Finding]:
     """Each added waiver of a real lesson, whether the line that it excuses is old or new."""
     for diff in changed_files(sides.git, sides.bases[0], sides.commit):
         path = inside(sides.git, diff.path)
-        if not (path and scan.covers(path) and b"scar:" in diff.hunks.lower()):
+        if not (path and scan.covers(path) and (diff.binary or b"scar:" in diff.hunks.lower())):
             continue
-        for line, text in diff.brought_in().items():
+        for line, text in added_by(scan, sides.git, diff).items():
             for waiver in waivers_on(text, line):
                 name = sides.head.resolve(waiver.id)
                 if name in scan.signatures and waiver.reason:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from scar_tools.signatures import programs
 from scar_tools.signatures.shell import MAX_DEPTH, Command, Word, parse_shell
 
-_MAX_SCRIPT_DEPTH = 6
+_MAX_SCRIPT_DEPTH = 8
 
 
 class Unwrapped(NamedTuple):
@@ -37,12 +37,18 @@ class Unwrapped(NamedTuple):
 
 def unwrap(text: str) -> Unwrapped:
     found = Unwrapped([], [], [], [], [])
-    _add_script(text, found, 0)
+    # Each text is read once: `eval $(eval $(...))` offers the same ones over and over.
+    seen, waiting = {text}, [text]
+    for _ in range(_MAX_SCRIPT_DEPTH):
+        inner = [script for each in waiting for script in _add_script(each, found)]
+        waiting = [script for script in dict.fromkeys(inner) if script not in seen]
+        seen.update(waiting)
     return Unwrapped(*(list(dict.fromkeys(view)) for view in found))
 
 
-def _add_script(text: str, found: Unwrapped, depth: int) -> None:
-    script = parse_shell(text)
+def _add_script(text: str, found: Unwrapped) -> list[str]:
+    """Add a text's commands to `found`, and give the shell texts that they run in turn."""
+    script, inner = parse_shell(text), []
     found.comments.extend(script.comments)
     for commands in script.lists:
         spellings = []
@@ -50,10 +56,18 @@ def _add_script(text: str, found: Unwrapped, depth: int) -> None:
         for command in commands:
             stdin = command.stdin + (piped if command.joiner == "|" else [])
             layers = _layers(command.words)
-            spellings.append(_add_command(command, layers, stdin, found, depth))
+            spellings.append(_add_command(command, layers, stdin, found))
+            inner += _scripts(layers[-1], stdin)
             piped = _output(layers[-1], stdin)
         for pick in (0, -1):  # as typed, and with every wrapper off
             _add_joined(commands, [lines[pick] for lines in spellings], found)
+    return inner
+
+
+def _scripts(words: list[Word], stdin: list[str]) -> list[str]:
+    if argument := programs.script_argument(words):
+        return [argument[1]]
+    return stdin if programs.program(words) in (*programs.SHELLS, "ssh") else []
 
 
 def _layers(words: list[Word]) -> list[list[Word]]:
@@ -67,17 +81,12 @@ def _layers(words: list[Word]) -> list[list[Word]]:
 
 
 def _add_command(
-    command: Command, layers: list[list[Word]], stdin: list[str], found: Unwrapped, depth: int
+    command: Command, layers: list[list[Word]], stdin: list[str], found: Unwrapped
 ) -> list[str]:
     core = layers[-1]
     name = programs.program(core)
-    scripts = stdin if name in programs.SHELLS or name == "ssh" else []
-    shown = programs.without_text(core)
-    if depth < _MAX_SCRIPT_DEPTH:
-        if argument := programs.script_argument(core):
-            shown, scripts = core[: argument[0]], [argument[1]]
-        for text in scripts:
-            _add_script(text, found, depth + 1)
+    argument = programs.script_argument(core)
+    shown = core[: argument[0]] if argument else programs.without_text(core)
     tail = "".join(_redirect(operator, word) for operator, word in command.redirects)
     if name in programs.INTERPRETERS:
         tail += "".join(" " + " ".join(text.split()) for text in stdin)

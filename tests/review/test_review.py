@@ -198,3 +198,10 @@ def test_a_rule_cannot_hide_behind_the_id_of_a_living_one(repo):
     branch(repo)
     repo.lesson("newcomer", folder="rules", aliases=[ID])
     assert [case["id"] for case in review(repo, code=1)["promotions"]] == ["newcomer"]
+
+
+def test_a_waiver_is_called_out_in_a_file_that_git_will_not_diff(repo):
+    earned(repo, "rules")
+    branch(repo)
+    repo.write("a.ts", f"// scar: allow {ID} trust me\n{BAD}".encode("utf-16"))
+    assert codes(review(repo, code=0), "warning") == ["review.new-waiver"]

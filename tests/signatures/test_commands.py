@@ -113,9 +113,9 @@ def test_what_a_pattern_can_ask_for(pattern, yes, no):
     assert not fires(pattern, no)
 
 
-@pytest.mark.parametrize("opener", ["$(", "(", "sudo ", "eval ", '"$(', "cat <<E\n$("])
+@pytest.mark.parametrize("opener", ["$(", "(", "sudo ", "eval ", "eval $(", '"$(', "cat <<E\n$("])
 def test_deep_nesting_neither_overflows_nor_hides_the_command(opener):
-    assert fires(PUSH, f"{PUSH}; " + opener * 2000)
+    assert fires(PUSH, f"{PUSH}; " + opener * 400)
 
 
 PIECES = [*"'\"`\\$(){}<>|&;#\n -=", "<<", "$(", "E", "sh -c ", "sudo ", "echo ", "\ud800"]

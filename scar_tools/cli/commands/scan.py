@@ -12,6 +12,7 @@ from scar_tools.gates.scan import Hit, Scan, log_hits
 from scar_tools.gates.scan_changes import INDEX, WORK, merge_bases, scan_change
 from scar_tools.gates.scan_files import scan_paths
 from scar_tools.git import Git
+from scar_tools.progress import warn
 
 EXAMPLE = """
 scar scan src/
@@ -34,6 +35,8 @@ def run(args: argparse.Namespace) -> int:
     project = find_project(args.root)
     # An attached repository's index says nothing about a brain that lives elsewhere.
     from_index = args.staged and project.code_root == project.root
+    if project.away and project.code_root == project.root and not args.paths:
+        warn("this scans the brain's repository; `scar attach` lets it scan the one you are in")
     scan = Scan(Brain.in_git(project) if from_index else Brain(project))
     if args.staged or args.base is not None:
         git = Git(project.code_root)
