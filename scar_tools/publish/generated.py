@@ -30,6 +30,7 @@ class GeneratedPage(Page):
         self.meta = {
             "title": self.title,
             "description": escape(self._source.description),
+            "section": self._source.section,
             "hide": ["toc"],
             "search": {"exclude": not self._source.searchable},
         }

@@ -58,7 +58,7 @@ def _may_link(text: str, hidden: Container[str]) -> bool:
     """A quick look that errs towards yes, so that most texts need no parsing."""
     for match in _TARGETS.finditer(text):
         target = match[match.lastindex or 0].lstrip("<")
-        if re.search(r"[(&\\]|^>?$", target) or linked_id(re.split("[)>]", target)[0]) in hidden:
+        if re.search(r"[(\[<&\\]|^>?$", target) or linked_id(re.split("[)>]", target)[0]) in hidden:
             return True
     return False
 

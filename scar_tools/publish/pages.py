@@ -27,6 +27,7 @@ class SitePage(NamedTuple):
     description: str = ""
     in_nav: bool = False
     searchable: bool = False
+    section: str = ""  # the list that it belongs to, where its path does not say
 
 
 class Pages:
@@ -61,7 +62,8 @@ class Pages:
             render = partial(self._lesson, lesson)
             summary = _shorten(lesson.action or lesson.mechanism)
             path = f"lessons/{lesson.id}"
-            yield SitePage(path, lesson.title, render, summary, searchable=not lesson.retired)
+            page = SitePage(path, lesson.title, render, summary, searchable=not lesson.retired)
+            yield page._replace(section="rules") if lesson.is_rule else page
 
     def home(self, title: str, introduction: str = "") -> str:
         """The overview, under the HTML of the hand-written home page if there is one."""

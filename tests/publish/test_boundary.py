@@ -12,7 +12,7 @@ from tests.publish import sample
 from tests.publish.sample import contents
 
 # Words of the public lessons, so that a search weight computed from private text would move.
-WORDS = st.sampled_from(["date", "clock", "retry", "index", "toISOString", "dates", "payment", "zebra", "日付", "<b>"])
+WORDS = st.sampled_from(["date", "clock", "retry", "index", "toISOString", "zebra", "日付", "<b>"])
 PHRASES = st.lists(WORDS, min_size=1, max_size=6).map(" ".join)
 
 

@@ -38,6 +38,7 @@ def test_a_link_to_a_hidden_id_goes_with_its_words(link):
         ("x\n\n[unused]: secret-one.md\n", "x\n\n"),
         ("> - [Its\n>   title](secret-one.md)\n", "> - (unpublished)\n"),
         ("| a |\n|---|\n| [x\\|y](secret-one.md) |\n", "| a |\n|---|\n| (unpublished) |\n"),
+        ("[a](open-one.md),[[secret-one]]", "[a](open-one.md),(unpublished)"),
         ("[a](open-one.md)[b](secret-one.md)", "[a](open-one.md)(unpublished)"),
     ],
 )
