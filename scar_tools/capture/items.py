@@ -102,7 +102,7 @@ def _parts(files: Iterable[Sighting]) -> list[Part]:
     files = sorted(files, key=_in_time)
     shared = {(file.key, file.at, file.text) for file in files if not file.local}
     moved = {
-        (file.key, file.value("sighting")): file.key + "-" + slug(file.value("as"))
+        (file.key, file.value("sighting")): file.key + "-" + slug(file.value("suffix"))
         for file in files
         if file.decision == "detach"
     }

@@ -1,0 +1,80 @@
+"""What a detector finds, and the lines of output that it looks through."""
+
+import re
+from typing import NamedTuple
+
+_KEPT = 4 * 1024 * 1024  # of each end of a stream
+_END = 96 * 1024  # tools announce a failure as they start or as they finish
+_MIDDLE_MARKS = ("Traceback (most", "FAIL")
+_AROUND = 8 * 1024
+_LONGEST_LINE = 1000
+_ESCAPES = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~])?"
+_CI_STAMP = r"(?m)^\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z "
+
+
+class Detection(NamedTuple):
+    """One failure. Its text is as it was printed: credentials are redacted when it is filed."""
+
+    trigger: str  # a record's `trigger`
+    title: str
+    excerpt: str
+    identity: str  # the part that a repeat has too, give or take times, ids, paths and addresses
+    command: str = ""
+    exit_code: int | None = None
+
+
+def telling_part(text: str) -> str:
+    """Of a long output, both ends and what surrounds a plain sign of failure in between."""
+    if len(text) <= 2 * _END:
+        return text
+    places = (text.find(mark, _END - _AROUND, -_END) for mark in _MIDDLE_MARKS)
+    middle = next((text[at - _AROUND : at + _AROUND] for at in places if at > 0), "")
+    parts = (
+        text[:_END].rpartition("\n")[0],
+        middle.partition("\n")[2].rpartition("\n")[0],
+        text[-_END:].partition("\n")[2],
+    )
+    return "\n".join(parts) if any(parts) else _cut(text)
+
+
+def plain_lines(text: str) -> list[str]:
+    """The lines as a terminal would have left them, with over-long ones cut."""
+    if "\x1b" in text:
+        text = re.sub(_ESCAPES, "", text)
+    if "Z " in text:
+        text = re.sub(_CI_STAMP, "", text)
+    lines = (line.rstrip().rpartition("\r")[2] for line in text.replace("\0", "").split("\n"))
+    return [line if len(line) <= _LONGEST_LINE else _cut(line) for line in lines]
+
+
+def _cut(line: str) -> str:
+    """Never inside a word: half a credential would not be recognised as one."""
+    return line[: max(0, *(line.rfind(edge, 0, _LONGEST_LINE) for edge in ' \t,;"'))] + " ..."
+
+
+def excerpt(lines: list[str], at: int, before: int = 3, after: int = 12) -> str:
+    """The lines around one, less bare encoded data, which may be a key without its heading."""
+    near = lines[max(0, at - before) : at + after + 1]
+    kept = (line for line in near if not re.fullmatch(r"\s*[A-Za-z0-9+/]{48,}=*", line))
+    return "\n".join(kept).strip("\n")
+
+
+def matching(lines: list[str], pattern: str) -> list[tuple[int, re.Match[str]]]:
+    """Each line that `pattern` is found in, by its place."""
+    search = re.compile(pattern).search
+    return [(at, match) for at, line in enumerate(lines) if (match := search(line))]
+
+
+def keep_ends(kept: bytearray, data: bytes) -> None:
+    """Add to a stream's copy. Whole lines go from its middle, so no credential is cut in two."""
+    kept.extend(data)
+    if len(kept) > 3 * _KEPT:
+        start, end = kept.rfind(b"\n", 0, _KEPT) + 1, kept.find(b"\n", -_KEPT) + 1
+        del kept[start : end or -_KEPT]
+
+
+def printed_text(data: bytes) -> str:
+    """Output as text. Unlike a brain's files, it may be in no encoding at all."""
+    if data[:2] in (b"\xff\xfe", b"\xfe\xff"):  # as PowerShell redirects it
+        return data.decode("utf-16", "replace")
+    return data.decode("utf-8-sig", "replace")

@@ -1,0 +1,87 @@
+"""Look for a failure in a tool's output, or a correction in a message, on stdin.
+
+What is found goes to the inbox, and stays on this machine. The exit code is 0 either way.
+"""
+
+import argparse
+import sys
+
+from scar_tools.brain.model import RECORD_TRIGGERS
+from scar_tools.brain.settings.capture import DetectSettings
+from scar_tools.capture.detection import Detection, keep_ends, printed_text
+from scar_tools.capture.detector import in_either, in_message, in_output
+from scar_tools.cli.options import add_json, open_brain
+from scar_tools.cli.output import plural, print_json, printable
+from scar_tools.errors import ScarError
+
+EXAMPLE = """
+pytest 2>&1 | scar detect
+echo "No, that's wrong: I meant the staging database" | scar detect user
+scar detect deployment --exit-code 1 < deploy.log
+"""
+_SYNONYMS = {
+    "tests": "test",
+    "correction": "user",
+    "message": "user",
+    "http": "api",
+    "traceback": "error",
+    "rollback": "deployment",
+    "deploy": "deployment",
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "type",
+        nargs="?",
+        metavar="TYPE",
+        type=lambda word: _SYNONYMS.get(word.lower(), word.lower()),
+        choices=(*RECORD_TRIGGERS, "output"),
+        help="what the text is: output (or test, api, error, deployment or migration, to look for "
+        "that first), user (a person's message), self (an agent's), or manual (file it as it is)",
+    )
+    add("--exit-code", type=int, metavar="N", help="the exit code of what printed the text")
+    add("--command", default="", help="the command that printed the text")
+    add("--dry-run", action="store_true", help="say what was found, and file nothing")
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if not sys.stdin or sys.stdin.isatty():
+        raise ScarError("detect reads stdin; pipe text in, as in `pytest 2>&1 | scar detect`")
+    text = _read()  # first, so that the command before the pipe can always finish
+    brain = open_brain(args)
+    found = _detect(text, brain.settings.detect, args)
+    if not found:
+        if args.json:
+            print_json({"detected": False})
+        return 0
+    from scar_tools.capture.observations import cleaned, observe
+
+    filed = observe(brain, found, dry_run=args.dry_run)
+    title = cleaned(brain, found).title
+    if args.json:
+        told = {"key": filed.key, "trigger": found.trigger, "title": title, "count": filed.seen}
+        print_json({"detected": True, **told})
+    else:
+        verb = "Would note" if args.dry_run else "Noted"
+        print(f"{verb} {filed.key} (seen {plural(filed.seen, 'time')}): {printable(title)}")
+    return 0
+
+
+def _detect(text: str, settings: DetectSettings, args: argparse.Namespace) -> Detection | None:
+    if args.type in ("user", "self", "manual"):
+        return in_message(text, settings, args.type)
+    if not (args.type or args.command) and args.exit_code is None:
+        return in_either(text, settings)
+    expected = args.type if args.type in RECORD_TRIGGERS else ""
+    return in_output(text, settings, args.exit_code, args.command, expected)
+
+
+def _read() -> str:
+    """Input of any length is read to its end, and its middle is let go."""
+    kept = bytearray()
+    while chunk := sys.stdin.buffer.read(1 << 20):
+        keep_ends(kept, chunk)
+    return printed_text(bytes(kept))
