@@ -8,6 +8,7 @@ from scar_tools.privacy.folding import is_invisible
 _WIDE_STOPS = "。、！？；，…؟।"
 _LINE_BREAKS = str.maketrans({"\r": "\n", "\x85": "\n", "\u2028": "\n", "\u2029": "\n\n"})
 _BULLET = r"[\s>#/;]*+(?:[-+*•◦▪‣–][ \t]|[•◦▪‣])"
+_LINE_START = '(?:^|[">])'  # a line of source may have become a JSON string or an element
 _KEY = r"[a-z_][\w-]*:\s"
 _ABBREVIATIONS = ("mrs", "prof", "bros", "corp", "inc", "ltd", "dept", "univ", "st", "dr", "mr")
 _AFTER_A_COMMA = ("inc", "llc", "llp", "ltd", "plc", "gmbh", "co", "corp", "jr", "sr", "and")
@@ -54,9 +55,9 @@ def _starts_block(text: str, start: int, end: int, lead: str) -> bool:
         opened = earlier.rfind("/*") > earlier.rfind("*/")
         closed = re.match(r".*(?:\n[ \t]*\*.*)*?\n[ \t]*\*/", later)
         return not (lead.strip() == "*" and (opened or closed or lead.startswith(" * ")))
-    if re.match(re.escape(lead) + _KEY, line) and re.match(_KEY, later):
+    if re.search(_LINE_START + re.escape(lead) + _KEY, line) and re.match(_KEY, later):
         return True  # two fields of a YAML map
-    above, below = re.search(r'(?:^|[">])(#{1,6}) ', line), re.match(r"(#{1,6}) ", lead)
+    above, below = re.search(_LINE_START + "(#{1,6}) ", line), re.match(r"(#{1,6}) ", lead)
     if above and below:
         return above[1] != below[1]  # the same marker twice is a wrapped comment
     return bool(above and "#" not in lead) or bool(below and "#" not in line)

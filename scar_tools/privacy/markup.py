@@ -40,10 +40,10 @@ _ATTRIBUTE_NAMES = (
     "class|id|href|src|alt|title|name|content|rel|type|for|role|lang|dir|charset|value|style|term"
     "|label|placeholder|tabindex|viewBox|xmlns|auto[a-z]+|aria-[a-z]+|data-md-[a-z-]+"
 )
+_THEME_CLASS = r'\sclass="(?:[^"]* )?(?:md|scar)-[\w-]*\Z'
 _FURNITURE = (
     rf"</?(?:{_INLINE}|{_ELEMENTS})(?=[\s/>])"
     rf'|\s(?:{_ATTRIBUTE_NAMES})=(?=")'
-    r'|(?<=[\s"])md-[\w-]++'
     r'|(?<=<span class=")(?:err|cpf|hll)(?=")'
     r'|(?<=\sd=")[-\d\s.,MmLlHhVvCcSsQqTtAaZz]++(?=")'
 )
@@ -103,5 +103,7 @@ def is_furniture(text: str, start: int, end: int) -> bool:
     opening = text.rfind("<", max(0, end - 2000), end)
     if opening < 0 or text.find(">", opening, end) >= 0:
         return False
+    if re.search(_THEME_CLASS, text[opening:end]):
+        return True
     parts = re.compile(_FURNITURE).finditer(text, opening, end + 80)
     return any(part.start() < end and start < part.end() for part in parts)

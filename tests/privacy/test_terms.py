@@ -189,9 +189,11 @@ def test_any_two_encodings_are_undone(inner, outer):
 
 def test_a_pages_own_tags_are_not_terms_but_its_content_is():
     scanner = Scanner([Term("Meta"), Term("Content"), Term("Nav"), Term("Ersio")])
-    page = '<!doctype html>\n<meta name="a" content="b"><nav class="md-nav md-footer-meta">{}</nav>'
+    page = (
+        '<!doctype html>\n<meta name="a" content="b"><nav class="md-nav scar-meta md-meta">{}</nav>'
+    )
     assert scanner.scan(page.format("")) == []
-    for inside in ("Meta", '<img alt="at Meta">', '<i class="meta-logo">', "<ersio>"):
+    for inside in ("Meta", '<img alt="md-meta">', '<i class="meta-logo">', "<ersio>"):
         assert len(scanner.scan(page.format(inside))) == 1, inside
 
 
