@@ -13,6 +13,7 @@ _STAND_INS = (
     "jdoe x xx xxx redacted other"
 )
 _PEOPLE = frozenset(_STAND_INS.split())
+_FIRST_NAMES = ("alice", "bob", "carol", "john", "jane", "travis", "dev")
 _ACCOUNTS = _PEOPLE | frozenset(
     """
     runner runneradmin ubuntu debian ec2user node app appuser vscode codespace linuxbrew jenkins
@@ -116,6 +117,10 @@ def _bare(name: str) -> str:
 
 
 def _is_stand_in(name: str) -> bool:
+    # Markdown draws `user\.config` as `user.config`. A first name there may precede a surname.
+    first = name.partition(".")[0]
+    if _bare(first) not in _FIRST_NAMES and len(first) > 1 and _bare(first) in _ACCOUNTS:
+        return True
     return (len(name) == 1 and name.isascii()) or name.isdigit() or _bare(name) in _ACCOUNTS
 
 

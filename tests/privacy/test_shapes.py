@@ -148,6 +148,7 @@ def test_harmless_text_passes(text):
         ("home-folder", "/mnt/c/Users/mdraven"), ("home-folder", "%2Fhome%2Fmdraven%2F"),
         ("home-folder", "**/home/mdraven/app**"), ("home-folder", "<code>/home/mdraven</code>"),
         ("home-folder", "gcc -I/home/mdraven/include"),
+        ("home-folder", "C:\\Users\\john.draven\\x"),
         ("private-address", "10.42.7.19:5432"), ("private-address", "at 172.20.3.4."),
         ("private-address", "http://192.168.14.2/"), ("private-address", "100.99.1.8"),
         ("private-address", "[fd7a:115c:a1e0::53]"), ("private-address", "pg-07.vexlor.internal"),
