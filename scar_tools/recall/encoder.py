@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from scar_tools.recall.models import MODEL_FILE, TOKENIZER_FILE
-from scar_tools.recall.vocabulary import EMPTY_WORDS
+from scar_tools.recall.vocabulary import EMPTY_WORDS, everyday_terms
+from scar_tools.text.words import stem
 
 Floats = NDArray[np.float32]
 
 _MOST_TOKENS = 256
+_EVERYDAY_WEIGHT = 0.5
 # A unit vector's product with its own signs, over the root of its size, when its values are normal.
 _SIGN_AGREEMENT = 0.8
 
@@ -24,6 +26,7 @@ class Embedding(NamedTuple):
 
     whole: Floats
     tokens: Floats
+    weights: list[float]  # how much each token counts, when the text is a task
 
 
 class Encoder:
@@ -51,7 +54,9 @@ class Encoder:
                 if token.lstrip("#").isalnum() and token not in EMPTY_WORDS:
                     by_token[token] = by_token.get(token, 0) + vector
         whole = _unit(np.sum(wholes, axis=0))
-        return Embedding(whole, _unit(np.array(list(by_token.values()) or [whole])))
+        by_token = by_token or {"": whole}
+        weights = [_EVERYDAY_WEIGHT if stem(t) in everyday_terms() else 1.0 for t in by_token]
+        return Embedding(whole, _unit(np.array(list(by_token.values()))), weights)
 
     def _run(self, text: str) -> tuple[list[str], Floats]:
         encoded = self._tokenizer.encode(text.encode("utf-8", "replace").decode())
@@ -82,7 +87,8 @@ def token_similarity(task: Embedding, packed: bytes) -> float:
     size = task.whole.size
     bits = np.unpackbits(np.frombuffer(packed, dtype=np.uint8))
     signs = bits[: bits.size // size * size].reshape(-1, size).astype(np.float32) * 2 - 1
-    return float((task.tokens @ signs.T).max(axis=1).mean() / (_SIGN_AGREEMENT * size**0.5))
+    best = (task.tokens @ signs.T).max(axis=1) / (_SIGN_AGREEMENT * size**0.5)
+    return float(np.average(best, weights=task.weights))
 
 
 def _unit(vectors: Floats) -> Floats:

@@ -14,6 +14,8 @@ from scar_tools.recall.query import Query
 from scar_tools.recall.vocabulary import everyday_terms, talk_terms
 
 K1 = 3.0
+LEAST_K1 = 1.0  # short lessons have no room to repeat a word, so one use counts for more
+LONG_LESSON = 600  # the mean length, in terms, from which K1 holds in full
 B = 0.9
 HEADLINE_SHARE = 0.15  # of a word's worth, earned just by standing in the headline
 PRIOR_LESSONS = 10  # imagined lessons that steady a small brain; half have each everyday word
@@ -123,7 +125,8 @@ def worth(term: str, having: int, lessons: int) -> float:
 def _word(term: str, postings: Sequence[int], lengths: Mapping[int, int], mean: float) -> Word:
     seen = [posting for posting in postings if posting >> NUMBER_SHIFT in lengths]
     value = worth(term, len(seen), len(lengths))
-    fixed, per_term = K1 * (1 - B), K1 * B / mean
+    k1 = max(LEAST_K1, K1 * math.sqrt(min(1.0, mean / LONG_LESSON)))
+    fixed, per_term = k1 * (1 - B), k1 * B / mean
     gains = {}
     for posting in seen:
         number, count = posting >> NUMBER_SHIFT, posting >> 1 & MOST_COUNTED

@@ -14,8 +14,9 @@ from scar_tools.recall.vocabulary import talk_terms
 if TYPE_CHECKING:
     from scar_tools.recall.vectors import Vectors
 
+WHOLE_SHARE = 0.4
 KEYWORD_SHARE = 0.7
-SHORTLIST = 40  # lessons that are compared token by token
+SHORTLIST = 100  # lessons that are compared token by token
 FEWEST_WORDS = 4  # the encoder finds something like any shorter remark
 MOST_BEHIND = 0.15  # a lesson that only the encoder lets in must be this close to the best
 HALF_TRUSTED_AT = 10_000  # terms in the brain; a small one lacks words of its own subject too
@@ -27,7 +28,7 @@ class Similarity(NamedTuple):
 
     @property
     def value(self) -> float:
-        return (self.whole + self.by_token) / 2
+        return WHOLE_SHARE * self.whole + (1 - WHOLE_SHARE) * self.by_token
 
 
 def combined(similarity: Similarity, keyword: float) -> float:

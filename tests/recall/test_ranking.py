@@ -15,10 +15,10 @@ CHATTER = ["thanks!", "ok, carry on", "looks good to me", "what do you think?", 
 def test_term_saturation_is_that_of_bm25():
     bodies = ["kiwi kiwi plum", "kiwi fig fig fig fig yam", "plum", "fig yam yam"]
     index = MemoryIndex(Lesson(f"l{n}", "", body=body) for n, body in enumerate(bodies))
-    oracle = BM25Okapi([body.split() for body in bodies], k1=keywords.K1, b=keywords.B)
+    oracle = BM25Okapi([body.split() for body in bodies], k1=keywords.LEAST_K1, b=keywords.B)
     oracle.idf = {term: keywords.worth(term, 2, 4) for term in ("kiwi", "yam")}
     whole = sum(oracle.idf.values()) + keywords.PADDING
-    scale = (1 - keywords.HEADLINE_SHARE) / (keywords.K1 + 1) / whole
+    scale = (1 - keywords.HEADLINE_SHARE) / (keywords.LEAST_K1 + 1) / whole
     search = keywords.Search(parse("kiwi yam"), index, index.lengths)
     for number, expected in enumerate(oracle.get_scores(["kiwi", "yam"])):
         assert math.isclose(search.match(number).coverage, expected * scale)

@@ -13,7 +13,7 @@ class RecallSettings(Table):
     )
     encoder = setting(True, "Use the encoder, once `scar encoder install` has fetched it.")
     encoder_floor = setting(
-        0.365,
+        0.385,
         "With the encoder, the relevance that lets in a lesson under the keyword floor.",
         low=0.0,
         high=2.0,

@@ -156,7 +156,9 @@
   }
 
   function lookUp(brain, term) {
-    const { K1, B, HEADLINE_SHARE } = brain;
+    const { B, HEADLINE_SHARE, meanLength } = brain;
+    const shortness = Math.sqrt(Math.min(1, meanLength / brain.LONG_LESSON));
+    const k1 = Math.max(brain.LEAST_K1, brain.K1 * shortness);
     const at = brain.placeOf.get(term);
     const gaps = at === undefined ? [] : brain.gaps[at];
     const word = { worth: worth(brain, term, gaps.length), gains: new Map(), headline: new Set() };
@@ -165,8 +167,8 @@
       number += gap;
       const entry = brain.entries[at][posting];
       const count = entry >> 1;
-      const damping = ((K1 * B) / brain.meanLength) * brain.lessons[number].length;
-      const saturation = count / (count + K1 * (1 - B) + damping);
+      const damping = ((k1 * B) / meanLength) * brain.lessons[number].length;
+      const saturation = count / (count + k1 * (1 - B) + damping);
       const gain = (1 - HEADLINE_SHARE) * saturation + HEADLINE_SHARE * (entry & 1);
       word.gains.set(number, word.worth * gain);
       if (entry & 1) word.headline.add(number);
