@@ -112,6 +112,7 @@ def test_generated_values_are_nearly_always_seen_as_secrets(size, alphabet):
 @pytest.mark.parametrize(
     "text",
     [
+        "C:\\Users\\user.claude\\CLAUDE.md",
         "AKIAIOSFODNN7EXAMPLE", "ghp_" + "x" * 36, "sk-ant-your-key-goes-here-please-ok",
         "task-" + noise(40), "password = os.environ['DB_PASSWORD_2']",
         "token: ${{ secrets.TOKEN2 }}", "api_key=<YOUR_API_KEY>", "password: changeme123",
