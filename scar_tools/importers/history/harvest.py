@@ -1,7 +1,6 @@
 """`scar harvest`: file each revert and quick fix in the inbox, once, in its authors' own words."""
 
 import datetime
-import hashlib
 import os
 import re
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from scar_tools.brain.brain import Brain
 from scar_tools.brain.layout import LOCAL_INBOX
 from scar_tools.brain.project import Project
 from scar_tools.brain.writer import Writer
+from scar_tools.capture.fingerprints import item_key
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.git import Git, main_worktree
 from scar_tools.importers.history import fixes, reverts
@@ -111,11 +111,11 @@ def _found(git: Git, since: Since, scope: str, skipped: list[Passed]) -> Iterato
 
 def _item(kind: str, commit: Commit, target: str, target_subject: str, scope: str) -> Harvested:
     # A rebase changes a commit's id, but none of these.
-    identity = repr((commit.authored, commit.subject, commit.paths, scope))
+    identity = repr((commit.authored, commit.subject, commit.paths))
     reason = re.sub(r"\n\s*\n", "\n\n", _BOILERPLATE.sub("", commit.body)).strip()
     when = datetime.datetime.fromtimestamp(min(max(commit.authored, 0), _LAST_SECOND), datetime.UTC)
     return Harvested(
-        key=hashlib.sha256(identity.encode()).hexdigest()[:12],
+        key=item_key("observation", identity, scope),
         kind=kind,
         commit=commit.id,
         subject=redact(commit.subject),
