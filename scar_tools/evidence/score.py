@@ -1,6 +1,6 @@
 """What a lesson has earned. Every confidence and weight here is in whole hundredths."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from scar_tools.evidence.policy import EvidenceSettings, PromotionSettings, hundredths
 from scar_tools.evidence.votes import OUTCOMES, Tally
@@ -45,6 +45,25 @@ class Evidence(NamedTuple):
         """The share of `help` among the votes on usefulness: a strength's evidence."""
         cast = self.votes["help"] + self.votes["noise"] + self.votes["harm"]
         return self.votes["help"] / cast if cast else None
+
+    def as_json(self) -> dict[str, Any]:
+        """With confidences and the weight as fractions."""
+        return {
+        "recurrence": self.recurrence,
+        "tier": self.tier,
+        "ceiling": self.ceiling / 100,
+        "confidence": self.confidence / 100,
+        "weight": self.weight / 100,
+        "confirmations": self.confirmations,
+        "disconfirmations": self.disconfirmations,
+        "eligible": self.eligible,
+        "label": self.label,
+        "confirmers": self.confirmers,
+        "support": self.support,
+        "proven": self.proven,
+        "provisional": self.provisional,
+        "votes": self.votes,
+        }
 
 
 def label(confidence: int) -> str:

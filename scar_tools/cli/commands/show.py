@@ -8,7 +8,6 @@ from scar_tools.brain.model import Lesson
 from scar_tools.brain.settings.load import Settings
 from scar_tools.cli.options import add_json, open_brain
 from scar_tools.cli.output import paint, plural, print_json, printable
-from scar_tools.cli.standing import evidence_json
 from scar_tools.evidence.score import Basis, Evidence, ceiling_steps, shortfalls, ways_up
 
 EXAMPLE = """
@@ -29,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         keys = ("title", "path", "visibility", "kind", "status", "mechanism", "action", "triggers")
         told = {key: getattr(lesson, key) for key in keys} | {"rule": lesson.is_rule}
-        print_json(evidence_json(lesson.id, evidence) | told)
+        print_json({"id": lesson.id, **evidence.as_json(), **told})
         return 0
     print(paint(printable(lesson.title or lesson.id), "bold"))
     print(paint(printable(f"{lesson.path} ({', '.join(_marks(lesson, evidence))})"), "dim"))
