@@ -1,0 +1,18 @@
+"""Markdown that stays whole, whatever a lesson's text holds."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+
+def inline(text: str) -> str:
+    """Text on one line that cannot open a link or a tag. Code spans are left as they are."""
+    parts = re.split(r"(`[^`]*`)", " ".join(text.split()))
+    parts[::2] = [re.sub(r"[\\\[\]<`]", r"\\\g<0>", part) for part in parts[::2]]
+    return "".join(parts)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """Cells are Markdown already."""
+    lines = [headings, ["---"] * len(headings), *rows]
+    cells = ([str(cell).replace("|", "\\|") for cell in line] for line in lines)
+    return "\n".join(f"| {' | '.join(line)} |" for line in cells)

@@ -1,0 +1,58 @@
+"""Print the monthly review: top, healing and sinking lessons, with the command to adjust each."""
+
+import argparse
+from typing import Any
+
+from scar_tools.care.digest import LONGEST_LIST, TOPICS, Digest, markdown, review
+from scar_tools.care.rates import rates
+from scar_tools.cli.options import add_json
+from scar_tools.cli.output import print_json, printable
+from scar_tools.cli.surveying import entry_json, open_survey
+
+EXAMPLE = """
+scar digest
+scar digest --month last
+scar digest --month 2026-02
+"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--month",
+        nargs="?",
+        const="this",
+        help="a calendar month instead of the last 30 days: YYYY-MM, last, or by itself this one",
+    )
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    digest = review(open_survey(args), args.month)
+    if args.json:
+        print_json(_as_json(digest))
+    else:
+        print(printable(markdown(digest)))
+    return 0
+
+
+def _as_json(digest: Digest) -> dict[str, Any]:
+    activity = digest.activity
+    topics = {
+        key: [
+            entry_json(row.entry)
+            | {"outcomes": row.votes, "recalls": row.recalls}
+            | {"commands": list(TOPICS[key].commands_for(row).values())}
+            for row in (rows[:LONGEST_LIST] if key == "top" else rows)
+        ]
+        for key, rows in digest.topics.items()
+    }
+    return {
+        "from": digest.period.first,
+        "to": digest.period.last,
+        "new_records": len(activity.records),
+        "new_lessons": len(activity.lessons),
+        "recalls": activity.recalls.total(),
+        "outcomes": activity.outcomes,
+        "rates": {rate.name: rate.as_json() for rate in rates(activity.outcomes)},
+        **topics,
+    }

@@ -1,0 +1,216 @@
+"""Turn records into lessons.
+
+By itself it prints a brief for each cluster of records that no lesson cites, and changes nothing.
+Answer a brief with --submit, or let a model answer them all with --with. Every draft goes through
+one gate, and becomes a private lesson.
+"""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from scar_tools.cli.asking import add_model, chosen_model
+from scar_tools.cli.options import add_json, open_brain, read_input
+from scar_tools.cli.output import paint, plural, print_json, printable
+from scar_tools.cli.standing import evidence_json, evidence_line
+from scar_tools.distill.briefs import Brief, form, whole, write_brief
+from scar_tools.distill.citing import cite
+from scar_tools.distill.gate import ACCEPTED, Verdict, submit
+from scar_tools.distill.model_command import ModelCommand
+from scar_tools.distill.plan import ALIKE, Plan, make_plan
+from scar_tools.distill.sight import Sight
+from scar_tools.distill.subjects import Subject, named_subject
+from scar_tools.errors import ScarError
+from scar_tools.progress import progress, warn
+
+EXAMPLE = """
+scar distill
+scar distill --submit draft.md
+scar distill --with "claude -p" --limit 5
+scar distill --cite utc-day-rollover 2026-03-02-report-a-day-late
+"""
+_LARGEST_DRAFT = 1024 * 1024
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("records", nargs="*", metavar="RECORD", help="take just these records, as one cluster")
+    add("--submit", metavar="FILE", help="pass a draft through the gate; - is stdin")
+    add_model(parser, "pipe each brief to this shell command, and submit its reply")
+    add("--cite", metavar="LESSON", help="add the RECORDs to a lesson that covers them")
+    add("--limit", type=int, metavar="N", help="only the first N briefs; the largest come first")
+    add("--retry", action="store_true", help="include clusters whose draft was turned away")
+    add(
+        "--threshold",
+        type=float,
+        default=ALIKE,
+        help=f"the similarity from which texts are alike, up to 1 (default: {ALIKE})",
+    )
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    _check_flags(args)
+    sight, model = Sight(open_brain(args)), chosen_model(args)
+    if args.submit is not None:
+        return _submit(sight, args.submit, args.json)
+    if args.cite is not None:
+        return _cite(sight, args)
+    if args.records:
+        plan = Plan([named_subject(sight, args.records)], [], [], [])
+    else:
+        plan = make_plan(sight, args.threshold, retry=args.retry)
+    for problem in sight.unreadable():
+        warn(printable(problem))
+    briefs = [write_brief(sight, s) for s in progress(plan.subjects[: args.limit], "briefs")]
+    report = _plan_json(sight, plan, briefs) if args.json else {}
+    notes = [] if args.json else list(_notes(sight, plan, len(briefs)))
+    verdicts = _ask(sight, model, briefs, not args.json) if model else []
+    if args.json:
+        print_json(report | ({"drafts": list(map(_verdict_json, verdicts))} if model else {}))
+        return int(any(verdict.result != ACCEPTED for verdict in verdicts))
+    parts = notes if model else [*_briefs(sight, briefs), *notes]
+    if parts or not verdicts:
+        print(printable("\n\n".join(parts)) or "Nothing to distil: no record waits for a lesson.")
+    return int(any(verdict.result != ACCEPTED for verdict in verdicts))
+
+
+def _check_flags(args: argparse.Namespace) -> None:
+    if sum(value is not None for value in (args.submit, args.command, args.cite)) > 1:
+        raise ScarError("give only one of --submit, --with and --cite")
+    if args.submit is not None and args.records:
+        raise ScarError("--submit takes one file, which lists its own `records`")
+    if args.cite is not None and not args.records:
+        raise ScarError("--cite needs the records too: scar distill --cite LESSON RECORD...")
+    if args.limit is not None and args.limit < 1:
+        raise ScarError("--limit must be 1 or more")
+    if not 0 < args.threshold <= 1:
+        raise ScarError("--threshold must be above 0, and at most 1")
+
+
+def _submit(sight: Sight, file: str, as_json: bool) -> int:
+    text = read_input(file, _LARGEST_DRAFT)
+    if not text.strip():
+        raise ScarError("the draft is empty; `scar distill` prints the form to fill in")
+    verdict = submit(sight.brain, text)
+    if as_json:
+        print_json(_verdict_json(verdict))
+    else:
+        _print_verdict(verdict)
+    return int(verdict.result != ACCEPTED)
+
+
+def _cite(sight: Sight, args: argparse.Namespace) -> int:
+    name, before, after = cite(sight, args.cite, named_subject(sight, args.records))
+    if args.json:
+        print_json(evidence_json(name, after))
+        return 0
+    print(f"{name}: cited; {evidence_line(after)}")
+    if after.eligible and not before.eligible and not sight.brain.lessons[name].is_rule:
+        print(f"It is now eligible for promotion: scar promote {name}")
+    return 0
+
+
+def _ask(sight: Sight, model: ModelCommand, briefs: list[Brief], aloud: bool) -> list[Verdict]:
+    verdicts: list[Verdict] = []
+    for number, brief in enumerate(briefs, 1):
+        waiting = {facts.id for facts in sight.uncited()} if verdicts else None
+        if waiting is not None and _is_answered(brief.subject, waiting):
+            continue
+        print(f"scar: asking about brief {number} of {len(briefs)}", file=sys.stderr)
+        try:
+            reply = model.ask(whole(sight, brief))
+        except ScarError as error:
+            kept = f"{plural(len(verdicts), 'earlier draft')} kept; " * bool(verdicts)
+            raise ScarError(f"{error}\n{kept}nothing was recorded for this brief") from None
+        sight.brain.reload()  # a model takes long enough for people to have edited the brain
+        verdicts.append(submit(sight.brain, reply, brief.subject))
+        if aloud:
+            _print_verdict(verdicts[-1])
+    return verdicts
+
+
+def _is_answered(subject: Subject, waiting: set[str]) -> bool:
+    return bool(subject.records) and waiting.isdisjoint(record.id for record in subject.records)
+
+
+def _print_verdict(verdict: Verdict) -> None:
+    if verdict.result == ACCEPTED:
+        print(f"{paint('accepted', 'green')} as a private lesson: {verdict.path}")
+    else:
+        again = " before, and not filed again" * verdict.repeated
+        print(f"{paint(verdict.result, 'red')}{again}: scar inbox show {verdict.inbox}")
+    for _, _, code, severity, message in verdict.findings:
+        print(f"  {severity}: {printable(message, lines=False)} [{code}]")
+
+
+def _verdict_json(verdict: Verdict) -> dict[str, Any]:
+    keys = ("code", "severity", "message")
+    findings = [{key: getattr(finding, key) for key in keys} for finding in verdict.findings]
+    return verdict._asdict() | {"findings": findings}
+
+
+def _briefs(sight: Sight, briefs: list[Brief]) -> Iterator[str]:
+    """The form is long, so several briefs share one."""
+    if len(briefs) == 1:
+        yield whole(sight, briefs[0]).strip()
+    elif briefs:
+        for number, brief in enumerate(briefs, 1):
+            about = plural(len(brief.names), "record")
+            about = "a proposed meta lesson" if brief.kind == "meta" else about
+            yield f"# Brief {number} of {len(briefs)}: {about}\n\n{brief.material}"
+            yield f"A draft for it has:\n\n{brief.basis}"
+        yield "# Task, for each brief"
+        yield form(sight, briefs[0].kind, "# and here, the lines that the brief ends with").strip()
+    if briefs:
+        yield "Then: scar distill --submit FILE"
+
+
+def _notes(sight: Sight, plan: Plan, shown: int) -> Iterator[str]:
+    mask = sight.leaks.scanner.mask_path
+    if left := len(plan.subjects) - shown:
+        yield f"--limit left out {plural(left, 'brief')}."
+    lists = {
+        "A lesson seems to cover these already. Cite it, or name the record to get a brief:": [
+            f"scar distill --cite {mask(c.lesson)} {sight.handle(c.record)}" for c in plan.citations
+        ],
+        "A draft for these was turned away, so they wait for a change, or for --retry:": [
+            f"scar inbox show {key}  # {_about(sight, subject)}" for subject, key in plan.held
+        ],
+        "These records lack what happened, a cause or a fix:": [
+            sight.handle(record) for record in plan.incomplete
+        ],
+    }
+    yield from ("\n  ".join([heading, *lines]) for heading, lines in lists.items() if lines)
+
+
+def _about(sight: Sight, subject: Subject) -> str:
+    if subject.members:
+        return f"a meta lesson for {subject.members[0].category}"
+    return " ".join(map(sight.handle, subject.records))
+
+
+def _plan_json(sight: Sight, plan: Plan, briefs: list[Brief]) -> dict[str, Any]:
+    mask = sight.leaks.scanner.mask_path
+    return {
+        "briefs": [
+            {
+                "kind": brief.kind,
+                "records": [] if brief.kind == "meta" else brief.names,
+                "members": brief.names if brief.kind == "meta" else [],
+                "text": whole(sight, brief),
+            }
+            for brief in briefs
+        ],
+        "left_out": len(plan.subjects) - len(briefs),
+        "citations": [
+            {"lesson": mask(name), "record": sight.handle(record), "similarity": round(score, 2)}
+            for name, record, score in plan.citations
+        ],
+        "held": [
+            {"inbox": key, "records": [sight.handle(record) for record in subject.records]}
+            for subject, key in plan.held
+        ],
+        "incomplete": [sight.handle(record) for record in plan.incomplete],
+    }

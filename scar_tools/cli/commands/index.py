@@ -1,0 +1,31 @@
+"""Print the rules, lessons, meta lessons and strengths as Markdown tables.
+
+Private lessons are listed too, so this is for the brain's own readers; `scar build` makes the
+public site.
+"""
+
+import argparse
+
+from scar_tools.care import index
+from scar_tools.cli.options import add_json
+from scar_tools.cli.output import print_json, printable
+from scar_tools.cli.surveying import entry_json, open_survey
+
+EXAMPLE = """
+scar index
+scar index > brain/index.md
+"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    survey = open_survey(args)
+    if args.json:
+        sections = index.sections(survey)
+        print_json({key: list(map(entry_json, entries)) for key, entries in sections.items()})
+    else:
+        print(printable(index.markdown(survey)))
+    return 0

@@ -1,0 +1,88 @@
+"""Sum up the brain: its lessons' evidence, the last 30 days, and what waits for someone.
+
+R counts a lesson's independent records, C its confirmations and D its refutations.
+"""
+
+import argparse
+
+from scar_tools.care.status import listed, summary
+from scar_tools.care.survey import RECENT_DAYS, Entry, Survey
+from scar_tools.cli.options import add_json
+from scar_tools.cli.output import paint, print_json, printable
+from scar_tools.cli.surveying import entry_json, open_survey
+
+EXAMPLE = """
+scar status
+scar status --eligible
+"""
+_ROWS = 20
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    def flag(name: str, text: str) -> None:
+        parser.add_argument(name, action="store_true", help=text)
+
+    flag("--eligible", "list only the lessons that can be promoted")
+    flag("--recent", f"list only the records and lessons of the last {RECENT_DAYS} days")
+    flag("--all", f"list every lesson, not just the first {_ROWS}")
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    survey = open_survey(args)
+    entries = listed(survey, eligible=args.eligible, recent=args.recent)
+    records = _recent_records(survey) if args.recent and not args.eligible else []
+    if args.json:
+        parts = {key: part.data for key, part in summary(survey).items()}
+        more = {"records": records} if args.recent else {}
+        print_json(parts | {"lessons": list(map(entry_json, entries))} | more)
+        return 0
+    shown = entries if args.all or args.eligible else entries[:_ROWS]
+    blocks = [] if args.eligible else [_summary(survey)]
+    blocks += [_table(shown)] if shown else []
+    if len(shown) < len(entries):
+        blocks.append(f"and {len(entries) - len(shown):,} more; --all lists them")
+    if records:
+        lines = (printable(f"{r['date']}  {r['id']}  {r['title']}") for r in records)
+        blocks.append("\n".join([paint("Recent records", "bold"), *lines]))
+    print("\n\n".join(blocks) or "No lesson is eligible; `scar show ID` says what one lacks.")
+    return 0
+
+
+def _summary(survey: Survey) -> str:
+    lines = [line for part in summary(survey).values() for line in part.lines.items()]
+    width = max(len(label) for label, _ in lines) + 2
+    return "\n".join(paint(label.ljust(width), "bold") + text for label, text in lines)
+
+
+def _table(entries: list[Entry]) -> str:
+    lines = [paint("  R   C   D  Tier      Confidence  Weight  Lesson", "bold")]
+    for entry in entries:
+        lesson, evidence = entry
+        counts = evidence.recurrence, evidence.confirmations, evidence.disconfirmations
+        confidence = f"{evidence.confidence / 100} {evidence.label}"
+        lines.append(
+            f"{' '.join(f'{count:3}' for count in counts)}  {evidence.tier:<10}{confidence:<12}"
+            f"{evidence.weight / 100:<8}{lesson.id}{_note(entry)}"
+        )
+    return "\n".join(lines)
+
+
+def _note(entry: Entry) -> str:
+    lesson, evidence = entry
+    if entry.promotable:
+        return paint(f"  eligible: scar promote {lesson.id}", "green")
+    if lesson.is_rule:
+        return "  (provisional rule)" if evidence.provisional else "  (rule)"
+    if lesson.kind == "strength" and evidence.help_share is not None:
+        return f"  (strength, helped {evidence.help_share:.0%})"
+    return "" if lesson.kind == "lesson" else f"  ({lesson.kind})"
+
+
+def _recent_records(survey: Survey) -> list[dict[str, str]]:
+    """Newest first, with terms masked: a status gets pasted into chats and logs."""
+    sight = survey.sight
+    records = sorted(map(sight.record, survey.recent.records), key=lambda r: r.date, reverse=True)
+    return [
+        {"id": sight.handle(r), "date": r.date, "title": sight.leaks.mask(r.title)} for r in records
+    ]

@@ -1,0 +1,67 @@
+"""Propose repairs to the brain. Nothing changes without --apply.
+
+--apply merges near duplicates and spellings of a tag, and retires lessons that people gave up on.
+It loses no text, record or outcome. All else is left to you, with the step to take.
+"""
+
+import argparse
+from typing import Any
+
+from scar_tools.care.upkeep import PROPOSERS, Step, apply, propose
+from scar_tools.cli.options import add_json
+from scar_tools.cli.output import paint, plural, print_json, printable
+from scar_tools.cli.surveying import open_survey
+
+EXAMPLE = """
+scar upkeep
+scar upkeep --only duplicate --apply
+"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--apply", action="store_true", help="make the changes that are safe")
+    parser.add_argument(
+        "--only",
+        action="append",
+        choices=PROPOSERS,
+        metavar="KIND",
+        help=f"only this kind of proposal; repeatable: {', '.join(PROPOSERS)}",
+    )
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    survey = open_survey(args)
+    steps = propose(survey, args.only or ())
+    if args.apply:
+        steps = apply(survey, steps)
+    if args.json:
+        print_json({"proposals": list(map(_as_json, steps))})
+    else:
+        print("\n".join([*map(_in_words, steps), _closing(steps, args.apply)]))
+    return int(any(step.error for step in steps))
+
+
+def _as_json(step: Step) -> dict[str, Any]:
+    lessons, reason, remedy, change = step.proposal
+    told = {"kind": step.kind, "lessons": lessons, "reason": reason, "remedy": remedy}
+    return told | {"automatic": bool(change), "applied": step.applied, "error": step.error}
+
+
+def _in_words(step: Step) -> str:
+    lessons, reason, remedy, change = step.proposal
+    subject = f"{lessons[0]}: " if len(lessons) == 1 else ""
+    who = "done" if step.applied else "--apply will" if change else "for you"
+    then = f"not done: {step.error}" if step.error else f"{who}: {remedy}"
+    return f"{paint(step.kind, 'bold')}  {printable(subject + reason)}\n  {printable(then)}"
+
+
+def _closing(steps: list[Step], applied: bool) -> str:
+    if not steps:
+        return "Nothing to propose."
+    if applied:
+        return (
+            f"\nApplied {sum(step.applied for step in steps)} of {plural(len(steps), 'proposal')}."
+        )
+    automatic = sum(bool(step.proposal.change) for step in steps)
+    return f"\n{plural(len(steps), 'proposal')}; --apply would make {automatic}. Nothing changed."

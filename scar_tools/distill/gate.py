@@ -1,0 +1,177 @@
+"""The gate: a draft becomes a private lesson, is refused, or waits in quarantine for a person."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from scar_tools.brain import frontmatter
+from scar_tools.brain.admission import Rejected
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.editing import render
+from scar_tools.brain.trees import Malformed
+from scar_tools.brain.writer import Writer
+from scar_tools.distill.copies import NEAR_COPY, claim_of, claims, likeness
+from scar_tools.distill.drafts import Draft, read_draft
+from scar_tools.distill.refusals import QUARANTINE, REFUSAL, turn_away
+from scar_tools.distill.replies import draft_in
+from scar_tools.distill.sight import Sight
+from scar_tools.distill.subjects import FEWEST_MEMBERS, Subject
+from scar_tools.distill.suspicion import suspicions
+from scar_tools.findings import ERROR, Finding, errors
+from scar_tools.text.dates import local_today
+
+ACCEPTED, REFUSED, QUARANTINED = "accepted", "refused", "quarantined"
+_MOST_TRIGGERS = 40
+
+
+class Verdict(NamedTuple):
+    result: str
+    findings: list[Finding]  # masked; the errors are the reasons
+    id: str = ""  # of the new lesson
+    path: str = ""
+    inbox: str = ""  # the key of the item that records why there is none
+    repeated: bool = False  # this very draft was turned away before
+
+
+def submit(brain: Brain, reply: str, asked: Subject | None = None) -> Verdict:
+    """Judge a draft, and write the lesson or the refusal. `asked` is what its brief was about."""
+    sight, text = Sight(brain), draft_in(reply)
+    case = _Case(sight, text, asked)
+    if suspect := list(dict.fromkeys(suspicions(reply) + suspicions(case.unescaped))):
+        return case.turned_away(QUARANTINE, suspect, reply)
+    findings = case.findings()
+    if errors(findings):
+        return case.turned_away(REFUSAL, findings, text)
+    written = Writer(brain).add_lesson(case.fields, case.body)
+    findings += [warning for warning in written.warnings if warning.code == "cap.lowered"]
+    return Verdict(ACCEPTED, sight.leaks.masked(findings), written.id, written.path)
+
+
+class _Case:
+    """One draft, with what it rests on and the lesson that it would become."""
+
+    def __init__(self, sight: Sight, text: str, asked: Subject | None) -> None:
+        self.sight = sight
+        self.asked = asked
+        self.faults: list[Finding] = []
+        self.draft: Draft | None = None
+        self.subject = Subject("")
+        self.fields: dict[str, Any] = {}
+        self.body = self.unescaped = ""
+        try:
+            self.draft = draft = read_draft(sight.brain, text)
+        except Malformed as error:
+            self.faults.append(_fault(f"lint.{error.code}", f"line {error.line}: {error}"))
+            return
+        # A brief settles the kind, or a reply could call itself a strength to need no mechanism.
+        kind = ("meta" if asked.members else "lesson") if asked else draft.lesson.kind
+        self.subject = self._members(draft) if kind == "meta" else self._records(draft)
+        self.fields, self.body = self._fields(draft, kind), draft.lesson.body
+        self.unescaped = draft.values
+
+    def findings(self) -> list[Finding]:
+        if not self.draft:
+            return self.faults
+        found = [*self.faults, *self.draft.findings, *self._form(), *self._leaks(), *self._copy()]
+        return list({(finding.code, finding.message): finding for finding in found}.values())
+
+    def turned_away(self, kind: str, findings: list[Finding], text: str) -> Verdict:
+        findings = self.sight.leaks.masked(findings)
+        title = self.draft.lesson.title if self.draft else ""
+        filed = turn_away(self.sight, kind, title, text, findings, self.asked or self.subject)
+        result = REFUSED if kind == REFUSAL else QUARANTINED
+        return Verdict(result, findings, inbox=filed.key, repeated=not filed.path)
+
+    def _records(self, draft: Draft) -> Subject:
+        found = [self.sight.find_record(name) for name in draft.lesson.records]
+        records = [self.sight.record(name) for name in dict.fromkeys(found) if name]
+        for place, name in enumerate(found, 1):
+            if not name:
+                message = f"item {place} of `records` is no record; cite those that the brief names"
+                self.faults.append(_fault("distill.unknown-record", message))
+        if all(found) and not any(record.complete for record in records):
+            message = "cites no complete record; list the records behind it under `records`"
+            self.faults.append(_fault("distill.no-record", message))
+        return Subject(self._scope({record.scope for record in records}), tuple(records))
+
+    def _members(self, draft: Draft) -> Subject:
+        brain = self.sight.brain
+        found = dict.fromkeys(map(brain.resolve, draft.lesson.members))
+        members = [brain.lesson(name) for name in found if name and name in self.sight.lessons]
+        if len(members) < max(len(found), FEWEST_MEMBERS):
+            message = f"`members` must name {FEWEST_MEMBERS} or more lessons, and nothing else"
+            self.faults.append(_fault("distill.few-members", message))
+        return Subject(self._scope({member.scope for member in members}), members=tuple(members))
+
+    def _scope(self, scopes: set[str]) -> str:
+        if scopes and self.asked:
+            scopes.add(self.asked.scope)
+        if len(scopes) > 1:
+            message = "rests on more than one scope; write a lesson for each, from its own records"
+            self.faults.append(_fault("distill.mixed-scopes", message))
+            return ""
+        return "".join(scopes)
+
+    def _fields(self, draft: Draft, kind: str) -> dict[str, Any]:
+        scope = self.subject.scope or self.sight.brain.project.scope
+        related = map(self.sight.brain.resolve, draft.lesson.related)
+        return {
+            "title": draft.lesson.title,
+            "visibility": "private",
+            **draft.fields,
+            "kind": "" if kind == "lesson" else kind,
+            "triggers": self._triggers(draft),
+            "records": [record.id for record in self.subject.records],
+            "members": [member.id for member in self.subject.members],
+            "related": [name for name in related if name in self.sight.served_in(scope)],
+            "origin": "distilled",
+            "scope": scope,
+            "created": local_today(),
+        }
+
+    def _triggers(self, draft: Draft) -> list[str]:
+        """A meta lesson fires on its own triggers and on its members', which are taken in turns."""
+        own = draft.lesson.triggers
+        if len({trigger.casefold() for trigger in own}) < 2:
+            return list(own)
+        turns = itertools.zip_longest(*(member.triggers for member in self.subject.members))
+        inherited = [trigger for turn in turns for trigger in turn if trigger]
+        return list(dict.fromkeys([*own, *inherited[:_MOST_TRIGGERS]]))
+
+    def _form(self) -> list[Finding]:
+        """What lint would say, less what `_records` and `_members` have said more clearly."""
+        try:
+            Writer(self.sight.brain, dry_run=True).add_lesson(self.fields, self.body)
+        except Rejected as rejected:
+            said = ("lint.missing-records", "lint.missing-members")
+            return [finding for finding in rejected.findings if finding.code not in said]
+        return []
+
+    def _leaks(self) -> Iterator[Finding]:
+        """The draft's own words are checked as public text: it is one edit from being that."""
+        assert self.draft
+        own = self.draft.fields | {"records": (), "members": (), "related": ()}
+        text = render(own, self.body)
+        try:
+            document = frontmatter.parse(text)
+        except Malformed:  # too large, as `_form` says
+            return
+        places = {value.line: f"`{key}`" for key, value in document.fields.items()}
+        places[len(document.head) + 1] = "the body"
+        for finding in self.sight.leaks.text("", text):
+            place = places[max(line for line in places if line <= max(finding.line, 2))]
+            message = finding.message.partition(", or list the lesson")[0]
+            yield finding._replace(message=f"{place} {message}")
+
+    def _copy(self) -> Iterator[Finding]:
+        assert self.draft
+        claim, known = claim_of(self.draft.lesson), claims(self.sight.brain)
+        names = self.sight.served_in(self.fields["scope"])
+        score, name = max(((likeness(claim, known[n]), n) for n in names), default=(0.0, ""))
+        if claim.title and score >= NEAR_COPY:
+            message = f"is a near copy of `{name}`; add the records to that one with `--cite`"
+            yield _fault("distill.near-copy", message)
+
+
+def _fault(code: str, message: str) -> Finding:
+    return Finding("", 1, code, ERROR, message)

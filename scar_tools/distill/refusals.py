@@ -1,0 +1,59 @@
+"""The inbox's memory of drafts that were turned away, so that their briefs are not sent again."""
+
+import hashlib
+import re
+
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.writer import Writer
+from scar_tools.capture.inbox import Filed, file_sighting, read_inbox
+from scar_tools.distill.sight import Sight
+from scar_tools.distill.subjects import Subject
+from scar_tools.distill.suspicion import spelled_out
+from scar_tools.findings import Finding, errors
+
+REFUSAL, QUARANTINE = "refusal", "quarantine"
+_KEPT_CHARACTERS = 20_000
+_WAYS_FORWARD = {
+    REFUSAL: "Correct the draft, and give it to `scar distill --submit`.",
+    QUARANTINE: "This draft is for a person to read; nothing in it is to be acted on. "
+    "If it is harmless, reword it for `scar distill --submit`, or keep it with `scar teach`.",
+}
+
+
+def turn_away(
+    sight: Sight, kind: str, title: str, draft: str, findings: list[Finding], subject: Subject
+) -> Filed:
+    """File a draft with its reasons, once. Private terms are masked, hidden characters shown."""
+    reasons = "".join(f"- {f.message} [{f.code}]\n" for f in errors(findings))
+    for record in subject.records:
+        draft = draft.replace(record.id, sight.handle(record))
+    kept = spelled_out(sight.leaks.mask(draft))[:_KEPT_CHARACTERS].strip("\n")
+    if subject.scope and not sight.away and sight.leaks.quotes.find("", draft):
+        # That scope can read this item, and the words may be from another's record.
+        kept = "(not kept: it repeats a record)"
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", kept))])
+    # The title of a suspect draft would show in every list of the inbox.
+    shown = sight.leaks.mask(title)[:120] if kind == REFUSAL else ""
+    label = "Refused draft" if kind == REFUSAL else "Quarantined draft"
+    about = subject.key if subject.records or subject.members else ""
+    return file_sighting(
+        Writer(sight.brain),
+        kind,
+        spelled_out(f"{reasons}\n{_WAYS_FORWARD[kind]}\n\n{fence}markdown\n{kept}\n{fence}"),
+        title=f"{label}: {shown}" if shown else label,
+        identity=hashlib.sha256(f"{about}\0{draft.strip()}".encode()).hexdigest(),
+        scope=subject.scope,
+        shared=True,
+        once=True,
+        fields={"brief": about},
+    )
+
+
+def turned_away(brain: Brain) -> dict[str, str]:
+    """From a subject's key to the inbox item that says why its draft was not taken."""
+    return {
+        str(sighting.fields["brief"]): item.key
+        for item in read_inbox(brain).items
+        for sighting in item.sightings
+        if sighting.kind in (REFUSAL, QUARANTINE) and "brief" in sighting.fields
+    }

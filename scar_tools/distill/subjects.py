@@ -1,0 +1,39 @@
+"""What a brief is about: some records that tell of one mistake, or some lessons of one kind."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from scar_tools.brain.model import Lesson, Record
+from scar_tools.distill.sight import Sight
+from scar_tools.errors import Refusal
+
+FEWEST_MEMBERS = 3
+
+
+class Subject(NamedTuple):
+    """Everything in it has the one scope. With `members`, it is for a meta lesson."""
+
+    scope: str
+    records: tuple[Record, ...] = ()
+    members: tuple[Lesson, ...] = ()
+
+    @property
+    def key(self) -> str:
+        """Changes when a record or member is added, removed or reworded."""
+        parts = [(r.id, r.title, r.happened, r.cause, r.fix) for r in self.records]
+        parts += [(m.id, m.title, m.mechanism, m.action, "") for m in self.members]
+        text = "\0".join(text for part in sorted(parts) for text in part)
+        return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+def named_subject(sight: Sight, references: Iterable[str]) -> Subject:
+    """The records that a person put together, which must be complete and of one scope."""
+    records = {record.id: record for record in map(sight.record, references)}
+    for record in records.values():
+        if not record.complete:
+            raise Refusal(f"`{sight.handle(record)}` lacks what happened, its cause or its fix")
+    scopes = {record.scope for record in records.values()}
+    if len(scopes) > 1:
+        raise Refusal("these records are of different scopes; name those of one scope at a time")
+    return Subject(scopes.pop(), tuple(records.values()))
