@@ -3,18 +3,20 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scar_tools.brain.model import Record
-from scar_tools.distill.copies import claims
+from scar_tools.brain.model import Lesson, Record
 from scar_tools.distill.refusals import turned_away
 from scar_tools.distill.sight import Sight
 from scar_tools.distill.subjects import FEWEST_MEMBERS, Subject
 from scar_tools.progress import progress
+from scar_tools.recall.vocabulary import content
 from scar_tools.text.clusters import best_matches, clusters
 from scar_tools.text.ids import slug
-from scar_tools.text.similarity import groups, vocabulary
+from scar_tools.text.similarity import groups
+from scar_tools.text.words import words
 
-ALIKE = 0.25
+ALIKE = 0.2
 LARGEST_SUBJECT = 100  # what a draft can list, and a brief can name
+_OPENING = 300  # characters
 
 Words = frozenset[str]
 
@@ -44,11 +46,11 @@ def make_plan(sight: Sight, threshold: float = ALIKE, *, retry: bool = False) ->
     subjects: list[Subject] = []
     citations: list[Citation] = []
     for scope, records in by_scope.items():
-        words = {record.id: _words(record) for record in records}
-        covered = {c.record.id: c for c in _citations(sight, scope, records, words, threshold)}
+        told = {record.id: _words(record) for record in records}
+        covered = {c.record.id: c for c in _citations(sight, scope, records, told, threshold)}
         citations += covered.values()
         loose = [record for record in records if record.id not in covered]
-        subjects += [Subject(scope, found) for found in _clusters(loose, words, threshold)]
+        subjects += [Subject(scope, found) for found in _clusters(loose, told, threshold)]
     subjects.sort(key=lambda subject: -len(subject.records))
     subjects += meta_subjects(sight)
     refused = {} if retry else turned_away(sight.brain)
@@ -79,35 +81,52 @@ def meta_subjects(sight: Sight) -> list[Subject]:
 
 
 def _words(record: Record) -> Words:
-    return vocabulary(f"{record.title}\n{record.happened}\n{record.cause}\n{record.fix}")
+    """Only each section's opening: long texts all share words, and a pasted log is mostly noise."""
+    parts = record.happened[:_OPENING], record.cause[: 2 * _OPENING], record.fix[: 2 * _OPENING]
+    return _telling("\n".join([record.title, *parts]))
+
+
+def _lesson_words(lesson: Lesson) -> Words:
+    return _telling("\n".join([lesson.title, lesson.mechanism, lesson.action, *lesson.triggers]))
+
+
+def _telling(text: str) -> Words:
+    return frozenset(t for word in words(text) for _, t in content(word) if not t.isdigit())
 
 
 def _citations(
-    sight: Sight, scope: str, records: list[Record], words: dict[str, Words], threshold: float
+    sight: Sight, scope: str, records: list[Record], told: dict[str, Words], threshold: float
 ) -> Iterator[Citation]:
     """A record is covered if it reads like a lesson, or like a record that the lesson cites."""
-    known = claims(sight.brain)
+    known = sight.brain.map_lessons("telling-words", _lesson_words)
     among: list[tuple[str, Words]] = []
     for name in sorted(sight.served_in(scope)):
         facts = sight.lessons[name]
         if (facts.kind, facts.status) == ("lesson", "active") and facts.scope in ("", scope):
             cited = (sight.records[r] for r in facts.records if r in sight.records)
-            among.append((name, known[name].words | known[name].triggers))
+            among.append((name, known[name]))
             among += [(name, _words(sight.record(r.id))) for r in cited if r.scope == scope]
     if not among:
         return
-    matches = best_matches([words[r.id] for r in records], [text for _, text in among], threshold)
+    matches = best_matches([told[r.id] for r in records], [text for _, text in among], threshold)
     for record, best in zip(records, matches, strict=True):
         if best:
             yield Citation(among[best[0].place][0], record, best[0].score)
 
 
 def _clusters(
-    records: list[Record], words: dict[str, Words], threshold: float
+    records: list[Record], told: dict[str, Words], threshold: float
 ) -> Iterator[tuple[Record, ...]]:
     """Records that read alike go together, and so do those of one incident."""
-    alike = clusters([words[record.id] for record in records], threshold)
+    texts = [told[record.id] for record in records]
+    alike = clusters(texts, threshold)
     links = [(cluster[0], place) for cluster in alike for place in cluster]
+    # A record that is not like the first of any cluster may still be like a later one.
+    alone = [cluster[0] for cluster in alike if len(cluster) == 1]
+    later = [place for cluster in alike for place in cluster[1:]]
+    if alone and later:
+        near = best_matches([texts[n] for n in alone], [texts[n] for n in later], threshold)
+        links += [(n, later[best[0].place]) for n, best in zip(alone, near, strict=True) if best]
     first: dict[str, int] = {}
     for place, record in enumerate(records):
         if incident := slug(record.incident):

@@ -1,0 +1,84 @@
+import pytest
+
+from scar_tools.brain.records import record_body
+from scar_tools.distill.placeholders import Placeholders
+from scar_tools.privacy.denylist import Term
+from scar_tools.privacy.scanner import Scanner
+from tests.distill.samples import asked, model
+
+TERMS = [Term("Zorvane"), Term("Quillon Freight")]
+LONG = (
+    "Guests who opened the page after five in the afternoon on the last day of their stay found "
+    "that the control for extending it had gone. Nobody saw any error because nothing threw, and "
+    "support could not reproduce it during office hours since their clocks still agreed with UTC."
+)
+
+
+def fill(text):
+    return Placeholders(Scanner(TERMS), TERMS).fill(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Quillon Freight, ZORVANE and quillon-freight", "[CLIENT-2], [CLIENT-1] and [CLIENT-2]"),
+        ("Mail mira@zorvane.com, then ops@example.com.", "Mail [EMAIL-1], then [EMAIL-2]."),
+        ("10.2.3.4, 8.8.4.4:53 and 10.2.3.4.", "[HOST-1], [HOST-2]:53 and [HOST-1]."),
+        ("on db.zorvane.com and pg-prod-03", "on [HOST-1] and [HOST-2]"),
+        ("api.eu-west-1.hotels.travel, 2001:db8::7334", "[HOST-2], [HOST-1]"),
+        ("see https://wiki.hotels.net/a?b=1.", "see [URL-1]."),
+        ("(/home/mira/billing/app.py:12)", "([PATH-1]:12)"),
+        (
+            "in /srv/billing and ~/work/x, then /srv/billing.",
+            "in [PATH-1] and [PATH-2], then [PATH-1].",
+        ),
+        (r"at C:\Users\Mira Vo\app\x.cs today", "at [PATH-1] today"),
+        (r"on \\filer\share\x.xlsx today", "on [PATH-1] today"),
+        ("`src/zorvane/rates.ts` and clients/hotels/billing", "`[PATH-1]` and [PATH-2]"),
+    ],
+)
+def test_placeholders(text, expected):
+    assert fill(text) == expected
+
+
+def test_code_and_prose_stay():
+    text = (
+        "new Date().toISOString().slice(0, 10), os.path.join, console.info(x), user.id, Node.js, "
+        "v1.2.3, and/or, 3/4, 14/02/2026, 17:00:05, std::vector, UTF-8, package.json, e.g. </div>"
+    )
+    assert fill(text) == text
+
+
+@pytest.mark.parametrize(
+    "happened",
+    [LONG, "予約の最終日の夕方になると延長ボタンが画面から消えてしまい誰も気づかなかった"],
+)
+def test_the_account_passes_the_leak_check_and_nothing_is_written(repo, tmp_path, happened):
+    body = record_body(happened, "Zorvane's host is in UTC.", "Tell Mira Vo at Harbour Inns.")
+    repo.record(
+        "r", body, title="Zorvane lost bookings", private_terms=["Mira Vo"], scope="harbour-inns"
+    )
+    repo.commit()
+    result = repo.scar("anonymise", "brain/records/r.md", code=0)
+    assert (
+        "# [CLIENT-1] lost bookings" in result.out
+        and "Tell [CLIENT-2] at [CLIENT-3]." in result.out
+    )
+    assert "abridged" in result.err and repo.scar("anonymise", "r").out == result.out
+    (tmp_path / "account.md").write_text(result.out, encoding="utf-8")
+    assert repo.codes("leak", tmp_path / "account.md") == []
+    assert repo.git("status", "--porcelain").out == ""
+
+
+def test_a_model_sees_only_placeholders_and_its_reply_is_checked(repo, tmp_path):
+    repo.record("r", title="Zorvane lost bookings")
+    command = model(tmp_path, "print('```\\nA hotel lost bookings.\\n```')")
+    assert repo.scar("anonymise", "r", "--with", command, code=0).out == "A hotel lost bookings.\n"
+    assert "[CLIENT-1] lost" in asked(tmp_path)[0] and "Zorvane" not in asked(tmp_path)[0]
+    result = repo.scar("anonymise", "r", "--with", model(tmp_path, "print('At Zorvane')"), code=1)
+    assert result.out == "" and "leak.term" in result.err and "Zorvane" not in result.err
+
+
+def test_an_unknown_record_names_the_nearest(repo):
+    repo.record("booking-control")
+    assert "`booking-control`" in repo.scar("anonymise", "booking-contrl", code=1).err
