@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+# While this variable is set a gate refuses, and repeats its value: proof that a hook reached it.
+PROBE = "SCAR_PROBE"
+
 
 class Check(NamedTuple):
     name: str

@@ -1,25 +1,117 @@
 """The first files of a brain and its site."""
 
+import json
+import posixpath
+import re
+import tomllib
+from functools import partial
 from pathlib import Path
 
 from scar_tools.brain.layout import FOLDERS
-from scar_tools.files import write_atomically
+from scar_tools.brain.project import LOCAL, Project, make_state_folder
+from scar_tools.brain.settings.core import FORMAT
+from scar_tools.brain.settings.load import FILE, Settings
+from scar_tools.errors import Refusal
+from scar_tools.install.changes import CREATED, Changes, insert_lines
+from scar_tools.install.places import choose_paths
+from scar_tools.install.repository import Repository
+from scar_tools.install.source import Source
 from scar_tools.publish.starter import starter_files
 
+_SETTINGS = f"""\
+# Scar's settings. A key that is left out has its default.
+format = {FORMAT}
+"""
+_DENYLIST = """\
+# Names that must never be published: clients, their products, people and hosts. One a line.
+# Other spellings and letter cases are found without being listed.
+# A line that starts with re: is a regular expression. A [name] line starts a scope.
+"""
+_IGNORED = "# The site that `scar build` makes\n"
 
-def write_skeleton(root: Path, public: bool, source: str) -> list[str]:
-    site = starter_files("", "site", "_site")
-    settings = "format = 1\n" + 'repository = "public"\n' * public
-    files = {
-        "scar.toml": settings + (f'source = "{source}"\n' if source else ""),
-        "mkdocs.yml": site.pop("config"),
-        ".gitignore": "/_site/\n",
-        **{f"site/{name}": text for name, text in site.items()},
-        **{f"brain/{name}/.gitkeep": "" for name in FOLDERS},
-    }
-    if not public:
-        files["brain/denylist.txt"] = "# Names that must never be published, one a line.\n"
-    missing = [name for name in files if not (root / name).exists()]
-    for name in missing:
-        write_atomically(str(root / name), files[name].encode(), new=True, durable=False)
-    return missing
+
+def plan_settings(
+    repository: Repository, changes: Changes, public: bool, source: Source | None
+) -> Settings:
+    """Write `scar.toml`, or add to it what the flags ask for. No value in it is ever changed."""
+    file = repository.root / FILE
+    if changes.read(file) is None:
+        paths = "".join(_line(key, name) for key, name in choose_paths(repository).items())
+        changes.create(file, _SETTINGS + (f"\n[paths]\n{paths}" if paths else ""))
+    for key, value in {"source": str(source or ""), "repository": "public" * public}.items():
+        text = changes.read(file) or ""
+        if value and getattr(Settings(text.encode()).general, key) != value:
+            if key in map(str.lower, tomllib.loads(text)):
+                raise Refusal(f"{FILE} has another `{key}`; edit it there, or leave the flag out")
+            changes.edit(file, partial(_with_line, _line(key, value)))
+    return Settings((changes.read(file) or "").encode())
+
+
+def _line(key: str, value: str) -> str:
+    return f"{key} = {json.dumps(value, ensure_ascii=False)}\n"
+
+
+def _with_line(line: str, text: str) -> str:
+    """After `format`, or else first: either way it is in no table."""
+    found = re.search(r"(?m)^format *=.*\n", text)
+    return insert_lines(text, found.end() if found else 0, line)
+
+
+def plan_brain(repository: Repository, changes: Changes, project: Project) -> None:
+    public = project.settings.public_repository
+    brain = repository.root / project.settings.paths.brain
+    if not repository.has(brain):
+        for name in FOLDERS:
+            if not (public and name == "inbox"):
+                changes.create(brain / name / ".gitkeep", "")
+    if not public and not repository.has(brain / "denylist.txt"):
+        changes.create(brain / "denylist.txt", _DENYLIST)
+    local = Path(project.location(f"{LOCAL}/denylist.txt"))
+    if public and not local.exists():
+        changes.later("created", changes.name(local), lambda: _start_local_denylist(local))
+
+
+def _start_local_denylist(path: Path) -> None:
+    make_state_folder(str(path.parent))
+    with path.open("xb") as file:
+        file.write(_DENYLIST.encode())
+
+
+def _site_files(project: Project) -> dict[Path, str]:
+    root, paths = Path(project.root), project.settings.paths
+    beside = posixpath.dirname(paths.site_config) or "."
+    # The repository's name may be a client's, so the site does not take it.
+    files = starter_files("Our", *(posixpath.relpath(p, beside) for p in (paths.pages, paths.out)))
+    config = {root / paths.site_config: files.pop("config")}
+    return config | {root / paths.pages / name: text for name, text in files.items()}
+
+
+def plan_site(repository: Repository, changes: Changes, project: Project) -> None:
+    paths = project.settings.paths
+    if not repository.has(repository.root / paths.site_config):
+        for path, text in _site_files(project).items():
+            if not repository.has(path):
+                changes.create(path, text)
+    if not repository.ignores(repository.root / paths.out / "index.html"):
+        file, lines = repository.root / ".gitignore", _ignore_lines(paths.out)
+        rules = changes.read(file)
+        if rules is None:
+            changes.create(file, CREATED + lines)
+        else:  # after an unfinished last line, the next `>>` would spoil ours
+            at = len(rules) if rules.endswith("\n") else 0
+            changes.edit(file, lambda old: insert_lines(old, at, lines))
+
+
+def _ignore_lines(out: str) -> str:
+    pattern = re.sub(r"[*?\[]", r"\\\g<0>", out)
+    return f"{_IGNORED}/{pattern}/\n"
+
+
+def remove_site(changes: Changes, project: Project) -> None:
+    """Only what is still as Scar wrote it."""
+    for path, text in _site_files(project).items():
+        changes.delete_if_only(path, text)
+    file = Path(project.root, ".gitignore")
+    lines = re.escape(_ignore_lines(project.settings.paths.out)).replace("\\\n", r"\r?\n")
+    changes.edit(file, lambda text: re.sub(lines, "", text))
+    changes.delete_if_only(file, CREATED)

@@ -1,23 +1,71 @@
-"""Set this repository up: a brain, a site and the git hooks. Safe to run again."""
+"""Set this repository up: a brain, a site and the git hooks. It overwrites nothing.
+
+Run it again in a fresh clone to install the hooks there. --root DIR puts the brain in a sub-folder.
+"""
 
 import argparse
-from pathlib import Path
+import os
 
-from scar_tools.git import Git
-from scar_tools.install.skeleton import write_skeleton
+from scar_tools.brain.project import LOCAL
+from scar_tools.cli.options import add_json
+from scar_tools.cli.output import plural, print_json
+from scar_tools.cli.setup_output import as_json, print_changes, print_proof
+from scar_tools.install.setup import Setup, Wishes, choose_root, set_up
+from scar_tools.install.source import parse_source
 
 EXAMPLE = """
 scar init
+scar init --source https://example.com/team/scar.git@v1.0
+scar init --public-repo
 """
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--public-repo", action="store_true", help="every commit is publication")
-    parser.add_argument("--source", metavar="URL@REV", default="", help="where Scar comes from")
+    add = parser.add_argument
+    add("--public-repo", action="store_true", help="every commit here is publication")
+    add(
+        "--source",
+        metavar="URL@REV",
+        help="where hooks and CI install Scar from; this also writes the review workflow",
+    )
+    add("--no-workflows", action="store_true", help="write no GitHub workflow")
+    add("--dry-run", action="store_true", help="list the changes, and make none")
+    add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    root = Path(args.root or Git(".").top)
-    for name in write_skeleton(root, args.public_repo, args.source):
-        print("created", name)
+    source = None if args.source is None else parse_source(args.source)
+    wishes = Wishes(args.public_repo, source, not args.no_workflows, args.dry_run)
+    done = set_up(choose_root(args.root), wishes)
+    root = done.project.root
+    if args.json:
+        active = bool(done.checks) and all(check.ok for check in done.checks)
+        more = {"root": root, "active": active, "importable": done.importable}
+        print_json(as_json(done.changes, done.notes, done.checks) | more)
+        return 0
+    state = "would be set up" if args.dry_run else "is set up"
+    print(f"Scar {state if done.changes else 'was already set up'} in {root}")
+    print_changes(done.changes, done.notes)
+    if not args.dry_run:
+        print_proof(done.checks)
+        _print_next(done)
     return 0
+
+
+def _print_next(done: Setup) -> None:
+    settings = done.project.settings
+    denylist = f"{LOCAL if settings.public_repository else settings.paths.brain}/denylist.txt"
+    here = os.path.relpath(done.project.root)
+    steps = [f"List the names that must never be published in {denylist}"]
+    if done.importable:
+        counts = (f"{plural(count, 'file')} of {name}" for name, count in done.importable.items())
+        steps.append(f"Bring in what you have ({', '.join(counts)}): scar import {here} --dry-run")
+    if any(
+        change.action != "set" and not change.path.startswith((".git/", "/"))
+        for change in done.changes
+    ):
+        steps.append("Commit the files above")
+    if not settings.general.source:
+        steps.append("To gate pull requests in CI too: scar init --source URL@REV")
+    steps.append("Write a lesson with `scar teach`, and find it with `scar recall TASK`")
+    print("\nNext:", *(f"  {number}. {step}" for number, step in enumerate(steps, 1)), sep="\n")

@@ -1,31 +1,72 @@
-"""Look for denylist terms, credentials, addresses and records' words in what will be public."""
+"""Look for denylist terms, credentials, addresses and records' words in what will be public.
+
+In a public repository, --staged also reads the lines and paths that the commit adds to the code.
+In an attached one it reads only those, for the terms of other scopes.
+"""
 
 import argparse
+import os
+import sys
 
+from scar_tools.brain.brain import Brain
 from scar_tools.brain.leaks import LeakCheck
-from scar_tools.cli.gating import configure_gate, run_gates
-from scar_tools.cli.options import open_brain
+from scar_tools.cli.gating import configure_gate, gated_project, run_gates
+from scar_tools.cli.options import read_input
 from scar_tools.cli.output import report
 from scar_tools.errors import ScarError
+from scar_tools.findings import Finding
 from scar_tools.gates.paths import check_paths
+from scar_tools.progress import warn
 
 EXAMPLE = """
 scar leak --staged
 scar leak blog/draft.md slides/
+scar leak --base origin/main
 """
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "paths", nargs="*", metavar="PATH", help="check these files or folders as public text"
-    )
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="check these files or folders as public text")
     configure_gate(parser)
+    add("--message", metavar="FILE", help="check a commit message, as the commit-msg hook does")
+    add(
+        "--push",
+        nargs="?",
+        const="",
+        metavar="REMOTE",
+        help="check the refs on stdin, as the pre-push hook does; without REMOTE, this branch",
+    )
+    add("--base", metavar="REF", help="check each commit since REF, as a push of them would")
 
 
 def run(args: argparse.Namespace) -> int:
-    if not args.paths:
+    history = [value is not None for value in (args.message, args.push, args.base)]
+    if sum([bool(args.paths), args.staged, *history]) > 1:
+        raise ScarError("give only one of PATH, --staged, --message, --push and --base")
+    if not args.paths and not any(history):
         return run_gates(args, ("leak",))
-    if args.staged:
-        raise ScarError("--staged judges the whole index, so it takes no PATH; give one of them")
-    check = LeakCheck(open_brain(args), reveal=args.reveal)
-    return report(check_paths(check, args.paths), args.json)
+    project = gated_project(args)
+    if args.paths:
+        check = LeakCheck(Brain(project), reveal=args.reveal)
+        return report(check_paths(check, args.paths), args.json)
+    if not project.scope and not project.settings.public_repository:
+        warn('nothing was checked: history is private unless scar.toml has repository = "public"')
+        return report([], args.json)
+    return report(_of_history(Brain(project), args), args.json)
+
+
+def _of_history(brain: Brain, args: argparse.Namespace) -> list[Finding]:
+    from scar_tools.gates import outside_push as push
+    from scar_tools.gates.outside import OutsideGate
+
+    gate = OutsideGate(brain, reveal=args.reveal)
+    if args.message is not None:
+        with open(args.message, "rb") as file:
+            return gate.message(file.read())
+    if args.base is not None:
+        return push.check_push(gate, push.current_branch(gate.git, args.base), None)
+    if args.push and sys.stdin and not sys.stdin.isatty():
+        return push.check_push(gate, push.updates_from_git(read_input("-")), args.push)
+    updates = push.updates_from_pre_commit(os.environ) or push.current_branch(gate.git)
+    return push.check_push(gate, updates, args.push or os.environ.get("PRE_COMMIT_REMOTE_NAME", ""))

@@ -1,0 +1,36 @@
+"""Take out the hooks and generated configuration. The brain and its scar.toml stay."""
+
+import argparse
+
+from scar_tools.brain.project import find_project
+from scar_tools.cli.options import add_json
+from scar_tools.cli.output import print_json
+from scar_tools.cli.setup_output import as_json, print_changes
+from scar_tools.install.removal import uninstall
+
+EXAMPLE = """
+scar uninstall --dry-run
+scar uninstall
+"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="list the changes, and make none")
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    project = find_project(args.root)
+    changes = uninstall(project, dry_run=args.dry_run)
+    if args.json:
+        print_json(as_json(changes.listed, changes.notes, []))
+        return 0
+    verb = "Would take" if args.dry_run else "Took"
+    print(
+        f"{verb} Scar out of {project.root}" if changes.listed else "Nothing was left to take out"
+    )
+    kept = (
+        f"{project.settings.paths.brain}/ and scar.toml stay; `scar init` sets the rest up again."
+    )
+    print_changes(changes.listed, [*changes.notes, kept])
+    return 0

@@ -1,0 +1,100 @@
+"""`scar attach`: a brain serves another repository, and only that repository's `.git` changes."""
+
+import os
+from pathlib import Path
+
+from scar_tools.brain.attachments import Attachment, read_attachments, write_attachments
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.denylists import gather_terms
+from scar_tools.brain.project import Project
+from scar_tools.brain.settings.load import FILE
+from scar_tools.checkup import Check
+from scar_tools.errors import Refusal, ScarError
+from scar_tools.git import find_top, main_worktree
+from scar_tools.install.changes import Changes
+from scar_tools.install.folders import Attached
+from scar_tools.install.hooks import STAGES
+from scar_tools.install.repository import Repository
+from scar_tools.text.ids import scope_name, slug
+
+_LIST = "your list of attached repositories"
+
+
+def attachment_of(repository: Repository) -> Attachment | None:
+    return _listed_at(main_worktree(str(repository.top)))
+
+
+def _listed_at(path: str) -> Attachment | None:
+    same = (
+        row for row in read_attachments() if os.path.normcase(row.path) == os.path.normcase(path)
+    )
+    return next(same, None)
+
+
+def attachments_of(project: Project) -> list[Attachment]:
+    """Those of this brain. Away from it, the other scopes' names are not to be shown."""
+    rows = [row for row in read_attachments() if row.root == project.root]
+    return [row for row in rows if not project.scope or row.scope == project.scope]
+
+
+def attach(project: Project, path: str, scope: str) -> tuple[Attachment, Changes, list[Check]]:
+    if not slug(scope):
+        raise ScarError("give --scope NAME, a word for whose repository this is")
+    repository = _repository_at(path)
+    new = Attachment(main_worktree(str(repository.top)), project.root, scope_name(scope))
+    old = _listed_at(new.path)
+    _refuse_unfit(project, repository, old)
+    changes, hooks = repository.changes(), Attached(repository)
+    if new != old:
+        changes.later("changed", _LIST, lambda: _replace(old, new))
+    hooks.add(changes, STAGES, None)
+    repository.remember_command(changes)
+    if all(term.scope != new.scope for term in gather_terms(Brain(project))):
+        changes.notes.append(
+            f"The denylist has no terms under a [{new.scope}] line, so nothing keeps this "
+            "scope's names out of your other repositories. Add them."
+        )
+    if project.settings.public_repository:
+        changes.notes.append("This brain's repository is public: so is each record written here.")
+    changes.apply()
+    return new, changes, [hooks.prove(stage) for stage in STAGES]
+
+
+def _repository_at(path: str) -> Repository:
+    folder = Path(path).expanduser()
+    top = find_top(str(folder)) if folder.is_dir() else None
+    if top is None:
+        raise ScarError(f"{path} is not a git repository; name the folder of one")
+    return Repository(top)
+
+
+def _refuse_unfit(project: Project, repository: Repository, old: Attachment | None) -> None:
+    holds_it = find_top(project.root) == str(repository.top)
+    if holds_it or repository.has(repository.top / FILE) or repository.brains():
+        raise Refusal(f"{repository.top} has a {FILE} of its own, so it uses that brain")
+    if old and old.root != project.root and Path(old.root, FILE).exists():
+        raise Refusal("it is attached to another brain; run `scar attach --remove` on it first")
+
+
+def detach(path: str) -> Changes:
+    """Needs neither the brain nor the repository to be there still."""
+    folder = Path(path).expanduser().resolve()
+    gone = _listed_at(str(folder)) if not os.path.lexists(folder / ".git") else None
+    if gone:
+        changes = Changes(folder, folder / ".git")
+    else:
+        repository = _repository_at(path)
+        changes, hooks, gone = repository.changes(), Attached(repository), attachment_of(repository)
+        if not gone and (repository.has(repository.top / FILE) or not hooks.is_set_up()):
+            raise Refusal(f"{repository.top} is not attached; `scar attach` lists those that are")
+        hooks.remove(changes)
+        repository.forget_command(changes)
+    if gone:
+        changes.later("changed", _LIST, lambda: _replace(gone, None))
+    changes.apply()
+    return changes
+
+
+def _replace(old: Attachment | None, new: Attachment | None) -> None:
+    kept = [row for row in read_attachments() if row != old]
+    write_attachments([*kept, new] if new else kept)

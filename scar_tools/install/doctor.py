@@ -1,0 +1,71 @@
+"""`scar doctor`: is each part really on, here and now?"""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.denylists import gather_terms
+from scar_tools.brain.project import LOCAL, Project
+from scar_tools.checkup import Check
+from scar_tools.errors import ScarError
+from scar_tools.findings import ERROR
+from scar_tools.gates.run import check
+from scar_tools.install.folders import Attached
+from scar_tools.install.hooks import STAGES, stages_for
+from scar_tools.install.managers import manager_of
+from scar_tools.install.repository import Repository
+
+
+def _brain(project: Project) -> Iterator[Check]:
+    repository, folder = Repository(project.root), project.settings.paths.brain
+    left_out = repository.git.names(
+        "ls-files", "-tz", "--", f":(literal){repository.prefix}{folder}"
+    )
+    if any(row.startswith("S ") for row in left_out):
+        fix = f"run `git sparse-checkout add {repository.prefix}{folder}`"
+        yield Check("brain", False, f"this sparse checkout leaves out {folder}/", fix)
+    elif not Path(project.location(folder)).is_dir():
+        yield Check("brain", False, f"there is no {folder}/", "run `scar init`")
+    elif errors := sum(finding.severity == ERROR for finding in check(Brain(project))):
+        fix = "run `scar check` in the brain's repository"
+        yield Check("brain", False, f"errors in its files: {errors}", fix)
+    else:
+        yield Check("brain", True, "passes `scar check`")
+
+
+def _denylist(project: Project) -> Iterator[Check]:
+    """An empty list is in order, as on a fork, but worth a word."""
+    terms, settings = gather_terms(Brain(project)), project.settings
+    file = f"{LOCAL if settings.public_repository else settings.paths.brain}/denylist.txt"
+    if project.scope:
+        terms = [term for term in terms if term.scope == project.scope]
+        file += f", under [{project.scope}]"
+    advice = "" if terms else f"list the names that must not get out in {file}"
+    yield Check("denylist", True, f"terms: {len(terms)}", advice)
+
+
+def _git_hooks(project: Project) -> Iterator[Check]:
+    repository = Repository(project.code_root)
+    if project.scope:
+        yield from map(Attached(repository).prove, STAGES)
+    else:
+        yield from map(manager_of(repository).prove, stages_for(project.settings.public_repository))
+
+
+CHECKS: dict[str, Callable[[Project], Iterable[Check]]] = {
+    "brain": _brain,
+    "denylist": _denylist,
+    "git hooks": _git_hooks,
+}
+
+
+def examine(project: Project) -> list[Check]:
+    """A check that cannot run has failed, and the others still run."""
+    results: list[Check] = []
+    for name, checks in CHECKS.items():
+        try:
+            results.extend(checks(project))
+        except ScarError as error:
+            detail, _, fix = str(error).partition("; ")
+            results.append(Check(name, False, detail, fix))
+    return results

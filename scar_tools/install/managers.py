@@ -1,0 +1,37 @@
+"""Choosing among the ways that a repository can run its hooks."""
+
+from scar_tools.install.folders import HookFolder, Husky, husky_folder, team_folder
+from scar_tools.install.hooks import COMMIT
+from scar_tools.install.lefthook import Lefthook, lefthook_file
+from scar_tools.install.manager import Manager
+from scar_tools.install.precommit import PreCommit
+from scar_tools.install.repository import Repository
+from scar_tools.install.scripts import runner_of
+
+
+def manager_of(repository: Repository) -> Manager:
+    """The one that the repository has, else pre-commit."""
+    if runner_of(repository.hooks / COMMIT) in ("pre-commit", "prek"):
+        return PreCommit(repository)
+    return _others(repository)[0] if _others(repository) else PreCommit(repository)
+
+
+def every_manager(repository: Repository) -> list[Manager]:
+    """All that may hold Scar's lines, in the order to take them out."""
+    folders = {repository.git_folder / "hooks", repository.top / ".husky"}
+    others = _others(repository)
+    folders -= {manager.folder for manager in others if isinstance(manager, HookFolder)}
+    plain = [HookFolder(repository, folder) for folder in sorted(folders)]
+    return [*others, *plain, PreCommit(repository)]
+
+
+def _others(repository: Repository) -> list[Manager]:
+    found: list[Manager] = []
+    husky, lefthook = husky_folder(repository), lefthook_file(repository)
+    if lefthook:
+        found.append(Lefthook(repository, lefthook))
+    if husky:
+        found.insert(0 if repository.hooks_path else len(found), Husky(repository, husky))
+    elif folder := team_folder(repository):
+        found.append(HookFolder(repository, folder))
+    return found

@@ -1,0 +1,32 @@
+"""`scar uninstall`: everything that `init` and `connect` added goes, other than the brain."""
+
+from pathlib import Path
+
+from scar_tools.brain.attachments import read_attachments
+from scar_tools.brain.project import Project
+from scar_tools.errors import Refusal
+from scar_tools.install.changes import Changes
+from scar_tools.install.managers import every_manager
+from scar_tools.install.repository import Repository
+from scar_tools.install.skeleton import remove_site
+from scar_tools.install.workflows import remove_workflows
+
+
+def uninstall(project: Project, *, dry_run: bool = False) -> Changes:
+    if project.scope:
+        raise Refusal("this repository is only attached; `scar attach --remove` undoes that")
+    repository = Repository(project.root)
+    changes = repository.changes()
+    for manager in every_manager(repository):
+        manager.remove(changes)
+    remove_workflows(repository, changes)
+    remove_site(changes, project)
+    if set(repository.brains()) <= {repository.prefix}:
+        repository.forget_command(changes)
+    if Path(project.location(project.settings.paths.out)).exists():
+        changes.notes.append(f"The built site is still in {project.settings.paths.out}/.")
+    if any(attachment.root == project.root for attachment in read_attachments()):
+        changes.notes.append("Other repositories are still attached; `scar attach` lists them.")
+    if not dry_run:
+        changes.apply()
+    return changes

@@ -1,0 +1,109 @@
+"""`scar init`: a brain, a site and the hooks, added to whatever the repository has."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from scar_tools.brain.project import LOCAL, Project, find_project
+from scar_tools.brain.settings.load import FILE
+from scar_tools.checkup import Check
+from scar_tools.errors import Refusal, ScarError
+from scar_tools.git import find_top, main_worktree
+from scar_tools.importers.sources import importable
+from scar_tools.install import skeleton, workflows
+from scar_tools.install.attachment import attachment_of
+from scar_tools.install.changes import Change, Changes
+from scar_tools.install.hooks import stages_for
+from scar_tools.install.manager import Manager
+from scar_tools.install.managers import manager_of
+from scar_tools.install.repository import Repository
+from scar_tools.install.source import Source, parse_source
+
+
+class Wishes(NamedTuple):
+    public: bool = False
+    source: Source | None = None
+    workflows: bool = True
+    dry_run: bool = False
+
+
+class Setup(NamedTuple):
+    project: Project
+    changes: list[Change]
+    notes: list[str]
+    checks: list[Check]  # one for each git hook; none on a dry run
+    importable: dict[str, int]
+
+
+def choose_root(named: str | None) -> Path:
+    """The folder that is named, else the nearest with a brain, else the top of the repository."""
+    named = named or os.environ.get("SCAR_ROOT")
+    start = Path(named or ".").expanduser().resolve()
+    top = find_top(str(start))
+    if top is None or ".git" in start.relative_to(top).parts:
+        raise ScarError(
+            f"{start} is not in a git working tree, where a brain lives; run `git init` first"
+        )
+    inside = [folder for folder in (start, *start.parents) if folder.is_relative_to(top)]
+    return start if named else next((f for f in inside if (f / FILE).exists()), Path(top))
+
+
+def set_up(root: Path, wishes: Wishes) -> Setup:
+    repository = Repository(root)
+    _refuse_unfit(repository)
+    changes, manager = repository.changes(), manager_of(repository)
+    # In a teammate's clone only this machine is set up: what the team deleted stays deleted.
+    is_new = not ((root / FILE).exists() and manager.is_set_up())
+    settings = skeleton.plan_settings(repository, changes, wishes.public, wishes.source)
+    local = Path(main_worktree(str(repository.top)), repository.prefix, LOCAL)
+    project = Project(str(root), settings, str(local), str(root))
+    _plan(repository, changes, manager, project, wishes, is_new)
+    found = importable(str(root), [str(root / settings.paths.brain)]) if is_new else {}
+    if wishes.dry_run:
+        return Setup(project, changes.listed, changes.notes, [], found)
+    changes.apply()
+    # Only an address that was typed is fetched: one in a cloned repository is data.
+    stages, fetch = stages_for(settings.public_repository), wishes.source is not None
+    checks = [manager.prove(stage, fetch=fetch) for stage in stages]
+    return Setup(find_project(str(root), str(root)), changes.listed, changes.notes, checks, found)
+
+
+def _refuse_unfit(repository: Repository) -> None:
+    if attachment_of(repository):
+        raise Refusal("this repository is attached to a brain; run `scar attach --remove` first")
+    settings = repository.root / FILE
+    if not os.path.lexists(settings) and repository.has(settings):
+        raise ScarError(
+            f"git has {repository.prefix}{FILE} but this checkout does not; bring it back with "
+            f"`git restore` or `git sparse-checkout add {repository.prefix or '/' + FILE}`"
+        )
+
+
+def _plan(
+    repository: Repository,
+    changes: Changes,
+    manager: Manager,
+    project: Project,
+    wishes: Wishes,
+    is_new: bool,
+) -> None:
+    settings = project.settings
+    source = parse_source(settings.general.source) if settings.general.source else None
+    skeleton.plan_brain(repository, changes, project)
+    if is_new:
+        skeleton.plan_site(repository, changes, project)
+    if wishes.workflows and is_new:
+        workflows.plan_pages(repository, changes, project, source)
+    if wishes.workflows and source and (is_new or wishes.source):
+        workflows.plan_review(repository, changes, project, source)
+    manager.add(changes, stages_for(settings.public_repository), source)
+    repository.remember_command(changes)
+    if repository.ignores(repository.root / FILE):
+        changes.notes.append(f"git ignores {FILE}; add it with `git add --force`.")
+    if settings.public_repository and repository.has(
+        Path(project.root, settings.paths.brain, "denylist.txt")
+    ):
+        changes.notes.append(
+            f"Move the terms of {settings.paths.brain}/denylist.txt to {LOCAL}/denylist.txt, and "
+            "delete it. If it was ever committed, this history must not be published."
+        )

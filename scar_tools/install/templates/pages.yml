@@ -1,0 +1,42 @@
+# This workflow is off. To publish the lesson site, choose "GitHub Actions" under the repository's
+# Settings > Pages, and uncomment `push` below. The site may be public even if the repository is not.
+name: Scar site
+
+on:
+  workflow_dispatch:
+  # push:
+  #   branches: [main]
+
+permissions:
+  contents: read
+
+concurrency:
+  group: pages
+
+jobs:
+  build:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+@@setup
+      - name: Check and build the site
+        run: |
+          scar-tools build@@root
+      - uses: actions/upload-pages-artifact@v5
+        with:
+          path: @@out
+
+  deploy:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      id-token: write
+      pages: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - id: deploy
+        uses: actions/deploy-pages@v5

@@ -1,0 +1,24 @@
+# The gate for everyone, whether or not they have Scar's hooks. Make it a required check.
+name: Scar review
+
+on:
+  pull_request:
+  merge_group:
+
+permissions:
+  contents: read
+
+jobs:
+  review:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+@@setup
+      - name: Review
+        env:
+          BASE: ${{ github.event.merge_group.base_sha || format('origin/{0}', github.base_ref) }}
+        run: |
+          scar-tools review@@root --base="$BASE" --format=github --summary="$GITHUB_STEP_SUMMARY"

@@ -1,0 +1,93 @@
+"""The GitHub workflows: one that gates every pull request, and one that publishes the site."""
+
+import re
+import shlex
+import zlib
+from pathlib import Path
+from string import Template
+
+from scar_tools.brain.project import Project
+from scar_tools.install.changes import Changes
+from scar_tools.install.hooks import root_words
+from scar_tools.install.repository import Repository
+from scar_tools.install.scripts import text_of
+from scar_tools.install.source import Source
+from scar_tools.install.yaml_edit import inline
+from scar_tools.text.ids import slug
+
+_HEADER = "# Written by `scar init`. While it is unedited ({}), `scar uninstall` deletes it.\n"
+_DEPLOYS = re.compile(r"deploy-pages|gh-deploy|gh-pages|pages-deploy|mike deploy")
+_OTHER_HOSTS = (".gitlab-ci.yml", "bitbucket-pipelines.yml", "azure-pipelines.yml", ".forgejo")
+
+
+class _Template(Template):
+    delimiter = "@@"  # a workflow has its own uses for `$` and for braces
+
+
+def _part(name: str, **values: str) -> str:
+    text = Path(__file__).with_name("templates").joinpath(f"{name}.yml").read_text("utf-8")
+    return _Template(text).substitute(values)
+
+
+def _render(name: str, repository: Repository, project: Project, source: Source | None) -> str:
+    prefix = repository.prefix
+    if source:
+        install = _part("install", source=inline(source.requirement()))
+    else:
+        install = _part("install-later", settings=inline(f"{prefix}scar.toml"))
+    denylist = _part("denylist") if project.settings.public_repository else ""
+    body = _part(
+        name,
+        setup=(install + denylist).rstrip("\n"),
+        root="".join(f" {shlex.quote(word)}" for word in root_words(prefix)),
+        out=inline(prefix + project.settings.paths.out),
+    )
+    return _header(body) + body
+
+
+def _header(body: str) -> str:
+    return _HEADER.format(f"{zlib.crc32(body.encode()):08x}")
+
+
+def workflow_path(repository: Repository, name: str) -> Path:
+    return repository.top / ".github/workflows" / f"{slug(f'scar {name} {repository.prefix}')}.yml"
+
+
+def _on_github(repository: Repository) -> bool:
+    elsewhere = any((repository.top / name).exists() for name in _OTHER_HOSTS)
+    return not elsewhere or repository.has(repository.top / ".github")
+
+
+def plan_review(repository: Repository, changes: Changes, project: Project, source: Source) -> None:
+    path = workflow_path(repository, "review")
+    if _on_github(repository) and not repository.has(path):
+        changes.create(path, _render("review", repository, project, source))
+
+
+def plan_pages(
+    repository: Repository, changes: Changes, project: Project, source: Source | None
+) -> None:
+    """A repository has one Pages site, so a second workflow would replace the first one's."""
+    path = workflow_path(repository, "pages")
+    if repository.has(path) or not _on_github(repository):
+        return
+    own_config = project.settings.paths.site_config
+    has_mkdocs = own_config != "mkdocs.yml" and any(repository.root.glob("mkdocs.y*ml"))
+    if has_mkdocs or any(_DEPLOYS.search(text_of(other)) for other in path.parent.glob("*")):
+        changes.notes.append(
+            "This repository has a site already, so Scar wrote no Pages workflow. To show the "
+            "lessons in an MkDocs site, add to its plugins: {scar: {mount: lessons-learned}}"
+        )
+    else:
+        changes.create(path, _render("pages", repository, project, source))
+
+
+def remove_workflows(repository: Repository, changes: Changes) -> None:
+    for path in (workflow_path(repository, name) for name in ("review", "pages")):
+        header, _, body = text_of(path).partition("\n")
+        if f"{header}\n" == _header(body):
+            changes.delete(path)
+        elif body:
+            changes.notes.append(
+                f"{changes.name(path)} was edited, so it stays; it still runs Scar."
+            )
