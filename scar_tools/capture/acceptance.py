@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from scar_tools.brain.admission import Rejected
 from scar_tools.brain.model import RECORD_TRIGGERS
 from scar_tools.brain.records import record_body
 from scar_tools.brain.writer import Writer, Written
@@ -54,7 +55,10 @@ def accept(writer: Writer, item: Item, account: Account) -> Written:
         "source": item.latest.value("source"),
     }
     body = record_body(_happened(item, account), account.cause, account.fix)
-    written = writer.add_record(fields, body)
+    try:
+        written = writer.add_record(fields, body)
+    except Rejected as error:
+        raise Refusal(f"{error}\n--title and --happened replace the item's own words") from None
     at = max(now(), item.sightings[-1].at)  # a teammate's clock may be ahead
     for part in item.parts:
         decide(writer, part, "accept", at=at, record=written.id)

@@ -7,18 +7,19 @@ from scar_tools.capture.detection import Detection
 _OPENING = 1500  # a correction leads a message; further down it is pasted material
 _SENTENCES = 4
 _HINTS = ("no", "n't", "wrong", "incorrect", "meant", "said", "told", "asked", "you", "stop")
-_LEAD = (
-    r"(?:(?:no+|nope|nah|wait|stop|ugh|hmm+|hey|sorry|actually|but|again|ok|please)\b[\s,:;—–-]*)*"
-)
+_LEAD = r"(?:(?:no+|nope|nah|wait|ugh|hmm+|hey|sorry|actually|but|again|ok|please)\b[\s,:;—–-]*)*"
 _THAT_IS = r"(?:that|this|it)(?:'?s| is| was)"
 _WRONG = (
     rf"(?:{_THAT_IS}|you(?:'re| are| were)) (?:(?:still|just|all|plain|\w+ly) )?"
-    r"(?:(?:the )?wrong|incorrect|mistaken|backwards|not (?:quite )?(?:right|correct|true)\b(?! now)"
+    r"(?:(?:the )?wrong|incorrect|mistaken|backwards"
+    r"|not (?:quite )?(?:right|correct|true)\b(?! now)"
     r"|not (?:what|how|where|the \w+) (?:i|we)\b)"
     r"|(?:that|this|it) (?:isn't|wasn't) (?:right|correct|what i)\b"
     r"|i (?:actually )?meant\b(?! to (?:ask|mention|add|tell|thank|say thanks))"
-    r"|i (?:(?:already|just) )?(?:told you|asked (?:you|for))\b|i (?:didn't|did not|never) (?:ask|say|mean)\b"
-    r"|you(?:'ve| have| just)? (?:misunderstood|misread|forgot|missed|broke|ignored|got (?:it|that) wrong)"
+    r"|i (?:(?:already|just) )?(?:told you|asked (?:you|for))\b"
+    r"|i (?:didn't|did not|never) (?:ask|say|mean)\b"
+    r"|you(?:'ve| have| just)? (?:misunderstood|misread|forgot|missed|broke|ignored"
+    r"|got (?:it|that) wrong)"
     r"|you (?:shouldn't have|should not have|(?:weren't|were not) supposed)"
     r"|you(?:'re|'ve| are)? \w+ the wrong\b"
 )
@@ -31,8 +32,10 @@ _AT_START = (
     r"|(?:use|call|put|it'?s|it is|we use|(?:it |that )?should be) [^,;]{1,60}(?:,| [—–-]) not \S"
 )
 _AFTER_NO = (
-    r"(?:no+|nope)\b[\s,.!:;—–-]+(?:(?:don't|do not|never) (?!worry|bother|mind)|use\b(?! (?:in|for)\b)"
-    r"|(?:it|that) (?:should|must)\b|the other\b|not (?:that|there|the)\b|.{1,80}(?:\binstead\b|, not ))"
+    r"(?:no+|nope)\b[\s,.!:;—–-]+(?:(?:don't|do not|never) (?!worry|bother|mind)"
+    r"|use\b(?! (?:in|for)\b)"
+    r"|(?:it|that) (?:should|must)\b|the other\b|not (?:that|there|the)\b"
+    r"|.{1,80}(?:\binstead\b|, not ))"
 )
 _SECOND_THOUGHT = (
     r"\bchanged? (?:of )?(?:my|our)? ?(?:mind|plans?)\b|\bsecond thoughts?\b|\bnever ?mind\b"
@@ -44,7 +47,10 @@ _ASKING = (
     r"(?:is|are|was|were|does|did|do (?:you|we|i)|can|could|should|would|will|why|how|which|who"
     r"|what(?! i meant)|where|when|isn't)\b"
 )
-_HEDGE = r"\b(?:if|whether|unless|when|maybe|perhaps|in case|wonder|don't think|exactly what|just what|(?:that'?s|is) what|says?)\b"
+_HEDGE = (
+    r"\b(?:if|whether|unless|when|maybe|perhaps|in case|wonder|don't think"
+    r"|exactly what|just what|(?:that'?s|is) what|says?)\b"
+)
 _ADMISSION = (
     r"\bi was (?:wrong|mistaken)\b|\bmy (?:mistake|error|bad)\b|\bi made (?:a mistake|an error)\b"
     r"|\bi (?:misread|misunderstood|overlooked|(?:incorrectly|wrongly|mistakenly) \w+)\b"

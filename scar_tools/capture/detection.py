@@ -19,6 +19,7 @@ class Detection(NamedTuple):
     title: str
     excerpt: str
     identity: str  # the part that a repeat has too, give or take times, ids, paths and addresses
+    names: str = ""  # of the failed tests: a repeat has exactly these
     command: str = ""
     exit_code: int | None = None
 
@@ -39,10 +40,14 @@ def telling_part(text: str) -> str:
 
 def plain_lines(text: str) -> list[str]:
     """The lines as a terminal would have left them, with over-long ones cut."""
+    if "\n" not in text.rstrip():  # then a carriage return ends a line, rather than redraws it
+        text = text.replace("\r", "\n")
     if "\x1b" in text:
         text = re.sub(_ESCAPES, "", text)
     if "Z " in text:
         text = re.sub(_CI_STAMP, "", text)
+    if "\n\n\n" in text:
+        text = re.sub("\n\n+", "\n\n", text)
     lines = (line.rstrip().rpartition("\r")[2] for line in text.replace("\0", "").split("\n"))
     return [line if len(line) <= _LONGEST_LINE else _cut(line) for line in lines]
 

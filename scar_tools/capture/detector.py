@@ -44,6 +44,8 @@ def in_output(
         return None
     from scar_tools.capture import noise
 
+    if command and noise.is_bystander(command, exit_code):
+        return None
     printed = plain_lines(text)
     lines = _without(noise.without_own_output(printed), settings.ignore)
     found = _recognised(lines, settings, exit_code, expected)
@@ -52,8 +54,6 @@ def in_output(
     if not found or found.title.startswith("KeyboardInterrupt"):
         return None
     if noise.is_outage(found.title if found.trigger == "test" else found.excerpt):
-        return None
-    if command and noise.is_bystander(command, exit_code):
         return None
     return found._replace(command=command, exit_code=exit_code)
 

@@ -12,16 +12,20 @@ _NOTHING_FAILED = (
 _NOT_A_REPORT = (
     r"\?$|^\s*(?:[✓✔√]|#(?!#\[)|//|--?[a-zA-Z]|--- PASS|=== RUN|ok\b|PASS)|\bPASSED\b|\.\.\. ok$"
     r"|^\s*(?i:if|when|should|how|why|what|can|could|would)\b"
+    r"|^\s.*[;,{]$|^\s+(?:return|raise|throw|assert|await|const|let)\b"
 )
 _MIGRATION = (
     r"(?i)\bmigrat(?:e|ions?)\b.{0,120}\b(?:failed|aborted|cancell?ed|errored)\b"
-    r"|\b(?:failed|unable|could not|cannot|error(?: while| during)?)\b:?(?: \w+){0,3} migrat"
-    r"(?:e|ions?|ing)\b(?![/\\.]\w)|\bmigration ?(?:error|exception)\b|\bdirty database version"
+    r"|\b(?:failed|unable|could not|cannot"
+    r"|error(?::| while| during| in| (?=(?:apply|runn|execut)ing)))"
+    r" ?(?:\w+ ){0,3}migrat(?:e|ions?|ing)\b(?![/\\.]\w)"
+    r"|\bmigration ?(?:error|exception)\b|\bdirty database version"
     r"|^[\w.]*(?:alembic\.util\.exc|migrations\.exceptions)\.\w+:|^FAILED: .*\b(?:revision|heads?)"
 )
 _MIGRATING = r"^\s*Applying \w+\.\d{4}\w+\.\.\.(?! OK| FAKED)|\bRunning upgrade .*->"
 _ROLLBACK = (
-    r"(?i)(?<!transaction )(?<!transaction was )(?<!be )\broll(?:ing|ed)[ -]back\b(?! (?:the )?transaction)"
+    r"(?i)(?<!transaction )(?<!transaction was )(?<!be )\broll(?:ing|ed)[ -]back\b"
+    r"(?! (?:the )?transaction)"
     r"|\brollback (?:to \S|of \S|(?:was |has been |is )?(?:a success|complete|initiated|triggered|"
     r"started|succe|failed|in progress))|\b(?:initiating|triggering|starting|performing|automatic) "
     r"(?:an? )?rollback|_?ROLLBACK_(?:IN_PROGRESS|COMPLETE|FAILED)"
@@ -35,10 +39,12 @@ _PHRASES = (
     "|Service Unavailable|Gateway Time-?out|Client Error|Server Error"
 )
 _HTTP = (
-    r"(?i)(?:\bHTTP(?:/[\d.]+\"?| ?Error| status(?: code)?)?:? |\bstatus(?:[ _]?code)?\"?(?:[:=] ?| of | )"
-    r"|\breturned error: |\b(?:responded with|API error:?|(?:API|server|request|endpoint) returned) (?:an? )?"
+    r"(?i)(?:\bHTTP(?:/[\d.]+\"?| ?Error| status(?: code)?)?:? "
+    r"|\bstatus(?:[ _]?code)?\"?(?:[:=] ?| of | )"
+    r"|\breturned error: |\b(?:responded with|API error:?|"
+    r"(?:API|server|request|endpoint) returned) (?:an? )?"
     r"|\b(?-i:GET|POST|PUT|PATCH|DELETE|HEAD) (?:/|http)\S* (?:-> |=> |- |returned )?"
-    rf"|(?<![\w.:/-])(?=\d{{3}}[ :(-]+(?:{_PHRASES})))([45]\d\d)\b(?![.,]\d| ?ms\b)"
+    rf"|(?<![\w.:/-])(?<!\(\")(?=\d{{3}}[ :(-]+(?:{_PHRASES})))([45]\d\d)\b(?![.,]\d| ?ms\b)"
 )
 _REQUEST = r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD) (?:/|http)[^\s\"]*|\bhttps?://[^\s\"']+"
 _EXCEPTION = (
@@ -49,7 +55,7 @@ _EXCEPTION = (
 _ERROR = (
     r"^\s*(?:##\[error\]|(?i:error|fatal)(?:\[\w+\]| [A-Z]*\d+(?: \(\w+\))?)?: +\S)"
     r"|^\S+(?::\d+|\(\d+,\d+\)):? (?:- )?(?:fatal )?error\b|^\S+\.go:\d+:\d+: \S"
-    r"|^(?:[\[(]?[\d:.,TZ+/ -]{8,}[\])]? *)?(?:\[[^\]]{1,40}\] *|[\w.]+ - ){0,2}"
+    r"|^(?:[\[(]?[\d:.,TZ+/ -]{8,40}[\])]? ?)?(?:\[[^\]]{1,40}\] *|[\w.]+ - ){0,2}"
     r"\[?(?:ERROR|FATAL|CRITICAL)\b[\]: ]+\S|\blevel\"?[=:] ?\"?(?:error|fatal)\b"
     r"|^npm (?:ERR!|error) (?!code |errno |syscall |path )\S|^make(?:\[\d+\])?: \*\*\* "
     r"|^[\w./-]+: (?:fatal )?error: |: command not found$|\bSegmentation fault\b|^BUILD FAIL"
@@ -98,15 +104,19 @@ def traceback(lines: list[str]) -> Detection | None:
 def _python(lines: list[str]) -> Detection | None:
     for start, match in matching(lines, r"Traceback \(most recent call last\):$")[-1:]:
         margin, function = match.start(), ""  # a log may put a prefix before each line
-        margin *= "".join(lines[start + 1 : start + 2])[margin:].startswith("  File")
+        if not "".join(lines[start + 1 : start + 2])[margin:].startswith("  File"):
+            if lines[start][:margin].isspace():
+                return None  # an example in a docstring
+            margin = 0
         for at in range(start + 1, len(lines)):
             line = lines[at][margin:]
             if line.startswith("  File "):
                 function = line.rpartition(", in ")[2] if ", in " in line else ""
-            elif line[:1].strip():
+            elif re.match(r"[A-Za-z_][\w.]*(?:: |$)", line):
                 text = excerpt(lines, at, min(at - start, 20), 1)
                 return Detection("error", line, text, f"{line} {function}")
-        return Detection("error", match[0], excerpt(lines, start, 0), excerpt(lines, start, 0))
+        if lines[start] == match[0]:  # the output was cut short
+            return Detection("error", match[0], excerpt(lines, start, 0), excerpt(lines, start, 0))
     return None
 
 
@@ -147,5 +157,7 @@ def error_line(lines: list[str]) -> Detection | None:
     """The first of a compiler's, a tool's or a log's errors; later ones tend to follow from it."""
     hints = ("err", "fatal", "critical", ".go:", "***", "not found", "fault", "fail")
     for at, line in _reports(lines, hints, _ERROR):
-        return Detection("error", line, excerpt(lines, at), re.sub(r"^\S+?[:(]\d+", "", line))
+        return Detection(
+            "error", line, excerpt(lines, at), re.sub(r"^\S+\.[a-z]+[:(]\d+", "", line)
+        )
     return None

@@ -15,12 +15,12 @@ _VARYING = (
     r"\b\d{4}-\d\d-\d\d(?:t[\d:.,]+z?)?",
     r"\b\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?(?: ?(?:[ap]m|z|utc|gmt|[ecmp]e?[sd]?t)\b)*",
     r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b",
-    r"(?<![\w:])(?:[0-9a-f]{0,4}:){2,7}[0-9a-f]{1,4}\b(?!:[^\d\s])",
+    r"(?<![\w:])(?=[a-f:]{0,12}\d)(?:[0-9a-f]{0,4}:){2,7}[0-9a-f]{1,4}\b(?!:[^\d\s])",
     r"\b(?:localhost|[a-z][\w-]{0,62}(?:\.[\w-]{1,63}){0,6}(?=:\d{2,5}\b))",
     r"\b(?:[\w-]{1,63}\.){1,6}(?:com|org|net|io|dev|internal|local)\b(?![.(]\w)",
     r"\b(?:request|req|trace|span|correlation|session|job|run|txn?)[ _-]?id\W{1,4}[\w-]+",
     r"\b(?:0x[0-9a-f]+|(?=[a-f]*\d)[0-9a-f]{6,})\b",
-    r"\b[a-z]{2,8}_(?=[a-z]*\d)[a-z0-9]{6,}\b",
+    r"\b(?:(?!test_)[a-z]{2,8}_(?=[a-z]*\d)[a-z0-9]{6,}|tmp[a-z0-9_]{8})\b",
     r"\b\d+(?:\.\d+)? ?(?:[nuµmμ]?s|m|h|secs?|seconds?|minutes?|[kmg]i?b)\b",
 )
 _PATH = r"(?:\b[a-z]:)?[\w.~@+%-]{0,255}(?:[/\\][\w.~@+%-]*)+"
@@ -50,7 +50,7 @@ def essence(text: str) -> str:
 def _is_id(word: str) -> bool:
     if word.isalpha() or re.fullmatch(_CODE, word):
         return False
-    return word.isdigit() or bool(re.search(r"\d{4}|\d[a-z]+\d[a-z]*\d|\d\d[a-z]+\d", word))
+    return word.isdigit() or bool(re.search(r"\d{4}|\d[a-z]+\d", word))
 
 
 def fingerprint(text: str) -> str:

@@ -7,11 +7,15 @@ _OWN_LINE = (
     r"|\[(?:lint|cap|leak|scan|rule|review|signature|distill)\.[a-z-]+\]$"
     r"|^\[(?:follow|take care|be aware|doubtful)\] |^  (?:Do|Why): |^  \w[\w ]+ \S+; confidence "
     r"|^(?:Noted |Would note )?[0-9a-f]{12}\S* +\(?(?:\d+x|seen) "
-    r'|^\{"(?:findings|detected|items|groups)": |^\{"key": "[0-9a-f]{12}'
-    r'|^\{"results": .*"confidence"|^\{"id": .*"recurrence"'
+    r'|^\{"(?:findings|detected|groups|briefs|proposals)": |^\{"key": "[0-9a-f]{12}'
+    r'|^\{"items": \[\{"key": |^\{"results": .*"confidence"|^\{".*"(?:recurrence|new_records)": '
+    r'|^\{"text": "# '
 )
-# `show` and `inbox show` print free text, which only their other lines give away.
-_OWN_PAGE = r"(?m)^(?:Recurrence  \d+ independent record|Sightings   \d+, )"
+# Reports, briefs and records hold free text, which only their other lines give away.
+_OWN_PAGE = (
+    r"(?m)^(?:Recurrence  \d+ independent record|Sightings   \d+, |(?:- )?False-alarm rate\b"
+    r"|# Brief \d+ of |## What happened$|\| Id \| Title \|| +R +C +D  Tier )"
+)
 _NO_NETWORK = (
     r"(?i)temporary failure in name resolution|network is (?:unreachable|down)|\bEAI_AGAIN\b"
     r"|\bENETUNREACH\b|ERR_INTERNET_DISCONNECTED|\boverloaded_error\b|\b529\b.{0,20}overloaded"
@@ -25,7 +29,8 @@ _UNAVAILABLE = (
 _SERVICES = (
     r"(?i)\b(?:github|gitlab|bitbucket|npmjs|yarnpkg|pypi|pythonhosted|crates|rubygems|golang"
     r"|maven|docker(?: ?hub|\.)|ghcr|debian|ubuntu|anthropic|openai|amazonaws|googleapis|cloudflare"
-    r"|stripe|slack|twilio|sendgrid|huggingface)\b(?!\.com/\S+\.go|/)|//registry\.|^npm (?:ERR!|error)"
+    r"|stripe|slack|twilio|sendgrid|huggingface)\b(?!\.com/\S+\.go|/)"
+    r"|//registry\.|^npm (?:ERR!|error)"
 )
 # These show what a file or the history holds, which is not something that has just happened.
 _VIEWERS = (

@@ -39,7 +39,7 @@ def observe(brain: Brain, found: Detection, via: str = "cli", *, dry_run: bool =
         fenced(found.excerpt or found.title),
         title=found.title,
         via=via,
-        identity=f"{found.trigger} {fingerprint(found.identity)}",
+        identity=f"{found.trigger} {fingerprint(found.identity)} {found.names}",
         fields={"trigger": found.trigger, "command": found.command, "exit_code": found.exit_code},
     )
 

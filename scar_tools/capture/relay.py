@@ -1,6 +1,7 @@
 """Passing one stream of a command on, byte for byte and at once, while keeping a copy."""
 
 import contextlib
+import errno
 import os
 import select
 import subprocess
@@ -28,8 +29,10 @@ class Relay(threading.Thread):
         try:
             if self._copy():
                 self._hand_over()
-        except OSError:  # the reader has gone, or a terminal has closed; closing tells the command
-            pass
+        except OSError as error:  # closing the source tells the command
+            if error.errno not in (errno.EPIPE, errno.EIO, errno.EINVAL):  # the other end has gone
+                with contextlib.suppress(OSError):
+                    os.write(2, f"scar: output was lost: {error.strerror}\n".encode())
         finally:
             os.close(self._source)
 
@@ -71,7 +74,7 @@ class Relay(threading.Thread):
                 select.select([], [self.target], [])
 
     def _hand_over(self) -> None:
-        """A server that was started in the background must neither hold us up nor lose its output."""
+        """A server left in the background must neither hold us up nor lose its output."""
         subprocess.Popen(["cat"], stdin=self._source, stdout=self.target, stderr=subprocess.DEVNULL)
 
 

@@ -17,11 +17,12 @@ _FAILED_SUMMARY = (
 )
 _PASSED_SUMMARY = (
     r"^[= ]*\d+ passed(?:, \d+ \w+)*(?: in [\d.]+ ?s|[= ]*$)|^\s*Tests:? +(?:\d+ \w+, )*\d+ passed"
-    r"|^test result: ok|^ok\s+\S+\s+(?:[\d.]+s|\(cached\))|^PASS$|^Ran \d+ tests? in |^\s+\d+ passing"
+    r"|^test result: ok|^ok\s+\S+\s+(?:[\d.]+s|\(cached\))|^PASS$"
+    r"|^Ran \d+ tests? in |^\s+\d+ passing"
     r"|^\d+ (?:examples?|tests?), 0 failures|^[#ℹ] fail 0"
 )
 _REASON = (
-    r"^E {2,}(\S.*)|^\s+\S+_test\.go:\d+: (.+)|^(?:\./)?\S+\.go:\d+:\d+: (.+)"
+    r"^\s+\S+_test\.go:\d+: (.+)|^(?:\./)?\S+\.go:\d+:\d+: (.+)"
     r"|^\s*((?:[\w.]*(?:Error|Exception)\b|panic: |assertion |called `|expect\().*)"
 )
 
@@ -30,13 +31,15 @@ def _pytest(lines: list[str]) -> Failed:
     reports = matching(lines, r"^_+ (?:ERROR (?:at \w+ of|collecting) )?(\w.*?) _+$")
     listed = matching(lines, r"^(?:FAILED|ERROR) (\S+\.py(?:::\S+)?)|^(\S+\.py::\S+) FAILED")
     ran = listed or any(line.startswith("E   ") for line in lines)
-    starts = {match[1]: at for at, match in reversed(reports)} if ran else {}
+    starts = (
+        {re.sub(r"^[^[]*/", "", match[1]): at for at, match in reversed(reports)} if ran else {}
+    )
     names = {_less_file(match[1] or match[2]): at for at, match in listed}
     return {name: starts.get(name, at) for name, at in names.items()} or starts
 
 
 def _less_file(node: str) -> str:
-    return node.partition("::")[2].replace("::", ".") or node
+    return node.partition("::")[2].replace("::", ".") or node.rpartition("/")[2]
 
 
 def _jest(lines: list[str]) -> Failed:
@@ -86,14 +89,15 @@ def failed_tests(lines: list[str]) -> Detection | None:
     title = f"{names[0]}{others} failed" + (f": {reason}" if reason else "")
     text = excerpt(lines, at, min(at - start, 15), min(end - at - 1, 10))
     listing = "\n\nAlso failed: " + ", ".join(names[1:20]) if others else ""
-    return Detection("test", title, text + listing, " ".join([reason, *names[:100]]))
+    less_parameters = sorted({name.partition("[")[0] for name in names})
+    return Detection("test", title, text + listing, reason, "\n".join(less_parameters))
 
 
 def _reason(lines: list[str], start: int, end: int) -> tuple[int, str]:
     report = lines[start:end]
     if report[0].startswith(("FAILED ", "ERROR ")):
         return start, report[0].partition(" - ")[2]
-    for at, match in matching(report, _REASON)[:1]:
+    for at, match in (matching(report, r"^E {2,}(\S.*)") or matching(report, _REASON))[:1]:
         return start + at, match[match.lastindex or 0]
     for at, _ in matching(report[:-1], r"^thread .* panicked at |^ {0,2}● ")[:1]:
         return start + at, next(filter(None, map(str.strip, report[at + 1 :])), "")

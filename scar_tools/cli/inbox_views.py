@@ -1,5 +1,6 @@
 """Inbox items as text and as JSON. The detector knows these shapes, and never captures them."""
 
+import unicodedata
 from typing import Any
 
 from scar_tools.brain.sightings import Sighting
@@ -40,7 +41,7 @@ def page(item: Item) -> str:
         f"{'Decision':<12}{_time(d)}  {d.decision} {d.key}  {d.text}".rstrip()
         for d in item.decisions[-_LISTED:]
     ]
-    rest = printable("\n".join(lines) + f"\n\n{latest.text}")
+    rest = printable("\n".join(lines) + f"\n\n{_visible(latest.text)}")
     return f"{paint(printable(item.title), 'bold')}\n\n{rest}"
 
 
@@ -71,6 +72,11 @@ def whole_json(item: Item) -> dict[str, Any]:
 
 def _file_json(file: Sighting) -> dict[str, Any]:
     return file.fields | {"at": file.at, "via": file.via, "path": file.path, "text": file.text}
+
+
+def _visible(text: str) -> str:
+    """Whoever judges a quarantined draft must see the characters that hide in it."""
+    return "".join(ascii(c)[1:-1] if unicodedata.category(c) == "Cf" else c for c in text)
 
 
 def _label(item: Item) -> str:

@@ -6,6 +6,7 @@ Without an action, it lists what waits. A KEY may be cut to its first four chara
 import argparse
 import sys
 from collections.abc import Callable
+from typing import Any
 
 from scar_tools.brain.audience import served
 from scar_tools.brain.brain import Brain
@@ -175,7 +176,8 @@ def _accept(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
     lacking = acceptance.missing(item, account)
     if lacking and at_terminal():
         print(views.row(item), file=sys.stderr)
-        account = acceptance.Account(**account._asdict() | {name: _ask(name) for name in lacking})
+        answers: dict[str, Any] = {name: _ask(name) for name in lacking}
+        account = account._replace(**answers)
     written = acceptance.accept(Writer(brain), item, account)
     print_findings(written.warnings, sys.stderr)
     _tell(args, written.path, key=item.key, id=written.id, path=written.path)
