@@ -4,7 +4,7 @@ from scar_tools.brain.brain import Brain
 from scar_tools.brain.model import Lesson
 from scar_tools.evidence.score import shortfalls
 from scar_tools.evidence.votes import counted
-from scar_tools.review.changes import earlier
+from scar_tools.gates.cap import former_self
 from scar_tools.review.discretion import Discretion
 from scar_tools.review.model import Backtest, Case, Proven, Thresholds
 from scar_tools.signatures.model import Signature
@@ -45,7 +45,7 @@ def make_case(
 
 def _arriving(brain: Brain, lesson: Lesson, base: Brain) -> tuple[int, int]:
     facts = brain.lessons[lesson.id]
-    was = earlier(facts, base, brain)
+    was = former_self(facts, brain, base)
     before = set(base.standing.outcomes(was)) if was else set()
     votes = counted(brain.standing.outcomes(facts))
     return (

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.facts import LessonFacts
 from scar_tools.brain.model import Lesson
+from scar_tools.gates.cap import former_self
 
 
 class Pair(NamedTuple):
@@ -22,7 +22,7 @@ def compare(base: Brain, head: Brain) -> list[Pair]:
     # A file that no longer parses is a lint error, not a deletion.
     kept = {facts.id for facts in head.lesson_files.values()}
     for name, facts in head.lessons.items():
-        was = earlier(facts, base, head)
+        was = former_self(facts, head, base)
         kept.add(was.id if was else name)
         if was and base.layout.lessons[was.path] == head.layout.lessons.get(was.path):
             continue
@@ -32,12 +32,6 @@ def compare(base: Brain, head: Brain) -> list[Pair]:
         old = base.lesson(name)
         pairs.append(Pair(old, None, old, ("merged" if name in head.aliases else "deleted",)))
     return sorted(pairs, key=lambda pair: (not pair.lesson.is_rule, pair.lesson.id))
-
-
-def earlier(facts: LessonFacts, base: Brain, head: Brain) -> LessonFacts | None:
-    """The same lesson in the base. Claiming a living lesson's id as an alias inherits nothing."""
-    names = (facts.id, *(alias for alias in facts.aliases if head.resolve(alias) == facts.id))
-    return next((base.lessons[name] for name in names if name in base.lessons), None)
 
 
 def _changes(old: Lesson | None, new: Lesson) -> Iterator[str]:

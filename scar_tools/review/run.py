@@ -9,6 +9,8 @@ from scar_tools.brain.project import Project
 from scar_tools.brain.settings.load import FILE
 from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, Finding, errors
+from scar_tools.gates.outside import OutsideGate
+from scar_tools.gates.outside_push import Update, check_push
 from scar_tools.gates.run import check
 from scar_tools.gates.scan import Scan
 from scar_tools.gates.scan_changes import scan_change
@@ -69,11 +71,8 @@ def backtest_on(brain: Brain, git: Git, ids: Collection[str], commits: int) -> d
 def _findings(sides: Sides, pairs: list[Pair], shown: Discretion) -> Iterator[Finding]:
     head = sides.head
     gated = check(head, parents=sides.bases, extra_terms=sides.base_terms)
-    # The gates excuse a fault that the base had, but a new rule's proof must hold.
-    arriving = {shown.name(pair.lesson.path) for pair in pairs if "promoted" in pair.changes}
-    for finding in gated:
-        unproven = finding.path in arriving and finding.code.startswith("lint.signature-")
-        yield finding._replace(severity=ERROR) if unproven else finding
+    yield from gated
+    yield from _published(sides, gated)
     scan = Scan(head, own_code=True)
     yield from scan.findings(
         hit._replace(action=shown.prose(hit.action, public=head.lessons[hit.lesson].public))
@@ -85,6 +84,20 @@ def _findings(sides: Sides, pairs: list[Pair], shown: Discretion) -> Iterator[Fi
     yield from callouts.denylist_callouts(sides)
     yield from callouts.outcome_callouts(sides)
     yield from callouts.waiver_callouts(sides, scan)
+
+
+def _published(sides: Sides, gated: list[Finding]) -> Iterator[Finding]:
+    """In a public repository each commit is publication, so its lines and message count too."""
+    project = sides.head.project
+    if not (sides.head.settings.public_repository or sides.base.settings.public_repository):
+        return
+    at_home = project._replace(code_root=project.root, scope="")
+    gate = OutsideGate(Brain(at_home, sides.head.tree), extra_terms=sides.base_terms)
+    told = {finding[:3] for finding in gated}
+    for finding in check_push(gate, [Update("", sides.commit, sides.bases[0])], None):
+        here = finding._replace(path=finding.path.removeprefix(sides.git.prefix))
+        if here[:3] not in told:
+            yield here
 
 
 def _is_revised(pair: Pair) -> bool:

@@ -205,3 +205,21 @@ def test_a_waiver_is_called_out_in_a_file_that_git_will_not_diff(repo):
     branch(repo)
     repo.write("a.ts", f"// scar: allow {ID} trust me\n{BAD}".encode("utf-16"))
     assert codes(review(repo, code=0), "warning") == ["review.new-waiver"]
+
+
+def test_in_a_public_repository_every_commit_is_checked(repo):
+    (repo.root / "brain/denylist.txt").unlink()
+    repo.write("scar.toml", 'format = 1\nrepository = "public"\n')
+    repo.write(".scar/local/denylist.txt", "Zorvane\n")
+    repo.write(".scar/.gitignore", "*\n")
+    repo.write("old.ts", "// Zorvane\n")
+    branch(repo)
+    repo.write("a.ts", "// for Zorvane\n")
+    repo.commit("Help Zorvane")
+    repo.write("a.ts", "// for a client\n")
+    report = review(repo, code=1)
+    assert [(f["path"], f["code"]) for f in report["findings"]] == [
+        ("a.ts", "leak.term"),
+        ("commit message", "leak.term"),
+    ]
+    assert "zorvane" not in str(report).lower()
