@@ -3,19 +3,23 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install -q -c constraints.txt
 
-.PHONY: run test test-train lint docs bench browser
+.PHONY: run test test-train test-harness lint docs bench browser
 
 run: .venv/product  ## check this project's own brain and build its site
 	$(BIN)/scar check
 	$(BIN)/scar build
 
-test: .venv/tools browser  ## every test but the one that needs PyTorch
+test: .venv/tools browser  ## every test but those of the next two targets
 	$(BIN)/python -m pytest -q -n auto --dist loadfile
 	$(BIN)/scar bench
 
 test-train: .venv/tools  ## fine-tune the encoder for real
 	$(INSTALL) -e '.[train]'
 	$(BIN)/python -m pytest -q -m torch
+
+test-harness: .venv/tools  ## the real Claude Code and Codex, against a mock model; needs npm
+	npm install --silent --prefix .venv/harnesses @anthropic-ai/claude-code @openai/codex
+	HARNESSES=.venv/harnesses $(BIN)/python -m pytest -q -m harness
 
 lint: .venv/tools
 	$(BIN)/ruff check .
@@ -31,6 +35,8 @@ bench: .venv/tools  ## make bench CORPUS=a/folder/of/solutions
 
 browser: .venv/tools
 	sh scripts/install-chromium.sh $(BIN)/python
+	if command -v npm >/dev/null && [ ! -d node_modules/axe-core ]; then \
+	  npm install --silent --no-save --no-package-lock --prefix . axe-core@4.14.1; fi
 
 .venv/product: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

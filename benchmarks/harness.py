@@ -14,8 +14,10 @@ from typing import NamedTuple
 
 SCAR = str(Path(sys.executable).with_name("scar"))
 FLOOR = (sys.executable, "-c", "import argparse, json, sqlite3")
+# An installed package has its bytecode, so a checkout must be allowed to write it.
+_LEFT_OUT = ("GIT_", "SCAR_", "PYTHONDONTWRITEBYTECODE")
 ENV = {
-    **{k: v for k, v in os.environ.items() if not k.startswith(("GIT_", "SCAR_"))},
+    **{k: v for k, v in os.environ.items() if not k.startswith(_LEFT_OUT)},
     **{f"GIT_{who}_NAME": "Benchmark" for who in ("AUTHOR", "COMMITTER")},
     **{f"GIT_{who}_EMAIL": "benchmark@example.com" for who in ("AUTHOR", "COMMITTER")},
 }

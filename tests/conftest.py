@@ -43,7 +43,10 @@ def _isolated_session(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def _own_user_settings(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+    folder = tmp_path_factory.mktemp("config")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(folder))
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(folder / "claude"))
+    monkeypatch.setenv("CODEX_HOME", str(folder / "codex"))
 
 
 @pytest.fixture

@@ -23,6 +23,7 @@ class LessonFacts(NamedTuple):
     members: tuple[str, ...] = ()
     related: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
     lines: tuple[tuple[str, int], ...] = ()
     problems: tuple[Problem, ...] = ()
 

@@ -31,7 +31,9 @@ class Project(NamedTuple):
         return os.path.join(self.root, path)
 
 
-def find_project(root: str | None = None, cwd: str | None = None) -> Project:
+def find_project(
+    root: str | None = None, cwd: str | None = None, settings: Settings | None = None
+) -> Project:
     """The project of `root` or SCAR_ROOT, else the nearest above `cwd`, or attached to it."""
     here = os.path.realpath(cwd or os.getcwd())
     named = root or os.environ.get("SCAR_ROOT")
@@ -49,7 +51,7 @@ def find_project(root: str | None = None, cwd: str | None = None) -> Project:
     away = bool(attached or (here_top and main_worktree(here_top) != home))
     shared = os.path.join(home, os.path.relpath(found, top)) if home else found
     local = os.path.normpath(os.path.join(shared, LOCAL))
-    return Project(found, read_settings(found), local, attached or found, scope, away)
+    return Project(found, settings or read_settings(found), local, attached or found, scope, away)
 
 
 def _search(folder: str) -> tuple[str, str, str]:

@@ -53,6 +53,7 @@ def lesson_facts(read: ReadLesson) -> LessonFacts:
         members=lesson.members if lesson.kind == "meta" else (),
         related=lesson.related,
         aliases=lesson.aliases,
+        paths=lesson.paths,
         lines=_lines(read.lines),
         problems=plain(read.findings),
     )

@@ -7,7 +7,7 @@ import sys
 
 from scar_tools import __version__
 from scar_tools.cli.table import COMMANDS, module_name
-from scar_tools.errors import ScarError
+from scar_tools.errors import ScarError, describe
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -26,13 +26,10 @@ def main(argv: list[str] | None = None) -> int:
     except BrokenPipeError:
         _drop_output()
         return 141
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        print(f"scar: error: {place}{error.strerror or error}", file=sys.stderr)
+    except Exception as error:
+        print(f"scar: error: {describe(error)}", file=sys.stderr)
         _drop_output()
         return 2
-    except Exception as error:
-        return _bug(error)
     return code
 
 
@@ -86,19 +83,3 @@ def _drop_output() -> None:
     except (OSError, ValueError):
         with contextlib.suppress(OSError, ValueError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def _bug(error: Exception) -> int:
-    """The text of an exception can quote a private file, so by default only its place is shown."""
-    import traceback
-
-    if os.environ.get("SCAR_DEBUG"):
-        traceback.print_exception(error)
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
-    print(
-        f"scar: error: a bug in Scar {__version__}: {type(error).__name__} at {place}; "
-        "set SCAR_DEBUG=1 to see the traceback",
-        file=sys.stderr,
-    )
-    return 2

@@ -1,4 +1,4 @@
-"""A lesson's evidence, as JSON and in words."""
+"""A lesson's evidence, as the commands print it."""
 
 from typing import Any
 
@@ -6,23 +6,7 @@ from scar_tools.evidence.score import Evidence
 
 
 def evidence_json(lesson_id: str, evidence: Evidence) -> dict[str, Any]:
-    return {
-        "id": lesson_id,
-        "recurrence": evidence.recurrence,
-        "tier": evidence.tier,
-        "ceiling": evidence.ceiling / 100,
-        "confidence": evidence.confidence / 100,
-        "weight": evidence.weight / 100,
-        "confirmations": evidence.confirmations,
-        "disconfirmations": evidence.disconfirmations,
-        "eligible": evidence.eligible,
-        "label": evidence.label,
-        "confirmers": evidence.confirmers,
-        "support": evidence.support,
-        "proven": evidence.proven,
-        "provisional": evidence.provisional,
-        "votes": evidence.votes,
-    }
+    return {"id": lesson_id, **evidence.as_json()}
 
 
 def evidence_line(evidence: Evidence) -> str:

@@ -49,20 +49,20 @@ class Evidence(NamedTuple):
     def as_json(self) -> dict[str, Any]:
         """With confidences and the weight as fractions."""
         return {
-        "recurrence": self.recurrence,
-        "tier": self.tier,
-        "ceiling": self.ceiling / 100,
-        "confidence": self.confidence / 100,
-        "weight": self.weight / 100,
-        "confirmations": self.confirmations,
-        "disconfirmations": self.disconfirmations,
-        "eligible": self.eligible,
-        "label": self.label,
-        "confirmers": self.confirmers,
-        "support": self.support,
-        "proven": self.proven,
-        "provisional": self.provisional,
-        "votes": self.votes,
+            "recurrence": self.recurrence,
+            "tier": self.tier,
+            "ceiling": self.ceiling / 100,
+            "confidence": self.confidence / 100,
+            "weight": self.weight / 100,
+            "confirmations": self.confirmations,
+            "disconfirmations": self.disconfirmations,
+            "eligible": self.eligible,
+            "label": self.label,
+            "confirmers": self.confirmers,
+            "support": self.support,
+            "proven": self.proven,
+            "provisional": self.provisional,
+            "votes": self.votes,
         }
 
 

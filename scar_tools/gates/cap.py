@@ -28,14 +28,15 @@ def not_of_this_commit(brain: Brain, facts: LessonFacts, parent: Brain) -> bool:
     declared = facts.declared or 0
     basis = brain.standing.basis(facts)._replace(tally=parent.standing.tally(facts))
     top = ceiling(basis, brain.settings.evidence)
-    old = former_self(facts, parent)
+    old = former_self(facts, brain, parent)
     if old is None or declared > (old.declared or 0):
         return False
     return top >= min(declared, ceiling(parent.standing.basis(old), parent.settings.evidence))
 
 
-def former_self(facts: LessonFacts, parent: Brain) -> LessonFacts | None:
-    names = (facts.id, *facts.aliases)
+def former_self(facts: LessonFacts, brain: Brain, parent: Brain) -> LessonFacts | None:
+    """The same lesson in a parent. Claiming a living lesson's id as an alias inherits nothing."""
+    names = (facts.id, *(alias for alias in facts.aliases if brain.resolve(alias) == facts.id))
     return next((parent.lessons[name] for name in names if name in parent.lessons), None)
 
 

@@ -71,7 +71,7 @@ class Parents:
     def _decayed(self, finding: Finding) -> Finding:
         facts = self.brain.lesson_files[finding.path]
         for parent in self.brains:
-            old = cap.former_self(facts, parent)
+            old = cap.former_self(facts, self.brain, parent)
             # Dropping `override` from a provisional rule is an arrival too.
             if old and old.is_rule and not parent.standing.evidence(old).provisional:
                 reasons = finding.message.partition("(")[2].rpartition(")")[0]
@@ -93,7 +93,14 @@ class Parents:
         if finding.code == cap.OVER:
             facts = self.brain.lesson_files[finding.path]
             return any(cap.not_of_this_commit(self.brain, facts, old) for old in self.brains)
+        if finding.code.startswith("lint.signature-") and self._arrives_as_rule(finding.path):
+            return False  # as a lesson it could only warn; now it would block people
         return finding.code != lint.UNEARNED and count <= self._old[_identity(finding)]
+
+    def _arrives_as_rule(self, path: str) -> bool:
+        facts = self.brain.lesson_files[path]
+        before = (cap.former_self(facts, self.brain, parent) for parent in self.brains)
+        return facts.is_rule and not any(old and old.is_rule for old in before)
 
     @cached_property
     def _old(self) -> Counter[tuple[str, str, str]]:

@@ -114,3 +114,10 @@ def test_an_override_cannot_be_dropped_to_pass_as_earned(repo):
 def test_a_rules_signature_must_be_proven(repo):
     repo.lesson("a", folder="rules", override="Now.", signature=r"utcnow\(")
     assert repo.codes("lint") == ["lint.signature-unproven"]
+
+
+def test_an_old_fault_in_a_signature_blocks_its_promotion(repo):
+    repo.lesson("a", signature=SIGNATURE | {"fires_on": ["today()"]}, override="Now.")
+    repo.commit()
+    repo.git("mv", "brain/lessons", "brain/rules")
+    assert repo.codes("lint", "--staged") == ["lint.signature-example"]

@@ -15,6 +15,7 @@ import argparse
 from scar_tools.brain.learning import learn
 from scar_tools.cli.options import add_json, open_brain
 from scar_tools.cli.output import print_json
+from scar_tools.cli.standing import evidence_json, evidence_line
 from scar_tools.errors import ScarError
 from scar_tools.evidence.votes import OUTCOMES
 from scar_tools.text.ids import did_you_mean
@@ -40,13 +41,9 @@ def run(args: argparse.Namespace) -> int:
     brain = open_brain(args)
     name, path, before, after = learn(brain, args.id, args.outcome, "cli", args.note, args.task)
     if args.json:
-        print_json({"id": name, **after.as_json(), "outcome": args.outcome, "path": path})
+        print_json(evidence_json(name, after) | {"outcome": args.outcome, "path": path})
         return 0
-    print(
-        f"{name}: {args.outcome} recorded; confidence {after.confidence / 100} ({after.label}), "
-        f"weight {after.weight / 100}, "
-        f"R {after.recurrence}, C {after.confirmations}, D {after.disconfirmations}"
-    )
+    print(f"{name}: {args.outcome} recorded; {evidence_line(after)}")
     if sum(after.votes.values()) == sum(before.votes.values()):
         print("It replaces your earlier vote of today.")
     if after.eligible and not before.eligible:

@@ -1,0 +1,97 @@
+"""Lessons for harnesses that have no hooks, and for other tools. All come from the public view."""
+
+import os
+import re
+from collections.abc import Callable
+from importlib import resources
+from typing import NamedTuple
+
+from scar_tools.agents.kernel import GUIDE, Claim, assemble, is_general
+from scar_tools.agents.neutral import neutral, neutral_in_skill
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.leaks import LeakCheck
+from scar_tools.errors import Refusal
+from scar_tools.importers.jsonl import dump
+from scar_tools.publish.view import PublicView, view_of
+from scar_tools.text.tokens import count_tokens
+
+BEGIN = "<!-- scar:begin (written by `scar export`; edits in this block are lost) -->"
+END = "<!-- scar:end -->"
+_SKILL_HEAD = """\
+---
+name: scar
+description: Use the team's failure memory. Use it before planning a code change, after a failure \
+that was a surprise, and when a task that showed lessons is done.
+---
+"""
+_CURSOR_HEAD = "---\ndescription: Lessons from this team's past failures\nalwaysApply: true\n---\n"
+
+
+class Target(NamedTuple):
+    path: str  # from the repository's root
+    head: str = ""  # what a new file starts with
+    clean: Callable[[str], str] = neutral
+
+
+TARGETS = {
+    "agents-md": Target("AGENTS.md"),
+    "claude-md": Target("CLAUDE.md"),
+    "skill": Target(".claude/skills/scar/SKILL.md", _SKILL_HEAD, neutral_in_skill),
+    "codex-skill": Target(".agents/skills/scar/SKILL.md", _SKILL_HEAD, neutral_in_skill),
+    "cursor": Target(".cursor/rules/scar.mdc", _CURSOR_HEAD),
+}
+FORMATS = (*TARGETS, "jsonl")
+
+
+def exported(brain: Brain, form: str, private: bool) -> str:
+    """JSON lines, or the marked block. Unless `private`, it has passed the leak check."""
+    view = view_of(brain, private)
+    if form == "jsonl":
+        text = "".join(dump(lesson.as_lesson()) + "\n" for lesson in view.lessons)
+    else:
+        text = f"{BEGIN}\n{_instructions(view, form, brain.settings.budgets.kernel)}\n{END}\n"
+    if not private:
+        check = LeakCheck(brain)
+        if found := check.masked(check.file("export", text.encode(), built=True)):
+            reasons = "; ".join(dict.fromkeys(finding.message for finding in found))
+            raise Refusal(f"the export {reasons}. `scar leak` names the lessons")
+    return text
+
+
+def _instructions(view: PublicView, form: str, budget: int) -> str:
+    claims = [
+        Claim(
+            id=lesson.id,
+            title=lesson.title,
+            action=lesson.action,
+            is_rule=lesson.is_rule,
+            general=is_general(lesson.as_lesson()),
+            confidence=lesson.evidence.confidence,
+            weight=lesson.evidence.rank_weight,
+            provisional=lesson.evidence.provisional,
+        )
+        for lesson in view.lessons
+        if not lesson.retired
+    ]
+    guide = f"## Lessons from past failures\n\n{GUIDE}"
+    if form.endswith("skill"):  # it is loaded on demand, so the loop comes on top of the budget
+        guide = resources.files(__package__).joinpath("skill.md").read_text("utf-8").strip()
+        budget += count_tokens(guide)
+    return assemble(claims, budget, guide, TARGETS[form].clean).text
+
+
+def merged(path: str, present: str, block: str, form: str) -> str:
+    """A file's text with the block in place of the old one, or after what is there."""
+    newline = "\r\n" if "\r\n" in present else "\n"
+    block = block.replace("\n", newline)
+    marks = list(re.finditer(r"(?m)^<!-- scar:(begin|end)\b.*-->[ \t]*(?:\r?\n|\Z)", present))
+    if [mark[1] for mark in marks] == ["begin", "end"]:
+        return present[: marks[0].start()] + block + present[marks[1].end() :]
+    if marks:
+        raise Refusal(f"{path} must have one `scar:begin` line, then one `scar:end`; mend them")
+    if present.strip():
+        return present + newline * (1 if present.endswith("\n") else 2) + block
+    folder, name = os.path.split(path)
+    # Claude Code reads AGENTS.md only while there is no CLAUDE.md.
+    hides = name == "CLAUDE.md" and os.path.exists(os.path.join(folder, "AGENTS.md"))
+    return TARGETS[form].head + "@AGENTS.md\n\n" * hides + block

@@ -1,0 +1,83 @@
+"""Codex's `apply_patch` format: what each file would hold afterwards."""
+
+from typing import NamedTuple
+
+BEGIN = "*** Begin Patch"
+_ADD, _UPDATE, _MOVE = "*** Add File:", "*** Update File:", "*** Move to:"
+
+
+class Chunk(NamedTuple):
+    anchor: str
+    before: list[str]
+    after: list[str]
+
+
+class FilePatch(NamedTuple):
+    path: str
+    target: str  # differs from `path` for a move
+    is_new: bool
+    chunks: list[Chunk]
+
+
+def parse_patch(text: str) -> list[FilePatch]:
+    """Never fails: what is not understood is passed over, as are deleted files."""
+    files: list[FilePatch] = []
+    inside = False
+    for line in text.replace("\r\n", "\n").split("\n"):
+        marker = line.strip()
+        if marker.startswith((_ADD, _UPDATE)):
+            path = marker.partition(":")[2].strip()
+            files.append(FilePatch(path, path, marker.startswith(_ADD), [Chunk("", [], [])]))
+            inside = True
+        elif marker.startswith(("*** Delete File:", "*** End Patch")):
+            inside = False
+        elif not inside or marker == "*** End of File":
+            continue
+        elif marker.startswith(_MOVE):
+            files[-1] = files[-1]._replace(target=marker.removeprefix(_MOVE).strip())
+        elif line.startswith("@@"):
+            files[-1].chunks.append(Chunk(line[2:].strip(), [], []))
+        else:
+            _add_line(files[-1].chunks[-1], line)
+    return files
+
+
+def _add_line(chunk: Chunk, line: str) -> None:
+    if line[:1] != "+":
+        chunk.before.append(line[1:])
+    if line[:1] != "-":
+        chunk.after.append(line[1:])
+
+
+def applied(patch: FilePatch, old: str) -> tuple[str, str]:
+    """The text before and after. If the chunks do not fit the file, just their own lines."""
+    if patch.is_new:
+        return old, "\n".join(line for chunk in patch.chunks for line in chunk.after)
+    lines, at = old.split("\n"), 0
+    for anchor, before, after in patch.chunks:
+        if anchor:
+            at = _find(lines, [anchor], at) + 1 or at
+        if not before:  # with nothing to find, Codex adds the lines at the end
+            lines += after
+            continue
+        if (at := _find(lines, before, at)) < 0:
+            return _fragments(patch)
+        lines[at : at + len(before)] = after
+        at += len(after)
+    return old, "\n".join(lines)
+
+
+def _fragments(patch: FilePatch) -> tuple[str, str]:
+    before = "\n".join(line for chunk in patch.chunks for line in chunk.before)
+    return before, "\n".join(line for chunk in patch.chunks for line in chunk.after)
+
+
+def _find(lines: list[str], wanted: list[str], start: int) -> int:
+    """Where `wanted` is, from `start` on, whatever the spaces at each line's ends; or -1."""
+    whole, part = (_joined(lines[start:]), _joined(wanted))
+    found = whole.find(part)
+    return found if found < 0 else start + whole.count("\n", 0, found)
+
+
+def _joined(lines: list[str]) -> str:
+    return "\n" + "\n".join(map(str.strip, lines)) + "\n"

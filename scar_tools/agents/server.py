@@ -1,0 +1,92 @@
+"""The MCP server. The tools are coroutines so that one thread owns the index and the encoder."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+
+from scar_tools import __version__
+from scar_tools.agents.tools import Tools
+from scar_tools.errors import describe
+
+INSTRUCTIONS = (
+    "Scar is this team's failure memory. Before planning a change, call scar_recall with the task, "
+    "and say in one line what it returned. Afterwards, call scar_learn for each lesson that you "
+    "were shown. When a failure surprised you and you know its cause and fix, call scar_record; "
+    "if the cause is a guess, call scar_hypothesis."
+)
+_READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+_ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
+
+
+@contextlib.contextmanager
+def _explained() -> Iterator[None]:
+    """The SDK hides the text of any other exception."""
+    try:
+        yield
+    except Exception as error:
+        raise ToolError(describe(error)) from None
+
+
+def make_server(tools: Tools) -> MCPServer:
+    server = MCPServer("scar", version=__version__, instructions=INSTRUCTIONS)
+
+    @server.tool(annotations=_READS, structured_output=False)
+    async def scar_context() -> str:
+        """The team's rules and strongest lessons. A session may have begun with them."""
+        with _explained():
+            return tools.context()
+
+    @server.tool(annotations=_READS, structured_output=False)
+    async def scar_recall(task: str) -> str:
+        """The few lessons from past failures that bear on a task or an error message, or none."""
+        with _explained():
+            return tools.recall(task)
+
+    @server.tool(annotations=_READS)
+    async def scar_evidence(id: str) -> dict[str, Any]:
+        """Why a lesson is believed: its mechanism, action, signature, counts and outcomes."""
+        with _explained():
+            return tools.evidence(id)
+
+    @server.tool(annotations=_ADDS, structured_output=False)
+    async def scar_learn(id: str, outcome: str, note: str = "") -> str:
+        """Report how a lesson that you were shown turned out. `outcome` is help (it improved the
+        work), noise (it did not bear on the task), harm (it misled), healed (it was not needed) or
+        dismiss (its signature was a false alarm). The note is committed."""
+        with _explained():
+            return tools.learn(id, outcome, note)
+
+    @server.tool(annotations=_ADDS, structured_output=False)
+    async def scar_hypothesis(text: str, id: str = "") -> str:
+        """Leave a person an unproven idea of why something fails. `id` is a related lesson."""
+        with _explained():
+            return tools.note("hypothesis", text, id)
+
+    @server.tool(annotations=_ADDS, structured_output=False)
+    async def scar_feedback(id: str, text: str) -> str:
+        """Tell a person that a lesson is wrong or incomplete, and how you know."""
+        with _explained():
+            return tools.note("feedback", text, id)
+
+    @server.tool(annotations=_ADDS, structured_output=False)
+    async def scar_record(
+        title: str,
+        what_happened: str,
+        cause: str,
+        fix: str,
+        trigger: str = "",
+        incident: str = "",
+        private_terms: tuple[str, ...] = (),
+    ) -> str:
+        """Privately record a failure that was a surprise, once its cause and fix are known.
+        `trigger` is test, user, api, error, deployment, migration or self. `private_terms` are
+        names in it, such as a client's, that must never be published."""
+        more = {"trigger": trigger, "incident": incident, "private_terms": private_terms}
+        with _explained():
+            return tools.record(title, (what_happened, cause, fix), more)
+
+    return server

@@ -1,0 +1,118 @@
+"""What the MCP tools do. None of them returns or searches a record's text."""
+
+import json
+from typing import Any
+
+from scar_tools.agents.kernel import kernel_of
+from scar_tools.brain.audience import served
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.learning import learn
+from scar_tools.brain.project import find_project
+from scar_tools.brain.records import record_body, record_parts
+from scar_tools.brain.writer import Writer
+from scar_tools.capture.inbox import file_sighting
+from scar_tools.errors import Refusal
+from scar_tools.evidence.votes import PERSON_ONLY, counted
+from scar_tools.recall import ledger
+from scar_tools.recall.recaller import Recaller
+from scar_tools.text.dates import local_today
+from scar_tools.text.tokens import count_tokens
+
+_RECENT = 10
+
+
+class Tools:
+    """Each call finds the brain afresh; only the index and the encoder are kept between calls."""
+
+    def __init__(self, root: str | None, cwd: str | None) -> None:
+        self._place = root, cwd
+        self._recallers: dict[tuple[str, str, bool], Recaller] = {}
+
+    def _brain(self) -> Brain:
+        return Brain(find_project(*self._place))
+
+    def _charged(self, brain: Brain, kind: str, text: str) -> str:
+        ledger.record(brain.project, kind, "mcp", count_tokens(text))
+        return text
+
+    def context(self) -> str:
+        brain = self._brain()
+        kernel = kernel_of(brain)
+        shown = [ledger.Served(name, tokens, {}) for name, tokens in kernel.lessons]
+        ledger.record(brain.project, "kernel", "mcp", count_tokens(kernel.text), shown)
+        return kernel.text
+
+    def recall(self, task: str) -> str:
+        _require(task=task)
+        brain = self._brain()
+        key = brain.project.root, brain.project.scope, brain.project.away
+        if key not in self._recallers:
+            self._recallers[key] = Recaller(brain)
+        answer = self._recallers[key].recall(task)
+        ledger.record_answer(brain.project, answer, "mcp")
+        silence = answer.silence if answer.cut else "No lesson bears on this task."
+        return answer.text or self._charged(brain, "silence", silence)
+
+    def evidence(self, reference: str) -> dict[str, Any]:
+        brain = self._brain()
+        lesson = served(brain, reference)
+        facts, earned = brain.lessons[lesson.id], brain.evidence(lesson.id)
+        votes = counted(brain.standing.outcomes(facts))[-_RECENT:]
+        dates = sorted(record.date for record in brain.standing.records(facts) if record.date)
+        told = {
+            **{key: getattr(lesson, key) for key in ("id", "title", "mechanism", "action")},
+            "rule": lesson.is_rule,
+            "signature": lesson.signature and lesson.signature._asdict(),
+            **earned.as_json(),
+            "record_dates": dates[-_RECENT:],
+            "recent_outcomes": [{"outcome": v.outcome, "date": v.day, "via": v.via} for v in votes],
+        }
+        self._charged(brain, "evidence", json.dumps(told))
+        return told
+
+    def learn(self, reference: str, outcome: str, note: str) -> str:
+        brain = self._brain()
+        name = served(brain, reference).id
+        shown = [
+            entry
+            for entry in ledger.read(brain.project)
+            if any(brain.resolve(part.id) == name for part in entry.lessons)
+        ]
+        if not shown and outcome.strip().lower() not in PERSON_ONLY:
+            raise Refusal(f"`{name}` was never served on this machine, so it takes no vote here")
+        tasks = [entry.task for entry in shown if entry.task and entry.scope == brain.project.scope]
+        after = learn(brain, name, outcome, "mcp", note, "".join(tasks[-1:])).after
+        said = (
+            f"Recorded. {name}: confidence {after.confidence / 100}, weight {after.weight / 100}."
+        )
+        return self._charged(brain, "reply", said)
+
+    def note(self, kind: str, text: str, reference: str) -> str:
+        """File a hypothesis, or feedback on a lesson."""
+        _require(text=text)
+        brain = self._brain()
+        lesson = served(brain, reference).id if reference or kind == "feedback" else ""
+        title = " ".join(text.strip().partition("\n")[0].split()[:20])
+        filed = file_sighting(
+            Writer(brain), kind, text, title=title, via="mcp", lesson=lesson, shared=True
+        )
+        said = f"Filed in the inbox as {filed.key}, for a person. Sightings so far: {filed.seen}."
+        return self._charged(brain, "reply", said)
+
+    def record(self, title: str, parts: tuple[str, str, str], more: dict[str, Any]) -> str:
+        body = record_body(*parts)
+        found = record_parts(body)
+        _require(
+            title=title, what_happened=found["happened"], cause=found["cause"], fix=found["fix"]
+        )
+        brain = self._brain()
+        written = Writer(brain).add_record({"title": title, "date": local_today(), **more}, body)
+        # Its id is made from its title, which is record text too.
+        notes = "".join(f" Note: {warning.message}." for warning in written.warnings)
+        said = f"Recorded privately under {brain.layout.brain}/records/.{notes}"
+        return self._charged(brain, "reply", said)
+
+
+def _require(**texts: str) -> None:
+    if missing := [name for name, text in texts.items() if not text.strip()]:
+        raise Refusal(f"give some text for {' and '.join(missing)}")

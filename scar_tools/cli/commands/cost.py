@@ -1,0 +1,59 @@
+"""Total the tokens that Scar put into contexts on this machine, by day and by lesson.
+
+Counts are estimates that lean high. Prices come from `[cost]` in scar.toml.
+"""
+
+import argparse
+from typing import Any
+
+from scar_tools.agents.cost import totals
+from scar_tools.cli.options import add_json, open_brain
+from scar_tools.cli.output import paint, plural, print_json
+from scar_tools.errors import ScarError
+from scar_tools.text.dates import parse_date
+
+EXAMPLE = """
+scar cost
+scar cost --since 2026-02-01 --json
+"""
+_ROWS = 10
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--since", metavar="DATE", help="leave out the days before this one")
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    try:
+        since = parse_date(args.since) if args.since else ""
+    except ValueError as error:
+        raise ScarError(f"--since {error}") from None
+    found = totals(open_brain(args), since)
+    if args.json:
+        print_json(found)
+    elif not found["tokens"]:
+        print("Scar has put no tokens into a context on this machine.")
+    else:
+        _print(found)
+    return 0
+
+
+def _print(found: dict[str, Any]) -> None:
+    def amount(row: dict[str, Any]) -> str:
+        return f"{row['tokens']:>11,} tokens {row['cost']:>9.4f} {found['currency']}"
+
+    for heading, key, rows in (
+        ("By day", "day", found["days"][::-1]),
+        ("By kind", "kind", found["kinds"]),
+        ("By lesson", "id", found["lessons"]),
+    ):
+        print(paint(heading, "bold"), *(f"{amount(r)}  {r[key]}" for r in rows[:_ROWS]), sep="\n")
+        print(f"  and {len(rows) - _ROWS} more; --json has them all\n" * (len(rows) > _ROWS))
+    print(f"{amount(found)}  in all\n")
+    print(
+        f"Break-even: {found['break_even_failures']} failures prevented, if one wastes "
+        f"{found['tokens_per_failure']:,} tokens.\n"
+        f"Projection, not a measurement: if each of {plural(found['helped'], '`help` vote')} "
+        f"prevented one, the net saving is {' '.join(amount(found['projected_saving']).split())}."
+    )

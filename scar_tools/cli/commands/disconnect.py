@@ -1,0 +1,19 @@
+"""Take Scar's hooks and MCP server out of the settings of Claude Code or Codex."""
+
+import argparse
+
+from scar_tools.agents.connection import disconnect
+from scar_tools.cli.connecting import change_connection, configure_connection
+
+EXAMPLE = """
+scar disconnect claude
+"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    configure_connection(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    change_connection(args, disconnect)
+    return 0

@@ -1,0 +1,65 @@
+"""Write the public lessons as a block for AGENTS.md or CLAUDE.md, a skill, Cursor rules, or data.
+
+A second run replaces the block and keeps the rest of the file. JSON lines go to stdout.
+"""
+
+import argparse
+import os
+
+from scar_tools.agents.exports import END, FORMATS, TARGETS, exported, merged
+from scar_tools.agents.their_files import TheirFile
+from scar_tools.cli.options import add_json, open_brain
+from scar_tools.cli.output import plural, print_json
+from scar_tools.errors import ScarError
+from scar_tools.files import write_atomically
+from scar_tools.progress import warn
+
+EXAMPLE = """
+scar export --format agents-md
+scar export --format skill
+scar export --format jsonl --private > lessons.jsonl
+"""
+_CODEX_READS = 32 * 1024
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--format", choices=FORMATS, default="agents-md", help="default: agents-md")
+    parser.add_argument(
+        "--out", metavar="FILE", help="write here, not to the usual file; - is stdout"
+    )
+    parser.add_argument(
+        "--private", action="store_true", help="include private lessons, with no leak check"
+    )
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    brain = open_brain(args)
+    if broken := len(brain.unreadable()):
+        warn(f"left out {plural(broken, 'unreadable file')}; run `scar lint` in the brain")
+    text = exported(brain, args.format, args.private)
+    if args.out == "-" or (args.format == "jsonl" and not args.out):
+        print(text, end="")
+        return 0
+    if args.format == "jsonl":
+        write_atomically(path := args.out, text.encode())
+    else:
+        root = brain.project.code_root
+        if args.private and not args.out and brain.settings.public_repository:
+            raise ScarError("this repository is public; name a file outside it with --out")
+        path = args.out or os.path.join(root, TARGETS[args.format].path)
+        _write_block(TheirFile(path, None if args.out else root), text, args.format)
+        path = args.out or TARGETS[args.format].path
+    if args.json:
+        print_json({"path": path})
+    else:
+        print(path)
+    return 0
+
+
+def _write_block(file: TheirFile, block: str, form: str) -> None:
+    text = merged(file.path, file.text, block, form)
+    if text != file.text:
+        file.write(text)
+    if form == "agents-md" and text.encode().index(END.encode()) > _CODEX_READS:
+        warn("Codex reads only the first 32 KiB of AGENTS.md; move the block nearer the top")

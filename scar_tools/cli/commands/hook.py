@@ -1,0 +1,37 @@
+"""Answer one hook call of Claude Code or Codex, read from stdin. `scar connect` sets this up.
+
+It always exits 0. If anything goes wrong the agent goes on, and `scar doctor` shows why.
+"""
+
+import json
+import sys
+from typing import TYPE_CHECKING
+
+from scar_tools.agents.events import MAX_PAYLOAD_BYTES
+from scar_tools.agents.hook import HARNESSES, log_failure, respond
+
+if TYPE_CHECKING:
+    import argparse
+
+EXAMPLE = """
+echo '{"hook_event_name": "SessionStart"}' | scar hook claude
+"""
+
+
+def configure(parser: "argparse.ArgumentParser") -> None:
+    parser.add_argument("harness", choices=HARNESSES, help="who is calling")
+
+
+def answer(argv: list[str]) -> None:
+    """Read without argparse, which exits 2 on a mistake; an agent takes that for a veto."""
+    words = [part for word in argv for part in word.split("=", word.startswith("--root="))]
+    root = None
+    if "--root" in words[:-1]:
+        place = words.index("--root")
+        root, words = words[place + 1], words[:place] + words[place + 2 :]
+    if len(words) != 1 or words[0] not in HARNESSES:
+        log_failure("the command must be `scar hook claude` or `scar hook codex`", root)
+    elif not sys.stdin.isatty():
+        reply = respond(words[0], sys.stdin.buffer.read(MAX_PAYLOAD_BYTES + 1), root)
+        if reply:
+            print(json.dumps(reply))

@@ -1,0 +1,110 @@
+import json
+import shutil
+import tomllib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from scar_tools.agents.diagnosis import checks
+from scar_tools.text.json_edits import added, removed
+
+SETTINGS = """\ufeff{\r
+\t"permissions": {"allow": ["Bash(ls)"]},\r
+\t"hooks": {\r
+\t\t"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "théirs"}]}]\r
+\t}\r
+}"""
+THEIRS = {
+    ".claude/settings.json": SETTINGS,
+    ".mcp.json": '{"mcpServers":{"other":{"command":"x"}}}\n',
+    ".codex/config.toml": '# mine\nmodel = "m"  # why\n\n[mcp_servers.other]\ncommand = "x"',
+}
+
+
+def failing(repo):
+    return {check.name: check.detail for check in checks(repo.brain().project) if not check.ok}
+
+
+def test_connect_merges_once_and_disconnect_restores_every_byte(repo):
+    for path, text in THEIRS.items():
+        repo.write(path, text)
+    repo.commit()
+    assert len(repo.json("connect")["changed"]) == 4
+    assert repo.json("connect")["changed"] == []
+    settings = json.loads(repo.read(".claude/settings.json")[1:])
+    assert [len(settings["hooks"][name]) for name in ("PreToolUse", "SessionStart")] == [2, 1]
+    assert set(tomllib.loads(repo.read(".codex/config.toml"))["mcp_servers"]) == {"other", "scar"}
+    assert "/scar-tools" not in repo.git("diff").out
+    repo.scar("disconnect", code=0)
+    assert repo.git("status", "--porcelain", "--ignored").out == ""
+
+
+def test_disconnect_keeps_what_was_added_since(repo):
+    repo.scar("connect", code=0)
+    repo.write(".codex/config.toml", repo.read(".codex/config.toml") + "\n[tui]\ntheme = 'x'\n")
+    settings = json.loads(repo.read(".claude/settings.json"))
+    settings["hooks"]["SessionStart"][0]["hooks"].append({"command": "mine"})
+    repo.write(".claude/settings.json", json.dumps(settings))
+    repo.scar("disconnect", code=0)
+    kept = {"hooks": {"SessionStart": [{"hooks": [{"command": "mine"}]}]}}
+    assert json.loads(repo.read(".claude/settings.json")) == kept
+    assert tomllib.loads(repo.read(".codex/config.toml")) == {"tui": {"theme": "x"}}
+
+
+@pytest.mark.parametrize("text", ["{,}", "[]", '{"mcpServers": []}'])
+def test_settings_that_cannot_be_read_are_left_alone(repo, text):
+    repo.write(".mcp.json", text)
+    assert ".mcp.json was left alone" in repo.scar("connect", "claude", code=2).err
+    assert repo.read(".mcp.json") == text and not (repo.root / ".claude").exists()
+
+
+def test_user_settings_leave_the_repository_untouched(repo, tmp_path, monkeypatch):
+    monkeypatch.setenv("CODEX_HOME", str(tmp_path / "codex"))
+    repo.commit()
+    repo.scar("connect", "codex", "--user", code=0)
+    assert repo.git("status", "--porcelain", "--ignored").out == ""
+    server = tomllib.loads((tmp_path / "codex/config.toml").read_text())["mcp_servers"]["scar"]
+    assert shutil.which(server["command"], path="")
+
+
+def test_a_teammate_without_scar_gets_silence(repo):
+    repo.scar("connect", "claude", code=0)
+    hooks = json.loads(repo.read(".claude/settings.json"))["hooks"]
+    command = hooks["PreToolUse"][0]["hooks"][0]["command"]
+    assert repo.run(shutil.which("sh"), "-c", command, env={"PATH": ""}) == (0, "", "")
+
+
+def test_doctor_proves_delivery_and_names_what_is_wrong(repo):
+    repo.scar("connect", "claude", code=0)
+    assert failing(repo) == {}
+    settings = json.loads(repo.read(".claude/settings.json"))
+    hooks = settings["hooks"]
+    del hooks["PostToolUse"]
+    hooks["PreToolUse"][0]["matcher"] = "Bash"
+    hooks["SessionStart"][0]["hooks"][0]["command"] = "scar-gone hook claude"
+    hooks["UserPromptSubmit"][0]["hooks"][0]["command"] = "echo hi; scar hook claude"
+    repo.write(".claude/settings.json", json.dumps(settings))
+    repo.write(".mcp.json", '{"mcpServers": {"scar": {"command": "scar", "args": ["mpc"]}}}')
+    found = failing(repo)
+    assert len(found) == 5
+    assert found["claude PostToolUse"] == "is not configured"
+    assert "Edit, Write" in found["claude PreToolUse"]
+    assert "scar-gone" in found["claude SessionStart"]
+    assert "would drop" in found["claude UserPromptSubmit"]
+    assert "no command `mpc`" in found["claude MCP server"]
+
+
+JSON = st.recursive(
+    st.none() | st.integers() | st.text('a"{}[],: ', max_size=4),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text('b"}', max_size=2), inner),
+    max_leaves=6,
+)
+
+
+@given(st.dictionaries(st.text("abc"), JSON, min_size=1), JSON, st.sampled_from([None, 0, 4, "\t"]))
+def test_an_addition_is_undone_exactly(document, value, indent):
+    text = json.dumps(document, indent=indent)
+    grown = added(text, ("new", -1), value)
+    assert json.loads(grown) == document | {"new": [value]}
+    assert removed(grown, ("new", 0)) == text
