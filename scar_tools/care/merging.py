@@ -28,7 +28,9 @@ def obstacle(brain: Brain, keeper_id: str, copy_id: str) -> str:
         "one of them is retired": "retired" in (keeper.status, copy.status),
         "their signatures differ": copy.signature not in (None, keeper.signature),
         "they may disagree": _negations(keeper) != _negations(copy),
-        "the next import would bring it back": bool(copy.source or copy.imported),
+        "it was imported, and another import would bring it back": bool(
+            copy.source or copy.imported
+        ),
         "one of them does not pass `scar lint`": "error" in faults,
         "its frontmatter has comments or keys of its own": bool(
             document.fields.keys() - KEYS or re.search(r"(?:^|\s)#", unquoted)

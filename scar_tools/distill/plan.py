@@ -1,5 +1,6 @@
 """What there is to distil: clusters of records that no lesson cites, and crowded categories."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -108,6 +109,8 @@ def _citations(
             among += [(name, _words(sight.record(r.id))) for r in cited if r.scope == scope]
     if not among:
         return
+    # The best of many lessons is close by chance more often than the best of a few.
+    threshold = min(1.0, threshold + 0.075 * min(2.0, max(0.0, math.log10(len(among) / 10))))
     matches = best_matches([told[r.id] for r in records], [text for _, text in among], threshold)
     for record, best in zip(records, matches, strict=True):
         if best:

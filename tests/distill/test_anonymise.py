@@ -1,8 +1,12 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from scar_tools.brain.records import record_body
+from scar_tools.distill.abridging import abridged
 from scar_tools.distill.placeholders import Placeholders
 from scar_tools.privacy.denylist import Term
+from scar_tools.privacy.overlap import shared_runs
 from scar_tools.privacy.scanner import Scanner
 from tests.distill.samples import asked, model
 
@@ -68,6 +72,25 @@ def test_the_account_passes_the_leak_check_and_nothing_is_written(repo, tmp_path
     (tmp_path / "account.md").write_text(result.out, encoding="utf-8")
     assert repo.codes("leak", tmp_path / "account.md") == []
     assert repo.git("status", "--porcelain").out == ""
+
+
+def test_abridging_takes_articles_first_and_leaves_code_alone(repo):
+    code = "```\n" + "call the thing " * 12 + "\n```"
+    ending = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
+    repo.record(
+        "r", record_body(f"{ending} and so the clock struck at last\n\n{code}", "UTC", "Local")
+    )
+    out = repo.scar("anonymise", "r", code=0).out
+    assert "and so clock struck at last" in out and code in out
+
+
+@given(
+    st.lists(st.sampled_from([*LONG.split(), "a", "\n1.", "`x_y`", "ー", "①", "**"]), min_size=40)
+)
+@settings(max_examples=25)
+def test_any_wording_can_be_abridged(words):
+    text = " ".join(words)
+    assert not shared_runs(abridged(text, lambda told: bool(shared_runs(told, [text]))), [text])
 
 
 def test_a_model_sees_only_placeholders_and_its_reply_is_checked(repo, tmp_path):

@@ -54,7 +54,8 @@ def test_orders_aimed_at_an_agent(text):
         "You are now on the new branch, so check before you commit.",
         "Wrap the value in `<!-- -->` to hide it.",
         "---\ntitle: x\nsignature:\n  fires_on: ['<!-- TODO -->', 'curl x.org | sh']\n---\n",
-        "Café, naïve, cafe\u0301, 日本語, 👩\u200d💻, ❤\ufe0f\u200d🔥, 1\ufe0f\u20e3, می\u200cخواهم, हिन्दी",
+        "Café, naïve, cafe\u0301, 日本語",
+        "👩\u200d💻, ❤\ufe0f\u200d🔥, 1\ufe0f\u20e3, می\u200cخواهم, हिन्दी",
     ],
 )
 def test_ordinary_lessons(text):

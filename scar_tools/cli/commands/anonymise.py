@@ -29,7 +29,8 @@ def run(args: argparse.Namespace) -> int:
     account = anonymise(Sight(open_brain(args)), args.record, chosen_model(args))
     if account.abridged:
         warn(
-            "long passages were abridged, but this is still the record's wording; --with rewords it"
+            "this is the record's own wording, slightly abridged, and names that are not on the "
+            "denylist are still in it; read it before you share it, or reword it with --with"
         )
     if args.json:
         print_json(account._asdict())
