@@ -50,7 +50,9 @@ def _result(event: Event) -> tuple[str, int | None]:
         error = event.text("error")
         return error, None if error.startswith("Exit code ") else 1
     response = event.fields.get("tool_response")
-    known = 0 if event.harness == "claude" else None
+    # Claude Code sends this event on success, which says little after `| tail` or `; echo`.
+    masked = any(operator in event.command for operator in "|;")
+    known = 0 if event.harness == "claude" and not masked else None
     if not isinstance(response, dict):
         text = event.text("tool_response")
         return text or (json.dumps(response) if isinstance(response, list) else ""), known

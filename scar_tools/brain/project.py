@@ -6,7 +6,7 @@ from typing import NamedTuple
 from scar_tools.brain.attachments import read_attachments
 from scar_tools.brain.settings.load import FILE, Settings, read_settings
 from scar_tools.errors import ScarError
-from scar_tools.git import find_top, main_worktree
+from scar_tools.git import Git, find_top, main_worktree
 
 STATE = ".scar"
 LOCAL = f"{STATE}/local"
@@ -43,7 +43,7 @@ def find_project(
         if chosen != found:
             found, attached, scope = chosen, "", ""
         if not os.path.lexists(os.path.join(chosen, FILE)):
-            raise NoBrain(f"{named} has no {FILE}; run `scar init` there, or name another root")
+            raise NoBrain(f"{named} has no {FILE}; {_way_back(chosen)}")
     if not found:
         raise NoBrain(f"no {FILE} here or above; run `scar init`, or pass --root")
     top, here_top = find_top(found), find_top(here)
@@ -52,6 +52,16 @@ def find_project(
     shared = os.path.join(home, os.path.relpath(found, top)) if home else found
     local = os.path.normpath(os.path.join(shared, LOCAL))
     return Project(found, settings or read_settings(found), local, attached or found, scope, away)
+
+
+def _way_back(root: str) -> str:
+    if find_top(root):
+        git = Git(root)
+        if git.staged([git.prefix + FILE], conflicts=True):
+            if git.config("core.sparseCheckout") == "true":
+                return f"this sparse checkout lacks it: `git sparse-checkout add {git.prefix}`"
+            return f"`git restore {git.prefix}{FILE}` brings it back"
+    return "run `scar init` there, or name another root"
 
 
 def _search(folder: str) -> tuple[str, str, str]:

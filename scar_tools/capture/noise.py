@@ -9,7 +9,7 @@ _OWN_LINE = (
     r"|^(?:Noted |Would note )?[0-9a-f]{12}\S* +\(?(?:\d+x|seen) "
     r'|^\{"(?:findings|detected|groups|briefs|proposals)": |^\{"key": "[0-9a-f]{12}'
     r'|^\{"items": \[\{"key": |^\{"results": .*"confidence"|^\{".*"(?:recurrence|new_records)": '
-    r'|^\{"text": "# '
+    r'|^\{"(?:text": "# |hookSpecificOutput")|^(?:Provisional r|R)ule \S+ matches .*\. Do: '
 )
 # Reports, briefs and records hold free text, which only their other lines give away.
 _OWN_PAGE = (
