@@ -36,7 +36,7 @@ class Encoder:
         self._tokenizer.enable_truncation(_MOST_TOKENS)
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4  # a failure is raised, and reported once by the caller
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.intra_op_num_threads = 1  # texts are short: a thread for each goes further
         onnxruntime.disable_telemetry_events()
         self._session = onnxruntime.InferenceSession(
             os.path.join(folder, MODEL_FILE), options, providers=["CPUExecutionProvider"]

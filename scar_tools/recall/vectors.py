@@ -1,7 +1,7 @@
 """Lessons as the encoder sees them, made once and kept by the digest of their text."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from scar_tools.brain.cache import digest
 from scar_tools.progress import progress
@@ -11,6 +11,7 @@ from scar_tools.recall.shelf import Shelf, ShelfFile
 
 _FORMAT = 1  # raise it when the same passages would be stored differently
 _SAVED_EVERY = 20  # so that an interrupted run keeps most of its work
+_MOST_THREADS = 8
 _SPARE = 200  # vectors kept beyond twice the brain, for other branches
 
 
@@ -36,11 +37,8 @@ class Vectors:
         self._file.use(self._path, lambda shelf: self._load(shelf, texts))
         missing = [text for text in texts if text not in self._known]
         waiting = missing[:most]
-        for done, text in enumerate(progress(waiting, "Embedding lessons"), start=1):
-            self._known[text] = encoder.pack(self._encoder.embed(texts[text]()))
-            if done % _SAVED_EVERY == 0 or done == len(waiting):
-                self._save(waiting[(done - 1) // _SAVED_EVERY * _SAVED_EVERY : done])
         if waiting:
+            self._embed_all(waiting, texts)
             self._file.use(self._path, lambda shelf: self._prune(shelf, texts))
         return len(waiting) == len(missing)
 
@@ -52,6 +50,22 @@ class Vectors:
 
     def by_token(self, task: encoder.Embedding, text: int) -> float:
         return encoder.token_similarity(task, self._known[text][1])
+
+    def _embed_all(self, waiting: list[int], texts: Mapping[int, Callable[[], list[str]]]) -> None:
+        from concurrent.futures import ThreadPoolExecutor
+
+        def embedded() -> Iterator[None]:
+            for start in range(0, len(waiting), _SAVED_EVERY):
+                batch = waiting[start : start + _SAVED_EVERY]
+                embeddings = pool.map(self._encoder.embed, [texts[text]() for text in batch])
+                for text, embedding in zip(batch, embeddings, strict=True):
+                    self._known[text] = encoder.pack(embedding)
+                    yield
+                self._save(batch)
+
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+            for _ in progress(embedded(), "Embedding lessons", len(waiting)):
+                pass
 
     def _key(self, text: int) -> str:
         return f"{self.stamp:x}:{text:x}"
