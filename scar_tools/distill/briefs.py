@@ -1,5 +1,6 @@
 """The text that asks a person or a model for a draft. It holds no private term."""
 
+import re
 import textwrap
 from typing import NamedTuple
 
@@ -82,9 +83,14 @@ def whole(sight: Sight, brief: Brief) -> str:
 
 def _quoted(sight: Sight, parts: dict[str, str]) -> str:
     """Masking comes before shortening, which could leave half of a term."""
-    lines = (f"{label}: {' '.join(text.split())}" for label, text in parts.items() if text)
+    lines = (f"{label}: {_one_line(text)}" for label, text in parts.items() if text)
     masked = spelled_out(sight.leaks.mask("\n\n".join(lines)))
     return "\n".join(f"> {_shortened(line)}" for line in masked.split("\n\n"))
+
+
+def _one_line(text: str) -> str:
+    """A tool's rules of dashes would use up the room that its message needs."""
+    return " ".join(re.sub(r"([-=_*])\1{5,}", r"\1\1", text).split())
 
 
 def _shortened(line: str) -> str:

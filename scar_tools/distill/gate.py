@@ -12,7 +12,7 @@ from scar_tools.brain.trees import Malformed
 from scar_tools.brain.writer import Writer
 from scar_tools.distill.copies import NEAR_COPY, claim_of, claims, likeness
 from scar_tools.distill.drafts import Draft, read_draft
-from scar_tools.distill.refusals import QUARANTINE, REFUSAL, turn_away
+from scar_tools.distill.refusals import MIXED_SCOPES, QUARANTINE, REFUSAL, turn_away
 from scar_tools.distill.replies import draft_in
 from scar_tools.distill.sight import Sight
 from scar_tools.distill.subjects import FEWEST_MEMBERS, Subject
@@ -108,7 +108,7 @@ class _Case:
             scopes.add(self.asked.scope)
         if len(scopes) > 1:
             message = "rests on more than one scope; write a lesson for each, from its own records"
-            self.faults.append(_fault("distill.mixed-scopes", message))
+            self.faults.append(_fault(MIXED_SCOPES, message))
             return ""
         return "".join(scopes)
 

@@ -1,6 +1,7 @@
 """What there is to distil: clusters of records that no lesson cites, and crowded categories."""
 
 import math
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from scar_tools.progress import progress
 from scar_tools.recall.vocabulary import content
 from scar_tools.text.clusters import best_matches, clusters
 from scar_tools.text.ids import slug
+from scar_tools.text.markdown import without_code
 from scar_tools.text.similarity import groups
 from scar_tools.text.words import words
 
@@ -82,8 +84,9 @@ def meta_subjects(sight: Sight) -> list[Subject]:
 
 
 def _words(record: Record) -> Words:
-    """Only each section's opening: long texts all share words, and a pasted log is mostly noise."""
-    parts = record.happened[:_OPENING], record.cause[: 2 * _OPENING], record.fix[: 2 * _OPENING]
+    """Only each section's opening: long texts all share words, and so do one tool's reports."""
+    happened = re.sub(r"(?m)^Command: .*", "", without_code(record.happened)).strip()
+    parts = happened[:_OPENING], record.cause[: 2 * _OPENING], record.fix[: 2 * _OPENING]
     return _telling("\n".join([record.title, *parts]))
 
 

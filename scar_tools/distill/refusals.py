@@ -12,6 +12,7 @@ from scar_tools.distill.suspicion import spelled_out
 from scar_tools.findings import Finding, errors
 
 REFUSAL, QUARANTINE = "refusal", "quarantine"
+MIXED_SCOPES = "distill.mixed-scopes"
 _KEPT_CHARACTERS = 20_000
 _WAYS_FORWARD = {
     REFUSAL: "Correct the draft, and give it to `scar distill --submit`.",
@@ -28,9 +29,8 @@ def turn_away(
     for record in subject.records:
         draft = draft.replace(record.id, sight.handle(record))
     kept = spelled_out(sight.leaks.mask(draft))[:_KEPT_CHARACTERS].strip("\n")
-    if subject.scope and not sight.away and sight.leaks.quotes.find("", draft):
-        # That scope can read this item, and the words may be from another's record.
-        kept = "(not kept: it repeats a record)"
+    if subject.scope and not sight.away and _strays(sight, draft, findings):
+        kept, title = "(not kept: this scope can read it, and it may tell of another)", ""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", kept))])
     # The title of a suspect draft would show in every list of the inbox.
     shown = sight.leaks.mask(title)[:120] if kind == REFUSAL else ""
@@ -47,6 +47,11 @@ def turn_away(
         once=True,
         fields={"brief": about},
     )
+
+
+def _strays(sight: Sight, draft: str, findings: list[Finding]) -> bool:
+    mixed = any(finding.code == MIXED_SCOPES for finding in findings)
+    return mixed or bool(sight.leaks.quotes.find("", draft))
 
 
 def turned_away(brain: Brain) -> dict[str, str]:

@@ -31,6 +31,13 @@ def test_records_of_one_mistake_share_a_brief_and_nothing_changes(repo):
     assert repo.git("status", "--porcelain").out == ""
 
 
+def test_a_test_runners_stock_words_join_nothing(repo):
+    said = "Command: pytest -x tests\n\n```text\nFAILED short test summary info AssertionError\n```"
+    repo.record("a", record_body(said, "Stale cache.", "Purge it."), title="Old prices")
+    repo.record("b", record_body(said, "Wrong zone.", "Use local."), title="Early expiry")
+    assert clusters(repo) == [["a"], ["b"]]
+
+
 def test_one_incident_is_one_cluster(repo):
     repo.record("a", incident="INC-1")
     repo.record("b", incident="inc 1")

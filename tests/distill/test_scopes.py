@@ -33,6 +33,8 @@ def test_a_reply_cannot_move_to_another_scopes_records(repo, tmp_path):
     command = model(tmp_path, f"print({draft()!r})")
     (verdict,) = repo.json("distill", "coupon", "--with", command, code=1)["drafts"]
     assert reasons(verdict) == ["distill.mixed-scopes"]
+    shown = attach(repo, "shop").scar("inbox", "show", verdict["inbox"], code=0).out
+    assert "mixed-scopes" in shown and "booking" not in shown and "Greenwich" not in shown
 
 
 def test_another_scopes_record_is_as_unknown_as_none(repo):
