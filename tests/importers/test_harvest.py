@@ -38,15 +38,17 @@ def test_a_revert_is_filed_once_with_both_commits_its_files_and_its_reason(repo,
     code.git("revert", "--no-commit", target)
     reason = "Prices went stale.\n\nSigned-off-by: A <a@example.com>"
     revert = code.commit(f'Revert "Cache prices"\n\nThis reverts commit {target}.\n\n{reason}')
-    assert len(found(repo, code, "--dry-run")) == 1 and not repo.brain().layout.inbox
+    assert len(found(repo, code, "--dry-run")) == 1 and not repo.brain().tree.files(
+        ".scar/local/inbox"
+    )
     (item,) = found(repo, code)
     assert (item["commit"], item["target"], item["files"]) == (revert, target, ["prices é.py"])
     assert item["reason"] == "Prices went stale."
-    (path,) = repo.brain().layout.inbox
+    (path,) = repo.brain().tree.files(".scar/local/inbox")
     assert all(part in repo.read(path) for part in (revert, target, "prices é.py", "went stale"))
     assert repo.codes("check") == []
     code.git("commit", "-q", "--amend", "--no-edit", env={"GIT_COMMITTER_DATE": "1900000000 +0000"})
-    assert found(repo, code) == [] and len(repo.brain().layout.inbox) == 1
+    assert found(repo, code) == [] and len(repo.brain().tree.files(".scar/local/inbox")) == 1
 
 
 def test_every_spelling_is_found_and_a_feature_called_revert_is_not(repo, code):
@@ -147,7 +149,7 @@ def test_the_brains_own_history_and_no_history(repo, tmp_path):
     token = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6"
     repo.commit(f'Revert "Use {token}"\n\n<<<<<<< {token}')
     result = repo.scar("harvest", code=0)
-    (path,) = repo.brain().layout.inbox
+    (path,) = repo.brain().tree.files(".scar/local/inbox")
     assert "Filed 1 revert" in result.out and token not in result.out + repo.read(path)
 
 
@@ -155,5 +157,5 @@ def test_an_attached_repository_gives_its_scope(repo, code):
     code.change('Revert "Add one"')
     write_attachments([Attachment(str(code.root), str(repo.root), "shop")])
     found(repo, code)
-    (path,) = repo.brain().layout.inbox
+    (path,) = repo.brain().tree.files(".scar/local/inbox")
     assert "scope: shop" in repo.read(path)

@@ -74,7 +74,7 @@ def harvest(brain: Brain, *, repo: str = "", since: str = "", dry_run: bool = Fa
             result.unchanged.append(item)
             continue
         try:
-            writer.add_sighting(item.key, _fields(item), _text(item), shared=True)
+            writer.add_sighting(item.key, _fields(item), _text(item))
         except Refusal as refusal:
             result.skipped.append(Passed(item.commit, str(refusal)))
         else:
