@@ -4,11 +4,13 @@ import json
 import os
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any, TextIO
 
 from scar_tools.findings import ERROR, Finding
 
+_WARNINGS_OF_A_KIND = 10
 _STYLES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33"}
 
 
@@ -42,12 +44,25 @@ def print_findings(findings: Iterable[Finding], stream: TextIO | None = None) ->
         print(place, level, printable(message, lines=False), tag, file=stream or sys.stdout)
 
 
+def _print_folded(findings: list[Finding]) -> None:
+    """Every error, but not so many warnings of one kind that they bury the errors."""
+    seen: Counter[str] = Counter()
+    for finding in findings:
+        seen[finding.code] += finding.severity != ERROR
+        if finding.severity == ERROR or seen[finding.code] <= _WARNINGS_OF_A_KIND:
+            print_findings([finding])
+    for code, count in seen.items():
+        if count > _WARNINGS_OF_A_KIND:
+            rest = plural(count - _WARNINGS_OF_A_KIND, "more warning")
+            print(f"scar: and {rest} of [{code}]; --json lists them all")
+
+
 def report(findings: list[Finding], as_json: bool) -> int:
     """Print a gate's findings, and give its exit code. Success is quiet."""
     if as_json:
         print_json({"findings": [finding._asdict() for finding in findings]})
     else:
-        print_findings(findings)
+        _print_folded(findings)
         if any("[redacted]" in finding.path for finding in findings):
             print("scar: some names are masked; `--reveal` shows them", file=sys.stderr)
     return int(any(finding.severity == ERROR for finding in findings))

@@ -121,3 +121,12 @@ def test_an_old_fault_in_a_signature_blocks_its_promotion(repo):
     repo.commit()
     repo.git("mv", "brain/lessons", "brain/rules")
     assert repo.codes("lint", "--staged") == ["lint.signature-example"]
+
+
+def test_many_warnings_of_one_kind_are_counted_and_errors_are_not(repo):
+    for number in range(12):
+        repo.lesson(f"n{number}", colour="red", action=None)
+    said = repo.scar("lint").out
+    assert (said.count("missing-action]"), said.count("unknown key")) == (12, 10)
+    assert "2 more warnings of [lint.unknown-key]" in said
+    assert len(repo.json("lint")["findings"]) == 24
