@@ -41,9 +41,7 @@ class Lefthook(Manager):
     def _config(self) -> dict[str, Any]:
         text = self.repository.changes().read(self.file) or ""
         try:
-            if self.file.suffix == ".toml":
-                return tomllib.loads(text)
-            return load(text)
+            return tomllib.loads(text) if self.file.suffix == ".toml" else load(text)
         except (ScarError, tomllib.TOMLDecodeError) as error:
             raise ScarError(f"{self.file.name}: {error}") from None
 
@@ -95,6 +93,18 @@ class Lefthook(Manager):
             scripts.remove_lines(changes, self._script(stage), self.repository.prefix)
             if self._job(stage) and changes.read(self._script(stage)) is None:
                 changes.edit(self.file, partial(self._without_job, stage))
+                self._remove_idle_hook(changes, stage)
+
+    def _remove_idle_hook(self, changes: Changes, stage: str) -> None:
+        """lefthook's own hook for a stage that only Scar used."""
+        config, hook = self._config(), self.repository.hooks / stage
+        only_scar = config[stage] == {"scripts": {_SCRIPT: self._job(stage)}}
+        more = {"extends", "remotes"} & config.keys() or any(
+            self.file.parent.glob("*lefthook-local*")
+        )
+        ours = hook.is_relative_to(self.repository.git_folder)
+        if only_scar and ours and not more and scripts.runner_of(hook) == "lefthook":
+            changes.delete(hook)
 
     def _without_job(self, stage: str, text: str) -> str:
         if self.file.suffix == ".toml":

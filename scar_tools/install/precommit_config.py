@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from scar_tools.errors import ScarError
+from scar_tools.install.changes import insert_lines
 from scar_tools.install.hooks import COMMIT, FIND_SCAR, IDS, MESSAGE, Hook, root_words
 from scar_tools.install.source import Source
 from scar_tools.install.yaml_edit import add_item, add_key, delete, inline, load
@@ -13,7 +14,7 @@ from scar_tools.install.yaml_edit import add_item, add_key, delete, inline, load
 Config = dict[str, Any]
 _TYPES, _DEFAULT_STAGES = "default_install_hook_types", "default_stages"
 # What was added beside the entry cannot be told from the owner's own, so a comment lists it.
-_ALSO = "# `scar uninstall` takes out this entry, and "
+_ALSO = "# `scar uninstall` takes out Scar's hooks, and "
 _SCRIPT = f"sh -c '{FIND_SCAR}run \"$@\"' scar"
 
 
@@ -66,7 +67,9 @@ def with_entry(text: str, new: Config, stages: Sequence[str], hosted: bool) -> s
     text = _with_stages(text, stages, also)
     if hosted or "ci" in load(text):
         text = _with_skips(text, [hook["id"] for hook in new["hooks"]], also)
-    return add_item(text, ("repos",), new, _lines(new, also, text))
+    note = f"{_ALSO}{', '.join(also)}" if also else ""
+    text = add_item(text, ("repos",), new, _lines(new, note, text))
+    return text if note in text else insert_lines(text, len(text), f"{note}\n")  # a flow list
 
 
 def _with_stages(text: str, stages: Sequence[str], also: list[str]) -> str:
@@ -96,13 +99,15 @@ def _with_skips(text: str, ids: list[str], also: list[str]) -> str:
     return text
 
 
-def _lines(new: Config, also: list[str], text: str) -> str:
+def _lines(new: Config, note: str, text: str) -> str:
     """The entry as a person would write it, with the long script once."""
-    anchor = next(name for n in range(99) if f"&{(name := f'scar{n or str()}')} " not in text)
+    anchor = "scar"
+    while f"&{anchor}" in text:
+        anchor += "-too"
     script = f"&{anchor} >-\n" + textwrap.indent(_SCRIPT, " " * 8)
     lines = [f"- repo: {inline(new['repo'])}"]
     lines += [f"  rev: {inline(new['rev'])}"] if "rev" in new else []
-    lines += [f"  {_ALSO}{', '.join(also)}"] if also else []
+    lines += [f"  {note}"] if note else []
     lines.append("  hooks:")
     for hook in new["hooks"]:
         for key, value in hook.items():

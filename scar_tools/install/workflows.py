@@ -35,11 +35,13 @@ def _render(name: str, repository: Repository, project: Project, source: Source 
         install = _part("install", source=inline(source.requirement()))
     else:
         install = _part("install-later", settings=inline(f"{prefix}scar.toml"))
-    denylist = _part("denylist") if project.settings.public_repository else ""
+    public = project.settings.public_repository
+    denylist = _part("denylist") if public else ""
+    root = "".join(f" {shlex.quote(word)}" for word in root_words(prefix))
     body = _part(
         name,
         setup=(install + denylist).rstrip("\n"),
-        root="".join(f" {shlex.quote(word)}" for word in root_words(prefix)),
+        root=root,
         out=inline(prefix + project.settings.paths.out),
     )
     return _header(body) + body

@@ -7,7 +7,7 @@ import json
 import re
 import textwrap
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import yaml
 
@@ -15,6 +15,7 @@ from scar_tools.errors import ScarError
 from scar_tools.install.changes import insert_lines
 
 Address = tuple[str | int, ...]
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _UNSUPPORTED = "is laid out in a way that Scar cannot edit safely; write it in plain block style"
 
 
@@ -37,7 +38,7 @@ class _Node(NamedTuple):
 
 def load(text: str) -> dict[str, Any]:
     try:
-        data = yaml.safe_load(text)
+        data = yaml.load(text, _LOADER)
     except (yaml.YAMLError, RecursionError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         place = f" at line {mark.line + 1}" if mark else ""
@@ -55,8 +56,10 @@ def add_key(text: str, path: tuple[str, ...], value: Any) -> str:
         holder, depth = holder[path[depth]], depth + 1
     for key in reversed(path[depth + 1 :]):
         value = {key: value}
-    if path[depth] in holder:
-        text = delete(text, path[: depth + 1]) if holder[path[depth]] is None else _give_up()
+    if holder.get(path[depth]) is not None:
+        _give_up()
+    if path[depth] in holder:  # a key with no value
+        text = delete(text, path[: depth + 1])
     holder[path[depth]] = value
     pair = {path[depth]: value}
     return _checked(_append(text, path[:depth], json.dumps(pair)[1:-1], _dump(pair)), expected)
@@ -70,8 +73,8 @@ def add_item(text: str, path: tuple[str, ...], value: Any, lines: str = "") -> s
         raise ScarError(f"must have a list under `{'.'.join(path)}`; mend it")
     items.append(value)
     plain = isinstance(value, str) and not text.lstrip().startswith("{")
-    inline = value if plain else json.dumps(value)
-    return _checked(_append(text, path, inline, lines or f"- {inline}\n", bool(lines)), expected)
+    flow = value if plain else json.dumps(value)
+    return _checked(_append(text, path, flow, lines or f"- {flow}\n", bool(lines)), expected)
 
 
 def delete(text: str, path: Address) -> str:
@@ -88,7 +91,7 @@ def delete(text: str, path: Address) -> str:
     return _checked(text, expected)
 
 
-def _append(text: str, path: Address, inline: str, lines: str, unfold: bool = False) -> str:
+def _append(text: str, path: Address, flow: str, lines: str, unfold: bool = False) -> str:
     trail = _trail(text, path)
     holder, node = trail[-1], trail[-1].value
     if node.flow and unfold and not node.entries and not trail[-2].value.flow:
@@ -97,7 +100,7 @@ def _append(text: str, path: Address, inline: str, lines: str, unfold: bool = Fa
         return text[: text.index(":", holder.key_end) + 1] + text[node.end :]
     if node.flow:
         at = node.entries[-1].value.end if node.entries else node.end - 1
-        return text[:at] + ", " * bool(node.entries) + inline + text[at:]
+        return text[:at] + ", " * bool(node.entries) + flow + text[at:]
     if not node.entries:  # a document of comments alone
         return insert_lines(text, len(text), lines)
     line = text[_line_start(text, node.entries[-1]) :]
@@ -180,5 +183,5 @@ def _checked(text: str, expected: dict[str, Any]) -> str:
     return text if same else _give_up()
 
 
-def _give_up() -> Any:
+def _give_up() -> NoReturn:
     raise ScarError(_UNSUPPORTED)

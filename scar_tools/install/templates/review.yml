@@ -11,6 +11,8 @@ permissions:
 jobs:
   review:
     runs-on: ubuntu-latest
+    env:
+      BASE: ${{ github.event.merge_group.base_sha || format('origin/{0}', github.base_ref) }}
     steps:
       - uses: actions/checkout@v7
         with:
@@ -18,7 +20,5 @@ jobs:
           persist-credentials: false
 @@setup
       - name: Review
-        env:
-          BASE: ${{ github.event.merge_group.base_sha || format('origin/{0}', github.base_ref) }}
         run: |
           scar-tools review@@root --base="$BASE" --format=github --summary="$GITHUB_STEP_SUMMARY"

@@ -1,0 +1,135 @@
+"""docs/consultant.md: one brain, and clients' repositories that hold nothing of it."""
+
+import os
+import shutil
+import sys
+
+import pytest
+
+from tests.install.helpers import BARE_PATH, commit, failures, said, script, snapshot, tool
+from tests.support import Repo
+
+SIGNATURE = {"kind": "regex", "pattern": r"utcnow\(", "fires_on": ["utcnow()"], "passes_on": ["x"]}
+
+
+@pytest.fixture
+def brain(repo):
+    repo.write("brain/denylist.txt", "[orchard]\nQuillfeather\n[harbour]\nZorvane\n")
+    repo.lesson("utc", folder="rules", signature=SIGNATURE, override="It keeps happening.")
+    repo.commit()
+    return repo
+
+
+def attach(brain, client):
+    return brain.json("attach", client.root, "--scope", "Orchard", code=0)
+
+
+def test_commits_there_are_checked_for_other_scopes_and_known_mistakes(brain, plain, tmp_path):
+    before, status = snapshot(plain), plain.git("status", "--ignored").out
+    assert all(check["ok"] for check in attach(brain, plain)["checks"])
+    brain.write("brain/lessons/harbour-broken.md", "no frontmatter")
+    brain.git("add", "-A")
+
+    plain.write("app.py", "# Quillfeather is this client's own name\n")
+    assert plain.git("commit", "-qam", "Own name", env=BARE_PATH).out == ""
+    assert plain.git("status", "--ignored").out == status
+    assert (
+        "leak.term" in said(plain.git("commit", "--allow-empty", "-m", "Zorvane", check=False)).out
+    )
+
+    plain.git("worktree", "add", "-q", str(tmp_path / "linked"))
+    linked = Repo(tmp_path / "linked")
+    linked.write("app.py", "# as at Zorvane\nutcnow()\n")
+    blocked = said(linked.git("commit", "-am", "Copy", check=False))
+    assert blocked.code == 1 and "app.py:1" in blocked.out and "app.py:2" in blocked.out
+    assert "zorvane" not in blocked.out.lower() and "harbour" not in blocked.out
+
+    plain.scar("attach", "--remove", code=0)
+    plain.write("app.py", "print('hello')\n")
+    assert snapshot(plain) == before
+    assert brain.json("attach") == {"attached": []}
+
+
+def test_the_gates_name_no_other_scope_there(brain, plain, tmp_path):
+    attach(brain, plain)
+    brain.scar("attach", Repo(tmp_path / "other").root, "--scope", "harbour", code=0)
+    brain.lesson("harbour-pay", visibility="private", scope="harbour", records=["absent"])
+    brain.lesson("mine", visibility="private", scope="orchard", related=["harbor-pay"])
+    for command in ("check", "lint", "doctor", "attach", "uninstall", "init"):
+        assert "harbour" not in said(plain.scar(command)).out
+    assert "brain/lessons/mine.md" in plain.scar("check", code=1).out
+    assert plain.scar("check", "--staged", code=0).out == ""
+    plain.scar("check", "--reveal", code=2)
+    assert (brain.root / "scar.toml").exists() and not (plain.root / "scar.toml").exists()
+
+
+def shell_hook(repo):
+    script(
+        repo, ".git/hooks/pre-commit", '#!/bin/sh\necho "theirs ran as $(basename "$0")"\nexit\n'
+    )
+
+
+def python_hook(repo):
+    script(repo, ".git/hooks/pre-commit", f"#!{sys.executable}\nprint('theirs ran')\n")
+
+
+def linked_hook(repo):
+    script(repo, "hook.sh", "#!/bin/sh\necho theirs ran\n")
+    os.symlink("../../hook.sh", repo.root / ".git/hooks/pre-commit")
+
+
+def pre_commit_hook(repo):
+    hook = "{id: t, name: theirs ran, entry: 'true', language: system}"
+    repo.write(".pre-commit-config.yaml", f"repos: [{{repo: local, hooks: [{hook}]}}]\n")
+    repo.run("pre-commit", "install")
+
+
+@pytest.mark.parametrize("prepare", [shell_hook, python_hook, linked_hook, pre_commit_hook])
+def test_the_clients_own_hook_still_runs_and_is_given_back(brain, plain, prepare):
+    prepare(plain)
+    plain.write("notes.txt", "plain\n")
+    before = snapshot(plain)
+    assert all(check["ok"] for check in attach(brain, plain)["checks"])
+    assert attach(brain, plain)["changes"] == []
+    plain.write("notes.txt", "Zorvane\n")
+    assert commit(plain).code == 1
+    plain.write("notes.txt", "plain\n")
+    passed = commit(plain)
+    assert passed.code == 0 and "theirs ran" in passed.out
+    brain.scar("attach", "--remove", plain.root, code=0)
+    assert snapshot(plain) == before
+
+
+def test_under_the_clients_husky_the_guides_line_turns_the_check_on(brain, plain):
+    plain.write(".husky/pre-commit", "true\n")
+    plain.run(tool("husky"))
+    status = plain.git("status", "--ignored", "-uall").out
+    assert not any(check["ok"] for check in attach(brain, plain)["checks"])
+    assert plain.git("status", "--ignored", "-uall").out == status
+    line = 'own="$(git rev-parse --git-common-dir)/hooks/$(basename "$0")"\n'
+    line += 'if grep -qs "scar: begin" "$own"; then "$own" "$@" || exit; fi\n'
+    plain.write(f"{os.environ['XDG_CONFIG_HOME']}/husky/init.sh", line)
+    assert "pre-commit hook" not in failures(plain)
+    plain.write("app.py", "# Zorvane\n")
+    assert commit(plain).code == 1
+
+
+def test_refusals(brain, plain, tmp_path):
+    assert "--scope" in brain.scar("attach", plain.root, code=2).err
+    assert "not a git repository" in brain.scar("attach", "absent", "--scope", "a", code=2).err
+    assert "of its own" in brain.scar("attach", ".", "--scope", "a", code=1).err
+    assert "not attached" in brain.scar("attach", "--remove", plain.root, code=1).err
+    attach(brain, plain)
+    second = Repo(tmp_path / "second").with_brain()
+    assert "another brain" in second.scar("attach", plain.root, "--scope", "a", code=1).err
+
+
+def test_either_side_can_be_gone_when_it_is_undone(brain, plain, tmp_path):
+    other = Repo(tmp_path / "other")
+    attach(brain, plain), attach(brain, other)
+    shutil.rmtree(other.root)
+    brain.scar("attach", "--remove", other.root, code=0)
+    assert len(brain.json("attach")["attached"]) == 1
+    shutil.rmtree(brain.root)
+    plain.scar("attach", "--remove", code=0)
+    assert plain.git("commit", "--allow-empty", "-qm", "Free").code == 0

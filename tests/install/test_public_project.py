@@ -1,0 +1,47 @@
+"""docs/public-project.md, with real git, pre-commit and prek."""
+
+import pytest
+import yaml
+
+from scar_tools.install.hooks import IDS
+from tests.install.helpers import add_remote, clone, commit, said, script, snapshot, without_brain
+
+
+@pytest.mark.parametrize("runner", ["pre-commit", "prek"])
+def test_a_project_that_has_a_site_of_its_own(plain, tmp_path, runner):
+    plain.write("mkdocs.yml", "site_name: Project\n")
+    plain.write(".gitignore", "site/\n")
+    plain.write(".github/workflows/docs.yml", "# runs mkdocs gh-deploy\n")
+    plain.write(".pre-commit-config.yaml", "ci:\n  skip: [mypy]\nrepos: []\n")
+    plain.commit()
+    script(plain, ".git/hooks/pre-push", '#!/bin/sh\necho "theirs saw $(wc -l) refs"\n')
+    plain.run(runner, "install", "-tpre-commit", "-tcommit-msg", "-tpre-push")
+    add_remote(plain)
+    before = snapshot(plain)
+
+    done = plain.json("init", "--public-repo")
+    assert done["active"] and all(runner in check["detail"] for check in done["checks"])
+    assert [path.name for path in (plain.root / ".github/workflows").iterdir()] == ["docs.yml"]
+    assert yaml.safe_load(plain.read(".pre-commit-config.yaml"))["ci"]["skip"] == ["mypy", *IDS]
+    plain.write(".scar/local/denylist.txt", "Zorvane\n")
+    assert "leak.term" in commit(plain, "Start Scar for Zorvane").out
+    assert commit(plain, "Start Scar\n\nSigned-off-by: A <maintainer@mail.org>").code == 0
+    assert "denylist" not in plain.git("ls-files").out
+    assert "theirs saw 1 refs" in " ".join(said(plain.git("push", "origin", "main")).out.split())
+
+    named = said(plain.git("push", "origin", "main:zorvane-fix", check=False))
+    assert named.code == 1 and "leak.ref-name" in named.out
+    plain.git("checkout", "-qb", "inside")
+    plain.write("app.py", "# for Zorvane\n")
+    plain.git("add", "-A")
+    plain.git("-c", "core.hooksPath=none", "commit", "-qm", "Tweak")
+    plain.git("checkout", "-q", "main")
+    plain.git("cherry-pick", "inside")
+    picked = said(plain.git("push", "origin", "main", check=False))
+    assert picked.code == 1 and "app.py:1" in picked.out and "Zorvane" not in picked.out
+    plain.git("reset", "-q", "--hard", "origin/main")
+
+    fork = clone(plain, tmp_path / "fork")
+    assert fork.codes("check", "--staged", severity="warning", code=0) == ["leak.no-denylist"]
+    plain.scar("uninstall", code=0)
+    assert without_brain(snapshot(plain)) == before
