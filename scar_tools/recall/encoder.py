@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from scar_tools.recall.models import MODEL_FILE, TOKENIZER_FILE
+from scar_tools.recall.models import MODEL_FILE, TOKENIZER_FILE, load_onnxruntime
 from scar_tools.recall.vocabulary import EMPTY_WORDS, everyday_terms
 from scar_tools.text.words import stem
 
@@ -34,10 +33,10 @@ class Encoder:
         self._tokenizer = Tokenizer.from_file(os.path.join(folder, TOKENIZER_FILE))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MOST_TOKENS)
+        onnxruntime = load_onnxruntime()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4  # a failure is raised, and reported once by the caller
         options.intra_op_num_threads = 1  # texts are short: a thread for each goes further
-        onnxruntime.disable_telemetry_events()
         self._session = onnxruntime.InferenceSession(
             os.path.join(folder, MODEL_FILE), options, providers=["CPUExecutionProvider"]
         )

@@ -1,6 +1,7 @@
 """Where the encoder's files live, and putting them there. Only `fetch` touches a network."""
 
 import os
+from typing import Any
 
 from scar_tools.brain.project import Project, make_state_folder
 from scar_tools.errors import ScarError
@@ -27,8 +28,18 @@ def is_installed(project: Project) -> bool:
     return os.path.lexists(encoder_folder(project)) or os.path.lexists(vectors_file(project))
 
 
+def load_onnxruntime() -> Any:
+    """Import it only through here: left alone, it sends telemetry from the moment it loads."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()  # the variable does not reach Windows' own tracing
+    return onnxruntime
+
+
 def fetch() -> str:
     """Download the stock model into the hub client's own cache, and return its folder there."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
         from huggingface_hub import hf_hub_download
     except ImportError:
@@ -99,9 +110,9 @@ def _files_in(source: str) -> dict[str, str]:
 def _try_out(folder: str, source: str) -> None:
     try:
         from scar_tools.recall.encoder import Encoder
+
+        Encoder(folder).embed(["Does this model work?"])
     except ImportError:
         raise ScarError(NEEDS_EXTRA) from None
-    try:
-        Encoder(folder).embed(["Does this model work?"])
-    except Exception as error:  # nor do those of onnxruntime and tokenizers
+    except Exception as error:  # onnxruntime and tokenizers raise bare Exceptions
         raise ScarError(f"the model in {source} does not work: {reason(error)}") from None

@@ -1,5 +1,6 @@
 """A task, read once into what the ranking asks of it."""
 
+import re
 from typing import NamedTuple
 
 from scar_tools.recall.document import as_name
@@ -20,6 +21,8 @@ class Query(NamedTuple):
 
 def parse(task: str) -> Query:
     text = task[:LONGEST_QUERY]
+    if "\x1b" in text:  # a pasted error's colour codes would stick to its words
+        text = re.sub(r"\x1b\[[0-9;]*m", "", text)
     spelling: dict[str, str] = {}
     places: dict[str, list[int]] = {}
     for place, pieces in enumerate(filter(None, map(content, words(text)))):

@@ -113,3 +113,12 @@ def test_offline_the_error_names_the_way_round(five, tmp_path):
     assert result.code == 2
     assert "scar encoder install FOLDER" in result.err
     assert five.scar("recall", ROLLOVER).err == ""
+
+
+def test_onnxruntime_starts_no_telemetry(encoded, tmp_path):
+    """Its uploader begins by saving a device id in the user's cache folder."""
+    home = tmp_path / "home"
+    home.mkdir()
+    env = {"HOME": str(home), "XDG_CACHE_HOME": str(home), "ORT_DISABLE_TELEMETRY": "0", "CI": ""}
+    assert "webhook-retries" in encoded.run("scar", "recall", PARAPHRASE, env=env).out
+    assert list(home.iterdir()) == []

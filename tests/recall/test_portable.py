@@ -65,7 +65,15 @@ def test_the_browser_gives_the_answers_of_recall(five):
         five.lesson(f"l{n}", text(60), mechanism=text(90), status=status, **fields)
         five.outcome(f"l{n}", chance.choice(["help", "harm", "confirm", "irrelevant"]))
     tasks = [text(most) for most in (2, 4, 12, 70) for _ in range(50)]
-    tasks += [ROLLOVER, "", "thanks", "quadcopter", "L7.md", "the " * 500 + ROLLOVER]
+    tasks += [
+        ROLLOVER,
+        "",
+        "thanks",
+        "quadcopter",
+        "L7.md",
+        "\x1b[31mmojibake",
+        "the " * 500 + ROLLOVER,
+    ]
     asked = [(task, chance.choice([1000, 1000, 400, 150, 30])) for task in tasks]
     data = {"index": portable_index(rated(five.brain())), "asked": asked}
     answers = node("data.asked.map(([task, budget]) => ranker.recall(task, {budget}))", data)

@@ -44,7 +44,7 @@ def test_an_empty_brain_is_silent(repo):
     ("search", "found"),
     [
         ("mojibake", "csv-accents"),
-        ("postgres", "index-lock"),
+        ("\x1b[1;31mpostgres\x1b[0m", "index-lock"),
         ("Stale script", "stale-assets"),
         ("idempotency", "webhook-retries"),
         ("toISOString", "utc-rollover"),

@@ -119,6 +119,8 @@
 
   // recall/query.py
 
+  const COLOUR = /\x1b\[[0-9;]*m/g;
+
   function asName(written) {
     let text = written.trim().toLowerCase();
     if (text.endsWith(".md") && !text.includes(" ")) text = text.slice(0, -3).split(/[\\/]/).pop();
@@ -126,7 +128,7 @@
   }
 
   function parse(brain, task) {
-    const text = [...task].slice(0, brain.LONGEST_QUERY).join("");
+    const text = [...task].slice(0, brain.LONGEST_QUERY).join("").replace(COLOUR, "");
     const spelling = new Map();
     const places = new Map();
     const keys = [];
