@@ -52,7 +52,8 @@ class Changes:
         except ScarError as error:
             raise ScarError(f"{self.name(path)} {error}") from None
         if text != saved.text:
-            target, data = str(self._refuse_escape(path)), saved.encode(text)
+            target = str(self._refuse_escape(path))
+            data = saved.mark + text.encode(saved.encoding, "surrogateescape")
             self._planned[path] = saved._replace(text=text)
             self.later("changed", self.name(path), lambda: write_atomically(target, data))
 
@@ -81,10 +82,12 @@ class Changes:
         if path in self._planned:
             return self._planned[path]
         try:
-            return as_saved(path.read_bytes())
+            return as_saved(data := path.read_bytes())
         except (FileNotFoundError, NotADirectoryError):
             return None
         except Undecodable as error:
+            if path.suffix in ("", ".sh", ".legacy"):  # git and the shell take any bytes
+                return Saved(data.decode("utf-8", "surrogateescape"), b"", "utf-8")
             raise ScarError(f"{self.name(path)}:{error.line}: {error}") from None
 
     def _refuse_escape(self, path: Path) -> Path:

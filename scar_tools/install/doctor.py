@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from scar_tools.agents import diagnosis
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.denylists import gather_terms
 from scar_tools.brain.project import LOCAL, Project
@@ -56,6 +57,7 @@ CHECKS: dict[str, Callable[[Project], Iterable[Check]]] = {
     "brain": _brain,
     "denylist": _denylist,
     "git hooks": _git_hooks,
+    "agents": diagnosis.checks,
 }
 
 

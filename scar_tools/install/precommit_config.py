@@ -5,7 +5,6 @@ import textwrap
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from scar_tools.errors import ScarError
 from scar_tools.install.changes import insert_lines
 from scar_tools.install.hooks import COMMIT, FIND_SCAR, IDS, MESSAGE, Hook, root_words
 from scar_tools.install.source import Source
@@ -61,9 +60,9 @@ def _local(hook: Hook, prefix: str) -> Config:
 
 def with_entry(text: str, new: Config, stages: Sequence[str], hosted: bool) -> str:
     """`hosted` says that pre-commit.ci runs these hooks, which has no denylist and no index."""
-    if "repos" not in load(text):
-        raise ScarError("has no `repos` list; add the line `repos: []`")
-    also: list[str] = []
+    also = [] if "repos" in load(text) else ["repos"]
+    if load(text).get("repos") is None:
+        text = add_key(text, ("repos",), [])
     text = _with_stages(text, stages, also)
     if hosted or "ci" in load(text):
         text = _with_skips(text, [hook["id"] for hook in new["hooks"]], also)
@@ -144,7 +143,7 @@ def _without_extras(text: str, also: list[str]) -> str:
         text = delete(text, ("ci", "skip"))
     for key in (_TYPES, _DEFAULT_STAGES):
         text = delete(text, (key,)) if key in also and key in config else text
-    return text
+    return delete(text, ("repos",)) if "repos" in also and not config["repos"] else text
 
 
 def _without_items(text: str, path: tuple[str, ...], names: Collection[str]) -> str:

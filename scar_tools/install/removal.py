@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+from scar_tools.agents.connection import disconnect_all
 from scar_tools.brain.attachments import read_attachments
 from scar_tools.brain.project import Project
 from scar_tools.errors import Refusal
-from scar_tools.install.changes import Changes
+from scar_tools.install.changes import Change, Changes
 from scar_tools.install.managers import every_manager
 from scar_tools.install.repository import Repository
 from scar_tools.install.skeleton import remove_site
@@ -27,6 +28,10 @@ def uninstall(project: Project, *, dry_run: bool = False) -> Changes:
         changes.notes.append(f"The built site is still in {project.settings.paths.out}/.")
     if any(attachment.root == project.root for attachment in read_attachments()):
         changes.notes.append("Other repositories are still attached; `scar attach` lists them.")
-    if not dry_run:
+    if dry_run:
+        changes.notes.append("Coding agents that are connected here would be disconnected too.")
+    else:
+        disconnected = disconnect_all(project)
         changes.apply()
+        changes.listed += [Change("changed", repository.prefix + path) for path in disconnected]
     return changes

@@ -55,7 +55,7 @@ def test_first_commit_passes_and_a_leak_does_not(tmp_path):
 
 def test_it_merges_is_safe_twice_and_can_be_undone(plain):
     plain.write(".pre-commit-config.yaml", THEIRS.replace("\n", "\r\n"))
-    plain.write(".gitignore", b"\xef\xbb\xbf*.log")
+    plain.write(".gitignore", b"\xef\xbb\xbf# caf\xe9\n*.log")
     script(plain, ".git/hooks/pre-commit", "#!/bin/sh\necho ran >> .git/log\n")
     plain.commit()
     before = snapshot(plain)
@@ -68,6 +68,7 @@ def test_it_merges_is_safe_twice_and_can_be_undone(plain):
     assert done.code == 0 and "their hook ran" in done.out and "scar leak" in done.out
     assert plain.read(".git/log") == "ran\n"
     plain.lesson("kept")
+    plain.scar("connect", "claude", code=0)
     plain.scar("uninstall", code=0)
     assert without_brain(snapshot(plain)) == before
     assert plain.json("show", "kept")["id"] == "kept"

@@ -47,6 +47,12 @@ def test_taking_it_out_gives_back_every_character(pieces, start, crlf, remote):
     assert without_entry(merged, "") == text
 
 
+@pytest.mark.parametrize("text", ["", "# nothing yet\n", "fail_fast: true\n"])
+def test_settings_with_no_repos_yet(text):
+    merged = with_entry(text, entry(HOOKS, "", None), STAGES, hosted=False)
+    assert len(yaml.safe_load(merged)["repos"]) == 1 and without_entry(merged, "") == text
+
+
 def test_other_hooks_do_not_begin_to_run_at_the_new_stages():
     merged = with_entry(REPOS[2], entry(HOOKS, "", None), STAGES, hosted=False)
     assert yaml.safe_load(merged)["default_stages"] == ["pre-commit", "manual"]
