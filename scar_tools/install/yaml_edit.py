@@ -127,6 +127,8 @@ def _line_stop(text: str, end: int) -> int:
 
 def _trail(text: str, path: Address) -> list[_Entry]:
     """The entries from the document's own down to that at `path`."""
+    if re.search("\r(?!\n)", text):
+        raise ScarError("has lines that end in a bare CR; save it with LF or CRLF line ends")
     events = (event for event in yaml.parse(text) if not isinstance(event, yaml.StreamStartEvent))
     is_empty = isinstance(next(events), yaml.StreamEndEvent)
     root = _Node(0, 0, False, []) if is_empty else _node(next(events), events)

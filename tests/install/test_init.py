@@ -125,6 +125,7 @@ def test_names_that_are_taken_are_left_alone(plain, unproven, name, text, paths)
         (".pre-commit-config.yaml", "repos: [\n", [], "not valid YAML"),
         (".pre-commit-config.yaml", "repos: 3\n", [], "list under `repos`"),
         (".pre-commit-config.yaml", b"repos: [] # \xff", [], "UTF-8"),
+        (".pre-commit-config.yaml", "repos:\r- repo: meta\r", [], "bare CR"),
         (".github", "a file", [], "in the way"),
         ("scar.toml", 'repository = "private"\n', ["--public-repo"], "another `repository`"),
         ("app.py", "", ["--source", "scar-tools"], "git URL"),
