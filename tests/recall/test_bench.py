@@ -53,3 +53,14 @@ def test_a_missing_or_bad_file_cannot_pass(five, text):
 def test_the_settings_cannot_name_a_file_outside_the_repository(five):
     five.write("scar.toml", 'format = 1\n[recall]\nbench_file = "../queries.jsonl"\n')
     assert "inside the repository" in five.scar("bench", code=2).err
+
+
+def test_it_fails_when_a_rule_does_not_fit_the_kernel(repo):
+    repo.write("bench.jsonl", '{"query": "thanks, carry on", "expect": []}\n')
+    repo.write("scar.toml", "[budgets]\nkernel = 250\n")
+    for number in range(20):
+        repo.lesson(f"claim-{number}")
+    repo.scar("bench", code=0)
+    for number in range(20):
+        repo.lesson(f"rule-{number}", folder="rules", override="Now.")
+    assert "kernel_tokens" in repo.scar("bench", code=1).out.splitlines()[-1]

@@ -1,13 +1,19 @@
-"""Score recall against the brain's own queries, and fail below the floors in scar.toml."""
+"""Score recall against the brain's own queries, and fail below the floors in scar.toml.
+
+It also fails when a recall or the kernel does not fit its token budget.
+"""
 
 import argparse
 import os
 
+from scar_tools.agents.kernel import kernel_of
+from scar_tools.brain.brain import Brain
 from scar_tools.cli.options import add_json, open_brain, read_input
 from scar_tools.cli.output import paint, plural, print_findings, print_json
 from scar_tools.errors import ScarError
 from scar_tools.recall import bench
 from scar_tools.recall.recaller import Recaller
+from scar_tools.text.tokens import count_tokens
 
 EXAMPLE = """
 scar bench
@@ -30,6 +36,7 @@ def run(args: argparse.Namespace) -> int:
     name = args.file or brain.settings.recall.bench_file
     cases = bench.read_cases(read_input(args.file or _inside(brain.project.root, name)), name)
     report = bench.run(Recaller(brain, watch=False, encoder=not args.no_encoder), cases, name)
+    report.measures.append(_kernel_measure(brain))
     if args.json:
         measures = [{**measure._asdict(), "passed": measure.passed} for measure in report.measures]
         findings = [finding._asdict() for finding in report.findings]
@@ -41,6 +48,13 @@ def run(args: argparse.Namespace) -> int:
         for measure in report.measures:
             print(_line(measure))
     return int(not report.passed)
+
+
+def _kernel_measure(brain: Brain) -> bench.Measure:
+    """The kernel cuts to keep its budget; here, having to cut more than titles counts as over."""
+    kernel = kernel_of(brain)
+    tokens = max(kernel.needed, count_tokens(kernel.text))
+    return bench.Measure("kernel_tokens", tokens, brain.settings.budgets.kernel, is_ceiling=True)
 
 
 def _inside(root: str, name: str) -> str:

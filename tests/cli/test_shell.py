@@ -1,0 +1,92 @@
+"""How the command line behaves as a program: help, mistakes, colour, pipes, signals, completion."""
+
+import os
+import shutil
+import signal
+import subprocess
+import time
+
+import pytest
+
+from scar_tools.brain import lessons, records
+from scar_tools.brain.schema import lesson_schema, record_schema
+from scar_tools.cli.parser import command_parser
+from scar_tools.cli.table import COMMANDS
+
+POSIX = pytest.mark.skipif(os.name == "nt", reason="needs POSIX terminals and signals")
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_command_has_help_with_an_example(repo, command):
+    text = repo.scar(command, "--help", code=0).out
+    assert f"scar {command}" in text.partition("examples:")[2]
+    assert all(action.help for action in command_parser(command)._actions if action.option_strings)
+
+
+def test_the_overview_says_where_to_begin(repo):
+    text = repo.scar(code=0).out
+    assert "Begin with `scar init`" in text and all(f"\n  {name} " in text for name in COMMANDS)
+
+
+def test_a_mistyped_command_or_flag_gets_the_nearest(repo):
+    assert "did you mean `recall`?" in repo.scar("recal", code=2).err
+    assert "did you mean `--staged`?" in repo.scar("check", "--stage", code=2).err
+
+
+@POSIX
+@pytest.mark.parametrize(("env", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
+def test_colour_is_for_terminals_and_respects_no_color(repo, env, coloured):
+    repo.lesson("a", action=None)
+    ours, theirs = os.openpty()
+    env = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **env}
+    subprocess.run(["scar", "lint"], cwd=repo.root, stdout=theirs, env=env)
+    shown = os.read(ours, 4096)
+    os.close(ours), os.close(theirs)
+    assert b"missing-action" in shown and (b"\x1b[" in shown) == coloured
+    assert "\x1b[" not in repo.scar("lint").out
+
+
+@POSIX
+def test_a_closed_pipe_is_quiet():
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run(["scar", "schema"], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+@POSIX
+def test_ctrl_c_is_quiet(repo):
+    os.mkfifo(repo.root / "slow")
+    argv = ["scar", "record", "--file", "slow"]
+    process = subprocess.Popen(argv, cwd=repo.root, stderr=subprocess.PIPE)
+    with open(repo.root / "slow", "w"):  # this returns once Scar has opened it too
+        time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        assert (process.communicate()[1], process.returncode) == (b"", 130)
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("rec", "recall record"),
+        ("check --st", "--staged"),
+        ("learn retry-", "retry-storm"),
+        ("learn retry-storm h", "harm healed help"),
+        ("export --format c", "claude-md codex-skill cursor"),
+        ("inbox s", "share show split"),
+    ],
+)
+def test_bash_completes(repo, typed, offered):
+    repo.lesson("retry-storm")
+    script = (
+        f'eval "$(scar completion bash)"; COMP_WORDS=(scar {typed}); '
+        f'COMP_CWORD={len(typed.split())}; _scar; echo "${{COMPREPLY[*]}}"'
+    )
+    assert repo.run("bash", "-c", script).out.strip() == offered
+
+
+def test_the_schemas_know_the_keys_that_lint_knows():
+    assert set(lesson_schema()["properties"]) == set(lessons.KEYS)
+    assert set(record_schema()["properties"]) == set(records.KEYS)
