@@ -1,0 +1,118 @@
+"""One client's details never reach another: every output, from inside an attached repository."""
+
+import asyncio
+import json
+import os
+import tempfile
+from pathlib import Path
+from unittest import mock
+
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+from mcp import Client
+
+from scar_tools.agents.server import make_server
+from scar_tools.agents.tools import Tools
+from tests.support import Repo
+
+TASK = "retry the failed payment webhook"
+CODE = "retry(forever=True)\n"
+SIGNATURE = {"pattern": "forever=True", "fires_on": [CODE], "passes_on": ["retry(tries=3)"]}
+WORDS = st.text("bcdfgkmpvwxz", min_size=8, max_size=10)
+
+
+def stock(home, client, scope, word, as_rule):
+    """Fill one scope, with `word` in every kind of text that it has."""
+    failure = (
+        f"Traceback (most recent call last):\n  File 'a.py', line 1\nValueError: {word} webhook"
+    )
+    parts = ("--happened", f"{word} {TASK}", "--cause", f"{word} retried", "--fix", f"Told {word}")
+    cited = client.json("record", "--title", f"{word} webhook", *parts)["id"]
+    client.scar("record", "--title", f"{word} again", *parts, code=0)
+    name = f"{word}-webhook"
+    home.lesson(
+        name,
+        f"{word} body",
+        "rules" if as_rule else "lessons",
+        title=f"{word} payment webhook",
+        visibility="private",
+        scope=scope,
+        action=f"Ask {word}.",
+        triggers=[TASK, f"{word} task"],
+        tags=[word],
+        paths=["*.py"],
+        always=True,
+        records=[cited],
+        signature=SIGNATURE,
+        override=f"{word} insisted" if as_rule else None,
+        category="wrong-framing",
+    )
+    client.scar("recall", f"{TASK} {word}", code=0)
+    client.scar("learn", name, "noise", "--note", word, "--task", word, code=0)
+    client.scar("detect", stdin=failure)
+    client.write(f"{word}.py", CODE)
+    client.scar("scan")
+    return name, cited
+
+
+def commands(lesson, record):
+    reports = [
+        *("status", "status --all --recent", "index", "digest", "upkeep", "cost", "inbox list"),
+        *("inbox converge", "distill", "check", "lint", "leak", "cap", "check --staged", "scan"),
+        *("scan --staged", "check --reveal", "harvest", "train", "review --base main"),
+    ]
+    yield from (line.split() + flag for line in reports for flag in ([], ["--json"]))
+    yield from (["recall", TASK, *flags] for flags in ([], ["--explain"], ["--explain", "--json"]))
+    yield ["recall", "--path", "a.py", "--status", "all"]
+    yield ["completion", "bash", "--words", "show", ""]
+    for form in ("agents-md", "jsonl"):
+        yield ["export", "--private", "--format", form, "--out", "-"]
+    # A near miss, so that an echo of what was typed does not hold the word.
+    for name in ("show", "promote", "demote", "publish"):
+        yield [name, lesson[1:]]
+    yield ["anonymise", record[:12] + record[13:]]
+    yield ["learn", lesson[1:], "help"]
+
+
+def hook_payloads(client):
+    yield {"hook_event_name": "SessionStart"}
+    yield {"hook_event_name": "UserPromptSubmit", "prompt": TASK}
+    written = {"file_path": str(client.root / "new.py"), "content": CODE}
+    yield {"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": written}
+    failed = {"tool_name": "Bash", "error": f"Exit code 1\nValueError: {TASK}"}
+    yield {"hook_event_name": "PostToolUseFailure", **failed}
+
+
+async def through_mcp(client, lesson):
+    calls = [("context", {}), ("recall", {"task": TASK}), ("evidence", {"id": lesson[1:]})]
+    async with Client(make_server(Tools(None, str(client.root)))) as session:
+        return [str(await session.call_tool(f"scar_{name}", given)) for name, given in calls]
+
+
+@settings(max_examples=3, phases=[Phase.generate])  # too slow to shrink
+@given(st.lists(WORDS, min_size=2, max_size=2, unique=True), st.booleans(), st.booleans())
+def test_no_text_of_one_scope_appears_in_any_output_given_in_another(words, listed, as_rule):
+    ours, theirs = (f"{mark}{word}" for mark, word in zip("aeo", words, strict=False))
+    with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ):
+        os.environ["XDG_CONFIG_HOME"] = folder
+        home, here, there = (Repo(Path(folder, name)) for name in ("home", "here", "there"))
+        home.with_brain().write("brain/denylist.txt", f"[{theirs}]\n{theirs}\n" * listed)
+        for client, word in ((here, ours), (there, theirs)):
+            client.commit()
+            home.scar("attach", client.root, "--scope", word, code=0)
+            lesson, record = stock(home, client, word, word, as_rule)
+        home.lesson("shared", title="Any payment webhook", related=[lesson] * (not listed))
+        home.lesson("careless", title=f"{theirs * listed} webhook", visibility="private")
+        home.write(f"brain/lessons/{theirs}-broken.md", f"---\nscope: {theirs}\na: b: c\n---\n")
+        home.commit()
+        here.git("add", "-A")
+
+        outputs = {" ".join(argv): here.scar(*argv) for argv in commands(lesson, record)}
+        for payload in hook_payloads(here):
+            stdin = json.dumps({"session_id": "s", "cwd": str(here.root), **payload})
+            outputs[payload["hook_event_name"]] = here.scar("hook", "claude", stdin=stdin)
+        outputs["mcp"] = asyncio.run(through_mcp(here, lesson))
+
+        assert {name: said for name, said in outputs.items() if theirs in str(said)} == {}
+        for name in (f"recall {TASK}", "index", "SessionStart", "PreToolUse", "mcp", "inbox list"):
+            assert ours in str(outputs[name]), name
