@@ -19,3 +19,8 @@ def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterab
 
 def warn(message: str) -> None:
     print(f"scar: warning: {message}", file=sys.stderr)
+
+
+def note(message: str) -> None:
+    """A stage of long work. Unlike a bar, it reaches a log too."""
+    print(f"scar: {message}", file=sys.stderr, flush=True)

@@ -1,4 +1,4 @@
-"""What training left under `.scar/local/models/`: a JSON file for each model, which is only data."""
+"""What training left under `.scar/local/models/`: a JSON file a model, which is only data."""
 
 import json
 import math

@@ -8,6 +8,8 @@ from scar_tools.capture.inbox import read_inbox
 from scar_tools.care.rates import rates
 from scar_tools.care.survey import RECENT_DAYS, Entry, Survey
 from scar_tools.progress import warn
+from scar_tools.training.run import LEARNERS
+from scar_tools.training.state import state_of
 
 
 class Part(NamedTuple):
@@ -104,6 +106,14 @@ def _rates(survey: Survey) -> Part:
     return Part({r.name: r.as_json() for r in found}, {r.label: str(r) for r in found})
 
 
+def _models(survey: Survey) -> Part:
+    states = [state_of(survey.brain.project, name) for name in LEARNERS]
+    lines = {LEARNERS[state.name].label: str(state) for state in states}
+    if all(state.state == "untrained" for state in states):
+        lines = {"Models": "none trained, so the rules decide: scar train"}
+    return Part([state.as_json() for state in states], lines)
+
+
 PARTS: dict[str, Callable[[Survey], Part]] = {
     "counts": _counts,
     "recent": _recent,
@@ -111,4 +121,5 @@ PARTS: dict[str, Callable[[Survey], Part]] = {
     "undistilled": _undistilled,
     "eligible": _eligible,
     "rates": _rates,
+    "models": _models,
 }

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from scar_tools.brain.writer import Writer
-from scar_tools.care import decay, duplicates, paths, tags
+from scar_tools.care import decay, duplicates, learning, paths, tags
 from scar_tools.care.proposal import Proposal
 from scar_tools.care.survey import Survey
 from scar_tools.errors import Refusal
@@ -18,6 +18,8 @@ PROPOSERS: dict[str, Callable[[Survey], Iterable[Proposal]]] = {
     "demote": decay.rules_to_demote,
     "retire": decay.lessons_to_retire,
     "noisy-signature": decay.noisy_signatures,
+    "retrain": learning.models_to_retrain,
+    "tighten": learning.signatures_to_tighten,
     "stale-path": paths.stale_paths,
     "tag": tags.tags_used_once,
     "meta": duplicates.meta_lessons,

@@ -1,15 +1,17 @@
 """The scan: a brain's signatures, run over a file's text or a shell command."""
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from scar_tools.brain import logs
+from scar_tools.brain import learned, logs
 from scar_tools.brain.audience import withheld
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.facts import LessonFacts
 from scar_tools.brain.model import Lesson
 from scar_tools.brain.project import STATE, Project
 from scar_tools.findings import ERROR, WARNING, Finding
+from scar_tools.gates import false_alarms
 from scar_tools.signatures.matcher import Matcher
 from scar_tools.signatures.model import Signature
 from scar_tools.signatures.waivers import Waiver, waiver_for, waivers_around, waivers_on
@@ -32,6 +34,7 @@ class Hit(NamedTuple):
     provisional: bool
     action: str
     waiver: Waiver | None
+    likely_false_alarm: bool = False  # the learned flag's view; `blocks` never asks it
 
     @property
     def waived(self) -> bool:
@@ -50,6 +53,7 @@ class Hit(NamedTuple):
         name = f"{'provisional ' * self.provisional}{layer} `{self.lesson}`"
         way_out = "its waiver needs a reason:" if self.waiver else "to waive it, comment"
         message = f"{self.action} ({name}; {way_out} `scar: allow {self.lesson} REASON`)"
+        message += " (likely a false alarm)" * self.likely_false_alarm
         severity = ERROR if self.is_rule else WARNING
         return Finding(self.path, self.line, f"scan.{layer}", severity, message)
 
@@ -143,7 +147,13 @@ class Scan:
         names = [name, *(alias for alias in facts.aliases if brain.resolve(alias) == name)]
         provisional = facts.overridden and brain.evidence(name).provisional
         action, waiver = self._rows[name][0], waiver_for(waivers, names)
-        return Hit(name, path, line, text, facts.is_rule, provisional, action, waiver)
+        doubted = false_alarms.is_likely(self._flag, path, text)
+        return Hit(name, path, line, text, facts.is_rule, provisional, action, waiver, doubted)
+
+    @cached_property
+    def _flag(self) -> learned.Linear | None:
+        """Not even looked for until there is a hit."""
+        return learned.linear(self.brain.project, false_alarms.NAME)
 
 
 def _row(lesson: Lesson) -> tuple[Any, ...]:

@@ -50,7 +50,7 @@ class Answer(NamedTuple):
     text: str  # the results as they go into a context; empty when there are none
     tokens: int
     cut: list[Result]  # would have been results, but for the budget
-    muted: list[Result]  # bear on the task, but too doubtful to inject or not accepted
+    muted: list[Result]  # bear on the task, but too doubtful to inject, likely noise or declined
     near: list[Result]  # the closest lessons that do not bear on it; only when explaining
     unknown: list[str]  # the task's words that no lesson has
     silence: str  # why there is no result; empty if there is one
@@ -74,6 +74,7 @@ def as_json(answer: Answer, explain: bool = False) -> dict[str, Any]:
         "results": [_result_json(result, explain) for result in answer.results],
         "tokens": answer.tokens,
         "cut": [result.card.id for result in answer.cut],
+        "muted": [result.card.id for result in answer.muted],
         "encoder": answer.encoder,
     }
     if explain:

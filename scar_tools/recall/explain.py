@@ -12,7 +12,12 @@ def explanation(answer: Answer, floor: float) -> str:
         lines.append(f"Silence: {answer.silence}")
     if answer.unknown:
         lines.append(f"In no lesson: {', '.join(answer.unknown)}")
-    groups = {"Result": answer.results, "Cut": answer.cut, "Below the floor": answer.near}
+    groups = {
+        "Result": answer.results,
+        "Cut": answer.cut,
+        "Muted": answer.muted,
+        "Below the floor": answer.near,
+    }
     for heading, results in groups.items():
         for result in results:
             lines += ["", f"{heading}: {result.card.id}", *_parts(result)]

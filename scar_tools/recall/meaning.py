@@ -90,9 +90,10 @@ class Meaning:
             return None
 
     def _loaded(self, brain: Brain) -> "Vectors":
+        from scar_tools.recall.tuned import active_folder
         from scar_tools.recall.vectors import Vectors, model_stamp
 
-        folder = self._folder or models.encoder_folder(brain.project)
+        folder = self._folder or active_folder(brain.project)
         if not self._vectors or self._vectors.stamp != model_stamp(folder):
             self._vectors = Vectors(
                 folder, None if self._folder else models.vectors_file(brain.project)

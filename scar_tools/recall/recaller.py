@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
+from scar_tools.brain import learned
 from scar_tools.brain.audience import withheld
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
@@ -11,6 +12,7 @@ from scar_tools.brain.settings.load import read_settings
 from scar_tools.evidence.score import INJECTED_FROM
 from scar_tools.findings import Finding
 from scar_tools.progress import warn
+from scar_tools.recall import noise
 from scar_tools.recall.answer import Answer, Result, Standing
 from scar_tools.recall.filters import NO_FILTERS, Filters
 from scar_tools.recall.index import Entry, StoredIndex
@@ -74,12 +76,16 @@ class Recaller:
         """With filters and no task, every lesson that they admit bears on it.
 
         `inject` is for text that nobody asked for, and mutes lessons under a confidence of 0.3.
-        A result that `accept` declines is muted too, and the next best takes its place.
+        A result that the noise filter or `accept` declines is muted too, and the next best takes
+        its place.
         """
 
         def accepted(result: Result) -> bool:
             doubtful = inject and result.card.confidence < INJECTED_FROM
-            return not doubtful and (accept is None or accept(result))
+            model = self._once("noise", lambda: learned.linear(self.brain.project, noise.NAME))
+            if doubtful or noise.is_noise(model, result.features):
+                return False
+            return accept is None or accept(result)
 
         self._look_again()
         settings = self.brain.settings

@@ -1,1 +1,1 @@
-"""Small models that take over a decision once they beat the rule."""
+"""Small models that take over a decision only after they beat the rule that makes it today."""

@@ -85,7 +85,8 @@ def _show(answer: Answer, explain: bool, brain: Brain) -> None:
         names = ", ".join(result.card.id for result in answer.cut)
         warn(f"cut to fit the token budget: {names}; raise --budget, or use `scar show ID`")
     elif not (answer.text or explain) and sys.stderr.isatty():
-        print("scar: no lesson bears on this; --explain says why", file=sys.stderr)
+        why = "the noise filter muted every result" if answer.muted else "no lesson bears on this"
+        print(f"scar: {why}; --explain says why", file=sys.stderr)
 
 
 def _filters(args: argparse.Namespace, brain: Brain) -> Filters:

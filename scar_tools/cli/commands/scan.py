@@ -63,4 +63,5 @@ def _under(project: Project, paths: list[str], hits: list[Hit]) -> list[Hit]:
 def _json(hit: Hit) -> dict[str, object]:
     reason = hit.waiver.reason if hit.waiver else ""
     place = {"id": hit.lesson, "path": hit.path, "line": hit.line}
-    return {**place, "rule": hit.is_rule, "waived": hit.waived, "reason": reason}
+    told = {**place, "rule": hit.is_rule, "waived": hit.waived, "reason": reason}
+    return told | {"likely_false_alarm": hit.likely_false_alarm}

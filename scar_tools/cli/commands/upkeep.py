@@ -1,7 +1,8 @@
 """Propose repairs to the brain. Nothing changes without --apply.
 
 --apply merges near duplicates and spellings of a tag, and retires lessons that people gave up on.
-It loses no text, record or outcome. All else is left to you, with the step to take.
+It also retrains the cheap models. It loses no text, record or outcome. All else is left to you,
+with the step to take.
 """
 
 import argparse

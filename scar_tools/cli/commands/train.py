@@ -1,0 +1,70 @@
+"""Train the small models. One takes over only if it beats the rule on data that it never saw.
+
+With too little data it says how much it needs, and changes nothing. The encoder takes minutes,
+and needs the `train` extra. `scar status` shows what decides today.
+"""
+
+import argparse
+
+from scar_tools.cli.options import add_json, open_brain
+from scar_tools.cli.output import paint, print_json
+from scar_tools.errors import ScarError
+from scar_tools.training.run import LEARNERS, SEED, Verdict, revert, train
+
+EXAMPLE = """
+scar train
+scar train noise
+scar train --revert noise
+"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "name",
+        nargs="?",
+        choices=LEARNERS,
+        metavar="NAME",
+        help=f"only this model: {', '.join(LEARNERS)}",
+    )
+    parser.add_argument(
+        "--revert", choices=LEARNERS, metavar="NAME", help="drop this model; the rule decides again"
+    )
+    parser.add_argument(
+        "--seed", type=_seed, default=SEED, metavar="N", help=f"seeds the run (default: {SEED})"
+    )
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.name and args.revert:
+        raise ScarError("either train a model or revert one, not both at once")
+    brain = open_brain(args)
+    chosen = args.revert or args.name
+    verdicts, told = [], []
+    for name in [chosen] if chosen else LEARNERS:
+        verdict = revert(brain, name) if args.revert else train(brain, name, args.seed)
+        in_force = LEARNERS[name].in_force(brain.project)
+        verdicts.append(verdict)
+        told.append(verdict.as_json() | {"decides": "model" if in_force else "rule"})
+        if not args.json:
+            print(_in_words(verdict, in_force), flush=True)
+    if args.json:
+        print_json({"models": told})
+    return ScarError.exit_code if chosen and verdicts[0].blocked else 0
+
+
+def _in_words(verdict: Verdict, in_force: bool) -> str:
+    if verdict.promoted:
+        state = paint("promoted", "green")
+    elif in_force:
+        state = "not trained; the earlier model still decides"
+    else:
+        state = f"the rule decides ({LEARNERS[verdict.name].rule})"
+    reason = f"{verdict.reason[0].upper()}{verdict.reason[1:]}."
+    return f"{paint(verdict.name, 'bold')}: {state}\n  {reason}"
+
+
+def _seed(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"must be a whole number of 0 or more, not {text!r}")
+    return int(text)

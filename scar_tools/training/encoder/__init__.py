@@ -1,0 +1,1 @@
+"""Fine-tuning the encoder. Only `network` and `tuning` need the `train` extra."""

@@ -1,0 +1,109 @@
+"""The one gate: on held-out data a model must beat both the rule and itself on shuffled labels."""
+
+import random
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from scar_tools.training.learner import Example, Learner
+from scar_tools.training.split import Fold, folds, shuffled
+
+_RESAMPLES = 2000
+_TAIL = 0.025
+_FEWEST_HELD_EXAMPLES = 30
+_FEWEST_HELD_LESSONS = 5
+
+
+class Gain(NamedTuple):
+    """A difference between two mean scores, and its 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{self.mean:+.3f}, 95% interval {self.low:+.3f} to {self.high:+.3f}"
+
+
+class Trial(NamedTuple):
+    held_out: int
+    scores: dict[str, float]  # of the model, the rule and the shuffled model
+    over_rule: Gain
+    over_shuffled: Gain
+    tested: Any  # the model of the last fold
+
+    @property
+    def passed(self) -> bool:
+        return self.over_rule.low > 0 and self.over_shuffled.low > 0
+
+
+def shortfall(learner: Learner[Any], examples: Sequence[Example], seed: int) -> str:
+    """Why the data cannot settle the question; empty if it can."""
+    lessons = len({example.lesson for example in examples})
+    if len(examples) < learner.fewest_examples or lessons < learner.fewest_lessons:
+        return (
+            f"has {_amount(len(examples), lessons)}, and needs "
+            f"{_amount(learner.fewest_examples, learner.fewest_lessons)}"
+        )
+    if lack := learner.shortfall(examples):
+        return lack
+    held = [example for fold in _folds(learner, examples, seed) for example in fold.test]
+    lessons = len({example.lesson for example in held})
+    if len(held) < _FEWEST_HELD_EXAMPLES or lessons < _FEWEST_HELD_LESSONS:
+        return (
+            f"has {_amount(len(held), lessons)} to hold out, and needs "
+            f"{_amount(_FEWEST_HELD_EXAMPLES, _FEWEST_HELD_LESSONS)}"
+        )
+    return ""
+
+
+def try_out(learner: Learner[Any], examples: Sequence[Example], seed: int) -> Trial:
+    """Call it only when there is no shortfall."""
+    held: list[Example] = []
+    marks: dict[str, list[float]] = {"model": [], "rule": [], "shuffled": []}
+    for train, test in _folds(learner, examples, seed):
+        held += test
+        marks["rule"] += learner.scores(None, test)
+        model = learner.fit(train, seed)
+        marks["model"] += learner.scores(model, test)
+        marks["shuffled"] += learner.scores(learner.fit(shuffled(train, seed), seed), test)
+    weights = learner.weights(held)
+
+    def over(rival: str) -> Gain:
+        differences = [a - b for a, b in zip(marks["model"], marks[rival], strict=True)]
+        return gain([example.lesson for example in held], differences, weights, seed)
+
+    scores = {
+        name: sum(mark * weight for mark, weight in zip(found, weights, strict=True)) / sum(weights)
+        for name, found in marks.items()
+    }
+    return Trial(len(held), scores, over("rule"), over("shuffled"), model)
+
+
+def gain(
+    lessons: Sequence[str], differences: Sequence[float], weights: Sequence[float], seed: int
+) -> Gain:
+    """The bootstrap draws whole lessons, because one lesson's examples are not independent."""
+    totals: dict[str, tuple[float, float]] = {}
+    for lesson, difference, weight in zip(lessons, differences, weights, strict=True):
+        so_far = totals.get(lesson, (0.0, 0.0))
+        totals[lesson] = so_far[0] + difference * weight, so_far[1] + weight
+    parts, draw = list(totals.values()), random.Random(seed).choices
+    means = sorted(_mean(draw(parts, k=len(parts))) for _ in range(_RESAMPLES))
+    tail = int(_RESAMPLES * _TAIL)
+    return Gain(_mean(parts), means[tail], means[-1 - tail])
+
+
+def _mean(parts: Sequence[tuple[float, float]]) -> float:
+    total, weight = map(sum, zip(*parts, strict=True))
+    return float(round(total / weight, 4)) + 0.0  # so that a rounding error is no gain, nor -0.0
+
+
+def _folds(learner: Learner[Any], examples: Sequence[Example], seed: int) -> list[Fold]:
+    usable = [fold for fold in folds(examples, seed) if fold.train and fold.test]
+    return usable if learner.cheap else usable[:1]
+
+
+def _amount(examples: int, lessons: int) -> str:
+    return (
+        f"{examples:,} example{'s' * (examples != 1)} of {lessons:,} lesson{'s' * (lessons != 1)}"
+    )
