@@ -30,6 +30,9 @@ _AT_START = (
     r"(?:problem|big|bad|blocker))\b)[^,;.]{1,40}(?:[,;]| [—–-]+| but) "
     r"(?!thank|please|though|sorry|so\b)\S"
     r"|(?:use|call|put|it'?s|it is|we use|(?:it |that )?should be) [^,;]{1,60}(?:,| [—–-]) not \S"
+    r"|(?:it|that)(?:'?s| is) not [^,;]{1,40}(?:[,;]| [—–-]) "
+    r"(?:it|that)(?:'?s| is) (?!just|fine|ok)"
+    r"|(?:don't|do not) use [^,;]{1,40}(?:[,;]| [—–-]) use \S"
 )
 _AFTER_NO = (
     r"(?:no+|nope)\b[\s,.!:;—–-]+(?:(?:don't|do not|never) (?!worry|bother|mind)"
@@ -40,8 +43,9 @@ _AFTER_NO = (
 _SECOND_THOUGHT = (
     r"\bchanged? (?:of )?(?:my|our)? ?(?:mind|plans?)\b|\bsecond thoughts?\b|\bnever ?mind\b"
     r"|\b(?:scratch|forget) (?:that|what i)\b|\bi(?:'ve| have)? (?:decided|reconsidered)\b"
-    r"|\bactually,? (?:let'?s|i(?:'d| would) (?:rather|prefer))|\b(?:no|wait),? let'?s\b"
-    r"|\bcome to think\b|\bthinking about it\b|\brequirements? (?:has |have )?changed"
+    r"|\bactually,? (?:(?:not [^,]{1,40}, )?let'?s|i(?:'d| would) (?:rather|prefer))"
+    r"|\b(?:no|wait),? let'?s\b|\bcome to think\b|\bthinking about it\b"
+    r"|\brequirements? (?:has |have )?changed"
 )
 _ASKING = (
     r"(?:is|are|was|were|does|did|do (?:you|we|i)|can|could|should|would|will|why|how|which|who"

@@ -11,7 +11,10 @@ _NOTHING_FAILED = (
 )
 _NOT_A_REPORT = (
     r"\?$|^\s*(?:[✓✔√]|#(?!#\[)|//|--?[a-zA-Z]|--- PASS|=== RUN|ok\b|PASS)|\bPASSED\b|\.\.\. ok$"
-    r"|^\s*(?i:if|when|should|how|why|what|can|could|would)\b"
+    r"|^\s*(?i:if|when|should|how|why|what|can|could|would|let['’]?s|(?:do|does|did|is|are) "
+    r"(?:we|you|i|it|the|this)|(?:we|you|it) (?:should|could|need|must)|i (?:want|need|would)"
+    r"|(?:please )?(?:add|write|make|handle|return|document|implement) (?:an?|the|it|docs|tests?"
+    r"|HTTP|sure))\b"
     r"|^\s.*[;,{]$|^\s+(?:return|raise|throw|assert|await|const|let)\b"
 )
 _MIGRATION = (
@@ -30,6 +33,7 @@ _ROLLBACK = (
     r"started|succe|failed|in progress))|\b(?:initiating|triggering|starting|performing|automatic) "
     r"(?:an? )?rollback|_?ROLLBACK_(?:IN_PROGRESS|COMPLETE|FAILED)"
     r"|\b(?:deploy(?:ment)?|rollout|upgrade|release)(?: \S+){0,3} failed\b"
+    r"|^\W*rollback: (?!no|skip|disabled|enabled|true|false)\w+ \w"
     r"|exceeded its progress deadline|\breverting to (?:the )?(?:previous|last)"
 )
 _PHRASES = (
@@ -41,7 +45,7 @@ _PHRASES = (
 _HTTP = (
     r"(?i)(?:\bHTTP(?:/[\d.]+\"?| ?Error| status(?: code)?)?:? "
     r"|\bstatus(?:[ _]?code)?\"?(?:[:=] ?| of | )"
-    r"|\breturned error: |\b(?:responded with|API error:?|"
+    r"|\breturned error: |\b(?:responded with|API error:?|got(?= an? \d+ (?:from|on|error)\b)|"
     r"(?:API|server|request|endpoint) returned) (?:an? )?"
     r"|\b(?-i:GET|POST|PUT|PATCH|DELETE|HEAD) (?:/|http)\S* (?:-> |=> |- |returned )?"
     rf"|(?<![\w.:/-])(?<!\(\")(?=\d{{3}}[ :(-]+(?:{_PHRASES})))([45]\d\d)\b(?![.,]\d| ?ms\b)"
@@ -59,6 +63,7 @@ _ERROR = (
     r"\[?(?:ERROR|FATAL|CRITICAL)\b[\]: ]+\S|\blevel\"?[=:] ?\"?(?:error|fatal)\b"
     r"|^npm (?:ERR!|error) (?!code |errno |syscall |path )\S|^make(?:\[\d+\])?: \*\*\* "
     r"|^[\w./-]+: (?:fatal )?error: |: command not found$|\bSegmentation fault\b|^BUILD FAIL"
+    r"|^(?i:build|compilation) failed\b|^[A-Z]\w+(?:Error|Exception)$"
 )
 
 

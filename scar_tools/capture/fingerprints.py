@@ -19,7 +19,10 @@ _VARYING = (
     r"\b(?:localhost|[a-z][\w-]{0,62}(?:\.[\w-]{1,63}){0,6}(?=:\d{2,5}\b))",
     r"\b(?:[\w-]{1,63}\.){1,6}(?:com|org|net|io|dev|internal|local)\b(?![.(]\w)",
     r"\b(?:request|req|trace|span|correlation|session|job|run|txn?)[ _-]?id\W{1,4}[\w-]+",
-    r"\b(?:0x[0-9a-f]+|(?=[a-f]*\d)[0-9a-f]{6,})\b",
+    r"(?<![a-z])id\W{0,2}[=:]\W{0,2}[\w-]+",
+    r"-[0-9a-f]{8,10}-[a-z0-9]{5}\b",  # of a Kubernetes pod's name
+    r"\b(?:0x[0-9a-f]+|(?=[a-f]*\d)[0-9a-f]{6,}|[a-f]{8,})\b",
+    r"\b\d+_(?=[a-z_]+\b)",  # a numbered migration keeps its name
     r"\b(?:(?!test_)[a-z]{2,8}_(?=[a-z]*\d)[a-z0-9]{6,}|tmp[a-z0-9_]{8})\b",
     r"\b\d+(?:\.\d+)? ?(?:[nuµmμ]?s|m|h|secs?|seconds?|minutes?|[kmg]i?b)\b",
 )
@@ -28,7 +31,8 @@ _ROUTE = r"(?:://[^\s/'\"]*|\b(?:get|put|post|patch|delete|head|url:) +)(/[^\s?'
 _STATUS = (
     r"\b(?:http(?:/[\d.]+)?|status(?:[ _]?code)?|error|errno|code)\W{1,3}(\d{1,5})\b(?![.:-]\d)"
 )
-_CODE = r"(?:e|ts|cs)\d{4}"
+# Error codes, and names such as sha256 and i32, whose digits tell one failure from another.
+_CODE = r"(?:ts|cs)\d{4}|[ef]\d{3,4}|(?:sha|utf|base|u?int|float|[iuf])(?:16|32|64|128|256|512)"
 
 
 def essence(text: str) -> str:
@@ -50,7 +54,7 @@ def essence(text: str) -> str:
 def _is_id(word: str) -> bool:
     if word.isalpha() or re.fullmatch(_CODE, word):
         return False
-    return word.isdigit() or bool(re.search(r"\d{4}|\d[a-z]+\d", word))
+    return word.isdigit() or bool(re.search(r"\d{4}|\d[a-z]+\d|^[a-z]*\d\d+[a-z]*$", word))
 
 
 def fingerprint(text: str) -> str:

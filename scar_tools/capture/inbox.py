@@ -13,9 +13,9 @@ from scar_tools.brain.trees import Malformed
 from scar_tools.brain.writer import Writer
 from scar_tools.capture.fingerprints import fingerprint, item_key
 from scar_tools.capture.items import OPEN, Item, assemble
+from scar_tools.capture.secrets import scrubbed
 from scar_tools.errors import Refusal
 from scar_tools.findings import ERROR, Finding, errors
-from scar_tools.privacy.credentials import redact
 from scar_tools.text.ids import did_you_mean, scope_name, slug
 
 _SHORTEST_PREFIX = 4
@@ -118,7 +118,8 @@ def file_sighting(
     """
     brain = writer.brain
     scope = scope_name(scope or brain.project.scope)
-    identity = identity or fingerprint(redact(text, brain.settings.leak.allow_credentials))
+    text, title = (scrubbed(part, brain.settings.leak.allow_credentials) for part in (text, title))
+    identity = identity or fingerprint(text)
     key = item_key(kind, identity, scope, lesson)
     if once and (seen := times_seen(brain, key)):
         return Filed(key, seen, "", [])

@@ -20,11 +20,14 @@ _NO_NETWORK = (
     r"(?i)temporary failure in name resolution|network is (?:unreachable|down)|\bEAI_AGAIN\b"
     r"|\bENETUNREACH\b|ERR_INTERNET_DISCONNECTED|\boverloaded_error\b|\b529\b.{0,20}overloaded"
     r"|(?:(?:could not|couldn't|failed to|unable to) resolve(?: host(?:name)?)?|ENOTFOUND|lookup)"
-    r":? '?(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|co)\b|\b(?:upstream|provider|third.party) outage"
+    r":? '?(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|co)\b"
+    r"|\b(?:upstream|provider|third.party|vendor|external|ISP)\b(?: \w+){0,2} (?:outage|is down)\b"
 )
 _UNAVAILABLE = (
-    r"(?i)\bE?(?:429|50[0234]|52\d)\b|timed? ?out|ETIMEDOUT|ECONNRESET|connection reset|rate limit"
-    r"|unavailable|outage|\bis down\b|bad gateway"
+    r"(?i)\bE?(?:429|50[0234]|52\d)\b|ETIMEDOUT|ECONNRESET|rate limit|unavailable|outage"
+    r"|\bis down\b|bad gateway"
+    # The project's own "Stripe handler" can time out too, so these need a host on their line.
+    r"|^(?=.*\w\.(?:com|org|io|net|co)\b).*(?:timed? ?out|connection reset)|network timeout"
 )
 _SERVICES = (
     r"(?i)\b(?:github|gitlab|bitbucket|npmjs|yarnpkg|pypi|pythonhosted|crates|rubygems|golang"

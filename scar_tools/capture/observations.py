@@ -8,7 +8,7 @@ from scar_tools.brain.writer import Writer
 from scar_tools.capture.detection import Detection
 from scar_tools.capture.fingerprints import fingerprint
 from scar_tools.capture.inbox import Filed, file_sighting
-from scar_tools.privacy.credentials import redact
+from scar_tools.capture.secrets import scrubbed
 
 _TITLE = 160
 _COMMAND = 300
@@ -20,12 +20,12 @@ def cleaned(brain: Brain, found: Detection) -> Detection:
 
     def clean(text: str) -> str:
         text = _less_machine(text, brain.project.code_root)
-        return redact(text, brain.settings.leak.allow_credentials)
+        return scrubbed(text, brain.settings.leak.allow_credentials)
 
     return found._replace(
         title=_clip(" ".join(clean(found.title).split()), _TITLE),
         excerpt=_clip(clean(found.excerpt), _EXCERPT),
-        identity=redact(found.identity, brain.settings.leak.allow_credentials),
+        identity=scrubbed(found.identity, brain.settings.leak.allow_credentials),
         command=_clip(clean(found.command), _COMMAND),
     )
 

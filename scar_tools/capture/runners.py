@@ -14,6 +14,7 @@ _FAILED_SUMMARY = (
     r"|^test result: FAILED|^FAIL(?:$|\s+\S)|^FAILED \((?:failures|errors)=|^\s+[1-9]\d* failing$"
     r"|^\d+ (?:examples?|tests?|runs?), (?:\d+ assertions, )?[1-9]\d* failures?|^[#ℹ] fail [1-9]"
     r"|\bTests run: \d+, Failures: (?:[1-9]|0, Errors: [1-9])|^[1-9]\d* tests? failed"
+    r"|^(?i:tests?) (?:failed|FAILED)\b(?!:? 0)"
 )
 _PASSED_SUMMARY = (
     r"^[= ]*\d+ passed(?:, \d+ \w+)*(?: in [\d.]+ ?s|[= ]*$)|^\s*Tests:? +(?:\d+ \w+, )*\d+ passed"
@@ -68,6 +69,7 @@ def _others(lines: list[str]) -> Failed:
     """unittest, TAP, Vitest and RSpec."""
     pattern = (
         r"^(?:FAIL|ERROR): (test\w*) \(|^\s*not ok \d+ (?:- )?(?!.*# (?i:todo|skip))(.+)"
+        r"|^FAILED:? (test\w+)|^(test\w+)[ .]+FAILED$"
         r"|^ FAIL +\S+ > (.+)|^rspec \S+ # (.+)"
     )
     return {match[match.lastindex or 0]: at for at, match in matching(lines, pattern)}

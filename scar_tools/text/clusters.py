@@ -28,25 +28,9 @@ _FILLER = (
 )
 
 
-class Pair(NamedTuple):
-    one: int
-    other: int
-    score: float
-
-
 class Match(NamedTuple):
     place: int
     score: float
-
-
-def similar_pairs(texts: Sequence[Text], threshold: float) -> list[Pair]:
-    """Each two texts at or above `threshold`, by their places, the earlier one first."""
-    index = _Index()
-    found = []
-    for place, vector in enumerate(_vectors(texts)):
-        found += [Pair(other, place, score) for other, score in index.near(vector, threshold)]
-        index.add(place, vector)
-    return sorted(found)
 
 
 def best_matches(

@@ -5,7 +5,7 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scar_tools.text.clusters import best_matches, clusters, similar_pairs
+from scar_tools.text.clusters import best_matches, clusters
 
 STALE = "The proxy served stale thumbnails after each deploy"
 ALSO_STALE = "After a deploy the proxy served stale thumbnails"
@@ -31,8 +31,11 @@ def every_score(sets):
     st.sampled_from([0.2, 0.5, 0.8, 1.0]),
 )
 def test_the_index_finds_what_comparing_everything_would(sets, threshold):
-    expected = {pair for pair, score in every_score(sets).items() if score >= threshold - 1e-9}
-    assert {pair[:2] for pair in similar_pairs(sets, threshold)} == expected
+    half = len(sets) // 2
+    close = (pair for pair, score in every_score(sets).items() if score >= threshold - 1e-9)
+    found = best_matches(sets[half:], sets[:half], threshold, limit=half)
+    pairs = {(match.place, j) for j, matches in enumerate(found, half) for match in matches}
+    assert pairs == {(i, j) for i, j in close if i < half <= j}
 
 
 def test_a_few_texts():

@@ -36,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "type",
         nargs="?",
         metavar="TYPE",
-        type=lambda word: _SYNONYMS.get(word.lower(), word.lower()),
+        type=_type_named,
         choices=(*RECORD_TRIGGERS, "output"),
         help="what the text is: output (or test, api, error, deployment or migration, to look for "
         "that first), user (a person's message), self (an agent's), or manual (file it as it is)",
@@ -45,6 +45,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--command", default="", help="the command that printed the text")
     add("--dry-run", action="store_true", help="say what was found, and file nothing")
     add_json(parser)
+
+
+def _type_named(name: str) -> str:
+    """By its first word, so that `test-failure` and `user_correction` are understood."""
+    word = name.lower().replace("_", "-").partition("-")[0]
+    return _SYNONYMS.get(word, word)
 
 
 def run(args: argparse.Namespace) -> int:

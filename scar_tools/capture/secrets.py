@@ -1,0 +1,48 @@
+"""Values that their label gives away as secret, however weak they look.
+
+The gates let `password=hunter2` pass, since a false alarm there blocks a commit. In what a real
+run printed it is a real password, and taking out a harmless value costs nothing.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from fnmatch import fnmatchcase
+
+from scar_tools.privacy.credentials import REDACTED, redact
+
+_NAME = r"(?:pass(?:word|wd|phrase)|secret|(?:api|access|secret|private)[_-]?key|token)"
+_VALUE = r"""([^\s"'`&;,()<>\[\]{}$*=]++=*+)"""
+_LABELLED = (
+    rf"""\bauthorization["']?: ?["']?(?:basic|bearer|token) {_VALUE}""",
+    r"\bbearer (?=[\w.-]{0,80}\d)([\w.~+/-]{8,}+=*+)",
+    r"(?m:^[<> ]*|-H .)(?:set-)?cookie: ([\w.-]+=[^\n\"']+)",
+    rf"""{_NAME}(?:=|["']: ?)["']([^\n"'$<{{*]{{1,200}})["']""",
+    rf"{_NAME}=(?![a-z_.]++[,()\[]){_VALUE}",  # but not an argument in a line of code
+    rf"password: (?=[^\s\d]{{0,80}}\d){_VALUE}",
+    rf"--{_NAME} (?!-|(?:is|and|or|flag|option|must|requires?)\b){_VALUE}",
+    rf"""\bcurl [^\n]{{0,300}}?(?:-u|--user) ["']?[\w.@-]+:{_VALUE}""",
+)
+_NO_VALUE = ("none", "null", "nil", "undefined", "true", "false", REDACTED.lower())
+
+
+def scrubbed(text: str, allowed: Iterable[str] = ()) -> str:
+    """The text less its credentials, and less the values that are labelled as such."""
+    allowed = tuple(allowed)
+
+    def shown(value: str) -> str:
+        return value if any(value == a or fnmatchcase(value, a) for a in allowed) else REDACTED
+
+    return replace_labelled(redact(text, allowed), shown)
+
+
+def replace_labelled(text: str, replacement: Callable[[str], str]) -> str:
+    def replaced(match: re.Match[str]) -> str:
+        value = match[1].rstrip(".")
+        if not value or value.lower() in _NO_VALUE:
+            return match[0]
+        start = match.start(1) - match.start()
+        return match[0][:start] + replacement(value) + match[0][start + len(value) :]
+
+    for pattern in _LABELLED:
+        text = re.sub(pattern, replaced, text, flags=re.IGNORECASE)
+    return text
