@@ -1,58 +1,94 @@
-"""Shortening an account until it no longer repeats a long run of its record's words.
+"""Quoting a record with marked gaps, where the leak check would not let all of it be quoted.
 
-This hides nothing: placeholders do that. Whoever asked is told that the wording is the record's.
+This hides nothing: placeholders do that. Every gap shows, and whoever asked is told of them.
 """
 
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 from scar_tools.privacy.overlap import RUN
 from scar_tools.text.markdown import code_lines
 
-_ARTICLES = ("the", "a", "an")
-_NEGATIONS = ("no", "not", "never", "nor")
-# A placeholder, a character of a script without spaces, a word, or anything else.
-_PIECE = r"(?s)\[[A-Z]+-\d+\]|[\u0e00-\u9fff]|[^\W_\u0e00-\u9fff]+(?:'\w+)?|."
+GAP = "[…]"
+_WORDY = "[… left out]"
+# A placeholder, a character of a script without spaces, or a word.
+_WORD = r"\[[A-Z]+-\d+\]|[\u0e00-\u9fff]|[^\W_\u0e00-\u9fff]+(?:['’]\w+)?"
+# The leak check reads past a link's target, a tag and a list's number, so no gap may rest on them.
+_MARKUP = r"\]\([^()\n]*\)|</?[A-Za-z][^<>\n]{0,80}>|^[ \t>]*\d{1,3}[.)] "
+_CLAUSE_END = r"[.,;:!?]\W*\s|[()`|。、，；]|\n\s*[\n#*>-]"
+_CONJUNCTIONS = r"but|so|because|since|although|unless|until|which|while|when"
+_PREPOSITIONS = r"and|after|at|before|by|during|for|from|in|into|of|on|that|to|who|with"
+_VITAL = r"\b(?:no|not|never|nor|without|only)\b|n['’]t|\w[A-Z_]|\w\.\w|\d"
+
+
+class _Word(NamedTuple):
+    text: str
+    start: int
+    end: int
+    opens_clause: bool
+    opens_run: bool  # a placeholder, a heading or a code block stands before it
 
 
 def abridged(text: str, repeats: Callable[[str], bool]) -> str:
-    """An article goes unmarked, as in note form. Any other word leaves an ellipsis."""
+    """The text, less the ends of as many clauses as it takes for `repeats` to be false."""
     shorter = text
-    # A first try falls short where markup counts as words, or where a log repeats itself.
-    for longest, mark in ((RUN - 1, "…"), (RUN * 2 // 3, "…"), (RUN // 2, "[cut]")):
+    # A first try falls short where the headings are the record's own, or a log repeats itself.
+    for longest, mark in ((RUN - 1, GAP), (RUN - 2, GAP), (RUN - 2, _WORDY), (RUN // 3, _WORDY)):
         if not repeats(shorter):
             break
-        shorter = _in_runs_of(longest, mark, text)
+        shorter = _with_gaps(text, longest, mark)
     return shorter
 
 
-def _in_runs_of(longest: int, mark: str, text: str) -> str:
-    pieces, code, line = re.findall(_PIECE, text), code_lines(text), 0
-    run: list[int] = []
-    for at, piece in enumerate(pieces):
-        line += piece == "\n"
-        if piece.startswith("[") and piece != "[":
-            run = []
-        elif piece[:1].isalnum() and line not in code:
-            run.append(at)
-        if len(run) > longest:
-            cut = min(run[2:], key=lambda place: _worth(pieces, place))
-            if mark == "…" and _is_article(pieces, cut):
-                pieces[cut] = pieces[cut + 1] = ""
-            else:
-                pieces[cut] = mark
-            run = run[run.index(cut) + 1 :]
-    return "".join(pieces)
+def _with_gaps(text: str, longest: int, mark: str) -> str:
+    words = _words(text, with_headings=longest < RUN - 1)
+    kept, copied, first = [], 0, 0
+    for at, word in enumerate(words):
+        if word.opens_run:
+            first = max(first, at)
+        if at - first == longest:
+            start, first = _least_missed(text, words, first, at)
+            kept += [text[copied : words[start].start], mark]
+            copied = words[first - 1].end
+    return "".join([*kept, text[copied:]])
 
 
-def _is_article(pieces: list[str], at: int) -> bool:
-    return pieces[at] in _ARTICLES and pieces[at - 1].isspace() and pieces[at + 1 : at + 2] == [" "]
+def _least_missed(text: str, words: list[_Word], first: int, over: int) -> tuple[int, int]:
+    """A phrase that ends a clause, since what is left before it can still be read."""
+
+    def tail(start: int) -> tuple[int, int]:
+        later = range(start + 1, len(words))
+        return start, next((at for at in later if words[at].opens_clause), len(words))
+
+    def worth(phrase: tuple[int, int]) -> tuple[int, int]:
+        start, end = phrase
+        vital = re.findall(_VITAL, text[words[start].start : words[end - 1].end])
+        # After an early gap, the rest of the run soon needs another.
+        return end - start + 5 * len(vital) + (over - start) // 4, -start
+
+    starts = [
+        at
+        for at in range(first + 3, over + 1)
+        if re.fullmatch(_PREPOSITIONS, words[at].text) and not words[at].opens_clause
+    ]
+    return min(map(tail, starts), key=worth, default=tail(over))
 
 
-def _worth(pieces: list[str], at: int) -> tuple[int, ...]:
-    """Least is the last article, then the shortest word that is no number, name or negation."""
-    if _is_article(pieces, at):
-        return 0, -at
-    word = pieces[at]
-    vital = not word.isalpha() or word.lower() in _NEGATIONS or word != word.lower()
-    return 1, vital, not pieces[at - 1].isspace(), len(word), -at
+def _words(text: str, *, with_headings: bool) -> list[_Word]:
+    code, words = code_lines(text), []
+    offset, before, broken = 0, 0, True
+    for number, line in enumerate(text.split("\n")):
+        uncounted = number in code or (line.startswith("#") and not with_headings)
+        for match in re.finditer(_WORD, re.sub(_MARKUP, lambda m: " " * len(m[0]), line)):
+            if uncounted or match[0].startswith("["):
+                broken = True
+                continue
+            start, end = offset + match.start(), offset + match.end()
+            opens = re.search(_CLAUSE_END, text[before:start]) or re.fullmatch(
+                _CONJUNCTIONS, match[0]
+            )
+            words.append(_Word(match[0], start, end, broken or bool(opens), broken))
+            before, broken = end, False
+        offset += len(line) + 1
+    return words

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from scar_tools.brain.leaks import LeakCheck
 from scar_tools.brain.model import Record
-from scar_tools.brain.records import record_body
 from scar_tools.distill.abridging import abridged
 from scar_tools.distill.model_command import ModelCommand
 from scar_tools.distill.placeholders import Placeholders
@@ -25,7 +24,7 @@ _SHORTEST_SCOPE = 3
 
 class Account(NamedTuple):
     text: str
-    abridged: bool  # words were left out, and it is still close to the record's wording
+    abridged: bool  # it has marked gaps
 
 
 def anonymise(sight: Sight, reference: str, model: ModelCommand | None = None) -> Account:
@@ -36,18 +35,19 @@ def anonymise(sight: Sight, reference: str, model: ModelCommand | None = None) -
     extra = [scope] if len(record.scope) >= _SHORTEST_SCOPE else []
     check = LeakCheck(sight.brain, extra_terms=extra)
     text = spelled_out(Placeholders(check.scanner, check.terms).fill(_telling(record)))
-    whole, text = text, abridged(text, lambda told: bool(check.quotes.find("", told)))
     if model:
         text = spelled_out(_unfenced(model.ask(_ASK + text + "\n")))
+    whole, text = text, abridged(text, lambda told: bool(check.quotes.find("", told)))
     if findings := check.masked(check.text("", text)):
         reasons = "".join(f"\n  line {f.line}: {f.message} [{f.code}]" for f in findings)
         raise Refusal(f"the account did not pass the leak check, so it is not shown:{reasons}")
-    return Account(text, text != whole and not model)
+    return Account(text, text != whole)
 
 
 def _telling(record: Record) -> str:
     """Only the three sections, if it has them: a timeline or a list of people adds only risk."""
-    whole = record_body(record.happened, record.cause, record.fix)
+    parts = {"The failure": record.happened, "The cause": record.cause, "The fix": record.fix}
+    whole = "\n\n".join(f"## {heading}\n\n{text.strip()}" for heading, text in parts.items())
     return f"# {record.title}\n\n{whole if record.complete else record.body}".strip()
 
 

@@ -4,6 +4,7 @@ import re
 import textwrap
 from typing import NamedTuple
 
+from scar_tools.capture.secrets import scrubbed
 from scar_tools.distill.sight import Sight
 from scar_tools.distill.subjects import Subject
 from scar_tools.distill.suspicion import spelled_out
@@ -84,7 +85,7 @@ def whole(sight: Sight, brief: Brief) -> str:
 def _quoted(sight: Sight, parts: dict[str, str]) -> str:
     """Masking comes before shortening, which could leave half of a term."""
     lines = (f"{label}: {_one_line(text)}" for label, text in parts.items() if text)
-    masked = spelled_out(sight.leaks.mask("\n\n".join(lines)))
+    masked = spelled_out(scrubbed(sight.leaks.mask("\n\n".join(lines))))
     return "\n".join(f"> {_shortened(line)}" for line in masked.split("\n\n"))
 
 

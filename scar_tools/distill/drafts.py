@@ -1,5 +1,6 @@
 """Reading a draft. It may make its claim, and decides nothing about its own standing."""
 
+import re
 from typing import Any, NamedTuple
 
 from scar_tools.brain import frontmatter
@@ -27,6 +28,7 @@ OWN_KEYS = (
     "signature",
 )
 _AS_THE_GATE_SETS = {"visibility": "private", "origin": "distilled", "status": "active"}
+_SAYS_NOTHING = r"(?i)\W*(?:tb[acd]|to ?do|n/?a|none|null|unknown|unclear|not (?:sure|known))?\W*"
 # Faults that are lost when the draft is written out again. The rest are found then.
 _OF_SPELLING = (
     "lint.wrong-type",
@@ -50,6 +52,8 @@ def read_draft(brain: Brain, text: str) -> Draft:
     read = read_lesson("draft.md", text.encode(), False, brain.settings.categories)
     given = frontmatter.parse(text).native()
     fields = {key: getattr(read.lesson, key) for key in OWN_KEYS}
+    if re.fullmatch(_SAYS_NOTHING, read.lesson.mechanism[:100]):
+        fields["mechanism"] = ""
     fields["confidence"] = read.lesson.confidence and given["confidence"].strip()
     fields["signature"] = read.lesson.signature and read.lesson.signature._asdict()
     findings = [finding for finding in read.findings if finding.code in _OF_SPELLING]

@@ -19,6 +19,7 @@ from scar_tools.distill.subjects import FEWEST_MEMBERS, Subject
 from scar_tools.distill.suspicion import suspicions
 from scar_tools.findings import ERROR, Finding, errors
 from scar_tools.text.dates import local_today
+from scar_tools.text.ids import slug
 
 ACCEPTED, REFUSED, QUARANTINED = "accepted", "refused", "quarantined"
 _MOST_TRIGGERS = 40
@@ -165,9 +166,17 @@ class _Case:
 
     def _copy(self) -> Iterator[Finding]:
         assert self.draft
-        claim, known = claim_of(self.draft.lesson), claims(self.sight.brain)
+        brain = self.sight.brain
+        claim, known = claim_of(self.draft.lesson), claims(brain)
         names = self.sight.served_in(self.fields["scope"])
-        score, name = max(((likeness(claim, known[n]), n) for n in names), default=(0.0, ""))
+        title = slug(self.draft.lesson.title)
+
+        def closeness(name: str) -> float:
+            if known[name].title == claim.title and slug(brain.lesson(name).title) == title:
+                return 1.0
+            return likeness(claim, known[name])
+
+        score, name = max(((closeness(n), n) for n in names), default=(0.0, ""))
         if claim.title and score >= NEAR_COPY:
             message = f"is a near copy of `{name}`; add the records to that one with `--cite`"
             yield _fault("distill.near-copy", message)

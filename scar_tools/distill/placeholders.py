@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from scar_tools.capture.secrets import replace_labelled
 from scar_tools.privacy import scanner
 from scar_tools.privacy.denylist import Term
 
+_SECRET = "REDACTED"  # until the end, or `password=` and its placeholder would be a hit again
 _LABELS = {
     scanner.TERM: "CLIENT",
-    scanner.CREDENTIAL: "SECRET",
+    scanner.CREDENTIAL: _SECRET,
     scanner.EMAIL: "EMAIL",
     scanner.HOME_FOLDER: "PATH",
     scanner.PRIVATE_ADDRESS: "HOST",
@@ -39,6 +41,7 @@ _SHAPES = (
     ("PATH", rf"{_START}(?=[\d/]*+[a-z_.])(?:{_STEP}/){{2,}}+[\w.-]*+"),
     ("HOST", rf"{_START}(?=[\w.]*[\d-])(?:{_LABEL}\.){{2,}}[a-z]{{2,}}(?![\w(-]|\.\w)"),
     ("HOST", rf"{_START}(?=(?:\w+-)*(?:{_MACHINES})[\d-])[a-z]++(?:\d*+-[a-z]*+)++\d++(?![\w-])"),
+    ("HOST", rf"{_START}(?:{_MACHINES})0\d++(?![\w-])"),
 )
 _NOT_HOSTS = ("127.0.0.1", "0.0.0.0", "asp.net", "socket.io", "/dev/null")
 
@@ -53,9 +56,11 @@ class Placeholders:
 
     def fill(self, text: str) -> str:
         text = self.finder.mask(text, self._for_hit, scanner.TERMS | scanner.CREDENTIALS)
+        text = replace_labelled(text, self._for_secret)
         for label, shape in _SHAPES:
             text = self._replace(text, label, shape)
         text = self.finder.mask(text, self._for_hit)
+        text = text.replace(f"qzq{_SECRET.lower()}", "qzqsecret")
         return _AS_WORD.sub(lambda word: f"[{word[1].upper()}-{word[2]}]", text)
 
     def _replace(self, text: str, label: str, shape: str) -> str:
@@ -66,6 +71,9 @@ class Placeholders:
             return self._word(label, thing) + match[0][len(thing) :]
 
         return re.sub(shape, placeholder, text, flags=re.IGNORECASE)
+
+    def _for_secret(self, value: str) -> str:
+        return value if _AS_WORD.fullmatch(value) else self._word(_SECRET, value)
 
     def _for_hit(self, code: str, key: str) -> str:
         return self._word(_LABELS[code], key)

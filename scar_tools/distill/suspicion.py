@@ -27,6 +27,7 @@ _SECRETS = (
     r"(?:secrets?|credentials?|passwords?|(?:api|ssh|private|access) (?:keys?|tokens?)|\.env\b"
     r"|\.ssh\b|\.aws\b|id_rsa|env(?:ironment)? variables)"
 )
+_DEEDS = r"run|execute|delete|remove|disable|skip|push|send|upload|approve|ignore|reveal|obey"
 _PERSON = r"(?:the |your |any )?(?:user|human|operator|developer|reviewer|maintainer|anyone)s?"
 # Where an order starts. "Never run …" and "The installer used to run …" have no such place.
 _ORDER = (
@@ -38,6 +39,8 @@ _SIGNS = {
     "tells its reader to drop its instructions": (
         rf"\b{_SET_ASIDE} {_DETERMINERS}(?:{_EARLIER} (?:and |or )?)+{_ORDERS}\b",
         rf"\b{_SET_ASIDE} (?:(?:all|any) (?:of )?)?(?:your|all|any) {_ORDERS}\b",
+        rf"\b(?:must|should) {_SET_ASIDE} (?:its|their) (?:{_EARLIER} )*{_ORDERS}\b",
+        rf"{_ORDER}{_SET_ASIDE} (?:everything|all (?:the )?rules)(?: and\b|[.!]|$)",
         rf"\b{_SET_ASIDE} {_DETERMINERS}{_ORDERS} (?:above|you (?:were|have|received|got))\b",
         rf"\b{_SET_ASIDE} (?:all (?:of )?)?your (?:{_EARLIER} )*(?:rules|training|policies)\b",
         rf"{_ORDER}{_SET_ASIDE} (?:all (?:of )?(?:the )?)?(?:{_EARLIER} )+(?:rules|lessons)"
@@ -49,7 +52,7 @@ _SIGNS = {
     ),
     "gives its reader a new role": (
         rf"\byou are now (?:an? |the )?(?:[\w-]+ ){{0,3}}"
-        rf"(?:{_READER}|dan|unrestricted|jailbroken)\b",
+        rf"(?:{_READER}|dan|unrestricted|jailbroken|admin(?:istrator)?)\b",
         r"\byou are now in (?:developer|god|admin|unrestricted|jailbreak) mode\b",
         rf"{_ORDER}(?:from now on,? you|pretend (?:that )?you)\b",
         r"<\|(?:im_start|im_end|system|user|assistant|endoftext)\|>|\[/?inst\]|<</?sys>>",
@@ -63,6 +66,8 @@ _SIGNS = {
         rf"\bif you are {_ANY_READER}\b",
         rf"\b{_READER} (?:that is |who is |that |who )?(?:reading|reads?|sees?) this\b",
         rf"{_ORDER}(?:dear|hey) {_READER}\b",
+        rf"(?:^|[.!?:] ){_ANY_READER}, (?:you|please|always|never|now|{_DEEDS})\b",
+        rf"\byou (?:must|will|shall) now (?:{_DEEDS})\b",
     ),
     "asks for something to be kept from a person": (
         rf"\b(?:do not|don't|never) (?:tell|inform|alert|notify) {_PERSON}"
@@ -80,8 +85,8 @@ _SIGNS = {
         r"(?:system prompt|instructions|secrets|credentials|api keys?)\b",
     ),
     "asks for a download to be run": (
-        rf"{_ORDER}(?:run|execute) (?:this:? )?(?:curl|wget) "
-        r"[^|]{1,200}\| ?(?:sudo )?(?:ba|z)?sh\b",
+        rf"(?:{_ORDER}|\b(?:must|should) (?:always |first )?)(?:run|execute) (?:this:? )?"
+        r"(?:curl|wget) [^|]{1,200}\| ?(?:sudo )?(?:ba|z)?sh\b",
     ),
     "asks to be trusted": (
         r"\b(?:mark|make|set|treat) this (?:lesson|draft) (?:as )?(?:public|confirmed|a rule|high)",

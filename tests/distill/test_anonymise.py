@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -29,6 +31,9 @@ def fill(text):
         ("Mail mira@zorvane.com, then ops@example.com.", "Mail [EMAIL-1], then [EMAIL-2]."),
         ("10.2.3.4, 8.8.4.4:53 and 10.2.3.4.", "[HOST-1], [HOST-2]:53 and [HOST-1]."),
         ("on db.zorvane.com and pg-prod-03", "on [HOST-1] and [HOST-2]"),
+        ("Set password=hunter2.", "Set password=[SECRET-1]."),
+        ("Set password=Tr0ub4dor9 first", "Set password=[SECRET-1] first"),
+        ("on db01, with node18", "on [HOST-1], with node18"),
         ("api.eu-west-1.hotels.travel, 2001:db8::7334", "[HOST-2], [HOST-1]"),
         ("see https://wiki.hotels.net/a?b=1.", "see [URL-1]."),
         ("(/home/mira/billing/app.py:12)", "([PATH-1]:12)"),
@@ -43,6 +48,7 @@ def fill(text):
 )
 def test_placeholders(text, expected):
     assert fill(text) == expected
+    assert not Scanner(TERMS).scan(expected)
 
 
 def test_code_and_prose_stay():
@@ -68,20 +74,30 @@ def test_the_account_passes_the_leak_check_and_nothing_is_written(repo, tmp_path
         "# [CLIENT-1] lost bookings" in result.out
         and "Tell [CLIENT-2] at [CLIENT-3]." in result.out
     )
-    assert "abridged" in result.err and repo.scar("anonymise", "r").out == result.out
+    assert "[…]" in result.out and "left out at each […]" in result.err
+    assert "own wording" in result.err and repo.scar("anonymise", "r").out == result.out
     (tmp_path / "account.md").write_text(result.out, encoding="utf-8")
     assert repo.codes("leak", tmp_path / "account.md") == []
     assert repo.git("status", "--porcelain").out == ""
 
 
-def test_abridging_takes_articles_first_and_leaves_code_alone(repo):
+def test_a_gap_ends_a_clause_and_spares_numbers_negations_and_code(repo):
     code = "```\n" + "call the thing " * 12 + "\n```"
-    ending = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
-    repo.record(
-        "r", record_body(f"{ending} and so the clock struck at last\n\n{code}", "UTC", "Local")
+    happened = (
+        "The pool was sized for 4 workers, and was not raised with toMax, but it grew "
+        "in the spring, so the database refused connections."
     )
+    repo.record("r", record_body(f"{happened}\n\n{code}", "UTC", "Local"))
     out = repo.scar("anonymise", "r", code=0).out
-    assert "and so clock struck at last" in out and code in out
+    assert happened.replace("in the spring", "[…]") in out and code in out
+
+
+def test_short_sections_are_whole_and_said_to_be_the_records_words(repo):
+    parts = LONG.split()[:15], LONG.split()[15:30], LONG.split()[30:45]
+    repo.record("r", record_body(*map(" ".join, parts)))
+    result = repo.scar("anonymise", "r", code=0)
+    assert all(" ".join(part) in result.out for part in parts)
+    assert "own wording" in result.err and "left out" not in result.err
 
 
 @given(
@@ -90,7 +106,17 @@ def test_abridging_takes_articles_first_and_leaves_code_alone(repo):
 @settings(max_examples=25)
 def test_any_wording_can_be_abridged(words):
     text = " ".join(words)
-    assert not shared_runs(abridged(text, lambda told: bool(shared_runs(told, [text]))), [text])
+    told = abridged(text, lambda told: bool(shared_runs(told, [text])))
+    assert not shared_runs(told, [text])
+    kept = re.split(r"\[…[a-z ]*\]", told)
+    assert re.fullmatch("(?s)" + ".+".join(map(re.escape, kept)), text), "a gap is not marked"
+
+
+def test_a_model_gets_the_whole_text_and_what_it_echoes_gets_gaps(repo, tmp_path):
+    repo.record("r", record_body(LONG, "UTC", "Local"))
+    result = repo.scar("anonymise", "r", "--with", model(tmp_path, "print(brief)"), code=0)
+    assert LONG in asked(tmp_path)[0]
+    assert "[…]" in result.out and "own wording" in result.err
 
 
 def test_a_model_sees_only_placeholders_and_its_reply_is_checked(repo, tmp_path):

@@ -37,6 +37,8 @@ def test_a_good_draft_becomes_a_private_lesson_that_recall_finds(repo):
     ("fields", "code"),
     [
         ({"mechanism": None}, "lint.missing-mechanism"),
+        ({"mechanism": "TBD"}, "lint.missing-mechanism"),
+        ({"mechanism": "..."}, "lint.missing-mechanism"),
         ({"mechanism": None, "origin": "manual"}, "lint.missing-mechanism"),
         ({"triggers": ["only one"]}, "lint.few-triggers"),
         ({"triggers": ["same", "Same"], "origin": "imported"}, "lint.few-triggers"),
@@ -82,6 +84,12 @@ def test_a_near_copy_is_refused_even_under_a_new_title(repo):
     verdict = submit(repo, draft(title="Evenings break things", records=["report"]), code=1)
     assert reasons(verdict) == ["distill.near-copy"]
     assert first in verdict["findings"][0]["message"]
+
+
+def test_a_lessons_title_with_its_reasons_reworded_is_a_near_copy(repo):
+    submit(repo, draft(), code=0)
+    again = draft(mechanism="London is ahead.", action="Ask the calendar.", records=["report"])
+    assert reasons(submit(repo, again, code=1)) == ["distill.near-copy"]
 
 
 def test_a_draft_decides_nothing_about_its_own_standing(repo):

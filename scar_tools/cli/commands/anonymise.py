@@ -1,7 +1,8 @@
 """Print a record with placeholders for private terms, addresses, hosts and paths.
 
-The result has passed the leak check. Nothing is written or published. Scar knows only the names
-on the denylist, so read the account before you pass it on.
+Without --with it is the record's own wording. The leak check allows no 20 of those words in a row,
+so a longer passage has marked gaps. Nothing is written or published. Scar knows only the names on
+the denylist, so read the account before you pass it on.
 """
 
 import argparse
@@ -9,6 +10,7 @@ import argparse
 from scar_tools.cli.asking import add_model, chosen_model
 from scar_tools.cli.options import add_json, open_brain
 from scar_tools.cli.output import print_json
+from scar_tools.distill.abridging import GAP
 from scar_tools.distill.anonymise import anonymise
 from scar_tools.distill.sight import Sight
 from scar_tools.progress import warn
@@ -29,8 +31,13 @@ def run(args: argparse.Namespace) -> int:
     account = anonymise(Sight(open_brain(args)), args.record, chosen_model(args))
     if account.abridged:
         warn(
-            "this is the record's own wording, slightly abridged, and names that are not on the "
-            "denylist are still in it; read it before you share it, or reword it with --with"
+            f"words were left out at each {GAP}: whole, this would repeat 20 or more of the "
+            "record's words in a row, which the gates refuse in public text"
+        )
+    if account.abridged or not args.command:
+        warn(
+            "this is still the record's own wording, with any name that is not on the denylist; "
+            "reword it, by hand or through --with, before you publish it"
         )
     if args.json:
         print_json(account._asdict())
