@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.harness import SCAR, Bench, Row, Timing, drop_cache, main, measure
+from scar_tools.brain.layout import LOCAL_INBOX
 
 
 def rows(bench: Bench) -> Iterator[Row]:
@@ -31,8 +32,8 @@ def _fresh(root: Path, *argv: str, runs: int = 3) -> Timing:
 
     def empty() -> None:
         drop_cache(root)
-        for layer in ("lessons", "records", "inbox"):
-            shutil.rmtree(root / "brain" / layer, ignore_errors=True)
+        for folder in ("brain/lessons", "brain/records", LOCAL_INBOX):
+            shutil.rmtree(root / folder, ignore_errors=True)
 
     return measure([SCAR, *argv], root, runs=runs, before=empty)
 

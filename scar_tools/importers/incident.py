@@ -1,6 +1,8 @@
 """Splitting a text into the incident that it reports and the claim that it makes."""
 
-from scar_tools.brain.model import Lesson, Record
+import re
+
+from scar_tools.brain.model import RECORD_TRIGGERS, Lesson, Record
 from scar_tools.brain.records import record_body
 from scar_tools.importers.entry import unique
 from scar_tools.importers.header import commas
@@ -17,7 +19,7 @@ def record_of(title: str, date: str, parts: Parts, *, skip_lines: int = 0) -> Re
     happened = parts.outermost(*_HAPPENED)
     cause = parts.outermost("cause")
     fix = parts.outermost("fix") or parts.outermost("rule", "follow-up", "prevention")
-    rest = _without(parts.outline, [*happened, *cause, *fix], skip_lines)
+    rest = without(parts.outline, [*happened, *cause, *fix], skip_lines)
     return record_from(
         title,
         date,
@@ -34,6 +36,11 @@ def record_from(
     """A section that the source lacks stays empty, and until it is filled this is no evidence."""
     body = record_body(happened, cause, fix) + (f"\n\n## Other notes\n\n{rest}" if rest else "")
     return Record(title, "", title, date, happened=happened, cause=cause, fix=fix, body=body)
+
+
+def trigger_in(text: str) -> str:
+    """The kind of trigger that words such as `User correction` name, if Scar has it."""
+    return next((word for word in re.split(r"[\W_]+", text.lower()) if word in RECORD_TRIGGERS), "")
 
 
 def lesson_of(title: str, date: str, parts: Parts, body: str) -> Lesson:
@@ -61,7 +68,7 @@ def joined(parts: list[Part]) -> str:
     return "\n\n".join(f"### {part.label}\n\n{part.content.nested(3)}" for part in parts)
 
 
-def _without(outline: Outline, parts: list[Part], skip_lines: int) -> str:
+def without(outline: Outline, parts: list[Part], skip_lines: int = 0) -> str:
     taken = {number for part in parts for number in range(part.start, part.end)}
     lines = [line for n, line in enumerate(outline.lines) if n >= skip_lines and n not in taken]
     return Outline("\n".join(lines)).nested(2)

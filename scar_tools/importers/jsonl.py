@@ -36,7 +36,7 @@ def read(text: str, path: str) -> list[Found]:
 def _entry(row: Row) -> Found:
     """Evidence does not travel, so a rule arrives as a lesson and has to be promoted again."""
     key = words(row.get("id"))
-    if words(row.get("scar", VERSION)) != str(VERSION):
+    if row.get("scar", VERSION) not in (VERSION, str(VERSION)):
         return Skip(key, "written by a newer Scar; upgrade to read it")
     if not words(row.get("title")):
         return Skip(key, "no title")

@@ -7,7 +7,7 @@ from scar_tools.brain.model import Lesson
 from scar_tools.importers import header as headers
 from scar_tools.importers import lessons_md
 from scar_tools.importers.entry import Entry, Found, Skip, unique, with_note
-from scar_tools.importers.incident import ADVICE, joined, lesson_of, record_of
+from scar_tools.importers.incident import ADVICE, joined, lesson_of, record_of, trigger_in
 from scar_tools.importers.outline import Outline
 from scar_tools.importers.parts import Parts
 from scar_tools.importers.prose import gist, is_placeholder, plain, stem, title_from, unslug
@@ -18,6 +18,7 @@ _ID = r"(ERR|LRN|FEAT|OBS)[-_](?:\d|YYYY)[\w-]*"
 _HEADING = re.compile(rf" {{0,3}}(#{{1,4}}) +\**\[?({_ID})\]?\**[ :：—–-]*(.*)", re.IGNORECASE)
 _FIELD = re.compile(r"^[- ]*\*\*(logged|r/c/d|date)", re.IGNORECASE | re.MULTILINE)
 _STARTER = re.compile(r"(ERR|LRN|FEAT)-(YYYY|XXX)|\*\*(Categories|Statuses)\*\*")
+_COUNTER = re.compile(r"[\W_]*(r/c/d|[rcd](_count)?|id|date|created)[*_ ]*[:=]", re.IGNORECASE)
 _OBSERVATION = re.compile(r"OBS[-_]\d", re.IGNORECASE)
 
 
@@ -108,7 +109,8 @@ def _filled(key: str, name: str, parts: Parts, *, incident: bool) -> Found:
         category = [name] if name and " " not in name else []
         return Entry(key, lesson._replace(tags=unique([*lesson.tags, *category])))
     record = record_of(title, date, parts)
-    record = record._replace(body=with_note(record.body, note))
+    trigger = trigger_in(parts.value("type"))
+    record = record._replace(trigger=trigger, body=with_note(record.body, note))
     # A resolution says what was done that once; a suggestion says what to do next time.
     advice = [
         part
@@ -137,7 +139,8 @@ def _observation(text: str, key: str) -> Found:
     name = headers.first(header, "title", "summary") or plain(outline.title)
     name = re.sub(rf"^\W*(observation\W*)?({_ID})?\W*", "", name, flags=re.IGNORECASE)
     parts = Parts(outline, titled=True)
-    title = name or title_from(parts.gist("summary", "problem") or gist(outline))
+    prose = Outline("\n".join(line for line in outline.lines if not _COUNTER.match(line)))
+    title = name or title_from(parts.gist("summary", "problem") or gist(prose))
     title = title or title_from(headers.first(header, "description", "pattern"))
     if not title:
         return Skip("", "no text")

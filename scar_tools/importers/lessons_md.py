@@ -13,6 +13,7 @@ from scar_tools.importers.prose import (
     GIST_LENGTH,
     TITLE_LENGTH,
     gist,
+    instructs,
     is_placeholder,
     plain,
     shorten,
@@ -35,14 +36,17 @@ _ABOUT_THE_FILE = re.compile(
     r"\W*((entry |lesson |append )?(format|template)s?( for .*)?"
     r"|how to (use|add)( this \w+| an? \w+"
     r"| lessons| entries)?|usage"
-    r"|instructions|(table of )?contents|index|toc|vorlage|plantilla"
+    r"|instructions|(table of )?contents|(lessons? )?index|toc|vorlage|plantilla|contributing"
+    r"|change ?log|(version|revision|document) history"
     r"|(条目|记录)?格式|模板|目录|目錄|目次|テンプレート|フォーマット|목차)\W*",
     re.IGNORECASE,
 )
+_PREFACE = re.compile(r"\W*(purpose|about( this \w+)?|overview|introduction)\W*", re.IGNORECASE)
 _BLANK = re.compile(r"YYYY-?MM-?DD|\[date\]", re.IGNORECASE)
 _NUMBER = re.compile(
     r"^(?:(?:lesson|rule|learning|l)[ -]?#?\d+\s*[:.)—–-]?|#?\d{1,3}[.):])\s+", re.I
 )
+_OWN_ID = re.compile(r"[A-Z]{1,5}-\d+\W")
 _CLAIM = (*ADVICE, "reason", "when")
 
 
@@ -63,11 +67,18 @@ def read(text: str, path: str) -> list[Found]:
         date = date_in(headers.first(header, "date", "created"), stem(path))
         whole = Outline(with_note(outline.text, header))
         return [entry_of(Piece(name, whole), date)]
-    if [block.kind for block in outline.blocks if block.kind != "rule"] == ["paragraph"]:
-        text = outline.text
-        if lead.text == "" and "\n" not in text and not date_in(text) and not label_of(text):
-            return [Skip("", "only a title and its introduction")]
+    if lead.text == "" and _is_introduction(outline):
+        return [Skip("", "only a title and its introduction")]
     return list(walk("", outline, date_in(stem(path))))
+
+
+def _is_introduction(outline: Outline) -> bool:
+    """One line that is not dated, labelled or worded as advice."""
+    kinds = [block.kind for block in outline.blocks if block.kind != "rule"]
+    text = outline.text
+    if kinds not in (["paragraph"], ["quote"]) or "\n" in text:
+        return False
+    return not (date_in(text) or label_of(text) or instructs(text))
 
 
 def _is_one_of_many(name: str, outline: Outline, path: str) -> bool:
@@ -85,11 +96,16 @@ def walk(heading: str, content: Outline, date: str = "", group: str = "") -> Ite
     if _ABOUT_THE_FILE.fullmatch(heading) or _BLANK.match(heading.lstrip("[(")):
         yield Skip(heading, "a template or an index")
         return
+    if _PREFACE.fullmatch(heading) and not content.headings and not _states_advice(content):
+        yield Skip(heading, "the file's introduction")
+        return
     date = date_in(heading) or date
     lead, sections = content.split()
     # Advice followed by one sub-heading is an entry with an example, not a group.
     alone = not sections or (len(sections) == 1 and _states_advice(lead))
-    if heading and (_has_fields(content) or (alone and is_one_entry(heading, lead))):
+    # Whatever has an id and a date of its own is one entry, however its parts are named.
+    filed = _OWN_ID.match(heading) and any(Parts(lead).having("date"))
+    if heading and (filed or _has_fields(content) or (alone and is_one_entry(heading, lead))):
         yield entry_of(Piece(heading, content), date, group)
         return
     group = without_date(heading) or group
@@ -105,7 +121,7 @@ def walk(heading: str, content: Outline, date: str = "", group: str = "") -> Ite
 
 def entry_of(piece: Piece, date: str, group: str = "") -> Found:
     parts = Parts(piece.content)
-    prose = parts.gist("summary", *ADVICE, "problem") or gist(piece.content)
+    prose = parts.gist("summary", *ADVICE, "problem", "symptom") or gist(piece.content)
     named = _NUMBER.sub("", without_date(piece.name))
     title = shorten(named, TITLE_LENGTH) or title_from(without_date(prose))
     text = piece.content.text

@@ -37,15 +37,15 @@ def _entry(row: Row, domain: str) -> Found:
     # A name is often a slug, which reads worse than the description's first sentence.
     title = plain(words(row.get("title"))) or plain(name if " " in name else "")
     title = title or title_from(text or resolution) or unslug(name)
-    key = words(row.get("id")) or title
+    key, kind = words(row.get("id")) or title, words(row.get("type")).lower()
     tags = unique([*(tag for item in items(row.get("tags")) for tag in commas(item)), domain])
     if not title:
         return Skip(key, "no text")
-    if _NOISE.match(text) or ("watchdog" in tags and not resolution):
+    from_watchdog = "watchdog" in tags or "process terminated" in text.lower()
+    if _NOISE.match(text) or (from_watchdog and kind == "failure" and not resolution):
         return Skip(key, "noise logged by a watchdog or an orchestrator")
     date = date_in(words(row.get("recorded_at")))
     note = {field: items(row[field]) for field in sorted(row) if field not in _MAPPED}
-    kind = words(row.get("type")).lower()
     body = "\n\n".join(Outline(part).nested(2) for part in (text, resolution) if part)
     lesson = Lesson(
         id=name or title,

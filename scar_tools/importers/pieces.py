@@ -2,24 +2,27 @@
 
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from scar_tools.importers.outline import Block, Outline
 from scar_tools.importers.parts import label_of
 from scar_tools.importers.prose import is_placeholder, plain, title_from
-from scar_tools.importers.vocabulary import is_field_name, role_of
+from scar_tools.importers.vocabulary import is_field_name, normal, role_of
 from scar_tools.importers.when import date_in, without_date
 
 _MARKER = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
 _BOLD_LEAD = re.compile(r"\*\*([^*]{8,200})\*\*")
 _LINK_ONLY = re.compile(r"\[[^\]]*\]\([^)]*\)\W*")
 _TITLE_COLUMN = re.compile(r"title|name|topic|titel|标题|標題|タイトル", re.IGNORECASE)
+_SIDE_FIELDS = {"pattern", "evidence", "example", "source", "status", "severity", "scope", "files"}
 _COLLECTION = re.compile(
     r"\b(lessons|learnings|rules|entries|notes|gotchas|session)\b|教训|教訓", re.I
 )
 _ABOUT_THE_FILE = re.compile(
     r"this (file|document|log|list)|^\W*((\w+ )?format|categories|last updated|updated?)\b"
+    r"|^\W*(date added|document type|maintainer|version)\W*:"
     r"|\b(add|append|record|log|review|read)\w* .{0,30}"
     r"\b(entr(y|ies)|lessons?|here|session start)\b"
     r"|\bno \w+( \w+)? yet|YYYY"
@@ -36,7 +39,7 @@ class Piece(NamedTuple):
 def is_one_entry(heading: str, content: Outline) -> bool:
     """Whether a section is an entry, rather than a topic or a day with entries under it."""
     blocks = _spoken(content)
-    roles = [role for role in map(_role, blocks) if role not in ("", "date", "tags")]
+    roles = [role for role in _fields(blocks) if role not in ("", "date", "tags")]
     if roles:
         return roles.count(roles[0]) == 1 or len(set(roles)) == 1 < len(blocks) - len(roles)
     name = without_date(heading)
@@ -67,7 +70,7 @@ def pieces(content: Outline, *, introduces: bool) -> Iterator[Piece]:
         if head.kind == "row":
             columns = head.texts if head.level else columns
             yield from [] if head.level else _row(columns, head.texts)
-        elif _role(head) not in ("", "date", "tags") and not text.rstrip().endswith(":"):
+        elif _opens_with_field(run) and not text.rstrip().endswith(":"):
             yield Piece("", Outline(text if len(run) > 1 else _unlisted(text)))
         elif head.kind == "item":
             if not instructions and not _LINK_ONLY.fullmatch(head.text):
@@ -77,6 +80,12 @@ def pieces(content: Outline, *, introduces: bool) -> Iterator[Piece]:
             instructions = (about or instructions) and head.text.endswith(":")
             if not about:
                 yield from _paragraph(text, run, plain_too=not introduces and not listed)
+
+
+def _opens_with_field(run: list[Block]) -> bool:
+    """Whether its first block is one labelled part among others, and not a title."""
+    fields = _fields(run)
+    return bool(fields[0]) and bool(set(fields) - {"", "date", "tags"})
 
 
 def _spoken(content: Outline) -> list[Block]:
@@ -92,12 +101,25 @@ def _role(block: Block) -> str:
     return role_of(found[0]) if found and len(found[0].split()) <= 3 else ""
 
 
+def _fields(blocks: list[Block]) -> list[str]:
+    """Each block's role. Beside labels that have one, a label that recurs is a field as well."""
+    roles = list(map(_role, blocks))
+    if not set(roles) - {"", "date", "tags"}:
+        return roles
+    labels = [
+        normal(found[0]) if (found := label_of(block.text.partition("\n")[0])) else ""
+        for block in blocks
+    ]
+    fields = _SIDE_FIELDS | {label for label, count in Counter(labels).items() if count > 1}
+    return [r or (label if label in fields else "") for r, label in zip(roles, labels, strict=True)]
+
+
 def _runs(blocks: list[Block]) -> Iterator[list[Block]]:
     """Blocks that belong together: code with what precedes it, and labels until one comes again."""
     run: list[Block] = []
     roles: set[str] = set()
-    for block in blocks:
-        role = _role(block) if block.kind != "row" else ""
+    for block, field in zip(blocks, _fields(blocks), strict=True):
+        role = field if block.kind != "row" else ""
         titled = len(run) == 1 and _BOLD_LEAD.match(run[0].text) and run[0].kind == "paragraph"
         continues = role not in roles and (roles or titled) if role else False
         listing = roles and not role and block.kind == "item" and run[0].kind != "item"

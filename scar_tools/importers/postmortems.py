@@ -6,11 +6,11 @@ from collections import Counter
 from scar_tools.importers import header as headers
 from scar_tools.importers.entry import Entry, Found, Skip, unique, with_note
 from scar_tools.importers.header import Header, first, listed
-from scar_tools.importers.incident import joined, lesson_of, record_of
+from scar_tools.importers.incident import joined, lesson_of, record_of, without
 from scar_tools.importers.outline import Outline
 from scar_tools.importers.parts import Parts
 from scar_tools.importers.prose import gist, is_placeholder, plain, stem, title_from, unslug
-from scar_tools.importers.vocabulary import role_of
+from scar_tools.importers.vocabulary import normal, role_of
 from scar_tools.importers.when import date_in
 
 NAMES = (
@@ -22,6 +22,8 @@ _PREFIX = re.compile(rf"(?:incident )?(?:{NAMES}) ?[:：—–-] ?(?=\S)", re.IG
 _GUIDE = re.compile(r"\b(guide(lines?)?|process|policy|playbook|runbook|how to)\b", re.IGNORECASE)
 _HEADING = re.compile(r"^#{1,4} +(.{1,80})|^(\w.{0,60})\n(?:---|===)", re.MULTILINE)
 _BOLD = re.compile(r"^\*\*([^*\n]{1,80})", re.MULTILINE)
+_OWN_KEYS = {"summary", "incident", "incident_id", "severity", "start_time", "impact", "root_cause"}
+_PRAISE = re.compile(r"(what|things that) (went (well|right)|worked)|(where )?we (got|were) lucky")
 _BLANK = re.compile(r"(?i)\b(yyyy|20xx)-mm-dd|\[(date|name|title|owner|item)[^\]\n]{0,30}\](?!\()")
 
 
@@ -29,7 +31,8 @@ def detect(text: str, path: str) -> bool:
     """The sections of a postmortem; fewer will do where it also calls itself one."""
     headings = [marked or underlined for marked, underlined in _HEADING.findall(text)]
     roles = set(map(role_of, headings))
-    title = first(headers.split(text)[0], "title") or "".join(headings[:1])
+    header = headers.split(text)[0]
+    title = first(header, "title") or "".join(headings[:1])
     if {"timeline", "cause"} <= roles and roles & {"lesson", "follow-up", "fix", "prevention"}:
         return True
     if _GUIDE.search(f"{title} {stem(path)}") and not date_in(path, title):
@@ -37,12 +40,14 @@ def detect(text: str, path: str) -> bool:
     if not _NAMED.search(f"{'/'.join(path.split('/')[-3:])} {title}"):
         return False
     roles |= set(map(role_of, _BOLD.findall(text)))
-    return bool(roles & {"timeline", "cause"} or date_in(stem(path), title))
+    return bool(
+        roles & {"timeline", "cause"} or header.keys() & _OWN_KEYS or date_in(stem(path), title)
+    )
 
 
 def read(text: str, path: str) -> list[Found]:
     header, body = headers.split(text)
-    outline = Outline(body)
+    outline = Outline(_with_stated_parts(body, header))
     parts = Parts(outline, titled=True)
     title = _title(first(header, "title") or plain(outline.title), outline, stem(path))
     date = _date(header, parts, f"{stem(path)} {title}")
@@ -50,7 +55,8 @@ def read(text: str, path: str) -> list[Found]:
         return [Skip("", "no text")]
     if not date and (_BLANK.search(text) or is_placeholder(title)):
         return [Skip("", "a template")]
-    if not date and (_GUIDE.search(title) or not (header or any(part.role for part in parts.all))):
+    described = header.keys() & _OWN_KEYS or any(part.role for part in parts.all)
+    if not date and (_GUIDE.search(title) or not described):
         return [Skip("", "not the report of an incident")]
     opens_with_title = outline.title and outline.blocks[0].kind == "heading"
     record = record_of(
@@ -61,12 +67,30 @@ def read(text: str, path: str) -> list[Found]:
         body=with_note(record.body, {key: header[key] for key in header if key != "title"}),
     )
     learned = parts.outermost("lesson") or parts.outermost("prevention", "rule")
-    action = next(filter(None, (gist(part.content) for part in learned)), "")
+    action = next(filter(None, (gist(_less_praise(part.content)) for part in learned)), "")
     if not action:
         return [Entry("", record=record)]
     lesson = lesson_of(title, date, parts, joined(learned))
     lesson = lesson._replace(action=action, tags=unique([*listed(header, "tags"), *lesson.tags]))
     return [Entry("", lesson, record)]
+
+
+def _with_stated_parts(body: str, header: Header) -> str:
+    """Some teams give the cause and the resolution in the frontmatter alone."""
+    stated = {key: first(header, key) for key in header if role_of(key) in ("cause", "fix")}
+    told = {part.role for part in Parts(Outline(body)).all} if stated else set()
+    sections = (
+        f"\n\n## {unslug(key)}\n\n{text}"
+        for key, text in stated.items()
+        if " " in text and role_of(key) not in told
+    )
+    return body + "".join(sections)
+
+
+def _less_praise(learned: Outline) -> Outline:
+    """What went well, and luck, are listed among the lessons but advise nothing."""
+    praise = [part for part in Parts(learned).all if _PRAISE.match(normal(part.label))]
+    return Outline(without(learned, praise)) if praise else learned
 
 
 def _title(stated: str, outline: Outline, name: str) -> str:

@@ -16,8 +16,14 @@ _SENTENCE_END = re.compile(
 _CODE_OR_MARK = re.compile(r"(`[^`]*`)|(?<!/)\*\*(?!/)|!?\[([^\[\]]+)\]\([^()\s]*\)")
 _POINTER = re.compile(r"(?:Files?|Location|Path|PR|Commit): .{0,120}")
 _PLACEHOLDER = re.compile(
-    r"[\W_]*(n/?a|none( yet)?|tb[dc]|todo|unknown|x{3,}"
+    r"[\W_]*(n/?a|none|(none|nothing)( here)? yet([ ,;:]*[—–(-].*)?"
+    r"|tb[dc]|todo|pending|unknown|x{3,}"
     r"|\[[^\]]*\]|<[^>]*>|\{[^}]*\}+|无|無|暂无|なし)?[\W_]*",
+    re.IGNORECASE,
+)
+_INSTRUCTS = re.compile(
+    r"(do not|don't|never|always|use|keep|prefer|instead|when|before|if you|any)\b"
+    r"|.{0,40}\b(future \w+|must (do|not|never))\b|(the )?(fix|rule)\b",
     re.IGNORECASE,
 )
 
@@ -32,6 +38,10 @@ def is_placeholder(text: str) -> bool:
     """Whether `text` says nothing: `-`, `TBD`, `N/A`, `[describe the problem]`."""
     text = text.strip()
     return len(text) < 200 and _PLACEHOLDER.fullmatch(text) is not None
+
+
+def instructs(sentence: str) -> bool:
+    return _INSTRUCTS.match(sentence) is not None
 
 
 def sentences(text: str) -> list[str]:

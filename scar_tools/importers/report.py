@@ -35,6 +35,8 @@ class Setting(NamedTuple):
 
 @dataclass
 class Report:
+    """`created`, `unchanged` and `skipped` account for every input; the rest say more of some."""
+
     created: list[Imported] = field(default_factory=list)
     updated: list[Imported] = field(default_factory=list)
     unchanged: list[Imported] = field(default_factory=list)
@@ -42,3 +44,9 @@ class Report:
     kept_private: list[Remark] = field(default_factory=list)
     warnings: list[Remark] = field(default_factory=list)
     settings: list[Setting] = field(default_factory=list)
+
+    @property
+    def new(self) -> list[Imported]:
+        """What was written for the first time."""
+        again = set(self.updated)
+        return [row for row in self.created if row not in again]

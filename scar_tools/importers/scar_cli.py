@@ -8,16 +8,19 @@ from scar_tools.importers.header import Header, first, scalar
 from scar_tools.importers.incident import lesson_of
 from scar_tools.importers.outline import Outline
 from scar_tools.importers.parts import Parts
-from scar_tools.importers.prose import GIST_LENGTH, plain, sentences, shorten, stem, unslug
+from scar_tools.importers.prose import (
+    GIST_LENGTH,
+    instructs,
+    plain,
+    sentences,
+    shorten,
+    stem,
+    unslug,
+)
 from scar_tools.importers.when import date_in
 from scar_tools.signatures.model import Signature
 
 _TYPES = ("landmine", "deadend", "fence")
-_ADVICE = re.compile(
-    r"(do not|don't|never|always|use|keep|prefer|instead|when|before|if you|any)\b"
-    r"|.{0,40}\b(future \w+|must (do|not|never))\b|(the )?(fix|rule)\b",
-    re.IGNORECASE,
-)
 
 
 def detect(text: str, path: str) -> bool:
@@ -66,11 +69,8 @@ def _advice(outline: Outline) -> str:
     paragraphs = [
         sentences(plain(b.text)) for b in outline.blocks if b.kind in ("paragraph", "item")
     ]
-    openers = [said for said in paragraphs[1:] if said and _ADVICE.match(said[0])]
+    openers = [said for said in paragraphs[1:] if said and instructs(said[0])]
     within = (
-        said[n:]
-        for said in reversed(paragraphs)
-        for n in range(len(said))
-        if _ADVICE.match(said[n])
+        said[n:] for said in reversed(paragraphs) for n in range(len(said)) if instructs(said[n])
     )
     return shorten(" ".join(openers[-1] if openers else next(within, [])), GIST_LENGTH)

@@ -2,10 +2,10 @@
 
 import re
 
-from scar_tools.brain.model import CATEGORIES, RECORD_TRIGGERS, Lesson
+from scar_tools.brain.model import CATEGORIES, Lesson
 from scar_tools.importers.entry import Entry, Found, Skip, unique, with_note
 from scar_tools.importers.header import commas
-from scar_tools.importers.incident import joined, lesson_of, record_of
+from scar_tools.importers.incident import joined, lesson_of, record_of, trigger_in
 from scar_tools.importers.outline import Outline
 from scar_tools.importers.parts import Parts
 from scar_tools.importers.prose import gist, is_placeholder, phrases, plain, stem, unslug
@@ -46,14 +46,11 @@ def read(text: str, path: str) -> list[Found]:
 
 def _scar(name: str, parts: Parts, path: str) -> Entry:
     title, date = unslug(name), date_in(parts.value("date"), stem(path))
-    trigger = re.split(r"[\W_]+", parts.value("trigger").lower())
-    record = record_of(title, date, parts)._replace(
-        trigger=next((word for word in trigger if word in RECORD_TRIGGERS), "")
-    )
+    record = record_of(title, date, parts)._replace(trigger=trigger_in(parts.value("trigger")))
     conditions = parts.named("trigger conditions")
     listed = Parts(conditions)
     tools, task_types, keywords = (
-        unique(commas(listed.value(*names)))
+        _items(listed.named(*names))
         for names in (["tools"], ["task type", "task types"], ["keywords"])
     )
     category = re.sub(r"[\W_]+", "-", parts.value("cognitive category", "category").lower())
@@ -83,11 +80,15 @@ def _strength(name: str, parts: Parts) -> Lesson:
     )
 
 
+def _items(listing: Outline) -> tuple[str, ...]:
+    """`[a, b]`, or a line for each."""
+    return unique(item for line in listing.lines for item in commas(plain(line.lstrip("-* "))))
+
+
 def _names(listing: Outline) -> tuple[str, ...]:
     """Scars named by slug or by file name, with or without a remark after each."""
-    items = (item for line in listing.lines for item in commas(plain(line.lstrip("-* "))))
     names = (
         re.sub(r"^\W*(\d{4}-\d\d-\d\d-)?|(\.md)?([\]`:]| [-—–(]).*|\.md$", "", item)
-        for item in items
+        for item in _items(listing)
     )
     return unique(name for name in names if not is_placeholder(name))

@@ -48,22 +48,26 @@ class Store:
     def put(self, item: Item) -> None:
         """A refusal costs only its own item."""
         try:
-            outcome = self._update(item) if item.earlier else self._create(item)
+            written = self._update(item) if item.earlier else self._create(item)
         except Refusal as refusal:
             reason = _reason(refusal.findings) if isinstance(refusal, Rejected) else str(refusal)
             self.report.skipped.append(Skipped(item.source, reason, item.entry))
             if not item.earlier:
                 self._failed.add(item)
-        else:
-            outcome.append(Imported(item.id, item.layer, item.source, item.entry))
+            return
+        row = Imported(item.id, item.layer, item.source, item.entry)
+        (self.report.created if written else self.report.unchanged).append(row)
+        if written and item.earlier:
+            self.report.updated.append(row)
 
-    def _create(self, item: Item) -> list[Imported]:
+    def _create(self, item: Item) -> bool:
         self._refuse_public_record(item)
         add = self.writer.add_lesson if item.layer == "lesson" else self.writer.add_record
         self._write(item, lambda fields: add(fields, item.model.body, item.id))
-        return self.report.created
+        return True
 
-    def _update(self, item: Item) -> list[Imported]:
+    def _update(self, item: Item) -> bool:
+        """Whether the earlier import had to be written again."""
         assert item.earlier is not None
         path, stamp, edited = item.earlier
         changed = stamp.content != item.stamp.content
@@ -72,7 +76,7 @@ class Store:
                 f"changed, but {path} has been edited too; merge them by hand, or delete it"
             )
         if edited:
-            return self.report.unchanged
+            return False
         read = self.brain.reader.lesson if item.layer == "lesson" else self.brain.reader.record
         old = read(path)[0]
         if old is None:
@@ -81,16 +85,15 @@ class Store:
         publishing = self.public and item.layer == "lesson" and not was_public
         moved = stamp.file != item.stamp.file and self.has_moved(old.source, stamp.file)
         if not (changed or moved or publishing):
-            return self.report.unchanged
+            return False
         if was_public and not self.public:
             raise Refusal(f"changed, but {path} is public; pass --public to publish the new text")
         self._refuse_public_record(item)
         if not (changed or moved):
             item.stamp = stamp
-            written = self._write(item, lambda f: self._publish(path, f))
-            return self.report.updated if written.id else self.report.unchanged
+            return bool(self._write(item, lambda f: self._publish(path, f)).id)
         self._write(item, lambda f: self.writer.edit(path, _changes(f, old), body=item.model.body))
-        return self.report.updated
+        return True
 
     def _publish(self, path: str, fields: Fields) -> Written:
         if fields["visibility"] == "private":

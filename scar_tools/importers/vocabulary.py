@@ -17,10 +17,13 @@ _WORDS = {
     "|auslöser|触发|觸發|适用场景|適用",
     "symptom": "symptom\\w*|symptômes?|síntomas?|症状|症狀|现象|現象|증상|симптом\\w*",
     "cause": "root causes?|causes?|why it (happened|failed|broke)|why did (it|this) happen|why$"
-    "|contributing (factors|causes)|(five|5) whys|rca|diagnosis|ursachen?|grundursache|causas?"
-    "|根本原因|根因|原因|寄与要因|直接原因|원인|근본 원인|причин\\w*",
-    "reason": "why (this|it) (works|matters)|rationale|reason|insight|erkenntnis|discovery",
+    "|what caused|contributing (factors|causes)|(five|5) whys|rca|diagnosis"
+    "|ursachen?|grundursache|causas?|根本原因|根因|原因"
+    "|寄与要因|直接原因|원인|근본 원인|причин\\w*",
+    "reason": "why (this|it) (works|matters)|rationale|reason|(key )?insights?"
+    "|erkenntnis|discovery",
     "rule": "rules?|guidance|(suggested|recommended) actions?|recommendations?|action$|decision"
+    "|what (we['’]ll|we will|we would|to) do differently"
     "|key decisions?|what to do|do instead|instead|how to apply|(universal )?behaviou?ral change"
     "|correct (approach|pattern|behaviou?r)|regeln?|règles?|reglas?|regras?"
     "|规则|規則|正确做法|正確做法|ルール|규칙|правило",
@@ -30,6 +33,7 @@ _WORDS = {
     "prevention": "prevent\\w*|how to (avoid|prevent)|vermeidung|prévention|prevención"
     "|预防|預防|予防|예방",
     "fix": "(suggested |working |actual )?(fix|fixes|solutions?)|resolution|remediation"
+    "|how (we|it was) (fixed|resolved)"
     "|mitigations?|recovery|workaround|correction|actions? taken|lösung|korrektur|behebung"
     "|solución|solução|résolution|解决|解決|解法|修复|修復|修正|対策|対応$|緩和策|復旧(?![日時])|해결|조치|решение",
     "problem": "problems?|problème|problema|what (happened|went wrong)|issue$|mistakes?|errors?$"

@@ -156,3 +156,61 @@ def test_jsonl_round_trips_without_the_unpublished_keys():
     assert json.loads(line)["layer"] == "rule"
     assert jsonl.read(line, "a.jsonl")[0].lesson == Lesson("one", "", origin="imported", **shared)
     assert "newer" in jsonl.read('{"scar": 2, "id": "a", "title": "b"}', "a.jsonl")[0].reason
+
+
+def test_what_went_well_is_not_a_postmortems_advice():
+    text = (
+        "# Outage 2026-01-02\n\n## Lessons learned\n\n### What went well\n\n- Paging worked.\n\n"
+        "### What went wrong\n\n- Nobody had practised.\n\n### Where we got lucky\n\n- A holiday.\n"
+    )
+    (entry,) = postmortems.read(text, "a.md")
+    assert entry.lesson.action == "Nobody had practised." and "Paging" in entry.record.body
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\nroot_cause: One TTL.\nresolution: Added jitter.\n---\nIt fell over.\n",
+        "## What happened?\nIt fell over.\n## What caused it?\nOne TTL.\n"
+        "## How we fixed it\nAdded jitter.\n",
+    ],
+)
+def test_a_postmortems_parts_under_other_names(text):
+    assert postmortems.detect(text, "postmortems/cache.md")
+    record = postmortems.read(text, "cache.md")[0].record
+    assert record.happened == "It fell over."
+    assert (record.cause, record.fix) == ("One TTL.", "Added jitter.")
+
+
+def test_a_sites_own_page_is_no_postmortem():
+    (found,) = postmortems.read("---\nlayout: page\n---\nWe write things up.\n", "about.md")
+    assert found == Skip("", "not the report of an incident")
+
+
+def test_a_scars_conditions_may_be_nested_lists():
+    text = (
+        "# Scar: a\n## Trigger Conditions\n- tools:\n  - git\n  - make\n- keywords:\n  - x\n  - y\n"
+    )
+    (entry,) = scar_registry.read(text, "a.md")
+    assert (entry.lesson.tools, entry.lesson.triggers) == (("git", "make"), ("x", "y"))
+
+
+def test_failure_memorys_fields_are_neither_a_title_nor_a_fix():
+    (entry,) = learnings.read("R: 2\nC: 0\nD: 1\n\nTests were skipped.\n", "OBS-20260105-001.md")
+    assert entry.record.title == "Tests were skipped"
+    text = "### [ERR-20260105-001] A 429\n**Type**: API\n**Error**: 429\n**Resolution**: Pending\n"
+    (entry,) = learnings.read(text, "ERRORS.md")
+    assert (entry.record.trigger, entry.record.fix) == ("api", "")
+
+
+def test_a_terminated_process_with_no_resolution_is_noise():
+    row = {"type": "failure", "description": "Process terminated", "resolution": ""}
+    rows = f"{json.dumps(row)}\n{json.dumps(row | {'resolution': 'Raise the limit.'})}"
+    noise, kept = mulch.read(rows, "a.jsonl")
+    assert "noise" in noise.reason and kept.lesson.action == "Raise the limit."
+
+
+def test_a_pattern_about_watchdogs_is_not_noise():
+    row = {"type": "pattern", "description": "Arm the timer first.", "tags": ["watchdog"]}
+    (entry,) = mulch.read(json.dumps(row), "a.jsonl")
+    assert entry.lesson.action == "Arm the timer first."

@@ -26,6 +26,13 @@ LAYOUTS = {
     "**Mistake:** B.\n\n**Rule:** Quote paths.\n",
     "labelled bullets": "## 2026-01-02\n\n- Mistake: A.\n- Rule: Pin the locale.\n"
     "- Mistake: B.\n- Rule: Quote paths.\n",
+    "side fields": "## 2026-01-02\n\n- **Mistake**: A.\n- **Pattern**: B.\n"
+    "- **Rule**: Pin the locale.\n\n"
+    "- **Mistake**: C.\n- **Pattern**: D.\n- **Rule**: Quote paths.\n",
+    "own fields": "## 2026-01-02\n\n- Seen in: A.\n- Rule: Pin the locale.\n"
+    "- Seen in: B.\n- Rule: Quote paths.\n",
+    "front and back matter": "## Purpose\n\nWhat we know.\n\n## Lesson Index\n\n- One\n- Two\n\n"
+    "## Pin the locale\n\nA.\n\n## Quote paths\n\nB.\n\n## Changelog\n\n- Began it.\n",
     "nested labels": "## Shell\n\n- Mistake: A.\n  - Rule: Pin the locale.\n"
     "- Mistake: B.\n  - Rule: Quote paths.\n",
     "log": "# L\n\n**Append format**:\n\n```\n- YYYY-MM-DD\n```\n\n## Seen\n\n- 2026-01-02 · a\n"
@@ -48,6 +55,27 @@ def test_each_layout_gives_its_two_lessons(layout):
 
 def test_an_entry_takes_the_date_of_its_group():
     assert [e.lesson.created for e in entries(LAYOUTS["groups"])] == ["2026-01-02", "2025-01-02"]
+
+
+def test_a_field_without_a_role_stays_with_its_entry():
+    _, second = entries(LAYOUTS["side fields"])
+    assert second.lesson.body == "- **Mistake**: C.\n- **Pattern**: D.\n- **Rule**: Quote paths."
+
+
+def test_an_entry_with_an_id_and_a_date_is_not_cut_up():
+    text = "## LL-8: Clocks\n\n**Date**: 2026-01-02\n\n### Terms\n\n- A\n- B\n\n### Tools\n\n- C\n"
+    assert [e.lesson.title for e in entries(text + "\n## Other\n\nD.\n")] == [
+        "LL-8: Clocks",
+        "Other",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "count"),
+    [("Always quote paths.", 1), ("> Failed commands", 0), ("## All\n\n(none yet — soon)", 0)],
+)
+def test_a_file_of_one_line_is_a_lesson_only_if_it_advises(line, count):
+    assert len(entries(f"# Lessons\n\n{line}\n")) == count
 
 
 def test_a_story_with_a_cause_is_also_a_record():

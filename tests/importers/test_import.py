@@ -36,7 +36,10 @@ def bring(repo, source, files, *flags):
 
 
 def counts(report):
-    return {name: len(rows) for name, rows in report.items() if rows}
+    """With `created` as the new ones only. It has every update too, and is checked for that."""
+    assert all(row in report["created"] for row in report["updated"])
+    new = [row for row in report["created"] if row not in report["updated"]]
+    return {name: len(rows) for name, rows in (report | {"created": new}).items() if rows}
 
 
 def test_a_repository_imports_passes_the_gates_and_imports_again_as_no_change(repo, source):
@@ -83,6 +86,17 @@ def test_a_changed_source_updates_its_import(repo, source):
         assert counts(bring(repo, source, {"a.md": changed})) == {"updated": 1}
         lesson = repo.brain().lesson("a")
         assert word in lesson.title and lesson.triggers == ()
+
+
+def test_three_lists_account_for_a_changed_an_edited_and_an_untouched_source(repo, source):
+    bring(repo, source, {f"{name}.md": SOLUTION + name for name in "abc"})
+    repo.write("brain/lessons/b.md", repo.read("brain/lessons/b.md") + "Mine.\n")
+    changed = {f"{name}.md": f"{SOLUTION}{name} and more" for name in "ab"}
+    summary = repo.scar("import", write(source, changed), "--dry-run").out.splitlines()[-1]
+    assert summary == "Would create nothing; 1 updated; 1 unchanged; 1 skipped."
+    report = bring(repo, source, {})
+    lists = [[row["source"] for row in report[key]] for key in ("created", "skipped", "unchanged")]
+    assert lists == [["a.md"], ["b.md"], ["c.md"]]
 
 
 @pytest.mark.parametrize("edit", ["\nMy note.\n", None])

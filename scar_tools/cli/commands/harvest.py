@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+from collections import Counter
 
 from scar_tools.cli.options import add_json, open_brain
 from scar_tools.cli.output import plural, print_json, printable
@@ -38,8 +39,8 @@ def run(args: argparse.Namespace) -> int:
     for item in shown if args.dry_run else shown[-_SHOWN:]:
         line = f"{item.key}  {item.at[:10]}  {item.kind:6}  {item.subject[:100]}"
         print(printable(line, lines=False))
-    for commit, reason in result.skipped:
-        print(printable(f"skipped {commit[:12]}: {reason}"))
+    for reason, count in Counter(row.reason for row in result.skipped).items():
+        print(printable(f"skipped {plural(count, 'commit')}, which --json lists: {reason}"))
     print(_summary(result, args.dry_run))
     return 0
 

@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _details(report: Report, dry_run: bool) -> Iterable[str]:
-    for verb, rows in (("create", report.created if dry_run else []), ("update", report.updated)):
+    for verb, rows in (("create", report.new if dry_run else []), ("update", report.updated)):
         word = f"would {verb}" if dry_run else f"{verb}d"
         yield from (f"{word} {row.layer} {row.id}  ({row.source})" for row in rows)
     places = ((s.reason, f"{s.source}: {s.entry}" if s.entry else s.source) for s in report.skipped)
@@ -79,7 +79,7 @@ def _summary(report: Report, dry_run: bool) -> str:
     rest = "".join(f"; {len(rows):,} {name}" for name, rows in counts.items() if rows)
     if not report.created and not rest:
         return "Found nothing to import; --format reads files that are not recognised."
-    return f"{'Would create' if dry_run else 'Created'} {_counted(report.created)}{rest}."
+    return f"{'Would create' if dry_run else 'Created'} {_counted(report.new)}{rest}."
 
 
 def _counted(rows: list[Imported]) -> str:

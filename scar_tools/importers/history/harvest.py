@@ -10,12 +10,11 @@ from scar_tools.brain.attachments import read_attachments
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.layout import LOCAL_INBOX
 from scar_tools.brain.project import Project
-from scar_tools.brain.writer import Writer
 from scar_tools.capture.fingerprints import item_key
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.git import Git, main_worktree
 from scar_tools.importers.history import fixes, reverts
-from scar_tools.importers.history.log import Commit, History
+from scar_tools.importers.history.log import Commit, History, start_listing
 from scar_tools.importers.history.since import Since, parse_since
 from scar_tools.privacy.credentials import redact
 from scar_tools.progress import warn
@@ -28,7 +27,7 @@ _BOILERPLATE = re.compile(
     r"|^(original (commit changeset|phabricator diff)|[\w-]+-(by|id)|reviewed[- ]\w+"
     r"|differential revision"
     r"|pull request resolved):.*|^\(cherry picked from .*|^reverts [\w./-]*#\d+$"
-    r"|^\W*generated with .*",
+    r"|^\W*generated with .*|^--HG--(\n\w+ : .*)*",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -64,12 +63,20 @@ def harvest(brain: Brain, *, repo: str = "", since: str = "", dry_run: bool = Fa
     git.env["GIT_FLUSH"] = "0"  # or git writes to the pipe once for every commit
     git.env["GIT_NO_LAZY_FETCH"] = "1"  # a partial clone would otherwise reach for its remote
     result = Harvest([], [], [])
-    if not git.commit("HEAD"):
+    state = ("rev-parse", "--is-shallow-repository", "-q", "--verify", "HEAD")
+    shallow, _, head = git.text(*state, ok=(0, 1)).partition("\n")
+    if not head:
         return result
+    if shallow == "true":
+        warn("this clone is shallow; `git fetch --unshallow` gets the older commits")
     scope = _scope(brain.project, git) if repo else brain.project.scope
+    period = parse_since(git, since)
+    listing = start_listing(git, *period.limits(margin=fixes.NAMED_WITHIN))
+    from scar_tools.brain.writer import Writer  # loads while git works
+
     writer = Writer(Brain(brain.project._replace(scope=scope)), durable=False, dry_run=dry_run)
     filed = {path.split("/")[-2] for path in (*brain.layout.inbox, *brain.tree.files(LOCAL_INBOX))}
-    for item in _found(git, parse_since(git, since), scope, result.skipped):
+    for item in _found(History.read(git, listing), period, scope, result.skipped):
         if item.key in filed:
             result.unchanged.append(item)
             continue
@@ -90,10 +97,9 @@ def _scope(project: Project, git: Git) -> str:
     return next(scopes, project.scope)
 
 
-def _found(git: Git, since: Since, scope: str, skipped: list[Passed]) -> Iterator[Harvested]:
-    history = History.read(git, *since.limits(margin=fixes.NAMED_WITHIN))
-    if git.text("rev-parse", "--is-shallow-repository") == "true":
-        warn("this clone is shallow; `git fetch --unshallow` gets the older commits")
+def _found(
+    history: History, since: Since, scope: str, skipped: list[Passed]
+) -> Iterator[Harvested]:
     history.fetch(reverts.named_ids(history))
     standing, undone = reverts.find(history)
     skipped += [
@@ -122,7 +128,7 @@ def _item(kind: str, commit: Commit, target: str, target_subject: str, scope: st
         target=target,
         target_subject=redact(target_subject),
         files=commit.paths,
-        reason=redact(reason)[:_LONGEST_REASON],
+        reason=reason and redact(reason)[:_LONGEST_REASON],
         at=when.strftime("%Y-%m-%dT%H:%M:%SZ"),
     )
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from subprocess import Popen
 from threading import Thread
 from typing import NamedTuple
 
@@ -52,8 +53,8 @@ class History:
                 self._by_result.setdefault((change.path, change.after), []).append((commit, change))
 
     @classmethod
-    def read(cls, git: Git, *limits: str) -> "History":
-        return cls(git, list(_commits(_fields(git, "--date-order", *limits, "HEAD", "--")))[::-1])
+    def read(cls, git: Git, listing: Popen[bytes]) -> "History":
+        return cls(git, list(_commits(_fields(listing)))[::-1])
 
     def fetch(self, ids: Collection[str]) -> None:
         """Learn of commits that messages name, but that are too old or on another branch."""
@@ -80,6 +81,11 @@ class History:
         return self._place[one.id] < self._place[other.id]
 
 
+def start_listing(git: Git, *limits: str) -> Popen[bytes]:
+    """Set git going, for `History.read`. It sorts every commit before it lists the first."""
+    return git.start(*_LISTING, "--date-order", *limits, "HEAD", "--")
+
+
 def bare(subject: str) -> str:
     """A subject without the pull request's number, which a forge adds when it merges."""
     return re.sub(r"(?: \(#\d+\))+$", "", subject) if subject.endswith(")") else subject
@@ -89,10 +95,10 @@ def _split(listing: bytes) -> list[str]:
     return listing.decode("utf-8", "replace").split("\0")
 
 
-def _fields(git: Git, *options: str) -> Iterator[str]:
+def _fields(process: Popen[bytes]) -> Iterator[str]:
     """The listing as it comes, so that parsing it takes no time beyond git's own."""
     complaints: list[bytes] = []
-    with git.start(*_LISTING, *options) as process:
+    with process:
         assert process.stdout and process.stderr
         listener = Thread(target=complaints.extend, args=(process.stderr,))
         listener.start()
