@@ -1,5 +1,6 @@
 """Every call to git. A failure is an error, never an empty answer."""
 
+import contextlib
 import os
 from collections.abc import Iterable, Iterator
 from typing import IO, TYPE_CHECKING, NamedTuple, cast
@@ -181,6 +182,8 @@ class Git:
         reader, self._reader = getattr(self, "_reader", None), None
         if reader:
             reader.kill()
-            reader.communicate()
+            with contextlib.suppress(ValueError):  # the collector may close its pipes first
+                reader.communicate()
+            reader.wait()
 
     __del__ = close

@@ -20,7 +20,9 @@ from scar_tools.files import write_atomically
 
 T = TypeVar("T")
 # The packages whose results are cached.
-_SOURCES = ("agents", "brain", "evidence", "gates", "privacy", "recall", "signatures", "text")
+_SOURCES = (
+    "agents brain capture care distill evidence gates privacy recall signatures text training"
+)
 _INSTALLS_KEPT = 3  # pre-commit's copy of Scar and the one on PATH share the folder
 
 
@@ -34,7 +36,7 @@ def digest(value: Any) -> int:
 def _code_stamp() -> int:
     """Changes with the installed code, even between two revisions of one version."""
     files: list[tuple[str, int, int]] = []
-    for name in _SOURCES:
+    for name in _SOURCES.split():
         with os.scandir(os.path.join(scar_tools.__path__[0], name)) as listing:
             sources = [(entry.name, entry.stat()) for entry in listing if entry.is_file()]
         files += [(source, status.st_size, status.st_mtime_ns) for source, status in sources]

@@ -1,5 +1,6 @@
 """Gathering the denylist from every place that a term can be written."""
 
+import contextlib
 import os
 
 from scar_tools.brain.brain import Brain
@@ -9,7 +10,7 @@ from scar_tools.brain.trees import GitTree, Malformed
 from scar_tools.errors import ScarError
 from scar_tools.git import Git, find_top
 from scar_tools.privacy.denylist import Term, parse_denylist
-from scar_tools.text.decode import decode
+from scar_tools.text.decode import decode, salvage
 from scar_tools.text.ids import scope_name
 
 VARIABLE = "SCAR_DENYLIST"
@@ -41,6 +42,18 @@ def gather_terms(brain: Brain) -> list[Term]:
     terms += [term for record in brain.record_files.values() for term in record_terms(record)]
     first = {(term.text, term.regex, term.scope): term for term in reversed(terms)}
     return list(reversed(first.values()))
+
+
+def readable_terms(brain: Brain) -> list[Term]:
+    """Every term that can be had when `gather_terms` fails: enough to mask with, not to check."""
+    lists: list[bytes] = []
+    for name, path in denylist_files(brain.project).items():
+        with contextlib.suppress(ScarError):
+            lists.append(_on_disk(name, path) or b"")
+    with contextlib.suppress(ScarError):
+        lists += _in_git(brain)
+    terms = [term for data in lists for term in parse_denylist(salvage(data), "")[0]]
+    return terms + [term for record in brain.record_files.values() for term in record_terms(record)]
 
 
 def record_terms(record: RecordFacts) -> list[Term]:

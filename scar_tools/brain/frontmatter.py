@@ -156,6 +156,8 @@ class _Reader:
         text = self.head[line - 1]
         if "\t" in text[: len(text) - len(text.lstrip())]:
             fix = "indent with spaces, not tabs"
+        elif "\xa0" in text:
+            fix = "replace the no-break space on this line with an ordinary one"
         elif re.match(r"[\w-]+:\S", text):
             fix = "put a space after the colon"
         elif "simple key" in context:

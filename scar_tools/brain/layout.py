@@ -7,6 +7,7 @@ from scar_tools.brain.settings.load import Settings
 from scar_tools.brain.trees import Key, Tree
 
 MAX_FILE_BYTES = 1024 * 1024
+MAX_SALVAGED_BYTES = 64 * MAX_FILE_BYTES  # a record that is over the limit is private all the same
 FOLDERS = ("records", "lessons", "rules", "inbox", "outcomes")
 DRAFTS = f"{LOCAL}/lessons"  # the private lessons of a public repository
 LOCAL_INBOX = f"{LOCAL}/inbox"

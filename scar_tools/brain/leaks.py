@@ -1,7 +1,8 @@
 """Checking text that will leave a brain, against that brain's denylist and records."""
 
+import contextlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from scar_tools.brain import frontmatter
@@ -10,12 +11,12 @@ from scar_tools.brain.cache import digest
 from scar_tools.brain.denylists import gather_terms, record_terms
 from scar_tools.brain.editing import without_keys
 from scar_tools.brain.model import UNPUBLISHED_KEYS
-from scar_tools.brain.quotes import Quotes
+from scar_tools.brain.quotes import Quotes, words_of
 from scar_tools.brain.trees import Malformed
+from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, Finding
 from scar_tools.privacy.denylist import Term
 from scar_tools.privacy.scanner import ALL, TERMS, Allowed, Hit, Scanner
-from scar_tools.text.decode import Undecodable, decode
 from scar_tools.text.ids import path_id
 
 
@@ -29,7 +30,8 @@ def allowed(brain: Brain) -> Allowed:
 class LeakCheck:
     """Findings name a place and a denylist line. Pass them through `masked` before showing them.
 
-    With `outside`, it knows only the terms and records of scopes other than that one.
+    With `outside`, it knows only the terms and records of scopes other than that one. Given
+    `terms`, it knows those in place of the denylist.
     """
 
     def __init__(
@@ -37,13 +39,14 @@ class LeakCheck:
         brain: Brain,
         *,
         outside: str | None = None,
+        terms: Iterable[Term] | None = None,
         extra_terms: Iterable[Term] = (),
         reveal: bool = False,
     ) -> None:
         self.brain = brain
         self.quotes = Quotes(brain, outside, reveal)
         self.reveal = reveal
-        self.terms = [*gather_terms(brain), *extra_terms]
+        self.terms = [*(gather_terms(brain) if terms is None else terms), *extra_terms]
         if outside is not None:
             own = {term.text.casefold() for term in self.terms if outside and term.scope == outside}
             self.terms = [t for t in self.terms if t.scope and t.text.casefold() not in own]
@@ -67,11 +70,9 @@ class LeakCheck:
 
     def file(self, path: str, data: bytes, *, built: bool = False) -> list[Finding]:
         """Any file as public. A `built` one may repeat what some lesson is allowed to quote."""
-        findings = self.name(path) + self.scan(path, data)
-        try:
-            return findings + self.quotes.find(path, decode(data), lesson=None if built else "")
-        except Undecodable:
-            return findings
+        with self.masking_errors(path):
+            findings = self.name(path) + self.scan(path, data)
+        return findings + self.quotes.find(path, words_of(data), lesson=None if built else "")
 
     def public_part(self, text: str) -> str:
         """A lesson file less the keys that are never published, unless the repository is."""
@@ -107,6 +108,18 @@ class LeakCheck:
 
     def mask(self, text: str) -> str:
         return self.scanner.mask(text)
+
+    @contextlib.contextmanager
+    def masking_errors(self, path: str = "") -> Iterator[None]:
+        """Errors go to the same log as findings. With a `path`, they say that it is about that."""
+        try:
+            yield
+        except ScarError as error:
+            parts = [path, *str(error).split(": ")] if path else str(error).split(": ")
+            if not self.reveal and self.scanner.scan(": ".join(parts), TERMS):
+                parts = [self.mask(": ".join(map(self.scanner.mask_path, parts)))]
+            error.args = (": ".join(parts),)
+            raise
 
     def masked(self, findings: Iterable[Finding]) -> list[Finding]:
         """Findings that are fit for a public log: no path or message holds a term."""

@@ -4,11 +4,19 @@ from array import array
 from functools import cached_property
 
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.trees import Malformed
 from scar_tools.findings import ERROR, Finding
 from scar_tools.text.decode import Undecodable, decode
 
-_UNPARSED_LIMIT = 16 * 1024 * 1024
+
+def words_of(data: bytes) -> str:
+    """The text of any file, be it in an old encoding or an archive. Raises ScarError."""
+    try:
+        return decode(data)
+    except Undecodable:
+        from scar_tools.privacy.files import readings
+
+        # As one line, so that a quotation which several decodings show is reported once.
+        return " ".join(reading.text for reading in readings(data)).replace("\n", " ")
 
 
 def _numbers(prints: bytes) -> "array[int]":
@@ -61,12 +69,8 @@ class Quotes:
     def _prose(self, path: str) -> str:
         from scar_tools.brain.records import prose
 
-        if record := self.brain.reader.record(path)[0]:
-            return prose(record)
-        try:  # a record that cannot be parsed is private all the same
-            return decode(self.brain.tree.read(path, _UNPARSED_LIMIT))
-        except (Malformed, Undecodable):
-            return ""
+        record = self.brain.reader.record(path)[0]
+        return prose(record) if record else self.brain.reader.salvaged(path)
 
     def _fingerprints(self, path: str) -> bytes:
         from scar_tools.privacy.overlap import fingerprints

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 
 from scar_tools.brain.documents import as_finding
 from scar_tools.brain.facts import LessonFacts, Problem, RecordFacts
-from scar_tools.brain.layout import MAX_FILE_BYTES, Layout
+from scar_tools.brain.layout import MAX_FILE_BYTES, MAX_SALVAGED_BYTES, Layout
 from scar_tools.brain.lessons import ReadLesson, read_lesson
 from scar_tools.brain.model import Lesson, Record
 from scar_tools.brain.settings.load import Settings
 from scar_tools.brain.trees import Malformed
 from scar_tools.findings import Finding
+from scar_tools.text.decode import salvage
 from scar_tools.text.ids import path_id
 
 # The keys whose line a check across files may have to name.
@@ -90,16 +91,21 @@ class Reader:
             self._records[path] = self._read_record(path)
         return self._records[path]
 
+    def salvaged(self, path: str) -> str:
+        """What can be had of a file that cannot be parsed."""
+        try:
+            return salvage(self.layout.tree.read(path, MAX_SALVAGED_BYTES))
+        except Malformed:
+            return ""
+
     def _read_record(self, path: str) -> tuple[Record | None, RecordFacts]:
         from scar_tools.brain.records import read_record, salvaged_terms
 
-        data = b""
         try:
-            data = self.layout.tree.read(path, MAX_FILE_BYTES)
-            record, lines, findings = read_record(path, data)
+            record, lines, findings = read_record(path, self.layout.tree.read(path, MAX_FILE_BYTES))
         except Malformed as error:
             problems = plain([as_finding(path, error)])
-            terms = salvaged_terms(data)
+            terms = salvaged_terms(self.salvaged(path))
             return None, RecordFacts(path_id(path), path, private_terms=terms, problems=problems)
         return record, RecordFacts(
             id=record.id,

@@ -7,7 +7,6 @@ from scar_tools.brain.documents import open_document
 from scar_tools.brain.model import RECORD_TRIGGERS, Record
 from scar_tools.findings import WARNING, Finding
 from scar_tools.text.dates import parse_date
-from scar_tools.text.decode import Undecodable, decode
 from scar_tools.text.ids import path_id, scope_name, slug
 from scar_tools.text.markdown import sections, without_code
 
@@ -62,12 +61,8 @@ def read_record(path: str, data: bytes) -> ReadRecord:
     return ReadRecord(record, lines, fields.findings)
 
 
-def salvaged_terms(data: bytes) -> tuple[str, ...]:
+def salvaged_terms(text: str) -> tuple[str, ...]:
     """The `private_terms` of a file that cannot be parsed: they must stay on the denylist."""
-    try:
-        text = decode(data)
-    except Undecodable:
-        text = data.decode("cp1252", "ignore").replace("\0", "")
     values = re.findall(r"(?im)^ *private[-_ ]terms *:(.*(?:\n(?:[ \t]+|- ).*)*)", text)
     items = re.split(r"[,\n]", re.sub(r"\s#.*", "", "\n".join(values)))
     return tuple(filter(None, (item.strip(" \t\r-[]'\"") for item in items)))

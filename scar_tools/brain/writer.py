@@ -29,6 +29,10 @@ from scar_tools.text.ids import path_id, random_suffix, short_slug, slug
 _LOCK_SECONDS = 30
 
 
+class _Exists(Refusal):
+    pass
+
+
 class Written(NamedTuple):
     id: str
     path: str
@@ -71,8 +75,14 @@ class Writer:
         text = self._with_scope(text)
         if name and self.is_taken(slug(name)):
             raise Refusal(f"a lesson or rule `{slug(name)}` exists already; choose another id")
-        name = slug(name) or self.free_id(self._title(self._head(text)))
-        return self._create(self._home(f"{self.brain.layout.brain}/lessons/{name}.md", text), text)
+        chosen = slug(name) or self.free_id(self._title(self._head(text)))
+        path = self._home(f"{self.brain.layout.brain}/lessons/{chosen}.md", text)
+        try:
+            return self._create(path, text)
+        except _Exists:  # another writer came first
+            if name:
+                raise
+            return self._create(f"{path.removesuffix('.md')}-{random_suffix(4)}.md", text)
 
     def add_sighting(
         self, key: str, fields: Mapping[str, Any], text: str, *, shared: bool = False
@@ -159,7 +169,7 @@ class Writer:
         try:
             write_atomically(location, data, new=new, scratch=self._scratch, durable=self.durable)
         except FileExistsError:
-            raise Refusal(f"{path} exists already, and was left alone") from None
+            raise _Exists(f"{path} exists already, and was left alone") from None
         self._absorb(path, stat_key(os.stat(location), time.time_ns()))
 
     def _refuse_links(self, path: str) -> None:

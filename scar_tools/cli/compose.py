@@ -49,7 +49,8 @@ class Composer:
         """`body` is None unless the flags were enough. `template` adds prompts for the editor."""
         piped = not args.file and body is None and sys.stdin and not sys.stdin.isatty()
         supplied = read_input(args.file or "-") if args.file or piped else ""
-        text = self._complete(supplied if supplied.strip() else body or "")
+        parts = [part.rstrip("\n") for part in (supplied, body) if part and part.strip()]
+        text = self._complete("\n\n".join(parts).lstrip("\n") + "\n")
         nothing = body is None and not supplied.strip()
         if args.edit or (nothing and (at_terminal() or os.environ.get("GIT_EDITOR"))):
             return self._through_editor(template(text), save)

@@ -8,6 +8,7 @@ from scar_tools.brain.cache import digest
 from scar_tools.brain.facts import Problem
 from scar_tools.brain.leaks import LeakCheck, allowed
 from scar_tools.brain.project import STATE
+from scar_tools.brain.quotes import words_of
 from scar_tools.brain.trees import Key, Malformed
 from scar_tools.findings import ERROR, Finding
 from scar_tools.gates.public_repository import private_in_public
@@ -77,11 +78,8 @@ class LeakGate:
 
     def _claims_public(self, path: str) -> bool:
         """A broken file is never published, but one run should report all that it will need."""
-        try:
-            text = decode(self.brain.tree.read(path, MAX_SCANNED_BYTES))
-        except (Malformed, Undecodable):
-            return False
-        return bool(re.search(r"(?im)^\W*visibility\W*public", text))
+        claim = r"(?im)^[^\w\n]*visibility\W*public"
+        return bool(re.search(claim, self.brain.reader.salvaged(path)))
 
     def _public_text(self, path: str) -> str | None:
         try:
@@ -90,14 +88,23 @@ class LeakGate:
             return None
         return self.check.public_part(text) if path in self.brain.lesson_files else text
 
+    def _words(self, path: str) -> str:
+        text = self._public_text(path)
+        try:
+            return words_of(self.brain.tree.read(path, MAX_SCANNED_BYTES)) if text is None else text
+        except Malformed:  # which `_scan` reports
+            return ""
+
     def _scan(self, path: str, codes: frozenset[str]) -> list[Finding]:
         try:
-            return self.check.scan(path, self.brain.tree.read(path, MAX_SCANNED_BYTES), codes)
+            data = self.brain.tree.read(path, MAX_SCANNED_BYTES)
         except Malformed as error:
             # A link in the brain is a lint error, and what it points to is never read.
             if error.code == "symlink" and f"{path}/".startswith(f"{self.brain.layout.brain}/"):
                 return []
             return [Finding(path, 1, "leak.unreadable", ERROR, str(error))]
+        with self.check.masking_errors(path):
+            return self.check.scan(path, data, codes)
 
     def _as_public(self, path: str) -> list[Finding]:
         text = self._public_text(path) if path in self.brain.lesson_files else None
@@ -126,7 +133,7 @@ class LeakGate:
         def prints(path: str) -> bytes:
             from scar_tools.privacy.overlap import fingerprints
 
-            return fingerprints(self._public_text(path) or "")
+            return fingerprints(self._words(path))
 
         return self.brain.each("public-prints", None, self._public, prints)
 
@@ -134,7 +141,7 @@ class LeakGate:
         if not self.check.quotes.possible(self._prints[path]):
             return []
         lesson = path_id(path) if path in self.brain.lesson_files else ""
-        return self.check.quotes.find(path, self._public_text(path) or "", lesson=lesson)
+        return self.check.quotes.find(path, self._words(path), lesson=lesson)
 
     def _misplaced(self) -> Iterator[Finding]:
         if self.brain.tree.kind != "work":

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.denylists import readable_terms
 from scar_tools.brain.leaks import LeakCheck
 from scar_tools.errors import ScarError
 from scar_tools.findings import Finding
@@ -30,13 +31,13 @@ def check(
     leaks. Anything else is judged strictly.
     """
     leaks = _leak_check(brain, "leak" in gates, extra_terms, reveal)
-    findings = _judge(brain, gates, Parents(brain, parents), parents is not None)
-    if fix and findings:
-        findings = cap.lower(brain, findings)
-    if leaks and "leak" in gates:
-        findings += LeakGate(leaks).findings()
-    findings = sorted(set(findings))
-    return leaks.masked(findings) if leaks else findings
+    with leaks.masking_errors():
+        findings = _judge(brain, gates, Parents(brain, parents), parents is not None)
+        if fix and findings:
+            findings = cap.lower(brain, findings)
+        if "leak" in gates:
+            findings += LeakGate(leaks).findings()
+    return leaks.masked(sorted(set(findings)))
 
 
 def _judge(brain: Brain, gates: Collection[str], parents: Parents, lenient: bool) -> list[Finding]:
@@ -51,13 +52,11 @@ def _judge(brain: Brain, gates: Collection[str], parents: Parents, lenient: bool
     return parents.excuse(findings) if lenient else findings
 
 
-def _leak_check(
-    brain: Brain, needed: bool, extra_terms: Iterable[Term], reveal: bool
-) -> LeakCheck | None:
-    """Lint and cap use the denylist only to mask what they print, so they run without one."""
+def _leak_check(brain: Brain, needed: bool, extra_terms: Iterable[Term], reveal: bool) -> LeakCheck:
+    """Lint and cap use the denylist only to mask what they print, so a broken one will do."""
     try:
         return LeakCheck(brain, extra_terms=extra_terms, reveal=reveal)
     except ScarError as error:
         if needed or isinstance(error, GitError):
             raise
-        return None
+        return LeakCheck(brain, terms=readable_terms(brain), extra_terms=extra_terms, reveal=reveal)

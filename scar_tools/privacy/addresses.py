@@ -7,15 +7,12 @@ from fnmatch import fnmatchcase
 from scar_tools.privacy.folding import DIGITS, class_table, classify
 from scar_tools.privacy.views import Span
 
-_STAND_INS = (
-    "user username yourname youruser yourusername you me my myuser myname myusername name someone "
-    "somebody example foo bar baz test testuser demo alice bob carol john jane johndoe janedoe "
-    "jdoe x xx xxx redacted other"
-)
-_PEOPLE = frozenset(_STAND_INS.split())
-_FIRST_NAMES = ("alice", "bob", "carol", "john", "jane", "travis", "dev")
-_ACCOUNTS = _PEOPLE | frozenset(
+_FIRST_NAMES = ("travis", "dev")
+# Stand-ins and service accounts. Not alice or john: real people have those home folders.
+_ACCOUNTS = frozenset(
     """
+    user username yourname youruser yourusername you me my myuser myname myusername name someone
+    somebody example foo bar baz test testuser demo x xx xxx redacted other
     runner runneradmin ubuntu debian ec2user node app appuser vscode codespace linuxbrew jenkins
     circleci travis vagrant docker git dev developer deploy admin administrator root pi jovyan
     nonroot www agent sandbox build builder ci coder postgres shared public default guest all

@@ -1,5 +1,6 @@
 """Read a denylist. Nothing here, errors included, ever repeats a term."""
 
+import re
 from typing import Any, NamedTuple
 
 from scar_tools.privacy.folding import squeeze
@@ -52,13 +53,15 @@ def compile_pattern(pattern: str) -> Any:
 
 
 def _without_comment(line: str) -> str:
-    """A `#` first, or set off by space, starts a comment. `C# Guild` and `Unit #4` stay."""
+    """A `#` first, or after a space, starts a comment. `C# Guild` and `Unit #4` stay.
+
+    In doubt it is a comment: the shorter term finds all that the longer would. Not so a pattern.
+    """
     line = line.strip()
-    if line.startswith("#"):
-        return ""
-    for space in " \t":
-        line = f"{line} ".partition(f"{space}# ")[0].partition(f"{space}{space}#")[0].strip()
-    return line
+    if "#" not in line:
+        return line
+    after = r"(?!\S)" if line[:3].lower() == "re:" else r"(?!\d)"
+    return re.split(rf"^#|\s\s#|\s#{after}", line)[0].strip()
 
 
 def _problem(term: Term) -> str:

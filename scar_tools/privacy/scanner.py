@@ -100,6 +100,12 @@ class Scanner:
             hits.update(hit for hit in found if (hit.line, hit.message) not in known)
         return sorted(hits)
 
+    def listed_in(self, text: str, terms: Iterable[Term]) -> set[Term]:
+        """Those of `terms`, the scanner's own, that `text` holds."""
+        matches = self._matches(text, TERMS)
+        keys, origins = {m.key for m in matches}, {m.detail for m in matches}
+        return {t for t in terms if (t.origin in origins if t.regex else t.text in keys)}
+
     def mask(
         self, text: str, placeholder: Callable[[str, str], str] | None = None, codes: Set[str] = ALL
     ) -> str:

@@ -55,3 +55,11 @@ def decode(data: bytes, name: str = "") -> str:
         if name:
             raise ScarError(f"{name}:{error.line}: {error}") from None
         raise
+
+
+def salvage(data: bytes) -> str:
+    """The text or, of a file that cannot be decoded, what Windows would most likely show."""
+    try:
+        return decode(data)
+    except Undecodable:
+        return unix_lines(data.decode("cp1252", "ignore").replace("\0", ""))

@@ -189,3 +189,9 @@ def test_any_frontmatter_is_read_or_refused_with_a_line_of_the_file(text):
     except Malformed as error:
         lines = [error.line]
     assert lines and all(1 <= line <= len(saved.splitlines()) for line in lines)
+
+
+def test_a_no_break_space_is_named_as_the_fault():
+    with pytest.raises(Malformed, match="no-break space") as caught:
+        read_record("a.md", "---\ntitle: A\ndate:\xa02026-02-14\nscope: b\n---\n".encode())
+    assert caught.value.line == 3

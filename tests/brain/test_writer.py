@@ -147,3 +147,12 @@ def test_edits_made_at_once_all_survive(repo):
     ]
     assert [process.wait() for process in running] == [0] * 6
     assert sorted(repo.brain().lesson("a").tags) == tags
+
+
+def test_two_writers_with_one_title_both_keep_their_lesson(repo):
+    fields = {"title": "Same", "visibility": "private", "origin": "manual", "triggers": ["a", "b"]}
+    writers = [Writer(repo.brain()), Writer(repo.brain())]
+    assert not any(writer.is_taken("same") for writer in writers)
+    for writer, action in zip(writers, ("One.", "Two."), strict=True):
+        writer.add_lesson(fields | {"action": action})
+    assert sorted(lesson.action for lesson in repo.brain().all_lessons()) == ["One.", "Two."]

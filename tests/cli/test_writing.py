@@ -155,3 +155,18 @@ def test_a_renamed_lesson_keeps_its_outcomes(repo):
     repo.outcome("new", "help", author="b", time="10:00:00")
     shown = repo.json("show", "old")
     assert (shown["id"], shown["weight"]) == ("new", 1.1)
+
+
+def test_flags_add_to_a_file_and_lose_nothing(repo):
+    repo.write("notes.md", "# Mail went twice\n\n## What happened\n\nTwo invoices.\n")
+    flags = ("--cause", "A retry.", "--fix", "A key.")
+    record = repo.brain().record(repo.json("record", "--file", "notes.md", *flags)["id"])
+    assert (record.happened, record.cause, record.fix) == ("Two invoices.", "A retry.", "A key.")
+
+
+def test_learn_says_why_a_vote_lowers_nothing_today(repo):
+    repo.lesson("retry")
+    repo.lesson("other")
+    repo.scar("learn", "retry", "confirm", code=0)
+    assert "only from the day after" in repo.scar("learn", "retry", "irrelevant").out
+    assert "only from the day after" not in repo.scar("learn", "other", "irrelevant").out

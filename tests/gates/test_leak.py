@@ -144,3 +144,59 @@ def test_local_state_may_not_be_committed(repo):
     repo.write(".scar/local/denylist.txt", "Localco\n")
     repo.git("add", "-f", ".")
     assert repo.codes("leak", "--staged") == ["leak.tracked-state"]
+
+
+@pytest.mark.parametrize("rest", [b"re:(\n", b"<<<<<<< HEAD\n", b"M\xfcller\n"])
+@pytest.mark.parametrize("gate", ["lint", "cap"])
+def test_a_broken_denylist_still_hides_its_terms_from_lint_and_cap(repo, gate, rest):
+    repo.lesson("zorvane-retries", confidence="high", tagz="x")
+    repo.write("brain/denylist.txt", b"Zorvane\n" + rest)
+    said = repo.scar(gate).out
+    assert "brain/lessons/[redacted]:" in said and "zorvane" not in said.lower()
+    repo.scar("leak", code=2)
+
+
+def test_an_error_names_no_private_path(repo, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(13, "Permission denied")
+
+    repo.lesson("zorvane-retries", visibility="private", confidence="high")
+    monkeypatch.setattr("os.replace", refuse)
+    said = repo.scar("cap", code=2).err
+    assert "lessons/[redacted]: Permission denied" in said and "retries" not in said
+
+
+@pytest.mark.parametrize("argv", [["check"], ["leak", "site"]])
+def test_an_archive_that_cannot_be_checked_is_named(repo, argv):
+    repo.write("site/zorvane/slides.rar", b"Rar!\x1a\x07")
+    assert "site/[redacted]/slides.rar: this is a 7z, RAR" in repo.scar(*argv, code=2).err
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        f"Caf\xe9\n{PROSE}".encode("cp1252"),
+        gzip.compress(PROSE.encode()),
+        PROSE.encode("utf-16-le"),
+    ],
+    ids=["cp1252", "gzip", "unmarked utf-16"],
+)
+def test_a_records_words_are_found_in_any_kind_of_file(repo, data):
+    repo.record("launch", f"## What happened\n{PROSE}\n## Cause\nx\n## Fix\ny")
+    repo.write("site/notes.dat", data)
+    assert repo.codes("leak") == repo.codes("leak", "site") == ["leak.record-text"]
+
+
+@pytest.mark.parametrize("rest", [b"log line\n" * 120_000, b"Caf\xe9"], ids=["large", "cp1252"])
+def test_a_record_that_cannot_be_read_keeps_its_terms_and_words_private(repo, rest):
+    head = f"---\ntitle: Launch\nprivate_terms: [Trevanix]\n---\n{PROSE}\n"
+    repo.write("brain/records/launch.md", head.encode() + rest)
+    repo.lesson("retry", f"At Trevanix.\n\n{PROSE}")
+    assert repo.codes("leak") == ["leak.record-text", "leak.term"]
+
+
+@pytest.mark.parametrize("line", ["Trevanix #client", "Trevanix\t#old name", "Trevanix  #2"])
+def test_a_comment_never_becomes_part_of_a_term(repo, line):
+    repo.write("brain/denylist.txt", line)
+    repo.lesson("retry", "At Trevanix.")
+    assert repo.codes("leak") == ["leak.term"]

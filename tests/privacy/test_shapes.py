@@ -150,6 +150,8 @@ def test_harmless_text_passes(text):
         ("home-folder", "**/home/mdraven/app**"), ("home-folder", "<code>/home/mdraven</code>"),
         ("home-folder", "gcc -I/home/mdraven/include"),
         ("home-folder", "C:\\Users\\john.draven\\x"),
+        ("home-folder", "/home/alice/src"),
+        ("home-folder", "/Users/jdoe/src"),
         ("private-address", "10.42.7.19:5432"), ("private-address", "at 172.20.3.4."),
         ("private-address", "http://192.168.14.2/"), ("private-address", "100.99.1.8"),
         ("private-address", "[fd7a:115c:a1e0::53]"), ("private-address", "pg-07.vexlor.internal"),
@@ -172,3 +174,9 @@ def test_allowlists_extend_the_built_in_ones():
     assert codes(text, Scanner([], allowed)) == []
     assert codes("a@holt.io 10.43.7.19", Scanner([], allowed)) == ["email", "private-address"]
     assert redact(token, [token[:8] + "*"]) == token
+
+
+def test_a_key_block_that_was_cut_short_is_still_a_key():
+    begin, end = (f"-----{word} RSA PRIVATE KEY-----" for word in ("BEGIN", "END"))
+    assert redact(f"{begin}\nMIIEowIBAAKCAQEA\n{end}") == "REDACTED"
+    assert redact(prose := f"It opens with {begin} and ends with {end}.") == prose

@@ -17,6 +17,7 @@ from scar_tools.cli.options import add_json, open_brain
 from scar_tools.cli.output import print_json
 from scar_tools.cli.standing import evidence_json, evidence_line
 from scar_tools.errors import ScarError
+from scar_tools.evidence.score import LOWEST
 from scar_tools.evidence.votes import OUTCOMES
 from scar_tools.text.ids import did_you_mean
 
@@ -46,6 +47,10 @@ def run(args: argparse.Namespace) -> int:
     print(f"{name}: {args.outcome} recorded; {evidence_line(after)}")
     if sum(after.votes.values()) == sum(before.votes.values()):
         print("It replaces your earlier vote of today.")
+    elif (
+        args.outcome in ("healed", "irrelevant") and after.confidence == before.confidence > LOWEST
+    ):
+        print("Confidence falls only from the day after the newest record, `help` or `confirm`.")
     if after.eligible and not before.eligible:
         step = "it is no longer provisional" if before.provisional else f"scar promote {name}"
         print(f"It is now eligible for promotion: {step}")
