@@ -1,21 +1,37 @@
 """The second leak check: of the files that were built."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from scar_tools.brain.leaks import LeakCheck
 from scar_tools.findings import Finding
 from scar_tools.privacy.scanner import TERMS
 from scar_tools.progress import progress
-from scar_tools.publish.furniture import furniture
+from scar_tools.publish.furniture import furniture_terms
 
 ASSETS = Path(__file__).with_name("assets")
 _LESSONS_AT_ONCE = 50
 
+Written = Iterable[tuple[str, str | bytes]]  # the name and content of what people wrote
 
-def audit(leaks: LeakCheck, site: Path, themes: list[str], mount: str = "") -> list[Finding]:
-    """Masked findings. In a host site's own files, and in its theme, only denylist terms count.
+
+def audit(
+    leaks: LeakCheck, site: Path, themes: list[str], written: Written, mount: str = ""
+) -> list[Finding]:
+    """Masked findings. A term that the templates hold counts only in what is `written`."""
+    common = furniture_terms(leaks.terms, themes)
+    rest = LeakCheck(leaks.brain, terms=[term for term in leaks.terms if term not in common])
+    findings = _in_built_files(rest, site, themes, mount)
+    if common:
+        only = LeakCheck(leaks.brain, terms=common)
+        for path, content in written:
+            findings += only.name(path) + only.scan(path, content, TERMS)
+    return leaks.masked(dict.fromkeys(findings))
+
+
+def _in_built_files(leaks: LeakCheck, site: Path, themes: list[str], mount: str) -> list[Finding]:
+    """In a host site's own files, and in its theme, only denylist terms count.
 
     A short term occurs by chance in minified code, so a file that is as installed is skipped.
     """
@@ -27,16 +43,13 @@ def audit(leaks: LeakCheck, site: Path, themes: list[str], mount: str = "") -> l
         if any(original.is_file() and original.read_bytes() == data for original in originals):
             continue
         if mount and (path.endswith(".html") or not path.startswith(prefix)):
-            findings += leaks.name(path) + leaks.scan(path, data, TERMS)
+            with leaks.masking_errors(path):
+                findings += leaks.name(path) + leaks.scan(path, data, TERMS)
             continue
         for offset, part in _parts(path.removeprefix(prefix), data):
             found = leaks.file(path, part, built=True)
             findings += [finding._replace(line=finding.line + offset) for finding in found]
-    if findings:
-        # A message names its denylist line, so it stands for the term.
-        harmless = {finding.message for finding in leaks.scan("", furniture(themes), TERMS)}
-        findings = [f for f in findings if not any(map(f.message.endswith, harmless))]
-    return leaks.masked(findings)
+    return findings
 
 
 def _parts(path: str, data: bytes) -> Iterator[tuple[int, bytes]]:

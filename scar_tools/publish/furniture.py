@@ -2,13 +2,15 @@
 
 A client may well be called Shell, Meta or Slate. The theme and Scar's templates have those words,
 no rewording could remove them, and they say nothing of anyone. So the check of the built files
-passes over such a term; the gates still look for it in every lesson and hand-written page.
+looks for such a term only in what people wrote, and not in the pages that wrap it.
 """
 
 import re
 from pathlib import Path
 
 from scar_tools.evidence.votes import OUTCOMES
+from scar_tools.privacy.denylist import Term
+from scar_tools.privacy.scanner import Scanner
 from scar_tools.publish.view import PublicEvidence, PublicLesson
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -19,7 +21,14 @@ weak emerging strong active manual distilled failures cost names length format l
 """
 
 
-def furniture(themes: list[str]) -> str:
+def furniture_terms(terms: list[Term], themes: list[str]) -> set[Term]:
+    text, rest = _furniture(themes), set(terms)
+    while found := Scanner(rest).listed_in(text, rest):  # one spelling can hide another
+        rest -= found
+    return set(terms) - rest
+
+
+def _furniture(themes: list[str]) -> str:
     files = list(_TEMPLATES.iterdir())
     for theme in map(Path, themes):
         for pattern in (*_THEME_FILES, "partials/languages/en.html"):

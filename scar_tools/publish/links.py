@@ -17,6 +17,13 @@ DROPPED = "(unpublished)"
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
 _WIKI_LINK = re.compile(r"\[\[([^\[\]|\n]+)(?:\|[^\[\]\n]*)?\]\]")
 _TARGETS = re.compile(r"\]\(\s*(<[^>\n]*|\S+)|\]:\s*(<[^>\n]*|\S+)|\[\[([^\[\]|\n]+)|<(\w+:\S+)")
+# Not links to Markdown, but they are to a reader: an HTML anchor, and a pasted address of a file.
+_OTHER_LINKS = re.compile(
+    r"""<a\s[^<>]{0,200}?href=["']([^"'<>]++)["'][^<>]*+>(?:[^<]*+</a>)?"""
+    r"""|(https?://[^\s<>"'()]{1,500}\.md)\b""",
+    re.IGNORECASE,
+)
+_PRIVATE_FOLDER = re.compile(r"(?:\.\./|/?brain/)+(?:records|inbox|outcomes)/")
 _BRAIN_FOLDERS = {"lessons", "rules", "records"}
 
 _Rule = Callable[[StateInline, bool], bool]
@@ -39,16 +46,28 @@ def drop_links(text: str, hidden: Container[str]) -> str:
 
     The link's words go too, as they are usually the title of what it leads to.
     """
-    if not _may_link(text, hidden):
-        return text
+    if _may_link(text, hidden):
+        text = _without_markdown_links(text, hidden)
+    return _OTHER_LINKS.sub(lambda m: DROPPED if _is_private(m[1] or m[2], hidden) else m[0], text)
+
+
+def _is_private(href: str, hidden: Container[str]) -> bool:
+    """Whether a link leads to a hidden id, or into a private folder, be the file there or not."""
+    return linked_id(href) in hidden or bool(_PRIVATE_FOLDER.match(href))
+
+
+def _without_markdown_links(text: str, hidden: Container[str]) -> str:
     env: dict[str, Any] = {}
     lines: list[str] = re.findall(r"[^\r\n]*(?:\r\n?|\n|$)", text)
     for block in _parser().parse(text, env):
-        for token in _links(block.children or ()):
-            if block.map and linked_id(token.meta["target"]) in hidden:
-                _replace(lines, block.map, token.meta["source"])
+        links = {link.meta["source"]: link.meta["target"] for link in _links(block.children or ())}
+        for source, target in links.items():
+            if block.map and _is_private(target, hidden):
+                _replace(lines, block.map, source)
     for definition in (*env.get("references", {}).values(), *env.get("duplicate_refs", ())):
-        if linked_id(definition["href"]) in hidden:
+        # A footnote that is one link, `[^1]: [words](target)`, is read as a definition.
+        target = definition["href"].rpartition("%5D(")[2].rstrip(").")
+        if _is_private(target, hidden):
             start, end = definition["map"]
             lines[start:end] = [""] * (end - start)
     return "".join(lines)
@@ -58,7 +77,7 @@ def _may_link(text: str, hidden: Container[str]) -> bool:
     """A quick look that errs towards yes, so that most texts need no parsing."""
     for match in _TARGETS.finditer(text):
         target = match[match.lastindex or 0].lstrip("<")
-        if re.search(r"[(\[<&\\]|^>?$", target) or linked_id(re.split("[)>]", target)[0]) in hidden:
+        if re.search(r"[(\[<&\\]|^>?$", target) or _is_private(re.split("[)>]", target)[0], hidden):
             return True
     return False
 

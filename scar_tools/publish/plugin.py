@@ -1,6 +1,7 @@
 """The MkDocs plugin `scar`. `scar build` and plain `mkdocs build` both come through here."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -20,6 +21,8 @@ from mkdocs.utils import clean_directory
 from scar_tools.errors import ScarError
 from scar_tools.progress import progress
 from scar_tools.publish import navigation, shell
+from scar_tools.publish.audit import Written
+from scar_tools.publish.config import TEXT_KEYS
 from scar_tools.publish.feeds import Identity
 from scar_tools.publish.generated import GeneratedPage, Mount, is_built
 from scar_tools.publish.output import Staging
@@ -65,6 +68,7 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
             if not self._mount:
                 _leave_out_leftovers(files)
                 shell.drop_unused(files, config)
+            self._own = [f for f in files if is_built(f) and f.src_dir not in config.theme.dirs]
             self._generate(files, config)
         self._written: list[Page] = []
         # Each page is worked on twice: once for its content, and once in the theme.
@@ -114,16 +118,17 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
     @event_priority(-100)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         next(self._steps, None)
-        folder = Path(config.site_dir)
+        folder, themes = Path(config.site_dir), _installed_themes(config)
+        written = _hand_written(self._own, config)
         with self._reporting():
             if self._staging:
                 shell.finish(folder, self._written)
-                self._publication.audit(folder, _installed_themes(config))
+                self._publication.audit(folder, themes, written)
                 self._staging.commit()
                 config.site_dir = self._out
                 return
             try:
-                self._publication.audit(folder, _installed_themes(config), self._mount)
+                self._publication.audit(folder, themes, written, self._mount)
             except ScarError:
                 # MkDocs emptied this folder when the build began; leave nothing to deploy.
                 clean_directory(config.site_dir)
@@ -169,6 +174,16 @@ def _identity(config: MkDocsConfig, mount: str, title: str) -> Identity:
 
 def _installed_themes(config: MkDocsConfig) -> list[str]:
     return [folder for folder in config.theme.dirs if folder != config.theme.custom_dir]
+
+
+def _hand_written(files: list[File], config: MkDocsConfig) -> Written:
+    """The site's own words, less its theme. The gates know nothing of a host's, or of includes."""
+    settings = (config[key] or "" for key in TEXT_KEYS)
+    yield Path(config.config_file_path).name, "\n\n".join(settings)
+    for file in files:
+        yield file.src_uri, file.content_bytes
+        if file.page:
+            yield file.src_uri, re.sub("<[^<>]*>", "", f"{file.page.title}\n\n{file.page.content}")
 
 
 def _in_nav(file: File) -> bool:

@@ -13,7 +13,7 @@ from scar_tools.findings import Finding, errors
 from scar_tools.gates.run import check
 from scar_tools.progress import warn
 from scar_tools.publish import feeds
-from scar_tools.publish.audit import ASSETS, audit
+from scar_tools.publish.audit import ASSETS, Written, audit
 from scar_tools.publish.pages import Pages
 from scar_tools.publish.view import view_of
 from scar_tools.recall.answer import Standing
@@ -91,8 +91,8 @@ class Publication:
                 "and remove any link to it"
             )
 
-    def audit(self, folder: Path, themes: list[str], mount: str = "") -> None:
-        if self._leaks and (findings := audit(self._leaks, folder, themes, mount)):
+    def audit(self, folder: Path, themes: list[str], written: Written, mount: str = "") -> None:
+        if self._leaks and (findings := audit(self._leaks, folder, themes, written, mount)):
             raise Blocked("its files would leak", findings)
 
 

@@ -96,3 +96,18 @@ def test_a_field_keeps_its_stars_and_underscores():
 def test_code_is_coloured_and_escaped():
     html = render_body("```python\nif a < 1: pass\n```", "", {}).html
     assert '<span class="k">if</span> a &lt; <span class="m">1</span>' in html
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("See https://example.com/o/r/blob/main/brain/records/quokka.md.", "See (unpublished)."),
+        ('See <a class="x" href="quokka.md">Quokka</a>.', "See (unpublished)."),
+        ("See.[^1]\n\n[^1]: [Quokka](quokka.md).\n", "See.[^1]\n\n"),
+        ("See [Quokka](../records/deleted-since.md).", "See (unpublished)."),
+        ("See [Quokka](../inbox/key/sighting.md).", "See (unpublished)."),
+        ("See https://example.com/docs/quokka.md and [x](docs/records/a.md).", None),
+    ],
+)
+def test_every_way_to_link_to_a_private_file_is_dropped(text, left):
+    assert drop_links(text, {"quokka"}) == (left or text)

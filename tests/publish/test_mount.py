@@ -54,3 +54,31 @@ def test_a_host_that_would_publish_the_brain_is_refused(project, caplog):
     with pytest.raises(Abort):
         mkdocs_build(project)
     assert "would publish files of the brain" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("terms", "path", "text"),
+    [
+        ("Shell", "docs/install.md", "Built for Shell."),
+        ("Shell", "docs/install.md", "See [the wiki](https://shell.example.com/)."),
+        ("Shell", "docs/clients.csv", "Shell,2026"),
+        ("re:meta|trevanix", "docs/install.md", "Built for Trevanix."),
+    ],
+)
+def test_a_term_that_the_theme_holds_is_still_found_in_the_hosts_files(
+    repo, caplog, terms, path, text
+):
+    sample.write(repo.root, sample.host() | {path: text, "brain/denylist.txt": terms})
+    with pytest.raises(Abort):
+        mkdocs_build(repo)
+    assert f"{path.removeprefix('docs/')}:1: error" in caplog.text
+
+
+def test_a_common_term_does_not_excuse_the_others_of_its_record(repo, caplog):
+    repo.record("one", private_terms=["Meta", "META", "Trevanix"])
+    sample.write(repo.root, sample.host())
+    mkdocs_build(repo)
+    repo.write("docs/install.md", "Built for Trevanix.")
+    with pytest.raises(Abort):
+        mkdocs_build(repo)
+    assert "leak.term" in caplog.text and "Trevanix" not in caplog.text
