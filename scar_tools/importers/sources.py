@@ -34,7 +34,8 @@ def find(target: str, forced: Format | None = None, exclude: Collection[str] = (
     """Every input under `target`, in a fixed order. `exclude` has folders not to enter."""
     if os.path.isfile(target):
         file = File(printable(os.path.basename(target)), os.path.realpath(target))
-        format = forced or _detect(file, _last_folders(os.path.dirname(file.location)))
+        above = _last_folders(os.path.dirname(file.location))
+        format = forced or _detect(file, above) or _json_lines(file)
         return [Source(file, format) if format else _left(file, f"{UNKNOWN}; try --format")]
     if not os.path.isdir(target):
         raise ScarError(f"{target} is not a file or a folder; name what there is to import")
@@ -81,6 +82,12 @@ def _detect(file: File, above: str) -> Format | None:
         return None
     text = head_of(file.location)
     return next((f for f in FORMATS if file.suffix in f.suffixes and f.detect(text, path)), None)
+
+
+def _json_lines(file: File) -> Format | None:
+    """An export that was named on the command line may have been saved under any name."""
+    text = head_of(file.location)
+    return next((f for f in FORMATS if f.suffixes == JSON_LINES and f.detect(text, "")), None)
 
 
 def _with_neighbours(detected: dict[File, Format | None], above: str) -> dict[File, Format | None]:

@@ -124,6 +124,11 @@ def test_entries_are_followed_through_a_changing_file(repo, source):
     }
 
 
+def test_an_export_is_known_under_any_name(repo, source):
+    write(source, {"out.json": '{"scar": 1.0, "id": "a", "title": "Pin the locale"}\n'})
+    assert [row["id"] for row in repo.json("import", source / "out.json")["created"]] == ["a"]
+
+
 def test_two_folders_with_one_file_name_do_not_touch_each_other(repo, tmp_path):
     repo.lesson("a")
     own = repo.read("brain/lessons/a.md")
