@@ -1,5 +1,6 @@
 """The one gate: on held-out data a model must beat both the rule and itself on shuffled labels."""
 
+import math
 import random
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -8,7 +9,7 @@ from scar_tools.training.learner import Example, Learner
 from scar_tools.training.split import Fold, folds, shuffled
 
 _RESAMPLES = 2000
-_TAIL = 0.025
+_Z = 1.96
 _FEWEST_HELD_EXAMPLES = 30
 _FEWEST_HELD_LESSONS = 5
 
@@ -89,8 +90,15 @@ def gain(
         totals[lesson] = so_far[0] + difference * weight, so_far[1] + weight
     parts, draw = list(totals.values()), random.Random(seed).choices
     means = sorted(_mean(draw(parts, k=len(parts))) for _ in range(_RESAMPLES))
-    tail = int(_RESAMPLES * _TAIL)
+    tail = int(_RESAMPLES * _tail(len(parts)))
     return Gain(_mean(parts), means[tail], means[-1 - tail])
+
+
+def _tail(lessons: int) -> float:
+    """2.5% for many lessons. With few, a bootstrap is too sure of itself, so widen it as t does."""
+    freedom = max(1, lessons - 1)
+    t = _Z + (_Z**3 + _Z) / (4 * freedom) + (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / (96 * freedom**2)
+    return math.erfc(t * math.sqrt(lessons / freedom / 2)) / 2
 
 
 def _mean(parts: Sequence[tuple[float, float]]) -> float:

@@ -35,6 +35,15 @@ def test_random_labels_pass_at_most_5_times_in_100():
     assert sum(passes(labels(seed), seed) for seed in range(100)) <= 5
 
 
+def test_labels_dealt_at_random_to_a_few_whole_lessons_pass_at_most_5_times_in_100():
+    def labels(seed):
+        noisy = {f"l{n}" for n in random.Random(-seed - 1).sample(range(8), 4)}
+        examples = data(seed, lambda *_: False, lessons=8)
+        return [example._replace(answer=example.lesson in noisy) for example in examples]
+
+    assert sum(passes(labels(seed), seed) for seed in range(1000, 1100)) <= 5
+
+
 def test_a_signal_with_a_tenth_of_its_labels_wrong_passes():
     def label(chance, features):
         return (features["a"] > 0.6) != (chance.random() < 0.1)
