@@ -24,8 +24,8 @@ def make_case(
     new_records, new_confirmations = _arriving(brain, lesson, base) if base else (0, 0)
     return Case(
         id=shown.name(lesson.id),
-        title=shown.prose(lesson.title, public=lesson.public),
-        action=shown.prose(lesson.action, public=lesson.public),
+        title=shown.prose(lesson.title, lesson),
+        action=shown.prose(lesson.action, lesson),
         eligible=evidence.eligible,
         missing=tuple(shortfalls(brain.standing.basis(facts), bar)),
         override=shown.prose(lesson.override),

@@ -1,12 +1,14 @@
 """Making a report fit for a public log: no denylist term, and nothing of a record."""
 
+import contextlib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from scar_tools.brain.audience import withheld
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.leaks import LeakCheck
+from scar_tools.brain.model import Lesson
 from scar_tools.brain.trees import Malformed
 from scar_tools.findings import Finding
 from scar_tools.privacy.denylist import Term
@@ -16,19 +18,31 @@ from scar_tools.text.decode import Undecodable, decode
 WITHHELD = "[withheld: it repeats a record]"
 # How many words in a row may not come from a record. Public text has the leak gate's own limit.
 _PUBLIC_RUN = 20
-_PRIVATE_RUN = 8
-_SHORTEST_QUOTE = 4
+_PRIVATE_RUN = 5
+_NAME_RUN = 8  # in an id or a finding: a reviewer is lost without those
+_SHORT_TITLES = (3, 4)
+_GRAM = 4  # the shortest run that is looked for
 
 
 def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.casefold())
 
 
-class Discretion:
-    """Filters for users' text. `brains` has the head first; the records of all of them count."""
+def _grams(words: list[str], length: int = _GRAM) -> Iterator[int]:
+    return map(hash, zip(*(words[at:] for at in range(length)), strict=False))
 
-    def __init__(self, brains: Sequence[Brain], terms: Iterable[Term] = ()) -> None:
+
+class Discretion:
+    """Filters for users' text. `brains` has the head first; the records of all of them count.
+
+    `gated` is what the gates found: a lesson that fails the leak gate is not public yet.
+    """
+
+    def __init__(
+        self, brains: Sequence[Brain], terms: Iterable[Term] = (), gated: Iterable[Finding] = ()
+    ) -> None:
         self.brains = brains
+        self._leaky = {finding.path for finding in gated if finding.code.startswith("leak.")}
         self.leaks = LeakCheck(brains[0], extra_terms=terms)
         self._paths: dict[str, str] = {}
 
@@ -40,12 +54,18 @@ class Discretion:
     def name(self, path: str) -> str:
         """A path or an id."""
         if path not in self._paths:
-            self._paths[path] = self.leaks.scanner.mask_path(path)
+            masked = self.leaks.scanner.mask_path(path)
+            self._paths[path] = re.sub(r"[^/.]+", self._shortened, masked)
         return self._paths[path]
 
-    def prose(self, text: str, *, public: bool = False) -> str:
-        """One line of free text."""
-        return WITHHELD if self._quotes(text, public) else self.leaks.mask(" ".join(text.split()))
+    def prose(self, text: str, of: Lesson | None = None) -> str:
+        """One line of free text, which may be part `of` a lesson."""
+        if of and of.public and self.leaks.scanner.mask_path(of.path) not in self._leaky:
+            quotes = self._quotes(text, _PUBLIC_RUN)
+        else:
+            run = max(_GRAM, min(_PRIVATE_RUN, len(_words(text))))
+            quotes = self._quotes(text, run) or self._names_a_record(text)
+        return WITHHELD if quotes else self.leaks.mask(" ".join(text.split()))
 
     def backtest(self, result: Backtest) -> Backtest:
         def places(found: Iterable[Place]) -> tuple[Place, ...]:
@@ -68,9 +88,9 @@ class Discretion:
         if finding.code == "review.new-waiver":
             start, _, reason = message.partition(": ")
             message = f"{start}: {self.prose(reason)}"
-        elif self._quotes(message, public=finding.code.startswith("scan.")):
-            message = WITHHELD
-        return finding._replace(message=message)
+        elif not finding.code.startswith("scan.") and self._quotes(message, _NAME_RUN):
+            message = WITHHELD  # a hit's action has been through `prose`
+        return finding._replace(path=self.name(finding.path), message=message)
 
     def _private_folder(self, path: str) -> str:
         """A record's name is made from its title, and a fault's message may quote its text."""
@@ -86,26 +106,48 @@ class Discretion:
         return ""
 
     def _without_record_id(self, quoted: re.Match[str]) -> str:
-        name = quoted[1]
-        is_record = any(name in brain.records for brain in self.brains)
-        secret = name in self.hidden or (is_record and not self.brains[0].resolve(name))
-        return "`[withheld]`" if secret else quoted[0]
+        secret = quoted[1] in self.hidden or self._is_record(quoted[1])
+        return "`[withheld]`" if secret else re.sub(r"[^`\s]+", self._shortened, quoted[0])
 
-    def _quotes(self, text: str, public: bool) -> bool:
+    def _shortened(self, found: re.Match[str]) -> str:
+        """An id is made from a title, so it can repeat a record as a title can."""
+        name = found[0]
+        return "-".join([*_words(name)[:2], "…"]) if self._quotes(name, _NAME_RUN) else name
+
+    def _quotes(self, text: str, run: int) -> bool:
+        """Whether so many words in a row are made up of runs that records have."""
         words = _words(text)
-        run = _PUBLIC_RUN if public else max(_SHORTEST_QUOTE, min(_PRIVATE_RUN, len(words)))
-        runs = (" ".join(words[at : at + run]) for at in range(len(words) - run + 1))
-        return any(f" {words} " in self._records for words in runs)
+        if len(words) < run:
+            return False
+        shared = "".join("x" if gram in self._records else " " for gram in _grams(words))
+        return "x" * (run - _GRAM + 1) in shared
+
+    def _names_a_record(self, text: str) -> bool:
+        """By its id, or by a title that is too short to count as a quotation."""
+        words = _words(text)
+        titles = (gram for length in _SHORT_TITLES for gram in _grams(words, length))
+        ids = re.findall(r"[^\W_]+(?:-[^\W_]+)+", text.lower())
+        return not self._titles.isdisjoint(titles) or any(map(self._is_record, ids))
+
+    def _is_record(self, name: str) -> bool:
+        known = any(name in brain.records for brain in self.brains)
+        return known and not self.brains[0].resolve(name)
 
     @cached_property
-    def _records(self) -> str:
-        """Every record's words, whether or not its file parses."""
-        texts = {}
-        for brain in self.brains:
-            for path, key in brain.layout.records.items():
-                try:
-                    if key not in texts:
-                        texts[key] = " ".join(_words(decode(brain.tree.read(path))))
-                except (Malformed, Undecodable):
-                    continue
-        return f" {' | '.join(texts.values())} "
+    def _texts(self) -> list[str]:
+        """Every record, whether or not its file parses."""
+        files = {key: (b, path) for b in self.brains for path, key in b.layout.records.items()}
+        texts = []
+        for brain, path in files.values():
+            with contextlib.suppress(Malformed, Undecodable):
+                texts.append(decode(brain.tree.read(path)))
+        return texts
+
+    @cached_property
+    def _records(self) -> set[int]:
+        return {gram for text in self._texts for gram in _grams(_words(text))}
+
+    @cached_property
+    def _titles(self) -> set[int]:
+        lines = (re.search(r"(?im)^title\s*:(.*)", text) for text in self._texts)
+        return {hash(tuple(_words(line[1]))) for line in lines if line}

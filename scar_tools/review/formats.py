@@ -1,6 +1,8 @@
 """A report for programs (JSON, SARIF and GitHub annotations), and the table of every format."""
 
+import hashlib
 import json
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
@@ -29,7 +31,8 @@ def plain(value: Any) -> Any:
 def sarif(report: Report, prefix: str) -> str:
     codes = sorted({finding.code for finding in report.findings})
     driver = {"name": "Scar", "version": __version__, "rules": list(map(_sarif_rule, codes))}
-    results = [_sarif_result(finding, prefix) for finding in report.findings]
+    seen: Counter[str] = Counter()
+    results = [_sarif_result(finding, prefix, seen) for finding in report.findings]
     log = {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -47,19 +50,24 @@ def _sarif_rule(code: str) -> dict[str, Any]:
     }
 
 
-def _sarif_result(finding: Finding, prefix: str) -> dict[str, Any]:
+def _sarif_result(finding: Finding, prefix: str, seen: Counter[str]) -> dict[str, Any]:
     # In a SARIF message, braces make a placeholder and `[text](target)` makes a link.
     text = finding.message.replace("{", "{{").replace("}", "}}")
     if "](" in text:
         text = text.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")
+    # It leaves the line out, so that an alert keeps its history when the code above it moves.
+    mark = hashlib.sha256(ascii(finding._replace(line=0)[:]).encode()).hexdigest()[:16]
+    seen[mark] += 1
+    line = max(finding.line, 1)
     place = {
         "artifactLocation": {"uri": quote(prefix + finding.path, errors="surrogateescape")},
-        "region": {"startLine": max(finding.line, 1)},
+        "region": {"startLine": line, "startColumn": 1, "endLine": line, "endColumn": 2},
     }
     return {
         "ruleId": finding.code,
         "level": finding.severity,
         "message": {"text": text},
+        "partialFingerprints": {"primaryLocationLineHash": f"{mark}:{seen[mark]}"},
         "locations": [{"physicalLocation": place}],
     }
 

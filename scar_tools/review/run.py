@@ -30,7 +30,9 @@ def review(project: Project, reference: str, repo: str = "", commits: int = COMM
     sides = open_sides(project, reference)
     code = whole_history(code_folder(project, repo))
     _warn_of_uncommitted(sides)
-    head, shown = sides.head, Discretion([sides.head, sides.base], sides.base_terms)
+    head = sides.head
+    gated = check(head, parents=sides.bases, extra_terms=sides.base_terms)
+    shown = Discretion([head, sides.base], sides.base_terms, gated)
     every = compare(sides.base, head)
     pairs = [pair for pair in every if pair.lesson.id not in shown.hidden]
     promoted = [pair for pair in pairs if "promoted" in pair.changes]
@@ -41,7 +43,7 @@ def review(project: Project, reference: str, repo: str = "", commits: int = COMM
         lesson = for_here(head, pair.lesson)
         return make_case(head, lesson, shown, results.get(lesson.id), sides.base)
 
-    findings = shown.findings(_findings(sides, every, shown))
+    findings = shown.findings([*gated, *_published(sides, gated), *_findings(sides, every, shown)])
     return Report(
         base=sides.bases[0],
         head=sides.commit,
@@ -70,14 +72,13 @@ def backtest_on(brain: Brain, git: Git, ids: Collection[str], commits: int) -> d
 
 def _findings(sides: Sides, pairs: list[Pair], shown: Discretion) -> Iterator[Finding]:
     head = sides.head
-    gated = check(head, parents=sides.bases, extra_terms=sides.base_terms)
-    yield from gated
-    yield from _published(sides, gated)
     scan = Scan(head, own_code=True)
-    yield from scan.findings(
-        hit._replace(action=shown.prose(hit.action, public=head.lessons[hit.lesson].public))
-        for hit in scan_change(scan, sides.git, sides.bases, sides.commit)
-    )
+    hits = scan_change(scan, sides.git, sides.bases, sides.commit)
+    actions = {
+        name: shown.prose(action, head.lesson(name))
+        for name, action in {hit.lesson: hit.action for hit in hits}.items()
+    }
+    yield from scan.findings(hit._replace(action=actions[hit.lesson]) for hit in hits)
     for pair in pairs:
         yield from callouts.lesson_callouts(pair)
     yield from callouts.settings_callouts(sides, any("promoted" in p.changes for p in pairs))
@@ -110,7 +111,7 @@ def _is_revised(pair: Pair) -> bool:
 def _change(pair: Pair, shown: Discretion) -> Change:
     lesson = pair.lesson
     layer = "rule" if lesson.is_rule else "lesson"
-    title = shown.prose(lesson.title, public=lesson.public)
+    title = shown.prose(lesson.title, lesson)
     return Change(shown.name(lesson.id), layer, shown.name(lesson.path), title, pair.changes)
 
 

@@ -63,6 +63,9 @@ def test_sarif_has_what_github_requires(hostile):
     (rule,), (result,) = run["tool"]["driver"]["rules"], run["results"]
     assert log["version"] == "2.1.0" and result["ruleId"] == rule["id"] == "scan.rule"
     assert all(rule[key]["text"] for key in ("shortDescription", "fullDescription", "help"))
+    region = result["locations"][0]["physicalLocation"]["region"]
+    assert set(region) == {"startLine", "startColumn", "endLine", "endColumn"}
+    assert re.fullmatch(r"\w+:1", result["partialFingerprints"]["primaryLocationLineHash"])
     uri = result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
     assert re.fullmatch(r"[\w%.]+", uri) and unquote(uri) == "::a, b%.ts"
     assert r"\[a\](http" in result["message"]["text"] and "{{0}}" in result["message"]["text"]

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from scar_tools.brain.attachments import Attachment, write_attachments
@@ -223,3 +225,25 @@ def test_in_a_public_repository_every_commit_is_checked(repo):
         ("commit message", "leak.term"),
     ]
     assert "zorvane" not in str(report).lower()
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "json", "sarif", "github"])
+def test_no_field_carries_a_records_words_or_name_into_the_report(repo, form):
+    story = "the ledger melted down when the walrus batch ran twice overnight"
+    body = f"## What happened\n{story}.\n## Cause\nCron.\n## Fix\nLock.\n"
+    repo.record("hush-hush", body, title="Payroll walrus sank")
+    repo.commit()
+    repo.git("switch", "-qc", "change")
+    private = {"visibility": "private", "triggers": ["one", "two"]}
+    rule = {"folder": "rules", **private}
+    repo.lesson("titled", title="Why payroll walrus sank", **private)
+    repo.lesson(story.replace(" ", "-"), title="Plain", override="Costly", **rule)
+    repo.lesson("quoted", override="Because the walrus batch ran twice, you see", **rule)
+    repo.lesson("named", override="See hush-hush", **rule)
+    repo.lesson("leaky", "At Zorvane.", title="When the walrus batch ran twice")
+    repo.lesson("honest", title="Lock a nightly batch", override="It cost a release", **rule)
+    repo.commit()
+    result = repo.scar("review", "--base", "main", "--format", form, code=1)
+    assert not re.search("walrus|hush|Zorvane", result.out + result.err)
+    if form == "json":
+        assert "Lock a nightly batch" in result.out and "It cost a release" in result.out
