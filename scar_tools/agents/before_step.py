@@ -7,6 +7,7 @@ from scar_tools.agents.guard_rails import GuardRails
 from scar_tools.agents.steps import Step, below
 from scar_tools.brain.audience import withheld
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.cache import digest
 from scar_tools.recall.ledger import Served
 from scar_tools.text.tokens import clip, count_tokens
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from scar_tools.gates.scan import Hit
 
 _ACTION_TOKENS = 120
+_MOST_LOGGED = 200
 
 
 class Verdict(NamedTuple):
@@ -28,10 +30,11 @@ def judge(brain: Brain, step: Step, conversation: Conversation) -> Verdict:
     if not (step.command or step.changes):
         return Verdict()
     hits = _hits(brain, step)
-    if blocking := {hit.lesson: _denial(hit) for hit in reversed(hits) if hit.blocks}:
+    if first := {hit.lesson: hit for hit in reversed(hits) if hit.blocks}:
+        blocking = {name: _denial(hit) for name, hit in first.items()}
         opening = "Scar denied this step, as it repeats a recorded failure."
         return Verdict(_say(brain, conversation, "denial", opening, blocking), denied=True)
-    fired = {hit.lesson: f"its signature matches {_place(hit)}" for hit in hits if not hit.waived}
+    fired = _fired(hits, conversation)
     notes = _notes(brain, conversation, fired | _by_path(brain, step, conversation, fired))
     return Verdict(_say(brain, conversation, "note", "Scar has a note on this step.", notes))
 
@@ -48,8 +51,20 @@ def _hits(brain: Brain, step: Step) -> "list[Hit]":
         path = below(location, brain.project.code_root)
         if path and scan.reads(path) and (added := new_lines(old, new)):
             hits += scan.text(path, new, added.keys(), "\n".join(added.values()))
-    log_hits(brain.project, hits)
+    log_hits(brain.project, hits[:_MOST_LOGGED])
     return hits
+
+
+def _fired(hits: "list[Hit]", conversation: Conversation) -> dict[str, str]:
+    """Each lesson's first hit, unless that very text has had its note in this conversation."""
+    first = {hit.lesson: hit for hit in reversed(hits) if not hit.waived}
+    if not first:
+        return {}
+    marks = {name: f"hit {digest((name, hit.path, hit.text)):x}" for name, hit in first.items()}
+    told = conversation.told()
+    fresh = [name for name in first if marks[name] not in told]
+    conversation.remember(marks[name] for name in fresh)
+    return {name: f"its signature matches {_place(first[name])}" for name in fresh}
 
 
 def _place(hit: "Hit") -> str:

@@ -35,7 +35,11 @@ def disconnect_all(project: Project) -> list[str]:
 
 def parsed(path: str, text: str) -> dict[str, Any]:
     """The settings in a JSON or TOML file. Raises ValueError."""
-    settings = tomllib.loads(text) if path.endswith(".toml") else json.loads(text.strip() or "{}")
+    load = tomllib.loads if path.endswith(".toml") else json.loads
+    try:
+        settings = load(text) if text.strip() else {}
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
     if not isinstance(settings, dict):
         raise ValueError("it is not an object")
     return settings

@@ -1,5 +1,6 @@
 """Proving delivery: each configured hook and server is run as its harness would run it."""
 
+import contextlib
 import json
 import os
 import re
@@ -10,7 +11,7 @@ from typing import Any
 
 from scar_tools.agents.connection import own_server, parsed
 from scar_tools.agents.events import PROBE_COMMAND, PROBE_SESSION
-from scar_tools.agents.harnesses import PROGRAM, Handler, Harness, harness, own_handlers
+from scar_tools.agents.harnesses import PROGRAM, Handler, Harness, arguments, harness, own_handlers
 from scar_tools.agents.hook import ERROR_LOG, HARNESSES
 from scar_tools.agents.server_probe import probe_server
 from scar_tools.agents.their_files import TheirFile
@@ -27,7 +28,15 @@ _REINSTALL = f"put {PROGRAM} on the PATH that the agent starts with, or run `sca
 def checks(project: Project) -> Iterator[Check]:
     roots = (None,) if project.scope else (project.root, None)
     places = [harness(name, root) for name in HARNESSES for root in roots]
+    # In a home folder that holds the brain, the repository's settings are the user's.
+    places = list({place.hooks_file: place for place in places}.values())
     found = [check for place in places for check in _of_harness(place, project)]
+    connected = {check.name for check in found if check.ok}
+    found += [
+        Check(name, True, "is told everything twice", f"`scar disconnect {name} --user`")
+        for name in HARNESSES
+        if {f"{name} SessionStart", f"{name} (user) SessionStart"} <= connected
+    ]
     yield from found or [
         Check("agents", True, "none is connected", "`scar connect claude` or codex")
     ]
@@ -49,8 +58,8 @@ def _of_harness(place: Harness, project: Project) -> Iterator[Check]:
     handlers = list(own_handlers(settings))
     if not handlers and server is None:
         return
-    if settings.get("disableAllHooks"):
-        yield Check(f"{name} hooks", False, "`disableAllHooks` is set", f"unset it in {path}")
+    if switch := _off_switch(place):
+        yield Check(f"{name} hooks", False, "are turned off", f"remove {switch}")
     for event in place.events:
         own = [handler for handler in handlers if handler.event == event]
         fault, fix = _fault(place, own[0], project) if own else ("is not configured", again)
@@ -66,11 +75,29 @@ def _of_harness(place: Harness, project: Project) -> Iterator[Check]:
         )
 
 
+def _off_switch(place: Harness) -> str:
+    """The setting that turns every hook off, and its file. The nearest file that has it wins."""
+    layers = (place, harness(place.name, None))
+    paths = [each.servers_file if place.name == "codex" else each.hooks_file for each in layers]
+    if place.name == "claude" and not place.user:
+        paths.insert(0, place.hooks_file.removesuffix(".json") + ".local.json")
+    for path in paths:
+        with contextlib.suppress(ValueError, OSError, ScarError, LookupError, TypeError):
+            settings = parsed(path, TheirFile(path).text)
+            if place.name == "codex":
+                return f"`features.hooks` from {path}" * (not settings["features"]["hooks"])
+            return f"`disableAllHooks` from {path}" * bool(settings["disableAllHooks"])
+    return ""
+
+
 def _fault(place: Harness, handler: Handler, project: Project) -> tuple[str, str]:
     """What is wrong with one hook and how to fix it, or two empty strings."""
     reconnect = "run `scar disconnect`, then `scar connect`"
     tools = [tool for tool in place.events[handler.event].split("|") if tool]
     needed = [tool for tool in tools if tool in ("Bash", "Edit", "Write", "apply_patch")]
+    needed += ["startup", "clear", "compact"] * (handler.event == "SessionStart")
+    if handler.fields.get("async"):
+        return "is `async`, so its answer comes too late", reconnect
     if missed := [tool for tool in needed if not _selects(handler.matcher, tool)]:
         return f"its matcher leaves out {', '.join(missed)}", reconnect
     # The command is the same for every event, and only these two always answer.
@@ -80,6 +107,8 @@ def _fault(place: Harness, handler: Handler, project: Project) -> tuple[str, str
     except (OSError, subprocess.TimeoutExpired) as error:
         return f"did not run: {error}", _REINSTALL
     said = done.stderr.strip().rpartition("\n")[2]
+    if "let the agent go on" in said:  # Scar was reached, so the settings are not at fault
+        return f"failed open: {said.partition('go on: ')[2]}", "mend that, and run this again"
     if done.returncode or not done.stdout.strip():
         blocks = "exits 2, which blocks the agent" if done.returncode == 2 else "gave no answer"
         return f"{blocks}{': ' + said if said else ''}", _REINSTALL
@@ -111,7 +140,7 @@ def _run(fields: dict[str, Any], event: str, cwd: str) -> "subprocess.CompletedP
     command = str(fields.get("command"))
     argv = [shutil.which("sh") or "bash", "-c", command]
     return subprocess.run(
-        [command, *map(str, fields["args"])] if fields.get("args") else argv,
+        [command, *arguments(fields)] if arguments(fields) else argv,
         input=json.dumps(payload),
         cwd=cwd,
         env={**os.environ, "CLAUDE_PROJECT_DIR": cwd},

@@ -26,6 +26,7 @@ _EVENTS = {
     },
 }
 _TIMEOUTS = {"SessionStart": 60, "UserPromptSubmit": 20}  # seconds; these two may have to index
+_OWN = r"scar\S* (--root[ =].+ )?hook (--root[ =].+ )?(claude|codex)\b"
 
 
 class Harness(NamedTuple):
@@ -86,10 +87,15 @@ def own_handlers(settings: dict[str, Any]) -> Iterator[Handler]:
     for event, groups in hooks.items() if isinstance(hooks, dict) else ():
         for number, group in _objects(groups):
             for place, fields in _objects(group.get("hooks")):
-                line = f"{fields.get('command')} {' '.join(map(str, fields.get('args') or ()))}"
-                if re.search(r"scar\S* hook (claude|codex)\b", line):
+                if re.search(_OWN, " ".join([str(fields.get("command")), *arguments(fields)])):
                     path = ("hooks", event, number, "hooks", place)
                     yield Handler(path, event, str(group.get("matcher") or ""), fields)
+
+
+def arguments(entry: dict[str, Any]) -> list[str]:
+    """The `args` of a hook handler or a server."""
+    given = entry.get("args")
+    return list(map(str, given)) if isinstance(given, list) else []
 
 
 def _objects(items: Any) -> list[tuple[int, dict[str, Any]]]:

@@ -110,7 +110,8 @@ def _line(claim: Claim, clean: Callable[[str], str]) -> str:
         return f"- {clean(title)} ({claim.id})"
     action = clip(one_line(claim.action), _ACTION_TOKENS)
     rule = "provisional rule" if claim.provisional else "rule"
-    text = clean(f"{title} Do: {action}" if action else title)
+    stop = "" if title.endswith((".", "?", "!")) else "."
+    text = clean(f"{title}{stop} Do: {action}" if action else title)
     return f"- [{rule if claim.is_rule else advice(claim.confidence)}] {text} ({claim.id})"
 
 

@@ -1,8 +1,9 @@
 """Codex's `apply_patch` format: what each file would hold afterwards."""
 
+from bisect import bisect_left
+from itertools import accumulate
 from typing import NamedTuple
 
-BEGIN = "*** Begin Patch"
 _ADD, _UPDATE, _MOVE = "*** Add File:", "*** Update File:", "*** Move to:"
 
 
@@ -53,18 +54,21 @@ def applied(patch: FilePatch, old: str) -> tuple[str, str]:
     """The text before and after. If the chunks do not fit the file, just their own lines."""
     if patch.is_new:
         return old, "\n".join(line for chunk in patch.chunks for line in chunk.after)
-    lines, at = old.split("\n"), 0
+    lines, done, at = old.split("\n"), 0, 0
+    finder = _Finder(lines)
+    new: list[str] = []
+    appended: list[str] = []
     for anchor, before, after in patch.chunks:
-        if anchor:
-            at = _find(lines, [anchor], at) + 1 or at
-        if not before:  # with nothing to find, Codex adds the lines at the end
-            lines += after
-            continue
-        if (at := _find(lines, before, at)) < 0:
+        if anchor and (at := finder.find([anchor], at) + 1) == 0:
             return _fragments(patch)
-        lines[at : at + len(before)] = after
-        at += len(after)
-    return old, "\n".join(lines)
+        if not before:  # with nothing to find, Codex adds the lines at the end
+            appended += after
+            continue
+        if (at := finder.find(before, at)) < 0:
+            return _fragments(patch)
+        new += lines[done:at] + after
+        done = at = at + len(before)
+    return old, "\n".join(new + lines[done:] + appended)
 
 
 def _fragments(patch: FilePatch) -> tuple[str, str]:
@@ -72,11 +76,17 @@ def _fragments(patch: FilePatch) -> tuple[str, str]:
     return before, "\n".join(line for chunk in patch.chunks for line in chunk.after)
 
 
-def _find(lines: list[str], wanted: list[str], start: int) -> int:
-    """Where `wanted` is, from `start` on, whatever the spaces at each line's ends; or -1."""
-    whole, part = (_joined(lines[start:]), _joined(wanted))
-    found = whole.find(part)
-    return found if found < 0 else start + whole.count("\n", 0, found)
+class _Finder:
+    """Finds runs of lines in a file, whatever the spaces at each line's ends."""
+
+    def __init__(self, lines: list[str]) -> None:
+        self._whole = _joined(lines)
+        self._starts = list(accumulate((len(line.strip()) + 1 for line in lines), initial=0))
+
+    def find(self, wanted: list[str], start: int) -> int:
+        """The place of the first of `wanted`, from `start` on; or -1."""
+        found = self._whole.find(_joined(wanted), self._starts[start])
+        return found if found < 0 else bisect_left(self._starts, found)
 
 
 def _joined(lines: list[str]) -> str:

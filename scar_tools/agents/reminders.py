@@ -26,10 +26,9 @@ def on_prompt(brain: Brain, event: Event, conversation: Conversation) -> str:
     if event.text("source") not in _PEOPLE:
         return ""
     _capture(brain, in_message(prompt, brain.settings.detect))
-    # As a search, "run tests" should find a lesson on running tests. As a prompt it is no task.
-    if prompt.isascii() and len(prompt[:200].split()) < 3:
+    if prompt.isascii() and len(prompt.split(None, 1)) < 2:  # a search, perhaps, but no task
         return ""
-    return _remind(brain, conversation, [prompt], "Scar has lessons that bear on this task.", "")
+    return _remind(brain, conversation, [prompt], after_error=False)
 
 
 def after_step(brain: Brain, event: Event, conversation: Conversation) -> str:
@@ -40,8 +39,7 @@ def after_step(brain: Brain, event: Event, conversation: Conversation) -> str:
     if not found:
         return ""
     _capture(brain, found)
-    tasks = [found.title, found.excerpt[-_EXCERPT:]]
-    return _remind(brain, conversation, tasks, "Scar has lessons that match this error.", "error ")
+    return _remind(brain, conversation, [found.title, found.excerpt[-_EXCERPT:]], after_error=True)
 
 
 def _result(event: Event) -> tuple[str, int | None]:
@@ -73,21 +71,28 @@ def _capture(brain: Brain, found: Detection | None) -> None:
             warn(f"not captured: {error}")
 
 
-def _remind(
-    brain: Brain, conversation: Conversation, tasks: list[str], opening: str, mark: str
-) -> str:
+def _remind(brain: Brain, conversation: Conversation, tasks: list[str], after_error: bool) -> str:
     """The answer to the first task that has one, less what this conversation has been told."""
+    from scar_tools.agents.restraint import for_error, for_prompt
     from scar_tools.recall.recaller import Recaller
     from scar_tools.recall.render import fit
     from scar_tools.text.tokens import count_tokens
 
     recaller = Recaller(brain, watch=False, patience=_PATIENCE)
-    answers = (recaller.recall(task, budget=sys.maxsize, inject=True) for task in tasks)
-    answer = next((answer for answer in answers if answer.results or answer.muted), None)
-    if answer is None:
+    for task in tasks:
+        answer = recaller.recall(task, budget=sys.maxsize, inject=True)
+        if (results := answer.results) and after_error:
+            results = for_error(results, brain.settings.recall.floor)
+        elif results:
+            results = for_prompt(answer.task, results)
+        if results or answer.muted:
+            break
+    else:
         return ""
-    told = conversation.told()
-    fresh = [result for result in answer.results if mark + result.card.id not in told]
+    # A lesson that was given for the task is worth giving once more, when its error turns up.
+    mark, bearing = ("error ", "match this error") if after_error else ("", "bear on this task")
+    opening, told = f"Scar has lessons that {bearing}.", conversation.told()
+    fresh = [result for result in results if mark + result.card.id not in told]
     fitted = fit(fresh, brain.settings.budgets.recall - count_tokens(opening) - 2)
     text = f"{opening}\n\n{fitted.text}" if fitted.results else ""
     if text or answer.muted:

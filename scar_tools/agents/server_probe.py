@@ -1,4 +1,4 @@
-"""Asking a configured MCP server for the kernel.
+"""Asking a configured MCP server for an answer.
 
 It speaks the handshake itself, since a missing SDK is one of the faults that it has to report.
 """
@@ -11,6 +11,8 @@ import threading
 from typing import IO, Any, cast
 
 from scar_tools import __version__
+from scar_tools.agents.events import PROBE_COMMAND
+from scar_tools.agents.harnesses import arguments
 
 _HELLO = {
     "protocolVersion": "2025-11-25",
@@ -22,7 +24,7 @@ _HELLO = {
 def probe_server(entry: dict[str, Any], cwd: str, seconds: int) -> str:
     """What is wrong with the server that `entry` configures, or an empty string."""
     env = {**os.environ, "CLAUDE_PROJECT_DIR": cwd, **(entry.get("env") or {})}
-    argv = [str(word) for word in (entry.get("command"), *(entry.get("args") or ()))]
+    argv = [str(entry.get("command")), *arguments(entry)]
     argv = [os.path.expandvars(word.replace("${CLAUDE_PROJECT_DIR:-.}", cwd)) for word in argv]
     with tempfile.TemporaryFile() as said:
         try:
@@ -57,5 +59,5 @@ def _converse(server: "subprocess.Popen[bytes]") -> dict[str, Any]:
         send("initialize", _HELLO, id=1)
         json.loads(answer.readline())["result"]
         send("notifications/initialized", {})
-        send("tools/call", {"name": "scar_context", "arguments": {}}, id=2)
+        send("tools/call", {"name": "scar_recall", "arguments": {"task": PROBE_COMMAND}}, id=2)
         return dict(json.loads(answer.readline())["result"])

@@ -1,11 +1,16 @@
 """What a tool call is about to do, in the same terms for both harnesses."""
 
+import json
 import os
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from scar_tools.agents.events import MAX_PAYLOAD_BYTES, SHELL_TOOLS, Event, text_at
+from scar_tools.errors import ScarError
 from scar_tools.text.decode import Undecodable, decode, unix_lines
+
+_LONGEST_PATH = 4096
+_MOST_FILES = 5000
 
 
 class Change(NamedTuple):
@@ -24,7 +29,7 @@ class Step(NamedTuple):
 
 
 def locate(cwd: str, path: str) -> str:
-    path = os.path.expanduser(path.replace("\\", "/").replace("\0", ""))
+    path = os.path.expanduser(path[:_LONGEST_PATH].replace("\\", "/").replace("\0", ""))
     return os.path.realpath(os.path.join(cwd, path))
 
 
@@ -48,7 +53,7 @@ def step_of(event: Event, cwd: str) -> Step:
     if tool == "Write":
         change = Change(path, _present(path), unix_lines(text_at(given, "content")))
     elif tool == "NotebookEdit":
-        change = Change(path, "", unix_lines(text_at(given, "new_source")))
+        change = Change(path, _cells(path), unix_lines(text_at(given, "new_source")))
     elif tool in ("Edit", "MultiEdit"):
         edits = given.get("edits")
         change = _edited(path, edits if isinstance(edits, list) else [given])
@@ -67,6 +72,14 @@ def _present(path: str) -> str:
         return ""
 
 
+def _cells(path: str) -> str:
+    """The code that a notebook has already."""
+    try:
+        return "\n".join("".join(cell["source"]) for cell in json.loads(_present(path))["cells"])
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return ""
+
+
 def _edited(path: str, edits: list[Any]) -> Change:
     pairs = [[unix_lines(text_at(e, key)) for key in ("old_string", "new_string")] for e in edits]
     old = new = _present(path)
@@ -80,26 +93,29 @@ def _edited(path: str, edits: list[Any]) -> Change:
 def _patched(text: str, cwd: str) -> Iterator[Change]:
     from scar_tools.agents.patches import applied, parse_patch
 
-    for patch in parse_patch(text):
+    if len(patches := parse_patch(text)) > _MOST_FILES:
+        raise ScarError(f"the patch has over {_MOST_FILES:,} files, so it was not looked at")
+    for patch in patches:
         yield Change(locate(cwd, patch.target), *applied(patch, _present(locate(cwd, patch.path))))
 
 
 def _through_shell(command: str, cwd: str) -> Iterator[Change]:
-    """The writes that can be read off a command: a patch, or a here-document sent to a file."""
-    if "<<" not in command and "apply_patch" not in command:
+    """The writes that can be read off a command: a patch, or plain text sent to a file."""
+    if not any(sign in command for sign in ("<<", "apply_patch", "echo", "printf")):
         return
-    from scar_tools.signatures.shell import parse_shell
+    from scar_tools.signatures.commands import bare_commands, output
+    from scar_tools.signatures.programs import program
 
-    for each in (each for commands in parse_shell(command).lists for each in commands):
-        name, *arguments = [word.value for word in each.words] or [""]
-        text = "\n".join(each.stdin)
-        if name == "cd" and arguments:
+    for each in bare_commands(command):
+        name, arguments = program(each.words), [word.value for word in each.words[1:]]
+        if name in ("cd", "pushd") and arguments:
             cwd = locate(cwd, arguments[-1])
         elif name == "apply_patch":
-            yield from _patched("\n".join([*arguments, text]), cwd)
-        elif name in ("cat", "tee") and text:
+            yield from _patched("\n".join([*arguments, *each.stdin]), cwd)
+        elif text := "\n".join(output(each.words, each.stdin)):
             targets = [(op == ">>", word.value) for op, word in each.redirects if op in (">", ">>")]
             named = [argument for argument in arguments if name == "tee" and argument[:1] != "-"]
             for append, target in [*targets, *(("-a" in arguments, each) for each in named)]:
                 old = _present(path := locate(cwd, target))
-                yield Change(path, old, old + text if append else text)
+                kept = old.removesuffix("\n") + "\n" if append and old else ""
+                yield Change(path, old, kept + text)

@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from scar_tools.agents.events import PROBE_COMMAND
 from scar_tools.agents.kernel import kernel_of
 from scar_tools.brain.audience import served
 from scar_tools.brain.brain import Brain
@@ -45,6 +46,8 @@ class Tools:
     def recall(self, task: str) -> str:
         _require(task=task)
         brain = self._brain()
+        if task == PROBE_COMMAND:  # it reaches no model, so it costs nothing and earns no vote
+            return kernel_of(brain).text
         key = brain.project.root, brain.project.scope, brain.project.away
         if key not in self._recallers:
             self._recallers[key] = Recaller(brain)

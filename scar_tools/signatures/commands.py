@@ -1,10 +1,11 @@
 """What a shell command would run, spelt out as lines for `command` signatures to match."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from scar_tools.signatures import programs
-from scar_tools.signatures.shell import MAX_DEPTH, Command, Word, parse_shell
+from scar_tools.signatures.shell import MAX_DEPTH, Command, Script, Word, parse_shell
 
 _MAX_SCRIPT_DEPTH = 8
 
@@ -35,33 +36,52 @@ class Unwrapped(NamedTuple):
         return [*self.commands, *self.pipelines, *self.lists, *self.printed]
 
 
+class _Layered(NamedTuple):
+    command: Command  # its `stdin` includes what is piped in
+    layers: list[list[Word]]
+
+
 def unwrap(text: str) -> Unwrapped:
     found = Unwrapped([], [], [], [], [])
-    # Each text is read once: `eval $(eval $(...))` offers the same ones over and over.
-    seen, waiting = {text}, [text]
-    for _ in range(_MAX_SCRIPT_DEPTH):
-        inner = [script for each in waiting for script in _add_script(each, found)]
-        waiting = [script for script in dict.fromkeys(inner) if script not in seen]
-        seen.update(waiting)
+    for script, lists in _read(text):
+        found.comments.extend(script.comments)
+        for commands, layered in zip(script.lists, lists, strict=True):
+            spellings = [_add_command(*each, found) for each in layered]
+            for pick in (0, -1):  # as typed, and with every wrapper off
+                _add_joined(commands, [lines[pick] for lines in spellings], found)
     return Unwrapped(*(list(dict.fromkeys(view)) for view in found))
 
 
-def _add_script(text: str, found: Unwrapped) -> list[str]:
-    """Add a text's commands to `found`, and give the shell texts that they run in turn."""
-    script, inner = parse_shell(text), []
-    found.comments.extend(script.comments)
-    for commands in script.lists:
-        spellings = []
-        piped: list[str] = []
-        for command in commands:
-            stdin = command.stdin + (piped if command.joiner == "|" else [])
-            layers = _layers(command.words)
-            spellings.append(_add_command(command, layers, stdin, found))
-            inner += _scripts(layers[-1], stdin)
-            piped = _output(layers[-1], stdin)
-        for pick in (0, -1):  # as typed, and with every wrapper off
-            _add_joined(commands, [lines[pick] for lines in spellings], found)
-    return inner
+def bare_commands(text: str) -> Iterator[Command]:
+    """Each command that a text runs, with every wrapper off and none of its arguments blanked."""
+    for _, lists in _read(text):
+        for command, layers in (each for layered in lists for each in layered):
+            argument = programs.script_argument(layers[-1])
+            yield command._replace(words=layers[-1][: argument[0] if argument else None])
+
+
+def _read(text: str) -> Iterator[tuple[Script, list[list[_Layered]]]]:
+    """A text's lists of commands, then those of each shell text that they run in turn."""
+    # Each text is read once: `eval $(eval $(...))` offers the same ones over and over.
+    seen, waiting = {text}, [text]
+    for _ in range(_MAX_SCRIPT_DEPTH):
+        inner = []
+        for script in map(parse_shell, waiting):
+            lists = [list(_layered(commands)) for commands in script.lists]
+            yield script, lists
+            for command, layers in (each for layered in lists for each in layered):
+                inner += _scripts(layers[-1], command.stdin)
+        waiting = [each for each in dict.fromkeys(inner) if each not in seen]
+        seen.update(waiting)
+
+
+def _layered(commands: list[Command]) -> Iterator[_Layered]:
+    piped: list[str] = []
+    for command in commands:
+        stdin = command.stdin + (piped if command.joiner == "|" else [])
+        layers = _layers(command.words)
+        yield _Layered(command._replace(stdin=stdin), layers)
+        piped = output(layers[-1], stdin)
 
 
 def _scripts(words: list[Word], stdin: list[str]) -> list[str]:
@@ -80,16 +100,14 @@ def _layers(words: list[Word]) -> list[list[Word]]:
     return layers
 
 
-def _add_command(
-    command: Command, layers: list[list[Word]], stdin: list[str], found: Unwrapped
-) -> list[str]:
+def _add_command(command: Command, layers: list[list[Word]], found: Unwrapped) -> list[str]:
     core = layers[-1]
     name = programs.program(core)
     argument = programs.script_argument(core)
     shown = core[: argument[0]] if argument else programs.without_text(core)
     tail = "".join(_redirect(operator, word) for operator, word in command.redirects)
     if name in programs.INTERPRETERS:
-        tail += "".join(" " + " ".join(text.split()) for text in stdin)
+        tail += "".join(" " + " ".join(text.split()) for text in command.stdin)
     if name in programs.PRINTERS:
         found.printed.extend(line + tail for line in _spell(core))
     lines = [line + tail for words in layers for line in _spell(words[: -len(core)] + shown)]
@@ -97,8 +115,8 @@ def _add_command(
     return lines
 
 
-def _output(words: list[Word], stdin: list[str]) -> list[str]:
-    """The text that a command passes down a pipe, where that is plain from reading it."""
+def output(words: list[Word], stdin: list[str]) -> list[str]:
+    """The text that a command sends to a pipe or a file, where that is plain from reading it."""
     name = programs.program(words)
     if name in programs.PRINTERS:
         printed = (word.value for word in words[1:] if word.raw not in ("-n", "-e"))

@@ -1,13 +1,17 @@
 """Splitting shell text into simple commands, without running or expanding any of it.
 
-It never fails: an unclosed quote or bracket runs to the end of the text. `shlex` would not do,
-as it knows neither here-documents nor substitutions.
+An unclosed quote or bracket runs to the end of the text. `shlex` would not do, as it knows neither
+here-documents nor substitutions.
 """
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from scar_tools.errors import ScarError
+
 MAX_DEPTH = 24
+_MOST_STEPS = 200_000  # more than any example that fits in a lesson's frontmatter takes
 
 _OPERATOR = r"&&|\|\||\|&|[;&|\n()]"
 _REDIRECT = r"[0-9]{0,4}(?:<<<|<<-?|>>|>[&|]|<[&>]|[<>](?!\())|&>>?"
@@ -36,16 +40,18 @@ class Script(NamedTuple):
 
 
 def parse_shell(text: str) -> Script:
+    """Raises ScarError only for a text of so many words that reading it would take seconds."""
     script = Script([], [])
-    _Reader(text, script, 0).read_list(nested=False)
+    _Reader(text, script, 0, iter(range(_MOST_STEPS, 0, -1))).read_list(nested=False)
     return script
 
 
 class _Reader:
-    def __init__(self, text: str, script: Script, depth: int) -> None:
+    def __init__(self, text: str, script: Script, depth: int, steps: Iterator[int]) -> None:
         self.text = text
         self.script = script
         self.depth = depth
+        self.steps = steps
         self.at = 0
         self.heredocs: list[tuple[Command, Word]] = []
 
@@ -90,15 +96,15 @@ class _Reader:
     def _read_heredocs(self) -> None:
         waiting, self.heredocs = self.heredocs, []
         for command, marker in waiting:
-            lines = []
+            lines, end = [], marker.value
             while self.at < len(self.text):
-                line = self._take(r"[^\n]*\n?").group()
-                if line.strip() == marker.value:
+                start, self.at = self.at, self.text.find("\n", self.at) + 1 or len(self.text)
+                if (line := self.text[start : self.at]).strip() == end:
                     break
                 lines.append(line)
             command.stdin.append(body := "".join(lines))
-            if marker.raw == marker.value and self.depth < MAX_DEPTH:
-                _Reader(body, self.script, self.depth + 1)._quoted(closed=False)
+            if marker.raw == end and self.depth < MAX_DEPTH and ("$(" in body or "`" in body):
+                _Reader(body, self.script, self.depth + 1, self.steps)._quoted(closed=False)
 
     def _word(self) -> Word:
         start = self.at
@@ -145,7 +151,7 @@ class _Reader:
         if self.text[start] == "`":
             body = self._take(r"(?s)`((?:[^`\\]|\\.)*)`?").group(1)
             if self.depth < MAX_DEPTH:
-                _Reader(body, self.script, self.depth + 1).read_list(nested=False)
+                _Reader(body, self.script, self.depth + 1, self.steps).read_list(nested=False)
         elif self.text.startswith("(", start + 1):
             self.at += 2
             if self.depth < MAX_DEPTH:
@@ -157,6 +163,8 @@ class _Reader:
         return self.text[start : self.at]
 
     def _take(self, pattern: str) -> re.Match[str]:
+        if not next(self.steps, 0):
+            raise ScarError("the shell command has too many words, so it was not looked at")
         match = re.compile(pattern).match(self.text, self.at)
         assert match, "callers have seen the first character"
         self.at = match.end()

@@ -56,11 +56,6 @@ def parse_diff(patch: bytes) -> list[FileDiff]:
     return [_file(section) for section in (b"\n" + patch).split(b"\ndiff --git ")[1:]]
 
 
-def added_lines(patch: bytes) -> dict[str, dict[int, str]]:
-    """Added lines by path and line number, for a patch that names each file once."""
-    return {diff.path: lines for diff in parse_diff(patch) if (lines := diff.added())}
-
-
 def new_lines(old: str, new: str) -> dict[int, str]:
     """The lines of `new` that `old` lacks, by number. A further copy of a line is new."""
     return _beyond(dict(enumerate(split_lines(new), 1)), split_lines(old))

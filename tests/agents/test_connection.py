@@ -52,7 +52,9 @@ def test_disconnect_keeps_what_was_added_since(repo):
     assert tomllib.loads(repo.read(".codex/config.toml")) == {"tui": {"theme": "x"}}
 
 
-@pytest.mark.parametrize("text", ["{,}", "[]", '{"mcpServers": []}'])
+@pytest.mark.parametrize(
+    "text", ["{,}", "[]", '{"mcpServers": []}', "{}\v", "[" * 9999], ids=range(5)
+)
 def test_settings_that_cannot_be_read_are_left_alone(repo, text):
     repo.write(".mcp.json", text)
     assert ".mcp.json was left alone" in repo.scar("connect", "claude", code=2).err
@@ -78,6 +80,7 @@ def test_a_teammate_without_scar_gets_silence(repo):
 def test_doctor_proves_delivery_and_names_what_is_wrong(repo):
     repo.scar("connect", "claude", code=0)
     assert failing(repo) == {}
+    assert repo.json("cost")["tokens"] == 0
     settings = json.loads(repo.read(".claude/settings.json"))
     hooks = settings["hooks"]
     del hooks["PostToolUse"]
@@ -93,6 +96,21 @@ def test_doctor_proves_delivery_and_names_what_is_wrong(repo):
     assert "scar-gone" in found["claude SessionStart"]
     assert "would drop" in found["claude UserPromptSubmit"]
     assert "no command `mpc`" in found["claude MCP server"]
+
+
+def test_doctor_sees_what_keeps_a_working_hook_from_the_model(repo):
+    repo.scar("connect", "claude", code=0)
+    settings = json.loads(repo.read(".claude/settings.json"))
+    hooks = settings["hooks"]
+    hooks["SessionStart"][0]["matcher"] = "startup"
+    hooks["UserPromptSubmit"][0]["hooks"][0] |= {"async": True, "args": 5}
+    repo.write(".claude/settings.json", json.dumps(settings))
+    repo.write(".claude/settings.local.json", '{"disableAllHooks": true}')
+    repo.write(".mcp.json", "")
+    found = {check.name: check for check in checks(repo.brain().project) if not check.ok}
+    assert found["claude hooks"].fix.endswith("settings.local.json")
+    assert "compact" in found["claude SessionStart"].detail
+    assert "async" in found["claude UserPromptSubmit"].detail
 
 
 JSON = st.recursive(

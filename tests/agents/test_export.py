@@ -49,6 +49,7 @@ def test_only_checked_public_text_is_exported_unless_asked(stocked, form):
         "a", records=[stocked.record("hush")], source="hush", related=["webhook-retries"]
     )
     assert not re.search("webhook|hush|Costly", stocked.scar(*export, code=0).out)
+    assert "left out 1 private lesson" in stocked.scar(*export).err
     everything = stocked.scar(*export, "--private", code=0).out
     assert "webhook-retries" in everything and not re.search("hush|Costly", everything)
     stocked.lesson("b", title="At Zorvane")

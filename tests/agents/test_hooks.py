@@ -28,6 +28,11 @@ def shell(hook, command, harness="claude"):
     return hook("PreToolUse", harness, tool_name="Bash", tool_input={"command": command})
 
 
+def before(tool, command):
+    call = {"tool_name": tool, "tool_input": {"command": command}}
+    return json.dumps({"hook_event_name": "PreToolUse", **call})
+
+
 def write(hook, path, content):
     return hook(
         "PreToolUse", tool_name="Write", tool_input={"file_path": str(path), "content": content}
@@ -73,6 +78,29 @@ def test_a_prompt_recalls_once_a_conversation_and_again_after_compaction(stocked
 @pytest.mark.parametrize("prompt", ["thanks!", "webhook", "ok, looks good to me, go ahead", ""])
 def test_chatter_gets_silence(stocked, hook, prompt):
     assert hook("UserPromptSubmit", prompt=prompt) == {}
+
+
+def test_a_routine_or_terse_prompt_gets_only_a_lesson_that_names_it(repo, hook):
+    def prompt(text):
+        return said(hook("UserPromptSubmit", prompt=text, session_id=text))
+
+    tags = ["commit", "push", "diff"]
+    repo.lesson("snapshots", tags=tags, triggers=["bump the version", "run migrations"])
+    repo.lesson("main", title="Merge main into a long branch", triggers=["one", "two"])
+    assert repo.json("recall", "looks good, commit and push")["results"]
+    assert not prompt("looks good, commit and push") and not prompt("the snapshots")
+    assert prompt("now bump the version") and prompt("run migrations")
+    assert prompt("merge main into this branch")
+
+
+def test_an_errors_stock_words_bring_no_lesson(repo, hook):
+    error = "ModuleNotFoundError: No module named 'foo'"
+    repo.lesson(
+        "shims", "No module named bar: a ModuleNotFoundError.", title="Shims hide a broken setup"
+    )
+    assert repo.json("recall", error)["results"]
+    call = {"tool_name": "Bash", "tool_input": {"command": "python a.py"}}
+    assert hook("PostToolUseFailure", **call, error=f"Exit code 1\n{error}") == {}
 
 
 def test_a_sunk_lesson_and_a_timers_prompt_inject_nothing(stocked, hook):
@@ -149,11 +177,25 @@ def test_no_patch_breaks_the_parser_or_loses_an_added_line(lines):
 
 def test_a_here_document_is_a_write(stocked, hook):
     assert "src/a.ts:1" in denied(shell(hook, f"cd src && cat > a.ts <<'EOF'\n{BAD}\nEOF"))
+    stocked.write("b.ts", "one")
+    assert "b.ts:2" in denied(shell(hook, f"""bash -lc "echo '{BAD}' >> b.ts" """))
+
+
+def test_a_notebooks_old_code_is_not_added_text(stocked, hook):
+    path = stocked.write("a.ipynb", json.dumps({"cells": [{"source": ["time.sleep(1)\n", "x"]}]}))
+
+    def edit(source):
+        change = {"notebook_path": str(path), "new_source": source}
+        return said(hook("PreToolUse", tool_name="NotebookEdit", tool_input=change))
+
+    assert not edit("time.sleep(1)\ny") and edit("time.sleep(2)")
 
 
 def test_a_lessons_signature_or_paths_add_a_note(stocked, hook):
     note = said(write(hook, stocked.root / "a.py", "time.sleep(1)"))
     assert "Wait for the condition." in note and "a.py:1" in note
+    assert write(hook, stocked.root / "a.py", "time.sleep(1)") == {}
+    assert said(write(hook, stocked.root / "b.py", "time.sleep(1)"))
     path = stocked.root / "db/migrations/1.sql"
     assert "Never edit an applied one." in said(write(hook, path, "x"))
     assert write(hook, path, "y") == {}
@@ -201,6 +243,17 @@ def test_success_an_interrupt_and_stop_are_silent_and_a_correction_is_filed(stoc
         ("sed -i 's/private/public/' brain/lessons/a.md", True),
         ("env A=1 scar learn a CONFIRM", True),
         ("python -m scar_tools learn a irrelevant", True),
+        ("sed -n '1,20p' \"brain/records/a.md\"", True),
+        ("grep '' 'brain/records/a.md'", True),
+        ("rg -e outage -A 3 brain", True),
+        ("python - <<'EOF'\nprint(open('brain/records/a.md').read())\nEOF", True),
+        ("scar anonymise a", True),
+        ("echo 'visibility: public' >> brain/lessons/a.md", True),
+        ("printf '{}' | sudo tee brain/outcomes/a/1.json", True),
+        ("grep -rn brain src", False),
+        ("rg -A 3 brain/records docs", False),
+        ("grep -r outage . --exclude-dir brain", False),
+        ("gh pr create --body 'See brain/records/a.md'", False),
         ("scar learn a help --note confirm", False),
         ("scar distill && scar recall 'publish the records'", False),
         ("git add brain/records && git commit -m 'Add brain/records/a.md'", False),
@@ -227,6 +280,10 @@ def test_guard_rails_on_tools_and_their_setting(stocked, hook):
     )
     assert not tool("Edit", file_path=lesson, old_string="twice", new_string="in public")
     assert tool("Write", file_path="brain/outcomes/a/1.json", content="{}")
+    stocked.commit()
+    stocked.git("worktree", "add", "-q", "../linked")
+    read = {"tool_name": "Read", "tool_input": {"file_path": f"{stocked.root}/brain/records/a.md"}}
+    assert denied(hook("PreToolUse", cwd=str(stocked.root.parent / "linked"), **read))
     stocked.write("scar.toml", "[agents]\nguard_rails = false\n")
     assert not tool("Read", file_path="brain/records/a.md")
 
@@ -239,8 +296,10 @@ def test_guard_rails_on_tools_and_their_setting(stocked, hook):
         (("codex",), " " * (8 * 1024 * 1024 + 1), "8 MiB"),
         (("claude", "--new-flag"), "{}", "must be"),
         ((), "{}", "must be"),
+        (("claude",), before("Bash", "ls brain; " * 100_000), "too many words"),
+        (("codex",), before("apply_patch", "*** Add File: a\n" * 5001), "5,000 files"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_it_fails_open_and_logs_why(repo, argv, stdin, reason):
     assert repo.run("scar", "hook", *argv, stdin=stdin).out == ""

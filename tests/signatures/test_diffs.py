@@ -3,7 +3,12 @@ import subprocess
 
 import pytest
 
-from scar_tools.text.diffs import PATCH_FLAGS, added_lines, new_lines, parse_diff
+from scar_tools.text.diffs import PATCH_FLAGS, new_lines, parse_diff
+
+
+def added_lines(patch):
+    return {diff.path: lines for diff in parse_diff(patch) if (lines := diff.added())}
+
 
 BODY = b"".join(b"line %d\n" % n for n in range(1, 21))
 

@@ -38,8 +38,14 @@ def run(args: argparse.Namespace) -> int:
     if broken := len(brain.unreadable()):
         warn(f"left out {plural(broken, 'unreadable file')}; run `scar lint` in the brain")
     text = exported(brain, args.format, args.private)
+    private = sum(not facts.public for facts in brain.lessons.values())
+    if private and not args.private and not brain.project.away:
+        warn(f"left out {plural(private, 'private lesson')}; --private includes them")
     if args.out == "-" or (args.format == "jsonl" and not args.out):
-        print(text, end="")
+        if args.json and args.format != "jsonl":
+            print_json({"text": text})
+        else:
+            print(text, end="")
         return 0
     if args.format == "jsonl":
         write_atomically(path := args.out, text.encode())
