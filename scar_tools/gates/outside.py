@@ -1,7 +1,7 @@
 """The leak check outside the brain: the code, paths and messages that a commit brings in.
 
 A public repository is checked for every term and for credentials. An attached one is checked for
-the terms of other scopes. E-mail addresses and the like are ordinary in code, and pass.
+every term but its own scope's. E-mail addresses and the like are ordinary in code, and pass.
 """
 
 import os
@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.denylists import gather_terms
 from scar_tools.brain.leaks import LeakCheck
 from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, WARNING, Finding
@@ -18,8 +19,15 @@ from scar_tools.privacy.denylist import Term
 from scar_tools.privacy.scanner import CREDENTIALS, TERMS
 from scar_tools.text.decode import Undecodable, decode
 from scar_tools.text.diffs import new_lines
+from scar_tools.text.ids import scope_name
 
 _SCISSORS = "------------------------ >8 ------------------------"
+
+
+def foreign_terms(terms: list[Term], scope: str) -> list[Term]:
+    """A term with no scope may be any client's, unless `scope` lists it too or is named for it."""
+    own = {t.text.casefold() for t in terms if (t.scope or scope_name(t.text)) == scope}
+    return [term for term in terms if term.text.casefold() not in own]
 
 
 class OutsideGate:
@@ -31,7 +39,8 @@ class OutsideGate:
         scope = brain.project.scope
         self.brain = brain
         self.git = Git(brain.project.code_root)
-        self.check = LeakCheck(brain, outside=scope or None, extra_terms=extra_terms, reveal=reveal)
+        terms = foreign_terms(gather_terms(brain), scope) if scope else None
+        self.check = LeakCheck(brain, terms=terms, extra_terms=extra_terms, reveal=reveal)
         self.codes = TERMS if scope else TERMS | CREDENTIALS
 
     @property
@@ -40,7 +49,12 @@ class OutsideGate:
         return self.codes == TERMS and not self.check.terms
 
     def shown(self, findings: Iterable[Finding]) -> list[Finding]:
-        return self.check.masked(dict.fromkeys(findings))
+        scope = self.brain.project.scope
+        way_out = f"; if it is this repository's own, list it under [{scope}] in the denylist"
+        return self.check.masked(
+            f._replace(message=f.message + way_out) if scope and f.code in TERMS else f
+            for f in dict.fromkeys(findings)
+        )
 
     def in_brain(self, path: str) -> bool:
         """Whether the brain's own leak gate reads this file, and reads it whole."""

@@ -10,9 +10,10 @@ from scar_tools.brain.project import Project
 from scar_tools.brain.settings.load import FILE
 from scar_tools.checkup import Check
 from scar_tools.errors import Refusal, ScarError
+from scar_tools.gates.outside import foreign_terms
 from scar_tools.git import find_top, main_worktree
+from scar_tools.install.attached_hooks import Attached
 from scar_tools.install.changes import Changes
-from scar_tools.install.folders import Attached
 from scar_tools.install.hooks import STAGES
 from scar_tools.install.repository import Repository
 from scar_tools.text.ids import scope_name, slug
@@ -49,7 +50,13 @@ def attach(project: Project, path: str, scope: str) -> tuple[Attachment, Changes
         changes.later("changed", _LIST, lambda: _replace(old, new))
     hooks.add(changes, STAGES, None)
     repository.remember_command(changes)
-    if all(term.scope != new.scope for term in gather_terms(Brain(project))):
+    terms = gather_terms(Brain(project))
+    if unscoped := sum(not term.scope for term in foreign_terms(terms, new.scope)):
+        changes.notes.append(
+            f"Terms with no scope ({unscoped}) stop commits there too. List any that is this "
+            f"repository's own under a [{new.scope}] line of the denylist."
+        )
+    elif all(term.scope != new.scope for term in terms):
         changes.notes.append(
             f"The denylist has no terms under a [{new.scope}] line, so nothing keeps this "
             "scope's names out of your other repositories. Add them."
@@ -57,6 +64,7 @@ def attach(project: Project, path: str, scope: str) -> tuple[Attachment, Changes
     if project.settings.public_repository:
         changes.notes.append("This brain's repository is public: so is each record written here.")
     changes.apply()
+    hooks = Attached(Repository(repository.top))  # git may look elsewhere for them now
     return new, changes, [hooks.prove(stage) for stage in STAGES]
 
 

@@ -43,6 +43,13 @@ class Changes:
         self._planned[path] = Saved(text, b"", "utf-8")
         self.later("created", self.name(path), lambda: _create(path, text.encode(), executable))
 
+    def put(self, path: Path, text: str, *, executable: bool = False) -> None:
+        """For a file that is Scar's alone."""
+        if self.read(path) is None:
+            self.create(path, text, executable=executable)
+        else:
+            self.edit(path, lambda _: text)
+
     def edit(self, path: Path, change: Callable[[str], str]) -> None:
         """`change` gets text that ends in a line break. The encoding and the ending are kept."""
         saved = self._saved(path) or Saved("", b"", "utf-8")
@@ -72,6 +79,13 @@ class Changes:
         if all(change.path != name for change in self.listed):
             self.listed.append(Change(action, name))
         self._steps.append(step)
+
+    def fold(self, folder: Path) -> None:
+        """List the changes in `folder` as one."""
+        name = f"{self.name(folder)}/"
+        inside = [change for change in self.listed if f"{change.path}/".startswith(name)]
+        self.listed = [change for change in self.listed if change not in inside]
+        self.listed += [Change(change.action, name) for change in inside[:1]]
 
     def apply(self) -> None:
         steps, self._steps = self._steps, []

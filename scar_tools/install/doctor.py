@@ -11,7 +11,7 @@ from scar_tools.checkup import Check
 from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR
 from scar_tools.gates.run import check
-from scar_tools.install.folders import Attached
+from scar_tools.install.attached_hooks import Attached
 from scar_tools.install.hooks import STAGES, stages_for
 from scar_tools.install.managers import manager_of
 from scar_tools.install.repository import Repository

@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from scar_tools.brain.attachments import user_folder
 from scar_tools.checkup import Check
 from scar_tools.install import probe, scripts
 from scar_tools.install.blocks import has_block
@@ -67,28 +66,6 @@ class Husky(HookFolder):
     through = "husky"
     sourced = True
     install = "run `npx husky` in this worktree, and unset HUSKY"
-
-
-class Attached(HookFolder):
-    """The hooks of a repository that a brain elsewhere serves. Only `.git` may change."""
-
-    attached = True
-    again = install = "run `scar attach` again"
-
-    def __init__(self, repository: Repository) -> None:
-        super().__init__(repository, repository.git_folder / "hooks")
-
-    def prove(self, stage: str, *, fetch: bool = True) -> Check:
-        if self.repository.hooks == self.folder:
-            return super().prove(stage)
-        hook = self.repository.hooks / stage
-        call = f'"$(git rev-parse --git-common-dir)/hooks/{stage}" "$@" || exit'
-        fix = f"have its {stage} hook start with: {call}"
-        callers = (hook, Path(user_folder()).with_name("husky") / "init.sh")
-        if not any("--git-common-dir" in scripts.text_of(caller) for caller in callers):
-            detail = f"core.hooksPath is {self.repository.hooks_path}, which Scar leaves alone"
-            return failed(stage, detail, fix)
-        return verdict(stage, "core.hooksPath", probe.in_place(self.repository, hook, stage), fix)
 
 
 def husky_folder(repository: Repository) -> Path | None:

@@ -67,7 +67,8 @@ class PreCommit(Manager):
             if os.path.lexists(hook) and os.path.lexists(scripts.legacy(hook)):
                 name = changes.name(scripts.legacy(hook))
                 raise ScarError(f"pre-commit would overwrite {name}; move it, and run this again")
-            changes.later("created", changes.name(hook), partial(self._install, changes, hook, new))
+            action = "changed" if os.path.lexists(hook) else "created"
+            changes.later(action, changes.name(hook), partial(self._install, changes, hook, new))
 
     def _add_entry(self, changes: Changes, new: settings.Config, stages: Sequence[str]) -> None:
         if self.file.suffix == ".toml":
@@ -76,8 +77,16 @@ class PreCommit(Manager):
             return
         if not self.file.exists():
             changes.create(self.file, _EMPTY)
-        hosted = "results.pre-commit.ci" in scripts.text_of(self.repository.top / "README.md")
+        hosted = self._is_hosted()
         changes.edit(self.file, lambda text: settings.with_entry(text, new, stages, hosted))
+
+    def _is_hosted(self) -> bool:
+        """pre-commit.ci needs no settings, but leaves a badge, or its bot's updates."""
+        git, readmes = self.repository.git, self.repository.top.glob("README*")
+        if any("results.pre-commit.ci" in scripts.text_of(readme) for readme in readmes):
+            return True
+        recent = ("log", "--no-show-signature", "-500", "--format=%an")
+        return bool(git.commit("HEAD")) and "pre-commit-ci[bot]" in git.text(*recent)
 
     def _install(self, changes: Changes, hook: Path, hooks: list[Path]) -> None:
         """One run installs all of `hooks`. pre-commit is importable, if not always on PATH."""
@@ -111,7 +120,8 @@ class PreCommit(Manager):
             text = scripts.text_of(hook)
             needs_file = scripts.slot(hook) != hook and "--skip-on-missing-config" not in text
             if _MARK.decode() in text or (needs_file and self.file.exists() and not left):
-                changes.later("removed", changes.name(hook), partial(_uninstall, hook))
+                action = "changed" if changes.read(scripts.legacy(hook)) else "removed"
+                changes.later(action, changes.name(hook), partial(_uninstall, hook))
 
     def prove(self, stage: str, *, fetch: bool = True) -> Check:
         hook, present = self.repository.hooks / stage, self._ids()
@@ -141,7 +151,8 @@ class PreCommit(Manager):
         problem = probe.in_scratch(self.repository, hook, stage, files, seconds)
         if problem and seconds == _CACHED_RUN:
             detail = f"not proven, as {url} could not be reached"
-            return failed(stage, detail, "check the address, then run `scar doctor` when online")
+            fix = "commits fail until it is; check the address, then run `scar doctor` when online"
+            return failed(stage, detail, fix)
         runner = scripts.runner_of(hook)
         fix = f"{RUN_INIT}; if that does not help, `{runner} install -t {stage}`"
         return verdict(stage, runner, problem, fix)

@@ -59,12 +59,13 @@ def shell_lines(stage: str, prefix: str, *, attached: bool = False) -> str:
 
 
 def _calls(stage: str, root: str, attached: bool) -> str:
-    hooks = [hook for hook in HOOKS if hook.stage == stage]
     if stage == COMMIT:
-        gates = "leak scan" if attached else " ".join(hook.words[0] for hook in hooks)
-        loop = f"for gate in {gates}; do run $gate --staged{root} || failed=1; done"
-        return f"failed=0\n{loop}\nexit $failed\n"
-    call = f'run {" ".join(hooks[0].words)}="$1"{root}\n'
+        # One process runs three gates; `cap` has something to rewrite only if they refuse.
+        refused = "failed=1" if attached else f"{{ failed=1; run cap --staged{root}; }}"
+        gates = f"run check --staged{root} || {refused}\nrun scan --staged{root} || failed=1\n"
+        return f"failed=0\n{gates}exit $failed\n"
+    words = next(hook.words for hook in HOOKS if hook.stage == stage)
+    call = f'run {" ".join(words)}="$1"{root}\n'
     return f'printf "%s\\n" "$scar_refs" | {call}' if stage == PUSH else call
 
 

@@ -1,6 +1,14 @@
 import pytest
 
+from scar_tools.install import probe
 from tests.support import Repo
+
+
+@pytest.fixture
+def unproven(monkeypatch):
+    """Skip the trial runs, which are most of the time that `init` and `attach` take."""
+    for name in ("in_scratch", "in_place"):
+        monkeypatch.setattr(probe, name, lambda *_: "not tried")
 
 
 @pytest.fixture

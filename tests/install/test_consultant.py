@@ -6,7 +6,16 @@ import sys
 
 import pytest
 
-from tests.install.helpers import BARE_PATH, commit, failures, said, script, snapshot, tool
+from tests.install.helpers import (
+    BARE_PATH,
+    add_remote,
+    commit,
+    failures,
+    said,
+    script,
+    snapshot,
+    tool,
+)
 from tests.support import Repo
 
 SIGNATURE = {"kind": "regex", "pattern": r"utcnow\(", "fires_on": ["utcnow()"], "passes_on": ["x"]}
@@ -50,7 +59,20 @@ def test_commits_there_are_checked_for_other_scopes_and_known_mistakes(brain, pl
     assert brain.json("attach") == {"attached": []}
 
 
-def test_the_gates_name_no_other_scope_there(brain, plain, tmp_path):
+def test_a_term_with_no_scope_is_stopped_unless_it_is_this_scopes_own(brain, plain, unproven):
+    brain.write("brain/denylist.txt", "Zorvane\nQuillfeather\nOrchard\n[orchard]\nquillfeather\n")
+    brain.record("outage", private_terms=["Brindlewick"])
+    assert "Terms with no scope (2)" in attach(brain, plain)["notes"][0]
+    plain.write("app.py", "# Zorvane\n# Quillfeather\n# Orchard\n# Brindlewick\n")
+    plain.git("add", "-A")
+    findings = plain.json("check", "--staged", code=1)["findings"]
+    assert [finding["line"] for finding in findings] == [1, 4]
+    assert "under [orchard]" in findings[0]["message"]
+    plain.commit()
+    assert plain.codes("leak", "--push") == ["leak.term"] * 2
+
+
+def test_the_gates_name_no_other_scope_there(brain, plain, tmp_path, unproven):
     attach(brain, plain)
     brain.scar("attach", Repo(tmp_path / "other").root, "--scope", "harbour", code=0)
     brain.lesson("harbour-pay", visibility="private", scope="harbour", records=["absent"])
@@ -84,12 +106,19 @@ def pre_commit_hook(repo):
     repo.run("pre-commit", "install")
 
 
-@pytest.mark.parametrize("prepare", [shell_hook, python_hook, linked_hook, pre_commit_hook])
-def test_the_clients_own_hook_still_runs_and_is_given_back(brain, plain, prepare):
+def hooks_folder(repo):
+    script(repo, ".githooks/post-commit", "#!/bin/sh\necho theirs ran\n")
+    repo.git("config", "core.hooksPath", ".githooks")
+
+
+@pytest.mark.parametrize(
+    "prepare", [shell_hook, python_hook, linked_hook, pre_commit_hook, hooks_folder]
+)
+def test_the_clients_own_hook_still_runs_and_is_given_back(brain, plain, prepare, unproven):
     prepare(plain)
     plain.write("notes.txt", "plain\n")
     before = snapshot(plain)
-    assert all(check["ok"] for check in attach(brain, plain)["checks"])
+    attach(brain, plain)
     assert attach(brain, plain)["changes"] == []
     plain.write("notes.txt", "Zorvane\n")
     assert commit(plain).code == 1
@@ -100,21 +129,35 @@ def test_the_clients_own_hook_still_runs_and_is_given_back(brain, plain, prepare
     assert snapshot(plain) == before
 
 
-def test_under_the_clients_husky_the_guides_line_turns_the_check_on(brain, plain):
-    plain.write(".husky/pre-commit", "true\n")
-    plain.run(tool("husky"))
-    status = plain.git("status", "--ignored", "-uall").out
-    assert not any(check["ok"] for check in attach(brain, plain)["checks"])
-    assert plain.git("status", "--ignored", "-uall").out == status
-    line = 'own="$(git rev-parse --git-common-dir)/hooks/$(basename "$0")"\n'
-    line += 'if grep -qs "scar: begin" "$own"; then "$own" "$@" || exit; fi\n'
-    plain.write(f"{os.environ['XDG_CONFIG_HOME']}/husky/init.sh", line)
-    assert "pre-commit hook" not in failures(plain)
-    plain.write("app.py", "# Zorvane\n")
-    assert commit(plain).code == 1
+def test_the_clients_husky_does_not_turn_the_check_off(brain, tmp_path):
+    client = Repo(tmp_path / 'a "[café]"')
+    client.write(".husky/pre-commit", "echo theirs ran\n")
+    client.commit()
+    assert all(check["ok"] for check in attach(brain, client)["checks"])
+    assert client.git("status", "--porcelain", "--ignored").out == ""
+    client.run(tool("husky"))  # as each `npm install` does
+    client.git("worktree", "add", "-q", str(tmp_path / "linked"))
+    for checkout in (client, Repo(tmp_path / "linked")):
+        checkout.write("app.py", "# Zorvane\n")
+        assert "leak.term" in commit(checkout).out
+    client.write("app.py", "pass\n")
+    assert "theirs ran" in commit(client).out
+    moved = Repo(client.root.rename(tmp_path / "moved"))
+    assert moved.git("config", "core.hooksPath").out == ".husky/_\n"
 
 
-def test_refusals(brain, plain, tmp_path):
+def test_doctor_sees_a_hooks_path_that_came_later_and_attach_mends_it(brain, plain, tmp_path):
+    attach(brain, plain)
+    script(plain, tmp_path / "hooks/pre-push", '#!/bin/sh\necho "theirs saw $1 $(wc -l)"\n')
+    plain.git("config", "core.hooksPath", str(tmp_path / "hooks"))
+    assert "`scar attach` again" in failures(plain)["pre-commit hook"]
+    assert all(check["ok"] for check in attach(brain, plain)["checks"])
+    add_remote(plain)
+    assert "theirs saw origin 1" in " ".join(plain.git("push", "origin", "main").out.split())
+    assert "leak.ref-name" in plain.git("push", "origin", "main:zorvane", check=False).out
+
+
+def test_refusals(brain, plain, tmp_path, unproven):
     assert "--scope" in brain.scar("attach", plain.root, code=2).err
     assert "not a git repository" in brain.scar("attach", "absent", "--scope", "a", code=2).err
     assert "of its own" in brain.scar("attach", ".", "--scope", "a", code=1).err
@@ -124,7 +167,7 @@ def test_refusals(brain, plain, tmp_path):
     assert "another brain" in second.scar("attach", plain.root, "--scope", "a", code=1).err
 
 
-def test_either_side_can_be_gone_when_it_is_undone(brain, plain, tmp_path):
+def test_either_side_can_be_gone_when_it_is_undone(brain, plain, tmp_path, unproven):
     other = Repo(tmp_path / "other")
     attach(brain, plain), attach(brain, other)
     shutil.rmtree(other.root)

@@ -26,12 +26,6 @@ repos:
 # the end"""
 
 
-@pytest.fixture
-def unproven(monkeypatch):
-    """Skip the trial run, which is most of the time that `init` takes."""
-    monkeypatch.setattr(probe, "in_scratch", lambda *_: "not tried")
-
-
 def test_first_commit_passes_and_a_leak_does_not(tmp_path):
     repo = Repo(tmp_path / "new")
     assert "The gates are active" in repo.scar("init", code=0).out
@@ -59,7 +53,9 @@ def test_it_merges_is_safe_twice_and_can_be_undone(plain):
     script(plain, ".git/hooks/pre-commit", "#!/bin/sh\necho ran >> .git/log\n")
     plain.commit()
     before = snapshot(plain)
-    assert plain.json("init")["active"]
+    done = plain.json("init")
+    hook = {"action": "changed", "path": ".git/hooks/pre-commit"}
+    assert done["active"] and hook in done["changes"]
     assert not (plain.root / ".git/log").exists(), "the trial run starts nobody else's hook"
     after = snapshot(plain)
     assert plain.json("init")["changes"] == [] and snapshot(plain) == after
@@ -69,7 +65,7 @@ def test_it_merges_is_safe_twice_and_can_be_undone(plain):
     assert plain.read(".git/log") == "ran\n"
     plain.lesson("kept")
     plain.scar("connect", "claude", code=0)
-    plain.scar("uninstall", code=0)
+    assert hook in plain.json("uninstall", code=0)["changes"]
     assert without_brain(snapshot(plain)) == before
     assert plain.json("show", "kept")["id"] == "kept"
     assert plain.json("uninstall")["changes"] == []

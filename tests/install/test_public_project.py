@@ -45,3 +45,19 @@ def test_a_project_that_has_a_site_of_its_own(plain, tmp_path, runner):
     assert fork.codes("check", "--staged", severity="warning", code=0) == ["leak.no-denylist"]
     plain.scar("uninstall", code=0)
     assert without_brain(snapshot(plain)) == before
+
+
+@pytest.mark.parametrize(
+    ("readme", "author", "hosted"),
+    [
+        ("image:: https://results.pre-commit.ci/badge", "A", True),
+        ("", "pre-commit-ci[bot]", True),
+        ("", "A", False),
+    ],
+)
+def test_pre_commit_ci_is_noticed_without_a_ci_key(plain, unproven, readme, author, hosted):
+    plain.write("README.rst", readme)
+    plain.git("config", "user.name", author)
+    plain.commit()
+    plain.scar("init", code=0)
+    assert ("ci" in yaml.safe_load(plain.read(".pre-commit-config.yaml"))) == hosted

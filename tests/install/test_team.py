@@ -139,8 +139,9 @@ def with_husky(repo):
     repo.run(tool("husky"))
 
 
-def with_lefthook(repo, name="lefthook.yml"):
-    repo.write(name, "pre-commit:\n  commands:\n    theirs:\n      run: echo theirs ran  # ours\n")
+def with_lefthook(repo):
+    job = "    theirs:\n      run: echo theirs ran  # ours\n"
+    repo.write("lefthook.yml", f"pre-commit:\n  commands:\n{job}")
     repo.run(tool("lefthook"), "install")
 
 
@@ -155,9 +156,20 @@ def with_prek_toml(repo):
     repo.run("prek", "install")
 
 
-@pytest.mark.parametrize(
-    "prepare", [with_own_folder, with_husky, with_lefthook, with_lefthook_toml, with_prek_toml]
-)
+@pytest.mark.parametrize("prepare", [with_lefthook_toml, with_prek_toml])
+def test_it_joins_settings_in_toml(plain, prepare):
+    prepare(plain)
+    before = snapshot(plain)
+    assert plain.json("init")["active"]
+    assert not (plain.root / ".pre-commit-config.yaml").exists()
+    plain.write(*BROKEN)
+    blocked = commit(plain)
+    assert blocked.code == 1 and "broken.md" in blocked.out and "theirs ran" in blocked.out
+    plain.scar("uninstall", code=0)
+    assert without_brain(snapshot(plain)) == before
+
+
+@pytest.mark.parametrize("prepare", [with_own_folder, with_husky, with_lefthook])
 def test_it_joins_the_hook_manager_that_is_there(plain, prepare):
     prepare(plain)
     add_remote(plain)
@@ -176,7 +188,17 @@ def test_it_joins_the_hook_manager_that_is_there(plain, prepare):
     assert without_brain(snapshot(plain)) == before
 
 
-def test_husky_is_not_installed_in_a_new_worktree(plain, tmp_path):
+def test_a_hook_script_is_silent_but_for_warnings_and_lowers_confidence(plain, unproven):
+    plain.git("config", "core.hooksPath", ".githooks")
+    plain.scar("init", code=0)
+    plain.lesson("dates", confidence="high")
+    assert commit(plain).code == 1 and "confidence: low" in plain.read("brain/lessons/dates.md")
+    assert plain.git("commit", "-qam", "Dates") == (0, "", "")
+    plain.lesson("dates", colour="red")
+    assert "warning" in said(plain.git("commit", "-qam", "Colour")).out
+
+
+def test_husky_is_not_installed_in_a_new_worktree(plain, tmp_path, unproven):
     with_husky(plain)
     plain.scar("init", code=0)
     plain.commit()

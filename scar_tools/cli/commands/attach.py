@@ -1,6 +1,7 @@
 """Let this brain serve another repository, without adding a file to it.
 
-Its commits are checked for other scopes' terms and for known mistakes. With no PATH, list them.
+Its commits are checked for known mistakes, and for every denylist term but its own scope's.
+With no PATH, list them.
 """
 
 import argparse

@@ -1,7 +1,7 @@
 """Look for denylist terms, credentials, addresses and records' words in what will be public.
 
 In a public repository, --staged also reads the lines and paths that the commit adds to the code.
-In an attached one it reads only those, for the terms of other scopes.
+In an attached one it reads only those, for every term but its own scope's.
 """
 
 import argparse
