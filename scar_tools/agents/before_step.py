@@ -64,7 +64,11 @@ def _fired(hits: "list[Hit]", conversation: Conversation) -> dict[str, str]:
     told = conversation.told()
     fresh = [name for name in first if marks[name] not in told]
     conversation.remember(marks[name] for name in fresh)
-    return {name: f"its signature matches {_place(first[name])}" for name in fresh}
+    return {
+        name: f"its signature matches {_place(first[name])}"
+        + " (likely a false alarm)" * first[name].likely_false_alarm
+        for name in fresh
+    }
 
 
 def _place(hit: "Hit") -> str:

@@ -78,4 +78,4 @@ def _index(brain: Brain) -> None:
     """This event has the longest timeout, so a large brain is indexed here, not on a prompt."""
     from scar_tools.recall.recaller import Recaller
 
-    Recaller(brain, watch=False, encoder=False).prepare()
+    Recaller(brain, watch=False, encoder=False, patience=0).prepare()

@@ -56,7 +56,7 @@ def kernel_of(brain: Brain) -> Kernel:
     hidden = withheld(brain)
 
     def compute() -> tuple[Any, ...]:
-        rows = brain.map_lessons("claims", _row)
+        rows = brain.map_lessons("kernel-claims", _row)
         claims = [
             Claim(
                 name,

@@ -44,6 +44,7 @@ def test_a_session_starts_with_the_kernel(stocked, hook, harness):
     stocked.lesson("general", always=True, action="Read the error first.")
     stocked.lesson("old", status="retired")
     stocked.lesson("sunk"), stocked.outcome("sunk", "irrelevant")
+    stocked.scar("status")  # it shares the cache
     kernel = said(hook("SessionStart", harness, source="startup"))
     order = ["scar_recall", "Use local date parts.", "Read the error first.", "(webhook-retries)"]
     assert sorted(order, key=kernel.index) == order
