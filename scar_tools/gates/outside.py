@@ -49,12 +49,16 @@ class OutsideGate:
         return self.codes == TERMS and not self.check.terms
 
     def shown(self, findings: Iterable[Finding]) -> list[Finding]:
+        return self.check.masked(map(self._with_way_out, dict.fromkeys(findings)))
+
+    def _with_way_out(self, finding: Finding) -> Finding:
+        """Only for a term with no scope: nobody is to be told to allow another client's."""
         scope = self.brain.project.scope
+        origins = (term.origin for term in self.check.terms if not term.scope)
+        if not scope or not any(f"{origin};" in finding.message for origin in origins):
+            return finding
         way_out = f"; if it is this repository's own, list it under [{scope}] in the denylist"
-        return self.check.masked(
-            f._replace(message=f.message + way_out) if scope and f.code in TERMS else f
-            for f in dict.fromkeys(findings)
-        )
+        return finding._replace(message=finding.message + way_out)
 
     def in_brain(self, path: str) -> bool:
         """Whether the brain's own leak gate reads this file, and reads it whole."""

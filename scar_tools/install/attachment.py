@@ -84,7 +84,7 @@ def _refuse_unfit(project: Project, repository: Repository, old: Attachment | No
         raise Refusal("it is attached to another brain; run `scar attach --remove` on it first")
 
 
-def detach(path: str) -> Changes:
+def detach(path: str, *, dry_run: bool = False) -> Changes:
     """Needs neither the brain nor the repository to be there still."""
     folder = Path(path).expanduser().resolve()
     gone = _listed_at(str(folder)) if not os.path.lexists(folder / ".git") else None
@@ -99,7 +99,8 @@ def detach(path: str) -> Changes:
         repository.forget_command(changes)
     if gone:
         changes.later("changed", _LIST, lambda: _replace(gone, None))
-    changes.apply()
+    if not dry_run:
+        changes.apply()
     return changes
 
 

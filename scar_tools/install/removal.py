@@ -5,7 +5,7 @@ from pathlib import Path
 from scar_tools.agents.connection import disconnect_all
 from scar_tools.brain.attachments import read_attachments
 from scar_tools.brain.project import Project
-from scar_tools.errors import Refusal
+from scar_tools.install.attachment import detach
 from scar_tools.install.changes import Change, Changes
 from scar_tools.install.managers import every_manager
 from scar_tools.install.repository import Repository
@@ -15,7 +15,7 @@ from scar_tools.install.workflows import remove_workflows
 
 def uninstall(project: Project, *, dry_run: bool = False) -> Changes:
     if project.scope:
-        raise Refusal("this repository is only attached; `scar attach --remove` undoes that")
+        return detach(project.code_root, dry_run=dry_run)
     repository = Repository(project.root)
     changes = repository.changes()
     for manager in every_manager(repository):

@@ -52,6 +52,7 @@ def test_commits_there_are_checked_for_other_scopes_and_known_mistakes(brain, pl
     blocked = said(linked.git("commit", "-am", "Copy", check=False))
     assert blocked.code == 1 and "app.py:1" in blocked.out and "app.py:2" in blocked.out
     assert "zorvane" not in blocked.out.lower() and "harbour" not in blocked.out
+    assert "list it under" not in blocked.out
 
     plain.scar("attach", "--remove", code=0)
     plain.write("app.py", "print('hello')\n")
@@ -77,11 +78,13 @@ def test_the_gates_name_no_other_scope_there(brain, plain, tmp_path, unproven):
     brain.scar("attach", Repo(tmp_path / "other").root, "--scope", "harbour", code=0)
     brain.lesson("harbour-pay", visibility="private", scope="harbour", records=["absent"])
     brain.lesson("mine", visibility="private", scope="orchard", related=["harbor-pay"])
-    for command in ("check", "lint", "doctor", "attach", "uninstall", "init"):
+    for command in ("check", "lint", "doctor", "attach", "init"):
         assert "harbour" not in said(plain.scar(command)).out
     assert "brain/lessons/mine.md" in plain.scar("check", code=1).out
     assert plain.scar("check", "--staged", code=0).out == ""
     plain.scar("check", "--reveal", code=2)
+    assert plain.json("uninstall", "--dry-run")["changes"] == plain.json("uninstall")["changes"]
+    assert [row["scope"] for row in brain.json("attach")["attached"]] == ["harbour"]
     assert (brain.root / "scar.toml").exists() and not (plain.root / "scar.toml").exists()
 
 

@@ -1,10 +1,13 @@
-"""Take out the hooks and generated configuration. The brain and its scar.toml stay."""
+"""Take out the hooks and generated configuration. The brain and its scar.toml stay.
+
+In an attached repository it does what `scar attach --remove` does.
+"""
 
 import argparse
 
 from scar_tools.brain.project import find_project
 from scar_tools.cli.options import add_json
-from scar_tools.cli.output import print_json
+from scar_tools.cli.output import print_json, printable
 from scar_tools.cli.setup_output import as_json, print_changes
 from scar_tools.install.removal import uninstall
 
@@ -26,11 +29,8 @@ def run(args: argparse.Namespace) -> int:
         print_json(as_json(changes.listed, changes.notes, []))
         return 0
     verb = "Would take" if args.dry_run else "Took"
-    print(
-        f"{verb} Scar out of {project.root}" if changes.listed else "Nothing was left to take out"
-    )
-    kept = (
-        f"{project.settings.paths.brain}/ and scar.toml stay; `scar init` sets the rest up again."
-    )
+    done = f"{verb} Scar out of {project.code_root}"
+    print(printable(done) if changes.listed else "Nothing was left to take out")
+    kept = "The brain and its scar.toml stay."
     print_changes(changes.listed, [*changes.notes, kept])
     return 0
