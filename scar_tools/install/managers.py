@@ -1,5 +1,8 @@
 """Choosing among the ways that a repository can run its hooks."""
 
+from collections.abc import Iterator
+from pathlib import Path
+
 from scar_tools.install.folders import HookFolder, Husky, husky_folder, team_folder
 from scar_tools.install.hooks import COMMIT
 from scar_tools.install.lefthook import Lefthook, lefthook_file
@@ -14,6 +17,12 @@ def manager_of(repository: Repository) -> Manager:
     if runner_of(repository.hooks / COMMIT) in ("pre-commit", "prek"):
         return PreCommit(repository)
     return _others(repository)[0] if _others(repository) else PreCommit(repository)
+
+
+def gated_roots(repository: Repository) -> Iterator[Path]:
+    """The brains that hooks run for. Another tracked `scar.toml` may be a sample, or disused."""
+    roots = (repository.top / prefix for prefix in sorted(repository.brains()))
+    return (root for root in roots if manager_of(Repository(root)).is_set_up())
 
 
 def every_manager(repository: Repository) -> list[Manager]:

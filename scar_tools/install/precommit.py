@@ -98,8 +98,7 @@ class PreCommit(Manager):
         argv = [*tool, "install", "--allow-missing-config", *(f"-t{each.name}" for each in hooks)]
         code, said = probe.run_briefly(argv, self.repository.top, probe.PATIENCE, {})
         if code:
-            reason = said.strip().rpartition("\n")[2]
-            changes.notes.append(f"pre-commit could not install its hooks: {reason}")
+            changes.notes.append(f"pre-commit could not install its hooks: {probe.reason(said)}")
             names = [changes.name(each) for each in hooks]
             changes.listed = [change for change in changes.listed if change.path not in names]
         for each in hooks:

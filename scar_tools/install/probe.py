@@ -119,10 +119,13 @@ def _fire(
     code, said = run_briefly([*argv, *words], top, seconds, {**env, PROBE: token}, refs)
     if f"{PROBE}={token}" in said:
         return "" if code else "it runs Scar, but ignores a refusal"
-    return "it did not reach Scar" + (f": {reason}" if (reason := _reason(said)) else "")
+    return "it did not reach Scar" + (f": {why}" if (why := reason(said)) else "")
 
 
-def _reason(said: str) -> str:
+def reason(said: str) -> str:
+    """The line of a program's output that best says why it failed."""
     lines = [line.strip() for line in said.split("\n") if line.strip()]
-    telling = (line for line in lines if re.search(r"(?i)^scar: |fatal:|not found|^error", line))
+    telling = (
+        line for line in lines if re.search(r"(?i)^scar: |fatal:|not found|^error|error:", line)
+    )
     return next(telling, lines[-1] if lines else "")[:200]

@@ -7,7 +7,7 @@ from scar_tools.brain.attachments import read_attachments
 from scar_tools.brain.project import Project
 from scar_tools.install.attachment import detach
 from scar_tools.install.changes import Change, Changes
-from scar_tools.install.managers import every_manager
+from scar_tools.install.managers import every_manager, gated_roots
 from scar_tools.install.repository import Repository
 from scar_tools.install.skeleton import remove_site
 from scar_tools.install.workflows import remove_workflows
@@ -22,7 +22,7 @@ def uninstall(project: Project, *, dry_run: bool = False) -> Changes:
         manager.remove(changes)
     remove_workflows(repository, changes)
     remove_site(changes, project)
-    if set(repository.brains()) <= {repository.prefix}:
+    if set(gated_roots(repository)) <= {repository.root}:
         repository.forget_command(changes)
     if Path(project.location(project.settings.paths.out)).exists():
         changes.notes.append(f"The built site is still in {project.settings.paths.out}/.")

@@ -15,7 +15,7 @@ from scar_tools.install.attachment import attachment_of
 from scar_tools.install.changes import Change, Changes
 from scar_tools.install.hooks import stages_for
 from scar_tools.install.manager import Manager
-from scar_tools.install.managers import manager_of
+from scar_tools.install.managers import gated_roots, manager_of
 from scar_tools.install.repository import Repository
 from scar_tools.install.source import Source, parse_source
 
@@ -36,7 +36,7 @@ class Setup(NamedTuple):
 
 
 def choose_root(named: str | None) -> Path:
-    """The folder that is named, else the nearest with a brain, else the top of the repository."""
+    """The folder that is named, else the nearest with a brain, else the repository's usual one."""
     named = named or os.environ.get("SCAR_ROOT")
     start = Path(named or ".").expanduser().resolve()
     top = find_top(str(start))
@@ -45,7 +45,11 @@ def choose_root(named: str | None) -> Path:
             f"{start} is not in a git working tree, where a brain lives; run `git init` first"
         )
     inside = [folder for folder in (start, *start.parents) if folder.is_relative_to(top)]
-    return start if named else next((f for f in inside if (f / FILE).exists()), Path(top))
+    nearest = next((folder for folder in inside if (folder / FILE).exists()), None)
+    if named:
+        return start
+    # A teammate means the brain that the hooks run for, wherever it is, and not a second one.
+    return nearest or next(gated_roots(Repository(top)), Path(top))
 
 
 def set_up(root: Path, wishes: Wishes) -> Setup:

@@ -112,13 +112,17 @@ def test_a_sparse_checkout_still_commits_and_is_told_the_command(team):
     assert commit(team).code == 0
 
 
-def test_a_brain_in_a_sub_folder(plain):
+def test_a_brain_in_a_sub_folder(plain, tmp_path):
+    plain.write("fixtures/scar.toml", "")
     before = snapshot(plain)
     assert plain.json("init", "--root", "teams/pay ments")["active"]
+    plain.commit()
+    mate = clone(plain, tmp_path / "mate")
+    assert mate.json("init")["active"] and mate.git("status", "--porcelain").out == ""
     plain.write(f"teams/pay ments/{BROKEN[0]}", BROKEN[1])
     assert "broken.md" in commit(plain).out
     plain.scar("uninstall", cwd="teams/pay ments", code=0)
-    assert without_brain(snapshot(plain)) == before
+    assert without_brain(snapshot(plain)) == without_brain(before)
 
 
 def test_a_hooks_path_that_is_not_the_projects_own_is_left_alone(plain, tmp_path):
