@@ -9,7 +9,7 @@ run: .venv/product  ## check this project's own brain and build its site
 	$(BIN)/scar check
 	$(BIN)/scar build
 
-test: .venv/tools browser  ## every test but those of the next two targets
+test: .venv/tools browser node_modules  ## every test but those of the next two targets
 	$(BIN)/python -m pytest -q -n auto --dist loadfile
 	$(BIN)/scar bench
 
@@ -35,8 +35,11 @@ bench: .venv/tools  ## make bench CORPUS=a/folder/of/solutions
 
 browser: .venv/tools
 	sh scripts/install-chromium.sh $(BIN)/python
-	if command -v npm >/dev/null && [ ! -d node_modules/axe-core ]; then \
-	  npm install --silent --no-save --no-package-lock --prefix . axe-core@4.14.1; fi
+
+# Without npm, the tests of these three are skipped. lefthook's own script would install git hooks.
+node_modules:
+	if command -v npm >/dev/null; then npm install --silent --no-save --no-package-lock \
+	  --ignore-scripts --prefix . axe-core@4.14.1 husky@9.1.7 lefthook@2.3.3; fi
 
 .venv/product: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -39,6 +39,19 @@ def write_atomically(
     return None
 
 
+def move(source: str, target: str) -> None:
+    """Rename a file, making its new folder. Across file systems the copy is whole first."""
+    try:
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        os.rename(source, target)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise ScarError(f"could not move {source} to {target}: {error.strerror}") from None
+        with open(source, "rb") as file:
+            write_atomically(target, file.read(), new=True)
+        os.unlink(source)
+
+
 def _replace(temporary: str, path: str) -> None:
     with contextlib.suppress(FileNotFoundError):
         os.chmod(temporary, os.stat(path).st_mode & 0o7777)

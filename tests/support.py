@@ -103,6 +103,10 @@ class Repo:
     def brain(self):
         return Brain(find_project(cwd=str(self.root)))
 
+    def records(self):
+        brain = self.brain()
+        return [brain.record(name) for name in sorted(brain.records)]
+
     def write(self, path, content):
         target = self.root / path
         target.parent.mkdir(parents=True, exist_ok=True)

@@ -24,10 +24,13 @@ class TheirFile:
         except Undecodable as error:
             raise ScarError(f"{path} {error}") from None
         self.text = self._saved.text
+        # What a kill leaves half-written must not turn up in `git status`.
+        hidden = os.path.join(within or "", ".git")
+        self._scratch = hidden if within and os.path.isdir(hidden) else ""
 
     def write(self, text: str) -> None:
         """With no text left, the file goes."""
         if text:
-            write_atomically(self._real, self._saved.encode(text))
+            write_atomically(self._real, self._saved.encode(text), scratch=self._scratch)
         else:
             os.unlink(self._real)

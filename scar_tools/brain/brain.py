@@ -167,10 +167,6 @@ class Brain:
         read = (self.reader.lesson(self.lessons[name].path)[0] for name in sorted(self.lessons))
         return [lesson for lesson in read if lesson]
 
-    def all_records(self) -> list[Record]:
-        read = (self.reader.record(self.records[name].path)[0] for name in sorted(self.records))
-        return [record for record in read if record]
-
     def map_lessons(
         self, name: str, compute: Callable[[Lesson], T], ids: Iterable[str] | None = None
     ) -> dict[str, T]:

@@ -46,6 +46,11 @@ def find_project(
             raise NoBrain(f"{named} has no {FILE}; {_way_back(chosen)}")
     if not found:
         raise NoBrain(f"no {FILE} here or above; run `scar init`, or pass --root")
+    if attached and not os.path.lexists(os.path.join(found, FILE)):
+        raise NoBrain(
+            f"this repository is attached to {found}, which has no brain now; run `scar attach` "
+            "again from the brain's new place, or `scar attach --remove` here"
+        )
     top, here_top = find_top(found), find_top(here)
     home = main_worktree(top) if top else None
     away = bool(attached or (here_top and main_worktree(here_top) != home))

@@ -19,7 +19,7 @@ from scar_tools.brain.project import STATE, make_state_folder
 from scar_tools.brain.trees import Malformed, stat_key
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.evidence.votes import Outcome
-from scar_tools.files import write_atomically
+from scar_tools.files import move, write_atomically
 from scar_tools.findings import WARNING, Finding
 from scar_tools.privacy.credentials import redact
 from scar_tools.text.dates import file_stamp, now, parse_date, today
@@ -125,10 +125,11 @@ class Writer:
             text, warnings = self.admission.admit(target, text, (path, saved.text))
             if changes or body is not None or target != path:
                 self.admission.refuse_leaks(target, text, (path, saved.text))
-            if text != saved.text or target != path:
-                self._put(target, saved.encode(text), new=target != path)
+            data = saved.encode(text) if text != saved.text else None
             if target != path:
-                self.remove(path)
+                self._move(path, target, data)
+            elif data:
+                self._put(path, data, new=False)
         return Written(path_id(target), target, warnings)
 
     def remove(self, path: str) -> None:
@@ -162,21 +163,37 @@ class Writer:
     def _put(self, path: str, data: bytes, *, new: bool) -> None:
         if self.dry_run:
             return
-        if path.startswith(f"{STATE}/"):
-            make_state_folder(self.project.local)
-        location = self.project.location(path)
-        self._refuse_links(path)
+        location = self._prepared(path)
         try:
             write_atomically(location, data, new=new, scratch=self._scratch, durable=self.durable)
         except FileExistsError:
             raise _Exists(f"{path} exists already, and was left alone") from None
         self._absorb(path, stat_key(os.stat(location), time.time_ns()))
 
-    def _refuse_links(self, path: str) -> None:
-        """A link that came with a clone must not send private text somewhere else."""
+    def _move(self, path: str, target: str, data: bytes | None) -> None:
+        """Rename and edit, in the order whose halfway state the gates accept."""
+        if self.dry_run:
+            return
+        old, new = self._prepared(path), self._prepared(target)
+        if os.path.lexists(new):
+            raise _Exists(f"{target} exists already, and was left alone")
+        edit_first = self.brain.layout.is_rule(target) or path.startswith(DRAFTS)
+        if data and edit_first:
+            self._put(path, data, new=False)
+        move(old, new)
+        self.brain.reload()
+        if data and not edit_first:
+            self._put(target, data, new=False)
+
+    def _prepared(self, path: str) -> str:
+        """Where to write. A link that came with a clone must not send private text elsewhere."""
+        if path.startswith(f"{STATE}/"):
+            make_state_folder(self.project.local)
+        location = self.project.location(path)
         while path := path.rpartition("/")[0]:
             if os.path.islink(self.project.location(path)):
                 raise ScarError(f"{path} is a symbolic link; put the folder itself there")
+        return location
 
     def _absorb(self, path: str, key: int) -> None:
         """Update the brain for one file, so that a long import does not read it again and again."""

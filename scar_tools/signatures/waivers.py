@@ -37,10 +37,6 @@ def waivers_on(text: str, line: int) -> list[Waiver]:
     ]
 
 
-def waivers_in(lines: Sequence[str]) -> list[Waiver]:
-    return [waiver for number, text in enumerate(lines, 1) for waiver in waivers_on(text, number)]
-
-
 def waivers_around(lines: Sequence[str], first: int, last: int) -> list[Waiver]:
     """Those that reach a hit: on its first or last line, or stacked straight above it."""
     found = [w for line in {first, last} for w in waivers_on(lines[line - 1], line)]

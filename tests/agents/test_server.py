@@ -79,7 +79,7 @@ def test_a_record_needs_its_parts_and_no_tool_gives_its_text_back(repo, call):
     parts = {"what_happened": "Marmalade spoiled", "cause": "Marmalade heat", "fix": "Chill it"}
     assert "cause" in call("record", True, title="T", **parts | {"cause": " <!-- --> "})
     outputs = [call("record", title="Marmalade", trigger="test", **parts)]
-    (record,) = repo.brain().all_records()
+    (record,) = repo.records()
     assert record.complete
     repo.lesson("pantry", records=[record.id])
     repo.outcome("pantry", "help").write_text(

@@ -110,7 +110,7 @@ def test_accept_asks_at_a_terminal(repo):
         repo.scar("inbox", "accept", key, stdin="A cache.\n", code=1)
         assert not repo.brain().records
         repo.scar("inbox", "accept", key, stdin="A cache.\nHash names.\n", code=0)
-    assert [(r.cause, r.fix) for r in repo.brain().all_records()] == [("A cache.", "Hash names.")]
+    assert [(r.cause, r.fix) for r in repo.records()] == [("A cache.", "Hash names.")]
 
 
 def test_feedback_needs_a_reproduction_and_leaves_the_lesson_alone(repo):
@@ -119,7 +119,7 @@ def test_feedback_needs_a_reproduction_and_leaves_the_lesson_alone(repo):
     assert "--reproduced" in repo.scar("inbox", "accept", key, *ACCOUNT, code=1).err
     repo.scar("inbox", "merge", note(repo, STALE), key, code=1)
     repo.scar("inbox", "accept", key, *ACCOUNT, "--reproduced", "Ran it in Tokyo", code=0)
-    assert "Ran it in Tokyo" in repo.brain().all_records()[0].happened
+    assert "Ran it in Tokyo" in repo.records()[0].happened
     assert repo.read("brain/lessons/dates.md").encode() == before
 
 

@@ -36,7 +36,7 @@ def test_two_records_of_one_title_do_not_collide(repo):
     text = "# Same\n\n## Problem\na\n## Root cause\nb\n## Resolution\nc\n"
     names = {repo.json("record", stdin=text)["id"] for _ in range(2)}
     assert len(names) == 2
-    assert [record.cause for record in repo.brain().all_records()] == ["b", "b"]
+    assert [record.cause for record in repo.records()] == ["b", "b"]
 
 
 def test_flags_win_over_stdin_and_its_comments_survive(repo):

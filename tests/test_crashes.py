@@ -1,0 +1,95 @@
+"""Each writing command, killed at every step at which it changes the disk."""
+
+import itertools
+import os
+import shutil
+import sys
+
+import pytest
+
+from tests.support import Repo
+
+pytestmark = [
+    pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork"),
+    pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning"),
+]
+KILLED = 77
+DRAFT = """---
+title: Rotation must prune old archives
+mechanism: Nothing else deletes them.
+action: Expire snapshots.
+triggers: [add a backup job, the volume is full]
+records: [uncited]
+---
+"""
+COMMANDS = [
+    "cap",
+    "record --title T --happened a --cause b --fix c",
+    "teach T --action a --trigger b,c",
+    "learn lesson help",
+    "publish lesson",
+    "promote lesson --override Now",
+    "demote rule",
+    "distill --submit ../draft.md",
+    "distill --cite lesson uncited",
+    "upkeep --apply",
+    "import ../solutions --format solutions",
+    "inbox accept KEY --cause b --fix c",
+    "inbox share KEY",
+    "export",
+    "connect claude",
+]
+
+
+@pytest.fixture(scope="module")
+def start(tmp_path_factory):
+    repo = Repo(tmp_path_factory.mktemp("crashes") / "repo").with_brain()
+    repo.lesson("lesson", "Keep 1.", visibility="private")
+    repo.lesson("rule", "Keep 2.", "rules", override="Now.", confidence="high")
+    twin = {"title": "Cookies need SameSite", "triggers": ["set a cookie", "login loops"]}
+    repo.lesson("twin", "Keep 3.", **twin), repo.lesson("twin-too", "Keep 4.", **twin)
+    repo.record("uncited")
+    repo.write("AGENTS.md", "Keep 5.\n")
+    repo.write(".claude/settings.json", '{"note": "Keep 6."}\n')
+    repo.write("../draft.md", DRAFT)
+    repo.write("../solutions/a.md", "---\ntitle: An import\n---\n## Solution\nDo it.\n")
+    repo.scar("detect", stdin="Traceback (most recent call last):\nValueError: Keep 7.")
+    repo.commit()
+    return repo
+
+
+def killed_at(repo, argv, step):
+    """Whether the command had that many steps. Nothing is cleaned up, as after `kill -9`."""
+    steps = itertools.count()
+
+    def audit(event, arguments):
+        writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+        changes = writes or event in ("os.rename", "os.link", "os.remove")
+        path = str(arguments[0]) if changes else ""
+        if path.startswith(str(repo.root)) and "cache" not in path and next(steps) == step:
+            os._exit(KILLED)
+
+    if not (child := os.fork()):
+        try:
+            sys.addaudithook(audit)
+            repo.scar(*argv)
+        finally:
+            os._exit(0)
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == KILLED
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_kill_loses_nothing_and_leaves_no_broken_file(start, command, tmp_path):
+    argv = command.replace("KEY", start.json("inbox", "list")["items"][0]["key"]).split()
+    start.scar(argv[0], "--help", code=0)  # so that each child need not import it again
+    for step in itertools.count():
+        repo = Repo(shutil.copytree(start.root.parent, tmp_path / str(step)) / "repo")
+        killed = killed_at(repo, argv, step)
+        kept = [p for p in repo.root.rglob("*") if p.suffix in (".md", ".json") and p.is_file()]
+        text = "".join(path.read_text("utf-8") for path in kept)
+        assert [n for n in range(1, 8) if f"Keep {n}." not in text] == [], step
+        assert repo.codes("lint") == [], step
+        assert ".scar-tmp" not in repo.git("status", "--porcelain", "-uall").out, step
+        if not killed:
+            break
+    assert step > 0
