@@ -29,9 +29,9 @@ lint: .venv/tools
 docs: .venv/tools  ## write the generated references again
 	$(BIN)/python -m scripts.references
 
-bench: .venv/tools  ## make bench CORPUS=a/folder/of/solutions
+bench: .venv/tools  ## make bench CORPUS=a/folder/of/solutions HISTORIES="a/clone another/clone"
 	$(INSTALL) -e '.[bench]'
-	$(BIN)/python -m benchmarks $(CORPUS)
+	$(BIN)/python -m benchmarks $(CORPUS) $(addprefix --history ,$(HISTORIES))
 
 browser: .venv/tools
 	sh scripts/install-chromium.sh $(BIN)/python

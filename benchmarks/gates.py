@@ -42,7 +42,9 @@ def rows(bench: Bench) -> Iterator[Row]:
             yield Row(f"`check`, no cache, {size:,} lessons", cold.floors, "floors", 160)
         yield Row(f"`check`, no cache, {size:,} lessons, peak memory", cold.peak_mib, "MiB")
         if gitleaks := shutil.which("gitleaks"):
-            other = measure((gitleaks, "dir", "--no-banner", "brain"), root, runs=3, ok=(0, 1))
+            other = measure(
+                (gitleaks, "detect", "--no-git", "--source", "brain"), root, runs=3, ok=(0, 1)
+            )
             yield Row(f"gitleaks on the same {size:,} files", other.floors, "floors")
     yield from _full(root, size)
 

@@ -91,7 +91,10 @@ def measure(
 class Bench:
     """Makes repositories under one temporary folder from a corpus of `docs/solutions` files."""
 
-    def __init__(self, corpus: Path, folder: Path, quick: bool = False) -> None:
+    def __init__(
+        self, corpus: Path, folder: Path, quick: bool = False, histories: Sequence[Path] = ()
+    ) -> None:
+        self.histories = [history.resolve() for history in histories]
         self.corpus = corpus
         self.folder = folder
         self.sizes = (600,) if quick else (600, 6000)
@@ -137,11 +140,18 @@ def main(*benchmarks: Callable[[Bench], Iterable[Row]]) -> None:
     parser = argparse.ArgumentParser(description="Time Scar, as ratios from one run.")
     parser.add_argument("corpus", type=Path, help="a folder of compound-engineering solutions")
     parser.add_argument("--quick", action="store_true", help="only the smaller size")
+    parser.add_argument(
+        "--history",
+        type=Path,
+        action="append",
+        default=[],
+        help="a full clone of a Python project, to harvest and backtest; repeatable",
+    )
     args = parser.parse_args()
     missed = False
     print("| Work | Measured | Target | |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory(prefix="scar-bench-") as folder:
-        bench = Bench(args.corpus.resolve(), Path(folder), args.quick)
+        bench = Bench(args.corpus.resolve(), Path(folder), args.quick, args.history)
         for benchmark in benchmarks:
             for row in benchmark(bench):
                 print(row, flush=True)

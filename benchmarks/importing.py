@@ -1,9 +1,5 @@
-"""`scar import` on a corpus and on ten copies of it, and `scar harvest` against `git log`.
+"""`scar import` on a corpus and on ten copies of it, and `scar harvest` against `git log`."""
 
-SCAR_BENCH_HISTORIES names repositories to harvest, separated as in PATH.
-"""
-
-import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,8 +19,8 @@ def rows(bench: Bench) -> Iterator[Row]:
         tenfold = _fresh(root, "import", str(copies), "--format", "solutions", runs=1)
         yield Row("`import`, ten times the corpus", tenfold.floors / once.floors, "times", 12)
         yield Row("`import`, ten times the corpus, peak memory", tenfold.peak_mib, "MiB")
-    for history in filter(None, os.environ.get("SCAR_BENCH_HISTORIES", "").split(os.pathsep)):
-        yield _harvest(root, Path(history).resolve())
+    for history in bench.histories:
+        yield _harvest(root, history)
 
 
 def _fresh(root: Path, *argv: str, runs: int = 3) -> Timing:

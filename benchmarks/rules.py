@@ -1,10 +1,6 @@
-"""The scan of a commit, and the backtest.
-
-BENCH_HISTORY names a full clone of a Python project to backtest on; without it, this one is used.
-"""
+"""The scan of a commit, and the backtest on each `--history`."""
 
 import json
-import os
 import statistics
 import sysconfig
 from collections.abc import Iterator
@@ -68,9 +64,8 @@ def scan(bench: Bench) -> Iterator[Row]:
         yield Row(f"{work}, {label}", timing.floors, "floors", 5)
 
 
-def backtest(bench: Bench) -> Iterator[Row]:
+def backtest(bench: Bench, history: Path) -> Iterator[Row]:
     """The whole of `scar review` is timed: start-up, gates, history and today's tree."""
-    history = Path(os.environ.get("BENCH_HISTORY") or Path(__file__).parents[1]).resolve()
     log = ["git", "-C", str(history), "log", "-p", "--no-merges", "-500"]
     review = [SCAR, "review", "--base", "HEAD^", "--repo", str(history), "--json"]
     for kind, pattern, example in REAL:
@@ -86,13 +81,17 @@ def backtest(bench: Bench) -> Iterator[Row]:
         stopped = f"{len(result['stopped'])} of {result['commits']} commits stopped"
         limit = 3 if result["commits"] == 500 else None  # start-up outweighs a short history
         yield Row(
-            f"`review`, {kind} rule, {stopped}", statistics.median(ratios), "x `git log -p`", limit
+            f"`review`, {history.name}, {kind} rule, {stopped}",
+            statistics.median(ratios),
+            "times `git log -p`",
+            limit,
         )
 
 
 def rows(bench: Bench) -> Iterator[Row]:
     yield from scan(bench)
-    yield from backtest(bench)
+    for history in bench.histories:
+        yield from backtest(bench, history)
 
 
 if __name__ == "__main__":
