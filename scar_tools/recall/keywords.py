@@ -21,6 +21,8 @@ HEADLINE_SHARE = 0.15  # of a word's worth, earned just by standing in the headl
 PRIOR_LESSONS = 10  # imagined lessons that steady a small brain; half have each everyday word
 STOP_SHARE = 0.8  # a word in more of the lessons than this is one of the brain's stop words
 PADDING = 4.0  # added to a task's worth, so that one chance word is not full coverage
+LEAST_UNSEEN = 0.4  # the share of its worth at which an unseen word counts against a tiny brain,
+HALF_GROWN = 2000  # rising to halfway from there to 1 when the brain has this many terms
 WINDOW = 16  # a long task is also scored by its best stretch of this many terms,
 WINDOW_DISCOUNT = 0.85  # at a discount for having had several tries,
 WINDOW_LESSONS = 100  # for this many of its best lessons
@@ -76,7 +78,7 @@ class Search:
         self.length = sum(lengths.values())
         mean = max(1.0, self.length / max(1, self.lessons))
         self.words = {t: _word(t, index.postings(t), lengths, mean) for t in query.spelling}
-        self._coverage = _coverage(list(self.words.values()))
+        self._coverage = _coverage(list(self.words.values()), self.length)
         self._trigger, self._context = _phrase_bonuses(query, index)
         self._headline = _spelled_out(query, self.words, self.lessons)
         self._named = {number for number in index.named(query.name) if number in lengths}
@@ -135,19 +137,25 @@ def _word(term: str, postings: Sequence[int], lengths: Mapping[int, int], mean: 
     return Word(value, gains, {posting >> NUMBER_SHIFT for posting in seen if posting & 1})
 
 
-def _coverage(words: list[Word]) -> dict[int, float]:
+def _coverage(words: list[Word], length: int) -> dict[int, float]:
+    """A small brain lacks most words of its own subject too, so lacking one says less there."""
+    unseen = LEAST_UNSEEN + (1 - LEAST_UNSEEN) * length / (length + HALF_GROWN)
+
+    def asked(some: list[Word]) -> float:
+        return sum(word.worth * (1 if word.gains else unseen) for word in some) + PADDING
+
     sums: dict[int, float] = {}
     for word in words:
         for number, gain in word.gains.items():
             sums[number] = sums.get(number, 0.0) + gain
-    whole = sum(word.worth for word in words) + PADDING
+    whole = asked(words)
     coverage = {number: total / whole for number, total in sums.items()}
     if len(words) > WINDOW and coverage:
         least = sorted(coverage.values())[-WINDOW_LESSONS:][0]
         best = [number for number, value in coverage.items() if value >= least]
         for start in range(0, len(words) - WINDOW // 2, WINDOW // 2):
             window = words[start : start + WINDOW]
-            scale = WINDOW_DISCOUNT / (sum(word.worth for word in window) + PADDING)
+            scale = WINDOW_DISCOUNT / asked(window)
             for number in best:
                 part = scale * sum(word.gains.get(number, 0.0) for word in window)
                 coverage[number] = max(coverage[number], part)

@@ -40,7 +40,7 @@ add after app around ask big break bring broken bug build call case change clean
 current different down end error example fail feature few file find first follow full function
 handle implement instead issue last less line list little long made many method missing move name
 need new old one open part place point problem project put read remove second set show simple small
-step support test three time turn two update use value write
+step support test three time today tomorrow tonight turn two update use value write yesterday
 """
 
 EMPTY_WORDS = frozenset(_EMPTY.split())

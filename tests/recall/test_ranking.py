@@ -35,6 +35,32 @@ def test_a_task_finds_its_lesson_and_chatter_nothing_at_any_size(repo, others):
         assert repo.scar("recall", text, code=0).out == "", text
 
 
+def test_a_small_brain_forgives_a_task_the_words_that_it_has_never_seen(five):
+    task = "let librarians download overdue loans by branch as a"
+    assert ids(five, f"{task} CSV for spreadsheets") == ["csv-accents"]
+    assert ids(five, f"{task} printable report") == []
+
+
+def test_an_unseen_word_counts_against_a_task_more_as_the_brain_grows():
+    def kept(filler):
+        lessons = [Lesson("a", "", title="kiwi plum"), Lesson("b", "", body="fig " * filler)]
+        index = MemoryIndex(lessons)
+        longer, short = (
+            keywords.Search(parse(task), index, index.lengths).match(0).coverage
+            for task in ("kiwi plum yam oat rye", "kiwi plum")
+        )
+        return longer / short
+
+    known = 2 * keywords.worth("kiwi", 1, 2) + keywords.PADDING
+    assert kept(1) == pytest.approx(known / (known + 3 * keywords.LEAST_UNSEEN), abs=0.001)
+    assert kept(1) > kept(2000) > kept(100_000) > known / (known + 3)
+
+
+def test_a_remark_about_the_calendar_is_not_a_task(five):
+    assert ids(five, "that is it for today") == []
+    assert ids(five, "today") == ["utc-rollover"]
+
+
 def test_an_empty_brain_is_silent(repo):
     assert repo.json("recall", ROLLOVER)["results"] == []
     assert "no lessons" in repo.scar("recall", ROLLOVER, "--explain").out

@@ -179,21 +179,24 @@
   }
 
   function coverages(brain, found) {
-    const { WINDOW, PADDING } = brain;
+    const { WINDOW, PADDING, LEAST_UNSEEN, length } = brain;
+    const unseen = LEAST_UNSEEN + ((1 - LEAST_UNSEEN) * length) / (length + brain.HALF_GROWN);
+    const asked = (some) =>
+      sum(some.map((word) => word.worth * (word.gains.size ? 1 : unseen))) + PADDING;
     const coverage = new Map();
     for (const word of found) {
       for (const [number, gain] of word.gains) {
         coverage.set(number, (coverage.get(number) || 0) + gain);
       }
     }
-    const whole = sum(found.map((word) => word.worth)) + PADDING;
+    const whole = asked(found);
     for (const [number, total] of coverage) coverage.set(number, total / whole);
     if (found.length <= WINDOW) return coverage;
     const least = [...coverage.values()].sort((a, b) => a - b).slice(-brain.WINDOW_LESSONS)[0];
     const best = [...coverage.keys()].filter((number) => coverage.get(number) >= least);
     for (let start = 0; start < found.length - WINDOW / 2; start += WINDOW / 2) {
       const stretch = found.slice(start, start + WINDOW);
-      const scale = brain.WINDOW_DISCOUNT / (sum(stretch.map((word) => word.worth)) + PADDING);
+      const scale = brain.WINDOW_DISCOUNT / asked(stretch);
       for (const number of best) {
         const part = scale * sum(stretch.map((word) => word.gains.get(number) || 0));
         coverage.set(number, Math.max(coverage.get(number), part));
@@ -369,7 +372,7 @@
   function load(index) {
     if (index.format !== 1) throw new Error("The search index is of another version: reload.");
     const { lessons, terms, gaps, entries, vocabulary } = index;
-    const lengths = sum(lessons.map((lesson) => lesson.length));
+    const length = sum(lessons.map((lesson) => lesson.length));
     const brain = {
       ...index.settings,
       lessons,
@@ -380,7 +383,8 @@
       talk: new Set(vocabulary.talk),
       everyday: new Set(vocabulary.everyday),
       placeOf: new Map(terms.map((term, at) => [term, at])),
-      meanLength: Math.max(1, lengths / Math.max(1, lessons.length)),
+      length,
+      meanLength: Math.max(1, length / Math.max(1, lessons.length)),
       phrases: index.phrases.map(([number, isTrigger, ...places]) => ({
         number,
         isTrigger,
