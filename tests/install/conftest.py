@@ -1,7 +1,15 @@
+import os
+
 import pytest
 
 from scar_tools.install import probe
-from tests.support import Repo
+from tests.support import PROJECT, Repo
+
+
+@pytest.fixture(autouse=True)
+def _node_tools(monkeypatch):
+    """husky and lefthook, where `make test` puts them."""
+    monkeypatch.setenv("PATH", f"{os.environ['PATH']}{os.pathsep}{PROJECT / 'node_modules/.bin'}")
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import PROJECT, Repo
+from tests.support import Repo
 
 # In pieces, so that this file holds no credential.
 TOKEN = "ghp" + "_" + "Xk29fLq81ZmT4vRb7Nc0" + "Wd5Hy3Ju6Ps8EaG1"
@@ -59,6 +59,5 @@ def failures(repo, **options):
 
 
 def tool(name):
-    """A program from PATH or from the project's node_modules; the test is skipped without it."""
-    path = os.pathsep.join([os.environ["PATH"], str(PROJECT / "node_modules/.bin")])
-    return Path(shutil.which(name, path=path) or pytest.skip(f"{name} is not installed"))
+    """A program from PATH; the test is skipped without it."""
+    return Path(shutil.which(name) or pytest.skip(f"{name} is not installed"))

@@ -6,7 +6,8 @@ from tests.install.helpers import BARE_PATH, add_remote, commit, said
 from tests.support import PROJECT, Repo
 
 
-def test_hooks_installed_from_a_git_url(plain, tmp_path):
+def test_hooks_installed_from_a_git_url(plain, tmp_path, monkeypatch):
+    monkeypatch.setenv("PIP_COMPILE", "false")  # most of what is installed is never imported here
     source = Repo(tmp_path / "scar")
     ignore = shutil.ignore_patterns("__pycache__")
     shutil.copytree(PROJECT / "scar_tools", source.root / "scar_tools", ignore=ignore)

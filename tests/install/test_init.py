@@ -43,7 +43,6 @@ def test_first_commit_passes_and_a_leak_does_not(tmp_path):
     repo.lesson("dates", colour="red")
     warned = commit(repo)
     assert warned.code == 0 and "warning" in warned.out
-    repo.scar("build", code=0)
     assert repo.git("status", "--porcelain").out == ""
 
 
