@@ -32,9 +32,16 @@ class Project(NamedTuple):
 
 
 def find_project(
-    root: str | None = None, cwd: str | None = None, settings: Settings | None = None
+    root: str | None = None,
+    cwd: str | None = None,
+    settings: Settings | None = None,
+    *,
+    staged: bool = False,
 ) -> Project:
-    """The project of `root` or SCAR_ROOT, else the nearest above `cwd`, or attached to it."""
+    """The project of `root` or SCAR_ROOT, else the nearest above `cwd`, or attached to it.
+
+    For a `staged` check, a root that a sparse checkout leaves out is read from the index.
+    """
     here = os.path.realpath(cwd or os.getcwd())
     named = root or os.environ.get("SCAR_ROOT")
     found, attached, scope = _search(here)
@@ -43,7 +50,9 @@ def find_project(
         if chosen != found:
             found, attached, scope = chosen, "", ""
         if not os.path.lexists(os.path.join(chosen, FILE)):
-            raise NoBrain(f"{named} has no {FILE}; {_way_back(chosen)}")
+            settings = _left_out(chosen) if staged else None
+            if settings is None:
+                raise NoBrain(f"{named} has no {FILE}; {_way_back(chosen)}")
     if not found:
         raise NoBrain(f"no {FILE} here or above; run `scar init`, or pass --root")
     if attached and not os.path.lexists(os.path.join(found, FILE)):
@@ -57,6 +66,12 @@ def find_project(
     shared = os.path.join(home, os.path.relpath(found, top)) if home else found
     local = os.path.normpath(os.path.join(shared, LOCAL))
     return Project(found, settings or read_settings(found), local, attached or found, scope, away)
+
+
+def _left_out(root: str) -> Settings | None:
+    if not find_top(root) or (git := Git(root)).config("core.sparseCheckout") != "true":
+        return None
+    return next((Settings(data) for _, data in git.blobs(git.staged([git.prefix + FILE]))), None)
 
 
 def _way_back(root: str) -> str:

@@ -28,7 +28,7 @@ def gated_project(args: argparse.Namespace) -> Project:
     """The project that a gate runs for. A probe gets a refusal, so it is no way round a gate."""
     if token := os.environ.get(PROBE):
         raise Refusal(f"reached by {PROBE}={token}")
-    project = find_project(args.root)
+    project = find_project(args.root, staged=args.staged)
     if args.reveal and project.scope:
         raise ScarError("--reveal would show other scopes here; use it in the brain's repository")
     return project

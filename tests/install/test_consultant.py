@@ -177,5 +177,6 @@ def test_either_side_can_be_gone_when_it_is_undone(brain, plain, tmp_path, unpro
     brain.scar("attach", "--remove", other.root, code=0)
     assert len(brain.json("attach")["attached"]) == 1
     shutil.rmtree(brain.root)
+    assert "scar attach --remove" in plain.scar("check", "--staged", code=2).err
     plain.scar("attach", "--remove", code=0)
     assert plain.git("commit", "--allow-empty", "-qm", "Free").code == 0

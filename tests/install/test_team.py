@@ -119,6 +119,10 @@ def test_a_brain_in_a_sub_folder(plain, tmp_path):
     plain.commit()
     mate = clone(plain, tmp_path / "mate")
     assert mate.json("init")["active"] and mate.git("status", "--porcelain").out == ""
+    mate.git("sparse-checkout", "set", "fixtures")
+    mate.write("app.py", "changed\n")
+    assert commit(mate).code == 0 and mate.git("status", "--porcelain").out == ""
+    assert "git sparse-checkout add" in mate.scar("status", "--root=teams/pay ments", code=2).err
     plain.write(f"teams/pay ments/{BROKEN[0]}", BROKEN[1])
     assert "broken.md" in commit(plain).out
     plain.scar("uninstall", cwd="teams/pay ments", code=0)

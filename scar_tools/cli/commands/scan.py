@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    project = find_project(args.root)
+    project = find_project(args.root, staged=args.staged)
     # An attached repository's index says nothing about a brain that lives elsewhere.
     from_index = args.staged and project.code_root == project.root
     if project.away and project.code_root == project.root and not args.paths:
