@@ -58,7 +58,7 @@ class Recaller:
         self._used = False
         self._meaning = Meaning(encoder_folder) if encoder else None
         self._patience = patience
-        self._file = ShelfFile()
+        self._file = ShelfFile(hurried=patience is not None)
         self._reported: list[Any] = []
         self._remembered: dict[str, Any] = {}  # of this snapshot
 

@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 _WAIT_SECONDS = 20
+_HURRIED_SECONDS = 1
 # The file is sound, but cannot be used now. Every other failure means that it is damaged.
 _UNAVAILABLE = (
     sqlite3.SQLITE_BUSY,
@@ -76,7 +77,9 @@ class Shelf:
 class ShelfFile:
     """Starts a damaged file again, and works in memory where the file cannot be used."""
 
-    def __init__(self) -> None:
+    def __init__(self, hurried: bool = False) -> None:
+        """One that is `hurried`, as a hook is, does not wait long for another process."""
+        self._wait = _HURRIED_SECONDS if hurried else _WAIT_SECONDS
         self._memory: Shelf | None = None
 
     def use(self, path: str | None, work: Callable[[Shelf], T]) -> T:
@@ -85,18 +88,18 @@ class ShelfFile:
             if not path:
                 break
             try:
-                with contextlib.closing(_connect(path)) as connection:
+                with contextlib.closing(_connect(path, self._wait)) as connection:
                     return work(Shelf(connection))
             except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
                 if getattr(error, "sqlite_errorcode", 0) & 0xFF in _UNAVAILABLE:
                     break
                 _discard(path)
-        self._memory = self._memory or Shelf(_connect(":memory:"))
+        self._memory = self._memory or Shelf(_connect(":memory:", 0))
         return work(self._memory)
 
 
-def _connect(path: str) -> sqlite3.Connection:
-    return sqlite3.connect(path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+def _connect(path: str, wait: int) -> sqlite3.Connection:
+    return sqlite3.connect(path, wait, isolation_level=None, check_same_thread=False)
 
 
 def _discard(path: str) -> None:

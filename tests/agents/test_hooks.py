@@ -1,4 +1,6 @@
+import contextlib
 import json
+import sqlite3
 
 import pytest
 from hypothesis import given
@@ -354,3 +356,11 @@ def test_no_payload_fails_the_hook_or_draws_out_a_record(stocked, payload, harne
         stocked.lesson("pantry-outage", records=[stocked.record(SECRET, body, title=SECRET)])
     result = stocked.scar("hook", harness, stdin=json.dumps(payload), code=0)
     assert SECRET not in result.out and result.err == ""
+
+
+def test_a_locked_index_does_not_cost_the_lesson(stocked, hook):
+    hook("SessionStart")
+    (index,) = stocked.root.glob(".scar/cache/*recall.sqlite")
+    with contextlib.closing(sqlite3.connect(index)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        assert "idempotency key" in said(hook("UserPromptSubmit", prompt=TASK))
