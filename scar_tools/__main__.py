@@ -1,5 +1,5 @@
 """`python -m scar_tools` is the same as `scar`."""
 
-from scar_tools.cli.main import main
+from scar_tools.cli.main import program
 
-raise SystemExit(main())
+raise SystemExit(program())

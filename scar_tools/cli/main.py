@@ -1,6 +1,7 @@
 """The entry point: choose the command, run it, and turn each failure into a message and a code."""
 
 import contextlib
+import gc
 import io
 import os
 import sys
@@ -8,6 +9,14 @@ import sys
 from scar_tools import __version__
 from scar_tools.cli.table import COMMANDS, module_name
 from scar_tools.errors import ScarError, describe
+
+
+def program() -> int:
+    """`main` as a whole process, which is too short to need the collector at its usual rate."""
+    gc.set_threshold(200_000)
+    code = main()
+    gc.freeze()  # or Python walks every object once more as it exits
+    return code
 
 
 def main(argv: list[str] | None = None) -> int:
