@@ -52,19 +52,29 @@ def run(argv: Sequence[str], cwd: Path, stdin: str = "", ok: Sequence[int] = (0,
     return done.stdout
 
 
+# A child starts out with its parent's peak memory, so a small process starts it and reports.
+_STARTER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
+seconds = time.perf_counter() - start
+with open(sys.argv[1], "w") as report:
+    print(seconds, usage.ru_maxrss, os.waitstatus_to_exitcode(status), file=report)
+"""
+
+
 def _once(argv: Sequence[str], cwd: Path, stdin: str, ok: Sequence[int]) -> tuple[float, float]:
-    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as said:
-        given.write(stdin.encode())
-        given.seek(0)
-        start = time.perf_counter()
-        process = subprocess.Popen(argv, cwd=cwd, env=ENV, stdin=given, stdout=said, stderr=said)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in ok:
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as said:
+        report, given = Path(folder, "report"), Path(folder, "stdin")
+        given.write_bytes(stdin.encode())
+        with given.open("rb") as source:
+            starter = [sys.executable, "-S", "-c", _STARTER, str(report), *argv]
+            subprocess.run(starter, cwd=cwd, env=ENV, stdin=source, stdout=said, stderr=said)
+        seconds, memory, code = report.read_text().split()
+        if int(code) not in ok:
             said.seek(0)
             raise SystemExit(f"{' '.join(argv)} failed: {said.read().decode()[-2000:]}")
-    return seconds, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+    return float(seconds), int(memory) / (1 << 20 if sys.platform == "darwin" else 1 << 10)
 
 
 def measure(
