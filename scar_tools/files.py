@@ -39,6 +39,12 @@ def write_atomically(
     return None
 
 
+def below(path: str, folder: str) -> str | None:
+    """`path` as POSIX from `folder`, which is an empty string for the folder itself; or None."""
+    inside = os.path.normcase(path + os.sep).startswith(os.path.normcase(os.path.join(folder, "")))
+    return path[len(folder) :].replace(os.sep, "/").strip("/") if inside else None
+
+
 def move(source: str, target: str) -> None:
     """Rename a file, making its new folder. Across file systems the copy is whole first."""
     try:

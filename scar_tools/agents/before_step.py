@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from scar_tools.agents.conversation import Conversation
 from scar_tools.agents.guard_rails import GuardRails
-from scar_tools.agents.steps import Step, below
+from scar_tools.agents.steps import Step
 from scar_tools.brain.audience import withheld
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
+from scar_tools.files import below
 from scar_tools.recall.ledger import Served
 from scar_tools.text.tokens import clip, count_tokens
 

@@ -13,6 +13,7 @@ from scar_tools.agents.their_files import TheirFile
 from scar_tools.brain.project import Project
 from scar_tools.errors import ScarError
 from scar_tools.text import json_edits
+from scar_tools.text.decode import line_end
 
 Edit = Callable[[Harness, str], str]
 
@@ -91,7 +92,7 @@ def _without_hooks(place: Harness, text: str) -> str:
 
 def _toml_block(place: Harness, like: str) -> str:
     block = f'\n[mcp_servers.scar]\ncommand = {json.dumps(place.program)}\nargs = ["mcp"]\n'
-    return block.replace("\n", "\r\n") if "\r\n" in like else block
+    return block.replace("\n", line_end(like))
 
 
 def _with_server(place: Harness, text: str) -> str:

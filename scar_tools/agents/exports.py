@@ -13,6 +13,7 @@ from scar_tools.brain.leaks import LeakCheck
 from scar_tools.errors import Refusal
 from scar_tools.importers.jsonl import dump
 from scar_tools.publish.view import PublicView, view_of
+from scar_tools.text.decode import line_end
 from scar_tools.text.tokens import count_tokens
 
 BEGIN = "<!-- scar:begin (written by `scar export`; edits in this block are lost) -->"
@@ -82,7 +83,7 @@ def _instructions(view: PublicView, form: str, budget: int) -> str:
 
 def merged(path: str, present: str, block: str, form: str) -> str:
     """A file's text with the block in place of the old one, or after what is there."""
-    newline = "\r\n" if "\r\n" in present else "\n"
+    newline = line_end(present)
     block = block.replace("\n", newline)
     marks = list(re.finditer(r"(?m)^<!-- scar:(begin|end)\b.*-->[ \t]*(?:\r?\n|\Z)", present))
     if [mark[1] for mark in marks] == ["begin", "end"]:

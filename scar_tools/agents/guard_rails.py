@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from scar_tools.agents.steps import Step, below, locate
+from scar_tools.agents.steps import Step, locate
 from scar_tools.brain.project import Project
+from scar_tools.files import below
 
 if TYPE_CHECKING:
     from scar_tools.signatures.shell import Command
@@ -158,5 +159,5 @@ def _of_scar(arguments: list[str], whole: str) -> Iterator[str]:
     given = [word.lower() for before, word in pairs if before not in ("--note", "--task")]
     if name == "learn" and any(word in PERSON_ONLY for word in given):
         yield VOTING
-    if "--reveal" in flags or name == "anonymise":
+    if "--reveal" in flags or name == "anonymise" or (name == "status" and "--recent" in flags):
         yield READING

@@ -33,12 +33,6 @@ def locate(cwd: str, path: str) -> str:
     return os.path.realpath(os.path.join(cwd, path))
 
 
-def below(path: str, folder: str) -> str | None:
-    """`path` as POSIX from `folder`, which is an empty string for the folder itself; or None."""
-    inside = os.path.normcase(path + os.sep).startswith(os.path.normcase(os.path.join(folder, "")))
-    return path[len(folder) :].replace(os.sep, "/").strip("/") if inside else None
-
-
 def step_of(event: Event, cwd: str) -> Step:
     tool, given = event.text("tool_name"), event.tool_input
     if tool in SHELL_TOOLS:

@@ -2,9 +2,8 @@
 
 import os
 
-from scar_tools.agents.steps import below
 from scar_tools.errors import ScarError
-from scar_tools.files import write_atomically
+from scar_tools.files import below, write_atomically
 from scar_tools.text.decode import Undecodable, as_saved
 
 

@@ -7,9 +7,9 @@ from scar_tools.agents.events import PROBE_COMMAND
 from scar_tools.agents.kernel import kernel_of
 from scar_tools.brain.audience import served
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.learning import learn
 from scar_tools.brain.project import find_project
 from scar_tools.brain.records import record_body, record_parts
+from scar_tools.brain.voting import learn
 from scar_tools.brain.writer import Writer
 from scar_tools.capture.inbox import file_sighting
 from scar_tools.errors import Refusal

@@ -16,8 +16,8 @@ def withheld(brain: Brain) -> frozenset[str]:
     project = brain.project
     if not project.away:
         return frozenset()
-    lists = [path for path in denylist_files(project).values() if os.path.exists(path)]
-    context = [stat_key(os.stat(path), time.time_ns()) for path in lists]
+    lists = denylist_files(project).values()
+    context = [os.path.exists(path) and stat_key(os.stat(path), time.time_ns()) for path in lists]
     name = f"withheld-{digest(project.scope):x}"
     return brain.derived(name, lambda: _withheld(brain, name), context)
 

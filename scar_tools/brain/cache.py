@@ -20,9 +20,10 @@ from scar_tools.files import write_atomically
 
 T = TypeVar("T")
 # The packages whose results are cached.
-_SOURCES = (
-    "agents brain capture care distill evidence gates privacy recall signatures text training"
-)
+_SOURCES = """
+    agents brain brain/settings capture care distill evidence gates privacy recall signatures text
+    training training/encoder
+"""
 _INSTALLS_KEPT = 3  # pre-commit's copy of Scar and the one on PATH share the folder
 
 

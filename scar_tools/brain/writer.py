@@ -260,9 +260,16 @@ class Writer:
         return {**fields, "scope": fields.get("scope") or self.project.scope}
 
     def _with_scope(self, text: str) -> str:
-        if self.project.scope and not Fields("", self._head(text), [], []).given("scope"):
-            return edited(text, {"scope": self.project.scope})
-        return text
+        """What names no scope takes that of this repository, or of the records that it cites."""
+        fields = Fields("", self._head(text), [], [])
+        if fields.given("scope"):
+            return text
+        cited = (self.brain.records.get(name) for name in fields.ids("records"))
+        scopes = {self.project.scope or record.scope for record in cited if record}
+        scopes = (scopes | {self.project.scope}) - {""}
+        if len(scopes) > 1:
+            raise Refusal("its records belong to different scopes; give it a `scope` of its own")
+        return edited(text, {"scope": scopes.pop()}) if scopes else text
 
     def _head(self, text: str) -> dict[str, frontmatter.Value]:
         try:

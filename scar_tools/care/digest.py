@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
+from scar_tools.care.markdown import inline
 from scar_tools.care.rates import rates
 from scar_tools.care.status import counts_in_words
 from scar_tools.care.survey import Activity, Entry, Period, Survey, recent_days
-from scar_tools.care.tables import inline
 from scar_tools.errors import ScarError
 from scar_tools.text.dates import parse_date, today
 

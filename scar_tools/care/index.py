@@ -5,8 +5,8 @@ from collections.abc import Callable
 from urllib.parse import quote
 
 from scar_tools.brain.layout import DRAFTS
+from scar_tools.care.markdown import inline, table
 from scar_tools.care.survey import Entry, Survey
-from scar_tools.care.tables import inline, table
 
 Columns = dict[str, Callable[[Entry], object]]
 

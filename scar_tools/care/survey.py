@@ -9,7 +9,7 @@ from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
 from scar_tools.brain.facts import LessonFacts
 from scar_tools.brain.model import Lesson
-from scar_tools.distill.sight import Sight
+from scar_tools.brain.sight import Sight
 from scar_tools.evidence.score import Evidence
 from scar_tools.evidence.votes import counted
 from scar_tools.recall import ledger

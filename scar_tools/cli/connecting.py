@@ -36,7 +36,7 @@ def change_connection(
     changed = [path for name in names for path in change(harness(name, root), root)]
     shown = [os.path.relpath(path, root).replace(os.sep, "/") if root else path for path in changed]
     if args.json:
-        print_json({"changed": shown})
+        print_json({"changes": [{"action": "changed", "path": path} for path in shown]})
     else:
         print("\n".join(f"changed {path}" for path in shown) or "Nothing needed changing.")
     return names

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from typing import Any, TextIO
 
 from scar_tools.findings import ERROR, Finding
+from scar_tools.text.wording import plural
 
 _WARNINGS_OF_A_KIND = 10
 _STYLES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33"}
@@ -26,10 +27,6 @@ def printable(text: str, *, lines: bool = True) -> str:
     """Users' text with its control characters spelled out, so it cannot drive a terminal."""
     controls = "[\x00-\x08\x0b-\x1f\x7f-\x9f]" if lines else "[\x00-\x1f\x7f-\x9f]"
     return text if text.isprintable() else re.sub(controls, lambda m: repr(m[0])[1:-1], text)
-
-
-def plural(count: int, noun: str, many: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else many or noun + 's'}"
 
 
 def print_json(value: Any) -> None:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from scar_tools.brain.leaks import LeakCheck
 from scar_tools.brain.model import Record
+from scar_tools.brain.sight import Sight
 from scar_tools.distill.abridging import abridged
 from scar_tools.distill.model_command import ModelCommand
 from scar_tools.distill.placeholders import Placeholders
-from scar_tools.distill.sight import Sight
 from scar_tools.distill.suspicion import spelled_out
 from scar_tools.errors import Refusal
 from scar_tools.privacy.denylist import Term

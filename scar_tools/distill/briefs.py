@@ -4,8 +4,8 @@ import re
 import textwrap
 from typing import NamedTuple
 
+from scar_tools.brain.sight import Sight
 from scar_tools.capture.secrets import scrubbed
-from scar_tools.distill.sight import Sight
 from scar_tools.distill.subjects import Subject
 from scar_tools.distill.suspicion import spelled_out
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from scar_tools.brain.audience import served
+from scar_tools.brain.sight import Sight
 from scar_tools.brain.writer import Writer
-from scar_tools.distill.sight import Sight
 from scar_tools.distill.subjects import Subject
 from scar_tools.errors import Refusal
 from scar_tools.evidence.score import Evidence

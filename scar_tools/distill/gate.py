@@ -8,13 +8,13 @@ from scar_tools.brain import frontmatter
 from scar_tools.brain.admission import Rejected
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.editing import render
+from scar_tools.brain.sight import Sight
 from scar_tools.brain.trees import Malformed
 from scar_tools.brain.writer import Writer
 from scar_tools.distill.copies import NEAR_COPY, claim_of, claims, likeness
 from scar_tools.distill.drafts import Draft, read_draft
 from scar_tools.distill.refusals import MIXED_SCOPES, QUARANTINE, REFUSAL, turn_away
 from scar_tools.distill.replies import draft_in
-from scar_tools.distill.sight import Sight
 from scar_tools.distill.subjects import FEWEST_MEMBERS, Subject
 from scar_tools.distill.suspicion import suspicions
 from scar_tools.findings import ERROR, Finding, errors

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scar_tools.brain.model import Lesson, Record
+from scar_tools.brain.sight import Sight
 from scar_tools.distill.refusals import turned_away
-from scar_tools.distill.sight import Sight
 from scar_tools.distill.subjects import FEWEST_MEMBERS, Subject
 from scar_tools.progress import progress
 from scar_tools.recall.vocabulary import content

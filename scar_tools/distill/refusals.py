@@ -4,9 +4,9 @@ import hashlib
 import re
 
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.sight import Sight
 from scar_tools.brain.writer import Writer
 from scar_tools.capture.inbox import Filed, file_sighting, read_inbox
-from scar_tools.distill.sight import Sight
 from scar_tools.distill.subjects import Subject
 from scar_tools.distill.suspicion import spelled_out
 from scar_tools.findings import Finding, errors

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from scar_tools.brain.model import Lesson, Record
-from scar_tools.distill.sight import Sight
+from scar_tools.brain.sight import Sight
 from scar_tools.errors import Refusal
 
 FEWEST_MEMBERS = 3

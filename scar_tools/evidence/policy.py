@@ -1,6 +1,6 @@
 """The numbers of the evidence model, as `scar.toml` may set them."""
 
-from scar_tools.tables import Table, setting
+from scar_tools.setting import Table, setting
 
 
 def hundredths(number: float) -> int:

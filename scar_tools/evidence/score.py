@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from scar_tools.evidence.policy import EvidenceSettings, PromotionSettings, hundredths
 from scar_tools.evidence.votes import OUTCOMES, Tally
+from scar_tools.text.wording import plural
 
 LOWEST = 10
 HIGHEST = 90
@@ -80,7 +81,7 @@ def ceiling_steps(basis: Basis, policy: EvidenceSettings) -> list[tuple[str, int
     """Each term that moves the ceiling, with the value so far. The last value is the ceiling."""
     records = basis.recurrence
     value = hundredths(policy.ceilings[min(max(records, 1), len(policy.ceilings)) - 1])
-    steps = [(f"for {records} independent record{'s' * (records != 1)}", value)]
+    steps = [(f"for {plural(records, 'independent record')}", value)]
 
     def move(reason: str, new: int) -> None:
         nonlocal value

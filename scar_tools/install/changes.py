@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from scar_tools.errors import ScarError
 from scar_tools.files import write_atomically
-from scar_tools.text.decode import Saved, Undecodable, as_saved, unix_lines
+from scar_tools.text.decode import Saved, Undecodable, as_saved, line_end, unix_lines
 
 # The first line of a shared file that Scar made. Once only this is left, the file can go.
 CREATED = "# Created by `scar init`.\n"
@@ -115,10 +115,6 @@ class Changes:
         with contextlib.suppress(OSError):
             for folder in () if path.is_relative_to(self._homes[1]) else path.parents:
                 folder.rmdir()
-
-
-def line_end(text: str) -> str:
-    return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
 
 
 def insert_lines(text: str, at: int, lines: str) -> str:

@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from scar_tools.publish.catalog import Catalog
 from scar_tools.publish.view import PublicLesson
+from scar_tools.text.wording import squeezed
 
 FEED_LENGTH = 50
 # Atom demands a date, and the build's own would change the feed when nothing else did.
@@ -72,6 +73,7 @@ def _as_json(lesson: PublicLesson, site: Identity) -> dict[str, Any]:
     return {key: getattr(lesson, key) for key in _LISTED_KEYS.split()} | {
         "url": site.address(lesson),
         "layer": "rule" if lesson.is_rule else "lesson",
+        "rule": lesson.is_rule,
         "signature": lesson.signature._asdict() if lesson.signature else None,
         "evidence": evidence | {"votes": dict(lesson.evidence.votes)},
     }
@@ -79,7 +81,7 @@ def _as_json(lesson: PublicLesson, site: Identity) -> dict[str, Any]:
 
 def llms_txt(catalog: Catalog, site: Identity) -> str:
     about = site.description or "Lessons from past failures: what goes wrong, and what to do."
-    lines = [f"# {_one_line(site.name)}", "", f"> {_one_line(about)}", ""]
+    lines = [f"# {squeezed(site.name)}", "", f"> {squeezed(about)}", ""]
     lines.append(f"Every lesson in full, with its evidence: [lessons.json]({site.url}lessons.json)")
     for heading, lessons in (("Rules", catalog.rules), ("Lessons", catalog.lessons)):
         if lessons:
@@ -88,11 +90,7 @@ def llms_txt(catalog: Catalog, site: Identity) -> str:
 
 
 def _item(lesson: PublicLesson, site: Identity) -> str:
-    title = re.sub(r"([\\\[\]])", r"\\\1", _one_line(lesson.title))
+    title = re.sub(r"([\\\[\]])", r"\\\1", squeezed(lesson.title))
     guess = ", provisional" if lesson.evidence.provisional else ""
-    note = f"{_one_line(lesson.action)} ({lesson.evidence.label} confidence{guess})"
+    note = f"{squeezed(lesson.action)} ({lesson.evidence.label} confidence{guess})"
     return f"- [{title}]({site.address(lesson)}): {note.strip()}"
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())

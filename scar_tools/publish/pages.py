@@ -13,6 +13,7 @@ from scar_tools.publish.catalog import Catalog, Group, group_slug
 from scar_tools.publish.highlight import code_block
 from scar_tools.publish.markup import render_body, render_line
 from scar_tools.publish.view import PublicLesson, PublicView
+from scar_tools.text.wording import plural
 
 PAGE_SIZE = 100
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
@@ -141,10 +142,6 @@ def _words(name: str) -> str:
     return name[:1].upper() + name[1:]
 
 
-def _count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 def _tag_path(group: Group) -> str:
     """A tag that one lesson has leads to that lesson, and needs no page."""
     if len(group.lessons) == 1:
@@ -164,7 +161,7 @@ def _templates() -> jinja2.Environment:
     )
     environment.filters.update(
         code=code_block,
-        count=_count,
+        count=plural,
         decimal=lambda hundredths: f"{hundredths / 100:g}",
         line=render_line,
         summary=_summary,

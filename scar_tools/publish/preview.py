@@ -12,7 +12,7 @@ from scar_tools.brain.model import Lesson
 from scar_tools.brain.writer import Writer
 from scar_tools.findings import Finding, errors
 from scar_tools.gates.run import check
-from scar_tools.publish.overlap import Shared, shared_details
+from scar_tools.publish.shared_details import Shared, shared_details
 from scar_tools.publish.view import PublicLesson, view_of
 from scar_tools.text.decode import decode
 from scar_tools.text.ids import path_id

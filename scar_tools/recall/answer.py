@@ -28,6 +28,7 @@ class Card(NamedTuple):
     failures: int
     source: str = ""
     path: str = ""
+    kind: str = "lesson"
 
     def with_standing(self, standing: Standing) -> "Card":
         confidence, weight, failures, provisional = standing
@@ -61,7 +62,7 @@ def card(lesson: Lesson) -> Card:
     """Without the evidence, which changes apart from the lesson: add it with `with_standing`."""
     label = "rule" if lesson.is_rule else lesson.kind
     texts = (lesson.title, lesson.action, lesson.mechanism)
-    return Card(lesson.id, *texts, label, 0, 1.0, 0, lesson.source, lesson.path)
+    return Card(lesson.id, *texts, label, 0, 1.0, 0, lesson.source, lesson.path, lesson.kind)
 
 
 def tier(confidence: int) -> str:
@@ -92,8 +93,10 @@ def _result_json(result: Result, explain: bool) -> dict[str, Any]:
         "score": round(result.score, 4),
         "confidence": shown.confidence / 100,
         "matched": result.matched,
-        "tier": tier(shown.confidence),
-        "kind": shown.label,
+        "advice": tier(shown.confidence),
+        "kind": shown.kind,
+        "rule": shown.label.endswith("rule"),
+        "provisional": shown.label == "provisional rule",
         "action": shown.action,
         "mechanism": shown.mechanism,
         "recurrence": shown.failures,

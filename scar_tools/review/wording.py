@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from scar_tools.findings import errors
 from scar_tools.review.model import Backtest, Case, Report, Stopped
+from scar_tools.text.wording import plural
 
 MOST_LISTED = 10
 
@@ -15,14 +16,10 @@ class Measure(NamedTuple):
     met: bool
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def verdict(report: Report) -> str:
     failed = len(errors(report.findings))
     totals = [(failed, "error"), (len(report.findings) - failed, "warning")]
-    told = ", ".join(count(*total) for total in totals if total[0])
+    told = ", ".join(plural(*total) for total in totals if total[0])
     return f"Review {'passed' if report.passed else 'failed'}{f': {told}' if told else ''}"
 
 
@@ -64,7 +61,7 @@ def proof(case: Case) -> str:
         return "None, so this rule is recalled but blocks nothing."
     if not signature.proven:
         return f"Not proven: {'; '.join(signature.problems) or 'it lacks examples'}."
-    fires, passes = count(signature.fires_on, "example"), signature.passes_on
+    fires, passes = plural(signature.fires_on, "example"), signature.passes_on
     return f"Proven ({signature.kind}): fires on {fires}, and passes {passes}."
 
 
@@ -73,17 +70,18 @@ def caught(case: Case) -> str:
     if result is None:
         on_commands = case.signature and case.signature.kind == "command"
         return "History holds no shell commands to replay." if on_commands else "Nothing to replay."
-    told = f"Would have stopped {len(result.stopped)} of the last {count(result.commits, 'commit')}"
+    last = plural(result.commits, "commit")
+    told = f"Would have stopped {len(result.stopped)} of the last {last}"
     mended = sum(row.later in ("fixed", "reverted") for row in result.stopped)
     return f"{told}; {mended} later fixed or reverted." if result.stopped else f"{told}."
 
 
 def noise(case: Case) -> str:
-    dismissed = f"{count(case.dismissals, 'false alarm')} reported."
+    dismissed = f"{plural(case.dismissals, 'false alarm')} reported."
     if case.backtest is None:
         return dismissed
     waived = f", and {case.backtest.waived} waived" if case.backtest.waived else ""
-    return f"{count(len(case.backtest.hits), 'hit')} in today's tree{waived}; {dismissed}"
+    return f"{plural(len(case.backtest.hits), 'hit')} in today's tree{waived}; {dismissed}"
 
 
 def most_telling(result: Backtest) -> list[Stopped]:

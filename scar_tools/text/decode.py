@@ -43,6 +43,11 @@ def as_saved(data: bytes) -> Saved:
     return Saved(text, mark, encoding)
 
 
+def line_end(text: str) -> str:
+    """The line end that most of a text's lines have."""
+    return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
+
+
 def unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 

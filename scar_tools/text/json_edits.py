@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from scar_tools.text.decode import line_end
+
 Path = Sequence[str | int]
 _SPACE = re.compile(r"[ \t\r\n]*")
 _GAP = re.compile(r"[ \t\r\n,:]*")
@@ -55,7 +57,7 @@ def added(text: str, path: Path, value: Any) -> str:
     at, depth = _walk(text, path)
     for key in reversed(path[depth + 1 :]):
         value = {key: value} if isinstance(key, str) else [value]
-    newline = "\r\n" if "\r\n" in text else "\n"
+    newline = line_end(text)
     indented = re.search(r"\n([ \t]+)", text)
     unit = indented[1] if indented else "  "
     name = f"{json.dumps(path[depth])}: " if isinstance(path[depth], str) else ""

@@ -5,6 +5,7 @@ import random
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from scar_tools.text.wording import plural
 from scar_tools.training.learner import Example, Learner
 from scar_tools.training.split import Fold, folds, shuffled
 
@@ -112,6 +113,4 @@ def _folds(learner: Learner[Any], examples: Sequence[Example], seed: int) -> lis
 
 
 def _amount(examples: int, lessons: int) -> str:
-    return (
-        f"{examples:,} example{'s' * (examples != 1)} of {lessons:,} lesson{'s' * (lessons != 1)}"
-    )
+    return f"{plural(examples, 'example')} of {plural(lessons, 'lesson')}"

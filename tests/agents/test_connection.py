@@ -30,8 +30,8 @@ def test_connect_merges_once_and_disconnect_restores_every_byte(repo):
     for path, text in THEIRS.items():
         repo.write(path, text)
     repo.commit()
-    assert len(repo.json("connect")["changed"]) == 4
-    assert repo.json("connect")["changed"] == []
+    assert len(repo.json("connect")["changes"]) == 4
+    assert repo.json("connect")["changes"] == []
     settings = json.loads(repo.read(".claude/settings.json")[1:])
     assert [len(settings["hooks"][name]) for name in ("PreToolUse", "SessionStart")] == [2, 1]
     assert set(tomllib.loads(repo.read(".codex/config.toml"))["mcp_servers"]) == {"other", "scar"}

@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 
 from scar_tools.agents.neutral import neutral_in_skill
 from scar_tools.brain import frontmatter
+from scar_tools.brain.attachments import Attachment, write_attachments
 from tests.support import Repo
 
 
@@ -73,3 +74,23 @@ def test_lesson_text_imports_and_runs_nothing(pieces):
     assert not re.search(r"!`|```|<!--|(?<!\\)\$", text)
     (line,) = MarkdownIt().parseInline(text)
     assert not any("@" in token.content for token in line.children if token.type == "text")
+
+
+@pytest.mark.parametrize("form", ["claude-md", "jsonl"])
+def test_a_public_repository_takes_no_private_export(repo, form):
+    repo.write("scar.toml", 'repository = "public"\n')
+    repo.write(".gitignore", "ignored.md\n")
+    export = ("export", "--private", "--format", form, "--out")
+    assert "is public" in repo.scar(*export, "CLAUDE.md", code=1).err
+    assert not (repo.root / "CLAUDE.md").exists()
+    repo.scar(*export, "ignored.md", code=0)
+    repo.scar(*export, "../outside.md", code=0)
+
+
+def test_an_attached_repository_warns_and_needs_its_denylist(stocked, tmp_path, monkeypatch):
+    client = Repo(tmp_path / "client")
+    write_attachments([Attachment(str(client.root), str(stocked.root), "shop")])
+    assert "do not commit" in client.scar("export", "--private", code=0).err
+    client.scar("export", "--private", code=0)  # by now the cache is warm
+    monkeypatch.setenv("SCAR_DENYLIST", "gone.txt")
+    assert "SCAR_DENYLIST" in client.scar("export", "--private", code=2).err

@@ -3,7 +3,7 @@ import shlex
 
 import pytest
 
-from scar_tools.care.tables import inline
+from scar_tools.care.markdown import inline
 from scar_tools.text.dates import today
 
 

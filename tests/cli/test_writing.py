@@ -1,5 +1,6 @@
 """`record`, `teach`, `show` and `learn`."""
 
+import datetime
 import json
 import os
 import subprocess
@@ -170,3 +171,12 @@ def test_learn_says_why_a_vote_lowers_nothing_today(repo):
     repo.scar("learn", "retry", "confirm", code=0)
     assert "only from the day after" in repo.scar("learn", "retry", "irrelevant").out
     assert "only from the day after" not in repo.scar("learn", "other", "irrelevant").out
+
+
+def test_a_taught_lesson_is_dated_and_takes_the_scope_of_its_records(repo):
+    repo.record("zorvane-1", scope="harbour"), repo.record("b", scope="orchard"), repo.record("c")
+    name = repo.json(*TEACH, *TRIGGERS, "--record", "zorvane-1,c")["id"]
+    lesson = repo.brain().lesson(name)
+    assert (lesson.scope, lesson.created) == ("harbour", datetime.date.today().isoformat())
+    assert "zorvane" not in repo.scar("show", name, code=0).out
+    assert "different scopes" in repo.scar(*TEACH, *TRIGGERS, "--record", "zorvane-1,b").err

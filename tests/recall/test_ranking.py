@@ -158,6 +158,7 @@ def test_an_earned_rule_gets_its_boost_and_a_provisional_one_does_not(repo):
     for author in "xy":
         repo.outcome("c-rule", "confirm", author)
     rule, lesson, guess = repo.json("recall", "schema migration")["results"]
-    assert [r["kind"] for r in (rule, lesson, guess)] == ["rule", "lesson", "provisional rule"]
+    assert [r["rule"] for r in (rule, lesson, guess)] == [True, False, True]
+    assert [r["provisional"] for r in (rule, lesson, guess)] == [False, False, True]
     assert rule["score"] == pytest.approx(lesson["score"] * 1.15, abs=0.001)
     assert guess["score"] == lesson["score"]

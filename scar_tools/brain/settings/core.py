@@ -1,6 +1,6 @@
 """The top-level keys of `scar.toml`, and its `[paths]` and `[leak]` tables."""
 
-from scar_tools.tables import Table, setting
+from scar_tools.setting import Table, setting
 
 FORMAT = 1
 

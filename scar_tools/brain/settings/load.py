@@ -12,7 +12,7 @@ from scar_tools.brain.settings.recall import BudgetSettings, RecallSettings
 from scar_tools.errors import ScarError
 from scar_tools.evidence.policy import EvidenceSettings, PromotionSettings
 from scar_tools.findings import WARNING, Finding
-from scar_tools.tables import Table
+from scar_tools.setting import Table
 from scar_tools.text.decode import decode
 from scar_tools.text.ids import did_you_mean, slug
 

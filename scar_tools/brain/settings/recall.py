@@ -1,6 +1,6 @@
 """The `[recall]` and `[budgets]` tables of `scar.toml`."""
 
-from scar_tools.tables import Table, setting
+from scar_tools.setting import Table, setting
 
 
 class RecallSettings(Table):

@@ -7,12 +7,12 @@ the denylist, so read the account before you pass it on.
 
 import argparse
 
+from scar_tools.brain.sight import Sight
 from scar_tools.cli.asking import add_model, chosen_model
 from scar_tools.cli.options import add_json, open_brain
 from scar_tools.cli.output import print_json
 from scar_tools.distill.abridging import GAP
 from scar_tools.distill.anonymise import anonymise
-from scar_tools.distill.sight import Sight
 from scar_tools.progress import warn
 
 EXAMPLE = """

@@ -9,11 +9,13 @@ import os
 from scar_tools.agents.kernel import kernel_of
 from scar_tools.brain.brain import Brain
 from scar_tools.cli.options import add_json, open_brain, read_input
-from scar_tools.cli.output import paint, plural, print_findings, print_json
+from scar_tools.cli.output import paint, print_findings, print_json
 from scar_tools.errors import ScarError
+from scar_tools.files import below
 from scar_tools.recall import bench
 from scar_tools.recall.recaller import Recaller
 from scar_tools.text.tokens import count_tokens
+from scar_tools.text.wording import plural
 
 EXAMPLE = """
 scar bench
@@ -60,7 +62,7 @@ def _kernel_measure(brain: Brain) -> bench.Measure:
 def _inside(root: str, name: str) -> str:
     """A cloned repository's settings must not point Scar at a file outside it."""
     path = os.path.realpath(os.path.join(root, name))
-    if not path.startswith(os.path.join(root, "")):
+    if not below(path, root):
         raise ScarError("scar.toml: `recall.bench_file` must be a file inside the repository")
     if not os.path.exists(path):
         raise ScarError(f"there is no {name}; make it, and {bench.SHAPE}")

@@ -6,7 +6,8 @@ import os
 from pathlib import Path
 
 from scar_tools.cli.options import add_json, open_brain
-from scar_tools.cli.output import plural, print_json, report
+from scar_tools.cli.output import print_json, report
+from scar_tools.text.wording import plural
 
 EXAMPLE = """
 scar build

@@ -8,9 +8,10 @@ from typing import Any
 
 from scar_tools.agents.cost import totals
 from scar_tools.cli.options import add_json, open_brain
-from scar_tools.cli.output import paint, plural, print_json
+from scar_tools.cli.output import paint, print_json
 from scar_tools.errors import ScarError
 from scar_tools.text.dates import parse_date
+from scar_tools.text.wording import plural
 
 EXAMPLE = """
 scar cost

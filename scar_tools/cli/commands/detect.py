@@ -11,8 +11,9 @@ from scar_tools.brain.settings.capture import DetectSettings
 from scar_tools.capture.detection import Detection, keep_ends, printed_text
 from scar_tools.capture.detector import in_either, in_message, in_output
 from scar_tools.cli.options import add_json, open_brain
-from scar_tools.cli.output import plural, print_json, printable
+from scar_tools.cli.output import print_json, printable
 from scar_tools.errors import ScarError
+from scar_tools.text.wording import plural
 
 EXAMPLE = """
 pytest 2>&1 | scar detect

@@ -40,7 +40,7 @@ def _as_json(digest: Digest) -> dict[str, Any]:
     topics = {
         key: [
             entry_json(row.entry)
-            | {"outcomes": row.votes, "recalls": row.recalls}
+            | {"period_votes": row.votes, "recalls": row.recalls}
             | {"commands": list(TOPICS[key].commands_for(row).values())}
             for row in (rows[:LONGEST_LIST] if key == "top" else rows)
         ]

@@ -10,19 +10,20 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
+from scar_tools.brain.sight import Sight
 from scar_tools.cli.asking import add_model, chosen_model
 from scar_tools.cli.options import add_json, open_brain, read_input
-from scar_tools.cli.output import paint, plural, print_json, printable
+from scar_tools.cli.output import paint, print_json, printable
 from scar_tools.cli.standing import evidence_json, evidence_line
 from scar_tools.distill.briefs import Brief, form, whole, write_brief
 from scar_tools.distill.citing import cite
 from scar_tools.distill.gate import ACCEPTED, Verdict, submit
 from scar_tools.distill.model_command import ModelCommand
 from scar_tools.distill.plan import ALIKE, Plan, make_plan
-from scar_tools.distill.sight import Sight
 from scar_tools.distill.subjects import Subject, named_subject
 from scar_tools.errors import ScarError
 from scar_tools.progress import progress, warn
+from scar_tools.text.wording import plural
 
 EXAMPLE = """
 scar distill

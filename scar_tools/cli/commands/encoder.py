@@ -4,11 +4,12 @@ import argparse
 import sys
 
 from scar_tools.cli.options import add_json, open_brain
-from scar_tools.cli.output import plural, print_json
+from scar_tools.cli.output import print_json
 from scar_tools.errors import ScarError
 from scar_tools.progress import warn
 from scar_tools.recall import models
 from scar_tools.recall.recaller import Recaller
+from scar_tools.text.wording import plural
 
 EXAMPLE = """
 scar encoder install

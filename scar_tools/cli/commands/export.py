@@ -8,11 +8,14 @@ import os
 
 from scar_tools.agents.exports import END, FORMATS, TARGETS, exported, merged
 from scar_tools.agents.their_files import TheirFile
+from scar_tools.brain.project import Project
 from scar_tools.cli.options import add_json, open_brain
-from scar_tools.cli.output import plural, print_json
-from scar_tools.errors import ScarError
-from scar_tools.files import write_atomically
+from scar_tools.cli.output import print_json
+from scar_tools.errors import Refusal
+from scar_tools.files import below, write_atomically
+from scar_tools.git import Git, find_top
 from scar_tools.progress import warn
+from scar_tools.text.wording import plural
 
 EXAMPLE = """
 scar export --format agents-md
@@ -47,20 +50,33 @@ def run(args: argparse.Namespace) -> int:
         else:
             print(text, end="")
         return 0
+    root, path = brain.project.code_root, args.out or TARGETS[args.format].path
+    location = args.out or os.path.join(root, path)
+    if args.private:
+        _mind_the_place(brain.project, location)
     if args.format == "jsonl":
-        write_atomically(path := args.out, text.encode())
+        write_atomically(location, text.encode())
     else:
-        root = brain.project.code_root
-        if args.private and not args.out and brain.settings.public_repository:
-            raise ScarError("this repository is public; name a file outside it with --out")
-        path = args.out or os.path.join(root, TARGETS[args.format].path)
-        _write_block(TheirFile(path, None if args.out else root), text, args.format)
-        path = args.out or TARGETS[args.format].path
+        _write_block(TheirFile(location, None if args.out else root), text, args.format)
     if args.json:
         print_json({"path": path})
     else:
         print(path)
     return 0
+
+
+def _mind_the_place(project: Project, location: str) -> None:
+    """Private lessons in a file that git would take are one commit from other people's eyes."""
+    top, location = find_top(project.code_root), os.path.realpath(location)
+    if not top or not below(location, top):
+        return
+    if not (project.scope or project.settings.public_repository):
+        return
+    if Git(top).run("check-ignore", "--", location, ok=(0, 1)):
+        return
+    if not project.scope:
+        raise Refusal("this repository is public; give --out a file outside it, or one git ignores")
+    warn("this puts private lessons in the attached repository; do not commit the file")
 
 
 def _write_block(file: TheirFile, block: str, form: str) -> None:

@@ -15,8 +15,9 @@ from scar_tools.capture import acceptance, decisions, likeness
 from scar_tools.capture.inbox import Inbox, file_sighting, read_inbox
 from scar_tools.cli import inbox_views as views
 from scar_tools.cli.options import at_terminal, open_brain, read_input
-from scar_tools.cli.output import plural, print_findings, print_json
+from scar_tools.cli.output import print_findings, print_json
 from scar_tools.errors import Refusal, ScarError
+from scar_tools.text.wording import plural
 
 EXAMPLE = """
 scar inbox
@@ -55,7 +56,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("text", metavar="TEXT", help="what you suspect or saw; - reads stdin")
     add("--lesson", default="", metavar="ID", help="the lesson that this is feedback about")
     add = action(_converge, "merge the items that say the same thing")
-    add("--threshold", type=_share_of_one, default=likeness.THRESHOLD, help="default: %(default)s")
+    add(
+        "--threshold",
+        type=_share_of_one,
+        default=likeness.THRESHOLD,
+        help=f"default: {likeness.THRESHOLD}",
+    )
     add("--dry-run", action="store_true", help="show the groups, and merge nothing")
     add = action(_merge, "merge items into the first one named")
     add("key", metavar="KEY", help="the item that remains")

@@ -8,10 +8,11 @@ import os
 
 from scar_tools.brain.project import LOCAL
 from scar_tools.cli.options import add_json
-from scar_tools.cli.output import plural, print_json
+from scar_tools.cli.output import print_json
 from scar_tools.cli.setup_output import as_json, print_changes, print_proof
 from scar_tools.install.setup import Setup, Wishes, choose_root, set_up
 from scar_tools.install.source import parse_source
+from scar_tools.text.wording import plural
 
 EXAMPLE = """
 scar init

@@ -12,7 +12,7 @@ irrelevant  it no longer applies
 
 import argparse
 
-from scar_tools.brain.learning import learn
+from scar_tools.brain.voting import learn
 from scar_tools.cli.options import add_json, open_brain
 from scar_tools.cli.output import print_json
 from scar_tools.cli.standing import evidence_json, evidence_line

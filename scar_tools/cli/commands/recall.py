@@ -11,6 +11,7 @@ from scar_tools.brain.model import STATUSES
 from scar_tools.cli.options import add_json, open_brain, read_input
 from scar_tools.cli.output import print_json, printable
 from scar_tools.errors import ScarError
+from scar_tools.files import below
 from scar_tools.progress import progress, warn
 from scar_tools.recall import ledger
 from scar_tools.recall.answer import Answer, as_json
@@ -104,8 +105,8 @@ def _from_code_root(path: str, root: str) -> str:
     for start in (os.getcwd(), root):
         folder, name = os.path.split(os.path.normpath(os.path.join(start, path)))
         whole = os.path.join(os.path.realpath(folder), name)
-        if whole.startswith(os.path.join(root, "")):
-            return os.path.relpath(whole, root).replace(os.sep, "/")
+        if inside := below(whole, root):
+            return inside
     raise ScarError(f"--path must name a file inside {root}")
 
 

@@ -9,8 +9,9 @@ import shlex
 import sys
 
 from scar_tools.capture.process import Finished, end_like, run_through
-from scar_tools.cli.output import plural, printable
+from scar_tools.cli.output import printable
 from scar_tools.errors import ScarError
+from scar_tools.text.wording import plural
 
 EXAMPLE = """
 scar run -- pytest -x

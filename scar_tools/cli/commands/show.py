@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from scar_tools.brain.audience import served
 from scar_tools.brain.model import Lesson
 from scar_tools.brain.settings.load import Settings
+from scar_tools.brain.sight import Sight
 from scar_tools.cli.options import add_json, open_brain
-from scar_tools.cli.output import paint, plural, print_json, printable
+from scar_tools.cli.output import paint, print_json, printable
 from scar_tools.evidence.score import Basis, Evidence, ceiling_steps, shortfalls, ways_up
+from scar_tools.text.wording import plural
 
 EXAMPLE = """
 scar show utc-day-rollover
@@ -30,6 +32,9 @@ def run(args: argparse.Namespace) -> int:
         told = {key: getattr(lesson, key) for key in keys} | {"rule": lesson.is_rule}
         print_json({"id": lesson.id, **evidence.as_json(), **told})
         return 0
+    sight = Sight(brain)  # an agent may be reading, and a record's id is made from its title
+    cited = [sight.handle(brain.record(name)) for name in lesson.records if name in brain.records]
+    lesson = lesson._replace(records=tuple(cited))
     print(paint(printable(lesson.title or lesson.id), "bold"))
     print(paint(printable(f"{lesson.path} ({', '.join(_marks(lesson, evidence))})"), "dim"))
     for rows in (_claim(lesson, evidence), _standing(lesson, basis, evidence, brain.settings)):

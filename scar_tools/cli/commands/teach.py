@@ -7,8 +7,8 @@ At a terminal, teaching also counts as your confirmation.
 import argparse
 from typing import Any
 
-from scar_tools.brain.learning import learn
 from scar_tools.brain.model import KINDS
+from scar_tools.brain.voting import learn
 from scar_tools.brain.writer import Writer
 from scar_tools.cli.compose import (
     Composer,
@@ -21,6 +21,7 @@ from scar_tools.cli.options import at_terminal, open_brain
 from scar_tools.errors import ScarError
 from scar_tools.progress import warn
 from scar_tools.signatures.model import KINDS as SIGNATURE_KINDS
+from scar_tools.text.dates import local_today
 
 EXAMPLE = """
 scar teach "A date sliced from toISOString is a day ahead in the evening" \\
@@ -68,7 +69,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     brain = open_brain(args)
-    defaults = {"visibility": "private", "origin": "manual"}
+    defaults = {"visibility": "private", "origin": "manual", "created": local_today()}
     written = Composer(brain.project, _fields(args), defaults).write(
         args,
         args.body if args.action or args.body else None,

@@ -10,8 +10,9 @@ from typing import Any
 
 from scar_tools.care.upkeep import PROPOSERS, Step, apply, propose
 from scar_tools.cli.options import add_json
-from scar_tools.cli.output import paint, plural, print_json, printable
+from scar_tools.cli.output import paint, print_json, printable
 from scar_tools.cli.surveying import open_survey
+from scar_tools.text.wording import plural
 
 EXAMPLE = """
 scar upkeep

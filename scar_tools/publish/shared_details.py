@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from scar_tools.brain.model import Record
 from scar_tools.text.markdown import code_lines
+from scar_tools.text.wording import squeezed
 
 _SHORTEST_LINE = 12
 _TOKEN = re.compile(r"\w+(?:[./:@-]+\w+)*")
@@ -25,16 +26,16 @@ def shared_details(public_text: str, records: Iterable[Record]) -> list[Shared]:
 
     Only the lesson's own words are returned, so showing them reveals nothing more of a record.
     """
-    squeezed = _squeeze(public_text)
+    flat = squeezed(public_text)
     tokens = _tokens(public_text)
     quoted = {token for span in _CODE_SPAN.findall(public_text) for token in _tokens(span)}
     ours = _code(public_text)
     found: dict[tuple[str, str], str] = {}
     for record in records:
         text = f"{record.title}\n\n{record.body}"
-        whole = _squeeze(text)
+        whole = squeezed(text)
         lines = [line for line in ours if line in whole]
-        lines += [line for line in _code(record.body) if line in squeezed]
+        lines += [line for line in _code(record.body) if line in flat]
         for line in lines:
             found.setdefault(("code", line), record.id)
         for token in sorted(tokens & _tokens(text)):
@@ -51,10 +52,6 @@ def _tokens(text: str) -> set[str]:
 
 def _code(text: str) -> list[str]:
     lines = text.split("\n")
-    code = [_squeeze(lines[number]) for number in sorted(code_lines(text)) if number < len(lines)]
-    code += [_squeeze(span) for span in _CODE_SPAN.findall(text) if " " in span]
+    code = [squeezed(lines[number]) for number in sorted(code_lines(text)) if number < len(lines)]
+    code += [squeezed(span) for span in _CODE_SPAN.findall(text) if " " in span]
     return [line for line in code if len(line) >= _SHORTEST_LINE and line[:3] not in ("```", "~~~")]
-
-
-def _squeeze(text: str) -> str:
-    return " ".join(text.split())
