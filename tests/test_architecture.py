@@ -19,7 +19,7 @@ LEVELS = [
     {"brain"},
     {"evidence", "privacy", "signatures"},
     {"text", "git"},
-    {"errors", "findings", "files", "progress", "tables", "checkup", "__init__", "__version__"},
+    {"errors", "findings", "files", "progress", "setting", "checkup", "__init__", "__version__"},
 ]
 HEAVY = {"markdown_it", "mkdocs", "jinja2", "numpy", "onnxruntime", "mcp", "ast_grep_py", "tqdm"}
 HEAVY |= {"dataclasses", "tempfile", "shutil", "logging"}

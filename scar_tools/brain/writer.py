@@ -20,7 +20,7 @@ from scar_tools.brain.trees import Malformed, stat_key
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.evidence.votes import Outcome
 from scar_tools.files import move, write_atomically
-from scar_tools.findings import WARNING, Finding
+from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.privacy.credentials import redact
 from scar_tools.text.dates import file_stamp, now, parse_date, today
 from scar_tools.text.decode import Undecodable, as_saved, unix_lines
@@ -268,7 +268,10 @@ class Writer:
         scopes = {self.project.scope or record.scope for record in cited if record}
         scopes = (scopes | {self.project.scope}) - {""}
         if len(scopes) > 1:
-            raise Refusal("its records belong to different scopes; give it a `scope` of its own")
+            message = "its records belong to different scopes; give it a `scope` of its own"
+            raise Rejected(
+                [Finding("", fields.line("records"), "lint.mixed-scopes", ERROR, message)]
+            )
         return edited(text, {"scope": scopes.pop()}) if scopes else text
 
     def _head(self, text: str) -> dict[str, frontmatter.Value]:

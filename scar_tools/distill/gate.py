@@ -144,7 +144,7 @@ class _Case:
         try:
             Writer(self.sight.brain, dry_run=True).add_lesson(self.fields, self.body)
         except Rejected as rejected:
-            said = ("lint.missing-records", "lint.missing-members")
+            said = ("lint.missing-records", "lint.missing-members", "lint.mixed-scopes")
             return [finding for finding in rejected.findings if finding.code not in said]
         return []
 

@@ -3,7 +3,14 @@
 import os
 from pathlib import Path
 
-from scar_tools.brain.attachments import Attachment, read_attachments, write_attachments
+from filelock import FileLock
+
+from scar_tools.brain.attachments import (
+    Attachment,
+    read_attachments,
+    user_folder,
+    write_attachments,
+)
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.denylists import gather_terms
 from scar_tools.brain.project import Project
@@ -105,5 +112,7 @@ def detach(path: str, *, dry_run: bool = False) -> Changes:
 
 
 def _replace(old: Attachment | None, new: Attachment | None) -> None:
-    kept = [row for row in read_attachments() if row != old]
-    write_attachments([*kept, new] if new else kept)
+    os.makedirs(user_folder(), exist_ok=True)
+    with FileLock(os.path.join(user_folder(), "attached.lock")):  # a lost row is a silent gate
+        kept = [row for row in read_attachments() if row != old]
+        write_attachments([*kept, new] if new else kept)

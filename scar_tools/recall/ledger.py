@@ -76,12 +76,6 @@ def read(project: Project, since: str = "") -> Iterator[Entry]:
             continue
 
 
-def served_ids(project: Project, *, session: str | None = None, since: str = "") -> set[str]:
-    """The lessons that were shown, by the ids that they had then: in one session, or in any."""
-    entries = (entry for entry in read(project, since) if session in (None, entry.session))
-    return {served.id for entry in entries for served in entry.lessons}
-
-
 def _served(result: Result) -> Served:
     return Served(result.card.id, result.tokens, result.features)
 

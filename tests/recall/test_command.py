@@ -145,8 +145,8 @@ def test_the_ledger_has_what_was_served_without_credentials(five):
     assert (recall.via, recall.task, recall.tokens) == ("cli", f"{ROLLOVER} REDACTED", tokens)
     assert recall.lessons[0].features["trigger"] > 0
     assert (kernel.kind, kernel.tokens) == ("kernel", 9)
-    assert ledger.served_ids(project) == {"utc-rollover", "index-lock"}
-    assert ledger.served_ids(project, session="s") == {"index-lock"}
+    served = {(entry.session, part.id) for entry in ledger.read(project) for part in entry.lessons}
+    assert served == {("", "utc-rollover"), ("s", "index-lock")}
 
 
 def test_an_unreadable_lesson_is_reported_every_time(five):
