@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from scar_tools.install import probe
 from tests.support import Repo
 
 pytestmark = [
@@ -90,6 +91,28 @@ def test_a_kill_loses_nothing_and_leaves_no_broken_file(start, command, tmp_path
         assert [n for n in range(1, 8) if f"Keep {n}." not in text] == [], step
         assert repo.codes("lint") == [], step
         assert ".scar-tmp" not in repo.git("status", "--porcelain", "-uall").out, step
+        if not killed:
+            break
+    assert step > 0
+
+
+@pytest.mark.parametrize("command", ["init", "uninstall"])
+def test_a_killed_set_up_keeps_the_users_files_and_can_be_run_again(tmp_path, monkeypatch, command):
+    monkeypatch.setattr(probe, "in_scratch", lambda *_: "not tried")
+    start = Repo(tmp_path / "start")
+    theirs = (".gitignore", ".pre-commit-config.yaml", ".git/hooks/pre-commit")
+    for path, text in zip(theirs, ("", "repos: []\n", "#!/bin/sh\n"), strict=True):
+        start.write(path, f"{text}# Keep {path}\n").chmod(0o755)
+    start.commit()
+    if command == "uninstall":
+        start.scar("init", code=0)
+    for step in itertools.count():
+        repo = Repo(shutil.copytree(start.root, tmp_path / str(step)))
+        killed = killed_at(repo, [command], step)
+        assert repo.scar(command, "--dry-run").code == 0, step
+        for path in theirs:
+            files = repo.root.glob(f"{path}*")
+            assert any(f"# Keep {path}" in file.read_text("utf-8") for file in files), step
         if not killed:
             break
     assert step > 0
