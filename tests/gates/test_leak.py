@@ -21,7 +21,7 @@ def test_only_what_will_be_public_is_searched_for_terms(repo):
     [
         ("site/index.md", "About Zorvane"),
         ("site/data.txt", "Zorvane".encode("utf-16")),
-        ("site/data.gz", gzip.compress(b"Zorvane")),
+        ("site/data.gz", gzip.compress(b"Zorvane", mtime=0)),
         ("site/zorvane/logo.svg", "<svg/>"),
         ("mkdocs.yml", "site_name: Zorvane"),
         ("brain/lessons/zorvane-retry.md", "---\nvisibility: public\n---\n"),
@@ -176,7 +176,7 @@ def test_an_archive_that_cannot_be_checked_is_named(repo, argv):
     "data",
     [
         f"Caf\xe9\n{PROSE}".encode("cp1252"),
-        gzip.compress(PROSE.encode()),
+        gzip.compress(PROSE.encode(), mtime=0),
         PROSE.encode("utf-16-le"),
     ],
     ids=["cp1252", "gzip", "unmarked utf-16"],

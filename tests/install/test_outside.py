@@ -23,7 +23,7 @@ def staged(repo, command="leak"):
         ("a = 1\r\n# Zorvane\r\n", 2, "leak.term"),
         ("a\nfor Zorvane\n".encode("utf-16"), 2, "leak.term"),
         ("a\nfor Société Ménard\n".encode("latin-1"), 2, "leak.term"),
-        (gzip.compress(b"for Zorvane"), 1, "leak.term"),
+        (gzip.compress(b"for Zorvane", mtime=0), 1, "leak.term"),
         (f"key = '{TOKEN}'\n", 1, "leak.credential"),
         (b"7z\xbc\xaf\x27\x1c\0", 1, "leak.unreadable"),
     ],
