@@ -93,11 +93,10 @@ class Network:
 
 def _layers(weights: Weights, layers: list[str], state: Tensor, mask: Tensor) -> Tensor:
     for layer in layers:
+        parts = ("query", "key", "value")
+        joined = (_dense(weights, f"{layer}attention.self.{part}", state) for part in parts)
         query, key, value = (
-            _dense(weights, f"{layer}attention.self.{part}", state)
-            .unflatten(-1, (-1, _HEAD_SIZE))
-            .transpose(1, 2)
-            for part in ("query", "key", "value")
+            torch.unflatten(each, -1, (-1, _HEAD_SIZE)).transpose(1, 2) for each in joined
         )
         heads = functional.scaled_dot_product_attention(query, key, value, mask[:, None, None, :])
         state = _added(weights, f"{layer}attention.output", heads.transpose(1, 2).flatten(2), state)
