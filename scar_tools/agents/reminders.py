@@ -2,7 +2,6 @@
 
 import json
 import sys
-from typing import TYPE_CHECKING
 
 from scar_tools.agents.conversation import Conversation
 from scar_tools.agents.events import SHELL_TOOLS, Event, text_at
@@ -11,10 +10,7 @@ from scar_tools.capture.detection import Detection
 from scar_tools.capture.detector import in_message, in_output
 from scar_tools.errors import ScarError
 from scar_tools.progress import warn
-
-if TYPE_CHECKING:
-    from scar_tools.recall.answer import Result
-    from scar_tools.recall.ledger import Served
+from scar_tools.recall.ledger import Served
 
 _PEOPLE = ("", "user", "sdk")  # other prompts come from the harness's own timers
 _PATIENCE = 20  # lessons that a hook may stop to embed
@@ -96,13 +92,7 @@ def _remind(brain: Brain, conversation: Conversation, tasks: list[str], after_er
     fitted = fit(fresh, brain.settings.budgets.recall - count_tokens(opening) - 2)
     text = f"{opening}\n\n{fitted.text}" if fitted.results else ""
     if text or answer.muted:
-        shown, muted = map(_served, fitted.results), map(_served, answer.muted)
+        shown, muted = map(Served.of, fitted.results), map(Served.of, answer.muted)
         conversation.charge("recall", text, shown, task=answer.task, muted=muted)
         conversation.remember(m + r.card.id for r in fitted.results for m in {mark, ""})
     return text
-
-
-def _served(result: "Result") -> "Served":
-    from scar_tools.recall.ledger import Served
-
-    return Served(result.card.id, result.tokens, result.features)

@@ -38,6 +38,12 @@ def read_attachments() -> list[Attachment]:
         raise ScarError(f"could not read {_file()}: {error}; mend it, or delete it") from None
 
 
+def attachment_at(checkout: str) -> Attachment | None:
+    """The entry for the real path of a repository's main checkout."""
+    wanted = os.path.normcase(checkout)
+    return next((row for row in read_attachments() if os.path.normcase(row.path) == wanted), None)
+
+
 def write_attachments(attachments: list[Attachment]) -> None:
     stored = {"format": FORMAT, "attached": [row._asdict() for row in attachments]}
     write_atomically(_file(), json.dumps(stored, indent=2).encode() + b"\n")

@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from scar_tools.brain.attachments import read_attachments
+from scar_tools.brain.attachments import attachment_at
 from scar_tools.brain.settings.load import FILE, Settings, read_settings
 from scar_tools.errors import ScarError
 from scar_tools.git import Git, find_top, main_worktree
@@ -87,11 +87,9 @@ def _way_back(root: str) -> str:
 def _search(folder: str) -> tuple[str, str, str]:
     """The nearest root, and the repository and scope if it was reached by an attachment."""
     while not os.path.lexists(os.path.join(folder, FILE)):
-        if os.path.lexists(os.path.join(folder, ".git")):
-            main = os.path.normcase(main_worktree(folder))
-            for attachment in read_attachments():
-                if os.path.normcase(attachment.path) == main:
-                    return attachment.root, folder, attachment.scope
+        is_checkout = os.path.lexists(os.path.join(folder, ".git"))
+        if is_checkout and (attachment := attachment_at(main_worktree(folder))):
+            return attachment.root, folder, attachment.scope
         folder, name = os.path.split(folder)
         if not name:
             return "", "", ""

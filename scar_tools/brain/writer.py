@@ -265,8 +265,8 @@ class Writer:
         if fields.given("scope"):
             return text
         cited = (self.brain.records.get(name) for name in fields.ids("records"))
-        scopes = {self.project.scope or record.scope for record in cited if record}
-        scopes = (scopes | {self.project.scope}) - {""}
+        here = self.project.scope
+        scopes = {here} if here else {record.scope for record in cited if record and record.scope}
         if len(scopes) > 1:
             message = "its records belong to different scopes; give it a `scope` of its own"
             raise Rejected(

@@ -7,6 +7,7 @@ from filelock import FileLock
 
 from scar_tools.brain.attachments import (
     Attachment,
+    attachment_at,
     read_attachments,
     user_folder,
     write_attachments,
@@ -29,14 +30,7 @@ _LIST = "your list of attached repositories"
 
 
 def attachment_of(repository: Repository) -> Attachment | None:
-    return _listed_at(main_worktree(str(repository.top)))
-
-
-def _listed_at(path: str) -> Attachment | None:
-    same = (
-        row for row in read_attachments() if os.path.normcase(row.path) == os.path.normcase(path)
-    )
-    return next(same, None)
+    return attachment_at(main_worktree(str(repository.top)))
 
 
 def attachments_of(project: Project) -> list[Attachment]:
@@ -50,7 +44,7 @@ def attach(project: Project, path: str, scope: str) -> tuple[Attachment, Changes
         raise ScarError("give --scope NAME, a word for whose repository this is")
     repository = _repository_at(path)
     new = Attachment(main_worktree(str(repository.top)), project.root, scope_name(scope))
-    old = _listed_at(new.path)
+    old = attachment_at(new.path)
     _refuse_unfit(project, repository, old)
     changes, hooks = repository.changes(), Attached(repository)
     if new != old:
@@ -94,7 +88,7 @@ def _refuse_unfit(project: Project, repository: Repository, old: Attachment | No
 def detach(path: str, *, dry_run: bool = False) -> Changes:
     """Needs neither the brain nor the repository to be there still."""
     folder = Path(path).expanduser().resolve()
-    gone = _listed_at(str(folder)) if not os.path.lexists(folder / ".git") else None
+    gone = attachment_at(str(folder)) if not os.path.lexists(folder / ".git") else None
     if gone:
         changes = Changes(folder, folder / ".git")
     else:

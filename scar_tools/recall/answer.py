@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from scar_tools.brain.model import Lesson
-from scar_tools.evidence.score import advice
+from scar_tools.evidence.score import Evidence, advice
 
 
 class Standing(NamedTuple):
@@ -13,6 +13,10 @@ class Standing(NamedTuple):
     weight: float  # orders the results; a rule's boost is already in it
     failures: int
     provisional: bool = False
+
+    @classmethod
+    def of(cls, earned: Evidence) -> "Standing":
+        return cls(earned.confidence, earned.rank_weight, earned.recurrence, earned.provisional)
 
 
 class Card(NamedTuple):

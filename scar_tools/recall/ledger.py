@@ -18,6 +18,10 @@ class Served(NamedTuple):
     tokens: int
     features: dict[str, float]  # those of a recall's result; empty for other kinds
 
+    @classmethod
+    def of(cls, result: Result) -> "Served":
+        return cls(result.card.id, result.tokens, result.features)
+
 
 class Entry(NamedTuple):
     at: str
@@ -58,7 +62,7 @@ def record(
 def record_answer(project: Project, answer: Answer, via: str, session: str = "") -> None:
     """Plain silence leaves no entry, so a prompt that recalled nothing is not kept."""
     if answer.results or answer.muted:
-        shown, muted = map(_served, answer.results), map(_served, answer.muted)
+        shown, muted = map(Served.of, answer.results), map(Served.of, answer.muted)
         task = answer.task
         record(
             project, "recall", via, answer.tokens, shown, session=session, task=task, muted=muted
@@ -74,10 +78,6 @@ def read(project: Project, since: str = "") -> Iterator[Entry]:
             yield Entry._make([*texts, int(event["tokens"]), lessons, muted])
         except (KeyError, TypeError, ValueError):
             continue
-
-
-def _served(result: Result) -> Served:
-    return Served(result.card.id, result.tokens, result.features)
 
 
 def _parts(stored: list[dict[str, Any]]) -> list[Served]:

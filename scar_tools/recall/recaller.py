@@ -228,9 +228,6 @@ def _standings(brain: Brain) -> dict[str, tuple[int, float, int, bool]]:
     """Each lesson's Standing as a plain tuple."""
 
     def compute() -> dict[str, tuple[int, float, int, bool]]:
-        found = {name: brain.evidence(name) for name in brain.lessons}
-        return {
-            n: (e.confidence, e.rank_weight, e.recurrence, e.provisional) for n, e in found.items()
-        }
+        return {name: Standing.of(brain.evidence(name))[:] for name in brain.lessons}
 
     return brain.derived("standings", compute)

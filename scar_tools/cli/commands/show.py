@@ -9,6 +9,7 @@ from scar_tools.brain.settings.load import Settings
 from scar_tools.brain.sight import Sight
 from scar_tools.cli.options import add_json, open_brain
 from scar_tools.cli.output import paint, print_json, printable
+from scar_tools.cli.standing import evidence_json
 from scar_tools.evidence.score import Basis, Evidence, ceiling_steps, shortfalls, ways_up
 from scar_tools.text.wording import plural
 
@@ -30,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         keys = ("title", "path", "visibility", "kind", "status", "mechanism", "action", "triggers")
         told = {key: getattr(lesson, key) for key in keys} | {"rule": lesson.is_rule}
-        print_json({"id": lesson.id, **evidence.as_json(), **told})
+        print_json(evidence_json(lesson.id, evidence) | told)
         return 0
     sight = Sight(brain)  # an agent may be reading, and a record's id is made from its title
     cited = [sight.handle(brain.record(name)) for name in lesson.records if name in brain.records]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scar_tools.brain.attachments import read_attachments
+from scar_tools.brain.attachments import attachment_at
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.layout import LOCAL_INBOX
 from scar_tools.brain.project import Project
@@ -92,9 +92,8 @@ def harvest(brain: Brain, *, repo: str = "", since: str = "", dry_run: bool = Fa
 
 def _scope(project: Project, git: Git) -> str:
     """What comes from an attached repository carries its scope, wherever the command is run."""
-    top = os.path.normcase(main_worktree(git.top))
-    scopes = (one.scope for one in read_attachments() if os.path.normcase(one.path) == top)
-    return next(scopes, project.scope)
+    attached = attachment_at(main_worktree(git.top))
+    return attached.scope if attached else project.scope
 
 
 def _found(
