@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.harness import SCAR, Bench, Row, main, measure, run
-from scar_tools.brain.editing import render
+from scar_tools.formats.editing import render
 
 HOOK = (SCAR, "hook", "claude")
 CODE = "".join(f"def step_{n}(client):\n    return client.fetch({n})\n\n" for n in range(60))

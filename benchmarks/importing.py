@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.harness import SCAR, Bench, Row, Timing, drop_cache, main, measure
-from scar_tools.brain.layout import LOCAL_INBOX
+from scar_tools.formats.paths import LOCAL_INBOX
 
 
 def rows(bench: Bench) -> Iterator[Row]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.harness import SCAR, Bench, Row, commit, main, measure, run
-from scar_tools.brain.editing import render
+from scar_tools.formats.editing import render
 
 SIGNATURES = 200
 FILES = 20

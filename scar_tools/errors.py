@@ -28,3 +28,12 @@ def describe(error: BaseException) -> str:
     frame = traceback.extract_tb(error.__traceback__)[-1]
     place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
     return f"a bug in Scar: {type(error).__name__} at {place}; SCAR_DEBUG=1 shows the traceback"
+
+
+class Malformed(ScarError):
+    """A file that cannot be read at all. `code` is that of the lint finding, less its gate."""
+
+    def __init__(self, code: str, line: int, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.line = line

@@ -1,10 +1,12 @@
-"""What a check reports."""
+"""What a gate reports, and what `scar doctor` reports."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 ERROR = "error"
 WARNING = "warning"
+# While this variable is set a gate refuses, and repeats its value: proof that a hook reached it.
+PROBE = "SCAR_PROBE"
 
 
 class Finding(NamedTuple):
@@ -22,3 +24,10 @@ class Finding(NamedTuple):
 
 def errors(findings: Iterable[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.severity == ERROR]
+
+
+class Check(NamedTuple):
+    name: str
+    ok: bool
+    detail: str  # what was seen
+    fix: str = ""  # what to do about it; on a check that passed, advice

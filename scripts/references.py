@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from unittest import mock
 
-from scar_tools.brain.settings.load import Settings
 from scar_tools.cli.parser import command_parser
 from scar_tools.cli.table import GROUPS
+from scar_tools.settings.load import Settings
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 NOTICE = "<!-- Generated from the code by `make docs`. -->"

@@ -1,6 +1,7 @@
 """The shape of the package: imports point down, and the hot paths stay light."""
 
 import ast
+import functools
 import graphlib
 import json
 import re
@@ -10,42 +11,75 @@ import pytest
 
 from tests.support import PROJECT
 
+PACKAGE = PROJECT / "scar_tools"
 LEVELS = [
     {"__main__"},
     {"cli"},
-    {"agents", "install"},
-    {"publish", "review", "capture", "distill", "care", "importers", "training"},
-    {"gates", "recall"},
+    {"install"},
+    {"agents", "upkeep"},
+    {"reports"},
+    {"publish", "review", "distill", "importers", "harvest", "training"},
+    {"inbox", "detect"},
+    {"gates", "scan", "recall"},
+    {"writing"},
+    {"access"},
     {"brain"},
+    {"formats"},
     {"evidence", "privacy", "signatures"},
-    {"text", "git"},
-    {"errors", "findings", "files", "progress", "setting", "checkup", "__init__", "__version__"},
+    {"settings", "edits", "git"},
+    {"text"},
+    {"errors", "findings", "files", "progress", ""},
 ]
 HEAVY = {"markdown_it", "mkdocs", "jinja2", "numpy", "onnxruntime", "mcp", "ast_grep_py", "tqdm"}
 HEAVY |= {"dataclasses", "tempfile", "shutil", "logging"}
 
 
-def imports():
-    """For each part of the package, the other parts that it imports, at any depth."""
-    found = {}
-    for path in (PROJECT / "scar_tools").rglob("*.py"):
-        part = path.relative_to(PROJECT / "scar_tools").parts[0].removesuffix(".py")
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom):
-                assert not node.level, f"{path} has a relative import"
-                names = [f"{node.module}.{alias.name}" for alias in node.names]
-            else:
-                names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-            parts = {name.split(".")[1] for name in names if name.startswith("scar_tools.")}
-            found.setdefault(part, set()).update(parts - {part})
-    return found
+@functools.cache
+def modules():
+    """The syntax tree of each module, by its dotted name within the package."""
+    paths = {path: path.relative_to(PACKAGE).with_suffix("") for path in PACKAGE.rglob("*.py")}
+    return {
+        ".".join(part for part in name.parts if part != "__init__"): ast.parse(path.read_bytes())
+        for path, name in paths.items()
+    }
 
 
-def test_imports_point_down_and_make_no_cycle():
-    level = {part: number for number, parts in enumerate(LEVELS) for part in parts}
-    graph = imports()
-    assert [(a, b) for a, used in graph.items() for b in used if level[b] < level[a]] == []
-    assert set(graphlib.TopologicalSorter(graph).static_order()) >= set(graph)
+def imports(tree):
+    """The package's modules that one of them imports when it runs, in a function or not."""
+    for node in ast.iter_child_nodes(tree):
+        if isinstance(node, ast.ImportFrom):
+            assert not node.level, "a relative import"
+            names = [f"{node.module}.{alias.name}" for alias in node.names]
+        else:
+            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+        for package, _, name in (name.partition(".") for name in names):
+            if package == "scar_tools":
+                yield name if name in modules() else name.rpartition(".")[0]
+        if not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+            yield from imports(node)
+
+
+def package_of(module):
+    return module.partition(".")[0]
+
+
+def test_imports_point_down():
+    level = {package: number for number, packages in enumerate(LEVELS) for package in packages}
+    upward = [
+        (module, used)
+        for module, tree in modules().items()
+        for used in imports(tree)
+        if level[package_of(used)] < level[package_of(module)]
+    ]
+    assert upward == []
+
+
+@pytest.mark.parametrize("unit", [str, package_of], ids=["modules", "packages"])
+def test_imports_make_no_cycle(unit):
+    graph = graphlib.TopologicalSorter()
+    for module, tree in modules().items():
+        graph.add(unit(module), *{unit(used) for used in imports(tree)} - {unit(module)})
+    assert unit("cli.main") in graph.static_order()  # which raises CycleError
 
 
 PROMPT = {"hook_event_name": "UserPromptSubmit", "prompt": "fix the retry storm again"}

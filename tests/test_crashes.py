@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from scar_tools.install import probe
+from scar_tools.install.hooks import probe
 from tests.support import Repo
 
 pytestmark = [

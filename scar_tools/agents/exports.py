@@ -1,4 +1,4 @@
-"""Lessons for harnesses that have no hooks, and for other tools. All come from the public view."""
+"""Lessons from the public view, as files for harnesses without hooks and for other tools."""
 
 import os
 import re
@@ -6,13 +6,12 @@ from collections.abc import Callable
 from importlib import resources
 from typing import NamedTuple
 
+from scar_tools.access.leak_check import LeakCheck
+from scar_tools.access.public_view import PublicView, view_of
 from scar_tools.agents.kernel import GUIDE, Claim, assemble, is_general
-from scar_tools.agents.neutral import neutral, neutral_in_skill
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.leaks import LeakCheck
 from scar_tools.errors import Refusal
-from scar_tools.importers.jsonl import dump
-from scar_tools.publish.view import PublicView, view_of
+from scar_tools.importers.formats.jsonl import dump
 from scar_tools.text.decode import line_end
 from scar_tools.text.tokens import count_tokens
 
@@ -26,6 +25,25 @@ that was a surprise, and when a task that showed lessons is done.
 ---
 """
 _CURSOR_HEAD = "---\ndescription: Lessons from this team's past failures\nalwaysApply: true\n---\n"
+
+
+def neutral(line: str) -> str:
+    """One line that imports no file, runs no command, and opens or closes no comment."""
+    parts = re.split(r"(`[^`]+`)", re.sub("`{2,}", "`", line))
+    parts[::2] = map(_outside_code, parts[::2])
+    text = "".join(parts).replace("``", "` `").replace("!`", "! `")
+    return text.replace("<!--", "<! --").replace("-->", "-- >")
+
+
+def neutral_in_skill(line: str) -> str:
+    """A skill also has `$ARGUMENTS`, `$1` and `${NAME}` filled in."""
+    return re.sub(r"\\*\$(?=ARGUMENTS|\d|\{)", r"\\$", neutral(line))
+
+
+def _outside_code(text: str) -> str:
+    # A stray backtick, or a backslash before one, would move the edges of the code spans.
+    text = re.sub(r"\\$", r"\\ ", text.replace("`", "'"))
+    return " ".join(f"`{word}`" if "@" in word else word for word in text.split(" "))
 
 
 class Target(NamedTuple):

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from scar_tools.brain.audience import withheld
+from scar_tools.access.scope import withheld
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.model import Lesson
 from scar_tools.evidence.score import INJECTED_FROM, advice
+from scar_tools.formats.model import Lesson
 from scar_tools.recall.render import one_line
 from scar_tools.text.tokens import clip, count_tokens
 

@@ -3,21 +3,21 @@
 import json
 from typing import Any
 
-from scar_tools.agents.events import PROBE_COMMAND
+from scar_tools.access.scope import served
+from scar_tools.agents.hooks.events import PROBE_COMMAND
 from scar_tools.agents.kernel import kernel_of
-from scar_tools.brain.audience import served
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import find_project
-from scar_tools.brain.records import record_body, record_parts
-from scar_tools.brain.voting import learn
-from scar_tools.brain.writer import Writer
-from scar_tools.capture.inbox import file_sighting
 from scar_tools.errors import Refusal
 from scar_tools.evidence.votes import PERSON_ONLY, counted
+from scar_tools.formats.record import record_body, record_parts
+from scar_tools.inbox.store import file_sighting
 from scar_tools.recall import ledger
 from scar_tools.recall.recaller import Recaller
 from scar_tools.text.dates import local_today
 from scar_tools.text.tokens import count_tokens
+from scar_tools.writing.outcomes import learn
+from scar_tools.writing.writer import Writer
 
 _RECENT = 10
 

@@ -1,1 +1,1 @@
-"""The model, the settings, reading a brain from a tree, and the one write path."""
+"""A read-only snapshot of a brain: its project, trees, cache and evidence."""

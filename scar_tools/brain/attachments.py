@@ -4,9 +4,9 @@ import json
 import os
 from typing import NamedTuple
 
-from scar_tools.brain.settings.core import FORMAT
 from scar_tools.errors import ScarError
 from scar_tools.files import write_atomically
+from scar_tools.settings.tables import FORMAT
 from scar_tools.text.decode import decode
 
 

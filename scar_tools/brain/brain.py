@@ -5,21 +5,21 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from scar_tools.brain.cache import Cache, digest
-from scar_tools.brain.facts import LessonFacts, RecordFacts
 from scar_tools.brain.layout import Layout
-from scar_tools.brain.model import Lesson, Record
-from scar_tools.brain.project import STATE, Project
-from scar_tools.brain.settings.load import FILE, Settings
+from scar_tools.brain.project import Project
 from scar_tools.brain.trees import GitTree, Key, Tree, WorkTree
 from scar_tools.errors import Refusal
 from scar_tools.findings import ERROR, Finding
-from scar_tools.git import Git
+from scar_tools.formats.model import Lesson, LessonFacts, Record, RecordFacts
+from scar_tools.formats.paths import STATE
+from scar_tools.git.repository import Git
+from scar_tools.settings.load import FILE, Settings
 from scar_tools.text.dates import today
 from scar_tools.text.ids import did_you_mean, path_id
 
 if TYPE_CHECKING:
+    from scar_tools.brain.evidence import Standing
     from scar_tools.brain.reader import Reader
-    from scar_tools.brain.standing import Standing
     from scar_tools.evidence.score import Evidence
 
 T = TypeVar("T")
@@ -56,7 +56,7 @@ class Brain:
 
     @cached_property
     def standing(self) -> "Standing":
-        from scar_tools.brain.standing import Standing
+        from scar_tools.brain.evidence import Standing
 
         return Standing(self)
 

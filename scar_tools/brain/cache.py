@@ -10,20 +10,16 @@ import marshal
 import os
 import sys
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
 import scar_tools
-from scar_tools.brain.project import STATE, make_state_folder
+from scar_tools.brain.project import make_state_folder
 from scar_tools.errors import ScarError
 from scar_tools.files import write_atomically
+from scar_tools.formats.paths import STATE
 
 T = TypeVar("T")
-# The packages whose results are cached.
-_SOURCES = """
-    agents brain brain/settings capture care distill evidence gates privacy recall signatures text
-    training training/encoder
-"""
 _INSTALLS_KEPT = 3  # pre-commit's copy of Scar and the one on PATH share the folder
 
 
@@ -36,12 +32,18 @@ def digest(value: Any) -> int:
 @functools.cache
 def _code_stamp() -> int:
     """Changes with the installed code, even between two revisions of one version."""
-    files: list[tuple[str, int, int]] = []
-    for name in _SOURCES.split():
-        with os.scandir(os.path.join(scar_tools.__path__[0], name)) as listing:
-            sources = [(entry.name, entry.stat()) for entry in listing if entry.is_file()]
-        files += [(source, status.st_size, status.st_mtime_ns) for source, status in sources]
-    return digest((scar_tools.__version__, sys.version, sorted(files)))
+    return digest((scar_tools.__version__, sys.version, sorted(_sources(scar_tools.__path__[0]))))
+
+
+def _sources(folder: str) -> Iterator[tuple[str, int, int]]:
+    """The name, size and time of each module below `folder`."""
+    with os.scandir(folder) as listing:
+        for entry in listing:
+            if entry.name.endswith(".py"):
+                status = entry.stat()
+                yield entry.name, status.st_size, status.st_mtime_ns
+            elif entry.is_dir() and entry.name != "__pycache__":
+                yield from _sources(entry.path)
 
 
 class Cache:

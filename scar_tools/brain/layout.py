@@ -2,15 +2,11 @@
 
 from functools import cached_property
 
-from scar_tools.brain.project import LOCAL
-from scar_tools.brain.settings.load import Settings
 from scar_tools.brain.trees import Key, Tree
+from scar_tools.formats.paths import DRAFTS
+from scar_tools.settings.load import Settings
 
-MAX_FILE_BYTES = 1024 * 1024
-MAX_SALVAGED_BYTES = 64 * MAX_FILE_BYTES  # a record that is over the limit is private all the same
 FOLDERS = ("records", "lessons", "rules", "inbox", "outcomes")
-DRAFTS = f"{LOCAL}/lessons"  # the private lessons of a public repository
-LOCAL_INBOX = f"{LOCAL}/inbox"
 _GIT_FILES = (".gitkeep", ".keep", ".gitignore", ".gitattributes")
 _LITTER = (*_GIT_FILES, ".ds_store", "thumbs.db", "desktop.ini", "4913")  # 4913 is Vim's probe
 

@@ -4,12 +4,10 @@ import os
 from typing import NamedTuple
 
 from scar_tools.brain.attachments import attachment_at
-from scar_tools.brain.settings.load import FILE, Settings, read_settings
 from scar_tools.errors import ScarError
-from scar_tools.git import Git, find_top, main_worktree
-
-STATE = ".scar"
-LOCAL = f"{STATE}/local"
+from scar_tools.formats.paths import LOCAL
+from scar_tools.git.repository import Git, find_top, main_worktree
+from scar_tools.settings.load import FILE, Settings, read_settings
 
 
 class NoBrain(ScarError):

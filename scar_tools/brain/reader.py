@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from scar_tools.brain.documents import as_finding
-from scar_tools.brain.facts import LessonFacts, Problem, RecordFacts
-from scar_tools.brain.layout import MAX_FILE_BYTES, MAX_SALVAGED_BYTES, Layout
-from scar_tools.brain.lessons import ReadLesson, read_lesson
-from scar_tools.brain.model import Lesson, Record
-from scar_tools.brain.settings.load import Settings
-from scar_tools.brain.trees import Malformed
+from scar_tools.brain.layout import Layout
+from scar_tools.errors import Malformed
 from scar_tools.findings import Finding
+from scar_tools.formats.fields import as_finding
+from scar_tools.formats.lesson import ReadLesson, read_lesson
+from scar_tools.formats.model import Lesson, LessonFacts, Problem, Record, RecordFacts
+from scar_tools.formats.paths import MAX_FILE_BYTES, MAX_SALVAGED_BYTES
+from scar_tools.settings.load import Settings
 from scar_tools.text.decode import salvage
 from scar_tools.text.ids import path_id
 
@@ -99,7 +99,7 @@ class Reader:
             return ""
 
     def _read_record(self, path: str) -> tuple[Record | None, RecordFacts]:
-        from scar_tools.brain.records import read_record, salvaged_terms
+        from scar_tools.formats.record import read_record, salvaged_terms
 
         try:
             record, lines, findings = read_record(path, self.layout.tree.read(path, MAX_FILE_BYTES))

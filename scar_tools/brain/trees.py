@@ -8,19 +8,10 @@ from collections.abc import Collection, Iterable
 from typing import Protocol
 
 from scar_tools.brain.project import Project
-from scar_tools.errors import ScarError
-from scar_tools.git import Entry, Git
+from scar_tools.errors import Malformed, ScarError
+from scar_tools.git.repository import Entry, Git
 
 Key = int | str  # changes whenever the file's content does
-
-
-class Malformed(ScarError):
-    """A file that cannot be read at all. `code` is that of the lint finding, less its gate."""
-
-    def __init__(self, code: str, line: int, message: str) -> None:
-        super().__init__(message)
-        self.code = code
-        self.line = line
 
 
 class Tree(Protocol):

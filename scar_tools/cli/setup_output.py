@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from scar_tools.checkup import Check
 from scar_tools.cli.output import paint, printable
-from scar_tools.install.changes import Change
+from scar_tools.edits.plan import Change
+from scar_tools.findings import Check
 
 
 def as_json(changes: Iterable[Change], notes: list[str], checks: Iterable[Check]) -> dict[str, Any]:

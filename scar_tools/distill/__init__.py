@@ -1,1 +1,1 @@
-"""Turning records into lessons, and looking after the lessons."""
+"""Turning records into lessons."""

@@ -4,10 +4,10 @@ import re
 import textwrap
 from typing import NamedTuple
 
-from scar_tools.brain.sight import Sight
-from scar_tools.capture.secrets import scrubbed
+from scar_tools.access.records import VisibleRecords
+from scar_tools.distill.injection import spelled_out
 from scar_tools.distill.subjects import Subject
-from scar_tools.distill.suspicion import spelled_out
+from scar_tools.privacy.labelled_secrets import scrubbed
 
 _QUOTED = 6  # records or members; the rest are only named
 _PART_CHARACTERS = 500
@@ -50,7 +50,7 @@ class Brief(NamedTuple):
         return f"kind: meta\ncategory: {self.subject.members[0].category}\nmembers: {listed}"
 
 
-def write_brief(sight: Sight, subject: Subject) -> Brief:
+def write_brief(sight: VisibleRecords, subject: Subject) -> Brief:
     if subject.members:
         names = [member.id for member in subject.members]
         parts = [
@@ -71,18 +71,18 @@ def write_brief(sight: Sight, subject: Subject) -> Brief:
     return Brief(subject, "meta" if subject.members else "lesson", names, "\n\n".join(blocks))
 
 
-def form(sight: Sight, kind: str, basis: str) -> str:
+def form(sight: VisibleRecords, kind: str, basis: str) -> str:
     """What to do with a brief's material, and the shape of the answer."""
     categories = ", ".join(sight.brain.settings.categories)
     return _FORM.format(ask=_ASK[kind], basis=basis, categories=categories)
 
 
-def whole(sight: Sight, brief: Brief) -> str:
+def whole(sight: VisibleRecords, brief: Brief) -> str:
     """A brief that needs nothing else to be answered."""
     return f"{brief.material}\n\n## Task\n\n{form(sight, brief.kind, brief.basis)}"
 
 
-def _quoted(sight: Sight, parts: dict[str, str]) -> str:
+def _quoted(sight: VisibleRecords, parts: dict[str, str]) -> str:
     """Masking comes before shortening, which could leave half of a term."""
     lines = (f"{label}: {_one_line(text)}" for label, text in parts.items() if text)
     masked = spelled_out(scrubbed(sight.leaks.mask("\n\n".join(lines))))

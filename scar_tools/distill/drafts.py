@@ -1,13 +1,16 @@
-"""Reading a draft. It may make its claim, and decides nothing about its own standing."""
+"""Finding a draft in a reply, and reading the keys that a draft may set."""
 
+import json
 import re
+import textwrap
 from typing import Any, NamedTuple
 
-from scar_tools.brain import frontmatter
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.lessons import read_lesson
-from scar_tools.brain.model import Lesson
 from scar_tools.findings import WARNING, Finding
+from scar_tools.formats import frontmatter
+from scar_tools.formats.editing import render
+from scar_tools.formats.lesson import read_lesson
+from scar_tools.formats.model import Lesson
 
 # Anything else is left out: visibility, origin, scope, aliases, always, override, an id, a path.
 OWN_KEYS = (
@@ -37,6 +40,13 @@ _OF_SPELLING = (
     "lint.invalid-category",
     "lint.invalid-confidence",
     "lint.signature-invalid",
+)
+_FENCE = re.compile(r"[ \t]*(`{3,}|~{3,})[ \t]*(\S*)")
+_KEY = re.compile(r"""[ \t]*(?:#|["']?[A-Za-z][\w -]{0,30}["']?:(?:\s|$))""")
+_TITLE = re.compile(r"(?im)^[ \t]*title:")
+_SIGN_OFF = (
+    r"(?i)(?:\n|\A)(?:-{3,}\s*)?(?:let me know|(?:i )?hope (?:this|that)|would you like|feel free"
+    r"|do you want|shall i|want me to)\b[^\n]*\s*\Z"
 )
 
 
@@ -69,3 +79,68 @@ def _texts(value: Any) -> list[str]:
         # An example is code that the lesson warns of, not something that the lesson says.
         value = [item for key, item in value.items() if key != "signature"]
     return [value] if isinstance(value, str) else [text for item in value for text in _texts(item)]
+
+
+def draft_in(reply: str) -> str:
+    """The draft as a lesson file. A reply that holds none comes back as it is."""
+    reply = re.sub(r"(?s)\A\s*<(think|thinking)>.*?</\1>", "", reply)
+    lines = reply.split("\n")
+    start = next((at for at in range(len(lines)) if _opens_draft(lines, at)), None)
+    if start is None:
+        return _without_dashes(lines) or reply
+    before = [line for line in lines[:start] if line.strip()]
+    if before and (fence := _FENCE.match(before[-1])):
+        return _dedented(lines[start : _closing(lines, start, fence[1])])
+    draft = _dedented(lines[start:])
+    return re.sub(_SIGN_OFF, "\n", draft) if before else draft
+
+
+def _opens_draft(lines: list[str], at: int) -> bool:
+    """A rule in the chatter is `---` too, but no key follows it."""
+    if lines[at].strip() != "---":
+        return False
+    block = []
+    for line in lines[at + 1 : at + 400]:
+        if line.strip() == "---":
+            break
+        block += [line] if line.strip() else []
+    if not (block and _KEY.match(block[0])):
+        return False
+    return at == 0 or bool(_TITLE.search("\n".join(block)))
+
+
+def _closing(lines: list[str], start: int, opener: str) -> int:
+    """Where the wrapper ends. Models nest code blocks in it without lengthening its fence."""
+    fences = [
+        (at, match[2])
+        for at in range(start, len(lines))
+        if (match := _FENCE.match(lines[at])) and match[1].startswith(opener)
+    ]
+    inside = False
+    for place, (at, language) in enumerate(fences):
+        following = fences[place + 1 : place + 2]
+        if inside or language or (following and not following[0][1]):
+            inside = not inside
+        else:
+            return at
+    return len(lines)
+
+
+def _without_dashes(lines: list[str]) -> str:
+    """A draft that came as bare YAML or JSON, fenced or not."""
+    opened = next((at for at, line in enumerate(lines) if _FENCE.match(line)), None)
+    if opened is not None:
+        lines = lines[opened + 1 : _closing(lines, opened + 1, lines[opened].strip()[:3])]
+    text = _dedented(lines).strip("\n")
+    try:
+        fields = json.loads(text)
+    except (ValueError, RecursionError):
+        is_yaml = _TITLE.match(text) and not re.search(r"(?m)^---", text)
+        return f"---\n{text}\n---\n" if is_yaml else ""
+    if not isinstance(fields, dict):
+        return ""
+    return render({k: v for k, v in fields.items() if k != "body"}, str(fields.get("body") or ""))
+
+
+def _dedented(lines: list[str]) -> str:
+    return textwrap.dedent("\n".join(lines)) + "\n"

@@ -4,22 +4,21 @@ import itertools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from scar_tools.brain import frontmatter
-from scar_tools.brain.admission import Rejected
+from scar_tools.access.records import VisibleRecords
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.editing import render
-from scar_tools.brain.sight import Sight
-from scar_tools.brain.trees import Malformed
-from scar_tools.brain.writer import Writer
-from scar_tools.distill.copies import NEAR_COPY, claim_of, claims, likeness
-from scar_tools.distill.drafts import Draft, read_draft
+from scar_tools.distill.drafts import Draft, draft_in, read_draft
+from scar_tools.distill.duplicates import NEAR_COPY, claim_of, claims, likeness
+from scar_tools.distill.injection import suspicions
 from scar_tools.distill.refusals import MIXED_SCOPES, QUARANTINE, REFUSAL, turn_away
-from scar_tools.distill.replies import draft_in
 from scar_tools.distill.subjects import FEWEST_MEMBERS, Subject
-from scar_tools.distill.suspicion import suspicions
+from scar_tools.errors import Malformed
 from scar_tools.findings import ERROR, Finding, errors
+from scar_tools.formats import frontmatter
+from scar_tools.formats.editing import render
 from scar_tools.text.dates import local_today
 from scar_tools.text.ids import slug
+from scar_tools.writing.validation import Rejected
+from scar_tools.writing.writer import Writer
 
 ACCEPTED, REFUSED, QUARANTINED = "accepted", "refused", "quarantined"
 _MOST_TRIGGERS = 40
@@ -36,7 +35,7 @@ class Verdict(NamedTuple):
 
 def submit(brain: Brain, reply: str, asked: Subject | None = None) -> Verdict:
     """Judge a draft, and write the lesson or the refusal. `asked` is what its brief was about."""
-    sight, text = Sight(brain), draft_in(reply)
+    sight, text = VisibleRecords(brain), draft_in(reply)
     case = _Case(sight, text, asked)
     if suspect := list(dict.fromkeys(suspicions(reply) + suspicions(case.unescaped))):
         return case.turned_away(QUARANTINE, suspect, reply)
@@ -51,7 +50,7 @@ def submit(brain: Brain, reply: str, asked: Subject | None = None) -> Verdict:
 class _Case:
     """One draft, with what it rests on and the lesson that it would become."""
 
-    def __init__(self, sight: Sight, text: str, asked: Subject | None) -> None:
+    def __init__(self, sight: VisibleRecords, text: str, asked: Subject | None) -> None:
         self.sight = sight
         self.asked = asked
         self.faults: list[Finding] = []

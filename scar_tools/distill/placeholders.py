@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from scar_tools.capture.secrets import replace_labelled
 from scar_tools.privacy import scanner
 from scar_tools.privacy.denylist import Term
+from scar_tools.privacy.labelled_secrets import replace_labelled
 
 _SECRET = "REDACTED"  # until the end, or `password=` and its placeholder would be a hit again
 _LABELS = {

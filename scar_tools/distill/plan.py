@@ -5,10 +5,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scar_tools.brain.model import Lesson, Record
-from scar_tools.brain.sight import Sight
+from scar_tools.access.records import VisibleRecords
+from scar_tools.access.scope import served
 from scar_tools.distill.refusals import turned_away
 from scar_tools.distill.subjects import FEWEST_MEMBERS, Subject
+from scar_tools.errors import Refusal
+from scar_tools.evidence.score import Evidence
+from scar_tools.formats.model import Lesson, Record
 from scar_tools.progress import progress
 from scar_tools.recall.vocabulary import content
 from scar_tools.text.clusters import best_matches, clusters
@@ -16,11 +19,11 @@ from scar_tools.text.ids import slug
 from scar_tools.text.markdown import without_code
 from scar_tools.text.similarity import groups
 from scar_tools.text.words import words
+from scar_tools.writing.writer import Writer
 
 ALIKE = 0.2
 LARGEST_SUBJECT = 100  # what a draft can list, and a brief can name
 _OPENING = 300  # characters
-
 Words = frozenset[str]
 
 
@@ -39,7 +42,7 @@ class Plan(NamedTuple):
     incomplete: list[Record]
 
 
-def make_plan(sight: Sight, threshold: float = ALIKE, *, retry: bool = False) -> Plan:
+def make_plan(sight: VisibleRecords, threshold: float = ALIKE, *, retry: bool = False) -> Plan:
     """Each scope is worked on by itself, so that none affects what another is offered."""
     uncited = [sight.brain.record(facts.id) for facts in progress(sight.uncited(), "records")]
     by_scope: dict[str, list[Record]] = {}
@@ -65,7 +68,7 @@ def make_plan(sight: Sight, threshold: float = ALIKE, *, retry: bool = False) ->
     )
 
 
-def meta_subjects(sight: Sight) -> list[Subject]:
+def meta_subjects(sight: VisibleRecords) -> list[Subject]:
     """For each category of a scope, the lessons that no meta lesson has, if there are enough."""
     brain = sight.brain
     categories = brain.map_lessons("categories", lambda lesson: lesson.category)
@@ -99,7 +102,11 @@ def _telling(text: str) -> Words:
 
 
 def _citations(
-    sight: Sight, scope: str, records: list[Record], told: dict[str, Words], threshold: float
+    sight: VisibleRecords,
+    scope: str,
+    records: list[Record],
+    told: dict[str, Words],
+    threshold: float,
 ) -> Iterator[Citation]:
     """A record is covered if it reads like a lesson, or like a record that the lesson cites."""
     known = sight.brain.map_lessons("telling-words", _lesson_words)
@@ -140,3 +147,21 @@ def _clusters(
     for group in groups(len(records), links):
         for start in range(0, len(group), LARGEST_SUBJECT):
             yield tuple(records[place] for place in group[start : start + LARGEST_SUBJECT])
+
+
+class Cited(NamedTuple):
+    id: str
+    before: Evidence
+    after: Evidence
+
+
+def cite(sight: VisibleRecords, reference: str, subject: Subject) -> Cited:
+    """A lesson with no scope may cite any record: it gains a count, and none of its words."""
+    brain = sight.brain
+    lesson = served(brain, reference)
+    if brain.lessons[lesson.id].scope not in ("", subject.scope):
+        raise Refusal(f"`{lesson.id}` is of another scope than these records; distil them instead")
+    before = brain.evidence(lesson.id)
+    Writer(brain).edit(lesson.path, extend={"records": [record.id for record in subject.records]})
+    brain.reload()
+    return Cited(lesson.id, before, brain.evidence(lesson.id))

@@ -3,13 +3,13 @@
 import hashlib
 import re
 
+from scar_tools.access.records import VisibleRecords
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.sight import Sight
-from scar_tools.brain.writer import Writer
-from scar_tools.capture.inbox import Filed, file_sighting, read_inbox
+from scar_tools.distill.injection import spelled_out
 from scar_tools.distill.subjects import Subject
-from scar_tools.distill.suspicion import spelled_out
 from scar_tools.findings import Finding, errors
+from scar_tools.inbox.store import Filed, file_sighting, read_inbox
+from scar_tools.writing.writer import Writer
 
 REFUSAL, QUARANTINE = "refusal", "quarantine"
 MIXED_SCOPES = "distill.mixed-scopes"
@@ -22,7 +22,12 @@ _WAYS_FORWARD = {
 
 
 def turn_away(
-    sight: Sight, kind: str, title: str, draft: str, findings: list[Finding], subject: Subject
+    sight: VisibleRecords,
+    kind: str,
+    title: str,
+    draft: str,
+    findings: list[Finding],
+    subject: Subject,
 ) -> Filed:
     """File a draft with its reasons, once. Private terms are masked, hidden characters shown."""
     reasons = "".join(f"- {f.message} [{f.code}]\n" for f in errors(findings))
@@ -49,7 +54,7 @@ def turn_away(
     )
 
 
-def _strays(sight: Sight, draft: str, findings: list[Finding]) -> bool:
+def _strays(sight: VisibleRecords, draft: str, findings: list[Finding]) -> bool:
     mixed = any(finding.code == MIXED_SCOPES for finding in findings)
     return mixed or bool(sight.leaks.quotes.find("", draft))
 

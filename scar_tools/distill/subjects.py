@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from scar_tools.brain.model import Lesson, Record
-from scar_tools.brain.sight import Sight
+from scar_tools.access.records import VisibleRecords
 from scar_tools.errors import Refusal
+from scar_tools.formats.model import Lesson, Record
 
 FEWEST_MEMBERS = 3
 
@@ -27,7 +27,7 @@ class Subject(NamedTuple):
         return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
-def named_subject(sight: Sight, references: Iterable[str]) -> Subject:
+def named_subject(sight: VisibleRecords, references: Iterable[str]) -> Subject:
     """The records that a person put together, which must be complete and of one scope."""
     records = {record.id: record for record in map(sight.record, references)}
     for record in records.values():

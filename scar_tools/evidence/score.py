@@ -1,9 +1,12 @@
 """What a lesson has earned. Every confidence and weight here is in whole hundredths."""
 
+import itertools
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from scar_tools.evidence.policy import EvidenceSettings, PromotionSettings, hundredths
 from scar_tools.evidence.votes import OUTCOMES, Tally
+from scar_tools.settings.tables import EvidenceSettings, PromotionSettings, hundredths
+from scar_tools.text.similarity import groups, similarity, vocabulary
 from scar_tools.text.wording import plural
 
 LOWEST = 10
@@ -177,3 +180,15 @@ def ways_up(basis: Basis, policy: EvidenceSettings) -> list[tuple[str, int]]:
     )
     now = ceiling(basis, policy)
     return [(name, top) for name, changed in steps if (top := ceiling(changed, policy)) > now]
+
+
+def independent(records: Sequence[tuple[str, str]], threshold: float) -> int:
+    """Count (incident, text) pairs; those that share an incident or read alike count once."""
+    words = [vocabulary(text) for _, text in records]
+    links = (
+        (one, other)
+        for one, other in itertools.combinations(range(len(records)), 2)
+        if (records[one][0] and records[one][0] == records[other][0])
+        or similarity(words[one], words[other]) >= threshold
+    )
+    return len(groups(len(records), links))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from scar_tools.evidence.policy import EvidenceSettings, hundredths
+from scar_tools.settings.tables import EvidenceSettings, hundredths
 
 OUTCOMES = ("help", "noise", "harm", "healed", "dismiss", "confirm", "refute", "irrelevant")
 PERSON_ONLY = ("confirm", "refute", "irrelevant")

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.facts import LessonFacts
 from scar_tools.evidence.score import ceiling
 from scar_tools.findings import ERROR, Finding
+from scar_tools.formats.model import LessonFacts
 
 OVER = "cap.over-ceiling"
 
@@ -42,7 +42,7 @@ def former_self(facts: LessonFacts, brain: Brain, parent: Brain) -> LessonFacts 
 
 def lower(brain: Brain, findings: list[Finding]) -> list[Finding]:
     """Rewrite the working copy for each error among `findings`, and say what became of it."""
-    from scar_tools.brain.writer import Writer
+    from scar_tools.writing.writer import Writer
 
     writer = Writer(brain if brain.tree.kind == "work" else Brain(brain.project))
     done = []

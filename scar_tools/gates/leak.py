@@ -1,16 +1,18 @@
 """The leak gate: nothing private in what will be public, and no credential anywhere."""
 
+import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
+from scar_tools.access.leak_check import LeakCheck, allowed
+from scar_tools.access.quotes import words_of
 from scar_tools.brain.cache import digest
-from scar_tools.brain.facts import Problem
-from scar_tools.brain.leaks import LeakCheck, allowed
-from scar_tools.brain.project import STATE
-from scar_tools.brain.quotes import words_of
-from scar_tools.brain.trees import Key, Malformed
+from scar_tools.brain.trees import Key
+from scar_tools.errors import Malformed, ScarError
 from scar_tools.findings import ERROR, Finding
+from scar_tools.formats.model import Problem
+from scar_tools.formats.paths import STATE
 from scar_tools.gates.public_repository import private_in_public
 from scar_tools.privacy.scanner import ALL, CREDENTIALS
 from scar_tools.text.decode import Undecodable, decode
@@ -150,3 +152,29 @@ class LeakGate:
                 yield Finding(path, 1, "leak.tracked-state", ERROR, message)
         if self.all_public:
             yield from private_in_public(self.brain, bool(self.check.terms))
+
+
+def check_paths(check: LeakCheck, paths: Iterable[str]) -> list[Finding]:
+    """Links are followed, as most publishers follow them. What cannot be read is an error."""
+    findings = []
+    for given in paths:
+        # What is above an absolute path is this machine's business, and will not be published.
+        above = os.path.dirname(os.path.normpath(given)) if os.path.isabs(given) else os.curdir
+        try:
+            for location in _files(given, set()):
+                with open(location, "rb") as file:
+                    name = os.path.relpath(location, above).replace(os.sep, "/")
+                    findings += check.file(name, file.read())
+        except OSError as error:
+            place = check.scanner.mask_path(str(error.filename or given).replace(os.sep, "/"))
+            raise ScarError(f"could not read {place}: {error.strerror}") from None
+    return check.masked(sorted(set(findings)))
+
+
+def _files(path: str, seen: set[str]) -> Iterator[str]:
+    if not os.path.isdir(path):
+        yield path
+    elif (real := os.path.realpath(path)) not in seen:
+        seen.add(real)
+        for name in sorted(set(os.listdir(path)) - {".git"}):
+            yield from _files(os.path.join(path, name), seen)

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.facts import LessonFacts, Problem, RecordFacts
-from scar_tools.brain.layout import FOLDERS, MAX_FILE_BYTES
+from scar_tools.brain.layout import FOLDERS
 from scar_tools.brain.references import reference_problems
-from scar_tools.brain.trees import Malformed
+from scar_tools.errors import Malformed
 from scar_tools.evidence.score import shortfalls
 from scar_tools.findings import ERROR, WARNING, Finding
+from scar_tools.formats.model import LessonFacts, Problem, RecordFacts
+from scar_tools.formats.paths import MAX_FILE_BYTES
 from scar_tools.text.dates import today
 
 Check = Callable[[Brain], Iterable[Finding]]
@@ -35,9 +36,9 @@ def outcomes(brain: Brain) -> list[Finding]:
 
 def inbox(brain: Brain) -> Iterator[Finding]:
     def problems(path: str) -> tuple[Problem, ...]:
-        from scar_tools.brain.documents import as_finding
         from scar_tools.brain.reader import plain
-        from scar_tools.brain.sightings import read_sighting
+        from scar_tools.formats.fields import as_finding
+        from scar_tools.formats.sighting import read_sighting
 
         try:
             return plain(read_sighting(path, brain.tree.read(path, MAX_FILE_BYTES))[1])

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.project import LOCAL
 from scar_tools.findings import ERROR, WARNING, Finding
-from scar_tools.git import Git, find_top
+from scar_tools.formats.paths import LOCAL
+from scar_tools.git.repository import Git, find_top
 
 
 def private_in_public(brain: Brain, has_terms: bool) -> Iterator[Finding]:

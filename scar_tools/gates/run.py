@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Iterable
 
+from scar_tools.access.denylists import readable_terms
+from scar_tools.access.leak_check import LeakCheck
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.denylists import readable_terms
-from scar_tools.brain.leaks import LeakCheck
 from scar_tools.errors import ScarError
 from scar_tools.findings import Finding
 from scar_tools.gates import cap, lint
+from scar_tools.gates.baseline import Parents
 from scar_tools.gates.leak import LeakGate
-from scar_tools.gates.parents import Parents
-from scar_tools.git import GitError
+from scar_tools.git.repository import GitError
 from scar_tools.privacy.denylist import Term
 
 GATES = ("lint", "cap", "leak")

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.model import Lesson, Record
-from scar_tools.brain.trees import Malformed
-from scar_tools.brain.writer import Writer
+from scar_tools.errors import Malformed
+from scar_tools.formats.model import Lesson, Record
 from scar_tools.importers.entry import Entry
 from scar_tools.importers.stamps import Stamp, digest, stamp_in, written_digest
 from scar_tools.privacy.credentials import redact
 from scar_tools.text.decode import Undecodable, decode
 from scar_tools.text.ids import path_id, short_slug
 from scar_tools.text.similarity import similarity, vocabulary
+from scar_tools.writing.writer import Writer
 
 _REWORDED = 0.7
 _MOST_COMPARISONS = 250_000

@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterator
 
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.layout import MAX_FILE_BYTES
-from scar_tools.brain.model import Lesson
-from scar_tools.brain.writer import Writer
 from scar_tools.errors import ScarError
-from scar_tools.importers import failure_memory, sources
+from scar_tools.formats.model import Lesson
+from scar_tools.formats.paths import MAX_FILE_BYTES
+from scar_tools.importers import sources
 from scar_tools.importers.entry import Found, Skip
 from scar_tools.importers.files import text_of
-from scar_tools.importers.formats import BY_NAME
+from scar_tools.importers.formats import failure_memory
+from scar_tools.importers.formats.table import BY_NAME
 from scar_tools.importers.plan import Item, assign, items_of
 from scar_tools.importers.report import Report, Skipped
 from scar_tools.importers.sources import Source
@@ -19,6 +19,7 @@ from scar_tools.importers.stamps import Places
 from scar_tools.importers.store import Store
 from scar_tools.privacy.credentials import redact
 from scar_tools.progress import progress
+from scar_tools.writing.writer import Writer
 
 
 def import_path(
@@ -31,7 +32,7 @@ def import_path(
     items = list(_items(found, places, brain, report))
     writer = Writer(brain, durable=False, dry_run=dry_run)
     if public:
-        writer.admission.leaks  # noqa: B018 (a missing denylist stops the run before it writes)
+        writer.validator.leaks  # noqa: B018 (a missing denylist stops the run before it writes)
     assign(items, writer)
 
     def has_moved(source: str, place: str) -> bool:

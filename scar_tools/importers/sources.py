@@ -8,11 +8,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from scar_tools.errors import ScarError
-from scar_tools.importers import lessons_md, postmortems
 from scar_tools.importers.files import File, head_of, printable, size_problem, walk
-from scar_tools.importers.formats import BY_NAME, FORMATS, JSON_LINES, Format
-from scar_tools.importers.prose import stem
-from scar_tools.importers.when import date_in
+from scar_tools.importers.formats import lessons_md, postmortems
+from scar_tools.importers.formats.table import BY_NAME, FORMATS, JSON_LINES, Format
+from scar_tools.importers.markdown.prose import date_in, stem
 from scar_tools.progress import progress
 
 UNKNOWN = "in no format that Scar knows"

@@ -5,7 +5,7 @@ import os
 import re
 from typing import NamedTuple
 
-from scar_tools.git import Git, GitError, find_top
+from scar_tools.git.repository import Git, GitError, find_top
 
 _LINE = re.compile(
     r"""^imported: *["']?((?:[0-9a-f]{10}\.){3}[0-9a-f]{10})["']?\s*$""", re.MULTILINE

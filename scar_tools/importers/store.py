@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from typing import Any
 
-from scar_tools.brain.admission import Rejected
-from scar_tools.brain.editing import render
-from scar_tools.brain.lessons import KEYS as LESSON_KEYS
-from scar_tools.brain.model import Lesson, Record
-from scar_tools.brain.writer import Writer, Written
 from scar_tools.errors import Refusal
 from scar_tools.findings import ERROR, Finding
+from scar_tools.formats.editing import render
+from scar_tools.formats.lesson import KEYS as LESSON_KEYS
+from scar_tools.formats.model import Lesson, Record
 from scar_tools.importers.plan import Item, read_text
 from scar_tools.importers.report import Imported, Remark, Report, Skipped
 from scar_tools.importers.stamps import written_digest
 from scar_tools.privacy.scanner import TERMS
 from scar_tools.text.ids import slug
+from scar_tools.writing.validation import Rejected
+from scar_tools.writing.writer import Writer, Written
 
 Fields = dict[str, Any]
 _RECORD_KEYS = ("title", "date", "trigger", "incident")
@@ -139,7 +139,7 @@ class Store:
         """A file that is kept under a client's name is about that client, whatever it says."""
         if fields.get("visibility") != "public":
             return
-        if hits := self.writer.admission.leaks.scanner.scan(item.source, TERMS):
+        if hits := self.writer.validator.leaks.scanner.scan(item.source, TERMS):
             message = f"its source's path {hits[0].message}"
             raise Rejected([Finding(item.source, 1, "leak.path", ERROR, message)])
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from scar_tools.access.denylists import gather_terms
 from scar_tools.brain.attachments import (
     Attachment,
     attachment_at,
@@ -13,17 +14,16 @@ from scar_tools.brain.attachments import (
     write_attachments,
 )
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.denylists import gather_terms
 from scar_tools.brain.project import Project
-from scar_tools.brain.settings.load import FILE
-from scar_tools.checkup import Check
+from scar_tools.edits.plan import Changes
 from scar_tools.errors import Refusal, ScarError
-from scar_tools.gates.outside import foreign_terms
-from scar_tools.git import find_top, main_worktree
-from scar_tools.install.attached_hooks import Attached
-from scar_tools.install.changes import Changes
-from scar_tools.install.hooks import STAGES
+from scar_tools.findings import Check
+from scar_tools.gates.leak_in_code import foreign_terms
+from scar_tools.git.repository import find_top, main_worktree
+from scar_tools.install.hooks.attached import Attached
+from scar_tools.install.hooks.base import STAGES
 from scar_tools.install.repository import Repository
+from scar_tools.settings.load import FILE
 from scar_tools.text.ids import scope_name, slug
 
 _LIST = "your list of attached repositories"

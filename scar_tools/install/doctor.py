@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from scar_tools.agents import diagnosis
+from scar_tools.access.denylists import gather_terms
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.denylists import gather_terms
-from scar_tools.brain.project import LOCAL, Project
-from scar_tools.checkup import Check
+from scar_tools.brain.project import Project
 from scar_tools.errors import ScarError
-from scar_tools.findings import ERROR
+from scar_tools.findings import ERROR, Check
+from scar_tools.formats.paths import LOCAL
 from scar_tools.gates.run import check
-from scar_tools.install.attached_hooks import Attached
-from scar_tools.install.hooks import STAGES, stages_for
-from scar_tools.install.managers import manager_of
+from scar_tools.install.agents import checks as agent_checks
+from scar_tools.install.hooks.attached import Attached
+from scar_tools.install.hooks.base import STAGES, stages_for
+from scar_tools.install.hooks.choose import manager_of
 from scar_tools.install.repository import Repository
 
 
@@ -57,7 +57,7 @@ CHECKS: dict[str, Callable[[Project], Iterable[Check]]] = {
     "brain": _brain,
     "denylist": _denylist,
     "git hooks": _git_hooks,
-    "agents": diagnosis.checks,
+    "agents": agent_checks.checks,
 }
 
 

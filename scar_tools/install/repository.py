@@ -7,8 +7,8 @@ import sysconfig
 from functools import cached_property
 from pathlib import Path
 
-from scar_tools.git import Git
-from scar_tools.install.changes import Changes
+from scar_tools.edits.plan import Changes
+from scar_tools.git.repository import Git
 
 COMMAND_KEY = "scar.command"
 

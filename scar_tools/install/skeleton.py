@@ -1,23 +1,29 @@
 """The first files of a brain and its site."""
 
+import itertools
 import json
 import posixpath
 import re
 import tomllib
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from scar_tools.brain.layout import FOLDERS
-from scar_tools.brain.project import LOCAL, Project, make_state_folder
-from scar_tools.brain.settings.core import FORMAT
-from scar_tools.brain.settings.load import FILE, Settings
-from scar_tools.errors import Refusal
-from scar_tools.install.changes import CREATED, Changes, insert_lines
-from scar_tools.install.places import choose_paths
+from scar_tools.brain.project import Project, make_state_folder
+from scar_tools.edits.plan import CREATED, Changes, insert_lines
+from scar_tools.errors import Refusal, ScarError
+from scar_tools.formats.paths import LOCAL
 from scar_tools.install.repository import Repository
 from scar_tools.install.source import Source
-from scar_tools.publish.starter import starter_files
+from scar_tools.publish.mkdocs.config import starter_files
+from scar_tools.settings.load import FILE, Settings
+from scar_tools.settings.tables import FORMAT
 
+_SITE_CONFIGS = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "zensical.toml")
+# Jekyll, Quarto and Eleventy build into `_site` too.
+_OTHER_BUILDERS = ("_config.yml", "_quarto.yml", ".eleventy.js", "eleventy.config.js")
+_BRAIN_PARTS = ("lessons", "records", "rules", "denylist.txt")
 _SETTINGS = f"""\
 # Scar's settings. A key that is left out has its default.
 format = {FORMAT}
@@ -28,6 +34,40 @@ _DENYLIST = """\
 # A line that starts with re: is a regular expression. A [name] line starts a scope.
 """
 _IGNORED = "# The site that `scar build` makes\n"
+
+
+def choose_paths(repository: Repository) -> dict[str, str]:
+    """The settings of `[paths]` that must differ from their defaults."""
+    root = repository.root
+
+    def exists(*names: str) -> bool:
+        return any(repository.has(root / name) for name in names)
+
+    def free(name: str, inside: str = "") -> bool:
+        return not exists(name) and not repository.ignores(root / name / inside)
+
+    chosen = {}
+    has_mkdocs = exists(*_SITE_CONFIGS)  # which builds into `site`, and empties it first
+    is_brain = exists(*(f"brain/{part}" for part in _BRAIN_PARTS))
+    if (exists("brain") and not is_brain) or repository.ignores(root / "brain/lessons/a.md"):
+        chosen["brain"] = _first("scar-brain{}", lambda name: free(name, "lessons/a.md"))
+    if has_mkdocs or not free("site", "index.md"):
+        chosen["pages"] = _first("scar-site{}", lambda name: free(name, "index.md"))
+    if has_mkdocs or not free("mkdocs.yml"):
+        chosen["site_config"] = _first("scar-mkdocs{}.yml", free)
+    if exists(*_OTHER_BUILDERS) or (exists("_site") and not exists("_site/.scar-site")):
+        chosen["out"] = _first("_scar-site{}", lambda name: not exists(name))
+    return chosen
+
+
+def _first(pattern: str, is_free: Callable[[str], bool]) -> str:
+    for suffix in itertools.chain([""], (f"-{number}" for number in range(2, 10))):
+        if is_free(name := pattern.format(suffix)):
+            return name
+    raise ScarError(
+        f"git would ignore {pattern.format('')}; allow it in .gitignore, "
+        "or write a scar.toml with the [paths] that you want"
+    )
 
 
 def plan_settings(

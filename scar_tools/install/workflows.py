@@ -7,12 +7,12 @@ from pathlib import Path
 from string import Template
 
 from scar_tools.brain.project import Project
-from scar_tools.install.changes import Changes
-from scar_tools.install.hooks import root_words
+from scar_tools.edits.plan import Changes
+from scar_tools.edits.yaml_file import inline
+from scar_tools.install.hooks.base import root_words
+from scar_tools.install.hooks.scripts import text_of
 from scar_tools.install.repository import Repository
-from scar_tools.install.scripts import text_of
 from scar_tools.install.source import Source
-from scar_tools.install.yaml_edit import inline
 from scar_tools.text.ids import slug
 
 _HEADER = "# Written by `scar init`. While it is unedited ({}), `scar uninstall` deletes it.\n"

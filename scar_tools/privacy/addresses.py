@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
 from scar_tools.privacy.folding import DIGITS, class_table, classify
-from scar_tools.privacy.views import Span
+from scar_tools.privacy.mapped_text import Span
 
 _FIRST_NAMES = ("travis", "dev")
 # Stand-ins and service accounts. Not alice or john: real people have those home folders.

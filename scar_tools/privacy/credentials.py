@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
-from scar_tools.privacy.documents import form_of
+from scar_tools.privacy.decoding import layers
 from scar_tools.privacy.folding import DIGITS, LOWER, UPPER, class_table, classify
-from scar_tools.privacy.layers import layers
+from scar_tools.privacy.mapped_text import replace_spans
+from scar_tools.privacy.markup import form_of
 from scar_tools.privacy.providers import TOKENS
-from scar_tools.privacy.secrecy import is_made_up, is_password, is_placeholder, is_random
-from scar_tools.privacy.views import replace_spans
+from scar_tools.privacy.real_secrets import is_made_up, is_password, is_placeholder, is_random
 
 REDACTED = "REDACTED"
 

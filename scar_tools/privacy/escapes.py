@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from scar_tools.privacy.folding import beyond_ascii
-from scar_tools.privacy.views import View
+from scar_tools.privacy.mapped_text import View
 
 _HEX = "[0-9A-Fa-f]"
 _NUMBERED = (

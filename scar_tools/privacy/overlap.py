@@ -14,7 +14,7 @@ from scar_tools.privacy.folding import (
     is_unspaced,
     script,
 )
-from scar_tools.privacy.views import View
+from scar_tools.privacy.mapped_text import View
 
 RUN = 20  # words; in scripts without spaces, each character is a word
 _GRAM = 8

@@ -7,18 +7,21 @@ from typing import NamedTuple
 
 from scar_tools.privacy.addresses import find_emails, find_home_folders, find_private_addresses
 from scar_tools.privacy.credentials import find_credentials
+from scar_tools.privacy.decoding import Layer, layers
 from scar_tools.privacy.denylist import Term
-from scar_tools.privacy.documents import CleanBlocks, Form, form_of, json_parts
 from scar_tools.privacy.folding import squeeze
-from scar_tools.privacy.layers import Layer, layers
+from scar_tools.privacy.mapped_text import replace_spans
 from scar_tools.privacy.markup import (
+    CleanBlocks,
+    Form,
+    form_of,
     is_furniture,
+    json_parts,
     plain_characters,
     strip_markup,
     unmix_scripts,
 )
 from scar_tools.privacy.terms import DISTINCTIVE, TermFinder
-from scar_tools.privacy.views import replace_spans
 
 TERM = "leak.term"
 CREDENTIAL = "leak.credential"

@@ -8,11 +8,15 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from scar_tools.errors import ScarError
-from scar_tools.privacy.denylist import Term, compile_pattern
-from scar_tools.privacy.edges import ends_cleanly, is_noise, splits_a_unit, starts_cleanly
+from scar_tools.privacy.boundaries import (
+    ends_cleanly,
+    is_noise,
+    joins,
+    splits_a_unit,
+    starts_cleanly,
+)
+from scar_tools.privacy.denylist import Spelling, Term, compile_pattern, joints, spellings
 from scar_tools.privacy.folding import fold, is_invisible, is_unspaced, squeeze
-from scar_tools.privacy.gaps import joins
-from scar_tools.privacy.spellings import Spelling, joints, spellings
 
 DISTINCTIVE = 7  # a run of this many letters is not found inside other words by chance
 _WIDEST_GAP = 200

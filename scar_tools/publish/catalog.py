@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from scar_tools.publish.view import PublicLesson, PublicView
+from scar_tools.access.public_view import PublicLesson, PublicView
 from scar_tools.text.ids import slug
 
 LEVELS = ("high", "medium", "low")

@@ -10,8 +10,8 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
+from scar_tools.access.links import is_absolute, linked_id
 from scar_tools.publish.highlight import code_block
-from scar_tools.publish.links import is_absolute, linked_id
 from scar_tools.text.ids import slug
 
 _FOLLOWED = re.compile(r"https?:|mailto:|#", re.IGNORECASE)

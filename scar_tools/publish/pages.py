@@ -9,10 +9,10 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup
 
+from scar_tools.access.public_view import PublicLesson, PublicView
 from scar_tools.publish.catalog import Catalog, Group, group_slug
 from scar_tools.publish.highlight import code_block
 from scar_tools.publish.markup import render_body, render_line
-from scar_tools.publish.view import PublicLesson, PublicView
 from scar_tools.text.wording import plural
 
 PAGE_SIZE = 100

@@ -20,11 +20,11 @@ from mkdocs.utils import clean_directory
 
 from scar_tools.errors import ScarError
 from scar_tools.progress import progress
-from scar_tools.publish import navigation, shell
 from scar_tools.publish.audit import Written
-from scar_tools.publish.config import TEXT_KEYS
 from scar_tools.publish.feeds import Identity
-from scar_tools.publish.generated import GeneratedPage, Mount, is_built
+from scar_tools.publish.mkdocs import generated, material
+from scar_tools.publish.mkdocs.config import TEXT_KEYS
+from scar_tools.publish.mkdocs.generated import GeneratedPage, Mount, is_built
 from scar_tools.publish.output import Staging
 from scar_tools.publish.pages import Pages, SitePage
 from scar_tools.publish.publication import Publication
@@ -57,7 +57,7 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
             self._site = _identity(config, self._mount, self.config.title)
             if not self._mount:
                 self._publication.require_apart(Path(config.docs_dir), Path(config.site_dir))
-                shell.dress(config, self._publication.view.private)
+                material.dress(config, self._publication.view.private)
                 self._out = config.site_dir
                 self._staging = Staging(Path(config.site_dir))
                 config.site_dir = str(self._staging.folder)
@@ -67,7 +67,7 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
             self._publication.require_outside(file.abs_src_path for file in files if is_built(file))
             if not self._mount:
                 _leave_out_leftovers(files)
-                shell.drop_unused(files, config)
+                material.drop_unused(files, config)
             self._own = [f for f in files if is_built(f) and f.src_dir not in config.theme.dirs]
             self._generate(files, config)
         self._written: list[Page] = []
@@ -85,9 +85,9 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
             mount.add_file(path, data)
         if self._mount:
             ours = [self._home.src_uri, *listed]
-            config.nav = navigation.host_site(config.nav, self.config.title, ours)
+            config.nav = generated.host_site(config.nav, self.config.title, ours)
         else:
-            config.nav = navigation.whole_site(config.nav, self._home.src_uri, listed, written)
+            config.nav = generated.whole_site(config.nav, self._home.src_uri, listed, written)
 
     def on_page_read_source(self, /, *, page: Page, **_: Any) -> str | None:
         if self._mount:
@@ -97,7 +97,7 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
 
     def on_page_markdown(self, markdown: str, /, *, page: Page, **_: Any) -> None:
         if not (self._mount or isinstance(page, GeneratedPage)):
-            shell.tame_frontmatter(page)
+            material.tame_frontmatter(page)
 
     def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> str:
         next(self._steps, None)
@@ -110,7 +110,7 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
 
     def on_env(self, env: Environment, /, **_: Any) -> None:
         if not self._mount:
-            shell.speed_up(env)
+            material.speed_up(env)
 
     def on_post_page(self, output: str, /, **_: Any) -> None:
         next(self._steps, None)
@@ -122,7 +122,7 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
         written = _hand_written(self._own, config)
         with self._reporting():
             if self._staging:
-                shell.finish(folder, self._written)
+                material.finish(folder, self._written)
                 self._publication.audit(folder, themes, written)
                 self._staging.commit()
                 config.site_dir = self._out

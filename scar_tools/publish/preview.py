@@ -3,19 +3,19 @@
 import re
 from typing import NamedTuple
 
-from scar_tools.brain.admission import Rejected
-from scar_tools.brain.audience import served
+from scar_tools.access.leak_check import LeakCheck
+from scar_tools.access.public_view import PublicLesson, view_of
+from scar_tools.access.scope import served
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.editing import render
-from scar_tools.brain.leaks import LeakCheck
-from scar_tools.brain.model import Lesson
-from scar_tools.brain.writer import Writer
 from scar_tools.findings import Finding, errors
+from scar_tools.formats.editing import render
+from scar_tools.formats.model import Lesson
 from scar_tools.gates.run import check
 from scar_tools.publish.shared_details import Shared, shared_details
-from scar_tools.publish.view import PublicLesson, view_of
 from scar_tools.text.decode import decode
 from scar_tools.text.ids import path_id
+from scar_tools.writing.validation import Rejected
+from scar_tools.writing.writer import Writer
 
 _PUBLIC = {"visibility": "public"}
 _NOT_WRITTEN = ("id", "is_rule", "private", "body", "evidence")

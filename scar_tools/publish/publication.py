@@ -5,19 +5,20 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from scar_tools.access.leak_check import LeakCheck
+from scar_tools.access.public_view import view_of
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.leaks import LeakCheck
-from scar_tools.brain.project import STATE, find_project
+from scar_tools.brain.project import find_project
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.findings import Finding, errors
+from scar_tools.formats.paths import STATE
 from scar_tools.gates.run import check
 from scar_tools.progress import warn
 from scar_tools.publish import feeds
 from scar_tools.publish.audit import ASSETS, Written, audit
 from scar_tools.publish.pages import Pages
-from scar_tools.publish.view import view_of
 from scar_tools.recall.answer import Standing
-from scar_tools.recall.portable import portable_index
+from scar_tools.recall.browser_index import portable_index
 
 _MOST_SHOWN = 20
 

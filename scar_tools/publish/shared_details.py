@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from scar_tools.brain.model import Record
+from scar_tools.formats.model import Record
 from scar_tools.text.markdown import code_lines
 from scar_tools.text.wording import squeezed
 

@@ -1,9 +1,11 @@
 """What a recall returns."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from scar_tools.brain.model import Lesson
+from scar_tools.brain.brain import Brain
 from scar_tools.evidence.score import Evidence, advice
+from scar_tools.formats.model import Lesson
 
 
 class Standing(NamedTuple):
@@ -109,3 +111,10 @@ def _result_json(result: Result, explain: bool) -> dict[str, Any]:
         "tokens": result.tokens,
     }
     return data | {"features": result.features} if explain else data
+
+
+def cards(brain: Brain, ids: Iterable[str]) -> list[Card]:
+    """`ids` are lessons that have a signature or `paths`."""
+    watching = [name for name, facts in brain.lessons.items() if facts.has_signature or facts.paths]
+    rows = brain.map_lessons("cards", lambda lesson: tuple(card(lesson)), watching)
+    return [Card._make(rows[n]).with_standing(Standing.of(brain.evidence(n))) for n in ids]

@@ -4,16 +4,17 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from scar_tools.brain.model import Lesson
+from scar_tools.formats.model import Lesson
 from scar_tools.recall.vocabulary import content, keys
 from scar_tools.text.words import words
 
 HEADLINE_WEIGHT = 3
 MOST_COUNTED = 31  # BM25 has long saturated by then
 LONGEST_PHRASE = 8  # a longer trigger is a sentence, which its words find well enough
-
 # A posting is one number: the lesson's number, the term's count, and a bit for the headline.
 NUMBER_SHIFT = 6
+_BODY_PASSAGES = 2  # a third found nothing more
+_PASSAGE_WORDS = 110
 
 
 class Phrase(NamedTuple):
@@ -65,3 +66,33 @@ def _counts(*texts: str) -> dict[str, int]:
         for _, term in content(word):
             counts[term] = counts.get(term, 0) + count
     return counts
+
+
+def passages(lesson: Lesson) -> list[str]:
+    """The frontmatter's prose, then the opening of the body under the title, without code."""
+    parts = (
+        lesson.title,
+        *lesson.triggers,
+        lesson.mechanism,
+        lesson.action,
+        ", ".join(lesson.tags),
+    )
+    prose = _opening_words(lesson.body, _BODY_PASSAGES * _PASSAGE_WORDS)
+    body = [
+        " ".join(prose[at : at + _PASSAGE_WORDS]) for at in range(0, len(prose), _PASSAGE_WORDS)
+    ]
+    return [". ".join(filter(None, parts)), *(f"{lesson.title}. {text}" for text in body)]
+
+
+def _opening_words(markdown: str, count: int) -> list[str]:
+    """A rough reading is enough here, and spares a cache update the import of a parser."""
+    found: list[str] = []
+    in_code = False
+    for line in markdown.splitlines():
+        if line.lstrip().startswith(("```", "~~~")):
+            in_code = not in_code
+        elif not in_code and not line.startswith("#"):
+            found += re.sub(r"[`*|>]", "", line).split()
+        if len(found) >= count:
+            break
+    return found[:count]

@@ -1,8 +1,8 @@
 """Why an answer came out as it did, for a person who is tuning a lesson's words."""
 
 from scar_tools.recall.answer import Answer, Result
+from scar_tools.recall.encoder.rerank import KEYWORD_SHARE
 from scar_tools.recall.keywords import Match
-from scar_tools.recall.meaning import KEYWORD_SHARE
 
 
 def explanation(answer: Answer, floor: float) -> str:

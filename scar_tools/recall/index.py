@@ -1,4 +1,4 @@
-"""The keyword index of a working copy, kept on a shelf.
+"""The keyword index: stored for a working copy, or in memory for lessons without a cache.
 
 It holds counts and no weights, so one lesson's edit touches only that lesson's terms.
 
@@ -16,9 +16,10 @@ It holds counts and no weights, so one lesson's edit touches only that lesson's 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from scar_tools.formats.model import Lesson
 from scar_tools.recall.answer import Card
-from scar_tools.recall.document import Phrase
-from scar_tools.recall.shelf import Shelf
+from scar_tools.recall.document import NUMBER_SHIFT, Phrase, analyse, names
+from scar_tools.recall.store import Store
 
 
 class Entry(NamedTuple):
@@ -33,7 +34,7 @@ class Entry(NamedTuple):
 class StoredIndex:
     """Use it inside one transaction of the shelf."""
 
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, shelf: Store) -> None:
         self._shelf = shelf
 
     def postings(self, term: str) -> Sequence[int]:
@@ -53,3 +54,33 @@ class StoredIndex:
     def card(self, number: int) -> Card:
         """Without its evidence, which changes apart from the file."""
         return Card._make(self._shelf.need(f"card:{number}"))
+
+
+class MemoryIndex:
+    """Lessons are numbered by their place in the list."""
+
+    def __init__(self, lessons: Iterable[Lesson]) -> None:
+        self.lengths: dict[int, int] = {}
+        self.terms: dict[str, list[int]] = {}
+        self.all_phrases: list[tuple[int, Phrase]] = []
+        self.names: dict[str, list[int]] = {}
+        for number, lesson in enumerate(lessons):
+            document = analyse(lesson)
+            self.lengths[number] = document.length
+            for term, entry in document.entries.items():
+                self.terms.setdefault(term, []).append(number << NUMBER_SHIFT | entry)
+            self.all_phrases += [(number, phrase) for phrase in document.phrases]
+            for name in names(lesson):
+                self.names.setdefault(name, []).append(number)
+
+    def postings(self, term: str) -> Sequence[int]:
+        return self.terms.get(term, ())
+
+    def phrases(self, terms: Iterable[str]) -> Iterable[tuple[int, Phrase]]:
+        wanted = set(terms)
+        return [
+            (number, phrase) for number, phrase in self.all_phrases if phrase.terms[0] in wanted
+        ]
+
+    def named(self, name: str) -> Iterable[int]:
+        return self.names.get(name, ())

@@ -3,11 +3,15 @@
 import re
 from typing import NamedTuple
 
+from scar_tools.formats.model import Lesson
 from scar_tools.recall.document import as_name
 from scar_tools.recall.vocabulary import content, keys, talk_terms
+from scar_tools.text.ids import slug
 from scar_tools.text.words import words
 
 LONGEST_QUERY = 2000
+# Tags, category, the lesson's globs and its signature's.
+Facets = tuple[tuple[str, ...], str, tuple[str, ...], tuple[str, ...]]
 
 
 class Query(NamedTuple):
@@ -33,3 +37,37 @@ def parse(task: str) -> Query:
     if talk_terms().issuperset(subject):
         subject = []
     return Query(text, as_name(text), spelling, places, subject, len(text.split()) <= 2)
+
+
+class Filters(NamedTuple):
+    tags: tuple[str, ...] = ()  # a lesson must have them all
+    category: str = ""
+    path: str = ""  # POSIX, relative to the code's root
+    status: str = "active"  # or retired, or all
+
+    @property
+    def by_facet(self) -> bool:
+        return bool(self.tags or self.category or self.path)
+
+    def admits(self, lesson: Facets) -> bool:
+        from scar_tools.text.globs import matches
+
+        tags, category, *globs = lesson
+        return (
+            all(_spelling(tag) in tags for tag in self.tags)
+            and (not self.category or _spelling(self.category) == category)
+            and (not self.path or any(matches(self.path, each) for each in globs))
+        )
+
+
+NO_FILTERS = Filters()
+
+
+def facets(lesson: Lesson) -> Facets:
+    checked = lesson.signature.paths if lesson.signature else ()
+    return tuple(map(_spelling, lesson.tags)), _spelling(lesson.category), lesson.paths, checked
+
+
+def _spelling(name: str) -> str:
+    """`Race_Condition` is `race-condition`, but `C++` and `C#` are not `C`."""
+    return slug(name.lstrip("#").replace("+", "plus").replace("#", "sharp"))

@@ -4,24 +4,23 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
+from scar_tools.access.scope import withheld
 from scar_tools.brain import learned
-from scar_tools.brain.audience import withheld
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
-from scar_tools.brain.settings.load import read_settings
 from scar_tools.evidence.score import INJECTED_FROM
 from scar_tools.findings import Finding
 from scar_tools.progress import warn
-from scar_tools.recall import noise
+from scar_tools.recall import noise_filter
 from scar_tools.recall.answer import Answer, Result, Standing
-from scar_tools.recall.filters import NO_FILTERS, Filters
+from scar_tools.recall.encoder.rerank import Meaning
 from scar_tools.recall.index import Entry, StoredIndex
 from scar_tools.recall.keywords import FEW, Search
-from scar_tools.recall.meaning import Meaning
-from scar_tools.recall.query import Query, parse
+from scar_tools.recall.query import NO_FILTERS, Filters, Query, parse
 from scar_tools.recall.render import fit
 from scar_tools.recall.scoring import Scoring
-from scar_tools.recall.shelf import Shelf, ShelfFile
+from scar_tools.recall.store import ShelfFile, Store
+from scar_tools.settings.load import read_settings
 
 _PROBLEMS_SHOWN = 3
 
@@ -40,8 +39,8 @@ class Recaller:
 
     With `watch`, each recall after the first looks at the working copy again, and `brain` is the
     snapshot that the last one used. `encoder_folder` tries out a model other than the installed
-    one. `patience` is the most lessons that one recall may stop to embed; while more are waiting,
-    it answers by keywords.
+    one. `max_to_embed` is the most lessons that one recall may stop to embed; while more are
+    waiting, it answers by keywords.
     """
 
     def __init__(
@@ -51,14 +50,14 @@ class Recaller:
         watch: bool = True,
         encoder: bool = True,
         encoder_folder: str | None = None,
-        patience: int | None = None,
+        max_to_embed: int | None = None,
     ) -> None:
         self.brain = brain
         self._watch = watch
         self._used = False
         self._meaning = Meaning(encoder_folder) if encoder else None
-        self._patience = patience
-        self._file = ShelfFile(hurried=patience is not None)
+        self._patience = max_to_embed
+        self._file = ShelfFile(hurried=max_to_embed is not None)
         self._reported: list[Any] = []
         self._remembered: dict[str, Any] = {}  # of this snapshot
 
@@ -82,8 +81,10 @@ class Recaller:
 
         def accepted(result: Result) -> bool:
             doubtful = inject and result.card.confidence < INJECTED_FROM
-            model = self._once("noise", lambda: learned.linear(self.brain.project, noise.NAME))
-            if doubtful or noise.is_noise(model, result.features):
+            model = self._once(
+                "noise", lambda: learned.linear(self.brain.project, noise_filter.NAME)
+            )
+            if doubtful or noise_filter.is_noise(model, result.features):
                 return False
             return accept is None or accept(result)
 
@@ -119,7 +120,7 @@ class Recaller:
         files = self.brain.layout.lessons
         return int(self._once("stamp", lambda: digest((files, self.brain.settings.categories))))
 
-    def _roster(self, shelf: Shelf) -> dict[int, Any]:
+    def _roster(self, shelf: Store) -> dict[int, Any]:
         """Bring the index up to date, and return the entries that may be served here."""
         while True:
             with shelf.transaction():
@@ -153,7 +154,7 @@ class Recaller:
             return False
         return meaning.prepare(brain, map(Entry._make, roster.values()), self._patience)
 
-    def _answer(self, shelf: Shelf, request: _Request) -> Answer:
+    def _answer(self, shelf: Store, request: _Request) -> Answer:
         while True:
             roster = self._roster(shelf)
             # Embedding may take a minute, so it holds no lock; the index may move on meanwhile.
@@ -163,7 +164,7 @@ class Recaller:
                     return self._decide(shelf, roster, request, encoded)
 
     def _decide(
-        self, shelf: Shelf, roster: dict[int, Any], request: _Request, encoded: bool
+        self, shelf: Store, roster: dict[int, Any], request: _Request, encoded: bool
     ) -> Answer:
         scoring = self._score(shelf, roster, request, encoded)
         bearing = scoring.bearing()
@@ -188,7 +189,7 @@ class Recaller:
         return Answer(task, kept, text, tokens, cut, muted, near, unknown, silence, used)
 
     def _score(
-        self, shelf: Shelf, roster: dict[int, Any], request: _Request, encoded: bool
+        self, shelf: Store, roster: dict[int, Any], request: _Request, encoded: bool
     ) -> Scoring:
         filters, settings = request.filters, self.brain.settings.recall
         lengths = {
@@ -209,7 +210,7 @@ class Recaller:
         return Scoring(search, scores, similarities, settings)
 
     def _ranked(
-        self, shelf: Shelf, roster: dict[int, Any], scoring: Scoring, relevance: dict[int, float]
+        self, shelf: Store, roster: dict[int, Any], scoring: Scoring, relevance: dict[int, float]
     ) -> Iterator[Result]:
         if not relevance:  # then the evidence need not be looked at
             return

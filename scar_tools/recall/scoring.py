@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from scar_tools.brain.settings.recall import RecallSettings
-from scar_tools.recall import meaning
 from scar_tools.recall.answer import Card, Result
+from scar_tools.recall.encoder import rerank
+from scar_tools.recall.encoder.rerank import Similarity
 from scar_tools.recall.keywords import Search
-from scar_tools.recall.meaning import Similarity
+from scar_tools.settings.tables import RecallSettings
 
 
 class Scoring(NamedTuple):
@@ -19,18 +19,18 @@ class Scoring(NamedTuple):
     def relevance(self) -> dict[int, float]:
         if self.similarities is None:
             return self.keyword
-        return {n: meaning.combined(s, self.keyword[n]) for n, s in self.similarities.items()}
+        return {n: rerank.combined(s, self.keyword[n]) for n, s in self.similarities.items()}
 
     def bearing(self) -> dict[int, float]:
         """The relevance of each lesson that bears on the task. Weight has no say in this."""
         relevance, floor = self.relevance(), self.settings.floor
         least = float("inf")
-        if self.similarities and meaning.says_enough(self.search):
-            least = max(self._encoder_floor(), max(relevance.values()) - meaning.MOST_BEHIND)
+        if self.similarities and rerank.says_enough(self.search):
+            least = max(self._encoder_floor(), max(relevance.values()) - rerank.MOST_BEHIND)
         return {n: v for n, v in relevance.items() if self.keyword[n] >= floor or v >= least}
 
     def _encoder_floor(self) -> float:
-        return self.settings.encoder_floor + meaning.doubt(self.search)
+        return self.settings.encoder_floor + rerank.doubt(self.search)
 
     def result(self, number: int, card: Card, relevance: float, rank: int, best: float) -> Result:
         search = self.search
@@ -41,7 +41,7 @@ class Scoring(NamedTuple):
             "keyword": self.keyword[number],
             "encoder": self.similarities is not None,
             "similarity": similarity.value,
-            "doubt": meaning.doubt(search),
+            "doubt": rerank.doubt(search),
             "relevance": relevance,
             "behind_best": best - relevance,
             "rank": rank,
@@ -71,6 +71,6 @@ class Scoring(NamedTuple):
         )
         if self.similarities is None:
             return f"{reason}."
-        if not meaning.says_enough(self.search):
+        if not rerank.says_enough(self.search):
             return f"{reason}, and the task is too short for the encoder to judge."
         return f"{reason}, nor a relevance of {self._encoder_floor():.3f} with the encoder."

@@ -5,17 +5,16 @@ from typing import Any
 
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
-from scar_tools.brain.model import Lesson
+from scar_tools.formats.model import Lesson
 from scar_tools.progress import progress
 from scar_tools.recall.answer import card
-from scar_tools.recall.document import NUMBER_SHIFT, analyse, names
-from scar_tools.recall.filters import facets
+from scar_tools.recall.document import NUMBER_SHIFT, analyse, names, passages
 from scar_tools.recall.index import Entry
-from scar_tools.recall.passages import passages
-from scar_tools.recall.shelf import Shelf
+from scar_tools.recall.query import facets
+from scar_tools.recall.store import Store
 
 
-def update(shelf: Shelf, brain: Brain, stamp: int) -> None:
+def update(shelf: Store, brain: Brain, stamp: int) -> None:
     with shelf.transaction(write=True):
         if shelf.get("stamp") == stamp:  # another process got here first
             return
@@ -33,7 +32,7 @@ def update(shelf: Shelf, brain: Brain, stamp: int) -> None:
 class _Change:
     """Gathers additions and removals, so that each list is rewritten once."""
 
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, shelf: Store) -> None:
         self._shelf = shelf
         self.files: dict[str, tuple[int, Any]] = shelf.get("files", {})
         self._roster: dict[int, Any] = shelf.get("roster", {})

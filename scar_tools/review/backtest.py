@@ -3,14 +3,15 @@
 from collections import Counter
 from typing import NamedTuple
 
-from scar_tools.gates.scan import Hit, Scan
-from scar_tools.gates.scan_changes import inside, new_hits, opening
-from scar_tools.gates.scan_files import blob_text, scan_commit
-from scar_tools.git import Git
+from scar_tools.git.changes import inside
+from scar_tools.git.diffs import FileDiff
+from scar_tools.git.history import Commit, History
+from scar_tools.git.repository import Git
 from scar_tools.progress import progress
-from scar_tools.review.history import Commit, History
 from scar_tools.review.model import Backtest, Place, Stopped
-from scar_tools.text.diffs import FileDiff
+from scar_tools.scan.changes import new_hits, opening
+from scar_tools.scan.files import blob_text, scan_commit
+from scar_tools.scan.run import Hit, Scan
 
 COMMITS = 500
 

@@ -3,17 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.layout import MAX_FILE_BYTES, is_litter
-from scar_tools.brain.model import Lesson
-from scar_tools.brain.outcomes import read_outcome
-from scar_tools.brain.settings.load import FILE
-from scar_tools.brain.trees import Malformed
+from scar_tools.brain.layout import is_litter
+from scar_tools.errors import Malformed
 from scar_tools.evidence.votes import OUTCOMES, Outcome
 from scar_tools.findings import ERROR, WARNING, Finding
-from scar_tools.gates.scan import Scan
-from scar_tools.gates.scan_changes import added_by, changed_files, inside
-from scar_tools.review.changes import Pair
-from scar_tools.review.sides import BAR, Sides, committed_terms
+from scar_tools.formats.model import Lesson
+from scar_tools.formats.outcome import read_outcome
+from scar_tools.formats.paths import MAX_FILE_BYTES
+from scar_tools.git.changes import changed_files, inside
+from scar_tools.review.compare import BAR, Pair, Sides, committed_terms
+from scar_tools.scan.changes import added_by
+from scar_tools.scan.run import Scan
+from scar_tools.settings.load import FILE
 from scar_tools.signatures.model import BadPattern, Signature
 from scar_tools.signatures.proof import tester
 from scar_tools.signatures.waivers import waivers_on

@@ -1,12 +1,12 @@
 """Putting together the case for one rule."""
 
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.model import Lesson
 from scar_tools.evidence.score import shortfalls
 from scar_tools.evidence.votes import counted
+from scar_tools.formats.model import Lesson
 from scar_tools.gates.cap import former_self
-from scar_tools.review.discretion import Discretion
 from scar_tools.review.model import Backtest, Case, Proven, Thresholds
+from scar_tools.review.redaction import Redactor
 from scar_tools.signatures.model import Signature
 from scar_tools.signatures.proof import prove
 
@@ -14,7 +14,7 @@ from scar_tools.signatures.proof import prove
 def make_case(
     brain: Brain,
     lesson: Lesson,
-    shown: Discretion,
+    shown: Redactor,
     backtest: Backtest | None,
     base: Brain | None = None,
 ) -> Case:

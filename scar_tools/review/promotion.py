@@ -2,19 +2,19 @@
 
 from typing import NamedTuple
 
-from scar_tools.brain.audience import for_here, served
+from scar_tools.access.scope import for_here, served
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.model import Lesson
-from scar_tools.brain.writer import Writer, Written
 from scar_tools.errors import Refusal
 from scar_tools.evidence.score import shortfalls
-from scar_tools.git import Git, find_top
+from scar_tools.formats.model import Lesson
+from scar_tools.git.repository import Git, find_top
 from scar_tools.review.backtest import COMMITS
 from scar_tools.review.case import make_case
-from scar_tools.review.discretion import Discretion
 from scar_tools.review.model import Case
+from scar_tools.review.redaction import Redactor
 from scar_tools.review.run import backtest_on, code_folder
 from scar_tools.signatures.proof import prove
+from scar_tools.writing.writer import Writer, Written
 
 
 class Promoted(NamedTuple):
@@ -29,7 +29,7 @@ def promote(brain: Brain, reference: str, override: str | None = None, repo: str
     if override is not None and not reason:
         raise Refusal("--override needs a reason that a reviewer can judge")
     _refuse_unfit(brain, lesson, overridden=bool(reason))
-    shown, code = Discretion([brain]), code_folder(brain.project, repo)
+    shown, code = Redactor([brain]), code_folder(brain.project, repo)
     results = backtest_on(brain, Git(code), [lesson.id], COMMITS) if repo or find_top(code) else {}
     written = _move(brain, lesson, "lessons", "rules", reason)
     rule = for_here(brain, brain.lesson(written.id))

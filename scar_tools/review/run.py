@@ -3,26 +3,25 @@
 import os
 from collections.abc import Collection, Iterator
 
-from scar_tools.brain.audience import for_here
+from scar_tools.access.scope import for_here
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
-from scar_tools.brain.settings.load import FILE
 from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, Finding, errors
-from scar_tools.gates.outside import OutsideGate
-from scar_tools.gates.outside_push import Update, check_push
+from scar_tools.gates.leak_in_code import OutsideGate
+from scar_tools.gates.leak_in_push import Update, check_push
 from scar_tools.gates.run import check
-from scar_tools.gates.scan import Scan
-from scar_tools.gates.scan_changes import scan_change
-from scar_tools.git import Git
+from scar_tools.git.repository import Git
 from scar_tools.progress import warn
 from scar_tools.review import callouts
 from scar_tools.review.backtest import COMMITS, backtest
 from scar_tools.review.case import make_case
-from scar_tools.review.changes import Pair, compare
-from scar_tools.review.discretion import Discretion
+from scar_tools.review.compare import Pair, Sides, compare, open_sides, whole_history
 from scar_tools.review.model import Backtest, Case, Change, Report
-from scar_tools.review.sides import Sides, open_sides, whole_history
+from scar_tools.review.redaction import Redactor
+from scar_tools.scan.changes import scan_change
+from scar_tools.scan.run import Scan
+from scar_tools.settings.load import FILE
 
 
 def review(project: Project, reference: str, repo: str = "", commits: int = COMMITS) -> Report:
@@ -32,7 +31,7 @@ def review(project: Project, reference: str, repo: str = "", commits: int = COMM
     _warn_of_uncommitted(sides)
     head = sides.head
     gated = check(head, parents=sides.bases, extra_terms=sides.base_terms)
-    shown = Discretion([head, sides.base], sides.base_terms, gated)
+    shown = Redactor([head, sides.base], sides.base_terms, gated)
     every = compare(sides.base, head)
     pairs = [pair for pair in every if pair.lesson.id not in shown.hidden]
     promoted = [pair for pair in pairs if "promoted" in pair.changes]
@@ -70,7 +69,7 @@ def backtest_on(brain: Brain, git: Git, ids: Collection[str], commits: int) -> d
     return results
 
 
-def _findings(sides: Sides, pairs: list[Pair], shown: Discretion) -> Iterator[Finding]:
+def _findings(sides: Sides, pairs: list[Pair], shown: Redactor) -> Iterator[Finding]:
     head = sides.head
     scan = Scan(head, own_code=True)
     hits = scan_change(scan, sides.git, sides.bases, sides.commit)
@@ -108,7 +107,7 @@ def _is_revised(pair: Pair) -> bool:
     return not old.signature or old.signature[:4] != new.signature[:4]
 
 
-def _change(pair: Pair, shown: Discretion) -> Change:
+def _change(pair: Pair, shown: Redactor) -> Change:
     lesson = pair.lesson
     layer = "rule" if lesson.is_rule else "lesson"
     title = shown.prose(lesson.title, lesson)

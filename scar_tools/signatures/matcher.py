@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from scar_tools.signatures import regex, structure
-from scar_tools.signatures.languages import grammar_for, language_named
 from scar_tools.signatures.model import BadPattern, Signature
+from scar_tools.signatures.structure import grammar_for, language_named
 from scar_tools.text import globs
 
 

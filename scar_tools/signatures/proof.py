@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from scar_tools.signatures import regex, structure
-from scar_tools.signatures.languages import language_named
 from scar_tools.signatures.model import KINDS, BadPattern, Signature
+from scar_tools.signatures.structure import language_named
 
 INVALID = "lint.signature-invalid"
 EXAMPLE = "lint.signature-example"

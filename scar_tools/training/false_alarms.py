@@ -14,13 +14,12 @@ from scar_tools.brain import logs
 from scar_tools.brain.attachments import read_attachments
 from scar_tools.brain.brain import Brain
 from scar_tools.errors import ScarError
-from scar_tools.gates import false_alarms
-from scar_tools.gates.scan import LOG, Scan
-from scar_tools.gates.scan_files import file_text, scan_paths
 from scar_tools.progress import warn
-from scar_tools.training.learner import Example
+from scar_tools.scan import false_alarms
+from scar_tools.scan.files import file_text, scan_paths
+from scar_tools.scan.run import LOG, Scan
+from scar_tools.training.learner import Example, local_votes
 from scar_tools.training.linear import LinearLearner
-from scar_tools.training.votes import local_votes
 
 _VERDICTS = {"dismiss": True, "help": False}
 

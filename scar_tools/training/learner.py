@@ -1,14 +1,18 @@
 """What a model must provide to be put through the gate."""
 
+import datetime
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from scar_tools.brain import logs
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
+from scar_tools.text.dates import parse_time
 
 Model = TypeVar("Model")
+_REACH = datetime.timedelta(days=7)
 
 
 class Example(NamedTuple):
@@ -69,3 +73,30 @@ class Learner(ABC, Generic[Model]):
 
     def changed(self, brain: Brain) -> None:
         """Called after the model has taken over, or has handed back to the rule."""
+
+
+class Vote(NamedTuple):
+    at: str
+    lesson: str  # by its id of today
+    outcome: str
+    via: str
+    task: str
+    scope: str
+
+    def could_concern(self, at: str) -> bool:
+        """Whether something shown at that time could be what was voted on."""
+        earliest = datetime.datetime.fromisoformat(self.at) - _REACH
+        return earliest.isoformat()[:19] <= at <= self.at
+
+
+def local_votes(brain: Brain, outcomes: Collection[str]) -> Iterator[Vote]:
+    """Oldest first. A damaged line, or a vote on a lesson that has gone, is passed over."""
+    for event in logs.read(brain.project, "outcomes"):
+        vote = Vote._make(str(event.get(key) or "") for key in Vote._fields)
+        if vote.outcome in outcomes and (lesson := brain.resolve(vote.lesson)):
+            try:
+                at = parse_time(vote.at)
+            except ValueError:
+                continue
+            if at >= "1970":
+                yield vote._replace(at=at, lesson=lesson)

@@ -12,7 +12,7 @@ from scar_tools.training import gate
 from scar_tools.training.encoder.learner import EncoderLearner
 from scar_tools.training.false_alarms import FalseAlarmFlag
 from scar_tools.training.learner import Example, Learner
-from scar_tools.training.noise import NoiseFilter
+from scar_tools.training.noise_filter import NoiseFilter
 
 SEED = 0
 LEARNERS: dict[str, Learner[Any]] = {

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scar_tools.agents.diagnosis import checks
-from scar_tools.text.json_edits import added, removed
+from scar_tools.edits.json_file import added, removed
+from scar_tools.install.agents.checks import checks
 
 SETTINGS = """\ufeff{\r
 \t"permissions": {"allow": ["Bash(ls)"]},\r

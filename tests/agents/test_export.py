@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from scar_tools.agents.neutral import neutral_in_skill
-from scar_tools.brain import frontmatter
+from scar_tools.agents.exports import neutral_in_skill
 from scar_tools.brain.attachments import Attachment, write_attachments
+from scar_tools.formats import frontmatter
 from tests.support import Repo
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scar_tools.agents.patches import applied, parse_patch
+from scar_tools.agents.hooks.patches import applied, parse_patch
 from scar_tools.text.tokens import count_tokens
 
 BOTH = pytest.mark.parametrize("harness", ["claude", "codex"])

@@ -8,10 +8,10 @@ import time
 
 import pytest
 
-from scar_tools.brain import lessons, records
-from scar_tools.brain.schema import lesson_schema, record_schema
 from scar_tools.cli.parser import command_parser
 from scar_tools.cli.table import COMMANDS
+from scar_tools.formats import lesson, record
+from scar_tools.formats.schema import lesson_schema, record_schema
 
 POSIX = pytest.mark.skipif(os.name == "nt", reason="needs POSIX terminals and signals")
 
@@ -88,5 +88,5 @@ def test_bash_completes(repo, typed, offered):
 
 
 def test_the_schemas_know_the_keys_that_lint_knows():
-    assert set(lesson_schema()["properties"]) == set(lessons.KEYS)
-    assert set(record_schema()["properties"]) == set(records.KEYS)
+    assert set(lesson_schema()["properties"]) == set(lesson.KEYS)
+    assert set(record_schema()["properties"]) == set(record.KEYS)

@@ -6,8 +6,8 @@ import subprocess
 import sys
 
 from scar_tools.brain.attachments import Attachment, read_attachments, write_attachments
-from scar_tools.brain.editing import render
-from scar_tools.brain.records import record_body
+from scar_tools.formats.editing import render
+from scar_tools.formats.record import record_body
 from tests.support import Repo
 
 UTC = {

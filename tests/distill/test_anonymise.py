@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scar_tools.brain.records import record_body
-from scar_tools.distill.abridging import abridged
+from scar_tools.distill.anonymise import abridged
 from scar_tools.distill.placeholders import Placeholders
+from scar_tools.formats.record import record_body
 from scar_tools.privacy.denylist import Term
 from scar_tools.privacy.overlap import shared_runs
 from scar_tools.privacy.scanner import Scanner

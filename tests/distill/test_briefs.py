@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from scar_tools.brain.records import record_body
+from scar_tools.formats.record import record_body
 from tests.distill.samples import UTC, WEBHOOK, asked, draft, model, reasons, submit, write_records
 
 ANSWER = """

@@ -3,7 +3,7 @@ import textwrap
 
 import pytest
 
-from scar_tools.brain import frontmatter
+from scar_tools.formats import frontmatter
 from tests.distill.samples import UTC, draft, reasons, submit, write_records
 
 TOKEN = "ghp_" + "Zk3vQ8rT1mXw7LpB4nYc9HdF2sJg6AeU5oKi"

@@ -2,10 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scar_tools.evidence.policy import EvidenceSettings, PromotionSettings
-from scar_tools.evidence.recurrence import independent
-from scar_tools.evidence.score import Basis, advice, assess
+from scar_tools.evidence.score import Basis, advice, assess, independent
 from scar_tools.evidence.votes import CHANNELS, OUTCOMES, Outcome, tally
+from scar_tools.settings.tables import EvidenceSettings, PromotionSettings
 
 POLICY, BAR = EvidenceSettings(), PromotionSettings()
 

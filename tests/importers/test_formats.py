@@ -2,10 +2,17 @@ import json
 
 import pytest
 
-from scar_tools.brain.model import Lesson
-from scar_tools.importers import jsonl, learnings, mulch, postmortems, scar_cli, scar_registry
+from scar_tools.formats.model import Lesson
 from scar_tools.importers.entry import Skip
-from scar_tools.importers.when import date_in
+from scar_tools.importers.formats import (
+    jsonl,
+    learnings,
+    mulch,
+    postmortems,
+    scar_cli,
+    scar_registry,
+)
+from scar_tools.importers.markdown.prose import date_in
 from scar_tools.signatures.model import Signature
 from tests.importers import samples
 

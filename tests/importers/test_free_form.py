@@ -1,7 +1,7 @@
 import pytest
 
-from scar_tools.importers import lessons_md
 from scar_tools.importers.entry import Entry
+from scar_tools.importers.formats import lessons_md
 
 LAYOUTS = {
     "bullets": "# Lessons\n\nThis file is a log.\n\n- Pin the locale.\n- Quote paths.\n",

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scar_tools.importers import jsonl
 from scar_tools.importers.entry import Entry
-from scar_tools.importers.formats import FORMATS
+from scar_tools.importers.formats import jsonl
+from scar_tools.importers.formats.table import FORMATS
 from tests.importers.samples import (
     ERRORS,
     LANDMINE,

@@ -1,7 +1,8 @@
 import pytest
 
-from scar_tools.importers import header, solutions
 from scar_tools.importers.entry import Skip
+from scar_tools.importers.formats import solutions
+from scar_tools.importers.markdown import frontmatter
 
 SOLUTION = """---
 module: Billing
@@ -117,12 +118,12 @@ def test_what_is_no_solution_is_skipped(text, reason):
     ],
 )
 def test_frontmatter_is_read_as_it_was_meant(written, values):
-    assert header.split(f"\n---\n{written}\n---\nBody") == ({"key": values}, "Body")
+    assert frontmatter.split(f"\n---\n{written}\n---\nBody") == ({"key": values}, "Body")
 
 
 def test_a_missing_fence_loses_nothing():
     fields = {"a": ["1"], "b": ["2"], "c": ["3"]}
-    assert header.split("a: 1\nb: 2\nc: 3\n---\nBody") == (fields, "Body")
+    assert frontmatter.split("a: 1\nb: 2\nc: 3\n---\nBody") == (fields, "Body")
     unclosed = "---\na: 1\nb: 2\nc: 3\n\n# Title\n\nText\n\n---\nMore"
-    assert header.split(unclosed) == (fields, "# Title\n\nText\n\n---\nMore")
-    assert header.split("---\nJust a rule\n---\nText") == ({}, "---\nJust a rule\n---\nText")
+    assert frontmatter.split(unclosed) == (fields, "# Title\n\nText\n\n---\nMore")
+    assert frontmatter.split("---\nJust a rule\n---\nText") == ({}, "---\nJust a rule\n---\nText")

@@ -4,7 +4,7 @@ import pytest
 
 from scar_tools.errors import ScarError
 from scar_tools.importers import files, sources
-from scar_tools.importers.formats import BY_NAME
+from scar_tools.importers.formats.table import BY_NAME
 from tests.importers.samples import POSTMORTEM, REPOSITORY, SOLUTION, write
 
 BYSTANDERS = {

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from scar_tools.install import probe
+from scar_tools.install.hooks import probe
 from tests.support import PROJECT, Repo
 
 

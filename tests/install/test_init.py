@@ -6,8 +6,8 @@ import tomllib
 import pytest
 import yaml
 
-from scar_tools.install import precommit, probe
-from scar_tools.install.hooks import HOOKS
+from scar_tools.install.hooks import precommit, probe
+from scar_tools.install.hooks.base import HOOKS
 from scar_tools.install.source import parse_source
 from tests.install.helpers import commit, script, snapshot, tool, without_brain
 from tests.support import PROJECT, Repo

@@ -4,8 +4,8 @@ import json
 
 from markupsafe import Markup
 
-from scar_tools.brain.editing import render
-from scar_tools.publish.starter import starter_files
+from scar_tools.formats.editing import render
+from scar_tools.publish.mkdocs.config import starter_files
 
 CLIENT = "Zorvane"
 PRIVATE_ID = "ledger-cutover"

@@ -1,6 +1,6 @@
 import pytest
 
-from scar_tools.publish.links import drop_links
+from scar_tools.access.links import drop_links
 from scar_tools.publish.markup import render_body, render_line
 
 HIDDEN = {"secret-one"}

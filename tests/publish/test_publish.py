@@ -9,7 +9,7 @@ import urllib.request
 
 import pytest
 
-from scar_tools.brain.records import record_body
+from scar_tools.formats.record import record_body
 from tests.publish import sample
 
 QUERY = "SELECT * FROM tenant_ledger OFFSET 500"

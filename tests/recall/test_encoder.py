@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from scar_tools.errors import ScarError
-from scar_tools.recall import encoder, models
+from scar_tools.recall.encoder import install
+from scar_tools.recall.encoder import model as encoder
 from scar_tools.recall.recaller import Recaller
 from tests.recall.lessons import LESSONS, ROLLOVER, ids
 
@@ -18,7 +19,7 @@ MODEL = ".scar/local/models/encoder/model.onnx"
 @pytest.fixture(scope="session")
 def model():
     try:
-        return Path(models.fetch())
+        return Path(install.fetch())
     except ScarError as error:
         pytest.skip(str(error))
 
@@ -67,7 +68,7 @@ def test_a_lesson_is_embedded_once_and_again_only_when_its_text_changes(encoded,
 
 def test_an_impatient_recall_uses_keywords_until_it_has_caught_up(encoded, embedded):
     (encoded.root / ".scar/local/vectors.sqlite").write_bytes(b"damaged" * 99)
-    recaller = Recaller(encoded.brain(), patience=2)
+    recaller = Recaller(encoded.brain(), max_to_embed=2)
     assert [recaller.recall(ROLLOVER).encoder for _ in "123"] == [False, False, True]
     assert len(embedded) == len(LESSONS)
 
@@ -83,7 +84,7 @@ def test_a_faulty_encoder_gives_keywords_and_one_warning(encoded, fault, monkeyp
     elif fault == "folder missing":
         shutil.rmtree(encoded.root / ".scar/local/models")
     else:
-        monkeypatch.setitem(sys.modules, "scar_tools.recall.vectors", None)
+        monkeypatch.setitem(sys.modules, "scar_tools.recall.encoder.vectors", None)
     result = encoded.scar("recall", "--batch", "-", stdin=batch, code=0)
     assert result.out == expected
     assert len(result.err.splitlines()) == 1

@@ -3,9 +3,9 @@ import math
 import pytest
 from rank_bm25 import BM25Okapi
 
-from scar_tools.brain.model import Lesson
+from scar_tools.formats.model import Lesson
 from scar_tools.recall import keywords
-from scar_tools.recall.memory import MemoryIndex
+from scar_tools.recall.index import MemoryIndex
 from scar_tools.recall.query import parse
 from tests.recall.lessons import LESSONS, ROLLOVER, ids
 

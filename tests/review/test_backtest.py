@@ -1,8 +1,8 @@
 import pytest
 
-from scar_tools.gates.scan import Scan
-from scar_tools.git import Git
+from scar_tools.git.repository import Git
 from scar_tools.review.backtest import backtest
+from scar_tools.scan.run import Scan
 from tests.review.story import BAD, GOOD, ID, lesson
 
 FILLER = "".join(f"const line{n} = {n}\n" for n in range(20))

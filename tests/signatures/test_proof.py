@@ -1,8 +1,8 @@
 import pytest
 
-from scar_tools.signatures.languages import EXTENSIONS
 from scar_tools.signatures.model import Signature
 from scar_tools.signatures.proof import prove
+from scar_tools.signatures.structure import EXTENSIONS
 
 
 def codes(signature):

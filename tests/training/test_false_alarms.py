@@ -7,7 +7,7 @@ import pytest
 
 from scar_tools.brain import logs
 from scar_tools.brain.attachments import Attachment, write_attachments
-from scar_tools.gates.false_alarms import features
+from scar_tools.scan.false_alarms import features
 from scar_tools.training.false_alarms import FalseAlarmFlag
 from tests.support import Repo
 

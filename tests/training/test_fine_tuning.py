@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from scar_tools.brain import logs
-from scar_tools.recall import models
+from scar_tools.recall.encoder import files, install
 from scar_tools.text.ids import slug
 from tests.support import Repo
 
@@ -42,7 +42,7 @@ def build(folder, planted):
     for number, event in enumerate(chance.sample(events, len(events))):
         at = f"2026-03-01T09:{number // 60:02}:{number % 60:02}.000000Z"
         logs.append(repo.brain().project, "outcomes", event | {"outcome": "help", "at": at})
-    repo.scar("encoder", "install", models.fetch(), code=0)
+    repo.scar("encoder", "install", install.fetch(), code=0)
     return repo
 
 
@@ -62,7 +62,7 @@ def test_a_planted_signal_promotes_the_encoder_and_recall_learns_the_code_names(
     (verdict,) = repo.json("train", "encoder", code=0)["models"]
     assert verdict["promoted"], verdict
     assert before <= 6 and right_answers(repo) >= 11
-    stock = Path(models.encoder_folder(repo.brain().project), "model.onnx")
+    stock = Path(files.encoder_folder(repo.brain().project), "model.onnx")
     assert (repo.root / TUNED).stat().st_size == pytest.approx(stock.stat().st_size, rel=0.01)
     assert repo.git("status", "--porcelain", "-uall").out == untracked
     assert not (repo.root / ".scar/local/training").exists()
@@ -94,8 +94,8 @@ def test_one_seed_gives_one_file(tmp_path):
     from scar_tools.training.encoder.tuning import fine_tune
 
     repo = Repo(tmp_path / "repo").with_brain()
-    repo.scar("encoder", "install", models.fetch(), code=0)
-    stock = models.encoder_folder(repo.brain().project)
+    repo.scar("encoder", "install", install.fetch(), code=0)
+    stock = files.encoder_folder(repo.brain().project)
     triples = [Triple("walrus", "a deadlock", "a leak", ("a", "b"), ("a",))]
     for name in "ab":
         fine_tune(stock, str(tmp_path / name), triples, seed=0)

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scar_tools.training import gate, logistic
+from scar_tools.training import gate, linear
+from scar_tools.training.gate import folds, shuffled
 from scar_tools.training.learner import Example
-from scar_tools.training.noise import NoiseFilter
-from scar_tools.training.split import folds, shuffled
+from scar_tools.training.noise_filter import NoiseFilter
 
 
 def data(seed, label, size=120, lessons=10):
@@ -133,7 +133,7 @@ def test_a_shortfall_says_what_there_is_and_what_is_needed(examples, said):
 def test_the_regression_finds_known_odds_whatever_the_scale():
     rows = [{"x": x, "twin": x, "fixed": 7.0} for x in (1000.0, 3000.0) for _ in range(1000)]
     labels = [n < 200 for n in range(1000)] + [n < 900 for n in range(1000)]
-    model = logistic.fit(rows, labels)
+    model = linear.fit(rows, labels)
     slope = model.terms["x"].weight + model.terms["twin"].weight
     assert model.bias + slope * 1000 == pytest.approx(-1.386, abs=0.03)
     assert model.bias + slope * 3000 == pytest.approx(2.197, abs=0.03)

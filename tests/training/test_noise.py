@@ -9,7 +9,7 @@ import pytest
 from scar_tools.brain import logs
 from scar_tools.recall import ledger
 from scar_tools.recall.recaller import Recaller
-from scar_tools.training.noise import NoiseFilter
+from scar_tools.training.noise_filter import NoiseFilter
 from tests.support import Repo
 
 MODEL = ".scar/local/models/noise.json"

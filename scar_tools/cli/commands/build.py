@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from scar_tools.publish.build import build_site
+    from scar_tools.publish.mkdocs.build import build_site
     from scar_tools.publish.publication import Blocked, Publication
 
     # Rendering makes millions of short-lived tokens and almost no cycles.

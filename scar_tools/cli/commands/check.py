@@ -2,7 +2,7 @@
 
 import argparse
 
-from scar_tools.cli.gating import configure_gate, run_gates
+from scar_tools.cli.gate_output import configure_gate, run_gates
 
 EXAMPLE = """
 scar check

@@ -73,7 +73,7 @@ def _candidates(before: list[str], typed: str) -> list[str]:
 
 
 def _lesson_ids() -> list[str]:
-    from scar_tools.brain.audience import withheld
+    from scar_tools.access.scope import withheld
     from scar_tools.brain.brain import Brain
     from scar_tools.brain.project import find_project
 

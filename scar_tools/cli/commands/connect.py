@@ -4,9 +4,9 @@ import argparse
 import importlib.util
 import shutil
 
-from scar_tools.agents.connection import connect
 from scar_tools.agents.harnesses import PROGRAM
-from scar_tools.cli.connecting import change_connection, configure_connection
+from scar_tools.cli.agent_output import change_connection, configure_connection
+from scar_tools.install.agents.connect import connect
 from scar_tools.progress import warn
 
 EXAMPLE = """

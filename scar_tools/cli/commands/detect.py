@@ -6,13 +6,13 @@ What is found goes to the inbox, and stays on this machine. The exit code is 0 e
 import argparse
 import sys
 
-from scar_tools.brain.model import RECORD_TRIGGERS
-from scar_tools.brain.settings.capture import DetectSettings
-from scar_tools.capture.detection import Detection, keep_ends, printed_text
-from scar_tools.capture.detector import in_either, in_message, in_output
 from scar_tools.cli.options import add_json, open_brain
 from scar_tools.cli.output import print_json, printable
+from scar_tools.detect.detector import in_either, in_message, in_output
+from scar_tools.detect.output import Detection, keep_ends, printed_text
 from scar_tools.errors import ScarError
+from scar_tools.formats.model import RECORD_TRIGGERS
+from scar_tools.settings.tables import DetectSettings
 from scar_tools.text.wording import plural
 
 EXAMPLE = """
@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
         if args.json:
             print_json({"detected": False})
         return 0
-    from scar_tools.capture.observations import cleaned, observe
+    from scar_tools.inbox.observe import cleaned, observe
 
     filed = observe(brain, found, dry_run=args.dry_run)
     title = cleaned(brain, found).title

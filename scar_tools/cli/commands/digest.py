@@ -3,11 +3,11 @@
 import argparse
 from typing import Any
 
-from scar_tools.care.digest import LONGEST_LIST, TOPICS, Digest, markdown, review
-from scar_tools.care.rates import rates
+from scar_tools.cli.lesson_output import entry_json, open_survey
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import print_json, printable
-from scar_tools.cli.surveying import entry_json, open_survey
+from scar_tools.reports.digest import LONGEST_LIST, TOPICS, Digest, markdown, review
+from scar_tools.reports.survey import rates
 
 EXAMPLE = """
 scar digest

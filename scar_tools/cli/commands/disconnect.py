@@ -2,8 +2,8 @@
 
 import argparse
 
-from scar_tools.agents.connection import disconnect
-from scar_tools.cli.connecting import change_connection, configure_connection
+from scar_tools.cli.agent_output import change_connection, configure_connection
+from scar_tools.install.agents.connect import disconnect
 
 EXAMPLE = """
 scar disconnect claude

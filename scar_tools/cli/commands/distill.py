@@ -10,16 +10,15 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from scar_tools.brain.sight import Sight
-from scar_tools.cli.asking import add_model, chosen_model
+from scar_tools.access.records import VisibleRecords
+from scar_tools.cli.lesson_output import evidence_json, evidence_line
 from scar_tools.cli.options import add_json, open_brain, read_input
 from scar_tools.cli.output import paint, print_json, printable
-from scar_tools.cli.standing import evidence_json, evidence_line
+from scar_tools.cli.prompts import add_model, chosen_model
 from scar_tools.distill.briefs import Brief, form, whole, write_brief
-from scar_tools.distill.citing import cite
 from scar_tools.distill.gate import ACCEPTED, Verdict, submit
 from scar_tools.distill.model_command import ModelCommand
-from scar_tools.distill.plan import ALIKE, Plan, make_plan
+from scar_tools.distill.plan import ALIKE, Plan, cite, make_plan
 from scar_tools.distill.subjects import Subject, named_subject
 from scar_tools.errors import ScarError
 from scar_tools.progress import progress, warn
@@ -53,7 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     _check_flags(args)
-    sight, model = Sight(open_brain(args)), chosen_model(args)
+    sight, model = VisibleRecords(open_brain(args)), chosen_model(args)
     if args.submit is not None:
         return _submit(sight, args.submit, args.json)
     if args.cite is not None:
@@ -90,7 +89,7 @@ def _check_flags(args: argparse.Namespace) -> None:
         raise ScarError("--threshold must be above 0, and at most 1")
 
 
-def _submit(sight: Sight, file: str, as_json: bool) -> int:
+def _submit(sight: VisibleRecords, file: str, as_json: bool) -> int:
     text = read_input(file, _LARGEST_DRAFT)
     if not text.strip():
         raise ScarError("the draft is empty; `scar distill` prints the form to fill in")
@@ -102,7 +101,7 @@ def _submit(sight: Sight, file: str, as_json: bool) -> int:
     return int(verdict.result != ACCEPTED)
 
 
-def _cite(sight: Sight, args: argparse.Namespace) -> int:
+def _cite(sight: VisibleRecords, args: argparse.Namespace) -> int:
     name, before, after = cite(sight, args.cite, named_subject(sight, args.records))
     if args.json:
         print_json(evidence_json(name, after))
@@ -113,7 +112,9 @@ def _cite(sight: Sight, args: argparse.Namespace) -> int:
     return 0
 
 
-def _ask(sight: Sight, model: ModelCommand, briefs: list[Brief], aloud: bool) -> list[Verdict]:
+def _ask(
+    sight: VisibleRecords, model: ModelCommand, briefs: list[Brief], aloud: bool
+) -> list[Verdict]:
     verdicts: list[Verdict] = []
     for number, brief in enumerate(briefs, 1):
         waiting = {facts.id for facts in sight.uncited()} if verdicts else None
@@ -152,7 +153,7 @@ def _verdict_json(verdict: Verdict) -> dict[str, Any]:
     return verdict._asdict() | {"findings": findings}
 
 
-def _briefs(sight: Sight, briefs: list[Brief]) -> Iterator[str]:
+def _briefs(sight: VisibleRecords, briefs: list[Brief]) -> Iterator[str]:
     """The form is long, so several briefs share one."""
     if len(briefs) == 1:
         yield whole(sight, briefs[0]).strip()
@@ -168,7 +169,7 @@ def _briefs(sight: Sight, briefs: list[Brief]) -> Iterator[str]:
         yield "Then: scar distill --submit FILE"
 
 
-def _notes(sight: Sight, plan: Plan, shown: int) -> Iterator[str]:
+def _notes(sight: VisibleRecords, plan: Plan, shown: int) -> Iterator[str]:
     mask = sight.leaks.scanner.mask_path
     if left := len(plan.subjects) - shown:
         yield f"--limit left out {plural(left, 'brief')}."
@@ -186,13 +187,13 @@ def _notes(sight: Sight, plan: Plan, shown: int) -> Iterator[str]:
     yield from ("\n  ".join([heading, *lines]) for heading, lines in lists.items() if lines)
 
 
-def _about(sight: Sight, subject: Subject) -> str:
+def _about(sight: VisibleRecords, subject: Subject) -> str:
     if subject.members:
         return f"a meta lesson for {subject.members[0].category}"
     return " ".join(map(sight.handle, subject.records))
 
 
-def _plan_json(sight: Sight, plan: Plan, briefs: list[Brief]) -> dict[str, Any]:
+def _plan_json(sight: VisibleRecords, plan: Plan, briefs: list[Brief]) -> dict[str, Any]:
     mask = sight.leaks.scanner.mask_path
     return {
         "briefs": [

@@ -7,7 +7,7 @@ from scar_tools.cli.options import add_json, open_brain
 from scar_tools.cli.output import print_json
 from scar_tools.errors import ScarError
 from scar_tools.progress import warn
-from scar_tools.recall import models
+from scar_tools.recall.encoder import files, install
 from scar_tools.recall.recaller import Recaller
 from scar_tools.text.wording import plural
 
@@ -23,24 +23,24 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "folder",
         nargs="?",
-        help=f"install from this folder, instead of fetching {models.HUB_NAME} (23 MB)",
+        help=f"install from this folder, instead of fetching {files.HUB_NAME} (23 MB)",
     )
     add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     brain = open_brain(args)
-    folder = models.encoder_folder(brain.project)
+    folder = files.encoder_folder(brain.project)
     if args.action == "remove":
         if args.folder:
             raise ScarError("`scar encoder remove` takes no folder")
-        models.remove(brain.project)
+        install.remove(brain.project)
         said = "Recall uses keywords alone."
     else:
-        fetching = args.folder in (None, models.HUB_NAME)
+        fetching = args.folder in (None, files.HUB_NAME)
         if fetching:
-            print(f"Fetching {models.HUB_NAME} (23 MB)", file=sys.stderr)
-        models.install(brain.project, models.fetch() if fetching else args.folder)
+            print(f"Fetching {files.HUB_NAME} (23 MB)", file=sys.stderr)
+        install.install(brain.project, install.fetch() if fetching else args.folder)
         said = f"Installed the encoder in {folder}"
         if not brain.settings.recall.encoder:
             warn("recall will not use it while scar.toml has `recall.encoder = false`")

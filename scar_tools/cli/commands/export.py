@@ -7,13 +7,13 @@ import argparse
 import os
 
 from scar_tools.agents.exports import END, FORMATS, TARGETS, exported, merged
-from scar_tools.agents.their_files import TheirFile
 from scar_tools.brain.project import Project
 from scar_tools.cli.options import add_json, open_brain
 from scar_tools.cli.output import print_json
+from scar_tools.edits.user_file import UserFile
 from scar_tools.errors import Refusal
 from scar_tools.files import below, write_atomically
-from scar_tools.git import Git, find_top
+from scar_tools.git.repository import Git, find_top
 from scar_tools.progress import warn
 from scar_tools.text.wording import plural
 
@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "jsonl":
         write_atomically(location, text.encode())
     else:
-        _write_block(TheirFile(location, None if args.out else root), text, args.format)
+        _write_block(UserFile(location, None if args.out else root), text, args.format)
     if args.json:
         print_json({"path": path})
     else:
@@ -79,7 +79,7 @@ def _mind_the_place(project: Project, location: str) -> None:
     warn("this puts private lessons in the attached repository; do not commit the file")
 
 
-def _write_block(file: TheirFile, block: str, form: str) -> None:
+def _write_block(file: UserFile, block: str, form: str) -> None:
     text = merged(file.path, file.text, block, form)
     if text != file.text:
         file.write(text)

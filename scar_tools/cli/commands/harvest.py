@@ -6,7 +6,7 @@ from collections import Counter
 
 from scar_tools.cli.options import add_json, open_brain
 from scar_tools.cli.output import print_json, printable
-from scar_tools.importers.history.harvest import Harvest, harvest
+from scar_tools.harvest.run import Harvest, harvest
 from scar_tools.text.wording import plural
 
 EXAMPLE = """

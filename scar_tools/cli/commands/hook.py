@@ -7,8 +7,8 @@ import json
 import sys
 from typing import TYPE_CHECKING
 
-from scar_tools.agents.events import MAX_PAYLOAD_BYTES
-from scar_tools.agents.hook import HARNESSES, log_failure, respond
+from scar_tools.agents.hooks.events import MAX_PAYLOAD_BYTES
+from scar_tools.agents.hooks.respond import HARNESSES, log_failure, respond
 
 if TYPE_CHECKING:
     import argparse

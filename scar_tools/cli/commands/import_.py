@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sized
 
 from scar_tools.cli.options import add_json, open_brain
 from scar_tools.cli.output import print_json, printable
-from scar_tools.importers.formats import BY_NAME
+from scar_tools.importers.formats.table import BY_NAME
 from scar_tools.importers.report import Imported, Report
 from scar_tools.importers.run import import_path
 from scar_tools.text.wording import plural

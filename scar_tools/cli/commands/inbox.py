@@ -8,16 +8,16 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from scar_tools.brain.audience import served
+from scar_tools.access.scope import served
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.writer import Writer
-from scar_tools.capture import acceptance, decisions, likeness
-from scar_tools.capture.inbox import Inbox, file_sighting, read_inbox
-from scar_tools.cli import inbox_views as views
+from scar_tools.cli import inbox_output
 from scar_tools.cli.options import at_terminal, open_brain, read_input
 from scar_tools.cli.output import print_findings, print_json
 from scar_tools.errors import Refusal, ScarError
+from scar_tools.inbox import acceptance, decisions, similar
+from scar_tools.inbox.store import Inbox, file_sighting, read_inbox
 from scar_tools.text.wording import plural
+from scar_tools.writing.writer import Writer
 
 EXAMPLE = """
 scar inbox
@@ -59,8 +59,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--threshold",
         type=_share_of_one,
-        default=likeness.THRESHOLD,
-        help=f"default: {likeness.THRESHOLD}",
+        default=similar.THRESHOLD,
+        help=f"default: {similar.THRESHOLD}",
     )
     add("--dry-run", action="store_true", help="show the groups, and merge nothing")
     add = action(_merge, "merge items into the first one named")
@@ -116,19 +116,21 @@ def _tell(args: argparse.Namespace, text: str, **told: object) -> None:
 
 
 def _list(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
-    items = likeness.search(inbox.items if args.all else inbox.waiting, " ".join(args.query))
+    items = similar.search(inbox.items if args.all else inbox.waiting, " ".join(args.query))
     if args.json:
         unreadable = [finding._asdict() for finding in inbox.unreadable]
-        print_json({"items": [views.item_json(item) for item in items], "unreadable": unreadable})
+        print_json(
+            {"items": [inbox_output.item_json(item) for item in items], "unreadable": unreadable}
+        )
     elif items:
-        print("\n".join(map(views.row, items)))
+        print("\n".join(map(inbox_output.row, items)))
     else:
         print("No item has those words." if args.query else "Nothing waits in the inbox.")
 
 
 def _show(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
     item = inbox.find(args.key)
-    _tell(args, views.page(item), **views.whole_json(item))
+    _tell(args, inbox_output.page(item), **inbox_output.whole_json(item))
 
 
 def _add(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
@@ -144,13 +146,13 @@ def _add(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
 
 
 def _converge(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
-    groups = likeness.alike(inbox.waiting, args.threshold)
+    groups = similar.alike(inbox.waiting, args.threshold)
     writer = Writer(brain, durable=False)
     for first, *others in [] if args.dry_run else groups:
         decisions.merge(writer, first, others)
     counts = f"{plural(sum(map(len, groups)), 'item')} into {len(groups):,}."
     summary = f"{'Would merge' if args.dry_run else 'Merged'} {counts}"
-    blocks = ["\n".join(map(views.row, group)) for group in groups]
+    blocks = ["\n".join(map(inbox_output.row, group)) for group in groups]
     told = [{"key": first.key, "merged": [i.key for i in others]} for first, *others in groups]
     _tell(args, "\n\n".join([*blocks, summary]) if groups else "No items are alike.", groups=told)
 
@@ -159,7 +161,7 @@ def _merge(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
     target, others = inbox.find(args.key), [inbox.find(key) for key in args.others]
     decisions.merge(Writer(brain), target, others)
     item = read_inbox(brain).find(f"{target.key}:{target.scope}")
-    _tell(args, views.row(item), **views.item_json(item))
+    _tell(args, inbox_output.row(item), **inbox_output.item_json(item))
 
 
 def _split(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
@@ -181,7 +183,7 @@ def _accept(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
     account = acceptance.Account(*texts, private_terms=tuple(args.private_term or ()))
     lacking = acceptance.missing(item, account)
     if lacking and at_terminal():
-        print(views.row(item), file=sys.stderr)
+        print(inbox_output.row(item), file=sys.stderr)
         answers: dict[str, Any] = {name: _ask(name) for name in lacking}
         account = account._replace(**answers)
     written = acceptance.accept(Writer(brain), item, account)

@@ -6,10 +6,10 @@ public site.
 
 import argparse
 
-from scar_tools.care import index
+from scar_tools.cli.lesson_output import entry_json, open_survey
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import print_json, printable
-from scar_tools.cli.surveying import entry_json, open_survey
+from scar_tools.reports import index
 
 EXAMPLE = """
 scar index

@@ -6,11 +6,11 @@ Run it again in a fresh clone to install the hooks there. --root DIR puts the br
 import argparse
 import os
 
-from scar_tools.brain.project import LOCAL
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import print_json
 from scar_tools.cli.setup_output import as_json, print_changes, print_proof
-from scar_tools.install.setup import Setup, Wishes, choose_root, set_up
+from scar_tools.formats.paths import LOCAL
+from scar_tools.install.init import InitOptions, Setup, choose_root, set_up
 from scar_tools.install.source import parse_source
 from scar_tools.text.wording import plural
 
@@ -36,8 +36,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     source = None if args.source is None else parse_source(args.source)
-    wishes = Wishes(args.public_repo, source, not args.no_workflows, args.dry_run)
-    done = set_up(choose_root(args.root), wishes)
+    options = InitOptions(args.public_repo, source, not args.no_workflows, args.dry_run)
+    done = set_up(choose_root(args.root), options)
     root = done.project.root
     if args.json:
         active = bool(done.checks) and all(check.ok for check in done.checks)

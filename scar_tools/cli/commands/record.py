@@ -5,10 +5,7 @@ Give the parts as flags, or Markdown on stdin. With neither, git's editor opens 
 
 import argparse
 
-from scar_tools.brain.model import RECORD_TRIGGERS
-from scar_tools.brain.records import record_body
-from scar_tools.brain.writer import Writer
-from scar_tools.cli.compose import (
+from scar_tools.cli.editor import (
     Composer,
     add_sources,
     report_written,
@@ -16,7 +13,10 @@ from scar_tools.cli.compose import (
     without_prompts,
 )
 from scar_tools.cli.options import open_brain
+from scar_tools.formats.model import RECORD_TRIGGERS
+from scar_tools.formats.record import record_body
 from scar_tools.text.dates import local_today
+from scar_tools.writing.writer import Writer
 
 EXAMPLE = """
 scar record --title "The booking button vanished every evening" \\

@@ -8,8 +8,8 @@ import argparse
 import shlex
 import sys
 
-from scar_tools.capture.process import Finished, end_like, run_through
 from scar_tools.cli.output import printable
+from scar_tools.detect.run import Finished, end_like, run_through
 from scar_tools.errors import ScarError
 from scar_tools.text.wording import plural
 
@@ -51,16 +51,16 @@ def run(args: argparse.Namespace) -> int:
 
 def _capture(args: argparse.Namespace, argv: list[str], finished: Finished) -> str:
     from scar_tools.brain import logs
-    from scar_tools.capture.detection import printed_text
-    from scar_tools.capture.detector import in_output
     from scar_tools.cli.options import open_brain
+    from scar_tools.detect.detector import in_output
+    from scar_tools.detect.output import printed_text
 
     brain = open_brain(args)
     try:
         text = printed_text(finished.output)
         if not (found := in_output(text, brain.settings.detect, finished.code, shlex.join(argv))):
             return ""
-        from scar_tools.capture.observations import observe
+        from scar_tools.inbox.observe import observe
 
         filed = observe(brain, found)
     except Exception as error:

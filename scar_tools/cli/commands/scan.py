@@ -8,11 +8,12 @@ from scar_tools.brain.project import Project, find_project
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import print_findings, print_json
 from scar_tools.findings import errors
-from scar_tools.gates.scan import Hit, Scan, log_hits
-from scar_tools.gates.scan_changes import INDEX, WORK, merge_bases, scan_change
-from scar_tools.gates.scan_files import scan_paths
-from scar_tools.git import Git
+from scar_tools.git.changes import INDEX, WORK, merge_bases
+from scar_tools.git.repository import Git
 from scar_tools.progress import warn
+from scar_tools.scan.changes import scan_change
+from scar_tools.scan.files import scan_paths
+from scar_tools.scan.run import Hit, Scan, log_hits
 
 EXAMPLE = """
 scar scan src/

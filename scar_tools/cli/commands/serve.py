@@ -22,8 +22,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from scar_tools.publish.mkdocs.serve import serve_site
     from scar_tools.publish.publication import Publication
-    from scar_tools.publish.serve import serve_site
 
     if not 0 <= args.port <= 65535:
         raise ScarError("--port must be from 0 to 65535")

@@ -3,14 +3,14 @@
 import argparse
 from collections.abc import Iterator
 
-from scar_tools.brain.audience import served
-from scar_tools.brain.model import Lesson
-from scar_tools.brain.settings.load import Settings
-from scar_tools.brain.sight import Sight
+from scar_tools.access.records import VisibleRecords
+from scar_tools.access.scope import served
+from scar_tools.cli.lesson_output import evidence_json
 from scar_tools.cli.options import add_json, open_brain
 from scar_tools.cli.output import paint, print_json, printable
-from scar_tools.cli.standing import evidence_json
 from scar_tools.evidence.score import Basis, Evidence, ceiling_steps, shortfalls, ways_up
+from scar_tools.formats.model import Lesson
+from scar_tools.settings.load import Settings
 from scar_tools.text.wording import plural
 
 EXAMPLE = """
@@ -33,7 +33,9 @@ def run(args: argparse.Namespace) -> int:
         told = {key: getattr(lesson, key) for key in keys} | {"rule": lesson.is_rule}
         print_json(evidence_json(lesson.id, evidence) | told)
         return 0
-    sight = Sight(brain)  # an agent may be reading, and a record's id is made from its title
+    sight = VisibleRecords(
+        brain
+    )  # an agent may be reading, and a record's id is made from its title
     cited = [sight.handle(brain.record(name)) for name in lesson.records if name in brain.records]
     lesson = lesson._replace(records=tuple(cited))
     print(paint(printable(lesson.title or lesson.id), "bold"))

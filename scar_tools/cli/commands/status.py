@@ -5,11 +5,11 @@ R counts a lesson's independent records, C its confirmations and D its refutatio
 
 import argparse
 
-from scar_tools.care.status import listed, summary
-from scar_tools.care.survey import RECENT_DAYS, Entry, Survey
+from scar_tools.cli.lesson_output import entry_json, open_survey
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import paint, print_json, printable
-from scar_tools.cli.surveying import entry_json, open_survey
+from scar_tools.reports.status import listed, summary
+from scar_tools.reports.survey import RECENT_DAYS, Entry, Survey
 
 EXAMPLE = """
 scar status

@@ -7,10 +7,7 @@ At a terminal, teaching also counts as your confirmation.
 import argparse
 from typing import Any
 
-from scar_tools.brain.model import KINDS
-from scar_tools.brain.voting import learn
-from scar_tools.brain.writer import Writer
-from scar_tools.cli.compose import (
+from scar_tools.cli.editor import (
     Composer,
     add_sources,
     report_written,
@@ -19,9 +16,12 @@ from scar_tools.cli.compose import (
 )
 from scar_tools.cli.options import at_terminal, open_brain
 from scar_tools.errors import ScarError
+from scar_tools.formats.model import KINDS
 from scar_tools.progress import warn
 from scar_tools.signatures.model import KINDS as SIGNATURE_KINDS
 from scar_tools.text.dates import local_today
+from scar_tools.writing.outcomes import learn
+from scar_tools.writing.writer import Writer
 
 EXAMPLE = """
 scar teach "A date sliced from toISOString is a day ahead in the evening" \\

@@ -9,7 +9,7 @@ from scar_tools.brain.project import find_project
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import print_json, printable
 from scar_tools.cli.setup_output import as_json, print_changes
-from scar_tools.install.removal import uninstall
+from scar_tools.install.uninstall import uninstall
 
 EXAMPLE = """
 scar uninstall --dry-run

@@ -8,11 +8,11 @@ with the step to take.
 import argparse
 from typing import Any
 
-from scar_tools.care.upkeep import PROPOSERS, Step, apply, propose
+from scar_tools.cli.lesson_output import open_survey
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import paint, print_json, printable
-from scar_tools.cli.surveying import open_survey
 from scar_tools.text.wording import plural
+from scar_tools.upkeep.run import PROPOSERS, Step, apply, propose
 
 EXAMPLE = """
 scar upkeep

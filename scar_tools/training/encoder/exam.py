@@ -6,14 +6,14 @@ import shutil
 from collections.abc import Mapping, Sequence
 
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.editing import render
-from scar_tools.brain.model import Lesson
 from scar_tools.brain.project import find_project
-from scar_tools.brain.settings.load import FILE, Settings
 from scar_tools.errors import ScarError
 from scar_tools.files import write_atomically
+from scar_tools.formats.editing import render
+from scar_tools.formats.model import Lesson
 from scar_tools.progress import progress
 from scar_tools.recall.recaller import Recaller
+from scar_tools.settings.load import FILE, Settings
 from scar_tools.training.learner import Example
 
 _MOST_OTHERS = 600  # lessons beside the held-out ones

@@ -11,7 +11,7 @@ from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project, make_state_folder
 from scar_tools.errors import ScarError
 from scar_tools.progress import note
-from scar_tools.recall import models, tuned
+from scar_tools.recall.encoder import files
 from scar_tools.recall.recaller import Recaller
 from scar_tools.training.encoder.exam import Exam
 from scar_tools.training.encoder.pairs import pairs, triples
@@ -21,7 +21,7 @@ _LIBRARIES = ("torch", "onnx", "onnxruntime", "tokenizers")
 
 
 class EncoderLearner(Learner[str]):
-    name = tuned.NAME
+    name = files.NAME
     label = "Encoder"
     rule = "recall ranks without a tuned encoder"
     measure = "answer score"
@@ -37,7 +37,7 @@ class EncoderLearner(Learner[str]):
         steps = []
         if not all(map(find_spec, _LIBRARIES)):
             steps.append("install Scar with its `train` extra")
-        if not os.path.isfile(os.path.join(models.encoder_folder(project), models.MODEL_FILE)):
+        if not os.path.isfile(os.path.join(files.encoder_folder(project), files.MODEL_FILE)):
             steps.append("run `scar encoder install`")
         return f"it has enough data, but first {', then '.join(steps)}" if steps else ""
 
@@ -70,7 +70,7 @@ class EncoderLearner(Learner[str]):
         how = "again, as a control, on shuffled pairs" if self._runs > 1 else "on your pairs"
         note(f"fine-tuning the encoder {how}")
         target = os.path.join(self._folder, f"model-{self._runs}")
-        stock = models.encoder_folder(self._brain.project)
+        stock = files.encoder_folder(self._brain.project)
         fine_tune(stock, target, list(triples(examples, self._lessons, seed)), seed)
         return target
 
@@ -80,19 +80,19 @@ class EncoderLearner(Learner[str]):
             note(f"testing the stock encoder on {len(examples):,} held-out tasks")
             folder = os.path.join(self._folder, "exam")
             self._exam = Exam(folder, self._lessons, examples, self._brain.settings)
-        return self._exam.scores(model or models.encoder_folder(self._brain.project))
+        return self._exam.scores(model or files.encoder_folder(self._brain.project))
 
     def keep(self, project: Project, tested: str, examples: Sequence[Example]) -> Any:
         self.discard(project)
-        shutil.move(tested, tuned.tuned_folder(project))
-        return {"checksums": tuned.checksums(project)}
+        shutil.move(tested, files.tuned_folder(project))
+        return {"checksums": files.checksums(project)}
 
     def in_force(self, project: Project) -> bool:
-        return tuned.in_force(project)
+        return files.in_force(project)
 
     def discard(self, project: Project) -> None:
-        if os.path.isdir(tuned.tuned_folder(project)):
-            shutil.rmtree(tuned.tuned_folder(project))
+        if os.path.isdir(files.tuned_folder(project)):
+            shutil.rmtree(files.tuned_folder(project))
 
     def changed(self, brain: Brain) -> None:
         """Embed the lessons now, which a hook would not stop to do."""

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.model import Lesson
+from scar_tools.formats.model import Lesson
+from scar_tools.recall.document import passages
+from scar_tools.recall.index import MemoryIndex
 from scar_tools.recall.keywords import Search
-from scar_tools.recall.memory import MemoryIndex
-from scar_tools.recall.passages import passages
 from scar_tools.recall.query import parse
-from scar_tools.training.learner import Example
-from scar_tools.training.votes import local_votes
+from scar_tools.training.learner import Example, local_votes
 
 MOST_SEEN = 1600  # pairs in one training run, which bounds its time whatever the brain's size
 _MOST_PASSES = 5

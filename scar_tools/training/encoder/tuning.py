@@ -12,9 +12,9 @@ from torch.nn import functional
 
 from scar_tools.errors import ScarError
 from scar_tools.progress import progress
-from scar_tools.recall.encoder import Encoder
-from scar_tools.recall.meaning import WHOLE_SHARE
-from scar_tools.recall.models import HUB_NAME, MODEL_FILE, TOKENIZER_FILE
+from scar_tools.recall.encoder.files import HUB_NAME, MODEL_FILE, TOKENIZER_FILE
+from scar_tools.recall.encoder.model import Encoder
+from scar_tools.recall.encoder.rerank import WHOLE_SHARE
 from scar_tools.recall.vocabulary import EMPTY_WORDS
 from scar_tools.training.encoder.network import Network
 from scar_tools.training.encoder.pairs import Triple

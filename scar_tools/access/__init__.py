@@ -1,0 +1,1 @@
+"""Who may see what: scopes, denylists, the leak check and the public view."""

@@ -1,0 +1,102 @@
+"""Gathering the denylist from every place that a term can be written."""
+
+import contextlib
+import os
+
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.project import Project
+from scar_tools.brain.trees import GitTree
+from scar_tools.errors import Malformed, ScarError
+from scar_tools.formats.model import RecordFacts
+from scar_tools.formats.paths import LOCAL
+from scar_tools.git.repository import Git, find_top
+from scar_tools.privacy.denylist import Term, parse_denylist
+from scar_tools.text.decode import decode, salvage
+from scar_tools.text.ids import scope_name
+
+VARIABLE = "SCAR_DENYLIST"
+
+
+def denylist_files(project: Project) -> dict[str, str]:
+    """Where each list on disk would be, by the name that findings give it."""
+    names = (f"{project.settings.paths.brain}/denylist.txt", f"{LOCAL}/denylist.txt")
+    files = {name: project.location(name) for name in names}
+    if named := os.environ.get(VARIABLE):
+        files[f"${VARIABLE}"] = os.path.expanduser(named)
+    return files
+
+
+def gather_terms(brain: Brain) -> list[Term]:
+    """Raises ScarError when a list is missing or unreadable: a check without it would pass."""
+    own = brain.layout.denylist
+    lists = {name: _on_disk(name, path) for name, path in denylist_files(brain.project).items()}
+    if lists.get(f"${VARIABLE}", b"") is None:
+        raise ScarError(f"{VARIABLE} names a file that does not exist; correct it, or unset it")
+    in_git = _in_git(brain)
+    present = lists[own] is not None or (in_git and brain.tree.kind != "work")
+    if not present and not brain.settings.public_repository:
+        raise ScarError(_why_missing(brain, bool(in_git)))
+    texts = [(name, data) for name, data in lists.items() if data]
+    label = f"the {'committed' if brain.tree.kind == 'commit' else 'staged'} {own}"
+    texts += [(label, data) for data in in_git if data != lists[own]]
+    terms = [term for name, data in texts for term in _parsed(name, data)]
+    terms += [term for record in brain.record_files.values() for term in record_terms(record)]
+    first = {(term.text, term.regex, term.scope): term for term in reversed(terms)}
+    return list(reversed(first.values()))
+
+
+def readable_terms(brain: Brain) -> list[Term]:
+    """Every term that can be had when `gather_terms` fails: enough to mask with, not to check."""
+    lists: list[bytes] = []
+    for name, path in denylist_files(brain.project).items():
+        with contextlib.suppress(ScarError):
+            lists.append(_on_disk(name, path) or b"")
+    with contextlib.suppress(ScarError):
+        lists += _in_git(brain)
+    terms = [term for data in lists for term in parse_denylist(salvage(data), "")[0]]
+    return terms + [term for record in brain.record_files.values() for term in record_terms(record)]
+
+
+def record_terms(record: RecordFacts) -> list[Term]:
+    # A record's file name is private, so the origin gives its date instead.
+    origin = f"`private_terms` of a record{' of ' + record.date if record.date else ''}"
+    return [Term(text, False, record.scope, origin) for text in record.private_terms]
+
+
+def _on_disk(name: str, path: str) -> bytes | None:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise ScarError(f"could not read the denylist {name}: {error.strerror}") from None
+
+
+def _in_git(brain: Brain) -> list[bytes]:
+    path = brain.layout.denylist
+    if isinstance(brain.tree, GitTree):
+        try:
+            return [brain.tree.read(path)] if path in brain.tree.files(path) else []
+        except Malformed as error:
+            raise ScarError(f"{path} {error}") from None
+    if find_top(brain.project.root) is None:
+        return []
+    git = Git(brain.project.root)
+    return [data for _, data in git.blobs(git.staged([git.prefix + path], conflicts=True))]
+
+
+def _why_missing(brain: Brain, staged: bool) -> str:
+    path, folder = brain.layout.denylist, brain.layout.brain
+    if not staged:
+        return f"{path} is missing, so the leak check cannot run; create it, even empty"
+    if Git(brain.project.root).config("core.sparseCheckout") == "true":
+        return f"this sparse checkout leaves out {folder}/; run `git sparse-checkout add {folder}`"
+    return f"{path} is missing, so the leak check cannot run; `git restore {path}` brings it back"
+
+
+def _parsed(name: str, data: bytes) -> list[Term]:
+    terms, problems = parse_denylist(decode(data, name), name)
+    if problems:
+        raise ScarError("\n".join(f"{name}:{line}: {message}" for line, message in problems))
+    return [term._replace(scope=scope_name(term.scope)) if term.scope else term for term in terms]

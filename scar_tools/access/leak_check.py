@@ -1,0 +1,141 @@
+"""Checking text that will leave a brain, against that brain's denylist and records."""
+
+import contextlib
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from scar_tools.access.denylists import gather_terms, record_terms
+from scar_tools.access.quotes import Quotes, words_of
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.cache import digest
+from scar_tools.errors import Malformed, ScarError
+from scar_tools.findings import ERROR, Finding
+from scar_tools.formats import frontmatter
+from scar_tools.formats.editing import without_keys
+from scar_tools.formats.model import UNPUBLISHED_KEYS
+from scar_tools.privacy.denylist import Term
+from scar_tools.privacy.scanner import ALL, TERMS, Allowed, Hit, Scanner
+from scar_tools.text.ids import path_id
+
+
+def allowed(brain: Brain) -> Allowed:
+    leak = brain.settings.leak
+    return Allowed(
+        leak.allow_emails, leak.allow_home_folders, leak.allow_addresses, leak.allow_credentials
+    )
+
+
+class LeakCheck:
+    """Findings name a place and a denylist line. Pass them through `masked` before showing them.
+
+    With `outside`, it knows only the terms and records of scopes other than that one. Given
+    `terms`, it knows those in place of the denylist.
+    """
+
+    def __init__(
+        self,
+        brain: Brain,
+        *,
+        outside: str | None = None,
+        terms: Iterable[Term] | None = None,
+        extra_terms: Iterable[Term] = (),
+        reveal: bool = False,
+    ) -> None:
+        self.brain = brain
+        self.quotes = Quotes(brain, outside, reveal)
+        self.reveal = reveal
+        self.terms = [*(gather_terms(brain) if terms is None else terms), *extra_terms]
+        if outside is not None:
+            own = {term.text.casefold() for term in self.terms if outside and term.scope == outside}
+            self.terms = [t for t in self.terms if t.scope and t.text.casefold() not in own]
+
+    @cached_property
+    def scanner(self) -> Scanner:
+        return Scanner(self.terms, allowed(self.brain))
+
+    @property
+    def context(self) -> int:
+        """What a scan's result depends on, other than the text and the records."""
+        return digest(([term[:] for term in self.terms], allowed(self.brain)[:], self.reveal))
+
+    def text(self, path: str, text: str, *, lesson: str = "") -> list[Finding]:
+        """All that is wrong with public text. A record may list `lesson` under `quotes`."""
+        return self.scan(path, text) + self.quotes.find(path, text, lesson=lesson)
+
+    def lesson(self, path: str, text: str) -> list[Finding]:
+        """All that would be wrong if this lesson file, with its name, were public."""
+        return self.name(path) + self.text(path, self.public_part(text), lesson=path_id(path))
+
+    def file(self, path: str, data: bytes, *, built: bool = False) -> list[Finding]:
+        """Any file as public. A `built` one may repeat what some lesson is allowed to quote."""
+        with self.masking_errors(path):
+            findings = self.name(path) + self.scan(path, data)
+        return findings + self.quotes.find(path, words_of(data), lesson=None if built else "")
+
+    def public_part(self, text: str) -> str:
+        """A lesson file less the keys that are never published, unless the repository is."""
+        if self.brain.settings.public_repository:
+            return text
+        try:
+            return without_keys(text, frontmatter.parse(text), UNPUBLISHED_KEYS)
+        except Malformed:
+            return text
+
+    def scan(self, path: str, content: str | bytes, codes: frozenset[str] = ALL) -> list[Finding]:
+        if isinstance(content, str):
+            hits = self.scanner.scan(content, codes)
+        else:
+            hits = self.scanner.scan_bytes(content, codes)
+        return [Finding(path, hit.line, hit.code, ERROR, self._message(hit)) for hit in hits]
+
+    def name(self, path: str) -> list[Finding]:
+        return [
+            Finding(path, 1, "leak.path", ERROR, f"rename this file; its path {self._message(hit)}")
+            for hit in self.scanner.scan(path, TERMS)
+        ]
+
+    def _message(self, hit: Hit) -> str:
+        return f"{hit.message} (found: {hit.reveal!r})" if self.reveal else hit.message
+
+    def add_record(self, path: str) -> None:
+        """Take in a record that was written after this check was made."""
+        if terms := record_terms(self.brain.record_files[path]):
+            self.terms += terms
+            vars(self).pop("scanner", None)
+        self.quotes.add_record(path)
+
+    def mask(self, text: str) -> str:
+        return self.scanner.mask(text)
+
+    @contextlib.contextmanager
+    def masking_errors(self, path: str = "") -> Iterator[None]:
+        """Errors go to the same log as findings. With a `path`, they say that it is about that."""
+        try:
+            yield
+        except ScarError as error:
+            parts = [path, *str(error).split(": ")] if path else str(error).split(": ")
+            if not self.reveal and self.scanner.scan(": ".join(parts), TERMS):
+                parts = [self.mask(": ".join(map(self.scanner.mask_path, parts)))]
+            error.args = (": ".join(parts),)
+            raise
+
+    def masked(self, findings: Iterable[Finding]) -> list[Finding]:
+        """Findings that are fit for a public log: no path or message holds a term."""
+        findings = list(findings)
+        if self.reveal or not findings:
+            return findings
+        # Each text is scanned by itself only if the lot shows that one of them needs it.
+        texts = dict.fromkeys(text for f in findings for text in (f.path, f.message))
+        if not self.scanner.scan("\n\n".join(texts)):
+            return findings
+        return [
+            f._replace(path=self.scanner.mask_path(f.path), message=self._masked_message(f.message))
+            for f in findings
+        ]
+
+    def _masked_message(self, message: str) -> str:
+        """Quoted ids and paths go whole, since the rest of one may identify the term."""
+        return self.mask(
+            re.sub("`([^`]*)`", lambda m: f"`{self.scanner.mask_path(m[1])}`", message)
+        )

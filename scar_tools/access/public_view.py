@@ -1,0 +1,146 @@
+"""The public view: all that the site and the exports may know of a brain.
+
+It is made here and nowhere else, field by field, so a field added to the model stays private
+until someone adds it here. Of records and outcomes it holds counts only, and it holds no path.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, NamedTuple
+
+from scar_tools.access.links import drop_links
+from scar_tools.access.scope import withheld
+from scar_tools.brain.brain import Brain
+from scar_tools.evidence.score import Evidence
+from scar_tools.formats.model import Lesson
+from scar_tools.signatures.model import Signature
+from scar_tools.text.ids import path_id
+
+
+class PublicEvidence(NamedTuple):
+    """`ceiling`, `confidence` and `weight` are in hundredths."""
+
+    recurrence: int
+    tier: str
+    ceiling: int
+    confidence: int
+    label: str
+    weight: int
+    rank_weight: float
+    confirmations: int
+    disconfirmations: int
+    eligible: bool
+    proven: bool
+    provisional: bool
+    votes: tuple[tuple[str, int], ...]
+
+
+class PublicLesson(NamedTuple):
+    """A lesson or rule. `related` and `members` hold only ids that are in the same view."""
+
+    id: str
+    is_rule: bool
+    private: bool
+    title: str
+    mechanism: str
+    action: str
+    triggers: tuple[str, ...]
+    category: str
+    signature: Signature | None
+    tags: tuple[str, ...]
+    tools: tuple[str, ...]
+    task_types: tuple[str, ...]
+    paths: tuple[str, ...]
+    related: tuple[str, ...]
+    aliases: tuple[str, ...]
+    created: str
+    always: bool
+    status: str
+    kind: str
+    members: tuple[str, ...]
+    origin: str
+    body: str
+    evidence: PublicEvidence
+
+    @property
+    def retired(self) -> bool:
+        return self.status == "retired"
+
+    def as_lesson(self) -> Lesson:
+        """For code that takes a `Lesson`. It has no path, records, source, scope or override."""
+        shared = {key: value for key, value in self._asdict().items() if key in Lesson._fields}
+        return Lesson(path="", visibility="private" if self.private else "public", **shared)
+
+
+class Bar(NamedTuple):
+    """What a lesson needs to become a rule."""
+
+    recurrence: int
+    confirmations: int
+
+
+class PublicView(NamedTuple):
+    lessons: tuple[PublicLesson, ...]  # and rules, by id; retired ones too
+    records: int
+    bar: Bar
+    private: bool
+
+
+def view_of(brain: Brain, private: bool = False, also: str = "") -> PublicView:
+    """The public lessons and rules, and the one with the id `also` as if it were public.
+
+    With `private`, the private ones that may be served here are in the view too. Records never are.
+    """
+    away = withheld(brain)
+    ids = {
+        name
+        for name, facts in brain.lessons.items()
+        if name not in away and (facts.public or private or name == also)
+    }
+    shown = {name: name for name in ids}
+    shown |= {old: name for old, name in brain.aliases.items() if name in ids}
+    every = map(path_id, (*brain.layout.lessons, *brain.layout.records))
+    hidden = {*every, *brain.aliases}.difference(shown)
+    lessons = (_publish(brain.lesson(n), brain.evidence(n), shown, hidden) for n in sorted(ids))
+    promotion = brain.settings.promotion
+    bar = Bar(promotion.min_recurrence, promotion.min_confirmations)
+    return PublicView(tuple(lessons), len(brain.records), bar, private)
+
+
+def _publish(
+    lesson: Lesson, evidence: Evidence, shown: Mapping[str, str], hidden: Collection[str]
+) -> PublicLesson:
+    def references(names: Iterable[str]) -> tuple[str, ...]:
+        ids = (shown.get(path_id(name)) for name in names)
+        return tuple(dict.fromkeys(id for id in ids if id and id != lesson.id))
+
+    aliases = dict.fromkeys(map(path_id, lesson.aliases))
+    return PublicLesson(
+        id=lesson.id,
+        is_rule=lesson.is_rule,
+        private=not lesson.public,
+        title=drop_links(lesson.title, hidden),
+        mechanism=drop_links(lesson.mechanism, hidden),
+        action=drop_links(lesson.action, hidden),
+        triggers=tuple(drop_links(trigger, hidden) for trigger in lesson.triggers),
+        category=lesson.category,
+        signature=lesson.signature,
+        tags=lesson.tags,
+        tools=lesson.tools,
+        task_types=lesson.task_types,
+        paths=lesson.paths,
+        related=references(lesson.related),
+        aliases=tuple(old for old in aliases if old and old != lesson.id == shown.get(old)),
+        created=lesson.created,
+        always=lesson.always,
+        status=lesson.status,
+        kind=lesson.kind,
+        members=references(lesson.members),
+        origin=lesson.origin,
+        body=drop_links(lesson.body, hidden),
+        evidence=_counts(evidence),
+    )
+
+
+def _counts(evidence: Evidence) -> PublicEvidence:
+    values: dict[str, Any] = evidence._asdict() | {"votes": tuple(evidence.votes.items())}
+    return PublicEvidence(**{key: values[key] for key in PublicEvidence._fields})

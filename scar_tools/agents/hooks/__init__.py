@@ -1,0 +1,1 @@
+"""Answering one call of a coding agent's hook."""

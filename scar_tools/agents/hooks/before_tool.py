@@ -1,0 +1,146 @@
+"""Before a tool call: deny what a rule forbids, and note what a lesson warns of."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from scar_tools.access.scope import withheld
+from scar_tools.agents.hooks.conversation import Conversation
+from scar_tools.agents.hooks.guard_rails import GuardRails
+from scar_tools.agents.hooks.tool_calls import Step
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.cache import digest
+from scar_tools.files import below
+from scar_tools.recall.ledger import Served
+from scar_tools.text.tokens import clip, count_tokens
+
+if TYPE_CHECKING:
+    from scar_tools.scan.run import Hit
+
+_ACTION_TOKENS = 120
+_MOST_LOGGED = 200
+
+
+class Verdict(NamedTuple):
+    text: str = ""
+    denied: bool = False
+
+
+def judge(brain: Brain, step: Step, conversation: Conversation) -> Verdict:
+    if brain.settings.agents.guard_rails and (reason := GuardRails(brain.project).objection(step)):
+        conversation.charge("guard", reason)
+        return Verdict(reason, denied=True)
+    if not (step.command or step.changes):
+        return Verdict()
+    hits = _hits(brain, step)
+    if first := {hit.lesson: hit for hit in reversed(hits) if hit.blocks}:
+        blocking = {name: _denial(hit) for name, hit in first.items()}
+        opening = "Scar denied this step, as it repeats a recorded failure."
+        return Verdict(_say(brain, conversation, "denial", opening, blocking), denied=True)
+    fired = _fired(hits, conversation)
+    notes = _notes(brain, conversation, fired | _by_path(brain, step, conversation, fired))
+    return Verdict(_say(brain, conversation, "note", "Scar has a note on this step.", notes))
+
+
+def _hits(brain: Brain, step: Step) -> "list[Hit]":
+    if not any(facts.has_signature for facts in brain.lessons.values()):
+        return []
+    from scar_tools.git.diffs import new_lines
+    from scar_tools.scan.run import Scan, log_hits
+
+    scan = Scan(brain)
+    hits = scan.command(step.command) if step.command else []
+    for location, old, new in step.changes:
+        path = below(location, brain.project.code_root)
+        if path and scan.reads(path) and (added := new_lines(old, new)):
+            hits += scan.text(path, new, added.keys(), "\n".join(added.values()))
+    log_hits(brain.project, hits[:_MOST_LOGGED])
+    return hits
+
+
+def _fired(hits: "list[Hit]", conversation: Conversation) -> dict[str, str]:
+    """Each lesson's first hit, unless that very text has had its note in this conversation."""
+    first = {hit.lesson: hit for hit in reversed(hits) if not hit.waived}
+    if not first:
+        return {}
+    marks = {name: f"hit {digest((name, hit.path, hit.text)):x}" for name, hit in first.items()}
+    told = conversation.told()
+    fresh = [name for name in first if marks[name] not in told]
+    conversation.remember(marks[name] for name in fresh)
+    return {
+        name: f"its signature matches {_place(first[name])}"
+        + " (likely a false alarm)" * first[name].likely_false_alarm
+        for name in fresh
+    }
+
+
+def _place(hit: "Hit") -> str:
+    return f"{hit.path}:{hit.line}" if hit.path else "the command"
+
+
+def _denial(hit: "Hit") -> str:
+    from scar_tools.recall.render import one_line
+
+    where = "on or above that line" if hit.path else "at the end of the command"
+    return (
+        f"{'Provisional rule' if hit.provisional else 'Rule'} {hit.lesson} matches {_place(hit)}. "
+        f"Do: {clip(one_line(hit.action), _ACTION_TOKENS)}\n"
+        f"If this is a false alarm, a comment {where} waives it, with a reason: "
+        f"`scar: allow {hit.lesson} REASON`."
+    )
+
+
+def _by_path(
+    brain: Brain, step: Step, conversation: Conversation, fired: dict[str, str]
+) -> dict[str, str]:
+    """Lessons whose `paths` cover a changed file. Each is brought up once a conversation."""
+    paths = [
+        path for change in step.changes if (path := below(change.path, brain.project.code_root))
+    ]
+    watching = [facts for facts in brain.lessons.values() if facts.paths] if paths else []
+    if not watching:
+        return {}
+    from scar_tools.text.globs import matches
+
+    passed = conversation.told() | withheld(brain) | fired.keys()
+    return {
+        facts.id: f"it concerns {path}"
+        for facts in watching
+        if facts.id not in passed and facts.status != "retired"
+        for path in paths
+        if matches(path, facts.paths)
+    }
+
+
+def _notes(brain: Brain, conversation: Conversation, reasons: dict[str, str]) -> dict[str, str]:
+    if not reasons:
+        return {}
+    from scar_tools.evidence.score import INJECTED_FROM
+    from scar_tools.recall.answer import cards
+    from scar_tools.recall.render import brief, card_text
+
+    found = cards(brain, reasons)
+    conversation.remember(reasons)
+    if muted := [Served(card.id, 0, {}) for card in found if card.confidence < INJECTED_FROM]:
+        conversation.charge("note", "", muted=muted)
+    trusted = [card for card in found if card.confidence >= INJECTED_FROM]
+    trusted.sort(
+        key=lambda card: (reasons[card.id].startswith("it "), -card.confidence * card.weight)
+    )
+    return {card.id: f"{card_text(brief(card))}; {reasons[card.id]}" for card in trusted}
+
+
+def _say(
+    brain: Brain, conversation: Conversation, kind: str, opening: str, parts: dict[str, str]
+) -> str:
+    """As many parts as a recall may hold, and always the first; the rest are counted."""
+    if not parts:
+        return ""
+    room = brain.settings.budgets.recall - count_tokens(opening) - 15
+    shown: list[Served] = []
+    for name, part in list(parts.items())[: brain.settings.recall.limit]:
+        room -= (tokens := count_tokens(part) + 2)
+        if room >= 0 or not shown:
+            shown.append(Served(name, tokens, {}))
+    rest = [f"{len(parts) - len(shown)} more also apply."] * (len(parts) > len(shown))
+    text = "\n\n".join([opening, *(parts[served.id] for served in shown), *rest])
+    conversation.charge(kind, text, shown)
+    return text

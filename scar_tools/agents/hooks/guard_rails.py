@@ -1,0 +1,163 @@
+"""Steps that only a person should take. These stop a slip, not an agent that means to get by."""
+
+import itertools
+import os
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from scar_tools.agents.hooks.tool_calls import Step, locate
+from scar_tools.brain.project import Project
+from scar_tools.files import below
+
+if TYPE_CHECKING:
+    from scar_tools.signatures.shell import Command
+
+READING = (
+    "Scar's records are private, and agents do not read them. `scar recall` has the lessons drawn "
+    "from them, and `scar distill` gives masked briefs."
+)
+PUBLISHING = (
+    "Only a person makes a Scar lesson public. Leave it private, and tell the user about it."
+)
+VOTING = (
+    "Only a person gives confirm, refute or irrelevant, and outcome files are not written by hand. "
+    "An agent can report help, noise, harm, healed or dismiss, or leave feedback."
+)
+_PUBLIC = r"""(?im)^[^\w\n]*visibility\W*public"""
+# These name a path without showing what is in it.
+_BLIND = ("mkdir", "touch", "cd", "pushd", "test", "[", "echo", "printf", "rm", "ls")
+_BLIND_GIT = ("add", "commit", "status", "rm", "mv", "restore", "reset", "check-ignore")
+_GREPS = ("grep", "egrep", "fgrep", "rg", "ag", "ack")
+_SEARCHES = (*_GREPS, "tar", "zip", "find")  # these go down into a folder
+_VALUED = ("-e", "-A", "-B", "-C", "-m", "-t", "-T", "--type", "--exclude", "--exclude-dir")
+
+
+class GuardRails:
+    def __init__(self, project: Project) -> None:
+        self.brain = os.path.realpath(project.location(project.settings.paths.brain))
+        self.drafts = os.path.join(project.local, "lessons")
+        # Elsewhere, the whole brain holds other clients' details.
+        everything = [self.brain, project.local] if project.away else []
+        # From a linked worktree, the main checkout has the same records.
+        main = os.path.join(project.local, os.pardir, os.pardir, project.settings.paths.brain)
+        brains = {self.brain, os.path.realpath(main)}
+        self.private = everything or [os.path.join(brain, "records") for brain in brains]
+
+    def objection(self, step: Step) -> str:
+        """Why the step is denied, or an empty string."""
+        return next(self._objections(step), "")
+
+    def _objections(self, step: Step) -> Iterator[str]:
+        if any(self._is_private(path, searched=True) for path in step.reads):
+            yield READING
+        for path, old, new in step.changes:
+            if self._is_lesson(path) and re.search(_PUBLIC, new) and not re.search(_PUBLIC, old):
+                yield PUBLISHING
+            if below(path, os.path.join(self.brain, "outcomes")):
+                yield VOTING
+        if step.command and self._may_reach(step.cwd, step.command):
+            yield from self._in_shell(step)
+
+    def _may_reach(self, cwd: str, text: str) -> bool:
+        """A quick look that spares most commands the parser, and most words the disk."""
+        names = ("scar", os.path.basename(self.brain).lower())
+        return any(name in text.lower() for name in names) or below(cwd, self.brain) is not None
+
+    def _is_lesson(self, path: str) -> bool:
+        folders = (self.drafts, *(os.path.join(self.brain, name) for name in ("lessons", "rules")))
+        return any(below(path, folder) is not None for folder in folders)
+
+    def _is_private(self, path: str, searched: bool) -> bool:
+        """Whether a path or glob reaches into private files; a search of the brain does."""
+        from fnmatch import fnmatch
+
+        parts = path.lower().split(os.sep)
+        for folder in self.private:
+            wanted = folder.lower().split(os.sep)
+            # A glob that takes in the whole repository is not aimed at the records.
+            aimed = len(parts) >= len(wanted) and not set(parts[: len(wanted) - 1]) & {"*", "**"}
+            if aimed and all(a == b or fnmatch(a, b) for a, b in zip(wanted, parts, strict=False)):
+                return True
+        return searched and path == self.brain
+
+    def _in_shell(self, step: Step) -> Iterator[str]:
+        from scar_tools.signatures.commands import bare_commands
+
+        cwd = step.cwd
+        for command in bare_commands(step.command):
+            words = [word.value for word in command.words] or [""]
+            if words[0] in ("cd", "pushd") and len(words) > 1:
+                cwd = locate(cwd, words[-1])
+            if (arguments := _scar_arguments(words)) is not None:
+                yield from _of_scar(arguments, step.command)
+            else:
+                yield from self._of_files(command, words, step._replace(cwd=cwd))
+
+    def _of_files(self, command: "Command", words: list[str], step: Step) -> Iterator[str]:
+        name = os.path.basename(words[0])
+        named = {word.value for operator, word in command.redirects if operator == "<"}
+        if not (name in _BLIND or (name == "git" and set(words[1:4]) & set(_BLIND_GIT))):
+            named |= _possible_paths(command, name, words) - {""}
+        paths = [locate(step.cwd, part) for part in named if self._may_reach(step.cwd, part)]
+        searched = name in _SEARCHES or words[:2] == ["git", "grep"]
+        if any(self._is_private(path, searched) for path in paths):
+            yield READING
+        rewrites = name in ("sed", "perl", "yq") and any(
+            re.match("-[a-z]*i|--in", w) for w in words
+        )
+        if rewrites and any(map(self._is_lesson, paths)) and _ends_public(step.command):
+            yield PUBLISHING
+
+
+def _possible_paths(command: "Command", name: str, words: list[str]) -> set[str]:
+    from scar_tools.signatures import programs
+
+    if name in _GREPS or words[:2] == ["git", "grep"]:
+        return set(_searched(words[2 if name == "git" else 1 :]))
+    if name not in ("sed", "awk", "jq") and name:  # their quoted files would be blanked too
+        words = [word.value for word in programs.without_text(command.words)]
+    texts = words[1:] + (command.stdin if name in programs.INTERPRETERS else [])
+    # A path may follow `HEAD:` or `--file=`, or sit in a line of Python.
+    return {part for text in texts for part in (text, *re.split(r"""[:='"(),\s]""", text))}
+
+
+def _searched(arguments: list[str]) -> list[str]:
+    """What a search looks in: not what it looks for, nor what it is told to leave out."""
+    pairs = itertools.pairwise(["", *arguments])
+    operands = [w for before, w in pairs if w[:1] not in ("-", "!") and before not in _VALUED]
+    flagged = any(re.match("-[ef]|--regexp|--files$", word) for word in arguments)
+    return operands if flagged else operands[1:]
+
+
+def _ends_public(command: str) -> bool:
+    """Whether a substitution's last word on visibility is `public`."""
+    scripts = " ".join(word for word in command.split() if not word.lower().endswith(".md"))
+    return re.findall("public|private", scripts.lower())[-1:] == ["public"]
+
+
+def _scar_arguments(words: list[str]) -> list[str] | None:
+    """What follows `scar` and its `--root`, also behind `python -m`, `uvx` or `uv run`."""
+    launcher = re.fullmatch(r"python[\d.]*|uvx?|pipx|poetry", os.path.basename(words[0]))
+    for place, word in enumerate(words if launcher else words[:1]):
+        if re.fullmatch(r"scar([-_]tools)?(\.exe)?", os.path.basename(word)):
+            rest = words[place + 1 :]
+            return rest[2:] if rest[:1] == ["--root"] else [w for w in rest if w[:7] != "--root="]
+    return None
+
+
+def _of_scar(arguments: list[str], whole: str) -> Iterator[str]:
+    from scar_tools.evidence.votes import PERSON_ONLY
+
+    name, flags = "".join(arguments[:1]), set(arguments)
+    if flags & {"--help", "-h", "--dry-run"}:
+        return
+    declared = name == "teach" and re.search(r"(?i)visibility\W*public", whole)
+    if name == "publish" or (name in ("teach", "import") and "--public" in flags) or declared:
+        yield PUBLISHING
+    pairs = itertools.pairwise(arguments)
+    given = [word.lower() for before, word in pairs if before not in ("--note", "--task")]
+    if name == "learn" and any(word in PERSON_ONLY for word in given):
+        yield VOTING
+    if "--reveal" in flags or name == "anonymise" or (name == "status" and "--recent" in flags):
+        yield READING

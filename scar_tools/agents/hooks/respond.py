@@ -1,0 +1,81 @@
+"""Answering one hook call. Whatever goes wrong, the agent goes on and the reason is logged."""
+
+import contextlib
+import os
+import sys
+from typing import Any
+
+from scar_tools.agents.hooks import events
+from scar_tools.agents.hooks.conversation import Conversation
+from scar_tools.agents.hooks.events import Event
+from scar_tools.brain import logs
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.project import NoBrain, find_project
+from scar_tools.errors import ScarError, describe
+from scar_tools.settings.load import Settings
+
+HARNESSES = ("claude", "codex")
+ERROR_LOG = "hook-errors"
+
+
+def respond(harness: str, payload: bytes, root: str | None = None) -> dict[str, Any] | None:
+    """What to print, or None to stay silent."""
+    cwd = name = ""
+    try:
+        event = events.read_event(harness, payload)
+        # The payload's folder, since the harness's own stays behind when it enters a worktree.
+        cwd, name = event.text("cwd"), event.name
+        return _reply(Brain(find_project(root, cwd)), event, cwd or os.getcwd())
+    except NoBrain:  # a per-user hook runs in every repository
+        return None
+    except Exception as error:
+        log_failure(describe(error), root, cwd, name)
+        return None
+
+
+def log_failure(reason: str, root: str | None = None, cwd: str = "", event: str = "") -> None:
+    print(f"scar: the hook let the agent go on: {reason}", file=sys.stderr)
+    with contextlib.suppress(ScarError, OSError, ValueError):
+        project = find_project(root, cwd, settings=Settings())  # its own may be what is broken
+        logs.append(project, ERROR_LOG, {"event": event[:40], "reason": reason})
+
+
+def _reply(brain: Brain, event: Event, cwd: str) -> dict[str, Any] | None:
+    conversation, text = Conversation(brain.project, event), ""
+    if event.name == "SessionStart":
+        text = _start(brain, event, conversation)
+    elif event.name == "PreToolUse":
+        from scar_tools.agents.hooks.before_tool import judge
+        from scar_tools.agents.hooks.tool_calls import step_of
+
+        if event.command == events.PROBE_COMMAND:
+            return events.denial_reply("This is the probe of `scar doctor`.")
+        text, denied = judge(brain, step_of(event, os.path.realpath(cwd)), conversation)
+        if denied:
+            return events.denial_reply(text)
+    elif event.name in ("UserPromptSubmit", "PostToolUse", "PostToolUseFailure"):
+        from scar_tools.agents.hooks import reminders
+
+        remind = reminders.on_prompt if event.name == "UserPromptSubmit" else reminders.after_step
+        text = remind(brain, event, conversation)
+    return events.context_reply(event, text) if text else None
+
+
+def _start(brain: Brain, event: Event, conversation: Conversation) -> str:
+    from scar_tools.agents.kernel import kernel_of
+    from scar_tools.recall.ledger import Served
+
+    if event.text("source") not in ("resume", "fork"):
+        conversation.forget()
+    kernel = kernel_of(brain)
+    brain.derived("indexed", lambda: _index(brain))
+    served = [Served(name, tokens, {}) for name, tokens in kernel.lessons]
+    conversation.charge("kernel", kernel.text, served)
+    return kernel.text
+
+
+def _index(brain: Brain) -> None:
+    """This event has the longest timeout, so a large brain is indexed here, not on a prompt."""
+    from scar_tools.recall.recaller import Recaller
+
+    Recaller(brain, watch=False, encoder=False, max_to_embed=0).prepare()

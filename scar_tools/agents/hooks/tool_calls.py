@@ -1,0 +1,115 @@
+"""What a tool call is about to do, in the same terms for both harnesses."""
+
+import json
+import os
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from scar_tools.agents.hooks.events import MAX_PAYLOAD_BYTES, SHELL_TOOLS, Event, text_at
+from scar_tools.errors import ScarError
+from scar_tools.text.decode import Undecodable, decode, unix_lines
+
+_LONGEST_PATH = 4096
+_MOST_FILES = 5000
+
+
+class Change(NamedTuple):
+    """A file's text before and after or, if the change does not fit the file, the part given."""
+
+    path: str  # real and absolute
+    old: str
+    new: str
+
+
+class Step(NamedTuple):
+    cwd: str
+    command: str = ""
+    changes: tuple[Change, ...] = ()
+    reads: tuple[str, ...] = ()  # files, folders or globs; real and absolute
+
+
+def locate(cwd: str, path: str) -> str:
+    path = os.path.expanduser(path[:_LONGEST_PATH].replace("\\", "/").replace("\0", ""))
+    return os.path.realpath(os.path.join(cwd, path))
+
+
+def step_of(event: Event, cwd: str) -> Step:
+    tool, given = event.text("tool_name"), event.tool_input
+    if tool in SHELL_TOOLS:
+        return Step(cwd, event.command, tuple(_through_shell(event.command, cwd)))
+    if tool == "apply_patch":  # its `command` is a patch, never a shell command
+        return Step(cwd, changes=tuple(_patched(text_at(given, "command"), cwd)))
+    named = text_at(given, "file_path") or text_at(given, "notebook_path") or text_at(given, "path")
+    path = locate(cwd, named)
+    if tool in ("Read", "Grep", "Glob"):
+        glob = text_at(given, "pattern" if tool == "Glob" else "glob")
+        return Step(cwd, reads=(locate(path, glob),) if glob else (path,))
+    if tool == "Write":
+        change = Change(path, _present(path), unix_lines(text_at(given, "content")))
+    elif tool == "NotebookEdit":
+        change = Change(path, _cells(path), unix_lines(text_at(given, "new_source")))
+    elif tool in ("Edit", "MultiEdit"):
+        edits = given.get("edits")
+        change = _edited(path, edits if isinstance(edits, list) else [given])
+    else:
+        return Step(cwd)
+    return Step(cwd, changes=(change,))
+
+
+def _present(path: str) -> str:
+    try:
+        if not os.path.isfile(path) or os.path.getsize(path) > MAX_PAYLOAD_BYTES:
+            return ""
+        with open(path, "rb") as file:
+            return decode(file.read())
+    except (OSError, Undecodable):
+        return ""
+
+
+def _cells(path: str) -> str:
+    """The code that a notebook has already."""
+    try:
+        return "\n".join("".join(cell["source"]) for cell in json.loads(_present(path))["cells"])
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return ""
+
+
+def _edited(path: str, edits: list[Any]) -> Change:
+    pairs = [[unix_lines(text_at(e, key)) for key in ("old_string", "new_string")] for e in edits]
+    old = new = _present(path)
+    for edit, (before, after) in zip(edits, pairs, strict=True):
+        if not before or before not in new:
+            return Change(path, "\n".join(p[0] for p in pairs), "\n".join(p[1] for p in pairs))
+        new = new.replace(before, after, -1 if edit.get("replace_all") else 1)
+    return Change(path, old, new)
+
+
+def _patched(text: str, cwd: str) -> Iterator[Change]:
+    from scar_tools.agents.hooks.patches import applied, parse_patch
+
+    if len(patches := parse_patch(text)) > _MOST_FILES:
+        raise ScarError(f"the patch has over {_MOST_FILES:,} files, so it was not looked at")
+    for patch in patches:
+        yield Change(locate(cwd, patch.target), *applied(patch, _present(locate(cwd, patch.path))))
+
+
+def _through_shell(command: str, cwd: str) -> Iterator[Change]:
+    """The writes that can be read off a command: a patch, or plain text sent to a file."""
+    if not any(sign in command for sign in ("<<", "apply_patch", "echo", "printf")):
+        return
+    from scar_tools.signatures.commands import bare_commands, output
+    from scar_tools.signatures.programs import program
+
+    for each in bare_commands(command):
+        name, arguments = program(each.words), [word.value for word in each.words[1:]]
+        if name in ("cd", "pushd") and arguments:
+            cwd = locate(cwd, arguments[-1])
+        elif name == "apply_patch":
+            yield from _patched("\n".join([*arguments, *each.stdin]), cwd)
+        elif text := "\n".join(output(each.words, each.stdin)):
+            targets = [(op == ">>", word.value) for op, word in each.redirects if op in (">", ">>")]
+            named = [argument for argument in arguments if name == "tee" and argument[:1] != "-"]
+            for append, target in [*targets, *(("-a" in arguments, each) for each in named)]:
+                old = _present(path := locate(cwd, target))
+                kept = old.removesuffix("\n") + "\n" if append and old else ""
+                yield Change(path, old, kept + text)

@@ -1,1 +1,0 @@
-"""The settings of `scar.toml`, one module for each group of tables."""

@@ -1,1 +1,0 @@
-"""Noticing failures, and the inbox where they wait."""

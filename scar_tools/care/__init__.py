@@ -1,1 +1,0 @@
-"""Looking after a brain: its status, its index, its monthly review and its upkeep."""

@@ -1,0 +1,120 @@
+"""Getting a new file's text from a person: through flags, a file, stdin or git's editor."""
+
+import argparse
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from scar_tools.brain.project import Project, make_state_folder
+from scar_tools.cli.options import add_json, at_terminal, read_input
+from scar_tools.cli.output import print_findings, print_json
+from scar_tools.errors import Malformed, Refusal, ScarError
+from scar_tools.files import write_atomically
+from scar_tools.formats import frontmatter
+from scar_tools.formats.editing import edited, render
+from scar_tools.formats.fields import as_finding
+from scar_tools.git.repository import Git
+from scar_tools.text.ids import random_suffix
+from scar_tools.writing.validation import Rejected
+from scar_tools.writing.writer import Written
+
+
+def add_sources(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--id", default="", help="the id to give it (default: from the title)")
+    parser.add_argument("--file", help="read Markdown, with or without frontmatter; - is stdin")
+    parser.add_argument("--edit", action="store_true", help="open git's editor before saving")
+    add_json(parser)
+
+
+class Composer:
+    """`given` holds what flags said, which wins; `defaults` fill what is still missing."""
+
+    def __init__(self, project: Project, given: dict[str, Any], defaults: dict[str, Any]) -> None:
+        self.project = project
+        self.given = {key: value for key, value in given.items() if value}
+        self.defaults = defaults
+
+    def write(
+        self,
+        args: argparse.Namespace,
+        body: str | None,
+        template: Callable[[str], str],
+        save: Callable[[str], Written],
+    ) -> Written:
+        """`body` is None unless the flags were enough. `template` adds prompts for the editor."""
+        piped = not args.file and body is None and sys.stdin and not sys.stdin.isatty()
+        supplied = read_input(args.file or "-") if args.file or piped else ""
+        parts = [part.rstrip("\n") for part in (supplied, body) if part and part.strip()]
+        text = self._complete("\n\n".join(parts).lstrip("\n") + "\n")
+        nothing = body is None and not supplied.strip()
+        if args.edit or (nothing and (at_terminal() or os.environ.get("GIT_EDITOR"))):
+            return self._through_editor(template(text), save)
+        if nothing and not self.given:
+            raise Refusal(
+                "there is nothing to write; give flags, or Markdown on stdin (see --help)"
+            )
+        return save(text)
+
+    def _complete(self, text: str) -> str:
+        if not text.lstrip().startswith("---"):
+            heading, _, rest = text.strip().partition("\n")
+            if heading.startswith("# ") and "title" not in self.given:
+                return render({"title": heading[2:].strip()} | self.defaults | self.given, rest)
+            return render({"title": ""} | self.defaults | self.given, text)
+        try:
+            present = frontmatter.parse(text).fields
+        except Malformed as error:
+            raise Rejected([as_finding("", error)]) from None
+        missing = {key: value for key, value in self.defaults.items() if key not in present}
+        return edited(text, missing | self.given)
+
+    def _through_editor(self, template: str, save: Callable[[str], Written]) -> Written:
+        draft = os.path.join(make_state_folder(self.project.local), f"draft-{random_suffix()}.md")
+        write_atomically(draft, template.encode())
+        try:
+            _edit(self.project, draft)
+            text = read_input(draft)
+            if not text.strip() or (text == template and "title" not in self.given):
+                os.unlink(draft)
+                raise Refusal("the template was left unchanged or empty, so nothing was written")
+            written = save(text)
+        except ScarError as error:
+            if os.path.exists(draft):
+                error.args = (f"{error}\nYour text is in {draft}; pass it with --file",)
+            raise
+        os.unlink(draft)
+        return written
+
+
+def with_prompts(text: str, prompts: dict[str, str]) -> str:
+    """`text` with an empty, commented line for each of `prompts` that its frontmatter lacks."""
+    document = frontmatter.parse(text)
+    lines = [f"{key}:  # {hint}" for key, hint in prompts.items() if key not in document.fields]
+    return "\n".join([document.head[0], *lines, *document.head[1:], "---", document.body])
+
+
+def without_prompts(text: str, prompts: dict[str, str]) -> str:
+    for key, hint in prompts.items():
+        text = text.replace(f"\n{key}:  # {hint}\n", "\n").replace(f"  # {hint}\n", "\n")
+    return text
+
+
+def _edit(project: Project, path: str) -> None:
+    editor = Git(project.root).text("var", "GIT_EDITOR")
+    # As git does: the setting is a shell command, and the file is its last argument.
+    shell = shutil.which("sh")
+    argv = [shell, "-c", f'{editor} "$@"', editor, path] if shell else [*shlex.split(editor), path]
+    if code := subprocess.run(argv, check=False).returncode:
+        raise ScarError(f"the editor ({editor}) exited with {code}")
+
+
+def report_written(written: Written, as_json: bool) -> None:
+    print_findings(written.warnings, sys.stderr)
+    if as_json:
+        print_json({"id": written.id, "path": written.path})
+    else:
+        print(written.path)

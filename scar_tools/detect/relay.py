@@ -1,0 +1,94 @@
+"""Passing one stream of a command on, byte for byte and at once, while keeping a copy."""
+
+import contextlib
+import errno
+import os
+import select
+import subprocess
+import sys
+import threading
+
+from scar_tools.detect.output import keep_ends
+
+_CHUNK = 64 * 1024
+_BUFFERED = 1024 * 1024  # the most that a pipe can hold
+
+
+class Relay(threading.Thread):
+    """The command writes to `inlet`. If `target` is a terminal, then so is that."""
+
+    def __init__(self, target: int) -> None:
+        super().__init__(daemon=True)
+        self.target = target
+        self._source, self.inlet = _terminal(target) or os.pipe()
+        self._ended, self._end = os.pipe()
+        self._kept = bytearray()
+        self.resize()
+
+    def run(self) -> None:
+        try:
+            if self._copy():
+                self._hand_over()
+        except OSError as error:  # closing the source tells the command
+            if error.errno not in (errno.EPIPE, errno.EIO, errno.EINVAL):  # the other end has gone
+                with contextlib.suppress(OSError):
+                    os.write(2, f"scar: output was lost: {error.strerror}\n".encode())
+        finally:
+            os.close(self._source)
+
+    def finish(self) -> bytes:
+        """Once the command has ended: pass on the rest, and give what was kept."""
+        os.close(self._end)
+        self.join()
+        os.close(self._ended)
+        return bytes(self._kept)
+
+    def resize(self) -> None:
+        if sys.platform != "win32" and os.isatty(self._source):
+            import termios
+
+            with contextlib.suppress(termios.error):
+                termios.tcsetwinsize(self._source, termios.tcgetwinsize(self.target))
+
+    def _copy(self) -> bool:
+        """Whether something that the command left running still holds the stream open."""
+        owed = _BUFFERED
+        while owed > 0:
+            ready = [self._source]
+            if sys.platform != "win32":
+                ready = select.select([self._source, self._ended], [], [])[0]
+            if self._source not in ready:
+                break
+            if not (data := os.read(self._source, _CHUNK)):
+                return False
+            keep_ends(self._kept, data)
+            self._write(data)
+            owed -= len(data) * (self._ended in ready)
+        return True
+
+    def _write(self, data: bytes) -> None:
+        while data:
+            try:
+                data = data[os.write(self.target, data) :]
+            except BlockingIOError:
+                select.select([], [self.target], [])
+
+    def _hand_over(self) -> None:
+        """A server left in the background must neither hold us up nor lose its output."""
+        subprocess.Popen(["cat"], stdin=self._source, stdout=self.target, stderr=subprocess.DEVNULL)
+
+
+def _terminal(target: int) -> tuple[int, int] | None:
+    """A pseudo-terminal that alters no byte, so that the command keeps its colours and pace."""
+    if sys.platform == "win32" or not os.isatty(target):
+        return None
+    import termios
+
+    try:
+        source, inlet = os.openpty()
+        modes = termios.tcgetattr(inlet)
+        modes[1] &= ~termios.OPOST
+        termios.tcsetattr(inlet, termios.TCSANOW, modes)
+    except (OSError, termios.error):
+        return None
+    return source, inlet

@@ -1,0 +1,9 @@
+"""Where a brain keeps what is not committed, and how large a stored file may be."""
+
+STATE = ".scar"
+LOCAL = f"{STATE}/local"
+
+MAX_FILE_BYTES = 1024 * 1024
+MAX_SALVAGED_BYTES = 64 * MAX_FILE_BYTES  # a record that is over the limit is private all the same
+DRAFTS = f"{LOCAL}/lessons"  # the private lessons of a public repository
+LOCAL_INBOX = f"{LOCAL}/inbox"

@@ -1,0 +1,107 @@
+"""The format of a record."""
+
+import re
+from typing import NamedTuple
+
+from scar_tools.findings import WARNING, Finding
+from scar_tools.formats.fields import open_document
+from scar_tools.formats.model import RECORD_TRIGGERS, Record
+from scar_tools.text.dates import parse_date
+from scar_tools.text.ids import path_id, scope_name, slug
+from scar_tools.text.markdown import sections, without_code
+
+_NOT_KEYS = ("id", "path", "happened", "cause", "fix", "body")
+KEYS = tuple(key for key in Record._fields if key not in _NOT_KEYS)
+HEADINGS = {"happened": "What happened", "cause": "Cause", "fix": "Fix"}
+_SYNONYMS = {
+    "happened": "what-happened what-went-wrong problem symptom symptoms incident summary failure",
+    "cause": "cause causes root-cause root-causes root-cause-analysis why why-it-happened "
+    "why-did-it-happen why-it-failed contributing-factors",
+    "fix": "fix fixes resolution solution remediation remedy behavioral-change behavioural-change "
+    "corrective-action corrective-actions how-it-was-fixed how-we-fixed-it",
+}
+_PARTS = {name: part for part, names in _SYNONYMS.items() for name in names.split()}
+
+
+class ReadRecord(NamedTuple):
+    record: Record
+    lines: dict[str, int]  # of each key
+    findings: list[Finding]
+
+
+def read_record(path: str, data: bytes) -> ReadRecord:
+    """A record with all that can be said of it from its own file. Raises Malformed."""
+    document, fields = open_document(path, data)
+    fields.only(KEYS)
+    fields.require("title", "say in one line what went wrong")
+    if not fields.given("source"):
+        fields.require("date", "add the day that it happened, as YYYY-MM-DD", WARNING)
+    parts = record_parts(document.body)
+    if missing := [f"`## {name}`" for part, name in HEADINGS.items() if not parts[part]]:
+        message = f"does not count as evidence; write something under {' and '.join(missing)}"
+        fields.report("", "incomplete-record", message, WARNING)
+    record = Record(
+        id=path_id(path),
+        path=path,
+        title=" ".join(fields.text("title").split()),
+        date=fields.typed("date", parse_date, "invalid-date") or "",
+        trigger=fields.choice("trigger", RECORD_TRIGGERS),
+        incident=fields.text("incident"),
+        private_terms=fields.items("private_terms"),
+        scope=scope_name(fields.raw("scope")),
+        source=fields.raw("source").strip(),
+        imported=fields.raw("imported").strip(),
+        quotes=fields.ids("quotes"),
+        happened=parts["happened"],
+        cause=parts["cause"],
+        fix=parts["fix"],
+        body=document.body.strip("\n"),
+    )
+    lines = {key: value.line for key, value in document.fields.items()}
+    return ReadRecord(record, lines, fields.findings)
+
+
+def salvaged_terms(text: str) -> tuple[str, ...]:
+    """The `private_terms` of a file that cannot be parsed: they must stay on the denylist."""
+    values = re.findall(r"(?im)^ *private[-_ ]terms *:(.*(?:\n(?:[ \t]+|- ).*)*)", text)
+    items = re.split(r"[,\n]", re.sub(r"\s#.*", "", "\n".join(values)))
+    return tuple(filter(None, (item.strip(" \t\r-[]'\"") for item in items)))
+
+
+def record_parts(body: str) -> dict[str, str]:
+    """The text of `happened`, `cause` and `fix`. Comments and bare headings are not text."""
+    parts = dict.fromkeys(HEADINGS, "")
+    for section in sections(body):
+        part = _PARTS.get(re.sub(r"^(\d+-)?(the-)?", "", slug(section.title)))
+        text = re.sub(r"<!--.*?(-->|\Z)", "", section.text, flags=re.DOTALL).strip()
+        if part and not parts[part] and re.search(r"^(?!#+ )[ \t]*\S", text, re.MULTILINE):
+            parts[part] = text
+    return parts
+
+
+def record_body(happened: str, cause: str, fix: str) -> str:
+    texts = zip(HEADINGS.values(), (happened, cause, fix), strict=True)
+    return "\n\n".join(f"## {name}\n\n{_nested(text.strip())}".strip() for name, text in texts)
+
+
+def _nested(text: str) -> str:
+    """Text whose own headings, or open code fence, cannot end the section that it is put in."""
+    lines = text.split("\n")
+    for section in sections(text):
+        if section.level <= 2 and lines[section.line].lstrip().startswith("#"):
+            lines[section.line] = "### " + section.title
+        elif section.level <= 2:  # underlined: keep the underline as a plain rule
+            under = section.line + section.title.count("\n") + 1
+            lines[under] = "\n" + lines[under]
+    text = "\n".join(lines)
+    closers = ("", *(f"\n{fence}" for fence in re.findall(r"^ {0,3}(`{3,}|~{3,})", text, re.M)))
+    return next((text + end for end in closers if _ends_cleanly(text + end)), text)
+
+
+def _ends_cleanly(text: str) -> bool:
+    return any(section.title == "end" for section in sections(text + "\n\n# end")[-1:])
+
+
+def prose(record: Record) -> str:
+    """The words that public text may not repeat: all but code blocks."""
+    return f"{record.title}\n\n{without_code(record.body)}"

@@ -1,0 +1,111 @@
+"""Never block a bystander: telling what a commit brings in from what was there before."""
+
+from collections import Counter
+from functools import cached_property
+
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.trees import GitTree
+from scar_tools.errors import ScarError
+from scar_tools.findings import ERROR, WARNING, Finding
+from scar_tools.gates import cap, lint
+from scar_tools.git.repository import Git, GitError, find_top
+
+
+def _identity(finding: Finding) -> tuple[str, str, str]:
+    """What stays the same when lines shift, or the file moves to another folder."""
+    return finding.path.rpartition("/")[2], finding.code, finding.message
+
+
+class Parents:
+    """The commits that a brain is judged against. They are read only if something is wrong."""
+
+    def __init__(self, brain: Brain, commits: list[str] | None = None) -> None:
+        self.brain = brain
+        self._given = commits
+
+    @cached_property
+    def _git(self) -> Git:
+        tree = self.brain.tree
+        return tree.git if isinstance(tree, GitTree) else Git(self.brain.project.root)
+
+    @cached_property
+    def commits(self) -> list[str]:
+        tree = self.brain.tree
+        if self._given is not None:
+            return self._given
+        if isinstance(tree, GitTree) and tree.commit:
+            return [tree.commit]
+        return self._git.parents() if find_top(self.brain.project.root) else []
+
+    @cached_property
+    def brains(self) -> list[Brain]:
+        found = []
+        for commit in self.commits:
+            try:
+                found.append(Brain.in_git(self.brain.project, commit, self.brain.cache))
+            except GitError:
+                raise
+            except ScarError:  # its scar.toml is broken, which this commit may be mending
+                continue
+        return found
+
+    def news(self, findings: list[Finding]) -> list[Finding]:
+        """`findings` less the warnings on files that are as some parent has them."""
+        if not any(finding.severity == WARNING for finding in findings) or not self.commits:
+            return findings
+        touched = set.intersection(*map(self._changed, self.commits))
+        return [f for f in findings if f.severity == ERROR or self._git.prefix + f.path in touched]
+
+    def _changed(self, parent: str) -> set[str]:
+        own = self.brain.tree.commit if isinstance(self.brain.tree, GitTree) else ""
+        compare = ("diff-tree", "-r", parent, own) if own else ("diff-index", "--cached", parent)
+        places = [self._git.prefix + path for path in (self.brain.layout.brain, "scar.toml")]
+        return set(
+            self._git.names("--literal-pathspecs", *compare, "-z", "--name-only", "--", *places)
+        )
+
+    def excuse_rules(self, findings: list[Finding]) -> list[Finding]:
+        """A rule must earn its place when it arrives. Later it only gets a warning."""
+        return [self._decayed(f) if f.code == lint.UNEARNED else f for f in findings]
+
+    def _decayed(self, finding: Finding) -> Finding:
+        facts = self.brain.lesson_files[finding.path]
+        for parent in self.brains:
+            old = cap.former_self(facts, self.brain, parent)
+            # Dropping `override` from a provisional rule is an arrival too.
+            if old and old.is_rule and not parent.standing.evidence(old).provisional:
+                reasons = finding.message.partition("(")[2].rpartition(")")[0]
+                message = f"this rule's evidence has decayed ({reasons}); consider `scar demote`"
+                return Finding(finding.path, 1, "lint.rule-decayed", WARNING, message)
+        return finding
+
+    def excuse(self, findings: list[Finding]) -> list[Finding]:
+        """Turn each lint or cap error that this commit did not cause into a warning."""
+        counts = Counter(map(_identity, findings))
+        return [
+            f._replace(severity=WARNING, message=f"{f.message} (not from this commit)")
+            if f.severity == ERROR and self._inherited(f, counts[_identity(f)])
+            else f
+            for f in findings
+        ]
+
+    def _inherited(self, finding: Finding, count: int) -> bool:
+        if finding.code == cap.OVER:
+            facts = self.brain.lesson_files[finding.path]
+            return any(cap.not_of_this_commit(self.brain, facts, old) for old in self.brains)
+        if finding.code.startswith("lint.signature-") and self._arrives_as_rule(finding.path):
+            return False  # as a lesson it could only warn; now it would block people
+        return finding.code != lint.UNEARNED and count <= self._old[_identity(finding)]
+
+    def _arrives_as_rule(self, path: str) -> bool:
+        facts = self.brain.lesson_files[path]
+        before = (cap.former_self(facts, self.brain, parent) for parent in self.brains)
+        return facts.is_rule and not any(old and old.is_rule for old in before)
+
+    @cached_property
+    def _old(self) -> Counter[tuple[str, str, str]]:
+        old: Counter[tuple[str, str, str]] = Counter()
+        for parent in self.brains:
+            checks = (*lint.OF_EACH_FILE, *lint.ACROSS_FILES)
+            old |= Counter(_identity(finding) for check in checks for finding in check(parent))
+        return old

@@ -1,0 +1,1 @@
+"""Questions for git. No other package composes git's arguments."""

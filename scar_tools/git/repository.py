@@ -1,0 +1,189 @@
+"""Every call to git. A failure is an error, never an empty answer."""
+
+import contextlib
+import os
+from collections.abc import Iterable, Iterator
+from typing import IO, TYPE_CHECKING, NamedTuple, cast
+
+from scar_tools.errors import ScarError
+
+if TYPE_CHECKING:
+    import subprocess
+
+# What `git rev-parse --local-env-vars` lists. While these are set, as they are inside a hook,
+# git reads that hook's repository whichever folder it is run in.
+_LOCAL_NAMES = """
+    ALTERNATE_OBJECT_DIRECTORIES CONFIG CONFIG_PARAMETERS CONFIG_COUNT OBJECT_DIRECTORY DIR
+    WORK_TREE IMPLICIT_WORK_TREE GRAFT_FILE INDEX_FILE NO_REPLACE_OBJECTS REPLACE_REF_BASE PREFIX
+    INTERNAL_SUPER_PREFIX SHALLOW_FILE COMMON_DIR
+"""
+LOCAL_VARIABLES = frozenset(f"GIT_{name}" for name in _LOCAL_NAMES.split())
+_EMPTY_BLOBS = (
+    "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
+    "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
+)
+
+
+class GitError(ScarError):
+    pass
+
+
+class Entry(NamedTuple):
+    path: str
+    mode: str
+    oid: str
+
+
+def find_top(folder: str) -> str | None:
+    """The top of the working tree that holds `folder`, found without running git."""
+    folder = os.path.realpath(folder)
+    while not os.path.lexists(os.path.join(folder, ".git")):
+        folder, name = os.path.split(folder)
+        if not name:
+            return None
+    return folder
+
+
+def main_worktree(top: str) -> str:
+    """The checkout that a linked worktree belongs to; any other checkout is its own."""
+    try:
+        with open(os.path.join(top, ".git"), "rb") as file:
+            own = os.path.join(top, os.fsdecode(file.read().removeprefix(b"gitdir:").strip()))
+        with open(os.path.join(own, "commondir"), "rb") as file:
+            common = os.path.realpath(os.path.join(own, os.fsdecode(file.read().strip())))
+    except OSError:
+        return top
+    parent, name = os.path.split(common)
+    return parent if name == ".git" else common  # a bare repository has no checkout
+
+
+class Git:
+    """The repository that holds `folder`. Commands run at its top, where paths start from."""
+
+    def __init__(self, folder: str) -> None:
+        top = find_top(folder)
+        if top is None:
+            raise GitError(f"{folder} is not in a git repository; run `git init` first")
+        self.top = top
+        below = os.path.relpath(os.path.realpath(folder), top).replace(os.sep, "/")
+        self.prefix = "" if below == "." else below + "/"
+        # `commit -a` and `commit PATH` name their index in the environment, so keep it at home.
+        foreign = LOCAL_VARIABLES if find_top(os.getcwd()) != top else frozenset()
+        self.env = {name: value for name, value in os.environ.items() if name not in foreign}
+        self._reader: subprocess.Popen[bytes] | None = None
+
+    def start(self, *args: str) -> "subprocess.Popen[bytes]":
+        """A running git with all three streams piped, for output that is too long to hold."""
+        import subprocess
+
+        pipe = subprocess.PIPE
+        try:
+            return subprocess.Popen(
+                ["git", *args], cwd=self.top, env=self.env, stdin=pipe, stdout=pipe, stderr=pipe
+            )
+        except OSError as error:
+            raise GitError(f"could not run git: {error.strerror}; is it on PATH?") from None
+
+    def run(self, *args: str, input: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
+        process = self.start(*args)
+        out, said = process.communicate(input)
+        if process.returncode not in ok:
+            name = next((arg for arg in args if arg[:1] != "-" and "=" not in arg), "")
+            reason = said.decode("utf-8", "replace").strip() or f"exit {process.returncode}"
+            raise GitError(f"git {name} failed: {reason}")
+        return out
+
+    def text(self, *args: str, ok: tuple[int, ...] = (0,)) -> str:
+        return os.fsdecode(self.run(*args, ok=ok)).strip()
+
+    def names(self, *args: str) -> list[str]:
+        """The items of a command that was given `-z`."""
+        return os.fsdecode(self.run(*args)).split("\0")[:-1]
+
+    def config(self, key: str) -> str:
+        return self.text("config", "--get", key, ok=(0, 1))
+
+    def path(self, name: str) -> str:
+        """Where a file of the git directory is, such as `hooks`."""
+        return os.path.join(self.top, self.text("rev-parse", "--git-path", name))
+
+    def commit(self, revision: str) -> str:
+        """The id of a commit, or an empty string if there is none by that name."""
+        spec = f"{revision}^{{commit}}"
+        return self.text("rev-parse", "-q", "--verify", "--end-of-options", spec, ok=(0, 1))
+
+    def parents(self) -> list[str]:
+        """The parents that a commit made now would have: none, HEAD, or those of a merge too."""
+        head = self.commit("HEAD")
+        try:
+            with open(self.path("MERGE_HEAD"), encoding="ascii") as file:
+                merged = file.read().split()
+        except FileNotFoundError:
+            merged = []
+        return [head, *merged] if head else merged
+
+    def staged(self, paths: Iterable[str] = (), *, conflicts: bool = False) -> list[Entry]:
+        """What a commit would hold under `paths`. With `conflicts`, each side of a conflict."""
+        entries = []
+        for row in self.names("--literal-pathspecs", "ls-files", "-sz", "--", *paths):
+            head, _, path = row.partition("\t")
+            if head[-1] != "0" and not conflicts:
+                raise GitError("the index has unresolved conflicts; see `git status`")
+            entries.append(Entry(path, head[:6], head[7:-2]))
+        return self._without_intent_to_add(entries)
+
+    def _without_intent_to_add(self, entries: list[Entry]) -> list[Entry]:
+        """`git add -N` puts an empty file in the index that no commit would hold."""
+        empty = [e.path for e in entries if e.oid in _EMPTY_BLOBS and e.path[-8:] != ".gitkeep"]
+        if not empty:
+            return entries
+        promised = set(self.names("diff-files", "-z", "--name-only", "--diff-filter=A"))
+        return [entry for entry in entries if entry.path not in promised]
+
+    def committed(self, commit: str, paths: Iterable[str] = ()) -> list[Entry]:
+        rows = self.names("--literal-pathspecs", "ls-tree", "-rz", commit, "--", *paths)
+        split = (row.partition("\t") for row in rows)
+        return [Entry(path, head[:6], head.rpartition(" ")[2]) for head, _, path in split]
+
+    def blob(self, oid: str, limit: int | None = None) -> bytes | None:
+        """A file's content, or None if it has more than `limit` bytes."""
+        reader = self._reader = self._reader or self.start("cat-file", "--batch")
+        ask, answer = cast(IO[bytes], reader.stdin), cast(IO[bytes], reader.stdout)
+        try:
+            ask.write(oid.encode() + b"\n")
+            ask.flush()
+            size = int(answer.readline().split()[2])
+        except (OSError, IndexError, ValueError):
+            size = -1
+        if limit is not None and size > limit:
+            self.close()
+            return None
+        data = answer.read(size + 1)
+        if size < 0 or len(data) <= size:
+            self.close()
+            raise GitError(f"git could not read object {oid}; check the repository with `git fsck`")
+        return data[:-1]
+
+    def blobs(self, entries: Iterable[Entry]) -> Iterator[tuple[str, bytes]]:
+        """The path and content of each entry that is not a submodule."""
+        for entry in entries:
+            if entry.mode != "160000":
+                yield entry.path, self.blob(entry.oid) or b""
+
+    def author_email(self) -> str:
+        """The address that a commit made now would carry, through the mailmap, in lower case."""
+        try:
+            identity = self.text("var", "GIT_AUTHOR_IDENT").rpartition(">")[0] + ">"
+        except GitError:
+            raise GitError("git does not know who you are; set user.name and user.email") from None
+        return self.text("check-mailmap", "--", identity).rpartition("<")[2].rstrip(">").lower()
+
+    def close(self) -> None:
+        reader, self._reader = getattr(self, "_reader", None), None
+        if reader:
+            reader.kill()
+            with contextlib.suppress(ValueError):  # the collector may close its pipes first
+                reader.communicate()
+            reader.wait()
+
+    __del__ = close

@@ -1,0 +1,1 @@
+"""Finding reverts and fixes in a repository's history."""

@@ -1,0 +1,128 @@
+"""Fixes of recent commits: the fix names the commit, or rewrites lines that it had just added."""
+
+import re
+from collections.abc import Iterator
+from itertools import compress, count
+from operator import ne
+from typing import NamedTuple
+
+from scar_tools.git.log import Change, Commit, History
+from scar_tools.git.repository import Git, GitError
+from scar_tools.harvest.reverts import is_undoing
+from scar_tools.progress import progress
+
+_DAY = 24 * 60 * 60
+NAMED_WITHIN = 90 * _DAY
+INFERRED_WITHIN = 7 * _DAY
+_MOST_FILES = 3
+_MOST_FILES_OF_TARGET = 30
+_LARGEST_FILE = 2 * 1024 * 1024
+
+_FIX = re.compile(
+    r"(?:\[[^\]]*\] ?|[\w/.-]+: |\W+)?(?:(?:hot|bug ?)?fix(?:e[sd])?|repair|unbreak)\b",
+    re.IGNORECASE,
+)
+_CITED = re.compile(r" `?(#\d+|[0-9a-f]{7,64})\b")
+_BLAMES = re.compile(
+    r"(?:^fixes:?|\b(?:introduced|caused|broken?|regress(?:ion|ed)|fallout)"
+    r" (?:in|by|from|since|after)"
+    r"|\bfix(?:es)? (?:for )?commit)(?: commit| pr)?\Z",
+    re.MULTILINE,
+)
+_NOT_A_FAILURE = re.compile(
+    r"\b(typos?|spelling|grammar|wording|comments?|docs?|docstrings?|readme|changelog|changeset|lint\w*"
+    r"|flake8|format\w*|style|styling|whitespace|indent\w*|coverage|review\w*|feedback|findings|nits?"
+    r"|polish|tweak\w*|clean ?up|rename|tests?|step \d+|merge|wip|harden|tidy|align|tighten"
+    r"|fixtures?|mocks?|import order\w*|pre-commit issues)\b",
+    re.IGNORECASE,
+)
+_FAILURE = re.compile(
+    r"\b(crash|fail|broke|break|regress|bug|wrong|incorrect|leak|hang|hung|race|deadlock|throw|threw"
+    r"|panic|corrupt|stuck|lost|stale|missing|invalid|undefined|caus|never|silently|couldn't|didn't"
+    r"|could not|did not|was not|wasn't)",
+    re.IGNORECASE,
+)
+_NOT_THE_PRODUCT = re.compile(
+    r"(^|/)(tests?|__tests__|spec|docs?|\.changeset)/|[._-](test|spec)\.|(^|/)test_|\.(md|rst|lock)$"
+)
+
+
+class Fix(NamedTuple):
+    commit: Commit
+    target: Commit
+    named: bool  # the message says so; otherwise the lines show it
+
+
+def find(history: History, commits: list[Commit]) -> Iterator[Fix]:
+    """The fixes among `commits`."""
+    pulls = _pull_requests(history)
+    # Where "fix" opens every tenth subject it means "change", so the message must say what failed.
+    fixes = sum(1 for commit in history.commits if _FIX.match(commit.subject))
+    wary = fixes > max(50, len(history.commits) // 10)
+    for commit in progress(commits, "Reading history"):
+        if commit.is_merge or not commit.changes:
+            continue
+        if target := next(_blamed(commit, history, pulls), None):
+            if commit.committed - target.committed <= NAMED_WITHIN and not is_undoing(commit):
+                yield Fix(commit, target, True)
+        elif _reads_as_fix(commit, wary) and (target := _rewritten(commit, history)):
+            yield Fix(commit, target, False)
+
+
+def _pull_requests(history: History) -> dict[str, Commit]:
+    merged = re.compile(r"\((#\d+)\)$|^Merge pull request (#\d+)")
+    found = ((merged.search(c.subject), c) for c in history.commits if "#" in c.subject)
+    return {match[1] or match[2]: commit for match, commit in found if match}
+
+
+def _blamed(commit: Commit, history: History, pulls: dict[str, Commit]) -> Iterator[Commit]:
+    message = f"{commit.subject}\n{commit.body}".lower()
+    for cited in _CITED.finditer(message):
+        blames = _BLAMES.search(message, max(0, cited.start() - 32), cited.start())
+        if not blames or (blames[0].startswith("fix") and cited[1][0] == "#"):  # closes an issue
+            continue
+        target = pulls.get(cited[1]) or history.named(cited[1])
+        if target and target.id != commit.id and target.committed <= commit.committed:
+            yield target
+
+
+def _reads_as_fix(commit: Commit, wary: bool) -> bool:
+    if not _FIX.match(commit.subject) or _NOT_A_FAILURE.search(commit.subject):
+        return False
+    return not wary or _FAILURE.search(f"{commit.subject}\n{commit.body[:600]}") is not None
+
+
+def _rewritten(commit: Commit, history: History) -> Commit | None:
+    """The recent commit that last changed all the files of a small fix, at the same lines."""
+    changes = [change for change in commit.changes if not _NOT_THE_PRODUCT.search(change.path)]
+    if not 0 < len(changes) <= _MOST_FILES or is_undoing(commit):
+        return None
+    made = [pair for change in changes if (pair := history.previous(change, commit))]
+    if len(made) < len(changes) or len({earlier.id for earlier, _ in made}) > 1:
+        return None
+    target = made[0][0]
+    if commit.authored - target.authored > INFERRED_WITHIN or is_undoing(target):
+        return None
+    if len(target.changes) > _MOST_FILES_OF_TARGET:
+        return None
+    pairs = zip((earlier for _, earlier in made), changes, strict=True)
+    return target if any(_same_lines(history.git, *pair) for pair in pairs) else None
+
+
+def _same_lines(git: Git, earlier: Change, later: Change) -> bool:
+    """Whether `later` takes out a line that `earlier` put in, or first differs next to one."""
+    if not earlier.before.strip("0"):  # it made the file
+        return True
+    try:
+        original, faulty, fixed = (_content(git, id) for id in (*earlier[1:], later.after))
+    except GitError:  # a submodule, or content that a partial clone left behind
+        return False
+    old, new = faulty.split(b"\n"), fixed.split(b"\n")
+    at = next(compress(count(), map(ne, old, new)), len(old))
+    touched = set(old[at:]).difference(new[at:]).union(old[max(0, at - 1) : at + 1])
+    original = b"\n" + original + b"\n"
+    return any(b"\n" + line + b"\n" not in original for line in touched if line.strip())
+
+
+def _content(git: Git, id: str) -> bytes:
+    return git.blob(id, _LARGEST_FILE) or b"" if id.strip("0") else b""

@@ -1,0 +1,130 @@
+"""Reverts, in the spellings of git, the forges, Phabricator, Mercurial and people."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from scar_tools.git.log import Commit, History, bare
+
+_VERB = re.compile(
+    r"(?:\[[^\]]*\] ?|[\w/.-]+(?:\([^)]*\))?!?: |[^\w\s\"'] ?){0,3}?"
+    r"(?:(?:partial(?:ly)?|fully|temporarily) )?"
+    r"(?:(?P<revert>revert(?:s|ed|ing)?|back(?:ed)? ?out)|(?P<again>re-?appl(?:y|ied)|re-?land)"
+    r"|roll(?:ed)? ?back|undo)(?:(?P<typed>(?:\([^)]*\))?!?:| D\d+:) *| +)(?P<rest>.+)",
+    re.IGNORECASE,
+)
+_QUOTED = re.compile(r"(?:of |commit )?[\"“'‘`](.+)[\"”'’`](?:\W.*)?", re.IGNORECASE)
+_NAMED = re.compile(
+    r"(?:this reverts commit|reverts commit|original commit changeset:|backed out changeset)"
+    r"\s+([0-9a-f]{7,64})\b",
+    re.IGNORECASE,
+)
+_ID = re.compile(r"\b[0-9a-f]{7,64}\b")
+# Free words after the verb tell a revert from a product's revert button only by how they go on.
+_UNDOES = re.compile(
+    r"(the|to|back|my|all|last|previous|recent|accidental\w*|commits?|changes?|part|PR|#\d+)\b"
+    r"|.*\b(to|changes?|commit|upgrade|update|bump|migration|because|broke|breaks|caus\w+)\b|.* — ",
+    re.IGNORECASE,
+)
+_FEATURE = re.compile(
+    r"(to \w+ )?(button|dialog|modal|menu|action|option|feature|command|endpoint|api|flow|ui|icon"
+    r"|link|support|is|now|should|fails?|does)\b",
+    re.IGNORECASE,
+)
+
+
+class Revert(NamedTuple):
+    commit: Commit
+    target: Commit | None
+    subject: str  # of what was reverted, as far as it is known
+    target_id: str  # may name a commit that this repository does not have
+
+
+def named_ids(history: History) -> set[str]:
+    return {id.lower() for commit in history.commits for id in _named(commit)}
+
+
+def find(history: History) -> tuple[list[Revert], list[Revert]]:
+    """The reverts that stand, and those that were undone. Undoing a revert is not a failure."""
+    reverts: dict[str, Revert] = {}
+    latest: dict[str, str] = {}  # by the subject that was first reverted
+    undone: set[str] = set()
+    for commit in history.commits:
+        found = None if commit.is_merge else _undoing(commit, history)
+        if found is None:
+            undone.update(_restored(commit, history, reverts))
+            continue
+        original, flips = _unwrapped(commit.subject)
+        if found.target and found.target.id in reverts:
+            undone.add(found.target.id)
+        elif flips % 2 == 0 and flips > 0:
+            undone.add(latest.get(original, ""))
+        else:
+            reverts[commit.id] = found
+            latest[original] = latest[_unwrapped(found.subject or commit.subject)[0]] = commit.id
+    standing = [revert for id, revert in reverts.items() if id not in undone]
+    return standing, [revert for id, revert in reverts.items() if id in undone]
+
+
+def is_undoing(commit: Commit) -> bool:
+    """Whether its message reads as a revert or as the undoing of one."""
+    return _unwrapped(commit.subject)[1] > 0 or bool(_named(commit))
+
+
+def _named(commit: Commit) -> list[str]:
+    message = f"{commit.subject}\n{commit.body}".lower()
+    return _NAMED.findall(message) if "reverts" in message or " changeset" in message else []
+
+
+def _undoing(commit: Commit, history: History) -> Revert | None:
+    verb = _VERB.fullmatch(commit.subject[:300])
+    ids = _named(commit)
+    if verb is None:
+        # A squashed branch lists reverts of its own commits, which never reached this history.
+        target = history.named(ids[0]) if ids and not re.search(r"(?m)^\* ", commit.body) else None
+        return Revert(commit, target, target.subject, target.id) if target else None
+    quoted = _QUOTED.fullmatch(bare(verb["rest"]))
+    subject = quoted[1] if quoted else bare(verb["rest"])
+    named = filter(None, map(history.named, [*ids, *_ID.findall(verb["rest"])]))
+    target = next(named, None) or history.titled(subject, commit)
+    if verb["again"]:
+        return Revert(commit, target, subject, "")
+    free_words = not (quoted or verb["typed"] or ids or target)
+    if free_words and _FEATURE.match(subject):
+        return None
+    target = target or next(_taken_back(commit, history), None)
+    if target:
+        return Revert(commit, target, target.subject, target.id)
+    if ids or (verb["revert"] and (not free_words or _UNDOES.match(subject))):
+        return Revert(commit, None, subject if quoted else "", "".join(ids[:1]))
+    return None
+
+
+def _unwrapped(subject: str) -> tuple[str, int]:
+    """The innermost subject, and how often it was undone: `Reapply "x"` is twice."""
+    flips = 0
+    while verb := _VERB.fullmatch(subject[:300]):
+        quoted = _QUOTED.fullmatch(bare(verb["rest"]))
+        if flips and not quoted and not verb["typed"]:
+            break
+        subject = quoted[1] if quoted else verb["rest"]
+        flips += 2 if verb["again"] else 1
+    return bare(subject), flips
+
+
+def _taken_back(commit: Commit, history: History) -> Iterator[Commit]:
+    """Commits whose change to a file this one takes back exactly, most files first."""
+    pairs = ((change, history.previous(change, commit)) for change in commit.changes)
+    exact = [made[0] for change, made in pairs if made and made[1].before == change.after]
+    by_id = {earlier.id: earlier for earlier in exact}
+    return (by_id[id] for id, _ in Counter(earlier.id for earlier in exact).most_common())
+
+
+def _restored(commit: Commit, history: History, reverts: dict[str, Revert]) -> list[str]:
+    """The revert that this commit undoes without saying so, as a cherry-pick does."""
+    made = history.previous(commit.changes[0], commit) if commit.changes and reverts else None
+    if made is None or made[0].id not in reverts:
+        return []
+    opposite = {(change.path, change.after, change.before) for change in made[0].changes}
+    return [made[0].id] if opposite <= set(commit.changes) else []

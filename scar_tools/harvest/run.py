@@ -1,0 +1,162 @@
+"""`scar harvest`: file each revert and quick fix in the inbox, once, in its authors' own words."""
+
+import datetime
+import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from scar_tools.brain.attachments import attachment_at
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.project import Project
+from scar_tools.errors import Refusal, ScarError
+from scar_tools.formats.paths import LOCAL_INBOX
+from scar_tools.git.log import Commit, History, start_listing
+from scar_tools.git.repository import Git, main_worktree
+from scar_tools.harvest import fixes, reverts
+from scar_tools.harvest.since import Since, parse_since
+from scar_tools.inbox.fingerprints import item_key
+from scar_tools.privacy.credentials import redact
+from scar_tools.progress import warn
+
+_MOST_FILES = 40
+_LONGEST_REASON = 4000
+_LAST_SECOND = 253402300799  # of the year 9999
+_BOILERPLATE = re.compile(
+    r"this reverts commit\s+\w+(,\s+reversing\s+changes made to \w+)?\.?"
+    r"|^(original (commit changeset|phabricator diff)|[\w-]+-(by|id)|reviewed[- ]\w+"
+    r"|differential revision"
+    r"|pull request resolved):.*|^\(cherry picked from .*|^reverts [\w./-]*#\d+$"
+    r"|^\W*generated with .*|^--HG--(\n\w+ : .*)*",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+class Harvested(NamedTuple):
+    key: str  # of its inbox item
+    kind: str  # revert or fix
+    commit: str
+    subject: str
+    target: str  # the commit that was reverted or fixed; empty if the history does not say
+    target_subject: str
+    files: list[str]
+    reason: str
+    at: str
+
+
+class Passed(NamedTuple):
+    commit: str
+    reason: str
+
+
+class Harvest(NamedTuple):
+    created: list[Harvested]
+    unchanged: list[Harvested]
+    skipped: list[Passed]
+
+
+def harvest(brain: Brain, *, repo: str = "", since: str = "", dry_run: bool = False) -> Harvest:
+    """Read the history of `repo`, or of the code being worked on, back from its HEAD."""
+    if repo and not os.path.isdir(repo):
+        raise ScarError(f"{repo} is not a folder; name a git repository")
+    git = Git(repo or brain.project.code_root)
+    git.env["GIT_FLUSH"] = "0"  # or git writes to the pipe once for every commit
+    git.env["GIT_NO_LAZY_FETCH"] = "1"  # a partial clone would otherwise reach for its remote
+    result = Harvest([], [], [])
+    state = ("rev-parse", "--is-shallow-repository", "-q", "--verify", "HEAD")
+    shallow, _, head = git.text(*state, ok=(0, 1)).partition("\n")
+    if not head:
+        return result
+    if shallow == "true":
+        warn("this clone is shallow; `git fetch --unshallow` gets the older commits")
+    scope = _scope(brain.project, git) if repo else brain.project.scope
+    period = parse_since(git, since)
+    listing = start_listing(git, *period.limits(margin=fixes.NAMED_WITHIN))
+    from scar_tools.writing.writer import Writer  # loads while git works
+
+    writer = Writer(Brain(brain.project._replace(scope=scope)), durable=False, dry_run=dry_run)
+    filed = {path.split("/")[-2] for path in (*brain.layout.inbox, *brain.tree.files(LOCAL_INBOX))}
+    for item in _found(History.read(git, listing), period, scope, result.skipped):
+        if item.key in filed:
+            result.unchanged.append(item)
+            continue
+        try:
+            writer.add_sighting(item.key, _fields(item), _text(item))
+        except Refusal as refusal:
+            result.skipped.append(Passed(item.commit, str(refusal)))
+        else:
+            filed.add(item.key)
+            result.created.append(item)
+    return result
+
+
+def _scope(project: Project, git: Git) -> str:
+    """What comes from an attached repository carries its scope, wherever the command is run."""
+    attached = attachment_at(main_worktree(git.top))
+    return attached.scope if attached else project.scope
+
+
+def _found(
+    history: History, since: Since, scope: str, skipped: list[Passed]
+) -> Iterator[Harvested]:
+    history.fetch(reverts.named_ids(history))
+    standing, undone = reverts.find(history)
+    skipped += [
+        Passed(r.commit.id, "a revert that was undone") for r in undone if since.has(r.commit)
+    ]
+    taken = {revert.commit.id for revert in (*standing, *undone)}
+    taken |= {revert.target_id for revert in standing}  # a fix that was reverted fixed nothing
+    for revert in standing:
+        if since.has(revert.commit):
+            yield _item("revert", revert.commit, revert.target_id, revert.subject, scope)
+    others = [commit for commit in history.commits if since.has(commit) and commit.id not in taken]
+    for fix in fixes.find(history, others):
+        yield _item("fix", fix.commit, fix.target.id, fix.target.subject, scope)
+
+
+def _item(kind: str, commit: Commit, target: str, target_subject: str, scope: str) -> Harvested:
+    # A rebase changes a commit's id, but none of these.
+    identity = repr((commit.authored, commit.subject, commit.paths))
+    reason = re.sub(r"\n\s*\n", "\n\n", _BOILERPLATE.sub("", commit.body)).strip()
+    when = datetime.datetime.fromtimestamp(min(max(commit.authored, 0), _LAST_SECOND), datetime.UTC)
+    return Harvested(
+        key=item_key("observation", identity, scope),
+        kind=kind,
+        commit=commit.id,
+        subject=redact(commit.subject),
+        target=target,
+        target_subject=redact(target_subject),
+        files=commit.paths,
+        reason=reason and redact(reason)[:_LONGEST_REASON],
+        at=when.strftime("%Y-%m-%dT%H:%M:%SZ"),
+    )
+
+
+def _fields(item: Harvested) -> dict[str, str]:
+    link = "reverts" if item.kind == "revert" else "fixes"
+    return {
+        "kind": "observation",
+        "at": item.at,
+        "via": "cli",
+        "commit": item.commit,
+        link: item.target,
+    }
+
+
+def _text(item: Harvested) -> str:
+    target = (
+        f"{item.target[:12]} {item.target_subject}" if item.target else "a commit not identified"
+    )
+    files = [f"  - {' '.join(path.split())}" for path in item.files[:_MOST_FILES]]
+    if len(item.files) > _MOST_FILES:
+        files.append(f"  - and {len(item.files) - _MOST_FILES} more")
+    quoted = "\n".join(f"> {line}".rstrip() for line in item.reason.split("\n"))
+    return "\n".join(
+        [
+            f"{item.subject}\n",
+            f"- Commit: {item.commit[:12]}",
+            f"- {'Reverts' if item.kind == 'revert' else 'Fixes'}: {target}",
+            *(["- Files:", *files] if files else []),
+            f"\nStated reason:\n\n{quoted}" if item.reason else "\nThe message says no more.",
+        ]
+    )

@@ -1,0 +1,45 @@
+"""The value of `--since`. git takes any words for a date, so a slip would silently find nothing."""
+
+import datetime
+import re
+import time
+from typing import NamedTuple
+
+from scar_tools.errors import ScarError
+from scar_tools.git.log import Commit
+from scar_tools.git.repository import Git
+from scar_tools.text.dates import parse_date, parse_time
+
+_DAYS = {"hour": 1 / 24, "day": 1, "week": 7, "month": 30.44, "year": 365.25}
+
+
+class Since(NamedTuple):
+    time: int = 0
+    commits: frozenset[str] | None = None  # those after a revision, whatever their dates
+
+    def has(self, commit: Commit) -> bool:
+        return commit.committed >= self.time if self.commits is None else commit.id in self.commits
+
+    def limits(self, margin: int) -> list[str]:
+        """Options for `git log` that reach `margin` seconds further back, for the targets."""
+        return [f"--max-age={self.time - margin}"] if self.time > margin else []
+
+
+def parse_since(git: Git, text: str) -> Since:
+    """A date, an age such as `6 months` or `30d`, or a revision."""
+    if not text:
+        return Since()
+    if git.commit(text):
+        listed = git.text("rev-list", "--timestamp", f"{git.commit(text)}..HEAD", "--").split()
+        return Since(min(map(int, listed[::2]), default=int(time.time())), frozenset(listed[1::2]))
+    age = re.fullmatch(
+        r"(\d{1,6})[ .]?([a-z]+?)s?(?:[ .]ago)?", text.lower().replace("yesterday", "1d")
+    )
+    if age and (days := [n for unit, n in _DAYS.items() if unit.startswith(age[2])]):
+        return Since(int(time.time() - int(age[1]) * days[0] * 86400))
+    try:
+        moment = parse_time(text if re.match(r"[\d-]{10}[T ]\d", text) else parse_date(text))
+    except ValueError as error:
+        hint = "or give an age such as `6 months`, or a revision"
+        raise ScarError(f"--since `{text}` {error}, {hint}") from None
+    return Since(int(datetime.datetime.fromisoformat(moment).timestamp()))

@@ -1,0 +1,78 @@
+"""Scar's own lessons as data, one JSON object a line: `export` writes it and `import` reads it."""
+
+import json
+from typing import Any
+
+from scar_tools.formats.model import UNPUBLISHED_KEYS, Lesson
+from scar_tools.importers.entry import (
+    Entry,
+    Found,
+    Row,
+    Skip,
+    items,
+    opening_rows,
+    read_rows,
+    words,
+)
+from scar_tools.importers.markdown.prose import date_in
+from scar_tools.signatures.model import Signature
+
+VERSION = 1
+_TEXTS = ("title", "mechanism", "action", "category", "body")
+_LISTS = ("triggers", "tags", "tools", "task_types", "paths", "related", "aliases", "members")
+_LEFT_OUT = {*UNPUBLISHED_KEYS, "imported", "path", "is_rule", "confidence", "signature"}
+
+
+def dump(lesson: Lesson) -> str:
+    """One line, without its line end, and without the keys that are never published."""
+    row: Row = {"scar": VERSION, "layer": "rule" if lesson.is_rule else "lesson"}
+    row |= {key: value for key, value in lesson._asdict().items() if key not in _LEFT_OUT}
+    row["signature"] = lesson.signature._asdict() if lesson.signature else None
+    line = json.dumps(row, ensure_ascii=False)
+    # Some readers also end a line at these.
+    return line.translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)})
+
+
+def detect(text: str, path: str) -> bool:
+    return any({"scar", "id", "title"} <= row.keys() for row in opening_rows(text))
+
+
+def read(text: str, path: str) -> list[Found]:
+    return read_rows(text, _entry)
+
+
+def _entry(row: Row) -> Found:
+    """Evidence does not travel, so a rule arrives as a lesson and has to be promoted again."""
+    key = words(row.get("id"))
+    if row.get("scar", VERSION) not in (VERSION, str(VERSION)):
+        return Skip(key, "written by a newer Scar; upgrade to read it")
+    if not words(row.get("title")):
+        return Skip(key, "no title")
+    fields: dict[str, Any] = {name: words(row.get(name)) for name in _TEXTS}
+    fields |= {name: tuple(items(row.get(name))) for name in _LISTS}
+    lesson = Lesson(
+        id=key or fields["title"],
+        path="",
+        signature=_signature(row.get("signature")),
+        created=date_in(words(row.get("created"))),
+        always=words(row.get("always")).lower() == "true",
+        status=words(row.get("status")).lower() or "active",
+        kind=words(row.get("kind")).lower() or "lesson",
+        origin="imported",
+        **fields,
+    )
+    return Entry(lesson.id, lesson)
+
+
+def _signature(given: Any) -> Signature | None:
+    given = {"pattern": given} if isinstance(given, str) else given
+    if not isinstance(given, dict) or not isinstance(given.get("pattern"), str):
+        return None
+    return Signature(
+        kind=words(given.get("kind")) or "regex",
+        pattern=given["pattern"],
+        language=words(given.get("language")),
+        paths=tuple(items(given.get("paths"))),
+        fires_on=tuple(items(given.get("fires_on"))),
+        passes_on=tuple(items(given.get("passes_on"))),
+    )

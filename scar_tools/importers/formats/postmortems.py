@@ -1,0 +1,118 @@
+"""Postmortems: each is a record and, where it states lessons learned, a lesson that cites it."""
+
+import re
+from collections import Counter
+
+from scar_tools.importers.entry import Entry, Found, Skip, unique, with_note
+from scar_tools.importers.markdown import frontmatter as headers
+from scar_tools.importers.markdown.frontmatter import Header, first, listed
+from scar_tools.importers.markdown.headings import normal, role_of
+from scar_tools.importers.markdown.incident import joined, lesson_of, record_of, without
+from scar_tools.importers.markdown.outline import Outline
+from scar_tools.importers.markdown.parts import Parts
+from scar_tools.importers.markdown.prose import (
+    date_in,
+    gist,
+    is_placeholder,
+    plain,
+    stem,
+    title_from,
+    unslug,
+)
+
+NAMES = (
+    r"post[-_ ]?mortems?|incidents?(?:[-_ ](?:reports?|reviews?))?|outages?|rca"
+    r"|root cause analysis|ポストモーテム|障害報告|复盘|復盤|事故报告|포스트모템"
+)
+_NAMED = re.compile(rf"(?<![a-z])(?:{NAMES})(?![a-z])", re.IGNORECASE)
+_PREFIX = re.compile(rf"(?:incident )?(?:{NAMES}) ?[:：—–-] ?(?=\S)", re.IGNORECASE)
+_GUIDE = re.compile(r"\b(guide(lines?)?|process|policy|playbook|runbook|how to)\b", re.IGNORECASE)
+_HEADING = re.compile(r"^#{1,4} +(.{1,80})|^(\w.{0,60})\n(?:---|===)", re.MULTILINE)
+_BOLD = re.compile(r"^\*\*([^*\n]{1,80})", re.MULTILINE)
+_OWN_KEYS = {"summary", "incident", "incident_id", "severity", "start_time", "impact", "root_cause"}
+_PRAISE = re.compile(r"(what|things that) (went (well|right)|worked)|(where )?we (got|were) lucky")
+_BLANK = re.compile(r"(?i)\b(yyyy|20xx)-mm-dd|\[(date|name|title|owner|item)[^\]\n]{0,30}\](?!\()")
+
+
+def detect(text: str, path: str) -> bool:
+    """The sections of a postmortem; fewer will do where it also calls itself one."""
+    headings = [marked or underlined for marked, underlined in _HEADING.findall(text)]
+    roles = set(map(role_of, headings))
+    header = headers.split(text)[0]
+    title = first(header, "title") or "".join(headings[:1])
+    if {"timeline", "cause"} <= roles and roles & {"lesson", "follow-up", "fix", "prevention"}:
+        return True
+    if _GUIDE.search(f"{title} {stem(path)}") and not date_in(path, title):
+        return False
+    if not _NAMED.search(f"{'/'.join(path.split('/')[-3:])} {title}"):
+        return False
+    roles |= set(map(role_of, _BOLD.findall(text)))
+    return bool(
+        roles & {"timeline", "cause"} or header.keys() & _OWN_KEYS or date_in(stem(path), title)
+    )
+
+
+def read(text: str, path: str) -> list[Found]:
+    header, body = headers.split(text)
+    outline = Outline(_with_stated_parts(body, header))
+    parts = Parts(outline, titled=True)
+    title = _title(first(header, "title") or plain(outline.title), outline, stem(path))
+    date = _date(header, parts, f"{stem(path)} {title}")
+    if not any(block.kind != "heading" for block in outline.blocks):
+        return [Skip("", "no text")]
+    if not date and (_BLANK.search(text) or is_placeholder(title)):
+        return [Skip("", "a template")]
+    described = header.keys() & _OWN_KEYS or any(part.role for part in parts.all)
+    if not date and (_GUIDE.search(title) or not described):
+        return [Skip("", "not the report of an incident")]
+    opens_with_title = outline.title and outline.blocks[0].kind == "heading"
+    record = record_of(
+        title, date, parts, skip_lines=outline.blocks[0].end if opens_with_title else 0
+    )
+    record = record._replace(
+        incident=first(header, "incident", "incident_id") or parts.value("incident id"),
+        body=with_note(record.body, {key: header[key] for key in header if key != "title"}),
+    )
+    learned = parts.outermost("lesson") or parts.outermost("prevention", "rule")
+    action = next(filter(None, (gist(_less_praise(part.content)) for part in learned)), "")
+    if not action:
+        return [Entry("", record=record)]
+    lesson = lesson_of(title, date, parts, joined(learned))
+    lesson = lesson._replace(action=action, tags=unique([*listed(header, "tags"), *lesson.tags]))
+    return [Entry("", lesson, record)]
+
+
+def _with_stated_parts(body: str, header: Header) -> str:
+    """Some teams give the cause and the resolution in the frontmatter alone."""
+    stated = {key: first(header, key) for key in header if role_of(key) in ("cause", "fix")}
+    told = {part.role for part in Parts(Outline(body)).all} if stated else set()
+    sections = (
+        f"\n\n## {unslug(key)}\n\n{text}"
+        for key, text in stated.items()
+        if " " in text and role_of(key) not in told
+    )
+    return body + "".join(sections)
+
+
+def _less_praise(learned: Outline) -> Outline:
+    """What went well, and luck, are listed among the lessons but advise nothing."""
+    praise = [part for part in Parts(learned).all if _PRAISE.match(normal(part.label))]
+    return Outline(without(learned, praise)) if praise else learned
+
+
+def _title(stated: str, outline: Outline, name: str) -> str:
+    """Without the word "postmortem", which says nothing of this one."""
+    if stated and not _NAMED.fullmatch(stated):
+        return _PREFIX.sub("", stated, count=1) if _PREFIX.match(stated) else stated
+    has_words = not re.fullmatch(r"[\da-f_-]+|readme|index|postmortem", name, re.IGNORECASE)
+    return (unslug(name) if has_words else title_from(gist(outline))) or name
+
+
+def _date(header: Header, parts: Parts, name: str) -> str:
+    """A stated date or else the timeline's busiest day, since a timeline may open years earlier."""
+    stated = [first(header, "incident_date", "date", "start_time", "start", "created")]
+    stated += [part.content.text[:200] for part in parts.having("date")]
+    days = Counter(filter(None, map(date_in, parts.text("timeline").split("\n"))))
+    busiest = [day for day, _ in days.most_common(1)]
+    opening = "\n".join(parts.outline.lines[:8])
+    return date_in(*stated, name, *busiest, parts.text("summary", "problem"), opening)

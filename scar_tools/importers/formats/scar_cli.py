@@ -1,0 +1,76 @@
+"""scar-cli's `.scars/`: a landmine, dead end or fence a file, which becomes a lesson."""
+
+import re
+
+from scar_tools.importers.entry import Entry, Found, Skip, unique, with_note
+from scar_tools.importers.markdown import frontmatter as headers
+from scar_tools.importers.markdown.frontmatter import Header, first, scalar
+from scar_tools.importers.markdown.incident import lesson_of
+from scar_tools.importers.markdown.outline import Outline
+from scar_tools.importers.markdown.parts import Parts
+from scar_tools.importers.markdown.prose import (
+    GIST_LENGTH,
+    date_in,
+    instructs,
+    plain,
+    sentences,
+    shorten,
+    stem,
+    unslug,
+)
+from scar_tools.signatures.model import Signature
+
+_TYPES = ("landmine", "deadend", "fence")
+
+
+def detect(text: str, path: str) -> bool:
+    header = headers.split(text)[0]
+    return _type(header) in _TYPES and bool(header.keys() & {"anchors", "evidence", "severity"})
+
+
+def read(text: str, path: str) -> list[Found]:
+    header, body = headers.split(text)
+    status = first(header, "status").lower()
+    if not header:
+        return [Skip("", "no frontmatter, so not a scar")]
+    if status == "template":
+        return [Skip("", "a template")]
+    name = re.sub(rf"^\d+-|\.({'|'.join(_TYPES)})$", "", stem(path), flags=re.IGNORECASE)
+    outline = Outline(body)
+    note = with_note(body, {key: header[key] for key in header if key != "title"})
+    title = first(header, "title") or unslug(name)
+    lesson = lesson_of(title, date_in(first(header, "created")), Parts(outline), note)
+    paths = _paths(header)
+    violation = first(header, "violation")
+    lesson = lesson._replace(
+        id=name,
+        action=lesson.action or _advice(outline),
+        tags=unique([_type(header), *lesson.tags]),
+        paths=paths,
+        status="retired" if status == "archived" else "active",
+        signature=Signature(kind="regex", pattern=violation, paths=paths) if violation else None,
+    )
+    return [Entry("", lesson)]
+
+
+def _type(header: Header) -> str:
+    return re.sub(r"[-_ ]", "", first(header, "type").lower())
+
+
+def _paths(header: Header) -> tuple[str, ...]:
+    """Path anchors as globs. A pattern anchor marks the code that a scar is about, not a fault."""
+    anchors = (anchor.partition(":") for anchor in header.get("anchors", ()))
+    paths = (scalar(value.strip()) for kind, _, value in anchors if kind.lower() == "path")
+    return unique(f"{path}**" if path.endswith("/") else path for path in paths)
+
+
+def _advice(outline: Outline) -> str:
+    """The body is prose that ends in what to do: take it from the first sentence that instructs."""
+    paragraphs = [
+        sentences(plain(b.text)) for b in outline.blocks if b.kind in ("paragraph", "item")
+    ]
+    openers = [said for said in paragraphs[1:] if said and instructs(said[0])]
+    within = (
+        said[n:] for said in reversed(paragraphs) for n in range(len(said)) if instructs(said[n])
+    )
+    return shorten(" ".join(openers[-1] if openers else next(within, [])), GIST_LENGTH)

@@ -1,0 +1,1 @@
+"""Reading the structure of other people's Markdown notes."""

@@ -1,0 +1,74 @@
+"""Splitting a text into the incident that it reports and the claim that it makes."""
+
+import re
+
+from scar_tools.formats.model import RECORD_TRIGGERS, Lesson, Record
+from scar_tools.formats.record import record_body
+from scar_tools.importers.entry import unique
+from scar_tools.importers.markdown.frontmatter import commas
+from scar_tools.importers.markdown.outline import Outline
+from scar_tools.importers.markdown.parts import Part, Parts
+from scar_tools.importers.markdown.prose import is_placeholder, phrases
+
+ADVICE = ("rule", "lesson", "prevention", "fix")
+_HAPPENED = ("summary", "problem", "symptom", "context", "timeline")
+
+
+def record_of(title: str, date: str, parts: Parts, *, skip_lines: int = 0) -> Record:
+    """A record with all of the text: its parts under Scar's headings, then what is left."""
+    happened = parts.outermost(*_HAPPENED)
+    cause = parts.outermost("cause")
+    fix = parts.outermost("fix") or parts.outermost("rule", "follow-up", "prevention")
+    rest = without(parts.outline, [*happened, *cause, *fix], skip_lines)
+    return record_from(
+        title,
+        date,
+        happened=joined(happened) or rest,
+        cause=joined(cause or list(parts.having("cause"))[:1]),
+        fix=joined(fix or list(parts.having("fix"))[:1]),
+        rest=rest if happened else "",
+    )
+
+
+def record_from(
+    title: str, date: str, *, happened: str, cause: str = "", fix: str = "", rest: str = ""
+) -> Record:
+    """A section that the source lacks stays empty, and until it is filled this is no evidence."""
+    body = record_body(happened, cause, fix) + (f"\n\n## Other notes\n\n{rest}" if rest else "")
+    return Record(title, "", title, date, happened=happened, cause=cause, fix=fix, body=body)
+
+
+def trigger_in(text: str) -> str:
+    """The kind of trigger that words such as `User correction` name, if Scar has it."""
+    return next((word for word in re.split(r"[\W_]+", text.lower()) if word in RECORD_TRIGGERS), "")
+
+
+def lesson_of(title: str, date: str, parts: Parts, body: str) -> Lesson:
+    """A lesson with whichever fields the parts state."""
+    tags = (tag for part in parts.having("tags") for tag in commas(part.content.lines[0]))
+    cues = (phrase for part in parts.having("when", "symptom") for phrase in phrases(part.content))
+    return Lesson(
+        id=title,
+        path="",
+        title=title,
+        mechanism=parts.gist("cause", "reason"),
+        action=parts.gist(*ADVICE),
+        triggers=unique(cues)[:8],
+        tags=unique(tag for tag in tags if len(tag) < 50 and not is_placeholder(tag)),
+        created=date,
+        origin="imported",
+        body=body,
+    )
+
+
+def joined(parts: list[Part]) -> str:
+    """The parts' text, under their own names if there are several."""
+    if len(parts) == 1:
+        return parts[0].content.nested(2)
+    return "\n\n".join(f"### {part.label}\n\n{part.content.nested(3)}" for part in parts)
+
+
+def without(outline: Outline, parts: list[Part], skip_lines: int = 0) -> str:
+    taken = {number for part in parts for number in range(part.start, part.end)}
+    lines = [line for n, line in enumerate(outline.lines) if n >= skip_lines and n not in taken]
+    return Outline("\n".join(lines)).nested(2)

@@ -1,0 +1,183 @@
+"""Choosing a title, a gist or a list of phrases from a text, in its own words."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from scar_tools.importers.markdown.outline import Block, Outline
+from scar_tools.text.dates import parse_date
+
+TITLE_LENGTH = 160
+GIST_LENGTH = 420
+_ENOUGH = 70
+_SENTENCE_END = re.compile(
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<!\bz\.B)(?<!\bbzw)(?<!\b\d)"
+    r"[.!?](?=\s+[^a-z\s])|[。！？]"
+)
+_CODE_OR_MARK = re.compile(r"(`[^`]*`)|(?<!/)\*\*(?!/)|!?\[([^\[\]]+)\]\([^()\s]*\)")
+_POINTER = re.compile(r"(?:Files?|Location|Path|PR|Commit): .{0,120}")
+_PLACEHOLDER = re.compile(
+    r"[\W_]*(n/?a|none|(none|nothing)( here)? yet([ ,;:]*[—–(-].*)?"
+    r"|tb[dc]|todo|pending|unknown|x{3,}"
+    r"|\[[^\]]*\]|<[^>]*>|\{[^}]*\}+|无|無|暂无|なし)?[\W_]*",
+    re.IGNORECASE,
+)
+_INSTRUCTS = re.compile(
+    r"(do not|don't|never|always|use|keep|prefer|instead|when|before|if you|any)\b"
+    r"|.{0,40}\b(future \w+|must (do|not|never))\b|(the )?(fix|rule)\b",
+    re.IGNORECASE,
+)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_YEAR = r"(?:19|20)\d\d"
+_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+_DATE = re.compile(
+    rf"(?<!\d)(?:{_YEAR}(?:([-/.])(?:\d\d?|{_MONTH})\1\d\d?|[01]\d[0-3]\d"
+    r"| ?[年년] ?\d\d? ?[月월] ?\d\d?[日일]?)"
+    rf"|\d\d?([-/.])\d\d?\2{_YEAR}"
+    rf"|{_DAY}(?: of)?[- ]{_MONTH}\.?,?[- ]{_YEAR}"
+    rf"|\b{_MONTH}\.? {_DAY},? {_YEAR})(?!\d)",
+    re.IGNORECASE,
+)
+_TIME = r"(?:[T ]\d\d?:\d\d(?::[\d.]+)?(?: ?[AP]M\b|Z|[+-]\d\d:?\d\d)?)?"
+_LEADING = re.compile(rf"[\s\[(（*]*\0{_TIME}[\s\])）*:：|·,—–-]*")
+_BRACKETED = re.compile(rf" ?[(（\[]\0{_TIME}[)）\]]|[ ,|—–-]{{1,6}}\0$")
+
+
+def plain(text: str) -> str:
+    """One line, without bold marks, link targets or a task box."""
+    text = re.sub(r"^\[[ xX]\] ", "", " ".join(text.split()))
+    return _CODE_OR_MARK.sub(lambda match: match[1] or match[2] or "", text).strip()
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether `text` says nothing: `-`, `TBD`, `N/A`, `[describe the problem]`."""
+    text = text.strip()
+    return len(text) < 200 and _PLACEHOLDER.fullmatch(text) is not None
+
+
+def instructs(sentence: str) -> bool:
+    return _INSTRUCTS.match(sentence) is not None
+
+
+def sentences(text: str) -> list[str]:
+    found, start = [], 0
+    for match in _SENTENCE_END.finditer(text):
+        if text.count("`", start, match.start()) % 2 == 0:
+            found.append(text[start : match.end()].strip())
+            start = match.end()
+    return [*found, text[start:].strip()] if text[start:].strip() else found
+
+
+def shorten(text: str, limit: int) -> str:
+    """As many whole sentences as fit; failing that, whole words and an ellipsis."""
+    if len(text) <= limit:
+        return text
+    end = 0
+    for sentence in sentences(text[: limit + 20]):
+        reach = text.index(sentence, end) + len(sentence)
+        if reach > limit:
+            break
+        end = reach
+    if end > limit // 4:
+        return text[:end]
+    head = text[: limit - 1]
+    return (head.rpartition(" ")[0] if " " in head[limit // 2 :] else head).rstrip(",;: ") + "…"
+
+
+def title_from(text: str) -> str:
+    """The first sentence or, where that runs long, its first clause."""
+    title = "".join(sentences(plain(text[:2000]))[:1])
+    if len(title) > TITLE_LENGTH:
+        clauses = (title[: match.start()] for match in re.finditer(r"[:;] | — |[：；]", title))
+        fitting = (c for c in clauses if 25 < len(c) <= TITLE_LENGTH and _is_balanced(c))
+        title = next(fitting, title)
+    return shorten(title, TITLE_LENGTH).rstrip(".。:：")
+
+
+def _is_balanced(text: str) -> bool:
+    return text.count("`") % 2 == 0 and text.count("(") == text.count(")")
+
+
+def stem(path: str) -> str:
+    return re.sub(r"\.[A-Za-z]{2,8}$", "", posixpath.basename(path))
+
+
+def unslug(name: str) -> str:
+    """`2026-01-02-stale_cache` as `Stale cache`. A name with spaces is already words."""
+    if " " in name:
+        return name
+    words = re.sub(r"^\d{4}-?\d\d-?\d\d[-_]|[-_]\d{4}-?\d\d-?\d\d$", "", name)
+    words = re.sub(r"[-_]+", " ", words).strip() or name
+    return words[:1].upper() + words[1:]
+
+
+def phrases(outline: Outline) -> list[str]:
+    """The items of its lists or, if it has none, its gist."""
+    items = [plain(block.text) for block in outline.blocks if block.kind == "item"]
+    return [shorten(item, GIST_LENGTH) for item in items or [gist(outline)] if _says(item)]
+
+
+def gist(outline: Outline) -> str:
+    """The opening prose, as one short line that reads without the code around it."""
+    kept: list[str] = []
+    lead_in = ""
+    blocks = outline.blocks
+    for index, block in enumerate(blocks):
+        if block.kind not in ("paragraph", "quote", "item"):
+            if sum(map(len, kept)) > (40 if block.kind == "heading" else _ENOUGH):
+                break
+            continue
+        text = _prose_of(block)
+        listing = index + 1 < len(blocks) and blocks[index + 1].kind == "item"
+        if text.endswith((":", "：")) and not (listing and block.kind != "item"):
+            *whole, last = sentences(text)
+            lead_in = lead_in or last[:-1]
+            text = " ".join(whole) or (last[:-1] if len(last) > 45 else "")
+        if _says(text) and not _POINTER.fullmatch(text):
+            kept.append(text)
+        size = sum(map(len, kept))
+        goes_on = listing and (block.kind == "item" or text.endswith((":", "：")))
+        if size > GIST_LENGTH or (size > _ENOUGH and not goes_on):
+            break
+    return shorten(_joined(kept) or (lead_in if len(lead_in) > 20 else ""), GIST_LENGTH)
+
+
+def _prose_of(block: Block) -> str:
+    text = plain(block.text)
+    if text.endswith((":", "：")):
+        text = _joined([text, *map(plain, block.texts[1:])])
+    return text[: 4 * GIST_LENGTH]
+
+
+def _joined(texts: list[str]) -> str:
+    """Join paragraphs and list items, with a semicolon where an item has no stop of its own."""
+    ended = [text if text[-1] in ".!?:;,。！？：；" else text + ";" for text in texts[:-1] if text]
+    return " ".join([*ended, *texts[-1:]])
+
+
+def _says(text: str) -> bool:
+    return not is_placeholder(text)
+
+
+def date_in(*texts: str) -> str:
+    """The first whole date in any of `texts`. An ambiguous one is never guessed."""
+    return next((date for text in texts for date in _dates(text)), "")
+
+
+def without_date(name: str) -> str:
+    """`2026-04-07 — Pin the locale` or `Pin the locale (2026-04-07)` as `Pin the locale`."""
+    match = _DATE.search(name)
+    if match is None:
+        return name.strip()
+    marked = f"{name[: match.start()]}\0{name[match.end() :]}"
+    leading = _LEADING.match(marked)
+    marked = marked[leading.end() :] if leading else _BRACKETED.sub("", marked)
+    return marked.replace("\0", match[0]).strip()
+
+
+def _dates(text: str) -> Iterator[str]:
+    for match in _DATE.finditer(text):
+        try:
+            yield parse_date(match[0])
+        except ValueError:
+            continue

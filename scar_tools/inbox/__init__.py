@@ -1,0 +1,1 @@
+"""Failures that were seen and wait for a decision."""

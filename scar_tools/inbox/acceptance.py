@@ -1,0 +1,78 @@
+"""Turning an inbox item into a record, with what only a person or an agent knows."""
+
+from typing import NamedTuple
+
+from scar_tools.errors import Refusal
+from scar_tools.formats.model import RECORD_TRIGGERS
+from scar_tools.formats.record import record_body
+from scar_tools.inbox.decisions import decide
+from scar_tools.inbox.items import ACCEPTED, Item
+from scar_tools.text.dates import now
+from scar_tools.writing.validation import Rejected
+from scar_tools.writing.writer import Writer, Written
+
+
+class Account(NamedTuple):
+    """What the one who accepts adds. The item gives a title and what happened, if these do not."""
+
+    cause: str = ""
+    fix: str = ""
+    reproduced: str = ""
+    title: str = ""
+    happened: str = ""
+    incident: str = ""
+    private_terms: tuple[str, ...] = ()
+
+
+def missing(item: Item, account: Account) -> list[str]:
+    """What the account still lacks. Refuses an item that cannot become a record at all."""
+    if item.kind in ("refusal", "quarantine"):
+        raise Refusal(
+            f"{item.key} is a draft that the gate stopped, not a failure; mend it and run "
+            f"`scar distill --submit FILE`, then `scar inbox reject {item.key}`"
+        )
+    if item.state == ACCEPTED:
+        raise Refusal(
+            f"{item.key} was accepted already, as {', '.join(item.records) or 'a record'}"
+        )
+    needed = ("reproduced", "cause", "fix") if item.kind == "feedback" else ("cause", "fix")
+    return [name for name in needed if not getattr(account, name).strip()]
+
+
+def accept(writer: Writer, item: Item, account: Account) -> Written:
+    """Write the record, in the item's scope. A lesson that the item is about is left as it is."""
+    if lacking := missing(item, account):
+        flags = " and ".join(f"--{name}" for name in lacking)
+        why = "; feedback counts only once it was reproduced" * ("reproduced" in lacking)
+        raise Refusal(f"{item.key} needs {flags} to become a record{why}")
+    fields = {
+        "title": account.title or item.title or f"Inbox item {item.key}",
+        "date": item.latest.value("date") or item.sightings[-1].at[:10],
+        "trigger": item.trigger if item.trigger in RECORD_TRIGGERS else "",
+        "incident": account.incident or item.latest.value("incident"),
+        "private_terms": account.private_terms,
+        "scope": item.scope,
+        "source": item.latest.value("source"),
+    }
+    body = record_body(_happened(item, account), account.cause, account.fix)
+    try:
+        written = writer.add_record(fields, body)
+    except Rejected as error:
+        raise Refusal(f"{error}\n--title and --happened replace the item's own words") from None
+    at = max(now(), item.sightings[-1].at)  # a teammate's clock may be ahead
+    for part in item.parts:
+        decide(writer, part, "accept", at=at, record=written.id)
+    return written
+
+
+def _happened(item: Item, account: Account) -> str:
+    command = item.latest.value("command")
+    paragraphs = (
+        f"Feedback on the lesson `{item.lesson}`."
+        if item.lesson and item.kind == "feedback"
+        else "",
+        f"Command: {' '.join(command.split())}" if command and not account.happened else "",
+        account.happened or item.latest.text or item.title,
+        f"Reproduced: {account.reproduced}" if account.reproduced else "",
+    )
+    return "\n\n".join(filter(None, paragraphs))

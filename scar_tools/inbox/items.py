@@ -1,0 +1,135 @@
+"""From sightings and decisions to items. The order in which files arrived never matters."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from scar_tools.formats.sighting import Sighting
+from scar_tools.text.ids import slug
+from scar_tools.text.similarity import groups
+
+OPEN, ACCEPTED, REJECTED = "open", "accepted", "rejected"
+
+
+class Part(NamedTuple):
+    """What was filed under one key, oldest first."""
+
+    key: str
+    scope: str
+    sightings: list[Sighting]
+    decisions: list[Sighting]
+
+    def last(self, *decisions: str) -> Sighting | None:
+        return next((d for d in reversed(self.decisions) if d.decision in decisions), None)
+
+    @property
+    def state(self) -> str:
+        """A rejection holds. A failure that comes back after it was accepted is news again."""
+        verdict = self.last("accept", "reject")
+        if verdict and verdict.decision == "reject":
+            return REJECTED
+        if verdict and verdict.at >= self.sightings[-1].at:
+            return ACCEPTED
+        return OPEN
+
+    @property
+    def merged_into(self) -> str:
+        move = self.last("merge", "split")
+        return slug(move.value("into")) if move and move.decision == "merge" else ""
+
+    @property
+    def local(self) -> bool:
+        return all(sighting.local for sighting in self.sightings)
+
+
+class Item(NamedTuple):
+    """One thing that waits, with all that was merged into it. `parts[0]` gives it its name."""
+
+    key: str
+    kind: str
+    scope: str
+    lesson: str
+    title: str
+    trigger: str
+    state: str
+    sightings: list[Sighting]  # oldest first; no decisions
+    parts: list[Part]
+
+    @property
+    def seen(self) -> int:
+        return len(self.sightings)
+
+    @property
+    def latest(self) -> Sighting:
+        return self.parts[0].sightings[-1]
+
+    @property
+    def local(self) -> bool:
+        return all(part.local for part in self.parts)
+
+    @property
+    def decisions(self) -> list[Sighting]:
+        return sorted((d for part in self.parts for d in part.decisions), key=_in_time)
+
+    @property
+    def records(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, (d.value("record") for d in self.decisions))))
+
+
+def assemble(files: Iterable[Sighting]) -> list[Item]:
+    """Repeats and corrections first, then the most often seen, then the newest."""
+    parts = _parts(files)
+    places = {(part.key, part.scope): place for place, part in enumerate(parts)}
+    # An item that was merged into one that is only on a teammate's machine has no place here.
+    links = [
+        (place, places.setdefault((part.merged_into, part.scope), len(places)))
+        for place, part in enumerate(parts)
+        if part.merged_into
+    ]
+    together = (
+        [parts[place] for place in group if place < len(parts) and parts[place].sightings]
+        for group in groups(len(places), links)
+    )
+    items = [_item(group) for group in together if group]
+    items.sort(key=lambda i: (i.seen > 1 or i.trigger == "user", i.seen, i.sightings[-1].at, i.key))
+    return items[::-1]
+
+
+def _in_time(sighting: Sighting) -> tuple[str, str]:
+    return sighting.at, sighting.path.rpartition("/")[2]
+
+
+def _parts(files: Iterable[Sighting]) -> list[Part]:
+    files = sorted(files, key=_in_time)
+    shared = {(file.key, file.at, file.text) for file in files if not file.local}
+    moved = {
+        (file.key, file.value("sighting")): file.key + "-" + slug(file.value("suffix"))
+        for file in files
+        if file.decision == "detach"
+    }
+    parts: dict[tuple[str, str], Part] = {}
+    for file in files:
+        if file.local and (file.key, file.at, file.text) in shared:
+            continue  # `share` was stopped between writing the copy and removing this
+        key = file.key
+        while file.kind != "decision" and (key, file.at) in moved:
+            key = moved[key, file.at]
+        part = parts.setdefault((key, file.scope), Part(key, file.scope, [], []))
+        (part.decisions if file.kind == "decision" else part.sightings).append(file)
+    return list(parts.values())
+
+
+def _item(parts: list[Part]) -> Item:
+    parts = sorted(parts, key=lambda part: (bool(part.merged_into), part.key))
+    head = parts[0].sightings[-1]
+    states = {part.state for part in parts}
+    return Item(
+        key=parts[0].key,
+        kind=head.kind,
+        scope=head.scope,
+        lesson=head.lesson,
+        title=head.title,
+        trigger=slug(head.value("trigger")),
+        state=next(state for state in (OPEN, ACCEPTED, REJECTED) if state in states),
+        sightings=sorted((s for part in parts for s in part.sightings), key=_in_time),
+        parts=parts,
+    )

@@ -1,0 +1,62 @@
+"""Filing what was detected. It stays on this machine until a person accepts or shares it."""
+
+import os
+import re
+
+from scar_tools.brain.brain import Brain
+from scar_tools.detect.output import Detection
+from scar_tools.inbox.fingerprints import fingerprint
+from scar_tools.inbox.store import Filed, file_sighting
+from scar_tools.privacy.labelled_secrets import scrubbed
+from scar_tools.writing.writer import Writer
+
+_TITLE = 160
+_COMMAND = 300
+_EXCERPT = 6000
+
+
+def cleaned(brain: Brain, found: Detection) -> Detection:
+    """Redacted, and only then cut to size, so that no part of a credential survives a cut."""
+
+    def clean(text: str) -> str:
+        text = _less_machine(text, brain.project.code_root)
+        return scrubbed(text, brain.settings.leak.allow_credentials)
+
+    return found._replace(
+        title=_clip(" ".join(clean(found.title).split()), _TITLE),
+        excerpt=_clip(clean(found.excerpt), _EXCERPT),
+        identity=scrubbed(found.identity, brain.settings.leak.allow_credentials),
+        command=_clip(clean(found.command), _COMMAND),
+    )
+
+
+def observe(brain: Brain, found: Detection, via: str = "cli", *, dry_run: bool = False) -> Filed:
+    """One more sighting of this failure, under the scope that it was seen in."""
+    found = cleaned(brain, found)
+    return file_sighting(
+        Writer(brain, durable=False, dry_run=dry_run),
+        "observation",
+        fenced(found.excerpt or found.title),
+        title=found.title,
+        via=via,
+        identity=f"{found.trigger} {fingerprint(found.identity)} {found.names}",
+        fields={"trigger": found.trigger, "command": found.command, "exit_code": found.exit_code},
+    )
+
+
+def fenced(text: str) -> str:
+    """A code block that nothing in the text can close, or be taken for a merge conflict in."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}text\n{text}\n{fence}"
+
+
+def _less_machine(text: str, code_root: str) -> str:
+    """Paths as a teammate would write them: from the top of the code, or from `~`."""
+    for folder, short in ((code_root, "."), (os.path.expanduser("~"), "~")):
+        if os.path.basename(folder):
+            text = re.sub(rf"(?<![\w.-]){re.escape(folder)}(?![\w.-])", short, text)
+    return text
+
+
+def _clip(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 3].rstrip() + "..."

@@ -1,0 +1,52 @@
+"""Finding items: those that fit a query, and those that are the same failure in other words."""
+
+from collections.abc import Sequence
+
+from scar_tools.inbox.fingerprints import essence
+from scar_tools.inbox.items import Item
+from scar_tools.text.clusters import clusters
+from scar_tools.text.words import stem
+
+THRESHOLD = 0.8
+_COMPARED = 2000  # characters
+
+
+def search(items: Sequence[Item], query: str) -> list[Item]:
+    """The items with the most of the query's words, so that one absent word hides nothing."""
+    wanted = [(word, stem(word)) for word in dict.fromkeys(query[:2000].casefold().split())]
+    if not wanted:
+        return list(items)
+    texts = map(_searched, items)
+    scores = [sum(word in text or root in text for word, root in wanted) for text in texts]
+    best = max([1, *scores])
+    return [item for item, score in zip(items, scores, strict=True) if score == best]
+
+
+def _searched(item: Item) -> str:
+    texts = {text for s in item.sightings for text in (s.key, s.title, s.text, s.value("command"))}
+    return "\n".join([item.kind, item.trigger, item.lesson, item.scope, *texts]).casefold()
+
+
+def alike(items: Sequence[Item], threshold: float = THRESHOLD) -> list[list[Item]]:
+    """Groups of two or more, each led by its earliest in `items`.
+
+    Only items of one scope, kind and lesson are compared. What a person split off stays apart.
+    """
+    shelves: dict[tuple[str, str, str], list[Item]] = {}
+    for item in items:
+        move = item.parts[0].last("merge", "split")
+        if not (move and move.decision == "split"):
+            shelves.setdefault((item.scope, item.kind, item.lesson), []).append(item)
+    return [
+        [shelf[place] for place in group]
+        for shelf in shelves.values()
+        for group in clusters([_compared(item) for item in shelf], threshold)
+        if len(group) > 1
+    ]
+
+
+def _compared(item: Item) -> str:
+    """Of a tool's output only the title counts: the rest is mostly the tool's own boilerplate."""
+    is_output = item.latest.text.startswith("```") and item.trigger not in ("", "user", "self")
+    text = item.title if is_output else f"{item.title}\n{item.latest.text.removeprefix('```text')}"
+    return essence(text[:_COMPARED])

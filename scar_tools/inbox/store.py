@@ -1,0 +1,128 @@
+"""Reading the inbox, shared and local together, and filing one sighting in it."""
+
+import contextlib
+import os
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.layout import is_litter
+from scar_tools.errors import Malformed, Refusal
+from scar_tools.findings import ERROR, Finding, errors
+from scar_tools.formats.fields import as_finding
+from scar_tools.formats.paths import LOCAL_INBOX, MAX_FILE_BYTES
+from scar_tools.formats.sighting import Sighting, read_sighting
+from scar_tools.inbox.fingerprints import fingerprint, item_key
+from scar_tools.inbox.items import OPEN, Item, assemble
+from scar_tools.privacy.labelled_secrets import scrubbed
+from scar_tools.text.ids import did_you_mean, scope_name, slug
+from scar_tools.writing.writer import Writer
+
+_SHORTEST_PREFIX = 4
+
+
+class Inbox(NamedTuple):
+    """The items that may be shown here, most pressing first. Report `unreadable`."""
+
+    items: list[Item]
+    unreadable: list[Finding]
+
+    @property
+    def waiting(self) -> list[Item]:
+        return [item for item in self.items if item.state == OPEN]
+
+    def find(self, reference: str) -> Item:
+        """The item with this key, or the start of it, or into which that key was merged."""
+        name, colon, scope = reference.partition(":")
+        name = slug(name)
+        items = [item for item in self.items if not colon or item.scope == scope_name(scope)]
+        found = [item for item in items if any(part.key == name for part in item.parts)]
+        if not found and len(name) >= _SHORTEST_PREFIX:
+            found = [i for i in items if any(part.key.startswith(name) for part in i.parts)]
+        if not found:
+            hint = did_you_mean(name, (item.key for item in items))
+            raise Refusal(f"no inbox item `{reference}`{hint or '; `scar inbox list` has them'}")
+        if len(found) > 1:
+            names = ", ".join(f"{item.key}:{item.scope}" for item in found[:5])
+            raise Refusal(f"`{reference}` fits more than one item; name one of {names}")
+        return found[0]
+
+
+class Filed(NamedTuple):
+    key: str
+    seen: int  # sightings under this key, with this one
+    path: str  # empty if `once` kept it from being filed again
+    warnings: list[Finding]
+
+
+def read_inbox(brain: Brain) -> Inbox:
+    """Away from the brain's own repository, only the items of the scope that is attached there."""
+    files = brain.layout.folder("inbox") | brain.tree.files(LOCAL_INBOX)
+    keys = {path: key for path, key in files.items() if not is_litter(path)}
+    rows = brain.each("sightings", None, keys, lambda path: _read(brain, path)).values()
+    sightings = [Sighting._make(row) for row, _ in rows if row]
+    unreadable = sorted(Finding._make(problem) for _, problem in rows if problem)
+    if brain.project.away:
+        sightings = [s for s in sightings if s.scope and s.scope == brain.project.scope]
+        message = "has a file that cannot be read; `scar inbox` in the brain's repository names it"
+        unreadable = [
+            Finding("inbox", 1, "lint.unreadable", ERROR, message) for _ in unreadable[:1]
+        ]
+    return Inbox(assemble(sightings), unreadable)
+
+
+def _read(brain: Brain, path: str) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
+    """A sighting or the reason that there is none, as plain data."""
+    try:
+        data = brain.tree.read(path, MAX_FILE_BYTES)
+        inboxes = (LOCAL_INBOX, f"{brain.layout.brain}/inbox")
+        if path.rsplit("/", 2)[0] not in inboxes or not path.lower().endswith(".md"):
+            raise Malformed("stray-file", 1, "is never read; a sighting is `inbox/KEY/NAME.md`")
+        sighting, findings = read_sighting(path, data)
+    except Malformed as error:
+        return (), as_finding(path, error)[:]
+    return ((), errors(findings)[0][:]) if errors(findings) else (sighting[:], ())
+
+
+def times_seen(brain: Brain, key: str) -> int:
+    """How many sightings were filed under a key, whatever was decided. Quick: it parses none."""
+    seen = 0
+    for inbox in (LOCAL_INBOX, f"{brain.layout.brain}/inbox"):
+        folder = brain.project.location(f"{inbox}/{key}")
+        for name in os.listdir(folder) if os.path.isdir(folder) else ():
+            if name.lower().endswith(".md"):
+                with contextlib.suppress(OSError), open(os.path.join(folder, name), "rb") as file:
+                    seen += b"kind: decision" not in file.read(24)
+    return seen
+
+
+def file_sighting(
+    writer: Writer,
+    kind: str,
+    text: str,
+    *,
+    title: str = "",
+    via: str = "cli",
+    identity: str = "",
+    lesson: str = "",
+    scope: str = "",
+    shared: bool = False,
+    once: bool = False,
+    fields: Mapping[str, Any] | None = None,
+) -> Filed:
+    """File one sighting, with its credentials redacted. What is automatic must not be `shared`.
+
+    Sightings are one item when their kind, scope, lesson and `identity` are equal; by default that
+    is the text's fingerprint. With `once`, an item that exists, even a rejected one, gets no more.
+    Of `fields`, a record that is made from the item takes `trigger`, `date`, `incident`, `source`.
+    """
+    brain = writer.brain
+    scope = scope_name(scope or brain.project.scope)
+    text, title = (scrubbed(part, brain.settings.leak.allow_credentials) for part in (text, title))
+    identity = identity or fingerprint(text)
+    key = item_key(kind, identity, scope, lesson)
+    if once and (seen := times_seen(brain, key)):
+        return Filed(key, seen, "", [])
+    head = {"kind": kind, "via": via, "title": title, "lesson": lesson, "scope": scope}
+    written = writer.add_sighting(key, {**head, **(fields or {})}, text, shared=shared)
+    return Filed(key, times_seen(brain, key) + writer.dry_run, written.path, written.warnings)

@@ -1,0 +1,1 @@
+"""Writing Scar into coding agents' settings, and checking that it works there."""

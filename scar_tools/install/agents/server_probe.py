@@ -1,0 +1,63 @@
+"""Asking a configured MCP server for an answer.
+
+It speaks the handshake itself, since a missing SDK is one of the faults that it has to report.
+"""
+
+import json
+import os
+import subprocess
+import tempfile
+import threading
+from typing import IO, Any, cast
+
+from scar_tools import __version__
+from scar_tools.agents.harnesses import arguments
+from scar_tools.agents.hooks.events import PROBE_COMMAND
+
+_HELLO = {
+    "protocolVersion": "2025-11-25",
+    "capabilities": {},
+    "clientInfo": {"name": "scar-doctor", "version": __version__},
+}
+
+
+def probe_server(entry: dict[str, Any], cwd: str, seconds: int) -> str:
+    """What is wrong with the server that `entry` configures, or an empty string."""
+    env = {**os.environ, "CLAUDE_PROJECT_DIR": cwd, **(entry.get("env") or {})}
+    argv = [str(entry.get("command")), *arguments(entry)]
+    argv = [os.path.expandvars(word.replace("${CLAUDE_PROJECT_DIR:-.}", cwd)) for word in argv]
+    with tempfile.TemporaryFile() as said:
+        try:
+            pipe = subprocess.PIPE
+            server = subprocess.Popen(argv, cwd=cwd, env=env, stdin=pipe, stdout=pipe, stderr=said)
+        except OSError as error:
+            return f"could not start {argv[0]}: {error.strerror}"
+        watchdog = threading.Timer(seconds, server.kill)
+        watchdog.start()
+        try:
+            result = _converse(server)
+            return str(result["content"][0]["text"]) if result.get("isError") else ""
+        except (OSError, ValueError, LookupError):
+            said.seek(0)
+            reason = said.read().decode("utf-8", "replace").strip().rpartition("\n")[2]
+            return f"gave no answer{': ' + reason if reason else ''}"
+        finally:
+            watchdog.cancel()
+            server.kill()
+            server.wait()
+
+
+def _converse(server: "subprocess.Popen[bytes]") -> dict[str, Any]:
+    ask, answer = cast(IO[bytes], server.stdin), cast(IO[bytes], server.stdout)
+
+    def send(method: str, params: dict[str, Any], **number: int) -> None:
+        message = {"jsonrpc": "2.0", "method": method, "params": params, **number}
+        ask.write(json.dumps(message).encode() + b"\n")
+        ask.flush()
+
+    with ask, answer:
+        send("initialize", _HELLO, id=1)
+        json.loads(answer.readline())["result"]
+        send("notifications/initialized", {})
+        send("tools/call", {"name": "scar_recall", "arguments": {"task": PROBE_COMMAND}}, id=2)
+        return dict(json.loads(answer.readline())["result"])

@@ -1,0 +1,1 @@
+"""Installing git hooks, with one module for each hook manager."""

@@ -1,0 +1,94 @@
+"""Scar's git hooks, and the interface of a hook manager."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from scar_tools.edits.plan import Changes
+from scar_tools.findings import Check
+from scar_tools.install.repository import Repository
+from scar_tools.install.source import Source
+
+COMMIT, MESSAGE, PUSH = STAGES = ("pre-commit", "commit-msg", "pre-push")
+RUN_INIT = "run `scar init`"
+
+
+class Hook(NamedTuple):
+    id: str
+    name: str
+    stage: str
+    words: tuple[str, ...]
+
+
+HOOKS = (
+    Hook("scar-lint", "scar lint", COMMIT, ("lint", "--staged")),
+    Hook("scar-cap", "scar cap", COMMIT, ("cap", "--staged")),
+    Hook("scar-leak", "scar leak", COMMIT, ("leak", "--staged")),
+    Hook("scar-scan", "scar scan", COMMIT, ("scan", "--staged")),
+    Hook("scar-leak-message", "scar leak (message)", MESSAGE, ("leak", "--message")),
+    Hook("scar-leak-push", "scar leak (push)", PUSH, ("leak", "--push")),
+)
+IDS = tuple(hook.id for hook in HOOKS)
+
+# Defines `run`. Committed files hold this, so it names no path. Somebody who never chose Scar is
+# let through; somebody who did, and whose copy is gone, is told. Each line ends a command, so the
+# lines can be folded into one, and none has a single quote.
+FIND_SCAR = """\
+scar=$(git config scar.command || true);
+if [ -x "$scar" ]; then run() { "$scar" "$@"; };
+elif command -v "${scar%% *}" >/dev/null; then run() { $scar "$@"; };
+elif command -v scar-tools >/dev/null; then run() { scar-tools "$@"; };
+elif [ "$scar" ]; then echo "scar: git config scar.command is no program; set or unset it"; exit 2;
+else echo "scar: skipped, because Scar is not installed here"; exit 0; fi;
+"""
+
+
+def stages_for(public: bool) -> tuple[str, ...]:
+    return STAGES if public else (COMMIT,)
+
+
+def root_words(prefix: str) -> list[str]:
+    """Hooks run at the top of the repository, so a brain below it has to be named."""
+    return [f"--root={prefix.rstrip('/')}"] if prefix else []
+
+
+class Manager(ABC):
+    def __init__(self, repository: Repository) -> None:
+        self.repository = repository
+
+    @abstractmethod
+    def is_set_up(self) -> bool:
+        """Whether Scar's lines are there, installed in this clone or not."""
+
+    @abstractmethod
+    def add(self, changes: Changes, stages: Sequence[str], source: Source | None) -> None:
+        """Plan what is missing for Scar to run at `stages`."""
+
+    @abstractmethod
+    def remove(self, changes: Changes) -> None:
+        """Plan the way back."""
+
+    @abstractmethod
+    def prove(self, stage: str, *, fetch: bool = True) -> Check:
+        """Run the hook that git would run. Without `fetch`, nothing is downloaded for it."""
+
+    def absent(self, stage: str, fix: str) -> Check | None:
+        """A failed check, if git has no hook to run at this stage."""
+        hook = self.repository.hooks / stage
+        name = self.repository.changes().name(hook)
+        if not hook.is_file():
+            return failed(stage, f"there is no {name}", fix)
+        if not os.access(hook, os.X_OK):
+            return failed(stage, f"{name} is not executable", f"run `chmod +x {name}`")
+        return None
+
+
+def failed(stage: str, detail: str, fix: str) -> Check:
+    return Check(f"{stage} hook", False, detail, fix)
+
+
+def verdict(stage: str, through: str, problem: str, fix: str) -> Check:
+    if problem:
+        return failed(stage, problem, fix)
+    return Check(f"{stage} hook", True, f"fires, through {through}")

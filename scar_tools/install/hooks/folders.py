@@ -1,0 +1,92 @@
+"""Running Scar's hooks from a folder of scripts: husky's, a team's own, or that under `.git`."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from scar_tools.edits.blocks import has_block
+from scar_tools.edits.plan import Changes
+from scar_tools.findings import Check
+from scar_tools.install.hooks import probe, scripts
+from scar_tools.install.hooks.base import RUN_INIT, STAGES, Manager, failed, verdict
+from scar_tools.install.repository import COMMAND_KEY, Repository
+from scar_tools.install.source import Source
+
+
+class HookFolder(Manager):
+    """A folder whose scripts git runs itself."""
+
+    through = "a hook script"
+    sourced = False
+    attached = False
+    again = install = RUN_INIT
+
+    def __init__(self, repository: Repository, folder: Path) -> None:
+        super().__init__(repository)
+        self.folder = folder
+
+    def _script(self, stage: str) -> Path:
+        return scripts.slot(self.folder / stage)
+
+    def _has_lines(self, stage: str) -> bool:
+        return has_block(scripts.text_of(self._script(stage)), self.repository.prefix)
+
+    def is_set_up(self) -> bool:
+        return any(map(self._has_lines, STAGES))
+
+    def add(self, changes: Changes, stages: Sequence[str], source: Source | None) -> None:
+        for stage in stages:
+            lines = scripts.shell_lines(stage, self.repository.prefix, attached=self.attached)
+            scripts.add_lines(changes, self._script(stage), lines, sourced=self.sourced)
+
+    def remove(self, changes: Changes) -> None:
+        for stage in STAGES:
+            for script in (self.folder / stage, scripts.legacy(self.folder / stage)):
+                scripts.remove_lines(changes, script, self.repository.prefix)
+
+    def prove(self, stage: str, *, fetch: bool = True) -> Check:
+        hook = scripts.slot(self.repository.hooks / stage)
+        if not self._has_lines(stage):
+            name = self.repository.changes().name(self._script(stage))
+            return failed(stage, f"{name} does not run Scar", self.again)
+        if not self.repository.hooks.is_relative_to(self.folder):
+            return failed(stage, "git does not run these scripts in this clone", self.install)
+        if absent := self.absent(stage, self.install):
+            return absent
+        if not self.repository.command():  # the rest of the script would run
+            return failed(stage, f"neither {COMMAND_KEY} nor PATH leads to Scar", self.again)
+        problem = probe.in_place(self.repository, hook, stage)
+        return verdict(stage, self.through, problem, self.install)
+
+
+class Husky(HookFolder):
+    """Husky writes `_/` anew on each install, and runs the scripts beside it."""
+
+    through = "husky"
+    sourced = True
+    install = "run `npx husky` in this worktree, and unset HUSKY"
+
+
+def husky_folder(repository: Repository) -> Path | None:
+    """In a fresh clone husky is not installed yet, but would switch any other hook off."""
+    hooks, usual = repository.hooks, repository.top / ".husky"
+    if not repository.hooks_path:
+        return usual if usual.is_dir() else None
+    if not hooks.is_relative_to(repository.top):
+        return None
+    if hooks.name == "_":
+        return hooks.parent
+    return hooks if hooks.name == ".husky" or (hooks / "_/husky.sh").exists() else None
+
+
+def team_folder(repository: Repository) -> Path | None:
+    """`core.hooksPath`, if it is this repository's own and no tool generates it."""
+    hooks = repository.hooks
+    if not repository.hooks_path or os.path.isfile(hooks):
+        return None
+    if hooks == repository.git_folder / "hooks":
+        return hooks
+    inside = hooks.is_relative_to(repository.top) and not hooks.is_relative_to(
+        repository.git_folder
+    )
+    return hooks if inside and not repository.ignores(hooks / STAGES[0]) else None

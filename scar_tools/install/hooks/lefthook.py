@@ -1,0 +1,131 @@
+"""Running Scar's hooks through lefthook.
+
+They are scripts, not commands: lefthook skips a command when it sees no changed file.
+"""
+
+import json
+import os
+import shutil
+import tomllib
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from scar_tools.edits.blocks import has_block, with_tables, without_block
+from scar_tools.edits.plan import Changes
+from scar_tools.edits.yaml_file import add_key, delete, load
+from scar_tools.errors import ScarError
+from scar_tools.findings import Check
+from scar_tools.install.hooks import probe, scripts
+from scar_tools.install.hooks.base import PUSH, RUN_INIT, STAGES, Manager, failed, verdict
+from scar_tools.install.repository import Repository
+from scar_tools.install.source import Source
+
+_SCRIPT = "scar-tools.sh"
+_INSTALL = "run `lefthook install`, and unset LEFTHOOK"
+_STEMS, _SUFFIXES = ("lefthook", ".lefthook", ".config/lefthook"), ("yml", "yaml", "toml", "json")
+
+
+def lefthook_file(repository: Repository) -> Path | None:
+    paths = (repository.top / f"{stem}.{suffix}" for stem in _STEMS for suffix in _SUFFIXES)
+    return next(filter(Path.is_file, paths), None)
+
+
+class Lefthook(Manager):
+    def __init__(self, repository: Repository, file: Path) -> None:
+        super().__init__(repository)
+        self.file = file
+
+    def _config(self) -> dict[str, Any]:
+        text = self.repository.changes().read(self.file) or ""
+        try:
+            return tomllib.loads(text) if self.file.suffix == ".toml" else load(text)
+        except (ScarError, tomllib.TOMLDecodeError) as error:
+            raise ScarError(f"{self.file.name}: {error}") from None
+
+    def _script(self, stage: str) -> Path:
+        folder = str(self._config().get("source_dir") or ".lefthook")
+        return self.repository.top / folder / stage / _SCRIPT
+
+    def _job(self, stage: str) -> Any:
+        found: Any = self._config()
+        for key in (stage, "scripts", _SCRIPT):
+            found = found.get(key) if isinstance(found, dict) else None
+        return found
+
+    def _runs(self, stage: str) -> bool:
+        text = scripts.text_of(self._script(stage))
+        return bool(self._job(stage)) and has_block(text, self.repository.prefix)
+
+    def is_set_up(self) -> bool:
+        return any(map(self._runs, STAGES))
+
+    def add(self, changes: Changes, stages: Sequence[str], source: Source | None) -> None:
+        for stage in stages:
+            lines = scripts.shell_lines(stage, self.repository.prefix)
+            scripts.add_lines(changes, self._script(stage), lines, sourced=True)
+            if not self._job(stage):
+                changes.edit(self.file, partial(self._with_job, stage))
+        self._sync(changes, stages)
+
+    def _with_job(self, stage: str, text: str) -> str:
+        job = {"runner": "sh"} | ({"use_stdin": True} if stage == PUSH else {})
+        if self.file.suffix != ".toml":
+            return add_key(text, (stage, "scripts", _SCRIPT), job)
+        lines = "".join(f"{key} = {json.dumps(value)}\n" for key, value in job.items())
+        return with_tables(text, "", f'[{stage}.scripts."{_SCRIPT}"]\n{lines}')
+
+    def _sync(self, changes: Changes, stages: Sequence[str]) -> None:
+        """Have lefthook add its hook for a new stage, if it is in use and none is displaced."""
+        top, hooks = self.repository.top, self.repository.hooks
+        new = [hooks / stage for stage in stages if scripts.runner_of(hooks / stage) != "lefthook"]
+        in_use = any(scripts.runner_of(hook) == "lefthook" for hook in hooks.glob("*"))
+        path = os.pathsep.join([os.environ.get("PATH", ""), str(top / "node_modules/.bin")])
+        tool = shutil.which("lefthook", path=path)
+        if tool and new and in_use and not any(map(os.path.lexists, new)):
+            install = partial(probe.run_briefly, [tool, "install"], top, probe.PATIENCE, {})
+            changes.later("created", changes.name(new[0]), install)
+
+    def remove(self, changes: Changes) -> None:
+        for stage in reversed(STAGES):
+            scripts.remove_lines(changes, self._script(stage), self.repository.prefix)
+            if self._job(stage) and changes.read(self._script(stage)) is None:
+                changes.edit(self.file, partial(self._without_job, stage))
+                self._remove_idle_hook(changes, stage)
+
+    def _remove_idle_hook(self, changes: Changes, stage: str) -> None:
+        """lefthook's own hook for a stage that only Scar used."""
+        config, hook = self._config(), self.repository.hooks / stage
+        only_scar = config[stage] == {"scripts": {_SCRIPT: self._job(stage)}}
+        more = {"extends", "remotes"} & config.keys() or any(
+            self.file.parent.glob("*lefthook-local*")
+        )
+        ours = hook.is_relative_to(self.repository.git_folder)
+        if only_scar and ours and not more and scripts.runner_of(hook) == "lefthook":
+            changes.delete(hook)
+
+    def _without_job(self, stage: str, text: str) -> str:
+        if self.file.suffix == ".toml":
+            return without_block(text, "")
+        settings = load(text)[stage]
+        depth = 3 if len(settings["scripts"]) > 1 else 2 if len(settings) > 1 else 1
+        return delete(text, (stage, "scripts", _SCRIPT)[:depth])
+
+    def prove(self, stage: str, *, fetch: bool = True) -> Check:
+        hook = self.repository.hooks / stage
+        if not self._runs(stage):
+            return failed(stage, f"{self.file.name} does not run Scar", RUN_INIT)
+        if absent := self.absent(stage, _INSTALL):
+            return absent
+        if scripts.runner_of(hook) != "lefthook":
+            return failed(stage, "another hook has taken the place of lefthook's", _INSTALL)
+        others = ("commands", "jobs", "scripts", "setup")
+        own = {key: value for key, value in self._config()[stage].items() if key not in others}
+        files = {
+            "lefthook.yml": json.dumps({stage: own | {"scripts": {_SCRIPT: self._job(stage)}}}),
+            f".lefthook/{stage}/{_SCRIPT}": scripts.text_of(self._script(stage)),
+            f"{self.repository.prefix}scar.toml": "",
+        }
+        problem = probe.in_scratch(self.repository, hook, stage, files, probe.PATIENCE)
+        return verdict(stage, "lefthook", problem, _INSTALL)

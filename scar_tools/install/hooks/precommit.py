@@ -1,0 +1,182 @@
+"""Running Scar's hooks through pre-commit, or through prek, which reads the same settings."""
+
+import os
+import shutil
+import sys
+import tomllib
+from collections.abc import Sequence
+from functools import cached_property, partial
+from pathlib import Path
+
+import yaml
+
+from scar_tools.edits.blocks import with_tables, without_block
+from scar_tools.edits.plan import CREATED, Changes
+from scar_tools.edits.yaml_file import load
+from scar_tools.errors import ScarError
+from scar_tools.findings import Check
+from scar_tools.install.hooks import precommit_config as settings
+from scar_tools.install.hooks import probe, scripts
+from scar_tools.install.hooks.base import HOOKS, PUSH, RUN_INIT, STAGES, Manager, failed, verdict
+from scar_tools.install.source import Source
+from scar_tools.progress import warn
+
+_USUAL = ".pre-commit-config.yaml"
+_NAMES = ("prek.toml", _USUAL, ".pre-commit-config.yml")  # in the order that prek tries them
+_EMPTY = f"{CREATED}repos: []\n"
+_MARK = b"# Installed by `scar init`, and so taken out by `scar uninstall`.\n"
+_FIRST_RUN, _CACHED_RUN = 600, 10  # seconds: the first builds an environment
+
+
+class PreCommit(Manager):
+    @cached_property
+    def file(self) -> Path:
+        paths = (self.repository.top / name for name in _NAMES)
+        return next(filter(Path.exists, paths), self.repository.top / _USUAL)
+
+    def _config(self) -> settings.Config:
+        text = self.repository.changes().read(self.file) or ""
+        try:
+            return tomllib.loads(text) if self.file.suffix == ".toml" else load(text)
+        except tomllib.TOMLDecodeError as error:
+            raise ScarError(f"{self.file.name} is not valid TOML: {error}") from None
+        except ScarError as error:
+            raise ScarError(f"{self.file.name} {error}") from None
+
+    def _ids(self) -> set[str]:
+        own = settings.own_hooks(self._config(), self.repository.prefix)
+        return {hook["id"] for _, _, hook in own}
+
+    def is_set_up(self) -> bool:
+        return bool(self._ids())
+
+    def add(self, changes: Changes, stages: Sequence[str], source: Source | None) -> None:
+        repository, present = self.repository, self._ids()
+        if missing := [hook for hook in HOOKS if hook.stage in stages and hook.id not in present]:
+            self._add_entry(changes, settings.entry(missing, repository.prefix, source), stages)
+        if repository.hooks_path:
+            return
+        if PUSH in stages:
+            # pre-commit tells its hooks of one ref a push, and of none that has no new commit.
+            lines = scripts.shell_lines(PUSH, repository.prefix)
+            scripts.add_lines(changes, scripts.slot(repository.hooks / PUSH), lines)
+        hooks = [repository.hooks / stage for stage in stages]
+        new = [hook for hook in hooks if scripts.slot(hook) == hook]
+        for hook in new:
+            if os.path.lexists(hook) and os.path.lexists(scripts.legacy(hook)):
+                name = changes.name(scripts.legacy(hook))
+                raise ScarError(f"pre-commit would overwrite {name}; move it, and run this again")
+            action = "changed" if os.path.lexists(hook) else "created"
+            changes.later(action, changes.name(hook), partial(self._install, changes, hook, new))
+
+    def _add_entry(self, changes: Changes, new: settings.Config, stages: Sequence[str]) -> None:
+        if self.file.suffix == ".toml":
+            tables = _written(self.file, {"repos": [new]})
+            changes.edit(self.file, lambda text: with_tables(text, self.repository.prefix, tables))
+            return
+        if not self.file.exists():
+            changes.create(self.file, _EMPTY)
+        hosted = self._is_hosted()
+        changes.edit(self.file, lambda text: settings.with_entry(text, new, stages, hosted))
+
+    def _is_hosted(self) -> bool:
+        """pre-commit.ci needs no settings, but leaves a badge, or its bot's updates."""
+        git, readmes = self.repository.git, self.repository.top.glob("README*")
+        if any("results.pre-commit.ci" in scripts.text_of(readme) for readme in readmes):
+            return True
+        recent = ("log", "--no-show-signature", "-500", "--format=%an")
+        return bool(git.commit("HEAD")) and "pre-commit-ci[bot]" in git.text(*recent)
+
+    def _install(self, changes: Changes, hook: Path, hooks: list[Path]) -> None:
+        """One run installs all of `hooks`. pre-commit is importable, if not always on PATH."""
+        if hook != hooks[0]:
+            return
+        module = [sys.executable, "-P", "-m", "pre_commit"]
+        tool = module if self.file.name == _USUAL else [shutil.which("prek") or "prek"]
+        # A branch from before Scar has no settings, and its commits must go on.
+        argv = [*tool, "install", "--allow-missing-config", *(f"-t{each.name}" for each in hooks)]
+        code, said = probe.run_briefly(argv, self.repository.top, probe.PATIENCE, {})
+        if code:
+            changes.notes.append(f"pre-commit could not install its hooks: {probe.reason(said)}")
+            names = [changes.name(each) for each in hooks]
+            changes.listed = [change for change in changes.listed if change.path not in names]
+        for each in hooks:
+            if scripts.slot(each) != each:
+                each.write_bytes(each.read_bytes() + _MARK)
+
+    def remove(self, changes: Changes) -> None:
+        prefix = self.repository.prefix
+        if "scar" in (changes.read(self.file) or ""):
+            undo = without_block if self.file.suffix == ".toml" else settings.without_entry
+            changes.edit(self.file, lambda text: undo(text, prefix))
+            changes.delete_if_only(self.file, _EMPTY)
+        left = changes.read(self.file) or ""
+        # Hooks that came after Scar's, or another brain's, rely on what it installed.
+        if left.startswith(CREATED.strip()) or any(hook.id in left for hook in HOOKS):
+            return
+        for hook in (self.repository.git_folder / "hooks" / stage for stage in STAGES):
+            text = scripts.text_of(hook)
+            needs_file = scripts.slot(hook) != hook and "--skip-on-missing-config" not in text
+            if _MARK.decode() in text or (needs_file and self.file.exists() and not left):
+                action = "changed" if changes.read(scripts.legacy(hook)) else "removed"
+                changes.later(action, changes.name(hook), partial(_uninstall, hook))
+
+    def prove(self, stage: str, *, fetch: bool = True) -> Check:
+        hook, present = self.repository.hooks / stage, self._ids()
+        if lost := [each.id for each in HOOKS if each.stage == stage and each.id not in present]:
+            return failed(stage, f"{self.file.name} lacks {', '.join(lost)}", RUN_INIT)
+        if self.repository.hooks_path and scripts.slot(hook) == hook:
+            detail = f"core.hooksPath is {self.repository.hooks_path}, which Scar leaves alone"
+            fix = f"have its {stage} run `pre-commit run --hook-stage {stage}`, or unset it"
+            return failed(stage, detail, fix)
+        if absent := self.absent(stage, RUN_INIT):
+            return absent
+        if scripts.slot(hook) == hook:
+            return failed(stage, "another hook has taken the place of pre-commit's", RUN_INIT)
+        return self._fire(hook, stage, fetch)
+
+    def _fire(self, hook: Path, stage: str, fetch: bool) -> Check:
+        config = self._config()
+        name = next(each.id for each in HOOKS if each.stage == stage and "leak" in each.words)
+        own = settings.own_hooks(config, self.repository.prefix)
+        repo = next(config["repos"][at] | {"hooks": [h]} for at, _, h in own if h["id"] == name)
+        url, seconds = str(repo.get("repo")), probe.PATIENCE
+        if url != "local" and not fetch:
+            return failed(stage, f"not proven, as it would fetch {url}", "run `scar doctor`")
+        if url != "local":
+            seconds = _FIRST_RUN if self._reachable(url) else _CACHED_RUN
+        files = {self.file.name: _written(self.file, config | {"repos": [repo]})}
+        problem = probe.in_scratch(self.repository, hook, stage, files, seconds)
+        if problem and seconds == _CACHED_RUN:
+            detail = f"not proven, as {url} could not be reached"
+            fix = "commits fail until it is; check the address, then run `scar doctor` when online"
+            return failed(stage, detail, fix)
+        runner = scripts.runner_of(hook)
+        fix = f"{RUN_INIT}; if that does not help, `{runner} install -t {stage}`"
+        return verdict(stage, runner, problem, fix)
+
+    def _reachable(self, url: str) -> bool:
+        if url not in self._reached:
+            self._reached[url] = probe.reachable(self.repository, url)
+            if self._reached[url]:
+                warn("running the hook; its first run installs Scar, which can take a minute")
+        return self._reached[url]
+
+    @cached_property
+    def _reached(self) -> dict[str, bool]:
+        return {}
+
+
+def _written(file: Path, config: settings.Config) -> str:
+    if file.suffix != ".toml":
+        return yaml.safe_dump(config)
+    import tomlkit
+
+    return tomlkit.dumps(config)
+
+
+def _uninstall(hook: Path) -> None:
+    if os.path.lexists(scripts.legacy(hook)):
+        scripts.legacy(hook).replace(hook)
+    else:
+        hook.unlink()

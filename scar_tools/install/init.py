@@ -1,0 +1,113 @@
+"""`scar init`: a brain, a site and the hooks, added to whatever the repository has."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from scar_tools.brain.project import Project, find_project
+from scar_tools.edits.plan import Change, Changes
+from scar_tools.errors import Refusal, ScarError
+from scar_tools.findings import Check
+from scar_tools.formats.paths import LOCAL
+from scar_tools.git.repository import find_top, main_worktree
+from scar_tools.importers.sources import importable
+from scar_tools.install import skeleton, workflows
+from scar_tools.install.attachment import attachment_of
+from scar_tools.install.hooks.base import Manager, stages_for
+from scar_tools.install.hooks.choose import gated_roots, manager_of
+from scar_tools.install.repository import Repository
+from scar_tools.install.source import Source, parse_source
+from scar_tools.settings.load import FILE
+
+
+class InitOptions(NamedTuple):
+    public: bool = False
+    source: Source | None = None
+    workflows: bool = True
+    dry_run: bool = False
+
+
+class Setup(NamedTuple):
+    project: Project
+    changes: list[Change]
+    notes: list[str]
+    checks: list[Check]  # one for each git hook; none on a dry run
+    importable: dict[str, int]
+
+
+def choose_root(named: str | None) -> Path:
+    """The folder that is named, else the nearest with a brain, else the repository's usual one."""
+    named = named or os.environ.get("SCAR_ROOT")
+    start = Path(named or ".").expanduser().resolve()
+    top = find_top(str(start))
+    if top is None or ".git" in start.relative_to(top).parts:
+        raise ScarError(
+            f"{start} is not in a git working tree, where a brain lives; run `git init` first"
+        )
+    inside = [folder for folder in (start, *start.parents) if folder.is_relative_to(top)]
+    nearest = next((folder for folder in inside if (folder / FILE).exists()), None)
+    if named:
+        return start
+    # A teammate means the brain that the hooks run for, wherever it is, and not a second one.
+    return nearest or next(gated_roots(Repository(top)), Path(top))
+
+
+def set_up(root: Path, options: InitOptions) -> Setup:
+    repository = Repository(root)
+    _refuse_unfit(repository)
+    changes, manager = repository.changes(), manager_of(repository)
+    # In a teammate's clone only this machine is set up: what the team deleted stays deleted.
+    is_new = not ((root / FILE).exists() and manager.is_set_up())
+    settings = skeleton.plan_settings(repository, changes, options.public, options.source)
+    local = Path(main_worktree(str(repository.top)), repository.prefix, LOCAL)
+    project = Project(str(root), settings, str(local), str(root))
+    _plan(repository, changes, manager, project, options, is_new)
+    found = importable(str(root), [str(root / settings.paths.brain)]) if is_new else {}
+    if options.dry_run:
+        return Setup(project, changes.listed, changes.notes, [], found)
+    changes.apply()
+    # Only an address that was typed is fetched: one in a cloned repository is data.
+    stages, fetch = stages_for(settings.public_repository), options.source is not None
+    checks = [manager.prove(stage, fetch=fetch) for stage in stages]
+    return Setup(find_project(str(root), str(root)), changes.listed, changes.notes, checks, found)
+
+
+def _refuse_unfit(repository: Repository) -> None:
+    if attachment_of(repository):
+        raise Refusal("this repository is attached to a brain; run `scar attach --remove` first")
+    settings = repository.root / FILE
+    if not os.path.lexists(settings) and repository.has(settings):
+        raise ScarError(
+            f"git has {repository.prefix}{FILE} but this checkout does not; bring it back with "
+            f"`git restore` or `git sparse-checkout add {repository.prefix or '/' + FILE}`"
+        )
+
+
+def _plan(
+    repository: Repository,
+    changes: Changes,
+    manager: Manager,
+    project: Project,
+    options: InitOptions,
+    is_new: bool,
+) -> None:
+    settings = project.settings
+    source = parse_source(settings.general.source) if settings.general.source else None
+    skeleton.plan_brain(repository, changes, project)
+    if is_new:
+        skeleton.plan_site(repository, changes, project)
+    if options.workflows and is_new:
+        workflows.plan_pages(repository, changes, project, source)
+    if options.workflows and source and (is_new or options.source):
+        workflows.plan_review(repository, changes, project, source)
+    manager.add(changes, stages_for(settings.public_repository), source)
+    repository.remember_command(changes)
+    if repository.ignores(repository.root / FILE):
+        changes.notes.append(f"git ignores {FILE}; add it with `git add --force`.")
+    if settings.public_repository and repository.has(
+        Path(project.root, settings.paths.brain, "denylist.txt")
+    ):
+        changes.notes.append(
+            f"Move the terms of {settings.paths.brain}/denylist.txt to {LOCAL}/denylist.txt, and "
+            "delete it. If it was ever committed, this history must not be published."
+        )

@@ -1,0 +1,37 @@
+"""`scar uninstall`: everything that `init` and `connect` added goes, other than the brain."""
+
+from pathlib import Path
+
+from scar_tools.brain.attachments import read_attachments
+from scar_tools.brain.project import Project
+from scar_tools.edits.plan import Change, Changes
+from scar_tools.install.agents.connect import disconnect_all
+from scar_tools.install.attachment import detach
+from scar_tools.install.hooks.choose import every_manager, gated_roots
+from scar_tools.install.repository import Repository
+from scar_tools.install.skeleton import remove_site
+from scar_tools.install.workflows import remove_workflows
+
+
+def uninstall(project: Project, *, dry_run: bool = False) -> Changes:
+    if project.scope:
+        return detach(project.code_root, dry_run=dry_run)
+    repository = Repository(project.root)
+    changes = repository.changes()
+    for manager in every_manager(repository):
+        manager.remove(changes)
+    remove_workflows(repository, changes)
+    remove_site(changes, project)
+    if set(gated_roots(repository)) <= {repository.root}:
+        repository.forget_command(changes)
+    if Path(project.location(project.settings.paths.out)).exists():
+        changes.notes.append(f"The built site is still in {project.settings.paths.out}/.")
+    if any(attachment.root == project.root for attachment in read_attachments()):
+        changes.notes.append("Other repositories are still attached; `scar attach` lists them.")
+    if dry_run:
+        changes.notes.append("Coding agents that are connected here would be disconnected too.")
+    else:
+        disconnected = disconnect_all(project)
+        changes.apply()
+        changes.listed += [Change("changed", repository.prefix + path) for path in disconnected]
+    return changes

@@ -1,0 +1,1 @@
+"""The reports on a whole brain: status, index, digest and cost."""

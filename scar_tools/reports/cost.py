@@ -1,0 +1,49 @@
+"""What Scar's tokens cost, from the ledger, and what they would have to prevent to be worth it."""
+
+from collections import Counter
+from typing import Any
+
+from scar_tools.access.scope import withheld
+from scar_tools.brain import logs
+from scar_tools.brain.brain import Brain
+from scar_tools.recall import ledger
+
+
+def totals(brain: Brain, since: str = "") -> dict[str, Any]:
+    """Away from the brain's own repository, only what was spent in the scope attached there."""
+    project, prices = brain.project, brain.settings.cost
+    hidden = withheld(brain)
+    days: Counter[str] = Counter()
+    kinds: Counter[str] = Counter()
+    lessons: Counter[str] = Counter()
+    shown: Counter[str] = Counter()
+    for entry in ledger.read(project, since):
+        if entry.tokens and (not project.away or entry.scope == project.scope):
+            days[entry.at[:10]] += entry.tokens
+            kinds[entry.kind] += entry.tokens
+            for part in entry.lessons:
+                name = brain.resolve(part.id)
+                if not project.away or (name and name not in hidden):
+                    lessons[name or part.id] += part.tokens
+                    shown[name or part.id] += 1
+    helped = {
+        (str(event.get("lesson")), event["at"][:10])
+        for event in logs.read(project, "outcomes", since)
+        if event.get("outcome") == "help"
+        and (not project.away or event.get("scope") == project.scope)
+    }
+
+    def priced(tokens: int) -> dict[str, Any]:
+        return {"tokens": tokens, "cost": round(tokens * prices.price_per_million / 1e6, 4)}
+
+    return {
+        **priced(days.total()),
+        "currency": prices.currency,
+        "days": [{"day": day, **priced(tokens)} for day, tokens in sorted(days.items())],
+        "kinds": [{"kind": kind, **priced(tokens)} for kind, tokens in kinds.most_common()],
+        "lessons": [{"id": n, "shown": shown[n], **priced(t)} for n, t in lessons.most_common()],
+        "tokens_per_failure": prices.tokens_per_failure,
+        "break_even_failures": round(days.total() / prices.tokens_per_failure, 2),
+        "helped": len(helped),
+        "projected_saving": priced(len(helped) * prices.tokens_per_failure - days.total()),
+    }

@@ -1,0 +1,165 @@
+"""One look at a brain, shared by every report. It holds only what may be shown here."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from scar_tools.access.records import VisibleRecords
+from scar_tools.access.scope import for_here
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.cache import digest
+from scar_tools.evidence.score import Evidence
+from scar_tools.evidence.votes import counted
+from scar_tools.formats.model import Lesson, LessonFacts
+from scar_tools.recall import ledger
+from scar_tools.text.dates import today
+
+RECENT_DAYS = 30
+_RATINGS = ("help", "noise", "harm", "healed", "dismiss")
+_RATES = {
+    "false_alarm": ("False-alarm rate", ("noise", "dismiss")),
+    "prevention": ("Prevention rate", ("help",)),
+}
+
+
+class Entry(NamedTuple):
+    """A lesson or rule, with what it has earned."""
+
+    lesson: Lesson
+    evidence: Evidence
+
+    @property
+    def active(self) -> bool:
+        return self.lesson.status == "active"
+
+    @property
+    def promotable(self) -> bool:
+        return self.active and self.evidence.eligible and not self.lesson.is_rule
+
+
+class Period(NamedTuple):
+    """Whole UTC days, both ends included."""
+
+    first: str
+    last: str
+
+    def holds(self, day: str) -> bool:
+        return self.first <= day[:10] <= self.last
+
+
+def recent_days() -> Period:
+    """It ends tomorrow, which is today east of Greenwich."""
+    return Period(today(1 - RECENT_DAYS), today(1))
+
+
+class Activity(NamedTuple):
+    """What happened in a period."""
+
+    records: list[str]
+    lessons: list[str]  # those whose `created` is in it
+    votes: dict[str, Counter[str]]  # by lesson
+    recalls: Counter[str]  # by lesson, on this machine
+
+    @property
+    def outcomes(self) -> Counter[str]:
+        total: Counter[str] = Counter()
+        for votes in self.votes.values():
+            total.update(votes)
+        return total
+
+
+class Survey:
+    def __init__(self, brain: Brain) -> None:
+        self.brain = brain
+        self.sight = VisibleRecords(brain)
+
+    @cached_property
+    def entries(self) -> dict[str, Entry]:
+        """By id, in order. A lesson comes without its body and signature, which keeps it quick."""
+        brain = self.brain
+        heads = brain.map_lessons("heads", lambda one: tuple(one._replace(body="", signature=None)))
+        return {
+            name: Entry(for_here(brain, Lesson._make(heads[name])), brain.evidence(name))
+            for name in sorted(self.sight.lessons)
+        }
+
+    @cached_property
+    def active(self) -> list[Entry]:
+        return [entry for entry in self.entries.values() if entry.active]
+
+    @cached_property
+    def recent(self) -> Activity:
+        return self.activity(recent_days())
+
+    def activity(self, period: Period) -> Activity:
+        votes = {
+            name: Counter(outcome for day, outcome in self._votes[name] if period.holds(day))
+            for name in self.entries
+            if name in self._votes
+        }
+        return Activity(
+            [name for name, facts in self.sight.records.items() if period.holds(facts.date)],
+            [name for name, entry in self.entries.items() if period.holds(entry.lesson.created)],
+            {name: counts for name, counts in votes.items() if counts},
+            self._recalls(period),
+        )
+
+    def happened_here(self, scope: str) -> bool:
+        """Whether an event that a local log has under this scope may be counted."""
+        return not self.sight.away or scope == self.brain.project.scope
+
+    def _recalls(self, period: Period) -> Counter[str]:
+        served = (
+            self.brain.resolve(part.id)
+            for entry in ledger.read(self.brain.project, period.first)
+            if entry.kind == "recall" and period.holds(entry.at) and self.happened_here(entry.scope)
+            for part in entry.lessons
+        )
+        return Counter(name for name in served if name and name in self.entries)
+
+    @cached_property
+    def _votes(self) -> dict[str, list[tuple[str, str]]]:
+        """The day and outcome of each vote that counts, read again only where some have changed."""
+        standing, lessons = self.brain.standing, self.brain.lessons
+
+        def key(facts: LessonFacts) -> list[int]:
+            folders = (f for n in (facts.id, *facts.aliases) for f in standing.folders.get(n, ()))
+            return [standing.folder_keys[folder] for folder in folders]
+
+        def days(name: str) -> list[tuple[str, str]]:
+            return [(vote.day, vote.outcome) for vote in counted(standing.outcomes(lessons[name]))]
+
+        keys = {name: digest(found) for name, facts in lessons.items() if (found := key(facts))}
+        return self.brain.each("vote-days", None, keys, days)
+
+
+class Rate(NamedTuple):
+    name: str
+    label: str
+    part: int
+    whole: int
+    definition: str
+
+    def as_json(self) -> dict[str, Any]:
+        rate = round(self.part / self.whole, 4) if self.whole else None
+        return {"rate": rate, "count": self.part, "of": self.whole, "definition": self.definition}
+
+    def __str__(self) -> str:
+        if not self.whole:
+            return f"none yet: {self.definition}"
+        return f"{self.part / self.whole:.0%} ({self.part} of {self.whole}): {self.definition}"
+
+
+def rates(votes: Mapping[str, int]) -> list[Rate]:
+    rated = sum(votes.get(outcome, 0) for outcome in _RATINGS)
+    return [
+        Rate(
+            name,
+            label,
+            sum(votes.get(outcome, 0) for outcome in outcomes),
+            rated,
+            f"{' + '.join(outcomes)} votes, out of {' + '.join(_RATINGS)}",
+        )
+        for name, (label, outcomes) in _RATES.items()
+    ]

@@ -1,0 +1,153 @@
+"""Making a report fit for a public log: no denylist term, and nothing of a record."""
+
+import contextlib
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+from scar_tools.access.leak_check import LeakCheck
+from scar_tools.access.scope import withheld
+from scar_tools.brain.brain import Brain
+from scar_tools.errors import Malformed
+from scar_tools.findings import Finding
+from scar_tools.formats.model import Lesson
+from scar_tools.privacy.denylist import Term
+from scar_tools.review.model import Backtest, Place
+from scar_tools.text.decode import Undecodable, decode
+
+WITHHELD = "[withheld: it repeats a record]"
+# How many words in a row may not come from a record. Public text has the leak gate's own limit.
+_PUBLIC_RUN = 20
+_PRIVATE_RUN = 5
+_NAME_RUN = 8  # in an id or a finding: a reviewer is lost without those
+_SHORT_TITLES = (3, 4)
+_GRAM = 4  # the shortest run that is looked for
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold())
+
+
+def _grams(words: list[str], length: int = _GRAM) -> Iterator[int]:
+    return map(hash, zip(*(words[at:] for at in range(length)), strict=False))
+
+
+class Redactor:
+    """Filters for users' text. `brains` has the head first; the records of all of them count.
+
+    `gated` is what the gates found: a lesson that fails the leak gate is not public yet.
+    """
+
+    def __init__(
+        self, brains: Sequence[Brain], terms: Iterable[Term] = (), gated: Iterable[Finding] = ()
+    ) -> None:
+        self.brains = brains
+        self._leaky = {finding.path for finding in gated if finding.code.startswith("leak.")}
+        self.leaks = LeakCheck(brains[0], extra_terms=terms)
+        self._paths: dict[str, str] = {}
+
+    @cached_property
+    def hidden(self) -> frozenset[str]:
+        """The lessons that may not be named in the repository that Scar is run from."""
+        return frozenset().union(*map(withheld, self.brains))
+
+    def name(self, path: str) -> str:
+        """A path or an id."""
+        if path not in self._paths:
+            masked = self.leaks.scanner.mask_path(path)
+            self._paths[path] = re.sub(r"[^/.]+", self._shortened, masked)
+        return self._paths[path]
+
+    def prose(self, text: str, of: Lesson | None = None) -> str:
+        """One line of free text, which may be part `of` a lesson."""
+        if of and of.public and self.leaks.scanner.mask_path(of.path) not in self._leaky:
+            quotes = self._quotes(text, _PUBLIC_RUN)
+        else:
+            run = max(_GRAM, min(_PRIVATE_RUN, len(_words(text))))
+            quotes = self._quotes(text, run) or self._names_a_record(text)
+        return WITHHELD if quotes else self.leaks.mask(" ".join(text.split()))
+
+    def backtest(self, result: Backtest) -> Backtest:
+        def places(found: Iterable[Place]) -> tuple[Place, ...]:
+            return tuple(Place(self.name(path), line) for path, line in found)
+
+        stopped = tuple(
+            row._replace(subject=self.prose(row.subject), places=places(row.places))
+            for row in result.stopped
+        )
+        return result._replace(stopped=stopped, hits=places(result.hits))
+
+    def findings(self, findings: Iterable[Finding]) -> list[Finding]:
+        return self.leaks.masked(map(self._finding, findings))
+
+    def _finding(self, finding: Finding) -> Finding:
+        if folder := self._private_folder(finding.path):
+            message = "this is in a private file; run `scar check` in the brain to see it"
+            return finding._replace(path=folder, line=1, message=message)
+        message = re.sub("`([^`]*)`", self._without_record_id, finding.message)
+        if finding.code == "review.new-waiver":
+            start, _, reason = message.partition(": ")
+            message = f"{start}: {self.prose(reason)}"
+        elif not finding.code.startswith("scan.") and self._quotes(message, _NAME_RUN):
+            message = WITHHELD  # a hit's action has been through `prose`
+        return finding._replace(path=self.name(finding.path), message=message)
+
+    def _private_folder(self, path: str) -> str:
+        """A record's name is made from its title, and a fault's message may quote its text."""
+        head = self.brains[0]
+        top = head.layout.brain
+        for folder in (f"{top}/records", f"{top}/inbox"):
+            if path.startswith(f"{folder}/"):
+                return folder
+        if head.project.away and path.startswith(f"{top}/") and path != head.layout.denylist:
+            known = [b.lesson_files[path] for b in self.brains if path in b.lesson_files]
+            if not known or any(not facts.readable or facts.id in self.hidden for facts in known):
+                return top
+        return ""
+
+    def _without_record_id(self, quoted: re.Match[str]) -> str:
+        secret = quoted[1] in self.hidden or self._is_record(quoted[1])
+        return "`[withheld]`" if secret else re.sub(r"[^`\s]+", self._shortened, quoted[0])
+
+    def _shortened(self, found: re.Match[str]) -> str:
+        """An id is made from a title, so it can repeat a record as a title can."""
+        name = found[0]
+        return "-".join([*_words(name)[:2], "…"]) if self._quotes(name, _NAME_RUN) else name
+
+    def _quotes(self, text: str, run: int) -> bool:
+        """Whether so many words in a row are made up of runs that records have."""
+        words = _words(text)
+        if len(words) < run:
+            return False
+        shared = "".join("x" if gram in self._records else " " for gram in _grams(words))
+        return "x" * (run - _GRAM + 1) in shared
+
+    def _names_a_record(self, text: str) -> bool:
+        """By its id, or by a title that is too short to count as a quotation."""
+        words = _words(text)
+        titles = (gram for length in _SHORT_TITLES for gram in _grams(words, length))
+        ids = re.findall(r"[^\W_]+(?:-[^\W_]+)+", text.lower())
+        return not self._titles.isdisjoint(titles) or any(map(self._is_record, ids))
+
+    def _is_record(self, name: str) -> bool:
+        known = any(name in brain.records for brain in self.brains)
+        return known and not self.brains[0].resolve(name)
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        """Every record, whether or not its file parses."""
+        files = {key: (b, path) for b in self.brains for path, key in b.layout.records.items()}
+        texts = []
+        for brain, path in files.values():
+            with contextlib.suppress(Malformed, Undecodable):
+                texts.append(decode(brain.tree.read(path)))
+        return texts
+
+    @cached_property
+    def _records(self) -> set[int]:
+        return {gram for text in self._texts for gram in _grams(_words(text))}
+
+    @cached_property
+    def _titles(self) -> set[int]:
+        lines = (re.search(r"(?im)^title\s*:(.*)", text) for text in self._texts)
+        return {hash(tuple(_words(line[1]))) for line in lines if line}

@@ -1,0 +1,1 @@
+"""Running signatures over code and commands."""

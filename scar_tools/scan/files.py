@@ -1,0 +1,103 @@
+"""Scanning whole files: those on disk, or those of a commit."""
+
+import os
+import stat
+from collections.abc import Iterable, Iterator
+
+from scar_tools.errors import ScarError
+from scar_tools.git.repository import Git, find_top
+from scar_tools.progress import progress
+from scar_tools.scan.run import Hit, Scan
+from scar_tools.text.decode import Undecodable, as_saved
+
+MAX_FILE_BYTES = 32 * 1024 * 1024
+_TOO_LARGE = f"it is text, and over {MAX_FILE_BYTES >> 20} MiB"
+_SNIFFED_BYTES = 8000  # as git does
+
+
+def scan_paths(scan: Scan, paths: Iterable[str] = ()) -> list[Hit]:
+    """The hits in the given files and folders, or in all the code. Links are not followed."""
+    root = scan.brain.project.code_root
+    locations = [file for given in list(paths) or [root] for file in _files(given)]
+    hits = []
+    for location in progress(sorted(set(locations)), "scan"):
+        path = code_path(root, location)
+        if scan.reads(path):
+            hits += scan.text(path, file_text(scan, path, location))
+    return hits
+
+
+def scan_commit(scan: Scan, git: Git, commit: str) -> list[Hit]:
+    """The hits in every file of a commit."""
+    hits = []
+    for entry in git.committed(commit, [git.prefix] if git.prefix else []):
+        path = entry.path.removeprefix(git.prefix)
+        if entry.mode.startswith("100") and scan.reads(path):
+            hits += scan.text(path, blob_text(scan, path, git, entry.oid))
+    return hits
+
+
+def code_path(root: str, location: str) -> str:
+    """A real path as signatures and reports name it: from `root`, if it lies under it."""
+    return location.removeprefix(os.path.join(root, "")).replace(os.sep, "/")
+
+
+def real_location(given: str) -> str:
+    if not os.path.exists(given):
+        raise ScarError(f"{given} does not exist, so it cannot be scanned; check the path")
+    return os.path.realpath(given)
+
+
+def file_text(scan: Scan, path: str, location: str) -> str:
+    try:
+        if not stat.S_ISREG(os.lstat(location).st_mode):
+            return ""
+        with open(location, "rb") as file:
+            start = file.read(_SNIFFED_BYTES)
+            return _text(scan, path, start + file.read(MAX_FILE_BYTES)) if _is_text(start) else ""
+    except (FileNotFoundError, NotADirectoryError):  # deleted, or outside a sparse checkout
+        return ""
+    except OSError as error:
+        raise ScarError(f"could not read {path}: {error.strerror}") from None
+
+
+def blob_text(scan: Scan, path: str, git: Git, oid: str) -> str:
+    data = git.blob(oid, MAX_FILE_BYTES) if oid else b""
+    if data is None:  # only its start is needed, to tell a film from a file that was missed
+        with git.start("cat-file", "blob", oid) as process:
+            start = process.stdout.read(_SNIFFED_BYTES) if process.stdout else b""
+            process.kill()
+        if _is_text(start):
+            scan.skip(path, _TOO_LARGE)
+        return ""
+    return _text(scan, path, data) if _is_text(data[:_SNIFFED_BYTES]) else ""
+
+
+def _is_text(start: bytes) -> bool:
+    return b"\0" not in start or start.startswith((b"\xff\xfe", b"\xfe\xff"))
+
+
+def _text(scan: Scan, path: str, data: bytes) -> str:
+    if len(data) > MAX_FILE_BYTES:
+        scan.skip(path, _TOO_LARGE)
+        return ""
+    try:
+        return as_saved(data).text
+    except Undecodable:  # an older encoding: its ASCII, which is what patterns name, still reads
+        return data.decode("utf-8", "replace")
+
+
+def _files(given: str) -> Iterator[str]:
+    """A folder stands for what git tracks or would add there."""
+    location = real_location(given)
+    if not os.path.isdir(location):
+        yield location
+    elif find_top(location):
+        git = Git(location)
+        listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        for name in git.names("--literal-pathspecs", *listing, "--", git.prefix or "."):
+            yield os.path.join(git.top, *name.split("/"))
+    else:
+        for folder, folders, names in os.walk(location):
+            folders[:] = [name for name in folders if name != ".git"]
+            yield from (os.path.join(folder, name) for name in names)

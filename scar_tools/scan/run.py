@@ -1,0 +1,186 @@
+"""The scan: a brain's signatures, run over a file's text or a shell command."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from scar_tools.access.scope import withheld
+from scar_tools.brain import learned, logs
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.project import Project
+from scar_tools.findings import ERROR, WARNING, Finding
+from scar_tools.formats.model import Lesson, LessonFacts
+from scar_tools.formats.paths import STATE
+from scar_tools.git.diffs import split_lines
+from scar_tools.scan import false_alarms
+from scar_tools.signatures.matcher import Matcher
+from scar_tools.signatures.model import Signature
+from scar_tools.signatures.waivers import Waiver, waiver_for, waivers_around, waivers_on
+
+LOG = "hits"
+_LOGGED_CHARACTERS = 400
+# A signature with one of these faults would fire on nothing, or on everything.
+_UNUSABLE = ("lint.signature-invalid", "lint.signature-prose", "lint.signature-broad")
+
+
+class Hit(NamedTuple):
+    """One place where a signature fired. For a shell command, `path` is empty."""
+
+    lesson: str
+    path: str
+    line: int
+    text: str  # the lines that matched, which may be private
+    is_rule: bool
+    provisional: bool
+    action: str
+    waiver: Waiver | None
+    likely_false_alarm: bool = False  # the learned flag's view; `blocks` never asks it
+
+    @property
+    def waived(self) -> bool:
+        return bool(self.waiver and self.waiver.reason)
+
+    @property
+    def blocks(self) -> bool:
+        return self.is_rule and not self.waived
+
+    @property
+    def lines(self) -> range:
+        return range(self.line, self.line + self.text.count("\n") + 1)
+
+    def finding(self) -> Finding:
+        layer = "rule" if self.is_rule else "lesson"
+        name = f"{'provisional ' * self.provisional}{layer} `{self.lesson}`"
+        way_out = "its waiver needs a reason:" if self.waiver else "to waive it, comment"
+        message = f"{self.action} ({name}; {way_out} `scar: allow {self.lesson} REASON`)"
+        message += " (likely a false alarm)" * self.likely_false_alarm
+        severity = ERROR if self.is_rule else WARNING
+        return Finding(self.path, self.line, f"scan.{layer}", severity, message)
+
+
+class Scan:
+    """The signatures in force where the brain is being used. Results include waived hits.
+
+    With `only`, just those of the given lessons. With `own_code` false, the code is another
+    repository's, where no folder is the brain or its site.
+    """
+
+    def __init__(
+        self, brain: Brain, only: Collection[str] | None = None, own_code: bool | None = None
+    ) -> None:
+        self.brain = brain
+        project, paths = brain.project, brain.settings.paths
+        own_code = project.code_root == project.root if own_code is None else own_code
+        self._left_out = (f"{paths.brain}/", f"{paths.out}/", f"{STATE}/") if own_code else ()
+        self._hidden = withheld(brain)
+        signed = [name for name, facts in brain.lessons.items() if facts.has_signature]
+        self._rows = brain.map_lessons("signatures", _row, signed) if signed else {}
+        self.signatures = {
+            name: Signature(*row[1:])
+            for name, row in self._rows.items()
+            if (only is None or name in only)
+            and self._in_force(brain.lessons[name])
+            and not _unusable(brain.lessons[name])
+        }
+        self._matcher = Matcher(self.signatures)
+        self._skipped: list[Finding] = []
+
+    def covers(self, path: str) -> bool:
+        """Whether the file is code, rather than the brain's own or the built site."""
+        return not path.startswith(self._left_out)
+
+    def reads(self, path: str) -> bool:
+        """Whether a file is worth opening. Paths are POSIX, relative to the code's root."""
+        return self.covers(path) and self._matcher.reads(path)
+
+    def text(
+        self, path: str, text: str, added: Collection[int] | None = None, near: str | None = None
+    ) -> list[Hit]:
+        """The hits in a file's whole text or, given line numbers, those that touch one of them.
+
+        `near` spares parsing: an `ast` signature is run only if it holds a word of the pattern.
+        """
+        matches = self._matcher.in_text(path, text, near) if self.covers(path) else []
+        lines = split_lines(text) if matches else []
+        hits = []
+        for first, last, name in matches:
+            last = min(last, len(lines))
+            if first <= last and (added is None or any(n in added for n in range(first, last + 1))):
+                matched = "\n".join(lines[first - 1 : last])
+                hits.append(
+                    self._hit(name, path, first, matched, waivers_around(lines, first, last))
+                )
+        return hits
+
+    def command(self, command: str) -> list[Hit]:
+        """The hits on a shell command. A waiver counts only in one of its real comments."""
+        names, comments = self._matcher.in_command(command)
+        waivers = [waiver for comment in comments for waiver in waivers_on(comment, 1)]
+        return [self._hit(name, "", 1, command, waivers) for name in names]
+
+    def skip(self, path: str, why: str) -> None:
+        """Note a file that should have been scanned, and was not."""
+        self._skipped.append(Finding(path, 1, "scan.file-skipped", WARNING, f"not scanned: {why}"))
+
+    def gaps(self) -> list[Finding]:
+        """Warnings for each file and signature that has been passed over so far."""
+        brain = self.brain
+        paths = [finding.path for finding in brain.unreadable()] + [
+            facts.path
+            for facts in brain.lessons.values()
+            if self._in_force(facts) and (facts.id in self._matcher.broken or _unusable(facts))
+        ]
+        if brain.project.away and paths:  # a broken file's name could be another client's
+            paths = [brain.layout.brain]
+        message = "a fault here keeps a signature from being run; `scar lint` shows it"
+        gaps = [Finding(path, 1, "scan.signature-skipped", WARNING, message) for path in paths]
+        return gaps + self._skipped
+
+    def findings(self, hits: Iterable[Hit]) -> list[Finding]:
+        return sorted({*(hit.finding() for hit in hits if not hit.waived), *self.gaps()})
+
+    def _in_force(self, facts: LessonFacts) -> bool:
+        return facts.status != "retired" and facts.id not in self._hidden
+
+    def _hit(self, name: str, path: str, line: int, text: str, waivers: Sequence[Waiver]) -> Hit:
+        brain, facts = self.brain, self.brain.lessons[name]
+        names = [name, *(alias for alias in facts.aliases if brain.resolve(alias) == name)]
+        provisional = facts.overridden and brain.evidence(name).provisional
+        action, waiver = self._rows[name][0], waiver_for(waivers, names)
+        doubted = false_alarms.is_likely(self._flag, path, text)
+        return Hit(name, path, line, text, facts.is_rule, provisional, action, waiver, doubted)
+
+    @cached_property
+    def _flag(self) -> learned.Linear | None:
+        """Not even looked for until there is a hit."""
+        return learned.linear(self.brain.project, false_alarms.NAME)
+
+
+def _row(lesson: Lesson) -> tuple[Any, ...]:
+    """What to say on a hit, then the signature without its examples."""
+    return " ".join((lesson.action or lesson.title).split()), *(lesson.signature or ())[:4]
+
+
+def _unusable(facts: LessonFacts) -> bool:
+    return any(problem[2] in _UNUSABLE for problem in facts.problems)
+
+
+def log_hits(project: Project, hits: Sequence[Hit]) -> None:
+    """Keep hits on this machine, so that a later `dismiss` can be tied to what it dismissed."""
+    if not hits:
+        return
+    from scar_tools.privacy.credentials import redact
+
+    # Cut only after redaction, since part of a credential would not be recognised.
+    events = [
+        {
+            "lesson": hit.lesson,
+            "path": hit.path,
+            "line": hit.line,
+            "text": redact(hit.text[: 20 * _LOGGED_CHARACTERS]).strip()[:_LOGGED_CHARACTERS],
+            "waived": hit.waived,
+            "scope": project.scope,
+        }
+        for hit in hits
+    ]
+    logs.append(project, LOG, *events)

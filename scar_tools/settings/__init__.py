@@ -1,0 +1,1 @@
+"""The keys of `scar.toml`: declaring, reading and checking them."""

@@ -1,0 +1,1 @@
+"""Proposals for keeping a brain in order, and applying them."""

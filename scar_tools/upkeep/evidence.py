@@ -1,0 +1,121 @@
+"""Proposals that follow from outcomes: demoting, retiring and retraining."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from scar_tools.brain import learned, logs
+from scar_tools.evidence.score import INJECTED_FROM, Evidence, shortfalls
+from scar_tools.progress import note
+from scar_tools.reports.survey import Survey
+from scar_tools.scan import false_alarms
+from scar_tools.scan.run import LOG as HITS
+from scar_tools.settings.tables import hundredths
+from scar_tools.training import run
+from scar_tools.training.false_alarms import logged_hits
+from scar_tools.upkeep.proposal import Proposal
+from scar_tools.writing.writer import Writer
+
+_FEWEST_DISMISSALS = 3
+_NOISY_SHARE = 0.3
+_FEWEST_FLAGGED = 3
+_FLAGGED_SHARE = 0.3
+
+
+def rules_to_demote(survey: Survey) -> Iterator[Proposal]:
+    brain = survey.brain
+    for lesson, evidence in survey.active:
+        if not lesson.is_rule:
+            continue
+        reason = _verdict_of_people(evidence)
+        if not (reason or evidence.eligible or evidence.provisional):
+            basis = brain.standing.basis(brain.lessons[lesson.id])
+            reason = f"is not eligible: {', '.join(shortfalls(basis, brain.settings.promotion))}"
+        if reason:
+            yield Proposal((lesson.id,), reason, f"scar demote {lesson.id}")
+
+
+def lessons_to_retire(survey: Survey) -> Iterator[Proposal]:
+    """Agents' votes can sink a weight, so a low weight alone is only brought to a person."""
+    lowest = hundredths(survey.brain.settings.evidence.min_weight)
+    for lesson, evidence in survey.active:
+        if lesson.is_rule:
+            continue
+        if reason := _verdict_of_people(evidence):
+            remedy = "set `status: retired`; the file and its outcomes stay"
+            yield Proposal((lesson.id,), reason, remedy, partial(_retire, lesson.path))
+        elif evidence.weight <= lowest < 100:
+            votes = f"{evidence.votes['harm']} harm, {evidence.votes['noise']} noise"
+            remedy = f"reword it, or retire it: scar learn {lesson.id} irrelevant"
+            yield Proposal((lesson.id,), f"has sunk to the lowest weight ({votes})", remedy)
+
+
+def noisy_signatures(survey: Survey) -> Iterator[Proposal]:
+    """Dismissals come from everyone, and hits from this machine's log, which may have fewer."""
+    suspects = [
+        entry
+        for entry in survey.active
+        if entry.evidence.votes["dismiss"] >= _FEWEST_DISMISSALS
+        and survey.sight.lessons[entry.lesson.id].has_signature
+    ]
+    hits = _hits(survey) if suspects else Counter()
+    for lesson, evidence in suspects:
+        dismissed, fired = evidence.votes["dismiss"], hits[lesson.id]
+        if dismissed >= _NOISY_SHARE * fired:
+            seen = f", against {fired} hits on this machine" if fired else ""
+            reason = f"its signature was dismissed as a false alarm {dismissed} times{seen}"
+            remedy = f"narrow the pattern in {lesson.path}, and add a false alarm to `passes_on`"
+            yield Proposal((lesson.id,), reason, remedy)
+
+
+def _verdict_of_people(evidence: Evidence) -> str:
+    """Why it should go, on the word of people alone; empty if they have not said so."""
+    confirmed, refuted = evidence.confirmations, evidence.disconfirmations
+    if evidence.confidence < min(INJECTED_FROM, evidence.ceiling):
+        return f"has healed or no longer applies: its confidence is {evidence.confidence / 100}"
+    if refuted >= 2 and refuted > confirmed:
+        return f"was refuted in {refuted} of {confirmed + refuted} checks"
+    return ""
+
+
+def _retire(path: str, writer: Writer) -> None:
+    writer.edit(path, {"status": "retired"})
+
+
+def _hits(survey: Survey) -> Counter[str | None]:
+    """By lesson. A line that every scan finds again is one hit."""
+    places = {
+        tuple(str(event.get(key)) for key in ("lesson", "path", "text"))
+        for event in logs.read(survey.brain.project, HITS)
+        if survey.happened_here(str(event.get("scope") or ""))
+    }
+    return Counter(survey.brain.resolve(lesson) for lesson, _, _ in places)
+
+
+def models_to_retrain(survey: Survey) -> Iterator[Proposal]:
+    for name in run.due(survey.brain):
+        label = run.LEARNERS[name].label.lower()
+        remedy = f"run `scar train {name}`; the model decides only if it beats the rule"
+        yield Proposal((), f"the {label} has new data to learn from", remedy, partial(_train, name))
+
+
+def signatures_to_tighten(survey: Survey) -> Iterator[Proposal]:
+    """By the false-alarm flag, so it needs no dismissal of that signature."""
+    model = learned.linear(survey.brain.project, false_alarms.NAME)
+    if model is None:
+        return
+    places = [place for place in logged_hits(survey.brain) if survey.happened_here(place.scope)]
+    fired = Counter(place.lesson for place in places)
+    flagged = Counter(p.lesson for p in places if false_alarms.is_likely(model, p.path, p.code))
+    for lesson, _ in survey.active:
+        count, total = flagged[lesson.id], fired[lesson.id]
+        signed = survey.sight.lessons[lesson.id].has_signature
+        if signed and count >= max(_FEWEST_FLAGGED, _FLAGGED_SHARE * total):
+            reason = f"{count} of its signature's {total} hits here look like false alarms"
+            remedy = f"narrow the pattern or its `paths` in {lesson.path}; `scar scan` marks them"
+            yield Proposal((lesson.id,), reason, remedy)
+
+
+def _train(name: str, writer: Writer) -> None:
+    verdict = run.train(writer.brain, name)
+    note(f"{name}: {'promoted' if verdict.promoted else 'not promoted'}: {verdict.reason}")

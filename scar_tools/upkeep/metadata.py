@@ -1,0 +1,115 @@
+"""Proposals about globs that match no file, and tags that only one lesson has."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache, partial
+
+from scar_tools.brain.attachments import read_attachments
+from scar_tools.brain.project import Project
+from scar_tools.formats.model import Lesson
+from scar_tools.git.repository import Git, find_top
+from scar_tools.reports.survey import Survey
+from scar_tools.text.globs import matches
+from scar_tools.upkeep.proposal import Proposal
+from scar_tools.writing.writer import Writer
+
+_NAMED = 20
+_NOT_PLURALS = ("https", "windows", "rails", "pandas", "teams", "news", "actions", "sftps", "ftps")
+
+
+class _Files:
+    """A glob is tried only on the files that have the rarest of its plain segments."""
+
+    def __init__(self, paths: list[str]) -> None:
+        self.paths = paths
+        self._with: dict[str, list[str]] = {}
+        for path in paths:
+            for segment in set(path.split("/")):
+                self._with.setdefault(segment, []).append(path)
+        self.match = cache(self._match)
+
+    def _match(self, glob: str) -> bool:
+        segments = re.split(r"[/\\]", re.sub(r"\{.*\}", "*", glob.strip()))
+        plain = [s for s in segments if s not in ("", ".") and not re.search(r"[*?\[]", s)]
+        candidates = min((self._with.get(s, []) for s in plain), key=len, default=self.paths)
+        return any(matches(path, (glob,)) for path in candidates)
+
+
+def stale_paths(survey: Survey) -> Iterator[Proposal]:
+    """Taking a glob out would lose it, and could widen a rule, so this is for a person."""
+    project = survey.brain.project
+    globs = survey.brain.map_lessons("globs", _globs)
+    listing = cache(lambda folder: _Files(_files_of(folder)))
+    folders = cache(lambda scope: _code_folders(project, scope))
+    for lesson, _ in survey.active:
+        places = folders(lesson.scope) if globs[lesson.id] else []
+        stale = [g for g in globs[lesson.id] if not any(listing(p).match(g) for p in places)]
+        if stale and places:
+            reason = f"no file matches {', '.join(f'`{glob}`' for glob in stale)}"
+            yield Proposal((lesson.id,), reason, f"correct `paths` in {lesson.path}")
+
+
+def _globs(lesson: Lesson) -> list[str]:
+    globs = (*lesson.paths, *(lesson.signature.paths if lesson.signature else ()))
+    return [glob for glob in dict.fromkeys(globs) if not glob.startswith("!")]
+
+
+def _code_folders(project: Project, scope: str) -> list[str]:
+    """Where the code is that a lesson of this scope is about; none if it cannot be told here."""
+    if project.away:
+        return [project.code_root] if scope and scope == project.scope else []
+    attached = [a for a in read_attachments() if a.root == project.root and scope in ("", a.scope)]
+    folders = [a.path for a in attached] + ([] if scope else [project.root])
+    return [folder for folder in folders if os.path.isdir(folder) and find_top(folder)]
+
+
+def _files_of(folder: str) -> list[str]:
+    git = Git(folder)
+    names = git.names("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    deleted = set(git.names("ls-files", "-z", "--deleted"))
+    here = (name for name in names if name.startswith(git.prefix) and name not in deleted)
+    return [name.removeprefix(git.prefix) for name in here]
+
+
+def tags_used_once(survey: Survey) -> Iterator[Proposal]:
+    """Another spelling of a tag is merged into it. Whether to drop a tag is for a person."""
+    users: dict[str, list[Lesson]] = {}
+    for lesson, _ in survey.active:
+        for tag in lesson.tags:
+            users.setdefault(tag, []).append(lesson)
+    uses = Counter({tag: len(lessons) for tag, lessons in users.items()})
+    spellings: dict[str, list[str]] = {}
+    for tag in sorted(users, key=lambda tag: (-uses[tag], tag != tag.lower(), len(tag), tag)):
+        spellings.setdefault(_spelling(tag), []).append(tag)
+    lone = []
+    for usual, *others in spellings.values():
+        if not others and uses[usual] == 1:
+            lone.append(usual)
+        for tag in (tag for tag in others if uses[tag] == 1):
+            lesson = users[tag][0]
+            reason = f"the tag `{tag}` is used once, and is a spelling of `{usual}`"
+            # It differs only in case, separators or a final s, so it tells nothing new.
+            change = partial(_rename, lesson.path, tag, usual)
+            yield Proposal((lesson.id,), reason, f"write it as `{usual}`", change)
+    if lone:
+        named = ", ".join(f"`{tag}`" for tag in sorted(lone)[:_NAMED])
+        more = f" and {len(lone) - _NAMED} more" * (len(lone) > _NAMED)
+        yield Proposal(
+            tuple(sorted({users[tag][0].id for tag in lone})),
+            f"{len(lone)} of {len(users)} tags are used once: {named}{more}",
+            "replace each with a tag that other lessons have, or make it a trigger",
+        )
+
+
+def _spelling(tag: str) -> str:
+    bare = re.sub(r"(?<!\d)[\s_-]+|[\s_-]+(?!\d)", "", tag.casefold().lstrip("#"))
+    if len(bare) < 5 or bare in _NOT_PLURALS or bare.endswith("ss"):
+        return bare
+    return re.sub(r"ies$", "y", bare).removesuffix("s")
+
+
+def _rename(path: str, old: str, new: str, writer: Writer) -> None:
+    tags = [new if tag == old else tag for tag in writer.brain.lesson(path).tags]
+    writer.edit(path, {"tags": list(dict.fromkeys(tags))})

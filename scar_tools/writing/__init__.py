@@ -1,0 +1,1 @@
+"""The one path by which a brain's files are written."""
