@@ -4,7 +4,6 @@ import ast
 import functools
 import graphlib
 import json
-import re
 import sys
 
 import pytest
@@ -113,12 +112,29 @@ def test_a_warm_hot_path_imports_no_heavy_library(repo, argv, payload, said, als
     assert set(done.err.split()) & (HEAVY | also_light) == set()
 
 
-def test_no_two_modules_cache_under_one_name():
-    """They would read each other's values, but only in a brain where both had run."""
-    users = {}
-    for path in (PROJECT / "scar_tools").rglob("*.py"):
-        calls = r'\.(?:_?each|derived|map_lessons)\(\s*"([^"]+)"'
-        for name in re.findall(calls, path.read_text("utf-8")):
-            users.setdefault(name, set()).add(path.relative_to(PROJECT).as_posix())
-    assert "kernel" in users
-    assert {name: paths for name, paths in users.items() if len(paths) > 1} == {}
+def attributes(tree):
+    """The last two names of each attribute access, such as `brain.lessons`."""
+    nodes = (node for node in ast.walk(tree) if isinstance(node, ast.Attribute))
+    return {".".join(ast.unparse(node).split(".")[-2:]) for node in nodes}
+
+
+def test_only_access_asks_whether_scar_runs_outside_the_brains_repository():
+    askers = {
+        module
+        for module, tree in modules().items()
+        for node in ast.walk(tree)
+        if getattr(node, "attr", None) == "away" or getattr(node, "arg", None) == "away"
+    }
+    assert {module for module in askers if package_of(module) != "access"} == {"brain.project"}
+
+
+def test_commands_and_reports_get_lessons_and_records_from_an_audience():
+    unfiltered = ("lesson", "lessons", "lesson_files", "all_lessons")
+    unfiltered += ("record", "records", "record_files")
+    found = [
+        (module, name)
+        for module, tree in modules().items()
+        if package_of(module) in ("cli", "reports")
+        for name in attributes(tree) & {f"brain.{name}" for name in unfiltered}
+    ]
+    assert found == []

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from scar_tools.access.links import drop_links
-from scar_tools.access.scope import withheld
+from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.evidence.score import Evidence
 from scar_tools.formats.model import Lesson
@@ -90,11 +90,10 @@ def view_of(brain: Brain, private: bool = False, also: str = "") -> PublicView:
 
     With `private`, the private ones that may be served here are in the view too. Records never are.
     """
-    away = withheld(brain)
     ids = {
         name
-        for name, facts in brain.lessons.items()
-        if name not in away and (facts.public or private or name == also)
+        for name, facts in Audience(brain).lessons.items()
+        if facts.public or private or name == also
     }
     shown = {name: name for name in ids}
     shown |= {old: name for old, name in brain.aliases.items() if name in ids}

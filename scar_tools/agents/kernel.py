@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from scar_tools.access.scope import withheld
+from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.evidence.score import INJECTED_FROM, advice
 from scar_tools.formats.model import Lesson
@@ -53,7 +53,7 @@ def is_general(lesson: Lesson) -> bool:
 
 
 def kernel_of(brain: Brain) -> Kernel:
-    hidden = withheld(brain)
+    hidden = Audience(brain).withheld
 
     def compute() -> tuple[Any, ...]:
         rows = brain.map_lessons("kernel-claims", _row)

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from scar_tools.access.scope import served
+from scar_tools.access.scope import Audience
 from scar_tools.agents.hooks.events import PROBE_COMMAND
 from scar_tools.agents.kernel import kernel_of
 from scar_tools.brain.brain import Brain
@@ -48,7 +48,7 @@ class Tools:
         brain = self._brain()
         if task == PROBE_COMMAND:  # it reaches no model, so it costs nothing and earns no vote
             return kernel_of(brain).text
-        key = brain.project.root, brain.project.scope, brain.project.away
+        key = brain.project.root, brain.project.scope, Audience(brain).restricted
         if key not in self._recallers:
             self._recallers[key] = Recaller(brain)
         answer = self._recallers[key].recall(task)
@@ -58,10 +58,10 @@ class Tools:
 
     def evidence(self, reference: str) -> dict[str, Any]:
         brain = self._brain()
-        lesson = served(brain, reference)
+        lesson = Audience(brain).lesson(reference)
         facts, earned = brain.lessons[lesson.id], brain.evidence(lesson.id)
-        votes = counted(brain.standing.outcomes(facts))[-_RECENT:]
-        dates = sorted(record.date for record in brain.standing.records(facts) if record.date)
+        votes = counted(brain.history.outcomes(facts))[-_RECENT:]
+        dates = sorted(record.date for record in brain.history.records(facts) if record.date)
         told = {
             **{key: getattr(lesson, key) for key in ("id", "title", "mechanism", "action")},
             "rule": lesson.is_rule,
@@ -75,7 +75,7 @@ class Tools:
 
     def learn(self, reference: str, outcome: str, note: str) -> str:
         brain = self._brain()
-        name = served(brain, reference).id
+        name = Audience(brain).lesson(reference).id
         shown = [
             entry
             for entry in ledger.read(brain.project)
@@ -94,7 +94,7 @@ class Tools:
         """File a hypothesis, or feedback on a lesson."""
         _require(text=text)
         brain = self._brain()
-        lesson = served(brain, reference).id if reference or kind == "feedback" else ""
+        lesson = Audience(brain).lesson(reference).id if reference or kind == "feedback" else ""
         title = " ".join(text.strip().partition("\n")[0].split()[:20])
         filed = file_sighting(
             Writer(brain), kind, text, title=title, via="mcp", lesson=lesson, shared=True

@@ -1,5 +1,7 @@
 """A brain as one tree holds it. Everything is read on first use, and cached by file."""
 
+import os
+import time
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -7,18 +9,18 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from scar_tools.brain.cache import Cache, digest
 from scar_tools.brain.layout import Layout
 from scar_tools.brain.project import Project
-from scar_tools.brain.trees import GitTree, Key, Tree, WorkTree
+from scar_tools.brain.trees import GitTree, Key, Tree, WorkTree, stat_key
 from scar_tools.errors import Refusal
 from scar_tools.findings import ERROR, Finding
 from scar_tools.formats.model import Lesson, LessonFacts, Record, RecordFacts
-from scar_tools.formats.paths import STATE
+from scar_tools.formats.paths import DRAFTS, STATE
 from scar_tools.git.repository import Git
 from scar_tools.settings.load import FILE, Settings
 from scar_tools.text.dates import today
-from scar_tools.text.ids import did_you_mean, path_id
+from scar_tools.text.ids import path_id
 
 if TYPE_CHECKING:
-    from scar_tools.brain.evidence import Standing
+    from scar_tools.brain.evidence import LessonHistory
     from scar_tools.brain.reader import Reader
     from scar_tools.evidence.score import Evidence
 
@@ -34,8 +36,8 @@ class Brain:
         self.project = project
         self.settings = project.settings
         self.tree = tree or WorkTree(project)
-        self.layout = Layout(self.tree, self.settings)
         self.cache = cache or Cache(project.root)
+        self._once: dict[object, Any] = {}
 
     @classmethod
     def in_git(cls, project: Project, commit: str = "", cache: Cache | None = None) -> "Brain":
@@ -49,21 +51,31 @@ class Brain:
         return cls(project, tree, cache)
 
     @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.tree, self.settings)
+
+    @cached_property
     def reader(self) -> "Reader":
         from scar_tools.brain.reader import Reader
 
         return Reader(self.layout, self.settings)
 
     @cached_property
-    def standing(self) -> "Standing":
-        from scar_tools.brain.evidence import Standing
+    def history(self) -> "LessonHistory":
+        from scar_tools.brain.evidence import LessonHistory
 
-        return Standing(self)
+        return LessonHistory(self)
 
     def each(
         self, name: str, context: Any, keys: Mapping[str, Key], compute: Callable[[str], T]
     ) -> dict[str, T]:
-        """`Cache.each` for this kind of tree. A commit borrows what is known of the index."""
+        """`compute(key)` for each key, cached on disk under `name` and `compute`'s module."""
+        return self._each(_cache_name(name, compute), context, keys, compute)
+
+    def _each(
+        self, name: str, context: Any, keys: Mapping[str, Key], compute: Callable[[str], T]
+    ) -> dict[str, T]:
+        """A commit reads the index's cache, and does not write to it."""
         name += "-work" if self.tree.kind == "work" else "-git"
         return self.cache.each(name, context, keys, compute, save=self.tree.kind != "commit")
 
@@ -84,7 +96,15 @@ class Brain:
         """Plain data from the whole brain, computed again only when the fingerprint changes."""
         if self.tree.kind == "commit":
             return compute()
-        return self.cache.value(f"{name}-{self.tree.kind}", (self.fingerprint, context), compute)
+        name = f"{_cache_name(name, compute)}-{self.tree.kind}"
+        return self.cache.value(name, (self.fingerprint, context), compute)
+
+    def once(self, compute: Callable[["Brain"], T]) -> T:
+        """`compute(self)`, kept in memory until a file of this snapshot is written."""
+        if compute not in self._once:
+            self._once[compute] = compute(self)
+        value: T = self._once[compute]
+        return value
 
     @cached_property
     def lesson_files(self) -> dict[str, LessonFacts]:
@@ -143,24 +163,17 @@ class Brain:
         return name if name in self.lessons else self.aliases.get(name)
 
     def lesson(self, reference: str) -> Lesson:
-        """Raises a Refusal that names the nearest id."""
+        """A whole lesson, of any scope. For one that a user names, use `Audience.lesson`."""
         found = self.resolve(reference)
         if found and (lesson := self.reader.lesson(self.lessons[found].path)[0]):
             return lesson
-        if self.project.away:  # the nearest id could be another scope's
-            raise Refusal(f"no lesson or rule `{reference}`")
-        for finding in self.unreadable():
-            if path_id(finding.path) == path_id(reference):
-                raise Refusal(f"{finding.path}:{finding.line}: {finding.message}")
-        hint = did_you_mean(path_id(reference), self.lessons)
-        raise Refusal(f"no lesson or rule `{reference}`{hint}")
+        raise Refusal(f"no lesson or rule `{reference}`")
 
     def record(self, reference: str) -> Record:
         facts = self.records.get(path_id(reference))
         if facts and (record := self.reader.record(facts.path)[0]):
             return record
-        hint = "" if self.project.away else did_you_mean(path_id(reference), self.records)
-        raise Refusal(f"no record `{reference}`{hint}")
+        raise Refusal(f"no record `{reference}`")
 
     def all_lessons(self) -> list[Lesson]:
         """Every lesson and rule in full, by id. This parses them all; `map_lessons` need not."""
@@ -173,17 +186,45 @@ class Brain:
         """Plain data from each lesson, by id, computed again only for a file that changed."""
         paths = [self.lessons[found].path for found in (self.lessons if ids is None else ids)]
         keys = {path: self.layout.lessons[path] for path in paths}
-        rows = self.each(name, self.settings.categories, keys, lambda p: compute(self.lesson(p)))
+        name, context = _cache_name(name, compute), self.settings.categories
+        rows = self._each(name, context, keys, lambda path: compute(self.lesson(path)))
         return {self.lesson_files[path].id: rows[path] for path in paths}
 
     def evidence(self, lesson_id: str) -> "Evidence":
-        return self.standing.evidence(self.lessons[lesson_id])
+        return self.history.evidence(self.lessons[lesson_id])
+
+    def note_written(self, path: str) -> None:
+        """Take in one new or changed file. A lesson or record costs no rereading of the others."""
+        top = self.layout.brain
+        is_record = path.startswith(f"{top}/records/")
+        if not (is_record or path.startswith((f"{top}/lessons/", f"{top}/rules/", f"{DRAFTS}/"))):
+            self.reload()
+            return
+        key = stat_key(os.stat(self.project.location(path)), time.time_ns())
+        self.reader.forget(path)
+        self._forget("fingerprint")
+        if is_record:
+            record = self.record_files[path] = self.reader.record(path)[1]
+            self.records[record.id], self.layout.records[path] = record, key
+            return
+        lesson = self.lesson_files[path] = self.reader.lesson(path)[1]
+        self.lessons[lesson.id], self.layout.lessons[path] = lesson, key
+        if lesson.aliases:
+            self._forget("aliases")
 
     def reload(self) -> None:
         """Forget all that was read from the working copy."""
-        project, tree, cache = self.project, self.tree, self.cache
-        vars(self).clear()
-        Brain.__init__(self, project, tree, cache)
+        self._forget(*(n for n, value in vars(Brain).items() if isinstance(value, cached_property)))
+
+    def _forget(self, *properties: str) -> None:
+        self._once.clear()
+        for name in properties:
+            vars(self).pop(name, None)
+
+
+def _cache_name(name: str, compute: Callable[..., object]) -> str:
+    """`name` after the module that computes the value, so that two modules' names cannot clash."""
+    return f"{compute.__module__.removeprefix('scar_tools.')}.{name}"
 
 
 def _places(settings: Settings) -> tuple[str, ...]:

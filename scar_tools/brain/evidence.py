@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 _NO_VOTES = Tally()
 
 
-class Standing:
+class LessonHistory:
+    """The records and outcomes of each lesson, and the evidence that they add up to."""
+
     def __init__(self, brain: "Brain") -> None:
         self.brain = brain
         self.policy = brain.settings.evidence

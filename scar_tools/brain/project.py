@@ -22,6 +22,15 @@ class Project(NamedTuple):
     scope: str = ""  # of the attached repository
     away: bool = False  # used from a repository other than the brain's own
 
+    @property
+    def unattached(self) -> bool:
+        """Whether `--root` or SCAR_ROOT reached the brain from a repository not attached to it."""
+        return self.away and self.code_root == self.root
+
+    def at_home(self) -> "Project":
+        """The project as the brain's own repository has it, with no scope withheld."""
+        return self._replace(code_root=self.root, scope="", away=False)
+
     def location(self, path: str) -> str:
         """Where a path that is relative to the root is on disk."""
         if f"{path}/".startswith(f"{LOCAL}/"):

@@ -48,9 +48,9 @@ def run_gates(args: argparse.Namespace, gates: Collection[str], *, fix: bool = F
 
 def _from_attached(brain: Brain, gates: Collection[str], staged: bool, fix: bool) -> list[Finding]:
     """A commit here holds no brain, so the brain's own faults never stop it."""
-    from scar_tools.access.findings import for_scope
+    from scar_tools.access.scope import Audience
     from scar_tools.gates.leak_in_code import OutsideGate
 
     if staged:
         return OutsideGate(brain).staged() if "leak" in gates else []
-    return for_scope(brain, check(brain, gates, fix=fix))
+    return Audience(brain).findings(check(brain, gates, fix=fix))

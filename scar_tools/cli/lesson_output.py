@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from scar_tools.cli.options import open_brain
+from scar_tools.cli.options import open_audience
 from scar_tools.cli.output import printable
 from scar_tools.evidence.score import Evidence
 from scar_tools.progress import warn
@@ -24,8 +24,8 @@ def evidence_line(evidence: Evidence) -> str:
 
 def open_survey(args: argparse.Namespace) -> Survey:
     """Warns of each file that the report will have to leave out."""
-    survey = Survey(open_brain(args))
-    for problem in survey.sight.unreadable():
+    survey = Survey(open_audience(args))
+    for problem in survey.visible.unreadable():
         warn(printable(problem))
     return survey
 

@@ -3,6 +3,7 @@
 import argparse
 import sys
 
+from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import find_project
 from scar_tools.errors import ScarError
@@ -13,9 +14,9 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
-def open_brain(args: argparse.Namespace) -> Brain:
-    """The brain of the working copy, found from `--root`, SCAR_ROOT or the current folder."""
-    return Brain(find_project(args.root))
+def open_audience(args: argparse.Namespace) -> Audience:
+    """What this repository may see of the brain of `--root`, SCAR_ROOT or the current folder."""
+    return Audience(Brain(find_project(args.root)))
 
 
 def read_input(name: str, limit: int = 50 * 1024 * 1024) -> str:

@@ -114,13 +114,15 @@ class Account(NamedTuple):
     abridged: bool  # it has marked gaps
 
 
-def anonymise(sight: VisibleRecords, reference: str, model: ModelCommand | None = None) -> Account:
+def anonymise(
+    visible: VisibleRecords, reference: str, model: ModelCommand | None = None
+) -> Account:
     """Raises a Refusal, which quotes nothing, if the result would not pass the leak check."""
-    record = sight.record(reference)
+    record = visible.record(reference)
     # A scope is a client's name, whether or not anyone thought to list it.
     scope = Term(record.scope.replace("-", " "), origin="the record's scope")
     extra = [scope] if len(record.scope) >= _SHORTEST_SCOPE else []
-    check = LeakCheck(sight.brain, extra_terms=extra)
+    check = LeakCheck(visible.brain, extra_terms=extra)
     text = spelled_out(Placeholders(check.scanner, check.terms).fill(_telling(record)))
     if model:
         text = spelled_out(_unfenced(model.ask(_ASK + text + "\n")))

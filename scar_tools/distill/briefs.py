@@ -50,7 +50,7 @@ class Brief(NamedTuple):
         return f"kind: meta\ncategory: {self.subject.members[0].category}\nmembers: {listed}"
 
 
-def write_brief(sight: VisibleRecords, subject: Subject) -> Brief:
+def write_brief(visible: VisibleRecords, subject: Subject) -> Brief:
     if subject.members:
         names = [member.id for member in subject.members]
         parts = [
@@ -58,34 +58,34 @@ def write_brief(sight: VisibleRecords, subject: Subject) -> Brief:
             for m in subject.members
         ]
     else:
-        names = [sight.handle(record) for record in subject.records]
+        names = [visible.handle(record) for record in subject.records]
         parts = [
             {"Title": r.title, "What happened": r.happened, "Cause": r.cause, "Fix": r.fix}
             for r in subject.records
         ]
     noun = "Lesson" if subject.members else "Record"
     shown = zip(names[:_QUOTED], parts, strict=False)
-    blocks = [f"## {noun} {name}\n\n{_quoted(sight, part)}" for name, part in shown]
+    blocks = [f"## {noun} {name}\n\n{_quoted(visible, part)}" for name, part in shown]
     if len(names) > _QUOTED:
         blocks.append(f"{len(names) - _QUOTED} more are like these, and are not quoted.")
     return Brief(subject, "meta" if subject.members else "lesson", names, "\n\n".join(blocks))
 
 
-def form(sight: VisibleRecords, kind: str, basis: str) -> str:
+def form(visible: VisibleRecords, kind: str, basis: str) -> str:
     """What to do with a brief's material, and the shape of the answer."""
-    categories = ", ".join(sight.brain.settings.categories)
+    categories = ", ".join(visible.brain.settings.categories)
     return _FORM.format(ask=_ASK[kind], basis=basis, categories=categories)
 
 
-def whole(sight: VisibleRecords, brief: Brief) -> str:
+def whole(visible: VisibleRecords, brief: Brief) -> str:
     """A brief that needs nothing else to be answered."""
-    return f"{brief.material}\n\n## Task\n\n{form(sight, brief.kind, brief.basis)}"
+    return f"{brief.material}\n\n## Task\n\n{form(visible, brief.kind, brief.basis)}"
 
 
-def _quoted(sight: VisibleRecords, parts: dict[str, str]) -> str:
+def _quoted(visible: VisibleRecords, parts: dict[str, str]) -> str:
     """Masking comes before shortening, which could leave half of a term."""
     lines = (f"{label}: {_one_line(text)}" for label, text in parts.items() if text)
-    masked = spelled_out(scrubbed(sight.leaks.mask("\n\n".join(lines))))
+    masked = spelled_out(scrubbed(visible.leaks.mask("\n\n".join(lines))))
     return "\n".join(f"> {_shortened(line)}" for line in masked.split("\n\n"))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from scar_tools.access.records import VisibleRecords
+from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.distill.drafts import Draft, draft_in, read_draft
 from scar_tools.distill.duplicates import NEAR_COPY, claim_of, claims, likeness
@@ -35,8 +36,8 @@ class Verdict(NamedTuple):
 
 def submit(brain: Brain, reply: str, asked: Subject | None = None) -> Verdict:
     """Judge a draft, and write the lesson or the refusal. `asked` is what its brief was about."""
-    sight, text = VisibleRecords(brain), draft_in(reply)
-    case = _Case(sight, text, asked)
+    visible, text = VisibleRecords(Audience(brain)), draft_in(reply)
+    case = _Case(visible, text, asked)
     if suspect := list(dict.fromkeys(suspicions(reply) + suspicions(case.unescaped))):
         return case.turned_away(QUARANTINE, suspect, reply)
     findings = case.findings()
@@ -44,14 +45,14 @@ def submit(brain: Brain, reply: str, asked: Subject | None = None) -> Verdict:
         return case.turned_away(REFUSAL, findings, text)
     written = Writer(brain).add_lesson(case.fields, case.body)
     findings += [warning for warning in written.warnings if warning.code == "cap.lowered"]
-    return Verdict(ACCEPTED, sight.leaks.masked(findings), written.id, written.path)
+    return Verdict(ACCEPTED, visible.leaks.masked(findings), written.id, written.path)
 
 
 class _Case:
     """One draft, with what it rests on and the lesson that it would become."""
 
-    def __init__(self, sight: VisibleRecords, text: str, asked: Subject | None) -> None:
-        self.sight = sight
+    def __init__(self, visible: VisibleRecords, text: str, asked: Subject | None) -> None:
+        self.visible = visible
         self.asked = asked
         self.faults: list[Finding] = []
         self.draft: Draft | None = None
@@ -59,7 +60,7 @@ class _Case:
         self.fields: dict[str, Any] = {}
         self.body = self.unescaped = ""
         try:
-            self.draft = draft = read_draft(sight.brain, text)
+            self.draft = draft = read_draft(visible.brain, text)
         except Malformed as error:
             self.faults.append(_fault(f"lint.{error.code}", f"line {error.line}: {error}"))
             return
@@ -76,15 +77,15 @@ class _Case:
         return list({(finding.code, finding.message): finding for finding in found}.values())
 
     def turned_away(self, kind: str, findings: list[Finding], text: str) -> Verdict:
-        findings = self.sight.leaks.masked(findings)
+        findings = self.visible.leaks.masked(findings)
         title = self.draft.lesson.title if self.draft else ""
-        filed = turn_away(self.sight, kind, title, text, findings, self.asked or self.subject)
+        filed = turn_away(self.visible, kind, title, text, findings, self.asked or self.subject)
         result = REFUSED if kind == REFUSAL else QUARANTINED
         return Verdict(result, findings, inbox=filed.key, repeated=not filed.path)
 
     def _records(self, draft: Draft) -> Subject:
-        found = [self.sight.find_record(name) for name in draft.lesson.records]
-        records = [self.sight.record(name) for name in dict.fromkeys(found) if name]
+        found = [self.visible.find_record(name) for name in draft.lesson.records]
+        records = [self.visible.record(name) for name in dict.fromkeys(found) if name]
         for place, name in enumerate(found, 1):
             if not name:
                 message = f"item {place} of `records` is no record; cite those that the brief names"
@@ -95,9 +96,11 @@ class _Case:
         return Subject(self._scope({record.scope for record in records}), tuple(records))
 
     def _members(self, draft: Draft) -> Subject:
-        brain = self.sight.brain
+        brain = self.visible.brain
         found = dict.fromkeys(map(brain.resolve, draft.lesson.members))
-        members = [brain.lesson(name) for name in found if name and name in self.sight.lessons]
+        members = [
+            brain.lesson(name) for name in found if name and name in self.visible.audience.lessons
+        ]
         if len(members) < max(len(found), FEWEST_MEMBERS):
             message = f"`members` must name {FEWEST_MEMBERS} or more lessons, and nothing else"
             self.faults.append(_fault("distill.few-members", message))
@@ -113,8 +116,8 @@ class _Case:
         return "".join(scopes)
 
     def _fields(self, draft: Draft, kind: str) -> dict[str, Any]:
-        scope = self.subject.scope or self.sight.brain.project.scope
-        related = map(self.sight.brain.resolve, draft.lesson.related)
+        scope = self.subject.scope or self.visible.brain.project.scope
+        related = map(self.visible.brain.resolve, draft.lesson.related)
         return {
             "title": draft.lesson.title,
             "visibility": "private",
@@ -123,7 +126,7 @@ class _Case:
             "triggers": self._triggers(draft),
             "records": [record.id for record in self.subject.records],
             "members": [member.id for member in self.subject.members],
-            "related": [name for name in related if name in self.sight.served_in(scope)],
+            "related": [name for name in related if name in self.visible.served_in(scope)],
             "origin": "distilled",
             "scope": scope,
             "created": local_today(),
@@ -141,7 +144,7 @@ class _Case:
     def _form(self) -> list[Finding]:
         """What lint would say, less what `_records` and `_members` have said more clearly."""
         try:
-            Writer(self.sight.brain, dry_run=True).add_lesson(self.fields, self.body)
+            Writer(self.visible.brain, dry_run=True).add_lesson(self.fields, self.body)
         except Rejected as rejected:
             said = ("lint.missing-records", "lint.missing-members", "lint.mixed-scopes")
             return [finding for finding in rejected.findings if finding.code not in said]
@@ -158,16 +161,16 @@ class _Case:
             return
         places = {value.line: f"`{key}`" for key, value in document.fields.items()}
         places[len(document.head) + 1] = "the body"
-        for finding in self.sight.leaks.text("", text):
+        for finding in self.visible.leaks.text("", text):
             place = places[max(line for line in places if line <= max(finding.line, 2))]
             message = finding.message.partition(", or list the lesson")[0]
             yield finding._replace(message=f"{place} {message}")
 
     def _copy(self) -> Iterator[Finding]:
         assert self.draft
-        brain = self.sight.brain
+        brain = self.visible.brain
         claim, known = claim_of(self.draft.lesson), claims(brain)
-        names = self.sight.served_in(self.fields["scope"])
+        names = self.visible.served_in(self.fields["scope"])
         title = slug(self.draft.lesson.title)
 
         def closeness(name: str) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scar_tools.access.records import VisibleRecords
-from scar_tools.access.scope import served
+from scar_tools.access.scope import Audience
 from scar_tools.distill.refusals import turned_away
 from scar_tools.distill.subjects import FEWEST_MEMBERS, Subject
 from scar_tools.errors import Refusal
@@ -42,9 +42,9 @@ class Plan(NamedTuple):
     incomplete: list[Record]
 
 
-def make_plan(sight: VisibleRecords, threshold: float = ALIKE, *, retry: bool = False) -> Plan:
+def make_plan(visible: VisibleRecords, threshold: float = ALIKE, *, retry: bool = False) -> Plan:
     """Each scope is worked on by itself, so that none affects what another is offered."""
-    uncited = [sight.brain.record(facts.id) for facts in progress(sight.uncited(), "records")]
+    uncited = [visible.brain.record(facts.id) for facts in progress(visible.uncited(), "records")]
     by_scope: dict[str, list[Record]] = {}
     for record in sorted(uncited, key=lambda record: (record.date, record.id)):
         if record.complete:
@@ -53,13 +53,13 @@ def make_plan(sight: VisibleRecords, threshold: float = ALIKE, *, retry: bool = 
     citations: list[Citation] = []
     for scope, records in by_scope.items():
         told = {record.id: _words(record) for record in records}
-        covered = {c.record.id: c for c in _citations(sight, scope, records, told, threshold)}
+        covered = {c.record.id: c for c in _citations(visible, scope, records, told, threshold)}
         citations += covered.values()
         loose = [record for record in records if record.id not in covered]
         subjects += [Subject(scope, found) for found in _clusters(loose, told, threshold)]
     subjects.sort(key=lambda subject: -len(subject.records))
-    subjects += meta_subjects(sight)
-    refused = {} if retry else turned_away(sight.brain)
+    subjects += meta_subjects(visible)
+    refused = {} if retry else turned_away(visible.brain)
     return Plan(
         [subject for subject in subjects if subject.key not in refused],
         citations,
@@ -68,21 +68,23 @@ def make_plan(sight: VisibleRecords, threshold: float = ALIKE, *, retry: bool = 
     )
 
 
-def meta_subjects(sight: VisibleRecords) -> list[Subject]:
+def meta_subjects(visible: VisibleRecords) -> list[Subject]:
     """For each category of a scope, the lessons that no meta lesson has, if there are enough."""
-    brain = sight.brain
+    brain = visible.brain
     categories = brain.map_lessons("categories", lambda lesson: lesson.category)
-    summed = {brain.resolve(name) for facts in sight.lessons.values() for name in facts.members}
+    summed = {
+        brain.resolve(name) for facts in visible.audience.lessons.values() for name in facts.members
+    }
     loose: dict[tuple[str, str], list[str]] = {}
-    for name, facts in sight.lessons.items():
+    for name, facts in visible.audience.lessons.items():
         free = name not in summed and (facts.kind, facts.status) == ("lesson", "active")
         # A brief could not name a lesson whose id holds a term.
-        if free and categories[name] and not sight.leaks.name(name):
+        if free and categories[name] and not visible.leaks.name(name):
             loose.setdefault((facts.scope, categories[name]), []).append(name)
     return [
         Subject(scope, members=tuple(map(brain.lesson, names[:LARGEST_SUBJECT])))
         for (scope, _), names in sorted(loose.items())
-        if len(names) >= FEWEST_MEMBERS and (not sight.away or scope == brain.project.scope)
+        if len(names) >= FEWEST_MEMBERS and visible.audience.event(scope)
     ]
 
 
@@ -102,21 +104,21 @@ def _telling(text: str) -> Words:
 
 
 def _citations(
-    sight: VisibleRecords,
+    visible: VisibleRecords,
     scope: str,
     records: list[Record],
     told: dict[str, Words],
     threshold: float,
 ) -> Iterator[Citation]:
     """A record is covered if it reads like a lesson, or like a record that the lesson cites."""
-    known = sight.brain.map_lessons("telling-words", _lesson_words)
+    known = visible.brain.map_lessons("telling-words", _lesson_words)
     among: list[tuple[str, Words]] = []
-    for name in sorted(sight.served_in(scope)):
-        facts = sight.lessons[name]
+    for name in sorted(visible.served_in(scope)):
+        facts = visible.audience.lessons[name]
         if (facts.kind, facts.status) == ("lesson", "active") and facts.scope in ("", scope):
-            cited = (sight.records[r] for r in facts.records if r in sight.records)
+            cited = (visible.records[r] for r in facts.records if r in visible.records)
             among.append((name, known[name]))
-            among += [(name, _words(sight.record(r.id))) for r in cited if r.scope == scope]
+            among += [(name, _words(visible.record(r.id))) for r in cited if r.scope == scope]
     if not among:
         return
     # The best of many lessons is close by chance more often than the best of a few.
@@ -155,10 +157,10 @@ class Cited(NamedTuple):
     after: Evidence
 
 
-def cite(sight: VisibleRecords, reference: str, subject: Subject) -> Cited:
+def cite(visible: VisibleRecords, reference: str, subject: Subject) -> Cited:
     """A lesson with no scope may cite any record: it gains a count, and none of its words."""
-    brain = sight.brain
-    lesson = served(brain, reference)
+    brain = visible.brain
+    lesson = Audience(brain).lesson(reference)
     if brain.lessons[lesson.id].scope not in ("", subject.scope):
         raise Refusal(f"`{lesson.id}` is of another scope than these records; distil them instead")
     before = brain.evidence(lesson.id)

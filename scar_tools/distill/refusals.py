@@ -22,7 +22,7 @@ _WAYS_FORWARD = {
 
 
 def turn_away(
-    sight: VisibleRecords,
+    visible: VisibleRecords,
     kind: str,
     title: str,
     draft: str,
@@ -32,17 +32,17 @@ def turn_away(
     """File a draft with its reasons, once. Private terms are masked, hidden characters shown."""
     reasons = "".join(f"- {f.message} [{f.code}]\n" for f in errors(findings))
     for record in subject.records:
-        draft = draft.replace(record.id, sight.handle(record))
-    kept = spelled_out(sight.leaks.mask(draft))[:_KEPT_CHARACTERS].strip("\n")
-    if subject.scope and not sight.away and _strays(sight, draft, findings):
+        draft = draft.replace(record.id, visible.handle(record))
+    kept = spelled_out(visible.leaks.mask(draft))[:_KEPT_CHARACTERS].strip("\n")
+    if subject.scope and not visible.audience.restricted and _strays(visible, draft, findings):
         kept, title = "(not kept: this scope can read it, and it may tell of another)", ""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", kept))])
     # The title of a suspect draft would show in every list of the inbox.
-    shown = sight.leaks.mask(title)[:120] if kind == REFUSAL else ""
+    shown = visible.leaks.mask(title)[:120] if kind == REFUSAL else ""
     label = "Refused draft" if kind == REFUSAL else "Quarantined draft"
     about = subject.key if subject.records or subject.members else ""
     return file_sighting(
-        Writer(sight.brain),
+        Writer(visible.brain),
         kind,
         spelled_out(f"{reasons}\n{_WAYS_FORWARD[kind]}\n\n{fence}markdown\n{kept}\n{fence}"),
         title=f"{label}: {shown}" if shown else label,
@@ -54,9 +54,9 @@ def turn_away(
     )
 
 
-def _strays(sight: VisibleRecords, draft: str, findings: list[Finding]) -> bool:
+def _strays(visible: VisibleRecords, draft: str, findings: list[Finding]) -> bool:
     mixed = any(finding.code == MIXED_SCOPES for finding in findings)
-    return mixed or bool(sight.leaks.quotes.find("", draft))
+    return mixed or bool(visible.leaks.quotes.find("", draft))
 
 
 def turned_away(brain: Brain) -> dict[str, str]:

@@ -27,12 +27,12 @@ class Subject(NamedTuple):
         return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
-def named_subject(sight: VisibleRecords, references: Iterable[str]) -> Subject:
+def named_subject(visible: VisibleRecords, references: Iterable[str]) -> Subject:
     """The records that a person put together, which must be complete and of one scope."""
-    records = {record.id: record for record in map(sight.record, references)}
+    records = {record.id: record for record in map(visible.record, references)}
     for record in records.values():
         if not record.complete:
-            raise Refusal(f"`{sight.handle(record)}` lacks what happened, its cause or its fix")
+            raise Refusal(f"`{visible.handle(record)}` lacks what happened, its cause or its fix")
     scopes = {record.scope for record in records.values()}
     if len(scopes) > 1:
         raise Refusal("these records are of different scopes; name those of one scope at a time")

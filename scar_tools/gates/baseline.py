@@ -73,7 +73,7 @@ class Parents:
         for parent in self.brains:
             old = cap.former_self(facts, self.brain, parent)
             # Dropping `override` from a provisional rule is an arrival too.
-            if old and old.is_rule and not parent.standing.evidence(old).provisional:
+            if old and old.is_rule and not parent.history.evidence(old).provisional:
                 reasons = finding.message.partition("(")[2].rpartition(")")[0]
                 message = f"this rule's evidence has decayed ({reasons}); consider `scar demote`"
                 return Finding(finding.path, 1, "lint.rule-decayed", WARNING, message)

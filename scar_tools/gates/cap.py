@@ -14,7 +14,7 @@ def over_ceiling(brain: Brain) -> Iterator[Finding]:
     for facts in brain.lessons.values():
         if facts.declared is None:
             continue
-        top = ceiling(brain.standing.basis(facts), brain.settings.evidence)
+        top = ceiling(brain.history.basis(facts), brain.settings.evidence)
         if facts.declared > top:
             message = (
                 f"declares confidence {facts.declared / 100}, and has earned {top / 100}; "
@@ -26,12 +26,12 @@ def over_ceiling(brain: Brain) -> Iterator[Finding]:
 def not_of_this_commit(brain: Brain, facts: LessonFacts, parent: Brain) -> bool:
     """Whether the excess was there before, or comes only from new outcomes."""
     declared = facts.declared or 0
-    basis = brain.standing.basis(facts)._replace(tally=parent.standing.tally(facts))
+    basis = brain.history.basis(facts)._replace(tally=parent.history.tally(facts))
     top = ceiling(basis, brain.settings.evidence)
     old = former_self(facts, brain, parent)
     if old is None or declared > (old.declared or 0):
         return False
-    return top >= min(declared, ceiling(parent.standing.basis(old), parent.settings.evidence))
+    return top >= min(declared, ceiling(parent.history.basis(old), parent.settings.evidence))
 
 
 def former_self(facts: LessonFacts, brain: Brain, parent: Brain) -> LessonFacts | None:

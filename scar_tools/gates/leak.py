@@ -37,7 +37,7 @@ class LeakGate:
         secrets = allowed(brain)[:], self.check.reveal
         yield from self._each("secrets", secrets, self._private, self._credentials)
         outcomes = context if self.all_public else secrets
-        yield from self._each("outcome-leaks", outcomes, brain.standing.folder_keys, self._outcomes)
+        yield from self._each("outcome-leaks", outcomes, brain.history.folder_keys, self._outcomes)
         yield from self._misplaced()
 
     def _each(

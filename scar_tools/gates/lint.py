@@ -31,7 +31,7 @@ def records(brain: Brain) -> Iterator[Finding]:
 
 
 def outcomes(brain: Brain) -> list[Finding]:
-    return brain.standing.problems()
+    return brain.history.problems()
 
 
 def inbox(brain: Brain) -> Iterator[Finding]:
@@ -86,8 +86,8 @@ def references(brain: Brain) -> Iterator[Finding]:
     for facts in brain.lessons.values():
         if facts.records or facts.members or facts.related or facts.aliases:
             yield from reference_problems(brain, facts)
-    known = {facts.id for facts in brain.lesson_files.values()} if brain.standing.folders else ()
-    for name, folders in brain.standing.folders.items():
+    known = {facts.id for facts in brain.lesson_files.values()} if brain.history.folders else ()
+    for name, folders in brain.history.folders.items():
         if name not in known and name not in brain.aliases:
             message = "no lesson has this id; add it to a lesson's `aliases`, or delete the folder"
             yield Finding(folders[0], 1, "lint.orphan-outcomes", WARNING, message)
@@ -97,7 +97,7 @@ def rules(brain: Brain) -> Iterator[Finding]:
     """Every rule that is not eligible. One that was a rule already is excused afterwards."""
     for facts in brain.lessons.values():
         if facts.is_rule and not facts.overridden:
-            missing = shortfalls(brain.standing.basis(facts), brain.settings.promotion)
+            missing = shortfalls(brain.history.basis(facts), brain.settings.promotion)
             if missing:
                 message = (
                     f"has not earned promotion ({', '.join(missing)}); "

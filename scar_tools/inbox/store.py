@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.layout import is_litter
 from scar_tools.errors import Malformed, Refusal
@@ -56,14 +57,14 @@ class Filed(NamedTuple):
 
 
 def read_inbox(brain: Brain) -> Inbox:
-    """Away from the brain's own repository, only the items of the scope that is attached there."""
+    """The inbox. Outside the brain's own repository, only the items of the attached scope."""
     files = brain.layout.folder("inbox") | brain.tree.files(LOCAL_INBOX)
     keys = {path: key for path, key in files.items() if not is_litter(path)}
     rows = brain.each("sightings", None, keys, lambda path: _read(brain, path)).values()
     sightings = [Sighting._make(row) for row, _ in rows if row]
     unreadable = sorted(Finding._make(problem) for _, problem in rows if problem)
-    if brain.project.away:
-        sightings = [s for s in sightings if s.scope and s.scope == brain.project.scope]
+    if (audience := Audience(brain)).restricted:
+        sightings = [s for s in sightings if audience.owns(s.scope)]
         message = "has a file that cannot be read; `scar inbox` in the brain's repository names it"
         unreadable = [
             Finding("inbox", 1, "lint.unreadable", ERROR, message) for _ in unreadable[:1]

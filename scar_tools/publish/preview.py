@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from scar_tools.access.leak_check import LeakCheck
 from scar_tools.access.public_view import PublicLesson, view_of
-from scar_tools.access.scope import served
+from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.findings import Finding, errors
 from scar_tools.formats.editing import render
@@ -33,16 +33,16 @@ class Preview(NamedTuple):
 
 
 def preview(brain: Brain, reference: str) -> Preview:
-    lesson = served(brain, reference)
+    lesson = Audience(brain).lesson(reference)
     if findings := _obstacles(brain, lesson):
         return Preview(lesson, findings)
     view = view_of(brain, also=lesson.id)
     shown = next(each for each in view.lessons if each.id == lesson.id)
     text = _as_file(shown)
-    counted = brain.standing.records(brain.lessons[lesson.id])
+    counted = brain.history.records(brain.lessons[lesson.id])
     cited = {*lesson.records, *(facts.id for facts in counted)} & brain.records.keys()
     shared = shared_details(_own_words(shown), map(brain.record, sorted(cited)))
-    if brain.project.away:  # a record's id may be another scope's
+    if Audience(brain).restricted:  # a record's id may be another scope's
         shared = [detail._replace(record="") for detail in shared]
     unpublished = {*brain.lessons, *brain.records}.difference(each.id for each in view.lessons)
     names = {path_id(word) for word in re.findall(r"\w+(?:-\w+)+", text)}

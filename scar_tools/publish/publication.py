@@ -7,6 +7,7 @@ from pathlib import Path
 
 from scar_tools.access.leak_check import LeakCheck
 from scar_tools.access.public_view import view_of
+from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import find_project
 from scar_tools.errors import Refusal, ScarError
@@ -104,7 +105,7 @@ def _judge(brain: Brain, private: bool) -> None:
         if faults:
             warn("lessons that cannot be read are left out; `scar lint` lists the brain's errors")
         return
-    if faults and brain.project.away:  # their paths could name another scope's lessons
+    if faults and Audience(brain).restricted:  # their paths could name another scope's lessons
         raise Refusal("the brain fails its gates; run `scar check` in its own repository")
     if faults:
         raise Blocked("`scar check` finds errors", faults)

@@ -5,12 +5,12 @@ import sys
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from scar_tools.brain.brain import Brain
+from scar_tools.access.scope import Audience
 from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, WARNING, Finding
-from scar_tools.progress import progress
+from scar_tools.progress import progress, warn
 from scar_tools.recall.recaller import Recaller
-from scar_tools.text.ids import did_you_mean
+from scar_tools.text.wording import plural
 
 SHAPE = 'write each line as {"query": "a task", "expect": ["lesson-id"]}, with [] for silence'
 
@@ -54,10 +54,28 @@ def read_cases(text: str, path: str) -> list[Case]:
     return cases
 
 
+def visible_cases(audience: Audience, cases: list[Case]) -> list[Case]:
+    """If restricted, the cases less each id that is not visible, and less those left with none.
+
+    An unknown id goes too: it may be that of another scope's deleted or unreadable lesson.
+    """
+    if not audience.restricted:
+        return cases
+    kept = [
+        case._replace(expect=ids)
+        for case in cases
+        if (ids := tuple(filter(None, map(audience.resolve, case.expect)))) or not case.expect
+    ]
+    if dropped := len(cases) - len(kept):
+        count = plural(dropped, "query", "queries")
+        warn(f"left out {count} whose lessons are not served here; run `scar bench` in the brain")
+    return kept
+
+
 def run(recaller: Recaller, cases: list[Case], path: str) -> Report:
     """A recall cuts results to keep its budget; here, having to cut one counts as going over."""
     brain = recaller.brain
-    findings = [finding for case in cases for finding in _unknown_ids(brain, case, path)]
+    findings = [finding for case in cases for finding in _unknown_ids(Audience(brain), case, path)]
     found: list[bool] = []
     silent: list[bool] = []
     costs: list[int] = []
@@ -77,7 +95,9 @@ def run(recaller: Recaller, cases: list[Case], path: str) -> Report:
     measures = [
         Measure("found", _share(found), settings.recall.bench_found),
         Measure("silent", _share(silent), settings.recall.bench_silent),
-        Measure("recall_tokens", max(costs), settings.budgets.recall, is_ceiling=True),
+        Measure(
+            "recall_tokens", max(costs, default=None), settings.budgets.recall, is_ceiling=True
+        ),
     ]
     return Report(measures, findings)
 
@@ -86,10 +106,10 @@ def _share(marks: list[bool]) -> float | None:
     return sum(marks) / len(marks) if marks else None
 
 
-def _unknown_ids(brain: Brain, case: Case, path: str) -> Iterable[Finding]:
+def _unknown_ids(audience: Audience, case: Case, path: str) -> Iterable[Finding]:
     for name in case.expect:
-        if not brain.resolve(name):
-            hint = "" if brain.project.away else did_you_mean(name, brain.lessons)
+        if not audience.resolve(name):
+            hint = audience.hint(name)
             message = f"no lesson or rule `{name}`{hint or '; correct the id, or drop the line'}"
             yield Finding(path, case.line, "bench.unknown-id", ERROR, message)
 

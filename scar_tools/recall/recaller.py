@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from scar_tools.access.scope import withheld
+from scar_tools.access.scope import Audience
 from scar_tools.brain import learned
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
@@ -56,7 +56,7 @@ class Recaller:
         self._watch = watch
         self._used = False
         self._meaning = Meaning(encoder_folder) if encoder else None
-        self._patience = max_to_embed
+        self._max_to_embed = max_to_embed
         self._file = ShelfFile(hurried=max_to_embed is not None)
         self._reported: list[Any] = []
         self._remembered: dict[str, Any] = {}  # of this snapshot
@@ -131,7 +131,7 @@ class Recaller:
             from scar_tools.recall.update import update
 
             update(shelf, self.brain, self._stamp())
-        hidden = self._once("withheld", lambda: withheld(self.brain))
+        hidden = Audience(self.brain).withheld
         return (
             {n: entry for n, entry in roster.items() if entry[0] not in hidden}
             if hidden
@@ -141,7 +141,7 @@ class Recaller:
     def _report(self, problems: list[Any]) -> None:
         if problems and problems != self._reported:
             # Elsewhere, a file's name could be another scope's secret.
-            shown = [] if self.brain.project.away else problems[:_PROBLEMS_SHOWN]
+            shown = [] if Audience(self.brain).restricted else problems[:_PROBLEMS_SHOWN]
             for problem in map(Finding._make, shown):
                 warn(f"not searched: {problem.path}:{problem.line}: {problem.message}")
             if rest := len(problems) - len(shown):
@@ -152,7 +152,7 @@ class Recaller:
         brain, meaning = self.brain, self._meaning
         if not (meaning and brain.settings.recall.encoder and meaning.installed(brain)):
             return False
-        return meaning.prepare(brain, map(Entry._make, roster.values()), self._patience)
+        return meaning.prepare(brain, map(Entry._make, roster.values()), self._max_to_embed)
 
     def _answer(self, shelf: Store, request: _Request) -> Answer:
         while True:
@@ -220,7 +220,7 @@ class Recaller:
         best = max(relevance.values())
         for rank, number in enumerate(order, start=1):
             card = StoredIndex(shelf).card(number).with_standing(Standing(*standings[ids[number]]))
-            if self.brain.project.away:  # where an import came from may name another client
+            if Audience(self.brain).restricted:  # where an import came from may name another client
                 card = card._replace(source="", path="")
             yield scoring.result(number, card, relevance[number], rank, best)
 

@@ -3,34 +3,31 @@
 from collections import Counter
 from typing import Any
 
-from scar_tools.access.scope import withheld
+from scar_tools.access.scope import Audience
 from scar_tools.brain import logs
-from scar_tools.brain.brain import Brain
 from scar_tools.recall import ledger
 
 
-def totals(brain: Brain, since: str = "") -> dict[str, Any]:
-    """Away from the brain's own repository, only what was spent in the scope attached there."""
-    project, prices = brain.project, brain.settings.cost
-    hidden = withheld(brain)
+def totals(audience: Audience, since: str = "") -> dict[str, Any]:
+    """The JSON of `scar cost`, from the events that the audience may count."""
+    project, prices = audience.project, audience.settings.cost
     days: Counter[str] = Counter()
     kinds: Counter[str] = Counter()
     lessons: Counter[str] = Counter()
     shown: Counter[str] = Counter()
     for entry in ledger.read(project, since):
-        if entry.tokens and (not project.away or entry.scope == project.scope):
+        if entry.tokens and audience.event(entry.scope):
             days[entry.at[:10]] += entry.tokens
             kinds[entry.kind] += entry.tokens
             for part in entry.lessons:
-                name = brain.resolve(part.id)
-                if not project.away or (name and name not in hidden):
+                name = audience.resolve(part.id)
+                if name or not audience.restricted:  # a deleted lesson may have been anyone's
                     lessons[name or part.id] += part.tokens
                     shown[name or part.id] += 1
     helped = {
         (str(event.get("lesson")), event["at"][:10])
         for event in logs.read(project, "outcomes", since)
-        if event.get("outcome") == "help"
-        and (not project.away or event.get("scope") == project.scope)
+        if event.get("outcome") == "help" and audience.event(event.get("scope"))
     }
 
     def priced(tokens: int) -> dict[str, Any]:

@@ -27,7 +27,7 @@ def listed(survey: Survey, *, eligible: bool = False, recent: bool = False) -> l
     if recent:
         lately = survey.recent
         records, names = set(lately.records), {*lately.lessons, *lately.votes, *lately.recalls}
-        facts = survey.sight.lessons
+        facts = survey.audience.lessons
         names.update(name for name in facts if not records.isdisjoint(facts[name].records))
         entries = [entry for entry in entries if entry.lesson.id in names]
     return sorted(
@@ -50,7 +50,7 @@ def counts_in_words(counts: Mapping[str, int]) -> str:
 def _counts(survey: Survey) -> Part:
     kinds = Counter("rule" if e.lesson.is_rule else e.lesson.kind for e in survey.active)
     held = {
-        "records": len(survey.sight.records),
+        "records": len(survey.visible.records),
         "lessons": kinds["lesson"],
         "meta_lessons": kinds["meta"],
         "strengths": kinds["strength"],
@@ -86,7 +86,7 @@ def _inbox(survey: Survey) -> Part:
 
 
 def _undistilled(survey: Survey) -> Part:
-    waiting = len(survey.sight.uncited())
+    waiting = len(survey.visible.uncited())
     text = f"{counts_in_words({'records': waiting})} that no lesson cites: scar distill"
     return Part(waiting, {"To distil": text} if waiting else {})
 

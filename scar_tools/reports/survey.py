@@ -6,8 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from scar_tools.access.records import VisibleRecords
-from scar_tools.access.scope import for_here
-from scar_tools.brain.brain import Brain
+from scar_tools.access.scope import Audience
 from scar_tools.brain.cache import digest
 from scar_tools.evidence.score import Evidence
 from scar_tools.evidence.votes import counted
@@ -70,9 +69,10 @@ class Activity(NamedTuple):
 
 
 class Survey:
-    def __init__(self, brain: Brain) -> None:
-        self.brain = brain
-        self.sight = VisibleRecords(brain)
+    def __init__(self, audience: Audience) -> None:
+        self.audience = audience
+        self.brain = audience.brain
+        self.visible = VisibleRecords(audience)
 
     @cached_property
     def entries(self) -> dict[str, Entry]:
@@ -80,8 +80,8 @@ class Survey:
         brain = self.brain
         heads = brain.map_lessons("heads", lambda one: tuple(one._replace(body="", signature=None)))
         return {
-            name: Entry(for_here(brain, Lesson._make(heads[name])), brain.evidence(name))
-            for name in sorted(self.sight.lessons)
+            name: Entry(self.audience.redacted(Lesson._make(heads[name])), brain.evidence(name))
+            for name in sorted(self.audience.lessons)
         }
 
     @cached_property
@@ -99,21 +99,19 @@ class Survey:
             if name in self._votes
         }
         return Activity(
-            [name for name, facts in self.sight.records.items() if period.holds(facts.date)],
+            [name for name, facts in self.visible.records.items() if period.holds(facts.date)],
             [name for name, entry in self.entries.items() if period.holds(entry.lesson.created)],
             {name: counts for name, counts in votes.items() if counts},
             self._recalls(period),
         )
 
-    def happened_here(self, scope: str) -> bool:
-        """Whether an event that a local log has under this scope may be counted."""
-        return not self.sight.away or scope == self.brain.project.scope
-
     def _recalls(self, period: Period) -> Counter[str]:
         served = (
             self.brain.resolve(part.id)
             for entry in ledger.read(self.brain.project, period.first)
-            if entry.kind == "recall" and period.holds(entry.at) and self.happened_here(entry.scope)
+            if entry.kind == "recall"
+            and period.holds(entry.at)
+            and self.audience.event(entry.scope)
             for part in entry.lessons
         )
         return Counter(name for name in served if name and name in self.entries)
@@ -121,14 +119,14 @@ class Survey:
     @cached_property
     def _votes(self) -> dict[str, list[tuple[str, str]]]:
         """The day and outcome of each vote that counts, read again only where some have changed."""
-        standing, lessons = self.brain.standing, self.brain.lessons
+        history, lessons = self.brain.history, self.audience.lessons
 
         def key(facts: LessonFacts) -> list[int]:
-            folders = (f for n in (facts.id, *facts.aliases) for f in standing.folders.get(n, ()))
-            return [standing.folder_keys[folder] for folder in folders]
+            folders = (f for n in (facts.id, *facts.aliases) for f in history.folders.get(n, ()))
+            return [history.folder_keys[folder] for folder in folders]
 
         def days(name: str) -> list[tuple[str, str]]:
-            return [(vote.day, vote.outcome) for vote in counted(standing.outcomes(lessons[name]))]
+            return [(vote.day, vote.outcome) for vote in counted(history.outcomes(lessons[name]))]
 
         keys = {name: digest(found) for name, facts in lessons.items() if (found := key(facts))}
         return self.brain.each("vote-days", None, keys, days)

@@ -27,7 +27,7 @@ def make_case(
         title=shown.prose(lesson.title, lesson),
         action=shown.prose(lesson.action, lesson),
         eligible=evidence.eligible,
-        missing=tuple(shortfalls(brain.standing.basis(facts), bar)),
+        missing=tuple(shortfalls(brain.history.basis(facts), bar)),
         override=shown.prose(lesson.override),
         provisional=evidence.provisional,
         recurrence=evidence.recurrence,
@@ -46,10 +46,10 @@ def make_case(
 def _arriving(brain: Brain, lesson: Lesson, base: Brain) -> tuple[int, int]:
     facts = brain.lessons[lesson.id]
     was = former_self(facts, brain, base)
-    before = set(base.standing.outcomes(was)) if was else set()
-    votes = counted(brain.standing.outcomes(facts))
+    before = set(base.history.outcomes(was)) if was else set()
+    votes = counted(brain.history.outcomes(facts))
     return (
-        sum(record.id not in base.records for record in brain.standing.records(facts)),
+        sum(record.id not in base.records for record in brain.history.records(facts)),
         sum(vote.outcome == "confirm" and vote not in before for vote in votes),
     )
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from scar_tools.access.scope import for_here, served
+from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.errors import Refusal
 from scar_tools.evidence.score import shortfalls
@@ -24,7 +24,7 @@ class Promoted(NamedTuple):
 
 def promote(brain: Brain, reference: str, override: str | None = None, repo: str = "") -> Promoted:
     """Whatever can fail comes before the move, so a failure leaves the lesson where it was."""
-    lesson = served(brain, reference)
+    lesson = Audience(brain).lesson(reference)
     reason = " ".join((override or "").split())
     if override is not None and not reason:
         raise Refusal("--override needs a reason that a reviewer can judge")
@@ -32,12 +32,12 @@ def promote(brain: Brain, reference: str, override: str | None = None, repo: str
     shown, code = Redactor([brain]), code_folder(brain.project, repo)
     results = backtest_on(brain, Git(code), [lesson.id], COMMITS) if repo or find_top(code) else {}
     written = _move(brain, lesson, "lessons", "rules", reason)
-    rule = for_here(brain, brain.lesson(written.id))
+    rule = Audience(brain).redacted(brain.lesson(written.id))
     return Promoted(written, make_case(brain, rule, shown, results.get(lesson.id)))
 
 
 def demote(brain: Brain, reference: str) -> Written:
-    rule = served(brain, reference)
+    rule = Audience(brain).lesson(reference)
     if not rule.is_rule:
         raise Refusal(f"`{rule.id}` is a lesson already, not a rule")
     return _move(brain, rule, "rules", "lessons", "")
@@ -60,7 +60,7 @@ def _refuse_unfit(brain: Brain, lesson: Lesson, overridden: bool) -> None:
         raise Refusal(f"`{name}` is retired; set its `status` to active first")
     lacks, fixes = [], []
     if not overridden:
-        lacks = shortfalls(brain.standing.basis(brain.lessons[name]), brain.settings.promotion)
+        lacks = shortfalls(brain.history.basis(brain.lessons[name]), brain.settings.promotion)
     if lacks:
         fixes.append(
             f"Cite each recurrence under `records`, and have people check it with `scar learn "

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from scar_tools.access.leak_check import LeakCheck
-from scar_tools.access.scope import withheld
+from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.errors import Malformed
 from scar_tools.findings import Finding
@@ -49,7 +49,7 @@ class Redactor:
     @cached_property
     def hidden(self) -> frozenset[str]:
         """The lessons that may not be named in the repository that Scar is run from."""
-        return frozenset().union(*map(withheld, self.brains))
+        return frozenset().union(*(Audience(brain).withheld for brain in self.brains))
 
     def name(self, path: str) -> str:
         """A path or an id."""
@@ -99,7 +99,8 @@ class Redactor:
         for folder in (f"{top}/records", f"{top}/inbox"):
             if path.startswith(f"{folder}/"):
                 return folder
-        if head.project.away and path.startswith(f"{top}/") and path != head.layout.denylist:
+        in_brain = path.startswith(f"{top}/") and path != head.layout.denylist
+        if in_brain and Audience(head).restricted:
             known = [b.lesson_files[path] for b in self.brains if path in b.lesson_files]
             if not known or any(not facts.readable or facts.id in self.hidden for facts in known):
                 return top

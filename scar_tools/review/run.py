@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Iterator
 
-from scar_tools.access.scope import for_here
+from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
 from scar_tools.errors import ScarError
@@ -39,7 +39,7 @@ def review(project: Project, reference: str, repo: str = "", commits: int = COMM
     results = backtest_on(head, code, [pair.lesson.id for pair in promoted + revised], commits)
 
     def case(pair: Pair) -> Case:
-        lesson = for_here(head, pair.lesson)
+        lesson = Audience(head).redacted(pair.lesson)
         return make_case(head, lesson, shown, results.get(lesson.id), sides.base)
 
     findings = shown.findings([*gated, *_published(sides, gated), *_findings(sides, every, shown)])

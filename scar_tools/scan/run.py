@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from scar_tools.access.scope import withheld
+from scar_tools.access.scope import Audience
 from scar_tools.brain import learned, logs
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
@@ -72,7 +72,7 @@ class Scan:
         project, paths = brain.project, brain.settings.paths
         own_code = project.code_root == project.root if own_code is None else own_code
         self._left_out = (f"{paths.brain}/", f"{paths.out}/", f"{STATE}/") if own_code else ()
-        self._hidden = withheld(brain)
+        self._hidden = Audience(brain).withheld
         signed = [name for name, facts in brain.lessons.items() if facts.has_signature]
         self._rows = brain.map_lessons("signatures", _row, signed) if signed else {}
         self.signatures = {
@@ -130,7 +130,7 @@ class Scan:
             for facts in brain.lessons.values()
             if self._in_force(facts) and (facts.id in self._matcher.broken or _unusable(facts))
         ]
-        if brain.project.away and paths:  # a broken file's name could be another client's
+        if Audience(brain).restricted and paths:  # a broken file's name could be another client's
             paths = [brain.layout.brain]
         message = "a fault here keeps a signature from being run; `scar lint` shows it"
         gaps = [Finding(path, 1, "scan.signature-skipped", WARNING, message) for path in paths]

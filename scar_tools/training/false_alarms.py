@@ -139,7 +139,7 @@ def _voted(brain: Brain, hits: dict[Place, list[Seen]]) -> dict[Place, bool | No
         elif vote.outcome == "dismiss":
             labels = dict.fromkeys(latest) | labels
     for lesson, places in by_lesson.items():
-        for outcome in brain.standing.outcomes(brain.lessons[lesson]):
+        for outcome in brain.history.outcomes(brain.lessons[lesson]):
             if outcome.outcome in _VERDICTS:
                 labels |= dict.fromkeys(_named(outcome.note, places), _VERDICTS[outcome.outcome])
     return labels

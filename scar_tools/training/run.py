@@ -45,10 +45,8 @@ class Verdict(NamedTuple):
 
 def _at_home(brain: Brain) -> Brain:
     """A model serves every scope, so it learns from them all, wherever it is trained from."""
-    project = brain.project
-    if not project.away:
-        return brain
-    return Brain(project._replace(code_root=project.root, scope="", away=False), cache=brain.cache)
+    home = brain.project.at_home()
+    return brain if home == brain.project else Brain(home, cache=brain.cache)
 
 
 def train(brain: Brain, name: str, seed: int = SEED) -> Verdict:

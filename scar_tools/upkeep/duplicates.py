@@ -8,7 +8,7 @@ from scar_tools.brain.brain import Brain
 from scar_tools.distill.duplicates import NEAR_COPY, claims, likeness
 from scar_tools.distill.plan import meta_subjects
 from scar_tools.errors import Refusal
-from scar_tools.files import write_atomically
+from scar_tools.findings import Finding, errors
 from scar_tools.formats import frontmatter
 from scar_tools.formats.fields import text_of
 from scar_tools.formats.lesson import KEYS
@@ -30,7 +30,7 @@ def obstacle(brain: Brain, keeper_id: str, copy_id: str) -> str:
     keeper, copy = brain.lesson(keeper_id), brain.lesson(copy_id)
     document = frontmatter.parse(text_of(brain.tree.read(copy.path)))
     unquoted = re.sub(r"'[^'\n]*'|\"[^\"\n]*\"", "", "\n".join(document.head))
-    faults = (p[3] for name in (keeper_id, copy_id) for p in brain.lessons[name].problems)
+    findings = [Finding(*p) for name in (keeper_id, copy_id) for p in brain.lessons[name].problems]
     obstacles = {
         "both are rules": copy.is_rule,
         "one is private and one public": keeper.visibility != copy.visibility,
@@ -41,7 +41,7 @@ def obstacle(brain: Brain, keeper_id: str, copy_id: str) -> str:
         "it was imported, and another import would bring it back": bool(
             copy.source or copy.imported
         ),
-        "one of them does not pass `scar lint`": "error" in faults,
+        "one of them does not pass `scar lint`": bool(errors(findings)),
         "its frontmatter has comments or keys of its own": bool(
             document.fields.keys() - KEYS or re.search(r"(?:^|\s)#", unquoted)
         ),
@@ -66,9 +66,7 @@ def merge(keeper_id: str, copy_id: str, writer: Writer) -> None:
         writer.remove(copy.path)  # first, since a live id cannot be an alias
         writer.edit(keeper.path, extend={"aliases": [copy.id, *copy.aliases]})
     except BaseException:
-        for path, data in saved.items():
-            write_atomically(brain.project.location(path), data)
-        brain.reload()
+        writer.restore(saved)
         raise
 
 
@@ -95,11 +93,11 @@ def _remainder(keeper: Lesson, copy: Lesson) -> str:
 def near_duplicates(survey: Survey) -> Iterator[Proposal]:
     """Each copy is proposed for the best-founded lesson that it repeats, within its own scope."""
     known = claims(survey.brain)
-    shelves: dict[tuple[str, str], list[str]] = {}
-    for name in sorted((e.lesson.id for e in survey.active), key=partial(_standing, survey)):
-        facts = survey.sight.lessons[name]
-        shelves.setdefault((facts.scope, facts.kind), []).append(name)
-    for names in shelves.values():
+    groups: dict[tuple[str, str], list[str]] = {}
+    for name in sorted((e.lesson.id for e in survey.active), key=partial(_keeper_order, survey)):
+        facts = survey.audience.lessons[name]
+        groups.setdefault((facts.scope, facts.kind), []).append(name)
+    for names in groups.values():
         for cluster in clusters([known[name].words for name in names], _WORTH_COMPARING):
             keepers: list[str] = []
             for name in (names[place] for place in cluster):
@@ -112,15 +110,15 @@ def near_duplicates(survey: Survey) -> Iterator[Proposal]:
 
 
 def meta_lessons(survey: Survey) -> Iterator[Proposal]:
-    for subject in meta_subjects(survey.sight):
+    for subject in meta_subjects(survey.visible):
         count, category = len(subject.members), subject.members[0].category
         reason = f"{count} lessons in the category {category} have no meta lesson"
         yield Proposal(tuple(m.id for m in subject.members), reason, "scar distill")
 
 
-def _standing(survey: Survey, name: str) -> tuple[object, ...]:
+def _keeper_order(survey: Survey, name: str) -> tuple[object, ...]:
     """Sorts the lesson that should be kept first."""
-    facts, (lesson, evidence) = survey.sight.lessons[name], survey.entries[name]
+    facts, (lesson, evidence) = survey.audience.lessons[name], survey.entries[name]
     strengths = facts.is_rule, facts.public, facts.has_signature, evidence.confidence
     age = lesson.created or "9999"
     return *(-value for value in (*strengths, sum(evidence.votes.values()))), age, len(name), name
@@ -129,7 +127,7 @@ def _standing(survey: Survey, name: str) -> tuple[object, ...]:
 def _merger(survey: Survey, keeper: str, copy: str, score: float) -> Proposal:
     reason = f"`{copy}` is a near duplicate of `{keeper}` (similarity {score:.2f})"
     if why := obstacle(survey.brain, keeper, copy):
-        paths = (survey.sight.lessons[name].path for name in (keeper, copy))
+        paths = (survey.audience.lessons[name].path for name in (keeper, copy))
         return Proposal((keeper, copy), f"{reason}, but {why}", _BY_HAND.format(*paths))
     remedy = f"merge it into `{keeper}`, which takes its text, records, outcomes and id"
     return Proposal((keeper, copy), reason, remedy, partial(merge, keeper, copy))

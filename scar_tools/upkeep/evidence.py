@@ -29,7 +29,7 @@ def rules_to_demote(survey: Survey) -> Iterator[Proposal]:
             continue
         reason = _verdict_of_people(evidence)
         if not (reason or evidence.eligible or evidence.provisional):
-            basis = brain.standing.basis(brain.lessons[lesson.id])
+            basis = brain.history.basis(brain.lessons[lesson.id])
             reason = f"is not eligible: {', '.join(shortfalls(basis, brain.settings.promotion))}"
         if reason:
             yield Proposal((lesson.id,), reason, f"scar demote {lesson.id}")
@@ -56,7 +56,7 @@ def noisy_signatures(survey: Survey) -> Iterator[Proposal]:
         entry
         for entry in survey.active
         if entry.evidence.votes["dismiss"] >= _FEWEST_DISMISSALS
-        and survey.sight.lessons[entry.lesson.id].has_signature
+        and survey.audience.lessons[entry.lesson.id].has_signature
     ]
     hits = _hits(survey) if suspects else Counter()
     for lesson, evidence in suspects:
@@ -87,7 +87,7 @@ def _hits(survey: Survey) -> Counter[str | None]:
     places = {
         tuple(str(event.get(key)) for key in ("lesson", "path", "text"))
         for event in logs.read(survey.brain.project, HITS)
-        if survey.happened_here(str(event.get("scope") or ""))
+        if survey.audience.event(str(event.get("scope") or ""))
     }
     return Counter(survey.brain.resolve(lesson) for lesson, _, _ in places)
 
@@ -104,12 +104,12 @@ def signatures_to_tighten(survey: Survey) -> Iterator[Proposal]:
     model = learned.linear(survey.brain.project, false_alarms.NAME)
     if model is None:
         return
-    places = [place for place in logged_hits(survey.brain) if survey.happened_here(place.scope)]
+    places = [place for place in logged_hits(survey.brain) if survey.audience.event(place.scope)]
     fired = Counter(place.lesson for place in places)
     flagged = Counter(p.lesson for p in places if false_alarms.is_likely(model, p.path, p.code))
     for lesson, _ in survey.active:
         count, total = flagged[lesson.id], fired[lesson.id]
-        signed = survey.sight.lessons[lesson.id].has_signature
+        signed = survey.audience.lessons[lesson.id].has_signature
         if signed and count >= max(_FEWEST_FLAGGED, _FLAGGED_SHARE * total):
             reason = f"{count} of its signature's {total} hits here look like false alarms"
             remedy = f"narrow the pattern or its `paths` in {lesson.path}; `scar scan` marks them"

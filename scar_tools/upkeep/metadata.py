@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache, partial
 
+from scar_tools.access.scope import Audience
 from scar_tools.brain.attachments import read_attachments
-from scar_tools.brain.project import Project
 from scar_tools.formats.model import Lesson
 from scar_tools.git.repository import Git, find_top
 from scar_tools.reports.survey import Survey
@@ -39,10 +39,9 @@ class _Files:
 
 def stale_paths(survey: Survey) -> Iterator[Proposal]:
     """Taking a glob out would lose it, and could widen a rule, so this is for a person."""
-    project = survey.brain.project
     globs = survey.brain.map_lessons("globs", _globs)
     listing = cache(lambda folder: _Files(_files_of(folder)))
-    folders = cache(lambda scope: _code_folders(project, scope))
+    folders = cache(lambda scope: _code_folders(survey.audience, scope))
     for lesson, _ in survey.active:
         places = folders(lesson.scope) if globs[lesson.id] else []
         stale = [g for g in globs[lesson.id] if not any(listing(p).match(g) for p in places)]
@@ -56,10 +55,11 @@ def _globs(lesson: Lesson) -> list[str]:
     return [glob for glob in dict.fromkeys(globs) if not glob.startswith("!")]
 
 
-def _code_folders(project: Project, scope: str) -> list[str]:
+def _code_folders(audience: Audience, scope: str) -> list[str]:
     """Where the code is that a lesson of this scope is about; none if it cannot be told here."""
-    if project.away:
-        return [project.code_root] if scope and scope == project.scope else []
+    project = audience.project
+    if audience.restricted:
+        return [project.code_root] if audience.owns(scope) else []
     attached = [a for a in read_attachments() if a.root == project.root and scope in ("", a.scope)]
     folders = [a.path for a in attached] + ([] if scope else [project.root])
     return [folder for folder in folders if os.path.isdir(folder) and find_top(folder)]

@@ -52,6 +52,6 @@ def apply(survey: Survey, steps: Iterable[Step]) -> list[Step]:
                 step.proposal.change(writer)
                 step = step._replace(applied=True)
         except Refusal as error:
-            step = step._replace(error=survey.sight.leaks.mask(str(error)))
+            step = step._replace(error=survey.visible.leaks.mask(str(error)))
         done.append(step)
     return done

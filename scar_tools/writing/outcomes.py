@@ -3,7 +3,7 @@
 import hashlib
 from typing import NamedTuple
 
-from scar_tools.access.scope import served
+from scar_tools.access.scope import Audience
 from scar_tools.brain import logs
 from scar_tools.brain.brain import Brain
 from scar_tools.errors import Refusal
@@ -38,7 +38,7 @@ def learn(
         raise Refusal(f"an outcome is one of {', '.join(OUTCOMES)}{hint}")
     if outcome in PERSON_ONLY and via != "cli":
         raise Refusal(f"only a person may give `{outcome}`, with `scar learn`")
-    lesson = served(brain, reference)
+    lesson = Audience(brain).lesson(reference)
     if lesson.path.startswith(".scar/"):
         raise Refusal("this is a local draft, and an outcome would commit its id; publish it first")
     before = brain.evidence(lesson.id)

@@ -1,7 +1,6 @@
 """What the write path asks of a file before it lets it into the brain."""
 
 from collections import Counter
-from functools import cached_property
 
 from scar_tools.access.leak_check import LeakCheck
 from scar_tools.brain.brain import Brain
@@ -33,10 +32,17 @@ class Rejected(Refusal):
 class Validator:
     def __init__(self, brain: Brain) -> None:
         self.brain = brain
+        self._leak_check: LeakCheck | None = None
 
-    @cached_property
+    @property
     def leaks(self) -> LeakCheck:
-        return LeakCheck(self.brain)
+        self._leak_check = self._leak_check or LeakCheck(self.brain)
+        return self._leak_check
+
+    def note_written(self, path: str) -> None:
+        """Check later writes against a new record's terms and text too."""
+        if self._leak_check and self.layer(path) == "records":
+            self._leak_check.add_record(path)
 
     def layer(self, path: str) -> str:
         """One of records, lessons, rules, inbox and outcomes."""
@@ -91,7 +97,7 @@ class Validator:
         facts = lesson_facts(
             read_lesson(path, text.encode(), False, self.brain.settings.categories)
         )
-        top = ceiling(self.brain.standing.basis(facts), self.brain.settings.evidence)
+        top = ceiling(self.brain.history.basis(facts), self.brain.settings.evidence)
         if facts.declared is None or facts.declared <= top:
             return text
         declared = field.native().strip()

@@ -2,14 +2,12 @@
 
 import contextlib
 import os
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import make_state_folder
-from scar_tools.brain.trees import stat_key
 from scar_tools.errors import Malformed, Refusal, ScarError
 from scar_tools.evidence.votes import Outcome
 from scar_tools.files import move, write_atomically
@@ -138,6 +136,13 @@ class Writer:
             os.unlink(self.project.location(path))
             self.brain.reload()
 
+    def restore(self, saved: Mapping[str, bytes]) -> None:
+        """Undo a failed change: put back the bytes that each path held, with no validation."""
+        with self._lock():
+            for path, data in saved.items():
+                self._put(path, data, new=False)
+        self.brain.reload()
+
     def is_taken(self, name: str) -> bool:
         return bool(self.brain.resolve(name)) or name in self._unreadable_ids
 
@@ -167,7 +172,8 @@ class Writer:
             write_atomically(location, data, new=new, scratch=self._scratch, durable=self.durable)
         except FileExistsError:
             raise _Exists(f"{path} exists already, and was left alone") from None
-        self._absorb(path, stat_key(os.stat(location), time.time_ns()))
+        self.brain.note_written(path)
+        self.validator.note_written(path)
 
     def _move(self, path: str, target: str, data: bytes | None) -> None:
         """Rename and edit, in the order whose halfway state the gates accept."""
@@ -193,25 +199,6 @@ class Writer:
             if os.path.islink(self.project.location(path)):
                 raise ScarError(f"{path} is a symbolic link; put the folder itself there")
         return location
-
-    def _absorb(self, path: str, key: int) -> None:
-        """Update the brain for one file, so that a long import does not read it again and again."""
-        brain, layer = self.brain, self.validator.layer(path)
-        if layer in ("outcomes", "inbox"):
-            brain.reload()
-            return
-        brain.reader.forget(path)
-        vars(brain).pop("fingerprint", None)
-        if layer == "records":
-            record = brain.record_files[path] = brain.reader.record(path)[1]
-            brain.records[record.id], brain.layout.records[path] = record, key
-            if "leaks" in vars(self.validator):
-                self.validator.leaks.add_record(path)
-            return
-        lesson = brain.lesson_files[path] = brain.reader.lesson(path)[1]
-        brain.lessons[lesson.id], brain.layout.lessons[path] = lesson, key
-        if lesson.aliases:
-            vars(brain).pop("aliases", None)
 
     @cached_property
     def _scratch(self) -> str:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from scar_tools.access.scope import withheld
+from scar_tools.access.scope import Audience
 from scar_tools.agents.hooks.conversation import Conversation
 from scar_tools.agents.hooks.guard_rails import GuardRails
 from scar_tools.agents.hooks.tool_calls import Step
@@ -25,7 +25,9 @@ class Verdict(NamedTuple):
 
 
 def judge(brain: Brain, step: Step, conversation: Conversation) -> Verdict:
-    if brain.settings.agents.guard_rails and (reason := GuardRails(brain.project).objection(step)):
+    if brain.settings.agents.guard_rails and (
+        reason := GuardRails(Audience(brain)).objection(step)
+    ):
         conversation.charge("guard", reason)
         return Verdict(reason, denied=True)
     if not (step.command or step.changes):
@@ -100,7 +102,7 @@ def _by_path(
         return {}
     from scar_tools.text.globs import matches
 
-    passed = conversation.told() | withheld(brain) | fired.keys()
+    passed = conversation.told() | Audience(brain).withheld | fired.keys()
     return {
         facts.id: f"it concerns {path}"
         for facts in watching

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from scar_tools.access.scope import Audience
 from scar_tools.agents.hooks.tool_calls import Step, locate
-from scar_tools.brain.project import Project
 from scar_tools.files import below
 
 if TYPE_CHECKING:
@@ -34,11 +34,12 @@ _VALUED = ("-e", "-A", "-B", "-C", "-m", "-t", "-T", "--type", "--exclude", "--e
 
 
 class GuardRails:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, audience: Audience) -> None:
+        project = audience.project
         self.brain = os.path.realpath(project.location(project.settings.paths.brain))
         self.drafts = os.path.join(project.local, "lessons")
         # Elsewhere, the whole brain holds other clients' details.
-        everything = [self.brain, project.local] if project.away else []
+        everything = [self.brain, project.local] if audience.restricted else []
         # From a linked worktree, the main checkout has the same records.
         main = os.path.join(project.local, os.pardir, os.pardir, project.settings.paths.brain)
         brains = {self.brain, os.path.realpath(main)}

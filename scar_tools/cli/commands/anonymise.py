@@ -8,7 +8,7 @@ the denylist, so read the account before you pass it on.
 import argparse
 
 from scar_tools.access.records import VisibleRecords
-from scar_tools.cli.options import add_json, open_brain
+from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_json
 from scar_tools.cli.prompts import add_model, chosen_model
 from scar_tools.distill.anonymise import GAP, anonymise
@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    account = anonymise(VisibleRecords(open_brain(args)), args.record, chosen_model(args))
+    account = anonymise(VisibleRecords(open_audience(args)), args.record, chosen_model(args))
     if account.abridged:
         warn(
             f"words were left out at each {GAP}: whole, this would repeat 20 or more of the "

@@ -8,7 +8,7 @@ import os
 
 from scar_tools.agents.kernel import kernel_of
 from scar_tools.brain.brain import Brain
-from scar_tools.cli.options import add_json, open_brain, read_input
+from scar_tools.cli.options import add_json, open_audience, read_input
 from scar_tools.cli.output import paint, print_findings, print_json
 from scar_tools.errors import ScarError
 from scar_tools.files import below
@@ -34,9 +34,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    brain = open_brain(args)
+    audience = open_audience(args)
+    brain = audience.brain
     name = args.file or brain.settings.recall.bench_file
     cases = bench.read_cases(read_input(args.file or _inside(brain.project.root, name)), name)
+    cases = bench.visible_cases(audience, cases)
     report = bench.run(Recaller(brain, watch=False, encoder=not args.no_encoder), cases, name)
     report.measures.append(_kernel_measure(brain))
     if args.json:

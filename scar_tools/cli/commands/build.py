@@ -5,7 +5,7 @@ import gc
 import os
 from pathlib import Path
 
-from scar_tools.cli.options import add_json, open_brain
+from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_json, report
 from scar_tools.text.wording import plural
 
@@ -29,7 +29,9 @@ def run(args: argparse.Namespace) -> int:
     # Rendering makes millions of short-lived tokens and almost no cycles.
     gc.set_threshold(100_000)
     try:
-        built = build_site(Publication(open_brain(args)), args.out and args.out.expanduser())
+        built = build_site(
+            Publication(open_audience(args).brain), args.out and args.out.expanduser()
+        )
     except Blocked as blocked:
         if args.json:
             report(blocked.findings, as_json=True)

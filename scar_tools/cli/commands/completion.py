@@ -73,11 +73,10 @@ def _candidates(before: list[str], typed: str) -> list[str]:
 
 
 def _lesson_ids() -> list[str]:
-    from scar_tools.access.scope import withheld
+    from scar_tools.access.scope import Audience
     from scar_tools.brain.brain import Brain
     from scar_tools.brain.project import find_project
 
     with contextlib.suppress(ScarError):
-        brain = Brain(find_project())
-        return list(brain.lessons.keys() - withheld(brain))
+        return list(Audience(Brain(find_project())).lessons)
     return []

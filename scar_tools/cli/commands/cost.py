@@ -6,7 +6,7 @@ Counts are estimates that lean high. Prices come from `[cost]` in scar.toml.
 import argparse
 from typing import Any
 
-from scar_tools.cli.options import add_json, open_brain
+from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import paint, print_json
 from scar_tools.errors import ScarError
 from scar_tools.reports.cost import totals
@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
         since = parse_date(args.since) if args.since else ""
     except ValueError as error:
         raise ScarError(f"--since {error}") from None
-    found = totals(open_brain(args), since)
+    found = totals(open_audience(args), since)
     if args.json:
         print_json(found)
     elif not found["tokens"]:

@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from scar_tools.cli.options import add_json, open_brain
+from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_findings, print_json, printable
 from scar_tools.review.promotion import demote
 
@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    written = demote(open_brain(args), args.id)
+    written = demote(open_audience(args).brain, args.id)
     print_findings(written.warnings, sys.stderr)
     if args.json:
         print_json({"id": written.id, "path": written.path})

@@ -6,7 +6,7 @@ What is found goes to the inbox, and stays on this machine. The exit code is 0 e
 import argparse
 import sys
 
-from scar_tools.cli.options import add_json, open_brain
+from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_json, printable
 from scar_tools.detect.detector import in_either, in_message, in_output
 from scar_tools.detect.output import Detection, keep_ends, printed_text
@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
     if not sys.stdin or sys.stdin.isatty():
         raise ScarError("detect reads stdin; pipe text in, as in `pytest 2>&1 | scar detect`")
     text = _read()  # first, so that the command before the pipe can always finish
-    brain = open_brain(args)
+    brain = open_audience(args).brain
     found = _detect(text, brain.settings.detect, args)
     if not found:
         if args.json:

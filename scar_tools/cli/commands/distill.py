@@ -12,7 +12,7 @@ from typing import Any
 
 from scar_tools.access.records import VisibleRecords
 from scar_tools.cli.lesson_output import evidence_json, evidence_line
-from scar_tools.cli.options import add_json, open_brain, read_input
+from scar_tools.cli.options import add_json, open_audience, read_input
 from scar_tools.cli.output import paint, print_json, printable
 from scar_tools.cli.prompts import add_model, chosen_model
 from scar_tools.distill.briefs import Brief, form, whole, write_brief
@@ -52,25 +52,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     _check_flags(args)
-    sight, model = VisibleRecords(open_brain(args)), chosen_model(args)
+    visible, model = VisibleRecords(open_audience(args)), chosen_model(args)
     if args.submit is not None:
-        return _submit(sight, args.submit, args.json)
+        return _submit(visible, args.submit, args.json)
     if args.cite is not None:
-        return _cite(sight, args)
+        return _cite(visible, args)
     if args.records:
-        plan = Plan([named_subject(sight, args.records)], [], [], [])
+        plan = Plan([named_subject(visible, args.records)], [], [], [])
     else:
-        plan = make_plan(sight, args.threshold, retry=args.retry)
-    for problem in sight.unreadable():
+        plan = make_plan(visible, args.threshold, retry=args.retry)
+    for problem in visible.unreadable():
         warn(printable(problem))
-    briefs = [write_brief(sight, s) for s in progress(plan.subjects[: args.limit], "briefs")]
-    report = _plan_json(sight, plan, briefs) if args.json else {}
-    notes = [] if args.json else list(_notes(sight, plan, len(briefs)))
-    verdicts = _ask(sight, model, briefs, not args.json) if model else []
+    briefs = [write_brief(visible, s) for s in progress(plan.subjects[: args.limit], "briefs")]
+    report = _plan_json(visible, plan, briefs) if args.json else {}
+    notes = [] if args.json else list(_notes(visible, plan, len(briefs)))
+    verdicts = _ask(visible, model, briefs, not args.json) if model else []
     if args.json:
         print_json(report | ({"drafts": list(map(_verdict_json, verdicts))} if model else {}))
         return int(any(verdict.result != ACCEPTED for verdict in verdicts))
-    parts = notes if model else [*_briefs(sight, briefs), *notes]
+    parts = notes if model else [*_briefs(visible, briefs), *notes]
     if parts or not verdicts:
         print(printable("\n\n".join(parts)) or "Nothing to distil: no record waits for a lesson.")
     return int(any(verdict.result != ACCEPTED for verdict in verdicts))
@@ -89,11 +89,11 @@ def _check_flags(args: argparse.Namespace) -> None:
         raise ScarError("--threshold must be above 0, and at most 1")
 
 
-def _submit(sight: VisibleRecords, file: str, as_json: bool) -> int:
+def _submit(visible: VisibleRecords, file: str, as_json: bool) -> int:
     text = read_input(file, _LARGEST_DRAFT)
     if not text.strip():
         raise ScarError("the draft is empty; `scar distill` prints the form to fill in")
-    verdict = submit(sight.brain, text)
+    verdict = submit(visible.brain, text)
     if as_json:
         print_json(_verdict_json(verdict))
     else:
@@ -101,33 +101,33 @@ def _submit(sight: VisibleRecords, file: str, as_json: bool) -> int:
     return int(verdict.result != ACCEPTED)
 
 
-def _cite(sight: VisibleRecords, args: argparse.Namespace) -> int:
-    name, before, after = cite(sight, args.cite, named_subject(sight, args.records))
+def _cite(visible: VisibleRecords, args: argparse.Namespace) -> int:
+    name, before, after = cite(visible, args.cite, named_subject(visible, args.records))
     if args.json:
         print_json(evidence_json(name, after))
         return 0
     print(f"{name}: cited; {evidence_line(after)}")
-    if after.eligible and not before.eligible and not sight.brain.lessons[name].is_rule:
+    if after.eligible and not before.eligible and not visible.audience.lessons[name].is_rule:
         print(f"It is now eligible for promotion: scar promote {name}")
     return 0
 
 
 def _ask(
-    sight: VisibleRecords, model: ModelCommand, briefs: list[Brief], aloud: bool
+    visible: VisibleRecords, model: ModelCommand, briefs: list[Brief], aloud: bool
 ) -> list[Verdict]:
     verdicts: list[Verdict] = []
     for number, brief in enumerate(briefs, 1):
-        waiting = {facts.id for facts in sight.uncited()} if verdicts else None
+        waiting = {facts.id for facts in visible.uncited()} if verdicts else None
         if waiting is not None and _is_answered(brief.subject, waiting):
             continue
         print(f"scar: asking about brief {number} of {len(briefs)}", file=sys.stderr)
         try:
-            reply = model.ask(whole(sight, brief))
+            reply = model.ask(whole(visible, brief))
         except ScarError as error:
             kept = f"{plural(len(verdicts), 'earlier draft')} kept; " * bool(verdicts)
             raise ScarError(f"{error}\n{kept}nothing was recorded for this brief") from None
-        sight.brain.reload()  # a model takes long enough for people to have edited the brain
-        verdicts.append(submit(sight.brain, reply, brief.subject))
+        visible.brain.reload()  # a model takes long enough for people to have edited the brain
+        verdicts.append(submit(visible.brain, reply, brief.subject))
         if aloud:
             _print_verdict(verdicts[-1])
     return verdicts
@@ -153,10 +153,10 @@ def _verdict_json(verdict: Verdict) -> dict[str, Any]:
     return verdict._asdict() | {"findings": findings}
 
 
-def _briefs(sight: VisibleRecords, briefs: list[Brief]) -> Iterator[str]:
+def _briefs(visible: VisibleRecords, briefs: list[Brief]) -> Iterator[str]:
     """The form is long, so several briefs share one."""
     if len(briefs) == 1:
-        yield whole(sight, briefs[0]).strip()
+        yield whole(visible, briefs[0]).strip()
     elif briefs:
         for number, brief in enumerate(briefs, 1):
             about = plural(len(brief.names), "record")
@@ -164,55 +164,58 @@ def _briefs(sight: VisibleRecords, briefs: list[Brief]) -> Iterator[str]:
             yield f"# Brief {number} of {len(briefs)}: {about}\n\n{brief.material}"
             yield f"A draft for it has:\n\n{brief.basis}"
         yield "# Task, for each brief"
-        yield form(sight, briefs[0].kind, "# and here, the lines that the brief ends with").strip()
+        yield form(
+            visible, briefs[0].kind, "# and here, the lines that the brief ends with"
+        ).strip()
     if briefs:
         yield "Then: scar distill --submit FILE"
 
 
-def _notes(sight: VisibleRecords, plan: Plan, shown: int) -> Iterator[str]:
-    mask = sight.leaks.scanner.mask_path
+def _notes(visible: VisibleRecords, plan: Plan, shown: int) -> Iterator[str]:
+    mask = visible.leaks.scanner.mask_path
     if left := len(plan.subjects) - shown:
         yield f"--limit left out {plural(left, 'brief')}."
     lists = {
         "A lesson seems to cover these already. Cite it, or name the record to get a brief:": [
-            f"scar distill --cite {mask(c.lesson)} {sight.handle(c.record)}" for c in plan.citations
+            f"scar distill --cite {mask(c.lesson)} {visible.handle(c.record)}"
+            for c in plan.citations
         ],
         "A draft for these was turned away, so they wait for a change, or for --retry:": [
-            f"scar inbox show {key}  # {_about(sight, subject)}" for subject, key in plan.held
+            f"scar inbox show {key}  # {_about(visible, subject)}" for subject, key in plan.held
         ],
         "These records lack what happened, a cause or a fix:": [
-            sight.handle(record) for record in plan.incomplete
+            visible.handle(record) for record in plan.incomplete
         ],
     }
     yield from ("\n  ".join([heading, *lines]) for heading, lines in lists.items() if lines)
 
 
-def _about(sight: VisibleRecords, subject: Subject) -> str:
+def _about(visible: VisibleRecords, subject: Subject) -> str:
     if subject.members:
         return f"a meta lesson for {subject.members[0].category}"
-    return " ".join(map(sight.handle, subject.records))
+    return " ".join(map(visible.handle, subject.records))
 
 
-def _plan_json(sight: VisibleRecords, plan: Plan, briefs: list[Brief]) -> dict[str, Any]:
-    mask = sight.leaks.scanner.mask_path
+def _plan_json(visible: VisibleRecords, plan: Plan, briefs: list[Brief]) -> dict[str, Any]:
+    mask = visible.leaks.scanner.mask_path
     return {
         "briefs": [
             {
                 "kind": brief.kind,
                 "records": [] if brief.kind == "meta" else brief.names,
                 "members": brief.names if brief.kind == "meta" else [],
-                "text": whole(sight, brief),
+                "text": whole(visible, brief),
             }
             for brief in briefs
         ],
         "left_out": len(plan.subjects) - len(briefs),
         "citations": [
-            {"lesson": mask(name), "record": sight.handle(record), "similarity": round(score, 2)}
+            {"lesson": mask(name), "record": visible.handle(record), "similarity": round(score, 2)}
             for name, record, score in plan.citations
         ],
         "held": [
-            {"inbox": key, "records": [sight.handle(record) for record in subject.records]}
+            {"inbox": key, "records": [visible.handle(record) for record in subject.records]}
             for subject, key in plan.held
         ],
-        "incomplete": [sight.handle(record) for record in plan.incomplete],
+        "incomplete": [visible.handle(record) for record in plan.incomplete],
     }

@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from scar_tools.cli.options import add_json, open_brain
+from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_json
 from scar_tools.errors import ScarError
 from scar_tools.progress import warn
@@ -29,7 +29,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    brain = open_brain(args)
+    audience = open_audience(args)
+    brain = audience.brain
     folder = files.encoder_folder(brain.project)
     if args.action == "remove":
         if args.folder:
@@ -45,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
         if not brain.settings.recall.encoder:
             warn("recall will not use it while scar.toml has `recall.encoder = false`")
         elif Recaller(brain).prepare():
-            said += f"; {plural(len(brain.lessons), 'lesson')} embedded"
+            said += f"; {plural(len(audience.lessons), 'lesson')} embedded"
         else:
             raise ScarError("the encoder was installed, but could not embed the lessons")
     if args.json:

@@ -8,7 +8,7 @@ import os
 
 from scar_tools.agents.exports import END, FORMATS, TARGETS, exported, merged
 from scar_tools.brain.project import Project
-from scar_tools.cli.options import add_json, open_brain
+from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_json
 from scar_tools.edits.user_file import UserFile
 from scar_tools.errors import Refusal
@@ -37,12 +37,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    brain = open_brain(args)
+    audience = open_audience(args)
+    brain = audience.brain
     if broken := len(brain.unreadable()):
         warn(f"left out {plural(broken, 'unreadable file')}; run `scar lint` in the brain")
     text = exported(brain, args.format, args.private)
-    private = sum(not facts.public for facts in brain.lessons.values())
-    if private and not args.private and not brain.project.away:
+    private = sum(not facts.public for facts in audience.lessons.values())
+    if private and not args.private and not audience.restricted:
         warn(f"left out {plural(private, 'private lesson')}; --private includes them")
     if args.out == "-" or (args.format == "jsonl" and not args.out):
         if args.json and args.format != "jsonl":

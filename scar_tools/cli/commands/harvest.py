@@ -4,7 +4,7 @@ import argparse
 import gc
 from collections import Counter
 
-from scar_tools.cli.options import add_json, open_brain
+from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_json, printable
 from scar_tools.harvest.run import Harvest, harvest
 from scar_tools.text.wording import plural
@@ -28,7 +28,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     gc.disable()  # a history is many small objects and no cycles, so collecting only costs time
     try:
-        result = harvest(open_brain(args), repo=args.repo, since=args.since, dry_run=args.dry_run)
+        result = harvest(
+            open_audience(args).brain, repo=args.repo, since=args.since, dry_run=args.dry_run
+        )
     finally:
         gc.enable()
     if args.json:

@@ -4,7 +4,7 @@ import argparse
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sized
 
-from scar_tools.cli.options import add_json, open_brain
+from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_json, printable
 from scar_tools.importers.formats.table import BY_NAME
 from scar_tools.importers.report import Imported, Report
@@ -36,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     options = {"format": args.format or "", "public": args.public, "dry_run": args.dry_run}
-    report = import_path(open_brain(args), args.path, **options)
+    report = import_path(open_audience(args).brain, args.path, **options)
     if args.json:
         print_json({name: [row._asdict() for row in rows] for name, rows in vars(report).items()})
     else:

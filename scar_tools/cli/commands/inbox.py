@@ -8,10 +8,10 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from scar_tools.access.scope import served
+from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.cli import inbox_output
-from scar_tools.cli.options import at_terminal, open_brain, read_input
+from scar_tools.cli.options import at_terminal, open_audience, read_input
 from scar_tools.cli.output import print_findings, print_json
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.inbox import acceptance, decisions, similar
@@ -98,10 +98,10 @@ def _share_of_one(text: str) -> float:
 
 
 def run(args: argparse.Namespace) -> int:
-    brain = open_brain(args)
+    brain = open_audience(args).brain
     inbox = read_inbox(brain)
     print_findings(inbox.unreadable, sys.stderr)
-    if brain.project.away and not brain.project.scope:
+    if brain.project.unattached:
         message = "this repository is not attached, so no item is shown; `scar attach` does that"
         print(f"scar: {message}", file=sys.stderr)
     args.action(args, brain, inbox)
@@ -137,7 +137,7 @@ def _add(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
     text = (read_input("-") if args.text == "-" else args.text).strip()
     if not text:
         raise ScarError("there is no text to file")
-    lesson = args.lesson and served(brain, args.lesson).id
+    lesson = args.lesson and Audience(brain).lesson(args.lesson).id
     kind = "feedback" if lesson else "hypothesis"
     filed = file_sighting(Writer(brain), kind, text, lesson=lesson)
     print_findings(filed.warnings, sys.stderr)

@@ -13,7 +13,7 @@ irrelevant  it no longer applies
 import argparse
 
 from scar_tools.cli.lesson_output import evidence_json, evidence_line
-from scar_tools.cli.options import add_json, open_brain
+from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_json
 from scar_tools.errors import ScarError
 from scar_tools.evidence.score import LOWEST
@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
     if args.outcome not in OUTCOMES:
         hint = did_you_mean(args.outcome, OUTCOMES)
         raise ScarError(f"OUTCOME is one of {', '.join(OUTCOMES)}{hint}")
-    brain = open_brain(args)
+    brain = open_audience(args).brain
     name, path, before, after = learn(brain, args.id, args.outcome, "cli", args.note, args.task)
     if args.json:
         print_json(evidence_json(name, after) | {"outcome": args.outcome, "path": path})

@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from scar_tools.cli.options import add_json, open_brain
+from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_findings, print_json, printable
 from scar_tools.review.formats import plain
 from scar_tools.review.markdown import description
@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    written, case = promote(open_brain(args), args.id, args.override, args.repo)
+    written, case = promote(open_audience(args).brain, args.id, args.override, args.repo)
     print_findings(written.warnings, sys.stderr)
     if args.json:
         place = {"id": written.id, "path": written.path}

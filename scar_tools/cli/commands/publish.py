@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from scar_tools.cli.options import add_json, at_terminal, open_brain
+from scar_tools.cli.options import add_json, at_terminal, open_audience
 from scar_tools.cli.output import paint, print_findings, print_json, printable
 from scar_tools.errors import Refusal
 from scar_tools.publish.preview import Preview, make_public, preview
@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    brain = open_brain(args)
+    brain = open_audience(args).brain
     shown = preview(brain, args.id)
     lesson = shown.lesson
     if not args.json:

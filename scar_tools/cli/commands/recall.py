@@ -7,7 +7,7 @@ import sys
 from typing import Any
 
 from scar_tools.brain.brain import Brain
-from scar_tools.cli.options import add_json, open_brain, read_input
+from scar_tools.cli.options import add_json, open_audience, read_input
 from scar_tools.cli.output import print_json, printable
 from scar_tools.errors import ScarError
 from scar_tools.files import below
@@ -48,7 +48,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    brain = open_brain(args)
+    brain = open_audience(args).brain
     filters = _filters(args, brain)
     if args.batch and args.text:
         raise ScarError("give a task or --batch, not both")

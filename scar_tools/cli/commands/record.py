@@ -12,7 +12,7 @@ from scar_tools.cli.editor import (
     with_prompts,
     without_prompts,
 )
-from scar_tools.cli.options import open_brain
+from scar_tools.cli.options import open_audience
 from scar_tools.formats.model import RECORD_TRIGGERS
 from scar_tools.formats.record import record_body
 from scar_tools.text.dates import local_today
@@ -51,7 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    brain = open_brain(args)
+    brain = open_audience(args).brain
     given = {
         "title": args.title or args.heading,
         "date": args.date,

@@ -51,11 +51,11 @@ def run(args: argparse.Namespace) -> int:
 
 def _capture(args: argparse.Namespace, argv: list[str], finished: Finished) -> str:
     from scar_tools.brain import logs
-    from scar_tools.cli.options import open_brain
+    from scar_tools.cli.options import open_audience
     from scar_tools.detect.detector import in_output
     from scar_tools.detect.output import printed_text
 
-    brain = open_brain(args)
+    brain = open_audience(args).brain
     try:
         text = printed_text(finished.output)
         if not (found := in_output(text, brain.settings.detect, finished.code, shlex.join(argv))):

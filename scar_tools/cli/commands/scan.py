@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     project = find_project(args.root, staged=args.staged)
     # An attached repository's index says nothing about a brain that lives elsewhere.
     from_index = args.staged and project.code_root == project.root
-    if project.away and project.code_root == project.root and not args.paths:
+    if project.unattached and not args.paths:
         warn("this scans the brain's repository; `scar attach` lets it scan the one you are in")
     scan = Scan(Brain.in_git(project) if from_index else Brain(project))
     if args.staged or args.base is not None:

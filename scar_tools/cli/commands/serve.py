@@ -3,7 +3,7 @@
 import argparse
 import signal
 
-from scar_tools.cli.options import open_brain
+from scar_tools.cli.options import open_audience
 from scar_tools.errors import ScarError
 
 EXAMPLE = """
@@ -36,5 +36,5 @@ def run(args: argparse.Namespace) -> int:
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.default_int_handler)
-    serve_site(lambda: Publication(open_brain(args), args.private), args.port, announce)
+    serve_site(lambda: Publication(open_audience(args).brain, args.private), args.port, announce)
     return 0

@@ -4,9 +4,8 @@ import argparse
 from collections.abc import Iterator
 
 from scar_tools.access.records import VisibleRecords
-from scar_tools.access.scope import served
 from scar_tools.cli.lesson_output import evidence_json
-from scar_tools.cli.options import add_json, open_brain
+from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import paint, print_json, printable
 from scar_tools.evidence.score import Basis, Evidence, ceiling_steps, shortfalls, ways_up
 from scar_tools.formats.model import Lesson
@@ -25,22 +24,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    brain = open_brain(args)
-    lesson = served(brain, args.id)
-    basis, evidence = brain.standing.basis(brain.lessons[lesson.id]), brain.evidence(lesson.id)
+    audience = open_audience(args)
+    brain, lesson = audience.brain, audience.lesson(args.id)
+    basis, evidence = brain.history.basis(audience.lessons[lesson.id]), brain.evidence(lesson.id)
     if args.json:
         keys = ("title", "path", "visibility", "kind", "status", "mechanism", "action", "triggers")
         told = {key: getattr(lesson, key) for key in keys} | {"rule": lesson.is_rule}
         print_json(evidence_json(lesson.id, evidence) | told)
         return 0
-    sight = VisibleRecords(
-        brain
-    )  # an agent may be reading, and a record's id is made from its title
-    cited = [sight.handle(brain.record(name)) for name in lesson.records if name in brain.records]
+    # An agent may be reading, and a record's id is made from its title.
+    visible = VisibleRecords(audience)
+    cited = [visible.handle(visible.record(n)) for n in lesson.records if n in visible.records]
     lesson = lesson._replace(records=tuple(cited))
     print(paint(printable(lesson.title or lesson.id), "bold"))
     print(paint(printable(f"{lesson.path} ({', '.join(_marks(lesson, evidence))})"), "dim"))
-    for rows in (_claim(lesson, evidence), _standing(lesson, basis, evidence, brain.settings)):
+    for rows in (_claim(lesson, evidence), _evidence_rows(lesson, basis, evidence, brain.settings)):
         print()
         for label, text in rows:
             if text:
@@ -71,7 +69,7 @@ def _claim(lesson: Lesson, evidence: Evidence) -> Iterator[tuple[str, str]]:
     yield "Override", lesson.override
 
 
-def _standing(
+def _evidence_rows(
     lesson: Lesson, basis: Basis, evidence: Evidence, settings: Settings
 ) -> Iterator[tuple[str, str]]:
     faded = ", lowered by `healed` or `irrelevant`" * (evidence.confidence < evidence.ceiling)

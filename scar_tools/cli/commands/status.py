@@ -81,8 +81,9 @@ def _note(entry: Entry) -> str:
 
 def _recent_records(survey: Survey) -> list[dict[str, str]]:
     """Newest first, with terms masked: a status gets pasted into chats and logs."""
-    sight = survey.sight
-    records = sorted(map(sight.record, survey.recent.records), key=lambda r: r.date, reverse=True)
+    visible = survey.visible
+    records = sorted(map(visible.record, survey.recent.records), key=lambda r: r.date, reverse=True)
     return [
-        {"id": sight.handle(r), "date": r.date, "title": sight.leaks.mask(r.title)} for r in records
+        {"id": visible.handle(r), "date": r.date, "title": visible.leaks.mask(r.title)}
+        for r in records
     ]

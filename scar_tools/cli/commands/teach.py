@@ -14,7 +14,7 @@ from scar_tools.cli.editor import (
     with_prompts,
     without_prompts,
 )
-from scar_tools.cli.options import at_terminal, open_brain
+from scar_tools.cli.options import at_terminal, open_audience
 from scar_tools.errors import ScarError
 from scar_tools.formats.model import KINDS
 from scar_tools.progress import warn
@@ -68,7 +68,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    brain = open_brain(args)
+    audience = open_audience(args)
+    brain = audience.brain
     defaults = {"visibility": "private", "origin": "manual", "created": local_today()}
     written = Composer(brain.project, _fields(args), defaults).write(
         args,
@@ -77,7 +78,7 @@ def run(args: argparse.Namespace) -> int:
         lambda text: Writer(brain).add_lesson_text(without_prompts(text, _PROMPTS), args.id),
     )
     report_written(written, args.json)
-    if at_terminal() and brain.lessons[written.id].origin == "manual":
+    if at_terminal() and (new := audience.lessons.get(written.id)) and new.origin == "manual":
         try:
             learn(brain, written.id, "confirm", "cli")
         except ScarError as error:

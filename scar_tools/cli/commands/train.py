@@ -6,7 +6,7 @@ and needs the `train` extra. `scar status` shows what decides today.
 
 import argparse
 
-from scar_tools.cli.options import add_json, open_brain
+from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import paint, print_json
 from scar_tools.errors import ScarError
 from scar_tools.training.run import LEARNERS, SEED, Verdict, revert, train
@@ -38,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.name and args.revert:
         raise ScarError("either train a model or revert one, not both at once")
-    brain = open_brain(args)
+    brain = open_audience(args).brain
     chosen = args.revert or args.name
     verdicts, told = [], []
     for name in [chosen] if chosen else LEARNERS:

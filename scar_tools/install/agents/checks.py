@@ -9,10 +9,12 @@ import subprocess
 from collections.abc import Iterator
 from typing import Any
 
+from scar_tools.access.scope import Audience
 from scar_tools.agents.harnesses import PROGRAM, Handler, Harness, arguments, harness, own_handlers
 from scar_tools.agents.hooks.events import PROBE_COMMAND, PROBE_SESSION
 from scar_tools.agents.hooks.respond import ERROR_LOG, HARNESSES
 from scar_tools.brain import logs
+from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
 from scar_tools.edits.user_file import UserFile
 from scar_tools.errors import ScarError
@@ -41,7 +43,8 @@ def checks(project: Project) -> Iterator[Check]:
         Check("agents", True, "none is connected", "`scar connect claude` or codex")
     ]
     if failures := list(logs.read(project, ERROR_LOG, today(-7))):
-        last = "" if project.away else f"; the last: {failures[-1].get('reason')}"
+        restricted = Audience(Brain(project)).restricted  # a reason may quote another scope's file
+        last = "" if restricted else f"; the last: {failures[-1].get('reason')}"
         yield Check("agent hook log", True, f"{len(failures)} calls failed open this week{last}")
 
 
