@@ -6,10 +6,7 @@ from typing import Any, NamedTuple
 
 from scar_tools.errors import Malformed
 
-MAX_BYTES = 64 * 1024
 MAX_DEPTH = 8
-_OPENING = re.compile(r"(?:[ \t]*\n)*---[ \t]*\n")
-_CLOSING = re.compile(r"^---[ \t]*(?:\n|\Z)", re.MULTILINE)
 
 Place = tuple[int, int]  # a line of the file and a column, both from 0
 
@@ -41,21 +38,13 @@ class Document(NamedTuple):
 
 def parse(text: str) -> Document:
     """Read text that has `\\n` line ends. Keys come back in lower case, with underscores."""
-    opening = _OPENING.match(text)
-    if not opening:
-        raise Malformed("no-frontmatter", 1, "has no frontmatter; start it with a line of `---`")
-    first = opening.group().count("\n")
-    closing = _CLOSING.search(text, opening.end())
-    if not closing:
-        raise Malformed(
-            "no-closing-fence", first, "the frontmatter never ends; close it with `---`"
-        )
-    block = text[opening.end() : closing.start()]
-    if len(block.encode("utf-8", "replace")) > MAX_BYTES:
-        message = "the frontmatter is over 64 KiB; move long text to the body"
-        raise Malformed("too-large", first, message)
-    head = text[: closing.start()].split("\n")[:-1]
-    return Document(_Reader(block, first, head).fields(), head, text[closing.end() :])
+    from scar_tools.formats.handler import StrictHandler
+
+    handler = StrictHandler()
+    block, body = handler.split(text)
+    first = handler.opening_line(text)
+    head = text.split("\n", first + block.count("\n"))[:-1]
+    return Document(_Reader(block, first, head).fields(), head, body)
 
 
 def _too_deep(line: int) -> Malformed:
