@@ -10,26 +10,9 @@ from scar_tools.findings import WARNING, Finding
 from scar_tools.formats import frontmatter
 from scar_tools.formats.editing import render
 from scar_tools.formats.lesson import read_lesson
-from scar_tools.formats.model import Lesson
+from scar_tools.formats.model import LESSON_KEYS, Lesson
 
-# Anything else is left out: visibility, origin, scope, aliases, always, override, an id, a path.
-OWN_KEYS = (
-    "title",
-    "kind",
-    "mechanism",
-    "action",
-    "triggers",
-    "records",
-    "members",
-    "confidence",
-    "category",
-    "tags",
-    "tools",
-    "task_types",
-    "paths",
-    "related",
-    "signature",
-)
+DRAFTABLE_KEYS = tuple(name for name, key in LESSON_KEYS.items() if key.draftable)
 _AS_THE_GATE_SETS = {"visibility": "private", "origin": "distilled", "status": "active"}
 _SAYS_NOTHING = r"(?i)\W*(?:tb[acd]|to ?do|n/?a|none|null|unknown|unclear|not (?:sure|known))?\W*"
 # Faults that are lost when the draft is written out again. The rest are found then.
@@ -52,7 +35,7 @@ _SIGN_OFF = (
 
 class Draft(NamedTuple):
     lesson: Lesson  # as it was written, so not to be trusted
-    fields: dict[str, Any]  # only those of OWN_KEYS
+    fields: dict[str, Any]  # only those of DRAFTABLE_KEYS
     values: str  # all of its frontmatter's text, with YAML's escapes undone
     findings: list[Finding]
 
@@ -61,14 +44,14 @@ def read_draft(brain: Brain, text: str) -> Draft:
     """Raises Malformed."""
     read = read_lesson("draft.md", text.encode(), False, brain.settings.categories)
     given = frontmatter.parse(text).native()
-    fields = {key: getattr(read.lesson, key) for key in OWN_KEYS}
+    fields = {key: getattr(read.lesson, key) for key in DRAFTABLE_KEYS}
     if re.fullmatch(_SAYS_NOTHING, read.lesson.mechanism[:100]):
         fields["mechanism"] = ""
     fields["confidence"] = read.lesson.confidence and given["confidence"].strip()
     fields["signature"] = read.lesson.signature and read.lesson.signature._asdict()
     findings = [finding for finding in read.findings if finding.code in _OF_SPELLING]
     for key, value in given.items():
-        if key not in OWN_KEYS and value and str(value).lower() != _AS_THE_GATE_SETS.get(key):
+        if key not in DRAFTABLE_KEYS and value and str(value).lower() != _AS_THE_GATE_SETS.get(key):
             message = f"`{key}` is not for a draft to set, and was left out"
             findings.append(Finding("", 1, "distill.ignored-key", WARNING, message))
     return Draft(read.lesson, fields, "\n".join(_texts(given)), findings)

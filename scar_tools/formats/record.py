@@ -5,13 +5,11 @@ from typing import NamedTuple
 
 from scar_tools.findings import WARNING, Finding
 from scar_tools.formats.fields import open_document
-from scar_tools.formats.model import RECORD_TRIGGERS, Record
-from scar_tools.text.dates import parse_date
-from scar_tools.text.ids import path_id, scope_name, slug
+from scar_tools.formats.keys import read_keys
+from scar_tools.formats.model import RECORD_KEYS, Record
+from scar_tools.text.ids import path_id, slug
 from scar_tools.text.markdown import sections, without_code
 
-_NOT_KEYS = ("id", "path", "happened", "cause", "fix", "body")
-KEYS = tuple(key for key in Record._fields if key not in _NOT_KEYS)
 HEADINGS = {"happened": "What happened", "cause": "Cause", "fix": "Fix"}
 _SYNONYMS = {
     "happened": "what-happened what-went-wrong problem symptom symptoms incident summary failure",
@@ -25,14 +23,14 @@ _PARTS = {name: part for part, names in _SYNONYMS.items() for name in names.spli
 
 class ReadRecord(NamedTuple):
     record: Record
-    lines: dict[str, int]  # of each key
+    lines: dict[str, int]  # the line number of each key
     findings: list[Finding]
 
 
 def read_record(path: str, data: bytes) -> ReadRecord:
-    """A record with all that can be said of it from its own file. Raises Malformed."""
+    """Parse a record, and run the checks that need no other file. Raises Malformed."""
     document, fields = open_document(path, data)
-    fields.only(KEYS)
+    fields.only(RECORD_KEYS)
     fields.require("title", "say in one line what went wrong")
     if not fields.given("source"):
         fields.require("date", "add the day that it happened, as YYYY-MM-DD", WARNING)
@@ -40,23 +38,9 @@ def read_record(path: str, data: bytes) -> ReadRecord:
     if missing := [f"`## {name}`" for part, name in HEADINGS.items() if not parts[part]]:
         message = f"does not count as evidence; write something under {' and '.join(missing)}"
         fields.report("", "incomplete-record", message, WARNING)
-    record = Record(
-        id=path_id(path),
-        path=path,
-        title=" ".join(fields.text("title").split()),
-        date=fields.typed("date", parse_date, "invalid-date") or "",
-        trigger=fields.choice("trigger", RECORD_TRIGGERS),
-        incident=fields.text("incident"),
-        private_terms=fields.items("private_terms"),
-        scope=scope_name(fields.raw("scope")),
-        source=fields.raw("source").strip(),
-        imported=fields.raw("imported").strip(),
-        quotes=fields.ids("quotes"),
-        happened=parts["happened"],
-        cause=parts["cause"],
-        fix=parts["fix"],
-        body=document.body.strip("\n"),
-    )
+    values = read_keys(fields, RECORD_KEYS)
+    values.update(parts)
+    record = Record(path_id(path), path, body=document.body.strip("\n"), **values)
     lines = {key: value.line for key, value in document.fields.items()}
     return ReadRecord(record, lines, fields.findings)
 

@@ -6,8 +6,7 @@ from typing import Any
 from scar_tools.errors import Refusal
 from scar_tools.findings import ERROR, Finding
 from scar_tools.formats.editing import render
-from scar_tools.formats.lesson import KEYS as LESSON_KEYS
-from scar_tools.formats.model import Lesson, Record
+from scar_tools.formats.model import LESSON_KEYS, Lesson, Record
 from scar_tools.importers.plan import Item, read_text
 from scar_tools.importers.report import Imported, Remark, Report, Skipped
 from scar_tools.importers.stamps import written_digest

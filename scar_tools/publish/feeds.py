@@ -8,6 +8,7 @@ from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from scar_tools.access.public_view import PublicLesson
+from scar_tools.formats.model import LESSON_KEYS
 from scar_tools.publish.catalog import Catalog
 from scar_tools.text.wording import squeezed
 
@@ -15,10 +16,7 @@ FEED_LENGTH = 50
 # Atom demands a date, and the build's own would change the feed when nothing else did.
 _UNDATED = "1970-01-01"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_LISTED_KEYS = (
-    "id title kind status category mechanism action triggers tags tools task_types paths "
-    "related members aliases always origin created body"
-)
+_LISTED_KEYS = ("id", *(name for name in PublicLesson._fields if name in LESSON_KEYS), "body")
 
 
 class Identity(NamedTuple):
@@ -70,7 +68,7 @@ def _as_json(lesson: PublicLesson, site: Identity) -> dict[str, Any]:
     evidence = lesson.evidence._asdict()
     del evidence["rank_weight"]
     evidence |= {key: evidence[key] / 100 for key in ("ceiling", "confidence", "weight")}
-    return {key: getattr(lesson, key) for key in _LISTED_KEYS.split()} | {
+    return {key: getattr(lesson, key) for key in _LISTED_KEYS} | {
         "url": site.address(lesson),
         "layer": "rule" if lesson.is_rule else "lesson",
         "rule": lesson.is_rule,

@@ -9,7 +9,7 @@ from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.findings import Finding, errors
 from scar_tools.formats.editing import render
-from scar_tools.formats.model import Lesson
+from scar_tools.formats.model import LESSON_KEYS, Lesson
 from scar_tools.gates.run import check
 from scar_tools.publish.shared_details import Shared, shared_details
 from scar_tools.text.decode import decode
@@ -18,7 +18,7 @@ from scar_tools.writing.validation import Rejected
 from scar_tools.writing.writer import Writer
 
 _PUBLIC = {"visibility": "public"}
-_NOT_WRITTEN = ("id", "is_rule", "private", "body", "evidence")
+_KEYS = {name: key for name, key in LESSON_KEYS.items() if name in PublicLesson._fields}
 
 
 class Preview(NamedTuple):
@@ -68,7 +68,7 @@ def _obstacles(brain: Brain, lesson: Lesson) -> list[Finding]:
 
 
 def _as_file(lesson: PublicLesson) -> str:
-    fields = {key: value for key, value in lesson._asdict().items() if key not in _NOT_WRITTEN}
+    fields = {name: getattr(lesson, name) for name in _KEYS}
     fields["signature"] = lesson.signature and lesson.signature._asdict()
     fields["always"] = lesson.always or None
     return render(fields, lesson.body)
@@ -78,10 +78,12 @@ def _own_words(lesson: PublicLesson) -> str:
     """The lesson's text without YAML's quoting, and with its examples marked as code."""
     signature = lesson.signature
     code = (signature.pattern, *signature.fires_on, *signature.passes_on) if signature else ()
-    lists = (*lesson.triggers, *lesson.tags, *lesson.tools, *lesson.task_types, *lesson.paths)
+    lists = [
+        item for name, key in _KEYS.items() if key.type == "list" for item in getattr(lesson, name)
+    ]
     examples = (f"````\n{example}\n````" for example in code)
     paths = signature.paths if signature else ()
-    fields = (lesson.title, lesson.mechanism, lesson.action)
+    fields = [getattr(lesson, name) for name, key in _KEYS.items() if key.type in ("line", "text")]
     return "\n\n".join((*fields, *lists, *paths, *examples, lesson.body))
 
 

@@ -11,14 +11,13 @@ from scar_tools.errors import Refusal
 from scar_tools.findings import Finding, errors
 from scar_tools.formats import frontmatter
 from scar_tools.formats.fields import text_of
-from scar_tools.formats.lesson import KEYS
-from scar_tools.formats.model import Lesson
+from scar_tools.formats.model import LESSON_KEYS, Lesson
 from scar_tools.reports.survey import Survey
 from scar_tools.text.clusters import clusters
 from scar_tools.upkeep.proposal import Proposal
 from scar_tools.writing.writer import Writer
 
-_LISTS = ("triggers", "records", "members", "tags", "tools", "task_types", "paths", "related")
+_MERGED = {name: key for name, key in LESSON_KEYS.items() if key.merged}
 _NEGATION = r"(?i)\b(?:no|not|never|without|avoid|cannot|\w+n['’]t)\b"
 _WORTH_COMPARING = 0.55
 _BY_HAND = "if they say the same, move its text and records to {}, add its id to `aliases` there, \
@@ -43,7 +42,7 @@ def obstacle(brain: Brain, keeper_id: str, copy_id: str) -> str:
         ),
         "one of them does not pass `scar lint`": bool(errors(findings)),
         "its frontmatter has comments or keys of its own": bool(
-            document.fields.keys() - KEYS or re.search(r"(?:^|\s)#", unquoted)
+            document.fields.keys() - LESSON_KEYS.keys() or re.search(r"(?:^|\s)#", unquoted)
         ),
     }
     return next((why for why, holds in obstacles.items() if holds), "")
@@ -56,8 +55,8 @@ def merge(keeper_id: str, copy_id: str, writer: Writer) -> None:
         raise Refusal(f"not merged: {why}")
     keeper, copy = brain.lesson(keeper_id), brain.lesson(copy_id)
     saved = {lesson.path: brain.tree.read(lesson.path) for lesson in (keeper, copy)}
-    lists = {key: _news(keeper, copy, key) for key in _LISTS}
-    gaps = {key: getattr(copy, key) for key in ("mechanism", "category", "always")}
+    lists = {name: _news(keeper, copy, name) for name, key in _MERGED.items() if key.is_list}
+    gaps = {name: getattr(copy, name) for name, key in _MERGED.items() if not key.is_list}
     gaps = {key: value for key, value in gaps.items() if value and not getattr(keeper, key)}
     extra = _remainder(keeper._replace(**gaps), copy)
     body = f"{keeper.body}\n\n{extra}" if extra else None

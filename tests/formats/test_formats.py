@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scar_tools.access.public_view import PublicLesson
 from scar_tools.errors import Malformed
 from scar_tools.formats.lesson import read_lesson
+from scar_tools.formats.model import UNPUBLISHED_KEYS, Lesson
 from scar_tools.formats.record import read_record
 from scar_tools.settings.tables import CATEGORIES
 from scar_tools.text.dates import parse_date
@@ -195,3 +197,13 @@ def test_a_no_break_space_is_named_as_the_fault():
     with pytest.raises(Malformed, match="no-break space") as caught:
         read_record("a.md", "---\ntitle: A\ndate:\xa02026-02-14\nscope: b\n---\n".encode())
     assert caught.value.line == 3
+
+
+def test_the_site_gets_no_key_that_the_leak_check_passes_over():
+    assert set(PublicLesson._fields) & set(UNPUBLISHED_KEYS) == set()
+
+
+def test_unpublished_keys_are_blanked_and_the_rest_are_kept():
+    given = {"records": ("r",), "source": "a.md", "scope": "x", "override": "y", "imported": "z"}
+    kept = Lesson("id", "id.md", title="Title", tags=("tag",))
+    assert kept._replace(**given).without_unpublished() == kept

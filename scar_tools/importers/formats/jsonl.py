@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from scar_tools.formats.model import UNPUBLISHED_KEYS, Lesson
+from scar_tools.formats.model import LESSON_KEYS, UNPUBLISHED_KEYS, Key, Lesson
 from scar_tools.importers.entry import (
     Entry,
     Found,
@@ -18,9 +18,9 @@ from scar_tools.importers.markdown.prose import date_in
 from scar_tools.signatures.model import Signature
 
 VERSION = 1
-_TEXTS = ("title", "mechanism", "action", "category", "body")
-_LISTS = ("triggers", "tags", "tools", "task_types", "paths", "related", "aliases", "members")
-_LEFT_OUT = {*UNPUBLISHED_KEYS, "imported", "path", "is_rule", "confidence", "signature"}
+# A declared confidence rests on records, which are not exported.
+_LEFT_OUT = {*UNPUBLISHED_KEYS, "path", "is_rule", "confidence", "signature"}
+_NOT_IMPORTED = {*UNPUBLISHED_KEYS, "confidence", "visibility", "origin"}
 
 
 def dump(lesson: Lesson) -> str:
@@ -42,26 +42,33 @@ def read(text: str, path: str) -> list[Found]:
 
 
 def _entry(row: Row) -> Found:
-    """Evidence does not travel, so a rule arrives as a lesson and has to be promoted again."""
+    """Evidence is not exported, so a rule is imported as a lesson, to be promoted again."""
     key = words(row.get("id"))
     if row.get("scar", VERSION) not in (VERSION, str(VERSION)):
         return Skip(key, "written by a newer Scar; upgrade to read it")
     if not words(row.get("title")):
         return Skip(key, "no title")
-    fields: dict[str, Any] = {name: words(row.get(name)) for name in _TEXTS}
-    fields |= {name: tuple(items(row.get(name))) for name in _LISTS}
-    lesson = Lesson(
-        id=key or fields["title"],
-        path="",
-        signature=_signature(row.get("signature")),
-        created=date_in(words(row.get("created"))),
-        always=words(row.get("always")).lower() == "true",
-        status=words(row.get("status")).lower() or "active",
-        kind=words(row.get("kind")).lower() or "lesson",
-        origin="imported",
-        **fields,
-    )
+    fields = {
+        name: value
+        for name, declared in LESSON_KEYS.items()
+        if name not in _NOT_IMPORTED and (value := _value(declared, row.get(name)))
+    }
+    body = words(row.get("body"))
+    lesson = Lesson(key or fields["title"], "", origin="imported", body=body, **fields)
     return Entry(lesson.id, lesson)
+
+
+def _value(key: Key, given: Any) -> Any:
+    if key.is_list:
+        return tuple(items(given))
+    if key.type == "signature":
+        return _signature(given)
+    text = words(given)
+    if key.type == "date":
+        return date_in(text)
+    if key.type == "flag":
+        return text.lower() == "true"
+    return text.lower() if key.choices else text
 
 
 def _signature(given: Any) -> Signature | None:
