@@ -1,7 +1,10 @@
 """What a gate reports, and what `scar doctor` reports."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from enum import Enum, auto
+from typing import Any, NamedTuple, Self
+
+from scar_tools.errors import join_message
 
 ERROR = "error"
 WARNING = "warning"
@@ -9,25 +12,74 @@ WARNING = "warning"
 PROBE = "SCAR_PROBE"
 
 
-class Finding(NamedTuple):
-    """One fault at one place. `code` is a stable `gate.name` slug; `message` ends with the fix."""
-
+class _Fields(NamedTuple):
     path: str
     line: int
-    code: str
+    code: str  # a stable `gate.name` slug
     severity: str
-    message: str
+    problem: str  # what is wrong
+    fix: str = ""  # what to do about it
+    hint: str = ""  # a guess at what was meant; it may name a lesson of any scope
+    notes: tuple[str, ...] = ()  # circumstances, each printed in parentheses
+
+
+class Finding(_Fields):
+    """One fault at one place. Code reads the fields; `message` is only for printing."""
+
+    __slots__ = ()
+
+    @property
+    def message(self) -> str:
+        notes = "".join(f" ({note})" for note in self.notes)
+        return join_message(self.problem, self.fix, self.hint) + notes
+
+    def with_note(self, note: str) -> Self:
+        return self._replace(notes=(*self.notes, note))
+
+    def with_text(self, change: Callable[[str], str]) -> Self:
+        """A copy in which `change` has been applied to each part of the message."""
+        problem, fix, hint, *notes = (
+            part and change(part) for part in (self.problem, self.fix, self.hint, *self.notes)
+        )
+        return self._replace(problem=problem, fix=fix, hint=hint, notes=tuple(notes))
+
+    def as_json(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in ("path", "line", "code", "severity", "message")}
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.severity}: {self.message} [{self.code}]"
+
+    # For callers that still treat the message as one field.
+    def _asdict(self) -> dict[str, Any]:
+        return self.as_json()
+
+    def _replace(self, **fields: Any) -> Self:
+        if "message" in fields:
+            fields |= {"problem": fields.pop("message"), "fix": "", "hint": "", "notes": ()}
+        return super()._replace(**fields)
 
 
 def errors(findings: Iterable[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.severity == ERROR]
 
 
+class State(Enum):
+    PASSED = auto()
+    FAILED = auto()
+    UNPROVEN = auto()  # nothing was found wrong, but the trial could not be run
+
+
 class Check(NamedTuple):
+    """One line of `scar doctor`."""
+
     name: str
-    ok: bool
+    state: State
     detail: str  # what was seen
     fix: str = ""  # what to do about it; on a check that passed, advice
+
+    @property
+    def ok(self) -> bool:
+        return self.state is State.PASSED
+
+    def as_json(self) -> dict[str, Any]:
+        return {"name": self.name, "ok": self.ok, "detail": self.detail, "fix": self.fix}

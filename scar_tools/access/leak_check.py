@@ -87,16 +87,21 @@ class LeakCheck:
             hits = self.scanner.scan(content, codes)
         else:
             hits = self.scanner.scan_bytes(content, codes)
-        return [Finding(path, hit.line, hit.code, ERROR, self._message(hit)) for hit in hits]
+        return [self._finding(path, hit) for hit in hits]
 
     def name(self, path: str) -> list[Finding]:
         return [
-            Finding(path, 1, "leak.path", ERROR, f"rename this file; its path {self._message(hit)}")
-            for hit in self.scanner.scan(path, TERMS)
+            f._replace(line=1, code="leak.path", problem=f"rename this file; its path {f.problem}")
+            for f in self.scan(path, path, TERMS)
         ]
 
-    def _message(self, hit: Hit) -> str:
-        return f"{hit.message} (found: {hit.reveal!r})" if self.reveal else hit.message
+    def _finding(self, path: str, hit: Hit) -> Finding:
+        notes = (f"found: {hit.reveal!r}",) if self.reveal else ()
+        return Finding(path, hit.line, hit.code, ERROR, hit.problem, self.fix(hit), notes=notes)
+
+    def fix(self, hit: Hit) -> str:
+        """What a finding tells the user to do about a hit."""
+        return hit.fix
 
     def add_record(self, path: str) -> None:
         """Take in a record that was written after this check was made."""
@@ -114,10 +119,11 @@ class LeakCheck:
         try:
             yield
         except ScarError as error:
-            parts = [path, *str(error).split(": ")] if path else str(error).split(": ")
-            if not self.reveal and self.scanner.scan(": ".join(parts), TERMS):
-                parts = [self.mask(": ".join(map(self.scanner.mask_path, parts)))]
-            error.args = (": ".join(parts),)
+            error.path = path or error.path
+            if not self.reveal and self.scanner.scan(str(error), TERMS):
+                error.path = self.scanner.mask_path(error.path)
+                parts = error.problem, error.fix, error.hint
+                error.problem, error.fix, error.hint = map(self.scanner.mask_words, parts)
             raise
 
     def masked(self, findings: Iterable[Finding]) -> list[Finding]:
@@ -130,7 +136,7 @@ class LeakCheck:
         if not self.scanner.scan("\n\n".join(texts)):
             return findings
         return [
-            f._replace(path=self.scanner.mask_path(f.path), message=self._masked_message(f.message))
+            f._replace(path=self.scanner.mask_path(f.path)).with_text(self._masked_message)
             for f in findings
         ]
 

@@ -54,11 +54,9 @@ class Quotes:
                 self._owners.setdefault(number, []).append(path)
 
     def _finding(self, path: str, line: int, record: str) -> Finding:
-        message = (
-            f"repeats 20 or more words of {record if self.reveal else 'a private record'}; "
-            "reword it, or list the lesson under that record's `quotes`"
-        )
-        return Finding(path, line, "leak.record-text", ERROR, message)
+        problem = f"repeats 20 or more words of {record if self.reveal else 'a private record'}"
+        fix = "reword it, or list the lesson under that record's `quotes`"
+        return Finding(path, line, "leak.record-text", ERROR, problem, fix)
 
     def _excused(self, record: str, lesson: str | None) -> bool:
         quotes = self.brain.record_files[record].quotes

@@ -27,7 +27,7 @@ _CITED_KEYS = {
 
 
 def plain(findings: Iterable[Finding]) -> tuple[Problem, ...]:
-    return tuple(finding[:] for finding in findings)
+    return tuple((*finding[:4], finding.message) for finding in findings)
 
 
 def _lines(lines: dict[str, int]) -> tuple[tuple[str, int], ...]:

@@ -84,7 +84,7 @@ class Composer:
             written = save(text)
         except ScarError as error:
             if os.path.exists(draft):
-                error.args = (f"{error}\nYour text is in {draft}; pass it with --file",)
+                error.add_note(f"Your text is in {draft}; pass it with --file")
             raise
         os.unlink(draft)
         return written

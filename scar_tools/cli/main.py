@@ -8,7 +8,7 @@ import sys
 
 from scar_tools import __version__
 from scar_tools.cli.table import COMMANDS, module_name
-from scar_tools.errors import ScarError, describe
+from scar_tools.errors import ScarError, describe, report_to_doctor
 
 
 def program() -> int:
@@ -29,6 +29,7 @@ def main(argv: list[str] | None = None) -> int:
         sys.stdout.flush()
     except ScarError as error:
         print(f"scar: {'refused' if error.exit_code == 1 else 'error'}: {error}", file=sys.stderr)
+        report_to_doctor(error.located_problem, error.fix)
         return error.exit_code
     except KeyboardInterrupt:
         return 130

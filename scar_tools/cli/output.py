@@ -34,11 +34,12 @@ def print_json(value: Any) -> None:
 
 
 def print_findings(findings: Iterable[Finding], stream: TextIO | None = None) -> None:
-    for path, line, code, severity, message in findings:
+    for finding in findings:
+        path, line, code, severity = finding[:4]
         place = paint(printable(f"{path}:{line}:", lines=False), "bold", stream)
         level = paint(f"{severity}:", "red" if severity == ERROR else "yellow", stream)
         tag = paint(f"[{code}]", "dim", stream)
-        print(place, level, printable(message, lines=False), tag, file=stream or sys.stdout)
+        print(place, level, printable(finding.message, lines=False), tag, file=stream or sys.stdout)
 
 
 def _print_folded(findings: list[Finding]) -> None:
@@ -57,7 +58,7 @@ def _print_folded(findings: list[Finding]) -> None:
 def report(findings: list[Finding], as_json: bool) -> int:
     """Print a gate's findings, and give its exit code. Success is quiet."""
     if as_json:
-        print_json({"findings": [finding._asdict() for finding in findings]})
+        print_json({"findings": [finding.as_json() for finding in findings]})
     else:
         _print_folded(findings)
         if any("[redacted]" in finding.path for finding in findings):

@@ -5,14 +5,14 @@ from typing import Any
 
 from scar_tools.cli.output import paint, printable
 from scar_tools.edits.plan import Change
-from scar_tools.findings import Check
+from scar_tools.findings import Check, State
 
 
 def as_json(changes: Iterable[Change], notes: list[str], checks: Iterable[Check]) -> dict[str, Any]:
     return {
         "changes": [change._asdict() for change in changes],
         "notes": notes,
-        "checks": [check._asdict() for check in checks],
+        "checks": [check.as_json() for check in checks],
     }
 
 
@@ -25,7 +25,8 @@ def print_changes(changes: Iterable[Change], notes: Iterable[str]) -> None:
 
 def print_checks(checks: Sequence[Check]) -> None:
     width = max((len(check.name) for check in checks), default=0)
-    for name, ok, detail, fix in checks:
+    for check in checks:
+        name, ok, detail, fix = check.name, check.ok, check.detail, check.fix
         mark = paint("ok  ", "green") if ok else paint("FAIL", "red")
         print(f"  {mark}  {name:<{width}}  {printable(detail, lines=False)}")
         if fix:
@@ -35,7 +36,7 @@ def print_checks(checks: Sequence[Check]) -> None:
 def print_proof(checks: Sequence[Check]) -> None:
     if all(check.ok for check in checks):
         print(paint("\nThe gates are active: a trial run of each git hook reached Scar.", "green"))
-    elif all(check.ok or check.detail.startswith("not proven") for check in checks):
+    elif all(check.state is not State.FAILED for check in checks):
         print(
             paint(
                 "\nThe hooks are installed but not proven; take the gates as not active.", "yellow"

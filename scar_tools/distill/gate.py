@@ -163,8 +163,9 @@ class _Case:
         places[len(document.head) + 1] = "the body"
         for finding in self.visible.leaks.text("", text):
             place = places[max(line for line in places if line <= max(finding.line, 2))]
-            message = finding.message.partition(", or list the lesson")[0]
-            yield finding._replace(message=f"{place} {message}")
+            # A draft has no id yet, so no record can list it under `quotes`.
+            fix = "reword it" if finding.code == "leak.record-text" else finding.fix
+            yield finding._replace(problem=f"{place} {finding.problem}", fix=fix)
 
     def _copy(self) -> Iterator[Finding]:
         assert self.draft

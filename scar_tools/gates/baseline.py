@@ -74,16 +74,14 @@ class Parents:
             old = cap.former_self(facts, self.brain, parent)
             # Dropping `override` from a provisional rule is an arrival too.
             if old and old.is_rule and not parent.history.evidence(old).provisional:
-                reasons = finding.message.partition("(")[2].rpartition(")")[0]
-                message = f"this rule's evidence has decayed ({reasons}); consider `scar demote`"
-                return Finding(finding.path, 1, "lint.rule-decayed", WARNING, message)
+                return lint.decayed_rule(self.brain, facts)
         return finding
 
     def excuse(self, findings: list[Finding]) -> list[Finding]:
         """Turn each lint or cap error that this commit did not cause into a warning."""
         counts = Counter(map(_identity, findings))
         return [
-            f._replace(severity=WARNING, message=f"{f.message} (not from this commit)")
+            f._replace(severity=WARNING).with_note("not from this commit")
             if f.severity == ERROR and self._inherited(f, counts[_identity(f)])
             else f
             for f in findings

@@ -16,11 +16,9 @@ def over_ceiling(brain: Brain) -> Iterator[Finding]:
             continue
         top = ceiling(brain.history.basis(facts), brain.settings.evidence)
         if facts.declared > top:
-            message = (
-                f"declares confidence {facts.declared / 100}, and has earned {top / 100}; "
-                "`scar cap` lowers it, and `scar show` says what would raise it"
-            )
-            yield Finding(facts.path, facts.line("confidence"), OVER, ERROR, message)
+            problem = f"declares confidence {facts.declared / 100}, and has earned {top / 100}"
+            fix = "`scar cap` lowers it, and `scar show` says what would raise it"
+            yield Finding(facts.path, facts.line("confidence"), OVER, ERROR, problem, fix)
 
 
 def not_of_this_commit(brain: Brain, facts: LessonFacts, parent: Brain) -> bool:
@@ -51,11 +49,10 @@ def lower(brain: Brain, findings: list[Finding]) -> list[Finding]:
             present = finding.path in writer.brain.lesson_files
             readable = present and writer.brain.lesson_files[finding.path].readable
             lowered = writer.edit(finding.path).warnings if readable else []
-            said = [warning.message for warning in lowered if warning.code == "cap.lowered"]
-            if said:
-                finding = finding._replace(message=f"{said[0]}; stage the file again")
+            if said := next((w for w in lowered if w.code == "cap.lowered"), None):
+                finding = finding._replace(problem=said.message, fix="stage the file again")
             else:
                 advice = "the working copy differs from what is staged; stage it and its records"
-                finding = finding._replace(message=f"{finding.message.partition(';')[0]}; {advice}")
+                finding = finding._replace(fix=advice)
         done.append(finding)
     return done

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from typing import Any
 
 from scar_tools.access.leak_check import LeakCheck, allowed
 from scar_tools.access.quotes import words_of
@@ -11,7 +12,6 @@ from scar_tools.brain.cache import digest
 from scar_tools.brain.trees import Key
 from scar_tools.errors import Malformed, ScarError
 from scar_tools.findings import ERROR, Finding
-from scar_tools.formats.model import Problem
 from scar_tools.formats.paths import STATE
 from scar_tools.gates.public_repository import private_in_public
 from scar_tools.privacy.scanner import ALL, CREDENTIALS
@@ -47,7 +47,7 @@ class LeakGate:
         keys: "dict[str, Key] | dict[str, int]",
         compute: Callable[[str], list[Finding]],
     ) -> Iterator[Finding]:
-        def rows(path: str) -> tuple[Problem, ...]:
+        def rows(path: str) -> tuple[tuple[Any, ...], ...]:
             return tuple(finding[:] for finding in compute(path))
 
         found = self.brain.each(name, context, keys, rows)
@@ -104,7 +104,7 @@ class LeakGate:
             # A link in the brain is a lint error, and what it points to is never read.
             if error.code == "symlink" and f"{path}/".startswith(f"{self.brain.layout.brain}/"):
                 return []
-            return [Finding(path, 1, "leak.unreadable", ERROR, str(error))]
+            return [Finding(path, 1, "leak.unreadable", ERROR, error.problem, error.fix)]
         with self.check.masking_errors(path):
             return self.check.scan(path, data, codes)
 

@@ -17,7 +17,7 @@ from scar_tools.git.changes import Addition, staged_additions
 from scar_tools.git.diffs import new_lines
 from scar_tools.git.repository import Git
 from scar_tools.privacy.denylist import Term
-from scar_tools.privacy.scanner import CREDENTIALS, TERMS
+from scar_tools.privacy.scanner import CREDENTIALS, TERMS, Hit
 from scar_tools.text.decode import Undecodable, decode
 from scar_tools.text.ids import scope_name
 
@@ -30,6 +30,15 @@ def foreign_terms(terms: list[Term], scope: str) -> list[Term]:
     return [term for term in terms if term.text.casefold() not in own]
 
 
+class _CodeLeakCheck(LeakCheck):
+    def fix(self, hit: Hit) -> str:
+        """Suggests the allowance only for a term with no scope, never for another client's."""
+        scope = self.brain.project.scope
+        if not scope or hit.detail not in (term.origin for term in self.terms if not term.scope):
+            return hit.fix
+        return f"{hit.fix}; if it is this repository's own, list it under [{scope}] in the denylist"
+
+
 class OutsideGate:
     """Paths in findings start at the top of the repository. `shown` makes them fit to print."""
 
@@ -40,7 +49,7 @@ class OutsideGate:
         self.brain = brain
         self.git = Git(brain.project.code_root)
         terms = foreign_terms(gather_terms(brain), scope) if scope else None
-        self.check = LeakCheck(brain, terms=terms, extra_terms=extra_terms, reveal=reveal)
+        self.check = _CodeLeakCheck(brain, terms=terms, extra_terms=extra_terms, reveal=reveal)
         self.codes = TERMS if scope else TERMS | CREDENTIALS
 
     @property
@@ -49,16 +58,7 @@ class OutsideGate:
         return self.codes == TERMS and not self.check.terms
 
     def shown(self, findings: Iterable[Finding]) -> list[Finding]:
-        return self.check.masked(map(self._with_way_out, dict.fromkeys(findings)))
-
-    def _with_way_out(self, finding: Finding) -> Finding:
-        """Only for a term with no scope: nobody is to be told to allow another client's."""
-        scope = self.brain.project.scope
-        origins = (term.origin for term in self.check.terms if not term.scope)
-        if not scope or not any(f"{origin};" in finding.message for origin in origins):
-            return finding
-        way_out = f"; if it is this repository's own, list it under [{scope}] in the denylist"
-        return finding._replace(message=finding.message + way_out)
+        return self.check.masked(dict.fromkeys(findings))
 
     def in_brain(self, path: str) -> bool:
         """Whether the brain's own leak gate reads this file, and reads it whole."""
@@ -107,7 +107,7 @@ class OutsideGate:
             found = self.check.scan(path, new, codes)
         except ScarError as error:
             severity = ERROR if self.check.terms else WARNING
-            return [Finding(path, 1, "leak.unreadable", severity, str(error))]
+            return [Finding(path, 1, "leak.unreadable", severity, error.problem, error.fix)]
         fresh = Counter(finding.message for finding in found)
         for old in olds if found else ():
             try:

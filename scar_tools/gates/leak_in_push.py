@@ -65,8 +65,8 @@ def check_push(gate: OutsideGate, updates: Iterable[Update], remote: str | None)
 def _of_ref(gate: OutsideGate, update: Update) -> Iterator[Finding]:
     name = update.name.removeprefix("refs/heads/").removeprefix("refs/tags/")
     for found in gate.check.scan(name, name, TERMS):
-        message = f"rename this branch or tag; its name {found.message.partition('; ')[0]}"
-        yield found._replace(code="leak.ref-name", message=message)
+        problem = f"rename this branch or tag; its name {found.problem}"
+        yield found._replace(code="leak.ref-name", problem=problem, fix="")
     oid = gate.git.text("rev-parse", "--verify", "--end-of-options", update.new)
     if gate.git.text("cat-file", "-t", oid) == "tag":
         yield from gate.check.scan("tag message", _message(gate.git, oid), gate.codes)
@@ -82,7 +82,7 @@ def _of_commits(gate: OutsideGate, revisions: list[str]) -> Iterator[Finding]:
         found += [finding for addition in additions for finding in gate.added(addition, codes)]
         found += _of_brain(gate, commit, additions)
         for finding in found:
-            yield finding._replace(message=f"{finding.message} (in commit {commit[:10]})")
+            yield finding.with_note(f"in commit {commit[:10]}")
 
 
 def _message(git: Git, oid: str) -> bytes:

@@ -59,7 +59,7 @@ def strays(brain: Brain) -> Iterator[Finding]:
             brain.tree.read(path, 0)
         except Malformed as error:
             if error.code == "symlink":
-                yield Finding(path, 1, "lint.symlink", ERROR, str(error))
+                yield Finding(path, 1, "lint.symlink", ERROR, error.problem, error.fix)
                 continue
         layer = path[len(brain.layout.brain) + 1 :].partition("/")[0]
         fix = "name it `NAME.md`" if layer in FOLDERS else "put it in lessons/, rules/ or records/"
@@ -96,14 +96,20 @@ def references(brain: Brain) -> Iterator[Finding]:
 def rules(brain: Brain) -> Iterator[Finding]:
     """Every rule that is not eligible. One that was a rule already is excused afterwards."""
     for facts in brain.lessons.values():
-        if facts.is_rule and not facts.overridden:
-            missing = shortfalls(brain.history.basis(facts), brain.settings.promotion)
-            if missing:
-                message = (
-                    f"has not earned promotion ({', '.join(missing)}); "
-                    "move it back with `scar demote`, or give a reason under `override`"
-                )
-                yield Finding(facts.path, 1, UNEARNED, ERROR, message)
+        if facts.is_rule and not facts.overridden and (missing := _missing(brain, facts)):
+            problem = f"has not earned promotion ({missing})"
+            fix = "move it back with `scar demote`, or give a reason under `override`"
+            yield Finding(facts.path, 1, UNEARNED, ERROR, problem, fix)
+
+
+def decayed_rule(brain: Brain, facts: LessonFacts) -> Finding:
+    """The warning for a rule that was eligible when it was promoted, and is no longer."""
+    problem = f"this rule's evidence has decayed ({_missing(brain, facts)})"
+    return Finding(facts.path, 1, "lint.rule-decayed", WARNING, problem, "consider `scar demote`")
+
+
+def _missing(brain: Brain, facts: LessonFacts) -> str:
+    return ", ".join(shortfalls(brain.history.basis(facts), brain.settings.promotion))
 
 
 # What a file says of itself. A commit hears these warnings only for the files that it touches.

@@ -7,7 +7,7 @@ from scar_tools.access.denylists import gather_terms
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
 from scar_tools.errors import ScarError
-from scar_tools.findings import ERROR, Check
+from scar_tools.findings import ERROR, Check, State
 from scar_tools.formats.paths import LOCAL
 from scar_tools.gates.run import check
 from scar_tools.install.agents import checks as agent_checks
@@ -24,14 +24,14 @@ def _brain(project: Project) -> Iterator[Check]:
     )
     if any(row.startswith("S ") for row in left_out):
         fix = f"run `git sparse-checkout add {repository.prefix}{folder}`"
-        yield Check("brain", False, f"this sparse checkout leaves out {folder}/", fix)
+        yield Check("brain", State.FAILED, f"this sparse checkout leaves out {folder}/", fix)
     elif not Path(project.location(folder)).is_dir():
-        yield Check("brain", False, f"there is no {folder}/", "run `scar init`")
+        yield Check("brain", State.FAILED, f"there is no {folder}/", "run `scar init`")
     elif errors := sum(finding.severity == ERROR for finding in check(Brain(project))):
         fix = "run `scar check` in the brain's repository"
-        yield Check("brain", False, f"errors in its files: {errors}", fix)
+        yield Check("brain", State.FAILED, f"errors in its files: {errors}", fix)
     else:
-        yield Check("brain", True, "passes `scar check`")
+        yield Check("brain", State.PASSED, "passes `scar check`")
 
 
 def _denylist(project: Project) -> Iterator[Check]:
@@ -42,7 +42,7 @@ def _denylist(project: Project) -> Iterator[Check]:
         terms = [term for term in terms if term.scope == project.scope]
         file += f", under [{project.scope}]"
     advice = "" if terms else f"list the names that must not get out in {file}"
-    yield Check("denylist", True, f"terms: {len(terms)}", advice)
+    yield Check("denylist", State.PASSED, f"terms: {len(terms)}", advice)
 
 
 def _git_hooks(project: Project) -> Iterator[Check]:
@@ -68,6 +68,7 @@ def examine(project: Project) -> list[Check]:
         try:
             results.extend(checks(project))
         except ScarError as error:
-            detail, _, fix = str(error).partition("; ")
-            results.append(Check(name, False, detail, fix))
+            results.append(
+                Check(name, State.FAILED, error.located_problem, error.fix or error.hint)
+            )
     return results

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Set
 from typing import NamedTuple
 
+from scar_tools.errors import join_message
 from scar_tools.privacy.addresses import find_emails, find_home_folders, find_private_addresses
 from scar_tools.privacy.credentials import find_credentials
 from scar_tools.privacy.decoding import Layer, layers
@@ -36,16 +37,21 @@ ALL = frozenset({TERM, CREDENTIAL, EMAIL, HOME_FOLDER, PRIVATE_ADDRESS})
 MASK = "[redacted]"
 _BARE_MASK = "[…]"  # for when a placeholder would itself be a hit
 _MASK_ROUNDS = 8
-_MESSAGES = {
-    TERM: "holds the private term listed at {}; reword it or use a placeholder such as <CLIENT>",
-    CREDENTIAL: "holds {}; remove it and revoke it, or if it is not real add it to "
+_PROBLEMS = {
+    TERM: "holds the private term listed at {}",
+    CREDENTIAL: "holds {}",
+    EMAIL: "holds an e-mail address",
+    HOME_FOLDER: "holds the path of somebody's home folder",
+    PRIVATE_ADDRESS: "holds a private network address",
+}
+_FIXES = {
+    TERM: "reword it or use a placeholder such as <CLIENT>",
+    CREDENTIAL: "remove it and revoke it, or if it is not real add it to "
     "leak.allow_credentials in scar.toml",
-    EMAIL: "holds an e-mail address; use one at example.com, or add it to leak.allow_emails "
+    EMAIL: "use one at example.com, or add it to leak.allow_emails in scar.toml",
+    HOME_FOLDER: "start it with ~, or add it to leak.allow_home_folders in scar.toml",
+    PRIVATE_ADDRESS: "use a placeholder such as <HOST>, or add it to leak.allow_addresses "
     "in scar.toml",
-    HOME_FOLDER: "holds the path of somebody's home folder; start it with ~, or add it to "
-    "leak.allow_home_folders in scar.toml",
-    PRIVATE_ADDRESS: "holds a private network address; use a placeholder such as <HOST>, or add "
-    "it to leak.allow_addresses in scar.toml",
 }
 
 
@@ -54,8 +60,20 @@ class Hit(NamedTuple):
 
     line: int
     code: str
-    message: str
+    detail: str  # where a term is listed, or the kind of a credential
     reveal: str
+
+    @property
+    def problem(self) -> str:
+        return _PROBLEMS[self.code].format(self.detail or "the denylist")
+
+    @property
+    def fix(self) -> str:
+        return _FIXES[self.code]
+
+    @property
+    def message(self) -> str:
+        return join_message(self.problem, self.fix)
 
 
 class Allowed(NamedTuple):
@@ -96,11 +114,11 @@ class Scanner:
             matches = self._matches(text, codes)
             if binary:
                 matches = [match for match in matches if _is_no_accident(text, match)]
-            known = {(hit.line, hit.message) for hit in hits}  # found by an earlier decoding
+            known = {hit[:3] for hit in hits}  # found by an earlier decoding
             if binary:
-                known |= {(1, hit.message) for hit in hits}
+                known |= {(1, hit.code, hit.detail) for hit in hits}
             found = (hit._replace(line=1) if binary else hit for hit in _hits(text, matches))
-            hits.update(hit for hit in found if (hit.line, hit.message) not in known)
+            hits.update(hit for hit in found if hit[:3] not in known)
         return sorted(hits)
 
     def listed_in(self, text: str, terms: Iterable[Term]) -> set[Term]:
@@ -135,15 +153,22 @@ class Scanner:
 
     def mask_path(self, path: str) -> str:
         """The path with each segment that takes part in a hit replaced whole."""
-        matches = self._matches(path, ALL)
+        return self._mask_whole(path, r"[^/\\]+")
+
+    def mask_words(self, text: str) -> str:
+        """The text with each word or path segment that takes part in a hit replaced whole."""
+        return self._mask_whole(text, r"[^\s/\\:]+")
+
+    def _mask_whole(self, text: str, unit: str) -> str:
+        matches = self._matches(text, ALL)
         if not matches:
-            return path
+            return text
         spans = [
             (*segment.span(), MASK)
-            for segment in re.finditer(r"[^/\\]+", path)
+            for segment in re.finditer(unit, text)
             if any(m.start < segment.end() and segment.start() < m.end for m in matches)
         ]
-        return self.mask(replace_spans(path, spans))
+        return self.mask(replace_spans(text, spans))
 
     def _matches(self, text: str, codes: Set[str]) -> list[_Match]:
         if not self._terms and codes <= TERMS:
@@ -215,8 +240,7 @@ def _hits(text: str, matches: list[_Match]) -> list[Hit]:
             continue  # a token that is also the value of an assignment
         reported[match.code] = match.end
         line = bisect_right(breaks, match.start) + 1
-        message = _MESSAGES[match.code].format(match.detail or "the denylist")
-        hit = Hit(line, match.code, message, text[match.start : match.end])
+        hit = Hit(line, match.code, match.detail, text[match.start : match.end])
         hits.setdefault((line, match.code, match.key), hit)
     return list(hits.values())
 

@@ -12,6 +12,7 @@ from scar_tools.formats.outcome import read_outcome
 from scar_tools.formats.paths import MAX_FILE_BYTES
 from scar_tools.git.changes import changed_files, inside
 from scar_tools.review.compare import BAR, Pair, Sides, committed_terms
+from scar_tools.review.redaction import Redactor
 from scar_tools.scan.changes import added_by
 from scar_tools.scan.run import Scan
 from scar_tools.settings.load import FILE
@@ -119,7 +120,7 @@ def _outcome(brain: Brain, path: str) -> Outcome | None:
         return None
 
 
-def waiver_callouts(sides: Sides, scan: Scan) -> Iterator[Finding]:
+def waiver_callouts(sides: Sides, scan: Scan, redactor: Redactor) -> Iterator[Finding]:
     """Each added waiver of a real lesson, whether the line that it excuses is old or new."""
     for diff in changed_files(sides.git, sides.bases[0], sides.commit):
         path = inside(sides.git, diff.path)
@@ -129,5 +130,5 @@ def waiver_callouts(sides: Sides, scan: Scan) -> Iterator[Finding]:
             for waiver in waivers_on(text, line):
                 name = sides.head.resolve(waiver.id)
                 if name in scan.signatures and waiver.reason:
-                    message = f"a new waiver of `{name}`: {waiver.reason}"
+                    message = f"a new waiver of `{name}`: {redactor.comment(waiver.reason)}"
                     yield Finding(path, line, "review.new-waiver", WARNING, message)

@@ -23,6 +23,8 @@ _GATES = {
 
 def plain(value: Any) -> Any:
     """Named tuples as JSON objects, all the way down."""
+    if isinstance(value, Finding):
+        return value.as_json()
     if hasattr(value, "_asdict"):
         return {key: plain(item) for key, item in value._asdict().items()}
     return [plain(item) for item in value] if isinstance(value, tuple) else value
@@ -56,7 +58,8 @@ def _sarif_result(finding: Finding, prefix: str, seen: Counter[str]) -> dict[str
     if "](" in text:
         text = text.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")
     # It leaves the line out, so that an alert keeps its history when the code above it moves.
-    mark = hashlib.sha256(ascii(finding._replace(line=0)[:]).encode()).hexdigest()[:16]
+    identity = finding.path, 0, finding.code, finding.severity, finding.message
+    mark = hashlib.sha256(ascii(identity).encode()).hexdigest()[:16]
     seen[mark] += 1
     line = max(finding.line, 1)
     place = {

@@ -82,15 +82,21 @@ class Redactor:
 
     def _finding(self, finding: Finding) -> Finding:
         if folder := self._private_folder(finding.path):
-            message = "this is in a private file; run `scar check` in the brain to see it"
-            return finding._replace(path=folder, line=1, message=message)
-        message = re.sub("`([^`]*)`", self._without_record_id, finding.message)
-        if finding.code == "review.new-waiver":
-            start, _, reason = message.partition(": ")
-            message = f"{start}: {self.prose(reason)}"
-        elif not finding.code.startswith("scan.") and self._quotes(message, _NAME_RUN):
-            message = WITHHELD  # a hit's action has been through `prose`
-        return finding._replace(path=self.name(finding.path), message=message)
+            problem, fix = "this is in a private file", "run `scar check` in the brain to see it"
+            return Finding(folder, 1, finding.code, finding.severity, problem, fix)
+        finding = finding._replace(path=self.name(finding.path)).with_text(self._without_ids)
+        # A hit's action and a waiver's reason have been through `prose` already.
+        filtered = finding.code.startswith("scan.") or finding.code == "review.new-waiver"
+        if not filtered and self._quotes(finding.message, _NAME_RUN):
+            return Finding(*finding[:4], WITHHELD)
+        return finding
+
+    def comment(self, text: str) -> str:
+        """Redact a comment in code, such as a waiver's reason."""
+        return self.prose(self._without_ids(text))
+
+    def _without_ids(self, text: str) -> str:
+        return re.sub("`([^`]*)`", self._without_record_id, text)
 
     def _private_folder(self, path: str) -> str:
         """A record's name is made from its title, and a fault's message may quote its text."""

@@ -83,7 +83,7 @@ def _findings(sides: Sides, pairs: list[Pair], shown: Redactor) -> Iterator[Find
     yield from callouts.settings_callouts(sides, any("promoted" in p.changes for p in pairs))
     yield from callouts.denylist_callouts(sides)
     yield from callouts.outcome_callouts(sides)
-    yield from callouts.waiver_callouts(sides, scan)
+    yield from callouts.waiver_callouts(sides, scan, shown)
 
 
 def _published(sides: Sides, gated: list[Finding]) -> Iterator[Finding]:

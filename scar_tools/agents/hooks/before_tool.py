@@ -38,7 +38,7 @@ def judge(brain: Brain, step: Step, conversation: Conversation) -> Verdict:
         opening = "Scar denied this step, as it repeats a recorded failure."
         return Verdict(_say(brain, conversation, "denial", opening, blocking), denied=True)
     fired = _fired(hits, conversation)
-    notes = _notes(brain, conversation, fired | _by_path(brain, step, conversation, fired))
+    notes = _notes(brain, conversation, fired, _by_path(brain, step, conversation, fired))
     return Verdict(_say(brain, conversation, "note", "Scar has a note on this step.", notes))
 
 
@@ -112,7 +112,11 @@ def _by_path(
     }
 
 
-def _notes(brain: Brain, conversation: Conversation, reasons: dict[str, str]) -> dict[str, str]:
+def _notes(
+    brain: Brain, conversation: Conversation, fired: dict[str, str], by_path: dict[str, str]
+) -> dict[str, str]:
+    """The note for each lesson, with those whose signature matched first."""
+    reasons = fired | by_path
     if not reasons:
         return {}
     from scar_tools.evidence.score import INJECTED_FROM
@@ -124,9 +128,7 @@ def _notes(brain: Brain, conversation: Conversation, reasons: dict[str, str]) ->
     if muted := [Served(card.id, 0, {}) for card in found if card.confidence < INJECTED_FROM]:
         conversation.charge("note", "", muted=muted)
     trusted = [card for card in found if card.confidence >= INJECTED_FROM]
-    trusted.sort(
-        key=lambda card: (reasons[card.id].startswith("it "), -card.confidence * card.weight)
-    )
+    trusted.sort(key=lambda card: (card.id in by_path, -card.confidence * card.weight))
     return {card.id: f"{card_text(brief(card))}; {reasons[card.id]}" for card in trusted}
 
 

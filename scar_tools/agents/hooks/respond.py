@@ -11,7 +11,7 @@ from scar_tools.agents.hooks.events import Event
 from scar_tools.brain import logs
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import NoBrain, find_project
-from scar_tools.errors import ScarError, describe
+from scar_tools.errors import ScarError, describe, report_to_doctor
 from scar_tools.settings.load import Settings
 
 HARNESSES = ("claude", "codex")
@@ -35,6 +35,7 @@ def respond(harness: str, payload: bytes, root: str | None = None) -> dict[str, 
 
 def log_failure(reason: str, root: str | None = None, cwd: str = "", event: str = "") -> None:
     print(f"scar: the hook let the agent go on: {reason}", file=sys.stderr)
+    report_to_doctor(reason)
     with contextlib.suppress(ScarError, OSError, ValueError):
         project = find_project(root, cwd, settings=Settings())  # its own may be what is broken
         logs.append(project, ERROR_LOG, {"event": event[:40], "reason": reason})

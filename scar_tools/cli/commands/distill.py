@@ -143,8 +143,8 @@ def _print_verdict(verdict: Verdict) -> None:
     else:
         again = " before, and not filed again" * verdict.repeated
         print(f"{paint(verdict.result, 'red')}{again}: scar inbox show {verdict.inbox}")
-    for _, _, code, severity, message in verdict.findings:
-        print(f"  {severity}: {printable(message, lines=False)} [{code}]")
+    for finding in verdict.findings:
+        print(f"  {finding.severity}: {printable(finding.message, lines=False)} [{finding.code}]")
 
 
 def _verdict_json(verdict: Verdict) -> dict[str, Any]:

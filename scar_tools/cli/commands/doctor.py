@@ -21,7 +21,7 @@ def run(args: argparse.Namespace) -> int:
     checks = examine(find_project(args.root))
     ok = all(check.ok for check in checks)
     if args.json:
-        print_json({"passed": ok, "checks": [check._asdict() for check in checks]})
+        print_json({"passed": ok, "checks": [check.as_json() for check in checks]})
     else:
         print_checks(checks)
     return int(not ok)

@@ -20,6 +20,8 @@ def run(args: argparse.Namespace) -> int:
     try:
         from scar_tools.agents.server import make_server
     except ImportError:
-        raise ScarError("the MCP SDK is missing; install Scar again with its `mcp` extra") from None
+        raise ScarError(
+            "the MCP SDK is missing", "install Scar again with its `mcp` extra"
+        ) from None
     make_server(Tools(args.root, os.environ.get("CLAUDE_PROJECT_DIR"))).run()
     return 0

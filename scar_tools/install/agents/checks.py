@@ -17,8 +17,8 @@ from scar_tools.brain import logs
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
 from scar_tools.edits.user_file import UserFile
-from scar_tools.errors import ScarError
-from scar_tools.findings import Check
+from scar_tools.errors import REPORT_ERRORS, ScarError, reported_error
+from scar_tools.findings import Check, State
 from scar_tools.install.agents.connect import own_server, parsed
 from scar_tools.install.agents.server_probe import probe_server
 from scar_tools.text.dates import today
@@ -35,17 +35,19 @@ def checks(project: Project) -> Iterator[Check]:
     found = [check for place in places for check in _of_harness(place, project)]
     connected = {check.name for check in found if check.ok}
     found += [
-        Check(name, True, "is told everything twice", f"`scar disconnect {name} --user`")
+        Check(name, State.PASSED, "is told everything twice", f"`scar disconnect {name} --user`")
         for name in HARNESSES
         if {f"{name} SessionStart", f"{name} (user) SessionStart"} <= connected
     ]
     yield from found or [
-        Check("agents", True, "none is connected", "`scar connect claude` or codex")
+        Check("agents", State.PASSED, "none is connected", "`scar connect claude` or codex")
     ]
     if failures := list(logs.read(project, ERROR_LOG, today(-7))):
         restricted = Audience(Brain(project)).restricted  # a reason may quote another scope's file
         last = "" if restricted else f"; the last: {failures[-1].get('reason')}"
-        yield Check("agent hook log", True, f"{len(failures)} calls failed open this week{last}")
+        yield Check(
+            "agent hook log", State.PASSED, f"{len(failures)} calls failed open this week{last}"
+        )
 
 
 def _of_harness(place: Harness, project: Project) -> Iterator[Check]:
@@ -56,26 +58,27 @@ def _of_harness(place: Harness, project: Project) -> Iterator[Check]:
         settings = parsed(path, UserFile(path).text)
         server = own_server(place, UserFile(path := place.servers_file).text)
     except (ValueError, OSError, ScarError) as error:
-        yield Check(f"{name} settings", False, f"{path} cannot be read: {error}", "mend the file")
+        yield Check(
+            f"{name} settings", State.FAILED, f"{path} cannot be read: {error}", "mend the file"
+        )
         return
     handlers = list(own_handlers(settings))
     if not handlers and server is None:
         return
     if switch := _off_switch(place):
-        yield Check(f"{name} hooks", False, "are turned off", f"remove {switch}")
+        yield Check(f"{name} hooks", State.FAILED, "are turned off", f"remove {switch}")
     for event in place.events:
         own = [handler for handler in handlers if handler.event == event]
         fault, fix = _fault(place, own[0], project) if own else ("is not configured", again)
         approve = "approve it in /hooks" * (place.name == "codex" and event == "SessionStart")
-        yield Check(f"{name} {event}", not fault, fault or "answers the probe", fix or approve)
+        state = State.FAILED if fault else State.PASSED
+        yield Check(f"{name} {event}", state, fault or "answers the probe", fix or approve)
     if not isinstance(server, dict):
-        yield Check(f"{name} MCP server", False, "is not configured", again)
+        yield Check(f"{name} MCP server", State.FAILED, "is not configured", again)
+    elif failure := probe_server(server, project.code_root, _SECONDS):
+        yield Check(f"{name} MCP server", State.FAILED, failure.problem, failure.fix or _REINSTALL)
     else:
-        fault = probe_server(server, project.code_root, _SECONDS)
-        fix = "install Scar with its `mcp` extra" if "extra" in fault else _REINSTALL
-        yield Check(
-            f"{name} MCP server", not fault, fault or "serves the kernel", fix * bool(fault)
-        )
+        yield Check(f"{name} MCP server", State.PASSED, "answers the probe")
 
 
 def _off_switch(place: Harness) -> str:
@@ -110,8 +113,8 @@ def _fault(place: Harness, handler: Handler, project: Project) -> tuple[str, str
     except (OSError, subprocess.TimeoutExpired) as error:
         return f"did not run: {error}", _REINSTALL
     said = done.stderr.strip().rpartition("\n")[2]
-    if "let the agent go on" in said:  # Scar was reached, so the settings are not at fault
-        return f"failed open: {said.partition('go on: ')[2]}", "mend that, and run this again"
+    if reported := reported_error(done.stderr):  # Scar was reached, so the settings are right
+        return f"failed open: {reported}", "mend that, and run this again"
     if done.returncode or not done.stdout.strip():
         blocks = "exits 2, which blocks the agent" if done.returncode == 2 else "gave no answer"
         return f"{blocks}{': ' + said if said else ''}", _REINSTALL
@@ -146,7 +149,7 @@ def _run(fields: dict[str, Any], event: str, cwd: str) -> "subprocess.CompletedP
         [command, *arguments(fields)] if arguments(fields) else argv,
         input=json.dumps(payload),
         cwd=cwd,
-        env={**os.environ, "CLAUDE_PROJECT_DIR": cwd},
+        env={**os.environ, "CLAUDE_PROJECT_DIR": cwd, REPORT_ERRORS: "1"},
         capture_output=True,
         encoding="utf-8",
         errors="replace",

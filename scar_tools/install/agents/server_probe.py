@@ -13,6 +13,7 @@ from typing import IO, Any, cast
 from scar_tools import __version__
 from scar_tools.agents.harnesses import arguments
 from scar_tools.agents.hooks.events import PROBE_COMMAND
+from scar_tools.errors import REPORT_ERRORS, ScarError, reported_error
 
 _HELLO = {
     "protocolVersion": "2025-11-25",
@@ -21,9 +22,9 @@ _HELLO = {
 }
 
 
-def probe_server(entry: dict[str, Any], cwd: str, seconds: int) -> str:
-    """What is wrong with the server that `entry` configures, or an empty string."""
-    env = {**os.environ, "CLAUDE_PROJECT_DIR": cwd, **(entry.get("env") or {})}
+def probe_server(entry: dict[str, Any], cwd: str, seconds: int) -> ScarError | None:
+    """What is wrong with the server that `entry` configures, or None."""
+    env = {**os.environ, "CLAUDE_PROJECT_DIR": cwd, REPORT_ERRORS: "1", **(entry.get("env") or {})}
     argv = [str(entry.get("command")), *arguments(entry)]
     argv = [os.path.expandvars(word.replace("${CLAUDE_PROJECT_DIR:-.}", cwd)) for word in argv]
     with tempfile.TemporaryFile() as said:
@@ -31,16 +32,18 @@ def probe_server(entry: dict[str, Any], cwd: str, seconds: int) -> str:
             pipe = subprocess.PIPE
             server = subprocess.Popen(argv, cwd=cwd, env=env, stdin=pipe, stdout=pipe, stderr=said)
         except OSError as error:
-            return f"could not start {argv[0]}: {error.strerror}"
+            return ScarError(f"could not start {argv[0]}: {error.strerror}")
         watchdog = threading.Timer(seconds, server.kill)
         watchdog.start()
         try:
             result = _converse(server)
-            return str(result["content"][0]["text"]) if result.get("isError") else ""
+            return ScarError(str(result["content"][0]["text"])) if result.get("isError") else None
         except (OSError, ValueError, LookupError):
             said.seek(0)
-            reason = said.read().decode("utf-8", "replace").strip().rpartition("\n")[2]
-            return f"gave no answer{': ' + reason if reason else ''}"
+            stderr = said.read().decode("utf-8", "replace")
+            error_seen = reported_error(stderr) or ScarError(stderr.strip().rpartition("\n")[2])
+            reason = f": {error_seen.problem}" if error_seen.problem else ""
+            return ScarError(f"gave no answer{reason}", error_seen.fix)
         finally:
             watchdog.cancel()
             server.kill()

@@ -17,7 +17,16 @@ from scar_tools.errors import ScarError
 from scar_tools.findings import Check
 from scar_tools.install.hooks import precommit_config as settings
 from scar_tools.install.hooks import probe, scripts
-from scar_tools.install.hooks.base import HOOKS, PUSH, RUN_INIT, STAGES, Manager, failed, verdict
+from scar_tools.install.hooks.base import (
+    HOOKS,
+    PUSH,
+    RUN_INIT,
+    STAGES,
+    Manager,
+    failed,
+    unproven,
+    verdict,
+)
 from scar_tools.install.source import Source
 from scar_tools.progress import warn
 
@@ -142,15 +151,14 @@ class PreCommit(Manager):
         repo = next(config["repos"][at] | {"hooks": [h]} for at, _, h in own if h["id"] == name)
         url, seconds = str(repo.get("repo")), probe.PATIENCE
         if url != "local" and not fetch:
-            return failed(stage, f"not proven, as it would fetch {url}", "run `scar doctor`")
+            return unproven(stage, f"it would fetch {url}", "run `scar doctor`")
         if url != "local":
             seconds = _FIRST_RUN if self._reachable(url) else _CACHED_RUN
         files = {self.file.name: _written(self.file, config | {"repos": [repo]})}
         problem = probe.in_scratch(self.repository, hook, stage, files, seconds)
         if problem and seconds == _CACHED_RUN:
-            detail = f"not proven, as {url} could not be reached"
             fix = "commits fail until it is; check the address, then run `scar doctor` when online"
-            return failed(stage, detail, fix)
+            return unproven(stage, f"{url} could not be reached", fix)
         runner = scripts.runner_of(hook)
         fix = f"{RUN_INIT}; if that does not help, `{runner} install -t {stage}`"
         return verdict(stage, runner, problem, fix)
