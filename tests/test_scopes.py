@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import shlex
 import tempfile
 from pathlib import Path
 from unittest import mock
@@ -13,6 +14,7 @@ from mcp import Client
 
 from scar_tools.agents.server import make_server
 from scar_tools.agents.tools import Tools
+from scar_tools.cli.table import COMMANDS
 from tests.support import Repo
 
 TASK = "retry the failed payment webhook"
@@ -55,23 +57,54 @@ def stock(home, client, scope, word, as_rule):
     return name, cited
 
 
-def commands(lesson, record):
-    reports = [
-        *("status", "status --all --recent", "index", "digest", "upkeep", "cost", "inbox list"),
-        *("inbox converge", "distill", "check", "lint", "leak", "cap", "check --staged", "scan"),
-        *("scan --staged", "check --reveal", "harvest", "train", "review --base main"),
-    ]
-    yield from (line.split() + flag for line in reports for flag in ([], ["--json"]))
-    yield from (["recall", TASK, *flags] for flags in ([], ["--explain"], ["--explain", "--json"]))
-    yield ["recall", "--path", "a.py", "--status", "all"]
-    yield ["completion", "bash", "--words", "show", ""]
-    for form in ("agents-md", "jsonl"):
-        yield ["export", "--private", "--format", form, "--out", "-"]
-    # A near miss, so that an echo of what was typed does not hold the word.
-    for name in ("show", "promote", "demote", "publish"):
-        yield [name, lesson[1:]]
-    yield ["anonymise", record[:12] + record[13:]]
-    yield ["learn", lesson[1:], "help"]
+# What each command is run with, in this order. LESSON and RECORD are the other scope's ids with a
+# letter missing, so that an echo of what was typed does not hold its word.
+BOTH = ["", "--json"]
+ARGUMENTS = {
+    **dict.fromkeys(("index", "digest", "upkeep", "cost", "distill", "lint", "leak", "cap"), BOTH),
+    **dict.fromkeys(("harvest", "train", "bench", "attach"), BOTH),
+    **dict.fromkeys(("show", "promote", "demote", "publish"), ("LESSON",)),
+    "status": [*BOTH, "--all --recent", "--all --recent --json"],
+    "inbox": ["list", "list --json", "converge", "converge --json"],
+    "check": [*BOTH, "--staged", "--staged --json", "--reveal"],
+    "scan": [*BOTH, "--staged", "--staged --json"],
+    "review": ["--base main", "--base main --json"],
+    "recall": ["TASK", "TASK --explain", "TASK --explain --json", "--path a.py --status all"],
+    "completion": ["bash --words show ''"],
+    "export": ["--private --format agents-md --out -", "--private --format jsonl"],
+    "anonymise": ["RECORD"],
+    "learn": ["LESSON help"],
+    "doctor": ["--json"],
+    "build": [""],
+    "schema": ["lesson"],
+    "encoder": ["remove"],
+    "uninstall": ["--dry-run"],
+    "import": ["NOTES --dry-run", "NOTES --json"],
+    "detect": ["--json"],
+    "run": ["-- git show no-such-revision"],
+    "record": ["--title TASK --happened TASK --cause TASK --fix TASK"],
+    "teach": ["TASK --action TASK"],
+}
+EXEMPT = {
+    "hook": "the test below sends it each kind of event",
+    "mcp": "the test below calls its tools through a client",
+    "serve": "it runs until it is stopped, and serves the same publication as `build`",
+    "init": "it sets up a brain of its own, and opens no other",
+    "connect": "it edits an agent's settings, and reads no lesson or record",
+    "disconnect": "as `connect`",
+}
+
+
+def test_every_command_is_run_in_another_scope_or_says_why_not():
+    assert sorted([*ARGUMENTS, *EXEMPT]) == sorted(COMMANDS)
+
+
+def commands(lesson, record, notes):
+    values = {"TASK": TASK, "LESSON": lesson[1:], "RECORD": record[:12] + record[13:]}
+    values["NOTES"] = str(notes)
+    for name, lines in ARGUMENTS.items():
+        for line in lines:
+            yield [name, *(values.get(word, word) for word in shlex.split(line))]
 
 
 def hook_payloads(client):
@@ -104,10 +137,22 @@ def test_no_text_of_one_scope_appears_in_any_output_given_in_another(words, list
         home.lesson("shared", title="Any payment webhook", related=[lesson] * (not listed))
         home.lesson("careless", title=f"{theirs * listed} webhook", visibility="private")
         home.write(f"brain/lessons/{theirs}-broken.md", f"---\nscope: {theirs}\na: b: c\n---\n")
+        expected = [[lesson], [f"{theirs}-deleted"], [lesson, "shared"], []]
+        cases = (json.dumps({"query": "paint a fence", "expect": ids}) for ids in expected)
+        home.write("bench.jsonl", "\n".join(cases))
         home.commit()
+        notes = Path(folder, "LESSONS.md")
+        notes.write_text(f"# Lessons\n\n- Never {TASK} without an idempotency key.\n")
         here.git("add", "-A")
 
-        outputs = {" ".join(argv): here.scar(*argv) for argv in commands(lesson, record)}
+        outputs = {
+            " ".join(argv): here.scar(
+                *argv, stdin=f"ValueError: {TASK}" if "detect" in argv else ""
+            )
+            for argv in commands(lesson, record, notes)
+        }
+        assert [name for name, said in outputs.items() if "--help" in said.err] == []
+        assert json.loads(outputs["bench --json"].out)["queries"] == 2
         for payload in hook_payloads(here):
             stdin = json.dumps({"session_id": "s", "cwd": str(here.root), **payload})
             outputs[payload["hook_event_name"]] = here.scar("hook", "claude", stdin=stdin)

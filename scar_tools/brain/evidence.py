@@ -80,13 +80,14 @@ class LessonHistory:
         from scar_tools.evidence.score import independent
 
         read = (self.brain.reader.record(path)[0] for path in paths.split("\0") if path)
-        told = [(slug(r.incident), f"{r.happened}\n{r.cause}\n{r.fix}") for r in read if r]
-        return independent(told, self.policy.same_record)
+        texts = [(slug(r.incident), f"{r.happened}\n{r.cause}\n{r.fix}") for r in read if r]
+        return independent(texts, self.policy.same_record)
 
     def tally(self, lesson: LessonFacts) -> Tally:
         folders = self._folders_of(lesson)
         if len(folders) == 1:
-            return Tally._make(self._summaries[folders[0]][0])
+            counts, _ = self._summaries[folders[0]]
+            return Tally._make(counts)
         return tally(self.outcomes(lesson), self.policy) if folders else _NO_VOTES
 
     def outcomes(self, lesson: LessonFacts) -> list[Outcome]:
@@ -125,7 +126,6 @@ class LessonHistory:
         return self.brain.each("outcomes", repr(self.policy), self.folder_keys, summary)
 
     def _read(self, folder: str) -> tuple[list[Outcome], list[Finding]]:
-
         layout = self.brain.layout
         return read_outcomes(layout.tree, layout.outcomes[folder], layout.brain)
 

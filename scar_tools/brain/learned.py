@@ -11,7 +11,7 @@ from scar_tools.brain.project import Project
 FORMAT = 1
 
 
-class Term(NamedTuple):
+class Coefficient(NamedTuple):
     """A feature's weight, and the range of its values in training."""
 
     weight: float
@@ -23,7 +23,7 @@ class Linear(NamedTuple):
     """Says yes when a weighted sum of features is positive. A missing feature is 0."""
 
     bias: float
-    terms: dict[str, Term]
+    terms: dict[str, Coefficient]
 
     def says_yes(self, features: Mapping[str, float]) -> bool:
         """A value is held within its range, so that one strange input cannot outvote the rest."""
@@ -53,7 +53,7 @@ def stored(project: Project, name: str) -> dict[str, Any]:
 
 
 def promoted(project: Project, name: str) -> Any:
-    """What the model is made of, unchecked; None while the rule decides."""
+    """What the model is made of, unchecked; None while the heuristic is used."""
     data = stored(project, name)
     return data.get("model") if data.get("promoted") is True else None
 
@@ -62,7 +62,7 @@ def linear(project: Project, name: str) -> Linear | None:
     """The promoted linear model, if it is sound."""
     data = promoted(project, name)
     try:
-        terms = {key: Term(*map(_finite, term)) for key, term in data["terms"].items()}
+        terms = {key: Coefficient(*map(_finite, term)) for key, term in data["terms"].items()}
         return Linear(_finite(data["bias"]), terms)
     except (TypeError, ValueError, KeyError, AttributeError, OverflowError):
         return None

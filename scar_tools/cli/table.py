@@ -55,7 +55,7 @@ GROUPS: dict[str, dict[str, str]] = {
         "upkeep": "propose merges, retirements and other repairs",
         "bench": "score recall against this brain's own queries",
         "encoder": "install the model that finds paraphrases",
-        "train": "train small models, and keep those that beat the rule",
+        "train": "train small models, and keep those that beat the heuristic",
     },
     "Editors and shells": {
         "schema": "print the JSON Schema of a lesson or a record",

@@ -14,7 +14,7 @@ _OWN_LINE = (
 # Reports, briefs and records hold free text, which only their other lines give away.
 _OWN_PAGE = (
     r"(?m)^(?:Recurrence  \d+ independent record|Sightings   \d+, |(?:- )?False-alarm rate\b"
-    r"|# Brief \d+ of |## What happened$|\| Id \| Title \|| +R +C +D  Tier )"
+    r"|# Brief \d+ of |## What happened$|\| Id \| Title \||Records +Confirmed +Refuted )"
 )
 _NO_NETWORK = (
     r"(?i)temporary failure in name resolution|network is (?:unreachable|down)|\bEAI_AGAIN\b"

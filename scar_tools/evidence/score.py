@@ -110,7 +110,9 @@ def ceiling(basis: Basis, policy: EvidenceSettings) -> int:
 
 
 def _confidence(top: int, basis: Basis, policy: EvidenceSettings) -> int:
-    recent = [vote[1:] for vote in basis.tally.fading if vote[0] > basis.newest_record]
+    recent = [
+        (outcome, via) for day, outcome, via in basis.tally.fading if day > basis.newest_record
+    ]
     if any(outcome == "irrelevant" for outcome, _ in recent):
         return LOWEST
     step = hundredths(policy.healed_step)

@@ -32,15 +32,15 @@ def alike(items: Sequence[Item], threshold: float = THRESHOLD) -> list[list[Item
 
     Only items of one scope, kind and lesson are compared. What a person split off stays apart.
     """
-    shelves: dict[tuple[str, str, str], list[Item]] = {}
+    buckets: dict[tuple[str, str, str], list[Item]] = {}
     for item in items:
         move = item.parts[0].last("merge", "split")
         if not (move and move.decision == "split"):
-            shelves.setdefault((item.scope, item.kind, item.lesson), []).append(item)
+            buckets.setdefault((item.scope, item.kind, item.lesson), []).append(item)
     return [
-        [shelf[place] for place in group]
-        for shelf in shelves.values()
-        for group in clusters([_compared(item) for item in shelf], threshold)
+        [bucket[place] for place in group]
+        for bucket in buckets.values()
+        for group in clusters([_compared(item) for item in bucket], threshold)
         if len(group) > 1
     ]
 

@@ -30,7 +30,7 @@ class Catalog:
         newest = sorted(view.lessons, key=lambda lesson: lesson.created, reverse=True)
         self.newest = [lesson for lesson in newest if not lesson.retired]
         self.retired = [lesson for lesson in newest if lesson.retired]
-        self.active = sorted(self.newest, key=_standing, reverse=True)
+        self.active = sorted(self.newest, key=_rank, reverse=True)
         self.rules = [lesson for lesson in self.active if lesson.is_rule]
         self.lessons = [lesson for lesson in self.active if not lesson.is_rule]
         self.categories = _groups(self.active, lambda lesson: [lesson.category])
@@ -68,7 +68,7 @@ def group_slug(name: str) -> str:
     return hashlib.sha256(name.encode()).hexdigest()[:12]
 
 
-def _standing(lesson: PublicLesson) -> tuple[int, int, int]:
+def _rank(lesson: PublicLesson) -> tuple[int, int, int]:
     return lesson.evidence.confidence, lesson.evidence.recurrence, lesson.evidence.weight
 
 

@@ -18,8 +18,8 @@ from scar_tools.progress import warn
 from scar_tools.publish import feeds
 from scar_tools.publish.audit import ASSETS, Written, audit
 from scar_tools.publish.pages import Pages
-from scar_tools.recall.answer import Standing
-from scar_tools.recall.browser_index import portable_index
+from scar_tools.recall.answer import Rating
+from scar_tools.recall.browser_index import browser_index
 
 _MOST_SHOWN = 20
 
@@ -66,12 +66,12 @@ class Publication:
         yield from ((path, text.encode()) for path, text in pages.redirects())
 
     def _search_index(self) -> bytes:
-        standings = (
-            (lesson.as_lesson(), Standing(e.confidence, e.rank_weight, e.recurrence, e.provisional))
+        ratings = (
+            (lesson.as_lesson(), Rating(e.confidence, e.rank_weight, e.recurrence, e.provisional))
             for lesson in self.view.lessons
             for e in [lesson.evidence]
         )
-        index = portable_index(standings, *self._recall)
+        index = browser_index(ratings, *self._recall)
         return json.dumps(index, ensure_ascii=False, separators=(",", ":")).encode()
 
     def require_apart(self, pages: Path, out: Path) -> None:

@@ -8,7 +8,7 @@ from scar_tools.evidence.score import Evidence, advice
 from scar_tools.formats.model import Lesson
 
 
-class Standing(NamedTuple):
+class Rating(NamedTuple):
     """What the evidence says of a lesson."""
 
     confidence: int  # in hundredths
@@ -17,7 +17,7 @@ class Standing(NamedTuple):
     provisional: bool = False
 
     @classmethod
-    def of(cls, earned: Evidence) -> "Standing":
+    def of(cls, earned: Evidence) -> "Rating":
         return cls(earned.confidence, earned.rank_weight, earned.recurrence, earned.provisional)
 
 
@@ -36,8 +36,8 @@ class Card(NamedTuple):
     path: str = ""
     kind: str = "lesson"
 
-    def with_standing(self, standing: Standing) -> "Card":
-        confidence, weight, failures, provisional = standing
+    def with_rating(self, rating: Rating) -> "Card":
+        confidence, weight, failures, provisional = rating
         label = "provisional rule" if provisional and self.label == "rule" else self.label
         return self._replace(label=label, confidence=confidence, weight=weight, failures=failures)
 
@@ -65,7 +65,7 @@ class Answer(NamedTuple):
 
 
 def card(lesson: Lesson) -> Card:
-    """Without the evidence, which changes apart from the lesson: add it with `with_standing`."""
+    """Without the evidence, which changes apart from the lesson: add it with `with_rating`."""
     label = "rule" if lesson.is_rule else lesson.kind
     texts = (lesson.title, lesson.action, lesson.mechanism)
     return Card(lesson.id, *texts, label, 0, 1.0, 0, lesson.source, lesson.path, lesson.kind)
@@ -117,4 +117,4 @@ def cards(brain: Brain, ids: Iterable[str]) -> list[Card]:
     """`ids` are lessons that have a signature or `paths`."""
     watching = [name for name, facts in brain.lessons.items() if facts.has_signature or facts.paths]
     rows = brain.map_lessons("cards", lambda lesson: tuple(card(lesson)), watching)
-    return [Card._make(rows[n]).with_standing(Standing.of(brain.evidence(n))) for n in ids]
+    return [Card._make(rows[n]).with_rating(Rating.of(brain.evidence(n))) for n in ids]

@@ -15,7 +15,7 @@ from scar_tools.text.wording import plural
 SHAPE = 'write each line as {"query": "a task", "expect": ["lesson-id"]}, with [] for silence'
 
 
-class Case(NamedTuple):
+class BenchCase(NamedTuple):
     line: int
     query: str
     expect: tuple[str, ...]  # any one of these is right; none means silence
@@ -36,7 +36,7 @@ class Measure(NamedTuple):
         return self.value <= self.bound if self.is_ceiling else self.value >= self.bound
 
 
-class Report(NamedTuple):
+class BenchReport(NamedTuple):
     measures: list[Measure]
     findings: list[Finding]
 
@@ -46,7 +46,7 @@ class Report(NamedTuple):
         return sound and all(measure.passed for measure in self.measures)
 
 
-def read_cases(text: str, path: str) -> list[Case]:
+def read_cases(text: str, path: str) -> list[BenchCase]:
     lines = enumerate(text.split("\n"), start=1)
     cases = [_case(line, number, path) for number, line in lines if line.strip()]
     if not cases:
@@ -54,7 +54,7 @@ def read_cases(text: str, path: str) -> list[Case]:
     return cases
 
 
-def visible_cases(audience: Audience, cases: list[Case]) -> list[Case]:
+def visible_cases(audience: Audience, cases: list[BenchCase]) -> list[BenchCase]:
     """If restricted, the cases less each id that is not visible, and less those left with none.
 
     An unknown id goes too: it may be that of another scope's deleted or unreadable lesson.
@@ -72,7 +72,7 @@ def visible_cases(audience: Audience, cases: list[Case]) -> list[Case]:
     return kept
 
 
-def run(recaller: Recaller, cases: list[Case], path: str) -> Report:
+def run(recaller: Recaller, cases: list[BenchCase], path: str) -> BenchReport:
     """A recall cuts results to keep its budget; here, having to cut one counts as going over."""
     brain = recaller.brain
     findings = [finding for case in cases for finding in _unknown_ids(Audience(brain), case, path)]
@@ -99,14 +99,14 @@ def run(recaller: Recaller, cases: list[Case], path: str) -> Report:
             "recall_tokens", max(costs, default=None), settings.budgets.recall, is_ceiling=True
         ),
     ]
-    return Report(measures, findings)
+    return BenchReport(measures, findings)
 
 
 def _share(marks: list[bool]) -> float | None:
     return sum(marks) / len(marks) if marks else None
 
 
-def _unknown_ids(audience: Audience, case: Case, path: str) -> Iterable[Finding]:
+def _unknown_ids(audience: Audience, case: BenchCase, path: str) -> Iterable[Finding]:
     for name in case.expect:
         if not audience.resolve(name):
             hint = audience.hint(name)
@@ -114,7 +114,7 @@ def _unknown_ids(audience: Audience, case: Case, path: str) -> Iterable[Finding]
             yield Finding(path, case.line, "bench.unknown-id", ERROR, message)
 
 
-def _case(line: str, number: int, path: str) -> Case:
+def _case(line: str, number: int, path: str) -> BenchCase:
     try:
         data: Any = json.loads(line)
     except (ValueError, RecursionError):
@@ -125,4 +125,4 @@ def _case(line: str, number: int, path: str) -> Case:
     names = [expect] if isinstance(expect, str) else expect
     if not (isinstance(query, str) and isinstance(names, list)):
         raise ScarError(f"{path}:{number}: needs `query` and `expect`; {SHAPE}")
-    return Case(number, query, tuple(map(str, names)))
+    return BenchCase(number, query, tuple(map(str, names)))

@@ -23,7 +23,7 @@ from typing import Any
 
 from scar_tools.formats.model import Lesson
 from scar_tools.recall import keywords, render, vocabulary
-from scar_tools.recall.answer import Standing, card
+from scar_tools.recall.answer import Rating, card
 from scar_tools.recall.document import NUMBER_SHIFT, names
 from scar_tools.recall.index import MemoryIndex
 from scar_tools.recall.query import LONGEST_QUERY
@@ -34,8 +34,8 @@ FORMAT = 1
 _SNIPPET_TOKENS = 45
 
 
-def portable_index(
-    lessons: Iterable[tuple[Lesson, Standing]],
+def browser_index(
+    lessons: Iterable[tuple[Lesson, Rating]],
     settings: RecallSettings | None = None,
     budgets: BudgetSettings | None = None,
 ) -> dict[str, Any]:
@@ -75,8 +75,8 @@ def _settings(settings: RecallSettings, budgets: BudgetSettings) -> dict[str, fl
     }
 
 
-def _lesson(lesson: Lesson, standing: Standing, length: int) -> dict[str, Any]:
-    shown = card(lesson).with_standing(standing)
+def _lesson(lesson: Lesson, rating: Rating, length: int) -> dict[str, Any]:
+    shown = card(lesson).with_rating(rating)
     return {
         "id": shown.id,
         "title": shown.title,

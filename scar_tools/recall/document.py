@@ -24,13 +24,13 @@ class Phrase(NamedTuple):
     is_trigger: bool
 
 
-class Document(NamedTuple):
+class TermCounts(NamedTuple):
     entries: dict[str, int]  # for each term, its posting less the lesson's number
     length: int
     phrases: tuple[Phrase, ...]
 
 
-def analyse(lesson: Lesson) -> Document:
+def analyse(lesson: Lesson) -> TermCounts:
     """The headline is the title, triggers and tags. Keys that are never published are not read."""
     context = (*lesson.tools, *lesson.task_types)
     headline = _counts(lesson.title, *lesson.triggers, *lesson.tags)
@@ -41,7 +41,7 @@ def analyse(lesson: Lesson) -> Document:
     phrases = [Phrase(tuple(keys(text)), True) for text in lesson.triggers]
     phrases += [Phrase(tuple(keys(text)), False) for text in context]
     usable = (phrase for phrase in phrases if 0 < len(phrase.terms) <= LONGEST_PHRASE)
-    return Document(entries, sum(counts.values()), tuple(dict.fromkeys(usable)))
+    return TermCounts(entries, sum(counts.values()), tuple(dict.fromkeys(usable)))
 
 
 def names(lesson: Lesson) -> list[str]:

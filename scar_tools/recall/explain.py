@@ -2,7 +2,7 @@
 
 from scar_tools.recall.answer import Answer, Result
 from scar_tools.recall.encoder.rerank import KEYWORD_SHARE
-from scar_tools.recall.keywords import Match
+from scar_tools.recall.keywords import KeywordScore
 
 
 def explanation(answer: Answer, floor: float) -> str:
@@ -26,7 +26,7 @@ def explanation(answer: Answer, floor: float) -> str:
 
 def _parts(result: Result) -> list[str]:
     f = result.features
-    parts = " + ".join(f"{name} {f[name]:.3f}" for name in Match._fields if f[name])
+    parts = " + ".join(f"{name} {f[name]:.3f}" for name in KeywordScore._fields if f[name])
     lines = [
         f"  matched    {', '.join(result.matched) or 'no word'}",
         f"  keyword    {f['keyword']:.3f}" + (f" = {parts}" if parts else ""),

@@ -3,7 +3,7 @@
 It holds counts and no weights, so one lesson's edit touches only that lesson's terms.
 
     stamp        a checksum of the listing that the rest was made from
-    roster       for each lesson's number, its Entry
+    roster       for each lesson's number, its IndexedLesson
     files        for each indexed path, its number and the file's key
     facets       for each number, what the filters read
     problems     the files that could not be read
@@ -22,7 +22,7 @@ from scar_tools.recall.document import NUMBER_SHIFT, Phrase, analyse, names
 from scar_tools.recall.store import Store
 
 
-class Entry(NamedTuple):
+class IndexedLesson(NamedTuple):
     """What is needed of every lesson at once. The roster holds these as plain tuples."""
 
     id: str
@@ -32,28 +32,28 @@ class Entry(NamedTuple):
 
 
 class StoredIndex:
-    """Use it inside one transaction of the shelf."""
+    """Use it inside one transaction of the store."""
 
-    def __init__(self, shelf: Store) -> None:
-        self._shelf = shelf
+    def __init__(self, store: Store) -> None:
+        self._store = store
 
     def postings(self, term: str) -> Sequence[int]:
-        found: list[int] = self._shelf.get(f"term:{term}", [])
+        found: list[int] = self._store.get(f"term:{term}", [])
         return found
 
     def phrases(self, terms: Iterable[str]) -> Iterator[tuple[int, Phrase]]:
         present = set(terms)
         for term in present:
-            for number, words, is_trigger in self._shelf.get(f"phrase:{term}", ()):
+            for number, words, is_trigger in self._store.get(f"phrase:{term}", ()):
                 if present.issuperset(words):
                     yield number, Phrase(words, is_trigger)
 
     def named(self, name: str) -> list[int]:
-        return [number for (number,) in self._shelf.get(f"name:{name}", ())]
+        return [number for (number,) in self._store.get(f"name:{name}", ())]
 
     def card(self, number: int) -> Card:
         """Without its evidence, which changes apart from the file."""
-        return Card._make(self._shelf.need(f"card:{number}"))
+        return Card._make(self._store.need(f"card:{number}"))
 
 
 class MemoryIndex:

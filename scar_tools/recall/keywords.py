@@ -47,7 +47,7 @@ class Index(Protocol):
     def named(self, name: str) -> Iterable[int]: ...
 
 
-class Word(NamedTuple):
+class TermScores(NamedTuple):
     """One term of the task, across the lessons."""
 
     worth: float
@@ -55,7 +55,7 @@ class Word(NamedTuple):
     in_headline: set[int]
 
 
-class Match(NamedTuple):
+class KeywordScore(NamedTuple):
     """The parts of one lesson's keyword score."""
 
     coverage: float
@@ -90,8 +90,8 @@ class Search:
         scores.update((number, self.match(number).score) for number in special | self._named)
         return scores
 
-    def match(self, number: int) -> Match:
-        return Match(
+    def match(self, number: int) -> KeywordScore:
+        return KeywordScore(
             self._coverage.get(number, 0.0),
             self._trigger.get(number, 0.0),
             self._context.get(number, 0.0),
@@ -124,7 +124,9 @@ def worth(term: str, having: int, lessons: int) -> float:
     return math.pow(math.log((total + 1) / (seen + 0.5)) / math.log((total + 1) / 0.5), 0.75)
 
 
-def _word(term: str, postings: Sequence[int], lengths: Mapping[int, int], mean: float) -> Word:
+def _word(
+    term: str, postings: Sequence[int], lengths: Mapping[int, int], mean: float
+) -> TermScores:
     seen = [posting for posting in postings if posting >> NUMBER_SHIFT in lengths]
     value = worth(term, len(seen), len(lengths))
     k1 = max(LEAST_K1, K1 * math.sqrt(min(1.0, mean / LONG_LESSON)))
@@ -134,14 +136,14 @@ def _word(term: str, postings: Sequence[int], lengths: Mapping[int, int], mean: 
         number, count = posting >> NUMBER_SHIFT, posting >> 1 & MOST_COUNTED
         saturation = count / (count + fixed + per_term * lengths[number])
         gains[number] = value * ((1 - HEADLINE_SHARE) * saturation + HEADLINE_SHARE * (posting & 1))
-    return Word(value, gains, {posting >> NUMBER_SHIFT for posting in seen if posting & 1})
+    return TermScores(value, gains, {posting >> NUMBER_SHIFT for posting in seen if posting & 1})
 
 
-def _coverage(words: list[Word], length: int) -> dict[int, float]:
+def _coverage(words: list[TermScores], length: int) -> dict[int, float]:
     """A small brain lacks most words of its own subject too, so lacking one says less there."""
     unseen = LEAST_UNSEEN + (1 - LEAST_UNSEEN) * length / (length + HALF_GROWN)
 
-    def asked(some: list[Word]) -> float:
+    def asked(some: list[TermScores]) -> float:
         return sum(word.worth * (1 if word.gains else unseen) for word in some) + PADDING
 
     sums: dict[int, float] = {}
@@ -187,7 +189,7 @@ def _stand_together(terms: Sequence[str], places: Mapping[str, list[int]]) -> bo
     )
 
 
-def _spelled_out(query: Query, words: Mapping[str, Word], lessons: int) -> set[int]:
+def _spelled_out(query: Query, words: Mapping[str, TermScores], lessons: int) -> set[int]:
     """Lessons whose headline has all that a short task says: the padding would silence those."""
     subject = (
         query.subject if query.is_search else [t for t in query.subject if t not in talk_terms()]

@@ -23,7 +23,7 @@ class Served(NamedTuple):
         return cls(result.card.id, result.tokens, result.features)
 
 
-class Entry(NamedTuple):
+class LedgerEntry(NamedTuple):
     at: str
     kind: str  # recall, or the name that its writer gave it, such as kernel
     via: str  # cli, mcp or hook
@@ -69,13 +69,13 @@ def record_answer(project: Project, answer: Answer, via: str, session: str = "")
         )
 
 
-def read(project: Project, since: str = "") -> Iterator[Entry]:
+def read(project: Project, since: str = "") -> Iterator[LedgerEntry]:
     """The entries from a date or time, oldest first. One that is damaged is passed over."""
     for event in logs.read(project, _LOG, since):
         try:
-            texts = [str(event[key]) for key in Entry._fields[:6]]
+            texts = [str(event[key]) for key in LedgerEntry._fields[:6]]
             lessons, muted = _parts(event["lessons"]), _parts(event["muted"])
-            yield Entry._make([*texts, int(event["tokens"]), lessons, muted])
+            yield LedgerEntry._make([*texts, int(event["tokens"]), lessons, muted])
         except (KeyError, TypeError, ValueError):
             continue
 

@@ -1,4 +1,4 @@
-"""Plain data by key in SQLite, where losing the file costs only time.
+"""A key-value store in SQLite, for data that can be rebuilt.
 
 SQLite makes an update all or nothing, between processes and across a kill. It does not notice a
 damaged value, so each carries a checksum.
@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 _WAIT_SECONDS = 20
-_HURRIED_SECONDS = 1
+_SHORT_WAIT_SECONDS = 1
 # The file is sound, but cannot be used now. Every other failure means that it is damaged.
 _UNAVAILABLE = (
     sqlite3.SQLITE_BUSY,
@@ -36,6 +36,7 @@ class Store:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
         self._db.execute("PRAGMA synchronous = OFF")
+        # Users' vectors.sqlite files have this table name.
         self._db.execute("CREATE TABLE IF NOT EXISTS shelf (key BLOB PRIMARY KEY, value BLOB)")
 
     def get(self, key: str, default: Any = None) -> Any:
@@ -68,22 +69,22 @@ class Store:
 
     @contextlib.contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[None]:
-        """One unchanging view or, with `write`, one update that no other process runs beside."""
+        """A consistent read or, with `write`, an exclusive update."""
         self._db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         with self._db:
             yield
 
 
-class ShelfFile:
-    """Starts a damaged file again, and works in memory where the file cannot be used."""
+class StoreFile:
+    """Opens a Store. It replaces a damaged file, and uses memory if the file is unavailable."""
 
-    def __init__(self, hurried: bool = False) -> None:
-        """One that is `hurried`, as a hook is, does not wait long for another process."""
-        self._wait = _HURRIED_SECONDS if hurried else _WAIT_SECONDS
+    def __init__(self, short_wait: bool = False) -> None:
+        """With `short_wait`, as in a hook, wait only briefly for another process's lock."""
+        self._wait = _SHORT_WAIT_SECONDS if short_wait else _WAIT_SECONDS
         self._memory: Store | None = None
 
     def use(self, path: str | None, work: Callable[[Store], T]) -> T:
-        """`work` may be run again on an empty shelf. No file stays open between calls."""
+        """`work` may be run again on an empty store. No file stays open between calls."""
         for _ in range(2):
             if not path:
                 break

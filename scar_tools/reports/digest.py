@@ -1,4 +1,4 @@
-"""The monthly review: which lessons pulled their weight, and which want a person's word."""
+"""The monthly review: which lessons helped, and which need a person's decision."""
 
 import calendar
 import re
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from scar_tools.errors import ScarError
 from scar_tools.reports.status import counts_in_words
-from scar_tools.reports.survey import Activity, Entry, Period, Survey, rates, recent_days
+from scar_tools.reports.survey import Activity, Period, RatedLesson, Survey, rates, recent_days
 from scar_tools.text.dates import parse_date, today
 from scar_tools.text.wording import inline
 
@@ -16,7 +16,7 @@ LONGEST_LIST = 10
 
 
 class Row(NamedTuple):
-    entry: Entry
+    entry: RatedLesson
     votes: Counter[str]  # of the period
     recalls: int
 
@@ -26,14 +26,14 @@ class Row(NamedTuple):
         return sum(self.votes[name] for name in good) - sum(self.votes[name] for name in bad)
 
     @property
-    def healing(self) -> bool:
+    def less_needed(self) -> bool:
         evidence = self.entry.evidence
         return bool(self.votes["healed"]) or evidence.confidence < evidence.ceiling
 
 
 class Topic(NamedTuple):
     heading: str
-    takes: Callable[[Row], bool]
+    includes: Callable[[Row], bool]
     order: Callable[[Row], tuple[int, ...]]  # highest first
     commands: dict[str, str]  # by when to use it
 
@@ -44,18 +44,18 @@ class Topic(NamedTuple):
 TOPICS = {
     "top": Topic(
         "Top lessons",
-        lambda row: row.balance > 0 or (row.balance == 0 and not row.healing),
+        lambda row: row.balance > 0 or (row.balance == 0 and not row.less_needed),
         lambda row: (row.balance, row.recalls, row.entry.evidence.confidence),
         {"checked, and true": "scar learn {} confirm", "too eager": "scar learn {} noise"},
     ),
     "healing": Topic(
-        "Healing: the work goes well without them",
-        lambda row: row.healing,
+        "Less needed: the work went well without them",
+        lambda row: row.less_needed,
         lambda row: (row.votes["healed"], -row.entry.evidence.confidence),
         {"still needed": "scar learn {} confirm", "no longer applies": "scar learn {} irrelevant"},
     ),
     "sinking": Topic(
-        "Sinking: more votes against than for",
+        "Voted down: more votes against than for",
         lambda row: row.balance < 0,
         lambda row: (-row.balance,),
         {"checked, and false": "scar learn {} refute", "sound after all": "scar learn {} help"},
@@ -77,7 +77,7 @@ class Digest(NamedTuple):
 
 
 def review(survey: Survey, month: str | None = None) -> Digest:
-    """Of the last 30 days, or of a month: `YYYY-MM`, `this` or `last`."""
+    """The digest of the last 30 days, or of a month: `YYYY-MM`, `this` or `last`."""
     period = recent_days() if month is None else _month(month)
     activity = survey.activity(period)
     rows = [
@@ -85,7 +85,7 @@ def review(survey: Survey, month: str | None = None) -> Digest:
         for e in survey.active
     ]
     topics = {
-        key: sorted(filter(topic.takes, rows), key=topic.order, reverse=True)
+        key: sorted(filter(topic.includes, rows), key=topic.order, reverse=True)
         for key, topic in TOPICS.items()
     }
     name = f"{period.first} to {today()}" if month is None else period.first[:7]
@@ -108,7 +108,8 @@ def markdown(digest: Digest) -> str:
     for key, rows in digest.topics.items():
         if rows:
             lines = [_item(row, TOPICS[key]) for row in rows[:LONGEST_LIST]]
-            lines += [f"- and {len(rows) - LONGEST_LIST} more"] * (len(rows) > LONGEST_LIST)
+            if len(rows) > LONGEST_LIST:
+                lines.append(f"- and {len(rows) - LONGEST_LIST} more")
             blocks += [f"## {TOPICS[key].heading}", "\n".join(lines)]
     return "\n\n".join([*blocks, "`scar upkeep` proposes merges, retirements and other repairs."])
 
@@ -130,6 +131,6 @@ def _month(text: str) -> Period:
             raise ValueError(month)
         first = parse_date(f"{month}-01")
     except ValueError:
-        raise ScarError("--month takes a month such as 2026-02, or `this` or `last`") from None
+        raise ScarError("--month includes a month such as 2026-02, or `this` or `last`") from None
     days = calendar.monthrange(int(first[:4]), int(first[5:7]))[1]
     return Period(first, f"{first[:8]}{days}")

@@ -5,23 +5,23 @@ from collections.abc import Callable
 from urllib.parse import quote
 
 from scar_tools.formats.paths import DRAFTS
-from scar_tools.reports.survey import Entry, Survey
+from scar_tools.reports.survey import RatedLesson, Survey
 from scar_tools.text.wording import inline, table
 
-Columns = dict[str, Callable[[Entry], object]]
+Columns = dict[str, Callable[[RatedLesson], object]]
 
 _CATEGORY: Columns = {"Category": lambda entry: entry.lesson.category}
 _VISIBILITY: Columns = {"Visibility": lambda entry: entry.lesson.visibility}
 _EVIDENCE: Columns = {
     "Confidence": lambda entry: f"{entry.evidence.confidence / 100} {entry.evidence.label}",
     "Tier": lambda entry: entry.evidence.tier,
-    "R": lambda entry: entry.evidence.recurrence,
-    "C": lambda entry: entry.evidence.confirmations,
-    "D": lambda entry: entry.evidence.disconfirmations,
+    "Records": lambda entry: entry.evidence.recurrence,
+    "Confirmed": lambda entry: entry.evidence.confirmations,
+    "Refuted": lambda entry: entry.evidence.disconfirmations,
 }
 
 
-def _helped(entry: Entry) -> str:
+def _helped(entry: RatedLesson) -> str:
     votes, share = entry.evidence.votes, entry.evidence.help_share
     rated = votes["help"] + votes["noise"] + votes["harm"]
     return "not rated yet" if share is None else f"{share:.0%} ({votes['help']} of {rated})"
@@ -40,25 +40,27 @@ SECTIONS: dict[str, tuple[str, Columns]] = {
 }
 
 
-def sections(survey: Survey) -> dict[str, list[Entry]]:
+def sections(survey: Survey) -> dict[str, list[RatedLesson]]:
     """A public repository's local drafts are left out, since an index gets committed."""
-    found: dict[str, list[Entry]] = {key: [] for key in SECTIONS}
+    found: dict[str, list[RatedLesson]] = {key: [] for key in SECTIONS}
     drafts = {name for name, e in survey.entries.items() if e.lesson.path.startswith(DRAFTS)}
     for name, (lesson, evidence) in survey.entries.items():
         key = {"meta": "meta_lessons", "strength": "strengths"}.get(lesson.kind, "lessons")
         key = "retired" if lesson.status != "active" else "rules" if lesson.is_rule else key
         members = tuple(m for m in lesson.members if survey.brain.resolve(m) not in drafts)
         if name not in drafts:
-            found[key].append(Entry(lesson._replace(members=members), evidence))
+            found[key].append(RatedLesson(lesson._replace(members=members), evidence))
     return found
 
 
 def markdown(survey: Survey) -> str:
     """Links are relative to the brain's folder, for a copy saved as `index.md` there."""
 
-    def row(entry: Entry, columns: Columns) -> list[object]:
+    def row(entry: RatedLesson, columns: Columns) -> list[object]:
         target = quote(posixpath.relpath(entry.lesson.path, survey.brain.layout.brain))
-        title = inline(entry.lesson.title) + " (provisional)" * entry.evidence.provisional
+        title = inline(entry.lesson.title) + (
+            " (provisional)" if entry.evidence.provisional else ""
+        )
         return [f"[{entry.lesson.id}]({target})", title, *(f(entry) for f in columns.values())]
 
     blocks = []

@@ -22,7 +22,7 @@ _RATES = {
 }
 
 
-class Entry(NamedTuple):
+class RatedLesson(NamedTuple):
     """A lesson or rule, with what it has earned."""
 
     lesson: Lesson
@@ -75,17 +75,19 @@ class Survey:
         self.visible = VisibleRecords(audience)
 
     @cached_property
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> dict[str, RatedLesson]:
         """By id, in order. A lesson comes without its body and signature, which keeps it quick."""
         brain = self.brain
         heads = brain.map_lessons("heads", lambda one: tuple(one._replace(body="", signature=None)))
         return {
-            name: Entry(self.audience.redacted(Lesson._make(heads[name])), brain.evidence(name))
+            name: RatedLesson(
+                self.audience.redacted(Lesson._make(heads[name])), brain.evidence(name)
+            )
             for name in sorted(self.audience.lessons)
         }
 
     @cached_property
-    def active(self) -> list[Entry]:
+    def active(self) -> list[RatedLesson]:
         return [entry for entry in self.entries.values() if entry.active]
 
     @cached_property

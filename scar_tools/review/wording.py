@@ -48,9 +48,11 @@ def measures(case: Case) -> list[Measure]:
     confirmed = case.confirmations, bar.min_confirmations, case.confirmations_in_change
     refuted = f"{case.disconfirmations} ({share:.0%})", f"at most {bar.max_refuted:.0%}"
     return [
-        at_least("Recurrence (R)", case.recurrence, bar.min_recurrence, case.records_in_change),
-        at_least("Confirmations (C)", *confirmed),
-        Measure("Refutations (D)", *refuted, share <= bar.max_refuted),
+        at_least(
+            "Independent records", case.recurrence, bar.min_recurrence, case.records_in_change
+        ),
+        at_least("Confirmations", *confirmed),
+        Measure("Refutations", *refuted, share <= bar.max_refuted),
         at_least("People who confirmed", case.confirmers, bar.min_confirmers),
     ]
 

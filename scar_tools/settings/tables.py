@@ -138,7 +138,9 @@ class EvidenceSettings(Table):
 
 
 class PromotionSettings(Table):
-    min_recurrence: int = setting(3, "Independent records (R) that a rule needs.", low=0)
-    min_confirmations: int = setting(2, "Confirmations (C) that a rule needs.", low=0)
-    max_refuted: float = setting(0.2, "The highest share D / (C + D).", low=0, high=1)
+    min_recurrence: int = setting(3, "Independent records that a rule needs.", low=0)
+    min_confirmations: int = setting(2, "Confirmations that a rule needs.", low=0)
+    max_refuted: float = setting(
+        0.2, "The highest share of checks that may refute a rule.", low=0, high=1
+    )
     min_confirmers: int = setting(1, "How many different people must have confirmed.", low=0)

@@ -1,1 +1,1 @@
-"""Small models that take over a decision only after they beat the rule that makes it today."""
+"""Small models, each used only once it beats the built-in heuristic for its decision."""

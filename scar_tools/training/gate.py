@@ -1,4 +1,4 @@
-"""The one gate: on held-out data a model must beat both the rule and itself on shuffled labels."""
+"""On held-out data, a model must beat both the heuristic and itself on shuffled labels."""
 
 import math
 import random
@@ -65,7 +65,7 @@ class Gain(NamedTuple):
 
 class Trial(NamedTuple):
     held_out: int
-    scores: dict[str, float]  # of the model, the rule and the shuffled model
+    scores: dict[str, float]  # of the model, the heuristic and the shuffled model
     over_rule: Gain
     over_shuffled: Gain
     tested: Any  # the model of the last fold

@@ -42,7 +42,7 @@ class Learner(ABC, Generic[Model]):
 
     @abstractmethod
     def scores(self, model: Model | None, examples: Sequence[Example]) -> list[float]:
-        """How well the model, or for None the rule, does on each example: from 0 to 1."""
+        """How well the model, or for None the heuristic, does on each example: from 0 to 1."""
 
     @abstractmethod
     def keep(self, project: Project, tested: Model, examples: Sequence[Example]) -> Any:
@@ -72,7 +72,7 @@ class Learner(ABC, Generic[Model]):
         """Delete whatever `keep` stored outside the JSON file."""
 
     def changed(self, brain: Brain) -> None:
-        """Called after the model has taken over, or has handed back to the rule."""
+        """Called after the model has taken over, or has handed back to the heuristic."""
 
 
 class Vote(NamedTuple):

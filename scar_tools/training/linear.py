@@ -9,7 +9,7 @@ from typing import Any
 
 from scar_tools.brain import learned
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.learned import Linear, Term
+from scar_tools.brain.learned import Coefficient, Linear
 from scar_tools.brain.project import Project
 from scar_tools.training.learner import Example, Learner
 
@@ -72,7 +72,7 @@ def fit(rows: Sequence[Mapping[str, float]], labels: Sequence[bool]) -> Linear:
     counts = Counter(name for row in rows for name in row)
     names = sorted(counts, key=lambda name: (-counts[name], name))[:_MOST_FEATURES]
     values = {name: [row.get(name, 0.0) for row in rows] for name in names}
-    terms = {name: Term(0.0, min(column), max(column)) for name, column in values.items()}
+    terms = {name: Coefficient(0.0, min(column), max(column)) for name, column in values.items()}
     scales = {n: _scale(column) for n, column in values.items() if terms[n].low < terms[n].high}
     columns = [[(v - mean) / spread for v in values[n]] for n, (mean, spread) in scales.items()]
     bias, *weights = _newton([[1.0] * len(rows), *columns], labels)

@@ -1,4 +1,4 @@
-"""Training a model, recording the gate's verdict, and going back to the rule."""
+"""Training a model, recording the gate's verdict, and going back to the heuristic."""
 
 import json
 from typing import Any, NamedTuple
@@ -50,7 +50,7 @@ def _at_home(brain: Brain) -> Brain:
 
 
 def train(brain: Brain, name: str, seed: int = SEED) -> Verdict:
-    """A model that fails the gate hands back to the rule. With no trial, nothing changes."""
+    """A model that fails the gate hands back to the heuristic. With no trial, nothing changes."""
     learner, home, project = LEARNERS[name], _at_home(brain), brain.project
     examples = learner.examples(home)
     if lack := gate.shortfall(learner, examples, seed):
@@ -105,12 +105,12 @@ def _data_mark(examples: list[Example]) -> str:
 
 def _reason(learner: Learner[Any], trial: gate.Trial) -> str:
     if trial.passed:
-        said = f"it beat the rule ({trial.over_rule})"
+        said = f"it beat the heuristic ({trial.over_rule})"
     elif trial.over_rule.low > 0:
         said = f"it did not clearly beat itself on shuffled labels ({trial.over_shuffled})"
     else:
         how = "lost to" if trial.over_rule.high < 0 else "did not clearly beat"
-        said = f"it {how} the rule ({trial.over_rule})"
+        said = f"it {how} the heuristic ({trial.over_rule})"
     scores = ", ".join(f"{name} {score:.3f}" for name, score in trial.scores.items())
     return (
         f"{said}. {learner.measure.capitalize()} on {trial.held_out:,} held-out examples: {scores}"

@@ -1,4 +1,4 @@
-"""What decides today: the rule or the model, and why."""
+"""Whether the built-in heuristic or the model is in use, and why."""
 
 import os
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from scar_tools.training.run import LEARNERS
 class State(NamedTuple):
     name: str
     state: str  # untrained, promoted, rejected, reverted or broken
-    gain: Gain | None = None  # over the rule, at the last trial
+    gain: Gain | None = None  # over the heuristic, at the last trial
     trained: str = ""
 
     def as_json(self) -> dict[str, Any]:
@@ -29,11 +29,11 @@ class State(NamedTuple):
         margin = f"{LEARNERS[self.name].measure} {self.gain}, on {self.trained}"
         again = f"scar train {self.name}"
         return {
-            "promoted": f"the model decides: {margin}",
-            "rejected": f"the rule decides; the model did not pass: {margin}",
-            "reverted": "the rule decides; the model was reverted",
-            "broken": f"the rule decides; the model is missing or damaged: {again}",
-            "untrained": f"the rule decides; no model yet: {again}",
+            "promoted": f"the model is used: {margin}",
+            "rejected": f"the built-in heuristic is used; the model did not pass: {margin}",
+            "reverted": "the built-in heuristic is used; the model was reverted",
+            "broken": f"the built-in heuristic is used; the model is missing or damaged: {again}",
+            "untrained": f"the built-in heuristic is used; no model yet: {again}",
         }[self.state]
 
 

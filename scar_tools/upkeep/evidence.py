@@ -27,7 +27,7 @@ def rules_to_demote(survey: Survey) -> Iterator[Proposal]:
     for lesson, evidence in survey.active:
         if not lesson.is_rule:
             continue
-        reason = _verdict_of_people(evidence)
+        reason = _reason_to_drop(evidence)
         if not (reason or evidence.eligible or evidence.provisional):
             basis = brain.history.basis(brain.lessons[lesson.id])
             reason = f"is not eligible: {', '.join(shortfalls(basis, brain.settings.promotion))}"
@@ -36,22 +36,22 @@ def rules_to_demote(survey: Survey) -> Iterator[Proposal]:
 
 
 def lessons_to_retire(survey: Survey) -> Iterator[Proposal]:
-    """Agents' votes can sink a weight, so a low weight alone is only brought to a person."""
+    """Only people's votes retire a lesson. A low weight, which agents can cause, is reported."""
     lowest = hundredths(survey.brain.settings.evidence.min_weight)
     for lesson, evidence in survey.active:
         if lesson.is_rule:
             continue
-        if reason := _verdict_of_people(evidence):
+        if reason := _reason_to_drop(evidence):
             remedy = "set `status: retired`; the file and its outcomes stay"
             yield Proposal((lesson.id,), reason, remedy, partial(_retire, lesson.path))
         elif evidence.weight <= lowest < 100:
             votes = f"{evidence.votes['harm']} harm, {evidence.votes['noise']} noise"
             remedy = f"reword it, or retire it: scar learn {lesson.id} irrelevant"
-            yield Proposal((lesson.id,), f"has sunk to the lowest weight ({votes})", remedy)
+            yield Proposal((lesson.id,), f"has fallen to the lowest weight ({votes})", remedy)
 
 
 def noisy_signatures(survey: Survey) -> Iterator[Proposal]:
-    """Dismissals come from everyone, and hits from this machine's log, which may have fewer."""
+    """Signatures that are often dismissed. Dismissals are the team's, hits only this machine's."""
     suspects = [
         entry
         for entry in survey.active
@@ -68,11 +68,11 @@ def noisy_signatures(survey: Survey) -> Iterator[Proposal]:
             yield Proposal((lesson.id,), reason, remedy)
 
 
-def _verdict_of_people(evidence: Evidence) -> str:
-    """Why it should go, on the word of people alone; empty if they have not said so."""
+def _reason_to_drop(evidence: Evidence) -> str:
+    """Why people's votes call for retiring or demoting it; empty if they do not."""
     confirmed, refuted = evidence.confirmations, evidence.disconfirmations
     if evidence.confidence < min(INJECTED_FROM, evidence.ceiling):
-        return f"has healed or no longer applies: its confidence is {evidence.confidence / 100}"
+        return f"was voted unneeded or irrelevant: its confidence is {evidence.confidence / 100}"
     if refuted >= 2 and refuted > confirmed:
         return f"was refuted in {refuted} of {confirmed + refuted} checks"
     return ""
@@ -83,7 +83,7 @@ def _retire(path: str, writer: Writer) -> None:
 
 
 def _hits(survey: Survey) -> Counter[str | None]:
-    """By lesson. A line that every scan finds again is one hit."""
+    """The count of logged hits, by lesson. A line that several scans found counts once."""
     places = {
         tuple(str(event.get(key)) for key in ("lesson", "path", "text"))
         for event in logs.read(survey.brain.project, HITS)
@@ -95,12 +95,12 @@ def _hits(survey: Survey) -> Counter[str | None]:
 def models_to_retrain(survey: Survey) -> Iterator[Proposal]:
     for name in run.due(survey.brain):
         label = run.LEARNERS[name].label.lower()
-        remedy = f"run `scar train {name}`; the model decides only if it beats the rule"
+        remedy = f"run `scar train {name}`; the model is used only if it beats the heuristic"
         yield Proposal((), f"the {label} has new data to learn from", remedy, partial(_train, name))
 
 
 def signatures_to_tighten(survey: Survey) -> Iterator[Proposal]:
-    """By the false-alarm flag, so it needs no dismissal of that signature."""
+    """Signatures with many hits that the trained model marks as likely false alarms."""
     model = learned.linear(survey.brain.project, false_alarms.NAME)
     if model is None:
         return

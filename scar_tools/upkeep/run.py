@@ -27,23 +27,23 @@ PROPOSERS: dict[str, Callable[[Survey], Iterable[Proposal]]] = {
 }
 
 
-class Step(NamedTuple):
+class UpkeepStep(NamedTuple):
     kind: str
     proposal: Proposal
     applied: bool = False
     error: str = ""  # why it could not be applied
 
 
-def propose(survey: Survey, kinds: Collection[str] = ()) -> list[Step]:
+def propose(survey: Survey, kinds: Collection[str] = ()) -> list[UpkeepStep]:
     return [
-        Step(kind, proposal)
+        UpkeepStep(kind, proposal)
         for kind, proposer in PROPOSERS.items()
         if kind in kinds or not kinds
         for proposal in proposer(survey)
     ]
 
 
-def apply(survey: Survey, steps: Iterable[Step]) -> list[Step]:
+def apply(survey: Survey, steps: Iterable[UpkeepStep]) -> list[UpkeepStep]:
     """A change that is refused does not stop the others."""
     writer, done = Writer(survey.brain), []
     for step in steps:

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from scar_tools.recall.answer import Standing
-from scar_tools.recall.browser_index import portable_index
+from scar_tools.recall.answer import Rating
+from scar_tools.recall.browser_index import browser_index
 from scar_tools.recall.recaller import Recaller
 from scar_tools.text.tokens import count_tokens
 from scar_tools.text.words import terms
@@ -40,7 +40,7 @@ def node(expression, data):
 def rated(brain):
     for lesson in brain.all_lessons():
         e = brain.evidence(lesson.id)
-        yield lesson, Standing(e.confidence, e.rank_weight, e.recurrence, e.provisional)
+        yield lesson, Rating(e.confidence, e.rank_weight, e.recurrence, e.provisional)
 
 
 def test_terms_and_token_counts_agree_on_the_standard_librarys_vocabulary():
@@ -75,7 +75,7 @@ def test_the_browser_gives_the_answers_of_recall(five):
         "the " * 500 + ROLLOVER,
     ]
     asked = [(task, chance.choice([1000, 1000, 400, 150, 30])) for task in tasks]
-    data = {"index": portable_index(rated(five.brain())), "asked": asked}
+    data = {"index": browser_index(rated(five.brain())), "asked": asked}
     answers = node("data.asked.map(([task, budget]) => ranker.recall(task, {budget}))", data)
     recaller = Recaller(five.brain(), watch=False)
     assert len({answer["silence"] for answer in answers}) == 5
@@ -94,7 +94,7 @@ def test_the_browser_gives_the_answers_of_recall(five):
 
 def test_the_search_box_has_no_floor_and_completes_the_last_word(five):
     typed = ["webh", "migrati", "busy postg", "paint the proxy statue marble white", "webh ", ""]
-    data = {"index": portable_index(rated(five.brain())), "typed": typed}
+    data = {"index": browser_index(rated(five.brain())), "typed": typed}
     assert node("data.typed.map((text) => ranker.search(text)[0]?.id)", data) == [
         *("webhook-retries", "index-lock", "index-lock", "stale-assets"),
         *(None, None),
@@ -104,5 +104,5 @@ def test_the_search_box_has_no_floor_and_completes_the_last_word(five):
 def test_the_index_ignores_order_and_unpublished_keys(five):
     pairs = list(rated(five.brain()))
     secret = {"source": "zorvane.md", "scope": "zorvane", "records": ("zorvane",), "path": "z"}
-    changed = [(lesson._replace(**secret), standing) for lesson, standing in reversed(pairs)]
-    assert json.dumps(portable_index(changed)) == json.dumps(portable_index(pairs))
+    changed = [(lesson._replace(**secret), rating) for lesson, rating in reversed(pairs)]
+    assert json.dumps(browser_index(changed)) == json.dumps(browser_index(pairs))

@@ -124,7 +124,7 @@ from scar_tools.cli.main import main
 from scar_tools.recall import update
 save = update._Change.save
 def die(change):
-    change._shelf._db.execute("PRAGMA cache_size = 1")  # so that pages reach the file early
+    change._store._db.execute("PRAGMA cache_size = 1")  # so that pages reach the file early
     save(change)
     os._exit(9)
 update._Change.save = die

@@ -11,7 +11,7 @@ def test_promotion_and_demotion_move_the_very_same_bytes(repo):
     repo.write("a.ts", BAD)
     repo.commit("Add the day key")
     told = repo.scar("promote", ID, code=0).out
-    assert "| Recurrence (R) | 3 | at least 3 | yes |" in told and "Add the day key" in told
+    assert "| Independent records | 3 | at least 3 | yes |" in told and "Add the day key" in told
     assert (repo.root / f"brain/rules/time/{ID}.md").read_bytes() == saved and not source.exists()
     assert "a rule already" in repo.scar("promote", ID, code=1).err
     repo.scar("demote", ID, code=0)

@@ -98,7 +98,7 @@ def test_a_rule_and_a_lesson_asked_for_by_name_are_never_muted(trained):
 
 def test_status_shows_what_decides_and_by_what_margin(trained):
     assert state(trained)["over_rule"]["mean"] == 0.5
-    assert "the model decides: balanced accuracy +0.500, 95%" in trained.scar("status").out
+    assert "the model is used: balanced accuracy +0.500, 95%" in trained.scar("status").out
 
 
 @pytest.mark.parametrize(
@@ -129,7 +129,7 @@ def test_random_labels_are_not_promoted_and_end_an_earlier_models_turn(trained):
     (trained.root / MODEL).unlink()
     live(trained, lambda _: chance.random() < 0.5).write(MODEL, kept)
     (verdict,) = trained.json("train", "noise", code=0)["models"]
-    assert not verdict["promoted"] and "did not clearly beat the rule" in verdict["reason"]
+    assert not verdict["promoted"] and "did not clearly beat the heuristic" in verdict["reason"]
     assert shown(trained, task(1, weak=True)) == ["l1"] and state(trained)["state"] == "rejected"
 
 

@@ -50,7 +50,7 @@ def _print(found: dict[str, Any]) -> None:
         ("By lesson", "id", found["lessons"]),
     ):
         print(paint(heading, "bold"), *(f"{amount(r)}  {r[key]}" for r in rows[:_ROWS]), sep="\n")
-        print(f"  and {len(rows) - _ROWS} more; --json has them all\n" * (len(rows) > _ROWS))
+        print(f"  and {len(rows) - _ROWS} more; --json has them all\n" if len(rows) > _ROWS else "")
     print(f"{amount(found)}  in all\n")
     print(
         f"Break-even: {found['break_even_failures']} failures prevented, if one wastes "

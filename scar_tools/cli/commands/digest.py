@@ -1,4 +1,4 @@
-"""Print the monthly review: top, healing and sinking lessons, with the command to adjust each."""
+"""Print the monthly review: the top, less needed and voted down lessons, with commands for each."""
 
 import argparse
 from typing import Any

@@ -29,8 +29,8 @@ def run(args: argparse.Namespace) -> int:
     basis, evidence = brain.history.basis(audience.lessons[lesson.id]), brain.evidence(lesson.id)
     if args.json:
         keys = ("title", "path", "visibility", "kind", "status", "mechanism", "action", "triggers")
-        told = {key: getattr(lesson, key) for key in keys} | {"rule": lesson.is_rule}
-        print_json(evidence_json(lesson.id, evidence) | told)
+        fields = {key: getattr(lesson, key) for key in keys} | {"rule": lesson.is_rule}
+        print_json(evidence_json(lesson.id, evidence) | fields)
         return 0
     # An agent may be reading, and a record's id is made from its title.
     visible = VisibleRecords(audience)
@@ -52,9 +52,8 @@ def _marks(lesson: Lesson, evidence: Evidence) -> list[str]:
     kind = {"meta": "meta lesson"}.get(lesson.kind, lesson.kind)
     if lesson.is_rule:
         kind = "provisional rule" if evidence.provisional else "rule"
-    return [f"{lesson.visibility} {kind}", lesson.origin] + ["retired"] * (
-        lesson.status != "active"
-    )
+    marks = [f"{lesson.visibility} {kind}", lesson.origin]
+    return marks if lesson.status == "active" else [*marks, "retired"]
 
 
 def _claim(lesson: Lesson, evidence: Evidence) -> Iterator[tuple[str, str]]:
@@ -72,8 +71,9 @@ def _claim(lesson: Lesson, evidence: Evidence) -> Iterator[tuple[str, str]]:
 def _evidence_rows(
     lesson: Lesson, basis: Basis, evidence: Evidence, settings: Settings
 ) -> Iterator[tuple[str, str]]:
-    faded = ", lowered by `healed` or `irrelevant`" * (evidence.confidence < evidence.ceiling)
-    yield "Confidence", f"{evidence.confidence / 100} ({evidence.label}){faded}"
+    lowered = evidence.confidence < evidence.ceiling
+    why = ", lowered by votes that it was not needed (`healed`, `irrelevant`)" if lowered else ""
+    yield "Confidence", f"{evidence.confidence / 100} ({evidence.label}){why}"
     steps = ceiling_steps(basis, settings.evidence)
     yield "Ceiling", "\n".join(f"{value / 100} {reason}" for reason, value in steps)
     higher = ways_up(basis, settings.evidence)

@@ -1,6 +1,6 @@
 """Sum up the brain: its lessons' evidence, the last 30 days, and what waits for someone.
 
-R counts a lesson's independent records, C its confirmations and D its refutations.
+The Records column counts independent records: two accounts of one incident count once.
 """
 
 import argparse
@@ -9,7 +9,7 @@ from scar_tools.cli.lesson_output import entry_json, open_survey
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import paint, print_json, printable
 from scar_tools.reports.status import listed, summary
-from scar_tools.reports.survey import RECENT_DAYS, Entry, Survey
+from scar_tools.reports.survey import RECENT_DAYS, RatedLesson, Survey
 
 EXAMPLE = """
 scar status
@@ -55,20 +55,20 @@ def _summary(survey: Survey) -> str:
     return "\n".join(paint(label.ljust(width), "bold") + text for label, text in lines)
 
 
-def _table(entries: list[Entry]) -> str:
-    lines = [paint("  R   C   D  Tier      Confidence  Weight  Lesson", "bold")]
+def _table(entries: list[RatedLesson]) -> str:
+    lines = [paint("Records  Confirmed  Refuted  Tier      Confidence  Weight  Lesson", "bold")]
     for entry in entries:
         lesson, evidence = entry
-        counts = evidence.recurrence, evidence.confirmations, evidence.disconfirmations
+        counts = f"{evidence.recurrence:7}{evidence.confirmations:11}{evidence.disconfirmations:9}"
         confidence = f"{evidence.confidence / 100} {evidence.label}"
         lines.append(
-            f"{' '.join(f'{count:3}' for count in counts)}  {evidence.tier:<10}{confidence:<12}"
+            f"{counts}  {evidence.tier:<10}{confidence:<12}"
             f"{evidence.weight / 100:<8}{lesson.id}{_note(entry)}"
         )
     return "\n".join(lines)
 
 
-def _note(entry: Entry) -> str:
+def _note(entry: RatedLesson) -> str:
     lesson, evidence = entry
     if entry.promotable:
         return paint(f"  eligible: scar promote {lesson.id}", "green")

@@ -1,7 +1,7 @@
-"""Train the small models. One takes over only if it beats the rule on data that it never saw.
+"""Train the small models. One is used only if it beats the built-in heuristic on held-out data.
 
 With too little data it says how much it needs, and changes nothing. The encoder takes minutes,
-and needs the `train` extra. `scar status` shows what decides today.
+and needs the `train` extra. `scar status` shows which are in use.
 """
 
 import argparse
@@ -27,7 +27,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"only this model: {', '.join(LEARNERS)}",
     )
     parser.add_argument(
-        "--revert", choices=LEARNERS, metavar="NAME", help="drop this model; the rule decides again"
+        "--revert",
+        choices=LEARNERS,
+        metavar="NAME",
+        help="drop this model, and go back to the built-in heuristic",
     )
     parser.add_argument(
         "--seed", type=_seed, default=SEED, metavar="N", help=f"seeds the run (default: {SEED})"
@@ -40,16 +43,16 @@ def run(args: argparse.Namespace) -> int:
         raise ScarError("either train a model or revert one, not both at once")
     brain = open_audience(args).brain
     chosen = args.revert or args.name
-    verdicts, told = [], []
+    verdicts, rows = [], []
     for name in [chosen] if chosen else LEARNERS:
         verdict = revert(brain, name) if args.revert else train(brain, name, args.seed)
         in_force = LEARNERS[name].in_force(brain.project)
         verdicts.append(verdict)
-        told.append(verdict.as_json() | {"decides": "model" if in_force else "rule"})
+        rows.append(verdict.as_json() | {"decides": "model" if in_force else "rule"})
         if not args.json:
             print(_in_words(verdict, in_force), flush=True)
     if args.json:
-        print_json({"models": told})
+        print_json({"models": rows})
     return ScarError.exit_code if chosen and verdicts[0].blocked else 0
 
 
@@ -57,9 +60,9 @@ def _in_words(verdict: Verdict, in_force: bool) -> str:
     if verdict.promoted:
         state = paint("promoted", "green")
     elif in_force:
-        state = "not trained; the earlier model still decides"
+        state = "not trained; the earlier model is still used"
     else:
-        state = f"the rule decides ({LEARNERS[verdict.name].rule})"
+        state = f"the built-in heuristic is used ({LEARNERS[verdict.name].rule})"
     reason = f"{verdict.reason[0].upper()}{verdict.reason[1:]}."
     return f"{paint(verdict.name, 'bold')}: {state}\n  {reason}"
 

@@ -12,7 +12,7 @@ from scar_tools.cli.lesson_output import open_survey
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import paint, print_json, printable
 from scar_tools.text.wording import plural
-from scar_tools.upkeep.run import PROPOSERS, Step, apply, propose
+from scar_tools.upkeep.run import PROPOSERS, UpkeepStep, apply, propose
 
 EXAMPLE = """
 scar upkeep
@@ -44,13 +44,13 @@ def run(args: argparse.Namespace) -> int:
     return int(any(step.error for step in steps))
 
 
-def _as_json(step: Step) -> dict[str, Any]:
+def _as_json(step: UpkeepStep) -> dict[str, Any]:
     lessons, reason, remedy, change = step.proposal
     told = {"kind": step.kind, "lessons": lessons, "reason": reason, "remedy": remedy}
     return told | {"automatic": bool(change), "applied": step.applied, "error": step.error}
 
 
-def _in_words(step: Step) -> str:
+def _in_words(step: UpkeepStep) -> str:
     lessons, reason, remedy, change = step.proposal
     subject = f"{lessons[0]}: " if len(lessons) == 1 else ""
     who = "done" if step.applied else "--apply will" if change else "for you"
@@ -58,7 +58,7 @@ def _in_words(step: Step) -> str:
     return f"{paint(step.kind, 'bold')}  {printable(subject + reason)}\n  {printable(then)}"
 
 
-def _closing(steps: list[Step], applied: bool) -> str:
+def _closing(steps: list[UpkeepStep], applied: bool) -> str:
     if not steps:
         return "Nothing to propose."
     if applied:

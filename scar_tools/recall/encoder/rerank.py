@@ -7,7 +7,7 @@ from scar_tools.brain.brain import Brain
 from scar_tools.progress import warn
 from scar_tools.recall.document import passages
 from scar_tools.recall.encoder import files
-from scar_tools.recall.index import Entry
+from scar_tools.recall.index import IndexedLesson
 from scar_tools.recall.keywords import Search
 from scar_tools.recall.vocabulary import talk_terms
 
@@ -45,7 +45,7 @@ def says_enough(search: Search) -> bool:
     return len(set(search.query.subject) - talk_terms()) >= FEWEST_WORDS
 
 
-class Meaning:
+class Reranker:
     """Keeps the encoder loaded, and loads it again when its files change."""
 
     def __init__(self, folder: str | None = None) -> None:
@@ -56,7 +56,9 @@ class Meaning:
     def installed(self, brain: Brain) -> bool:
         return bool(self._folder) or files.is_installed(brain.project)
 
-    def prepare(self, brain: Brain, entries: Iterable[Entry], most: int | None = None) -> bool:
+    def prepare(
+        self, brain: Brain, entries: Iterable[IndexedLesson], most: int | None = None
+    ) -> bool:
         """Load the encoder and embed what is new, up to `most` lessons. True if it can be used."""
         texts = {
             entry.text_digest: lambda name=entry.id: passages(brain.lesson(name))

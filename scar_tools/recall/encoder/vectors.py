@@ -7,7 +7,7 @@ from scar_tools.brain.cache import digest
 from scar_tools.progress import progress
 from scar_tools.recall.encoder import model
 from scar_tools.recall.encoder.files import MODEL_FILE, TOKENIZER_FILE
-from scar_tools.recall.store import ShelfFile, Store
+from scar_tools.recall.store import Store, StoreFile
 
 _FORMAT = 1  # raise it when the same passages would be stored differently
 _SAVED_EVERY = 20  # so that an interrupted run keeps most of its work
@@ -27,19 +27,19 @@ class Vectors:
         self.stamp = model_stamp(folder)
         self._encoder = model.Encoder(folder)
         self._path = path
-        self._file = ShelfFile()
+        self._file = StoreFile()
         self._known: dict[int, tuple[bytes, bytes]] = {}
 
     def prepare(self, texts: Mapping[int, Callable[[], list[str]]], most: int | None) -> bool:
         """Embed up to `most` of the texts, by digest, that have no vector. True if all have one."""
         if self._known.keys() >= texts.keys():
             return True
-        self._file.use(self._path, lambda shelf: self._load(shelf, texts))
+        self._file.use(self._path, lambda store: self._load(store, texts))
         missing = [text for text in texts if text not in self._known]
         waiting = missing[:most]
         if waiting:
             self._embed_all(waiting, texts)
-            self._file.use(self._path, lambda shelf: self._prune(shelf, texts))
+            self._file.use(self._path, lambda store: self._prune(store, texts))
         return len(waiting) == len(missing)
 
     def embed(self, task: str) -> model.Embedding:
@@ -70,21 +70,21 @@ class Vectors:
     def _key(self, text: int) -> str:
         return f"{self.stamp:x}:{text:x}"
 
-    def _load(self, shelf: Store, texts: Mapping[int, object]) -> None:
-        with shelf.transaction():
+    def _load(self, store: Store, texts: Mapping[int, object]) -> None:
+        with store.transaction():
             for text in texts.keys() - self._known.keys():
-                if stored := shelf.get(self._key(text)):
+                if stored := store.get(self._key(text)):
                     self._known[text] = stored
 
     def _save(self, texts: list[int]) -> None:
-        def write(shelf: Store) -> None:
-            with shelf.transaction(write=True):
-                shelf.put((self._key(text), self._known[text]) for text in texts)
+        def write(store: Store) -> None:
+            with store.transaction(write=True):
+                store.put((self._key(text), self._known[text]) for text in texts)
 
         self._file.use(self._path, write)
 
-    def _prune(self, shelf: Store, texts: Mapping[int, object]) -> None:
-        with shelf.transaction(write=True):
-            stored = shelf.stored_keys()
+    def _prune(self, store: Store, texts: Mapping[int, object]) -> None:
+        with store.transaction(write=True):
+            stored = store.stored_keys()
             if len(stored) > 2 * len(texts) + _SPARE:
-                shelf.remove(set(stored) - set(map(self._key, texts)))
+                store.remove(set(stored) - set(map(self._key, texts)))
