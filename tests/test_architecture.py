@@ -4,6 +4,7 @@ import ast
 import functools
 import graphlib
 import json
+import re
 import sys
 
 import pytest
@@ -27,10 +28,10 @@ LEVELS = [
     {"evidence", "privacy", "signatures"},
     {"settings", "edits", "git"},
     {"text"},
-    {"errors", "findings", "files", "progress", ""},
+    {"errors", "findings", "files", "processes", "progress", ""},
 ]
 HEAVY = {"markdown_it", "mkdocs", "jinja2", "numpy", "onnxruntime", "mcp", "ast_grep_py", "tqdm"}
-HEAVY |= {"dataclasses", "tempfile", "shutil", "logging"}
+HEAVY |= {"dataclasses", "tempfile", "shutil", "logging", "git"}
 
 
 @functools.cache
@@ -79,6 +80,46 @@ def test_imports_make_no_cycle(unit):
     for module, tree in modules().items():
         graph.add(unit(module), *{unit(used) for used in imports(tree)} - {unit(module)})
     assert unit("cli.main") in graph.static_order()  # which raises CycleError
+
+
+def git_calls(tree):
+    """The lines that run git, hold its command line, or import GitPython."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Attribute(attr="start" | "run" | "text" | "names" | "env"):
+                if re.search(r"(?i)git(\(.*\))?$", ast.unparse(node.value)):
+                    yield node.lineno
+            case ast.Call(args=[ast.List([ast.Constant("git"), *_]), *_]):
+                yield node.lineno
+            case ast.Assign(value=ast.List([ast.Constant("git"), *_])):
+                yield node.lineno
+            case ast.Constant("rev-parse" | "rev-list" | "ls-files" | "cat-file" | "merge-base"):
+                yield node.lineno
+            case ast.Import([ast.alias("git"), *_]):
+                yield node.lineno
+            case ast.ImportFrom("git" | "scar_tools.git.gitpython"):
+                yield node.lineno
+
+
+def test_only_the_git_package_composes_arguments_for_git():
+    calls = {(module, line) for module, tree in modules().items() for line in git_calls(tree)}
+    inside = {call for call in calls if package_of(call[0]) == "git"}
+    assert inside and calls == inside
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'self._git.text("status")',
+        "Git(top).run(*words)",
+        'subprocess.run(["git", "status"])',
+        'argv = ["git", "status"]',
+        'other.names("ls-files")',
+        "import git",
+    ],
+)
+def test_a_call_to_git_is_recognised(code):
+    assert list(git_calls(ast.parse(code)))
 
 
 PROMPT = {"hook_event_name": "UserPromptSubmit", "prompt": "fix the retry storm again"}

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from scar_tools.brain.project import Project
 from scar_tools.errors import Malformed, ScarError
-from scar_tools.git.repository import Entry, Git
+from scar_tools.git.repository import Git, TreeEntry
 
 Key = int | str  # changes whenever the file's content does
 
@@ -114,7 +114,7 @@ class GitTree:
         full = [git.prefix + path for path in paths]
         entries = git.committed(commit, full) if commit else git.staged(full)
         cut = len(git.prefix)
-        self._entries: dict[str, Entry] = {entry.path[cut:]: entry for entry in entries}
+        self._entries: dict[str, TreeEntry] = {entry.path[cut:]: entry for entry in entries}
         self._paths = sorted(self._entries)
 
     def files(self, path: str, skip: Collection[str] = ()) -> dict[str, Key]:

@@ -17,6 +17,7 @@ from scar_tools.files import write_atomically
 from scar_tools.formats import frontmatter
 from scar_tools.formats.editing import edited, render
 from scar_tools.formats.fields import as_finding
+from scar_tools.git.config import editor_command
 from scar_tools.git.repository import Git
 from scar_tools.text.ids import random_suffix
 from scar_tools.writing.validation import Rejected
@@ -104,7 +105,7 @@ def without_prompts(text: str, prompts: dict[str, str]) -> str:
 
 
 def _edit(project: Project, path: str) -> None:
-    editor = Git(project.root).text("var", "GIT_EDITOR")
+    editor = editor_command(Git(project.root))
     # As git does: the setting is a shell command, and the file is its last argument.
     shell = shutil.which("sh")
     argv = [shell, "-c", f'{editor} "$@"', editor, path] if shell else [*shlex.split(editor), path]

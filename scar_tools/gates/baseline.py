@@ -8,6 +8,7 @@ from scar_tools.brain.trees import GitTree
 from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.gates import cap, lint
+from scar_tools.git.changes import changed_paths
 from scar_tools.git.repository import Git, GitError, find_top
 
 
@@ -58,11 +59,8 @@ class Parents:
 
     def _changed(self, parent: str) -> set[str]:
         own = self.brain.tree.commit if isinstance(self.brain.tree, GitTree) else ""
-        compare = ("diff-tree", "-r", parent, own) if own else ("diff-index", "--cached", parent)
         places = [self._git.prefix + path for path in (self.brain.layout.brain, "scar.toml")]
-        return set(
-            self._git.names("--literal-pathspecs", *compare, "-z", "--name-only", "--", *places)
-        )
+        return changed_paths(self._git, parent, own, places)
 
     def excuse_rules(self, findings: list[Finding]) -> list[Finding]:
         """A rule must earn its place when it arrives. Later it only gets a warning."""

@@ -11,6 +11,7 @@ from scar_tools.formats.paths import STATE
 from scar_tools.gates.leak import LeakGate
 from scar_tools.gates.leak_in_code import OutsideGate
 from scar_tools.git.changes import Addition, committed_additions
+from scar_tools.git.commits import CommitRange, annotated_tag, branch_ref, on_no_remote
 from scar_tools.git.repository import Git, GitError
 from scar_tools.privacy.scanner import TERMS
 
@@ -43,7 +44,7 @@ def updates_from_pre_commit(environment: Mapping[str, str]) -> list[Update]:
 def current_branch(git: Git, base: str = "") -> list[Update]:
     if base and not git.commit(base):
         raise ScarError(f"no commit `{base}`; fetch it, with the whole history, or name another")
-    name = git.text("symbolic-ref", "-q", "HEAD", ok=(0, 1))
+    name = branch_ref(git)
     return [Update(name, "HEAD", base)] if git.commit("HEAD") else []
 
 
@@ -52,12 +53,12 @@ def check_push(gate: OutsideGate, updates: Iterable[Update], remote: str | None)
     if gate.idle:
         return []
     findings: list[Finding] = []
-    done = [] if remote is None else [f"--remotes={remote}" if remote else "--remotes"]
+    done: list[str] = []
     for update in updates:
         findings += _of_ref(gate, update)
         if tip := gate.git.commit(update.new):
             old = gate.git.commit(update.old) if update.old.strip("0") else ""
-            findings += _of_commits(gate, [tip, "--not", *done, *filter(None, [old])])
+            findings += _of_commits(gate, CommitRange(tip, [*done, *filter(None, [old])], remote))
             done.append(tip)
     return gate.shown(findings)
 
@@ -67,17 +68,15 @@ def _of_ref(gate: OutsideGate, update: Update) -> Iterator[Finding]:
     for found in gate.check.scan(name, name, TERMS):
         problem = f"rename this branch or tag; its name {found.problem}"
         yield found._replace(code="leak.ref-name", problem=problem, fix="")
-    oid = gate.git.text("rev-parse", "--verify", "--end-of-options", update.new)
-    if gate.git.text("cat-file", "-t", oid) == "tag":
+    if oid := annotated_tag(gate.git, update.new):
         yield from gate.check.scan("tag message", _message(gate.git, oid), gate.codes)
 
 
-def _of_commits(gate: OutsideGate, revisions: list[str]) -> Iterator[Finding]:
+def _of_commits(gate: OutsideGate, commits: CommitRange) -> Iterator[Finding]:
     # A credential in a commit that came from another remote is not this push's doing.
-    own = set(gate.git.text("rev-list", *revisions, "--remotes", "--").split())
-    ranged = not any(word.startswith("--remotes") for word in revisions)
-    for commit, additions in committed_additions(gate.git, *revisions):
-        codes = gate.codes if ranged or commit in own else TERMS
+    own = on_no_remote(gate.git, commits)
+    for commit, additions in committed_additions(gate.git, commits):
+        codes = gate.codes if commits.remote is None or commit in own else TERMS
         found = gate.check.scan("commit message", _message(gate.git, commit), codes)
         found += [finding for addition in additions for finding in gate.added(addition, codes)]
         found += _of_brain(gate, commit, additions)

@@ -6,6 +6,7 @@ from scar_tools.brain.brain import Brain
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.formats.paths import LOCAL
 from scar_tools.git.repository import Git, find_top
+from scar_tools.git.worktree import is_ignored
 
 
 def private_in_public(brain: Brain, has_terms: bool) -> Iterator[Finding]:
@@ -39,4 +40,4 @@ def _denylist_is_tracked(brain: Brain) -> bool:
     if brain.tree.kind != "work" or not find_top(brain.project.root):
         return True
     git = Git(brain.project.root)  # a file that git does not ignore is one `git add` away
-    return not git.run("check-ignore", "--", git.prefix + path, ok=(0, 1))
+    return not is_ignored(git, git.prefix + path)

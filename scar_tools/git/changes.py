@@ -1,10 +1,10 @@
 """What the index or a commit adds to a repository. Something is added only if no parent has it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from scar_tools.errors import ScarError
+from scar_tools.git.commits import CommitRange, with_parents
 from scar_tools.git.diffs import PATCH_FLAGS, FileDiff, parse_diff
 from scar_tools.git.repository import Git
 
@@ -12,7 +12,6 @@ from scar_tools.git.repository import Git
 CHANGE_FLAGS = (*PATCH_FLAGS, "--ignore-cr-at-eol")
 INDEX = "index"
 WORK = "work"
-UNSHALLOW = "run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"
 
 _BATCH = 200  # commits whose patches are held at once
 
@@ -28,7 +27,7 @@ class Addition(NamedTuple):
         return all(diff.old_path != self.path for diff in self.diffs)
 
     def lines(self) -> dict[int, str] | None:
-        """Added lines by number, or None if only the file's bytes can tell."""
+        """Added lines by number, or None if the patch does not show them as UTF-8 text."""
         if any(diff.binary for diff in self.diffs):
             return None
         first, *others = (diff.added() for diff in self.diffs)
@@ -45,10 +44,9 @@ def staged_additions(git: Git) -> list[Addition]:
     return _in_all([git.run(*diff, parent, "--") for parent in parents])
 
 
-def committed_additions(git: Git, *revisions: str) -> Iterator[tuple[str, list[Addition]]]:
-    """Each commit that `git rev-list` gives for `revisions`, oldest first, with what it adds."""
-    listed = git.text("rev-list", "--parents", "--reverse", *revisions, "--")
-    rows = [line.split() for line in listed.splitlines()]
+def committed_additions(git: Git, commits: CommitRange) -> Iterator[tuple[str, list[Addition]]]:
+    """Each commit's id, oldest first, with what it adds."""
+    rows = with_parents(git, commits)
     for start in range(0, len(rows), _BATCH):
         batch = rows[start : start + _BATCH]
         pairs = [f"{row[0]} {parent}".strip() for row in batch for parent in row[1:] or [""]]
@@ -61,6 +59,7 @@ def committed_additions(git: Git, *revisions: str) -> Iterator[tuple[str, list[A
 
 
 def _in_all(patches: list[bytes]) -> list[Addition]:
+    """The files that every one of the patches changes."""
     first, *others = ({d.path: d for d in parse_diff(patch) if d.path} for patch in patches)
     return [
         Addition(path, [diff, *(other[path] for other in others)])
@@ -69,33 +68,18 @@ def _in_all(patches: list[bytes]) -> list[Addition]:
     ]
 
 
-def is_shallow(git: Git) -> bool:
-    return git.text("rev-parse", "--is-shallow-repository") == "true"
-
-
-def merge_bases(git: Git, reference: str) -> list[str]:
-    """Where HEAD left `reference`: one commit, or several after criss-cross merges."""
-    base, head = git.commit(reference), git.commit("HEAD")
-    if not head:
-        raise ScarError("there is no commit to compare; commit first")
-    found = git.text("merge-base", "--all", base, head, ok=(0, 1)).split() if base else []
-    if found:
-        return found
-    if is_shallow(git):
-        raise ScarError(f"this shallow clone does not reach back to `{reference}`; {UNSHALLOW}")
-    if base:
-        raise ScarError(f"`{reference}` and HEAD share no history; name the branch to merge into")
-    remote = f"origin/{reference}"
-    fix = f"did you mean `{remote}`?" if git.commit(remote) else "check it, or run `git fetch`"
-    raise ScarError(f"git knows no base `{reference}`; {fix}")
+def changed_paths(git: Git, parent: str, commit: str, under: Iterable[str]) -> set[str]:
+    """The paths `under` these that differ between `parent` and `commit`; the index, if empty."""
+    compare = ("diff-tree", "-r", parent, commit) if commit else ("diff-index", "--cached", parent)
+    return set(git.names("--literal-pathspecs", *compare, "-z", "--name-only", "--", *under))
 
 
 def changed_files(git: Git, parent: str, head: str) -> list[FileDiff]:
-    """From `parent` (empty before a first commit) to `head`: a commit, INDEX or WORK."""
+    """The diffs from `parent` (empty before a first commit) to a commit, INDEX or WORK."""
     sides = {INDEX: ("--cached", parent), WORK: (parent,)}.get(head, (parent, head))
     return parse_diff(git.run("diff", *CHANGE_FLAGS, *filter(None, sides), "--"))
 
 
 def inside(git: Git, path: str) -> str:
-    """A patch's path from the code's root; empty if it lies elsewhere in a larger repository."""
+    """`path` relative to `git.prefix`, or an empty string if it is outside that folder."""
     return path.removeprefix(git.prefix) if path.startswith(git.prefix) else ""

@@ -43,7 +43,7 @@ class FileDiff(NamedTuple):
 
     def brought_in(self) -> dict[int, str]:
         """The added lines, less those that only moved within the file."""
-        return _beyond(self.added(), self.removed().values())
+        return _not_in(self.added(), self.removed().values())
 
     def removed(self) -> dict[int, str]:
         """Removed lines by their number in the old file, without line ends."""
@@ -51,17 +51,17 @@ class FileDiff(NamedTuple):
 
 
 def parse_diff(patch: bytes) -> list[FileDiff]:
-    """The files of a two-sided patch, in order. Text between files is passed over."""
-    # Every content line has a one-character prefix, so content cannot pass for this header.
+    """The files of a two-sided patch, in order. Text between files is skipped."""
+    # Every content line has a one-character prefix, so content cannot look like this header.
     return [_file(section) for section in (b"\n" + patch).split(b"\ndiff --git ")[1:]]
 
 
 def new_lines(old: str, new: str) -> dict[int, str]:
     """The lines of `new` that `old` lacks, by number. A further copy of a line is new."""
-    return _beyond(dict(enumerate(split_lines(new), 1)), split_lines(old))
+    return _not_in(dict(enumerate(split_lines(new), 1)), split_lines(old))
 
 
-def _beyond(lines: dict[int, str], old: Iterable[str]) -> dict[int, str]:
+def _not_in(lines: dict[int, str], old: Iterable[str]) -> dict[int, str]:
     spare = Counter(old)
     added = {}
     for number, line in lines.items():
@@ -86,9 +86,9 @@ def _file(section: bytes) -> FileDiff:
     for line in lines:
         words = line.decode("ascii", "replace").split(" ")
         if line.startswith((b"rename from ", b"copy from ")):
-            old_path = _unquote(line.split(b" ", 2)[2])
+            old_path = _path(line.split(b" ", 2)[2])
         elif line.startswith((b"rename to ", b"copy to ")):
-            path = _unquote(line.split(b" ", 2)[2])
+            path = _path(line.split(b" ", 2)[2])
         elif line.startswith(b"new file mode "):
             old_path, mode = "", words[-1]
         elif line.startswith(b"deleted file mode "):
@@ -106,13 +106,18 @@ def _file(section: bytes) -> FileDiff:
 
 def _unchanged_name(names: bytes) -> str:
     """`a/NAME b/NAME` can only be cut in the middle, as NAME may itself hold ` b/`."""
-    return _unquote(names[: len(names) // 2])[2:]
+    return _path(names[: len(names) // 2])[2:]
 
 
-def _unquote(name: bytes) -> str:
-    if name.startswith(b'"'):
-        name = re.sub(rb"\\([0-3][0-7][0-7]|.)", _unescape, name[1:-1])
-    return name.decode("utf-8", "surrogateescape")
+def _path(name: bytes) -> str:
+    return unquote(name).decode("utf-8", "surrogateescape")
+
+
+def unquote(name: bytes) -> bytes:
+    """A file name without the quotes and escapes that git gives an unusual one."""
+    if not name.startswith(b'"'):
+        return name
+    return re.sub(rb"\\([0-3][0-7][0-7]|.)", _unescape, name[1:-1])
 
 
 def _unescape(escape: re.Match[bytes]) -> bytes:

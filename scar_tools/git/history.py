@@ -1,93 +1,51 @@
-"""Reading many past commits quickly, with the files that they changed."""
+"""An index of commits, for finding the earlier commit that a later one refers to."""
 
-import functools
-import io
-import os
 import re
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Collection
 
-from scar_tools.git.changes import CHANGE_FLAGS, inside
-from scar_tools.git.diffs import FileDiff, parse_diff
-from scar_tools.git.repository import Git, GitError
-
-_BLOBS_AT_ONCE = 100
-_SEPARATOR = b"\n\x01"
-# The body is indented, so that no line of it can pass for a separator or for part of a patch.
-_FORMAT = "--format=%x01%H %as %s%n%w(0,1,1)%b"
+from scar_tools.git.log import BlobChange, Commit, commits_by_id
+from scar_tools.git.repository import Git
 
 
-class Commit(NamedTuple):
-    id: str
-    date: str
-    subject: str
-    reverts: list[str]
-    diffs: list[FileDiff]
+class History:
+    """`commits` are in order, oldest first."""
+
+    def __init__(self, git: Git, commits: list[Commit]) -> None:
+        self.git = git
+        self.commits = commits
+        self._position = {commit.id: place for place, commit in enumerate(commits)}
+        self._by_prefix = {commit.id[:7]: commit for commit in commits}
+        self._subjects: dict[str, list[Commit]] = {}
+        self._by_result: dict[tuple[str, str], list[tuple[Commit, BlobChange]]] = {}
+        for commit in commits:
+            self._subjects.setdefault(without_pr_number(commit.subject), []).append(commit)
+            for change in commit.changes:
+                self._by_result.setdefault((change.path, change.after), []).append((commit, change))
+
+    def include(self, ids: Collection[str]) -> None:
+        """Make these commits known to `by_id`, though they are too old or on another branch."""
+        found = commits_by_id(self.git, (id for id in ids if not self.by_id(id)))
+        self._by_prefix |= {commit.id[:7]: commit for commit in found}
+
+    def by_id(self, id: str) -> Commit | None:
+        """The commit whose id starts with these seven or more digits."""
+        commit = self._by_prefix.get(id[:7].lower())
+        return commit if commit and commit.id.startswith(id.lower()) else None
+
+    def by_subject(self, subject: str, before: Commit) -> Commit | None:
+        """The latest earlier commit with that subject."""
+        same = reversed(self._subjects.get(without_pr_number(subject), []))
+        return next((commit for commit in same if self._precedes(commit, before)), None)
+
+    def previous(self, change: BlobChange, of: Commit) -> tuple[Commit, BlobChange] | None:
+        """The latest earlier commit, on any branch, that wrote the blob which `change` replaces."""
+        made = reversed(self._by_result.get((change.path, change.before), []))
+        return next((pair for pair in made if self._precedes(pair[0], of)), None)
+
+    def _precedes(self, one: Commit, other: Commit) -> bool:
+        return self._position[one.id] < self._position[other.id]
 
 
-class History(Git):
-    """A repository that fetches the `wanted` files of the next commits together.
-
-    Asking git for one file at a time spends longer waiting for it than reading.
-    """
-
-    def __init__(self, git: Git, wanted: Callable[[str], bool]) -> None:
-        super().__init__(os.path.join(git.top, git.prefix))
-        self._wanted = functools.cache(wanted)
-        self._ahead: dict[str, bytes] = {}
-
-    def commits(self, head: str, count: int) -> Iterator[Commit]:
-        """The last commits that are not merges, oldest first."""
-        batch, oids = [], []
-        for commit in _log(self, head, count):
-            batch.append(commit)
-            oids += [diff.blob for diff in commit.diffs if self._needs(diff)]
-            if len(oids) >= _BLOBS_AT_ONCE:
-                self._fetch(oids)
-                yield from batch
-                batch, oids = [], []
-        self._fetch(oids)
-        yield from batch
-
-    def blob(self, oid: str, limit: int | None = None) -> bytes | None:
-        return self._ahead[oid] if oid in self._ahead else super().blob(oid, limit)
-
-    def _needs(self, diff: FileDiff) -> bool:
-        path = inside(self, diff.path)
-        return bool(path and diff.hunks) and diff.mode.startswith("100") and self._wanted(path)
-
-    def _fetch(self, oids: list[str]) -> None:
-        asked = "".join(f"{oid}\n" for oid in oids[: 2 * _BLOBS_AT_ONCE]).encode()
-        answer = io.BytesIO(self.run("cat-file", "--batch", "--buffer", input=asked))
-        self._ahead = {}
-        while header := answer.readline().split():
-            if len(header) == 3:  # one that is missing is reported when it is asked for
-                self._ahead[header[0].decode()] = answer.read(int(header[2]))
-                answer.read(1)
-
-
-def _log(git: Git, head: str, count: int) -> Iterator[Commit]:
-    """Commits are parsed while git is still writing the later ones."""
-    order = (f"--max-count={count}", "--no-merges", "--date-order", "--reverse", "--root")
-    plain = (_FORMAT, "--encoding=UTF-8", "--no-show-signature", "--no-notes")
-    with git.start("log", *order, *plain, *CHANGE_FLAGS, head, "--") as process:
-        assert process.stdout and process.stderr
-        waiting = bytearray()
-        while chunk := process.stdout.read(1 << 16):
-            searched = max(len(waiting) - 1, 0)
-            waiting += chunk
-            if (end := waiting.rfind(_SEPARATOR, searched)) >= 0:
-                yield from map(_commit, bytes(waiting[1:end]).split(_SEPARATOR))
-                del waiting[: end + 1]
-        said = process.stderr.read().decode("utf-8", "replace").strip()
-        if process.wait():
-            raise GitError(f"git log failed: {said}")
-        if waiting:
-            yield _commit(bytes(waiting[1:]))
-
-
-def _commit(entry: bytes) -> Commit:
-    message = entry.partition(b"\ndiff --git ")[0].decode("utf-8", "replace")
-    name, date, subject = message.partition("\n")[0].split(" ", 2)
-    reverts = re.findall(r"This reverts commit ([0-9a-f]{7,64})", message)
-    return Commit(name, date, subject, reverts, parse_diff(entry))
+def without_pr_number(subject: str) -> str:
+    """A subject without the pull request's number, which a forge adds when it merges."""
+    return re.sub(r"(?: \(#\d+\))+$", "", subject) if subject.endswith(")") else subject

@@ -1,22 +1,23 @@
-"""A repository's history, read in one pass with no patches."""
+"""Reading `git log`. Commits are parsed while git is still writing the later ones."""
 
-import re
-from collections.abc import Collection, Iterator
-from subprocess import Popen
-from threading import Thread
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from scar_tools.git.repository import Git, GitError
+from scar_tools.git.changes import CHANGE_FLAGS
+from scar_tools.git.diffs import FileDiff, parse_diff, unquote
+from scar_tools.git.gitpython import Command
+from scar_tools.git.repository import Git
 
-# Whatever the user's configuration would add to a log, or take from it, is turned off.
-_LISTING = (
-    *("log", "-z", "--raw", "--root", "--no-abbrev", "--format=%H %at %ct %P%n%B"),
-    *("--no-show-signature", "--no-notes", "--no-color", "--no-renames", "--encoding=UTF-8"),
-)
+_SEPARATOR = b"\n\x01"
+# The message is indented, so that none of its lines can look like a separator, a file or a patch.
+_FORMAT = "--format=%x01%H %at %ct %as %P%n %s%n%w(0,1,1)%B"
+# These override every setting that adds to a log or takes from it.
+_PLAIN = ("--root", "--encoding=UTF-8", "--no-show-signature", "--no-notes", "--no-color")
+_FILES = ("--raw", "--no-abbrev", "--no-renames")
 
 
-class Change(NamedTuple):
-    """One file in one commit, with the ids of its content before and after."""
+class BlobChange(NamedTuple):
+    """One file in one commit, with its blob ids. A side that does not exist has an id of zeros."""
 
     path: str
     before: str
@@ -25,106 +26,83 @@ class Change(NamedTuple):
 
 class Commit(NamedTuple):
     id: str
-    authored: int
+    authored: int  # seconds since 1970
     committed: int
+    date: str  # the day it was authored, in the author's time zone
     is_merge: bool
-    subject: str
+    title: str  # the message's first paragraph on one line, as git shows it
+    subject: str  # the message's first line
     body: str
-    changes: list[Change]
+    changes: list[BlobChange]  # empty if it was read with patches
+    diffs: list[FileDiff]  # empty unless it was read with patches
 
     @property
     def paths(self) -> list[str]:
         return [change.path for change in self.changes]
 
 
-class History:
-    """Commits, oldest first, and the ways in which a later commit can point at one."""
-
-    def __init__(self, git: Git, commits: list[Commit]) -> None:
-        self.git = git
-        self.commits = commits
-        self._place = {commit.id: place for place, commit in enumerate(commits)}
-        self._by_prefix = {commit.id[:7]: commit for commit in commits}
-        self._by_subject: dict[str, list[Commit]] = {}
-        self._by_result: dict[tuple[str, str], list[tuple[Commit, Change]]] = {}
-        for commit in commits:
-            self._by_subject.setdefault(bare(commit.subject), []).append(commit)
-            for change in commit.changes:
-                self._by_result.setdefault((change.path, change.after), []).append((commit, change))
-
-    @classmethod
-    def read(cls, git: Git, listing: Popen[bytes]) -> "History":
-        return cls(git, list(_commits(_fields(listing)))[::-1])
-
-    def fetch(self, ids: Collection[str]) -> None:
-        """Learn of commits that messages name, but that are too old or on another branch."""
-        if wanted := "".join(f"{id}\n" for id in ids if not self.named(id)):
-            options = ("--no-walk", "--ignore-missing", "--stdin")
-            found = _commits(iter(_split(self.git.run(*_LISTING, *options, input=wanted.encode()))))
-            self._by_prefix |= {commit.id[:7]: commit for commit in found}
-
-    def named(self, id: str) -> Commit | None:
-        commit = self._by_prefix.get(id[:7].lower())
-        return commit if commit and commit.id.startswith(id.lower()) else None
-
-    def titled(self, subject: str, before: Commit) -> Commit | None:
-        """The latest earlier commit with that subject."""
-        same = reversed(self._by_subject.get(bare(subject), []))
-        return next((commit for commit in same if self._precedes(commit, before)), None)
-
-    def previous(self, change: Change, of: Commit) -> tuple[Commit, Change] | None:
-        """The commit that left the file as this change found it, on whichever branch."""
-        made = reversed(self._by_result.get((change.path, change.before), []))
-        return next((pair for pair in made if self._precedes(pair[0], of)), None)
-
-    def _precedes(self, one: Commit, other: Commit) -> bool:
-        return self._place[one.id] < self._place[other.id]
+def commits_since(git: Git, time: int) -> Iterator[Commit]:
+    """HEAD's commits from `time` on, newest first. git starts before the first is asked for."""
+    limit = [f"--max-age={time}"] if time > 0 else []
+    return _log(git, *_FILES, "--date-order", *limit, "HEAD", "--")
 
 
-def start_listing(git: Git, *limits: str) -> Popen[bytes]:
-    """Set git going, for `History.read`. It sorts every commit before it lists the first."""
-    return git.start(*_LISTING, "--date-order", *limits, "HEAD", "--")
+def commits_by_id(git: Git, ids: Iterable[str]) -> Iterator[Commit]:
+    """The commits with these ids. An id that the repository lacks is skipped."""
+    wanted = "".join(f"{id}\n" for id in ids).encode()
+    options = ("--no-walk", "--ignore-missing", "--stdin")
+    return _log(git, *_FILES, *options, stdin=wanted) if wanted else iter(())
 
 
-def bare(subject: str) -> str:
-    """A subject without the pull request's number, which a forge adds when it merges."""
-    return re.sub(r"(?: \(#\d+\))+$", "", subject) if subject.endswith(")") else subject
+def commits_with_patches(git: Git, head: str, count: int) -> Iterator[Commit]:
+    """The last `count` commits up to `head` that are not merges, oldest first."""
+    order = (f"--max-count={count}", "--no-merges", "--date-order", "--reverse")
+    return _log(git, *order, *CHANGE_FLAGS, head, "--")
 
 
-def _split(listing: bytes) -> list[str]:
-    return listing.decode("utf-8", "replace").split("\0")
+def _log(git: Git, *args: str, stdin: bytes = b"") -> Iterator[Commit]:
+    command = Command(git, "log", _FORMAT, *_PLAIN, *args, stdin=stdin)
+    return map(_commit, _entries(command.chunks()))
 
 
-def _fields(process: Popen[bytes]) -> Iterator[str]:
-    """The listing as it comes, so that parsing it takes no time beyond git's own."""
-    complaints: list[bytes] = []
-    with process:
-        assert process.stdout and process.stderr
-        listener = Thread(target=complaints.extend, args=(process.stderr,))
-        listener.start()
-        rest = b""
-        try:
-            while chunk := process.stdout.read(32 * 1024):
-                whole, found, rest = (rest + chunk).rpartition(b"\0")
-                yield from _split(whole) if found else ()
-        finally:
-            process.stdout.close()
-            listener.join()
-    if process.returncode:
-        raise GitError(f"git log failed: {_split(b''.join(complaints))[0].strip()}")
+def _entries(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """The log's text for each commit."""
+    pending = bytearray()
+    for chunk in chunks:
+        searched = max(len(pending) - 1, 0)
+        pending += chunk
+        if (end := pending.rfind(_SEPARATOR, searched)) >= 0:
+            yield from bytes(pending[1:end]).split(_SEPARATOR)
+            del pending[: end + 1]
+    if pending:
+        yield bytes(pending[1:])
 
 
-def _commits(fields: Iterator[str]) -> Iterator[Commit]:
-    """Fields end in NUL, which no message or path holds: a message, then two for each file."""
-    changes: list[Change] = []
-    for field in fields:
-        if field.startswith((":", "\n:")):
-            _, _, before, after, _ = field.split(" ")
-            changes.append(Change(next(fields), before, after))
-        elif field.strip():
-            head, _, message = field.lstrip("\n").partition("\n")
-            id, authored, committed, *parents = head.split(" ")
-            subject, _, body = message.replace("\r\n", "\n").strip().partition("\n")
-            changes = []
-            times = int(authored or 0), int(committed or 0)
-            yield Commit(id, *times, len(parents) > 1, subject.strip(), body.strip(), changes)
+def _commit(entry: bytes) -> Commit:
+    start, has_patch, _ = entry.partition(b"\ndiff --git ")
+    text, *files = start.decode("utf-8", "replace").split("\n:")
+    header, title, message = f"{text}\n".split("\n", 2)
+    id, authored, committed, date, *parents = header.split(" ")
+    message = message.replace("\n ", "\n").replace("\r\n", "\n")
+    subject, _, body = message.strip().partition("\n")
+    return Commit(
+        id,
+        int(authored or 0),
+        int(committed or 0),
+        date,
+        len(parents) > 1,
+        title[1:],
+        subject.strip(),
+        body.strip(),
+        list(map(_blob_change, files)),
+        parse_diff(entry) if has_patch else [],
+    )
+
+
+def _blob_change(line: str) -> BlobChange:
+    """From a line of `--raw`: two modes, two ids, a status, a tab and the path."""
+    fields, _, path = line.rstrip("\n").partition("\t")
+    _, _, before, after, _ = fields.split(" ")
+    if path.startswith('"'):
+        path = unquote(path.encode()).decode("utf-8", "replace")
+    return BlobChange(path, before, after)

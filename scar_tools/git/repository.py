@@ -1,4 +1,8 @@
-"""Every call to git. A failure is an error, never an empty answer."""
+"""Finding a repository, running git in it, and reading its objects.
+
+A failure is an error, never an empty answer. `start`, `run`, `text`, `names` and `env` are for this
+package alone: other packages ask a named question.
+"""
 
 import contextlib
 import os
@@ -28,7 +32,14 @@ class GitError(ScarError):
     pass
 
 
-class Entry(NamedTuple):
+def failure(command: str, code: int, stderr: bytes) -> GitError:
+    reason = stderr.decode("utf-8", "replace").strip() or f"exit {code}"
+    return GitError(f"git {command} failed: {reason}")
+
+
+class TreeEntry(NamedTuple):
+    """A file in a commit or in the index."""
+
     path: str
     mode: str
     oid: str
@@ -67,7 +78,8 @@ class Git:
         self.top = top
         below = os.path.relpath(os.path.realpath(folder), top).replace(os.sep, "/")
         self.prefix = "" if below == "." else below + "/"
-        # `commit -a` and `commit PATH` name their index in the environment, so keep it at home.
+        # `commit -a` and `commit PATH` name their index in the environment, so the
+        # variables are kept for the current repository and dropped for any other.
         foreign = LOCAL_VARIABLES if find_top(os.getcwd()) != top else frozenset()
         self.env = {name: value for name, value in os.environ.items() if name not in foreign}
         self._reader: subprocess.Popen[bytes] | None = None
@@ -86,11 +98,10 @@ class Git:
 
     def run(self, *args: str, input: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
         process = self.start(*args)
-        out, said = process.communicate(input)
+        out, errors = process.communicate(input)
         if process.returncode not in ok:
             name = next((arg for arg in args if arg[:1] != "-" and "=" not in arg), "")
-            reason = said.decode("utf-8", "replace").strip() or f"exit {process.returncode}"
-            raise GitError(f"git {name} failed: {reason}")
+            raise failure(name, process.returncode, errors)
         return out
 
     def text(self, *args: str, ok: tuple[int, ...] = (0,)) -> str:
@@ -99,6 +110,10 @@ class Git:
     def names(self, *args: str) -> list[str]:
         """The items of a command that was given `-z`."""
         return os.fsdecode(self.run(*args)).split("\0")[:-1]
+
+    def forbid_fetching(self) -> None:
+        """Stop a partial clone from asking its remote for the objects that it lacks."""
+        self.env["GIT_NO_LAZY_FETCH"] = "1"
 
     def config(self, key: str) -> str:
         return self.text("config", "--get", key, ok=(0, 1))
@@ -122,28 +137,28 @@ class Git:
             merged = []
         return [head, *merged] if head else merged
 
-    def staged(self, paths: Iterable[str] = (), *, conflicts: bool = False) -> list[Entry]:
+    def staged(self, paths: Iterable[str] = (), *, conflicts: bool = False) -> list[TreeEntry]:
         """What a commit would hold under `paths`. With `conflicts`, each side of a conflict."""
         entries = []
         for row in self.names("--literal-pathspecs", "ls-files", "-sz", "--", *paths):
             head, _, path = row.partition("\t")
             if head[-1] != "0" and not conflicts:
                 raise GitError("the index has unresolved conflicts; see `git status`")
-            entries.append(Entry(path, head[:6], head[7:-2]))
+            entries.append(TreeEntry(path, head[:6], head[7:-2]))
         return self._without_intent_to_add(entries)
 
-    def _without_intent_to_add(self, entries: list[Entry]) -> list[Entry]:
+    def _without_intent_to_add(self, entries: list[TreeEntry]) -> list[TreeEntry]:
         """`git add -N` puts an empty file in the index that no commit would hold."""
         empty = [e.path for e in entries if e.oid in _EMPTY_BLOBS and e.path[-8:] != ".gitkeep"]
         if not empty:
             return entries
-        promised = set(self.names("diff-files", "-z", "--name-only", "--diff-filter=A"))
-        return [entry for entry in entries if entry.path not in promised]
+        intended = set(self.names("diff-files", "-z", "--name-only", "--diff-filter=A"))
+        return [entry for entry in entries if entry.path not in intended]
 
-    def committed(self, commit: str, paths: Iterable[str] = ()) -> list[Entry]:
+    def committed(self, commit: str, paths: Iterable[str] = ()) -> list[TreeEntry]:
         rows = self.names("--literal-pathspecs", "ls-tree", "-rz", commit, "--", *paths)
         split = (row.partition("\t") for row in rows)
-        return [Entry(path, head[:6], head.rpartition(" ")[2]) for head, _, path in split]
+        return [TreeEntry(path, head[:6], head.rpartition(" ")[2]) for head, _, path in split]
 
     def blob(self, oid: str, limit: int | None = None) -> bytes | None:
         """A file's content, or None if it has more than `limit` bytes."""
@@ -164,7 +179,14 @@ class Git:
             raise GitError(f"git could not read object {oid}; check the repository with `git fsck`")
         return data[:-1]
 
-    def blobs(self, entries: Iterable[Entry]) -> Iterator[tuple[str, bytes]]:
+    def blob_start(self, oid: str, size: int) -> bytes:
+        """The first `size` bytes of a file."""
+        with self.start("cat-file", "blob", oid) as process:
+            start = process.stdout.read(size) if process.stdout else b""
+            process.kill()
+        return start
+
+    def blobs(self, entries: Iterable[TreeEntry]) -> Iterator[tuple[str, bytes]]:
         """The path and content of each entry that is not a submodule."""
         for entry in entries:
             if entry.mode != "160000":

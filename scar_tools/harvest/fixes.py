@@ -6,16 +6,17 @@ from itertools import compress, count
 from operator import ne
 from typing import NamedTuple
 
-from scar_tools.git.log import Change, Commit, History
+from scar_tools.git.history import History
+from scar_tools.git.log import BlobChange, Commit
 from scar_tools.git.repository import Git, GitError
-from scar_tools.harvest.reverts import is_undoing
+from scar_tools.git.reverts import is_undoing
 from scar_tools.progress import progress
 
 _DAY = 24 * 60 * 60
 NAMED_WITHIN = 90 * _DAY
 INFERRED_WITHIN = 7 * _DAY
-_MOST_FILES = 3
-_MOST_FILES_OF_TARGET = 30
+_MAX_FILES = 3
+_MAX_FILES_OF_TARGET = 30
 _LARGEST_FILE = 2 * 1024 * 1024
 
 _FIX = re.compile(
@@ -50,22 +51,22 @@ _NOT_THE_PRODUCT = re.compile(
 class Fix(NamedTuple):
     commit: Commit
     target: Commit
-    named: bool  # the message says so; otherwise the lines show it
+    named: bool  # the message names the target; otherwise it is inferred from the changed lines
 
 
-def find(history: History, commits: list[Commit]) -> Iterator[Fix]:
+def find_fixes(history: History, commits: list[Commit]) -> Iterator[Fix]:
     """The fixes among `commits`."""
     pulls = _pull_requests(history)
     # Where "fix" opens every tenth subject it means "change", so the message must say what failed.
     fixes = sum(1 for commit in history.commits if _FIX.match(commit.subject))
-    wary = fixes > max(50, len(history.commits) // 10)
+    needs_symptom = fixes > max(50, len(history.commits) // 10)
     for commit in progress(commits, "Reading history"):
         if commit.is_merge or not commit.changes:
             continue
         if target := next(_blamed(commit, history, pulls), None):
             if commit.committed - target.committed <= NAMED_WITHIN and not is_undoing(commit):
                 yield Fix(commit, target, True)
-        elif _reads_as_fix(commit, wary) and (target := _rewritten(commit, history)):
+        elif _reads_as_fix(commit, needs_symptom) and (target := _rewritten(commit, history)):
             yield Fix(commit, target, False)
 
 
@@ -76,26 +77,29 @@ def _pull_requests(history: History) -> dict[str, Commit]:
 
 
 def _blamed(commit: Commit, history: History, pulls: dict[str, Commit]) -> Iterator[Commit]:
+    """The earlier commits that its message names as the cause of a fault."""
     message = f"{commit.subject}\n{commit.body}".lower()
     for cited in _CITED.finditer(message):
         blames = _BLAMES.search(message, max(0, cited.start() - 32), cited.start())
         if not blames or (blames[0].startswith("fix") and cited[1][0] == "#"):  # closes an issue
             continue
-        target = pulls.get(cited[1]) or history.named(cited[1])
+        target = pulls.get(cited[1]) or history.by_id(cited[1])
         if target and target.id != commit.id and target.committed <= commit.committed:
             yield target
 
 
-def _reads_as_fix(commit: Commit, wary: bool) -> bool:
+def _reads_as_fix(commit: Commit, needs_symptom: bool) -> bool:
     if not _FIX.match(commit.subject) or _NOT_A_FAILURE.search(commit.subject):
         return False
-    return not wary or _FAILURE.search(f"{commit.subject}\n{commit.body[:600]}") is not None
+    return (
+        not needs_symptom or _FAILURE.search(f"{commit.subject}\n{commit.body[:600]}") is not None
+    )
 
 
 def _rewritten(commit: Commit, history: History) -> Commit | None:
     """The recent commit that last changed all the files of a small fix, at the same lines."""
     changes = [change for change in commit.changes if not _NOT_THE_PRODUCT.search(change.path)]
-    if not 0 < len(changes) <= _MOST_FILES or is_undoing(commit):
+    if not 0 < len(changes) <= _MAX_FILES or is_undoing(commit):
         return None
     made = [pair for change in changes if (pair := history.previous(change, commit))]
     if len(made) < len(changes) or len({earlier.id for earlier, _ in made}) > 1:
@@ -103,19 +107,19 @@ def _rewritten(commit: Commit, history: History) -> Commit | None:
     target = made[0][0]
     if commit.authored - target.authored > INFERRED_WITHIN or is_undoing(target):
         return None
-    if len(target.changes) > _MOST_FILES_OF_TARGET:
+    if len(target.changes) > _MAX_FILES_OF_TARGET:
         return None
     pairs = zip((earlier for _, earlier in made), changes, strict=True)
     return target if any(_same_lines(history.git, *pair) for pair in pairs) else None
 
 
-def _same_lines(git: Git, earlier: Change, later: Change) -> bool:
+def _same_lines(git: Git, earlier: BlobChange, later: BlobChange) -> bool:
     """Whether `later` takes out a line that `earlier` put in, or first differs next to one."""
-    if not earlier.before.strip("0"):  # it made the file
+    if not earlier.before.strip("0"):  # it created the file
         return True
     try:
         original, faulty, fixed = (_content(git, id) for id in (*earlier[1:], later.after))
-    except GitError:  # a submodule, or content that a partial clone left behind
+    except GitError:  # a submodule, or a blob that a partial clone lacks
         return False
     old, new = faulty.split(b"\n"), fixed.split(b"\n")
     at = next(compress(count(), map(ne, old, new)), len(old))

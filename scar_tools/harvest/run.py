@@ -11,15 +11,18 @@ from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.formats.paths import LOCAL_INBOX
-from scar_tools.git.log import Commit, History, start_listing
+from scar_tools.git.commits import is_shallow
+from scar_tools.git.history import History
+from scar_tools.git.log import Commit, commits_since
 from scar_tools.git.repository import Git, main_worktree
-from scar_tools.harvest import fixes, reverts
+from scar_tools.git.reverts import find_reverts, reverted_ids
+from scar_tools.harvest.fixes import NAMED_WITHIN, find_fixes
 from scar_tools.harvest.since import Since, parse_since
 from scar_tools.inbox.fingerprints import item_key
 from scar_tools.privacy.credentials import redact
 from scar_tools.progress import warn
 
-_MOST_FILES = 40
+_MAX_FILES = 40
 _LONGEST_REASON = 4000
 _LAST_SECOND = 253402300799  # of the year 9999
 _BOILERPLATE = re.compile(
@@ -44,7 +47,7 @@ class Harvested(NamedTuple):
     at: str
 
 
-class Passed(NamedTuple):
+class SkippedCommit(NamedTuple):
     commit: str
     reason: str
 
@@ -52,7 +55,7 @@ class Passed(NamedTuple):
 class Harvest(NamedTuple):
     created: list[Harvested]
     unchanged: list[Harvested]
-    skipped: list[Passed]
+    skipped: list[SkippedCommit]
 
 
 def harvest(brain: Brain, *, repo: str = "", since: str = "", dry_run: bool = False) -> Harvest:
@@ -60,30 +63,28 @@ def harvest(brain: Brain, *, repo: str = "", since: str = "", dry_run: bool = Fa
     if repo and not os.path.isdir(repo):
         raise ScarError(f"{repo} is not a folder; name a git repository")
     git = Git(repo or brain.project.code_root)
-    git.env["GIT_FLUSH"] = "0"  # or git writes to the pipe once for every commit
-    git.env["GIT_NO_LAZY_FETCH"] = "1"  # a partial clone would otherwise reach for its remote
+    git.forbid_fetching()
     result = Harvest([], [], [])
-    state = ("rev-parse", "--is-shallow-repository", "-q", "--verify", "HEAD")
-    shallow, _, head = git.text(*state, ok=(0, 1)).partition("\n")
-    if not head:
+    if not git.commit("HEAD"):
         return result
-    if shallow == "true":
+    if is_shallow(git):
         warn("this clone is shallow; `git fetch --unshallow` gets the older commits")
     scope = _scope(brain.project, git) if repo else brain.project.scope
     period = parse_since(git, since)
-    listing = start_listing(git, *period.limits(margin=fixes.NAMED_WITHIN))
+    newest_first = commits_since(git, period.time - NAMED_WITHIN)  # targets may be that much older
     from scar_tools.writing.writer import Writer  # loads while git works
 
     writer = Writer(Brain(brain.project._replace(scope=scope)), durable=False, dry_run=dry_run)
     filed = {path.split("/")[-2] for path in (*brain.layout.inbox, *brain.tree.files(LOCAL_INBOX))}
-    for item in _found(History.read(git, listing), period, scope, result.skipped):
+    history = History(git, list(newest_first)[::-1])
+    for item in _found(history, period, scope, result.skipped):
         if item.key in filed:
             result.unchanged.append(item)
             continue
         try:
             writer.add_sighting(item.key, _fields(item), _text(item))
         except Refusal as refusal:
-            result.skipped.append(Passed(item.commit, str(refusal)))
+            result.skipped.append(SkippedCommit(item.commit, str(refusal)))
         else:
             filed.add(item.key)
             result.created.append(item)
@@ -91,26 +92,28 @@ def harvest(brain: Brain, *, repo: str = "", since: str = "", dry_run: bool = Fa
 
 
 def _scope(project: Project, git: Git) -> str:
-    """What comes from an attached repository carries its scope, wherever the command is run."""
+    """The scope of the repository being read if it is attached, else the current scope."""
     attached = attachment_at(main_worktree(git.top))
     return attached.scope if attached else project.scope
 
 
 def _found(
-    history: History, since: Since, scope: str, skipped: list[Passed]
+    history: History, since: Since, scope: str, skipped: list[SkippedCommit]
 ) -> Iterator[Harvested]:
-    history.fetch(reverts.named_ids(history))
-    standing, undone = reverts.find(history)
+    history.include({id for commit in history.commits for id in reverted_ids(commit)})
+    in_effect, undone = find_reverts(history)
     skipped += [
-        Passed(r.commit.id, "a revert that was undone") for r in undone if since.has(r.commit)
+        SkippedCommit(r.commit.id, "a revert that was undone")
+        for r in undone
+        if since.has(r.commit)
     ]
-    taken = {revert.commit.id for revert in (*standing, *undone)}
-    taken |= {revert.target_id for revert in standing}  # a fix that was reverted fixed nothing
-    for revert in standing:
+    taken = {revert.commit.id for revert in (*in_effect, *undone)}
+    taken |= {revert.target_id for revert in in_effect}  # a fix that was reverted fixed nothing
+    for revert in in_effect:
         if since.has(revert.commit):
             yield _item("revert", revert.commit, revert.target_id, revert.subject, scope)
     others = [commit for commit in history.commits if since.has(commit) and commit.id not in taken]
-    for fix in fixes.find(history, others):
+    for fix in find_fixes(history, others):
         yield _item("fix", fix.commit, fix.target.id, fix.target.subject, scope)
 
 
@@ -147,9 +150,9 @@ def _text(item: Harvested) -> str:
     target = (
         f"{item.target[:12]} {item.target_subject}" if item.target else "a commit not identified"
     )
-    files = [f"  - {' '.join(path.split())}" for path in item.files[:_MOST_FILES]]
-    if len(item.files) > _MOST_FILES:
-        files.append(f"  - and {len(item.files) - _MOST_FILES} more")
+    files = [f"  - {' '.join(path.split())}" for path in item.files[:_MAX_FILES]]
+    if len(item.files) > _MAX_FILES:
+        files.append(f"  - and {len(item.files) - _MAX_FILES} more")
     quoted = "\n".join(f"> {line}".rstrip() for line in item.reason.split("\n"))
     return "\n".join(
         [

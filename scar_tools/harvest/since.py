@@ -1,4 +1,4 @@
-"""The value of `--since`. git takes any words for a date, so a slip would silently find nothing."""
+"""Parsing `--since`. git accepts any words as a date, so a typo would silently find nothing."""
 
 import datetime
 import re
@@ -6,6 +6,7 @@ import time
 from typing import NamedTuple
 
 from scar_tools.errors import ScarError
+from scar_tools.git.commits import CommitRange, commit_times
 from scar_tools.git.log import Commit
 from scar_tools.git.repository import Git
 from scar_tools.text.dates import parse_date, parse_time
@@ -20,18 +21,14 @@ class Since(NamedTuple):
     def has(self, commit: Commit) -> bool:
         return commit.committed >= self.time if self.commits is None else commit.id in self.commits
 
-    def limits(self, margin: int) -> list[str]:
-        """Options for `git log` that reach `margin` seconds further back, for the targets."""
-        return [f"--max-age={self.time - margin}"] if self.time > margin else []
-
 
 def parse_since(git: Git, text: str) -> Since:
     """A date, an age such as `6 months` or `30d`, or a revision."""
     if not text:
         return Since()
-    if git.commit(text):
-        listed = git.text("rev-list", "--timestamp", f"{git.commit(text)}..HEAD", "--").split()
-        return Since(min(map(int, listed[::2]), default=int(time.time())), frozenset(listed[1::2]))
+    if revision := git.commit(text):
+        times = commit_times(git, CommitRange("HEAD", [revision]))
+        return Since(min(times.values(), default=int(time.time())), frozenset(times))
     age = re.fullmatch(
         r"(\d{1,6})[ .]?([a-z]+?)s?(?:[ .]ago)?", text.lower().replace("yesterday", "1d")
     )

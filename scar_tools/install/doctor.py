@@ -10,6 +10,7 @@ from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, Check, State
 from scar_tools.formats.paths import LOCAL
 from scar_tools.gates.run import check
+from scar_tools.git.worktree import is_sparse
 from scar_tools.install.agents import checks as agent_checks
 from scar_tools.install.hooks.attached import Attached
 from scar_tools.install.hooks.base import STAGES, stages_for
@@ -19,10 +20,7 @@ from scar_tools.install.repository import Repository
 
 def _brain(project: Project) -> Iterator[Check]:
     repository, folder = Repository(project.root), project.settings.paths.brain
-    left_out = repository.git.names(
-        "ls-files", "-tz", "--", f":(literal){repository.prefix}{folder}"
-    )
-    if any(row.startswith("S ") for row in left_out):
+    if is_sparse(repository.git, repository.prefix + folder):
         fix = f"run `git sparse-checkout add {repository.prefix}{folder}`"
         yield Check("brain", State.FAILED, f"this sparse checkout leaves out {folder}/", fix)
     elif not Path(project.location(folder)).is_dir():

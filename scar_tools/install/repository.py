@@ -4,10 +4,11 @@ import os
 import shutil
 import sys
 import sysconfig
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from scar_tools.edits.plan import Changes
+from scar_tools.git import config, worktree
 from scar_tools.git.repository import Git
 
 COMMAND_KEY = "scar.command"
@@ -22,7 +23,7 @@ class Repository:
 
     @cached_property
     def git_folder(self) -> Path:
-        return (self.top / self.git.text("rev-parse", "--git-common-dir")).resolve()
+        return Path(config.common_folder(self.git)).resolve()
 
     @cached_property
     def hooks(self) -> Path:
@@ -35,21 +36,20 @@ class Repository:
 
     @cached_property
     def _tracked(self) -> list[str]:
-        return self.git.names("ls-files", "-z")
+        return worktree.tracked(self.git)
 
     def changes(self) -> Changes:
         return Changes(self.top, self.git_folder)
 
     def has(self, path: Path) -> bool:
-        """Whether this name is taken, if only in the index, as in a sparse checkout."""
+        """Whether `path` exists on disk or, as in a sparse checkout, only in the index."""
         if os.path.lexists(path):
             return True
         name = path.relative_to(self.top).as_posix()
         return any(each == name or each.startswith(f"{name}/") for each in self._tracked)
 
     def ignores(self, path: Path) -> bool:
-        name = "./" + path.relative_to(self.top).as_posix()
-        return bool(self.git.run("check-ignore", "--no-index", "--", name, ok=(0, 1, 128)))
+        return worktree.matches_ignore_rule(self.git, path.relative_to(self.top).as_posix())
 
     def brains(self) -> list[str]:
         """The prefix of each tracked `scar.toml`."""
@@ -62,15 +62,15 @@ class Repository:
         return named if is_program(named) else shutil.which("scar-tools") or ""
 
     def remember_command(self, changes: Changes) -> None:
-        """A graphical git client has a bare PATH, so this clone notes where Scar is."""
+        """Plan to store Scar's path in git's settings, as a graphical client has a short PATH."""
         if not is_program(self.git.config(COMMAND_KEY)):
-            setting = ("config", "--local", COMMAND_KEY, _own_command())
-            changes.later("set", f"git config {COMMAND_KEY}", lambda: self.git.run(*setting))
+            step = partial(config.set_local, self.git, COMMAND_KEY, _own_command())
+            changes.later("set", f"git config {COMMAND_KEY}", step)
 
     def forget_command(self, changes: Changes) -> None:
-        if self.git.text("config", "--local", "--get", COMMAND_KEY, ok=(0, 1)):
-            unset = ("config", "--local", "--unset-all", COMMAND_KEY)
-            changes.later("removed", f"git config {COMMAND_KEY}", lambda: self.git.run(*unset))
+        if config.local_value(self.git, COMMAND_KEY):
+            step = partial(config.unset_local, self.git, COMMAND_KEY)
+            changes.later("removed", f"git config {COMMAND_KEY}", step)
 
 
 def is_program(command: str) -> bool:

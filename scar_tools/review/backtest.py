@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from scar_tools.git.changes import inside
 from scar_tools.git.diffs import FileDiff
-from scar_tools.git.history import Commit, History
+from scar_tools.git.log import Commit
+from scar_tools.git.prefetch import PrefetchingGit
 from scar_tools.git.repository import Git
+from scar_tools.git.reverts import reverted_ids
 from scar_tools.progress import progress
 from scar_tools.review.model import Backtest, Place, Stopped
 from scar_tools.scan.changes import new_hits, opening
@@ -29,7 +31,7 @@ def backtest(scan: Scan, git: Git, commits: int = COMMITS) -> dict[str, Backtest
     head = git.commit("HEAD") if names else ""
     if not head:
         return {}
-    past = History(git, scan.reads)
+    past = PrefetchingGit(git, scan.reads)
     replay, count = _Replay(scan, past), 0
     for commit in progress(past.commits(head, commits), "backtest", commits):
         replay.apply(commit)
@@ -66,8 +68,9 @@ class _Replay:
             else:
                 later = "fixed" if diff.path else "deleted"
                 self._mark(live.hit.lesson, live.commit, later, commit.id)
-        for lesson, earlier in self.stopped if commit.reverts else ():
-            if earlier.startswith(tuple(commit.reverts)):
+        reverted = tuple(reverted_ids(commit))
+        for lesson, earlier in self.stopped if reverted else ():
+            if earlier.startswith(reverted):
                 self._mark(lesson, earlier, "reverted", commit.id)
         for hit in hits:
             if not hit.waived:
@@ -83,7 +86,7 @@ class _Replay:
 
     def _stop(self, commit: Commit, hit: Hit) -> None:
         key = hit.lesson, commit.id
-        row = self.stopped.get(key) or Stopped(commit.id, commit.date, commit.subject, ())
+        row = self.stopped.get(key) or Stopped(commit.id, commit.date, commit.title, ())
         self.stopped[key] = row._replace(places=(*row.places, Place(hit.path, hit.line)))
         self._live.setdefault(hit.path, []).append(_Live(commit.id, hit))
 

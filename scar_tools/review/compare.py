@@ -11,7 +11,7 @@ from scar_tools.brain.trees import GitTree
 from scar_tools.errors import Malformed, ScarError
 from scar_tools.formats.model import Lesson
 from scar_tools.gates.cap import former_self
-from scar_tools.git.changes import UNSHALLOW, is_shallow, merge_bases
+from scar_tools.git.commits import UNSHALLOW, is_shallow, merge_bases
 from scar_tools.git.repository import Git, GitError
 from scar_tools.privacy.denylist import Term, parse_denylist
 from scar_tools.settings.load import FILE, Settings

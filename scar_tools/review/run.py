@@ -12,6 +12,7 @@ from scar_tools.gates.leak_in_code import OutsideGate
 from scar_tools.gates.leak_in_push import Update, check_push
 from scar_tools.gates.run import check
 from scar_tools.git.repository import Git
+from scar_tools.git.worktree import has_uncommitted
 from scar_tools.progress import warn
 from scar_tools.review import callouts
 from scar_tools.review.backtest import COMMITS, backtest
@@ -116,6 +117,5 @@ def _change(pair: Pair, shown: Redactor) -> Change:
 
 def _warn_of_uncommitted(sides: Sides) -> None:
     places = [sides.git.prefix + path for path in (sides.head.layout.brain, FILE)]
-    status = ("--no-optional-locks", "--literal-pathspecs", "status", "--porcelain")
-    if sides.git.run(*status, "--", *places):
+    if has_uncommitted(sides.git, places):
         warn("the brain has uncommitted changes, and a review reads only commits")

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from scar_tools.errors import ScarError
 from scar_tools.git.repository import Git, find_top
+from scar_tools.git.worktree import tracked_or_new
 from scar_tools.progress import progress
 from scar_tools.scan.run import Hit, Scan
 from scar_tools.text.decode import Undecodable, as_saved
@@ -64,10 +65,7 @@ def file_text(scan: Scan, path: str, location: str) -> str:
 def blob_text(scan: Scan, path: str, git: Git, oid: str) -> str:
     data = git.blob(oid, MAX_FILE_BYTES) if oid else b""
     if data is None:  # only its start is needed, to tell a film from a file that was missed
-        with git.start("cat-file", "blob", oid) as process:
-            start = process.stdout.read(_SNIFFED_BYTES) if process.stdout else b""
-            process.kill()
-        if _is_text(start):
+        if _is_text(git.blob_start(oid, _SNIFFED_BYTES)):
             scan.skip(path, _TOO_LARGE)
         return ""
     return _text(scan, path, data) if _is_text(data[:_SNIFFED_BYTES]) else ""
@@ -94,8 +92,7 @@ def _files(given: str) -> Iterator[str]:
         yield location
     elif find_top(location):
         git = Git(location)
-        listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        for name in git.names("--literal-pathspecs", *listing, "--", git.prefix or "."):
+        for name in tracked_or_new(git):
             yield os.path.join(git.top, *name.split("/"))
     else:
         for folder, folders, names in os.walk(location):

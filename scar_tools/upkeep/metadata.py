@@ -10,6 +10,7 @@ from scar_tools.access.scope import Audience
 from scar_tools.brain.attachments import read_attachments
 from scar_tools.formats.model import Lesson
 from scar_tools.git.repository import Git, find_top
+from scar_tools.git.worktree import deleted, tracked_or_new
 from scar_tools.reports.survey import Survey
 from scar_tools.text.globs import matches
 from scar_tools.upkeep.proposal import Proposal
@@ -67,10 +68,8 @@ def _code_folders(audience: Audience, scope: str) -> list[str]:
 
 def _files_of(folder: str) -> list[str]:
     git = Git(folder)
-    names = git.names("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    deleted = set(git.names("ls-files", "-z", "--deleted"))
-    here = (name for name in names if name.startswith(git.prefix) and name not in deleted)
-    return [name.removeprefix(git.prefix) for name in here]
+    missing = deleted(git)
+    return [name.removeprefix(git.prefix) for name in tracked_or_new(git) if name not in missing]
 
 
 def tags_used_once(survey: Survey) -> Iterator[Proposal]:

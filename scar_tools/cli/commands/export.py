@@ -14,6 +14,7 @@ from scar_tools.edits.user_file import UserFile
 from scar_tools.errors import Refusal
 from scar_tools.files import below, write_atomically
 from scar_tools.git.repository import Git, find_top
+from scar_tools.git.worktree import is_ignored
 from scar_tools.progress import warn
 from scar_tools.text.wording import plural
 
@@ -73,7 +74,7 @@ def _mind_the_place(project: Project, location: str) -> None:
         return
     if not (project.scope or project.settings.public_repository):
         return
-    if Git(top).run("check-ignore", "--", location, ok=(0, 1)):
+    if is_ignored(Git(top), location):
         return
     if not project.scope:
         raise Refusal("this repository is public; give --out a file outside it, or one git ignores")

@@ -8,7 +8,8 @@ from scar_tools.brain.project import Project, find_project
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import print_findings, print_json
 from scar_tools.findings import errors
-from scar_tools.git.changes import INDEX, WORK, merge_bases
+from scar_tools.git.changes import INDEX, WORK
+from scar_tools.git.commits import merge_bases
 from scar_tools.git.repository import Git
 from scar_tools.progress import warn
 from scar_tools.scan.changes import scan_change

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from scar_tools.edits.blocks import block, without_block
 from scar_tools.edits.plan import Changes, insert_lines
 from scar_tools.findings import Check
+from scar_tools.git.config import hooks_paths
 from scar_tools.install.hooks import scripts
 from scar_tools.install.hooks.base import failed
 from scar_tools.install.hooks.folders import HookFolder, husky_folder
@@ -59,9 +60,7 @@ class Attached(HookFolder):
 
     def _theirs(self) -> list[str]:
         """The names of the scripts that git would run without Scar."""
-        values = self.repository.git.text(
-            "config", "--path", "--get-all", "core.hooksPath", ok=(0, 1)
-        ).splitlines()
+        values = hooks_paths(self.repository.git)
         others = [value for value in values if not value.endswith(f"/{_DETOUR}")]
         folder = self.repository.top / others[-1] if others else self._plain.folder
         return [path.name for path in folder.glob("*-*") if not path.suffix and path.is_file()]

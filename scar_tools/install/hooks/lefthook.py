@@ -84,7 +84,7 @@ class Lefthook(Manager):
         path = os.pathsep.join([os.environ.get("PATH", ""), str(top / "node_modules/.bin")])
         tool = shutil.which("lefthook", path=path)
         if tool and new and in_use and not any(map(os.path.lexists, new)):
-            install = partial(probe.run_briefly, [tool, "install"], top, probe.PATIENCE, {})
+            install = partial(probe.run_tool, [tool, "install"], top, probe.TIMEOUT, {})
             changes.later("created", changes.name(new[0]), install)
 
     def remove(self, changes: Changes) -> None:
@@ -127,5 +127,5 @@ class Lefthook(Manager):
             f".lefthook/{stage}/{_SCRIPT}": scripts.text_of(self._script(stage)),
             f"{self.repository.prefix}scar.toml": "",
         }
-        problem = probe.in_scratch(self.repository, hook, stage, files, probe.PATIENCE)
+        problem = probe.in_scratch(self.repository, hook, stage, files, probe.TIMEOUT)
         return verdict(stage, "lefthook", problem, _INSTALL)

@@ -15,6 +15,7 @@ from scar_tools.edits.plan import CREATED, Changes
 from scar_tools.edits.yaml_file import load
 from scar_tools.errors import ScarError
 from scar_tools.findings import Check
+from scar_tools.git.commits import recent_authors
 from scar_tools.install.hooks import precommit_config as settings
 from scar_tools.install.hooks import probe, scripts
 from scar_tools.install.hooks.base import (
@@ -90,11 +91,10 @@ class PreCommit(Manager):
 
     def _is_hosted(self) -> bool:
         """pre-commit.ci needs no settings, but leaves a badge, or its bot's updates."""
-        git, readmes = self.repository.git, self.repository.top.glob("README*")
+        readmes = self.repository.top.glob("README*")
         if any("results.pre-commit.ci" in scripts.text_of(readme) for readme in readmes):
             return True
-        recent = ("log", "--no-show-signature", "-500", "--format=%an")
-        return bool(git.commit("HEAD")) and "pre-commit-ci[bot]" in git.text(*recent)
+        return "pre-commit-ci[bot]" in recent_authors(self.repository.git, 500)
 
     def _install(self, changes: Changes, hook: Path, hooks: list[Path]) -> None:
         """One run installs all of `hooks`. pre-commit is importable, if not always on PATH."""
@@ -104,9 +104,9 @@ class PreCommit(Manager):
         tool = module if self.file.name == _USUAL else [shutil.which("prek") or "prek"]
         # A branch from before Scar has no settings, and its commits must go on.
         argv = [*tool, "install", "--allow-missing-config", *(f"-t{each.name}" for each in hooks)]
-        code, said = probe.run_briefly(argv, self.repository.top, probe.PATIENCE, {})
+        code, output = probe.run_tool(argv, self.repository.top, probe.TIMEOUT, {})
         if code:
-            changes.notes.append(f"pre-commit could not install its hooks: {probe.reason(said)}")
+            changes.notes.append(f"pre-commit could not install its hooks: {probe.reason(output)}")
             names = [changes.name(each) for each in hooks]
             changes.listed = [change for change in changes.listed if change.path not in names]
         for each in hooks:
@@ -149,7 +149,7 @@ class PreCommit(Manager):
         name = next(each.id for each in HOOKS if each.stage == stage and "leak" in each.words)
         own = settings.own_hooks(config, self.repository.prefix)
         repo = next(config["repos"][at] | {"hooks": [h]} for at, _, h in own if h["id"] == name)
-        url, seconds = str(repo.get("repo")), probe.PATIENCE
+        url, seconds = str(repo.get("repo")), probe.TIMEOUT
         if url != "local" and not fetch:
             return unproven(stage, f"it would fetch {url}", "run `scar doctor`")
         if url != "local":

@@ -5,74 +5,58 @@ pre-commit, prek or lefthook would also run other people's jobs and set unstaged
 copy of it runs in a scratch repository whose settings are cut down to Scar's.
 """
 
-import contextlib
 import os
 import re
 import shutil
-import signal
-import subprocess
-import sys
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from scar_tools.findings import PROBE
+from scar_tools.git.config import set_local
 from scar_tools.git.repository import LOCAL_VARIABLES, Git
+from scar_tools.git.scratch import (
+    INIT_COMMAND,
+    commit_index,
+    hook_command,
+    reach_command,
+    stage_all,
+)
 from scar_tools.install.hooks.base import MESSAGE, PUSH
 from scar_tools.install.repository import COMMAND_KEY, Repository
+from scar_tools.processes import TimedOut, run_with_limit
 from scar_tools.text.ids import random_suffix
 
-PATIENCE = 60  # seconds
-_REACH = 5
+TIMEOUT = 60  # seconds
+_REACH = 5  # seconds for a remote to answer
 
 
-def run_briefly(
+def run_tool(
     argv: Sequence[str], folder: Path, seconds: float, extra: Mapping[str, str], stdin: str = ""
 ) -> tuple[int, str]:
-    """The exit code and all that was said. With no terminal of its own, nothing can prompt."""
+    """The exit code and output of git or a hook manager. `extra` is added to its environment."""
     env = {name: value for name, value in os.environ.items() if name not in LOCAL_VARIABLES}
     env |= {"GIT_TERMINAL_PROMPT": "0", "NO_COLOR": "1", **extra}
-    with tempfile.TemporaryFile() as output:
-        try:
-            process = subprocess.Popen(
-                argv,
-                cwd=folder,
-                env=env,
-                stdin=subprocess.PIPE,
-                stdout=output,
-                stderr=output,
-                start_new_session=True,
-            )
-        except OSError as error:
-            return 127, f"{argv[0]}: {error.strerror}"
-        try:
-            process.communicate(stdin.encode(), timeout=seconds)
-        except subprocess.TimeoutExpired:
-            return 124, f"no answer in {seconds} seconds"
-        finally:
-            _stop(process)
-        output.seek(0)
-        return process.returncode, output.read().decode("utf-8", "replace")
-
-
-def _stop(process: "subprocess.Popen[bytes]") -> None:
-    if process.poll() is None:
-        if sys.platform != "win32":
-            with contextlib.suppress(OSError):
-                os.killpg(process.pid, signal.SIGKILL)
-        process.kill()
-        process.wait()
+    try:
+        done = run_with_limit(
+            argv, seconds, stdin=stdin.encode(), cwd=folder, env=env, merge_stderr=True
+        )
+    except OSError as error:
+        return 127, f"{argv[0]}: {error.strerror}"
+    except TimedOut as error:
+        return 124, str(error)
+    return done.code, done.stdout.decode("utf-8", "replace")
 
 
 def reachable(repository: Repository, url: str) -> bool:
-    return run_briefly(["git", "ls-remote", "--", url, "HEAD"], repository.top, _REACH, {})[0] == 0
+    return run_tool(reach_command(url), repository.top, _REACH, {})[0] == 0
 
 
 def in_place(repository: Repository, hook: Path, stage: str) -> str:
-    """What went wrong, or an empty string if the hook reached Scar and took its refusal."""
+    """What went wrong, or an empty string if the hook reached Scar and failed with it."""
     with tempfile.TemporaryDirectory(prefix="scar-") as scratch:
         index = {"GIT_INDEX_FILE": os.path.join(scratch, "index")}
-        return _fire(hook, stage, repository.top, Path(scratch), "", PATIENCE, index)
+        return _run_hook(hook, stage, repository.top, Path(scratch), "", TIMEOUT, index)
 
 
 def in_scratch(
@@ -81,51 +65,48 @@ def in_scratch(
     """The same for a copy of `hook`, in a new repository that holds only `files`."""
     with tempfile.TemporaryDirectory(prefix="scar-", ignore_cleanup_errors=True) as scratch:
         top = Path(scratch)
-        run_briefly(["git", "init", "-q", "--template="], top, PATIENCE, {})
+        run_tool(INIT_COMMAND, top, TIMEOUT, {})
         git = Git(scratch)
         if command := repository.git.config(COMMAND_KEY):
             nearby = repository.top / command
-            git.run("config", COMMAND_KEY, nearby.as_posix() if nearby.is_file() else command)
+            set_local(git, COMMAND_KEY, nearby.as_posix() if nearby.is_file() else command)
         for name, text in files.items():
             (top / name).parent.mkdir(parents=True, exist_ok=True)
             (top / name).write_bytes(text.encode())
             (top / name).chmod(0o755)
-        git.run("-c", "core.safecrlf=false", "add", "--force", ".")
+        stage_all(git)
         (top / ".git/hooks").mkdir()
         copy = Path(shutil.copy(hook, top / ".git/hooks"))
         path = os.pathsep.join([os.environ["PATH"], str(repository.top / "node_modules/.bin")])
-        commit = _commit(git) if stage == PUSH else ""
-        return _fire(copy, stage, top, top / ".git", commit, seconds, {"PATH": path})
+        commit = commit_index(git) if stage == PUSH else ""
+        return _run_hook(copy, stage, top, top / ".git", commit, seconds, {"PATH": path})
 
 
-def _commit(git: Git) -> str:
-    for role in ("AUTHOR", "COMMITTER"):
-        git.env |= {f"GIT_{role}_NAME": "Scar", f"GIT_{role}_EMAIL": "scar@example.com"}
-    commit = git.text("commit-tree", "--no-gpg-sign", "-m", "Probe", git.text("write-tree"))
-    git.run("-c", "core.hooksPath=none", "update-ref", "HEAD", commit)
-    return commit
-
-
-def _fire(
-    hook: Path, stage: str, top: Path, spare: Path, commit: str, seconds: float, env: dict[str, str]
+def _run_hook(
+    hook: Path,
+    stage: str,
+    top: Path,
+    scratch: Path,
+    commit: str,
+    seconds: float,
+    env: dict[str, str],
 ) -> str:
-    message = spare / "COMMIT_EDITMSG"
+    message = scratch / "COMMIT_EDITMSG"
     message.write_bytes(b"Probe\n")
     words = {MESSAGE: [message.as_posix()], PUSH: ["probe", "probe"]}.get(stage, [])
     refs = f"HEAD {commit} refs/heads/probe {'0' * len(commit)}\n" if commit else ""
     token = random_suffix()
-    # A shell alias starts the hook as git does, on Windows too.
-    argv = ["git", "-c", 'alias.scar-probe=!sh -c \'"$0" "$@"\'', "scar-probe", hook.as_posix()]
-    code, said = run_briefly([*argv, *words], top, seconds, {**env, PROBE: token}, refs)
-    if f"{PROBE}={token}" in said:
+    argv = hook_command(hook.as_posix(), words)
+    code, output = run_tool(argv, top, seconds, {**env, PROBE: token}, refs)
+    if f"{PROBE}={token}" in output:
         return "" if code else "it runs Scar, but ignores a refusal"
-    return "it did not reach Scar" + (f": {why}" if (why := reason(said)) else "")
+    return "it did not reach Scar" + (f": {why}" if (why := reason(output)) else "")
 
 
-def reason(said: str) -> str:
+def reason(output: str) -> str:
     """The line of a program's output that best says why it failed."""
-    lines = [line.strip() for line in said.split("\n") if line.strip()]
-    telling = (
+    lines = [line.strip() for line in output.split("\n") if line.strip()]
+    errors = (
         line for line in lines if re.search(r"(?i)^scar: |fatal:|not found|^error|error:", line)
     )
-    return next(telling, lines[-1] if lines else "")[:200]
+    return next(errors, lines[-1] if lines else "")[:200]

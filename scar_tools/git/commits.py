@@ -1,0 +1,79 @@
+"""Questions about commits and how they are related."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from scar_tools.errors import ScarError
+from scar_tools.git.gitpython import Command
+from scar_tools.git.repository import Git
+
+UNSHALLOW = "run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"
+
+
+class CommitRange(NamedTuple):
+    """The commits that `tip` has, and that no commit in `excluded` has."""
+
+    tip: str
+    excluded: Sequence[str] = ()
+    remote: str | None = None  # also exclude what this remote has; any remote, if it is empty
+
+    def arguments(self) -> list[str]:
+        named = f"--remotes={self.remote}" if self.remote else "--remotes"
+        return [self.tip, "--not", *([] if self.remote is None else [named]), *self.excluded, "--"]
+
+
+def with_parents(git: Git, commits: CommitRange) -> list[list[str]]:
+    """For each commit, oldest first: its id, then its parents' ids."""
+    listed = Command(git, "rev-list", "--parents", "--reverse", *commits.arguments()).text()
+    return [line.split() for line in listed.splitlines()]
+
+
+def on_no_remote(git: Git, commits: CommitRange) -> set[str]:
+    """The ids of the commits in the range that no remote has."""
+    return set(Command(git, "rev-list", *commits._replace(remote="").arguments()).text().split())
+
+
+def commit_times(git: Git, commits: CommitRange) -> dict[str, int]:
+    """When each commit was committed, in seconds since 1970, by id."""
+    words = Command(git, "rev-list", "--timestamp", *commits.arguments()).text().split()
+    return dict(zip(words[1::2], map(int, words[::2]), strict=True))
+
+
+def recent_authors(git: Git, count: int) -> set[str]:
+    """The authors' names of HEAD's last `count` commits."""
+    if not git.commit("HEAD"):
+        return set()
+    log = Command(git, "log", "--no-show-signature", f"--max-count={count}", "--format=%an")
+    return set(log.text().splitlines())
+
+
+def branch_ref(git: Git) -> str:
+    """The full name of the branch that is checked out; empty if HEAD is detached."""
+    return git.text("symbolic-ref", "-q", "HEAD", ok=(0, 1))
+
+
+def annotated_tag(git: Git, reference: str) -> str:
+    """The id of the tag object that `reference` names; empty if it names another kind of object."""
+    oid = git.text("rev-parse", "--verify", "--end-of-options", reference)
+    return oid if git.text("cat-file", "-t", oid) == "tag" else ""
+
+
+def is_shallow(git: Git) -> bool:
+    return git.text("rev-parse", "--is-shallow-repository") == "true"
+
+
+def merge_bases(git: Git, reference: str) -> list[str]:
+    """The merge bases of HEAD and `reference`. Criss-cross merges leave more than one."""
+    base, head = git.commit(reference), git.commit("HEAD")
+    if not head:
+        raise ScarError("there is no commit to compare; commit first")
+    found = Command(git, "merge-base", "--all", base, head).text(ok=(0, 1)).split() if base else []
+    if found:
+        return found
+    if is_shallow(git):
+        raise ScarError(f"this shallow clone does not reach back to `{reference}`; {UNSHALLOW}")
+    if base:
+        raise ScarError(f"`{reference}` and HEAD share no history; name the branch to merge into")
+    remote = f"origin/{reference}"
+    fix = f"did you mean `{remote}`?" if git.commit(remote) else "check it, or run `git fetch`"
+    raise ScarError(f"git knows no base `{reference}`; {fix}")

@@ -1,0 +1,33 @@
+"""Reading and changing git's settings. `Git.config` reads a single value."""
+
+import os
+
+from scar_tools.git.repository import Git
+
+
+def local_value(git: Git, key: str) -> str:
+    """The value in this clone's own settings file, or an empty string."""
+    return git.text("config", "--local", "--get", key, ok=(0, 1))
+
+
+def set_local(git: Git, key: str, value: str) -> None:
+    git.run("config", "--local", key, value)
+
+
+def unset_local(git: Git, key: str) -> None:
+    git.run("config", "--local", "--unset-all", key)
+
+
+def hooks_paths(git: Git) -> list[str]:
+    """Every value of `core.hooksPath`. The last is the one in force."""
+    return git.text("config", "--path", "--get-all", "core.hooksPath", ok=(0, 1)).splitlines()
+
+
+def editor_command(git: Git) -> str:
+    """The shell command that git would start to edit a message."""
+    return git.text("var", "GIT_EDITOR")
+
+
+def common_folder(git: Git) -> str:
+    """The git directory that all the repository's worktrees share."""
+    return os.path.join(git.top, git.text("rev-parse", "--git-common-dir"))

@@ -1,0 +1,41 @@
+"""Questions about the working tree and the index. Paths start at the repository's top."""
+
+from collections.abc import Iterable
+
+from scar_tools.git.repository import Git
+
+
+def tracked(git: Git) -> list[str]:
+    return git.names("ls-files", "-z")
+
+
+def tracked_or_new(git: Git) -> list[str]:
+    """The files under `git.prefix` that git tracks or would add, deleted ones included."""
+    listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    return git.names("--literal-pathspecs", *listing, "--", git.prefix or ".")
+
+
+def deleted(git: Git) -> set[str]:
+    """The tracked files that are missing from the working tree."""
+    return set(git.names("ls-files", "-z", "--deleted"))
+
+
+def is_ignored(git: Git, path: str) -> bool:
+    """Whether `git add` would skip `path`, which may be absolute. It skips no tracked file."""
+    return bool(git.run("check-ignore", "--", path, ok=(0, 1)))
+
+
+def matches_ignore_rule(git: Git, path: str) -> bool:
+    """Whether an ignore rule covers `path`, tracked or not. False for a path behind a link."""
+    return bool(git.run("check-ignore", "--no-index", "--", f"./{path}", ok=(0, 1, 128)))
+
+
+def is_sparse(git: Git, folder: str) -> bool:
+    """Whether a sparse checkout leaves out any file of `folder`."""
+    rows = git.names("--literal-pathspecs", "ls-files", "-tz", "--", folder)
+    return any(row.startswith("S ") for row in rows)
+
+
+def has_uncommitted(git: Git, paths: Iterable[str]) -> bool:
+    status = ("--no-optional-locks", "--literal-pathspecs", "status", "--porcelain")
+    return bool(git.run(*status, "--", *paths))
