@@ -113,6 +113,8 @@ class Bench:
         run(["git", "init", "-q", "-b", "main"], root)
         run(["git", "config", "gc.auto", "0"], root)
         run([SCAR, "init"], root)
+        with open(root / "scar.toml", "a", encoding="utf-8") as settings:
+            settings.write("\n[promotion]\nmin_confirmations = 3\n")
         terms = "".join(f"Client{n}vane Holdings\n" for n in range(50))
         (root / "brain/denylist.txt").write_text(terms, encoding="utf-8")
         return root

@@ -11,7 +11,7 @@ from scar_tools.formats.model import RecordFacts
 from scar_tools.formats.paths import LOCAL
 from scar_tools.git.repository import Git, find_top
 from scar_tools.privacy.denylist import Term, parse_denylist
-from scar_tools.text.decode import decode, salvage
+from scar_tools.text.decode import decode
 from scar_tools.text.ids import scope_name
 
 VARIABLE = "SCAR_DENYLIST"
@@ -53,8 +53,16 @@ def readable_terms(brain: Brain) -> list[Term]:
             lists.append(_on_disk(name, path) or b"")
     with contextlib.suppress(ScarError):
         lists += _in_git(brain)
-    terms = [term for data in lists for term in parse_denylist(salvage(data), "")[0]]
+    terms = [term for data in lists for term in lenient_terms(data)]
     return terms + [term for record in brain.record_files.values() for term in record_terms(record)]
+
+
+def lenient_terms(data: bytes, name: str = "") -> list[Term]:
+    """Return the terms of a list in any likely encoding, skipping invalid lines."""
+    from scar_tools.privacy.files import possible_texts
+
+    found = (term for text in possible_texts(data) for term in parse_denylist(text, name)[0])
+    return list(dict.fromkeys(found))
 
 
 def record_terms(record: RecordFacts) -> list[Term]:

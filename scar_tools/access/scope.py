@@ -62,10 +62,7 @@ class Audience:
         if not self.restricted:
             return lesson
         hidden, resolve = self.withheld, self.brain.resolve
-        return lesson._replace(
-            records=(),
-            source="",
-            imported="",
+        return lesson.without_unpublished()._replace(
             override=lesson.override and "(not shown)",
             scope=lesson.scope if self.owns(lesson.scope) else "",
             related=tuple(name for name in lesson.related if resolve(name) not in hidden),

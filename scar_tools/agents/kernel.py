@@ -7,7 +7,7 @@ from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.evidence.score import INJECTED_FROM, advice
 from scar_tools.formats.model import Lesson
-from scar_tools.recall.render import one_line
+from scar_tools.text.terminal import one_line
 from scar_tools.text.tokens import clip, count_tokens
 
 # Worded as facts: text that poses as an order can trip a model's defences against injection.

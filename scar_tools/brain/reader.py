@@ -10,7 +10,6 @@ from scar_tools.formats.lesson import ReadLesson, read_lesson
 from scar_tools.formats.model import Lesson, LessonFacts, Problem, Record, RecordFacts
 from scar_tools.formats.paths import MAX_FILE_BYTES, MAX_SALVAGED_BYTES
 from scar_tools.settings.load import Settings
-from scar_tools.text.decode import salvage
 from scar_tools.text.ids import path_id
 
 # The keys whose line a check across files may have to name.
@@ -92,9 +91,11 @@ class Reader:
         return self._records[path]
 
     def salvaged(self, path: str) -> str:
-        """What can be had of a file that cannot be parsed."""
+        """Return the text of a file that cannot be parsed, once for each likely encoding."""
+        from scar_tools.privacy.files import possible_texts
+
         try:
-            return salvage(self.layout.tree.read(path, MAX_SALVAGED_BYTES))
+            return "\n\n".join(possible_texts(self.layout.tree.read(path, MAX_SALVAGED_BYTES)))
         except Malformed:
             return ""
 

@@ -2,13 +2,13 @@
 
 import json
 import os
-import re
 import sys
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any, TextIO
 
 from scar_tools.findings import ERROR, Finding
+from scar_tools.text.terminal import printable as printable
 from scar_tools.text.wording import plural
 
 _WARNINGS_OF_A_KIND = 10
@@ -21,12 +21,6 @@ def paint(text: str, style: str, stream: TextIO | None = None) -> str:
     if plain or not (stream or sys.stdout).isatty():
         return text
     return f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
-
-
-def printable(text: str, *, lines: bool = True) -> str:
-    """Users' text with its control characters spelled out, so it cannot drive a terminal."""
-    controls = "[\x00-\x08\x0b-\x1f\x7f-\x9f]" if lines else "[\x00-\x1f\x7f-\x9f]"
-    return text if text.isprintable() else re.sub(controls, lambda m: repr(m[0])[1:-1], text)
 
 
 def print_json(value: Any) -> None:

@@ -3,6 +3,7 @@
 import re
 
 from scar_tools.detect.output import Detection
+from scar_tools.text.wording import squeezed
 
 _OPENING = 1500  # a correction leads a message; further down it is pasted material
 _SENTENCES = 4
@@ -80,7 +81,7 @@ def validator(message: str) -> Detection | None:
 
 
 def said(trigger: str, words: str) -> Detection:
-    return Detection(trigger, " ".join(words.split()), words, words)
+    return Detection(trigger, squeezed(words), words, words)
 
 
 def own_words(message: str) -> str:

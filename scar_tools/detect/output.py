@@ -76,10 +76,3 @@ def keep_ends(kept: bytearray, data: bytes) -> None:
     if len(kept) > 3 * _KEPT:
         start, end = kept.rfind(b"\n", 0, _KEPT) + 1, kept.find(b"\n", -_KEPT) + 1
         del kept[start : end or -_KEPT]
-
-
-def printed_text(data: bytes) -> str:
-    """Output as text. Unlike a brain's files, it may be in no encoding at all."""
-    if data[:2] in (b"\xff\xfe", b"\xfe\xff"):  # as PowerShell redirects it
-        return data.decode("utf-16", "replace")
-    return data.decode("utf-8-sig", "replace")

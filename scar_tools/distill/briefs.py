@@ -8,6 +8,7 @@ from scar_tools.access.records import VisibleRecords
 from scar_tools.distill.injection import spelled_out
 from scar_tools.distill.subjects import Subject
 from scar_tools.privacy.labelled_secrets import scrubbed
+from scar_tools.text.wording import squeezed
 
 _QUOTED = 6  # records or members; the rest are only named
 _PART_CHARACTERS = 500
@@ -91,7 +92,7 @@ def _quoted(visible: VisibleRecords, parts: dict[str, str]) -> str:
 
 def _one_line(text: str) -> str:
     """A tool's rules of dashes would use up the room that its message needs."""
-    return " ".join(re.sub(r"([-=_*])\1{5,}", r"\1\1", text).split())
+    return squeezed(re.sub(r"([-=_*])\1{5,}", r"\1\1", text))
 
 
 def _shortened(line: str) -> str:

@@ -13,6 +13,7 @@ from scar_tools.privacy.folding import is_invisible
 from scar_tools.privacy.mapped_text import View
 from scar_tools.privacy.markup import unmix_scripts
 from scar_tools.text.markdown import without_code
+from scar_tools.text.wording import squeezed
 
 HIDDEN = "distill.hidden-text"
 INSTRUCTION = "distill.instruction"
@@ -129,7 +130,7 @@ def _readings(text: str) -> set[str]:
     text = "".join(char for char in unicodedata.normalize("NFKC", text) if not _is_hidden(char))
     text = unmix_scripts(View(text)).text.casefold().replace("\u2019", "'")
     text = re.sub(r"[*`~]+(?!/)|(?<!\w)_+|_+(?!\w)", "", text)
-    lines = [" ".join(line.split()) for line in text.split("\n")]
+    lines = [squeezed(line) for line in text.split("\n")]
     return {"\n".join(lines), " ".join(filter(None, lines))}
 
 

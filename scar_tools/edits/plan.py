@@ -96,12 +96,11 @@ class Changes:
         if path in self._planned:
             return self._planned[path]
         try:
-            return as_saved(data := path.read_bytes())
+            is_script = path.suffix in ("", ".sh", ".legacy")  # git and the shell take any bytes
+            return as_saved(path.read_bytes(), any_bytes=is_script)
         except (FileNotFoundError, NotADirectoryError):
             return None
         except Undecodable as error:
-            if path.suffix in ("", ".sh", ".legacy"):  # git and the shell take any bytes
-                return Saved(data.decode("utf-8", "surrogateescape"), b"", "utf-8")
             raise ScarError(f"{self.name(path)}:{error.line}: {error}") from None
 
     def _refuse_escape(self, path: Path) -> Path:

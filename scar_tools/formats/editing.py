@@ -8,7 +8,7 @@ from typing import Any
 from scar_tools.errors import Malformed, Refusal
 from scar_tools.formats import frontmatter
 from scar_tools.formats.frontmatter import Document, Place, Value
-from scar_tools.text.decode import unix_lines
+from scar_tools.text.decode import encodable, unix_lines
 
 # Words that other YAML readers would not take as text.
 _TYPED = ("y", "n", "yes", "no", "on", "off", "true", "false", "null")
@@ -26,7 +26,7 @@ def scalar(value: Any, *, in_brackets: bool = False) -> str:
         return json.dumps(value)
     text = str(value)
     if not text.isprintable():
-        escaped = json.dumps(text.encode("utf-8", "replace").decode(), ensure_ascii=False)
+        escaped = json.dumps(encodable(text), ensure_ascii=False)
         return re.sub("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]", _escape, escaped)
     plain = re.fullmatch(_PLAIN, text) and text == text.strip() and text.lower() not in _TYPED
     if plain and not (in_brackets and re.search(r"[,\[\]{}:?]", text)):

@@ -49,7 +49,7 @@ def salvaged_terms(text: str) -> tuple[str, ...]:
     """The `private_terms` of a file that cannot be parsed: they must stay on the denylist."""
     values = re.findall(r"(?im)^ *private[-_ ]terms *:(.*(?:\n(?:[ \t]+|- ).*)*)", text)
     items = re.split(r"[,\n]", re.sub(r"\s#.*", "", "\n".join(values)))
-    return tuple(filter(None, (item.strip(" \t\r-[]'\"") for item in items)))
+    return tuple(dict.fromkeys(filter(None, (item.strip(" \t\r-[]'\"") for item in items))))
 
 
 def record_parts(body: str) -> dict[str, str]:

@@ -9,6 +9,7 @@ from scar_tools.formats.model import SIGHTING_KINDS
 from scar_tools.formats.paths import LOCAL_INBOX
 from scar_tools.text.dates import parse_time
 from scar_tools.text.ids import path_id, scope_name, slug
+from scar_tools.text.wording import squeezed
 
 DECISIONS = ("accept", "reject", "merge", "split", "detach")
 
@@ -32,7 +33,7 @@ class Sighting(NamedTuple):
     def title(self) -> str:
         """Its `title`, or else the first line of its text."""
         lines = (line.strip("#> \t") for line in self.text.split("\n") if line[:3] != "```")
-        return " ".join((self.value("title") or next(filter(None, lines), "")).split())
+        return squeezed(self.value("title") or next(filter(None, lines), ""))
 
     @property
     def decision(self) -> str:

@@ -6,6 +6,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from scar_tools.formats.model import Lesson, Record
+from scar_tools.text.decode import encodable
+from scar_tools.text.wording import squeezed
 
 Row = dict[str, Any]
 
@@ -35,7 +37,7 @@ def unique(values: Iterable[str]) -> tuple[str, ...]:
     """The non-empty values in order, without repeats in any letter case."""
     seen: dict[str, str] = {}
     for value in values:
-        if value := " ".join(value.split()):
+        if value := squeezed(value):
             seen.setdefault(value.casefold(), value)
     return tuple(seen.values())
 
@@ -44,7 +46,7 @@ def with_note(body: str, values: Mapping[str, Sequence[str]]) -> str:
     """Keep the source's other fields as plain text, where counters and confidence earn nothing."""
     lines = []
     for name, given in values.items():
-        items = [" ".join(item.split()) for item in given if item.strip()]
+        items = [squeezed(item) for item in given if item.strip()]
         if len(items) == 1:
             lines.append(f"- {name}: {items[0]}")
         elif items:
@@ -70,7 +72,7 @@ def words(value: Any) -> str:
         return ""
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     # JSON can spell what no text file holds: half a surrogate pair, or a NUL.
-    text = text.encode("utf-8", "replace").decode().replace("\0", "")
+    text = encodable(text).replace("\0", "")
     return text.replace("\r\n", "\n").replace("\r", "\n").strip("\n").rstrip()
 
 

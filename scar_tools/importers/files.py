@@ -7,12 +7,15 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from scar_tools.errors import ScarError
-from scar_tools.text.decode import Undecodable, decode, unix_lines
+from scar_tools.text.decode import Undecodable, decode, decode_lossy, encodable, unix_lines
 
 LARGEST = 50 * 1024 * 1024
 _HEAD = 64 * 1024
 _NOT_ENTERED = {".git", ".hg", ".svn", ".scar", "node_modules", "site-packages", "__pycache__"}
 _MARKS_OF_OUTPUT = ("pyvenv.cfg", "CACHEDIR.TAG", ".scar-site")
+_OTHER_ENCODINGS = ["utf_16_le", "utf_16_be", "cp1252"]
+# Damaged UTF-8 and other scripts' code pages, which charset-normalizer takes for Windows-1252.
+_NOT_WINDOWS_1252 = rb"[\x80-\xff]{3}|[\xc2-\xdf][\x80-\xbf]|\xff|[\x01-\x08]"
 
 
 class File(NamedTuple):
@@ -39,7 +42,7 @@ def walk(top: str, exclude: Collection[str] = (), depth: int = 1_000) -> Iterato
             yield File(prefix or ".", folder, f"cannot be read: {error.strerror}")
             continue
         for entry in [] if prefix and _is_derived(entries) else entries:
-            path = prefix + printable(entry.name)
+            path = prefix + encodable(entry.name)
             if entry.is_file(follow_symlinks=False):
                 yield File(path, entry.path)
             elif entry.is_symlink():
@@ -49,11 +52,6 @@ def walk(top: str, exclude: Collection[str] = (), depth: int = 1_000) -> Iterato
                 continue
             elif entry.is_dir() and path.count("/") < depth:
                 folders.append((f"{path}/", entry.path))
-
-
-def printable(name: str) -> str:
-    """A file name may hold bytes that are not text, which no brain file can."""
-    return name.encode("utf-8", "replace").decode()
 
 
 def size_problem(location: str) -> str:
@@ -84,7 +82,7 @@ def head_of(location: str) -> str:
     try:
         return _decode(data)
     except Undecodable:
-        return unix_lines(data.decode("utf-8-sig", "replace"))
+        return unix_lines(decode_lossy(data))
 
 
 def _decode(data: bytes) -> str:
@@ -95,25 +93,16 @@ def _decode(data: bytes) -> str:
 def _characters(data: bytes) -> str:
     try:
         return decode(data)
-    except Undecodable as refusal:
-        try:
-            text = data.decode(_legacy_encoding(data))
-        except UnicodeDecodeError:
-            raise refusal from None
-        if "\0" in text:
+    except Undecodable:
+        if b"\0" not in data and re.search(_NOT_WINDOWS_1252, data):
             raise
-        return unix_lines(text)
+        from charset_normalizer import from_bytes
 
-
-def _legacy_encoding(data: bytes) -> str:
-    """UTF-16 without its mark, or Windows-1252, where the bytes leave little doubt."""
-    if re.match(rb"(?:[\t-~]\0){2}", data):
-        return "utf-16-le"
-    if re.match(rb"(?:\0[\t-~]){2}", data):
-        return "utf-16-be"
-    # Other scripts' code pages, and damaged UTF-8, put their high bytes side by side.
-    doubtful = re.search(rb"[\x80-\xff]{3}|[\xc2-\xdf][\x80-\xbf]|\xff|[\0-\x08]", data)
-    return "utf-8" if doubtful else "cp1252"
+        # Its default threshold refuses one real file in ten, for the punctuation in code.
+        match = from_bytes(data, cp_isolation=_OTHER_ENCODINGS, threshold=0.6).best()
+        if match is None or "\0" in str(match):
+            raise
+        return unix_lines(str(match))
 
 
 def _is_derived(entries: list[os.DirEntry[str]]) -> bool:

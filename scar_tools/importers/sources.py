@@ -8,11 +8,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from scar_tools.errors import ScarError
-from scar_tools.importers.files import File, head_of, printable, size_problem, walk
+from scar_tools.importers.files import File, head_of, size_problem, walk
 from scar_tools.importers.formats import lessons_md, postmortems
 from scar_tools.importers.formats.table import BY_NAME, FORMATS, JSON_LINES, Format
 from scar_tools.importers.markdown.prose import date_in, stem
 from scar_tools.progress import progress
+from scar_tools.text.decode import encodable
 
 UNKNOWN = "in no format that Scar knows"
 _HINT = re.compile(f"{lessons_md.NAMES}|{postmortems.NAMES}", re.IGNORECASE)
@@ -32,7 +33,7 @@ class Source(NamedTuple):
 def find(target: str, forced: Format | None = None, exclude: Collection[str] = ()) -> list[Source]:
     """Every input under `target`, in a fixed order. `exclude` has folders not to enter."""
     if os.path.isfile(target):
-        file = File(printable(os.path.basename(target)), os.path.realpath(target))
+        file = File(encodable(os.path.basename(target)), os.path.realpath(target))
         above = _last_folders(os.path.dirname(file.location))
         format = forced or _detect(file, above) or _json_lines(file)
         return [Source(file, format) if format else _left(file, f"{UNKNOWN}; try --format")]

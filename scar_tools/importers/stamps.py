@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 from scar_tools.git.repository import Git, GitError, find_top
+from scar_tools.text.wording import squeezed
 
 _LINE = re.compile(
     r"""^imported: *["']?((?:[0-9a-f]{10}\.){3}[0-9a-f]{10})["']?\s*$""", re.MULTILINE
@@ -36,7 +37,7 @@ def stamp_in(text: str) -> Stamp | None:
 
 def written_digest(text: str) -> str:
     """Of a brain file less its stamp. Line ends and trailing spaces are no edit."""
-    return digest(" ".join(_LINE.sub("", text, count=1).split()))
+    return digest(squeezed(_LINE.sub("", text, count=1)))
 
 
 class Places:

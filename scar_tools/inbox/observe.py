@@ -8,6 +8,7 @@ from scar_tools.detect.output import Detection
 from scar_tools.inbox.fingerprints import fingerprint
 from scar_tools.inbox.store import Filed, file_sighting
 from scar_tools.privacy.labelled_secrets import scrubbed
+from scar_tools.text.wording import squeezed
 from scar_tools.writing.writer import Writer
 
 _TITLE = 160
@@ -23,7 +24,7 @@ def cleaned(brain: Brain, found: Detection) -> Detection:
         return scrubbed(text, brain.settings.leak.allow_credentials)
 
     return found._replace(
-        title=_clip(" ".join(clean(found.title).split()), _TITLE),
+        title=_clip(squeezed(clean(found.title)), _TITLE),
         excerpt=_clip(clean(found.excerpt), _EXCERPT),
         identity=scrubbed(found.identity, brain.settings.leak.allow_credentials),
         command=_clip(clean(found.command), _COMMAND),

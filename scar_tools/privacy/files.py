@@ -1,20 +1,14 @@
 """Get at the text in a file of any kind."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from scar_tools.errors import ScarError
+from scar_tools.text.decode import Undecodable, decode, decode_lossy, split_mark, unix_lines
 
 LARGEST = 128 << 20  # bytes that one file may unpack to, all levels together
 _DEEPEST = 4
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _WIDE = ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 _LEGACY = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "koi8-r", "mac-roman", "cp850")
 _LEGACY_CJK = ("cp932", "gb18030", "cp949", "big5", "euc-jp")
@@ -33,6 +27,14 @@ class Reading(NamedTuple):
 def readings(data: bytes) -> Iterator[Reading]:
     """Each text that the bytes may hold: where the encoding is unknown, every likely one."""
     return _Unpacker().read(data, 0)
+
+
+def possible_texts(data: bytes) -> list[str]:
+    """Return the text of a file that holds private terms: in every likely encoding, if invalid."""
+    try:
+        return [decode(data)]
+    except Undecodable:
+        return [unix_lines(reading.text.replace("\0", "")) for reading in _decoded(data)]
 
 
 class _Unpacker:
@@ -92,11 +94,10 @@ def _is_bzip2(data: bytes) -> bool:
 
 
 def _decoded(data: bytes) -> Iterator[Reading]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            yield Reading(data.decode(encoding, "replace"))
-            yield Reading(_strings(data), binary=True)  # `>>` may have added UTF-8
-            return
+    if split_mark(data)[1] != "utf-8":
+        yield Reading(decode_lossy(data))
+        yield Reading(_strings(data), binary=True)  # `>>` may have added UTF-8
+        return
     controls = len(data) - len(data.translate(None, _CONTROLS))
     if controls:
         yield from map(Reading, _strictly(data, _WIDE))

@@ -17,6 +17,7 @@ from scar_tools.privacy.boundaries import (
 )
 from scar_tools.privacy.denylist import Spelling, Term, compile_pattern, joints, spellings
 from scar_tools.privacy.folding import fold, is_invisible, is_unspaced, squeeze
+from scar_tools.text.decode import encodable
 
 DISTINCTIVE = 7  # a run of this many letters is not found inside other words by chance
 _WIDEST_GAP = 200
@@ -65,7 +66,7 @@ class TermFinder:
     def find_patterns(self, text: str) -> Iterator[tuple[int, int, Term]]:
         """The span of each `re:` term in `text`."""
         if self.patterns:
-            text = text.encode("utf-8", "replace").decode()  # RE2 takes no lone surrogate
+            text = encodable(text)  # RE2 takes no lone surrogate
         for pattern, term in self.patterns:
             yield from ((m.start(), m.end(), term) for m in pattern.finditer(text) if m[0])
 

@@ -13,7 +13,7 @@ from scar_tools.access.public_view import PublicLesson, PublicView
 from scar_tools.publish.catalog import Catalog, Group, group_slug
 from scar_tools.publish.highlight import code_block
 from scar_tools.publish.markup import render_body, render_line
-from scar_tools.text.wording import plural
+from scar_tools.text.wording import plural, squeezed
 
 PAGE_SIZE = 100
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
@@ -126,7 +126,7 @@ class Pages:
 
 
 def _shorten(text: str, most: int = 200) -> str:
-    text = " ".join(text.split())
+    text = squeezed(text)
     if len(text) <= most:
         return text
     return (text[:most].rpartition(" ")[0] or text[:most]).rstrip(",;:.") + "…"

@@ -28,6 +28,7 @@ from scar_tools.recall.document import NUMBER_SHIFT, names
 from scar_tools.recall.index import MemoryIndex
 from scar_tools.recall.query import LONGEST_QUERY
 from scar_tools.settings.tables import BudgetSettings, RecallSettings
+from scar_tools.text.terminal import one_line
 from scar_tools.text.tokens import clip
 
 FORMAT = 1
@@ -80,7 +81,7 @@ def _lesson(lesson: Lesson, rating: Rating, length: int) -> dict[str, Any]:
     return {
         "id": shown.id,
         "title": shown.title,
-        "action": clip(render.one_line(shown.action), _SNIPPET_TOKENS),
+        "action": clip(one_line(shown.action), _SNIPPET_TOKENS),
         "label": shown.label,
         "confidence": shown.confidence / 100,
         "weight": shown.weight,

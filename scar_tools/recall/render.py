@@ -4,10 +4,10 @@ Costs are added up piece by piece, which never counts less than the whole text w
 `publish/assets/rank.js` make the same cuts from two numbers a lesson.
 """
 
-import re
 from typing import NamedTuple
 
 from scar_tools.recall.answer import Card, Result, tier
+from scar_tools.text.terminal import one_line
 from scar_tools.text.tokens import clip, count_tokens
 
 BRIEF_TOKENS = 40  # for each of the title and the action of a shortened result
@@ -59,11 +59,6 @@ def card_text(card: Card) -> str:
         f"  {card.label} {card.id}; confidence {card.confidence / 100:g}; {failures}",
     ]
     return "\n".join(line for line in lines if line)
-
-
-def one_line(text: str) -> str:
-    """Text that can neither pose as another result nor steer a terminal."""
-    return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text).strip()
 
 
 def _matched_text(matched: list[str]) -> str:

@@ -11,6 +11,7 @@ from scar_tools import __version__
 from scar_tools.findings import Finding
 from scar_tools.review import markdown, terminal, wording
 from scar_tools.review.model import Report
+from scar_tools.text.terminal import one_line
 
 _GATES = {
     "lint": "A file of the brain is not well formed, or a rule has not earned its place",
@@ -90,7 +91,7 @@ def annotations(report: Report, prefix: str) -> str:
 
 def _data(text: str) -> str:
     text = text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
-    return "".join(char if char.isprintable() else " " for char in text)
+    return one_line(text)
 
 
 def _property(text: str) -> str:

@@ -2,10 +2,12 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from scar_tools.review import wording
 from scar_tools.review.model import Case, Report
+from scar_tools.text.terminal import one_line
+from scar_tools.text.wording import table
 
 # GitHub drops a job summary of over 1 MiB, and refuses a comment of over 65,536 characters.
 _MOST_ROWS = 100
@@ -14,10 +16,10 @@ _LONGEST_TEXT = 500
 
 
 def text(value: str) -> str:
-    """Users' text, so that it makes no markup, link, mention or table cell."""
-    value = "".join(char if char.isprintable() else " " for char in value)
+    """Users' text, escaped so that it makes no markup, link or mention."""
+    value = one_line(value)
     value = value if len(value) <= _LONGEST_TEXT else value[:_LONGEST_TEXT] + "…"
-    value = re.sub(r"[\\`*_\[\]|~$#!]|:(?=\S)(?!\d)|(?<=www)\.", r"\\\g<0>", value, flags=re.I)
+    value = re.sub(r"[\\`*_\[\]~$#!]|:(?=\S)(?!\d)|(?<=www)\.", r"\\\g<0>", value, flags=re.I)
     # Mentions and issue links are made after parsing, so only an invisible break stops them.
     return re.sub(r"@|\\#(?=\d)", r"\g<0>&#8203;", html.escape(value, quote=False))
 
@@ -70,10 +72,9 @@ def _paragraph(label: str, body: str) -> list[str]:
     return [f"**{label}** {body}", ""] if body else []
 
 
-def _table(head: Sequence[str], rows: Sequence[Iterable[str]], total: int = 0) -> list[str]:
+def _table(head: Sequence[str], rows: Sequence[Sequence[str]], total: int = 0) -> list[str]:
     if not rows:
         return []
     listed = rows[:_MOST_ROWS]
-    lines = [f"| {' | '.join(cells)} |" for cells in (head, ["---"] * len(head), *listed)]
     rest = wording.more(total or len(rows), len(listed))
-    return [*lines, "", *(line for note in rest for line in (note, ""))]
+    return [table(head, listed), "", *(line for note in rest for line in (note, ""))]

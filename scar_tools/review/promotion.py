@@ -14,6 +14,7 @@ from scar_tools.review.model import Case
 from scar_tools.review.redaction import Redactor
 from scar_tools.review.run import backtest_on, code_folder
 from scar_tools.signatures.proof import prove
+from scar_tools.text.wording import squeezed
 from scar_tools.writing.writer import Writer, Written
 
 
@@ -25,7 +26,7 @@ class Promoted(NamedTuple):
 def promote(brain: Brain, reference: str, override: str | None = None, repo: str = "") -> Promoted:
     """Whatever can fail comes before the move, so a failure leaves the lesson where it was."""
     lesson = Audience(brain).lesson(reference)
-    reason = " ".join((override or "").split())
+    reason = squeezed(override or "")
     if override is not None and not reason:
         raise Refusal("--override needs a reason that a reviewer can judge")
     _refuse_unfit(brain, lesson, overridden=bool(reason))

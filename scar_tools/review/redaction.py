@@ -14,6 +14,7 @@ from scar_tools.formats.model import Lesson
 from scar_tools.privacy.denylist import Term
 from scar_tools.review.model import Backtest, Place
 from scar_tools.text.decode import Undecodable, decode
+from scar_tools.text.wording import squeezed
 
 WITHHELD = "[withheld: it repeats a record]"
 # How many words in a row may not come from a record. Public text has the leak gate's own limit.
@@ -65,7 +66,7 @@ class Redactor:
         else:
             run = max(_GRAM, min(_PRIVATE_RUN, len(_words(text))))
             quotes = self._quotes(text, run) or self._names_a_record(text)
-        return WITHHELD if quotes else self.leaks.mask(" ".join(text.split()))
+        return WITHHELD if quotes else self.leaks.mask(squeezed(text))
 
     def backtest(self, result: Backtest) -> Backtest:
         def places(found: Iterable[Place]) -> tuple[Place, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from scar_tools.review import wording
 from scar_tools.review.model import Case, Report
+from scar_tools.text.terminal import printable
 
 
 def render(report: Report) -> str:
@@ -13,7 +14,7 @@ def render(report: Report) -> str:
 
 def _inert(line: str) -> str:
     """Users' text can neither drive a terminal nor, in a CI log, pass for a workflow command."""
-    line = "".join(char if char.isprintable() else repr(char)[1:-1] for char in line)
+    line = printable(line, lines=False)
     return re.sub(r"^(\s*)::", r"\1./::", line).replace("##[", "## [")
 
 

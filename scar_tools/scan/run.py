@@ -16,6 +16,7 @@ from scar_tools.scan import false_alarms
 from scar_tools.signatures.matcher import Matcher
 from scar_tools.signatures.model import Signature
 from scar_tools.signatures.waivers import Waiver, waiver_for, waivers_around, waivers_on
+from scar_tools.text.wording import squeezed
 
 LOG = "hits"
 _LOGGED_CHARACTERS = 400
@@ -158,7 +159,7 @@ class Scan:
 
 def _row(lesson: Lesson) -> tuple[Any, ...]:
     """What to say on a hit, then the signature without its examples."""
-    return " ".join((lesson.action or lesson.title).split()), *(lesson.signature or ())[:4]
+    return squeezed(lesson.action or lesson.title), *(lesson.signature or ())[:4]
 
 
 def _unusable(facts: LessonFacts) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import tomllib
 from typing import Any, TypeVar
 
 from scar_tools.errors import ScarError
@@ -86,12 +87,6 @@ def read_settings(root: str) -> Settings:
 
 
 def _parse(text: str) -> dict[str, Any]:
-    # Most files are what `init` wrote, and importing tomllib is a third of a hook's time.
-    lines = [line for line in text.split("\n") if line and not line.startswith("#")]
-    if lines == [f"format = {FORMAT}"]:
-        return {"format": FORMAT}
-    import tomllib
-
     try:
         return _lower_keys(tomllib.loads(text))
     except (tomllib.TOMLDecodeError, RecursionError) as error:

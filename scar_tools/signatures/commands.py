@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from scar_tools.signatures import programs
 from scar_tools.signatures.shell import MAX_DEPTH, Command, Script, Word, parse_shell
+from scar_tools.text.wording import squeezed
 
 _MAX_SCRIPT_DEPTH = 8
 
@@ -107,7 +108,7 @@ def _add_command(command: Command, layers: list[list[Word]], found: Unwrapped) -
     shown = core[: argument[0]] if argument else programs.without_text(core)
     tail = "".join(_redirect(operator, word) for operator, word in command.redirects)
     if name in programs.INTERPRETERS:
-        tail += "".join(" " + " ".join(text.split()) for text in command.stdin)
+        tail += "".join(" " + squeezed(text) for text in command.stdin)
     if name in programs.PRINTERS:
         found.printed.extend(line + tail for line in _spell(core))
     lines = [line + tail for words in layers for line in _spell(words[: -len(core)] + shown)]

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from scar_tools.signatures.model import BadPattern, Signature
+from scar_tools.text.decode import encodable
 
 # ast-grep panics on a name that it does not know, so only these ever reach it.
 EXTENSIONS = {
@@ -78,7 +79,7 @@ def _language_of(extension: str) -> str:
 def parse(text: str, language: str) -> Any:
     from ast_grep_py import SgRoot
 
-    return SgRoot(text.encode("utf-8", "replace").decode("utf-8"), language).root()
+    return SgRoot(encodable(text), language).root()
 
 
 def line_spans(tree: Any, pattern: str, language: str) -> list[tuple[int, int]]:

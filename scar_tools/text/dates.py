@@ -3,6 +3,8 @@
 import datetime
 import re
 
+from scar_tools.text.wording import squeezed
+
 _MONTHS = "january february march april may june july august september october november december"
 _TIME = r"(?:(?:t|,? +(?:at +)?)\d{1,2}:?\d\d.*)?"
 _WEEKDAY = r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +"
@@ -20,7 +22,7 @@ def parse_date(text: str) -> str:
     """`YYYY-MM-DD` for any unambiguous spelling; otherwise a ValueError that says why not."""
     if len(text) == 10 and text[4] == text[7] == "-" and text.replace("-", "").isdecimal():
         return _real(int(text[:4]), int(text[5:7] or 0), int(text[8:]))
-    cleaned = re.sub(_WEEKDAY, "", re.sub("[\u2010-\u2015]", "-", " ".join(text.lower().split())))
+    cleaned = re.sub(_WEEKDAY, "", re.sub("[\u2010-\u2015]", "-", squeezed(text.lower())))
     for form in _FORMS:
         if match := re.fullmatch(form + _TIME, cleaned):
             parts = match.groupdict()

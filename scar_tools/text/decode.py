@@ -1,4 +1,4 @@
-"""Bytes to text, as editors really save it."""
+"""Bytes to text: UTF-8, or the encoding that a byte-order mark names."""
 
 import codecs
 from typing import NamedTuple
@@ -32,13 +32,19 @@ class Saved(NamedTuple):
         return self.mark + text.encode(self.encoding)
 
 
-def as_saved(data: bytes) -> Saved:
-    mark, encoding = next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", "utf-8"))
+def split_mark(data: bytes) -> tuple[bytes, str]:
+    """Return the byte-order mark, which may be empty, and the encoding of what follows it."""
+    return next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", "utf-8"))
+
+
+def as_saved(data: bytes, *, any_bytes: bool = False) -> Saved:
+    """Decode for editing. With `any_bytes`, invalid UTF-8 is kept, as `surrogateescape` does."""
+    mark, encoding = split_mark(data)
     try:
-        text = data[len(mark) :].decode(encoding)
+        text = data[len(mark) :].decode(encoding, "surrogateescape" if any_bytes else "strict")
     except UnicodeDecodeError as error:
         raise Undecodable(data.count(b"\n", 0, error.start) + 1) from None
-    if "\0" in text:  # UTF-16 without a mark, or not text at all
+    if "\0" in text and not any_bytes:  # UTF-16 without a mark, or not text at all
         raise Undecodable(text.count("\n", 0, text.index("\0")) + 1)
     return Saved(text, mark, encoding)
 
@@ -62,9 +68,12 @@ def decode(data: bytes, name: str = "") -> str:
         raise
 
 
-def salvage(data: bytes) -> str:
-    """The text or, of a file that cannot be decoded, what Windows would most likely show."""
-    try:
-        return decode(data)
-    except Undecodable:
-        return unix_lines(data.decode("cp1252", "ignore").replace("\0", ""))
+def decode_lossy(data: bytes) -> str:
+    """Return the text with its own line ends, and U+FFFD for each invalid byte."""
+    mark, encoding = split_mark(data)
+    return data[len(mark) :].decode(encoding, "replace")
+
+
+def encodable(text: str) -> str:
+    """Replace lone surrogates, which JSON and file names can hold and UTF-8 cannot, with `?`."""
+    return text if text.isascii() else text.encode("utf-8", "replace").decode()

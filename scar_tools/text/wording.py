@@ -15,7 +15,7 @@ def squeezed(text: str) -> str:
 
 def inline(text: str) -> str:
     """Text on one line that cannot open a link or a tag. Code spans are left as they are."""
-    parts = re.split(r"(`[^`]*`)", " ".join(text.split()))
+    parts = re.split(r"(`[^`]*`)", squeezed(text))
     parts[::2] = [re.sub(r"[\\\[\]<`]", r"\\\g<0>", part) for part in parts[::2]]
     return "".join(parts)
 

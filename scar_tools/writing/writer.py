@@ -19,7 +19,7 @@ from scar_tools.formats.outcome import render_outcome
 from scar_tools.formats.paths import DRAFTS, LOCAL_INBOX, MAX_FILE_BYTES, STATE
 from scar_tools.privacy.credentials import redact
 from scar_tools.text.dates import file_stamp, now, parse_date, today
-from scar_tools.text.decode import Undecodable, as_saved, unix_lines
+from scar_tools.text.decode import Undecodable, as_saved, encodable, unix_lines
 from scar_tools.text.ids import path_id, random_suffix, short_slug, slug
 from scar_tools.writing.validation import Rejected, Validator, is_public
 
@@ -239,7 +239,7 @@ class Writer:
             return [self._clean(item) for item in value]
         if type(value) is not str:
             return value
-        text = value.replace("\0", "").encode("utf-8", "replace").decode()
+        text = encodable(value.replace("\0", ""))
         return redact(text, self.brain.settings.leak.allow_credentials)
 
     def _scoped(self, fields: Mapping[str, Any]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 
 from scar_tools.review import markdown
 from scar_tools.review.formats import FORMATS
+from scar_tools.text.wording import table
 from tests.review.story import BAD, ID, branch, earned, move_by_hand
 from tests.support import STORIES, Repo
 
@@ -46,7 +47,7 @@ def test_markdown_holds_only_our_own_markup(hostile):
 
 @given(st.text("ab1 \\`*_[]()<>&;|~$#!:/.@-=+", min_size=1))
 def test_any_text_comes_out_of_a_table_cell_as_it_went_in(text):
-    tokens = PARSER.parse(f"| {markdown.text(f'x{text}x')} |\n| --- |")
+    tokens = PARSER.parse(table([markdown.text(f"x{text}x")], []))
     (cell,) = (token.children for token in tokens if token.type == "inline")
     assert [(t.type, t.content.replace("\u200b", "")) for t in cell] == [("text", f"x{text}x")]
 

@@ -79,7 +79,7 @@ def _place(hit: "Hit") -> str:
 
 
 def _denial(hit: "Hit") -> str:
-    from scar_tools.recall.render import one_line
+    from scar_tools.text.terminal import one_line
 
     where = "on or above that line" if hit.path else "at the end of the command"
     return (

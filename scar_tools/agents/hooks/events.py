@@ -4,6 +4,7 @@ import json
 from typing import Any, NamedTuple
 
 from scar_tools.errors import ScarError
+from scar_tools.text.decode import encodable
 
 MAX_PAYLOAD_BYTES = 8 * 1024 * 1024
 MAX_CONTEXT = 9500  # characters; from 10,000 a harness shows the model only a preview
@@ -43,7 +44,7 @@ def text_at(mapping: Any, key: str) -> str:
     value = mapping.get(key) if isinstance(mapping, dict) else None
     if not isinstance(value, str):
         return ""
-    return value if value.isascii() else value.encode("utf-8", "replace").decode()
+    return encodable(value)
 
 
 def read_event(harness: str, data: bytes) -> Event:

@@ -9,10 +9,11 @@ import sys
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_json, printable
 from scar_tools.detect.detector import in_either, in_message, in_output
-from scar_tools.detect.output import Detection, keep_ends, printed_text
+from scar_tools.detect.output import Detection, keep_ends
 from scar_tools.errors import ScarError
 from scar_tools.formats.model import RECORD_TRIGGERS
 from scar_tools.settings.tables import DetectSettings
+from scar_tools.text.decode import decode_lossy
 from scar_tools.text.wording import plural
 
 EXAMPLE = """
@@ -91,4 +92,4 @@ def _read() -> str:
     kept = bytearray()
     while chunk := sys.stdin.buffer.read(1 << 20):
         keep_ends(kept, chunk)
-    return printed_text(bytes(kept))
+    return decode_lossy(bytes(kept))

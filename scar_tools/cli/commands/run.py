@@ -11,6 +11,7 @@ import sys
 from scar_tools.cli.output import printable
 from scar_tools.detect.run import Finished, end_like, run_through
 from scar_tools.errors import ScarError
+from scar_tools.text.decode import decode_lossy
 from scar_tools.text.wording import plural
 
 EXAMPLE = """
@@ -53,11 +54,10 @@ def _capture(args: argparse.Namespace, argv: list[str], finished: Finished) -> s
     from scar_tools.brain import logs
     from scar_tools.cli.options import open_audience
     from scar_tools.detect.detector import in_output
-    from scar_tools.detect.output import printed_text
 
     brain = open_audience(args).brain
     try:
-        text = printed_text(finished.output)
+        text = decode_lossy(finished.output)
         if not (found := in_output(text, brain.settings.detect, finished.code, shlex.join(argv))):
             return ""
         from scar_tools.inbox.observe import observe

@@ -27,6 +27,7 @@ from scar_tools.importers.markdown.prose import (
     title_from,
     unslug,
 )
+from scar_tools.text.wording import squeezed
 
 _TEXT_KEYS = ("content", "description", "rationale")
 _MAPPED = {*_TEXT_KEYS, "resolution", "title", "tags"}
@@ -86,7 +87,7 @@ def _entry(row: Row, domain: str) -> Found:
 
 
 def _line(text: str) -> str:
-    return shorten(" ".join(text.split()), GIST_LENGTH)
+    return shorten(squeezed(text), GIST_LENGTH)
 
 
 def _paths(row: Row) -> tuple[str, ...]:

@@ -10,6 +10,8 @@ import textwrap
 
 import yaml
 
+from scar_tools.text.wording import squeezed
+
 Header = dict[str, list[str]]
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -44,7 +46,7 @@ def first(header: Header, *keys: str) -> str:
     """The value of the first of `keys` that has one, as one line."""
     for key in keys:
         if header.get(key):
-            return " ".join(" ".join(header[key]).split())
+            return squeezed(" ".join(header[key]))
     return ""
 
 

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from scar_tools.text.wording import squeezed
+
 # A label has the first role whose words open it. A space also matches a hyphen or an underscore.
 _WORDS = {
     "date": "date|logged|created|recorded|datum|fecha|data$|incident date|occurred"
@@ -54,7 +56,7 @@ def normal(label: str) -> str:
     """`2. **The Root-Cause** (final):` as `root cause`."""
     label = re.sub(r"[(（][^()（）]*[)）]", "", label[:120].casefold())
     label = re.sub(r"^[\W\d_]*(?:[一二三四五六七八九十]、)?(?:the )?", "", label)
-    return " ".join(re.sub(r"[-_*`:：?]", " ", label).split())
+    return squeezed(re.sub(r"[-_*`:：?]", " ", label))
 
 
 @lru_cache(maxsize=4096)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from scar_tools.importers.markdown.outline import Block, Outline
 from scar_tools.text.dates import parse_date
+from scar_tools.text.wording import squeezed
 
 TITLE_LENGTH = 160
 GIST_LENGTH = 420
@@ -45,7 +46,7 @@ _BRACKETED = re.compile(rf" ?[(（\[]\0{_TIME}[)）\]]|[ ,|—–-]{{1,6}}\0$")
 
 def plain(text: str) -> str:
     """One line, without bold marks, link targets or a task box."""
-    text = re.sub(r"^\[[ xX]\] ", "", " ".join(text.split()))
+    text = re.sub(r"^\[[ xX]\] ", "", squeezed(text))
     return _CODE_OR_MARK.sub(lambda match: match[1] or match[2] or "", text).strip()
 
 

@@ -10,7 +10,7 @@ from scar_tools.edits.blocks import block, has_block, without_block
 from scar_tools.edits.plan import Changes, insert_lines
 from scar_tools.errors import ScarError
 from scar_tools.install.hooks.base import COMMIT, FIND_SCAR, HOOKS, PUSH, root_words
-from scar_tools.text.decode import unix_lines
+from scar_tools.text.decode import decode_lossy, unix_lines
 
 HEAD = "#!/bin/sh\n# Created by Scar.\n"
 _SHELL = re.compile(r"#!\s*\S*/(env\s+(-S\s+)?)?(ba|da|k|z)?sh\b")
@@ -25,7 +25,7 @@ def text_of(path: Path) -> str:
         data = path.read_bytes()
     except OSError:
         return ""
-    return "" if b"\0" in data else unix_lines(data.decode("utf-8-sig", "replace"))
+    return "" if b"\0" in data else unix_lines(decode_lossy(data))
 
 
 def runner_of(hook: Path) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from scar_tools.brain import learned
 from scar_tools.brain.project import Project
+from scar_tools.text.wording import squeezed
 
 HUB_NAME = "Xenova/all-MiniLM-L6-v2"
 MODEL_FILE = "model.onnx"
@@ -40,7 +41,7 @@ def load_onnxruntime() -> Any:
 
 def reason(error: Exception) -> str:
     """A library's error as a short clause."""
-    return " ".join(str(error).split())[:200].rstrip(".") or type(error).__name__
+    return squeezed(str(error))[:200].rstrip(".") or type(error).__name__
 
 
 def tuned_folder(project: Project) -> str:

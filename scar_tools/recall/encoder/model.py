@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 
 from scar_tools.recall.encoder.files import MODEL_FILE, TOKENIZER_FILE, load_onnxruntime
 from scar_tools.recall.vocabulary import EMPTY_WORDS, everyday_terms
+from scar_tools.text.decode import encodable
 from scar_tools.text.words import stem
 
 Floats = NDArray[np.float32]
@@ -58,7 +59,7 @@ class Encoder:
         return Embedding(whole, _unit(np.array(list(by_token.values()))), weights)
 
     def _run(self, text: str) -> tuple[list[str], Floats]:
-        encoded = self._tokenizer.encode(text.encode("utf-8", "replace").decode())
+        encoded = self._tokenizer.encode(encodable(text))
         ids = np.array([encoded.ids], dtype=np.int64)
         feed = {
             "input_ids": ids,

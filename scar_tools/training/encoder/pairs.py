@@ -10,6 +10,7 @@ from scar_tools.recall.document import passages
 from scar_tools.recall.index import MemoryIndex
 from scar_tools.recall.keywords import Search
 from scar_tools.recall.query import parse
+from scar_tools.text.wording import squeezed
 from scar_tools.training.learner import Example, local_votes
 
 MOST_SEEN = 1600  # pairs in one training run, which bounds its time whatever the brain's size
@@ -78,4 +79,4 @@ def _passage(lesson: Lesson, task: str, chance: random.Random) -> str:
 
 
 def _plain(text: str) -> str:
-    return " ".join(text.lower().replace("`", "").split())
+    return squeezed(text.lower().replace("`", ""))

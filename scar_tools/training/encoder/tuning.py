@@ -16,6 +16,7 @@ from scar_tools.recall.encoder.files import HUB_NAME, MODEL_FILE, TOKENIZER_FILE
 from scar_tools.recall.encoder.model import Encoder
 from scar_tools.recall.encoder.rerank import WHOLE_SHARE
 from scar_tools.recall.vocabulary import EMPTY_WORDS
+from scar_tools.text.decode import encodable
 from scar_tools.training.encoder.network import Network
 from scar_tools.training.encoder.pairs import Triple
 
@@ -84,7 +85,7 @@ def _loss(network: Network, tokenizer: Tokenizer, batch: Sequence[Triple]) -> Te
 def _encode(network: Network, tokenizer: Tokenizer, texts: list[str], most: int) -> list[_Texts]:
     """By the tuned weights, then by the stock ones."""
     tokenizer.enable_truncation(most)
-    found = tokenizer.encode_batch([text.encode("utf-8", "replace").decode() for text in texts])
+    found = tokenizer.encode_batch([encodable(text) for text in texts])
     present = torch.tensor([one.attention_mask for one in found]).bool()
     meaningful = torch.tensor(
         [[t.lstrip("#").isalnum() and t not in EMPTY_WORDS for t in one.tokens] for one in found]
