@@ -83,7 +83,7 @@ ARGUMENTS = {
     "detect": ["--json"],
     "run": ["-- git show no-such-revision"],
     "record": ["--title TASK --happened TASK --cause TASK --fix TASK"],
-    "teach": ["TASK --action TASK"],
+    "teach": ["TASK --action TASK --trigger TASK --trigger 'charge a card'"],
 }
 EXEMPT = {
     "hook": "the test below sends it each kind of event",

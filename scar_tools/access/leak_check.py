@@ -60,21 +60,21 @@ class LeakCheck:
         return digest(([term[:] for term in self.terms], allowed(self.brain)[:], self.reveal))
 
     def text(self, path: str, text: str, *, lesson: str = "") -> list[Finding]:
-        """All that is wrong with public text. A record may list `lesson` under `quotes`."""
+        """The leaks in a public text. A record may list `lesson` under `quotes`."""
         return self.scan(path, text) + self.quotes.find(path, text, lesson=lesson)
 
     def lesson(self, path: str, text: str) -> list[Finding]:
-        """All that would be wrong if this lesson file, with its name, were public."""
+        """The leaks that this lesson's text and path would be if it were public."""
         return self.name(path) + self.text(path, self.public_part(text), lesson=path_id(path))
 
     def file(self, path: str, data: bytes, *, built: bool = False) -> list[Finding]:
-        """Any file as public. A `built` one may repeat what some lesson is allowed to quote."""
+        """The leaks in any public file. A `built` one may quote what any lesson may quote."""
         with self.masking_errors(path):
             findings = self.name(path) + self.scan(path, data)
         return findings + self.quotes.find(path, words_of(data), lesson=None if built else "")
 
     def public_part(self, text: str) -> str:
-        """A lesson file less the keys that are never published, unless the repository is."""
+        """A lesson's text without its unpublished keys; all of it in a public repository."""
         if self.brain.settings.public_repository:
             return text
         try:
@@ -115,7 +115,7 @@ class LeakCheck:
 
     @contextlib.contextmanager
     def masking_errors(self, path: str = "") -> Iterator[None]:
-        """Errors go to the same log as findings. With a `path`, they say that it is about that."""
+        """Mask denylist terms in a ScarError raised inside, and attach `path` to it if given."""
         try:
             yield
         except ScarError as error:
@@ -131,7 +131,7 @@ class LeakCheck:
         findings = list(findings)
         if self.reveal or not findings:
             return findings
-        # Each text is scanned by itself only if the lot shows that one of them needs it.
+        # Each text is scanned by itself only if one scan of them all finds a term.
         texts = dict.fromkeys(text for f in findings for text in (f.path, f.message))
         if not self.scanner.scan("\n\n".join(texts)):
             return findings
@@ -141,7 +141,7 @@ class LeakCheck:
         ]
 
     def _masked_message(self, message: str) -> str:
-        """Quoted ids and paths go whole, since the rest of one may identify the term."""
+        """Mask a message. A quoted id or path is masked whole: its rest may identify the term."""
         return self.mask(
             re.sub("`([^`]*)`", lambda m: f"`{self.scanner.mask_path(m[1])}`", message)
         )

@@ -52,7 +52,7 @@ def drop_links(text: str, hidden: Container[str]) -> str:
 
 
 def _is_private(href: str, hidden: Container[str]) -> bool:
-    """Whether a link leads to a hidden id, or into a private folder, be the file there or not."""
+    """Whether a link leads to a hidden id, or to any path in a private folder."""
     return linked_id(href) in hidden or bool(_PRIVATE_FOLDER.match(href))
 
 
@@ -74,7 +74,7 @@ def _without_markdown_links(text: str, hidden: Container[str]) -> str:
 
 
 def _may_link(text: str, hidden: Container[str]) -> bool:
-    """A quick look that errs towards yes, so that most texts need no parsing."""
+    """False if the text surely has no private link, so that most texts need no parsing."""
     for match in _TARGETS.finditer(text):
         target = match[match.lastindex or 0].lstrip("<")
         if re.search(r"[(\[<&\\]|^>?$", target) or _is_private(re.split("[)>]", target)[0], hidden):
@@ -90,7 +90,7 @@ def _links(tokens: Iterable[Token]) -> Iterator[Token]:
 
 
 def _replace(lines: list[str], span: list[int], source: str) -> None:
-    """Blocks lose their indent, `>` marks and a table's `\\|` before links are parsed."""
+    """Replace a link in `lines`, allowing for the indents, `>` and `\\|` that parsing removed."""
     start, end = span
     parts = (re.escape(line.strip()).replace(r"\|", r"\\?\|") for line in source.split("\n"))
     block = re.sub(r"[\s>]*".join(parts), DROPPED, "".join(lines[start:end]))
@@ -102,12 +102,12 @@ def _parser() -> MarkdownIt:
     """A parser whose link tokens remember the text that they were made from."""
     parser = MarkdownIt("js-default")
     for name in ("link", "image", "autolink"):
-        parser.inline.ruler.at(name, _remembering(getattr(rules_inline, name)))
+        parser.inline.ruler.at(name, _keeping_source(getattr(rules_inline, name)))
     parser.inline.ruler.before("link", "wiki_link", _wiki_link)
     return parser
 
 
-def _remembering(rule: _Rule) -> _Rule:
+def _keeping_source(rule: _Rule) -> _Rule:
     def remember(state: StateInline, silent: bool) -> bool:
         start, known = state.pos, len(state.tokens)
         if not rule(state, silent):

@@ -71,7 +71,7 @@ class PublicLesson(NamedTuple):
         return Lesson(path="", visibility="private" if self.private else "public", **shared)
 
 
-class Bar(NamedTuple):
+class PromotionThreshold(NamedTuple):
     """What a lesson needs to become a rule."""
 
     recurrence: int
@@ -81,7 +81,7 @@ class Bar(NamedTuple):
 class PublicView(NamedTuple):
     lessons: tuple[PublicLesson, ...]  # and rules, by id; retired ones too
     records: int
-    bar: Bar
+    bar: PromotionThreshold
     private: bool
 
 
@@ -101,7 +101,7 @@ def view_of(brain: Brain, private: bool = False, also: str = "") -> PublicView:
     hidden = {*every, *brain.aliases}.difference(shown)
     lessons = (_publish(brain.lesson(n), brain.evidence(n), shown, hidden) for n in sorted(ids))
     promotion = brain.settings.promotion
-    bar = Bar(promotion.min_recurrence, promotion.min_confirmations)
+    bar = PromotionThreshold(promotion.min_recurrence, promotion.min_confirmations)
     return PublicView(tuple(lessons), len(brain.records), bar, private)
 
 

@@ -9,7 +9,7 @@ from scar_tools.text.decode import Undecodable, decode
 
 
 def words_of(data: bytes) -> str:
-    """The text of any file, be it in an old encoding or an archive. Raises ScarError."""
+    """The text of any file, including old encodings and archives. Raises ScarError."""
     try:
         return decode(data)
     except Undecodable:
@@ -35,7 +35,10 @@ class Quotes:
         return not self._all.isdisjoint(_numbers(prints))
 
     def find(self, path: str, text: str, *, lesson: str | None = "") -> list[Finding]:
-        """A record that lists `lesson` under `quotes` is excused; with None, any that has some."""
+        """Findings for passages copied from records.
+
+        A record is skipped if its `quotes` lists `lesson` or, when `lesson` is None, any lesson.
+        """
         if not self._by_record:
             return []
         from scar_tools.privacy.overlap import fingerprints, shared_runs

@@ -1,4 +1,4 @@
-"""Which records may be shown. Apart from `scope`, because it needs the leak scanner."""
+"""Which records may be shown. It imports the leak scanner, so hooks use only `scope`."""
 
 import hashlib
 from functools import cached_property
@@ -10,7 +10,7 @@ from scar_tools.findings import Finding
 from scar_tools.formats.model import Record, RecordFacts
 from scar_tools.text.ids import did_you_mean, path_id
 
-_STAND_IN = "record-"
+_HASHED = "record-"
 
 
 class VisibleRecords:
@@ -54,7 +54,7 @@ class VisibleRecords:
         name = path_id(reference.replace("\\", "/"))
         if name in self.records:
             return name
-        return self._stand_ins.get(name) if name.startswith(_STAND_IN) else None
+        return self._by_hashed_id.get(name) if name.startswith(_HASHED) else None
 
     def record(self, reference: str) -> Record:
         """A visible record. Another scope's is refused as if it did not exist."""
@@ -76,9 +76,9 @@ class VisibleRecords:
         return [f"left out {self.leaks.scanner.mask_path(f.path)}: {f.message}" for f in found]
 
     @cached_property
-    def _stand_ins(self) -> dict[str, str]:
+    def _by_hashed_id(self) -> dict[str, str]:
         return {stand_in(name): name for name in self.records}
 
 
 def stand_in(record_id: str) -> str:
-    return _STAND_IN + hashlib.sha256(record_id.encode()).hexdigest()[:10]
+    return _HASHED + hashlib.sha256(record_id.encode()).hexdigest()[:10]

@@ -1,4 +1,4 @@
-"""A brain as one tree holds it. Everything is read on first use, and cached by file."""
+"""The lessons and records of one tree. Everything is read on first use, and cached by file."""
 
 import os
 import time
@@ -43,11 +43,14 @@ class Brain:
     def in_git(cls, project: Project, commit: str = "", cache: Cache | None = None) -> "Brain":
         """The brain of the index or, given one, of a commit, under that tree's own settings."""
         git = Git(project.root)
-        tree = GitTree(git, _places(project.settings), commit)
+        tree = GitTree(git, _brain_paths(project.settings), commit)
         if tree.files(FILE) and (data := tree.read(FILE)) != project.settings.data:
-            listed, project = _places(project.settings), project._replace(settings=Settings(data))
-            if _places(project.settings) != listed:
-                tree = GitTree(git, _places(project.settings), commit)
+            listed, project = (
+                _brain_paths(project.settings),
+                project._replace(settings=Settings(data)),
+            )
+            if _brain_paths(project.settings) != listed:
+                tree = GitTree(git, _brain_paths(project.settings), commit)
         return cls(project, tree, cache)
 
     @cached_property
@@ -93,7 +96,7 @@ class Brain:
         return digest((files, self.settings.data, today()))
 
     def derived(self, name: str, compute: Callable[[], T], context: Any = None) -> T:
-        """Plain data from the whole brain, computed again only when the fingerprint changes."""
+        """`compute()`, cached on disk until the fingerprint or `context` changes."""
         if self.tree.kind == "commit":
             return compute()
         name = f"{_cache_name(name, compute)}-{self.tree.kind}"
@@ -139,7 +142,7 @@ class Brain:
 
     @cached_property
     def aliases(self) -> dict[str, str]:
-        """From a former id to the present one. A live id cannot be taken as an alias."""
+        """The present id, by alias. An alias that is also a lesson's id is ignored."""
         found: dict[str, str] = {}
         for facts in self.lessons.values():
             for alias in facts.aliases:
@@ -148,7 +151,7 @@ class Brain:
         return found
 
     def unreadable(self) -> list[Finding]:
-        """Why each lesson file that is missing from `lessons` is missing. Report these."""
+        """A finding for each lesson file that is not in `lessons`. Callers should report them."""
         return [
             Finding(*facts.problems[0])
             if not facts.readable
@@ -183,7 +186,7 @@ class Brain:
     def map_lessons(
         self, name: str, compute: Callable[[Lesson], T], ids: Iterable[str] | None = None
     ) -> dict[str, T]:
-        """Plain data from each lesson, by id, computed again only for a file that changed."""
+        """`compute(lesson)` by id, cached on disk until that lesson's file changes."""
         paths = [self.lessons[found].path for found in (self.lessons if ids is None else ids)]
         keys = {path: self.layout.lessons[path] for path in paths}
         name, context = _cache_name(name, compute), self.settings.categories
@@ -227,5 +230,5 @@ def _cache_name(name: str, compute: Callable[..., object]) -> str:
     return f"{compute.__module__.removeprefix('scar_tools.')}.{name}"
 
 
-def _places(settings: Settings) -> tuple[str, ...]:
+def _brain_paths(settings: Settings) -> tuple[str, ...]:
     return FILE, STATE, settings.paths.brain, settings.paths.pages, settings.paths.site_config

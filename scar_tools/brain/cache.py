@@ -1,4 +1,4 @@
-"""Derived values under `.scar/cache/`. Losing any of them costs only time.
+"""The cache under `.scar/cache/`. Every value in it can be computed again.
 
 Each value is one file, replaced whole and checksummed, so readers never wait on a lock and a
 kill or a bad disk cannot give a wrong answer. Where the folder cannot be written, nothing is kept.

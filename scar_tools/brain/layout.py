@@ -1,4 +1,4 @@
-"""Which file of a brain is what."""
+"""Sorting a brain's files into lessons, records, sightings and outcomes."""
 
 from functools import cached_property
 
@@ -41,7 +41,7 @@ class Layout:
         self._listed: dict[str, dict[str, Key]] = {}
 
     def folder(self, name: str) -> dict[str, Key]:
-        """Every file under one of FOLDERS, strays too."""
+        """Every file under one of FOLDERS, even those that Scar does not read."""
         if name not in self._listed:
             self._listed[name] = self.tree.files(f"{self.brain}/{name}")
         return self._listed[name]
@@ -71,7 +71,7 @@ class Layout:
 
     @cached_property
     def outcomes(self) -> dict[str, dict[str, Key]]:
-        """Every file under `outcomes/`, strays too, by the folder that it is in."""
+        """Every file under `outcomes/`, even one that is no outcome, by its folder."""
         grouped: dict[str, dict[str, Key]] = {}
         for path, key in self.folder("outcomes").items():
             grouped.setdefault(path.rpartition("/")[0], {})[path] = key
@@ -81,7 +81,7 @@ class Layout:
         return path.startswith(f"{self.brain}/rules/")
 
     def strays(self) -> list[str]:
-        """Files that nothing would ever read. Those among outcomes are found with the outcomes."""
+        """The files that Scar does not read, other than those under `outcomes/`."""
         read = self.lessons.keys() | self.records.keys() | self.inbox.keys()
         found = {path for name in FOLDERS[:-1] for path in self.folder(name).keys() - read}
         for path in self.others:

@@ -1,4 +1,4 @@
-"""What training left under `.scar/local/models/`: a JSON file a model, which is only data."""
+"""Reading trained models from `.scar/local/models/`. Each is one JSON file, with no code."""
 
 import json
 import math
@@ -26,7 +26,7 @@ class Linear(NamedTuple):
     terms: dict[str, Coefficient]
 
     def says_yes(self, features: Mapping[str, float]) -> bool:
-        """A value is held within its range, so that one strange input cannot outvote the rest."""
+        """The prediction. Values are clamped to their training range, to limit outliers."""
         parts = (
             weight * min(high, max(low, features.get(name, 0.0)))
             for name, (weight, low, high) in self.terms.items()
@@ -43,7 +43,7 @@ def model_file(project: Project, name: str) -> str:
 
 
 def stored(project: Project, name: str) -> dict[str, Any]:
-    """Empty if the file is missing, damaged or of another format."""
+    """The model's JSON; empty if the file is missing, damaged or of another format."""
     try:
         with open(model_file(project, name), "rb") as file:
             data = json.load(file)
@@ -53,13 +53,13 @@ def stored(project: Project, name: str) -> dict[str, Any]:
 
 
 def promoted(project: Project, name: str) -> Any:
-    """What the model is made of, unchecked; None while the heuristic is used."""
+    """The model's parameters, not validated; None unless it was promoted."""
     data = stored(project, name)
     return data.get("model") if data.get("promoted") is True else None
 
 
 def linear(project: Project, name: str) -> Linear | None:
-    """The promoted linear model, if it is sound."""
+    """The promoted linear model, or None if there is none or it is malformed."""
     data = promoted(project, name)
     try:
         terms = {key: Coefficient(*map(_finite, term)) for key, term in data["terms"].items()}

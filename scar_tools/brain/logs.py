@@ -1,4 +1,4 @@
-"""Logs that stay on this machine: a JSON object a line, in a file a month under `.scar/local/`."""
+"""Local logs under `.scar/local/`: JSON lines, in one file for each month."""
 
 import json
 import os
@@ -11,7 +11,7 @@ from scar_tools.text.dates import now
 
 
 def append(project: Project, name: str, *events: dict[str, Any]) -> bool:
-    """Add events, each with its time as `at`. False if that failed, which stops no command."""
+    """Add events, each with its time as `at`. Returns False, not an error, on failure."""
     at = now()
     # Each write starts a line, so what a killed writer left cannot spoil the next event.
     lines = "".join("\n" + json.dumps({"at": at, **event}) for event in events)
@@ -26,7 +26,7 @@ def append(project: Project, name: str, *events: dict[str, Any]) -> bool:
 
 
 def read(project: Project, name: str, since: str = "") -> Iterator[dict[str, Any]]:
-    """The events from the date or time `since`, oldest first. A line cut short is passed over."""
+    """The events from the date or time `since`, oldest first. A line cut short is skipped."""
     folder = os.path.join(project.local, "logs")
     for entry in sorted(os.listdir(folder)) if os.path.isdir(folder) else ():
         if entry[:-14] == name and entry.endswith(".jsonl") and entry[-13:-6] >= since[:7]:

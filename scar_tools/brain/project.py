@@ -57,9 +57,9 @@ def find_project(
         if chosen != found:
             found, attached, scope = chosen, "", ""
         if not os.path.lexists(os.path.join(chosen, FILE)):
-            settings = _left_out(chosen) if staged else None
+            settings = _settings_in_index(chosen) if staged else None
             if settings is None:
-                raise NoBrain(f"{named} has no {FILE}; {_way_back(chosen)}")
+                raise NoBrain(f"{named} has no {FILE}; {_how_to_restore(chosen)}")
     if not found:
         raise NoBrain(f"no {FILE} here or above; run `scar init`, or pass --root")
     if attached and not os.path.lexists(os.path.join(found, FILE)):
@@ -75,13 +75,14 @@ def find_project(
     return Project(found, settings or read_settings(found), local, attached or found, scope, away)
 
 
-def _left_out(root: str) -> Settings | None:
+def _settings_in_index(root: str) -> Settings | None:
+    """The staged settings, if a sparse checkout leaves scar.toml out of the working copy."""
     if not find_top(root) or (git := Git(root)).config("core.sparseCheckout") != "true":
         return None
     return next((Settings(data) for _, data in git.blobs(git.staged([git.prefix + FILE]))), None)
 
 
-def _way_back(root: str) -> str:
+def _how_to_restore(root: str) -> str:
     if find_top(root):
         git = Git(root)
         if git.staged([git.prefix + FILE], conflicts=True):

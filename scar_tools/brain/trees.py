@@ -33,8 +33,8 @@ def _too_large(limit: int) -> Malformed:
 
 
 def stat_key(status: os.stat_result, now: int) -> int:
-    # A file can change again within the clock tick that it was written in, so a key that fresh
-    # must never match again. Some file systems tick in whole seconds.
+    # A file can change again within the clock tick that it was written in, so such a key
+    # includes the time, and never matches. Some file systems tick in whole seconds.
     tick = 20_000_000 if status.st_mtime_ns % 1_000_000_000 else 2_000_000_000
     fresh = now if 0 <= now - status.st_mtime_ns < tick else 0
     return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino, fresh))
@@ -118,7 +118,7 @@ class GitTree:
         self._paths = sorted(self._entries)
 
     def files(self, path: str, skip: Collection[str] = ()) -> dict[str, Key]:
-        # "0" follows "/", so each pair of edges holds just what is under one folder.
+        # "0" sorts right after "/", so "x/" and "x0" bound the sorted paths under x.
         inner = [f"{path}/{name}{end}" for name in skip for end in "/0"]
         edges = [bisect.bisect_left(self._paths, edge) for edge in (f"{path}/", f"{path}0", *inner)]
         edges.sort()

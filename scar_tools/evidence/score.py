@@ -1,4 +1,4 @@
-"""What a lesson has earned. Every confidence and weight here is in whole hundredths."""
+"""A lesson's confidence, weight and eligibility. Confidence and weight are in hundredths."""
 
 import itertools
 from collections.abc import Sequence
@@ -51,7 +51,7 @@ class Evidence(NamedTuple):
         return self.votes["help"] / cast if cast else None
 
     def as_json(self) -> dict[str, Any]:
-        """With confidences and the weight as fractions."""
+        """The evidence for JSON output, with confidences and the weight as fractions."""
         return {
             "recurrence": self.recurrence,
             "tier": self.tier,
@@ -75,7 +75,7 @@ def label(confidence: int) -> str:
 
 
 def advice(confidence: int) -> str:
-    """How an alert is worded; empty for a lesson that is not injected."""
+    """The label of an alert at this confidence; empty for a lesson that is not injected."""
     tiers = ((70, "follow"), (40, "take care"), (INJECTED_FROM, "be aware"))
     return next((words for least, words in tiers if confidence >= least), "")
 
@@ -122,7 +122,7 @@ def _confidence(top: int, basis: Basis, policy: EvidenceSettings) -> int:
 
 
 def shortfalls(basis: Basis, bar: PromotionSettings) -> list[str]:
-    """What stands between a lesson and promotion; empty when it is eligible."""
+    """Each promotion requirement that is not met; empty when it is eligible."""
     confirmed, refuted = basis.tally.of("confirm"), basis.tally.of("refute")
     counts = (
         ("independent records", basis.recurrence, bar.min_recurrence),

@@ -51,7 +51,7 @@ class Tally(NamedTuple):
 
 
 def counted(outcomes: Iterable[Outcome]) -> list[Outcome]:
-    """One vote per author, day and group, in order: the latest, a person's if any."""
+    """The votes that count: the latest per author, day and group, preferring a person's."""
     votes: dict[object, Outcome] = {}
     for vote in sorted(outcomes):
         if vote.outcome not in OUTCOMES or (vote.outcome in PERSON_ONLY and vote.via != "cli"):

@@ -9,7 +9,7 @@ from scar_tools.formats.model import Lesson
 
 
 class Rating(NamedTuple):
-    """What the evidence says of a lesson."""
+    """The part of a lesson's evidence that recall ranks by and shows."""
 
     confidence: int  # in hundredths
     weight: float  # orders the results; a rule's boost is already in it
@@ -22,7 +22,7 @@ class Rating(NamedTuple):
 
 
 class Card(NamedTuple):
-    """As much of a lesson as a result shows."""
+    """The fields of a lesson that a result shows."""
 
     id: str
     title: str
@@ -65,14 +65,14 @@ class Answer(NamedTuple):
 
 
 def card(lesson: Lesson) -> Card:
-    """Without the evidence, which changes apart from the lesson: add it with `with_rating`."""
+    """A lesson's card with no evidence, so that it can be cached. Add it with `with_rating`."""
     label = "rule" if lesson.is_rule else lesson.kind
     texts = (lesson.title, lesson.action, lesson.mechanism)
     return Card(lesson.id, *texts, label, 0, 1.0, 0, lesson.source, lesson.path, lesson.kind)
 
 
 def tier(confidence: int) -> str:
-    """How firmly a lesson of this confidence is put."""
+    """The label of a result at this confidence, such as `follow`."""
     return advice(confidence) or "doubtful"
 
 
@@ -114,7 +114,7 @@ def _result_json(result: Result, explain: bool) -> dict[str, Any]:
 
 
 def cards(brain: Brain, ids: Iterable[str]) -> list[Card]:
-    """`ids` are lessons that have a signature or `paths`."""
+    """The rated cards of `ids`, each of which must have a signature or `paths`."""
     watching = [name for name, facts in brain.lessons.items() if facts.has_signature or facts.paths]
     rows = brain.map_lessons("cards", lambda lesson: tuple(card(lesson)), watching)
     return [Card._make(rows[n]).with_rating(Rating.of(brain.evidence(n))) for n in ids]

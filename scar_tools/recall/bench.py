@@ -22,7 +22,7 @@ class BenchCase(NamedTuple):
 
 
 class Measure(NamedTuple):
-    """A figure with the bound that it must keep. One with nothing to measure has no value."""
+    """A figure and its floor or ceiling. `value` is None if there was nothing to measure."""
 
     name: str
     value: float | None
@@ -73,7 +73,7 @@ def visible_cases(audience: Audience, cases: list[BenchCase]) -> list[BenchCase]
 
 
 def run(recaller: Recaller, cases: list[BenchCase], path: str) -> BenchReport:
-    """A recall cuts results to keep its budget; here, having to cut one counts as going over."""
+    """Score the cases. A recall that had to cut a result counts as over its token budget."""
     brain = recaller.brain
     findings = [finding for case in cases for finding in _unknown_ids(Audience(brain), case, path)]
     found: list[bool] = []

@@ -31,7 +31,7 @@ class TermCounts(NamedTuple):
 
 
 def analyse(lesson: Lesson) -> TermCounts:
-    """The headline is the title, triggers and tags. Keys that are never published are not read."""
+    """Count the terms of the published keys. The headline is the title, triggers and tags."""
     context = (*lesson.tools, *lesson.task_types)
     headline = _counts(lesson.title, *lesson.triggers, *lesson.tags)
     counts = _counts(lesson.mechanism, lesson.action, *context, lesson.body)
@@ -45,7 +45,7 @@ def analyse(lesson: Lesson) -> TermCounts:
 
 
 def names(lesson: Lesson) -> list[str]:
-    """What finds the lesson outright: its id and aliases, with or without a date at either end."""
+    """The exact names that find the lesson: its id and aliases, with and without a date."""
     whole = [as_name(name) for name in (lesson.id, *lesson.aliases)]
     date = r"[0-9]{4}-?[0-9]{2}-?[0-9]{2}"
     undated = [re.sub(f"^{date}-|-{date}$", "", name) for name in whole]
@@ -85,7 +85,7 @@ def passages(lesson: Lesson) -> list[str]:
 
 
 def _opening_words(markdown: str, count: int) -> list[str]:
-    """A rough reading is enough here, and spares a cache update the import of a parser."""
+    """The first `count` words outside code and headings. No parser is imported, for speed."""
     found: list[str] = []
     in_code = False
     for line in markdown.splitlines():

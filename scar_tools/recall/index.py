@@ -10,7 +10,7 @@ It holds counts and no weights, so one lesson's edit touches only that lesson's 
     card:N       a lesson's text, and at keys:N the keys that mention it
     term:T       postings
     phrase:T     (number, terms, is_trigger) for the phrases that start with T
-    name:NAME    (number,) for the lessons that NAME finds outright
+    name:NAME    (number,) for the lessons that have the exact name NAME
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -23,7 +23,7 @@ from scar_tools.recall.store import Store
 
 
 class IndexedLesson(NamedTuple):
-    """What is needed of every lesson at once. The roster holds these as plain tuples."""
+    """What each search needs of every lesson. The stored roster has these as plain tuples."""
 
     id: str
     length: int
@@ -32,7 +32,7 @@ class IndexedLesson(NamedTuple):
 
 
 class StoredIndex:
-    """Use it inside one transaction of the store."""
+    """The index in SQLite. Use it inside one transaction of the store."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -52,12 +52,12 @@ class StoredIndex:
         return [number for (number,) in self._store.get(f"name:{name}", ())]
 
     def card(self, number: int) -> Card:
-        """Without its evidence, which changes apart from the file."""
+        """The lesson's card, with no evidence."""
         return Card._make(self._store.need(f"card:{number}"))
 
 
 class MemoryIndex:
-    """Lessons are numbered by their place in the list."""
+    """An index in memory. Lessons are numbered by their position in the list."""
 
     def __init__(self, lessons: Iterable[Lesson]) -> None:
         self.lengths: dict[int, int] = {}

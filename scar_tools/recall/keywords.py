@@ -1,4 +1,4 @@
-"""The keyword score: how much of a task a lesson covers, on a scale that no brain's size moves.
+"""The keyword score: how much of a task a lesson covers, whatever the brain's size.
 
 A raw BM25 score grows with the brain and with the task, so no threshold on it can decide when to
 stay silent. Here a word is worth at most 1, and the sum is divided by what the whole task is worth.
@@ -18,7 +18,7 @@ LEAST_K1 = 1.0  # short lessons have no room to repeat a word, so one use counts
 LONG_LESSON = 600  # the mean length, in terms, from which K1 holds in full
 B = 0.9
 HEADLINE_SHARE = 0.15  # of a word's worth, earned just by standing in the headline
-PRIOR_LESSONS = 10  # imagined lessons that steady a small brain; half have each everyday word
+PRIOR_LESSONS = 10  # pseudo-counts that smooth a small brain; half have each everyday word
 STOP_SHARE = 0.8  # a word in more of the lessons than this is one of the brain's stop words
 PADDING = 4.0  # added to a task's worth, so that one chance word is not full coverage
 LEAST_UNSEEN = 0.4  # the share of its worth at which an unseen word counts against a tiny brain,
@@ -28,7 +28,7 @@ WINDOW_DISCOUNT = 0.85  # at a discount for having had several tries,
 WINDOW_LESSONS = 100  # for this many of its best lessons
 
 TRIGGER_BONUS = 0.2
-CONTEXT_BONUS = 0.04  # tools and task types help a match along, and never make one
+CONTEXT_BONUS = 0.04  # tools and task types add to a match, and never make one alone
 HEADLINE_BONUS = 0.15
 NAME_BONUS = 2.0
 EVERYDAY_STRENGTH = 0.3
@@ -37,7 +37,7 @@ FEW = 3
 
 
 class Index(Protocol):
-    """Where postings are kept. It may know lessons that a search is not to see."""
+    """Where postings are kept. It may hold lessons that a search must leave out."""
 
     def postings(self, term: str) -> Sequence[int]: ...
 
@@ -80,7 +80,7 @@ class Search:
         self.words = {t: _word(t, index.postings(t), lengths, mean) for t in query.spelling}
         self._coverage = _coverage(list(self.words.values()), self.length)
         self._trigger, self._context = _phrase_bonuses(query, index)
-        self._headline = _spelled_out(query, self.words, self.lessons)
+        self._headline = _headline_matches(query, self.words, self.lessons)
         self._named = {number for number in index.named(query.name) if number in lengths}
 
     def scores(self) -> dict[int, float]:
@@ -100,7 +100,7 @@ class Search:
         )
 
     def matched(self, number: int) -> list[str]:
-        """The task's words that the lesson has, most telling first. Stop words only if no other."""
+        """The task's words that the lesson has, best first; stop words only if no others."""
         gains = {t: word.gains[number] for t, word in self.words.items() if number in word.gains}
         telling = [term for term in gains if gains[term]] or list(gains)
         return [self.query.spelling[t] for t in sorted(telling, key=lambda t: -round(gains[t], 6))]
@@ -140,7 +140,7 @@ def _word(
 
 
 def _coverage(words: list[TermScores], length: int) -> dict[int, float]:
-    """A small brain lacks most words of its own subject too, so lacking one says less there."""
+    """Each lesson's share of the task's worth. Unknown words count less in a small brain."""
     unseen = LEAST_UNSEEN + (1 - LEAST_UNSEEN) * length / (length + HALF_GROWN)
 
     def asked(some: list[TermScores]) -> float:
@@ -165,11 +165,11 @@ def _coverage(words: list[TermScores], length: int) -> dict[int, float]:
 
 
 def _phrase_bonuses(query: Query, index: Index) -> tuple[dict[int, float], dict[int, float]]:
-    """A phrase is its author's word on when the lesson applies, however common it is here."""
+    """The trigger and context bonuses by lesson. They ignore how common a phrase is here."""
     triggers: dict[int, float] = {}
     contexts: dict[int, float] = {}
     for number, phrase in index.phrases(query.places):
-        if _stand_together(phrase.terms, query.places):
+        if _are_near(phrase.terms, query.places):
             strength = sum(EVERYDAY_STRENGTH if t in everyday_terms() else 1 for t in phrase.terms)
             best, full = (
                 (triggers, TRIGGER_BONUS) if phrase.is_trigger else (contexts, CONTEXT_BONUS)
@@ -178,7 +178,7 @@ def _phrase_bonuses(query: Query, index: Index) -> tuple[dict[int, float], dict[
     return triggers, contexts
 
 
-def _stand_together(terms: Sequence[str], places: Mapping[str, list[int]]) -> bool:
+def _are_near(terms: Sequence[str], places: Mapping[str, list[int]]) -> bool:
     if not all(term in places for term in terms):
         return False
     span = len(terms) + PHRASE_SLACK
@@ -189,8 +189,8 @@ def _stand_together(terms: Sequence[str], places: Mapping[str, list[int]]) -> bo
     )
 
 
-def _spelled_out(query: Query, words: Mapping[str, TermScores], lessons: int) -> set[int]:
-    """Lessons whose headline has all that a short task says: the padding would silence those."""
+def _headline_matches(query: Query, words: Mapping[str, TermScores], lessons: int) -> set[int]:
+    """Lessons whose headline has every term of a short task, which PADDING would hide."""
     subject = (
         query.subject if query.is_search else [t for t in query.subject if t not in talk_terms()]
     )

@@ -46,7 +46,7 @@ def record(
     task: str = "",
     muted: Iterable[Served] = (),
 ) -> None:
-    """Credentials in the task are redacted. A log that cannot be written stops nothing."""
+    """Log one entry, with credentials in the task redacted. A failure to write is ignored."""
     if task:
         from scar_tools.privacy.credentials import redact
 
@@ -60,7 +60,7 @@ def record(
 
 
 def record_answer(project: Project, answer: Answer, via: str, session: str = "") -> None:
-    """Plain silence leaves no entry, so a prompt that recalled nothing is not kept."""
+    """Log a recall, unless it found nothing: such a prompt is not stored."""
     if answer.results or answer.muted:
         shown, muted = map(Served.of, answer.results), map(Served.of, answer.muted)
         task = answer.task
@@ -70,7 +70,7 @@ def record_answer(project: Project, answer: Answer, via: str, session: str = "")
 
 
 def read(project: Project, since: str = "") -> Iterator[LedgerEntry]:
-    """The entries from a date or time, oldest first. One that is damaged is passed over."""
+    """The entries from a date or time, oldest first. Damaged ones are skipped."""
     for event in logs.read(project, _LOG, since):
         try:
             texts = [str(event[key]) for key in LedgerEntry._fields[:6]]

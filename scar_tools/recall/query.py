@@ -1,4 +1,4 @@
-"""A task, read once into what the ranking asks of it."""
+"""Parsing a task into terms, and the filters on a recall."""
 
 import re
 from typing import NamedTuple
@@ -18,8 +18,8 @@ class Query(NamedTuple):
     text: str
     name: str  # the text as an id
     spelling: dict[str, str]  # each distinct term in order, with the word that first gave it
-    places: dict[str, list[int]]  # where each term stands, counting words that mean something
-    subject: list[str]  # the terms that spell the task out; none if it is all talk
+    places: dict[str, list[int]]  # each term's positions, not counting stop words
+    subject: list[str]  # the task's main terms; empty if it is only conversation
     is_search: bool  # one or two words: someone is looking a lesson up
 
 

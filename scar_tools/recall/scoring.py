@@ -1,4 +1,4 @@
-"""From scores to a verdict: which lessons bear on the task, in what order, and on what figures."""
+"""Deciding from the scores which lessons are relevant, and why none is."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Scoring(NamedTuple):
         return {n: rerank.combined(s, self.keyword[n]) for n, s in self.similarities.items()}
 
     def bearing(self) -> dict[int, float]:
-        """The relevance of each lesson that bears on the task. Weight has no say in this."""
+        """The relevance of each lesson that bears on the task. Weight is not used."""
         relevance, floor = self.relevance(), self.settings.floor
         least = float("inf")
         if self.similarities and rerank.says_enough(self.search):
@@ -57,7 +57,7 @@ class Scoring(NamedTuple):
         return Result(card, relevance * card.weight, matched, rounded)
 
     def why_silent(self) -> str:
-        """Call it only when no lesson bears on the task."""
+        """A sentence that says why no lesson is relevant. Call it only when none is."""
         if not self.search.lessons:
             return "There are no lessons to search."
         if not self.search.words:

@@ -24,7 +24,7 @@ while who whom whose why will with within without won would wouldn yeah yep yes 
 yourself
 """
 
-# What people say to steer a conversation. Alone, these are not a search.
+# What people say to steer a conversation. A task made only of these finds nothing.
 _TALK = """
 agree ahead alright approve awesome back bad begin best better bit brilliant carry check come
 continue cool correct done easy enough exactly excellent explain far feel fine finish fix get give
@@ -34,7 +34,8 @@ say see seem sense ship sound start stop stuff take tell thing think try underst
 way well work wow wrong
 """
 
-# What turns up in any programming task.
+# Words that are common in any programming task. Some, such as `today`, were added for misses in
+# the project's own recall benchmark.
 _WORK = """
 add after app around ask big break bring broken bug build call case change clean code create
 current different down end error example fail feature few file find first follow full function
@@ -59,7 +60,7 @@ def everyday_terms() -> frozenset[str]:
 
 @lru_cache(maxsize=1 << 17)
 def content(word: str) -> tuple[tuple[str, str], ...]:
-    """Each piece of a word that could mean something, with its term.
+    """Each piece of a word that is not a stop word, with its stem.
 
     Empty words go before stemming, which would confuse "evening" with "even".
     """
@@ -67,7 +68,7 @@ def content(word: str) -> tuple[tuple[str, str], ...]:
 
 
 def keys(text: str) -> list[str]:
-    """The distinct terms that spell `text` out: an identifier counts whole, not by its parts."""
+    """The distinct terms of `text`. An identifier counts whole, not by its parts."""
     found: list[str] = []
     for word in words(text):
         terms = [term for _, term in content(word)]

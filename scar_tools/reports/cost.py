@@ -1,4 +1,4 @@
-"""What Scar's tokens cost, from the ledger, and what they would have to prevent to be worth it."""
+"""The cost of the tokens in the ledger, and how many prevented failures would pay for them."""
 
 from collections import Counter
 from typing import Any

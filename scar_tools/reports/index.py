@@ -41,7 +41,7 @@ SECTIONS: dict[str, tuple[str, Columns]] = {
 
 
 def sections(survey: Survey) -> dict[str, list[RatedLesson]]:
-    """A public repository's local drafts are left out, since an index gets committed."""
+    """The lessons of each section. Local drafts are left out, since an index is committed."""
     found: dict[str, list[RatedLesson]] = {key: [] for key in SECTIONS}
     drafts = {name for name, e in survey.entries.items() if e.lesson.path.startswith(DRAFTS)}
     for name, (lesson, evidence) in survey.entries.items():
@@ -54,7 +54,7 @@ def sections(survey: Survey) -> dict[str, list[RatedLesson]]:
 
 
 def markdown(survey: Survey) -> str:
-    """Links are relative to the brain's folder, for a copy saved as `index.md` there."""
+    """The index. Its links are relative to the brain's folder, to be saved there."""
 
     def row(entry: RatedLesson, columns: Columns) -> list[object]:
         target = quote(posixpath.relpath(entry.lesson.path, survey.brain.layout.brain))

@@ -1,4 +1,4 @@
-"""One look at a brain, shared by every report. It holds only what may be shown here."""
+"""The data that the reports share. It holds only what the audience may see."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -23,7 +23,7 @@ _RATES = {
 
 
 class RatedLesson(NamedTuple):
-    """A lesson or rule, with what it has earned."""
+    """A lesson or rule, with its evidence."""
 
     lesson: Lesson
     evidence: Evidence
@@ -43,12 +43,12 @@ class Period(NamedTuple):
     first: str
     last: str
 
-    def holds(self, day: str) -> bool:
+    def contains(self, day: str) -> bool:
         return self.first <= day[:10] <= self.last
 
 
 def recent_days() -> Period:
-    """It ends tomorrow, which is today east of Greenwich."""
+    """The last RECENT_DAYS. It includes tomorrow in UTC, which is today in eastern time zones."""
     return Period(today(1 - RECENT_DAYS), today(1))
 
 
@@ -76,7 +76,7 @@ class Survey:
 
     @cached_property
     def entries(self) -> dict[str, RatedLesson]:
-        """By id, in order. A lesson comes without its body and signature, which keeps it quick."""
+        """The visible lessons, sorted by id. For speed they have no body or signature."""
         brain = self.brain
         heads = brain.map_lessons("heads", lambda one: tuple(one._replace(body="", signature=None)))
         return {
@@ -96,13 +96,13 @@ class Survey:
 
     def activity(self, period: Period) -> Activity:
         votes = {
-            name: Counter(outcome for day, outcome in self._votes[name] if period.holds(day))
+            name: Counter(outcome for day, outcome in self._votes[name] if period.contains(day))
             for name in self.entries
             if name in self._votes
         }
         return Activity(
-            [name for name, facts in self.visible.records.items() if period.holds(facts.date)],
-            [name for name, entry in self.entries.items() if period.holds(entry.lesson.created)],
+            [name for name, facts in self.visible.records.items() if period.contains(facts.date)],
+            [name for name, entry in self.entries.items() if period.contains(entry.lesson.created)],
             {name: counts for name, counts in votes.items() if counts},
             self._recalls(period),
         )
@@ -112,7 +112,7 @@ class Survey:
             self.brain.resolve(part.id)
             for entry in ledger.read(self.brain.project, period.first)
             if entry.kind == "recall"
-            and period.holds(entry.at)
+            and period.contains(entry.at)
             and self.audience.event(entry.scope)
             for part in entry.lessons
         )

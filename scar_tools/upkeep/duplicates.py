@@ -49,13 +49,15 @@ def obstacle(brain: Brain, keeper_id: str, copy_id: str) -> str:
 
 
 def merge(keeper_id: str, copy_id: str, writer: Writer) -> None:
-    """The copy's file goes only when all that it says is in the keeper's."""
+    """Add all of the copy's content to the keeper, then delete the copy's file."""
     brain = writer.brain
     if why := obstacle(brain, keeper_id, copy_id):
         raise Refusal(f"not merged: {why}")
     keeper, copy = brain.lesson(keeper_id), brain.lesson(copy_id)
     saved = {lesson.path: brain.tree.read(lesson.path) for lesson in (keeper, copy)}
-    lists = {name: _news(keeper, copy, name) for name, key in _MERGED.items() if key.is_list}
+    lists = {
+        name: _missing_items(keeper, copy, name) for name, key in _MERGED.items() if key.is_list
+    }
     gaps = {name: getattr(copy, name) for name, key in _MERGED.items() if not key.is_list}
     gaps = {key: value for key, value in gaps.items() if value and not getattr(keeper, key)}
     extra = _remainder(keeper._replace(**gaps), copy)
@@ -73,7 +75,7 @@ def _negations(lesson: Lesson) -> list[int]:
     return [len(re.findall(_NEGATION, text)) for text in (lesson.title, lesson.action)]
 
 
-def _news(keeper: Lesson, copy: Lesson, key: str) -> list[str]:
+def _missing_items(keeper: Lesson, copy: Lesson, key: str) -> list[str]:
     known = {*getattr(keeper, key), *((keeper.id,) if key in ("related", "members") else ())}
     return [item for item in getattr(copy, key) if item not in known]
 
@@ -85,12 +87,13 @@ def _remainder(keeper: Lesson, copy: Lesson) -> str:
         for key in ("title", "mechanism", "action", "category")
         if getattr(copy, key) not in ("", getattr(keeper, key))
     ]
-    parts += [copy.body] * (copy.body not in keeper.body)
+    if copy.body not in keeper.body:
+        parts.append(copy.body)
     return "\n\n".join([f"## Merged from {copy.id}", *parts]) if parts else ""
 
 
 def near_duplicates(survey: Survey) -> Iterator[Proposal]:
-    """Each copy is proposed for the best-founded lesson that it repeats, within its own scope."""
+    """A proposal to merge each near copy into the best supported lesson like it in its scope."""
     known = claims(survey.brain)
     groups: dict[tuple[str, str], list[str]] = {}
     for name in sorted((e.lesson.id for e in survey.active), key=partial(_keeper_order, survey)):
@@ -116,7 +119,7 @@ def meta_lessons(survey: Survey) -> Iterator[Proposal]:
 
 
 def _keeper_order(survey: Survey, name: str) -> tuple[object, ...]:
-    """Sorts the lesson that should be kept first."""
+    """A sort key that puts first the lesson to keep."""
     facts, (lesson, evidence) = survey.audience.lessons[name], survey.entries[name]
     strengths = facts.is_rule, facts.public, facts.has_signature, evidence.confidence
     age = lesson.created or "9999"

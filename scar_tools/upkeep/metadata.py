@@ -17,11 +17,12 @@ from scar_tools.upkeep.proposal import Proposal
 from scar_tools.writing.writer import Writer
 
 _NAMED = 20
+# Common tags that end in s, and are not the plural of another tag.
 _NOT_PLURALS = ("https", "windows", "rails", "pandas", "teams", "news", "actions", "sftps", "ftps")
 
 
 class _Files:
-    """A glob is tried only on the files that have the rarest of its plain segments."""
+    """Matches globs quickly, by trying only the files with a glob's rarest literal segment."""
 
     def __init__(self, paths: list[str]) -> None:
         self.paths = paths
@@ -39,7 +40,7 @@ class _Files:
 
 
 def stale_paths(survey: Survey) -> Iterator[Proposal]:
-    """Taking a glob out would lose it, and could widen a rule, so this is for a person."""
+    """Globs that match no file. A person must fix them: removing one could widen a rule."""
     globs = survey.brain.map_lessons("globs", _globs)
     listing = cache(lambda folder: _Files(_files_of(folder)))
     folders = cache(lambda scope: _code_folders(survey.audience, scope))
@@ -57,7 +58,7 @@ def _globs(lesson: Lesson) -> list[str]:
 
 
 def _code_folders(audience: Audience, scope: str) -> list[str]:
-    """Where the code is that a lesson of this scope is about; none if it cannot be told here."""
+    """The repositories that a lesson of this scope applies to; empty if not known here."""
     project = audience.project
     if audience.restricted:
         return [project.code_root] if audience.owns(scope) else []
@@ -73,7 +74,7 @@ def _files_of(folder: str) -> list[str]:
 
 
 def tags_used_once(survey: Survey) -> Iterator[Proposal]:
-    """Another spelling of a tag is merged into it. Whether to drop a tag is for a person."""
+    """Tags that one lesson has. Only a variant spelling of another tag is fixed by `--apply`."""
     users: dict[str, list[Lesson]] = {}
     for lesson, _ in survey.active:
         for tag in lesson.tags:
@@ -94,7 +95,7 @@ def tags_used_once(survey: Survey) -> Iterator[Proposal]:
             yield Proposal((lesson.id,), reason, f"write it as `{usual}`", change)
     if lone:
         named = ", ".join(f"`{tag}`" for tag in sorted(lone)[:_NAMED])
-        more = f" and {len(lone) - _NAMED} more" * (len(lone) > _NAMED)
+        more = f" and {len(lone) - _NAMED} more" if len(lone) > _NAMED else ""
         yield Proposal(
             tuple(sorted({users[tag][0].id for tag in lone})),
             f"{len(lone)} of {len(users)} tags are used once: {named}{more}",

@@ -7,7 +7,7 @@ from scar_tools.writing.writer import Writer
 
 
 class Proposal(NamedTuple):
-    """With a `change`, `remedy` says what `--apply` does. Without, it is for a person to do."""
+    """A suggested repair. `--apply` runs `change`; with none, a person follows `remedy`."""
 
     lessons: tuple[str, ...]
     reason: str

@@ -44,7 +44,7 @@ def propose(survey: Survey, kinds: Collection[str] = ()) -> list[UpkeepStep]:
 
 
 def apply(survey: Survey, steps: Iterable[UpkeepStep]) -> list[UpkeepStep]:
-    """A change that is refused does not stop the others."""
+    """Make each automatic change, and return the steps. A refusal does not stop the others."""
     writer, done = Writer(survey.brain), []
     for step in steps:
         try:

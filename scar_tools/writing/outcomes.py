@@ -24,7 +24,7 @@ class Learned(NamedTuple):
 
 
 def author(brain: Brain) -> str:
-    """Tells people apart without naming them. The brain's own repository decides who you are."""
+    """A hash of the git author's email address, as set in the brain's own repository."""
     return hashlib.sha256(Git(brain.project.root).author_email().encode()).hexdigest()[:16]
 
 

@@ -1,4 +1,4 @@
-"""What the write path asks of a file before it lets it into the brain."""
+"""The checks that a file must pass before it is written to the brain."""
 
 from collections import Counter
 
@@ -56,7 +56,7 @@ class Validator:
     def admit(
         self, path: str, text: str, before: tuple[str, str] | None = None
     ) -> tuple[str, list[Finding]]:
-        """The text to write, and warnings. A fault that the (path, text) `before` had may stay."""
+        """The text to write, and warnings. Raises for errors that (path, text) `before` lacked."""
         findings = self._problems(path, text)
         if new := _new(errors(findings), self._problems(*before) if before else []):
             raise Rejected(new)

@@ -1,6 +1,6 @@
 """Propose repairs to the brain. Nothing changes without --apply.
 
---apply merges near duplicates and spellings of a tag, and retires lessons that people gave up on.
+--apply merges near duplicates and spellings of a tag, and retires lessons that people voted out.
 It also retrains the cheap models. It loses no text, record or outcome. All else is left to you,
 with the step to take.
 """
@@ -46,8 +46,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _as_json(step: UpkeepStep) -> dict[str, Any]:
     lessons, reason, remedy, change = step.proposal
-    told = {"kind": step.kind, "lessons": lessons, "reason": reason, "remedy": remedy}
-    return told | {"automatic": bool(change), "applied": step.applied, "error": step.error}
+    fields = {"kind": step.kind, "lessons": lessons, "reason": reason, "remedy": remedy}
+    return fields | {"automatic": bool(change), "applied": step.applied, "error": step.error}
 
 
 def _in_words(step: UpkeepStep) -> str:

@@ -1,4 +1,4 @@
-"""What the encoder adds to the keywords. It never answers alone, and never stops an answer."""
+"""Reranking keyword matches by the encoder. If it fails, keywords alone are used."""
 
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 WHOLE_SHARE = 0.4
 KEYWORD_SHARE = 0.7
 SHORTLIST = 100  # lessons that are compared token by token
-FEWEST_WORDS = 4  # the encoder finds something like any shorter remark
+FEWEST_WORDS = 4  # a shorter task is similar to some lesson by chance
 MOST_BEHIND = 0.15  # a lesson that only the encoder lets in must be this close to the best
 HALF_TRUSTED_AT = 10_000  # terms in the brain; a small one lacks words of its own subject too
 
@@ -67,13 +67,13 @@ class Reranker:
         try:
             return self._loaded(brain).prepare(texts, most)
         except Exception as error:  # onnxruntime and tokenizers raise bare Exceptions
-            self._give_up(error)
+            self._warn_and_unload(error)
             return False
 
     def similarities(
         self, search: Search, scores: Mapping[int, float], texts: Mapping[int, int], floor: float
     ) -> dict[int, Similarity] | None:
-        """For the lessons over the keyword `floor`, and the likeliest others; None on failure."""
+        """Similarities of the lessons over `floor` and of the next best; None on failure."""
         sure = {number for number, score in scores.items() if score >= floor}
         numbers = sorted(sure | (search.informative() & scores.keys()))
         if not numbers or not self._vectors:
@@ -88,7 +88,7 @@ class Reranker:
                 for number in sure.union(numbers[:SHORTLIST])
             }
         except Exception as error:
-            self._give_up(error)
+            self._warn_and_unload(error)
             return None
 
     def _loaded(self, brain: Brain) -> "Vectors":
@@ -102,7 +102,7 @@ class Reranker:
             )
         return self._vectors
 
-    def _give_up(self, error: Exception) -> None:
+    def _warn_and_unload(self, error: Exception) -> None:
         self._vectors = None
         cause = f"the encoder does not work ({files.reason(error)}); run `scar encoder install`"
         if isinstance(error, ImportError):
