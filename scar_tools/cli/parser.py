@@ -4,10 +4,11 @@ import argparse
 import importlib
 import os
 import sys
-from types import ModuleType
 from typing import Any, NoReturn
 
 from scar_tools.cli.table import COMMANDS, GROUPS, module_name
+from scar_tools.errors import join_message
+from scar_tools.gates.table import GATES
 
 
 class _Formatter(argparse.RawDescriptionHelpFormatter):
@@ -30,14 +31,20 @@ class Parser(argparse.ArgumentParser):
         )
 
     def error(self, message: str) -> NoReturn:
-        from scar_tools.text.ids import did_you_mean
+        from scar_tools.text.ids import suggestion
 
         if message.startswith("unrecognized arguments: -"):
-            message += did_you_mean(message.split()[2], self._option_string_actions)
+            hint = suggestion(message.split()[2], self._option_string_actions)
+            message = join_message(message, hint=hint)
         self.exit(2, f"{self.prog}: error: {message}\nSee `{self.prog} --help`.\n")
 
 
-def load(command: str) -> ModuleType:
+def load(command: str) -> Any:
+    """A command's module, or its like: `__doc__`, `EXAMPLE`, `configure` and `run`."""
+    if command in GATES and GATES[command].help:
+        from scar_tools.cli.gate_output import GateCommand
+
+        return GateCommand(GATES[command])
     return importlib.import_module(module_name(command))
 
 
@@ -68,8 +75,8 @@ def overview() -> str:
 
 
 def unknown_command(word: str) -> int:
-    from scar_tools.text.ids import did_you_mean
+    from scar_tools.text.ids import suggestion
 
-    hint = did_you_mean(word, COMMANDS) or "; `scar --help` lists them"
-    print(f"scar: error: no command `{word}`{hint}", file=sys.stderr)
+    hint = suggestion(word, COMMANDS) or "`scar --help` lists them"
+    print(f"scar: error: no command `{word}`; {hint}", file=sys.stderr)
     return 2

@@ -1,5 +1,7 @@
 """Every command, by job. A command's module is imported only when it runs."""
 
+from scar_tools.gates.table import BRAIN_GATES_IN_WORDS, GATES
+
 GROUPS: dict[str, dict[str, str]] = {
     "Set up": {
         "init": "set this repository up: brain, site and git hooks",
@@ -24,11 +26,8 @@ GROUPS: dict[str, dict[str, str]] = {
         "learn": "record how a lesson turned out",
     },
     "Check": {
-        "check": "run lint, cap and leak without changing anything",
-        "lint": "check that the brain's files are well formed",
-        "cap": "lower confidence that was not earned",
-        "leak": "look for private text in what will be public",
-        "scan": "look for known mistakes in code",
+        "check": f"run {BRAIN_GATES_IN_WORDS} without changing anything",
+        **{name: gate.summary for name, gate in GATES.items()},
     },
     "Enforce": {
         "promote": "make a lesson a rule",

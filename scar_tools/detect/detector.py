@@ -86,6 +86,17 @@ def in_either(text: str, settings: DetectSettings) -> Detection | None:
     return in_output(text, settings) or in_message(text, settings)
 
 
+def in_text(
+    text: str, settings: DetectSettings, kind: str, exit_code: int | None, command: str
+) -> Detection | None:
+    """The failure or correction in `text`. `kind` is a trigger, "output", or empty if unknown."""
+    if kind in ("user", "self", "manual"):
+        return in_message(text, settings, kind)
+    if not (kind or command) and exit_code is None:
+        return in_either(text, settings)
+    return in_output(text, settings, exit_code, command, "" if kind == "output" else kind)
+
+
 def _may_have_failed(text: str) -> bool:
     lowered = text.lower()
     return any(hint in lowered for hint in _HINTS) or bool(re.search(_STATUS, text))

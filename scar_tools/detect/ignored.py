@@ -2,9 +2,11 @@
 
 import re
 
+from scar_tools.gates.table import GATES
+
 _OWN_LINE = (
     r"^(?:usage: )?scar(?:-tools)?(?: [a-z]+){0,2}(?::| \[)|^- hook id: scar"
-    r"|\[(?:lint|cap|leak|scan|rule|review|signature|distill)\.[a-z-]+\]$"
+    rf"|\[(?:{'|'.join(GATES)}|rule|review|signature|distill)\.[a-z-]+\]$"
     r"|^\[(?:follow|take care|be aware|doubtful)\] |^  (?:Do|Why): |^  \w[\w ]+ \S+; confidence "
     r"|^(?:Noted |Would note )?[0-9a-f]{12}\S* +\(?(?:\d+x|seen) "
     r'|^\{"(?:findings|detected|groups|briefs|proposals)": |^\{"key": "[0-9a-f]{12}'

@@ -1,4 +1,4 @@
-"""Never block a bystander: telling what a commit brings in from what was there before."""
+"""Telling the faults that a commit introduces from older ones, which must not block it."""
 
 from collections import Counter
 from functools import cached_property
@@ -13,12 +13,12 @@ from scar_tools.git.repository import Git, GitError, find_top
 
 
 def _identity(finding: Finding) -> tuple[str, str, str]:
-    """What stays the same when lines shift, or the file moves to another folder."""
+    """A key for a finding that survives a change of line number or folder."""
     return finding.path.rpartition("/")[2], finding.code, finding.message
 
 
-class Parents:
-    """The commits that a brain is judged against. They are read only if something is wrong."""
+class Baseline:
+    """The parent commits that a brain is compared with. They are read only if it has findings."""
 
     def __init__(self, brain: Brain, commits: list[str] | None = None) -> None:
         self.brain = brain
@@ -50,8 +50,8 @@ class Parents:
                 continue
         return found
 
-    def news(self, findings: list[Finding]) -> list[Finding]:
-        """`findings` less the warnings on files that are as some parent has them."""
+    def without_old_warnings(self, findings: list[Finding]) -> list[Finding]:
+        """`findings` without the warnings on files that are unchanged from some parent."""
         if not any(finding.severity == WARNING for finding in findings) or not self.commits:
             return findings
         touched = set.intersection(*map(self._changed, self.commits))
@@ -63,14 +63,14 @@ class Parents:
         return changed_paths(self._git, parent, own, places)
 
     def excuse_rules(self, findings: list[Finding]) -> list[Finding]:
-        """A rule must earn its place when it arrives. Later it only gets a warning."""
+        """Turn the error for an ineligible rule into a warning, unless it is newly promoted."""
         return [self._decayed(f) if f.code == lint.UNEARNED else f for f in findings]
 
     def _decayed(self, finding: Finding) -> Finding:
         facts = self.brain.lesson_files[finding.path]
         for parent in self.brains:
             old = cap.former_self(facts, self.brain, parent)
-            # Dropping `override` from a provisional rule is an arrival too.
+            # Dropping `override` from a provisional rule counts as a new promotion.
             if old and old.is_rule and not parent.history.evidence(old).provisional:
                 return lint.decayed_rule(self.brain, facts)
         return finding
@@ -88,12 +88,12 @@ class Parents:
     def _inherited(self, finding: Finding, count: int) -> bool:
         if finding.code == cap.OVER:
             facts = self.brain.lesson_files[finding.path]
-            return any(cap.not_of_this_commit(self.brain, facts, old) for old in self.brains)
-        if finding.code.startswith("lint.signature-") and self._arrives_as_rule(finding.path):
+            return any(cap.excess_is_inherited(self.brain, facts, old) for old in self.brains)
+        if finding.code.startswith("lint.signature-") and self._newly_promoted(finding.path):
             return False  # as a lesson it could only warn; now it would block people
         return finding.code != lint.UNEARNED and count <= self._old[_identity(finding)]
 
-    def _arrives_as_rule(self, path: str) -> bool:
+    def _newly_promoted(self, path: str) -> bool:
         facts = self.brain.lesson_files[path]
         before = (cap.former_self(facts, self.brain, parent) for parent in self.brains)
         return facts.is_rule and not any(old and old.is_rule for old in before)

@@ -6,8 +6,16 @@ from scar_tools.brain.brain import Brain
 from scar_tools.evidence.score import ceiling
 from scar_tools.findings import ERROR, Finding
 from scar_tools.formats.model import LessonFacts
+from scar_tools.gates.context import GateContext
 
 OVER = "cap.over-ceiling"
+
+
+def findings(context: GateContext) -> list[Finding]:
+    found = list(over_ceiling(context.brain))
+    if context.is_change:
+        found = context.baseline.excuse(found)
+    return _lower(context.brain, found) if context.fix and found else found
 
 
 def over_ceiling(brain: Brain) -> Iterator[Finding]:
@@ -21,7 +29,7 @@ def over_ceiling(brain: Brain) -> Iterator[Finding]:
             yield Finding(facts.path, facts.line("confidence"), OVER, ERROR, problem, fix)
 
 
-def not_of_this_commit(brain: Brain, facts: LessonFacts, parent: Brain) -> bool:
+def excess_is_inherited(brain: Brain, facts: LessonFacts, parent: Brain) -> bool:
     """Whether the excess was there before, or comes only from new outcomes."""
     declared = facts.declared or 0
     basis = brain.history.basis(facts)._replace(tally=parent.history.tally(facts))
@@ -33,18 +41,18 @@ def not_of_this_commit(brain: Brain, facts: LessonFacts, parent: Brain) -> bool:
 
 
 def former_self(facts: LessonFacts, brain: Brain, parent: Brain) -> LessonFacts | None:
-    """The same lesson in a parent. Claiming a living lesson's id as an alias inherits nothing."""
+    """The lesson as `parent` has it, by id or alias. An alias that another holds is ignored."""
     names = (facts.id, *(alias for alias in facts.aliases if brain.resolve(alias) == facts.id))
     return next((parent.lessons[name] for name in names if name in parent.lessons), None)
 
 
-def lower(brain: Brain, findings: list[Finding]) -> list[Finding]:
-    """Rewrite the working copy for each error among `findings`, and say what became of it."""
+def _lower(brain: Brain, found: list[Finding]) -> list[Finding]:
+    """Lower each error's confidence in the working copy, and return findings that say so."""
     from scar_tools.writing.writer import Writer
 
     writer = Writer(brain if brain.tree.kind == "work" else Brain(brain.project))
     done = []
-    for finding in findings:
+    for finding in found:
         if finding.code == OVER and finding.severity == ERROR:
             present = finding.path in writer.brain.lesson_files
             readable = present and writer.brain.lesson_files[finding.path].readable

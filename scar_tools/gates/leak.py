@@ -13,12 +13,17 @@ from scar_tools.brain.trees import Key
 from scar_tools.errors import Malformed, ScarError
 from scar_tools.findings import ERROR, Finding
 from scar_tools.formats.paths import STATE
+from scar_tools.gates.context import GateContext
 from scar_tools.gates.public_repository import private_in_public
 from scar_tools.privacy.scanner import ALL, CREDENTIALS
 from scar_tools.text.decode import Undecodable, decode
 from scar_tools.text.ids import path_id
 
 MAX_SCANNED_BYTES = 256 * 1024 * 1024
+
+
+def findings(context: GateContext) -> Iterator[Finding]:
+    return LeakGate(context.leaks).findings()
 
 
 class LeakGate:
@@ -79,7 +84,7 @@ class LeakGate:
         return {path: key for path, key in files.items() if path not in self._public}
 
     def _claims_public(self, path: str) -> bool:
-        """A broken file is never published, but one run should report all that it will need."""
+        """Whether an unreadable file says that it is public, so its leaks are reported too."""
         claim = r"(?im)^[^\w\n]*visibility\W*public"
         return bool(re.search(claim, self.brain.reader.salvaged(path)))
 
@@ -129,8 +134,8 @@ class LeakGate:
         return found + (self.check.name(folder) if self.all_public else [])
 
     @cached_property
-    def _prints(self) -> dict[str, bytes]:
-        """Kept apart from the verdicts, so that a new record need not read every lesson again."""
+    def _fingerprints(self) -> dict[str, bytes]:
+        """Each public file's fingerprints, cached apart so that a new record does not void them."""
 
         def prints(path: str) -> bytes:
             from scar_tools.privacy.overlap import fingerprints
@@ -140,7 +145,7 @@ class LeakGate:
         return self.brain.each("public-prints", None, self._public, prints)
 
     def _quotes(self, path: str) -> list[Finding]:
-        if not self.check.quotes.possible(self._prints[path]):
+        if not self.check.quotes.possible(self._fingerprints[path]):
             return []
         lesson = path_id(path) if path in self.brain.lesson_files else ""
         return self.check.quotes.find(path, self._words(path), lesson=lesson)
@@ -155,20 +160,20 @@ class LeakGate:
 
 
 def check_paths(check: LeakCheck, paths: Iterable[str]) -> list[Finding]:
-    """Links are followed, as most publishers follow them. What cannot be read is an error."""
-    findings = []
+    """The findings in files and folders, as public text. Symbolic links are followed."""
+    found = []
     for given in paths:
-        # What is above an absolute path is this machine's business, and will not be published.
+        # The folders above an absolute path will not be published, so they are not checked.
         above = os.path.dirname(os.path.normpath(given)) if os.path.isabs(given) else os.curdir
         try:
             for location in _files(given, set()):
                 with open(location, "rb") as file:
                     name = os.path.relpath(location, above).replace(os.sep, "/")
-                    findings += check.file(name, file.read())
+                    found += check.file(name, file.read())
         except OSError as error:
             place = check.scanner.mask_path(str(error.filename or given).replace(os.sep, "/"))
             raise ScarError(f"could not read {place}: {error.strerror}") from None
-    return check.masked(sorted(set(findings)))
+    return check.masked(sorted(set(found)))
 
 
 def _files(path: str, seen: set[str]) -> Iterator[str]:

@@ -25,7 +25,7 @@ _SCISSORS = "------------------------ >8 ------------------------"
 
 
 def foreign_terms(terms: list[Term], scope: str) -> list[Term]:
-    """A term with no scope may be any client's, unless `scope` lists it too or is named for it."""
+    """Every term but those that `scope` lists, and an unscoped one that is its own name."""
     own = {t.text.casefold() for t in terms if (t.scope or scope_name(t.text)) == scope}
     return [term for term in terms if term.text.casefold() not in own]
 
@@ -39,8 +39,8 @@ class _CodeLeakCheck(LeakCheck):
         return f"{hit.fix}; if it is this repository's own, list it under [{scope}] in the denylist"
 
 
-class OutsideGate:
-    """Paths in findings start at the top of the repository. `shown` makes them fit to print."""
+class CodeLeakGate:
+    """Paths in findings start at the top of the repository. `masked` makes them safe to print."""
 
     def __init__(
         self, brain: Brain, *, extra_terms: Iterable[Term] = (), reveal: bool = False
@@ -53,11 +53,10 @@ class OutsideGate:
         self.codes = TERMS if scope else TERMS | CREDENTIALS
 
     @property
-    def idle(self) -> bool:
-        """Whether there is nothing to look for."""
+    def has_nothing_to_find(self) -> bool:
         return self.codes == TERMS and not self.check.terms
 
-    def shown(self, findings: Iterable[Finding]) -> list[Finding]:
+    def masked(self, findings: Iterable[Finding]) -> list[Finding]:
         return self.check.masked(dict.fromkeys(findings))
 
     def in_brain(self, path: str) -> bool:
@@ -67,13 +66,15 @@ class OutsideGate:
         return any(f"{path}/".startswith(f"{self.git.prefix}{place}/") for place in places)
 
     def staged(self) -> list[Finding]:
-        additions = [] if self.idle else staged_additions(self.git)
+        additions = [] if self.has_nothing_to_find else staged_additions(self.git)
         outside = (addition for addition in additions if not self.in_brain(addition.path))
-        return self.shown(sorted(f for each in outside for f in self.added(each, self.codes)))
+        return self.masked(sorted(f for each in outside for f in self.added(each, self.codes)))
 
     def message(self, data: bytes) -> list[Finding]:
-        """A commit message, as git hands it to the commit-msg hook."""
-        return self.shown(self.check.scan("commit message", self._kept(data), self.codes))
+        """The findings in a commit message, as git hands it to the commit-msg hook."""
+        return self.masked(
+            self.check.scan("commit message", self._without_comments(data), self.codes)
+        )
 
     def added(self, addition: Addition, codes: frozenset[str]) -> list[Finding]:
         findings = self.check.name(addition.path) if addition.new_path else []
@@ -102,7 +103,7 @@ class OutsideGate:
     def _in_bytes(
         self, path: str, new: bytes, olds: list[bytes], codes: frozenset[str]
     ) -> list[Finding]:
-        """Where lines cannot be compared, a finding is new if the file has more of it now."""
+        """For a binary file: the findings that occur more often than in its older versions."""
         try:
             found = self.check.scan(path, new, codes)
         except ScarError as error:
@@ -116,8 +117,8 @@ class OutsideGate:
                 continue
         return [finding for finding in found if finding.message in fresh]
 
-    def _kept(self, message: bytes) -> bytes:
-        """The message less what git will strip: comments name branches, and `-v` adds the diff."""
+    def _without_comments(self, message: bytes) -> bytes:
+        """The message without what git will strip: comments, and the diff that `-v` adds."""
         mark = self.git.config("core.commentString") or self.git.config("core.commentChar")
         comment = os.fsencode(mark if mark not in ("", "auto") else "#")
         message = message.partition(b"%s %s" % (comment, _SCISSORS.encode()))[0]

@@ -9,7 +9,7 @@ from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, Finding
 from scar_tools.formats.paths import STATE
 from scar_tools.gates.leak import LeakGate
-from scar_tools.gates.leak_in_code import OutsideGate
+from scar_tools.gates.leak_in_code import CodeLeakGate
 from scar_tools.git.changes import Addition, committed_additions
 from scar_tools.git.commits import CommitRange, annotated_tag, branch_ref, on_no_remote
 from scar_tools.git.repository import Git, GitError
@@ -25,7 +25,7 @@ class Update(NamedTuple):
 
 
 def updates_from_git(text: str) -> list[Update]:
-    """From the lines that git gives a pre-push hook. Deleting a ref publishes nothing."""
+    """The updates in a pre-push hook's input, without deletions, which publish nothing."""
     rows = [line.rsplit(maxsplit=3) for line in text.split("\n") if line.strip()]
     if any(len(row) != 4 for row in rows):
         raise ScarError("--push reads lines of LOCAL-REF ID REMOTE-REF ID, as git gives its hook")
@@ -33,7 +33,7 @@ def updates_from_git(text: str) -> list[Update]:
 
 
 def updates_from_pre_commit(environment: Mapping[str, str]) -> list[Update]:
-    """pre-commit keeps git's lines to itself, and tells of one ref."""
+    """The one update that pre-commit describes in variables, in place of git's input."""
     name, new, local, old = (
         environment.get(f"PRE_COMMIT_{key}", "")
         for key in ("REMOTE_BRANCH", "TO_REF", "LOCAL_BRANCH", "FROM_REF")
@@ -48,9 +48,12 @@ def current_branch(git: Git, base: str = "") -> list[Update]:
     return [Update(name, "HEAD", base)] if git.commit("HEAD") else []
 
 
-def check_push(gate: OutsideGate, updates: Iterable[Update], remote: str | None) -> list[Finding]:
-    """Each ref's name, and each commit that `remote` lacks: any remote if empty, none if None."""
-    if gate.idle:
+def check_push(gate: CodeLeakGate, updates: Iterable[Update], remote: str | None) -> list[Finding]:
+    """The findings in each ref's name, and in each commit that `remote` lacks.
+
+    An empty `remote` stands for every remote. With None, every commit since `old` is checked.
+    """
+    if gate.has_nothing_to_find:
         return []
     findings: list[Finding] = []
     done: list[str] = []
@@ -60,10 +63,10 @@ def check_push(gate: OutsideGate, updates: Iterable[Update], remote: str | None)
             old = gate.git.commit(update.old) if update.old.strip("0") else ""
             findings += _of_commits(gate, CommitRange(tip, [*done, *filter(None, [old])], remote))
             done.append(tip)
-    return gate.shown(findings)
+    return gate.masked(findings)
 
 
-def _of_ref(gate: OutsideGate, update: Update) -> Iterator[Finding]:
+def _of_ref(gate: CodeLeakGate, update: Update) -> Iterator[Finding]:
     name = update.name.removeprefix("refs/heads/").removeprefix("refs/tags/")
     for found in gate.check.scan(name, name, TERMS):
         problem = f"rename this branch or tag; its name {found.problem}"
@@ -72,8 +75,8 @@ def _of_ref(gate: OutsideGate, update: Update) -> Iterator[Finding]:
         yield from gate.check.scan("tag message", _message(gate.git, oid), gate.codes)
 
 
-def _of_commits(gate: OutsideGate, commits: CommitRange) -> Iterator[Finding]:
-    # A credential in a commit that came from another remote is not this push's doing.
+def _of_commits(gate: CodeLeakGate, commits: CommitRange) -> Iterator[Finding]:
+    # A credential in a commit that came from another remote was not introduced by this push.
     own = on_no_remote(gate.git, commits)
     for commit, additions in committed_additions(gate.git, commits):
         codes = gate.codes if commits.remote is None or commit in own else TERMS
@@ -88,7 +91,7 @@ def _message(git: Git, oid: str) -> bytes:
     return (git.blob(oid) or b"").partition(b"\n\n")[2]
 
 
-def _of_brain(gate: OutsideGate, commit: str, additions: list[Addition]) -> list[Finding]:
+def _of_brain(gate: CodeLeakGate, commit: str, additions: list[Addition]) -> list[Finding]:
     """What the leak gate would have said of the brain files that this commit changes."""
     prefix, project = gate.git.prefix, gate.brain.project
     paths = {a.path for a in additions if gate.in_brain(a.path) or f"{STATE}/" in a.path}

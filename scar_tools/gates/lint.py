@@ -1,4 +1,4 @@
-"""Lint: is each file well formed, and does the brain hang together?"""
+"""Lint: each file is well formed, and the ids that it names exist."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -11,9 +11,10 @@ from scar_tools.evidence.score import shortfalls
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.formats.model import LessonFacts, Problem, RecordFacts
 from scar_tools.formats.paths import MAX_FILE_BYTES
+from scar_tools.gates.context import GateContext
 from scar_tools.text.dates import today
 
-Check = Callable[[Brain], Iterable[Finding]]
+LintCheck = Callable[[Brain], Iterable[Finding]]
 UNEARNED = "lint.rule-unearned"
 
 
@@ -94,7 +95,7 @@ def references(brain: Brain) -> Iterator[Finding]:
 
 
 def rules(brain: Brain) -> Iterator[Finding]:
-    """Every rule that is not eligible. One that was a rule already is excused afterwards."""
+    """An error for each ineligible rule. `Baseline.excuse_rules` softens it for an old one."""
     for facts in brain.lessons.values():
         if facts.is_rule and not facts.overridden and (missing := _missing(brain, facts)):
             problem = f"has not earned promotion ({missing})"
@@ -112,6 +113,15 @@ def _missing(brain: Brain, facts: LessonFacts) -> str:
     return ", ".join(shortfalls(brain.history.basis(facts), brain.settings.promotion))
 
 
-# What a file says of itself. A commit hears these warnings only for the files that it touches.
-OF_EACH_FILE: tuple[Check, ...] = (lessons, records, outcomes, inbox, settings)
-ACROSS_FILES: tuple[Check, ...] = (strays, ids, references, rules)
+# For a commit, these checks warn only about the files that it changes.
+OF_EACH_FILE: tuple[LintCheck, ...] = (lessons, records, outcomes, inbox, settings)
+ACROSS_FILES: tuple[LintCheck, ...] = (strays, ids, references, rules)
+
+
+def findings(context: GateContext) -> list[Finding]:
+    brain, baseline = context.brain, context.baseline
+    found = [finding for check in OF_EACH_FILE for finding in check(brain)]
+    if context.is_change:
+        found = baseline.without_old_warnings(found)
+    found += baseline.excuse_rules([f for check in ACROSS_FILES for f in check(brain)])
+    return baseline.excuse(found) if context.is_change else found

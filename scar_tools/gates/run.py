@@ -1,59 +1,72 @@
-"""Running the gates on a brain."""
+"""Running the gates that read a brain."""
 
+import importlib
 from collections.abc import Collection, Iterable
 
 from scar_tools.access.denylists import readable_terms
 from scar_tools.access.leak_check import LeakCheck
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.project import Project
 from scar_tools.errors import ScarError
 from scar_tools.findings import Finding
-from scar_tools.gates import cap, lint
-from scar_tools.gates.baseline import Parents
-from scar_tools.gates.leak import LeakGate
+from scar_tools.gates.baseline import Baseline
+from scar_tools.gates.context import GateContext
+from scar_tools.gates.table import BRAIN_GATES
 from scar_tools.git.repository import GitError
 from scar_tools.privacy.denylist import Term
 
-GATES = ("lint", "cap", "leak")
+
+def check_project(
+    project: Project,
+    gates: Collection[str] = BRAIN_GATES,
+    *,
+    staged: bool = False,
+    reveal: bool = False,
+    fix: bool = False,
+) -> list[Finding]:
+    """The findings for the working copy or the index of the repository that Scar is run from."""
+    if project.scope:
+        from scar_tools.access.scope import Audience
+
+        brain = Brain(project)
+        # A commit in an attached repository holds no brain, so the brain's faults never stop it.
+        found = [] if staged else Audience(brain).findings(check(brain, gates, fix=fix))
+    else:
+        brain = Brain.in_git(project) if staged else Brain(project)
+        found = check(brain, gates, reveal=reveal, fix=fix)
+    if staged and "leak" in gates and (project.scope or brain.settings.public_repository):
+        from scar_tools.gates.leak_in_code import CodeLeakGate
+
+        found += CodeLeakGate(brain, reveal=reveal and not project.scope).staged()
+    return found
 
 
 def check(
     brain: Brain,
-    gates: Collection[str] = GATES,
+    gates: Collection[str] = BRAIN_GATES,
     *,
     parents: list[str] | None = None,
     extra_terms: Iterable[Term] = (),
     reveal: bool = False,
     fix: bool = False,
 ) -> list[Finding]:
-    """Every finding, in order and fit for a public log. With `fix`, confidence is rewritten.
+    """The findings for one snapshot of a brain, sorted and masked for a public log.
 
-    The index, or a commit that is given `parents`, answers only for what it brings in and for
-    leaks. Anything else is judged strictly.
+    For the index, or a commit whose `parents` are given, a fault that was there before is only a
+    warning, unless it is a leak. With `fix`, a gate may rewrite the working copy.
     """
     leaks = _leak_check(brain, "leak" in gates, extra_terms, reveal)
+    is_change = parents is not None or brain.tree.kind == "index"
+    context = GateContext(brain, Baseline(brain, parents), leaks, is_change, fix)
+    findings: set[Finding] = set()
     with leaks.masking_errors():
-        findings = _judge(brain, gates, Parents(brain, parents), parents is not None)
-        if fix and findings:
-            findings = cap.lower(brain, findings)
-        if "leak" in gates:
-            findings += LeakGate(leaks).findings()
-    return leaks.masked(sorted(set(findings)))
-
-
-def _judge(brain: Brain, gates: Collection[str], parents: Parents, lenient: bool) -> list[Finding]:
-    lenient = lenient or brain.tree.kind == "index"
-    findings: list[Finding] = []
-    if "lint" in gates:
-        findings = [finding for each in lint.OF_EACH_FILE for finding in each(brain)]
-        findings = parents.news(findings) if lenient else findings
-        findings += parents.excuse_rules([f for each in lint.ACROSS_FILES for f in each(brain)])
-    if "cap" in gates:
-        findings += cap.over_ceiling(brain)
-    return parents.excuse(findings) if lenient else findings
+        for name in gates:
+            findings.update(importlib.import_module(f"scar_tools.gates.{name}").findings(context))
+    return leaks.masked(sorted(findings))
 
 
 def _leak_check(brain: Brain, needed: bool, extra_terms: Iterable[Term], reveal: bool) -> LeakCheck:
-    """Lint and cap use the denylist only to mask what they print, so a broken one will do."""
+    """Unless the leak gate runs, a broken denylist is no error: it only masks the output."""
     try:
         return LeakCheck(brain, extra_terms=extra_terms, reveal=reveal)
     except ScarError as error:

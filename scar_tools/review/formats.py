@@ -9,17 +9,13 @@ from urllib.parse import quote
 
 from scar_tools import __version__
 from scar_tools.findings import Finding
+from scar_tools.gates.table import GATES
 from scar_tools.review import markdown, terminal, wording
 from scar_tools.review.model import Report
 from scar_tools.text.terminal import one_line
 
-_GATES = {
-    "lint": "A file of the brain is not well formed, or a rule has not earned its place",
-    "cap": "A lesson declares more confidence than it has earned",
-    "leak": "Private text would become public",
-    "scan": "A known mistake, or something that kept the scan from looking for one",
-    "review": "The change weakens a safeguard",
-}
+_MEANINGS = {name: gate.meaning for name, gate in GATES.items()}
+_MEANINGS["review"] = "The change weakens a safeguard"
 
 
 def plain(value: Any) -> Any:
@@ -48,7 +44,7 @@ def _sarif_rule(code: str) -> dict[str, Any]:
     return {
         "id": code,
         "shortDescription": {"text": f"Scar: {code}"},
-        "fullDescription": {"text": _GATES.get(code.partition(".")[0], code)},
+        "fullDescription": {"text": _MEANINGS.get(code.partition(".")[0], code)},
         "help": {"text": "The message says how to fix it. `scar review` checks again."},
     }
 

@@ -8,7 +8,7 @@ from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
 from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, Finding, errors
-from scar_tools.gates.leak_in_code import OutsideGate
+from scar_tools.gates.leak_in_code import CodeLeakGate
 from scar_tools.gates.leak_in_push import Update, check_push
 from scar_tools.gates.run import check
 from scar_tools.git.repository import Git
@@ -93,7 +93,7 @@ def _published(sides: Sides, gated: list[Finding]) -> Iterator[Finding]:
     if not (sides.head.settings.public_repository or sides.base.settings.public_repository):
         return
     at_home = project._replace(code_root=project.root, scope="")
-    gate = OutsideGate(Brain(at_home, sides.head.tree), extra_terms=sides.base_terms)
+    gate = CodeLeakGate(Brain(at_home, sides.head.tree), extra_terms=sides.base_terms)
     told = {finding[:3] for finding in gated}
     for finding in check_push(gate, [Update("", sides.commit, sides.bases[0])], None):
         here = finding._replace(path=finding.path.removeprefix(sides.git.prefix))

@@ -1,9 +1,9 @@
-"""Run lint, cap and leak, and change nothing. Prints nothing when all is well."""
-
 import argparse
 
 from scar_tools.cli.gate_output import configure_gate, run_gates
+from scar_tools.gates.table import BRAIN_GATES, BRAIN_GATES_IN_WORDS
 
+__doc__ = f"Run {BRAIN_GATES_IN_WORDS}, and change nothing. Prints nothing when all is well."
 EXAMPLE = """
 scar check
 scar check --staged
@@ -15,4 +15,4 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    return run_gates(args, ("lint", "cap", "leak"))
+    return run_gates(args, BRAIN_GATES)

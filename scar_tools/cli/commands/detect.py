@@ -8,11 +8,10 @@ import sys
 
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_json, printable
-from scar_tools.detect.detector import in_either, in_message, in_output
-from scar_tools.detect.output import Detection, keep_ends
+from scar_tools.detect.detector import in_text
+from scar_tools.detect.output import keep_ends
 from scar_tools.errors import ScarError
 from scar_tools.formats.model import RECORD_TRIGGERS
-from scar_tools.settings.tables import DetectSettings
 from scar_tools.text.decode import decode_lossy
 from scar_tools.text.wording import plural
 
@@ -60,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
         raise ScarError("detect reads stdin; pipe text in, as in `pytest 2>&1 | scar detect`")
     text = _read()  # first, so that the command before the pipe can always finish
     brain = open_audience(args).brain
-    found = _detect(text, brain.settings.detect, args)
+    found = in_text(text, brain.settings.detect, args.type or "", args.exit_code, args.command)
     if not found:
         if args.json:
             print_json({"detected": False})
@@ -78,17 +77,8 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _detect(text: str, settings: DetectSettings, args: argparse.Namespace) -> Detection | None:
-    if args.type in ("user", "self", "manual"):
-        return in_message(text, settings, args.type)
-    if not (args.type or args.command) and args.exit_code is None:
-        return in_either(text, settings)
-    expected = args.type if args.type in RECORD_TRIGGERS else ""
-    return in_output(text, settings, args.exit_code, args.command, expected)
-
-
 def _read() -> str:
-    """Input of any length is read to its end, and its middle is let go."""
+    """The start and end of stdin, which is read to its end however long it is."""
     kept = bytearray()
     while chunk := sys.stdin.buffer.read(1 << 20):
         keep_ends(kept, chunk)

@@ -6,7 +6,6 @@ one gate, and becomes a private lesson.
 """
 
 import argparse
-import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,9 +14,9 @@ from scar_tools.cli.lesson_output import evidence_json, evidence_line
 from scar_tools.cli.options import add_json, open_audience, read_input
 from scar_tools.cli.output import paint, print_json, printable
 from scar_tools.cli.prompts import add_model, chosen_model
+from scar_tools.distill.automatic import answer_briefs
 from scar_tools.distill.briefs import Brief, form, whole, write_brief
 from scar_tools.distill.gate import ACCEPTED, Verdict, submit
-from scar_tools.distill.model_command import ModelCommand
 from scar_tools.distill.plan import ALIKE, Plan, cite, make_plan
 from scar_tools.distill.subjects import Subject, named_subject
 from scar_tools.errors import ScarError
@@ -66,7 +65,11 @@ def run(args: argparse.Namespace) -> int:
     briefs = [write_brief(visible, s) for s in progress(plan.subjects[: args.limit], "briefs")]
     report = _plan_json(visible, plan, briefs) if args.json else {}
     notes = [] if args.json else list(_notes(visible, plan, len(briefs)))
-    verdicts = _ask(visible, model, briefs, not args.json) if model else []
+    verdicts = []
+    for verdict in answer_briefs(visible, model, briefs) if model else ():
+        verdicts.append(verdict)
+        if not args.json:
+            _print_verdict(verdict)
     if args.json:
         print_json(report | ({"drafts": list(map(_verdict_json, verdicts))} if model else {}))
         return int(any(verdict.result != ACCEPTED for verdict in verdicts))
@@ -112,36 +115,11 @@ def _cite(visible: VisibleRecords, args: argparse.Namespace) -> int:
     return 0
 
 
-def _ask(
-    visible: VisibleRecords, model: ModelCommand, briefs: list[Brief], aloud: bool
-) -> list[Verdict]:
-    verdicts: list[Verdict] = []
-    for number, brief in enumerate(briefs, 1):
-        waiting = {facts.id for facts in visible.uncited()} if verdicts else None
-        if waiting is not None and _is_answered(brief.subject, waiting):
-            continue
-        print(f"scar: asking about brief {number} of {len(briefs)}", file=sys.stderr)
-        try:
-            reply = model.ask(whole(visible, brief))
-        except ScarError as error:
-            kept = f"{plural(len(verdicts), 'earlier draft')} kept; " * bool(verdicts)
-            raise ScarError(f"{error}\n{kept}nothing was recorded for this brief") from None
-        visible.brain.reload()  # a model takes long enough for people to have edited the brain
-        verdicts.append(submit(visible.brain, reply, brief.subject))
-        if aloud:
-            _print_verdict(verdicts[-1])
-    return verdicts
-
-
-def _is_answered(subject: Subject, waiting: set[str]) -> bool:
-    return bool(subject.records) and waiting.isdisjoint(record.id for record in subject.records)
-
-
 def _print_verdict(verdict: Verdict) -> None:
     if verdict.result == ACCEPTED:
         print(f"{paint('accepted', 'green')} as a private lesson: {verdict.path}")
     else:
-        again = " before, and not filed again" * verdict.repeated
+        again = " before, and not filed again" if verdict.repeated else ""
         print(f"{paint(verdict.result, 'red')}{again}: scar inbox show {verdict.inbox}")
     for finding in verdict.findings:
         print(f"  {finding.severity}: {printable(finding.message, lines=False)} [{finding.code}]")

@@ -58,9 +58,9 @@ def run(args: argparse.Namespace) -> int:
 
 def _of_history(brain: Brain, args: argparse.Namespace) -> list[Finding]:
     from scar_tools.gates import leak_in_push as push
-    from scar_tools.gates.leak_in_code import OutsideGate
+    from scar_tools.gates.leak_in_code import CodeLeakGate
 
-    gate = OutsideGate(brain, reveal=args.reveal)
+    gate = CodeLeakGate(brain, reveal=args.reveal)
     if args.message is not None:
         with open(args.message, "rb") as file:
             return gate.message(file.read())

@@ -11,7 +11,6 @@ import sys
 from scar_tools.cli.output import printable
 from scar_tools.detect.run import Finished, end_like, run_through
 from scar_tools.errors import ScarError
-from scar_tools.text.decode import decode_lossy
 from scar_tools.text.wording import plural
 
 EXAMPLE = """
@@ -51,20 +50,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _capture(args: argparse.Namespace, argv: list[str], finished: Finished) -> str:
-    from scar_tools.brain import logs
     from scar_tools.cli.options import open_audience
-    from scar_tools.detect.detector import in_output
+    from scar_tools.inbox.capture import capture
 
-    brain = open_audience(args).brain
-    try:
-        text = decode_lossy(finished.output)
-        if not (found := in_output(text, brain.settings.detect, finished.code, shlex.join(argv))):
-            return ""
-        from scar_tools.inbox.observe import observe
-
-        filed = observe(brain, found)
-    except Exception as error:
-        reason = str(error) if isinstance(error, ScarError) else type(error).__name__
-        logs.append(brain.project, "capture", {"error": reason, "scope": brain.project.scope})
-        raise
+    if not (filed := capture(open_audience(args).brain, shlex.join(argv), finished)):
+        return ""
     return f"noted (seen {plural(filed.seen, 'time')}); see `scar inbox show {filed.key}`"

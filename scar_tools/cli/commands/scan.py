@@ -1,20 +1,13 @@
 """Run the signatures over code. A rule's hit is an error, and a lesson's is a warning."""
 
 import argparse
-import os
 
-from scar_tools.brain.brain import Brain
-from scar_tools.brain.project import Project, find_project
+from scar_tools.brain.project import find_project
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import print_findings, print_json
 from scar_tools.findings import errors
-from scar_tools.git.changes import INDEX, WORK
-from scar_tools.git.commits import merge_bases
-from scar_tools.git.repository import Git
-from scar_tools.progress import warn
-from scar_tools.scan.changes import scan_change
-from scar_tools.scan.files import scan_paths
-from scar_tools.scan.run import Hit, Scan, log_hits
+from scar_tools.scan.project import scan_project
+from scar_tools.scan.run import Hit
 
 EXAMPLE = """
 scar scan src/
@@ -35,31 +28,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     project = find_project(args.root, staged=args.staged)
-    # An attached repository's index says nothing about a brain that lives elsewhere.
-    from_index = args.staged and project.code_root == project.root
-    if project.unattached and not args.paths:
-        warn("this scans the brain's repository; `scar attach` lets it scan the one you are in")
-    scan = Scan(Brain.in_git(project) if from_index else Brain(project))
-    if args.staged or args.base is not None:
-        git = Git(project.code_root)
-        parents = git.parents() if args.staged else merge_bases(git, args.base)
-        hits = scan_change(scan, git, parents, INDEX if args.staged else WORK)
-        hits = _under(project, args.paths, hits) if args.paths else hits
-    else:
-        hits = scan_paths(scan, args.paths)
-    log_hits(project, hits)
-    findings = scan.findings(hits)
+    findings, hits = scan_project(project, args.paths, staged=args.staged, base=args.base)
     if args.json:
-        print_json({"findings": [f._asdict() for f in findings], "hits": list(map(_json, hits))})
+        print_json({"findings": [f.as_json() for f in findings], "hits": list(map(_json, hits))})
     else:
         print_findings(findings)
     return int(bool(errors(findings)))
-
-
-def _under(project: Project, paths: list[str], hits: list[Hit]) -> list[Hit]:
-    root = project.code_root
-    folders = tuple(os.path.join(os.path.realpath(path), "") for path in paths)
-    return [hit for hit in hits if os.path.join(root, *hit.path.split("/"), "").startswith(folders)]
 
 
 def _json(hit: Hit) -> dict[str, object]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from scar_tools.edits.plan import Changes
 from scar_tools.findings import Check, State
+from scar_tools.gates.table import GATES
 from scar_tools.install.repository import Repository
 from scar_tools.install.source import Source
 
@@ -22,10 +23,7 @@ class Hook(NamedTuple):
 
 
 HOOKS = (
-    Hook("scar-lint", "scar lint", COMMIT, ("lint", "--staged")),
-    Hook("scar-cap", "scar cap", COMMIT, ("cap", "--staged")),
-    Hook("scar-leak", "scar leak", COMMIT, ("leak", "--staged")),
-    Hook("scar-scan", "scar scan", COMMIT, ("scan", "--staged")),
+    *(Hook(f"scar-{name}", f"scar {name}", COMMIT, (name, "--staged")) for name in GATES),
     Hook("scar-leak-message", "scar leak (message)", MESSAGE, ("leak", "--message")),
     Hook("scar-leak-push", "scar leak (push)", PUSH, ("leak", "--push")),
 )
