@@ -161,3 +161,13 @@ def test_no_text_of_one_scope_appears_in_any_output_given_in_another(words, list
         assert {name: said for name, said in outputs.items() if theirs in str(said)} == {}
         for name in (f"recall {TASK}", "index", "SessionStart", "PreToolUse", "mcp", "inbox list"):
             assert ours in str(outputs[name]), name
+
+
+def test_a_finding_loses_its_hint_in_an_attached_repository(repo, tmp_path):
+    client = Repo(tmp_path / "client")
+    client.commit()
+    repo.scar("attach", client.root, "--scope", "shop", code=0)
+    repo.lesson("ours", scope="shop", visibility="private", category="overconfidense")
+    assert "did you mean" in repo.scar("lint", code=1).out
+    said = client.scar("lint", code=1).out
+    assert "`category` must be one of" in said and "did you mean" not in said

@@ -18,7 +18,7 @@ VARIABLE = "SCAR_DENYLIST"
 
 
 def denylist_files(project: Project) -> dict[str, str]:
-    """Where each list on disk would be, by the name that findings give it."""
+    """The path of each possible denylist file, by the name that findings give it."""
     names = (f"{project.settings.paths.brain}/denylist.txt", f"{LOCAL}/denylist.txt")
     files = {name: project.location(name) for name in names}
     if named := os.environ.get(VARIABLE):
@@ -27,7 +27,7 @@ def denylist_files(project: Project) -> dict[str, str]:
 
 
 def gather_terms(brain: Brain) -> list[Term]:
-    """Raises ScarError when a list is missing or unreadable: a check without it would pass."""
+    """All denylist terms. Raises ScarError for a missing or unreadable list, to fail closed."""
     own = brain.layout.denylist
     lists = {name: _on_disk(name, path) for name, path in denylist_files(brain.project).items()}
     if lists.get(f"${VARIABLE}", b"") is None:
@@ -46,7 +46,7 @@ def gather_terms(brain: Brain) -> list[Term]:
 
 
 def readable_terms(brain: Brain) -> list[Term]:
-    """Every term that can be had when `gather_terms` fails: enough to mask with, not to check."""
+    """The terms that can still be read when `gather_terms` fails. For masking only."""
     lists: list[bytes] = []
     for name, path in denylist_files(brain.project).items():
         with contextlib.suppress(ScarError):

@@ -8,7 +8,7 @@ from scar_tools.access.scope import Audience
 from scar_tools.errors import Refusal
 from scar_tools.findings import Finding
 from scar_tools.formats.model import Record, RecordFacts
-from scar_tools.text.ids import did_you_mean, path_id
+from scar_tools.text.ids import path_id, suggestion
 
 _HASHED = "record-"
 
@@ -64,8 +64,8 @@ class VisibleRecords:
             if facts.id == path_id(reference) and facts.problems:
                 first = Finding(*facts.problems[0])
                 raise Refusal(f"{first.path}:{first.line}: {first.message}")
-        hint = "" if self.audience.restricted else did_you_mean(path_id(reference), self.records)
-        raise Refusal(f"no record `{reference}`{hint}")
+        hint = "" if self.audience.restricted else suggestion(path_id(reference), self.records)
+        raise Refusal(f"no record `{reference}`", hint=hint)
 
     def unreadable(self) -> list[str]:
         """A warning for each lesson or record file that had to be left out."""

@@ -15,7 +15,7 @@ from scar_tools.brain.trees import stat_key
 from scar_tools.errors import Refusal
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.formats.model import Lesson, LessonFacts
-from scar_tools.text.ids import did_you_mean, path_id
+from scar_tools.text.ids import path_id, suggestion
 
 
 class Audience:
@@ -52,7 +52,7 @@ class Audience:
         for finding in () if self.restricted else self.brain.unreadable():
             if path_id(finding.path) == path_id(reference):
                 raise Refusal(f"{finding.path}:{finding.line}: {finding.message}")
-        raise Refusal(f"no lesson or rule `{reference}`{self.hint(path_id(reference))}")
+        raise Refusal(f"no lesson or rule `{reference}`", hint=self.hint(path_id(reference)))
 
     def redacted(self, lesson: Lesson) -> Lesson:
         """If restricted, the lesson with its unpublished keys blanked and withheld ids removed.
@@ -78,8 +78,8 @@ class Audience:
         return not self.restricted or scope == self.project.scope
 
     def hint(self, word: str) -> str:
-        """A "did you mean" clause with the nearest lesson id; empty if restricted."""
-        return "" if self.restricted else did_you_mean(word, self.lessons)
+        """A hint that names the nearest lesson id; empty if restricted."""
+        return "" if self.restricted else suggestion(word, self.lessons)
 
     def findings(self, found: list[Finding]) -> list[Finding]:
         """If restricted, the findings on this scope's files, and one that counts the others."""
@@ -87,11 +87,7 @@ class Audience:
             return found
         files = self.brain.lesson_files | self.brain.record_files
         own = {path for path, facts in files.items() if self.owns(facts.scope)}
-        shown = [
-            finding._replace(message=finding.message.partition("; did you mean")[0])
-            for finding in found
-            if finding.path in own
-        ]
+        shown = [finding._replace(hint="") for finding in found if finding.path in own]
         if hidden := [finding for finding in found if finding.path not in own]:
             severity = ERROR if any(finding.severity == ERROR for finding in hidden) else WARNING
             message = (

@@ -1,4 +1,4 @@
-"""Reading one file of a tree as what its place says it is."""
+"""Parsing a tree's lesson and record files."""
 
 from collections.abc import Iterable
 
@@ -26,7 +26,7 @@ _CITED_KEYS = {
 
 
 def plain(findings: Iterable[Finding]) -> tuple[Problem, ...]:
-    return tuple((*finding[:4], finding.message) for finding in findings)
+    return tuple(finding[:] for finding in findings)
 
 
 def _lines(lines: dict[str, int]) -> tuple[tuple[str, int], ...]:

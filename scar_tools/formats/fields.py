@@ -11,7 +11,7 @@ from scar_tools.formats import frontmatter
 from scar_tools.formats.frontmatter import Document, Value
 from scar_tools.formats.model import CONFIDENCE_LABELS
 from scar_tools.text.decode import Undecodable, decode
-from scar_tools.text.ids import did_you_mean, path_id, slug
+from scar_tools.text.ids import path_id, slug, suggestion
 from scar_tools.text.markdown import code_lines
 
 T = TypeVar("T")
@@ -34,8 +34,11 @@ class Fields:
     def line(self, key: str) -> int:
         return self.values[key].line if key in self.values else 1
 
-    def report(self, key: str, code: str, message: str, severity: str = ERROR) -> None:
-        self.findings.append(Finding(self.path, self.line(key), f"lint.{code}", severity, message))
+    def report(
+        self, key: str, code: str, message: str, severity: str = ERROR, hint: str = ""
+    ) -> None:
+        line = self.line(key)
+        self.findings.append(Finding(self.path, line, f"lint.{code}", severity, message, hint=hint))
 
     def given(self, key: str) -> bool:
         data = self.values[key].data if key in self.values else ""
@@ -48,8 +51,9 @@ class Fields:
     def only(self, known: Collection[str]) -> None:
         for key in self.values:
             if key not in known:
-                hint = did_you_mean(key, known) or "; it is kept, and ignored"
-                self.report(key, "unknown-key", f"unknown key `{key}`{hint}", WARNING)
+                hint = suggestion(key, known)
+                problem = f"unknown key `{key}`" + ("" if hint else "; it is kept, and ignored")
+                self.report(key, "unknown-key", problem, WARNING, hint)
 
     def raw(self, key: str) -> str:
         value = self.values.get(key)
@@ -75,8 +79,8 @@ class Fields:
     def choice(self, key: str, allowed: Collection[str], default: str = "") -> str:
         text = self.raw(key).strip()
         if text and slug(text) not in allowed:
-            hint = did_you_mean(slug(text), allowed)
-            self.report(key, f"invalid-{key}", f"`{key}` must be one of {', '.join(allowed)}{hint}")
+            problem = f"`{key}` must be one of {', '.join(allowed)}"
+            self.report(key, f"invalid-{key}", problem, hint=suggestion(slug(text), allowed))
             return default
         return slug(text) or default
 

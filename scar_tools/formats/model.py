@@ -14,7 +14,8 @@ VISIBILITIES = ("public", "private")
 STATUSES = ("active", "retired")
 KINDS = ("lesson", "meta", "strength")
 ORIGINS = ("distilled", "manual", "imported")
-Problem = tuple[str, int, str, str, str]  # a Finding as a plain tuple, which the cache can hold
+# A Finding as a plain tuple, which the cache can hold. Read it with `Finding(*problem)`.
+Problem = tuple[str, int, str, str, str, str, str, tuple[str, ...]]
 
 
 ValueType = Literal[

@@ -8,7 +8,7 @@ from scar_tools.evidence.votes import CHANNELS, OUTCOMES, PERSON_ONLY, Outcome
 from scar_tools.findings import WARNING, Finding
 from scar_tools.formats.fields import refuse_conflicts, text_of
 from scar_tools.text.dates import parse_time
-from scar_tools.text.ids import did_you_mean
+from scar_tools.text.ids import suggestion
 
 _REQUIRED = ("outcome", "at", "author", "via")
 
@@ -33,8 +33,8 @@ def read_outcome(path: str, data: bytes) -> tuple[Outcome, list[Finding]]:
         raise _invalid(f"`via` is not one of {', '.join(CHANNELS)}")
     findings = []
     if name not in OUTCOMES:
-        message = f"this outcome is unknown, and not counted{did_you_mean(name, OUTCOMES)}"
-        findings.append(Finding(path, 1, "lint.unknown-outcome", WARNING, message))
+        problem, hint = "this outcome is unknown, and not counted", suggestion(name, OUTCOMES)
+        findings.append(Finding(path, 1, "lint.unknown-outcome", WARNING, problem, hint=hint))
     elif name in PERSON_ONLY and via != "cli":
         message = f"`{name}` counts only from a person; give it with `scar learn`"
         findings.append(Finding(path, 1, "lint.person-only-outcome", WARNING, message))

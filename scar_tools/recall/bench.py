@@ -110,8 +110,9 @@ def _unknown_ids(audience: Audience, case: BenchCase, path: str) -> Iterable[Fin
     for name in case.expect:
         if not audience.resolve(name):
             hint = audience.hint(name)
-            message = f"no lesson or rule `{name}`{hint or '; correct the id, or drop the line'}"
-            yield Finding(path, case.line, "bench.unknown-id", ERROR, message)
+            problem = f"no lesson or rule `{name}`"
+            fix = "" if hint else "correct the id, or drop the line"
+            yield Finding(path, case.line, "bench.unknown-id", ERROR, problem, fix, hint)
 
 
 def _case(line: str, number: int, path: str) -> BenchCase:

@@ -40,7 +40,7 @@ def browser_index(
     settings: RecallSettings | None = None,
     budgets: BudgetSettings | None = None,
 ) -> dict[str, Any]:
-    """Retired lessons are left out, as recall leaves them out."""
+    """The index of the active lessons, in the format above."""
     active = sorted((pair for pair in lessons if pair[0].status == "active"), key=lambda p: p[0].id)
     index = MemoryIndex(lesson for lesson, _ in active)
     terms = sorted(index.terms)

@@ -73,7 +73,7 @@ class Writer:
         if name and self.is_taken(slug(name)):
             raise Refusal(f"a lesson or rule `{slug(name)}` exists already; choose another id")
         chosen = slug(name) or self.free_id(self._title(self._head(text)))
-        path = self._home(f"{self.brain.layout.brain}/lessons/{chosen}.md", text)
+        path = self._destination(f"{self.brain.layout.brain}/lessons/{chosen}.md", text)
         try:
             return self._create(path, text)
         except _Exists:  # another writer came first
@@ -118,7 +118,7 @@ class Writer:
                 raise Rejected([as_finding(path, error)]) from None
             except Undecodable as error:
                 raise Refusal(f"{path}:{error.line}: {error}") from None
-            target = self._home(to or path, text) if to or "visibility" in changes else path
+            target = self._destination(to or path, text) if to or "visibility" in changes else path
             text, warnings = self.validator.admit(target, text, (path, saved.text))
             if changes or body is not None or target != path:
                 self.validator.refuse_leaks(target, text, (path, saved.text))
@@ -176,7 +176,7 @@ class Writer:
         self.validator.note_written(path)
 
     def _move(self, path: str, target: str, data: bytes | None) -> None:
-        """Rename and edit, in the order whose halfway state the gates accept."""
+        """Rename and edit, in an order that still passes the gates if it is interrupted."""
         if self.dry_run:
             return
         old, new = self._prepared(path), self._prepared(target)
@@ -191,7 +191,7 @@ class Writer:
             self._put(target, data, new=False)
 
     def _prepared(self, path: str) -> str:
-        """Where to write. A link that came with a clone must not send private text elsewhere."""
+        """The path on disk. A symbolic link is refused: it could send private text elsewhere."""
         if path.startswith(f"{STATE}/"):
             make_state_folder(self.project.local)
         location = self.project.location(path)
@@ -209,7 +209,7 @@ class Writer:
 
     @contextlib.contextmanager
     def _lock(self) -> Iterator[None]:
-        """Edits take turns, so that none is made to a text that another is about to replace."""
+        """Hold the brain's write lock, so that concurrent edits do not overwrite each other."""
         from filelock import FileLock, Timeout
 
         if not self._scratch:
@@ -221,8 +221,8 @@ class Writer:
         except Timeout:
             raise ScarError("another Scar is still writing to this brain; try again") from None
 
-    def _home(self, path: str, text: str) -> str:
-        """Where a lesson belongs: in a public repository, a private one is a local draft."""
+    def _destination(self, path: str, text: str) -> str:
+        """The path to write a lesson at. In a public repository, a private one is a draft."""
         name = path.rpartition("/")[2]
         if self.validator.layer(path) not in ("lessons", "rules"):
             return path
@@ -246,7 +246,7 @@ class Writer:
         return {**fields, "scope": fields.get("scope") or self.project.scope}
 
     def _with_scope(self, text: str) -> str:
-        """What names no scope takes that of this repository, or of the records that it cites."""
+        """The text with a `scope`, if it has none: this repository's, or its cited records'."""
         fields = Fields("", self._head(text), [], [])
         if fields.given("scope"):
             return text

@@ -21,17 +21,17 @@ def encoder_folder(project: Project) -> str:
 
 
 def vectors_file(project: Project) -> str:
-    """Slow to make, so not in the cache, which an upgrade empties and a new worktree lacks."""
+    """The stored vectors. They are slow to make, so they are kept outside the cache."""
     return os.path.join(project.local, "vectors.sqlite")
 
 
 def is_installed(project: Project) -> bool:
-    """Also true when the files have gone missing since, which is worth a warning."""
+    """Whether the encoder was installed, even if its files have since gone missing."""
     return os.path.lexists(encoder_folder(project)) or os.path.lexists(vectors_file(project))
 
 
 def load_onnxruntime() -> Any:
-    """Import it only through here: left alone, it sends telemetry from the moment it loads."""
+    """Import onnxruntime with telemetry off. Never import it directly."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
@@ -49,7 +49,7 @@ def tuned_folder(project: Project) -> str:
 
 
 def checksums(project: Project) -> list[int]:
-    """Of the tuned files, and of the stock model that they were shown to beat. Raises OSError."""
+    """Checksums of the tuned files and of the stock model that they beat. Raises OSError."""
     paths = [os.path.join(tuned_folder(project), name) for name in (MODEL_FILE, TOKENIZER_FILE)]
     paths.append(os.path.join(encoder_folder(project), MODEL_FILE))
     return [_checksum(path, os.stat(path).st_mtime_ns, os.path.getsize(path)) for path in paths]

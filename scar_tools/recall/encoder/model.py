@@ -44,7 +44,7 @@ class Encoder:
         self._inputs = [given.name for given in self._session.get_inputs()]
 
     def embed(self, passages: Sequence[str]) -> Embedding:
-        """Passages run one by one: in a batch, a quantised model's output depends on the others."""
+        """Embed passages one by one: in a batch, a quantised model's outputs affect each other."""
         wholes = []
         by_token: dict[str, Floats] = {}
         for passage in passages:
@@ -83,7 +83,7 @@ def whole_similarities(task: Embedding, packed: Sequence[bytes]) -> list[float]:
 
 
 def token_similarity(task: Embedding, packed: bytes) -> float:
-    """How well each token of the task finds its like in the lesson, on average."""
+    """The weighted mean, over the task's tokens, of the best similarity to a lesson token."""
     size = task.whole.size
     bits = np.unpackbits(np.frombuffer(packed, dtype=np.uint8))
     signs = bits[: bits.size // size * size].reshape(-1, size).astype(np.float32) * 2 - 1
