@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from tests.support import PROJECT
+from tests.support import PROJECT, Repo
 
 PACKAGE = PROJECT / "scar_tools"
 LEVELS = [
@@ -151,6 +151,21 @@ def test_a_warm_hot_path_imports_no_heavy_library(repo, argv, payload, said, als
         done = repo.run(sys.executable, "-c", program, *argv, stdin=json.dumps(payload))
     assert said in done.out
     assert set(done.err.split()) & (HEAVY | also_light) == set()
+
+
+def test_a_warm_hook_in_an_attached_repository_loads_no_leak_scanner(repo, tmp_path):
+    client = Repo(tmp_path / "client")
+    client.commit()
+    repo.scar("attach", client.root, "--scope", "shop", code=0)
+    repo.lesson("retry-storm", records=[repo.record("r")])
+    program = (
+        "import sys; from scar_tools.cli.main import main; main(); "
+        "print(*sys.modules, file=sys.stderr)"
+    )
+    for _ in range(3):  # a file that has only just been written is not cached yet
+        done = client.run(sys.executable, "-c", program, "hook", "claude", stdin=json.dumps(PROMPT))
+    assert "Retry storm" in done.out
+    assert "scar_tools.privacy.scanner" not in done.err.split()
 
 
 def attributes(tree):

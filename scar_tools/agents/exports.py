@@ -113,4 +113,4 @@ def merged(path: str, present: str, block: str, form: str) -> str:
     folder, name = os.path.split(path)
     # Claude Code reads AGENTS.md only while there is no CLAUDE.md.
     hides = name == "CLAUDE.md" and os.path.exists(os.path.join(folder, "AGENTS.md"))
-    return TARGETS[form].head + "@AGENTS.md\n\n" * hides + block
+    return TARGETS[form].head + ("@AGENTS.md\n\n" if hides else "") + block

@@ -69,15 +69,16 @@ def kernel_of(brain: Brain) -> Kernel:
             if name not in hidden and brain.lessons[name].status != "retired"
         ]
         broken = len(brain.unreadable())
-        note = f" Lesson files that could not be read: {broken}; see `scar lint`." * bool(broken)
-        return tuple(assemble(claims, brain.settings.budgets.kernel, GUIDE + note))
+        note = f" Lesson files that could not be read: {broken}; see `scar lint`."
+        guide = GUIDE + note if broken else GUIDE
+        return tuple(assemble(claims, brain.settings.budgets.kernel, guide))
 
     return Kernel(*brain.derived("kernel", compute, sorted(hidden)))
 
 
 def _row(lesson: Lesson) -> tuple[str, str, bool, bool]:
     general = is_general(lesson)
-    return lesson.title, lesson.action * (lesson.is_rule or general), lesson.is_rule, general
+    return lesson.title, lesson.action if lesson.is_rule or general else "", lesson.is_rule, general
 
 
 def assemble(
@@ -93,7 +94,7 @@ def assemble(
     for claim in ranked:
         if spent > budget and claim.section == _TITLES:
             break
-        heading = f"\n{_HEADINGS[claim.section]}\n" * (claim.section != section)
+        heading = f"\n{_HEADINGS[claim.section]}\n" if claim.section != section else ""
         line, section = heading + _line(claim, clean), claim.section
         spent += (tokens := count_tokens(line) + 1)
         needed = needed if section == _TITLES else spent

@@ -100,7 +100,7 @@ def _append(text: str, path: Address, flow: str, lines: str, unfold: bool = Fals
         return text[: text.index(":", holder.key_end) + 1] + text[node.end :]
     if node.flow:
         at = node.entries[-1].value.end if node.entries else node.end - 1
-        return text[:at] + ", " * bool(node.entries) + flow + text[at:]
+        return text[:at] + (", " if node.entries else "") + flow + text[at:]
     if not node.entries:  # a document of comments alone
         return insert_lines(text, len(text), lines)
     line = text[_line_start(text, node.entries[-1]) :]

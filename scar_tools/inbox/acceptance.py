@@ -43,7 +43,7 @@ def accept(writer: Writer, item: Item, account: Account) -> Written:
     """Write the record, in the item's scope. A lesson that the item is about is left as it is."""
     if lacking := missing(item, account):
         flags = " and ".join(f"--{name}" for name in lacking)
-        why = "; feedback counts only once it was reproduced" * ("reproduced" in lacking)
+        why = "; feedback counts only once it was reproduced" if "reproduced" in lacking else ""
         raise Refusal(f"{item.key} needs {flags} to become a record{why}")
     fields = {
         "title": account.title or item.title or f"Inbox item {item.key}",

@@ -51,10 +51,11 @@ class Hit(NamedTuple):
 
     def finding(self) -> Finding:
         layer = "rule" if self.is_rule else "lesson"
-        name = f"{'provisional ' * self.provisional}{layer} `{self.lesson}`"
+        name = f"{'provisional ' if self.provisional else ''}{layer} `{self.lesson}`"
         way_out = "its waiver needs a reason:" if self.waiver else "to waive it, comment"
         message = f"{self.action} ({name}; {way_out} `scar: allow {self.lesson} REASON`)"
-        message += " (likely a false alarm)" * self.likely_false_alarm
+        if self.likely_false_alarm:
+            message += " (likely a false alarm)"
         severity = ERROR if self.is_rule else WARNING
         return Finding(self.path, self.line, f"scan.{layer}", severity, message)
 

@@ -51,3 +51,14 @@ def test_the_gates_run_where_no_cache_can_be_made(repo):
     repo.write(".scar", "a file in the way")
     repo.lesson("a", body="Zorvane")
     assert repo.codes("check") == ["leak.term"]
+
+
+def test_two_modules_may_cache_under_one_name(repo):
+    def elsewhere(lesson):
+        return "theirs"
+
+    elsewhere.__module__ = "another.module"
+    repo.lesson("a")
+    brain = repo.brain()
+    assert brain.map_lessons("rows", lambda lesson: "ours") == {"a": "ours"}
+    assert brain.map_lessons("rows", elsewhere) == {"a": "theirs"}

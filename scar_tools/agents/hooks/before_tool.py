@@ -69,7 +69,7 @@ def _fired(hits: "list[Hit]", conversation: Conversation) -> dict[str, str]:
     conversation.remember(marks[name] for name in fresh)
     return {
         name: f"its signature matches {_place(first[name])}"
-        + " (likely a false alarm)" * first[name].likely_false_alarm
+        + (" (likely a false alarm)" if first[name].likely_false_alarm else "")
         for name in fresh
     }
 
@@ -144,7 +144,7 @@ def _say(
         room -= (tokens := count_tokens(part) + 2)
         if room >= 0 or not shown:
             shown.append(Served(name, tokens, {}))
-    rest = [f"{len(parts) - len(shown)} more also apply."] * (len(parts) > len(shown))
+    rest = [f"{len(parts) - len(shown)} more also apply."] if len(parts) > len(shown) else []
     text = "\n\n".join([opening, *(parts[served.id] for served in shown), *rest])
     conversation.charge(kind, text, shown)
     return text

@@ -56,7 +56,8 @@ def _details(report: Report, dry_run: bool) -> Iterable[str]:
     yield from _grouped("warning", ((row.reason, row.source) for row in report.warnings))
     for row in report.settings:
         state = f"not set, as {row.reason}" if not row.applied else "set in scar.toml"
-        yield f"setting {row.key} = {row.value}: {'would be ' * (dry_run and row.applied)}{state}"
+        would = "would be " if dry_run and row.applied else ""
+        yield f"setting {row.key} = {row.value}: {would}{state}"
 
 
 def _grouped(label: str, rows: Iterable[tuple[str, str]]) -> Iterable[str]:
