@@ -63,14 +63,14 @@ def _given(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def render(fields: Mapping[str, Any], body: str = "") -> str:
-    """A new file. Keys keep their order, and empty values are left out."""
+    """Return the text of a new file. Keys keep their order, and empty values are left out."""
     lines = [line for key, value in _given(fields).items() for line in _entry(key, value)]
     body = unix_lines(body).strip("\n")
     return "\n".join(["---", *lines, "---", *([body] if body else []), ""])
 
 
 def edited(text: str, changes: Mapping[str, Any], body: str | None = None) -> str:
-    """`text` with top-level keys set, or removed by an empty value. Its line ends survive."""
+    """Return `text` with top-level keys set; an empty value removes its key. Line ends are kept."""
     ending = re.search(r"\r\n|\r|\n", text)
     newline = ending[0] if ending else "\n"
     for key, value in changes.items():
@@ -105,12 +105,12 @@ def _indent(document: Document, value: Value) -> int:
 
 
 def last_line(value: Value) -> int:
-    """The last line, from 1, that a value takes up. A block scalar ends at a line's start."""
+    """Return the last line number of a value, from 1. A block scalar ends at a line's start."""
     return max(value.line, value.end[0] + bool(value.end[1]))
 
 
 def _in_place(document: Document, old: Value, value: Any) -> tuple[Place, Place, str] | None:
-    """A change within the value itself, which keeps the key's spelling and nearby comments."""
+    """Return an edit to the value alone, which keeps the key's spelling and nearby comments."""
     is_list = isinstance(value, list | tuple)
     if isinstance(old.data, str) and old.data and old.end[1] and not isinstance(value, Mapping):
         return (

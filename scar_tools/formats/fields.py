@@ -21,7 +21,7 @@ _FLAGS |= {"false": False, "no": False, "off": False, "0": False}
 
 
 class Fields:
-    """One mapping of one file. A value that is absent or wrong reads as its default."""
+    """Typed access to one YAML mapping. A missing or invalid value reads as its default."""
 
     def __init__(
         self, path: str, values: dict[str, Value], head: list[str], findings: list[Finding]
@@ -63,7 +63,7 @@ class Fields:
         return ""
 
     def text(self, key: str) -> str:
-        """Free text, where a ` #` is more likely part of the value than a comment."""
+        """Return free text, with a warning if ` #` cut it short by starting a comment."""
         if key in self.values:
             self._check_cut(key, self.values[key])
         return self.raw(key).strip()
@@ -91,7 +91,7 @@ class Fields:
         return _FLAGS.get(text, False)
 
     def items(self, key: str, *, code: bool = False) -> tuple[str, ...]:
-        """A list, or text with commas. Text that is `code` is one item, exactly as written."""
+        """Return a list, or text split on commas. With `code`, nothing is split or stripped."""
         value = self.values.get(key)
         if value is None:
             return ()
@@ -115,7 +115,7 @@ class Fields:
         if not (value.plain and isinstance(value.data, str)) or value.end[0] >= len(self.head):
             return
         rest = self.head[value.end[0]][value.end[1] :]
-        # A comment that is set off by two spaces and opens with a third was meant as one.
+        # Two spaces before a `#` and one after it mark an intended comment.
         if rest.lstrip().startswith("#") and not re.match(r"\s\s+#(\s|$)", rest):
             message = f"` #` starts a comment, which cuts `{key}` short; put the value in quotes"
             finding = Finding(self.path, value.end[0] + 1, "lint.cut-value", WARNING, message)
@@ -134,12 +134,12 @@ def as_finding(path: str, error: Malformed) -> Finding:
 
 
 def open_document(path: str, data: bytes) -> tuple[Document, Fields]:
-    """The file's parts, and a reader for its keys. Raises Malformed."""
+    """Return the parsed file, and a reader for its keys. Raises Malformed."""
     text = text_of(data)
     try:
         document = frontmatter.parse(text)
     except Malformed:
-        refuse_conflicts(text)  # the likelier cause, and the clearer one
+        refuse_conflicts(text)  # a merge conflict explains invalid YAML better
         raise
     refuse_conflicts(document.body, len(document.head) + 1)
     return document, Fields(path, document.fields, document.head, [])
@@ -156,7 +156,7 @@ def refuse_conflicts(text: str, lines_before: int = 0) -> None:
 
 
 def parse_confidence(text: str) -> int:
-    """Hundredths, rounded up so that nothing slips under a ceiling."""
+    """Return the confidence in hundredths, rounded up so that it cannot slip under a ceiling."""
     if text.lower() in CONFIDENCE_LABELS:
         return CONFIDENCE_LABELS[text.lower()]
     if match := re.fullmatch(_NUMBER, text):
@@ -167,7 +167,7 @@ def parse_confidence(text: str) -> int:
 
 
 def written_like(text: str, value: int) -> str:
-    """`value` in the form of `text`: a label, a percentage or a decimal, with the same marks."""
+    """Format `value` as `text` is formatted: as a label, a percentage or a decimal."""
     match = re.fullmatch(_NUMBER, text)
     if not match:
         labels = [name for name, worth in CONFIDENCE_LABELS.items() if worth <= value]

@@ -1,4 +1,4 @@
-"""Splitting a Markdown file, and reading its YAML strictly: scalars stay text, with their place."""
+"""Parsing frontmatter strictly: scalars stay text, and keep their line and column."""
 
 import re
 from collections.abc import Iterator
@@ -13,13 +13,13 @@ Place = tuple[int, int]  # a line of the file and a column, both from 0
 
 class Value(NamedTuple):
     data: "str | list[Value] | dict[str, Value]"
-    line: int  # of its key, from 1
+    line: int  # the line number of its key, from 1
     start: Place
     end: Place
     plain: bool  # a scalar without quotes, or a collection without brackets
 
     def native(self) -> Any:
-        """The same as plain text, lists and dictionaries."""
+        """Return the value as plain text, lists and dictionaries."""
         if isinstance(self.data, list):
             return [item.native() for item in self.data]
         if isinstance(self.data, dict):
@@ -44,14 +44,14 @@ def parse(text: str) -> Document:
     block, body = handler.split(text)
     first = handler.opening_line(text)
     head = text.split("\n", first + block.count("\n"))[:-1]
-    return Document(_Reader(block, first, head).fields(), head, body)
+    return Document(_YamlReader(block, first, head).fields(), head, body)
 
 
 def _too_deep(line: int) -> Malformed:
     return Malformed("too-deep", line, "the frontmatter nests over 8 levels; flatten it")
 
 
-class _Reader:
+class _YamlReader:
     """Builds values from parser events, so that nothing is expanded, merged or typed."""
 
     def __init__(self, block: str, first: int, head: list[str]) -> None:
@@ -123,7 +123,7 @@ class _Reader:
         return mapping
 
     def _name(self, line: int) -> str:
-        """Which value is on a line, without quoting it: it may be private."""
+        """Name the value on a line by its key, since the value itself may be private."""
         for text in reversed(self.head[self.first : line]):
             if match := re.match(r"\s*([A-Za-z_-]{1,30}):(?:\s|$)", text):
                 return f"the value of `{match[1]}`"
@@ -138,7 +138,7 @@ class _Reader:
         if "nesting" in str(getattr(error, "problem", "")):  # libyaml's own, higher limit
             return _too_deep(self.first + mark.line + 1)
         context = getattr(error, "context", "") or ""
-        # A value that opens and never closes is noticed further down than where it is.
+        # The parser reports an unclosed quote or bracket further down than where it opens.
         if "block" not in context and getattr(error, "context_mark", None):
             mark = getattr(error, "context_mark", mark)
         line = min(self.first + mark.line + 1, len(self.head))

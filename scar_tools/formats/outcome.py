@@ -19,7 +19,7 @@ def render_outcome(outcome: Outcome) -> str:
 
 
 def read_outcome(path: str, data: bytes) -> tuple[Outcome, list[Finding]]:
-    """Raises Malformed."""
+    """Return the outcome in a file, and its findings. Raises Malformed."""
     stored = _object(text_of(data))
     for key in _REQUIRED:
         if not isinstance(stored.get(key), str) or not stored[key].strip():

@@ -4,6 +4,6 @@ STATE = ".scar"
 LOCAL = f"{STATE}/local"
 
 MAX_FILE_BYTES = 1024 * 1024
-MAX_SALVAGED_BYTES = 64 * MAX_FILE_BYTES  # a record that is over the limit is private all the same
+MAX_SALVAGED_BYTES = 64 * MAX_FILE_BYTES  # an oversized record is still read for private terms
 DRAFTS = f"{LOCAL}/lessons"  # the private lessons of a public repository
 LOCAL_INBOX = f"{LOCAL}/inbox"

@@ -53,7 +53,7 @@ def salvaged_terms(text: str) -> tuple[str, ...]:
 
 
 def record_parts(body: str) -> dict[str, str]:
-    """The text of `happened`, `cause` and `fix`. Comments and bare headings are not text."""
+    """Return the text of `happened`, `cause` and `fix`, ignoring comments and bare headings."""
     parts = dict.fromkeys(HEADINGS, "")
     for section in sections(body):
         part = _PARTS.get(re.sub(r"^(\d+-)?(the-)?", "", slug(section.title)))
@@ -69,7 +69,7 @@ def record_body(happened: str, cause: str, fix: str) -> str:
 
 
 def _nested(text: str) -> str:
-    """Text whose own headings, or open code fence, cannot end the section that it is put in."""
+    """Deepen headings and close an open code fence, so that the text stays inside its section."""
     lines = text.split("\n")
     for section in sections(text):
         if section.level <= 2 and lines[section.line].lstrip().startswith("#"):
@@ -87,5 +87,5 @@ def _ends_cleanly(text: str) -> bool:
 
 
 def prose(record: Record) -> str:
-    """The words that public text may not repeat: all but code blocks."""
+    """Return the text that public files may not quote: the title and body, without code blocks."""
     return f"{record.title}\n\n{without_code(record.body)}"

@@ -53,7 +53,7 @@ def _time(text: str) -> str:
 
 
 def read_sighting(path: str, data: bytes) -> tuple[Sighting, list[Finding]]:
-    """Raises Malformed."""
+    """Return the sighting in a file, and its findings. Raises Malformed."""
     document, fields = open_document(path, data)
     fields.require("kind", f"add one of {', '.join(SIGHTING_KINDS)}")
     fields.require("at", "add the time, such as 2026-02-14T09:30:05Z")

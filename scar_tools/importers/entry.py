@@ -13,9 +13,9 @@ Row = dict[str, Any]
 
 
 class Entry(NamedTuple):
-    """A claim, an incident, or both. Their ids are suggestions and their paths are empty.
+    """A lesson, a record, or both. Their ids are suggestions and their paths are empty.
 
-    `key` names the entry within its file, and is empty where the file is the entry.
+    `key` identifies the entry within its file, and is empty if the file is one entry.
     """
 
     key: str
@@ -43,7 +43,7 @@ def unique(values: Iterable[str]) -> tuple[str, ...]:
 
 
 def with_note(body: str, values: Mapping[str, Sequence[str]]) -> str:
-    """Keep the source's other fields as plain text, where counters and confidence earn nothing."""
+    """Append the source's other fields as plain text, so that its counters are never evidence."""
     lines = []
     for name, given in values.items():
         items = [squeezed(item) for item in given if item.strip()]

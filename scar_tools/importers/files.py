@@ -30,7 +30,7 @@ class File(NamedTuple):
 
 
 def walk(top: str, exclude: Collection[str] = (), depth: int = 1_000) -> Iterator[File]:
-    """Breadth first. Files that git ignores count, since `.learnings/` often is ignored."""
+    """Yield the files breadth first, even those that git ignores, as `.learnings/` often is."""
     folders = deque([("", os.path.realpath(top))])
     excluded = {os.path.realpath(folder) for folder in exclude}
     while folders:
@@ -73,7 +73,7 @@ def text_of(location: str) -> str:
 
 
 def head_of(location: str) -> str:
-    """Enough of a file to tell its format. What is wrong with it is for `text_of` to report."""
+    """Return the start of a file, to detect its format. Errors are left to `text_of`."""
     try:
         with open(location, "rb") as file:
             data = file.read(_HEAD)
@@ -86,7 +86,7 @@ def head_of(location: str) -> str:
 
 
 def _decode(data: bytes) -> str:
-    """Text pasted from a page or a terminal brings hard spaces and colour codes with it."""
+    """Return the text without the no-break spaces and colour codes that pasting brings."""
     return re.sub(r"\x1b\[[\d;]*m", "", _characters(data)).replace("\xa0", " ")
 
 
@@ -106,7 +106,7 @@ def _characters(data: bytes) -> str:
 
 
 def _is_derived(entries: list[os.DirEntry[str]]) -> bool:
-    """A virtual environment, a build cache, a built site or a linked worktree."""
+    """Whether a folder is a virtual environment, build cache, built site or linked worktree."""
     return any(
         entry.name in _MARKS_OF_OUTPUT
         or (entry.name == ".git" and entry.is_file() and "/worktrees/" in head_of(entry.path))

@@ -1,4 +1,4 @@
-"""Pairing what was read with what earlier imports wrote, and naming the rest."""
+"""Matching entries to the files that earlier imports wrote, and choosing ids for new ones."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -20,7 +20,7 @@ _REWORDED = 0.7
 _MOST_COMPARISONS = 250_000
 
 
-class Earlier(NamedTuple):
+class EarlierImport(NamedTuple):
     """A brain file that an import wrote."""
 
     path: str
@@ -29,15 +29,15 @@ class Earlier(NamedTuple):
 
 
 @dataclass(eq=False)
-class Item:
-    """One lesson or record on its way in."""
+class ImportItem:
+    """One lesson or record to import."""
 
     model: Lesson | Record
     source: str
     entry: str
     stamp: Stamp
-    cites: "Item | None" = None
-    earlier: Earlier | None = None
+    cites: "ImportItem | None" = None
+    earlier: EarlierImport | None = None
     id: str = field(default="", init=False)
 
     @property
@@ -45,19 +45,19 @@ class Item:
         return "lesson" if isinstance(self.model, Lesson) else "record"
 
 
-def items_of(entry: Entry, source: str, place: str) -> list[Item]:
-    found: list[Item] = []
+def items_of(entry: Entry, source: str, place: str) -> list[ImportItem]:
+    found: list[ImportItem] = []
     for model in (entry.record, entry.lesson):
         if model is None:
             continue
         # Only what is set counts, so that a key added to the model later changes no digest.
         stated = [(k, v) for k, v in model._asdict().items() if v and k not in ("id", "source")]
         stamp = Stamp(place, digest(entry.key), digest(repr(stated)), "")
-        found.append(Item(model, source, entry.key, stamp, found[0] if found else None))
+        found.append(ImportItem(model, source, entry.key, stamp, found[0] if found else None))
     return found
 
 
-def assign(items: list[Item], writer: Writer) -> None:
+def assign(items: list[ImportItem], writer: Writer) -> None:
     """Give each item the file that it was imported as before, or else a free id."""
     brain = writer.brain
     for layer in ("record", "lesson"):
@@ -80,28 +80,32 @@ def read_text(brain: Brain, path: str) -> str:
         return ""
 
 
-def _earlier(brain: Brain, layer: str) -> Iterator[Earlier]:
+def _earlier(brain: Brain, layer: str) -> Iterator[EarlierImport]:
     files = brain.record_files if layer == "record" else brain.lesson_files
     for path, facts in files.items():
         text = read_text(brain, path) if facts.scope == brain.project.scope else ""
         if stamp := stamp_in(text):
             edited = stamp.written != written_digest(text) or brain.layout.is_rule(path)
-            yield Earlier(path, stamp, edited)
+            yield EarlierImport(path, stamp, edited)
 
 
-def _pair(items: list[Item], earlier: list[Earlier], brain: Brain) -> None:
-    """From the surest sign to the weakest. An earlier file goes to one item at most."""
+def _pair(items: list[ImportItem], earlier: list[EarlierImport], brain: Brain) -> None:
+    """Match items to earlier files, by the strongest evidence first. Each file is matched once."""
     left = dict.fromkeys(earlier)
 
-    def groups(key: Callable[[Stamp], object]) -> Iterator[tuple[list[Item], list[Earlier]]]:
-        grouped: dict[object, tuple[list[Item], list[Earlier]]] = defaultdict(lambda: ([], []))
+    def groups(
+        key: Callable[[Stamp], object],
+    ) -> Iterator[tuple[list[ImportItem], list[EarlierImport]]]:
+        grouped: dict[object, tuple[list[ImportItem], list[EarlierImport]]] = defaultdict(
+            lambda: ([], [])
+        )
         for item in (item for item in items if not item.earlier):
             grouped[key(item.stamp)][0].append(item)
         for one in left:
             grouped[key(one.stamp)][1].append(one)
         return (group for group in grouped.values() if all(group))
 
-    def give(pairs: Iterator[tuple[Item, Earlier]]) -> None:
+    def give(pairs: Iterator[tuple[ImportItem, EarlierImport]]) -> None:
         for item, one in pairs:
             if not item.earlier and one in left:
                 item.earlier = one
@@ -118,8 +122,8 @@ def _pair(items: list[Item], earlier: list[Earlier], brain: Brain) -> None:
 
 
 def _most_alike(
-    new: list[Item], old: list[Earlier], brain: Brain, least: float
-) -> Iterator[tuple[Item, Earlier]]:
+    new: list[ImportItem], old: list[EarlierImport], brain: Brain, least: float
+) -> Iterator[tuple[ImportItem, EarlierImport]]:
     if len(new) * len(old) > _MOST_COMPARISONS:
         return iter(())
     read = brain.reader.lesson if new[0].layer == "lesson" else brain.reader.record
@@ -137,8 +141,8 @@ def _words(model: Lesson | Record | None) -> frozenset[str]:
     return vocabulary(text.partition("## Imported details")[0])
 
 
-def _pair_with_originals(items: list[Item], brain: Brain) -> None:
-    """An export that is read back into its own brain brings nothing new."""
+def _pair_with_originals(items: list[ImportItem], brain: Brain) -> None:
+    """Match exported lessons to their originals, when an export is imported into its own brain."""
     for item in items:
         model = item.model
         if not item.earlier and isinstance(model, Lesson) and item.entry == model.id:
@@ -146,10 +150,10 @@ def _pair_with_originals(items: list[Item], brain: Brain) -> None:
             own = brain.reader.lesson(facts.path)[0] if facts else None
             if own and (own.title, own.action) == (model.title, model.action):
                 same = own.body.split() == model.body.split()
-                item.earlier = Earlier(own.path, item.stamp, True) if same else None
+                item.earlier = EarlierImport(own.path, item.stamp, True) if same else None
 
 
-def _names(item: Item) -> Iterator[str]:
+def _names(item: ImportItem) -> Iterator[str]:
     """Ids to try. They depend on the source alone, so a dry run shows the real ones."""
     model = item.model
     wanted = redact(model.id)  # as a slug, one in a file name would pass the write path

@@ -18,14 +18,14 @@ class Skipped(NamedTuple):
 
 
 class Remark(NamedTuple):
-    """Something about a file that was imported all the same."""
+    """A note about a file that was imported."""
 
     id: str
     source: str
     reason: str
 
 
-class Setting(NamedTuple):
+class ImportedSetting(NamedTuple):
     source: str
     key: str
     value: object
@@ -35,7 +35,7 @@ class Setting(NamedTuple):
 
 @dataclass
 class Report:
-    """`created`, `unchanged` and `skipped` account for every input; the rest say more of some."""
+    """Each input is in `created`, `unchanged` or `skipped`. The other lists add detail."""
 
     created: list[Imported] = field(default_factory=list)
     updated: list[Imported] = field(default_factory=list)
@@ -43,7 +43,7 @@ class Report:
     skipped: list[Skipped] = field(default_factory=list)
     kept_private: list[Remark] = field(default_factory=list)
     warnings: list[Remark] = field(default_factory=list)
-    settings: list[Setting] = field(default_factory=list)
+    settings: list[ImportedSetting] = field(default_factory=list)
 
     @property
     def new(self) -> list[Imported]:

@@ -12,11 +12,11 @@ from scar_tools.importers.entry import Found, Skip
 from scar_tools.importers.files import text_of
 from scar_tools.importers.formats import failure_memory
 from scar_tools.importers.formats.table import BY_NAME
-from scar_tools.importers.plan import Item, assign, items_of
+from scar_tools.importers.plan import ImportItem, assign, items_of
 from scar_tools.importers.report import Report, Skipped
-from scar_tools.importers.sources import Source
-from scar_tools.importers.stamps import Places
-from scar_tools.importers.store import Store
+from scar_tools.importers.sources import SourceFile
+from scar_tools.importers.stamps import SourceIds
+from scar_tools.importers.store import ImportWriter
 from scar_tools.privacy.credentials import redact
 from scar_tools.progress import progress
 from scar_tools.writing.writer import Writer
@@ -25,9 +25,9 @@ from scar_tools.writing.writer import Writer
 def import_path(
     brain: Brain, target: str, *, format: str = "", public: bool = False, dry_run: bool = False
 ) -> Report:
-    """Bring in what is under `target`, which is only read. A dry run makes the same checks."""
+    """Import the files under `target`, without changing them. A dry run makes the same checks."""
     report = Report()
-    places = Places(target, brain.project.root)
+    places = SourceIds(target, brain.project.root)
     found = sources.find(target, BY_NAME.get(format), _own_folders(brain, target))
     items = list(_items(found, places, brain, report))
     writer = Writer(brain, durable=False, dry_run=dry_run)
@@ -39,8 +39,8 @@ def import_path(
         location = os.path.join(os.path.realpath(target), *source.split("/"))
         return places.of(location) == place and not os.path.lexists(location)
 
-    store = Store(writer, report, items, public=public, has_moved=has_moved)
-    for item in progress(sorted(items, key=_turn), "Importing"):
+    store = ImportWriter(writer, report, items, public=public, has_moved=has_moved)
+    for item in progress(sorted(items, key=_write_order), "Importing"):
         store.put(item)
     if format in ("", "learnings"):
         failure_memory.import_settings(brain.project, target, report, dry_run=dry_run)
@@ -55,7 +55,9 @@ def _own_folders(brain: Brain, target: str) -> list[str]:
     return [own, brain.project.location(paths.out)]
 
 
-def _items(found: list[Source], places: Places, brain: Brain, report: Report) -> Iterator[Item]:
+def _items(
+    found: list[SourceFile], places: SourceIds, brain: Brain, report: Report
+) -> Iterator[ImportItem]:
     for source in progress(found, "Reading"):
         path, place = source.file.path, places.of(source.file.location)
         for entry in _read(source, brain.settings.leak.allow_credentials):
@@ -65,15 +67,15 @@ def _items(found: list[Source], places: Places, brain: Brain, report: Report) ->
                 yield from items_of(entry, path, place)
 
 
-def _read(source: Source, not_secret: tuple[str, ...]) -> list[Found]:
-    """At least one result, so that every file is accounted for."""
+def _read(source: SourceFile, not_secret: tuple[str, ...]) -> list[Found]:
+    """Return a file's entries, or a `Skip` that says why it has none."""
     if source.format is None:
         return [Skip("", source.file.problem)]
     try:
         text = text_of(source.file.location)
         if source.format.whole and len(text) > MAX_FILE_BYTES:
             return [Skip("", "is over 1 MiB, the most that one entry may be; split it")]
-        # First, because a credential that is cut short or taken from its label is hard to know.
+        # Redact first: a credential that is cut short or parted from its label is hard to detect.
         entries = source.format.read(redact(text, not_secret), source.file.path)
     except ScarError as error:
         return [Skip("", str(error))]
@@ -82,6 +84,6 @@ def _read(source: Source, not_secret: tuple[str, ...]) -> list[Found]:
     return entries or [Skip("", "no entries, or only a template")]
 
 
-def _turn(item: Item) -> int:
-    """Records first, so that the leak check knows them all; meta lessons after their members."""
+def _write_order(item: ImportItem) -> int:
+    """Sort key: records first, for the leak check; then lessons; then meta lessons."""
     return 1 + (item.model.kind == "meta") if isinstance(item.model, Lesson) else 0

@@ -23,20 +23,22 @@ _INDEX = re.compile(r"readme|_?index|summary|toc", re.IGNORECASE)
 _INSTRUCTIONS = re.compile(r"schema|contributing|changelog|claude|agents|skill", re.IGNORECASE)
 
 
-class Source(NamedTuple):
-    """A file with the format to read it in or, if it has none, with its `problem` stated."""
+class SourceFile(NamedTuple):
+    """A file and its format. Without a format, the file's `problem` says why."""
 
     file: File
     format: Format | None
 
 
-def find(target: str, forced: Format | None = None, exclude: Collection[str] = ()) -> list[Source]:
+def find(
+    target: str, forced: Format | None = None, exclude: Collection[str] = ()
+) -> list[SourceFile]:
     """Every input under `target`, in a fixed order. `exclude` has folders not to enter."""
     if os.path.isfile(target):
         file = File(encodable(os.path.basename(target)), os.path.realpath(target))
         above = _last_folders(os.path.dirname(file.location))
         format = forced or _detect(file, above) or _json_lines(file)
-        return [Source(file, format) if format else _left(file, f"{UNKNOWN}; try --format")]
+        return [SourceFile(file, format) if format else _left(file, f"{UNKNOWN}; try --format")]
     if not os.path.isdir(target):
         raise ScarError(f"{target} is not a file or a folder; name what there is to import")
     above = _last_folders(target)
@@ -47,7 +49,7 @@ def find(target: str, forced: Format | None = None, exclude: Collection[str] = (
         chosen = _forced(detected, forced, above, os.path.exists(os.path.join(target, ".git")))
     else:
         chosen = _with_neighbours(detected, above)
-    # Scripts and data have no extension too, and nobody would expect to hear of each.
+    # Scripts and data often have no extension either, and are not worth reporting.
     inputs = (f for f in files if chosen[f] or f.problem or f.suffix not in ("", ".txt"))
     return [_source(file, chosen[file], detected[file], forced) for file in inputs]
 
@@ -72,7 +74,7 @@ def _is_likely(path: str) -> bool:
 
 
 def _last_folders(folder: str) -> str:
-    """The names just above the files are evidence too, as in `scar import docs/solutions`."""
+    """Return the target's last folder names, which hint at a format, as `docs/solutions` does."""
     return "/".join(os.path.realpath(folder).split(os.sep)[-2:]) + "/"
 
 
@@ -85,13 +87,13 @@ def _detect(file: File, above: str) -> Format | None:
 
 
 def _json_lines(file: File) -> Format | None:
-    """An export that was named on the command line may have been saved under any name."""
+    """Detect a JSON Lines format in a file that was named directly, whatever its suffix."""
     text = head_of(file.location)
     return next((f for f in FORMATS if f.suffixes == JSON_LINES and f.detect(text, "")), None)
 
 
 def _with_neighbours(detected: dict[File, Format | None], above: str) -> dict[File, Format | None]:
-    """A file with nothing to go by takes the format of the tool whose folder it is in."""
+    """Give a file of no clear format the format of the tool whose folder it is in."""
     homes = {(format, format.home(above + f.path)) for f, format in detected.items() if format}
     chosen = dict(detected)
     for file, found in detected.items():
@@ -107,7 +109,7 @@ def _with_neighbours(detected: dict[File, Format | None], above: str) -> dict[Fi
 def _forced(
     detected: dict[File, Format | None], forced: Format, above: str, is_repository: bool
 ) -> dict[File, Format | None]:
-    """Every file, unless the target holds far more than that format: then those that are in it."""
+    """Apply `--format` to every file or, in a mixed target, to those that look like that format."""
     own = {f for f in detected if _takes(forced, f) and forced.home(above + f.path)}
     has_more = is_repository or any(forced.home(file.path) for file in own)
     own |= {file for file, format in detected.items() if format is forced}
@@ -122,10 +124,10 @@ def _takes(format: Format, file: File) -> bool:
 
 def _source(
     file: File, format: Format | None, detected: Format | None, forced: Format | None
-) -> Source:
+) -> SourceFile:
     name = stem(file.path) if file.suffix not in JSON_LINES else ""  # a domain may be "agents"
     if file.problem:
-        return Source(file, None)
+        return SourceFile(file, None)
     if format is None:
         return _left(file, f"not in the {forced.name} format" if forced else UNKNOWN)
     if _TEMPLATE.fullmatch(name) and not date_in(head_of(file.location)[:2000]):
@@ -134,8 +136,8 @@ def _source(
         return _left(file, "an index")
     if _INSTRUCTIONS.fullmatch(name) and (name.isupper() or format is not detected):
         return _left(file, "instructions, not an entry")
-    return Source(file, format)
+    return SourceFile(file, format)
 
 
-def _left(file: File, reason: str) -> Source:
-    return Source(file._replace(problem=size_problem(file.location) or reason), None)
+def _left(file: File, reason: str) -> SourceFile:
+    return SourceFile(file._replace(problem=size_problem(file.location) or reason), None)

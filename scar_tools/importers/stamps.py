@@ -1,4 +1,4 @@
-"""The `imported` key: how a later import finds its earlier work, with no index to merge."""
+"""The `imported` key, by which a later import finds what an earlier one wrote."""
 
 import hashlib
 import os
@@ -30,18 +30,18 @@ def digest(text: str) -> str:
 
 
 def stamp_in(text: str) -> Stamp | None:
-    """Read as text, so that an import whose frontmatter someone broke is still known."""
+    """Find the stamp by a text search, which works even if the frontmatter is broken."""
     match = _LINE.search(text, 0, max(0, text.find("\n---", 1)) + 1)
     return Stamp(*match[1].split(".")) if match else None
 
 
 def written_digest(text: str) -> str:
-    """Of a brain file less its stamp. Line ends and trailing spaces are no edit."""
+    """Return the digest of a file without its stamp, ignoring line ends and trailing spaces."""
     return digest(squeezed(_LINE.sub("", text, count=1)))
 
 
-class Places:
-    """Names a source file alike on every machine where it can, and never as another file."""
+class SourceIds:
+    """Identifies a source file uniquely and, inside a repository, alike on every machine."""
 
     def __init__(self, target: str, root: str) -> None:
         folder = target if os.path.isdir(target) else os.path.dirname(os.path.realpath(target))
@@ -57,7 +57,7 @@ class Places:
 
 
 def _remote(top: str) -> str:
-    """The same for a clone over SSH and one over HTTPS."""
+    """Return the repository's remote address, in a form that is the same for SSH and HTTPS."""
     try:
         url = Git(top).config("remote.origin.url")
     except GitError:

@@ -7,7 +7,7 @@ from scar_tools.errors import Refusal
 from scar_tools.findings import ERROR, Finding
 from scar_tools.formats.editing import render
 from scar_tools.formats.model import LESSON_KEYS, Lesson, Record
-from scar_tools.importers.plan import Item, read_text
+from scar_tools.importers.plan import ImportItem, read_text
 from scar_tools.importers.report import Imported, Remark, Report, Skipped
 from scar_tools.importers.stamps import written_digest
 from scar_tools.privacy.scanner import TERMS
@@ -18,18 +18,18 @@ from scar_tools.writing.writer import Writer, Written
 Fields = dict[str, Any]
 _RECORD_KEYS = ("title", "date", "trigger", "incident")
 _BLANK = Lesson("", "")
-# A lesson is worth having without these, if Scar will not take them as they are.
-_DISPENSABLE = ("signature", "category", "alias", "status")
+# Optional keys, which are dropped if they are invalid.
+_OPTIONAL_KEYS = ("signature", "category", "alias", "status")
 
 
-class Store:
-    """`has_moved` tells whether an earlier import's source, by its path and place, is gone."""
+class ImportWriter:
+    """Writes items. `has_moved` says whether the source file of an earlier import is gone."""
 
     def __init__(
         self,
         writer: Writer,
         report: Report,
-        items: list[Item],
+        items: list[ImportItem],
         *,
         public: bool,
         has_moved: Callable[[str, str], bool],
@@ -39,13 +39,13 @@ class Store:
         self.report = report
         self.public = public
         self.has_moved = has_moved
-        self._failed: set[Item] = set()
-        self._named: dict[str, list[Item]] = {}
+        self._failed: set[ImportItem] = set()
+        self._named: dict[str, list[ImportItem]] = {}
         for item in (item for item in items if item.layer == "lesson"):
             self._named.setdefault(slug(item.model.id), []).append(item)
 
-    def put(self, item: Item) -> None:
-        """A refusal costs only its own item."""
+    def put(self, item: ImportItem) -> None:
+        """Write one item. If it is refused, report that and let the import go on."""
         try:
             written = self._update(item) if item.earlier else self._create(item)
         except Refusal as refusal:
@@ -59,13 +59,13 @@ class Store:
         if written and item.earlier:
             self.report.updated.append(row)
 
-    def _create(self, item: Item) -> bool:
+    def _create(self, item: ImportItem) -> bool:
         self._refuse_public_record(item)
         add = self.writer.add_lesson if item.layer == "lesson" else self.writer.add_record
         self._write(item, lambda fields: add(fields, item.model.body, item.id))
         return True
 
-    def _update(self, item: Item) -> bool:
+    def _update(self, item: ImportItem) -> bool:
         """Whether the earlier import had to be written again."""
         assert item.earlier is not None
         path, stamp, edited = item.earlier
@@ -99,12 +99,12 @@ class Store:
             return Written("", path, [])
         return self.writer.edit(path, {"visibility": "public"})
 
-    def _refuse_public_record(self, item: Item) -> None:
+    def _refuse_public_record(self, item: ImportItem) -> None:
         if item.layer == "record" and self.brain.settings.public_repository and not self.public:
             raise Refusal("an incident, which this public repository would publish; pass --public")
 
-    def _write(self, item: Item, write: Callable[[Fields], Written]) -> Written:
-        """Try as asked, then with less: private rather than public, or without an invalid extra."""
+    def _write(self, item: ImportItem, write: Callable[[Fields], Written]) -> Written:
+        """Write the item. If refused, retry as private, or without an invalid optional key."""
         fields = self._fields(item)
         remarks: list[tuple[list[Remark], str]] = []
         while True:
@@ -114,7 +114,7 @@ class Store:
                 written = write({**fields, "imported": str(stamp)})
                 break
             except Rejected as rejected:
-                remarks.append(self._give_way(fields, rejected))
+                remarks.append(self._relax(fields, rejected))
         if written.id and not self.writer.dry_run:
             self._restamp(item, written.path)
         redacted = [w.message for w in written.warnings if w.code == "leak.redacted"]
@@ -122,34 +122,34 @@ class Store:
             listing.append(Remark(item.id, item.source, reason))
         return written
 
-    def _give_way(self, fields: Fields, rejected: Rejected) -> tuple[list[Remark], str]:
+    def _relax(self, fields: Fields, rejected: Rejected) -> tuple[list[Remark], str]:
         codes = [finding.code for finding in rejected.findings]
         if fields.get("visibility") == "public" and all(c.startswith("leak.") for c in codes):
             fields["visibility"] = "private"
             return self.report.kept_private, _reason(rejected.findings)
-        for word in _DISPENSABLE:
+        for word in _OPTIONAL_KEYS:
             key = next((key for key in fields if key.startswith(word) and fields[key]), "")
             if key and any(word in code for code in codes):
                 fields[key] = None
                 return self.report.warnings, f"`{key}` was left out: {_reason(rejected.findings)}"
         raise rejected
 
-    def _refuse_named_source(self, item: Item, fields: Fields) -> None:
-        """A file that is kept under a client's name is about that client, whatever it says."""
+    def _refuse_named_source(self, item: ImportItem, fields: Fields) -> None:
+        """Refuse to publish a lesson whose source path holds a denylisted name."""
         if fields.get("visibility") != "public":
             return
         if hits := self.writer.validator.leaks.scanner.scan(item.source, TERMS):
             message = f"its source's path {hits[0].message}"
             raise Rejected([Finding(item.source, 1, "leak.path", ERROR, message)])
 
-    def _restamp(self, item: Item, path: str) -> None:
-        """Redaction, or an edit in place, can leave other text than the stamp was made for."""
+    def _restamp(self, item: ImportItem, path: str) -> None:
+        """Update the stamp if redaction or an edit changed the text that it was made for."""
         text = read_text(self.brain, path)
         stamp = str(item.stamp._replace(written=written_digest(text)))
         if stamp not in text:
             self.writer.edit(path, {"imported": stamp})
 
-    def _fields(self, item: Item) -> Fields:
+    def _fields(self, item: ImportItem) -> Fields:
         model = item.model
         place = {"scope": self.brain.project.scope, "source": item.source}
         if isinstance(model, Record):
@@ -169,8 +169,8 @@ class Store:
             fields["records"] = [item.cites.id]
         return fields | place
 
-    def _resolved(self, names: tuple[str, ...], item: Item) -> list[str]:
-        """The ids that those lessons have here. Of namesakes, the one whose source is nearest."""
+    def _resolved(self, names: tuple[str, ...], item: ImportItem) -> list[str]:
+        """Return those lessons' ids here. If several share a name, the nearest source wins."""
         found = []
         for name in map(slug, names):
             known = [other for other in self._named.get(name, ()) if other not in self._failed]

@@ -8,7 +8,7 @@ from scar_tools.privacy.folding import DIGITS, class_table, classify
 from scar_tools.privacy.mapped_text import Span
 
 _FIRST_NAMES = ("travis", "dev")
-# Stand-ins and service accounts. Not alice or john: real people have those home folders.
+# Placeholders and service accounts. Not alice or john: real people have those home folders.
 _ACCOUNTS = frozenset(
     """
     user username yourname youruser yourusername you me my myuser myname myusername name someone
@@ -61,7 +61,7 @@ def is_allowed(value: str, globs: Iterable[str]) -> bool:
 
 
 def find_emails(text: str, allowed: tuple[str, ...]) -> Iterator[Span]:
-    """Addresses that could be somebody's. An `allowed` entry is an address or a domain."""
+    """Yield the addresses that may be real. An `allowed` entry is an address or a domain."""
     if "@" not in text:
         return
     for at in re.finditer(
@@ -92,7 +92,7 @@ def find_home_folders(text: str, allowed: tuple[str, ...]) -> Iterator[Span]:
             low = max(0, found.start() - 30)
             root = re.compile(rf"(?:{_HOME})\Z").search(text, low, found.start(1))
             name = found[1].rstrip(".-")
-            if not root or _is_stand_in(name) or name.rpartition(".")[2] in _NOT_DOMAINS:
+            if not root or _is_placeholder_account(name) or name.rpartition(".")[2] in _NOT_DOMAINS:
                 continue
             forms = (name, root[0] + name, f"{root[0]}{name}/", f"/home/{name}", f"/Users/{name}")
             if not any(is_allowed(form, allowed) for form in forms):
@@ -113,7 +113,7 @@ def _bare(name: str) -> str:
     return re.sub(r"[._-]|\d+$", "", name.lower())
 
 
-def _is_stand_in(name: str) -> bool:
+def _is_placeholder_account(name: str) -> bool:
     # Markdown draws `user\.config` as `user.config`. A first name there may precede a surname.
     first = name.partition(".")[0]
     if _bare(first) not in _FIRST_NAMES and len(first) > 1 and _bare(first) in _ACCOUNTS:
@@ -151,7 +151,7 @@ def _internal_hosts(text: str) -> Iterator[Span]:
         if not labels:
             continue
         host = labels[0][::-1]
-        # `okhttp3.internal` is code: a host shows itself by a URL, a port or a name like `db-2`.
+        # `okhttp3.internal` is code. A host name needs a URL, a port or a label like `db-2`.
         shown = before[: -len(host)].endswith(("://", "@")) or re.search(r"-|\d\.", host)
         if not shown and not re.match(r":\d{2}", text[suffix.end() : suffix.end() + 3]):
             continue

@@ -10,7 +10,7 @@ _STYLE = r"(?i:b|i|u|s|em|strong|mark|span|code|del|ins|kbd|small|wbr)"
 _MARK = rf"(?:\*{{1,3}}|~~|`|\]\([^()\s]{{0,70}}\)(?=[a-z])|</?{_STYLE}(?: [^<>]{{0,60}})?/?>)"
 _MARK_ENDS = "*~`<>]"
 _REACH = 80
-# Endings that leave a name a name: what gets run on to it in a host or bucket, and case endings.
+# Suffixes that may follow a name: those common in host and bucket names, and case endings.
 _ENDINGS = {"prod", "dev", "staging", "stg", "qa", "uat", "corp", "inc", "db", "api", "app", "hq"}
 _WIDE_STOPS = "。、！？；，…؟।"
 _LINE_BREAKS = str.maketrans({"\r": "\n", "\x85": "\n", "\u2028": "\n", "\u2029": "\n\n"})
@@ -71,7 +71,7 @@ def is_noise(text: str, start: int, end: int) -> bool:
     if len(word) > max(6, end - start + 2) and re.fullmatch(r"[0-9a-f]+|[0-9A-F]+", word):
         return True
     around = f"{left} {right}"
-    # The more the span looks like a word of its own, the more it takes to call it chance.
+    # The more the span looks like a separate word, the more random its context must be.
     if len(around) < (40 if len(word) == end - start else 24 if text[start:end].istitle() else 11):
         return False
     capitals = sum(map(str.isupper, around)) / len(around)
@@ -112,7 +112,7 @@ def _look_ahead(text: str, end: int) -> int:
 
 
 def _is_markup(text: str, mark: re.Match[str]) -> bool:
-    """A tag or link target is markup; `*` and its like need a partner, which `a*b` lacks."""
+    """Whether this is markup: a tag, a link target, or a paired mark such as `*`, unlike `a*b`."""
     if mark[0][0] in "<]":
         return True
     left = text[max(0, mark.start() - _REACH) : mark.start()].rpartition(" ")[2]
@@ -143,7 +143,7 @@ def joins(text: str, start: int, end: int, own: str, words: tuple[str, str]) -> 
 
 
 def _stop_belongs(stop: str, own: str, words: tuple[str, str], following: str) -> bool:
-    """Whether a stop before white space is the name's own, as in "J. Doe" or "Acme, Inc"."""
+    """Whether punctuation before white space is part of the name, as in "J. Doe" or "Acme, Inc"."""
     if stop in own:
         return own != stop or not following.isupper() or len(words[0]) == 1
     if stop == ".":

@@ -13,11 +13,11 @@ from scar_tools.privacy.real_secrets import is_made_up, is_password, is_placehol
 
 REDACTED = "REDACTED"
 
-Found = tuple[int, int, str]  # the secret's span, and what to call it
+Found = tuple[int, int, str]  # the secret's span, and its kind
 
 _TOKEN_CHARACTERS = class_table(a=LOWER + UPPER + DIGITS + "_-./+")
 _NAMES = ("key", "token", "secret", "pass", "pwd", "credential", "auth", "sig=")
-# The rest of a name, then `=`, `:`, `=>` or a flag's space, up to a value that is no mere word.
+# The rest of a name, then `=`, `:`, `=>` or a flag's space, up to a value that is no plain word.
 _ASSIGNMENT = (
     r"""([\w.-]{0,40}+)["'`*\]]{0,3}+(?:(?::[ ]?\w{3,6})?[ \t]{0,20}+(?::=|=>|=)|[ ]?:|([ >]))"""
     r"""\*{0,2}+[ \t]{0,20}+(["'`]?)(?=[^\s"'`]{8})(?![a-zA-Z_.]{1,19}+[\s"'`,;(])"""
@@ -57,7 +57,7 @@ def redact(text: str, allowed: Iterable[str] = ()) -> str:
 
 
 def find_credentials(text: str, allowed: tuple[str, ...] = ()) -> Iterator[Found]:
-    """The secrets in one reading of a text, less those that equal or fit an `allowed` glob."""
+    """Yield the secrets in one decoding of a text, except those that an `allowed` glob matches."""
     lowered = text.encode("ascii", "replace").lower().decode()
     finders = (
         _issued_tokens(text),
@@ -160,7 +160,7 @@ def _assignments(text: str, lowered: str) -> Iterator[Found]:
 
 
 def _value(text: str, start: int, quoted: bool) -> str:
-    """The value at `start`. Without quotes, it ends where the syntax around it goes on."""
+    """Return the value at `start`. An unquoted one ends at the next delimiter."""
     ending = r"""[\s"'`\\]|</""" if quoted else r"""[\s"'`\\,;<]|&\w{1,40}=|\)\]|\]\("""
     end = re.compile(ending).search(text, start)
     value = text[start : end.start() if end else None]

@@ -1,4 +1,4 @@
-"""Every way of reading a text: as written, under each layer of escapes, and inside its blobs."""
+"""Every decoding of a text: as written, under each layer of escapes, and its base64 and hex."""
 
 import binascii
 import re
@@ -30,7 +30,7 @@ _BLOB_DEPTH = 3
 
 
 def decode_blobs(view: View) -> View | None:
-    """The readable text of every blob, a paragraph each, or None if there is none."""
+    """Return the text in each base64 or hex run, a paragraph each, or None if there is none."""
     texts, pieces, size = [], [], 0
     for start, end, text in (*_base64_blobs(view.text), *_hex_blobs(view.text)):
         if text:
@@ -100,7 +100,7 @@ def _hex_blobs(text: str) -> Iterator[tuple[int, int, str]]:
 
 
 def _readable(data: bytes) -> str:
-    """All of the data if it is text, else those stretches of text too long to be chance."""
+    """Return the data as text or, if it is binary, its long runs of text."""
     if data.startswith(b"\x1f\x8b\x08"):
         data = _inflate(data)
     if len(data) >= 8 and data[1::2].count(0) * 5 >= len(data) * 2:
@@ -121,22 +121,22 @@ def _inflate(data: bytes) -> bytes:
 
 
 class Layer(NamedTuple):
-    """One reading. A `final` one has no escapes left to read."""
+    """One decoding of a text. A `final` one has no escapes left."""
 
     view: View
     final: bool
 
     def locate(self, start: int, end: int) -> Span | None:
-        """The span's place in the original, or None if a deeper layer is to judge it."""
+        """Return the span in the original text, or None if it touches an escape not yet decoded."""
         if not self.final and touches_escape(self.view.text, start, end):
             return None
         return self.view.origin(start, end)
 
 
 def layers(text: str, form: Form) -> Iterator[Layer]:
-    """The readings of `text`, outermost first."""
+    """Yield the decodings of `text`, outermost first."""
     view = View(text)
-    # In these formats an escape is never anything else, so the text as written needs no look.
+    # In these formats escapes are unambiguous, so only the unescaped text is searched.
     if form == "page":
         view = unescape_entities(strip_highlighting(view))
     elif form == "json":

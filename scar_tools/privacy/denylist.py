@@ -57,9 +57,10 @@ def compile_pattern(pattern: str) -> Any:
 
 
 def _without_comment(line: str) -> str:
-    """A `#` first, or after a space, starts a comment. `C# Guild` and `Unit #4` stay.
+    """Remove a comment: a `#` at the start or after a space. `C# Guild` and `Unit #4` stay.
 
-    In doubt it is a comment: the shorter term finds all that the longer would. Not so a pattern.
+    An unclear `#` starts a comment, since the shorter term matches all that the longer would.
+    That does not hold for a pattern.
     """
     line = line.strip()
     if "#" not in line:
@@ -87,7 +88,7 @@ def _problem(term: Term) -> str:
 
 
 class Spelling(NamedTuple):
-    """A term as written in one way, and its `squeeze`."""
+    """One spelling of a term, with its letters and digits as `squeeze` gives them."""
 
     text: str
     letters: str
@@ -115,8 +116,8 @@ def spellings(term: str) -> list[Spelling]:
     return [Spelling(form, letters) for letters, form in distinct.items() if letters]
 
 
-def joints(text: str) -> dict[int, str]:
-    """Where a term's words meet, counted in letters, and the punctuation that it has there."""
+def word_breaks(text: str) -> dict[int, str]:
+    """Return the punctuation at each word break of a term, by the number of letters before it."""
     found, count, gap, previous = {}, 0, "", ""
     for index, char in enumerate(text):
         if letters := fold(char):

@@ -43,7 +43,7 @@ def unescape(view: View) -> View:
 
 
 def fully_unescaped(text: str) -> str:
-    """The text under all its layers of escapes."""
+    """Return the text with every layer of escapes removed."""
     view = View(text)
     for _ in range(DEEPEST):
         view = unescape(view)
@@ -130,7 +130,7 @@ def _percent(run: str) -> str:
 
 
 def _certain_percent(run: str) -> str:
-    """One escape is certain if it is ASCII; several in a row always are."""
+    """Decode percent escapes, except a single non-ASCII one, which may be ordinary text."""
     return _percent(run) if len(run) > 3 or run[1] < "8" else run
 
 
@@ -150,7 +150,7 @@ def _punycode(label: str) -> str:
 
 
 def _mojibake(garbled: str) -> str:
-    """UTF-8 that was read as Windows-1252 or Latin-1."""
+    """Repair UTF-8 that was decoded as Windows-1252 or Latin-1."""
     data = b"".join(c.encode("latin-1" if c <= "\xff" else "cp1252", "replace") for c in garbled)
     return data.decode("utf-8", "ignore") or garbled
 

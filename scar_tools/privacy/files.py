@@ -1,4 +1,4 @@
-"""Get at the text in a file of any kind."""
+"""Extracting the text from a file of any kind, archives included."""
 
 import re
 from collections.abc import Iterator
@@ -18,14 +18,14 @@ _FIX = "so it cannot be checked; unpack it or keep it out of what is published"
 
 
 class Reading(NamedTuple):
-    """Text from a file. In a `binary` one it is scraps, among which chance makes short words."""
+    """One decoding of a file. For a `binary` file it is fragments, with short words by chance."""
 
     text: str
     binary: bool = False
 
 
 def readings(data: bytes) -> Iterator[Reading]:
-    """Each text that the bytes may hold: where the encoding is unknown, every likely one."""
+    """Yield the text of the bytes: in every likely encoding, if theirs is unknown."""
     return _Unpacker().read(data, 0)
 
 

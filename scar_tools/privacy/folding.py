@@ -99,7 +99,7 @@ def replace_each(text: str, changes: dict[str, str]) -> str:
 
 
 def squeeze(text: str) -> str:
-    """`fold` of every character, joined."""
+    """Return the text's letters and digits alone, each through `fold`."""
     data = text.encode("utf-8", "ignore").translate(_LOWER, _PUNCTUATION)
     if data.isascii():
         return data.decode()
@@ -110,7 +110,7 @@ def squeeze(text: str) -> str:
 
 
 def classify(text: str, table: bytes) -> bytes:
-    """One byte for each character, through a `class_table`. Searching this is very fast."""
+    """Map each character to one byte through a `class_table`, which is quick to search."""
     return text.encode("ascii", "replace").translate(table)
 
 

@@ -1,7 +1,7 @@
-"""Values that their label gives away as secret, however weak they look.
+"""Removing values that are labelled as secrets, however weak they look.
 
-The gates let `password=hunter2` pass, since a false alarm there blocks a commit. In what a real
-run printed it is a real password, and taking out a harmless value costs nothing.
+The gates let `password=hunter2` pass, since a false alarm there blocks a commit. In the output of
+a real run it is a real password, and removing a harmless value costs nothing.
 """
 
 import re
@@ -26,7 +26,7 @@ _NO_VALUE = ("none", "null", "nil", "undefined", "true", "false", REDACTED.lower
 
 
 def scrubbed(text: str, allowed: Iterable[str] = ()) -> str:
-    """The text less its credentials, and less the values that are labelled as such."""
+    """Return the text without its credentials, or values that are labelled as credentials."""
     allowed = tuple(allowed)
 
     def shown(value: str) -> str:

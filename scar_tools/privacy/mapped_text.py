@@ -1,4 +1,4 @@
-"""A rewritten copy of a text that can say where each of its parts came from."""
+"""A rewritten copy of a text, whose spans can be mapped back to the original."""
 
 import re
 from bisect import bisect_right
@@ -67,7 +67,7 @@ def _replaced(
 
 
 def _narrowed(old: str, new: str, old_start: int, start: int) -> Iterable[Piece]:
-    """Map a run of like escapes one character at a time, so a hit takes in no neighbour."""
+    """Map a run of similar escapes one character at a time, so that a hit's span is exact."""
     sizes = [len(char.encode("utf-8", "replace")) for char in new]
     width, rest = divmod(len(old), sum(sizes) or 1)
     if rest or old[0] not in "%=\\" or old[::width] != old[0] * sum(sizes):

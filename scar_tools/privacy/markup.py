@@ -1,4 +1,4 @@
-"""What a reader sees once inline markup is drawn, and what in a web page is only furniture."""
+"""Removing inline markup from text, and telling a web page's tags from its content."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ _INLINE = (
     "|dfn|samp|font|strike|bdi|bdo|time|data|nobr|img|tspan|w:(?!p[ >])[a-zA-Z]+"
 )
 _ATTRIBUTES = r"""(?:\s(?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+)?/?>"""
-# A literal that gates each pattern, the pattern, and what it leaves. Only markup that holds
+# A literal to test for first, a pattern, and its replacement. Only markup that holds
 # letters is here: matching skips punctuation anyway. Block tags stay, and so keep words apart.
 _HIDDEN = (
     ("<!--", r"<!--(?:[^<-]++|-(?!->))*+-->", ""),
@@ -43,7 +43,7 @@ _ATTRIBUTE_NAMES = (
     "|label|placeholder|tabindex|viewBox|xmlns|auto[a-z]+|aria-[a-z]+|data-md-[a-z-]+"
 )
 _THEME_CLASS = r'\sclass="(?:[^"]* )?(?:md|scar)-[\w-]*\Z'
-_FURNITURE = (
+_TAG_SYNTAX = (
     rf"</?(?:{_INLINE}|{_ELEMENTS})(?=[\s/>])"
     rf'|\s(?:{_ATTRIBUTE_NAMES})=(?=")'
     r'|(?<=<span class=")(?:err|cpf|hll)(?=")'
@@ -104,14 +104,14 @@ def _plain_character(char: str) -> str:
     return fold(char) if fold(char).isascii() and fold(char) else char
 
 
-def is_furniture(text: str, start: int, end: int) -> bool:
-    """Whether a span of a page takes in a tag's own words, as a client called Meta would."""
+def is_tag_syntax(text: str, start: int, end: int) -> bool:
+    """Whether a span overlaps a tag's own words: its name, attribute names or theme classes."""
     opening = text.rfind("<", max(0, end - 2000), end)
     if opening < 0 or text.find(">", opening, end) >= 0:
         return False
     if re.search(_THEME_CLASS, text[opening:end]):
         return True
-    parts = re.compile(_FURNITURE).finditer(text, opening, end + 80)
+    parts = re.compile(_TAG_SYNTAX).finditer(text, opening, end + 80)
     return any(part.start() < end and start < part.end() for part in parts)
 
 

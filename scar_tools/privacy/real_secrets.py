@@ -39,7 +39,7 @@ def is_password(value: str) -> bool:
 
 
 def is_made_up(value: str) -> bool:
-    """Whether a value assigned to a password looks chosen by a person, unlike code or a word."""
+    """Whether a value looks like a password that a person chose, rather than code or a word."""
     if len(value) < 8 or not is_password(value) or _is_code(value):
         return False
     if re.search(
@@ -65,7 +65,7 @@ def is_random(value: str) -> bool:
 
 
 def _is_word(piece: str) -> bool:
-    """Whether a run of letters could be spoken."""
+    """Whether a run of letters is pronounceable."""
     unspeakable = (
         r"[^aeiouy]{5}|^[^aeiouy]+$|^[^aeiouys][^aeiouy]{2}|q[^ul]|j[^aeiouws]|[^aeiou][xz]|\d"
     )

@@ -1,4 +1,4 @@
-"""The leak check of one text: what in it must not become public, and a copy without that."""
+"""Scanning one text for what must not be published, and masking it."""
 
 import re
 from bisect import bisect_right
@@ -16,7 +16,7 @@ from scar_tools.privacy.markup import (
     CleanBlocks,
     Form,
     form_of,
-    is_furniture,
+    is_tag_syntax,
     json_parts,
     plain_characters,
     strip_markup,
@@ -113,7 +113,7 @@ class Scanner:
         for text, binary in readings(data):
             matches = self._matches(text, codes)
             if binary:
-                matches = [match for match in matches if _is_no_accident(text, match)]
+                matches = [match for match in matches if _is_unlikely_by_chance(text, match)]
             known = {hit[:3] for hit in hits}  # found by an earlier decoding
             if binary:
                 known |= {(1, hit.code, hit.detail) for hit in hits}
@@ -122,7 +122,7 @@ class Scanner:
         return sorted(hits)
 
     def listed_in(self, text: str, terms: Iterable[Term]) -> set[Term]:
-        """Those of `terms`, the scanner's own, that `text` holds."""
+        """Return those of `terms` that occur in `text`. They must be terms of this scanner."""
         matches = self._matches(text, TERMS)
         keys, origins = {m.key for m in matches}, {m.detail for m in matches}
         return {t for t in terms if (t.origin in origins if t.regex else t.text in keys)}
@@ -142,7 +142,7 @@ class Scanner:
                 chosen[match.code, match.key] = _BARE_MASK if self._matches(new, codes) else new
             return chosen[match.code, match.key]
 
-        # A replacement makes new word edges, which can lay another hit bare.
+        # A replacement makes new word boundaries, which can expose another hit.
         for attempt in range(2 * _MASK_ROUNDS):
             matches = _widest(self._matches(text, codes))
             if not matches:
@@ -177,7 +177,7 @@ class Scanner:
         return [] if self._parts_are_clean(text, codes, form) else self._search(text, codes, form)
 
     def _parts_are_clean(self, text: str, codes: Set[str], form: Form) -> bool:
-        """A quicker way to the usual answer for a large document: that it holds nothing."""
+        """Whether a large document has no hits. Quicker than a full scan, which most never need."""
         if form == "json":
             return not any(self._search(part, codes, form) for part in json_parts(text))
         if form != "page":
@@ -207,7 +207,7 @@ class Scanner:
                 searches.append((Layer(plain, final=True), self._terms.find_patterns))
         for reading, find in searches:
             for start, end, term in find(reading.view.text):
-                if page and is_furniture(reading.view.text, start, end):
+                if page and is_tag_syntax(reading.view.text, start, end):
                     continue
                 if span := reading.locate(start, end):
                     key = reading.view.text[start:end].lower() if term.regex else term.text
@@ -256,8 +256,8 @@ def _widest(matches: list[_Match]) -> list[_Match]:
     return merged
 
 
-def _is_no_accident(text: str, match: _Match) -> bool:
-    """Whether a match among a binary file's scraps is too long, or too tidy, to be chance."""
+def _is_unlikely_by_chance(text: str, match: _Match) -> bool:
+    """Whether a match in a binary file is too long, or too much like a word, to be chance."""
     matched = text[match.start : match.end]
     if match.code != TERM:
         return len(matched) >= 12 and matched.isascii()

@@ -1,7 +1,7 @@
-"""Find denylist terms in one reading of a text.
+"""Finding denylist terms in one decoding of a text.
 
-A search of the squeezed text gives every place where a term's letters stand in order. Only
-there is the text itself read, to judge what lies between and around those letters.
+The text's bare letters and digits are searched first. The text itself is read only at each
+candidate, to check what lies between and around its letters.
 """
 
 from collections.abc import Iterable, Iterator
@@ -15,7 +15,7 @@ from scar_tools.privacy.boundaries import (
     splits_a_unit,
     starts_cleanly,
 )
-from scar_tools.privacy.denylist import Spelling, Term, compile_pattern, joints, spellings
+from scar_tools.privacy.denylist import Spelling, Term, compile_pattern, spellings, word_breaks
 from scar_tools.privacy.folding import fold, is_invisible, is_unspaced, squeeze
 from scar_tools.text.decode import encodable
 
@@ -25,7 +25,7 @@ _STYLING = "*`~[]=^"
 
 
 class Gap(NamedTuple):
-    """Punctuation or space inside a candidate, after so many of its `letters`."""
+    """Punctuation or space inside a candidate. `letters` is the number of letters before it."""
 
     letters: int
     start: int
@@ -112,7 +112,7 @@ def _compiled(term: Term) -> Any:
 
 
 def _match(text: str, start: int, spelling: Spelling) -> int | None:
-    """Where the term ends, if the letters from `start` on are the term to a reader."""
+    """Return the end of the term if a reader would see it at `start`, else None."""
     size = len(spelling.letters)
     clean_start = starts_cleanly(text, start, size)
     if size < DISTINCTIVE and not clean_start:
@@ -120,7 +120,7 @@ def _match(text: str, start: int, spelling: Spelling) -> int | None:
     end, gaps = _walk(text, start, size)
     if not end or splits_a_unit(text, start, end):
         return None
-    own = joints(spelling.text)
+    own = word_breaks(spelling.text)
     if not _gaps_fit(text, start, gaps, own, spelling.letters):
         return None
     first, last = _edge_words(text, gaps, spelling.letters)
@@ -132,7 +132,7 @@ def _match(text: str, start: int, spelling: Spelling) -> int | None:
 
 
 def _edge_words(text: str, gaps: list[Gap], letters: str) -> tuple[int, int]:
-    """How many letters vouch for the start and for the end, in place of a word boundary."""
+    """Return the lengths of the match's first and last words. A long one needs no word boundary."""
     size = len(letters)
     cuts = [gap.letters for gap in gaps if text[gap.start : gap.end].strip(_STYLING)]
     in_prose = any(text[gap.start].isspace() for gap in gaps)
@@ -144,7 +144,7 @@ def _edge_words(text: str, gaps: list[Gap], letters: str) -> tuple[int, int]:
 
 
 def _walk(text: str, start: int, size: int) -> tuple[int, list[Gap]]:
-    """The end of `size` letters and the gaps between them; an end of 0 if they are not a unit."""
+    """Return the end of the next `size` letters and their gaps; 0 if they cannot match."""
     gaps, count, index, after_letter, visible = [], 0, start, start, False
     while count < size:
         char = text[index]
@@ -165,7 +165,7 @@ def _walk(text: str, start: int, size: int) -> tuple[int, list[Gap]]:
 
 
 def _gaps_fit(text: str, start: int, gaps: list[Gap], own: dict[int, str], letters: str) -> bool:
-    """Whether the text splits the term only as a name may be split."""
+    """Whether every gap in the candidate is one that a name may have."""
     cuts = {gap.letters for gap in gaps}
     if any(own[at] == "." and letters[at - 1 : at + 1].isdigit() for at in own.keys() - cuts):
         return False  # 10.1.2.3 is not 101.2.3

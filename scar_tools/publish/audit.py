@@ -1,8 +1,8 @@
-"""The second leak check: of the files that were built.
+"""The second leak check, of the built files.
 
-A client may well be called Shell, Meta or Slate. The theme and Scar's templates have those words,
-no rewording could remove them, and they say nothing of anyone. So the check of the built files
-looks for such a term only in what people wrote, and not in the pages that wrap it.
+A client may be called Shell, Meta or Slate. The theme and Scar's templates hold those words too,
+where they reveal nothing and cannot be reworded. So such a term is looked for only in what people
+wrote, and not in the pages around it.
 """
 
 import json
@@ -29,14 +29,14 @@ _LESSONS_AT_ONCE = 50
 Written = Iterable[tuple[str, str | bytes]]  # the name and content of what people wrote
 
 
-def furniture_terms(terms: list[Term], themes: list[str]) -> set[Term]:
-    text, rest = _furniture(themes), set(terms)
+def template_terms(terms: list[Term], themes: list[str]) -> set[Term]:
+    text, rest = _template_text(themes), set(terms)
     while found := Scanner(rest).listed_in(text, rest):  # one spelling can hide another
         rest -= found
     return set(terms) - rest
 
 
-def _furniture(themes: list[str]) -> str:
+def _template_text(themes: list[str]) -> str:
     files = list(_TEMPLATES.iterdir())
     for theme in map(Path, themes):
         for pattern in (*_THEME_FILES, "partials/languages/en.html"):
@@ -49,8 +49,8 @@ def _furniture(themes: list[str]) -> str:
 def audit(
     leaks: LeakCheck, site: Path, themes: list[str], written: Written, mount: str = ""
 ) -> list[Finding]:
-    """Masked findings. A term that the templates hold counts only in what is `written`."""
-    common = furniture_terms(leaks.terms, themes)
+    """Return masked findings. A term that the templates hold is looked for only in `written`."""
+    common = template_terms(leaks.terms, themes)
     rest = LeakCheck(leaks.brain, terms=[term for term in leaks.terms if term not in common])
     findings = _in_built_files(rest, site, themes, mount)
     if common:
@@ -83,7 +83,7 @@ def _in_built_files(leaks: LeakCheck, site: Path, themes: list[str], mount: str)
 
 
 def _parts(path: str, data: bytes) -> Iterator[tuple[int, bytes]]:
-    """What to read of a file, with the number of lines before each part."""
+    """Yield the parts of a file to check, each with the number of lines before it."""
     if path == "search/lessons.json":
         # The stem of an innocent word may be a client's name, as "activ" is of "active", and no
         # rewording would help. The words that the stems come from are checked in lessons.json.

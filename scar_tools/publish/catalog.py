@@ -1,4 +1,4 @@
-"""The view arranged for readers: orders, groups and neighbours, all in linear time."""
+"""The public lessons sorted, grouped and linked for the site, in linear time."""
 
 import hashlib
 from collections import Counter, defaultdict
@@ -45,7 +45,7 @@ class Catalog:
                 self._cited_by[other].append(lesson.id)
 
     def related(self, lesson: PublicLesson) -> list[PublicLesson]:
-        """What the lesson names, what names it, and then those sharing its rarer tags."""
+        """Return the lessons that it lists, those that list it, then those with its rarer tags."""
         shown = {lesson.id, *lesson.members}
         named = dict.fromkeys((*lesson.related, *self._cited_by.get(lesson.id, ())))
         ids = [other for other in named if other not in shown]

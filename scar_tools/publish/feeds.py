@@ -1,4 +1,4 @@
-"""The site for programs: an Atom feed, `lessons.json` and `llms.txt`."""
+"""The site's machine-readable files: an Atom feed, `lessons.json` and `llms.txt`."""
 
 import json
 import re
@@ -13,14 +13,14 @@ from scar_tools.publish.catalog import Catalog
 from scar_tools.text.wording import squeezed
 
 FEED_LENGTH = 50
-# Atom demands a date, and the build's own would change the feed when nothing else did.
+# Atom requires a date, and using the build's would change the feed on every build.
 _UNDATED = "1970-01-01"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LISTED_KEYS = ("id", *(name for name in PublicLesson._fields if name in LESSON_KEYS), "body")
 
 
 class Identity(NamedTuple):
-    """How a site names itself. `url` ends in a slash, or is empty and makes links relative."""
+    """A site's name and address. `url` ends in a slash, or is empty and makes links relative."""
 
     name: str
     description: str = ""
@@ -58,7 +58,7 @@ def _describe(element: Element, title: str, url: str, date: str, site: Identity)
 
 
 def lessons_json(catalog: Catalog, site: Identity) -> bytes:
-    """A lesson to a line, so that a large file can be leak-checked in little memory."""
+    """Return JSON with one lesson a line, so that it can be leak-checked in little memory."""
     lessons = (_as_json(lesson, site) for lesson in catalog.by_id.values())
     lines = (json.dumps(lesson, ensure_ascii=False).encode() for lesson in lessons)
     return b'{"format": 1, "lessons": [\n%s\n]}\n' % b",\n".join(lines)

@@ -1,4 +1,4 @@
-"""A lesson's Markdown as HTML in which text stays text: no tag, script or remote image."""
+"""Rendering a lesson's Markdown as HTML, with no raw tags, scripts or remote images."""
 
 import re
 from collections import Counter
@@ -59,7 +59,7 @@ def render_line(text: str, urls: Mapping[str, str]) -> Markup:
 def _render(parser: MarkdownIt, tokens: list[Token], urls: Mapping[str, str]) -> Markup:
     for token in tokens:
         if token.children:
-            token.children = _tame_links(token.children, urls)
+            token.children = _restrict_links(token.children, urls)
     return Markup(parser.renderer.render(tokens, parser.options, {}))
 
 
@@ -82,8 +82,8 @@ def _place_headings(tokens: list[Token]) -> list[Heading]:
     return top
 
 
-def _tame_links(tokens: list[Token], urls: Mapping[str, str]) -> list[Token]:
-    """Turn images into links, and links that lead nowhere on the site into their words."""
+def _restrict_links(tokens: list[Token], urls: Mapping[str, str]) -> list[Token]:
+    """Turn images into links, and links with no target on the site into plain text."""
     kept = []
     href = ""
     for token in tokens:

@@ -1,4 +1,4 @@
-"""Replacing the built site whole, or not at all."""
+"""Replacing the built site atomically."""
 
 import os
 import shutil

@@ -1,4 +1,4 @@
-"""Every generated page, as HTML for a theme to wrap. Nothing here knows MkDocs."""
+"""Every generated page, as HTML for a theme to wrap. This module does not depend on MkDocs."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -71,7 +71,7 @@ class Pages:
         return self._render("home.html", "", title=title, introduction=introduction)
 
     def redirects(self) -> Iterator[tuple[str, str]]:
-        """The path and whole text of a page for each id that a lesson used to have."""
+        """Yield the path and HTML of a redirect page for each former id of a lesson."""
         for old, lesson in self._redirects.items():
             page = _templates().get_template("redirect.html")
             yield f"lessons/{old}/index.html", page.render(title=lesson.title, url=self._urls[old])
@@ -133,7 +133,7 @@ def _shorten(text: str, most: int = 200) -> str:
 
 
 def _summary(text: str) -> Markup:
-    """One line for a list, where the title is the only link."""
+    """Render a one-line summary without links, for a list."""
     return render_line(_shorten(_LINK.sub(r"\1", text)), {})
 
 
@@ -143,7 +143,7 @@ def _words(name: str) -> str:
 
 
 def _tag_path(group: Group) -> str:
-    """A tag that one lesson has leads to that lesson, and needs no page."""
+    """Return the path of a tag's page or, if only one lesson has the tag, of that lesson."""
     if len(group.lessons) == 1:
         return f"lessons/{quote(group.lessons[0].id)}/"
     return f"tags/{quote(group.slug)}/"

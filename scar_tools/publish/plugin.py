@@ -40,7 +40,7 @@ class ScarOptions(Config):  # type: ignore[no-untyped-call]
 
 
 class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
-    """Builds the whole site or, with `mount`, one folder of someone else's."""
+    """Builds the whole site or, with `mount`, one folder of an existing site."""
 
     def __init__(self) -> None:
         # Set by `scar build`, which has already read the brain and reports errors itself.
@@ -57,7 +57,7 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
             self._site = _identity(config, self._mount, self.config.title)
             if not self._mount:
                 self._publication.require_apart(Path(config.docs_dir), Path(config.site_dir))
-                material.dress(config, self._publication.view.private)
+                material.configure_theme(config, self._publication.view.private)
                 self._out = config.site_dir
                 self._staging = Staging(Path(config.site_dir))
                 config.site_dir = str(self._staging.folder)
@@ -97,7 +97,7 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
 
     def on_page_markdown(self, markdown: str, /, *, page: Page, **_: Any) -> None:
         if not (self._mount or isinstance(page, GeneratedPage)):
-            material.tame_frontmatter(page)
+            material.restrict_frontmatter(page)
 
     def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> str:
         next(self._steps, None)
@@ -177,7 +177,7 @@ def _installed_themes(config: MkDocsConfig) -> list[str]:
 
 
 def _hand_written(files: list[File], config: MkDocsConfig) -> Written:
-    """The site's own words, less its theme. The gates know nothing of a host's, or of includes."""
+    """Yield the text that people wrote. The gates do not read a host site's pages or includes."""
     settings = (config[key] or "" for key in TEXT_KEYS)
     yield Path(config.config_file_path).name, "\n\n".join(settings)
     for file in files:

@@ -41,7 +41,7 @@ def preview(brain: Brain, reference: str) -> Preview:
     text = _as_file(shown)
     counted = brain.history.records(brain.lessons[lesson.id])
     cited = {*lesson.records, *(facts.id for facts in counted)} & brain.records.keys()
-    shared = shared_details(_own_words(shown), map(brain.record, sorted(cited)))
+    shared = shared_details(_plain_text(shown), map(brain.record, sorted(cited)))
     if Audience(brain).restricted:  # a record's id may be another scope's
         shared = [detail._replace(record="") for detail in shared]
     unpublished = {*brain.lessons, *brain.records}.difference(each.id for each in view.lessons)
@@ -74,8 +74,8 @@ def _as_file(lesson: PublicLesson) -> str:
     return render(fields, lesson.body)
 
 
-def _own_words(lesson: PublicLesson) -> str:
-    """The lesson's text without YAML's quoting, and with its examples marked as code."""
+def _plain_text(lesson: PublicLesson) -> str:
+    """Return the lesson's text without YAML quoting, and with its examples in code fences."""
     signature = lesson.signature
     code = (signature.pattern, *signature.fires_on, *signature.passes_on) if signature else ()
     lists = [

@@ -1,4 +1,4 @@
-"""What one build may publish, and the checks that stand between the brain and the output."""
+"""What one build may publish, and the checks that run before and after it."""
 
 import json
 import os
@@ -36,10 +36,10 @@ class Blocked(Refusal):
 
 
 class Publication:
-    """Exists only for a brain that passes the gates, or as a `private` preview, which has none."""
+    """The content of one build. The brain must pass the gates, unless it is a `private` preview."""
 
     def __init__(self, brain: Brain, private: bool = False) -> None:
-        _judge(brain, private)
+        _require_gates(brain, private)
         self.view = view_of(brain, private)
         self._leaks = None if private else LeakCheck(brain)
         self._recall = brain.settings.recall, brain.settings.budgets
@@ -75,7 +75,7 @@ class Publication:
         return json.dumps(index, ensure_ascii=False, separators=(",", ":")).encode()
 
     def require_apart(self, pages: Path, out: Path) -> None:
-        """Refuse folders that would publish the brain, or put the output over anything of value."""
+        """Refuse folders that would publish the brain, or let the output overwrite other files."""
         for private in self._private:
             if _overlap(pages, private):
                 raise ScarError(f"the pages folder overlaps {private}; give the pages their own")
@@ -85,7 +85,7 @@ class Publication:
         _refuse_links(pages)
 
     def require_outside(self, sources: Iterable[str | None]) -> None:
-        """Refuse a site that holds a file of the brain, as one whose `docs_dir` has it would."""
+        """Refuse a site whose files include one of the brain's, as when `docs_dir` contains it."""
         private = tuple(os.path.join(folder.resolve(), "") for folder in self._private)
         if any(source and os.path.realpath(source).startswith(private) for source in sources):
             raise ScarError(
@@ -98,7 +98,7 @@ class Publication:
             raise Blocked("its files would leak", findings)
 
 
-def _judge(brain: Brain, private: bool) -> None:
+def _require_gates(brain: Brain, private: bool) -> None:
     findings = check(brain, ["lint"]) if private else check(brain)
     faults = errors(findings)
     if private:
@@ -120,6 +120,6 @@ def _overlap(one: Path, other: Path) -> bool:
 
 
 def _refuse_links(pages: Path) -> None:
-    """MkDocs would publish what a link leads to. The gate names it, with its path masked."""
+    """Refuse symbolic links, whose targets MkDocs would publish. `scar check` names them."""
     if pages.is_symlink() or any(path.is_symlink() for path in pages.rglob("*")):
         raise Refusal(f"{pages} is, or holds, a symbolic link; put the file itself there")

@@ -1,4 +1,4 @@
-"""Details that a lesson shares with its records: what a denylist cannot know to be private."""
+"""Code and identifiers that a lesson shares with its records, which a denylist would miss."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Declaring a table of `scar.toml`: each setting once, with its default, bounds and prose."""
+"""Declaring a table of `scar.toml`: each setting's default, bounds and description."""
 
 from typing import Any, NamedTuple, TypeVar, cast
 

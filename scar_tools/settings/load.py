@@ -30,7 +30,7 @@ T = TypeVar("T", bound=Table)
 
 
 class Settings:
-    """The settings that `data`, the bytes of a `scar.toml`, gives."""
+    """The parsed and checked contents of a `scar.toml`, given as bytes."""
 
     def __init__(self, data: bytes = b"") -> None:
         self.data = data
@@ -116,7 +116,7 @@ def _refuse_newer(version: object) -> None:
 
 
 def _checked_paths(paths: PathSettings) -> PathSettings:
-    """Each path stays inside the repository and clear of the others, so none exposes the brain."""
+    """Normalise the paths, and refuse one that leaves the repository or overlaps another."""
     seen = {".git": "git's folder", ".scar": "Scar's own folder", FILE: FILE}
     for key in paths.declared():
         given = getattr(paths, key).replace("\\", "/")

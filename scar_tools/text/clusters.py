@@ -17,7 +17,7 @@ from scar_tools.text.similarity import vocabulary
 Text = str | Set[str]  # as written, or its `vocabulary`
 _Vector = dict[str, float]  # of unit length, rarest term first
 
-# A few texts say little about which words are rare, so every count starts from here.
+# Smoothing for the IDF, since a few texts say little about which words are rare.
 _PRIOR = 20
 _POSTINGS = 1500
 _SHORTLIST = 40
@@ -28,14 +28,14 @@ _FILLER = (
 )
 
 
-class Match(NamedTuple):
+class Neighbour(NamedTuple):
     place: int
     score: float
 
 
 def best_matches(
     texts: Sequence[Text], among: Sequence[Text], threshold: float, limit: int = 1
-) -> list[list[Match]]:
+) -> list[list[Neighbour]]:
     """For each of `texts`, the closest of `among` at or above `threshold`, best first."""
     vectors = _vectors([*among, *texts])
     index = _Index()
@@ -45,9 +45,9 @@ def best_matches(
 
 
 def clusters(texts: Sequence[Text], threshold: float) -> list[list[int]]:
-    """Every place once, in groups whose members are each close to the group's first text.
+    """Group the texts' indexes so that each text is similar to the first of its group.
 
-    Unlike linked pairs, a chain of small differences cannot join two unrelated texts.
+    Unlike single linkage, a chain of small differences cannot join two unrelated texts.
     """
     index = _Index()
     groups: dict[int, list[int]] = {}
@@ -84,17 +84,17 @@ class _Index:
         for term, weight in vector.items():
             self._postings.setdefault(term, []).append((place, weight))
 
-    def near(self, vector: _Vector, threshold: float) -> list[Match]:
+    def near(self, vector: _Vector, threshold: float) -> list[Neighbour]:
         found = []
         for place in self._candidates(vector, threshold):
             other = self._vectors[place]
             score = math.fsum([vector[t] * other[t] for t in vector.keys() & other.keys()])
             if score >= threshold - _SLACK:
-                found.append(Match(place, round(score, 6)))
+                found.append(Neighbour(place, round(score, 6)))
         return sorted(found, key=lambda match: (-match.score, match.place))
 
     def _candidates(self, vector: _Vector, threshold: float) -> list[int]:
-        """Unread terms can add at most their own length to a score, which rules most texts out."""
+        """Return the texts that could reach the threshold, given the weight of the unread terms."""
         partial: dict[int, float] = {}
         unread, budget = 1.0, _POSTINGS
         for term, weight in vector.items():

@@ -76,7 +76,7 @@ def today(offset: int = 0) -> str:
 
 
 def local_today() -> str:
-    """The date on the calendar of whoever is writing."""
+    """Return today's date in the local time zone."""
     return datetime.date.today().isoformat()
 
 

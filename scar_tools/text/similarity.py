@@ -1,4 +1,4 @@
-"""How alike two texts are, judged from those two alone."""
+"""The similarity of two texts, without corpus statistics."""
 
 import math
 from collections.abc import Iterable, Set
@@ -7,7 +7,7 @@ from scar_tools.text.words import terms
 
 
 def vocabulary(text: str) -> frozenset[str]:
-    """The distinct terms, less bare numbers: a new date does not make a new text."""
+    """Return the distinct terms without bare numbers, so that a changed date does not count."""
     return frozenset(term for term in terms(text) if not term.isdigit())
 
 
@@ -19,7 +19,7 @@ def similarity(one: Set[str], other: Set[str]) -> float:
 
 
 def groups(size: int, links: Iterable[tuple[int, int]]) -> list[list[int]]:
-    """The numbers below `size`, grouped so that linked ones are together, in order."""
+    """Return the connected components of the numbers below `size`, in order."""
     leader = list(range(size))
 
     def find(item: int) -> int:

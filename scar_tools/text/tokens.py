@@ -19,7 +19,7 @@ def count_tokens(text: str) -> int:
 
 
 def clip(text: str, tokens: int) -> str:
-    """`text` within `tokens`; if it had to be cut, at a word's end and with an ellipsis."""
+    """Return `text` cut to at most `tokens`, at a word's end and with an ellipsis."""
     if count_tokens(text) <= tokens:
         return text
     fits, too_long = 0, min(len(text), 4 * tokens + 1)

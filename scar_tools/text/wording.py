@@ -21,7 +21,7 @@ def inline(text: str) -> str:
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """Cells are Markdown already."""
+    """Return a Markdown table. Cells must be Markdown already; only `|` is escaped."""
     lines = [headings, ["---"] * len(headings), *rows]
     cells = ([str(cell).replace("|", "\\|") for cell in line] for line in lines)
     return "\n".join(f"| {' | '.join(line)} |" for line in cells)

@@ -28,7 +28,7 @@ def terms(text: str) -> list[str]:
 
 
 def words(text: str) -> list[str]:
-    """Words and identifiers as written, less accents and the endings of contractions."""
+    """Return words and identifiers as written, without accents or the endings of contractions."""
     if not text.isascii():
         text = _without_accents(text).replace("\u2019", "'")
     if "'" in text:
@@ -46,7 +46,7 @@ def _word_terms(word: str) -> tuple[str, ...]:
 
 
 def pieces(word: str) -> list[str]:
-    """One item of `words` in lower case and unstemmed: its parts and itself, or its bigrams."""
+    """Split one item of `words` into unstemmed lower-case parts and itself, or into bigrams."""
     if is_unspaced(word):
         return [word[at : at + 2] for at in range(max(1, len(word) - 1))]
     plain = word.isalpha() and (word.islower() or word.istitle())

@@ -12,7 +12,7 @@ from scar_tools.brain.project import Project
 from scar_tools.errors import ScarError
 from scar_tools.files import write_atomically
 from scar_tools.importers.files import text_of
-from scar_tools.importers.report import Report, Setting, Skipped
+from scar_tools.importers.report import ImportedSetting, Report, Skipped
 from scar_tools.settings.load import FILE, Settings
 from scar_tools.text.decode import as_saved
 
@@ -27,7 +27,7 @@ _KEYS = {
 
 
 def import_settings(project: Project, target: str, report: Report, *, dry_run: bool) -> None:
-    """Never replaces a value that `scar.toml` states, and never makes promotion easier."""
+    """Copy the tool's settings, except any that `scar.toml` sets or that would ease promotion."""
     present = [name for name in _FILES if os.path.isfile(os.path.join(target, name))]
     report.skipped += [Skipped(name, f"overridden by {present[0]}") for name in present[1:]]
     if not present:
@@ -46,9 +46,9 @@ def import_settings(project: Project, target: str, report: Report, *, dry_run: b
             value = _typed(key, value)
             text = _with(text, key, value, project.settings)
         except (ScarError, ValueError) as error:
-            report.settings.append(Setting(present[0], key, value, False, str(error)))
+            report.settings.append(ImportedSetting(present[0], key, value, False, str(error)))
         else:
-            report.settings.append(Setting(present[0], key, value, True, ""))
+            report.settings.append(ImportedSetting(present[0], key, value, True, ""))
     if text != saved.text and not dry_run:
         write_atomically(os.path.join(project.root, FILE), saved.encode(text))
 
@@ -77,7 +77,7 @@ def _typed(key: str, value: str | list[str]) -> Any:
 
 
 def _as_pattern(text: str) -> str:
-    """Most are plain words, and some of those hold a bracket."""
+    """Return the text as a valid pattern. Most are plain words, which may hold a bracket."""
     try:
         re.compile(text)
     except re.error:

@@ -60,7 +60,7 @@ def read(text: str, path: str) -> list[Found]:
 
 
 def _entry_lines(outline: Outline) -> Iterator[int]:
-    """Where entries begin. One unclosed fence must not hide the rest, but an example stays one."""
+    """Yield each entry's first line, skipping code fences unless they are never closed."""
     for block in outline.blocks:
         if block.kind == "heading" and _HEADING.match(outline.lines[block.start]):
             yield block.start
@@ -72,7 +72,7 @@ def _entry_lines(outline: Outline) -> Iterator[int]:
 
 
 def _added_by_hand(found: Iterable[Found]) -> list[Found]:
-    """In the tool's starter text, what is neither dated nor advice only explains the file."""
+    """Return the dated or advisory entries that someone added to the tool's starter text."""
     return [
         one
         for one in found
@@ -132,7 +132,7 @@ def _filled(key: str, name: str, parts: Parts, *, incident: bool) -> Found:
 
 
 def _error_line(parts: Parts) -> list[str]:
-    """The message that someone will see again."""
+    """Return the error message to use as a trigger, if there is one."""
     lines = [line.strip() for line in parts.named("error").lines]
     lines = [line for line in lines if not line.startswith(("```", "~~~", "Traceback"))]
     said = [line for line in lines if 10 < len(line) < 200]
@@ -140,7 +140,7 @@ def _error_line(parts: Parts) -> list[str]:
 
 
 def _observation(text: str, key: str) -> Found:
-    """One failure with its counters, in no fixed form."""
+    """Read one observation: a free-form failure with counters."""
     header, body = headers.split(text)
     outline = Outline(body)
     name = headers.first(header, "title", "summary") or plain(outline.title)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from scar_tools.importers.entry import Entry, Found, Skip, with_note
 from scar_tools.importers.markdown import frontmatter as headers
-from scar_tools.importers.markdown.entries import Piece, is_one_entry, pieces
+from scar_tools.importers.markdown.entries import RawEntry, is_one_entry, pieces
 from scar_tools.importers.markdown.headings import is_field_name, role_of
 from scar_tools.importers.markdown.incident import ADVICE, joined, lesson_of, record_of
 from scar_tools.importers.markdown.outline import Outline
@@ -29,6 +29,8 @@ NAMES = (
     r"lessons(?![-_ ]?(?:\d|plan))|lesson[-_ ]learn|learnings|gotchas|pitfalls|mistakes|footguns"
     r"|lektionen|lecciones|leçons|lições|教训|教訓|踩坑|교훈|уроки"
 )
+# The exceptions are agent definitions, such as `learnings-researcher`. They and the headings below
+# were chosen from the public repositories that the importer is measured on; none was held out.
 _NAMED = re.compile(rf"(?<![a-z])(?:{NAMES})(?![-_ ](?:researcher|agent|skill))", re.IGNORECASE)
 _FOLDER = re.compile(
     r"(?:^|/)(?:\.?learnings|tasks/lessons|lessons[-_ ]learn(?:ed|t))/", re.IGNORECASE
@@ -52,7 +54,7 @@ _CLAIM = (*ADVICE, "reason", "when")
 
 
 def detect(text: str, path: str) -> bool:
-    """Such a file has no structure to go by, only what it calls itself."""
+    """Whether the file's name, folder or title says that it holds lessons."""
     title = re.match(r"\s*# +(.{1,80})$", headers.split(text)[1], re.MULTILINE)
     return bool(_NAMED.search(f"{stem(path)} {title[1] if title else ''}") or _FOLDER.search(path))
 
@@ -67,14 +69,14 @@ def read(text: str, path: str) -> list[Found]:
     if _has_fields(outline, whole_file=True) or _is_one_of_many(name, outline, path):
         date = date_in(headers.first(header, "date", "created"), stem(path))
         whole = Outline(with_note(outline.text, header))
-        return [entry_of(Piece(name, whole), date)]
+        return [entry_of(RawEntry(name, whole), date)]
     if lead.text == "" and _is_introduction(outline):
         return [Skip("", "only a title and its introduction")]
     return list(walk("", outline, date_in(stem(path))))
 
 
 def _is_introduction(outline: Outline) -> bool:
-    """One line that is not dated, labelled or worded as advice."""
+    """Whether the text is one line that is not dated, labelled or worded as advice."""
     kinds = [block.kind for block in outline.blocks if block.kind != "rule"]
     text = outline.text
     if kinds not in (["paragraph"], ["quote"]) or "\n" in text:
@@ -83,7 +85,7 @@ def _is_introduction(outline: Outline) -> bool:
 
 
 def _is_one_of_many(name: str, outline: Outline, path: str) -> bool:
-    """In a folder of lessons, a file with a name of its own is one lesson, unless it is a list."""
+    """Whether the file is a single lesson: specifically named, in a lessons folder, and no list."""
     if not _FOLDER.search(path) or _NAMED.search(f"{name} {stem(path)}") or not without_date(name):
         return False
     if stem(path).upper() == "ERRORS":
@@ -107,11 +109,11 @@ def walk(heading: str, content: Outline, date: str = "", group: str = "") -> Ite
     # Whatever has an id and a date of its own is one entry, however its parts are named.
     filed = _OWN_ID.match(heading) and any(Parts(lead).having("date"))
     if heading and (filed or _has_fields(content) or (alone and is_one_entry(heading, lead))):
-        yield entry_of(Piece(heading, content), date, group)
+        yield entry_of(RawEntry(heading, content), date, group)
         return
     group = without_date(heading) or group
     if heading and _states_advice(lead) and is_one_entry(heading, lead):
-        found = [Piece(heading, lead)]
+        found = [RawEntry(heading, lead)]
     else:
         found = list(pieces(lead, introduces=bool(sections)))
     for piece in found:
@@ -120,7 +122,7 @@ def walk(heading: str, content: Outline, date: str = "", group: str = "") -> Ite
         yield from walk(section.heading, section.content, date, group)
 
 
-def entry_of(piece: Piece, date: str, group: str = "") -> Found:
+def entry_of(piece: RawEntry, date: str, group: str = "") -> Found:
     parts = Parts(piece.content)
     prose = parts.gist("summary", *ADVICE, "problem", "symptom") or gist(piece.content)
     named = _NUMBER.sub("", without_date(piece.name))
@@ -165,7 +167,7 @@ def _reports_incident(parts: Parts) -> bool:
     return any(parts.having("problem", "symptom")) and any(parts.having("fix"))
 
 
-def _is_blank_form(piece: Piece, parts: Parts) -> bool:
+def _is_blank_form(piece: RawEntry, parts: Parts) -> bool:
     values = (
         re.split("[:：]", line)[-1] if label_of(line) else line for line in piece.content.lines
     )

@@ -31,7 +31,8 @@ from scar_tools.text.wording import squeezed
 
 _TEXT_KEYS = ("content", "description", "rationale")
 _MAPPED = {*_TEXT_KEYS, "resolution", "title", "tags"}
-# What orchestrators log into mulch by themselves.
+# Log lines that an orchestrator writes into mulch. They were read off the public repositories that
+# the importer is measured on, such as jayminwest/overstory, so other tools' lines are not caught.
 _NOISE = re.compile(
     r"Agent: .*\nCapability: |Merge conflict (resolved|failed) at tier "
     r"|File \S+ (was )?(edited|modified) \d+ times|Session tool profile: "

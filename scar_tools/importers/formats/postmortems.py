@@ -35,7 +35,7 @@ _BLANK = re.compile(r"(?i)\b(yyyy|20xx)-mm-dd|\[(date|name|title|owner|item)[^\]
 
 
 def detect(text: str, path: str) -> bool:
-    """The sections of a postmortem; fewer will do where it also calls itself one."""
+    """Whether the file has a postmortem's sections. Fewer are needed if it is named as one."""
     headings = [marked or underlined for marked, underlined in _HEADING.findall(text)]
     roles = set(map(role_of, headings))
     header = headers.split(text)[0]
@@ -74,7 +74,7 @@ def read(text: str, path: str) -> list[Found]:
         body=with_note(record.body, {key: header[key] for key in header if key != "title"}),
     )
     learned = parts.outermost("lesson") or parts.outermost("prevention", "rule")
-    action = next(filter(None, (gist(_less_praise(part.content)) for part in learned)), "")
+    action = next(filter(None, (gist(_without_praise(part.content)) for part in learned)), "")
     if not action:
         return [Entry("", record=record)]
     lesson = lesson_of(title, date, parts, joined(learned))
@@ -83,7 +83,7 @@ def read(text: str, path: str) -> list[Found]:
 
 
 def _with_stated_parts(body: str, header: Header) -> str:
-    """Some teams give the cause and the resolution in the frontmatter alone."""
+    """Add the cause and resolution to the text, where only the frontmatter gives them."""
     stated = {key: first(header, key) for key in header if role_of(key) in ("cause", "fix")}
     told = {part.role for part in Parts(Outline(body)).all} if stated else set()
     sections = (
@@ -94,14 +94,14 @@ def _with_stated_parts(body: str, header: Header) -> str:
     return body + "".join(sections)
 
 
-def _less_praise(learned: Outline) -> Outline:
-    """What went well, and luck, are listed among the lessons but advise nothing."""
+def _without_praise(learned: Outline) -> Outline:
+    """Return the lessons section without what went well or was luck, which give no advice."""
     praise = [part for part in Parts(learned).all if _PRAISE.match(normal(part.label))]
     return Outline(without(learned, praise)) if praise else learned
 
 
 def _title(stated: str, outline: Outline, name: str) -> str:
-    """Without the word "postmortem", which says nothing of this one."""
+    """Return the title without the word "postmortem"."""
     if stated and not _NAMED.fullmatch(stated):
         return _PREFIX.sub("", stated, count=1) if _PREFIX.match(stated) else stated
     has_words = not re.fullmatch(r"[\da-f_-]+|readme|index|postmortem", name, re.IGNORECASE)
@@ -109,7 +109,7 @@ def _title(stated: str, outline: Outline, name: str) -> str:
 
 
 def _date(header: Header, parts: Parts, name: str) -> str:
-    """A stated date or else the timeline's busiest day, since a timeline may open years earlier."""
+    """Return the stated date, or else the timeline's commonest: it may start years earlier."""
     stated = [first(header, "incident_date", "date", "start_time", "start", "created")]
     stated += [part.content.text[:200] for part in parts.having("date")]
     days = Counter(filter(None, map(date_in, parts.text("timeline").split("\n"))))

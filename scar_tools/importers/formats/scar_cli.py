@@ -1,4 +1,4 @@
-"""scar-cli's `.scars/`: a landmine, dead end or fence a file, which becomes a lesson."""
+"""scar-cli's `.scars/`. Each file (its types are landmine, dead end and fence) becomes a lesson."""
 
 import re
 
@@ -58,14 +58,14 @@ def _type(header: Header) -> str:
 
 
 def _paths(header: Header) -> tuple[str, ...]:
-    """Path anchors as globs. A pattern anchor marks the code that a scar is about, not a fault."""
+    """Return the path anchors as globs. Pattern anchors locate code, so they are not signatures."""
     anchors = (anchor.partition(":") for anchor in header.get("anchors", ()))
     paths = (scalar(value.strip()) for kind, _, value in anchors if kind.lower() == "path")
     return unique(f"{path}**" if path.endswith("/") else path for path in paths)
 
 
 def _advice(outline: Outline) -> str:
-    """The body is prose that ends in what to do: take it from the first sentence that instructs."""
+    """Return the body from its first sentence that gives an instruction."""
     paragraphs = [
         sentences(plain(b.text)) for b in outline.blocks if b.kind in ("paragraph", "item")
     ]

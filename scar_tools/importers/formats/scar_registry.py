@@ -89,7 +89,7 @@ def _strength(name: str, parts: Parts) -> Lesson:
 
 
 def _items(listing: Outline) -> tuple[str, ...]:
-    """`[a, b]`, or a line for each."""
+    """Return the items of `[a, b]`, or of one item a line."""
     return unique(item for line in listing.lines for item in commas(plain(line.lstrip("-* "))))
 
 

@@ -77,7 +77,7 @@ def _why_skip(header: Header, outline: Outline, parts: Parts) -> str:
 
 
 def _mechanism(header: Header, parts: Parts) -> str:
-    """`root_cause` is usually one token from a fixed list, which explains nothing."""
+    """Return the cause in words. A `root_cause` of one word from a fixed list is passed over."""
     for key in ("root_cause_detail", "root_cause", "reason"):
         if len(stated := first(header, key)) > 12 and not re.fullmatch(r"[\w,/-]+", stated, re.A):
             return shorten(stated, GIST_LENGTH)
@@ -88,7 +88,7 @@ def _action(header: Header, parts: Parts) -> str:
     stated = first(header, "solution_summary", "solution", "decision", "key_insight")
     if " " in stated:
         return shorten(stated, GIST_LENGTH)
-    # A section of its own says more than a label somewhere inside another one.
+    # Prefer a section to a label inside another section.
     advice = sorted(parts.having(*_ADVICE), key=lambda part: part.level not in (1, 2))
     return next(filter(None, (gist(part.content) for part in advice)), "")
 

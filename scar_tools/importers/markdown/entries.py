@@ -36,14 +36,14 @@ _ABOUT_THE_FILE = re.compile(
 )
 
 
-class Piece(NamedTuple):
+class RawEntry(NamedTuple):
     name: str  # empty where the text has to supply a title
     content: Outline
 
 
 def is_one_entry(heading: str, content: Outline) -> bool:
     """Whether a section is an entry, rather than a topic or a day with entries under it."""
-    blocks = _spoken(content)
+    blocks = _text_blocks(content)
     roles = [role for role in _fields(blocks) if role not in ("", "date", "tags")]
     if roles:
         return roles.count(roles[0]) == 1 or len(set(roles)) == 1 < len(blocks) - len(roles)
@@ -63,9 +63,9 @@ def is_one_entry(heading: str, content: Outline) -> bool:
     return bool(prose) or numbered or len(name.split()) > 4
 
 
-def pieces(content: Outline, *, introduces: bool) -> Iterator[Piece]:
-    """With `introduces`, sections follow, so plain paragraphs only lead up to them."""
-    blocks = _spoken(content)
+def pieces(content: Outline, *, introduces: bool) -> Iterator[RawEntry]:
+    """Yield the entries. With `introduces`, sections follow, so plain paragraphs are skipped."""
+    blocks = _text_blocks(content)
     listed = any(block.kind in ("item", "row") for block in blocks)
     columns: tuple[str, ...] = ()
     instructions = False
@@ -76,7 +76,7 @@ def pieces(content: Outline, *, introduces: bool) -> Iterator[Piece]:
             columns = head.texts if head.level else columns
             yield from [] if head.level else _row(columns, head.texts)
         elif _opens_with_field(run) and not text.rstrip().endswith(":"):
-            yield Piece("", Outline(text if len(run) > 1 else _unlisted(text)))
+            yield RawEntry("", Outline(text if len(run) > 1 else _unlisted(text)))
         elif head.kind == "item":
             if not instructions and not _LINK_ONLY.fullmatch(head.text):
                 yield _bullet(_unlisted(text))
@@ -93,7 +93,7 @@ def _opens_with_field(run: list[Block]) -> bool:
     return bool(fields[0]) and bool(set(fields) - {"", "date", "tags"})
 
 
-def _spoken(content: Outline) -> list[Block]:
+def _text_blocks(content: Outline) -> list[Block]:
     return [block for block in content.blocks if block.kind not in ("html", "rule", "heading")]
 
 
@@ -107,7 +107,7 @@ def _role(block: Block) -> str:
 
 
 def _fields(blocks: list[Block]) -> list[str]:
-    """Each block's role. Beside labels that have one, a label that recurs is a field as well."""
+    """Return each block's role. If any label has a role, other recurring labels count as fields."""
     roles = list(map(_role, blocks))
     if not set(roles) - {"", "date", "tags"}:
         return roles
@@ -120,7 +120,7 @@ def _fields(blocks: list[Block]) -> list[str]:
 
 
 def _runs(blocks: list[Block]) -> Iterator[list[Block]]:
-    """Blocks that belong together: code with what precedes it, and labels until one comes again."""
+    """Group blocks into entries: code joins what precedes it; a repeated label starts one."""
     run: list[Block] = []
     roles: set[str] = set()
     for block, field in zip(blocks, _fields(blocks), strict=True):
@@ -143,22 +143,22 @@ def _unlisted(text: str) -> str:
     return f"{first[marker.end() if marker else 0 :]}\n{textwrap.dedent(rest)}"
 
 
-def _bullet(text: str) -> Piece:
+def _bullet(text: str) -> RawEntry:
     lead = _BOLD_LEAD.match(text)
     name = title_from(lead[1]) if lead and not is_field_name(lead[1]) else ""
-    return Piece(name if without_date(name) else "", Outline(text))
+    return RawEntry(name if without_date(name) else "", Outline(text))
 
 
-def _paragraph(text: str, run: list[Block], *, plain_too: bool) -> Iterator[Piece]:
+def _paragraph(text: str, run: list[Block], *, plain_too: bool) -> Iterator[RawEntry]:
     lines = text.strip().split("\n")
     if all(date_in(line[:14]) for line in lines):
-        yield from (Piece("", Outline(line)) for line in lines)
+        yield from (RawEntry("", Outline(line)) for line in lines)
     elif plain_too or (_BOLD_LEAD.match(text) and len(run) > 1):
         yield _bullet(text)
 
 
-def _row(columns: tuple[str, ...], cells: tuple[str, ...]) -> Iterator[Piece]:
-    """A row as labelled lines. With no column of titles or advice, its longest cell names it."""
+def _row(columns: tuple[str, ...], cells: tuple[str, ...]) -> Iterator[RawEntry]:
+    """Turn a row into labelled lines. With no title or advice column, its longest cell names it."""
     named = [(plain(name), cell) for name, cell in zip(columns, cells, strict=False) if cell]
     if all(is_placeholder(cell) or cell.isdigit() for _, cell in named):
         return
@@ -166,4 +166,4 @@ def _row(columns: tuple[str, ...], cells: tuple[str, ...]) -> Iterator[Piece]:
     if not title and not any(role_of(name) not in ("", "date", "tags") for name, _ in named):
         title = max((cell for _, cell in named), key=len)
     lines = [f"**{name}:** {cell}" if name else cell for name, cell in named]
-    yield Piece(title_from(title), Outline("\n\n".join(lines)))
+    yield RawEntry(title_from(title), Outline("\n\n".join(lines)))

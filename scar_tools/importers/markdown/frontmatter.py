@@ -69,7 +69,7 @@ def _fits_header(line: str) -> bool:
 
 
 def _starts_body(lines: list[str], at: int) -> bool:
-    """A heading between blank lines, then no key: a comment would sit on the key it explains."""
+    """Whether a `#` line is the body's first heading, rather than a YAML comment on a key."""
     if at == 0 or lines[at - 1].strip() or not re.match(r"#{1,3} \S", lines[at]):
         return False
     following = next((line for line in lines[at + 1 : at + 4] if line.strip()), "")
@@ -135,7 +135,7 @@ def without_comment(text: str) -> str:
 
 
 def _yaml_scalars(text: str) -> list[str] | None:
-    """Read events rather than values, so that no alias expands. None where YAML misreads."""
+    """Return the scalars, or None if YAML would misread them. Aliases are never expanded."""
     if len(text) > _LONGEST or text.count("[") > 100:
         return None
     try:

@@ -46,14 +46,14 @@ _WORDS = {
     "context": "context\\w*|kontext|background|details|situation|impact|背景|场景|場景|影響|影响",
 }
 _ROLES = [
-    # Scripts without spaces have no word boundary to wait for.
+    # Scripts without spaces have no word boundary to match.
     (role, re.compile(rf"(?:{words})(?:\b|(?<=[\u3040-\u9fff]))"))
     for role, words in _WORDS.items()
 ]
 
 
 def normal(label: str) -> str:
-    """`2. **The Root-Cause** (final):` as `root cause`."""
+    """Normalise a label: `2. **The Root-Cause** (final):` becomes `root cause`."""
     label = re.sub(r"[(（][^()（）]*[)）]", "", label[:120].casefold())
     label = re.sub(r"^[\W\d_]*(?:[一二三四五六七八九十]、)?(?:the )?", "", label)
     return squeezed(re.sub(r"[-_*`:：?]", " ", label))

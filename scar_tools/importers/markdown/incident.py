@@ -1,4 +1,4 @@
-"""Splitting a text into the incident that it reports and the claim that it makes."""
+"""Making a record and a lesson from the parts of a text."""
 
 import re
 
@@ -33,7 +33,7 @@ def record_of(title: str, date: str, parts: Parts, *, skip_lines: int = 0) -> Re
 def record_from(
     title: str, date: str, *, happened: str, cause: str = "", fix: str = "", rest: str = ""
 ) -> Record:
-    """A section that the source lacks stays empty, and until it is filled this is no evidence."""
+    """Return a record. A section that the source lacks stays empty, so it is not yet evidence."""
     body = record_body(happened, cause, fix) + (f"\n\n## Other notes\n\n{rest}" if rest else "")
     return Record(title, "", title, date, happened=happened, cause=cause, fix=fix, body=body)
 

@@ -38,7 +38,7 @@ class Block(NamedTuple):
         return self.texts[0] if self.texts else ""
 
 
-class Section(NamedTuple):
+class OutlineSection(NamedTuple):
     heading: str
     level: int
     content: "Outline"
@@ -68,7 +68,7 @@ class Outline:
         return next((block.text for block in self.headings[:1] if block.level == 1), "")
 
     def cut(self, start: int, end: int) -> "Outline":
-        """Those lines, with the blocks that are already known."""
+        """Return the outline of those lines, without parsing them again."""
         piece = Outline("\n".join(self.lines[start:end]))
         low, high = (bisect_left(self.blocks, at, key=lambda b: b.start) for at in (start, end))
         piece.blocks = [
@@ -98,12 +98,14 @@ class Outline:
             unclosed.append(index)
         return zip(headings, ends, strict=True)
 
-    def split(self) -> tuple["Outline", list[Section]]:
+    def split(self) -> tuple["Outline", list[OutlineSection]]:
         """What comes before the first heading, and the outermost sections."""
         sections, reached = [], 0
         for heading, end in self.spans():
             if heading.start >= reached:
-                sections.append(Section(heading.text, heading.level, self.cut(heading.end, end)))
+                sections.append(
+                    OutlineSection(heading.text, heading.level, self.cut(heading.end, end))
+                )
                 reached = end
         return self.cut(0, self.headings[0].start) if sections else self, sections
 
@@ -143,5 +145,5 @@ def _texts(tokens: list["Token"], opening: int) -> tuple[str, ...]:
 
 
 def _is_prose(text: str, underline: str) -> bool:
-    """People end an entry with `---` straight under its last line, and mean no heading."""
+    """Whether a `---` straight under this text ends an entry, rather than making it a heading."""
     return underline.strip() == "---" and (len(text) > 30 or bool(re.search(r"[\n:.。]", text)))

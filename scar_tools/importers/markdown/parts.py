@@ -27,7 +27,7 @@ class Part(NamedTuple):
 
 
 class Parts:
-    """Headings come before labels, and shallow headings before deep ones."""
+    """An entry's parts, with headings before labels, and shallow headings before deep ones."""
 
     def __init__(self, outline: Outline, *, titled: bool = False) -> None:
         """With `titled`, an opening top-level heading is the entry's name and not a part."""
@@ -37,7 +37,7 @@ class Parts:
         self.all = [*sorted(headed, key=lambda part: part.level), *_labelled(outline)]
 
     def having(self, *roles: str) -> Iterator[Part]:
-        """The parts that say something, in the order of `roles`."""
+        """Yield the non-empty parts that have these roles, in the order of `roles`."""
         for role in roles:
             for part in self.all:
                 if part.role == role and not is_placeholder(part.content.text):
@@ -98,7 +98,7 @@ def _labelled(outline: Outline) -> Iterator[Part]:
 
 
 def _marks(block: Block, lines: list[str]) -> Iterator[tuple[int, Block, str, str]]:
-    """Lines at which a labelled part begins or, with no label, at which any must end."""
+    """Yield the lines where a labelled part starts or, with an empty label, where one must end."""
     if block.kind in ("heading", "rule"):
         yield block.start, block, "", ""
     elif block.kind == "row" and len(block.texts) == 2:
@@ -117,5 +117,5 @@ def _marks(block: Block, lines: list[str]) -> Iterator[tuple[int, Block, str, st
 
 
 def _is_field(label: str) -> bool:
-    """Prose has colons too, so a label without bold must look like a field's name."""
+    """Whether a label without bold looks like a field's name, rather than prose with a colon."""
     return len(label.split()) <= 2 and (bool(role_of(label)) or label[0].isupper())

@@ -115,11 +115,11 @@ def unslug(name: str) -> str:
 def phrases(outline: Outline) -> list[str]:
     """The items of its lists or, if it has none, its gist."""
     items = [plain(block.text) for block in outline.blocks if block.kind == "item"]
-    return [shorten(item, GIST_LENGTH) for item in items or [gist(outline)] if _says(item)]
+    return [shorten(item, GIST_LENGTH) for item in items or [gist(outline)] if _has_content(item)]
 
 
 def gist(outline: Outline) -> str:
-    """The opening prose, as one short line that reads without the code around it."""
+    """Return the opening prose as one short line, without code blocks."""
     kept: list[str] = []
     lead_in = ""
     blocks = outline.blocks
@@ -134,7 +134,7 @@ def gist(outline: Outline) -> str:
             *whole, last = sentences(text)
             lead_in = lead_in or last[:-1]
             text = " ".join(whole) or (last[:-1] if len(last) > 45 else "")
-        if _says(text) and not _POINTER.fullmatch(text):
+        if _has_content(text) and not _POINTER.fullmatch(text):
             kept.append(text)
         size = sum(map(len, kept))
         goes_on = listing and (block.kind == "item" or text.endswith((":", "：")))
@@ -156,7 +156,7 @@ def _joined(texts: list[str]) -> str:
     return " ".join([*ended, *texts[-1:]])
 
 
-def _says(text: str) -> bool:
+def _has_content(text: str) -> bool:
     return not is_placeholder(text)
 
 

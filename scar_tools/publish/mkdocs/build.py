@@ -65,7 +65,7 @@ class _Warner(logging.Handler):
 
 @contextmanager
 def _passing_on_warnings() -> Iterator[None]:
-    """MkDocs logs a dead link in a hand-written page; its errors come back as exceptions."""
+    """Show MkDocs' logged warnings, such as a dead link. Its errors are raised as exceptions."""
     logger, handler = logging.getLogger("mkdocs"), _Warner()
     logger.addHandler(handler)
     try:

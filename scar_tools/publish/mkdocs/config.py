@@ -1,4 +1,4 @@
-"""Reading `mkdocs.yml`, which cannot make a build run code, and the site's first files."""
+"""Reading `mkdocs.yml` without letting it run code, and the starter files of a new site."""
 
 import json
 from pathlib import Path
@@ -37,7 +37,7 @@ evidence, never claimed by its author.
 
 
 class _TextLoader(yaml.BaseLoader):
-    """Every scalar is a string, and no tag has a meaning. Aliases can explode, so are refused."""
+    """Loads every scalar as a string and ignores tags. Refuses aliases, which can expand hugely."""
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         if self.check_event(yaml.AliasEvent):

@@ -28,7 +28,7 @@ def entries(nav: Any, title: str | None = None) -> Iterator[tuple[str, str | Non
 
 
 def whole_site(nav: list[Any] | None, home: str, ours: list[str], written: list[str]) -> list[Any]:
-    """Home, the lists, and then the hand-written pages; or the user's own, if it places a list."""
+    """Return the `nav`: home, Scar's lists, other pages. One that places a list is kept."""
     if nav and _places(nav, ours):
         return nav
     theirs = nav or nest_paths(written)  # type: ignore[no-untyped-call]
@@ -37,7 +37,7 @@ def whole_site(nav: list[Any] | None, home: str, ours: list[str], written: list[
 
 
 def host_site(nav: list[Any] | None, title: str, ours: list[str]) -> list[Any] | None:
-    """One more section, unless the host places the pages itself or lets MkDocs do it."""
+    """Add Scar's section to a host site's `nav`, unless it has none or places Scar's pages."""
     if nav is None or _places(nav, ours):
         return nav
     return [*nav, {title: ours}]
@@ -52,7 +52,7 @@ def is_built(file: File) -> bool:
 
 
 class GeneratedPage(Page):
-    """A page whose text never meets MkDocs' Markdown, frontmatter or another plugin's macros."""
+    """A page that bypasses MkDocs' Markdown and frontmatter parsing, and other plugins' macros."""
 
     def __init__(self, source: SitePage, title: str, file: File, config: MkDocsConfig) -> None:
         super().__init__(title, file, config)

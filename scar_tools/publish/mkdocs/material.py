@@ -1,4 +1,4 @@
-"""All that Scar knows about Material for MkDocs. With `theme/`, it is what a new shell replaces."""
+"""Everything specific to Material for MkDocs. Another theme would replace this and `theme/`."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -20,8 +20,8 @@ _WORKERS = "assets/javascripts/workers"
 _UNUSED = (_WORKERS, "assets/javascripts/lunr", "assets/images/favicon.png")
 
 
-def dress(config: MkDocsConfig, private: bool) -> None:
-    """Give a site that Scar builds whole its look, and switch off every third-party request."""
+def configure_theme(config: MkDocsConfig, private: bool) -> None:
+    """Configure the theme of a site that Scar builds whole, with third-party requests off."""
     theme = config.theme
     if theme.name != "material":
         raise ScarError(
@@ -43,7 +43,7 @@ def dress(config: MkDocsConfig, private: bool) -> None:
         "repository": config.repo_url,
         "stock_worker": worker,
     }
-    # Material would ask the forge for stars, and prints these settings unescaped.
+    # Material would call the repository host's API, and prints these settings unescaped.
     config.repo_url = config.edit_uri = None
     for key in ("site_name", "site_description", "site_author"):
         config[key] = config[key] and escape(config[key])
@@ -64,8 +64,8 @@ def _palettes() -> Iterator[dict[str, object]]:
         }
 
 
-def tame_frontmatter(page: Page) -> None:
-    """Keep two keys of a hand-written page. Others can choose its template, or include a file."""
+def restrict_frontmatter(page: Page) -> None:
+    """Keep two keys of a hand-written page, since others can set a template or include a file."""
     kept = (key for key in ("title", "description") if page.meta.get(key))
     page.meta = {key: escape(str(page.meta[key])) for key in kept}
 
@@ -84,7 +84,7 @@ def speed_up(environment: Environment) -> None:
 
 
 def drop_unused(files: Files, config: MkDocsConfig) -> None:
-    """Leave out the theme's own search engine and source maps: most of its weight."""
+    """Leave out the theme's search engine and source maps, which are most of its size."""
     for file in list(files):
         unused = file.src_uri.startswith(_UNUSED) or file.src_uri.endswith(".map")
         if unused and file.src_dir in config.theme.dirs:
@@ -92,7 +92,7 @@ def drop_unused(files: Files, config: MkDocsConfig) -> None:
 
 
 def finish(folder: Path, written: list[Page]) -> None:
-    """Give the header box the hand-written pages. Lessons have an index that loads on demand."""
+    """Write the search index of the hand-written pages. Lessons have one of their own."""
     docs = [
         {"location": page.url, "title": _text(page.title), "text": _text(page.content)}
         for page in written

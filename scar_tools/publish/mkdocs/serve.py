@@ -29,7 +29,7 @@ class _Preview(LiveReloadServer):
         self.on_listening(f"http://{HOST}:{self.server_address[1]}{self.mount_path}")
 
     def serve_request(self, environ: Any, start_response: Any) -> Iterable[bytes]:
-        # Any web page can point its own name at loopback, and would then be able to read this.
+        # Check the host name, or any web page could read the preview by DNS rebinding.
         if environ.get("HTTP_HOST", HOST).partition(":")[0].lower() not in (HOST, "localhost"):
             start_response("403 Forbidden", [("Content-Type", "text/plain")])
             return [f"This preview answers only at {HOST} and localhost.\n".encode()]
