@@ -133,9 +133,9 @@ WRITE = {
 @pytest.mark.parametrize(
     ("argv", "payload", "said", "also_light"),
     [
-        (["recall", "retry storm"], {}, "Retry storm", {"yaml", "subprocess"}),
-        (["hook", "claude"], PROMPT, "Retry storm", {"yaml", "subprocess"}),
-        (["hook", "claude"], WRITE, "Retry storm", {"yaml", "subprocess"}),
+        (["recall", "retry storm"], {}, "Retry storm", {"yaml", "frontmatter", "subprocess"}),
+        (["hook", "claude"], PROMPT, "Retry storm", {"yaml", "frontmatter", "subprocess"}),
+        (["hook", "claude"], WRITE, "Retry storm", {"yaml", "frontmatter", "subprocess"}),
         (["check", "--staged", "--json"], {}, "findings", set()),
     ],
 )

@@ -6,6 +6,7 @@ from scar_tools.errors import ScarError
 from scar_tools.privacy.credentials import redact
 from scar_tools.processes import TimedOut, run_with_limit
 from scar_tools.text.decode import decode
+from scar_tools.text.terminal import one_line
 
 DEFAULT_SECONDS = 300.0
 _MOST_BYTES = 1024 * 1024
@@ -36,7 +37,7 @@ class ModelCommand(NamedTuple):
 
 def _last_words(stderr: bytes) -> str:
     lines = redact(stderr[-4000:].decode("utf-8", "replace")).strip().splitlines()[-3:]
-    return "".join(f"\n  {''.join(filter(str.isprintable, line))[:300]}" for line in lines)
+    return "".join(f"\n  {one_line(line)[:300]}" for line in lines)
 
 
 def _failed(what: str) -> ScarError:

@@ -100,9 +100,10 @@ def _characters(data: bytes) -> str:
 
         # Its default threshold refuses one real file in ten, for the punctuation in code.
         match = from_bytes(data, cp_isolation=_OTHER_ENCODINGS, threshold=0.6).best()
-        if match is None or "\0" in str(match):
+        text = str(match or "")
+        if "\0" in text or not re.search(r"\s", text):  # a binary file can pass for UTF-16
             raise
-        return unix_lines(str(match))
+        return unix_lines(text)
 
 
 def _is_derived(entries: list[os.DirEntry[str]]) -> bool:

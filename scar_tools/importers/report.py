@@ -34,7 +34,7 @@ class ImportedSetting(NamedTuple):
 
 
 @dataclass
-class Report:
+class ImportReport:
     """Each input is in `created`, `unchanged` or `skipped`. The other lists add detail."""
 
     created: list[Imported] = field(default_factory=list)

@@ -13,7 +13,7 @@ from scar_tools.importers.files import text_of
 from scar_tools.importers.formats import failure_memory
 from scar_tools.importers.formats.table import BY_NAME
 from scar_tools.importers.plan import ImportItem, assign, items_of
-from scar_tools.importers.report import Report, Skipped
+from scar_tools.importers.report import ImportReport, Skipped
 from scar_tools.importers.sources import SourceFile
 from scar_tools.importers.stamps import SourceIds
 from scar_tools.importers.store import ImportWriter
@@ -24,9 +24,9 @@ from scar_tools.writing.writer import Writer
 
 def import_path(
     brain: Brain, target: str, *, format: str = "", public: bool = False, dry_run: bool = False
-) -> Report:
+) -> ImportReport:
     """Import the files under `target`, without changing them. A dry run makes the same checks."""
-    report = Report()
+    report = ImportReport()
     places = SourceIds(target, brain.project.root)
     found = sources.find(target, BY_NAME.get(format), _own_folders(brain, target))
     items = list(_items(found, places, brain, report))
@@ -56,7 +56,7 @@ def _own_folders(brain: Brain, target: str) -> list[str]:
 
 
 def _items(
-    found: list[SourceFile], places: SourceIds, brain: Brain, report: Report
+    found: list[SourceFile], places: SourceIds, brain: Brain, report: ImportReport
 ) -> Iterator[ImportItem]:
     for source in progress(found, "Reading"):
         path, place = source.file.path, places.of(source.file.location)

@@ -8,7 +8,7 @@ from scar_tools.findings import ERROR, Finding
 from scar_tools.formats.editing import render
 from scar_tools.formats.model import LESSON_KEYS, Lesson, Record
 from scar_tools.importers.plan import ImportItem, read_text
-from scar_tools.importers.report import Imported, Remark, Report, Skipped
+from scar_tools.importers.report import Imported, ImportReport, Remark, Skipped
 from scar_tools.importers.stamps import written_digest
 from scar_tools.privacy.scanner import TERMS
 from scar_tools.text.ids import slug
@@ -28,7 +28,7 @@ class ImportWriter:
     def __init__(
         self,
         writer: Writer,
-        report: Report,
+        report: ImportReport,
         items: list[ImportItem],
         *,
         public: bool,

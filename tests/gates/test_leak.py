@@ -9,6 +9,13 @@ PROSE = (
 )
 
 
+def test_a_windows_1252_denylist_still_masks_its_terms(repo):
+    repo.write("brain/denylist.txt", "Société Ménard\n".encode("cp1252"))
+    repo.write("brain/lessons/société-ménard-outage.md", "No frontmatter")
+    said = repo.scar("lint", code=1).out
+    assert "no-frontmatter" in said and "nard" not in said
+
+
 def test_only_what_will_be_public_is_searched_for_terms(repo):
     record = repo.record("zorvane-outage", title="Zorvane", scope="zorvane")
     repo.lesson("private", visibility="private", body="Zorvane, bob@corp.io")

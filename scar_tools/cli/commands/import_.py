@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sized
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_json, printable
 from scar_tools.importers.formats.table import BY_NAME
-from scar_tools.importers.report import Imported, Report
+from scar_tools.importers.report import Imported, ImportReport
 from scar_tools.importers.run import import_path
 from scar_tools.text.wording import plural
 
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _details(report: Report, dry_run: bool) -> Iterable[str]:
+def _details(report: ImportReport, dry_run: bool) -> Iterable[str]:
     for verb, rows in (("create", report.new if dry_run else []), ("update", report.updated)):
         word = f"would {verb}" if dry_run else f"{verb}d"
         yield from (f"{word} {row.layer} {row.id}  ({row.source})" for row in rows)
@@ -71,7 +71,7 @@ def _grouped(label: str, rows: Iterable[tuple[str, str]]) -> Iterable[str]:
             yield f"  and {len(listed) - _SHOWN:,} more, which --json lists"
 
 
-def _summary(report: Report, dry_run: bool) -> str:
+def _summary(report: ImportReport, dry_run: bool) -> str:
     counts: dict[str, Sized] = {
         "updated": report.updated,
         "unchanged": report.unchanged,

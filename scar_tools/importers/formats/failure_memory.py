@@ -12,7 +12,7 @@ from scar_tools.brain.project import Project
 from scar_tools.errors import ScarError
 from scar_tools.files import write_atomically
 from scar_tools.importers.files import text_of
-from scar_tools.importers.report import ImportedSetting, Report, Skipped
+from scar_tools.importers.report import ImportedSetting, ImportReport, Skipped
 from scar_tools.settings.load import FILE, Settings
 from scar_tools.text.decode import as_saved
 
@@ -26,7 +26,7 @@ _KEYS = {
 }
 
 
-def import_settings(project: Project, target: str, report: Report, *, dry_run: bool) -> None:
+def import_settings(project: Project, target: str, report: ImportReport, *, dry_run: bool) -> None:
     """Copy the tool's settings, except any that `scar.toml` sets or that would ease promotion."""
     present = [name for name in _FILES if os.path.isfile(os.path.join(target, name))]
     report.skipped += [Skipped(name, f"overridden by {present[0]}") for name in present[1:]]
