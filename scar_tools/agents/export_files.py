@@ -1,10 +1,11 @@
 """Writing an export to a file, unless that could publish private lessons."""
 
 import os
+from pathlib import Path
 
 from scar_tools.agents.exports import END, TARGETS, merged
 from scar_tools.brain.project import Project
-from scar_tools.edits.user_file import UserFile
+from scar_tools.edits.plan import Changes, read_text
 from scar_tools.errors import Refusal
 from scar_tools.files import below, write_atomically
 from scar_tools.git.repository import Git, find_top
@@ -23,7 +24,7 @@ def write_export(project: Project, text: str, form: str, out: str | None, privat
     if form == "jsonl":
         write_atomically(location, text.encode())
     else:
-        _write_block(UserFile(location, None if out else root), text, form)
+        _write_block(Changes(None if out else Path(root)), location, text, form)
     return path
 
 
@@ -41,9 +42,9 @@ def _refuse_committable(project: Project, location: str) -> None:
     warn("this puts private lessons in the attached repository; do not commit the file")
 
 
-def _write_block(file: UserFile, block: str, form: str) -> None:
-    text = merged(file.path, file.text, block, form)
-    if text != file.text:
-        file.write(text)
+def _write_block(changes: Changes, location: str, block: str, form: str) -> None:
+    text = merged(location, read_text(location), block, form)
+    changes.replace(Path(location), text)
+    changes.apply()
     if form == "agents-md" and text.encode().index(END.encode()) > _CODEX_READS:
         warn("Codex reads only the first 32 KiB of AGENTS.md; move the block nearer the top")

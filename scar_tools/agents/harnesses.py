@@ -1,103 +1,90 @@
-"""Where each harness keeps its settings, and what Scar's entries in them look like."""
+"""The coding agents that Scar connects to, one row each. No other module tests a harness's name."""
 
-import os
-import re
-import shlex
-import shutil
-import sys
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-PROGRAM = "scar-tools"
-_SHELLS = "Bash|PowerShell"
-_EVENTS = {
-    "claude": {
-        "SessionStart": "",
-        "UserPromptSubmit": "",
-        "PreToolUse": f"{_SHELLS}|Edit|MultiEdit|Write|NotebookEdit|Read|Grep|Glob",
-        "PostToolUse": _SHELLS,
-        "PostToolUseFailure": _SHELLS,
-    },
-    "codex": {
-        "SessionStart": "",
-        "UserPromptSubmit": "",
-        "PreToolUse": "Bash|apply_patch",
-        "PostToolUse": "Bash",
-    },
-}
-_TIMEOUTS = {"SessionStart": 60, "UserPromptSubmit": 20}  # seconds; these two may have to index
-_OWN = r"scar\S* (--root[ =].+ )?hook (--root[ =].+ )?(claude|codex)\b"
+
+class SettingsFile(NamedTuple):
+    """A JSON or TOML file, by its suffix."""
+
+    in_repository: str
+    in_home: str = ""  # empty if only a repository has it
+
+
+class OffSwitch(NamedTuple):
+    """A setting that turns all of a harness's hooks off."""
+
+    files: tuple[SettingsFile, ...]  # the first that has the key decides
+    key: str  # with dots between nested keys
+    off_when: bool
 
 
 class Harness(NamedTuple):
-    """One harness's settings in one place: a repository, or the user's own folder."""
-
-    name: str
-    user: bool
-    hooks_file: str
-    servers_file: str
-
-    @property
-    def events(self) -> dict[str, str]:
-        """Each event that Scar answers, with the tools that it must be called for."""
-        return _EVENTS[self.name]
-
-    @property
-    def program(self) -> str:
-        """Committed settings hold no machine path. The user's own do, as PATH may be bare."""
-        beside = shutil.which(PROGRAM, path=os.path.dirname(sys.executable))
-        found = (beside or shutil.which(PROGRAM)) if self.user else None
-        return (found or PROGRAM).replace(os.sep, "/")
-
-    def hook_group(self, event: str) -> dict[str, Any]:
-        program = shlex.quote(self.program)
-        # Someone without Scar gets silence, not an error on every step.
-        command = f"command -v {program} >/dev/null && {program} hook {self.name} || true"
-        handler = {"type": "command", "command": command, "timeout": _TIMEOUTS.get(event, 10)}
-        if self.name == "codex":
-            handler["commandWindows"] = f"{PROGRAM} hook codex"
-        matcher = {"matcher": self.events[event]} if self.events[event] else {}
-        return {**matcher, "hooks": [handler]}
+    name: str  # on the command line
+    title: str
+    events: dict[str, str]  # each event that Scar answers, with the matcher of the tools it needs
+    hooks_file: SettingsFile
+    servers_file: SettingsFile
+    servers_key: str  # the key of the MCP servers in that file
+    after_connect: str  # what the user has to do next
+    server_fields: dict[str, str]  # what a server's entry needs beside `command` and `args`
+    home_variable: str = ""  # if set, it names the folder that holds the user's files
+    project_variable: str = ""  # the harness sets it to the project's folder
+    windows_command_key: str = ""  # a hook's key for the command to run on Windows
+    off_switch: OffSwitch | None = None
+    post_tool_means_success: bool = False  # a failed command gets an event other than PostToolUse
+    approval: str = ""  # advice from `scar doctor`, which cannot see whether a hook is approved
 
 
-class Handler(NamedTuple):
-    path: tuple[str | int, ...]  # within the settings
-    event: str
-    matcher: str
-    fields: dict[str, Any]
+_SHELLS = "Bash|PowerShell"
+_CLAUDE_SETTINGS = SettingsFile(".claude/settings.json", ".claude/settings.json")
+_CODEX_CONFIG = SettingsFile(".codex/config.toml", ".codex/config.toml")
+_ROWS = (
+    Harness(
+        name="claude",
+        title="Claude Code",
+        events={
+            "SessionStart": "",
+            "UserPromptSubmit": "",
+            "PreToolUse": f"{_SHELLS}|Edit|MultiEdit|Write|NotebookEdit|Read|Grep|Glob",
+            "PostToolUse": _SHELLS,
+            "PostToolUseFailure": _SHELLS,
+        },
+        hooks_file=_CLAUDE_SETTINGS,
+        servers_file=SettingsFile(".mcp.json", ".claude.json"),
+        servers_key="mcpServers",
+        after_connect="start a new session, trust the folder, and approve the `scar` server",
+        server_fields={"type": "stdio"},
+        home_variable="CLAUDE_CONFIG_DIR",
+        project_variable="CLAUDE_PROJECT_DIR",
+        off_switch=OffSwitch(
+            (SettingsFile(".claude/settings.local.json"), _CLAUDE_SETTINGS), "disableAllHooks", True
+        ),
+        post_tool_means_success=True,
+    ),
+    Harness(
+        name="codex",
+        title="Codex",
+        events={
+            "SessionStart": "",
+            "UserPromptSubmit": "",
+            "PreToolUse": "Bash|apply_patch",
+            "PostToolUse": "Bash",
+        },
+        hooks_file=SettingsFile(".codex/hooks.json", ".codex/hooks.json"),
+        servers_file=_CODEX_CONFIG,
+        servers_key="mcp_servers",
+        after_connect="trust the project, then approve each hook in /hooks, or it skips them",
+        server_fields={},
+        home_variable="CODEX_HOME",
+        windows_command_key="commandWindows",
+        off_switch=OffSwitch((_CODEX_CONFIG,), "features.hooks", False),
+        approval="approve it in /hooks",
+    ),
+)
+HARNESSES = {row.name: row for row in _ROWS}
 
 
-def harness(name: str, root: str | None) -> Harness:
-    """The settings of the repository at `root` or, with None, the user's."""
-    join, home = os.path.join, os.path.expanduser("~")
-    if name == "codex":
-        own = None if root else os.environ.get("CODEX_HOME")
-        folder = own or join(root or home, ".codex")
-        return Harness(name, not root, join(folder, "hooks.json"), join(folder, "config.toml"))
-    if root:
-        return Harness(name, False, join(root, ".claude", "settings.json"), join(root, ".mcp.json"))
-    own = os.environ.get("CLAUDE_CONFIG_DIR")
-    hooks = join(own or join(home, ".claude"), "settings.json")
-    return Harness(name, True, hooks, join(own or home, ".claude.json"))
-
-
-def own_handlers(settings: dict[str, Any]) -> Iterator[Handler]:
-    """The hook handlers that call Scar, however someone has reworded them."""
-    hooks = settings.get("hooks")
-    for event, groups in hooks.items() if isinstance(hooks, dict) else ():
-        for number, group in _objects(groups):
-            for place, fields in _objects(group.get("hooks")):
-                if re.search(_OWN, " ".join([str(fields.get("command")), *arguments(fields)])):
-                    path = ("hooks", event, number, "hooks", place)
-                    yield Handler(path, event, str(group.get("matcher") or ""), fields)
-
-
-def arguments(entry: dict[str, Any]) -> list[str]:
-    """The `args` of a hook handler or a server."""
-    given = entry.get("args")
-    return list(map(str, given)) if isinstance(given, list) else []
-
-
-def _objects(items: Any) -> list[tuple[int, dict[str, Any]]]:
-    listed = enumerate(items) if isinstance(items, list) else ()
-    return [(number, item) for number, item in listed if isinstance(item, dict)]
+def listed(pattern: str = "{title}") -> str:
+    """Every harness, for a help text: `pattern` filled in from each row, as "a, b or c"."""
+    *others, last = (pattern.format_map(row._asdict()) for row in _ROWS)
+    return f"{', '.join(others)} or {last}"

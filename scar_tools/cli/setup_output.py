@@ -4,11 +4,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from scar_tools.cli.output import paint, printable
-from scar_tools.edits.plan import Change
+from scar_tools.edits.plan import PlannedChange
 from scar_tools.findings import Check, State
 
 
-def as_json(changes: Iterable[Change], notes: list[str], checks: Iterable[Check]) -> dict[str, Any]:
+def as_json(
+    changes: Iterable[PlannedChange], notes: list[str], checks: Iterable[Check]
+) -> dict[str, Any]:
     return {
         "changes": [change._asdict() for change in changes],
         "notes": notes,
@@ -16,7 +18,7 @@ def as_json(changes: Iterable[Change], notes: list[str], checks: Iterable[Check]
     }
 
 
-def print_changes(changes: Iterable[Change], notes: Iterable[str]) -> None:
+def print_changes(changes: Iterable[PlannedChange], notes: Iterable[str]) -> None:
     for action, path in changes:
         print(f"  {paint(f'{action:<9}', 'dim')}{printable(path.removesuffix('.gitkeep'))}")
     for note in notes:

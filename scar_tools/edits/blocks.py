@@ -1,7 +1,6 @@
 """Scar's lines in somebody else's script or TOML file, between two comments."""
 
 import re
-import tomllib
 
 from scar_tools.edits.plan import insert_lines
 from scar_tools.errors import ScarError
@@ -10,7 +9,7 @@ _END = "# scar: end"
 
 
 def _begin(prefix: str) -> str:
-    """Each brain of a repository has a block of its own."""
+    """The opening comment. `prefix` is the folder of a brain, as each has its own block."""
     return f"# scar: begin {prefix}".rstrip() + " (`scar uninstall` takes these lines out)"
 
 
@@ -30,14 +29,8 @@ def without_block(text: str, prefix: str) -> str:
     return text
 
 
-def with_tables(text: str, prefix: str, tables: str) -> str:
-    """TOML with `tables` at its end, in the block that is there or in a new one."""
+def add_to_block(text: str, prefix: str, lines: str) -> str:
+    """`text` with `lines` at the end of its block, or in a new block at the end of the file."""
     if has_block(text, prefix):
-        text = insert_lines(text, text.index(_END, text.index(_begin(prefix))), tables)
-    else:
-        text = insert_lines(text, len(text), block(prefix, tables))
-    try:
-        tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
-        raise ScarError("has inline tables that Scar cannot add to; write them out") from None
-    return text
+        return insert_lines(text, text.index(_END, text.index(_begin(prefix))), lines)
+    return insert_lines(text, len(text), block(prefix, lines))

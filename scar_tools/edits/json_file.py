@@ -26,7 +26,7 @@ def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:
 
 
 def _members(text: str, opening: int) -> list[_Member]:
-    """Those of the object or array that opens at `opening`, in text that is valid JSON."""
+    """The members of the object or array that opens at `opening`, in text that is valid JSON."""
     members: list[_Member] = []
     at = _skip(_SPACE, text, opening + 1)
     while text[at] not in "]}":
@@ -54,6 +54,7 @@ def _walk(text: str, path: Path) -> tuple[int, int]:
 
 def added(text: str, path: Path, value: Any) -> str:
     """`text` with `value` at a path that it lacks. A last step of -1 appends to an array."""
+    text = text if text.strip() else "{}\n"
     at, depth = _walk(text, path)
     for key in reversed(path[depth + 1 :]):
         value = {key: value} if isinstance(key, str) else [value]
@@ -72,7 +73,7 @@ def added(text: str, path: Path, value: Any) -> str:
 
 
 def removed(text: str, path: Path) -> str:
-    """`text` less the value at `path`, and each container that this empties; perhaps nothing."""
+    """`text` without the value at `path` and the containers that this empties, the root too."""
     if not path:
         return ""
     members = _members(text, _walk(text, path[:-1])[0])

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scar_tools.brain.project import Project, find_project
-from scar_tools.edits.plan import Change, Changes
+from scar_tools.edits.plan import Changes, PlannedChange
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.findings import Check
 from scar_tools.formats.paths import LOCAL
@@ -29,7 +29,7 @@ class InitOptions(NamedTuple):
 
 class Setup(NamedTuple):
     project: Project
-    changes: list[Change]
+    changes: list[PlannedChange]
     notes: list[str]
     checks: list[Check]  # one for each git hook; none on a dry run
     importable: dict[str, int]

@@ -1,7 +1,6 @@
 """The first files of a brain and its site."""
 
 import itertools
-import json
 import posixpath
 import re
 import tomllib
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from scar_tools.brain.layout import FOLDERS
 from scar_tools.brain.project import Project, make_state_folder
+from scar_tools.edits import toml_file
 from scar_tools.edits.plan import CREATED, Changes, insert_lines
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.formats.paths import LOCAL
@@ -76,25 +76,22 @@ def plan_settings(
     """Write `scar.toml`, or add to it what the flags ask for. No value in it is ever changed."""
     file = repository.root / FILE
     if changes.read(file) is None:
-        paths = "".join(_line(key, name) for key, name in choose_paths(repository).items())
-        changes.create(file, _SETTINGS + (f"\n[paths]\n{paths}" if paths else ""))
-    for key, value in {"source": str(source or ""), "repository": "public" * public}.items():
+        paths = choose_paths(repository)
+        changes.create(
+            file, _SETTINGS + (f"\n{toml_file.dumps({'paths': paths})}" if paths else "")
+        )
+    for key, value in {
+        "source": str(source or ""),
+        "repository": "public" if public else "",
+    }.items():
         text = changes.read(file) or ""
         if value and getattr(Settings(text.encode()).general, key) != value:
             if key in map(str.lower, tomllib.loads(text)):
                 raise Refusal(f"{FILE} has another `{key}`; edit it there, or leave the flag out")
-            changes.edit(file, partial(_with_line, _line(key, value)))
+            changes.edit(
+                file, partial(toml_file.add_top_level, key=key, value=value, after="format")
+            )
     return Settings((changes.read(file) or "").encode())
-
-
-def _line(key: str, value: str) -> str:
-    return f"{key} = {json.dumps(value, ensure_ascii=False)}\n"
-
-
-def _with_line(line: str, text: str) -> str:
-    """After `format`, or else first: either way it is in no table."""
-    found = re.search(r"(?m)^format *=.*\n", text)
-    return insert_lines(text, found.end() if found else 0, line)
 
 
 def plan_brain(repository: Repository, changes: Changes, project: Project) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from scar_tools.brain.attachments import read_attachments
 from scar_tools.brain.project import Project
-from scar_tools.edits.plan import Change, Changes
+from scar_tools.edits.plan import Changes, PlannedChange
 from scar_tools.install.agents.connect import disconnect_all
 from scar_tools.install.attachment import detach
 from scar_tools.install.hooks.choose import every_manager, gated_roots
@@ -31,7 +31,9 @@ def uninstall(project: Project, *, dry_run: bool = False) -> Changes:
     if dry_run:
         changes.notes.append("Coding agents that are connected here would be disconnected too.")
     else:
-        disconnected = disconnect_all(project)
+        disconnected = disconnect_all(project.root)
         changes.apply()
-        changes.listed += [Change("changed", repository.prefix + path) for path in disconnected]
+        changes.listed += [
+            PlannedChange("changed", repository.prefix + path) for path in disconnected
+        ]
     return changes

@@ -1,8 +1,9 @@
-"""Recall that nobody asked for: on a prompt, and after a failure."""
+"""Automatic recall: on a prompt, and after a failure."""
 
 import json
 import sys
 
+from scar_tools.agents.harnesses import HARNESSES
 from scar_tools.agents.hooks.conversation import Conversation
 from scar_tools.agents.hooks.events import SHELL_TOOLS, Event, text_at
 from scar_tools.brain.brain import Brain
@@ -13,7 +14,7 @@ from scar_tools.progress import warn
 from scar_tools.recall.ledger import Served
 
 _PEOPLE = ("", "user", "sdk")  # other prompts come from the harness's own timers
-_PATIENCE = 20  # lessons that a hook may stop to embed
+_MAX_TO_EMBED = 20  # lessons that a hook may stop to embed
 _EXCERPT = 600
 
 
@@ -39,14 +40,14 @@ def after_step(brain: Brain, event: Event, conversation: Conversation) -> str:
 
 
 def _result(event: Event) -> tuple[str, int | None]:
-    """A command's output and exit code. Codex does not give the code."""
+    """A command's output and its exit code, if that is known."""
     if event.name == "PostToolUseFailure":
         error = event.text("error")
         return error, None if error.startswith("Exit code ") else 1
     response = event.fields.get("tool_response")
-    # Claude Code sends this event on success, which says little after `| tail` or `; echo`.
+    # Success says little after `| tail` or `; echo`, which hide the exit code.
     masked = any(operator in event.command for operator in "|;")
-    known = 0 if event.harness == "claude" and not masked else None
+    known = 0 if HARNESSES[event.harness].post_tool_means_success and not masked else None
     if not isinstance(response, dict):
         text = event.text("tool_response")
         return text or (json.dumps(response) if isinstance(response, list) else ""), known
@@ -68,13 +69,13 @@ def _capture(brain: Brain, found: Detection | None) -> None:
 
 
 def _remind(brain: Brain, conversation: Conversation, tasks: list[str], after_error: bool) -> str:
-    """The answer to the first task that has one, less what this conversation has been told."""
+    """The answer to the first task that has one, without what this conversation has been told."""
     from scar_tools.agents.hooks.relevance import for_error, for_prompt
     from scar_tools.recall.recaller import Recaller
     from scar_tools.recall.render import fit
     from scar_tools.text.tokens import count_tokens
 
-    recaller = Recaller(brain, watch=False, max_to_embed=_PATIENCE)
+    recaller = Recaller(brain, watch=False, max_to_embed=_MAX_TO_EMBED)
     for task in tasks:
         answer = recaller.recall(task, budget=sys.maxsize, inject=True)
         if (results := answer.results) and after_error:
@@ -86,8 +87,8 @@ def _remind(brain: Brain, conversation: Conversation, tasks: list[str], after_er
     else:
         return ""
     # A lesson that was given for the task is worth giving once more, when its error turns up.
-    mark, bearing = ("error ", "match this error") if after_error else ("", "bear on this task")
-    opening, told = f"Scar has lessons that {bearing}.", conversation.told()
+    mark, relation = ("error ", "match this error") if after_error else ("", "bear on this task")
+    opening, told = f"Scar has lessons that {relation}.", conversation.told()
     fresh = [result for result in results if mark + result.card.id not in told]
     fitted = fit(fresh, brain.settings.budgets.recall - count_tokens(opening) - 2)
     text = f"{opening}\n\n{fitted.text}" if fitted.results else ""

@@ -14,7 +14,6 @@ from scar_tools.brain.project import NoBrain, find_project
 from scar_tools.errors import ScarError, describe, report_to_doctor
 from scar_tools.settings.load import Settings
 
-HARNESSES = ("claude", "codex")
 ERROR_LOG = "hook-errors"
 
 

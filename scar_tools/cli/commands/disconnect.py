@@ -1,4 +1,4 @@
-"""Take Scar's hooks and MCP server out of the settings of Claude Code or Codex."""
+"""Take Scar's hooks and MCP server out of the settings of a coding agent."""
 
 import argparse
 

@@ -3,6 +3,7 @@
 import argparse
 import os
 
+from scar_tools.agents.harnesses import HARNESSES
 from scar_tools.errors import ScarError
 
 EXAMPLE = """
@@ -23,5 +24,6 @@ def run(args: argparse.Namespace) -> int:
         raise ScarError(
             "the MCP SDK is missing", "install Scar again with its `mcp` extra"
         ) from None
-    make_server(Tools(args.root, os.environ.get("CLAUDE_PROJECT_DIR"))).run()
+    folders = (os.environ.get(row.project_variable) for row in HARNESSES.values())
+    make_server(Tools(args.root, next(filter(None, folders), None))).run()
     return 0

@@ -11,9 +11,10 @@ import threading
 from typing import IO, Any, cast
 
 from scar_tools import __version__
-from scar_tools.agents.harnesses import arguments
+from scar_tools.agents.harnesses import Harness
 from scar_tools.agents.hooks.events import PROBE_COMMAND
 from scar_tools.errors import REPORT_ERRORS, ScarError, reported_error
+from scar_tools.install.agents.settings import arguments
 
 _HELLO = {
     "protocolVersion": "2025-11-25",
@@ -22,15 +23,26 @@ _HELLO = {
 }
 
 
-def probe_server(entry: dict[str, Any], cwd: str, seconds: int) -> ScarError | None:
+def probe_environment(harness: Harness, cwd: str) -> dict[str, str]:
+    """The environment for a trial run of a hook or server of `harness`."""
+    project = {harness.project_variable: cwd} if harness.project_variable else {}
+    return {**os.environ, **project, REPORT_ERRORS: "1"}
+
+
+def probe_server(
+    harness: Harness, entry: dict[str, Any], cwd: str, seconds: int
+) -> ScarError | None:
     """What is wrong with the server that `entry` configures, or None."""
-    env = {**os.environ, "CLAUDE_PROJECT_DIR": cwd, REPORT_ERRORS: "1", **(entry.get("env") or {})}
+    env = {**probe_environment(harness, cwd), **(entry.get("env") or {})}
     argv = [str(entry.get("command")), *arguments(entry)]
-    argv = [os.path.expandvars(word.replace("${CLAUDE_PROJECT_DIR:-.}", cwd)) for word in argv]
-    with tempfile.TemporaryFile() as said:
+    with_default = f"${{{harness.project_variable}:-.}}"  # which `expandvars` does not expand
+    argv = [os.path.expandvars(word.replace(with_default, cwd)) for word in argv]
+    with tempfile.TemporaryFile() as errors:
         try:
             pipe = subprocess.PIPE
-            server = subprocess.Popen(argv, cwd=cwd, env=env, stdin=pipe, stdout=pipe, stderr=said)
+            server = subprocess.Popen(
+                argv, cwd=cwd, env=env, stdin=pipe, stdout=pipe, stderr=errors
+            )
         except OSError as error:
             return ScarError(f"could not start {argv[0]}: {error.strerror}")
         watchdog = threading.Timer(seconds, server.kill)
@@ -39,8 +51,8 @@ def probe_server(entry: dict[str, Any], cwd: str, seconds: int) -> ScarError | N
             result = _converse(server)
             return ScarError(str(result["content"][0]["text"])) if result.get("isError") else None
         except (OSError, ValueError, LookupError):
-            said.seek(0)
-            stderr = said.read().decode("utf-8", "replace")
+            errors.seek(0)
+            stderr = errors.read().decode("utf-8", "replace")
             error_seen = reported_error(stderr) or ScarError(stderr.strip().rpartition("\n")[2])
             reason = f": {error_seen.problem}" if error_seen.problem else ""
             return ScarError(f"gave no answer{reason}", error_seen.fix)

@@ -56,7 +56,7 @@ class Attached(HookFolder):
         quoted = re.sub(r'["\\]', r"\\\g<0>", self._detour.as_posix()).replace("\n", r"\n")
         changes.put(self._detour / "config", f'[core]\n\thooksPath = "{quoted}"\n')
         changes.edit(self._config, self._with_include)
-        changes.fold(self._detour)
+        changes.collapse(self._detour)
 
     def _theirs(self) -> list[str]:
         """The names of the scripts that git would run without Scar."""
@@ -87,7 +87,7 @@ class Attached(HookFolder):
             if path.name == "config" or scripts.text_of(path).endswith(_ONWARD):
                 changes.delete(path)
         changes.later("removed", changes.name(self._detour), self._remove_folder)
-        changes.fold(self._detour)
+        changes.collapse(self._detour)
 
     def _remove_folder(self) -> None:
         with contextlib.suppress(OSError):  # another tool has put a hook there

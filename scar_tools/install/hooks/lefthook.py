@@ -6,13 +6,14 @@ They are scripts, not commands: lefthook skips a command when it sees no changed
 import json
 import os
 import shutil
-import tomllib
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from scar_tools.edits.blocks import has_block, with_tables, without_block
+from scar_tools.edits import json_file, toml_file
+from scar_tools.edits.blocks import has_block, without_block
+from scar_tools.edits.parse import parse_settings
 from scar_tools.edits.plan import Changes
 from scar_tools.edits.yaml_file import add_key, delete, load
 from scar_tools.errors import ScarError
@@ -21,6 +22,7 @@ from scar_tools.install.hooks import probe, scripts
 from scar_tools.install.hooks.base import PUSH, RUN_INIT, STAGES, Manager, failed, verdict
 from scar_tools.install.repository import Repository
 from scar_tools.install.source import Source
+from scar_tools.text.decode import line_end
 
 _SCRIPT = "scar-tools.sh"
 _INSTALL = "run `lefthook install`, and unset LEFTHOOK"
@@ -40,8 +42,9 @@ class Lefthook(Manager):
     def _config(self) -> dict[str, Any]:
         text = self.repository.changes().read(self.file) or ""
         try:
-            return tomllib.loads(text) if self.file.suffix == ".toml" else load(text)
-        except (ScarError, tomllib.TOMLDecodeError) as error:
+            is_yaml = self.file.suffix in (".yml", ".yaml")
+            return load(text) if is_yaml else parse_settings(self.file.name, text)
+        except (ScarError, ValueError) as error:
             raise ScarError(f"{self.file.name}: {error}") from None
 
     def _script(self, stage: str) -> Path:
@@ -71,10 +74,14 @@ class Lefthook(Manager):
 
     def _with_job(self, stage: str, text: str) -> str:
         job = {"runner": "sh"} | ({"use_stdin": True} if stage == PUSH else {})
-        if self.file.suffix != ".toml":
+        if self.file.suffix == ".toml":
+            return toml_file.add_in_block(text, "", {stage: {"scripts": {_SCRIPT: job}}})
+        if self.file.suffix != ".json":
             return add_key(text, (stage, "scripts", _SCRIPT), job)
-        lines = "".join(f"{key} = {json.dumps(value)}\n" for key, value in job.items())
-        return with_tables(text, "", f'[{stage}.scripts."{_SCRIPT}"]\n{lines}')
+        try:
+            return json_file.added(text, (stage, "scripts", _SCRIPT), job)
+        except ValueError as error:
+            raise ScarError(f"cannot be edited: {error}") from None
 
     def _sync(self, changes: Changes, stages: Sequence[str]) -> None:
         """Have lefthook add its hook for a new stage, if it is in use and none is displaced."""
@@ -108,6 +115,8 @@ class Lefthook(Manager):
     def _without_job(self, stage: str, text: str) -> str:
         if self.file.suffix == ".toml":
             return without_block(text, "")
+        if self.file.suffix == ".json":
+            return json_file.removed(text, (stage, "scripts", _SCRIPT)) or "{}" + line_end(text)
         settings = load(text)[stage]
         depth = 3 if len(settings["scripts"]) > 1 else 2 if len(settings) > 1 else 1
         return delete(text, (stage, "scripts", _SCRIPT)[:depth])

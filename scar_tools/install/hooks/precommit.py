@@ -10,7 +10,8 @@ from pathlib import Path
 
 import yaml
 
-from scar_tools.edits.blocks import with_tables, without_block
+from scar_tools.edits import toml_file
+from scar_tools.edits.blocks import without_block
 from scar_tools.edits.plan import CREATED, Changes
 from scar_tools.edits.yaml_file import load
 from scar_tools.errors import ScarError
@@ -81,8 +82,8 @@ class PreCommit(Manager):
 
     def _add_entry(self, changes: Changes, new: settings.Config, stages: Sequence[str]) -> None:
         if self.file.suffix == ".toml":
-            tables = _written(self.file, {"repos": [new]})
-            changes.edit(self.file, lambda text: with_tables(text, self.repository.prefix, tables))
+            prefix, tables = self.repository.prefix, {"repos": [new]}
+            changes.edit(self.file, lambda text: toml_file.add_in_block(text, prefix, tables))
             return
         if not self.file.exists():
             changes.create(self.file, _EMPTY)
@@ -176,11 +177,7 @@ class PreCommit(Manager):
 
 
 def _written(file: Path, config: settings.Config) -> str:
-    if file.suffix != ".toml":
-        return yaml.safe_dump(config)
-    import tomlkit
-
-    return tomlkit.dumps(config)
+    return toml_file.dumps(config) if file.suffix == ".toml" else yaml.safe_dump(config)
 
 
 def _uninstall(hook: Path) -> None:
