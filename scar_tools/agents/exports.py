@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from scar_tools.access.leak_check import LeakCheck
 from scar_tools.access.public_view import PublicView, view_of
-from scar_tools.agents.kernel import GUIDE, Claim, assemble, is_general
+from scar_tools.agents.kernel import GUIDE, KernelLesson, assemble, is_general
 from scar_tools.brain.brain import Brain
 from scar_tools.errors import Refusal
 from scar_tools.importers.formats.jsonl import dump
@@ -79,7 +79,7 @@ def exported(brain: Brain, form: str, private: bool) -> str:
 
 def _instructions(view: PublicView, form: str, budget: int) -> str:
     claims = [
-        Claim(
+        KernelLesson(
             id=lesson.id,
             title=lesson.title,
             action=lesson.action,

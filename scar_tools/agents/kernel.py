@@ -27,7 +27,7 @@ _TITLES = 2
 _TITLE_TOKENS, _ACTION_TOKENS = 45, 70
 
 
-class Claim(NamedTuple):
+class KernelLesson(NamedTuple):
     id: str
     title: str
     action: str
@@ -58,7 +58,7 @@ def kernel_of(brain: Brain) -> Kernel:
     def compute() -> tuple[Any, ...]:
         rows = brain.map_lessons("kernel-claims", _row)
         claims = [
-            Claim(
+            KernelLesson(
                 name,
                 *row,
                 (found := brain.evidence(name)).confidence,
@@ -82,7 +82,7 @@ def _row(lesson: Lesson) -> tuple[str, str, bool, bool]:
 
 
 def assemble(
-    claims: Iterable[Claim], budget: int, guide: str, clean: Callable[[str], str] = str
+    claims: Iterable[KernelLesson], budget: int, guide: str, clean: Callable[[str], str] = str
 ) -> Kernel:
     """The guide, then as many claims as fit, strongest first. `clean` is given all lesson text."""
     ranked = sorted(
@@ -105,7 +105,7 @@ def assemble(
     return Kernel(clip(text, budget), shown, needed)
 
 
-def _line(claim: Claim, clean: Callable[[str], str]) -> str:
+def _line(claim: KernelLesson, clean: Callable[[str], str]) -> str:
     title = clip(one_line(claim.title), _TITLE_TOKENS)
     if claim.section == _TITLES:
         return f"- {clean(title)} ({claim.id})"
@@ -116,7 +116,7 @@ def _line(claim: Claim, clean: Callable[[str], str]) -> str:
     return f"- [{rule if claim.is_rule else advice(claim.confidence)}] {text} ({claim.id})"
 
 
-def _left_out(claims: list[Claim]) -> str:
+def _left_out(claims: list[KernelLesson]) -> str:
     if not claims:
         return ""
     rules = sum(claim.is_rule for claim in claims)

@@ -109,14 +109,14 @@ def _words(text: str, *, with_headings: bool) -> list[_Word]:
     return words
 
 
-class Account(NamedTuple):
+class AnonymisedRecord(NamedTuple):
     text: str
     abridged: bool  # it has marked gaps
 
 
 def anonymise(
     visible: VisibleRecords, reference: str, model: ModelCommand | None = None
-) -> Account:
+) -> AnonymisedRecord:
     """Raises a Refusal, which quotes nothing, if the result would not pass the leak check."""
     record = visible.record(reference)
     # A scope is a client's name, whether or not anyone thought to list it.
@@ -130,7 +130,7 @@ def anonymise(
     if findings := check.masked(check.text("", text)):
         reasons = "".join(f"\n  line {f.line}: {f.message} [{f.code}]" for f in findings)
         raise Refusal(f"the account did not pass the leak check, so it is not shown:{reasons}")
-    return Account(text, text != whole)
+    return AnonymisedRecord(text, text != whole)
 
 
 def _telling(record: Record) -> str:

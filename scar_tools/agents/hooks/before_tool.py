@@ -19,27 +19,27 @@ _ACTION_TOKENS = 120
 _MOST_LOGGED = 200
 
 
-class Verdict(NamedTuple):
+class ToolVerdict(NamedTuple):
     text: str = ""
     denied: bool = False
 
 
-def judge(brain: Brain, step: Step, conversation: Conversation) -> Verdict:
+def judge(brain: Brain, step: Step, conversation: Conversation) -> ToolVerdict:
     if brain.settings.agents.guard_rails and (
         reason := GuardRails(Audience(brain)).objection(step)
     ):
         conversation.charge("guard", reason)
-        return Verdict(reason, denied=True)
+        return ToolVerdict(reason, denied=True)
     if not (step.command or step.changes):
-        return Verdict()
+        return ToolVerdict()
     hits = _hits(brain, step)
     if first := {hit.lesson: hit for hit in reversed(hits) if hit.blocks}:
         blocking = {name: _denial(hit) for name, hit in first.items()}
         opening = "Scar denied this step, as it repeats a recorded failure."
-        return Verdict(_say(brain, conversation, "denial", opening, blocking), denied=True)
+        return ToolVerdict(_say(brain, conversation, "denial", opening, blocking), denied=True)
     fired = _fired(hits, conversation)
     notes = _notes(brain, conversation, fired, _by_path(brain, step, conversation, fired))
-    return Verdict(_say(brain, conversation, "note", "Scar has a note on this step.", notes))
+    return ToolVerdict(_say(brain, conversation, "note", "Scar has a note on this step.", notes))
 
 
 def _hits(brain: Brain, step: Step) -> "list[Hit]":

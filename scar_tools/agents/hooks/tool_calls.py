@@ -13,7 +13,7 @@ _LONGEST_PATH = 4096
 _MOST_FILES = 5000
 
 
-class Change(NamedTuple):
+class FileEdit(NamedTuple):
     """A file's text before and after or, if the change does not fit the file, the part given."""
 
     path: str  # real and absolute
@@ -24,7 +24,7 @@ class Change(NamedTuple):
 class Step(NamedTuple):
     cwd: str
     command: str = ""
-    changes: tuple[Change, ...] = ()
+    changes: tuple[FileEdit, ...] = ()
     reads: tuple[str, ...] = ()  # files, folders or globs; real and absolute
 
 
@@ -45,9 +45,9 @@ def step_of(event: Event, cwd: str) -> Step:
         glob = text_at(given, "pattern" if tool == "Glob" else "glob")
         return Step(cwd, reads=(locate(path, glob),) if glob else (path,))
     if tool == "Write":
-        change = Change(path, _present(path), unix_lines(text_at(given, "content")))
+        change = FileEdit(path, _present(path), unix_lines(text_at(given, "content")))
     elif tool == "NotebookEdit":
-        change = Change(path, _cells(path), unix_lines(text_at(given, "new_source")))
+        change = FileEdit(path, _cells(path), unix_lines(text_at(given, "new_source")))
     elif tool in ("Edit", "MultiEdit"):
         edits = given.get("edits")
         change = _edited(path, edits if isinstance(edits, list) else [given])
@@ -74,26 +74,28 @@ def _cells(path: str) -> str:
         return ""
 
 
-def _edited(path: str, edits: list[Any]) -> Change:
+def _edited(path: str, edits: list[Any]) -> FileEdit:
     pairs = [[unix_lines(text_at(e, key)) for key in ("old_string", "new_string")] for e in edits]
     old = new = _present(path)
     for edit, (before, after) in zip(edits, pairs, strict=True):
         if not before or before not in new:
-            return Change(path, "\n".join(p[0] for p in pairs), "\n".join(p[1] for p in pairs))
+            return FileEdit(path, "\n".join(p[0] for p in pairs), "\n".join(p[1] for p in pairs))
         new = new.replace(before, after, -1 if edit.get("replace_all") else 1)
-    return Change(path, old, new)
+    return FileEdit(path, old, new)
 
 
-def _patched(text: str, cwd: str) -> Iterator[Change]:
+def _patched(text: str, cwd: str) -> Iterator[FileEdit]:
     from scar_tools.agents.hooks.patches import applied, parse_patch
 
     if len(patches := parse_patch(text)) > _MOST_FILES:
         raise ScarError(f"the patch has over {_MOST_FILES:,} files, so it was not looked at")
     for patch in patches:
-        yield Change(locate(cwd, patch.target), *applied(patch, _present(locate(cwd, patch.path))))
+        yield FileEdit(
+            locate(cwd, patch.target), *applied(patch, _present(locate(cwd, patch.path)))
+        )
 
 
-def _through_shell(command: str, cwd: str) -> Iterator[Change]:
+def _through_shell(command: str, cwd: str) -> Iterator[FileEdit]:
     """The writes that can be read off a command: a patch, or plain text sent to a file."""
     if not any(sign in command for sign in ("<<", "apply_patch", "echo", "printf")):
         return
@@ -112,4 +114,4 @@ def _through_shell(command: str, cwd: str) -> Iterator[Change]:
             for append, target in [*targets, *(("-a" in arguments, each) for each in named)]:
                 old = _present(path := locate(cwd, target))
                 kept = old.removesuffix("\n") + "\n" if append and old else ""
-                yield Change(path, old, kept + text)
+                yield FileEdit(path, old, kept + text)
