@@ -9,6 +9,7 @@ import sys
 
 import pytest
 
+from scar_tools.agents.harnesses import HARNESSES
 from tests.support import PROJECT, Repo
 
 PACKAGE = PROJECT / "scar_tools"
@@ -120,6 +121,16 @@ def test_only_the_git_package_composes_arguments_for_git():
 )
 def test_a_call_to_git_is_recognised(code):
     assert list(git_calls(ast.parse(code)))
+
+
+def test_only_the_table_of_harnesses_names_one():
+    naming = {
+        module
+        for module, tree in modules().items()
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Constant) and node.value in HARNESSES
+    }
+    assert naming == {"agents.harnesses"}
 
 
 PROMPT = {"hook_event_name": "UserPromptSubmit", "prompt": "fix the retry storm again"}
