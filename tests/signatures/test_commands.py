@@ -50,6 +50,16 @@ RUNS_IT = [
     "git commit -m 'x' && {}",
     "echo a#b; {}",
     "# it's fine\n{}",
+    "export A=$({})",
+    "A=$({})",
+    '[ -n "$({})" ]',
+    "[ -d .git ] && {}",
+    "f() {{ {}; }}",
+    # Agents write placeholders and slips that no shell would accept.
+    "git add <files>\n{}",
+    "git add <files> && {}",
+    "if true\n{}",
+    "ls )\n{}",
 ]
 MENTIONS_IT = [
     'echo "{}"',
@@ -105,6 +115,13 @@ def test_text_that_is_not_run_does_not_fire(form):
         (r"rm -rf \$", "rm -rf $DIR/", 'rm -rf "$DIR"/'),
         (r"^echo .*\$TOKEN", 'echo "is $TOKEN"', "echo done"),
         (r"> \.env", "echo A=1 >.env", "echo '> .env'"),
+        ("^export AWS_SECRET", "export AWS_SECRET=x", "echo export AWS_SECRET=x"),
+        (r"^export PATH=\.:", "cd x; export 'PATH=.:/bin'", "export PATH=/bin:."),
+        ("^unset HISTFILE", "ls && unset HISTFILE", "unset A # HISTFILE"),
+        (r"^\[ \$\w+ =", "if [ $A = b ]; then ls; fi", '[ "$A" = b ]'),
+        (r"^\[\[ .* -nt ", "[[ a -nt b ]] || make", "[[ -f a ]] || make -nt b"),
+        ("^NODE_TLS=0$", "NODE_TLS=0; node app", "NODE_TLS=1; node app"),
+        ("^A=1 B=2$", "A=1 B=2", "A=1; B=2"),
         ("^shred", "command shred x", "command -v shred"),
     ],
 )
