@@ -76,13 +76,20 @@ def test_ctrl_c_is_quiet(repo):
         ("learn retry-storm h", "harm healed help"),
         ("export --format c", "claude-md codex-skill cursor"),
         ("inbox s", "share show split"),
+        ("inbox accept 3f9a --ca", "--cause"),
+        ("inbox add --lesson re", "retry-storm"),
+        ("learn --note 'a b' retry-", "retry-storm"),
+        ("teach --id re", ""),
+        ("check --help --st", "--staged"),
+        ("recall --limit many --exp", "--explain"),
+        ("completion bash --w", ""),
     ],
 )
 def test_bash_completes(repo, typed, offered):
     repo.lesson("retry-storm")
     script = (
         f'eval "$(scar completion bash)"; COMP_WORDS=(scar {typed}); '
-        f'COMP_CWORD={len(typed.split())}; _scar; echo "${{COMPREPLY[*]}}"'
+        f'COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _scar; echo "${{COMPREPLY[*]}}"'
     )
     assert repo.run("bash", "-c", script).out.strip() == offered
 

@@ -2,10 +2,18 @@
 
 import argparse
 import contextlib
+import itertools
+import shlex
+from collections.abc import Iterable
+from typing import Any
+
+from argcomplete.completers import BaseCompleter
+from argcomplete.finders import CompletionFinder
 
 from scar_tools.cli.parser import command_parser
 from scar_tools.cli.table import COMMANDS
 from scar_tools.errors import ScarError
+from scar_tools.evidence.votes import OUTCOMES
 
 EXAMPLE = """
 eval "$(scar completion bash)"      # in ~/.bashrc
@@ -31,7 +39,6 @@ compdef _scar scar scar-tools""",
 end
 complete -c scar -c scar-tools -a '(__scar_words)'""",
 }
-_TAKE_A_LESSON = ("show", "learn", "publish", "promote", "demote")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -50,26 +57,33 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _candidates(before: list[str], typed: str) -> list[str]:
+def _candidates(before: list[str], typed: str) -> Iterable[str]:
     if not before:
-        return list(COMMANDS)
+        return COMMANDS
     if before[0] not in COMMANDS:
         return []
-    actions = [a for a in command_parser(before[0])._actions if a.help != argparse.SUPPRESS]
-    flags = {flag: action for action in actions for flag in action.option_strings}
-    if typed.startswith("-"):
-        return list(flags)
-    if before[-1] in flags and flags[before[-1]].nargs != 0:
-        return list(flags[before[-1]].choices or ())
-    place = len([word for word in before if not word.startswith("-")])
-    if place == 1 and before[0] in _TAKE_A_LESSON:
-        return _lesson_ids()
-    if place == 2 and before[0] == "learn":
-        from scar_tools.evidence.votes import OUTCOMES
+    finder = CompletionFinder(
+        command_parser(before[0]),
+        always_complete_options=False,
+        default_completer=_Values(),
+        append_space=False,
+    )
+    # `run` filters by the typed prefix, so argcomplete is told only whether that starts a flag.
+    line = f"{shlex.join(before[1:])} {'-' if typed.startswith('-') else ''}"
+    lines = (finder.rl_complete(line, number) or "" for number in itertools.count())
+    return [text.rpartition(" ")[2] for text in itertools.takewhile(bool, lines)]
 
-        return list(OUTCOMES)
-    positionals = [action for action in actions if not action.option_strings]
-    return [word for action in positionals[place - 1 : place] for word in action.choices or ()]
+
+class _Values(BaseCompleter):
+    """Completes the arguments that have no fixed choices."""
+
+    def __call__(self, *, action: argparse.Action, **_: Any) -> list[str]:
+        if action.dest == "outcome":
+            return list(OUTCOMES)
+        names_lesson = action.dest in ("lesson", "cite", "member") or (
+            action.dest == "id" and not action.option_strings
+        )
+        return _lesson_ids() if names_lesson else []
 
 
 def _lesson_ids() -> list[str]:
