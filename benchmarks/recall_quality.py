@@ -6,12 +6,16 @@ CORPUS has a folder of solutions for each repository. A line of QUERIES is
 
 import argparse
 import json
+import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
 from typing import Any
+
+import Stemmer
+from rank_bm25 import BM25Okapi
 
 from benchmarks.harness import SCAR, Bench, run
 
@@ -23,6 +27,19 @@ def _answers(root: Path, folder: Path, queries: list[Any], encoder: bool) -> lis
     out = run([SCAR, "recall", "--batch", "-"], root, "\n".join(map(json.dumps, queries)))
     answers = map(json.loads, out.splitlines())
     return [[folder / result["source"] for result in answer["results"]] for answer in answers]
+
+
+def _baseline(folder: Path, queries: list[Any]) -> list[list[Path]]:
+    """The top three of stock rank-bm25 over the stemmed files, without those that score nothing."""
+    stemmer = Stemmer.Stemmer("porter")
+
+    def terms(text: str) -> list[str]:
+        return list(stemmer.stemWords(re.findall(r"\w+", text.lower())))
+
+    files = sorted(folder.rglob("*.md"))
+    ranker = BM25Okapi([terms(file.read_text("utf-8", "replace")) for file in files])
+    scored = (ranker.get_scores(terms(query["query"])) for query in queries)
+    return [[files[n] for n in (-scores).argsort()[:3] if scores[n] > 0] for scores in scored]
 
 
 def _marks(query: Any, found: list[Path], corpus: Path, folder: Path) -> Iterator[tuple[str, bool]]:
@@ -40,7 +57,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("queries", type=Path)
-    parser.add_argument("--encoder", action="store_true", help="install and use the encoder")
+    ranker = parser.add_mutually_exclusive_group()
+    ranker.add_argument("--encoder", action="store_true", help="install and use the encoder")
+    ranker.add_argument("--baseline", action="store_true", help="score rank-bm25 instead of Scar")
     args = parser.parse_args()
     corpus = args.corpus.resolve()
     queries = [json.loads(line) for line in args.queries.read_bytes().splitlines() if line]
@@ -48,7 +67,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="scar-bench-") as scratch:
         for folder in (corpus, *filter(Path.is_dir, corpus.iterdir())):
             setup = "one brain" if folder == corpus else "a brain each"
-            answers = _answers(Bench(corpus, Path(scratch)).empty(), folder, queries, args.encoder)
+            if args.baseline:
+                answers = _baseline(folder, queries)
+            else:
+                root = Bench(corpus, Path(scratch)).empty()
+                answers = _answers(root, folder, queries, args.encoder)
             for query, found in zip(queries, answers, strict=True):
                 for measure, right in _marks(query, found, corpus, folder):
                     marks[setup, measure].append(right)

@@ -1,4 +1,5 @@
-import math
+import itertools
+import random
 
 import pytest
 from rank_bm25 import BM25Okapi
@@ -12,16 +13,41 @@ from tests.recall.lessons import LESSONS, ROLLOVER, ids
 CHATTER = ["thanks!", "ok, carry on", "looks good to me", "what do you think?", "", "?!", "go"]
 
 
-def test_term_saturation_is_that_of_bm25():
-    bodies = ["kiwi kiwi plum", "kiwi fig fig fig fig yam", "plum", "fig yam yam"]
+def both_scores(bodies, task):
+    """Each body's coverage, and its score from rank-bm25, which is told only k1 and b."""
     index = MemoryIndex(Lesson(f"l{n}", "", body=body) for n, body in enumerate(bodies))
+    search = keywords.Search(parse(task), index, index.lengths)
     oracle = BM25Okapi([body.split() for body in bodies], k1=keywords.LEAST_K1, b=keywords.B)
-    oracle.idf = {term: keywords.worth(term, 2, 4) for term in ("kiwi", "yam")}
-    whole = sum(oracle.idf.values()) + keywords.PADDING
-    scale = (1 - keywords.HEADLINE_SHARE) / (keywords.LEAST_K1 + 1) / whole
-    search = keywords.Search(parse("kiwi yam"), index, index.lengths)
-    for number, expected in enumerate(oracle.get_scores(["kiwi", "yam"])):
-        assert math.isclose(search.match(number).coverage, expected * scale)
+    ours = [search.match(number).coverage for number in range(len(bodies))]
+    return ours, list(oracle.get_scores(task.split()))
+
+
+def test_repeats_and_length_change_a_score_as_they_do_in_rank_bm25():
+    bodies = ["kiwi kiwi plum", "kiwi fig fig fig fig yam", "kiwi " * 9, "kiwi", *["fig yam"] * 6]
+    ours, theirs = both_scores(bodies, "kiwi")
+    assert [s / max(ours) for s in ours] == pytest.approx([s / max(theirs) for s in theirs])
+
+
+def test_rarer_words_count_for_more_as_they_do_in_rank_bm25():
+    bodies = ["plum"] * 2 + ["yam"] * 8 + ["kiwi"] + ["fig"] * 4 + ["oat"] * 15
+    ours, theirs = both_scores(bodies, "kiwi plum fig yam")
+    for (a, x), (b, y) in itertools.combinations(zip(ours, theirs, strict=True), 2):
+        assert (a > b, a < b) == (x > y, x < y)
+
+
+def test_tasks_of_several_words_are_ranked_much_as_rank_bm25_ranks_them():
+    chance = random.Random(0)
+    words = ["".join(letters) for letters in itertools.product("bdfkz", "aou", "bkmpx")]
+    zipf = [1 / rank for rank in range(12, len(words) + 12)]
+    bodies = [" ".join(chance.choices(words, zipf, k=chance.randint(4, 14))) for _ in range(80)]
+    agree = []
+    for _ in range(30):
+        scores = zip(*both_scores(bodies, " ".join(chance.sample(words, 4))), strict=True)
+        matches = [pair for pair in scores if any(pair)]
+        assert all(map(all, matches))
+        agree += [(a > b) == (x > y) for (a, x), (b, y) in itertools.combinations(matches, 2)]
+    # Scar's IDF is flatter, so lessons with close scores may change places.
+    assert sum(agree) / len(agree) > 0.9
 
 
 @pytest.mark.parametrize("others", [0, 4, 120])
@@ -42,18 +68,18 @@ def test_a_small_brain_forgives_a_task_the_words_that_it_has_never_seen(five):
 
 
 def test_an_unseen_word_counts_against_a_task_more_as_the_brain_grows():
-    def kept(filler):
+    def coverage(task, filler):
         lessons = [Lesson("a", "", title="kiwi plum"), Lesson("b", "", body="fig " * filler)]
         index = MemoryIndex(lessons)
-        longer, short = (
-            keywords.Search(parse(task), index, index.lengths).match(0).coverage
-            for task in ("kiwi plum yam oat rye", "kiwi plum")
-        )
-        return longer / short
+        return keywords.Search(parse(task), index, index.lengths).match(0).coverage
 
-    known = 2 * keywords.worth("kiwi", 1, 2) + keywords.PADDING
-    assert kept(1) == pytest.approx(known / (known + 3 * keywords.LEAST_UNSEEN), abs=0.001)
-    assert kept(1) > kept(2000) > kept(100_000) > known / (known + 3)
+    def kept(filler):
+        return coverage("kiwi plum yam oat rye", filler) / coverage("kiwi plum", filler)
+
+    assert 1 > kept(1) > kept(2000) > kept(100_000) > 0.5
+    # In a tiny brain, a word that no lesson has costs less than one that another lesson has.
+    assert coverage("kiwi plum yam", 1) > coverage("kiwi plum fig", 1)
+    assert coverage("kiwi plum yam", 100_000) < coverage("kiwi plum fig", 100_000)
 
 
 def test_a_remark_about_the_calendar_is_not_a_task(five):

@@ -1,4 +1,4 @@
-"""Scoring an encoder by what recall itself answers with it, floors and keywords included."""
+"""Scoring an encoder by running recall with it, thresholds and keyword scores included."""
 
 import os
 import random
@@ -47,7 +47,7 @@ class Exam:
         self._brain = Brain(find_project(folder, cwd=folder))
 
     def scores(self, encoder_folder: str) -> list[float]:
-        """1 for rightful silence, or 1 over the right lesson's place among the first three."""
+        """Return each task's reciprocal rank in the top three, or 1 for a correct silence."""
         recaller = Recaller(self._brain, watch=False, encoder_folder=encoder_folder)
         if not recaller.prepare():
             raise ScarError("an encoder could not be tried out; run `scar encoder install` again")

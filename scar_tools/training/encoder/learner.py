@@ -1,4 +1,4 @@
-"""The encoder as the gate sees it. A model here is a folder that recall can load."""
+"""The `Learner` for the encoder. Its model is a folder that recall can load."""
 
 import os
 import shutil
@@ -17,7 +17,7 @@ from scar_tools.training.encoder.exam import Exam
 from scar_tools.training.encoder.pairs import pairs, triples
 from scar_tools.training.learner import Example, Learner
 
-_LIBRARIES = ("torch", "onnx", "onnxruntime", "tokenizers")
+_LIBRARIES = ("torch", "onnx", "onnxruntime", "rank_bm25", "tokenizers")
 
 
 class EncoderLearner(Learner[str]):
@@ -43,7 +43,7 @@ class EncoderLearner(Learner[str]):
 
     @contextmanager
     def workspace(self, brain: Brain) -> Iterator[None]:
-        """One run at a time, which clears away whatever a killed one left."""
+        """Lock the training folder, and empty it before and after the run."""
         from filelock import FileLock, Timeout
 
         self._brain, self._runs = brain, 0
@@ -75,7 +75,7 @@ class EncoderLearner(Learner[str]):
         return target
 
     def scores(self, model: str | None, examples: Sequence[Example]) -> list[float]:
-        """The gate asks about one set of examples, so one exam serves for every model."""
+        """Every model is scored on the same examples, so the test brain is built once."""
         if self._exam is None:
             note(f"testing the stock encoder on {len(examples):,} held-out tasks")
             folder = os.path.join(self._folder, "exam")
@@ -95,5 +95,5 @@ class EncoderLearner(Learner[str]):
             shutil.rmtree(files.tuned_folder(project))
 
     def changed(self, brain: Brain) -> None:
-        """Embed the lessons now, which a hook would not stop to do."""
+        """Embed the lessons now, because a hook has no time to."""
         Recaller(brain).prepare()

@@ -48,7 +48,7 @@ class Network:
         for name, weight in self.tuned.items():
             kept, values = self._names[name], weight.detach().numpy()
             if kept.endswith("_quantized"):
-                scale, zero = self._grid(kept)
+                scale, zero = self._quantization(kept)
                 old = self._array(kept)
                 # Most changes are under half a step, and rounding to the nearest would undo them.
                 steps = np.floor(values / scale + zero + chance.random(values.shape))
@@ -72,14 +72,14 @@ class Network:
     def _array(self, name: str) -> np.typing.NDArray[np.float32]:
         return np.array(numpy_helper.to_array(self._stored[name]))
 
-    def _grid(self, name: str) -> list[np.typing.NDArray[np.float32]]:
+    def _quantization(self, name: str) -> list[np.typing.NDArray[np.float32]]:
         stem = name.removesuffix("quantized")
         return [self._array(stem + part).astype(np.float32) for part in ("scale", "zero_point")]
 
     def _read(self, name: str) -> Tensor:
         values = self._array(name).astype(np.float32)
         if name.endswith("_quantized"):
-            scale, zero = self._grid(name)
+            scale, zero = self._quantization(name)
             values = (values - zero) * scale
         return torch.from_numpy(values)
 
@@ -99,13 +99,15 @@ def _layers(weights: Weights, layers: list[str], state: Tensor, mask: Tensor) ->
             torch.unflatten(each, -1, (-1, _HEAD_SIZE)).transpose(1, 2) for each in joined
         )
         heads = functional.scaled_dot_product_attention(query, key, value, mask[:, None, None, :])
-        state = _added(weights, f"{layer}attention.output", heads.transpose(1, 2).flatten(2), state)
+        state = _add_and_norm(
+            weights, f"{layer}attention.output", heads.transpose(1, 2).flatten(2), state
+        )
         wide = functional.gelu(_dense(weights, f"{layer}intermediate.dense", state))
-        state = _added(weights, f"{layer}output", wide, state)
+        state = _add_and_norm(weights, f"{layer}output", wide, state)
     return state
 
 
-def _added(weights: Weights, name: str, new: Tensor, state: Tensor) -> Tensor:
+def _add_and_norm(weights: Weights, name: str, new: Tensor, state: Tensor) -> Tensor:
     return _norm(weights, name, state + _dense(weights, f"{name}.dense", new))
 
 

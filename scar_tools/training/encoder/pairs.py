@@ -7,10 +7,9 @@ from typing import NamedTuple
 from scar_tools.brain.brain import Brain
 from scar_tools.formats.model import Lesson
 from scar_tools.recall.document import passages
-from scar_tools.recall.index import MemoryIndex
-from scar_tools.recall.keywords import Search
-from scar_tools.recall.query import parse
+from scar_tools.recall.vocabulary import content, keys
 from scar_tools.text.wording import squeezed
+from scar_tools.text.words import words
 from scar_tools.training.learner import Example, local_votes
 
 MOST_SEEN = 1600  # pairs in one training run, which bounds its time whatever the brain's size
@@ -27,7 +26,7 @@ class Triple(NamedTuple):
 
 
 def pairs(brain: Brain) -> list[Example]:
-    """One for each distinct task, so that none is on both sides of a split.
+    """Return one example for each distinct task, so that none is on both sides of a split.
 
     `given` is the task, and `answer` every lesson that has it as a trigger or helped with it.
     """
@@ -46,36 +45,48 @@ def pairs(brain: Brain) -> list[Example]:
 def triples(
     examples: Sequence[Example], lessons: Mapping[str, Lesson], seed: int
 ) -> Iterator[Triple]:
-    """In the order of training. Only the examples' own lessons appear, even as wrong answers."""
+    """Yield triples in training order. Only the examples' lessons appear, even as negatives."""
     chance = random.Random(seed)
     # Real tasks are scarcer than triggers, and worth more, so they are the last to be left out.
     chosen = sorted(examples, key=lambda example: not example.at)[:MOST_SEEN]
     pool = [lessons[name] for name in sorted({example.answer[0] for example in chosen})]
-    index = MemoryIndex(pool)
-    rivals = {example.given: _rivals(example, lessons, pool, index) for example in chosen}
+    negatives = dict(_hard_negatives(chosen, lessons, pool))
     for _ in range(min(_MOST_PASSES, MOST_SEEN // len(chosen))):
         for example in chance.sample(chosen, len(chosen)):
             task = example.given
-            both = lessons[example.answer[0]], chance.choice(rivals[task] or pool)
+            both = lessons[example.answer[0]], chance.choice(negatives[task] or pool)
             right, wrong = (_passage(lesson, task, chance) for lesson in both)
             yield Triple(task, right, wrong, (both[0].id, both[1].id), example.answer)
 
 
-def _rivals(
-    example: Example, lessons: Mapping[str, Lesson], pool: list[Lesson], index: MemoryIndex
-) -> list[Lesson]:
-    """The wrong lessons that BM25 likes best. A related lesson may not be wrong at all."""
-    own = lessons[example.answer[0]]
-    kin = {*example.answer, *own.related, *own.members}
-    scores = Search(parse(example.given), index, index.lengths).scores()
-    ranked = sorted(scores, key=lambda number: (-scores[number], number))
-    return [pool[number] for number in ranked if pool[number].id not in kin][:_HARDEST]
+def _hard_negatives(
+    examples: Sequence[Example], lessons: Mapping[str, Lesson], pool: list[Lesson]
+) -> Iterator[tuple[str, list[Lesson]]]:
+    """Yield each task with the wrong lessons that BM25 ranks highest for it.
+
+    Related lessons are left out, since they may not be wrong.
+    """
+    from rank_bm25 import BM25Okapi
+
+    ranker = BM25Okapi([_terms(lesson) for lesson in pool])
+    for example in examples:
+        own = lessons[example.answer[0]]
+        related = {*example.answer, *own.related, *own.members}
+        scores = ranker.get_scores(keys(example.given))
+        ranked = (pool[n] for n in (-scores).argsort(kind="stable") if scores[n] > 0)
+        yield example.given, [lesson for lesson in ranked if lesson.id not in related][:_HARDEST]
+
+
+def _terms(lesson: Lesson) -> list[str]:
+    """The id is always among them, because rank-bm25 cannot index lessons that have no terms."""
+    text = "\n".join(passages(lesson))
+    return [lesson.id, *(term for word in words(text) for _, term in content(word))]
 
 
 def _passage(lesson: Lesson, task: str, chance: random.Random) -> str:
-    """Without the triggers or the task's own words in a row, which it would learn only to copy."""
-    texts, words = passages(lesson._replace(triggers=())), _plain(task)
-    return chance.choice([text for text in texts if words not in _plain(text)] or texts[:1])
+    """Pick a passage with no triggers and no copy of the task, which would give it away."""
+    texts, phrase = passages(lesson._replace(triggers=())), _plain(task)
+    return chance.choice([text for text in texts if phrase not in _plain(text)] or texts[:1])
 
 
 def _plain(text: str) -> str:

@@ -1,4 +1,4 @@
-"""The training loop: a task is drawn to its lesson, and away from the others in its batch."""
+"""The training loop: a contrastive loss with in-batch and hard negatives."""
 
 import os
 import shutil
@@ -23,10 +23,10 @@ from scar_tools.training.encoder.pairs import Triple
 _BATCH = 16
 _TASK_TOKENS = 48
 _PASSAGE_TOKENS = 64
-_RATE = 1e-4
-_WARM_SHARE = 0.1
-_SHARPNESS = 20.0
-_ANCHOR = 100.0
+_LEARNING_RATE = 1e-4
+_WARMUP_SHARE = 0.1
+_LOGIT_SCALE = 20.0
+_DRIFT_PENALTY = 100.0
 _LEAST_AGREEMENT = 0.95
 
 
@@ -46,7 +46,7 @@ def fine_tune(stock: str, target: str, triples: Sequence[Triple], seed: int) -> 
     batches = [triples[start : start + _BATCH] for start in range(0, len(triples), _BATCH)]
     for step, batch in enumerate(progress(batches, "Fine-tuning")):
         done = (step + 0.5) / len(batches)
-        optimizer.param_groups[0]["lr"] = _RATE * min(done / _WARM_SHARE, 1 - done)
+        optimizer.param_groups[0]["lr"] = _LEARNING_RATE * min(done / _WARMUP_SHARE, 1 - done)
         optimizer.zero_grad()
         torch.autograd.backward(_loss(network, tokenizer, batch))
         torch.nn.utils.clip_grad_norm_(weights, 1.0)
@@ -57,11 +57,11 @@ def fine_tune(stock: str, target: str, triples: Sequence[Triple], seed: int) -> 
 
 
 def _network(stock: str, tokenizer: Tokenizer) -> Network:
-    """Any encoder can be installed, so see first that this one computes what `Network` does."""
+    """Load the installed encoder, and check that `Network` reproduces its output."""
     probe = "Retry the webhook after a timeout."
     try:
         network = Network(os.path.join(stock, MODEL_FILE))
-        ours = _whole(_encode(network, tokenizer, [probe], _TASK_TOKENS)[1])[0]
+        ours = _mean_pooled(_encode(network, tokenizer, [probe], _TASK_TOKENS)[1])[0]
         if ours.numpy() @ Encoder(stock).embed([probe]).whole >= _LEAST_AGREEMENT:
             return network
     except (KeyError, RuntimeError, ValueError):
@@ -76,14 +76,16 @@ def _loss(network: Network, tokenizer: Tokenizer, batch: Sequence[Triple]) -> Te
     passages = _encode(network, tokenizer, texts, _PASSAGE_TOKENS)
     tuned, stock = map(_similarities, tasks, passages)
     also_right = torch.tensor([[name in triple.answers for name in owners] for triple in batch])
-    scores = (tuned * _SHARPNESS).masked_fill(also_right.fill_diagonal_(False), -torch.inf)
+    scores = (tuned * _LOGIT_SCALE).masked_fill(also_right.fill_diagonal_(False), -torch.inf)
     # Recall's floor was set for the stock model, so right answers must stay as high as they were.
     drift = tuned.diagonal().mean() - stock.diagonal().mean()
-    return functional.cross_entropy(scores, torch.arange(len(batch))) + _ANCHOR * drift.square()
+    return (
+        functional.cross_entropy(scores, torch.arange(len(batch))) + _DRIFT_PENALTY * drift.square()
+    )
 
 
 def _encode(network: Network, tokenizer: Tokenizer, texts: list[str], most: int) -> list[_Texts]:
-    """By the tuned weights, then by the stock ones."""
+    """Return the texts' token vectors from the tuned weights and from the stock ones."""
     tokenizer.enable_truncation(most)
     found = tokenizer.encode_batch([encodable(text) for text in texts])
     present = torch.tensor([one.attention_mask for one in found]).bool()
@@ -96,14 +98,17 @@ def _encode(network: Network, tokenizer: Tokenizer, texts: list[str], most: int)
 
 
 def _similarities(tasks: _Texts, passages: _Texts) -> Tensor:
-    """Recall's own measure, for each task against each passage."""
+    """Return recall's similarity for each task and each passage."""
     units = (functional.normalize(texts.vectors, dim=-1) for texts in (tasks, passages))
     products = torch.einsum("tid,pjd->tpij", *units)
     best = products.masked_fill(~passages.meaningful[None, :, None, :], -1).amax(dim=-1)
     counted = tasks.meaningful[:, None, :]
     by_token = (best * counted).sum(dim=-1) / counted.sum(dim=-1)
-    return WHOLE_SHARE * (_whole(tasks) @ _whole(passages).T) + (1 - WHOLE_SHARE) * by_token
+    return (
+        WHOLE_SHARE * (_mean_pooled(tasks) @ _mean_pooled(passages).T)
+        + (1 - WHOLE_SHARE) * by_token
+    )
 
 
-def _whole(texts: _Texts) -> Tensor:
+def _mean_pooled(texts: _Texts) -> Tensor:
     return functional.normalize((texts.vectors * texts.present[..., None]).sum(dim=1), dim=-1)
