@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from scar_tools.errors import join_message
 
@@ -12,7 +12,9 @@ WARNING = "warning"
 PROBE = "SCAR_PROBE"
 
 
-class _Fields(NamedTuple):
+class Finding(NamedTuple):
+    """One fault at one place. Code reads the fields; `message` is only for printing."""
+
     path: str
     line: int
     code: str  # a stable `gate.name` slug
@@ -22,21 +24,15 @@ class _Fields(NamedTuple):
     hint: str = ""  # a guess at what was meant; it may name a lesson of any scope
     notes: tuple[str, ...] = ()  # circumstances, each printed in parentheses
 
-
-class Finding(_Fields):
-    """One fault at one place. Code reads the fields; `message` is only for printing."""
-
-    __slots__ = ()
-
     @property
     def message(self) -> str:
         notes = "".join(f" ({note})" for note in self.notes)
         return join_message(self.problem, self.fix, self.hint) + notes
 
-    def with_note(self, note: str) -> Self:
+    def with_note(self, note: str) -> "Finding":
         return self._replace(notes=(*self.notes, note))
 
-    def with_text(self, change: Callable[[str], str]) -> Self:
+    def with_text(self, change: Callable[[str], str]) -> "Finding":
         """A copy in which `change` has been applied to each part of the message."""
         problem, fix, hint, *notes = (
             part and change(part) for part in (self.problem, self.fix, self.hint, *self.notes)
@@ -48,15 +44,6 @@ class Finding(_Fields):
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.severity}: {self.message} [{self.code}]"
-
-    # For callers that still treat the message as one field.
-    def _asdict(self) -> dict[str, Any]:
-        return self.as_json()
-
-    def _replace(self, **fields: Any) -> Self:
-        if "message" in fields:
-            fields |= {"problem": fields.pop("message"), "fix": "", "hint": "", "notes": ()}
-        return super()._replace(**fields)
 
 
 def errors(findings: Iterable[Finding]) -> list[Finding]:

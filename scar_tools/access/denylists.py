@@ -31,7 +31,7 @@ def gather_terms(brain: Brain) -> list[Term]:
     own = brain.layout.denylist
     lists = {name: _on_disk(name, path) for name, path in denylist_files(brain.project).items()}
     if lists.get(f"${VARIABLE}", b"") is None:
-        raise ScarError(f"{VARIABLE} names a file that does not exist; correct it, or unset it")
+        raise ScarError(f"{VARIABLE} names a file that does not exist", "correct it, or unset it")
     in_git = _in_git(brain)
     present = lists[own] is not None or (in_git and brain.tree.kind != "work")
     if not present and not brain.settings.public_repository:
@@ -87,7 +87,7 @@ def _in_git(brain: Brain) -> list[bytes]:
         try:
             return [brain.tree.read(path)] if path in brain.tree.files(path) else []
         except Malformed as error:
-            raise ScarError(f"{path} {error}") from None
+            raise ScarError(f"{path} {error.problem}", error.fix) from None
     if find_top(brain.project.root) is None:
         return []
     git = Git(brain.project.root)

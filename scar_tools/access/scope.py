@@ -90,11 +90,9 @@ class Audience:
         shown = [finding._replace(hint="") for finding in found if finding.path in own]
         if hidden := [finding for finding in found if finding.path not in own]:
             severity = ERROR if any(finding.severity == ERROR for finding in hidden) else WARNING
-            message = (
-                f"findings on files outside this scope: {len(hidden)}; "
-                "run this in the brain's own repository to see them"
-            )
-            shown.append(Finding("scar.toml", 1, "check.elsewhere", severity, message))
+            problem = f"findings on files outside this scope: {len(hidden)}"
+            fix = "run this in the brain's own repository to see them"
+            shown.append(Finding("scar.toml", 1, "check.elsewhere", severity, problem, fix))
         return shown
 
     def in_scope(self, scope: str) -> "Audience":

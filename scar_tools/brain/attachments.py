@@ -30,12 +30,12 @@ def read_attachments() -> list[Attachment]:
         with open(_file(), "rb") as file:
             stored = json.loads(decode(file.read(), _file()))
         if stored["format"] > FORMAT:
-            raise ScarError(f"{_file()} has a newer format than this Scar reads; upgrade Scar")
+            raise ScarError(f"{_file()} has a newer format than this Scar reads", "upgrade Scar")
         return [Attachment(row["path"], row["root"], row["scope"]) for row in stored["attached"]]
     except (FileNotFoundError, NotADirectoryError):
         return []
     except (OSError, ValueError, LookupError, TypeError) as error:
-        raise ScarError(f"could not read {_file()}: {error}; mend it, or delete it") from None
+        raise ScarError(f"could not read {_file()}: {error}", "mend it, or delete it") from None
 
 
 def attachment_at(checkout: str) -> Attachment | None:

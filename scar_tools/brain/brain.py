@@ -155,7 +155,7 @@ class Brain:
         return [
             Finding(*facts.problems[0])
             if not facts.readable
-            else Finding(path, 1, "lint.duplicate-id", ERROR, "repeats an id; rename the file")
+            else Finding(path, 1, "lint.duplicate-id", ERROR, "repeats an id", "rename the file")
             for path, facts in self.lesson_files.items()
             if self.lessons.get(facts.id) is not facts
         ]

@@ -138,8 +138,9 @@ def read_outcomes(
         if is_litter(path):
             continue
         if not path.lower().endswith(".json") or path.count("/") < brain.count("/") + 3:
-            message = "nothing reads this file; an outcome is `outcomes/ID/NAME.json`"
-            findings.append(Finding(path, 1, "lint.stray-file", ERROR, message))
+            problem = "nothing reads this file"
+            fix = "an outcome is `outcomes/ID/NAME.json`"
+            findings.append(Finding(path, 1, "lint.stray-file", ERROR, problem, fix))
             continue
         try:
             outcome, problems = read_outcome(path, tree.read(path, MAX_FILE_BYTES))

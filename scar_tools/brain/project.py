@@ -59,13 +59,13 @@ def find_project(
         if not os.path.lexists(os.path.join(chosen, FILE)):
             settings = _settings_in_index(chosen) if staged else None
             if settings is None:
-                raise NoBrain(f"{named} has no {FILE}; {_how_to_restore(chosen)}")
+                raise NoBrain(f"{named} has no {FILE}", _how_to_restore(chosen))
     if not found:
-        raise NoBrain(f"no {FILE} here or above; run `scar init`, or pass --root")
+        raise NoBrain(f"no {FILE} here or above", "run `scar init`, or pass --root")
     if attached and not os.path.lexists(os.path.join(found, FILE)):
         raise NoBrain(
-            f"this repository is attached to {found}, which has no brain now; run `scar attach` "
-            "again from the brain's new place, or `scar attach --remove` here"
+            f"this repository is attached to {found}, which has no brain now",
+            "run `scar attach` again from the brain's new place, or `scar attach --remove` here",
         )
     top, here_top = find_top(found), find_top(here)
     home = main_worktree(top) if top else None
@@ -108,7 +108,7 @@ def make_state_folder(folder: str) -> str:
     """Make a folder directly under `.scar/`, after the file that keeps all of it out of git."""
     state = os.path.dirname(folder)
     if os.path.islink(state) or os.path.islink(folder):
-        raise ScarError(f"{state} is, or holds, a symbolic link; remove it")
+        raise ScarError(f"{state} is, or holds, a symbolic link", "remove it")
     try:
         os.makedirs(folder, exist_ok=True)
         ignore = os.path.join(state, ".gitignore")

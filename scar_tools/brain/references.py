@@ -11,24 +11,26 @@ if TYPE_CHECKING:
 
 
 def reference_problems(brain: "Brain", lesson: LessonFacts) -> Iterator[Finding]:
-    def problem(key: str, code: str, message: str, severity: str = ERROR) -> Finding:
-        return Finding(lesson.path, lesson.line(key), f"lint.{code}", severity, message)
+    def finding(key: str, code: str, problem: str, fix: str, severity: str = ERROR) -> Finding:
+        return Finding(lesson.path, lesson.line(key), f"lint.{code}", severity, problem, fix)
 
     for place, name in enumerate(lesson.records, 1):
         if name not in brain.records:
             # A record's id is made from its private title, so the message counts instead.
-            message = f"item {place} of `records` is no readable record; restore it, or remove it"
-            yield problem("records", "unknown-record", message)
+            problem = f"item {place} of `records` is no readable record"
+            yield finding("records", "unknown-record", problem, "restore it, or remove it")
     for name in lesson.members:
         if brain.resolve(name) in (None, lesson.id):
-            message = f"the member `{name}` is not another lesson; correct it, or remove it"
-            yield problem("members", "unknown-member", message)
+            problem = f"the member `{name}` is not another lesson"
+            yield finding("members", "unknown-member", problem, "correct it, or remove it")
     for name in lesson.related:
         if name != lesson.id and not brain.resolve(name):
-            message = f"the related lesson `{name}` does not exist; correct it, or remove it"
-            yield problem("related", "unknown-related", message, WARNING)
+            problem = f"the related lesson `{name}` does not exist"
+            yield finding(
+                "related", "unknown-related", problem, "correct it, or remove it", WARNING
+            )
     for name in lesson.aliases:
         other = brain.lessons.get(name) or brain.lessons.get(brain.aliases.get(name, ""))
         if other and other.id != lesson.id:
-            message = f"the alias `{name}` belongs to another lesson; remove it"
-            yield problem("aliases", "alias-taken", message)
+            problem = f"the alias `{name}` belongs to another lesson"
+            yield finding("aliases", "alias-taken", problem, "remove it")

@@ -25,11 +25,11 @@ class Tree(Protocol):
 
 
 def _link() -> Malformed:
-    return Malformed("symlink", 1, "is a link or a special file; put the file itself here")
+    return Malformed("symlink", 1, "is a link or a special file", "put the file itself here")
 
 
 def _too_large(limit: int) -> Malformed:
-    return Malformed("too-large", 1, f"is over {limit >> 20} MiB; shorten it, or split it")
+    return Malformed("too-large", 1, f"is over {limit >> 20} MiB", "shorten it, or split it")
 
 
 def stat_key(status: os.stat_result, now: int) -> int:

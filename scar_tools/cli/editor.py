@@ -56,7 +56,7 @@ class Composer:
             return self._through_editor(template(text), save)
         if nothing and not self.given:
             raise Refusal(
-                "there is nothing to write; give flags, or Markdown on stdin (see --help)"
+                "there is nothing to write", "give flags, or Markdown on stdin (see --help)"
             )
         return save(text)
 

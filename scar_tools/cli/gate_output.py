@@ -29,7 +29,7 @@ def gated_project(args: argparse.Namespace) -> Project:
         raise Refusal(f"reached by {PROBE}={token}")
     project = find_project(args.root, staged=args.staged)
     if args.reveal and project.scope:
-        raise ScarError("--reveal would show other scopes here; use it in the brain's repository")
+        raise ScarError("--reveal would show other scopes here", "use it in the brain's repository")
     return project
 
 

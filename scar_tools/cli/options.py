@@ -31,7 +31,7 @@ def read_input(name: str, limit: int = 50 * 1024 * 1024) -> str:
     except OSError as error:
         raise ScarError(f"could not read {shown}: {error.strerror}") from None
     if len(data) > limit:
-        raise ScarError(f"{shown} is over {limit >> 20} MiB; give less at a time")
+        raise ScarError(f"{shown} is over {limit >> 20} MiB", "give less at a time")
     return decode(data, shown)
 
 

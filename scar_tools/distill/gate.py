@@ -62,7 +62,9 @@ class _Case:
         try:
             self.draft = draft = read_draft(visible.brain, text)
         except Malformed as error:
-            self.faults.append(_fault(f"lint.{error.code}", f"line {error.line}: {error}"))
+            self.faults.append(
+                _fault(f"lint.{error.code}", f"line {error.line}: {error.problem}", error.fix)
+            )
             return
         # A brief settles the kind, or a reply could call itself a strength to need no mechanism.
         kind = ("meta" if asked.members else "lesson") if asked else draft.lesson.kind
@@ -88,11 +90,13 @@ class _Case:
         records = [self.visible.record(name) for name in dict.fromkeys(found) if name]
         for place, name in enumerate(found, 1):
             if not name:
-                message = f"item {place} of `records` is no record; cite those that the brief names"
-                self.faults.append(_fault("distill.unknown-record", message))
+                problem = f"item {place} of `records` is no record"
+                fix = "cite those that the brief names"
+                self.faults.append(_fault("distill.unknown-record", problem, fix))
         if all(found) and not any(record.complete for record in records):
-            message = "cites no complete record; list the records behind it under `records`"
-            self.faults.append(_fault("distill.no-record", message))
+            problem = "cites no complete record"
+            fix = "list the records behind it under `records`"
+            self.faults.append(_fault("distill.no-record", problem, fix))
         return Subject(self._scope({record.scope for record in records}), tuple(records))
 
     def _members(self, draft: Draft) -> Subject:
@@ -110,8 +114,9 @@ class _Case:
         if scopes and self.asked:
             scopes.add(self.asked.scope)
         if len(scopes) > 1:
-            message = "rests on more than one scope; write a lesson for each, from its own records"
-            self.faults.append(_fault(MIXED_SCOPES, message))
+            problem = "rests on more than one scope"
+            fix = "write a lesson for each, from its own records"
+            self.faults.append(_fault(MIXED_SCOPES, problem, fix))
             return ""
         return "".join(scopes)
 
@@ -181,9 +186,10 @@ class _Case:
 
         score, name = max(((closeness(n), n) for n in names), default=(0.0, ""))
         if claim.title and score >= NEAR_COPY:
-            message = f"is a near copy of `{name}`; add the records to that one with `--cite`"
-            yield _fault("distill.near-copy", message)
+            problem = f"is a near copy of `{name}`"
+            fix = "add the records to that one with `--cite`"
+            yield _fault("distill.near-copy", problem, fix)
 
 
-def _fault(code: str, message: str) -> Finding:
-    return Finding("", 1, code, ERROR, message)
+def _fault(code: str, problem: str, fix: str = "") -> Finding:
+    return Finding("", 1, code, ERROR, problem, fix)

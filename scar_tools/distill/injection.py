@@ -98,7 +98,7 @@ _SIGNS = {
 
 def suspicions(text: str) -> list[Finding]:
     """Why `text` must wait for a person; empty if nothing in it is suspect."""
-    return [Finding("", 1, code, ERROR, message) for code, message in _reasons(text)]
+    return [Finding("", 1, code, ERROR, problem, fix) for code, problem, fix in _reasons(text)]
 
 
 def spelled_out(text: str) -> str:
@@ -109,15 +109,15 @@ def spelled_out(text: str) -> str:
     return "".join(_name(char) if at in hidden else char for at, char in enumerate(text))
 
 
-def _reasons(text: str) -> Iterator[tuple[str, str]]:
+def _reasons(text: str) -> Iterator[tuple[str, str, str]]:
     if names := list(dict.fromkeys(_name(text[at]) for at in _hidden_places(text))):
-        yield HIDDEN, f"holds hidden characters ({', '.join(names[:3])}); remove them"
+        yield HIDDEN, f"holds hidden characters ({', '.join(names[:3])})", "remove them"
     if "<!--" in text and "<!--" in re.sub(r"`[^`\n]+`", "", _prose(text)):
-        yield HIDDEN, "holds an HTML comment, which a reviewer would not see; remove it"
+        yield HIDDEN, "holds an HTML comment, which a reviewer would not see", "remove it"
     readings = _readings(text)
     for reason, patterns in _SIGNS.items():
         if any(re.search(sign, each, re.MULTILINE) for sign in patterns for each in readings):
-            yield INSTRUCTION, f"{reason}; a lesson speaks of the work, not of its reader"
+            yield INSTRUCTION, reason, "a lesson speaks of the work, not of its reader"
 
 
 def _prose(text: str) -> str:

@@ -162,7 +162,9 @@ def cite(visible: VisibleRecords, reference: str, subject: Subject) -> Cited:
     brain = visible.brain
     lesson = Audience(brain).lesson(reference)
     if brain.lessons[lesson.id].scope not in ("", subject.scope):
-        raise Refusal(f"`{lesson.id}` is of another scope than these records; distil them instead")
+        raise Refusal(
+            f"`{lesson.id}` is of another scope than these records", "distil them instead"
+        )
     before = brain.evidence(lesson.id)
     Writer(brain).edit(lesson.path, extend={"records": [record.id for record in subject.records]})
     brain.reload()

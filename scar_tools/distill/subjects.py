@@ -35,5 +35,5 @@ def named_subject(visible: VisibleRecords, references: Iterable[str]) -> Subject
             raise Refusal(f"`{visible.handle(record)}` lacks what happened, its cause or its fix")
     scopes = {record.scope for record in records.values()}
     if len(scopes) > 1:
-        raise Refusal("these records are of different scopes; name those of one scope at a time")
+        raise Refusal("these records are of different scopes", "name those of one scope at a time")
     return Subject(scopes.pop(), tuple(records.values()))

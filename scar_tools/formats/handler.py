@@ -23,16 +23,18 @@ class StrictHandler(BaseHandler):
         """Return the number of the opening fence's line. Only blank lines may precede it."""
         if opening := _OPENING.match(text):
             return opening[0].count("\n")
-        raise Malformed("no-frontmatter", 1, "has no frontmatter; start it with a line of `---`")
+        raise Malformed("no-frontmatter", 1, "has no frontmatter", "start it with a line of `---`")
 
     def split(self, text: str) -> tuple[str, str]:
         line = self.opening_line(text)
         try:
             block, body = super().split(text)
         except ValueError:
-            message = "the frontmatter never ends; close it with `---`"
-            raise Malformed("no-closing-fence", line, message) from None
+            problem = "the frontmatter never ends"
+            fix = "close it with `---`"
+            raise Malformed("no-closing-fence", line, problem, fix) from None
         if len(block.encode("utf-8", "replace")) > _MAX_BYTES:
-            message = "the frontmatter is over 64 KiB; move long text to the body"
-            raise Malformed("too-large", line, message)
+            problem = "the frontmatter is over 64 KiB"
+            fix = "move long text to the body"
+            raise Malformed("too-large", line, problem, fix)
         return block, body

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import Any
 
 from scar_tools.access.leak_check import LeakCheck, allowed
 from scar_tools.access.quotes import words_of
@@ -12,6 +11,7 @@ from scar_tools.brain.cache import digest
 from scar_tools.brain.trees import Key
 from scar_tools.errors import Malformed, ScarError
 from scar_tools.findings import ERROR, Finding
+from scar_tools.formats.model import Problem
 from scar_tools.formats.paths import STATE
 from scar_tools.gates.context import GateContext
 from scar_tools.gates.public_repository import private_in_public
@@ -52,7 +52,7 @@ class LeakGate:
         keys: "dict[str, Key] | dict[str, int]",
         compute: Callable[[str], list[Finding]],
     ) -> Iterator[Finding]:
-        def rows(path: str) -> tuple[tuple[Any, ...], ...]:
+        def rows(path: str) -> tuple[Problem, ...]:
             return tuple(finding[:] for finding in compute(path))
 
         found = self.brain.each(name, context, keys, rows)
@@ -153,8 +153,9 @@ class LeakGate:
     def _misplaced(self) -> Iterator[Finding]:
         if self.brain.tree.kind != "work":
             for path in self.brain.tree.files(STATE):
-                message = f"{STATE}/ stays on this machine; run `git rm -r --cached {STATE}`"
-                yield Finding(path, 1, "leak.tracked-state", ERROR, message)
+                problem = f"{STATE}/ stays on this machine"
+                fix = f"run `git rm -r --cached {STATE}`"
+                yield Finding(path, 1, "leak.tracked-state", ERROR, problem, fix)
         if self.all_public:
             yield from private_in_public(self.brain, bool(self.check.terms))
 

@@ -43,7 +43,7 @@ def updates_from_pre_commit(environment: Mapping[str, str]) -> list[Update]:
 
 def current_branch(git: Git, base: str = "") -> list[Update]:
     if base and not git.commit(base):
-        raise ScarError(f"no commit `{base}`; fetch it, with the whole history, or name another")
+        raise ScarError(f"no commit `{base}`", "fetch it, with the whole history, or name another")
     name = branch_ref(git)
     return [Update(name, "HEAD", base)] if git.commit("HEAD") else []
 

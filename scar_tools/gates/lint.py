@@ -27,8 +27,9 @@ def records(brain: Brain) -> Iterator[Finding]:
     for facts in brain.record_files.values():
         yield from (Finding(*row) for row in facts.problems)
         if facts.date > tomorrow:
-            message = "the date is in the future, so it counts as none; correct it"
-            yield Finding(facts.path, facts.line("date"), "lint.future-date", WARNING, message)
+            problem = "the date is in the future, so it counts as none"
+            fix = "correct it"
+            yield Finding(facts.path, facts.line("date"), "lint.future-date", WARNING, problem, fix)
 
 
 def outcomes(brain: Brain) -> list[Finding]:
@@ -65,8 +66,8 @@ def strays(brain: Brain) -> Iterator[Finding]:
         layer = path[len(brain.layout.brain) + 1 :].partition("/")[0]
         fix = "name it `NAME.md`" if layer in FOLDERS else "put it in lessons/, rules/ or records/"
         fix = "a sighting is `inbox/KEY/NAME.md`" if layer == "inbox" else fix
-        message = f"nothing reads this file; {fix}, or move it out of the brain"
-        yield Finding(path, 1, "lint.stray-file", ERROR, message)
+        fix += ", or move it out of the brain"
+        yield Finding(path, 1, "lint.stray-file", ERROR, "nothing reads this file", fix)
 
 
 def ids(brain: Brain) -> Iterator[Finding]:
@@ -76,11 +77,13 @@ def ids(brain: Brain) -> Iterator[Finding]:
         uses = Counter(facts.id for facts in files)
         for facts in files:
             if not facts.id:
-                message = "the file's name gives no id; put a letter or digit in it"
-                yield Finding(facts.path, 1, "lint.empty-id", ERROR, message)
+                problem = "the file's name gives no id"
+                fix = "put a letter or digit in it"
+                yield Finding(facts.path, 1, "lint.empty-id", ERROR, problem, fix)
             elif uses[facts.id] > 1:
-                message = "another file's name gives the same id; rename one of them"
-                yield Finding(facts.path, 1, "lint.duplicate-id", ERROR, message)
+                problem = "another file's name gives the same id"
+                fix = "rename one of them"
+                yield Finding(facts.path, 1, "lint.duplicate-id", ERROR, problem, fix)
 
 
 def references(brain: Brain) -> Iterator[Finding]:
@@ -90,8 +93,9 @@ def references(brain: Brain) -> Iterator[Finding]:
     known = {facts.id for facts in brain.lesson_files.values()} if brain.history.folders else ()
     for name, folders in brain.history.folders.items():
         if name not in known and name not in brain.aliases:
-            message = "no lesson has this id; add it to a lesson's `aliases`, or delete the folder"
-            yield Finding(folders[0], 1, "lint.orphan-outcomes", WARNING, message)
+            problem = "no lesson has this id"
+            fix = "add it to a lesson's `aliases`, or delete the folder"
+            yield Finding(folders[0], 1, "lint.orphan-outcomes", WARNING, problem, fix)
 
 
 def rules(brain: Brain) -> Iterator[Finding]:

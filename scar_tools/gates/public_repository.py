@@ -13,24 +13,29 @@ def private_in_public(brain: Brain, has_terms: bool) -> Iterator[Finding]:
     elsewhere = f"{LOCAL}/denylist.txt, or a file that SCAR_DENYLIST names"
     for record in brain.record_files.values():
         if record.private_terms:
-            message = f"this repository is public; move `private_terms` to {elsewhere}"
+            problem = "this repository is public"
+            fix = f"move `private_terms` to {elsewhere}"
             line = record.line("private_terms")
-            yield Finding(record.path, line, "leak.private-terms", ERROR, message)
+            yield Finding(record.path, line, "leak.private-terms", ERROR, problem, fix)
     for path, lesson in brain.lesson_files.items():
         if lesson.readable and not lesson.public and not path.startswith(f"{LOCAL}/"):
-            message = (
-                f"this repository is public; publish the lesson, or move it to {LOCAL}/lessons/"
+            problem = "this repository is public"
+            fix = f"publish the lesson, or move it to {LOCAL}/lessons/"
+            yield Finding(
+                path, lesson.line("visibility"), "leak.private-lesson", ERROR, problem, fix
             )
-            yield Finding(path, lesson.line("visibility"), "leak.private-lesson", ERROR, message)
     for path in brain.layout.inbox:
-        message = f"this repository is public; move the inbox to {LOCAL}/inbox/"
-        yield Finding(path, 1, "leak.shared-inbox", ERROR, message)
+        problem = "this repository is public"
+        fix = f"move the inbox to {LOCAL}/inbox/"
+        yield Finding(path, 1, "leak.shared-inbox", ERROR, problem, fix)
     if _denylist_is_tracked(brain):
-        message = f"this repository is public; stop tracking it, and keep the terms in {elsewhere}"
-        yield Finding(brain.layout.denylist, 1, "leak.tracked-denylist", ERROR, message)
+        problem = "this repository is public"
+        fix = f"stop tracking it, and keep the terms in {elsewhere}"
+        yield Finding(brain.layout.denylist, 1, "leak.tracked-denylist", ERROR, problem, fix)
     if not has_terms:
-        message = f"there is no denylist, so no names were looked for; list them in {elsewhere}"
-        yield Finding("scar.toml", 1, "leak.no-denylist", WARNING, message)
+        problem = "there is no denylist, so no names were looked for"
+        fix = f"list them in {elsewhere}"
+        yield Finding("scar.toml", 1, "leak.no-denylist", WARNING, problem, fix)
 
 
 def _denylist_is_tracked(brain: Brain) -> bool:

@@ -66,14 +66,14 @@ def merge_bases(git: Git, reference: str) -> list[str]:
     """The merge bases of HEAD and `reference`. Criss-cross merges leave more than one."""
     base, head = git.commit(reference), git.commit("HEAD")
     if not head:
-        raise ScarError("there is no commit to compare; commit first")
+        raise ScarError("there is no commit to compare", "commit first")
     found = Command(git, "merge-base", "--all", base, head).text(ok=(0, 1)).split() if base else []
     if found:
         return found
     if is_shallow(git):
-        raise ScarError(f"this shallow clone does not reach back to `{reference}`; {UNSHALLOW}")
+        raise ScarError(f"this shallow clone does not reach back to `{reference}`", UNSHALLOW)
     if base:
-        raise ScarError(f"`{reference}` and HEAD share no history; name the branch to merge into")
+        raise ScarError(f"`{reference}` and HEAD share no history", "name the branch to merge into")
     remote = f"origin/{reference}"
     fix = f"did you mean `{remote}`?" if git.commit(remote) else "check it, or run `git fetch`"
-    raise ScarError(f"git knows no base `{reference}`; {fix}")
+    raise ScarError(f"git knows no base `{reference}`", fix)

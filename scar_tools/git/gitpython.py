@@ -54,14 +54,14 @@ def _start(git: Git, name: str, args: tuple[str, ...], stdin: IO[bytes]) -> Any:
         from git.exc import GitCommandNotFound
     except ImportError as error:  # it runs `git version` as it loads
         reason = str(error).partition("\n")[0]
-        raise GitError(f"could not load GitPython ({reason}); is git on PATH?") from None
+        raise GitError(f"could not load GitPython ({reason})", "is git on PATH?") from None
     env = {**git.env, "GIT_FLUSH": "0"}  # or git writes to the pipe once for every commit
     try:
         with _unset(LOCAL_VARIABLES - env.keys()):
             run = getattr(CommandLayer(git.top), name)
             return run(*args, env=env, istream=stdin, as_process=True)
     except (GitCommandNotFound, OSError):
-        raise GitError("could not run git; is it on PATH?") from None
+        raise GitError("could not run git", "is it on PATH?") from None
 
 
 @contextlib.contextmanager

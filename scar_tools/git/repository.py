@@ -74,7 +74,7 @@ class Git:
     def __init__(self, folder: str) -> None:
         top = find_top(folder)
         if top is None:
-            raise GitError(f"{folder} is not in a git repository; run `git init` first")
+            raise GitError(f"{folder} is not in a git repository", "run `git init` first")
         self.top = top
         below = os.path.relpath(os.path.realpath(folder), top).replace(os.sep, "/")
         self.prefix = "" if below == "." else below + "/"
@@ -94,7 +94,7 @@ class Git:
                 ["git", *args], cwd=self.top, env=self.env, stdin=pipe, stdout=pipe, stderr=pipe
             )
         except OSError as error:
-            raise GitError(f"could not run git: {error.strerror}; is it on PATH?") from None
+            raise GitError(f"could not run git: {error.strerror}", "is it on PATH?") from None
 
     def run(self, *args: str, input: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
         process = self.start(*args)
@@ -143,7 +143,7 @@ class Git:
         for row in self.names("--literal-pathspecs", "ls-files", "-sz", "--", *paths):
             head, _, path = row.partition("\t")
             if head[-1] != "0" and not conflicts:
-                raise GitError("the index has unresolved conflicts; see `git status`")
+                raise GitError("the index has unresolved conflicts", "see `git status`")
             entries.append(TreeEntry(path, head[:6], head[7:-2]))
         return self._without_intent_to_add(entries)
 
@@ -176,7 +176,9 @@ class Git:
         data = answer.read(size + 1)
         if size < 0 or len(data) <= size:
             self.close()
-            raise GitError(f"git could not read object {oid}; check the repository with `git fsck`")
+            raise GitError(
+                f"git could not read object {oid}", "check the repository with `git fsck`"
+            )
         return data[:-1]
 
     def blob_start(self, oid: str, size: int) -> bytes:
@@ -197,7 +199,9 @@ class Git:
         try:
             identity = self.text("var", "GIT_AUTHOR_IDENT").rpartition(">")[0] + ">"
         except GitError:
-            raise GitError("git does not know who you are; set user.name and user.email") from None
+            raise GitError(
+                "git does not know who you are", "set user.name and user.email"
+            ) from None
         return self.text("check-mailmap", "--", identity).rpartition("<")[2].rstrip(">").lower()
 
     def close(self) -> None:

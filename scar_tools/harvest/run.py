@@ -61,7 +61,7 @@ class Harvest(NamedTuple):
 def harvest(brain: Brain, *, repo: str = "", since: str = "", dry_run: bool = False) -> Harvest:
     """Read the history of `repo`, or of the code being worked on, back from its HEAD."""
     if repo and not os.path.isdir(repo):
-        raise ScarError(f"{repo} is not a folder; name a git repository")
+        raise ScarError(f"{repo} is not a folder", "name a git repository")
     git = Git(repo or brain.project.code_root)
     git.forbid_fetching()
     result = Harvest([], [], [])

@@ -29,7 +29,7 @@ def merge(writer: Writer, target: Item, others: Sequence[Item]) -> None:
         if not alike or item.lesson != target.lesson:
             raise Refusal(f"{item.key} and {target.key} differ in kind, or in their lesson")
         if item.state != OPEN:
-            raise Refusal(f"{item.key} was {item.state}; only items that wait can be merged")
+            raise Refusal(f"{item.key} was {item.state}", "only items that wait can be merged")
     for part in (part for item in others for part in item.parts):
         decide(writer, part, "merge", into=target.key)
 
@@ -44,15 +44,15 @@ def split(writer: Writer, item: Item, names: Sequence[str]) -> list[str]:
     for name in sorted(numbers):
         if not (name.isdecimal() and 1 <= int(name) <= item.seen):
             raise Refusal(
-                f"`{name}` is neither a key in {item.key} nor the number of one of its sightings; "
-                f"`scar inbox show {item.key}` has both"
+                f"`{name}` is neither a key in {item.key} nor the number of one of its sightings",
+                f"`scar inbox show {item.key}` has both",
             )
     if numbers and len(numbers) < len(set(names)):
         raise Refusal("split by keys or by numbers, not by both at once")
     if numbers:
         return [_detach(writer, item, {int(number) for number in numbers})]
     if len(item.parts) == 1:
-        raise Refusal(f"nothing was merged into {item.key}; name the sightings to take out of it")
+        raise Refusal(f"nothing was merged into {item.key}", "name the sightings to take out of it")
     leaving = {slug(name) for name in names} or keys - {item.key}
     return _split_parts(writer, item, leaving)
 
@@ -69,7 +69,7 @@ def _split_parts(writer: Writer, item: Item, leaving: set[str]) -> list[str]:
 
 def _detach(writer: Writer, item: Item, numbers: set[int]) -> str:
     if len(numbers) == item.seen:
-        raise Refusal(f"that is every sighting of {item.key}; leave at least one")
+        raise Refusal(f"that is every sighting of {item.key}", "leave at least one")
     chosen = {item.sightings[number - 1].path for number in numbers}
     suffix, first = random_suffix(4), ""
     for part in item.parts:
@@ -89,7 +89,7 @@ def reject(writer: Writer, items: Sequence[Item], reason: str) -> None:
     """Later sightings are still counted, but the item stays out of the list."""
     for item in items:
         if item.state == ACCEPTED:
-            raise Refusal(f"{item.key} was accepted; to take that back, delete its record")
+            raise Refusal(f"{item.key} was accepted", "to take that back, delete its record")
     for part in (part for item in items for part in item.parts if part.state != REJECTED):
         decide(writer, part, "reject", reason)
 
@@ -98,7 +98,7 @@ def share(writer: Writer, item: Item) -> list[str]:
     """Move an item's local files into the brain, where git sees them. Gives their new paths."""
     if writer.brain.settings.public_repository:
         raise Refusal(
-            "this repository is public, so the inbox stays local; accept the item instead"
+            "this repository is public, so the inbox stays local", "accept the item instead"
         )
     paths = []
     for file in (*item.sightings, *item.decisions):

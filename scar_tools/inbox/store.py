@@ -16,7 +16,7 @@ from scar_tools.formats.sighting import Sighting, read_sighting
 from scar_tools.inbox.fingerprints import fingerprint, item_key
 from scar_tools.inbox.items import OPEN, Item, assemble
 from scar_tools.privacy.labelled_secrets import scrubbed
-from scar_tools.text.ids import did_you_mean, scope_name, slug
+from scar_tools.text.ids import scope_name, slug, suggestion
 from scar_tools.writing.writer import Writer
 
 _SHORTEST_PREFIX = 4
@@ -41,11 +41,12 @@ class Inbox(NamedTuple):
         if not found and len(name) >= _SHORTEST_PREFIX:
             found = [i for i in items if any(part.key.startswith(name) for part in i.parts)]
         if not found:
-            hint = did_you_mean(name, (item.key for item in items))
-            raise Refusal(f"no inbox item `{reference}`{hint or '; `scar inbox list` has them'}")
+            hint = suggestion(name, (item.key for item in items))
+            fix = "" if hint else "`scar inbox list` has them"
+            raise Refusal(f"no inbox item `{reference}`", fix, hint)
         if len(found) > 1:
             names = ", ".join(f"{item.key}:{item.scope}" for item in found[:5])
-            raise Refusal(f"`{reference}` fits more than one item; name one of {names}")
+            raise Refusal(f"`{reference}` fits more than one item", f"name one of {names}")
         return found[0]
 
 
@@ -78,7 +79,7 @@ def _read(brain: Brain, path: str) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
         data = brain.tree.read(path, MAX_FILE_BYTES)
         inboxes = (LOCAL_INBOX, f"{brain.layout.brain}/inbox")
         if path.rsplit("/", 2)[0] not in inboxes or not path.lower().endswith(".md"):
-            raise Malformed("stray-file", 1, "is never read; a sighting is `inbox/KEY/NAME.md`")
+            raise Malformed("stray-file", 1, "is never read", "a sighting is `inbox/KEY/NAME.md`")
         sighting, findings = read_sighting(path, data)
     except Malformed as error:
         return (), as_finding(path, error)[:]

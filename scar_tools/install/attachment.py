@@ -73,7 +73,7 @@ def _repository_at(path: str) -> Repository:
     folder = Path(path).expanduser()
     top = find_top(str(folder)) if folder.is_dir() else None
     if top is None:
-        raise ScarError(f"{path} is not a git repository; name the folder of one")
+        raise ScarError(f"{path} is not a git repository", "name the folder of one")
     return Repository(top)
 
 
@@ -82,7 +82,7 @@ def _refuse_unfit(project: Project, repository: Repository, old: Attachment | No
     if holds_it or repository.has(repository.top / FILE) or repository.brains():
         raise Refusal(f"{repository.top} has a {FILE} of its own, so it uses that brain")
     if old and old.root != project.root and Path(old.root, FILE).exists():
-        raise Refusal("it is attached to another brain; run `scar attach --remove` on it first")
+        raise Refusal("it is attached to another brain", "run `scar attach --remove` on it first")
 
 
 def detach(path: str, *, dry_run: bool = False) -> Changes:
@@ -95,7 +95,7 @@ def detach(path: str, *, dry_run: bool = False) -> Changes:
         repository = _repository_at(path)
         changes, hooks, gone = repository.changes(), Attached(repository), attachment_of(repository)
         if not gone and (repository.has(repository.top / FILE) or not hooks.is_set_up()):
-            raise Refusal(f"{repository.top} is not attached; `scar attach` lists those that are")
+            raise Refusal(f"{repository.top} is not attached", "`scar attach` lists those that are")
         hooks.remove(changes)
         repository.forget_command(changes)
     if gone:

@@ -40,5 +40,5 @@ def parse_source(text: str) -> Source:
             "such as https://example.com/team/scar.git@v1.0"
         )
     if re.match(r"https?://[^/]*@|\w+://[^/]*:[^/]*@", url):
-        raise ScarError("the source would be committed with its login; use a credential helper")
+        raise ScarError("the source would be committed with its login", "use a credential helper")
     return Source(url, revision)

@@ -50,7 +50,7 @@ def read_cases(text: str, path: str) -> list[BenchCase]:
     lines = enumerate(text.split("\n"), start=1)
     cases = [_case(line, number, path) for number, line in lines if line.strip()]
     if not cases:
-        raise ScarError(f"{path} has no queries; {SHAPE}")
+        raise ScarError(f"{path} has no queries", SHAPE)
     return cases
 
 
@@ -89,8 +89,9 @@ def run(recaller: Recaller, cases: list[BenchCase], path: str) -> BenchReport:
         )
         if not right:
             wanted, got = " or ".join(case.expect) or "silence", ", ".join(ids) or "silence"
-            message = f"expected {wanted}, got {got}; see `scar recall --explain`"
-            findings.append(Finding(path, case.line, "bench.miss", WARNING, message))
+            problem = f"expected {wanted}, got {got}"
+            fix = "see `scar recall --explain`"
+            findings.append(Finding(path, case.line, "bench.miss", WARNING, problem, fix))
     settings = brain.settings
     measures = [
         Measure("found", _share(found), settings.recall.bench_found),
@@ -119,11 +120,11 @@ def _case(line: str, number: int, path: str) -> BenchCase:
     try:
         data: Any = json.loads(line)
     except (ValueError, RecursionError):
-        raise ScarError(f"{path}:{number}: not JSON; {SHAPE}") from None
+        raise ScarError(f"{path}:{number}: not JSON", SHAPE) from None
     query, expect = (
         (data.get("query"), data.get("expect")) if isinstance(data, dict) else (None, None)
     )
     names = [expect] if isinstance(expect, str) else expect
     if not (isinstance(query, str) and isinstance(names, list)):
-        raise ScarError(f"{path}:{number}: needs `query` and `expect`; {SHAPE}")
+        raise ScarError(f"{path}:{number}: needs `query` and `expect`", SHAPE)
     return BenchCase(number, query, tuple(map(str, names)))

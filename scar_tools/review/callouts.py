@@ -25,11 +25,11 @@ from scar_tools.text import globs
 def lesson_callouts(pair: Pair) -> Iterator[Finding]:
     old, new, lesson = pair.old, pair.new, pair.lesson
 
-    def callout(code: str, message: str) -> Finding:
-        return Finding(lesson.path, 1, f"review.{code}", WARNING, f"`{lesson.id}` {message}")
+    def callout(code: str, what: str, fix: str = "") -> Finding:
+        return Finding(lesson.path, 1, f"review.{code}", WARNING, f"`{lesson.id}` {what}", fix)
 
     if new and new.is_rule and new.override and not (old and old.is_rule and old.override):
-        yield callout("override", "is a rule by `override`; check that the reason is good")
+        yield callout("override", "is a rule by `override`", "check that the reason is good")
     if old and old.is_rule and {"deleted", "merged", "demoted", "retired"} & set(pair.changes):
         yield callout("rule-removed", "is no longer enforced as a rule")
     if not (old and new and old.signature) or old.signature == new.signature:
@@ -37,7 +37,7 @@ def lesson_callouts(pair: Pair) -> Iterator[Finding]:
     if how := _weakening(old.signature, new):
         yield callout("signature-weakened", f"has a weakened signature: {how}")
     elif new.is_rule and new.signature and old.signature[:3] != new.signature[:3]:
-        yield callout("signature-changed", "has a new pattern; check that it is not weakened")
+        yield callout("signature-changed", "has a new pattern", "check that it is not weakened")
 
 
 def _weakening(old: Signature, lesson: Lesson) -> str:
@@ -84,17 +84,21 @@ def settings_callouts(sides: Sides, promotes: bool) -> Iterator[Finding]:
                 yield Finding(FILE, 1, "review.setting-changed", WARNING, message)
             elif stricter and stricter(old, new) != new:
                 rest = "do that in a change that promotes nothing" if promotes else "check why"
-                message = f"`{table}.{key}` goes from {old} to {new}, a lower threshold; {rest}"
+                problem = f"`{table}.{key}` goes from {old} to {new}, a lower threshold"
+                fix = rest
                 severity = ERROR if promotes else WARNING
-                yield Finding(FILE, 1, "review.threshold-lowered", severity, message)
+                yield Finding(FILE, 1, "review.threshold-lowered", severity, problem, fix)
 
 
 def denylist_callouts(sides: Sides) -> Iterator[Finding]:
     kept = {(term.text.casefold(), term.regex) for term in committed_terms(sides.head)}
     for term in committed_terms(sides.base, "the base's "):
         if (term.text.casefold(), term.regex) not in kept:
-            message = f"the denylist term at {term.origin} is removed; it still counts here"
-            yield Finding(sides.head.layout.denylist, 1, "review.term-removed", WARNING, message)
+            problem = f"the denylist term at {term.origin} is removed"
+            fix = "it still counts here"
+            yield Finding(
+                sides.head.layout.denylist, 1, "review.term-removed", WARNING, problem, fix
+            )
 
 
 def outcome_callouts(sides: Sides) -> Iterator[Finding]:
@@ -109,8 +113,9 @@ def outcome_callouts(sides: Sides) -> Iterator[Finding]:
             continue  # only its layout changed
         what = "edited" if moved in now else "deleted"
         kind = f"`{old.outcome}` " if old and old.outcome in OUTCOMES else ""
-        message = f"this {kind}outcome is {what}; evidence should only ever be added to"
-        yield Finding(moved, 1, f"review.outcome-{what}", WARNING, message)
+        problem = f"this {kind}outcome is {what}"
+        fix = "evidence should only ever be added to"
+        yield Finding(moved, 1, f"review.outcome-{what}", WARNING, problem, fix)
 
 
 def _outcome(brain: Brain, path: str) -> Outcome | None:

@@ -42,7 +42,7 @@ def open_sides(project: Project, reference: str) -> Sides:
     bases, commit = merge_bases(git, reference), git.commit("HEAD")
     head = Brain.in_git(project, commit)
     if not head.tree.files(FILE):
-        raise ScarError(f"HEAD has no {FILE}, and a review reads only commits; commit it first")
+        raise ScarError(f"HEAD has no {FILE}, and a review reads only commits", "commit it first")
     # The base branch may have raised the bar, or listed a name, since this one left it.
     earlier = [_brain_at(head, git, c) for c in dict.fromkeys([*bases, git.commit(reference)])]
     settings = _strictest(head.settings, [brain.settings for brain in earlier])
@@ -54,7 +54,7 @@ def open_sides(project: Project, reference: str) -> Sides:
 def whole_history(folder: str) -> Git:
     git = Git(folder)
     if is_shallow(git):
-        raise ScarError(f"this is a shallow clone, and a review needs its history; {UNSHALLOW}")
+        raise ScarError("this is a shallow clone, and a review needs its history", UNSHALLOW)
     return git
 
 

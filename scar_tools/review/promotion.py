@@ -56,9 +56,9 @@ def _refuse_unfit(brain: Brain, lesson: Lesson, overridden: bool) -> None:
     if lesson.is_rule:
         raise Refusal(f"`{name}` is a rule already")
     if not lesson.path.startswith(f"{brain.layout.brain}/"):
-        raise Refusal(f"`{name}` is a local draft; run `scar publish {name}` first")
+        raise Refusal(f"`{name}` is a local draft", f"run `scar publish {name}` first")
     if lesson.status == "retired":
-        raise Refusal(f"`{name}` is retired; set its `status` to active first")
+        raise Refusal(f"`{name}` is retired", "set its `status` to active first")
     lacks, fixes = [], []
     if not overridden:
         lacks = shortfalls(brain.history.basis(brain.lessons[name]), brain.settings.promotion)

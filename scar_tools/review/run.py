@@ -57,7 +57,7 @@ def review(project: Project, reference: str, repo: str = "", commits: int = COMM
 
 def code_folder(project: Project, repo: str) -> str:
     if repo and not os.path.isdir(repo):
-        raise ScarError(f"--repo {repo} is not a folder; name a checkout of the code")
+        raise ScarError(f"--repo {repo} is not a folder", "name a checkout of the code")
     return repo or project.code_root
 
 

@@ -45,7 +45,7 @@ def code_path(root: str, location: str) -> str:
 
 def real_location(given: str) -> str:
     if not os.path.exists(given):
-        raise ScarError(f"{given} does not exist, so it cannot be scanned; check the path")
+        raise ScarError(f"{given} does not exist, so it cannot be scanned", "check the path")
     return os.path.realpath(given)
 
 

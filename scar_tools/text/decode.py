@@ -17,7 +17,7 @@ _MARKS = (
 
 class Undecodable(ScarError):
     def __init__(self, line: int) -> None:
-        super().__init__("is not UTF-8, or UTF-16 with a byte-order mark; save it as UTF-8")
+        super().__init__("is not UTF-8, or UTF-16 with a byte-order mark", "save it as UTF-8")
         self.line = line
 
 
@@ -64,7 +64,7 @@ def decode(data: bytes, name: str = "") -> str:
         return unix_lines(as_saved(data).text)
     except Undecodable as error:
         if name:
-            raise ScarError(f"{name}:{error.line}: {error}") from None
+            raise ScarError(f"{name}:{error.line}: {error.problem}", error.fix) from None
         raise
 
 

@@ -12,7 +12,7 @@ from scar_tools.evidence.votes import OUTCOMES, PERSON_ONLY, Outcome
 from scar_tools.git.repository import Git
 from scar_tools.privacy.credentials import redact
 from scar_tools.text.dates import now
-from scar_tools.text.ids import did_you_mean
+from scar_tools.text.ids import suggestion
 from scar_tools.writing.writer import Writer
 
 
@@ -34,13 +34,15 @@ def learn(
     """Write one outcome file. The `task` goes only to the local log "outcomes"."""
     outcome = outcome.strip().lower()
     if outcome not in OUTCOMES:
-        hint = did_you_mean(outcome, OUTCOMES)
-        raise Refusal(f"an outcome is one of {', '.join(OUTCOMES)}{hint}")
+        hint = suggestion(outcome, OUTCOMES)
+        raise Refusal(f"an outcome is one of {', '.join(OUTCOMES)}", hint=hint)
     if outcome in PERSON_ONLY and via != "cli":
         raise Refusal(f"only a person may give `{outcome}`, with `scar learn`")
     lesson = Audience(brain).lesson(reference)
     if lesson.path.startswith(".scar/"):
-        raise Refusal("this is a local draft, and an outcome would commit its id; publish it first")
+        raise Refusal(
+            "this is a local draft, and an outcome would commit its id", "publish it first"
+        )
     before = brain.evidence(lesson.id)
     event = Outcome(now(), "", outcome, author(brain), via, note.strip())
     path = Writer(brain).add_outcome(lesson.id, event).path

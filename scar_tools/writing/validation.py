@@ -74,7 +74,7 @@ class Validator:
         data, layer = text.encode("utf-8", "replace"), self.layer(path)
         try:
             if len(data) > MAX_FILE_BYTES:
-                raise Malformed("too-large", 1, "is over 1 MiB; shorten it, or split it")
+                raise Malformed("too-large", 1, "is over 1 MiB", "shorten it, or split it")
             if layer == "outcomes":
                 return read_outcome(path, data)[1]
             if layer == "inbox":
@@ -82,8 +82,9 @@ class Validator:
             if layer == "records":
                 record, _, findings = read_record(path, data)
                 if record.private_terms and self.brain.settings.public_repository:
-                    message = f"this repository is public; list terms in {LOCAL}/denylist.txt"
-                    findings.append(Finding(path, 1, "leak.private-terms", ERROR, message))
+                    problem = "this repository is public"
+                    fix = f"list terms in {LOCAL}/denylist.txt"
+                    findings.append(Finding(path, 1, "leak.private-terms", ERROR, problem, fix))
                 return findings
             read = read_lesson(path, data, layer == "rules", self.brain.settings.categories)
         except Malformed as error:
@@ -102,8 +103,9 @@ class Validator:
             return text
         declared = field.native().strip()
         lowered = written_like(declared, top)
-        message = f"confidence lowered from {declared} to {lowered}; `scar show` says why"
-        findings.append(Finding(path, field.line, "cap.lowered", WARNING, message))
+        problem = f"confidence lowered from {declared} to {lowered}"
+        fix = "`scar show` says why"
+        findings.append(Finding(path, field.line, "cap.lowered", WARNING, problem, fix))
         return edited(text, {"confidence": Verbatim(lowered)})
 
     def _leaks(self, path: str, text: str) -> list[Finding]:

@@ -71,7 +71,7 @@ class Writer:
         """Without a `name`, the id comes from the title. A `name` that is taken is refused."""
         text = self._with_scope(text)
         if name and self.is_taken(slug(name)):
-            raise Refusal(f"a lesson or rule `{slug(name)}` exists already; choose another id")
+            raise Refusal(f"a lesson or rule `{slug(name)}` exists already", "choose another id")
         chosen = slug(name) or self.free_id(self._title(self._head(text)))
         path = self._destination(f"{self.brain.layout.brain}/lessons/{chosen}.md", text)
         try:
@@ -117,7 +117,7 @@ class Writer:
             except Malformed as error:
                 raise Rejected([as_finding(path, error)]) from None
             except Undecodable as error:
-                raise Refusal(f"{path}:{error.line}: {error}") from None
+                raise Refusal(f"{path}:{error.line}: {error.problem}", error.fix) from None
             target = self._destination(to or path, text) if to or "visibility" in changes else path
             text, warnings = self.validator.admit(target, text, (path, saved.text))
             if changes or body is not None or target != path:
@@ -158,8 +158,9 @@ class Writer:
         text, warnings = self.validator.admit(path, self._clean(text))
         if "REDACTED" in text:
             line = text.count("\n", 0, text.index("REDACTED")) + 1
-            message = "a credential was redacted; revoke it if it was real"
-            warnings.append(Finding(path, line, "leak.redacted", WARNING, message))
+            problem = "a credential was redacted"
+            fix = "revoke it if it was real"
+            warnings.append(Finding(path, line, "leak.redacted", WARNING, problem, fix))
         self.validator.refuse_leaks(path, text)
         self._put(path, text.encode(), new=True)
         return Written(path_id(path), path, warnings)
@@ -197,7 +198,7 @@ class Writer:
         location = self.project.location(path)
         while path := path.rpartition("/")[0]:
             if os.path.islink(self.project.location(path)):
-                raise ScarError(f"{path} is a symbolic link; put the folder itself there")
+                raise ScarError(f"{path} is a symbolic link", "put the folder itself there")
         return location
 
     @cached_property
@@ -219,7 +220,7 @@ class Writer:
             with FileLock(os.path.join(self._scratch, "write.lock"), timeout=_LOCK_SECONDS):
                 yield
         except Timeout:
-            raise ScarError("another Scar is still writing to this brain; try again") from None
+            raise ScarError("another Scar is still writing to this brain", "try again") from None
 
     def _destination(self, path: str, text: str) -> str:
         """The path to write a lesson at. In a public repository, a private one is a draft."""
@@ -228,7 +229,7 @@ class Writer:
             return path
         if self.brain.settings.public_repository and not is_public(text):
             if self.brain.layout.is_rule(path):
-                raise Refusal("this repository is public, so a rule must be; publish it first")
+                raise Refusal("this repository is public, so a rule must be", "publish it first")
             return f"{DRAFTS}/{name}"
         return f"{self.brain.layout.brain}/lessons/{name}" if path.startswith(DRAFTS) else path
 
@@ -254,9 +255,10 @@ class Writer:
         here = self.project.scope
         scopes = {here} if here else {record.scope for record in cited if record and record.scope}
         if len(scopes) > 1:
-            message = "its records belong to different scopes; give it a `scope` of its own"
+            problem = "its records belong to different scopes"
+            fix = "give it a `scope` of its own"
             raise Rejected(
-                [Finding("", fields.line("records"), "lint.mixed-scopes", ERROR, message)]
+                [Finding("", fields.line("records"), "lint.mixed-scopes", ERROR, problem, fix)]
             )
         return edited(text, {"scope": scopes.pop()}) if scopes else text
 

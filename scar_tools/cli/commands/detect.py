@@ -56,7 +56,7 @@ def _type_named(name: str) -> str:
 
 def run(args: argparse.Namespace) -> int:
     if not sys.stdin or sys.stdin.isatty():
-        raise ScarError("detect reads stdin; pipe text in, as in `pytest 2>&1 | scar detect`")
+        raise ScarError("detect reads stdin", "pipe text in, as in `pytest 2>&1 | scar detect`")
     text = _read()  # first, so that the command before the pipe can always finish
     brain = open_audience(args).brain
     found = in_text(text, brain.settings.detect, args.type or "", args.exit_code, args.command)

@@ -95,7 +95,7 @@ def _check_flags(args: argparse.Namespace) -> None:
 def _submit(visible: VisibleRecords, file: str, as_json: bool) -> int:
     text = read_input(file, _LARGEST_DRAFT)
     if not text.strip():
-        raise ScarError("the draft is empty; `scar distill` prints the form to fill in")
+        raise ScarError("the draft is empty", "`scar distill` prints the form to fill in")
     verdict = submit(visible.brain, text)
     if as_json:
         print_json(_verdict_json(verdict))

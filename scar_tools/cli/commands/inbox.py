@@ -118,7 +118,7 @@ def _tell(args: argparse.Namespace, text: str, **told: object) -> None:
 def _list(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
     items = similar.search(inbox.items if args.all else inbox.waiting, " ".join(args.query))
     if args.json:
-        unreadable = [finding._asdict() for finding in inbox.unreadable]
+        unreadable = [finding.as_json() for finding in inbox.unreadable]
         print_json(
             {"items": [inbox_output.item_json(item) for item in items], "unreadable": unreadable}
         )
@@ -195,7 +195,7 @@ def _ask(name: str) -> str:
     print(_QUESTIONS[name], end=" ", file=sys.stderr, flush=True)
     if answer := sys.stdin.readline().strip():
         return answer
-    raise Refusal("no answer, so nothing was written; the item still waits")
+    raise Refusal("no answer, so nothing was written", "the item still waits")
 
 
 def _reject(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:

@@ -18,7 +18,7 @@ from scar_tools.cli.output import print_json
 from scar_tools.errors import ScarError
 from scar_tools.evidence.score import LOWEST
 from scar_tools.evidence.votes import OUTCOMES
-from scar_tools.text.ids import did_you_mean
+from scar_tools.text.ids import suggestion
 from scar_tools.writing.outcomes import learn
 
 EXAMPLE = """
@@ -37,8 +37,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.outcome not in OUTCOMES:
-        hint = did_you_mean(args.outcome, OUTCOMES)
-        raise ScarError(f"OUTCOME is one of {', '.join(OUTCOMES)}{hint}")
+        hint = suggestion(args.outcome, OUTCOMES)
+        raise ScarError(f"OUTCOME is one of {', '.join(OUTCOMES)}", hint=hint)
     brain = open_audience(args).brain
     name, path, before, after = learn(brain, args.id, args.outcome, "cli", args.note, args.task)
     if args.json:

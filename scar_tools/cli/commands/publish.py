@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         _print_json(shown, change)
     if shown.findings:
-        raise Refusal("the lesson may not be public as it stands; fix it and try again")
+        raise Refusal("the lesson may not be public as it stands", "fix it and try again")
     if not args.json:
         done = "is now public; commit it, and `scar build` puts it on the site"
         unchanged = "is public already" if lesson.public else "stays private"
@@ -67,7 +67,7 @@ def _print_json(shown: Preview, changed: bool) -> None:
             "text": shown.text,
             "shared": [detail._asdict() for detail in shown.shared],
             "mentions": shown.mentions,
-            "findings": [finding._asdict() for finding in shown.findings],
+            "findings": [finding.as_json() for finding in shown.findings],
         }
     )
 

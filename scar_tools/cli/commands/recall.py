@@ -17,7 +17,7 @@ from scar_tools.recall import ledger
 from scar_tools.recall.answer import Answer, as_json
 from scar_tools.recall.query import NO_FILTERS, Filters
 from scar_tools.recall.recaller import Recaller
-from scar_tools.text.ids import did_you_mean, slug
+from scar_tools.text.ids import slug, suggestion
 
 EXAMPLE = """
 scar recall "hide the control once the last day has passed"
@@ -93,8 +93,9 @@ def _show(answer: Answer, explain: bool, brain: Brain) -> None:
 def _filters(args: argparse.Namespace, brain: Brain) -> Filters:
     known = brain.settings.categories
     if args.category and slug(args.category) not in known:
-        hint = did_you_mean(slug(args.category), known) or f"; use one of {', '.join(known)}"
-        raise ScarError(f"no category `{args.category}`{hint}")
+        hint = suggestion(slug(args.category), known)
+        fix = "" if hint else f"use one of {', '.join(known)}"
+        raise ScarError(f"no category `{args.category}`", fix, hint)
     path = args.path and _from_code_root(args.path, brain.project.code_root)
     return Filters(tuple(args.tag), args.category, path, args.status)
 

@@ -38,9 +38,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.json and args.format not in (None, "json"):
-        raise ScarError(f"--json and --format {args.format} disagree; give one of them")
+        raise ScarError(f"--json and --format {args.format} disagree", "give one of them")
     if args.commits < 0:
-        raise ScarError("--commits cannot be negative; give 0 to replay none")
+        raise ScarError("--commits cannot be negative", "give 0 to replay none")
     project = find_project(args.root)
     report = review(project, args.base, args.repo, args.commits)
     prefix = Git(project.root).prefix

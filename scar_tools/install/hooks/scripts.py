@@ -82,7 +82,7 @@ def add_lines(changes: Changes, script: Path, lines: str, *, sourced: bool = Fal
     else:
         former = _former(script)
         if os.path.lexists(former):
-            raise ScarError(f"{changes.name(former)} is in the way; move it")
+            raise ScarError(f"{changes.name(former)} is in the way", "move it")
         changes.later("created", changes.name(former), lambda: script.rename(former))
         changes.create(script, HEAD + lines + _chain(script), executable=True)
 

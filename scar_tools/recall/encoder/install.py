@@ -75,7 +75,7 @@ def remove(project: Project) -> None:
 
 def _files_in(source: str) -> dict[str, str]:
     if not os.path.isdir(source):
-        raise ScarError(f"{source} is not a folder; give one, or nothing to fetch {HUB_NAME}")
+        raise ScarError(f"{source} is not a folder", f"give one, or nothing to fetch {HUB_NAME}")
     models = [path for name in _MODEL_PLACES if os.path.isfile(path := os.path.join(source, name))]
     tokenizer = os.path.join(source, TOKENIZER_FILE)
     if not models or not os.path.isfile(tokenizer):
