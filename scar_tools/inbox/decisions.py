@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from scar_tools.errors import Refusal
-from scar_tools.inbox.items import ACCEPTED, OPEN, REJECTED, Item, Part
+from scar_tools.inbox.items import ACCEPTED, OPEN, REJECTED, Item, ItemPart
 from scar_tools.text.ids import random_suffix, slug
 from scar_tools.writing.writer import Writer
 
 _FAILURES = ("observation", "hypothesis")
 
 
-def decide(writer: Writer, part: Part, decision: str, text: str = "", **fields: Any) -> None:
+def decide(writer: Writer, part: ItemPart, decision: str, text: str = "", **fields: Any) -> None:
     """A decision is shared only if what it is about is."""
     head = {"kind": "decision", "via": "cli", "decision": decision, "scope": part.scope, **fields}
     writer.add_sighting(part.key, head, text, shared=not part.local)

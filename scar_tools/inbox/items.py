@@ -10,7 +10,7 @@ from scar_tools.text.similarity import groups
 OPEN, ACCEPTED, REJECTED = "open", "accepted", "rejected"
 
 
-class Part(NamedTuple):
+class ItemPart(NamedTuple):
     """What was filed under one key, oldest first."""
 
     key: str
@@ -52,7 +52,7 @@ class Item(NamedTuple):
     trigger: str
     state: str
     sightings: list[Sighting]  # oldest first; no decisions
-    parts: list[Part]
+    parts: list[ItemPart]
 
     @property
     def seen(self) -> int:
@@ -98,7 +98,7 @@ def _in_time(sighting: Sighting) -> tuple[str, str]:
     return sighting.at, sighting.path.rpartition("/")[2]
 
 
-def _parts(files: Iterable[Sighting]) -> list[Part]:
+def _parts(files: Iterable[Sighting]) -> list[ItemPart]:
     files = sorted(files, key=_in_time)
     shared = {(file.key, file.at, file.text) for file in files if not file.local}
     moved = {
@@ -106,19 +106,19 @@ def _parts(files: Iterable[Sighting]) -> list[Part]:
         for file in files
         if file.decision == "detach"
     }
-    parts: dict[tuple[str, str], Part] = {}
+    parts: dict[tuple[str, str], ItemPart] = {}
     for file in files:
         if file.local and (file.key, file.at, file.text) in shared:
             continue  # `share` was stopped between writing the copy and removing this
         key = file.key
         while file.kind != "decision" and (key, file.at) in moved:
             key = moved[key, file.at]
-        part = parts.setdefault((key, file.scope), Part(key, file.scope, [], []))
+        part = parts.setdefault((key, file.scope), ItemPart(key, file.scope, [], []))
         (part.decisions if file.kind == "decision" else part.sightings).append(file)
     return list(parts.values())
 
 
-def _item(parts: list[Part]) -> Item:
+def _item(parts: list[ItemPart]) -> Item:
     parts = sorted(parts, key=lambda part: (bool(part.merged_into), part.key))
     head = parts[0].sightings[-1]
     states = {part.state for part in parts}

@@ -24,7 +24,7 @@ from scar_tools.training.linear import LinearLearner
 _VERDICTS = {"dismiss": True, "help": False}
 
 
-class Place(NamedTuple):
+class LoggedHit(NamedTuple):
     """One hit, however many scans found it and wherever its line has moved."""
 
     scope: str
@@ -50,7 +50,7 @@ class FalseAlarmFlag(LinearLearner):
         if not any(facts.has_signature for facts in brain.lessons.values()):
             return
         hits = logged_hits(brain)
-        labels: dict[Place, bool | None] = {}
+        labels: dict[LoggedHit, bool | None] = {}
         waived = [place for place, seen in hits.items() if any(one.waived for one in seen)]
         for scan in _scans(brain):
             labels |= dict.fromkeys(_fixed(scan, list(hits)), False)
@@ -64,14 +64,14 @@ class FalseAlarmFlag(LinearLearner):
                 )
 
 
-def logged_hits(brain: Brain) -> dict[Place, list[Seen]]:
-    hits: dict[Place, list[Seen]] = {}
+def logged_hits(brain: Brain) -> dict[LoggedHit, list[Seen]]:
+    hits: dict[LoggedHit, list[Seen]] = {}
     for event in logs.read(brain.project, LOG):
         scope, name, path, text, at = (
             str(event.get(key) or "") for key in ("scope", "lesson", "path", "text", "at")
         )
         if lesson := brain.resolve(name):
-            place = Place(scope, lesson, path, false_alarms.matched_code(text))
+            place = LoggedHit(scope, lesson, path, false_alarms.matched_code(text))
             hits.setdefault(place, []).append(Seen(at, event.get("waived") is True))
     return hits
 
@@ -86,17 +86,17 @@ def _scans(brain: Brain) -> Iterator[Scan]:
             yield Scan(Brain(there, cache=brain.cache))
 
 
-def _waived(scan: Scan) -> list[Place]:
+def _waived(scan: Scan) -> list[LoggedHit]:
     scope = scan.brain.project.scope
     try:
         hits = [hit for hit in scan_paths(scan) if hit.waived]
     except ScarError:  # its text could name a file of another scope
         warn("a repository's waivers were left out; `scar scan` there says what cannot be read")
         return []
-    return [Place(scope, h.lesson, h.path, false_alarms.matched_code(h.text)) for h in hits]
+    return [LoggedHit(scope, h.lesson, h.path, false_alarms.matched_code(h.text)) for h in hits]
 
 
-def _fixed(scan: Scan, places: list[Place]) -> Iterator[Place]:
+def _fixed(scan: Scan, places: list[LoggedHit]) -> Iterator[LoggedHit]:
     """Those whose file is still there without their code. A narrowed signature fixes nothing."""
     project, by_path = scan.brain.project, defaultdict(list)
     for place in places:
@@ -116,7 +116,7 @@ def _first_line(code: str) -> str:
     return "".join(re.split(r"(?i)\n|\W?redacted", code)[0].split())
 
 
-def _voted(brain: Brain, hits: dict[Place, list[Seen]]) -> dict[Place, bool | None]:
+def _voted(brain: Brain, hits: dict[LoggedHit, list[Seen]]) -> dict[LoggedHit, bool | None]:
     """A vote names no hit, so it goes to the file in its note, or to the last scan's only hit.
 
     Hits among which a dismissal cannot be placed get None: any of them may have been false.
@@ -124,7 +124,7 @@ def _voted(brain: Brain, hits: dict[Place, list[Seen]]) -> dict[Place, bool | No
     by_lesson = defaultdict(list)
     for place in hits:
         by_lesson[place.lesson].append(place)
-    labels: dict[Place, bool | None] = {}
+    labels: dict[LoggedHit, bool | None] = {}
     for vote in local_votes(brain, _VERDICTS):
         times = {
             place: max(recent)
@@ -134,7 +134,7 @@ def _voted(brain: Brain, hits: dict[Place, list[Seen]]) -> dict[Place, bool | No
         }
         last = max(times.values(), default="")
         latest = [place for place, at in times.items() if at == last]
-        if meant := _named(vote.task, list(times)) or latest * (len(latest) == 1):
+        if meant := _named(vote.task, list(times)) or (latest if len(latest) == 1 else []):
             labels |= dict.fromkeys(meant, _VERDICTS[vote.outcome])
         elif vote.outcome == "dismiss":
             labels = dict.fromkeys(latest) | labels
@@ -145,6 +145,6 @@ def _voted(brain: Brain, hits: dict[Place, list[Seen]]) -> dict[Place, bool | No
     return labels
 
 
-def _named(note: str, places: list[Place]) -> list[Place]:
+def _named(note: str, places: list[LoggedHit]) -> list[LoggedHit]:
     words = {word.rstrip(".").removeprefix("./") for word in re.split(r"[\s:,;()`'\"]+", note)}
     return [place for place in places if place.path and place.path in words]

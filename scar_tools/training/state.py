@@ -9,7 +9,7 @@ from scar_tools.training.gate import Gain
 from scar_tools.training.run import LEARNERS
 
 
-class State(NamedTuple):
+class ModelState(NamedTuple):
     name: str
     state: str  # untrained, promoted, rejected, reverted or broken
     gain: Gain | None = None  # over the heuristic, at the last trial
@@ -37,17 +37,19 @@ class State(NamedTuple):
         }[self.state]
 
 
-def state_of(project: Project, name: str) -> State:
+def state_of(project: Project, name: str) -> ModelState:
     if not os.path.lexists(learned.model_file(project, name)):
-        return State(name, "untrained")
+        return ModelState(name, "untrained")
     stored = learned.stored(project, name)
     if stored.get("reverted"):
-        return State(name, "reverted")
+        return ModelState(name, "reverted")
     in_force = LEARNERS[name].in_force(project)
     try:
         gain = Gain._make(float(stored["over_rule"][key]) for key in Gain._fields)
     except (KeyError, TypeError, ValueError, OverflowError):
         gain = None
     if not in_force and (stored.get("promoted") or not gain):
-        return State(name, "broken")
-    return State(name, "promoted" if in_force else "rejected", gain, str(stored.get("at"))[:10])
+        return ModelState(name, "broken")
+    return ModelState(
+        name, "promoted" if in_force else "rejected", gain, str(stored.get("at"))[:10]
+    )
