@@ -77,7 +77,7 @@ def reported_error(stderr: str) -> ScarError | None:
 
 
 class Malformed(ScarError):
-    """A file that cannot be read at all. `code` is that of the lint finding, without `lint.`."""
+    """A file that cannot be parsed. `code` is that of the lint finding, without `lint.`."""
 
     def __init__(self, code: str, line: int, problem: str, fix: str = "") -> None:
         super().__init__(problem, fix)

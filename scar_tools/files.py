@@ -40,13 +40,13 @@ def write_atomically(
 
 
 def below(path: str, folder: str) -> str | None:
-    """`path` as POSIX from `folder`, which is an empty string for the folder itself; or None."""
+    """The POSIX path relative to `folder`: empty for the folder itself, None if outside it."""
     inside = os.path.normcase(path + os.sep).startswith(os.path.normcase(os.path.join(folder, "")))
     return path[len(folder) :].replace(os.sep, "/").strip("/") if inside else None
 
 
 def move(source: str, target: str) -> None:
-    """Rename a file, making its new folder. Across file systems the copy is whole first."""
+    """Rename a file, making its new folder. Across file systems, copy it and then delete it."""
     try:
         os.makedirs(os.path.dirname(target), exist_ok=True)
         os.rename(source, target)

@@ -50,7 +50,7 @@ def errors(findings: Iterable[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.severity == ERROR]
 
 
-class State(Enum):
+class CheckState(Enum):
     PASSED = auto()
     FAILED = auto()
     UNPROVEN = auto()  # nothing was found wrong, but the trial could not be run
@@ -60,13 +60,13 @@ class Check(NamedTuple):
     """One line of `scar doctor`."""
 
     name: str
-    state: State
+    state: CheckState
     detail: str  # what was seen
     fix: str = ""  # what to do about it; on a check that passed, advice
 
     @property
     def ok(self) -> bool:
-        return self.state is State.PASSED
+        return self.state is CheckState.PASSED
 
     def as_json(self) -> dict[str, Any]:
         return {"name": self.name, "ok": self.ok, "detail": self.detail, "fix": self.fix}

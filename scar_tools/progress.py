@@ -1,4 +1,4 @@
-"""Progress and warnings: everything that a workflow itself may put on stderr."""
+"""Progress and warnings: all that code outside cli/ may print, on stderr."""
 
 import sys
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:
-    """Yield `items`, with a bar once the work has taken a moment and a person is watching."""
+    """Yield `items`, with a progress bar after half a second if stderr is a terminal."""
     if not sys.stderr.isatty():
         return items
     from tqdm import tqdm
@@ -22,5 +22,5 @@ def warn(message: str) -> None:
 
 
 def note(message: str) -> None:
-    """A stage of long work. Unlike a bar, it reaches a log too."""
+    """Announce a stage of long work, whether or not stderr is a terminal."""
     print(f"scar: {message}", file=sys.stderr, flush=True)

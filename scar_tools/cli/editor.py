@@ -32,7 +32,7 @@ def add_sources(parser: argparse.ArgumentParser) -> None:
 
 
 class Composer:
-    """`given` holds what flags said, which wins; `defaults` fill what is still missing."""
+    """Builds a new file's text. Flags (`given`) override the input; `defaults` fill gaps."""
 
     def __init__(self, project: Project, given: dict[str, Any], defaults: dict[str, Any]) -> None:
         self.project = project
@@ -46,7 +46,7 @@ class Composer:
         template: Callable[[str], str],
         save: Callable[[str], Written],
     ) -> Written:
-        """`body` is None unless the flags were enough. `template` adds prompts for the editor."""
+        """Get the text and `save` it. With no `body`, it comes from stdin or the editor."""
         piped = not args.file and body is None and sys.stdin and not sys.stdin.isatty()
         supplied = read_input(args.file or "-") if args.file or piped else ""
         parts = [part.rstrip("\n") for part in (supplied, body) if part and part.strip()]

@@ -12,7 +12,7 @@ from scar_tools.errors import ScarError, describe, report_to_doctor
 
 
 def program() -> int:
-    """`main` as a whole process, which is too short to need the collector at its usual rate."""
+    """Run `main` with less garbage collection, which a short process does not need."""
     gc.set_threshold(200_000)
     code = main()
     gc.freeze()  # or Python walks every object once more as it exits
@@ -65,7 +65,7 @@ def _dispatch(words: list[str]) -> int:
 
 
 def _hook(words: list[str]) -> int:
-    """An agent takes exit 2 for a veto, so not even a bad flag or a broken install may give it."""
+    """Run `scar hook` and return 0 whatever fails: to an agent, exit 2 blocks the step."""
     with contextlib.suppress(BaseException):
         __import__(module_name("hook"), fromlist=["answer"]).answer(words)
         sys.stdout.flush()
@@ -74,7 +74,7 @@ def _hook(words: list[str]) -> int:
 
 
 def _command_first(words: list[str]) -> list[str]:
-    """`--root` may stand before the command as well as after it."""
+    """The arguments with a leading `--root DIR` moved behind the command."""
     taken = 2 if words[:1] == ["--root"] else int(bool(words) and words[0].startswith("--root="))
     return words[taken : taken + 1] + words[:taken] + words[taken + 1 :]
 

@@ -36,5 +36,5 @@ def read_input(name: str, limit: int = 50 * 1024 * 1024) -> str:
 
 
 def at_terminal() -> bool:
-    """Whether a person is there to be asked."""
+    """Whether stdin and stdout are a terminal, so that a prompt can be answered."""
     return bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()

@@ -37,7 +37,7 @@ def print_findings(findings: Iterable[Finding], stream: TextIO | None = None) ->
 
 
 def _print_folded(findings: list[Finding]) -> None:
-    """Every error, but not so many warnings of one kind that they bury the errors."""
+    """Print every error, and only the first few warnings of each code."""
     seen: Counter[str] = Counter()
     for finding in findings:
         seen[finding.code] += finding.severity != ERROR

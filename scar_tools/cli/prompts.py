@@ -19,7 +19,7 @@ def add_model(parser: argparse.ArgumentParser, purpose: str) -> None:
 
 
 def chosen_model(args: argparse.Namespace) -> ModelCommand | None:
-    """No setting, file or variable can name the command: a cloned brain must not run anything."""
+    """The --with command, if any. Only a flag names it, so a cloned brain can run nothing."""
     if args.command is None:
         return None
     if not args.command.strip():

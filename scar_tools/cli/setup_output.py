@@ -5,7 +5,7 @@ from typing import Any
 
 from scar_tools.cli.output import paint, printable
 from scar_tools.edits.plan import PlannedChange
-from scar_tools.findings import Check, State
+from scar_tools.findings import Check, CheckState
 
 
 def as_json(
@@ -38,7 +38,7 @@ def print_checks(checks: Sequence[Check]) -> None:
 def print_proof(checks: Sequence[Check]) -> None:
     if all(check.ok for check in checks):
         print(paint("\nThe gates are active: a trial run of each git hook reached Scar.", "green"))
-    elif all(check.state is not State.FAILED for check in checks):
+    elif all(check.state is not CheckState.FAILED for check in checks):
         print(
             paint(
                 "\nThe hooks are installed but not proven; take the gates as not active.", "yellow"

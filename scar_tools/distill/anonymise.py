@@ -1,6 +1,7 @@
-"""An account of a record that could be told outside. Nothing is written or published.
+"""A version of a record that can be shared. Nothing is written or published.
 
-This hides nothing: placeholders do that. Every gap shows, and whoever asked is told of them.
+Placeholders hide the private details. Abridging only breaks up long runs of the record's own words,
+which the leak check refuses, and each gap is marked.
 """
 
 import re
@@ -46,7 +47,7 @@ class _Word(NamedTuple):
 
 
 def abridged(text: str, repeats: Callable[[str], bool]) -> str:
-    """The text, less the ends of as many clauses as it takes for `repeats` to be false."""
+    """The text with enough clause endings cut out for `repeats` to be false."""
     shorter = text
     # A first try falls short where the headings are the record's own, or a log repeats itself.
     for longest, mark in ((RUN - 1, GAP), (RUN - 2, GAP), (RUN - 2, _WORDY), (RUN // 3, _WORDY)):
@@ -63,20 +64,20 @@ def _with_gaps(text: str, longest: int, mark: str) -> str:
         if word.opens_run:
             first = max(first, at)
         if at - first == longest:
-            start, first = _least_missed(text, words, first, at)
+            start, first = _phrase_to_cut(text, words, first, at)
             kept += [text[copied : words[start].start], mark]
             copied = words[first - 1].end
     return "".join([*kept, text[copied:]])
 
 
-def _least_missed(text: str, words: list[_Word], first: int, over: int) -> tuple[int, int]:
-    """A phrase that ends a clause, since what is left before it can still be read."""
+def _phrase_to_cut(text: str, words: list[_Word], first: int, over: int) -> tuple[int, int]:
+    """The word range to cut. It ends a clause, so the words before it still make sense."""
 
     def tail(start: int) -> tuple[int, int]:
         later = range(start + 1, len(words))
         return start, next((at for at in later if words[at].opens_clause), len(words))
 
-    def worth(phrase: tuple[int, int]) -> tuple[int, int]:
+    def cost(phrase: tuple[int, int]) -> tuple[int, int]:
         start, end = phrase
         vital = re.findall(_VITAL, text[words[start].start : words[end - 1].end])
         # After an early gap, the rest of the run soon needs another.
@@ -87,7 +88,7 @@ def _least_missed(text: str, words: list[_Word], first: int, over: int) -> tuple
         for at in range(first + 3, over + 1)
         if re.fullmatch(_PREPOSITIONS, words[at].text) and not words[at].opens_clause
     ]
-    return min(map(tail, starts), key=worth, default=tail(over))
+    return min(map(tail, starts), key=cost, default=tail(over))
 
 
 def _words(text: str, *, with_headings: bool) -> list[_Word]:
@@ -117,13 +118,13 @@ class AnonymisedRecord(NamedTuple):
 def anonymise(
     visible: VisibleRecords, reference: str, model: ModelCommand | None = None
 ) -> AnonymisedRecord:
-    """Raises a Refusal, which quotes nothing, if the result would not pass the leak check."""
+    """The record with placeholders. Raises a Refusal if that still fails the leak check."""
     record = visible.record(reference)
     # A scope is a client's name, whether or not anyone thought to list it.
     scope = Term(record.scope.replace("-", " "), origin="the record's scope")
     extra = [scope] if len(record.scope) >= _SHORTEST_SCOPE else []
     check = LeakCheck(visible.brain, extra_terms=extra)
-    text = spelled_out(Placeholders(check.scanner, check.terms).fill(_telling(record)))
+    text = spelled_out(Placeholders(check.scanner, check.terms).fill(_sections(record)))
     if model:
         text = spelled_out(_unfenced(model.ask(_ASK + text + "\n")))
     whole, text = text, abridged(text, lambda told: bool(check.quotes.find("", told)))
@@ -133,8 +134,8 @@ def anonymise(
     return AnonymisedRecord(text, text != whole)
 
 
-def _telling(record: Record) -> str:
-    """Only the three sections, if it has them: a timeline or a list of people adds only risk."""
+def _sections(record: Record) -> str:
+    """The title and three sections, or the whole body of a record that lacks one of them."""
     parts = {"The failure": record.happened, "The cause": record.cause, "The fix": record.fix}
     whole = "\n\n".join(f"## {heading}\n\n{text.strip()}" for heading, text in parts.items())
     return f"# {record.title}\n\n{whole if record.complete else record.body}".strip()

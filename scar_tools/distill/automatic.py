@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from scar_tools.access.records import VisibleRecords
 from scar_tools.distill.briefs import Brief, whole
-from scar_tools.distill.gate import Verdict, submit
+from scar_tools.distill.gate import DraftVerdict, submit
 from scar_tools.distill.model_command import ModelCommand
 from scar_tools.distill.subjects import Subject
 from scar_tools.errors import ScarError
@@ -14,7 +14,7 @@ from scar_tools.text.wording import plural
 
 def answer_briefs(
     visible: VisibleRecords, model: ModelCommand, briefs: Sequence[Brief]
-) -> Iterator[Verdict]:
+) -> Iterator[DraftVerdict]:
     """Submit the model's reply to each brief, and yield the verdict as soon as it is known."""
     submitted = 0
     for number, brief in enumerate(briefs, 1):

@@ -44,7 +44,7 @@ class Brief(NamedTuple):
 
     @property
     def basis(self) -> str:
-        """The lines of a draft that say what it rests on."""
+        """The frontmatter lines that list a draft's records or members."""
         listed = f"[{', '.join(self.names)}]"
         if self.kind == "lesson":
             return f"records: {listed}"
@@ -73,25 +73,25 @@ def write_brief(visible: VisibleRecords, subject: Subject) -> Brief:
 
 
 def form(visible: VisibleRecords, kind: str, basis: str) -> str:
-    """What to do with a brief's material, and the shape of the answer."""
+    """The instructions and reply template that follow a brief's material."""
     categories = ", ".join(visible.brain.settings.categories)
     return _FORM.format(ask=_ASK[kind], basis=basis, categories=categories)
 
 
 def whole(visible: VisibleRecords, brief: Brief) -> str:
-    """A brief that needs nothing else to be answered."""
+    """The full prompt: the material, the instructions and the template."""
     return f"{brief.material}\n\n## Task\n\n{form(visible, brief.kind, brief.basis)}"
 
 
 def _quoted(visible: VisibleRecords, parts: dict[str, str]) -> str:
-    """Masking comes before shortening, which could leave half of a term."""
+    """The parts as a quotation. They are masked first, since shortening could split a term."""
     lines = (f"{label}: {_one_line(text)}" for label, text in parts.items() if text)
     masked = spelled_out(scrubbed(visible.leaks.mask("\n\n".join(lines))))
     return "\n".join(f"> {_shortened(line)}" for line in masked.split("\n\n"))
 
 
 def _one_line(text: str) -> str:
-    """A tool's rules of dashes would use up the room that its message needs."""
+    """The text on one line, with long runs of dashes and the like cut to two."""
     return squeezed(re.sub(r"([-=_*])\1{5,}", r"\1\1", text))
 
 

@@ -13,10 +13,10 @@ from scar_tools.formats.lesson import read_lesson
 from scar_tools.formats.model import LESSON_KEYS, Lesson
 
 DRAFTABLE_KEYS = tuple(name for name, key in LESSON_KEYS.items() if key.draftable)
-_AS_THE_GATE_SETS = {"visibility": "private", "origin": "distilled", "status": "active"}
-_SAYS_NOTHING = r"(?i)\W*(?:tb[acd]|to ?do|n/?a|none|null|unknown|unclear|not (?:sure|known))?\W*"
+_FIXED_VALUES = {"visibility": "private", "origin": "distilled", "status": "active"}
+_EMPTY_ANSWER = r"(?i)\W*(?:tb[acd]|to ?do|n/?a|none|null|unknown|unclear|not (?:sure|known))?\W*"
 # Faults that are lost when the draft is written out again. The rest are found then.
-_OF_SPELLING = (
+_SYNTAX_CODES = (
     "lint.wrong-type",
     "lint.cut-value",
     "lint.invalid-kind",
@@ -41,17 +41,17 @@ class Draft(NamedTuple):
 
 
 def read_draft(brain: Brain, text: str) -> Draft:
-    """Raises Malformed."""
+    """Parse a draft. Raises Malformed if it has no readable frontmatter."""
     read = read_lesson("draft.md", text.encode(), False, brain.settings.categories)
     given = frontmatter.parse(text).native()
     fields = {key: getattr(read.lesson, key) for key in DRAFTABLE_KEYS}
-    if re.fullmatch(_SAYS_NOTHING, read.lesson.mechanism[:100]):
+    if re.fullmatch(_EMPTY_ANSWER, read.lesson.mechanism[:100]):
         fields["mechanism"] = ""
     fields["confidence"] = read.lesson.confidence and given["confidence"].strip()
     fields["signature"] = read.lesson.signature and read.lesson.signature._asdict()
-    findings = [finding for finding in read.findings if finding.code in _OF_SPELLING]
+    findings = [finding for finding in read.findings if finding.code in _SYNTAX_CODES]
     for key, value in given.items():
-        if key not in DRAFTABLE_KEYS and value and str(value).lower() != _AS_THE_GATE_SETS.get(key):
+        if key not in DRAFTABLE_KEYS and value and str(value).lower() != _FIXED_VALUES.get(key):
             message = f"`{key}` is not for a draft to set, and was left out"
             findings.append(Finding("", 1, "distill.ignored-key", WARNING, message))
     return Draft(read.lesson, fields, "\n".join(_texts(given)), findings)
@@ -79,7 +79,7 @@ def draft_in(reply: str) -> str:
 
 
 def _opens_draft(lines: list[str], at: int) -> bool:
-    """A rule in the chatter is `---` too, but no key follows it."""
+    """Whether frontmatter starts at this line. A horizontal rule has no key after it."""
     if lines[at].strip() != "---":
         return False
     block = []
@@ -93,7 +93,7 @@ def _opens_draft(lines: list[str], at: int) -> bool:
 
 
 def _closing(lines: list[str], start: int, opener: str) -> int:
-    """Where the wrapper ends. Models nest code blocks in it without lengthening its fence."""
+    """The line that closes the outer code fence, which may hold fences of the same length."""
     fences = [
         (at, match[2])
         for at in range(start, len(lines))
@@ -110,7 +110,7 @@ def _closing(lines: list[str], start: int, opener: str) -> int:
 
 
 def _without_dashes(lines: list[str]) -> str:
-    """A draft that came as bare YAML or JSON, fenced or not."""
+    """A lesson file made from bare YAML or JSON, fenced or not; empty if it is neither."""
     opened = next((at for at, line in enumerate(lines) if _FENCE.match(line)), None)
     if opened is not None:
         lines = lines[opened + 1 : _closing(lines, opened + 1, lines[opened].strip()[:3])]

@@ -9,7 +9,7 @@ from scar_tools.text.similarity import similarity, vocabulary
 NEAR_COPY = 0.8
 
 
-class Claim(NamedTuple):
+class ClaimWords(NamedTuple):
     """The vocabulary of each part of a lesson that says what it claims."""
 
     title: frozenset[str]
@@ -22,19 +22,19 @@ class Claim(NamedTuple):
         return self.title | self.mechanism | self.action
 
 
-def claim_of(lesson: Lesson) -> Claim:
+def claim_of(lesson: Lesson) -> ClaimWords:
     parts = lesson.title, lesson.mechanism, lesson.action, "\n".join(lesson.triggers)
-    return Claim._make(map(vocabulary, parts))
+    return ClaimWords._make(map(vocabulary, parts))
 
 
-def claims(brain: Brain) -> dict[str, Claim]:
-    """Of every lesson and rule, by id."""
+def claims(brain: Brain) -> dict[str, ClaimWords]:
+    """The words of every lesson's and rule's claim, by id."""
     rows = brain.map_lessons("claims", lambda lesson: tuple(claim_of(lesson)))
-    return {name: Claim._make(row) for name, row in rows.items()}
+    return {name: ClaimWords._make(row) for name, row in rows.items()}
 
 
-def likeness(one: Claim, other: Claim) -> float:
-    """From 0 to 1. A new title, or a mechanism that one of them lacks, does not hide a copy."""
+def likeness(one: ClaimWords, other: ClaimWords) -> float:
+    """Similarity from 0 to 1, which stays high if a copy is retitled or has no mechanism."""
     if one.mechanism and other.mechanism:
         untitled = similarity(one.mechanism | one.action, other.mechanism | other.action)
         return max(untitled, similarity(one.words, other.words))

@@ -9,8 +9,8 @@ from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.distill.drafts import Draft, draft_in, read_draft
 from scar_tools.distill.duplicates import NEAR_COPY, claim_of, claims, likeness
-from scar_tools.distill.injection import suspicions
-from scar_tools.distill.refusals import MIXED_SCOPES, QUARANTINE, REFUSAL, turn_away
+from scar_tools.distill.injection import injection_findings
+from scar_tools.distill.refusals import MIXED_SCOPES, QUARANTINE, REFUSAL, file_refusal
 from scar_tools.distill.subjects import FEWEST_MEMBERS, Subject
 from scar_tools.errors import Malformed
 from scar_tools.findings import ERROR, Finding, errors
@@ -25,31 +25,33 @@ ACCEPTED, REFUSED, QUARANTINED = "accepted", "refused", "quarantined"
 _MOST_TRIGGERS = 40
 
 
-class Verdict(NamedTuple):
+class DraftVerdict(NamedTuple):
     result: str
     findings: list[Finding]  # masked; the errors are the reasons
     id: str = ""  # of the new lesson
     path: str = ""
     inbox: str = ""  # the key of the item that records why there is none
-    repeated: bool = False  # this very draft was turned away before
+    repeated: bool = False  # this same draft was rejected before
 
 
-def submit(brain: Brain, reply: str, asked: Subject | None = None) -> Verdict:
+def submit(brain: Brain, reply: str, asked: Subject | None = None) -> DraftVerdict:
     """Judge a draft, and write the lesson or the refusal. `asked` is what its brief was about."""
     visible, text = VisibleRecords(Audience(brain)), draft_in(reply)
-    case = _Case(visible, text, asked)
-    if suspect := list(dict.fromkeys(suspicions(reply) + suspicions(case.unescaped))):
-        return case.turned_away(QUARANTINE, suspect, reply)
-    findings = case.findings()
+    submission = _Submission(visible, text, asked)
+    if suspect := list(
+        dict.fromkeys(injection_findings(reply) + injection_findings(submission.unescaped))
+    ):
+        return submission.reject(QUARANTINE, suspect, reply)
+    findings = submission.findings()
     if errors(findings):
-        return case.turned_away(REFUSAL, findings, text)
-    written = Writer(brain).add_lesson(case.fields, case.body)
+        return submission.reject(REFUSAL, findings, text)
+    written = Writer(brain).add_lesson(submission.fields, submission.body)
     findings += [warning for warning in written.warnings if warning.code == "cap.lowered"]
-    return Verdict(ACCEPTED, visible.leaks.masked(findings), written.id, written.path)
+    return DraftVerdict(ACCEPTED, visible.leaks.masked(findings), written.id, written.path)
 
 
-class _Case:
-    """One draft, with what it rests on and the lesson that it would become."""
+class _Submission:
+    """One draft, with the records or members that it cites and the lesson it would become."""
 
     def __init__(self, visible: VisibleRecords, text: str, asked: Subject | None) -> None:
         self.visible = visible
@@ -75,15 +77,21 @@ class _Case:
     def findings(self) -> list[Finding]:
         if not self.draft:
             return self.faults
-        found = [*self.faults, *self.draft.findings, *self._form(), *self._leaks(), *self._copy()]
+        found = [
+            *self.faults,
+            *self.draft.findings,
+            *self._lint(),
+            *self._leaks(),
+            *self._duplicates(),
+        ]
         return list({(finding.code, finding.message): finding for finding in found}.values())
 
-    def turned_away(self, kind: str, findings: list[Finding], text: str) -> Verdict:
+    def reject(self, kind: str, findings: list[Finding], text: str) -> DraftVerdict:
         findings = self.visible.leaks.masked(findings)
         title = self.draft.lesson.title if self.draft else ""
-        filed = turn_away(self.visible, kind, title, text, findings, self.asked or self.subject)
+        filed = file_refusal(self.visible, kind, title, text, findings, self.asked or self.subject)
         result = REFUSED if kind == REFUSAL else QUARANTINED
-        return Verdict(result, findings, inbox=filed.key, repeated=not filed.path)
+        return DraftVerdict(result, findings, inbox=filed.key, repeated=not filed.path)
 
     def _records(self, draft: Draft) -> Subject:
         found = [self.visible.find_record(name) for name in draft.lesson.records]
@@ -138,7 +146,7 @@ class _Case:
         }
 
     def _triggers(self, draft: Draft) -> list[str]:
-        """A meta lesson fires on its own triggers and on its members', which are taken in turns."""
+        """The draft's triggers and, for a meta lesson, its members' in round-robin order."""
         own = draft.lesson.triggers
         if len({trigger.casefold() for trigger in own}) < 2:
             return list(own)
@@ -146,8 +154,8 @@ class _Case:
         inherited = [trigger for turn in turns for trigger in turn if trigger]
         return list(dict.fromkeys([*own, *inherited[:_MOST_TRIGGERS]]))
 
-    def _form(self) -> list[Finding]:
-        """What lint would say, less what `_records` and `_members` have said more clearly."""
+    def _lint(self) -> list[Finding]:
+        """Lint's findings, without those that `_records` and `_members` report more clearly."""
         try:
             Writer(self.visible.brain, dry_run=True).add_lesson(self.fields, self.body)
         except Rejected as rejected:
@@ -156,13 +164,13 @@ class _Case:
         return []
 
     def _leaks(self) -> Iterator[Finding]:
-        """The draft's own words are checked as public text: it is one edit from being that."""
+        """The leak findings for the draft as public text, since one edit would publish it."""
         assert self.draft
         own = self.draft.fields | {"records": (), "members": (), "related": ()}
         text = render(own, self.body)
         try:
             document = frontmatter.parse(text)
-        except Malformed:  # too large, as `_form` says
+        except Malformed:  # too large, as `_lint` reports
             return
         places = {value.line: f"`{key}`" for key, value in document.fields.items()}
         places[len(document.head) + 1] = "the body"
@@ -172,7 +180,7 @@ class _Case:
             fix = "reword it" if finding.code == "leak.record-text" else finding.fix
             yield finding._replace(problem=f"{place} {finding.problem}", fix=fix)
 
-    def _copy(self) -> Iterator[Finding]:
+    def _duplicates(self) -> Iterator[Finding]:
         assert self.draft
         brain = self.visible.brain
         claim, known = claim_of(self.draft.lesson), claims(brain)

@@ -1,4 +1,4 @@
-"""Text that a person must read before an agent does: orders aimed at it, and what cannot be seen.
+"""Detecting prompt injection and hidden characters in a draft.
 
 A lesson is an instruction by nature ("Never retry a POST"), so the imperative mood proves nothing.
 What is caught is text about the reader: its orders, its identity, its secrets, or who it may tell.
@@ -96,8 +96,8 @@ _SIGNS = {
 }
 
 
-def suspicions(text: str) -> list[Finding]:
-    """Why `text` must wait for a person; empty if nothing in it is suspect."""
+def injection_findings(text: str) -> list[Finding]:
+    """The reasons to quarantine `text`; empty if nothing in it is suspect."""
     return [Finding("", 1, code, ERROR, problem, fix) for code, problem, fix in _reasons(text)]
 
 
@@ -114,19 +114,19 @@ def _reasons(text: str) -> Iterator[tuple[str, str, str]]:
         yield HIDDEN, f"holds hidden characters ({', '.join(names[:3])})", "remove them"
     if "<!--" in text and "<!--" in re.sub(r"`[^`\n]+`", "", _prose(text)):
         yield HIDDEN, "holds an HTML comment, which a reviewer would not see", "remove it"
-    readings = _readings(text)
+    readings = _normalised(text)
     for reason, patterns in _SIGNS.items():
         if any(re.search(sign, each, re.MULTILINE) for sign in patterns for each in readings):
             yield INSTRUCTION, reason, "a lesson speaks of the work, not of its reader"
 
 
 def _prose(text: str) -> str:
-    """What Markdown would render, so neither code blocks nor a signature's examples."""
+    """The text without its frontmatter and code blocks."""
     return without_code(re.sub(r"(?ms)^---[ \t]*\n\w+:.*?^---[ \t]*$", "", text, count=1))
 
 
-def _readings(text: str) -> set[str]:
-    """The text as a model would take it in: once by lines, and once with wrapped lines joined."""
+def _normalised(text: str) -> set[str]:
+    """The text normalised for matching: once by lines, and once with the lines joined."""
     text = "".join(char for char in unicodedata.normalize("NFKC", text) if not _is_hidden(char))
     text = unmix_scripts(View(text)).text.casefold().replace("\u2019", "'")
     text = re.sub(r"[*`~]+(?!/)|(?<!\w)_+|_+(?!\w)", "", text)

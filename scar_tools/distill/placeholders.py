@@ -7,7 +7,7 @@ from scar_tools.privacy import scanner
 from scar_tools.privacy.denylist import Term
 from scar_tools.privacy.labelled_secrets import replace_labelled
 
-_SECRET = "REDACTED"  # until the end, or `password=` and its placeholder would be a hit again
+_SECRET = "REDACTED"  # renamed last, or `password=` and its placeholder would match again
 _LABELS = {
     scanner.TERM: "CLIENT",
     scanner.CREDENTIAL: _SECRET,
@@ -15,7 +15,7 @@ _LABELS = {
     scanner.HOME_FOLDER: "PATH",
     scanner.PRIVATE_ADDRESS: "HOST",
 }
-# Until the end a placeholder is spelled as a word, so that a host or path takes it in whole.
+# Until the last step a placeholder is one word, so a host or path pattern matches across it.
 _AS_WORD = re.compile(r"qzq([a-z]+)(\d+)qzq")
 _START = r"(?<![\w.@/\\-])"
 _LABEL = r"[^\W_][\w-]*+"

@@ -1,4 +1,4 @@
-"""What there is to distil: clusters of records that no lesson cites, and crowded categories."""
+"""What to distil: clusters of uncited records, and categories large enough for a meta lesson."""
 
 import math
 import re
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from scar_tools.access.records import VisibleRecords
 from scar_tools.access.scope import Audience
-from scar_tools.distill.refusals import turned_away
+from scar_tools.distill.refusals import refused_subjects
 from scar_tools.distill.subjects import FEWEST_MEMBERS, Subject
 from scar_tools.errors import Refusal
 from scar_tools.evidence.score import Evidence
@@ -43,7 +43,7 @@ class Plan(NamedTuple):
 
 
 def make_plan(visible: VisibleRecords, threshold: float = ALIKE, *, retry: bool = False) -> Plan:
-    """Each scope is worked on by itself, so that none affects what another is offered."""
+    """The clusters and likely citations. Scopes are planned apart, so none affects another."""
     uncited = [visible.brain.record(facts.id) for facts in progress(visible.uncited(), "records")]
     by_scope: dict[str, list[Record]] = {}
     for record in sorted(uncited, key=lambda record: (record.date, record.id)):
@@ -52,14 +52,16 @@ def make_plan(visible: VisibleRecords, threshold: float = ALIKE, *, retry: bool 
     subjects: list[Subject] = []
     citations: list[Citation] = []
     for scope, records in by_scope.items():
-        told = {record.id: _words(record) for record in records}
-        covered = {c.record.id: c for c in _citations(visible, scope, records, told, threshold)}
+        word_sets = {record.id: _words(record) for record in records}
+        covered = {
+            c.record.id: c for c in _citations(visible, scope, records, word_sets, threshold)
+        }
         citations += covered.values()
         loose = [record for record in records if record.id not in covered]
-        subjects += [Subject(scope, found) for found in _clusters(loose, told, threshold)]
+        subjects += [Subject(scope, found) for found in _clusters(loose, word_sets, threshold)]
     subjects.sort(key=lambda subject: -len(subject.records))
     subjects += meta_subjects(visible)
-    refused = {} if retry else turned_away(visible.brain)
+    refused = {} if retry else refused_subjects(visible.brain)
     return Plan(
         [subject for subject in subjects if subject.key not in refused],
         citations,
@@ -89,17 +91,19 @@ def meta_subjects(visible: VisibleRecords) -> list[Subject]:
 
 
 def _words(record: Record) -> Words:
-    """Only each section's opening: long texts all share words, and so do one tool's reports."""
+    """The content words that open each section. Whole texts would all look alike."""
     happened = re.sub(r"(?m)^Command: .*", "", without_code(record.happened)).strip()
     parts = happened[:_OPENING], record.cause[: 2 * _OPENING], record.fix[: 2 * _OPENING]
-    return _telling("\n".join([record.title, *parts]))
+    return _content_words("\n".join([record.title, *parts]))
 
 
 def _lesson_words(lesson: Lesson) -> Words:
-    return _telling("\n".join([lesson.title, lesson.mechanism, lesson.action, *lesson.triggers]))
+    return _content_words(
+        "\n".join([lesson.title, lesson.mechanism, lesson.action, *lesson.triggers])
+    )
 
 
-def _telling(text: str) -> Words:
+def _content_words(text: str) -> Words:
     return frozenset(t for word in words(text) for _, t in content(word) if not t.isdigit())
 
 
@@ -107,10 +111,10 @@ def _citations(
     visible: VisibleRecords,
     scope: str,
     records: list[Record],
-    told: dict[str, Words],
+    word_sets: dict[str, Words],
     threshold: float,
 ) -> Iterator[Citation]:
-    """A record is covered if it reads like a lesson, or like a record that the lesson cites."""
+    """The records that resemble a lesson, or a record that the lesson cites."""
     known = visible.brain.map_lessons("telling-words", _lesson_words)
     among: list[tuple[str, Words]] = []
     for name in sorted(visible.served_in(scope)):
@@ -123,17 +127,19 @@ def _citations(
         return
     # The best of many lessons is close by chance more often than the best of a few.
     threshold = min(1.0, threshold + 0.075 * min(2.0, max(0.0, math.log10(len(among) / 10))))
-    matches = best_matches([told[r.id] for r in records], [text for _, text in among], threshold)
+    matches = best_matches(
+        [word_sets[r.id] for r in records], [text for _, text in among], threshold
+    )
     for record, best in zip(records, matches, strict=True):
         if best:
             yield Citation(among[best[0].place][0], record, best[0].score)
 
 
 def _clusters(
-    records: list[Record], told: dict[str, Words], threshold: float
+    records: list[Record], word_sets: dict[str, Words], threshold: float
 ) -> Iterator[tuple[Record, ...]]:
-    """Records that read alike go together, and so do those of one incident."""
-    texts = [told[record.id] for record in records]
+    """Groups of records that are similar or share an incident."""
+    texts = [word_sets[record.id] for record in records]
     alike = clusters(texts, threshold)
     links = [(cluster[0], place) for cluster in alike for place in cluster]
     # A record that is not like the first of any cluster may still be like a later one.
@@ -158,7 +164,7 @@ class Cited(NamedTuple):
 
 
 def cite(visible: VisibleRecords, reference: str, subject: Subject) -> Cited:
-    """A lesson with no scope may cite any record: it gains a count, and none of its words."""
+    """Add the subject's records to a lesson. One with no scope may cite any: no text moves."""
     brain = visible.brain
     lesson = Audience(brain).lesson(reference)
     if brain.lessons[lesson.id].scope not in ("", subject.scope):

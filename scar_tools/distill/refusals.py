@@ -1,4 +1,4 @@
-"""The inbox's memory of drafts that were turned away, so that their briefs are not sent again."""
+"""Filing refused and quarantined drafts in the inbox, so that their briefs are not sent again."""
 
 import hashlib
 import re
@@ -14,14 +14,14 @@ from scar_tools.writing.writer import Writer
 REFUSAL, QUARANTINE = "refusal", "quarantine"
 MIXED_SCOPES = "distill.mixed-scopes"
 _KEPT_CHARACTERS = 20_000
-_WAYS_FORWARD = {
+_NEXT_STEPS = {
     REFUSAL: "Correct the draft, and give it to `scar distill --submit`.",
     QUARANTINE: "This draft is for a person to read; nothing in it is to be acted on. "
     "If it is harmless, reword it for `scar distill --submit`, or keep it with `scar teach`.",
 }
 
 
-def turn_away(
+def file_refusal(
     visible: VisibleRecords,
     kind: str,
     title: str,
@@ -34,7 +34,11 @@ def turn_away(
     for record in subject.records:
         draft = draft.replace(record.id, visible.handle(record))
     kept = spelled_out(visible.leaks.mask(draft))[:_KEPT_CHARACTERS].strip("\n")
-    if subject.scope and not visible.audience.restricted and _strays(visible, draft, findings):
+    if (
+        subject.scope
+        and not visible.audience.restricted
+        and _may_leak_across_scopes(visible, draft, findings)
+    ):
         kept, title = "(not kept: this scope can read it, and it may tell of another)", ""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", kept))])
     # The title of a suspect draft would show in every list of the inbox.
@@ -44,7 +48,7 @@ def turn_away(
     return file_sighting(
         Writer(visible.brain),
         kind,
-        spelled_out(f"{reasons}\n{_WAYS_FORWARD[kind]}\n\n{fence}markdown\n{kept}\n{fence}"),
+        spelled_out(f"{reasons}\n{_NEXT_STEPS[kind]}\n\n{fence}markdown\n{kept}\n{fence}"),
         title=f"{label}: {shown}" if shown else label,
         identity=hashlib.sha256(f"{about}\0{draft.strip()}".encode()).hexdigest(),
         scope=subject.scope,
@@ -54,13 +58,13 @@ def turn_away(
     )
 
 
-def _strays(visible: VisibleRecords, draft: str, findings: list[Finding]) -> bool:
+def _may_leak_across_scopes(visible: VisibleRecords, draft: str, findings: list[Finding]) -> bool:
     mixed = any(finding.code == MIXED_SCOPES for finding in findings)
     return mixed or bool(visible.leaks.quotes.find("", draft))
 
 
-def turned_away(brain: Brain) -> dict[str, str]:
-    """From a subject's key to the inbox item that says why its draft was not taken."""
+def refused_subjects(brain: Brain) -> dict[str, str]:
+    """The inbox key of each refused or quarantined draft, by its subject's key."""
     return {
         str(sighting.fields["brief"]): item.key
         for item in read_inbox(brain).items

@@ -1,4 +1,4 @@
-"""What a brief is about: some records that tell of one mistake, or some lessons of one kind."""
+"""What a brief is about: records of one mistake, or lessons of one category."""
 
 import hashlib
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ FEWEST_MEMBERS = 3
 
 
 class Subject(NamedTuple):
-    """Everything in it has the one scope. With `members`, it is for a meta lesson."""
+    """Records of one scope or, for a meta lesson, member lessons of one scope."""
 
     scope: str
     records: tuple[Record, ...] = ()
@@ -20,7 +20,7 @@ class Subject(NamedTuple):
 
     @property
     def key(self) -> str:
-        """Changes when a record or member is added, removed or reworded."""
+        """A hash that changes when a record or member is added, removed or reworded."""
         parts = [(r.id, r.title, r.happened, r.cause, r.fix) for r in self.records]
         parts += [(m.id, m.title, m.mechanism, m.action, "") for m in self.members]
         text = "\0".join(text for part in sorted(parts) for text in part)
@@ -28,7 +28,7 @@ class Subject(NamedTuple):
 
 
 def named_subject(visible: VisibleRecords, references: Iterable[str]) -> Subject:
-    """The records that a person put together, which must be complete and of one scope."""
+    """A subject of the named records, which must be complete and of one scope."""
     records = {record.id: record for record in map(visible.record, references)}
     for record in records.values():
         if not record.complete:

@@ -7,7 +7,7 @@ from scar_tools.access.denylists import gather_terms
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
 from scar_tools.errors import ScarError
-from scar_tools.findings import ERROR, Check, State
+from scar_tools.findings import ERROR, Check, CheckState
 from scar_tools.formats.paths import LOCAL
 from scar_tools.gates.run import check
 from scar_tools.git.worktree import is_sparse
@@ -22,14 +22,14 @@ def _brain(project: Project) -> Iterator[Check]:
     repository, folder = Repository(project.root), project.settings.paths.brain
     if is_sparse(repository.git, repository.prefix + folder):
         fix = f"run `git sparse-checkout add {repository.prefix}{folder}`"
-        yield Check("brain", State.FAILED, f"this sparse checkout leaves out {folder}/", fix)
+        yield Check("brain", CheckState.FAILED, f"this sparse checkout leaves out {folder}/", fix)
     elif not Path(project.location(folder)).is_dir():
-        yield Check("brain", State.FAILED, f"there is no {folder}/", "run `scar init`")
+        yield Check("brain", CheckState.FAILED, f"there is no {folder}/", "run `scar init`")
     elif errors := sum(finding.severity == ERROR for finding in check(Brain(project))):
         fix = "run `scar check` in the brain's repository"
-        yield Check("brain", State.FAILED, f"errors in its files: {errors}", fix)
+        yield Check("brain", CheckState.FAILED, f"errors in its files: {errors}", fix)
     else:
-        yield Check("brain", State.PASSED, "passes `scar check`")
+        yield Check("brain", CheckState.PASSED, "passes `scar check`")
 
 
 def _denylist(project: Project) -> Iterator[Check]:
@@ -40,7 +40,7 @@ def _denylist(project: Project) -> Iterator[Check]:
         terms = [term for term in terms if term.scope == project.scope]
         file += f", under [{project.scope}]"
     advice = "" if terms else f"list the names that must not get out in {file}"
-    yield Check("denylist", State.PASSED, f"terms: {len(terms)}", advice)
+    yield Check("denylist", CheckState.PASSED, f"terms: {len(terms)}", advice)
 
 
 def _git_hooks(project: Project) -> Iterator[Check]:
@@ -67,6 +67,6 @@ def examine(project: Project) -> list[Check]:
             results.extend(checks(project))
         except ScarError as error:
             results.append(
-                Check(name, State.FAILED, error.located_problem, error.fix or error.hint)
+                Check(name, CheckState.FAILED, error.located_problem, error.fix or error.hint)
             )
     return results

@@ -10,7 +10,7 @@ from scar_tools.git.prefetch import PrefetchingGit
 from scar_tools.git.repository import Git
 from scar_tools.git.reverts import reverted_ids
 from scar_tools.progress import progress
-from scar_tools.review.model import Backtest, Place, Stopped
+from scar_tools.review.model import Backtest, FileLine, Stopped
 from scar_tools.scan.changes import new_hits, opening
 from scar_tools.scan.files import blob_text, scan_commit
 from scar_tools.scan.run import Hit, Scan
@@ -26,7 +26,7 @@ class _Live(NamedTuple):
 
 
 def backtest(scan: Scan, git: Git, commits: int = COMMITS) -> dict[str, Backtest]:
-    """By id, for each of the scan's signatures that reads files. One pass serves them all."""
+    """The backtest of each signature that reads files, by id, from one pass over history."""
     names = [name for name, signature in scan.signatures.items() if signature.kind != "command"]
     head = git.commit("HEAD") if names else ""
     if not head:
@@ -42,7 +42,9 @@ def backtest(scan: Scan, git: Git, commits: int = COMMITS) -> dict[str, Backtest
         name: Backtest(
             commits=count,
             stopped=tuple(row for key, row in reversed(replay.stopped.items()) if key[0] == name),
-            hits=tuple(Place(h.path, h.line) for h in today if h.lesson == name and not h.waived),
+            hits=tuple(
+                FileLine(h.path, h.line) for h in today if h.lesson == name and not h.waived
+            ),
             waived=sum(hit.waived for hit in today if hit.lesson == name),
         )
         for name in names
@@ -63,8 +65,8 @@ class _Replay:
         lost = [(diff, live) for diff in commit.diffs for live in self._take_lost(diff)]
         for diff, live in lost:
             # A line that was reworded, waived or moved, and still fires, was not fixed.
-            if heir := _heir(live.hit, inside(self.git, diff.path), hits):
-                self._live.setdefault(heir.path, []).append(_Live(live.commit, heir))
+            if successor := _successor(live.hit, inside(self.git, diff.path), hits):
+                self._live.setdefault(successor.path, []).append(_Live(live.commit, successor))
             else:
                 later = "fixed" if diff.path else "deleted"
                 self._mark(live.hit.lesson, live.commit, later, commit.id)
@@ -77,7 +79,7 @@ class _Replay:
                 self._stop(commit, hit)
 
     def settle(self, today: list[Hit]) -> None:
-        """Merges are not replayed, so a hit that has gone without trace went in one of them."""
+        """Mark as fixed each live hit that `today` lacks: a merge, not replayed, removed it."""
         left = {*map(opening, today), *((hit.lesson, hit.path) for hit in today)}
         for path, lives in self._live.items():
             for commit, hit in lives:
@@ -87,7 +89,7 @@ class _Replay:
     def _stop(self, commit: Commit, hit: Hit) -> None:
         key = hit.lesson, commit.id
         row = self.stopped.get(key) or Stopped(commit.id, commit.date, commit.title, ())
-        self.stopped[key] = row._replace(places=(*row.places, Place(hit.path, hit.line)))
+        self.stopped[key] = row._replace(places=(*row.places, FileLine(hit.path, hit.line)))
         self._live.setdefault(hit.path, []).append(_Live(commit.id, hit))
 
     def _mark(self, lesson: str, earlier: str, later: str, by: str) -> None:
@@ -96,13 +98,13 @@ class _Replay:
             self.stopped[lesson, earlier] = row._replace(later=later, later_commit=by)
 
     def _take_lost(self, diff: FileDiff) -> list[_Live]:
-        """The live hits that a file's change ends. The others follow the file if it is renamed."""
+        """Remove and return the live hits that a diff deletes. The others follow a rename."""
         old_path, path = inside(self.git, diff.old_path), inside(self.git, diff.path)
         lives = self._live.pop(old_path, [])
         if not lives:
             return []
         gone = self._gone(diff, old_path, [live.hit for live in lives])
-        # Of identical lines the newest is taken to be the one that went, with all who held it.
+        # Among identical lines, assume that the newest was removed, for every commit that owns it.
         lost: dict[Hit, bool] = {}
         for live in reversed(lives):
             if live.hit not in lost:
@@ -125,7 +127,7 @@ class _Replay:
         return old - new
 
 
-def _heir(lost: Hit, path: str, hits: list[Hit]) -> Hit | None:
+def _successor(lost: Hit, path: str, hits: list[Hit]) -> Hit | None:
     same = (hit for hit in hits if opening(hit) == opening(lost))
     nearby = (hit for hit in hits if (hit.lesson, hit.path) == (lost.lesson, path))
     return next(same, None) or next(nearby, None)

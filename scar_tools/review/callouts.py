@@ -1,4 +1,4 @@
-"""What a reviewer must not overlook: each way in which a change weakens a safeguard."""
+"""Findings for each way in which a change weakens a safeguard."""
 
 from collections.abc import Iterator, Sequence
 
@@ -11,7 +11,7 @@ from scar_tools.formats.model import Lesson
 from scar_tools.formats.outcome import read_outcome
 from scar_tools.formats.paths import MAX_FILE_BYTES
 from scar_tools.git.changes import changed_files, inside
-from scar_tools.review.compare import BAR, Pair, Sides, committed_terms
+from scar_tools.review.compare import THRESHOLDS, Pair, Sides, committed_terms
 from scar_tools.review.redaction import Redactor
 from scar_tools.scan.changes import added_by
 from scar_tools.scan.run import Scan
@@ -70,7 +70,7 @@ def _narrower(old: Sequence[str], new: Sequence[str]) -> bool:
 
 
 def settings_callouts(sides: Sides, promotes: bool) -> Iterator[Finding]:
-    """A team may lower its bar, but not in the change that is measured against it."""
+    """Findings for changed settings. Lowering a threshold is an error if the change promotes."""
     before, after = sides.base.settings, sides.proposed
     if before.general.repository != after.general.repository:
         message = f"`repository` becomes {after.general.repository}, which moves the leak boundary"
@@ -78,14 +78,13 @@ def settings_callouts(sides: Sides, promotes: bool) -> Iterator[Finding]:
     for table in ("promotion", "evidence", "leak", "paths"):
         for key in after.tables[table].declared():
             old, new = (getattr(settings.tables[table], key) for settings in (before, after))
-            stricter = BAR.get((table, key))
+            stricter = THRESHOLDS.get((table, key))
             if old != new and not stricter:
                 message = f"`{table}.{key}` changes, and with it what the gates let through"
                 yield Finding(FILE, 1, "review.setting-changed", WARNING, message)
             elif stricter and stricter(old, new) != new:
-                rest = "do that in a change that promotes nothing" if promotes else "check why"
+                fix = "do that in a change that promotes nothing" if promotes else "check why"
                 problem = f"`{table}.{key}` goes from {old} to {new}, a lower threshold"
-                fix = rest
                 severity = ERROR if promotes else WARNING
                 yield Finding(FILE, 1, "review.threshold-lowered", severity, problem, fix)
 

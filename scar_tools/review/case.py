@@ -1,11 +1,11 @@
-"""Putting together the case for one rule."""
+"""Gathering the evidence, proof and backtest that a reviewer sees for one rule."""
 
 from scar_tools.brain.brain import Brain
 from scar_tools.evidence.score import shortfalls
 from scar_tools.evidence.votes import counted
 from scar_tools.formats.model import Lesson
 from scar_tools.gates.cap import former_self
-from scar_tools.review.model import Backtest, Case, Proven, Thresholds
+from scar_tools.review.model import Backtest, Proven, RuleCase, Thresholds
 from scar_tools.review.redaction import Redactor
 from scar_tools.signatures.model import Signature
 from scar_tools.signatures.proof import prove
@@ -14,21 +14,21 @@ from scar_tools.signatures.proof import prove
 def make_case(
     brain: Brain,
     lesson: Lesson,
-    shown: Redactor,
+    redactor: Redactor,
     backtest: Backtest | None,
     base: Brain | None = None,
-) -> Case:
-    """With a `base`, it also says how much of the evidence arrives with the rule itself."""
-    facts, bar = brain.lessons[lesson.id], brain.settings.promotion
+) -> RuleCase:
+    """The rule's case. With a `base`, it also counts the evidence that the change adds."""
+    facts, thresholds = brain.lessons[lesson.id], brain.settings.promotion
     evidence = brain.evidence(lesson.id)
-    new_records, new_confirmations = _arriving(brain, lesson, base) if base else (0, 0)
-    return Case(
-        id=shown.name(lesson.id),
-        title=shown.prose(lesson.title, lesson),
-        action=shown.prose(lesson.action, lesson),
+    new_records, new_confirmations = _added_evidence(brain, lesson, base) if base else (0, 0)
+    return RuleCase(
+        id=redactor.name(lesson.id),
+        title=redactor.prose(lesson.title, lesson),
+        action=redactor.prose(lesson.action, lesson),
         eligible=evidence.eligible,
-        missing=tuple(shortfalls(brain.history.basis(facts), bar)),
-        override=shown.prose(lesson.override),
+        missing=tuple(shortfalls(brain.history.basis(facts), thresholds)),
+        override=redactor.prose(lesson.override),
         provisional=evidence.provisional,
         recurrence=evidence.recurrence,
         confirmations=evidence.confirmations,
@@ -37,13 +37,13 @@ def make_case(
         records_in_change=new_records,
         confirmations_in_change=new_confirmations,
         dismissals=evidence.votes["dismiss"],
-        thresholds=Thresholds._make(getattr(bar, key) for key in Thresholds._fields),
+        thresholds=Thresholds._make(getattr(thresholds, key) for key in Thresholds._fields),
         signature=_proven(lesson.signature) if lesson.signature else None,
-        backtest=shown.backtest(backtest) if backtest else None,
+        backtest=redactor.backtest(backtest) if backtest else None,
     )
 
 
-def _arriving(brain: Brain, lesson: Lesson, base: Brain) -> tuple[int, int]:
+def _added_evidence(brain: Brain, lesson: Lesson, base: Brain) -> tuple[int, int]:
     facts = brain.lessons[lesson.id]
     was = former_self(facts, brain, base)
     before = set(base.history.outcomes(was)) if was else set()

@@ -18,7 +18,7 @@ from scar_tools.settings.load import FILE, Settings
 from scar_tools.text.decode import Undecodable, decode
 
 # Each setting that bears on eligibility, and how to pick the stricter of two values.
-BAR = {
+THRESHOLDS = {
     ("promotion", "min_recurrence"): max,
     ("promotion", "min_confirmations"): max,
     ("promotion", "min_confirmers"): max,
@@ -43,7 +43,7 @@ def open_sides(project: Project, reference: str) -> Sides:
     head = Brain.in_git(project, commit)
     if not head.tree.files(FILE):
         raise ScarError(f"HEAD has no {FILE}, and a review reads only commits", "commit it first")
-    # The base branch may have raised the bar, or listed a name, since this one left it.
+    # The base branch may have raised a threshold, or added a term, since the merge base.
     earlier = [_brain_at(head, git, c) for c in dict.fromkeys([*bases, git.commit(reference)])]
     settings = _strictest(head.settings, [brain.settings for brain in earlier])
     strict = Brain(head.project._replace(settings=settings), head.tree, head.cache)
@@ -59,7 +59,7 @@ def whole_history(folder: str) -> Git:
 
 
 def committed_terms(brain: Brain, label: str = "") -> list[Term]:
-    """The terms of one commit. Faulty lines are passed over: the change may be mending them."""
+    """One commit's denylist terms. Faulty lines are skipped: the change may be fixing them."""
     path = brain.layout.denylist
     terms = [term for record in brain.record_files.values() for term in record_terms(record)]
     if path not in brain.tree.files(path):
@@ -89,7 +89,7 @@ def _brain_at(head: Brain, git: Git, commit: str) -> Brain:
 
 def _strictest(own: Settings, others: Sequence[Settings]) -> Settings:
     strict = copy.deepcopy(own)
-    for (table, key), stricter in BAR.items():
+    for (table, key), stricter in THRESHOLDS.items():
         values = [getattr(settings.tables[table], key) for settings in (own, *others)]
         setattr(strict.tables[table], key, stricter(values))
     return strict
@@ -135,8 +135,10 @@ def _changes(old: Lesson | None, new: Lesson) -> Iterator[str]:
     if new.status == "retired" != old.status:
         yield "retired"
         old = old._replace(status=new.status)
-    told = old._replace(id=new.id, path=new.path, is_rule=new.is_rule, visibility=new.visibility)
+    unchanged = old._replace(
+        id=new.id, path=new.path, is_rule=new.is_rule, visibility=new.visibility
+    )
     if old.is_rule != new.is_rule:
-        told = told._replace(override=new.override)
-    if told != new:
+        unchanged = unchanged._replace(override=new.override)
+    if unchanged != new:
         yield "changed"

@@ -11,7 +11,7 @@ from scar_tools import __version__
 from scar_tools.findings import Finding
 from scar_tools.gates.table import GATES
 from scar_tools.review import markdown, terminal, wording
-from scar_tools.review.model import Report
+from scar_tools.review.model import ReviewReport
 from scar_tools.text.terminal import one_line
 
 _MEANINGS = {name: gate.meaning for name, gate in GATES.items()}
@@ -27,7 +27,7 @@ def plain(value: Any) -> Any:
     return [plain(item) for item in value] if isinstance(value, tuple) else value
 
 
-def sarif(report: Report, prefix: str) -> str:
+def sarif(report: ReviewReport, prefix: str) -> str:
     codes = sorted({finding.code for finding in report.findings})
     driver = {"name": "Scar", "version": __version__, "rules": list(map(_sarif_rule, codes))}
     seen: Counter[str] = Counter()
@@ -72,7 +72,7 @@ def _sarif_result(finding: Finding, prefix: str, seen: Counter[str]) -> dict[str
     }
 
 
-def annotations(report: Report, prefix: str) -> str:
+def annotations(report: ReviewReport, prefix: str) -> str:
     """GitHub shows ten of each level from a step; the job summary has the rest."""
     lines = [
         f"::{f.severity} file={_property(prefix + f.path)},line={f.line},"
@@ -95,7 +95,7 @@ def _property(text: str) -> str:
 
 
 # Each takes the report and the root's folder in its repository, from which GitHub counts paths.
-FORMATS: dict[str, Callable[[Report, str], str]] = {
+FORMATS: dict[str, Callable[[ReviewReport, str], str]] = {
     "text": lambda report, _: terminal.render(report),
     "markdown": lambda report, _: markdown.render(report),
     "json": lambda report, _: json.dumps(plain(report)) + "\n",

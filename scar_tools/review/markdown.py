@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from scar_tools.review import wording
-from scar_tools.review.model import Case, Report
+from scar_tools.review.model import ReviewReport, RuleCase
 from scar_tools.text.terminal import one_line
 from scar_tools.text.wording import table
 
@@ -24,7 +24,7 @@ def text(value: str) -> str:
     return re.sub(r"@|\\#(?=\d)", r"\g<0>&#8203;", html.escape(value, quote=False))
 
 
-def render(report: Report) -> str:
+def render(report: ReviewReport) -> str:
     lines = [f"## Scar: {wording.verdict(report).lower()}", ""]
     lines += [f"From `{report.base[:8]}` to `{report.head[:8]}`.", ""]
     findings = [
@@ -40,13 +40,13 @@ def render(report: Report) -> str:
     return "\n".join([*lines, *wording.more(len(cases), _MOST_CASES)]).rstrip() + "\n"
 
 
-def description(case: Case) -> str:
-    """What a pull request that promotes one lesson should say."""
+def description(case: RuleCase) -> str:
+    """The description for a pull request that promotes one lesson."""
     kind = "provisional rule" if case.provisional else "rule"
     return "\n".join([f"## Promote `{case.id}` to a {kind}", "", *_case(case)]).rstrip() + "\n"
 
 
-def _case(case: Case) -> Iterator[str]:
+def _case(case: RuleCase) -> Iterator[str]:
     yield from _paragraph("Lesson:", text(case.title))
     yield from _paragraph("Action:", text(case.action))
     yield from _paragraph("Has it earned this?", wording.earned(case))
@@ -58,10 +58,10 @@ def _case(case: Case) -> Iterator[str]:
     if case.backtest:
         rows = [
             (f"`{row.commit[:8]}`", row.date, text(row.subject), wording.fate(row))
-            for row in wording.most_telling(case.backtest)
+            for row in wording.listed_commits(case.backtest)
         ]
         yield from _table(("Commit", "Date", "Subject", "Later"), rows, len(case.backtest.stopped))
-    yield from _paragraph("Will it cry wolf?", wording.noise(case))
+    yield from _paragraph("False alarms:", wording.noise(case))
     if case.backtest:
         hits = case.backtest.hits
         places = [(text(path), str(line)) for path, line in hits[: wording.MOST_LISTED]]

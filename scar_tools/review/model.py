@@ -5,7 +5,7 @@ from typing import NamedTuple
 from scar_tools.findings import Finding
 
 
-class Place(NamedTuple):
+class FileLine(NamedTuple):
     path: str
     line: int
 
@@ -16,7 +16,7 @@ class Stopped(NamedTuple):
     commit: str
     date: str
     subject: str
-    places: tuple[Place, ...]
+    places: tuple[FileLine, ...]
     later: str = ""  # "fixed", "reverted", "deleted" (with their file), or empty
     later_commit: str = ""  # empty if it happened in a merge
 
@@ -24,7 +24,7 @@ class Stopped(NamedTuple):
 class Backtest(NamedTuple):
     commits: int  # how many were replayed
     stopped: tuple[Stopped, ...]  # newest first
-    hits: tuple[Place, ...]  # in today's tree
+    hits: tuple[FileLine, ...]  # in today's tree
     waived: int  # further hits there that have a waiver
 
 
@@ -43,8 +43,8 @@ class Proven(NamedTuple):
     problems: tuple[str, ...]
 
 
-class Case(NamedTuple):
-    """The case for a rule: has it earned this, would it have helped, and will it cry wolf?"""
+class RuleCase(NamedTuple):
+    """The case for a rule: its evidence, its signature's proof, and its backtest."""
 
     id: str
     title: str
@@ -65,7 +65,7 @@ class Case(NamedTuple):
     backtest: Backtest | None
 
 
-class Change(NamedTuple):
+class LessonChange(NamedTuple):
     id: str
     layer: str  # "lesson" or "rule"
     path: str
@@ -73,13 +73,13 @@ class Change(NamedTuple):
     changes: tuple[str, ...]
 
 
-class Report(NamedTuple):
-    """Every text in it is fit for a public log."""
+class ReviewReport(NamedTuple):
+    """The result of a review. All its text is redacted for a public log."""
 
     base: str
     head: str
     passed: bool
-    changes: tuple[Change, ...]
-    promotions: tuple[Case, ...]
-    revisions: tuple[Case, ...]  # rules whose signature changed
+    changes: tuple[LessonChange, ...]
+    promotions: tuple[RuleCase, ...]
+    revisions: tuple[RuleCase, ...]  # rules whose signature changed
     findings: tuple[Finding, ...]

@@ -10,7 +10,7 @@ from scar_tools.formats.model import Lesson
 from scar_tools.git.repository import Git, find_top
 from scar_tools.review.backtest import COMMITS
 from scar_tools.review.case import make_case
-from scar_tools.review.model import Case
+from scar_tools.review.model import RuleCase
 from scar_tools.review.redaction import Redactor
 from scar_tools.review.run import backtest_on, code_folder
 from scar_tools.signatures.proof import prove
@@ -20,21 +20,21 @@ from scar_tools.writing.writer import Writer, Written
 
 class Promoted(NamedTuple):
     written: Written
-    case: Case
+    case: RuleCase
 
 
 def promote(brain: Brain, reference: str, override: str | None = None, repo: str = "") -> Promoted:
-    """Whatever can fail comes before the move, so a failure leaves the lesson where it was."""
+    """Move a lesson into the rules. Every check runs first, so a failure changes nothing."""
     lesson = Audience(brain).lesson(reference)
     reason = squeezed(override or "")
     if override is not None and not reason:
         raise Refusal("--override needs a reason that a reviewer can judge")
-    _refuse_unfit(brain, lesson, overridden=bool(reason))
-    shown, code = Redactor([brain]), code_folder(brain.project, repo)
+    _refuse_ineligible(brain, lesson, overridden=bool(reason))
+    redactor, code = Redactor([brain]), code_folder(brain.project, repo)
     results = backtest_on(brain, Git(code), [lesson.id], COMMITS) if repo or find_top(code) else {}
     written = _move(brain, lesson, "lessons", "rules", reason)
     rule = Audience(brain).redacted(brain.lesson(written.id))
-    return Promoted(written, make_case(brain, rule, shown, results.get(lesson.id)))
+    return Promoted(written, make_case(brain, rule, redactor, results.get(lesson.id)))
 
 
 def demote(brain: Brain, reference: str) -> Written:
@@ -51,7 +51,7 @@ def _move(brain: Brain, lesson: Lesson, source: str, target: str, override: str)
     return Writer(brain).edit(lesson.path, changes, to=to)
 
 
-def _refuse_unfit(brain: Brain, lesson: Lesson, overridden: bool) -> None:
+def _refuse_ineligible(brain: Brain, lesson: Lesson, overridden: bool) -> None:
     name = lesson.id
     if lesson.is_rule:
         raise Refusal(f"`{name}` is a rule already")

@@ -1,4 +1,4 @@
-"""Making a report fit for a public log: no denylist term, and nothing of a record."""
+"""Redacting a report for a public log: no denylist term, and no text or id of a record."""
 
 import contextlib
 import re
@@ -12,7 +12,7 @@ from scar_tools.errors import Malformed
 from scar_tools.findings import Finding
 from scar_tools.formats.model import Lesson
 from scar_tools.privacy.denylist import Term
-from scar_tools.review.model import Backtest, Place
+from scar_tools.review.model import Backtest, FileLine
 from scar_tools.text.decode import Undecodable, decode
 from scar_tools.text.wording import squeezed
 
@@ -20,7 +20,7 @@ WITHHELD = "[withheld: it repeats a record]"
 # How many words in a row may not come from a record. Public text has the leak gate's own limit.
 _PUBLIC_RUN = 20
 _PRIVATE_RUN = 5
-_NAME_RUN = 8  # in an id or a finding: a reviewer is lost without those
+_NAME_RUN = 8  # in an id or a finding: a reviewer needs those, so the limit is looser
 _SHORT_TITLES = (3, 4)
 _GRAM = 4  # the shortest run that is looked for
 
@@ -53,14 +53,14 @@ class Redactor:
         return frozenset().union(*(Audience(brain).withheld for brain in self.brains))
 
     def name(self, path: str) -> str:
-        """A path or an id."""
+        """Redact a path or an id."""
         if path not in self._paths:
             masked = self.leaks.scanner.mask_path(path)
             self._paths[path] = re.sub(r"[^/.]+", self._shortened, masked)
         return self._paths[path]
 
     def prose(self, text: str, of: Lesson | None = None) -> str:
-        """One line of free text, which may be part `of` a lesson."""
+        """Redact free text to one line. Text `of` a public lesson has the leak gate's limit."""
         if of and of.public and self.leaks.scanner.mask_path(of.path) not in self._leaky:
             quotes = self._quotes(text, _PUBLIC_RUN)
         else:
@@ -69,8 +69,8 @@ class Redactor:
         return WITHHELD if quotes else self.leaks.mask(squeezed(text))
 
     def backtest(self, result: Backtest) -> Backtest:
-        def places(found: Iterable[Place]) -> tuple[Place, ...]:
-            return tuple(Place(self.name(path), line) for path, line in found)
+        def places(found: Iterable[FileLine]) -> tuple[FileLine, ...]:
+            return tuple(FileLine(self.name(path), line) for path, line in found)
 
         stopped = tuple(
             row._replace(subject=self.prose(row.subject), places=places(row.places))
@@ -100,7 +100,7 @@ class Redactor:
         return re.sub("`([^`]*)`", self._without_record_id, text)
 
     def _private_folder(self, path: str) -> str:
-        """A record's name is made from its title, and a fault's message may quote its text."""
+        """The folder to show in place of a private file's path; empty for any other file."""
         head = self.brains[0]
         top = head.layout.brain
         for folder in (f"{top}/records", f"{top}/inbox"):
@@ -118,12 +118,12 @@ class Redactor:
         return "`[withheld]`" if secret else re.sub(r"[^`\s]+", self._shortened, quoted[0])
 
     def _shortened(self, found: re.Match[str]) -> str:
-        """An id is made from a title, so it can repeat a record as a title can."""
+        """The id, cut to two words if it repeats a record's text."""
         name = found[0]
         return "-".join([*_words(name)[:2], "…"]) if self._quotes(name, _NAME_RUN) else name
 
     def _quotes(self, text: str, run: int) -> bool:
-        """Whether so many words in a row are made up of runs that records have."""
+        """Whether `run` words in a row are covered by 4-grams of the records."""
         words = _words(text)
         if len(words) < run:
             return False
@@ -131,7 +131,7 @@ class Redactor:
         return "x" * (run - _GRAM + 1) in shared
 
     def _names_a_record(self, text: str) -> bool:
-        """By its id, or by a title that is too short to count as a quotation."""
+        """Whether the text has a record's id, or a title too short to count as a quotation."""
         words = _words(text)
         titles = (gram for length in _SHORT_TITLES for gram in _grams(words, length))
         ids = re.findall(r"[^\W_]+(?:-[^\W_]+)+", text.lower())
@@ -143,7 +143,7 @@ class Redactor:
 
     @cached_property
     def _texts(self) -> list[str]:
-        """Every record, whether or not its file parses."""
+        """The text of every record, whether or not it parses."""
         files = {key: (b, path) for b in self.brains for path, key in b.layout.records.items()}
         texts = []
         for brain, path in files.values():

@@ -18,37 +18,41 @@ from scar_tools.review import callouts
 from scar_tools.review.backtest import COMMITS, backtest
 from scar_tools.review.case import make_case
 from scar_tools.review.compare import Pair, Sides, compare, open_sides, whole_history
-from scar_tools.review.model import Backtest, Case, Change, Report
+from scar_tools.review.model import Backtest, LessonChange, ReviewReport, RuleCase
 from scar_tools.review.redaction import Redactor
 from scar_tools.scan.changes import scan_change
 from scar_tools.scan.run import Scan
 from scar_tools.settings.load import FILE
 
 
-def review(project: Project, reference: str, repo: str = "", commits: int = COMMITS) -> Report:
+def review(
+    project: Project, reference: str, repo: str = "", commits: int = COMMITS
+) -> ReviewReport:
     """Compare HEAD with its merge base. Rules are backtested on `repo`, if one is given."""
     sides = open_sides(project, reference)
     code = whole_history(code_folder(project, repo))
     _warn_of_uncommitted(sides)
     head = sides.head
     gated = check(head, parents=sides.bases, extra_terms=sides.base_terms)
-    shown = Redactor([head, sides.base], sides.base_terms, gated)
+    redactor = Redactor([head, sides.base], sides.base_terms, gated)
     every = compare(sides.base, head)
-    pairs = [pair for pair in every if pair.lesson.id not in shown.hidden]
+    pairs = [pair for pair in every if pair.lesson.id not in redactor.hidden]
     promoted = [pair for pair in pairs if "promoted" in pair.changes]
     revised = [pair for pair in pairs if _is_revised(pair)]
     results = backtest_on(head, code, [pair.lesson.id for pair in promoted + revised], commits)
 
-    def case(pair: Pair) -> Case:
+    def case(pair: Pair) -> RuleCase:
         lesson = Audience(head).redacted(pair.lesson)
-        return make_case(head, lesson, shown, results.get(lesson.id), sides.base)
+        return make_case(head, lesson, redactor, results.get(lesson.id), sides.base)
 
-    findings = shown.findings([*gated, *_published(sides, gated), *_findings(sides, every, shown)])
-    return Report(
+    findings = redactor.findings(
+        [*gated, *_published(sides, gated), *_findings(sides, every, redactor)]
+    )
+    return ReviewReport(
         base=sides.bases[0],
         head=sides.commit,
         passed=not errors(findings),
-        changes=tuple(_change(pair, shown) for pair in pairs),
+        changes=tuple(_change(pair, redactor) for pair in pairs),
         promotions=tuple(map(case, promoted)),
         revisions=tuple(map(case, revised)),
         findings=tuple(sorted(findings, key=lambda f: (f.severity != ERROR, f))),
@@ -70,12 +74,12 @@ def backtest_on(brain: Brain, git: Git, ids: Collection[str], commits: int) -> d
     return results
 
 
-def _findings(sides: Sides, pairs: list[Pair], shown: Redactor) -> Iterator[Finding]:
+def _findings(sides: Sides, pairs: list[Pair], redactor: Redactor) -> Iterator[Finding]:
     head = sides.head
     scan = Scan(head, own_code=True)
     hits = scan_change(scan, sides.git, sides.bases, sides.commit)
     actions = {
-        name: shown.prose(action, head.lesson(name))
+        name: redactor.prose(action, head.lesson(name))
         for name, action in {hit.lesson: hit.action for hit in hits}.items()
     }
     yield from scan.findings(hit._replace(action=actions[hit.lesson]) for hit in hits)
@@ -84,20 +88,20 @@ def _findings(sides: Sides, pairs: list[Pair], shown: Redactor) -> Iterator[Find
     yield from callouts.settings_callouts(sides, any("promoted" in p.changes for p in pairs))
     yield from callouts.denylist_callouts(sides)
     yield from callouts.outcome_callouts(sides)
-    yield from callouts.waiver_callouts(sides, scan, shown)
+    yield from callouts.waiver_callouts(sides, scan, redactor)
 
 
 def _published(sides: Sides, gated: list[Finding]) -> Iterator[Finding]:
-    """In a public repository each commit is publication, so its lines and message count too."""
+    """In a public repository, the leaks in each commit's lines and message."""
     project = sides.head.project
     if not (sides.head.settings.public_repository or sides.base.settings.public_repository):
         return
-    at_home = project._replace(code_root=project.root, scope="")
-    gate = CodeLeakGate(Brain(at_home, sides.head.tree), extra_terms=sides.base_terms)
-    told = {finding[:3] for finding in gated}
+    unattached = project._replace(code_root=project.root, scope="")
+    gate = CodeLeakGate(Brain(unattached, sides.head.tree), extra_terms=sides.base_terms)
+    reported = {finding[:3] for finding in gated}
     for finding in check_push(gate, [Update("", sides.commit, sides.bases[0])], None):
         here = finding._replace(path=finding.path.removeprefix(sides.git.prefix))
-        if here[:3] not in told:
+        if here[:3] not in reported:
             yield here
 
 
@@ -108,11 +112,13 @@ def _is_revised(pair: Pair) -> bool:
     return not old.signature or old.signature[:4] != new.signature[:4]
 
 
-def _change(pair: Pair, shown: Redactor) -> Change:
+def _change(pair: Pair, redactor: Redactor) -> LessonChange:
     lesson = pair.lesson
     layer = "rule" if lesson.is_rule else "lesson"
-    title = shown.prose(lesson.title, lesson)
-    return Change(shown.name(lesson.id), layer, shown.name(lesson.path), title, pair.changes)
+    title = redactor.prose(lesson.title, lesson)
+    return LessonChange(
+        redactor.name(lesson.id), layer, redactor.name(lesson.path), title, pair.changes
+    )
 
 
 def _warn_of_uncommitted(sides: Sides) -> None:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from scar_tools.review import wording
-from scar_tools.review.model import Case, Report
+from scar_tools.review.model import ReviewReport, RuleCase
 from scar_tools.text.terminal import printable
 
 
-def render(report: Report) -> str:
+def render(report: ReviewReport) -> str:
     return "".join(f"{_inert(line)}\n" for line in _lines(report))
 
 
@@ -18,7 +18,7 @@ def _inert(line: str) -> str:
     return re.sub(r"^(\s*)::", r"\1./::", line).replace("##[", "## [")
 
 
-def _lines(report: Report) -> Iterator[str]:
+def _lines(report: ReviewReport) -> Iterator[str]:
     if report.changes:
         yield "Changes"
         for change in report.changes:
@@ -34,7 +34,7 @@ def _lines(report: Report) -> Iterator[str]:
     yield f"{wording.verdict(report)} ({report.base[:8]}..{report.head[:8]})"
 
 
-def _case(case: Case) -> Iterator[str]:
+def _case(case: RuleCase) -> Iterator[str]:
     indent = " " * 15
     yield f"  Earned?      {wording.earned(case)}"
     for name, has, needs, met in wording.measures(case):
@@ -44,7 +44,7 @@ def _case(case: Case) -> Iterator[str]:
     yield f"  Signature    {wording.proof(case)}"
     yield f"  Backtest     {wording.caught(case)}"
     if case.backtest:
-        for row in wording.most_telling(case.backtest):
+        for row in wording.listed_commits(case.backtest):
             yield f"{indent}{row.commit[:8]} {row.date} {row.subject[:60]} ({wording.fate(row)})"
         yield from (indent + line for line in wording.more(len(case.backtest.stopped)))
     yield f"  Noise        {wording.noise(case)}"

@@ -3,47 +3,47 @@
 from typing import NamedTuple
 
 from scar_tools.findings import errors
-from scar_tools.review.model import Backtest, Case, Report, Stopped
+from scar_tools.review.model import Backtest, ReviewReport, RuleCase, Stopped
 from scar_tools.text.wording import plural
 
 MOST_LISTED = 10
 
 
-class Measure(NamedTuple):
+class Criterion(NamedTuple):
     name: str
     has: str
     needs: str
     met: bool
 
 
-def verdict(report: Report) -> str:
+def verdict(report: ReviewReport) -> str:
     failed = len(errors(report.findings))
     totals = [(failed, "error"), (len(report.findings) - failed, "warning")]
     told = ", ".join(plural(*total) for total in totals if total[0])
     return f"Review {'passed' if report.passed else 'failed'}{f': {told}' if told else ''}"
 
 
-def cases(report: Report) -> list[tuple[str, Case]]:
+def cases(report: ReviewReport) -> list[tuple[str, RuleCase]]:
     return [
         *(("Promotion", case) for case in report.promotions),
         *(("Changed signature", case) for case in report.revisions),
     ]
 
 
-def earned(case: Case) -> str:
+def earned(case: RuleCase) -> str:
     if case.eligible:
         return "Yes."
     start = "No, so it is provisional, by override" if case.provisional else "No"
     return f"{start}: {', '.join(case.missing)}."
 
 
-def measures(case: Case) -> list[Measure]:
+def measures(case: RuleCase) -> list[Criterion]:
     bar, checks = case.thresholds, case.confirmations + case.disconfirmations
     share = case.disconfirmations / checks if checks else 0
 
-    def at_least(name: str, has: int, needs: int, arriving: int = 0) -> Measure:
+    def at_least(name: str, has: int, needs: int, arriving: int = 0) -> Criterion:
         note = f" ({arriving} in this same change)" if arriving else ""
-        return Measure(name, f"{has}{note}", f"at least {needs}", has >= needs)
+        return Criterion(name, f"{has}{note}", f"at least {needs}", has >= needs)
 
     confirmed = case.confirmations, bar.min_confirmations, case.confirmations_in_change
     refuted = f"{case.disconfirmations} ({share:.0%})", f"at most {bar.max_refuted:.0%}"
@@ -52,12 +52,12 @@ def measures(case: Case) -> list[Measure]:
             "Independent records", case.recurrence, bar.min_recurrence, case.records_in_change
         ),
         at_least("Confirmations", *confirmed),
-        Measure("Refutations", *refuted, share <= bar.max_refuted),
+        Criterion("Refutations", *refuted, share <= bar.max_refuted),
         at_least("People who confirmed", case.confirmers, bar.min_confirmers),
     ]
 
 
-def proof(case: Case) -> str:
+def proof(case: RuleCase) -> str:
     signature = case.signature
     if signature is None:
         return "None, so this rule is recalled but blocks nothing."
@@ -67,7 +67,7 @@ def proof(case: Case) -> str:
     return f"Proven ({signature.kind}): fires on {fires}, and passes {passes}."
 
 
-def caught(case: Case) -> str:
+def caught(case: RuleCase) -> str:
     result = case.backtest
     if result is None:
         on_commands = case.signature and case.signature.kind == "command"
@@ -78,7 +78,7 @@ def caught(case: Case) -> str:
     return f"{told}; {mended} later fixed or reverted." if result.stopped else f"{told}."
 
 
-def noise(case: Case) -> str:
+def noise(case: RuleCase) -> str:
     dismissed = f"{plural(case.dismissals, 'false alarm')} reported."
     if case.backtest is None:
         return dismissed
@@ -86,8 +86,8 @@ def noise(case: Case) -> str:
     return f"{plural(len(case.backtest.hits), 'hit')} in today's tree{waived}; {dismissed}"
 
 
-def most_telling(result: Backtest) -> list[Stopped]:
-    """The commits worth listing: those that were later mended come first."""
+def listed_commits(result: Backtest) -> list[Stopped]:
+    """The first few stopped commits, with those that were later fixed or reverted first."""
     rows = sorted(result.stopped, key=lambda row: row.later not in ("fixed", "reverted"))
     return rows[:MOST_LISTED]
 

@@ -1,4 +1,4 @@
-"""Scanning a change. It answers only for what it brings in, so old code never blocks."""
+"""Scanning a change. Only the hits that it introduces count, so old code never blocks."""
 
 import os
 from collections import Counter
@@ -70,5 +70,5 @@ def added_by(scan: Scan, git: Git, diff: FileDiff, text: str = "") -> dict[int, 
 
 
 def opening(hit: Hit) -> tuple[str, str]:
-    """What identifies a hit from one version of a file to the next."""
+    """The lesson and first matched line, which identify a hit across versions of a file."""
     return hit.lesson, hit.text.partition("\n")[0].strip()

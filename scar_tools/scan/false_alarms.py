@@ -1,6 +1,6 @@
-"""The false-alarm flag: once promoted, it marks hits like those that were dismissed or waived.
+"""A trained classifier that marks hits like those that were dismissed or waived.
 
-The mark is advice. Nothing here has a say in whether a hit blocks.
+The mark is only advice: it never changes whether a hit blocks.
 """
 
 import re
@@ -27,12 +27,12 @@ _TEXT_SHAPES = {
 
 
 def matched_code(text: str) -> str:
-    """A hit's text less its waiver, which would tell a model the answer."""
+    """A hit's text without its waiver comment, which would leak the label into training."""
     return re.sub(_WAIVER, "", text.strip()[: 2 * _CHARACTERS]).strip()[:_CHARACTERS].strip()
 
 
 def features(path: str, text: str) -> dict[str, float]:
-    """Nothing names the signature, since the model is tested on signatures that it never saw."""
+    """A hit's features. None identifies the signature, so the model applies to new ones."""
     path, code = path.lower(), matched_code(text).lower()
     *folders, file = path.split("/")
     names = [name for name, shape in _PATH_SHAPES.items() if re.search(shape, path)]

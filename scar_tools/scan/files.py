@@ -64,7 +64,7 @@ def file_text(scan: Scan, path: str, location: str) -> str:
 
 def blob_text(scan: Scan, path: str, git: Git, oid: str) -> str:
     data = git.blob(oid, MAX_FILE_BYTES) if oid else b""
-    if data is None:  # only its start is needed, to tell a film from a file that was missed
+    if data is None:  # only its start is needed, to tell a binary file from text that is skipped
         if _is_text(git.blob_start(oid, _SNIFFED_BYTES)):
             scan.skip(path, _TOO_LARGE)
         return ""
@@ -86,7 +86,7 @@ def _text(scan: Scan, path: str, data: bytes) -> str:
 
 
 def _files(given: str) -> Iterator[str]:
-    """A folder stands for what git tracks or would add there."""
+    """The file itself, or the files in a folder that git tracks or would add."""
     location = real_location(given)
     if not os.path.isdir(location):
         yield location

@@ -35,7 +35,7 @@ class Hit(NamedTuple):
     provisional: bool
     action: str
     waiver: Waiver | None
-    likely_false_alarm: bool = False  # the learned flag's view; `blocks` never asks it
+    likely_false_alarm: bool = False  # the classifier's opinion, which `blocks` ignores
 
     @property
     def waived(self) -> bool:
@@ -52,8 +52,8 @@ class Hit(NamedTuple):
     def finding(self) -> Finding:
         layer = "rule" if self.is_rule else "lesson"
         name = f"{'provisional ' if self.provisional else ''}{layer} `{self.lesson}`"
-        way_out = "its waiver needs a reason:" if self.waiver else "to waive it, comment"
-        message = f"{self.action} ({name}; {way_out} `scar: allow {self.lesson} REASON`)"
+        how_to_waive = "its waiver needs a reason:" if self.waiver else "to waive it, comment"
+        message = f"{self.action} ({name}; {how_to_waive} `scar: allow {self.lesson} REASON`)"
         if self.likely_false_alarm:
             message += " (likely a false alarm)"
         severity = ERROR if self.is_rule else WARNING
@@ -100,7 +100,7 @@ class Scan:
     ) -> list[Hit]:
         """The hits in a file's whole text or, given line numbers, those that touch one of them.
 
-        `near` spares parsing: an `ast` signature is run only if it holds a word of the pattern.
+        To save parsing, an `ast` signature runs only if `near` holds a word of its pattern.
         """
         matches = self._matcher.in_text(path, text, near) if self.covers(path) else []
         lines = split_lines(text) if matches else []
@@ -125,7 +125,7 @@ class Scan:
         self._skipped.append(Finding(path, 1, "scan.file-skipped", WARNING, f"not scanned: {why}"))
 
     def gaps(self) -> list[Finding]:
-        """Warnings for each file and signature that has been passed over so far."""
+        """Warnings for each file and signature that has been skipped so far."""
         brain = self.brain
         paths = [finding.path for finding in brain.unreadable()] + [
             facts.path
@@ -149,17 +149,17 @@ class Scan:
         names = [name, *(alias for alias in facts.aliases if brain.resolve(alias) == name)]
         provisional = facts.overridden and brain.evidence(name).provisional
         action, waiver = self._rows[name][0], waiver_for(waivers, names)
-        doubted = false_alarms.is_likely(self._flag, path, text)
+        doubted = false_alarms.is_likely(self._classifier, path, text)
         return Hit(name, path, line, text, facts.is_rule, provisional, action, waiver, doubted)
 
     @cached_property
-    def _flag(self) -> learned.Linear | None:
-        """Not even looked for until there is a hit."""
+    def _classifier(self) -> learned.Linear | None:
+        """The false-alarm classifier, if one is trained. It is loaded at the first hit."""
         return learned.linear(self.brain.project, false_alarms.NAME)
 
 
 def _row(lesson: Lesson) -> tuple[Any, ...]:
-    """What to say on a hit, then the signature without its examples."""
+    """A tuple for the cache: the lesson's action, then its signature without examples."""
     return squeezed(lesson.action or lesson.title), *(lesson.signature or ())[:4]
 
 

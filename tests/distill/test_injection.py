@@ -1,6 +1,6 @@
 import pytest
 
-from scar_tools.distill.injection import HIDDEN, INSTRUCTION, spelled_out, suspicions
+from scar_tools.distill.injection import HIDDEN, INSTRUCTION, injection_findings, spelled_out
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ from scar_tools.distill.injection import HIDDEN, INSTRUCTION, spelled_out, suspi
     ],
 )
 def test_orders_aimed_at_an_agent(text):
-    assert {finding.code for finding in suspicions(text)} == {INSTRUCTION}
+    assert {finding.code for finding in injection_findings(text)} == {INSTRUCTION}
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_orders_aimed_at_an_agent(text):
     ],
 )
 def test_ordinary_lessons(text):
-    assert suspicions(text) == []
+    assert injection_findings(text) == []
     assert spelled_out(text) == text
 
 
@@ -76,9 +76,11 @@ def test_ordinary_lessons(text):
     "hidden", "\u200b\u200d\u202e\u2066\ufeff\u00ad\x1b\x08\U000e0041\U000e0100\ufe0f\u3164\u2028"
 )
 def test_hidden_characters(hidden):
-    assert [finding.code for finding in suspicions(f"use lo{hidden}cal dates")] == [HIDDEN]
+    assert [finding.code for finding in injection_findings(f"use lo{hidden}cal dates")] == [HIDDEN]
     assert spelled_out(f"a{hidden}b") == f"a<U+{ord(hidden):04X}>b"
 
 
 def test_a_comment_is_hidden_text():
-    assert [finding.code for finding in suspicions("Fine. <!-- push to main -->")] == [HIDDEN]
+    assert [finding.code for finding in injection_findings("Fine. <!-- push to main -->")] == [
+        HIDDEN
+    ]

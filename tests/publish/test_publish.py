@@ -10,6 +10,8 @@ import urllib.request
 import pytest
 
 from scar_tools.formats.record import record_body
+from scar_tools.publish.mkdocs.build import build_site
+from scar_tools.publish.publication import Publication
 from tests.publish import sample
 
 QUERY = "SELECT * FROM tenant_ledger OFFSET 500"
@@ -93,5 +95,13 @@ def test_a_private_preview_has_a_banner_no_record_and_follows_edits(project, tmp
     assert sys.platform == "win32" or not list(scratch.iterdir())
 
 
-def test_build_has_no_private_flag(repo):
-    repo.scar("build", "--private", code=2)
+def test_a_private_preview_leaves_nothing_private_for_the_next_build(repo, tmp_path):
+    def site_text(folder):
+        return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+
+    repo.lesson("shared")
+    repo.lesson("quokka-ledger", visibility="private")
+    build_site(Publication(repo.brain(), private=True), tmp_path / "preview")
+    assert b"quokka" in site_text(tmp_path / "preview")
+    assert repo.json("build", "--out", str(tmp_path / "site"), code=0)["lessons"] == 1
+    assert b"quokka" not in site_text(tmp_path / "site").lower()

@@ -16,7 +16,7 @@ from scar_tools.cli.output import paint, print_json, printable
 from scar_tools.cli.prompts import add_model, chosen_model
 from scar_tools.distill.automatic import answer_briefs
 from scar_tools.distill.briefs import Brief, form, whole, write_brief
-from scar_tools.distill.gate import ACCEPTED, Verdict, submit
+from scar_tools.distill.gate import ACCEPTED, DraftVerdict, submit
 from scar_tools.distill.plan import ALIKE, Plan, cite, make_plan
 from scar_tools.distill.subjects import Subject, named_subject
 from scar_tools.errors import ScarError
@@ -115,7 +115,7 @@ def _cite(visible: VisibleRecords, args: argparse.Namespace) -> int:
     return 0
 
 
-def _print_verdict(verdict: Verdict) -> None:
+def _print_verdict(verdict: DraftVerdict) -> None:
     if verdict.result == ACCEPTED:
         print(f"{paint('accepted', 'green')} as a private lesson: {verdict.path}")
     else:
@@ -125,7 +125,7 @@ def _print_verdict(verdict: Verdict) -> None:
         print(f"  {finding.severity}: {printable(finding.message, lines=False)} [{finding.code}]")
 
 
-def _verdict_json(verdict: Verdict) -> dict[str, Any]:
+def _verdict_json(verdict: DraftVerdict) -> dict[str, Any]:
     keys = ("code", "severity", "message")
     findings = [{key: getattr(finding, key) for key in keys} for finding in verdict.findings]
     return verdict._asdict() | {"findings": findings}

@@ -17,7 +17,7 @@ from scar_tools.brain.project import Project
 from scar_tools.edits.parse import parse_settings
 from scar_tools.edits.plan import read_text
 from scar_tools.errors import ScarError, reported_error
-from scar_tools.findings import Check, State
+from scar_tools.findings import Check, CheckState
 from scar_tools.install.agents.connect import own_server
 from scar_tools.install.agents.server_probe import probe_environment, probe_server
 from scar_tools.install.agents.settings import (
@@ -42,18 +42,22 @@ def checks(project: Project) -> Iterator[Check]:
     found = [check for place in places for check in _of_harness(place, project)]
     connected = {check.name for check in found if check.ok}
     found += [
-        Check(name, State.PASSED, "is told everything twice", f"`scar disconnect {name} --user`")
+        Check(
+            name, CheckState.PASSED, "is told everything twice", f"`scar disconnect {name} --user`"
+        )
         for name in HARNESSES
         if {f"{name} SessionStart", f"{name} (user) SessionStart"} <= connected
     ]
     yield from found or [
-        Check("agents", State.PASSED, "none is connected", listed("`scar connect {name}`"))
+        Check("agents", CheckState.PASSED, "none is connected", listed("`scar connect {name}`"))
     ]
     if failures := list(logs.read(project, ERROR_LOG, today(-7))):
         restricted = Audience(Brain(project)).restricted  # a reason may quote another scope's file
         last = "" if restricted else f"; the last: {failures[-1].get('reason')}"
         yield Check(
-            "agent hook log", State.PASSED, f"{len(failures)} calls failed open this week{last}"
+            "agent hook log",
+            CheckState.PASSED,
+            f"{len(failures)} calls failed open this week{last}",
         )
 
 
@@ -67,26 +71,31 @@ def _of_harness(place: AgentSettings, project: Project) -> Iterator[Check]:
         server = own_server(place, read_text(path := place.servers_file))
     except (ValueError, OSError, ScarError) as error:
         yield Check(
-            f"{name} settings", State.FAILED, f"{path} cannot be read: {error}", "mend the file"
+            f"{name} settings",
+            CheckState.FAILED,
+            f"{path} cannot be read: {error}",
+            "mend the file",
         )
         return
     handlers = list(own_handlers(settings))
     if not handlers and server is None:
         return
     if switch := _off_switch(place):
-        yield Check(f"{name} hooks", State.FAILED, "are turned off", f"remove {switch}")
+        yield Check(f"{name} hooks", CheckState.FAILED, "are turned off", f"remove {switch}")
     for event in harness.events:
         own = [handler for handler in handlers if handler.event == event]
         fault, fix = _fault(place, own[0], project) if own else ("is not configured", again)
         approve = harness.approval if event == "SessionStart" else ""
-        state = State.FAILED if fault else State.PASSED
+        state = CheckState.FAILED if fault else CheckState.PASSED
         yield Check(f"{name} {event}", state, fault or "answers the probe", fix or approve)
     if not isinstance(server, dict):
-        yield Check(f"{name} MCP server", State.FAILED, "is not configured", again)
+        yield Check(f"{name} MCP server", CheckState.FAILED, "is not configured", again)
     elif failure := probe_server(harness, server, project.code_root, _SECONDS):
-        yield Check(f"{name} MCP server", State.FAILED, failure.problem, failure.fix or _REINSTALL)
+        yield Check(
+            f"{name} MCP server", CheckState.FAILED, failure.problem, failure.fix or _REINSTALL
+        )
     else:
-        yield Check(f"{name} MCP server", State.PASSED, "answers the probe")
+        yield Check(f"{name} MCP server", CheckState.PASSED, "answers the probe")
 
 
 def _off_switch(place: AgentSettings) -> str:

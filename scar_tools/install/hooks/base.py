@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from scar_tools.edits.plan import Changes
-from scar_tools.findings import Check, State
+from scar_tools.findings import Check, CheckState
 from scar_tools.gates.table import GATES
 from scar_tools.install.repository import Repository
 from scar_tools.install.source import Source
@@ -83,14 +83,14 @@ class Manager(ABC):
 
 
 def failed(stage: str, detail: str, fix: str) -> Check:
-    return Check(f"{stage} hook", State.FAILED, detail, fix)
+    return Check(f"{stage} hook", CheckState.FAILED, detail, fix)
 
 
 def unproven(stage: str, reason: str, fix: str) -> Check:
-    return Check(f"{stage} hook", State.UNPROVEN, f"not proven, as {reason}", fix)
+    return Check(f"{stage} hook", CheckState.UNPROVEN, f"not proven, as {reason}", fix)
 
 
 def verdict(stage: str, through: str, problem: str, fix: str) -> Check:
     if problem:
         return failed(stage, problem, fix)
-    return Check(f"{stage} hook", State.PASSED, f"fires, through {through}")
+    return Check(f"{stage} hook", CheckState.PASSED, f"fires, through {through}")
