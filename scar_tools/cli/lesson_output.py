@@ -4,10 +4,10 @@ import argparse
 from typing import Any
 
 from scar_tools.cli.options import open_audience
-from scar_tools.cli.output import printable
 from scar_tools.evidence.score import Evidence
 from scar_tools.progress import warn
 from scar_tools.reports.survey import RatedLesson, Survey
+from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from scar_tools.cli.output import paint, printable
+from scar_tools.cli.output import paint
 from scar_tools.edits.plan import PlannedChange
 from scar_tools.findings import Check, CheckState
+from scar_tools.text.terminal import printable
 
 
 def as_json(

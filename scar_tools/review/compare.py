@@ -4,7 +4,7 @@ import copy
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from scar_tools.access.denylists import record_terms
+from scar_tools.access.denylists import lenient_terms, record_terms
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
 from scar_tools.brain.trees import GitTree
@@ -13,9 +13,8 @@ from scar_tools.formats.model import Lesson
 from scar_tools.gates.cap import former_self
 from scar_tools.git.commits import UNSHALLOW, is_shallow, merge_bases
 from scar_tools.git.repository import Git, GitError
-from scar_tools.privacy.denylist import Term, parse_denylist
+from scar_tools.privacy.denylist import Term
 from scar_tools.settings.load import FILE, Settings
-from scar_tools.text.decode import Undecodable, decode
 
 # Each setting that bears on eligibility, and how to pick the stricter of two values.
 THRESHOLDS = {
@@ -68,11 +67,7 @@ def committed_terms(brain: Brain, label: str = "") -> list[Term]:
         data = brain.tree.read(path)
     except Malformed:
         return terms
-    try:
-        text = decode(data)
-    except Undecodable:
-        text = data.decode("latin-1")
-    return parse_denylist(text, label + path)[0] + terms
+    return lenient_terms(data, label + path) + terms
 
 
 def _brain_at(head: Brain, git: Git, commit: str) -> Brain:

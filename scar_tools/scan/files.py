@@ -9,7 +9,7 @@ from scar_tools.git.repository import Git, find_top
 from scar_tools.git.worktree import tracked_or_new
 from scar_tools.progress import progress
 from scar_tools.scan.run import Hit, Scan
-from scar_tools.text.decode import Undecodable, as_saved
+from scar_tools.text.decode import decode_lossy, split_mark
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
 _TOO_LARGE = f"it is text, and over {MAX_FILE_BYTES >> 20} MiB"
@@ -72,17 +72,14 @@ def blob_text(scan: Scan, path: str, git: Git, oid: str) -> str:
 
 
 def _is_text(start: bytes) -> bool:
-    return b"\0" not in start or start.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return b"\0" not in start or split_mark(start)[1] != "utf-8"
 
 
 def _text(scan: Scan, path: str, data: bytes) -> str:
     if len(data) > MAX_FILE_BYTES:
         scan.skip(path, _TOO_LARGE)
         return ""
-    try:
-        return as_saved(data).text
-    except Undecodable:  # an older encoding: its ASCII, which is what patterns name, still reads
-        return data.decode("utf-8", "replace")
+    return decode_lossy(data)  # patterns are mostly ASCII, which an older encoding keeps
 
 
 def _files(given: str) -> Iterator[str]:

@@ -8,10 +8,11 @@ import argparse
 
 from scar_tools.brain.project import find_project
 from scar_tools.cli.options import add_json
-from scar_tools.cli.output import print_json, printable
+from scar_tools.cli.output import print_json
 from scar_tools.cli.setup_output import as_json, print_changes, print_proof
 from scar_tools.errors import ScarError
 from scar_tools.install.attachment import attach, attachments_of, detach
+from scar_tools.text.terminal import printable
 
 EXAMPLE = """
 scar attach ~/work/shop --scope shop

@@ -5,9 +5,10 @@ from typing import Any
 
 from scar_tools.cli.lesson_output import entry_json, open_survey
 from scar_tools.cli.options import add_json
-from scar_tools.cli.output import print_json, printable
+from scar_tools.cli.output import print_json
 from scar_tools.reports.digest import LONGEST_LIST, TOPICS, Digest, markdown, review
 from scar_tools.reports.survey import rates
+from scar_tools.text.terminal import printable
 
 EXAMPLE = """
 scar digest

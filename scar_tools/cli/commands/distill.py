@@ -12,7 +12,7 @@ from typing import Any
 from scar_tools.access.records import VisibleRecords
 from scar_tools.cli.lesson_output import evidence_json, evidence_line
 from scar_tools.cli.options import add_json, open_audience, read_input
-from scar_tools.cli.output import paint, print_json, printable
+from scar_tools.cli.output import paint, print_json
 from scar_tools.cli.prompts import add_model, chosen_model
 from scar_tools.distill.automatic import answer_briefs
 from scar_tools.distill.briefs import Brief, form, whole, write_brief
@@ -21,6 +21,7 @@ from scar_tools.distill.plan import ALIKE, Plan, cite, make_plan
 from scar_tools.distill.subjects import Subject, named_subject
 from scar_tools.errors import ScarError
 from scar_tools.progress import progress, warn
+from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
 
 EXAMPLE = """

@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sized
 
 from scar_tools.cli.options import add_json, open_audience
-from scar_tools.cli.output import print_json, printable
+from scar_tools.cli.output import print_json
 from scar_tools.importers.formats.table import BY_NAME
 from scar_tools.importers.report import Imported, ImportReport
 from scar_tools.importers.run import import_path
+from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
 
 EXAMPLE = """

@@ -4,10 +4,11 @@ import argparse
 import sys
 
 from scar_tools.cli.options import add_json, open_audience
-from scar_tools.cli.output import print_findings, print_json, printable
+from scar_tools.cli.output import print_findings, print_json
 from scar_tools.review.formats import plain
 from scar_tools.review.markdown import description
 from scar_tools.review.promotion import promote
+from scar_tools.text.terminal import printable
 
 EXAMPLE = """
 scar promote utc-day-key > ../description.md

@@ -4,9 +4,10 @@ import argparse
 import sys
 
 from scar_tools.cli.options import add_json, at_terminal, open_audience
-from scar_tools.cli.output import paint, print_findings, print_json, printable
+from scar_tools.cli.output import paint, print_findings, print_json
 from scar_tools.errors import Refusal
 from scar_tools.publish.preview import Preview, make_public, preview
+from scar_tools.text.terminal import printable
 
 EXAMPLE = """
 scar publish utc-day --dry-run

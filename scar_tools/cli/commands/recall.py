@@ -8,7 +8,7 @@ from typing import Any
 
 from scar_tools.brain.brain import Brain
 from scar_tools.cli.options import add_json, open_audience, read_input
-from scar_tools.cli.output import print_json, printable
+from scar_tools.cli.output import print_json
 from scar_tools.errors import ScarError
 from scar_tools.files import below
 from scar_tools.formats.model import STATUSES
@@ -18,6 +18,7 @@ from scar_tools.recall.answer import Answer, as_json
 from scar_tools.recall.query import NO_FILTERS, Filters
 from scar_tools.recall.recaller import Recaller
 from scar_tools.text.ids import slug, suggestion
+from scar_tools.text.terminal import printable
 
 EXAMPLE = """
 scar recall "hide the control once the last day has passed"

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from scar_tools.access.records import VisibleRecords
 from scar_tools.cli.lesson_output import evidence_json
 from scar_tools.cli.options import add_json, open_audience
-from scar_tools.cli.output import paint, print_json, printable
+from scar_tools.cli.output import paint, print_json
 from scar_tools.evidence.score import Basis, Evidence, ceiling_steps, shortfalls, ways_up
 from scar_tools.formats.model import Lesson
 from scar_tools.settings.load import Settings
+from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
 
 EXAMPLE = """

@@ -7,9 +7,10 @@ import argparse
 
 from scar_tools.brain.project import find_project
 from scar_tools.cli.options import add_json
-from scar_tools.cli.output import print_json, printable
+from scar_tools.cli.output import print_json
 from scar_tools.cli.setup_output import as_json, print_changes
 from scar_tools.install.uninstall import uninstall
+from scar_tools.text.terminal import printable
 
 EXAMPLE = """
 scar uninstall --dry-run
