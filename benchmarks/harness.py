@@ -42,6 +42,12 @@ class Timing(NamedTuple):
     peak_mib: float
 
 
+def against_git(work: str, own: Timing, listing: Timing) -> Row:
+    """The share that `own` takes of its allowance: 3 times git's listing, plus 12 floors."""
+    allowed = 3 * listing.seconds + 12 * own.seconds / own.floors
+    return Row(work, own.seconds / allowed, "of the allowance", 1)
+
+
 def run(argv: Sequence[str], cwd: Path, stdin: str = "", ok: Sequence[int] = (0,)) -> str:
     done = subprocess.run(
         argv, cwd=cwd, env=ENV, input=stdin, capture_output=True, encoding="utf-8"

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import SCAR, Bench, Row, Timing, drop_cache, main, measure
+from benchmarks.harness import SCAR, Bench, Row, Timing, against_git, drop_cache, main, measure
 from scar_tools.formats.paths import LOCAL_INBOX
 
 
@@ -44,7 +44,7 @@ def _ten_copies(bench: Bench) -> Path:
 def _harvest(root: Path, history: Path) -> Row:
     log = measure(["git", "log", "--name-status"], history, runs=3)
     harvest = _fresh(root, "harvest", "--repo", str(history))
-    return Row(f"`harvest`, {history.name}", harvest.seconds / log.seconds, "times `git log`", 3)
+    return against_git(f"`harvest`, {history.name}", harvest, log)
 
 
 if __name__ == "__main__":

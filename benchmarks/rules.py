@@ -1,13 +1,12 @@
 """The scan of a commit, and the backtest on each `--history`."""
 
 import json
-import statistics
 import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from benchmarks.harness import SCAR, Bench, Row, commit, main, measure, run
+from benchmarks.harness import SCAR, Bench, Row, against_git, commit, main, measure, run
 from scar_tools.formats.editing import render
 
 SIGNATURES = 200
@@ -74,17 +73,11 @@ def backtest(bench: Bench, history: Path) -> Iterator[Row]:
         write_rule(root, "mistake", kind, pattern, example)
         commit(root)
         result = json.loads(run(review, root))["promotions"][0]["backtest"]
-        ratios = [
-            measure(review, root, runs=1).seconds / measure(log, root, runs=1).seconds
-            for _ in range(5)
-        ]
         stopped = f"{len(result['stopped'])} of {result['commits']} commits stopped"
-        limit = 3 if result["commits"] == 500 else None  # start-up outweighs a short history
-        yield Row(
+        yield against_git(
             f"`review`, {history.name}, {kind} rule, {stopped}",
-            statistics.median(ratios),
-            "times `git log -p`",
-            limit,
+            measure(review, root, runs=3),
+            measure(log, root, runs=3),
         )
 
 

@@ -3,7 +3,7 @@
 import os
 
 from scar_tools.access.scope import Audience
-from scar_tools.agents.kernel import kernel_of
+from scar_tools.agents.briefing import briefing_of
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
 from scar_tools.errors import ScarError
@@ -17,7 +17,7 @@ def measure_brain(
     audience: Audience, cases: list[bench.BenchCase], path: str, *, encoder: bool
 ) -> bench.BenchReport:
     report = bench.run(Recaller(audience.brain, watch=False, encoder=encoder), cases, path)
-    report.measures.append(_kernel_measure(audience.brain))
+    report.measures.append(_briefing_measure(audience.brain))
     return report
 
 
@@ -32,8 +32,8 @@ def default_file(project: Project) -> str:
     return path
 
 
-def _kernel_measure(brain: Brain) -> bench.Measure:
-    """The kernel's size before it is cut to fit its budget. Dropping only titles is allowed."""
-    kernel = kernel_of(brain)
-    tokens = max(kernel.needed, count_tokens(kernel.text))
+def _briefing_measure(brain: Brain) -> bench.Measure:
+    """The briefing's size before it is cut to fit its budget. Dropping only titles is allowed."""
+    briefing = briefing_of(brain)
+    tokens = max(briefing.needed, count_tokens(briefing.text))
     return bench.Measure("kernel_tokens", tokens, brain.settings.budgets.kernel, is_ceiling=True)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from scar_tools.access.leak_check import LeakCheck
 from scar_tools.access.public_view import PublicView, view_of
-from scar_tools.agents.kernel import GUIDE, KernelLesson, assemble, is_general
+from scar_tools.agents.briefing import GUIDE, BriefingLesson, assemble, is_general
 from scar_tools.brain.brain import Brain
 from scar_tools.errors import Refusal
 from scar_tools.importers.formats.jsonl import dump
@@ -27,17 +27,17 @@ that was a surprise, and when a task that showed lessons is done.
 _CURSOR_HEAD = "---\ndescription: Lessons from this team's past failures\nalwaysApply: true\n---\n"
 
 
-def neutral(line: str) -> str:
-    """One line that imports no file, runs no command, and opens or closes no comment."""
+def escape_line(line: str) -> str:
+    """`line`, changed so that it imports no file, runs no command and opens or ends no comment."""
     parts = re.split(r"(`[^`]+`)", re.sub("`{2,}", "`", line))
     parts[::2] = map(_outside_code, parts[::2])
     text = "".join(parts).replace("``", "` `").replace("!`", "! `")
     return text.replace("<!--", "<! --").replace("-->", "-- >")
 
 
-def neutral_in_skill(line: str) -> str:
-    """A skill also has `$ARGUMENTS`, `$1` and `${NAME}` filled in."""
-    return re.sub(r"\\*\$(?=ARGUMENTS|\d|\{)", r"\\$", neutral(line))
+def escape_skill_line(line: str) -> str:
+    """Also escapes `$ARGUMENTS`, `$1` and `${NAME}`, which a skill would have filled in."""
+    return re.sub(r"\\*\$(?=ARGUMENTS|\d|\{)", r"\\$", escape_line(line))
 
 
 def _outside_code(text: str) -> str:
@@ -49,14 +49,14 @@ def _outside_code(text: str) -> str:
 class Target(NamedTuple):
     path: str  # from the repository's root
     head: str = ""  # what a new file starts with
-    clean: Callable[[str], str] = neutral
+    clean: Callable[[str], str] = escape_line
 
 
 TARGETS = {
     "agents-md": Target("AGENTS.md"),
     "claude-md": Target("CLAUDE.md"),
-    "skill": Target(".claude/skills/scar/SKILL.md", _SKILL_HEAD, neutral_in_skill),
-    "codex-skill": Target(".agents/skills/scar/SKILL.md", _SKILL_HEAD, neutral_in_skill),
+    "skill": Target(".claude/skills/scar/SKILL.md", _SKILL_HEAD, escape_skill_line),
+    "codex-skill": Target(".agents/skills/scar/SKILL.md", _SKILL_HEAD, escape_skill_line),
     "cursor": Target(".cursor/rules/scar.mdc", _CURSOR_HEAD),
 }
 FORMATS = (*TARGETS, "jsonl")
@@ -78,8 +78,8 @@ def exported(brain: Brain, form: str, private: bool) -> str:
 
 
 def _instructions(view: PublicView, form: str, budget: int) -> str:
-    claims = [
-        KernelLesson(
+    lessons = [
+        BriefingLesson(
             id=lesson.id,
             title=lesson.title,
             action=lesson.action,
@@ -93,10 +93,10 @@ def _instructions(view: PublicView, form: str, budget: int) -> str:
         if not lesson.retired
     ]
     guide = f"## Lessons from past failures\n\n{GUIDE}"
-    if form.endswith("skill"):  # it is loaded on demand, so the loop comes on top of the budget
+    if form.endswith("skill"):  # it is loaded on demand, so its guide is not counted in the budget
         guide = resources.files(__package__).joinpath("skill.md").read_text("utf-8").strip()
         budget += count_tokens(guide)
-    return assemble(claims, budget, guide, TARGETS[form].clean).text
+    return assemble(lessons, budget, guide, TARGETS[form].clean).text
 
 
 def merged(path: str, present: str, block: str, form: str) -> str:

@@ -4,8 +4,8 @@ import json
 from typing import Any
 
 from scar_tools.access.scope import Audience
+from scar_tools.agents.briefing import briefing_of
 from scar_tools.agents.hooks.events import PROBE_COMMAND
-from scar_tools.agents.kernel import kernel_of
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import find_project
 from scar_tools.errors import Refusal
@@ -32,29 +32,30 @@ class Tools:
     def _brain(self) -> Brain:
         return Brain(find_project(*self._place))
 
-    def _charged(self, brain: Brain, kind: str, text: str) -> str:
+    def _logged(self, brain: Brain, kind: str, text: str) -> str:
+        """`text`, after its tokens are added to the ledger."""
         ledger.record(brain.project, kind, "mcp", count_tokens(text))
         return text
 
     def context(self) -> str:
         brain = self._brain()
-        kernel = kernel_of(brain)
-        shown = [ledger.Served(name, tokens, {}) for name, tokens in kernel.lessons]
-        ledger.record(brain.project, "kernel", "mcp", count_tokens(kernel.text), shown)
-        return kernel.text
+        briefing = briefing_of(brain)
+        shown = [ledger.Served(name, tokens, {}) for name, tokens in briefing.lessons]
+        ledger.record(brain.project, "kernel", "mcp", count_tokens(briefing.text), shown)
+        return briefing.text
 
     def recall(self, task: str) -> str:
         _require(task=task)
         brain = self._brain()
-        if task == PROBE_COMMAND:  # it reaches no model, so it costs nothing and earns no vote
-            return kernel_of(brain).text
+        if task == PROBE_COMMAND:  # from `scar doctor`, so it stays out of the ledger
+            return briefing_of(brain).text
         key = brain.project.root, brain.project.scope, Audience(brain).restricted
         if key not in self._recallers:
             self._recallers[key] = Recaller(brain)
         answer = self._recallers[key].recall(task)
         ledger.record_answer(brain.project, answer, "mcp")
         silence = answer.silence if answer.cut else "No lesson bears on this task."
-        return answer.text or self._charged(brain, "silence", silence)
+        return answer.text or self._logged(brain, "silence", silence)
 
     def evidence(self, reference: str) -> dict[str, Any]:
         brain = self._brain()
@@ -62,7 +63,7 @@ class Tools:
         facts, earned = brain.lessons[lesson.id], brain.evidence(lesson.id)
         votes = counted(brain.history.outcomes(facts))[-_RECENT:]
         dates = sorted(record.date for record in brain.history.records(facts) if record.date)
-        told = {
+        fields = {
             **{key: getattr(lesson, key) for key in ("id", "title", "mechanism", "action")},
             "rule": lesson.is_rule,
             "signature": lesson.signature and lesson.signature._asdict(),
@@ -70,8 +71,8 @@ class Tools:
             "record_dates": dates[-_RECENT:],
             "recent_outcomes": [{"outcome": v.outcome, "date": v.day, "via": v.via} for v in votes],
         }
-        self._charged(brain, "evidence", json.dumps(told))
-        return told
+        self._logged(brain, "evidence", json.dumps(fields))
+        return fields
 
     def learn(self, reference: str, outcome: str, note: str) -> str:
         brain = self._brain()
@@ -85,10 +86,10 @@ class Tools:
             raise Refusal(f"`{name}` was never served on this machine, so it takes no vote here")
         tasks = [entry.task for entry in shown if entry.task and entry.scope == brain.project.scope]
         after = learn(brain, name, outcome, "mcp", note, "".join(tasks[-1:])).after
-        said = (
+        reply = (
             f"Recorded. {name}: confidence {after.confidence / 100}, weight {after.weight / 100}."
         )
-        return self._charged(brain, "reply", said)
+        return self._logged(brain, "reply", reply)
 
     def note(self, kind: str, text: str, reference: str) -> str:
         """File a hypothesis, or feedback on a lesson."""
@@ -99,8 +100,8 @@ class Tools:
         filed = file_sighting(
             Writer(brain), kind, text, title=title, via="mcp", lesson=lesson, shared=True
         )
-        said = f"Filed in the inbox as {filed.key}, for a person. Sightings so far: {filed.seen}."
-        return self._charged(brain, "reply", said)
+        reply = f"Filed in the inbox as {filed.key}, for a person. Sightings so far: {filed.seen}."
+        return self._logged(brain, "reply", reply)
 
     def record(self, title: str, parts: tuple[str, str, str], more: dict[str, Any]) -> str:
         body = record_body(*parts)
@@ -110,10 +111,10 @@ class Tools:
         )
         brain = self._brain()
         written = Writer(brain).add_record({"title": title, "date": local_today(), **more}, body)
-        # Its id is made from its title, which is record text too.
+        # The reply leaves out the record's id, which is made from its private title.
         notes = "".join(f" Note: {warning.message}." for warning in written.warnings)
-        said = f"Recorded privately under {brain.layout.brain}/records/.{notes}"
-        return self._charged(brain, "reply", said)
+        reply = f"Recorded privately under {brain.layout.brain}/records/.{notes}"
+        return self._logged(brain, "reply", reply)
 
 
 def _require(**texts: str) -> None:

@@ -1,4 +1,4 @@
-"""Adding to and deleting from a YAML or JSON document, leaving every other character alone.
+"""Adding to and deleting from a YAML document, leaving every other character alone.
 
 Deleting what was added gives back the same text. Each edit is checked by parsing the result.
 """
@@ -19,7 +19,7 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _UNSUPPORTED = "is laid out in a way that Scar cannot edit safely; write it in plain block style"
 
 
-class _Entry(NamedTuple):
+class _Member(NamedTuple):
     """An item of a list, or a key and its value. `start` is that of the key, or of the item."""
 
     name: str | int
@@ -32,7 +32,7 @@ class _Node(NamedTuple):
     start: int
     end: int  # of its last character, whatever comments follow
     flow: bool
-    entries: list[_Entry]
+    entries: list[_Member]
     text: str = ""
 
 
@@ -57,7 +57,7 @@ def add_key(text: str, path: tuple[str, ...], value: Any) -> str:
     for key in reversed(path[depth + 1 :]):
         value = {key: value}
     if holder.get(path[depth]) is not None:
-        _give_up()
+        _refuse()
     if path[depth] in holder:  # a key with no value
         text = delete(text, path[: depth + 1])
     holder[path[depth]] = value
@@ -80,7 +80,7 @@ def add_item(text: str, path: tuple[str, ...], value: Any, lines: str = "") -> s
 def delete(text: str, path: Address) -> str:
     expected = load(text)
     del _at(expected, path[:-1])[path[-1]]
-    *_, holder, gone = _trail(text, path)
+    *_, holder, gone = _members_on_path(text, path)
     entries = holder.value.entries
     if holder.value.flow:
         return _checked(_cut_inline(text, entries, entries.index(gone)), expected)
@@ -92,7 +92,7 @@ def delete(text: str, path: Address) -> str:
 
 
 def _append(text: str, path: Address, flow: str, lines: str, unfold: bool = False) -> str:
-    trail = _trail(text, path)
+    trail = _members_on_path(text, path)
     holder, node = trail[-1], trail[-1].value
     if node.flow and unfold and not node.entries and not trail[-2].value.flow:
         indent = " " * (holder.start - _line_start(text, holder) + 2)
@@ -108,14 +108,14 @@ def _append(text: str, path: Address, flow: str, lines: str, unfold: bool = Fals
     return insert_lines(text, _line_stop(text, node.end), textwrap.indent(lines, indent))
 
 
-def _cut_inline(text: str, entries: list[_Entry], index: int) -> str:
+def _cut_inline(text: str, entries: list[_Member], index: int) -> str:
     start, end = entries[index].start, entries[index].value.end
     if index:
         return text[: entries[index - 1].value.end] + text[end:]
     return text[:start] + re.sub(r"\A\s*, *", "", text[end:])
 
 
-def _line_start(text: str, entry: _Entry) -> int:
+def _line_start(text: str, entry: _Member) -> int:
     if isinstance(entry.name, int):  # its dash may be on an earlier line
         return [found.start() for found in re.finditer(r"(?m)^ *-", text[: entry.start])][-1]
     return text.rfind("\n", 0, entry.start) + 1
@@ -125,17 +125,17 @@ def _line_stop(text: str, end: int) -> int:
     return text.find("\n", end - 1) + 1 or len(text)
 
 
-def _trail(text: str, path: Address) -> list[_Entry]:
+def _members_on_path(text: str, path: Address) -> list[_Member]:
     """The entries from the document's own down to that at `path`."""
     if re.search("\r(?!\n)", text):
         raise ScarError("has lines that end in a bare CR; save it with LF or CRLF line ends")
     events = (event for event in yaml.parse(text) if not isinstance(event, yaml.StreamStartEvent))
     is_empty = isinstance(next(events), yaml.StreamEndEvent)
     root = _Node(0, 0, False, []) if is_empty else _node(next(events), events)
-    trail = [_Entry("", 0, 0, root)]
+    trail = [_Member("", 0, 0, root)]
     for name in path:
         entries = trail[-1].value.entries
-        trail.append(next((entry for entry in entries if entry.name == name), None) or _give_up())
+        trail.append(next((entry for entry in entries if entry.name == name), None) or _refuse())
     return trail
 
 
@@ -143,13 +143,13 @@ def _node(event: Any, events: Iterator[Any]) -> _Node:
     start, end = event.start_mark.index, event.end_mark.index
     if not isinstance(event, yaml.CollectionStartEvent):
         return _Node(start, end, False, [], getattr(event, "value", ""))
-    entries: list[_Entry] = []
+    entries: list[_Member] = []
     while not isinstance(following := next(events), yaml.CollectionEndEvent):
         first = _node(following, events)
         if isinstance(event, yaml.MappingStartEvent):
-            entries.append(_Entry(first.text, first.start, first.end, _node(next(events), events)))
+            entries.append(_Member(first.text, first.start, first.end, _node(next(events), events)))
         else:
-            entries.append(_Entry(len(entries), first.start, first.start, first))
+            entries.append(_Member(len(entries), first.start, first.start, first))
     closing: Any = following
     end = closing.end_mark.index if event.flow_style else entries[-1].value.end
     return _Node(start, end, bool(event.flow_style), entries)
@@ -182,8 +182,8 @@ def _checked(text: str, expected: dict[str, Any]) -> str:
         same = load(text) == expected
     except ScarError:
         same = False
-    return text if same else _give_up()
+    return text if same else _refuse()
 
 
-def _give_up() -> NoReturn:
+def _refuse() -> NoReturn:
     raise ScarError(_UNSUPPORTED)

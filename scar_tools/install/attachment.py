@@ -34,7 +34,7 @@ def attachment_of(repository: Repository) -> Attachment | None:
 
 
 def attachments_of(project: Project) -> list[Attachment]:
-    """Those of this brain. Away from it, the other scopes' names are not to be shown."""
+    """The repositories attached to this brain. From one of them, only those of its scope."""
     rows = [row for row in read_attachments() if row.root == project.root]
     return [row for row in rows if not project.scope or row.scope == project.scope]
 
@@ -45,7 +45,7 @@ def attach(project: Project, path: str, scope: str) -> tuple[Attachment, Changes
     repository = _repository_at(path)
     new = Attachment(main_worktree(str(repository.top)), project.root, scope_name(scope))
     old = attachment_at(new.path)
-    _refuse_unfit(project, repository, old)
+    _check_can_attach(project, repository, old)
     changes, hooks = repository.changes(), Attached(repository)
     if new != old:
         changes.later("changed", _LIST, lambda: _replace(old, new))
@@ -77,7 +77,7 @@ def _repository_at(path: str) -> Repository:
     return Repository(top)
 
 
-def _refuse_unfit(project: Project, repository: Repository, old: Attachment | None) -> None:
+def _check_can_attach(project: Project, repository: Repository, old: Attachment | None) -> None:
     holds_it = find_top(project.root) == str(repository.top)
     if holds_it or repository.has(repository.top / FILE) or repository.brains():
         raise Refusal(f"{repository.top} has a {FILE} of its own, so it uses that brain")
@@ -86,7 +86,7 @@ def _refuse_unfit(project: Project, repository: Repository, old: Attachment | No
 
 
 def detach(path: str, *, dry_run: bool = False) -> Changes:
-    """Needs neither the brain nor the repository to be there still."""
+    """Undo `attach`, even if the brain or the repository has been deleted."""
     folder = Path(path).expanduser().resolve()
     gone = attachment_at(str(folder)) if not os.path.lexists(folder / ".git") else None
     if gone:
@@ -107,6 +107,6 @@ def detach(path: str, *, dry_run: bool = False) -> Changes:
 
 def _replace(old: Attachment | None, new: Attachment | None) -> None:
     os.makedirs(user_folder(), exist_ok=True)
-    with FileLock(os.path.join(user_folder(), "attached.lock")):  # a lost row is a silent gate
+    with FileLock(os.path.join(user_folder(), "attached.lock")):  # a lost row turns a gate off
         kept = [row for row in read_attachments() if row != old]
         write_attachments([*kept, new] if new else kept)

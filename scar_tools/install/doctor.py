@@ -1,4 +1,4 @@
-"""`scar doctor`: is each part really on, here and now?"""
+"""`scar doctor`: checks the brain, the denylist, the git hooks and the agents in this clone."""
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -33,7 +33,7 @@ def _brain(project: Project) -> Iterator[Check]:
 
 
 def _denylist(project: Project) -> Iterator[Check]:
-    """An empty list is in order, as on a fork, but worth a word."""
+    """An empty list passes, since a fork has none, but comes with advice."""
     terms, settings = gather_terms(Brain(project)), project.settings
     file = f"{LOCAL if settings.public_repository else settings.paths.brain}/denylist.txt"
     if project.scope:
@@ -60,7 +60,7 @@ CHECKS: dict[str, Callable[[Project], Iterable[Check]]] = {
 
 
 def examine(project: Project) -> list[Check]:
-    """A check that cannot run has failed, and the others still run."""
+    """Every check's result. One that raises an error counts as failed, and the others still run."""
     results: list[Check] = []
     for name, checks in CHECKS.items():
         try:

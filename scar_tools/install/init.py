@@ -16,13 +16,13 @@ from scar_tools.install.attachment import attachment_of
 from scar_tools.install.hooks.base import Manager, stages_for
 from scar_tools.install.hooks.choose import gated_roots, manager_of
 from scar_tools.install.repository import Repository
-from scar_tools.install.source import Source, parse_source
+from scar_tools.install.source import InstallSource, parse_source
 from scar_tools.settings.load import FILE
 
 
 class InitOptions(NamedTuple):
     public: bool = False
-    source: Source | None = None
+    source: InstallSource | None = None
     workflows: bool = True
     dry_run: bool = False
 
@@ -36,7 +36,7 @@ class Setup(NamedTuple):
 
 
 def choose_root(named: str | None) -> Path:
-    """The folder that is named, else the nearest with a brain, else the repository's usual one."""
+    """The named folder, else the nearest with a brain, else one that has hooks, else the top."""
     named = named or os.environ.get("SCAR_ROOT")
     start = Path(named or ".").expanduser().resolve()
     top = find_top(str(start))
@@ -48,13 +48,13 @@ def choose_root(named: str | None) -> Path:
     nearest = next((folder for folder in inside if (folder / FILE).exists()), None)
     if named:
         return start
-    # A teammate means the brain that the hooks run for, wherever it is, and not a second one.
+    # In a teammate's clone, choose the brain that the hooks run for rather than make a second.
     return nearest or next(gated_roots(Repository(top)), Path(top))
 
 
 def set_up(root: Path, options: InitOptions) -> Setup:
     repository = Repository(root)
-    _refuse_unfit(repository)
+    _check_can_init(repository)
     changes, manager = repository.changes(), manager_of(repository)
     # In a teammate's clone only this machine is set up: what the team deleted stays deleted.
     is_new = not ((root / FILE).exists() and manager.is_set_up())
@@ -66,13 +66,13 @@ def set_up(root: Path, options: InitOptions) -> Setup:
     if options.dry_run:
         return Setup(project, changes.listed, changes.notes, [], found)
     changes.apply()
-    # Only an address that was typed is fetched: one in a cloned repository is data.
+    # Fetch only an address that the user typed. One from a cloned repository is not trusted.
     stages, fetch = stages_for(settings.public_repository), options.source is not None
     checks = [manager.prove(stage, fetch=fetch) for stage in stages]
     return Setup(find_project(str(root), str(root)), changes.listed, changes.notes, checks, found)
 
 
-def _refuse_unfit(repository: Repository) -> None:
+def _check_can_init(repository: Repository) -> None:
     if attachment_of(repository):
         raise Refusal("this repository is attached to a brain; run `scar attach --remove` first")
     settings = repository.root / FILE

@@ -15,7 +15,7 @@ from scar_tools.edits.plan import CREATED, Changes, insert_lines
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.formats.paths import LOCAL
 from scar_tools.install.repository import Repository
-from scar_tools.install.source import Source
+from scar_tools.install.source import InstallSource
 from scar_tools.publish.mkdocs.config import starter_files
 from scar_tools.settings.load import FILE, Settings
 from scar_tools.settings.tables import FORMAT
@@ -50,17 +50,17 @@ def choose_paths(repository: Repository) -> dict[str, str]:
     has_mkdocs = exists(*_SITE_CONFIGS)  # which builds into `site`, and empties it first
     is_brain = exists(*(f"brain/{part}" for part in _BRAIN_PARTS))
     if (exists("brain") and not is_brain) or repository.ignores(root / "brain/lessons/a.md"):
-        chosen["brain"] = _first("scar-brain{}", lambda name: free(name, "lessons/a.md"))
+        chosen["brain"] = _first_free("scar-brain{}", lambda name: free(name, "lessons/a.md"))
     if has_mkdocs or not free("site", "index.md"):
-        chosen["pages"] = _first("scar-site{}", lambda name: free(name, "index.md"))
+        chosen["pages"] = _first_free("scar-site{}", lambda name: free(name, "index.md"))
     if has_mkdocs or not free("mkdocs.yml"):
-        chosen["site_config"] = _first("scar-mkdocs{}.yml", free)
+        chosen["site_config"] = _first_free("scar-mkdocs{}.yml", free)
     if exists(*_OTHER_BUILDERS) or (exists("_site") and not exists("_site/.scar-site")):
-        chosen["out"] = _first("_scar-site{}", lambda name: not exists(name))
+        chosen["out"] = _first_free("_scar-site{}", lambda name: not exists(name))
     return chosen
 
 
-def _first(pattern: str, is_free: Callable[[str], bool]) -> str:
+def _first_free(pattern: str, is_free: Callable[[str], bool]) -> str:
     for suffix in itertools.chain([""], (f"-{number}" for number in range(2, 10))):
         if is_free(name := pattern.format(suffix)):
             return name
@@ -71,7 +71,7 @@ def _first(pattern: str, is_free: Callable[[str], bool]) -> str:
 
 
 def plan_settings(
-    repository: Repository, changes: Changes, public: bool, source: Source | None
+    repository: Repository, changes: Changes, public: bool, source: InstallSource | None
 ) -> Settings:
     """Write `scar.toml`, or add to it what the flags ask for. No value in it is ever changed."""
     file = repository.root / FILE
@@ -134,7 +134,7 @@ def plan_site(repository: Repository, changes: Changes, project: Project) -> Non
         rules = changes.read(file)
         if rules is None:
             changes.create(file, CREATED + lines)
-        else:  # after an unfinished last line, the next `>>` would spoil ours
+        else:  # with no final line break, go first, or a later `>>` would extend our line
             at = len(rules) if rules.endswith("\n") else 0
             changes.edit(file, lambda old: insert_lines(old, at, lines))
 
@@ -145,7 +145,7 @@ def _ignore_lines(out: str) -> str:
 
 
 def remove_site(changes: Changes, project: Project) -> None:
-    """Only what is still as Scar wrote it."""
+    """Plan to delete the site's files and ignore rule, where they are unedited."""
     for path, text in _site_files(project).items():
         changes.delete_if_only(path, text)
     file = Path(project.root, ".gitignore")

@@ -11,7 +11,7 @@ _URL = re.compile(r"(https?|ssh|git)://[^/\s]+/\S+|file://.+")
 _REVISION = re.compile(r"\w[\w./+-]*")
 
 
-class Source(NamedTuple):
+class InstallSource(NamedTuple):
     url: str
     revision: str
 
@@ -19,7 +19,7 @@ class Source(NamedTuple):
         return f"{self.url}@{self.revision}"
 
     def requirement(self) -> str:
-        """As pip takes it."""
+        """The source as a pip requirement."""
         url = self.url
         if Path(url).is_absolute():
             url = Path(url).as_uri()
@@ -28,8 +28,8 @@ class Source(NamedTuple):
         return f"git+{url}@{self.revision}"
 
 
-def parse_source(text: str) -> Source:
-    """Never a bare name: whoever registered that package would run code on every commit."""
+def parse_source(text: str) -> InstallSource:
+    """Parse `URL@REVISION`. A package name is refused: anyone could have registered it."""
     url, _, revision = text.strip().removeprefix("git+").rpartition("@")
     if url.startswith((".", "~")):
         url = Path(url).expanduser().resolve().as_posix()
@@ -41,4 +41,4 @@ def parse_source(text: str) -> Source:
         )
     if re.match(r"https?://[^/]*@|\w+://[^/]*:[^/]*@", url):
         raise ScarError("the source would be committed with its login", "use a credential helper")
-    return Source(url, revision)
+    return InstallSource(url, revision)

@@ -1,4 +1,4 @@
-"""`scar uninstall`: everything that `init` and `connect` added goes, other than the brain."""
+"""`scar uninstall`: removes everything that `init` and `connect` added, except the brain."""
 
 from pathlib import Path
 

@@ -12,7 +12,7 @@ from scar_tools.edits.yaml_file import inline
 from scar_tools.install.hooks.base import root_words
 from scar_tools.install.hooks.scripts import text_of
 from scar_tools.install.repository import Repository
-from scar_tools.install.source import Source
+from scar_tools.install.source import InstallSource
 from scar_tools.text.ids import slug
 
 _HEADER = "# Written by `scar init`. While it is unedited ({}), `scar uninstall` deletes it.\n"
@@ -29,7 +29,9 @@ def _part(name: str, **values: str) -> str:
     return _Template(text).substitute(values)
 
 
-def _render(name: str, repository: Repository, project: Project, source: Source | None) -> str:
+def _render(
+    name: str, repository: Repository, project: Project, source: InstallSource | None
+) -> str:
     prefix = repository.prefix
     if source:
         install = _part("install", source=inline(source.requirement()))
@@ -60,16 +62,18 @@ def _on_github(repository: Repository) -> bool:
     return not elsewhere or repository.has(repository.top / ".github")
 
 
-def plan_review(repository: Repository, changes: Changes, project: Project, source: Source) -> None:
+def plan_review(
+    repository: Repository, changes: Changes, project: Project, source: InstallSource
+) -> None:
     path = workflow_path(repository, "review")
     if _on_github(repository) and not repository.has(path):
         changes.create(path, _render("review", repository, project, source))
 
 
 def plan_pages(
-    repository: Repository, changes: Changes, project: Project, source: Source | None
+    repository: Repository, changes: Changes, project: Project, source: InstallSource | None
 ) -> None:
-    """A repository has one Pages site, so a second workflow would replace the first one's."""
+    """Plan the Pages workflow, unless the repository has a site, which it would replace."""
     path = workflow_path(repository, "pages")
     if repository.has(path) or not _on_github(repository):
         return

@@ -25,7 +25,7 @@ class Served(NamedTuple):
 
 class LedgerEntry(NamedTuple):
     at: str
-    kind: str  # recall, or the name that its writer gave it, such as kernel
+    kind: str  # recall, kernel (the opening briefing), note, denial and so on
     via: str  # cli, mcp or hook
     session: str
     scope: str

@@ -97,7 +97,7 @@ class RecallSettings(Table):
 
 class BudgetSettings(Table):
     recall = setting(1000, "The most tokens that one recall may put into a context.", low=1)
-    kernel = setting(1500, "The most tokens that the start of a session may take.", low=1)
+    kernel = setting(1500, "The most tokens in the opening briefing that an agent gets.", low=1)
 
 
 def hundredths(number: float) -> int:

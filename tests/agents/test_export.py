@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from scar_tools.agents.exports import neutral_in_skill
+from scar_tools.agents.exports import escape_skill_line
 from scar_tools.brain.attachments import Attachment, write_attachments
 from scar_tools.formats import frontmatter
 from tests.support import Repo
@@ -70,7 +70,7 @@ def test_jsonl_goes_round(stocked, tmp_path):
     st.lists(st.sampled_from(["`", "```", "!", " ", "@", "~/k", "\\", "$1", "$ARGUMENTS", "<!--"]))
 )
 def test_lesson_text_imports_and_runs_nothing(pieces):
-    text = neutral_in_skill("a " + "".join(pieces))
+    text = escape_skill_line("a " + "".join(pieces))
     assert not re.search(r"!`|```|<!--|(?<!\\)\$", text)
     (line,) = MarkdownIt().parseInline(text)
     assert not any("@" in token.content for token in line.children if token.type == "text")

@@ -42,26 +42,26 @@ def write(hook, path, content):
 
 
 @BOTH
-def test_a_session_starts_with_the_kernel(stocked, hook, harness):
+def test_a_session_starts_with_the_briefing(stocked, hook, harness):
     stocked.lesson("general", always=True, action="Read the error first.")
     stocked.lesson("old", status="retired")
     stocked.lesson("sunk"), stocked.outcome("sunk", "irrelevant")
     stocked.scar("status")  # it shares the cache
-    kernel = said(hook("SessionStart", harness, source="startup"))
+    briefing = said(hook("SessionStart", harness, source="startup"))
     order = ["scar_recall", "Use local date parts.", "Read the error first.", "(webhook-retries)"]
-    assert sorted(order, key=kernel.index) == order
-    assert "(old)" not in kernel and "(sunk)" not in kernel and "idempotency" not in kernel
+    assert sorted(order, key=briefing.index) == order
+    assert "(old)" not in briefing and "(sunk)" not in briefing and "idempotency" not in briefing
 
 
 @pytest.mark.parametrize("budget", [1500, 400, 20])
-def test_the_kernel_keeps_its_budget_and_counts_what_it_cut(stocked, hook, budget):
+def test_the_briefing_keeps_its_budget_and_counts_what_it_cut(stocked, hook, budget):
     stocked.write("scar.toml", f"[budgets]\nkernel = {budget}\n")
     for number in range(60):
         stocked.lesson(f"n{number}", title=f"缓存 claim {number} " * 12)
-    kernel = said(hook("SessionStart"))
-    assert 0 < count_tokens(kernel) <= budget
+    briefing = said(hook("SessionStart"))
+    assert 0 < count_tokens(briefing) <= budget
     if budget > 20:
-        assert f"{65 - kernel.count(chr(10) + '- ')} more did not fit" in kernel
+        assert f"{65 - briefing.count(chr(10) + '- ')} more did not fit" in briefing
 
 
 @BOTH

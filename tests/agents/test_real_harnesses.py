@@ -91,7 +91,7 @@ def codex(installed, url, home, root):
 
 
 @pytest.mark.parametrize("harness", [claude, codex])
-def test_the_kernel_a_lesson_and_a_denial_reach_the_model(stocked, model, tmp_path, harness):
+def test_the_briefing_a_lesson_and_a_denial_reach_the_model(stocked, model, tmp_path, harness):
     stocked.scar("connect", harness.__name__, code=0)
     url, home = f"http://127.0.0.1:{model.server_port}", tmp_path / "home"
     home.mkdir()

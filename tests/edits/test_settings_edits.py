@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scar_tools.errors import ScarError
 from scar_tools.install.hooks.base import HOOKS, IDS, STAGES
 from scar_tools.install.hooks.precommit_config import entry, with_entry, without_entry
-from scar_tools.install.source import Source
+from scar_tools.install.source import InstallSource
 
 REPOS = [
     "repos: []\n",
@@ -37,7 +37,7 @@ parts = st.tuples(*map(st.sampled_from, (REPOS, CI, TYPES, ["", "# note\n\n"])))
 @given(parts.flatmap(st.permutations), st.sampled_from(["", "---\n"]), st.booleans(), st.booleans())
 def test_taking_it_out_gives_back_every_character(pieces, start, crlf, remote):
     text = (start + "".join(pieces)).replace("\n", "\r\n" if crlf else "\n")
-    new = entry(HOOKS, "", Source("https://example.com/s", "1.10") if remote else None)
+    new = entry(HOOKS, "", InstallSource("https://example.com/s", "1.10") if remote else None)
     merged = with_entry(text, new, STAGES, hosted=False)
     old, config = yaml.safe_load(text), yaml.safe_load(merged)
     assert config["repos"] == [*old["repos"], new]

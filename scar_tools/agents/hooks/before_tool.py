@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from scar_tools.access.scope import Audience
 from scar_tools.agents.hooks.conversation import Conversation
 from scar_tools.agents.hooks.guard_rails import GuardRails
-from scar_tools.agents.hooks.tool_calls import Step
+from scar_tools.agents.hooks.tool_calls import ToolCall
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
 from scar_tools.files import below
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from scar_tools.scan.run import Hit
 
 _ACTION_TOKENS = 120
-_MOST_LOGGED = 200
+_MAX_LOGGED = 200
 
 
 class ToolVerdict(NamedTuple):
@@ -24,49 +24,51 @@ class ToolVerdict(NamedTuple):
     denied: bool = False
 
 
-def judge(brain: Brain, step: Step, conversation: Conversation) -> ToolVerdict:
+def decide(brain: Brain, call: ToolCall, conversation: Conversation) -> ToolVerdict:
     if brain.settings.agents.guard_rails and (
-        reason := GuardRails(Audience(brain)).objection(step)
+        reason := GuardRails(Audience(brain)).denial_reason(call)
     ):
-        conversation.charge("guard", reason)
+        conversation.log_tokens("guard", reason)
         return ToolVerdict(reason, denied=True)
-    if not (step.command or step.changes):
+    if not (call.command or call.changes):
         return ToolVerdict()
-    hits = _hits(brain, step)
+    hits = _hits(brain, call)
     if first := {hit.lesson: hit for hit in reversed(hits) if hit.blocks}:
         blocking = {name: _denial(hit) for name, hit in first.items()}
         opening = "Scar denied this step, as it repeats a recorded failure."
-        return ToolVerdict(_say(brain, conversation, "denial", opening, blocking), denied=True)
-    fired = _fired(hits, conversation)
-    notes = _notes(brain, conversation, fired, _by_path(brain, step, conversation, fired))
-    return ToolVerdict(_say(brain, conversation, "note", "Scar has a note on this step.", notes))
+        return ToolVerdict(_message(brain, conversation, "denial", opening, blocking), denied=True)
+    fired = _new_signature_hits(hits, conversation)
+    notes = _notes(brain, conversation, fired, _by_path(brain, call, conversation, fired))
+    return ToolVerdict(
+        _message(brain, conversation, "note", "Scar has a note on this step.", notes)
+    )
 
 
-def _hits(brain: Brain, step: Step) -> "list[Hit]":
+def _hits(brain: Brain, call: ToolCall) -> "list[Hit]":
     if not any(facts.has_signature for facts in brain.lessons.values()):
         return []
     from scar_tools.git.diffs import new_lines
     from scar_tools.scan.run import Scan, log_hits
 
     scan = Scan(brain)
-    hits = scan.command(step.command) if step.command else []
-    for location, old, new in step.changes:
+    hits = scan.command(call.command) if call.command else []
+    for location, old, new in call.changes:
         path = below(location, brain.project.code_root)
         if path and scan.reads(path) and (added := new_lines(old, new)):
             hits += scan.text(path, new, added.keys(), "\n".join(added.values()))
-    log_hits(brain.project, hits[:_MOST_LOGGED])
+    log_hits(brain.project, hits[:_MAX_LOGGED])
     return hits
 
 
-def _fired(hits: "list[Hit]", conversation: Conversation) -> dict[str, str]:
-    """Each lesson's first hit, unless that very text has had its note in this conversation."""
+def _new_signature_hits(hits: "list[Hit]", conversation: Conversation) -> dict[str, str]:
+    """Where each lesson's signature first matches, unless this conversation was told of that."""
     first = {hit.lesson: hit for hit in reversed(hits) if not hit.waived}
     if not first:
         return {}
-    marks = {name: f"hit {digest((name, hit.path, hit.text)):x}" for name, hit in first.items()}
+    keys = {name: f"hit {digest((name, hit.path, hit.text)):x}" for name, hit in first.items()}
     told = conversation.told()
-    fresh = [name for name in first if marks[name] not in told]
-    conversation.remember(marks[name] for name in fresh)
+    fresh = [name for name in first if keys[name] not in told]
+    conversation.remember(keys[name] for name in fresh)
     return {
         name: f"its signature matches {_place(first[name])}"
         + (" (likely a false alarm)" if first[name].likely_false_alarm else "")
@@ -91,22 +93,22 @@ def _denial(hit: "Hit") -> str:
 
 
 def _by_path(
-    brain: Brain, step: Step, conversation: Conversation, fired: dict[str, str]
+    brain: Brain, call: ToolCall, conversation: Conversation, fired: dict[str, str]
 ) -> dict[str, str]:
     """Lessons whose `paths` cover a changed file. Each is brought up once a conversation."""
     paths = [
-        path for change in step.changes if (path := below(change.path, brain.project.code_root))
+        path for change in call.changes if (path := below(change.path, brain.project.code_root))
     ]
     watching = [facts for facts in brain.lessons.values() if facts.paths] if paths else []
     if not watching:
         return {}
     from scar_tools.text.globs import matches
 
-    passed = conversation.told() | Audience(brain).withheld | fired.keys()
+    skipped = conversation.told() | Audience(brain).withheld | fired.keys()
     return {
         facts.id: f"it concerns {path}"
         for facts in watching
-        if facts.id not in passed and facts.status != "retired"
+        if facts.id not in skipped and facts.status != "retired"
         for path in paths
         if matches(path, facts.paths)
     }
@@ -126,16 +128,16 @@ def _notes(
     found = cards(brain, reasons)
     conversation.remember(reasons)
     if muted := [Served(card.id, 0, {}) for card in found if card.confidence < INJECTED_FROM]:
-        conversation.charge("note", "", muted=muted)
+        conversation.log_tokens("note", "", muted=muted)
     trusted = [card for card in found if card.confidence >= INJECTED_FROM]
     trusted.sort(key=lambda card: (card.id in by_path, -card.confidence * card.weight))
     return {card.id: f"{card_text(brief(card))}; {reasons[card.id]}" for card in trusted}
 
 
-def _say(
+def _message(
     brain: Brain, conversation: Conversation, kind: str, opening: str, parts: dict[str, str]
 ) -> str:
-    """As many parts as a recall may hold, and always the first; the rest are counted."""
+    """`opening`, the parts that fit recall's budget (at least one), and a count of the rest."""
     if not parts:
         return ""
     room = brain.settings.budgets.recall - count_tokens(opening) - 15
@@ -146,5 +148,5 @@ def _say(
             shown.append(Served(name, tokens, {}))
     rest = [f"{len(parts) - len(shown)} more also apply."] if len(parts) > len(shown) else []
     text = "\n\n".join([opening, *(parts[served.id] for served in shown), *rest])
-    conversation.charge(kind, text, shown)
+    conversation.log_tokens(kind, text, shown)
     return text

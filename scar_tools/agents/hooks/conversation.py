@@ -24,29 +24,30 @@ class Conversation:
         self._path = os.path.join(project.local, "conversations", name)
 
     def told(self) -> set[str]:
+        """The keys given to `remember`: lesson ids, and digests of signature hits."""
         try:
             with open(self._path, encoding="utf-8", errors="replace") as file:
                 return set(file.read().split("\n"))
         except OSError:
             return set()
 
-    def remember(self, marks: Iterable[str]) -> None:
+    def remember(self, keys: Iterable[str]) -> None:
         if self.session in ("", PROBE_SESSION):
             return
         with contextlib.suppress(OSError, ScarError):
             make_state_folder(self.project.local)
             os.makedirs(os.path.dirname(self._path), exist_ok=True)
             with open(self._path, "a", encoding="utf-8") as file:
-                file.write("".join(f"\n{mark}" for mark in marks))
+                file.write("".join(f"\n{key}" for key in keys))
 
     def forget(self) -> None:
-        """Start afresh, and clear away conversations that ended long ago."""
+        """Delete this conversation's file, and any that has not changed for 30 days."""
         with contextlib.suppress(OSError), os.scandir(os.path.dirname(self._path)) as listing:
             for entry in list(listing):
                 if entry.path == self._path or entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
                     os.unlink(entry.path)
 
-    def charge(
+    def log_tokens(
         self,
         kind: str,
         text: str,
@@ -55,7 +56,7 @@ class Conversation:
         task: str = "",
         muted: Iterable[ledger.Served] = (),
     ) -> None:
-        """Enter in the ledger what is about to go into the context."""
+        """Add to the ledger the text that is about to go into the agent's context."""
         if self.session != PROBE_SESSION:
             tokens, session = count_tokens(text), self.session
             ledger.record(

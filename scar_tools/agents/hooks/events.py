@@ -1,4 +1,4 @@
-"""What a harness sends to a hook, and the two answers that both harnesses accept."""
+"""What a harness sends to a hook, and the two answers that it accepts."""
 
 import json
 from typing import Any, NamedTuple
@@ -60,15 +60,17 @@ def read_event(harness: str, data: bytes) -> Event:
 
 
 def context_reply(event: Event, text: str) -> dict[str, Any]:
-    return {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": _within(text)}}
+    return {
+        "hookSpecificOutput": {"hookEventName": event.name, "additionalContext": _truncated(text)}
+    }
 
 
 def denial_reply(reason: str) -> dict[str, Any]:
-    decision = {"permissionDecision": "deny", "permissionDecisionReason": _within(reason)}
+    decision = {"permissionDecision": "deny", "permissionDecisionReason": _truncated(reason)}
     return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **decision}}
 
 
-def _within(text: str) -> str:
+def _truncated(text: str) -> str:
     if len(text) <= MAX_CONTEXT:
         return text
     return text[: MAX_CONTEXT - 50] + "\n[The rest is cut: the harness takes no more.]"

@@ -1,4 +1,4 @@
-"""Steps that only a person should take. These stop a slip, not an agent that means to get by."""
+"""Denying what only a person should do. This stops mistakes, not an agent set on evading it."""
 
 import itertools
 import os
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from scar_tools.access.scope import Audience
-from scar_tools.agents.hooks.tool_calls import Step, locate
+from scar_tools.agents.hooks.tool_calls import ToolCall, locate
 from scar_tools.files import below
 
 if TYPE_CHECKING:
@@ -26,11 +26,11 @@ VOTING = (
 )
 _PUBLIC = r"""(?im)^[^\w\n]*visibility\W*public"""
 # These name a path without showing what is in it.
-_BLIND = ("mkdir", "touch", "cd", "pushd", "test", "[", "echo", "printf", "rm", "ls")
-_BLIND_GIT = ("add", "commit", "status", "rm", "mv", "restore", "reset", "check-ignore")
+_NON_READING = ("mkdir", "touch", "cd", "pushd", "test", "[", "echo", "printf", "rm", "ls")
+_NON_READING_GIT = ("add", "commit", "status", "rm", "mv", "restore", "reset", "check-ignore")
 _GREPS = ("grep", "egrep", "fgrep", "rg", "ag", "ack")
 _SEARCHES = (*_GREPS, "tar", "zip", "find")  # these go down into a folder
-_VALUED = ("-e", "-A", "-B", "-C", "-m", "-t", "-T", "--type", "--exclude", "--exclude-dir")
+_VALUE_FLAGS = ("-e", "-A", "-B", "-C", "-m", "-t", "-T", "--type", "--exclude", "--exclude-dir")
 
 
 class GuardRails:
@@ -38,30 +38,30 @@ class GuardRails:
         project = audience.project
         self.brain = os.path.realpath(project.location(project.settings.paths.brain))
         self.drafts = os.path.join(project.local, "lessons")
-        # Elsewhere, the whole brain holds other clients' details.
+        # From an attached repository all of the brain is private: it holds other scopes' details.
         everything = [self.brain, project.local] if audience.restricted else []
         # From a linked worktree, the main checkout has the same records.
         main = os.path.join(project.local, os.pardir, os.pardir, project.settings.paths.brain)
         brains = {self.brain, os.path.realpath(main)}
         self.private = everything or [os.path.join(brain, "records") for brain in brains]
 
-    def objection(self, step: Step) -> str:
-        """Why the step is denied, or an empty string."""
-        return next(self._objections(step), "")
+    def denial_reason(self, call: ToolCall) -> str:
+        """Why the call is denied, or an empty string."""
+        return next(self._denial_reasons(call), "")
 
-    def _objections(self, step: Step) -> Iterator[str]:
-        if any(self._is_private(path, searched=True) for path in step.reads):
+    def _denial_reasons(self, call: ToolCall) -> Iterator[str]:
+        if any(self._is_private(path, searched=True) for path in call.reads):
             yield READING
-        for path, old, new in step.changes:
+        for path, old, new in call.changes:
             if self._is_lesson(path) and re.search(_PUBLIC, new) and not re.search(_PUBLIC, old):
                 yield PUBLISHING
             if below(path, os.path.join(self.brain, "outcomes")):
                 yield VOTING
-        if step.command and self._may_reach(step.cwd, step.command):
-            yield from self._in_shell(step)
+        if call.command and self._may_reach(call.cwd, call.command):
+            yield from self._in_shell(call)
 
     def _may_reach(self, cwd: str, text: str) -> bool:
-        """A quick look that spares most commands the parser, and most words the disk."""
+        """Whether `text` could name Scar or its files. If not, it need not be parsed."""
         names = ("scar", os.path.basename(self.brain).lower())
         return any(name in text.lower() for name in names) or below(cwd, self.brain) is not None
 
@@ -82,32 +82,34 @@ class GuardRails:
                 return True
         return searched and path == self.brain
 
-    def _in_shell(self, step: Step) -> Iterator[str]:
+    def _in_shell(self, call: ToolCall) -> Iterator[str]:
         from scar_tools.signatures.commands import bare_commands
 
-        cwd = step.cwd
-        for command in bare_commands(step.command):
+        cwd = call.cwd
+        for command in bare_commands(call.command):
             words = [word.value for word in command.words] or [""]
             if words[0] in ("cd", "pushd") and len(words) > 1:
                 cwd = locate(cwd, words[-1])
             if (arguments := _scar_arguments(words)) is not None:
-                yield from _of_scar(arguments, step.command)
+                yield from _of_scar(arguments, call.command)
             else:
-                yield from self._of_files(command, words, step._replace(cwd=cwd))
+                yield from self._of_files(command, words, call._replace(cwd=cwd))
 
-    def _of_files(self, command: "Command", words: list[str], step: Step) -> Iterator[str]:
+    def _of_files(self, command: "Command", words: list[str], call: ToolCall) -> Iterator[str]:
         name = os.path.basename(words[0])
         named = {word.value for operator, word in command.redirects if operator == "<"}
-        if not (name in _BLIND or (name == "git" and set(words[1:4]) & set(_BLIND_GIT))):
+        if not (
+            name in _NON_READING or (name == "git" and set(words[1:4]) & set(_NON_READING_GIT))
+        ):
             named |= _possible_paths(command, name, words) - {""}
-        paths = [locate(step.cwd, part) for part in named if self._may_reach(step.cwd, part)]
+        paths = [locate(call.cwd, part) for part in named if self._may_reach(call.cwd, part)]
         searched = name in _SEARCHES or words[:2] == ["git", "grep"]
         if any(self._is_private(path, searched) for path in paths):
             yield READING
         rewrites = name in ("sed", "perl", "yq") and any(
             re.match("-[a-z]*i|--in", w) for w in words
         )
-        if rewrites and any(map(self._is_lesson, paths)) and _ends_public(step.command):
+        if rewrites and any(map(self._is_lesson, paths)) and _ends_public(call.command):
             yield PUBLISHING
 
 
@@ -124,15 +126,15 @@ def _possible_paths(command: "Command", name: str, words: list[str]) -> set[str]
 
 
 def _searched(arguments: list[str]) -> list[str]:
-    """What a search looks in: not what it looks for, nor what it is told to leave out."""
+    """The paths among a search's arguments, without its pattern and its exclusions."""
     pairs = itertools.pairwise(["", *arguments])
-    operands = [w for before, w in pairs if w[:1] not in ("-", "!") and before not in _VALUED]
+    operands = [w for before, w in pairs if w[:1] not in ("-", "!") and before not in _VALUE_FLAGS]
     flagged = any(re.match("-[ef]|--regexp|--files$", word) for word in arguments)
     return operands if flagged else operands[1:]
 
 
 def _ends_public(command: str) -> bool:
-    """Whether a substitution's last word on visibility is `public`."""
+    """Whether the last `public` or `private` in a command, file names aside, is `public`."""
     scripts = " ".join(word for word in command.split() if not word.lower().endswith(".md"))
     return re.findall("public|private", scripts.lower())[-1:] == ["public"]
 

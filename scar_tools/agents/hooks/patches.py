@@ -21,7 +21,7 @@ class FilePatch(NamedTuple):
 
 
 def parse_patch(text: str) -> list[FilePatch]:
-    """Never fails: what is not understood is passed over, as are deleted files."""
+    """Never fails: what is not understood is skipped, as are deleted files."""
     files: list[FilePatch] = []
     inside = False
     for line in text.replace("\r\n", "\n").split("\n"):
@@ -84,7 +84,7 @@ class _Finder:
         self._starts = list(accumulate((len(line.strip()) + 1 for line in lines), initial=0))
 
     def find(self, wanted: list[str], start: int) -> int:
-        """The place of the first of `wanted`, from `start` on; or -1."""
+        """The index of the line where `wanted` next begins, from `start` on; or -1."""
         found = self._whole.find(_joined(wanted), self._starts[start])
         return found if found < 0 else bisect_left(self._starts, found)
 

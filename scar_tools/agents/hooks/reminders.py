@@ -13,22 +13,22 @@ from scar_tools.errors import ScarError
 from scar_tools.progress import warn
 from scar_tools.recall.ledger import Served
 
-_PEOPLE = ("", "user", "sdk")  # other prompts come from the harness's own timers
-_MAX_TO_EMBED = 20  # lessons that a hook may stop to embed
+_HUMAN_SOURCES = ("", "user", "sdk")  # other prompts come from the harness's own timers
+_MAX_TO_EMBED = 20  # the most lessons that a hook waits to embed
 _EXCERPT = 600
 
 
 def on_prompt(brain: Brain, event: Event, conversation: Conversation) -> str:
     prompt = event.text("prompt")
-    if event.text("source") not in _PEOPLE:
+    if event.text("source") not in _HUMAN_SOURCES:
         return ""
     _capture(brain, in_message(prompt, brain.settings.detect))
-    if prompt.isascii() and len(prompt.split(None, 1)) < 2:  # a search, perhaps, but no task
+    if prompt.isascii() and len(prompt.split(None, 1)) < 2:  # one word is not a task
         return ""
     return _remind(brain, conversation, [prompt], after_error=False)
 
 
-def after_step(brain: Brain, event: Event, conversation: Conversation) -> str:
+def after_tool(brain: Brain, event: Event, conversation: Conversation) -> str:
     if event.text("tool_name") not in SHELL_TOOLS or event.fields.get("is_interrupt"):
         return ""
     output, exit_code = _result(event)
@@ -87,13 +87,13 @@ def _remind(brain: Brain, conversation: Conversation, tasks: list[str], after_er
     else:
         return ""
     # A lesson that was given for the task is worth giving once more, when its error turns up.
-    mark, relation = ("error ", "match this error") if after_error else ("", "bear on this task")
+    prefix, relation = ("error ", "match this error") if after_error else ("", "bear on this task")
     opening, told = f"Scar has lessons that {relation}.", conversation.told()
-    fresh = [result for result in results if mark + result.card.id not in told]
+    fresh = [result for result in results if prefix + result.card.id not in told]
     fitted = fit(fresh, brain.settings.budgets.recall - count_tokens(opening) - 2)
     text = f"{opening}\n\n{fitted.text}" if fitted.results else ""
     if text or answer.muted:
         shown, muted = map(Served.of, fitted.results), map(Served.of, answer.muted)
-        conversation.charge("recall", text, shown, task=answer.task, muted=muted)
-        conversation.remember(m + r.card.id for r in fitted.results for m in {mark, ""})
+        conversation.log_tokens("recall", text, shown, task=answer.task, muted=muted)
+        conversation.remember(m + r.card.id for r in fitted.results for m in {prefix, ""})
     return text

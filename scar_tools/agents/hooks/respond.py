@@ -22,7 +22,7 @@ def respond(harness: str, payload: bytes, root: str | None = None) -> dict[str, 
     cwd = name = ""
     try:
         event = events.read_event(harness, payload)
-        # The payload's folder, since the harness's own stays behind when it enters a worktree.
+        # Use the payload's folder: the process's does not change when the agent enters a worktree.
         cwd, name = event.text("cwd"), event.name
         return _reply(Brain(find_project(root, cwd)), event, cwd or os.getcwd())
     except NoBrain:  # a per-user hook runs in every repository
@@ -36,42 +36,42 @@ def log_failure(reason: str, root: str | None = None, cwd: str = "", event: str 
     print(f"scar: the hook let the agent go on: {reason}", file=sys.stderr)
     report_to_doctor(reason)
     with contextlib.suppress(ScarError, OSError, ValueError):
-        project = find_project(root, cwd, settings=Settings())  # its own may be what is broken
+        project = find_project(root, cwd, settings=Settings())  # scar.toml may be broken
         logs.append(project, ERROR_LOG, {"event": event[:40], "reason": reason})
 
 
 def _reply(brain: Brain, event: Event, cwd: str) -> dict[str, Any] | None:
     conversation, text = Conversation(brain.project, event), ""
     if event.name == "SessionStart":
-        text = _start(brain, event, conversation)
+        text = _session_start(brain, event, conversation)
     elif event.name == "PreToolUse":
-        from scar_tools.agents.hooks.before_tool import judge
-        from scar_tools.agents.hooks.tool_calls import step_of
+        from scar_tools.agents.hooks.before_tool import decide
+        from scar_tools.agents.hooks.tool_calls import tool_call_of
 
         if event.command == events.PROBE_COMMAND:
             return events.denial_reply("This is the probe of `scar doctor`.")
-        text, denied = judge(brain, step_of(event, os.path.realpath(cwd)), conversation)
+        text, denied = decide(brain, tool_call_of(event, os.path.realpath(cwd)), conversation)
         if denied:
             return events.denial_reply(text)
     elif event.name in ("UserPromptSubmit", "PostToolUse", "PostToolUseFailure"):
         from scar_tools.agents.hooks import reminders
 
-        remind = reminders.on_prompt if event.name == "UserPromptSubmit" else reminders.after_step
+        remind = reminders.on_prompt if event.name == "UserPromptSubmit" else reminders.after_tool
         text = remind(brain, event, conversation)
     return events.context_reply(event, text) if text else None
 
 
-def _start(brain: Brain, event: Event, conversation: Conversation) -> str:
-    from scar_tools.agents.kernel import kernel_of
+def _session_start(brain: Brain, event: Event, conversation: Conversation) -> str:
+    from scar_tools.agents.briefing import briefing_of
     from scar_tools.recall.ledger import Served
 
     if event.text("source") not in ("resume", "fork"):
         conversation.forget()
-    kernel = kernel_of(brain)
+    briefing = briefing_of(brain)
     brain.derived("indexed", lambda: _index(brain))
-    served = [Served(name, tokens, {}) for name, tokens in kernel.lessons]
-    conversation.charge("kernel", kernel.text, served)
-    return kernel.text
+    served = [Served(name, tokens, {}) for name, tokens in briefing.lessons]
+    conversation.log_tokens("kernel", briefing.text, served)
+    return briefing.text
 
 
 def _index(brain: Brain) -> None:

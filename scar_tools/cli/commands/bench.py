@@ -1,7 +1,7 @@
 """Score recall against the brain's own queries, and fail below the floors in scar.toml.
 
-It also fails when a recall does not fit its token budget, or the kernel (the summary that opens
-an agent's session) does not fit its own.
+It also fails when a recall does not fit its token budget, or the opening briefing that an
+agent gets (`kernel_tokens`) does not fit its own.
 """
 
 import argparse

@@ -18,6 +18,7 @@ scar cost
 scar cost --since 2026-02-01 --json
 """
 _ROWS = 10
+_KINDS = {"kernel": "kernel (the opening briefing)"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,9 +45,10 @@ def _print(found: dict[str, Any]) -> None:
     def amount(row: dict[str, Any]) -> str:
         return f"{row['tokens']:>11,} tokens {row['cost']:>9.4f} {found['currency']}"
 
+    kinds = [row | {"kind": _KINDS.get(row["kind"], row["kind"])} for row in found["kinds"]]
     for heading, key, rows in (
         ("By day", "day", found["days"][::-1]),
-        ("By kind", "kind", found["kinds"]),
+        ("By kind", "kind", kinds),
         ("By lesson", "id", found["lessons"]),
     ):
         print(paint(heading, "bold"), *(f"{amount(r)}  {r[key]}" for r in rows[:_ROWS]), sep="\n")

@@ -23,7 +23,11 @@ scar init --public-repo
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--public-repo", action="store_true", help="every commit here is publication")
+    add(
+        "--public-repo",
+        action="store_true",
+        help="this repository is public, so check every commit for leaks",
+    )
     add(
         "--source",
         metavar="URL@REV",

@@ -9,7 +9,7 @@ from scar_tools.edits.plan import Changes
 from scar_tools.findings import Check, CheckState
 from scar_tools.gates.table import GATES
 from scar_tools.install.repository import Repository
-from scar_tools.install.source import Source
+from scar_tools.install.source import InstallSource
 
 COMMIT, MESSAGE, PUSH = STAGES = ("pre-commit", "commit-msg", "pre-push")
 RUN_INIT = "run `scar init`"
@@ -29,9 +29,9 @@ HOOKS = (
 )
 IDS = tuple(hook.id for hook in HOOKS)
 
-# Defines `run`. Committed files hold this, so it names no path. Somebody who never chose Scar is
-# let through; somebody who did, and whose copy is gone, is told. Each line ends a command, so the
-# lines can be folded into one, and none has a single quote.
+# Shell code that defines `run`. It goes into committed files, so it names no path. Without Scar the
+# hook passes, unless `scar.command` is set and names no program. Each line ends a command, so the
+# lines can be joined into one, and none has a single quote.
 FIND_SCAR = """\
 scar=$(git config scar.command || true);
 if [ -x "$scar" ]; then run() { "$scar" "$@"; };
@@ -47,7 +47,7 @@ def stages_for(public: bool) -> tuple[str, ...]:
 
 
 def root_words(prefix: str) -> list[str]:
-    """Hooks run at the top of the repository, so a brain below it has to be named."""
+    """The `--root` argument for a brain below the top of the repository, where hooks run."""
     return [f"--root={prefix.rstrip('/')}"] if prefix else []
 
 
@@ -60,12 +60,12 @@ class Manager(ABC):
         """Whether Scar's lines are there, installed in this clone or not."""
 
     @abstractmethod
-    def add(self, changes: Changes, stages: Sequence[str], source: Source | None) -> None:
+    def add(self, changes: Changes, stages: Sequence[str], source: InstallSource | None) -> None:
         """Plan what is missing for Scar to run at `stages`."""
 
     @abstractmethod
     def remove(self, changes: Changes) -> None:
-        """Plan the way back."""
+        """Plan the removal of Scar's lines."""
 
     @abstractmethod
     def prove(self, stage: str, *, fetch: bool = True) -> Check:
@@ -90,7 +90,7 @@ def unproven(stage: str, reason: str, fix: str) -> Check:
     return Check(f"{stage} hook", CheckState.UNPROVEN, f"not proven, as {reason}", fix)
 
 
-def verdict(stage: str, through: str, problem: str, fix: str) -> Check:
+def probe_result(stage: str, through: str, problem: str, fix: str) -> Check:
     if problem:
         return failed(stage, problem, fix)
     return Check(f"{stage} hook", CheckState.PASSED, f"fires, through {through}")

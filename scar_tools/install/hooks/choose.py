@@ -12,20 +12,20 @@ from scar_tools.install.repository import Repository
 
 
 def manager_of(repository: Repository) -> Manager:
-    """The one that the repository has, else pre-commit."""
+    """The hook manager that the repository uses, else pre-commit."""
     if runner_of(repository.hooks / COMMIT) in ("pre-commit", "prek"):
         return PreCommit(repository)
     return _others(repository)[0] if _others(repository) else PreCommit(repository)
 
 
 def gated_roots(repository: Repository) -> Iterator[Path]:
-    """The brains that hooks run for. Another tracked `scar.toml` may be a sample, or disused."""
+    """The folders of brains with hooks. Another tracked `scar.toml` may be a sample, or disused."""
     roots = (repository.top / prefix for prefix in sorted(repository.brains()))
     return (root for root in roots if manager_of(Repository(root)).is_set_up())
 
 
 def every_manager(repository: Repository) -> list[Manager]:
-    """All that may hold Scar's lines, in the order to take them out."""
+    """The hook managers that may hold Scar's lines, in the order to remove them."""
     folders = {repository.git_folder / "hooks", repository.top / ".husky"}
     others = _others(repository)
     folders -= {manager.folder for manager in others if isinstance(manager, HookFolder)}

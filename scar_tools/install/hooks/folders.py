@@ -8,9 +8,9 @@ from scar_tools.edits.blocks import has_block
 from scar_tools.edits.plan import Changes
 from scar_tools.findings import Check
 from scar_tools.install.hooks import probe, scripts
-from scar_tools.install.hooks.base import RUN_INIT, STAGES, Manager, failed, verdict
+from scar_tools.install.hooks.base import RUN_INIT, STAGES, Manager, failed, probe_result
 from scar_tools.install.repository import COMMAND_KEY, Repository
-from scar_tools.install.source import Source
+from scar_tools.install.source import InstallSource
 
 
 class HookFolder(Manager):
@@ -19,14 +19,14 @@ class HookFolder(Manager):
     through = "a hook script"
     sourced = False
     attached = False
-    again = install = RUN_INIT
+    fix_missing_lines = fix_not_installed = RUN_INIT
 
     def __init__(self, repository: Repository, folder: Path) -> None:
         super().__init__(repository)
         self.folder = folder
 
     def _script(self, stage: str) -> Path:
-        return scripts.slot(self.folder / stage)
+        return scripts.editable_script(self.folder / stage)
 
     def _has_lines(self, stage: str) -> bool:
         return has_block(scripts.text_of(self._script(stage)), self.repository.prefix)
@@ -34,7 +34,7 @@ class HookFolder(Manager):
     def is_set_up(self) -> bool:
         return any(map(self._has_lines, STAGES))
 
-    def add(self, changes: Changes, stages: Sequence[str], source: Source | None) -> None:
+    def add(self, changes: Changes, stages: Sequence[str], source: InstallSource | None) -> None:
         for stage in stages:
             lines = scripts.shell_lines(stage, self.repository.prefix, attached=self.attached)
             scripts.add_lines(changes, self._script(stage), lines, sourced=self.sourced)
@@ -45,18 +45,22 @@ class HookFolder(Manager):
                 scripts.remove_lines(changes, script, self.repository.prefix)
 
     def prove(self, stage: str, *, fetch: bool = True) -> Check:
-        hook = scripts.slot(self.repository.hooks / stage)
+        hook = scripts.editable_script(self.repository.hooks / stage)
         if not self._has_lines(stage):
             name = self.repository.changes().name(self._script(stage))
-            return failed(stage, f"{name} does not run Scar", self.again)
+            return failed(stage, f"{name} does not run Scar", self.fix_missing_lines)
         if not self.repository.hooks.is_relative_to(self.folder):
-            return failed(stage, "git does not run these scripts in this clone", self.install)
-        if absent := self.absent(stage, self.install):
+            return failed(
+                stage, "git does not run these scripts in this clone", self.fix_not_installed
+            )
+        if absent := self.absent(stage, self.fix_not_installed):
             return absent
         if not self.repository.command():  # the rest of the script would run
-            return failed(stage, f"neither {COMMAND_KEY} nor PATH leads to Scar", self.again)
+            return failed(
+                stage, f"neither {COMMAND_KEY} nor PATH leads to Scar", self.fix_missing_lines
+            )
         problem = probe.in_place(self.repository, hook, stage)
-        return verdict(stage, self.through, problem, self.install)
+        return probe_result(stage, self.through, problem, self.fix_not_installed)
 
 
 class Husky(HookFolder):
@@ -64,11 +68,11 @@ class Husky(HookFolder):
 
     through = "husky"
     sourced = True
-    install = "run `npx husky` in this worktree, and unset HUSKY"
+    fix_not_installed = "run `npx husky` in this worktree, and unset HUSKY"
 
 
 def husky_folder(repository: Repository) -> Path | None:
-    """In a fresh clone husky is not installed yet, but would switch any other hook off."""
+    """husky's folder of scripts, even before it is installed: it would turn other hooks off."""
     hooks, usual = repository.hooks, repository.top / ".husky"
     if not repository.hooks_path:
         return usual if usual.is_dir() else None

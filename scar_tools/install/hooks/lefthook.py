@@ -19,9 +19,9 @@ from scar_tools.edits.yaml_file import add_key, delete, load
 from scar_tools.errors import ScarError
 from scar_tools.findings import Check
 from scar_tools.install.hooks import probe, scripts
-from scar_tools.install.hooks.base import PUSH, RUN_INIT, STAGES, Manager, failed, verdict
+from scar_tools.install.hooks.base import PUSH, RUN_INIT, STAGES, Manager, failed, probe_result
 from scar_tools.install.repository import Repository
-from scar_tools.install.source import Source
+from scar_tools.install.source import InstallSource
 from scar_tools.text.decode import line_end
 
 _SCRIPT = "scar-tools.sh"
@@ -64,7 +64,7 @@ class Lefthook(Manager):
     def is_set_up(self) -> bool:
         return any(map(self._runs, STAGES))
 
-    def add(self, changes: Changes, stages: Sequence[str], source: Source | None) -> None:
+    def add(self, changes: Changes, stages: Sequence[str], source: InstallSource | None) -> None:
         for stage in stages:
             lines = scripts.shell_lines(stage, self.repository.prefix)
             scripts.add_lines(changes, self._script(stage), lines, sourced=True)
@@ -84,7 +84,7 @@ class Lefthook(Manager):
             raise ScarError(f"cannot be edited: {error}") from None
 
     def _sync(self, changes: Changes, stages: Sequence[str]) -> None:
-        """Have lefthook add its hook for a new stage, if it is in use and none is displaced."""
+        """Have lefthook add its hook for a new stage, if it is in use and overwrites none."""
         top, hooks = self.repository.top, self.repository.hooks
         new = [hooks / stage for stage in stages if scripts.runner_of(hooks / stage) != "lefthook"]
         in_use = any(scripts.runner_of(hook) == "lefthook" for hook in hooks.glob("*"))
@@ -102,7 +102,7 @@ class Lefthook(Manager):
                 self._remove_idle_hook(changes, stage)
 
     def _remove_idle_hook(self, changes: Changes, stage: str) -> None:
-        """lefthook's own hook for a stage that only Scar used."""
+        """Plan to delete lefthook's own hook for a stage that only Scar used."""
         config, hook = self._config(), self.repository.hooks / stage
         only_scar = config[stage] == {"scripts": {_SCRIPT: self._job(stage)}}
         more = {"extends", "remotes"} & config.keys() or any(
@@ -137,4 +137,4 @@ class Lefthook(Manager):
             f"{self.repository.prefix}scar.toml": "",
         }
         problem = probe.in_scratch(self.repository, hook, stage, files, probe.TIMEOUT)
-        return verdict(stage, "lefthook", problem, _INSTALL)
+        return probe_result(stage, "lefthook", problem, _INSTALL)

@@ -26,14 +26,14 @@ from scar_tools.install.hooks.base import (
     STAGES,
     Manager,
     failed,
+    probe_result,
     unproven,
-    verdict,
 )
-from scar_tools.install.source import Source
+from scar_tools.install.source import InstallSource
 from scar_tools.progress import warn
 
-_USUAL = ".pre-commit-config.yaml"
-_NAMES = ("prek.toml", _USUAL, ".pre-commit-config.yml")  # in the order that prek tries them
+_DEFAULT_FILE = ".pre-commit-config.yaml"
+_NAMES = ("prek.toml", _DEFAULT_FILE, ".pre-commit-config.yml")  # in the order that prek tries them
 _EMPTY = f"{CREATED}repos: []\n"
 _MARK = b"# Installed by `scar init`, and so taken out by `scar uninstall`.\n"
 _FIRST_RUN, _CACHED_RUN = 600, 10  # seconds: the first builds an environment
@@ -43,7 +43,7 @@ class PreCommit(Manager):
     @cached_property
     def file(self) -> Path:
         paths = (self.repository.top / name for name in _NAMES)
-        return next(filter(Path.exists, paths), self.repository.top / _USUAL)
+        return next(filter(Path.exists, paths), self.repository.top / _DEFAULT_FILE)
 
     def _config(self) -> settings.Config:
         text = self.repository.changes().read(self.file) or ""
@@ -61,7 +61,7 @@ class PreCommit(Manager):
     def is_set_up(self) -> bool:
         return bool(self._ids())
 
-    def add(self, changes: Changes, stages: Sequence[str], source: Source | None) -> None:
+    def add(self, changes: Changes, stages: Sequence[str], source: InstallSource | None) -> None:
         repository, present = self.repository, self._ids()
         if missing := [hook for hook in HOOKS if hook.stage in stages and hook.id not in present]:
             self._add_entry(changes, settings.entry(missing, repository.prefix, source), stages)
@@ -70,9 +70,9 @@ class PreCommit(Manager):
         if PUSH in stages:
             # pre-commit tells its hooks of one ref a push, and of none that has no new commit.
             lines = scripts.shell_lines(PUSH, repository.prefix)
-            scripts.add_lines(changes, scripts.slot(repository.hooks / PUSH), lines)
+            scripts.add_lines(changes, scripts.editable_script(repository.hooks / PUSH), lines)
         hooks = [repository.hooks / stage for stage in stages]
-        new = [hook for hook in hooks if scripts.slot(hook) == hook]
+        new = [hook for hook in hooks if scripts.editable_script(hook) == hook]
         for hook in new:
             if os.path.lexists(hook) and os.path.lexists(scripts.legacy(hook)):
                 name = changes.name(scripts.legacy(hook))
@@ -91,7 +91,7 @@ class PreCommit(Manager):
         changes.edit(self.file, lambda text: settings.with_entry(text, new, stages, hosted))
 
     def _is_hosted(self) -> bool:
-        """pre-commit.ci needs no settings, but leaves a badge, or its bot's updates."""
+        """Whether pre-commit.ci runs here, going by its badge or its bot's commits."""
         readmes = self.repository.top.glob("README*")
         if any("results.pre-commit.ci" in scripts.text_of(readme) for readme in readmes):
             return True
@@ -102,8 +102,8 @@ class PreCommit(Manager):
         if hook != hooks[0]:
             return
         module = [sys.executable, "-P", "-m", "pre_commit"]
-        tool = module if self.file.name == _USUAL else [shutil.which("prek") or "prek"]
-        # A branch from before Scar has no settings, and its commits must go on.
+        tool = module if self.file.name == _DEFAULT_FILE else [shutil.which("prek") or "prek"]
+        # A branch from before Scar has no settings, and must still take commits.
         argv = [*tool, "install", "--allow-missing-config", *(f"-t{each.name}" for each in hooks)]
         code, output = probe.run_tool(argv, self.repository.top, probe.TIMEOUT, {})
         if code:
@@ -111,7 +111,7 @@ class PreCommit(Manager):
             names = [changes.name(each) for each in hooks]
             changes.listed = [change for change in changes.listed if change.path not in names]
         for each in hooks:
-            if scripts.slot(each) != each:
+            if scripts.editable_script(each) != each:
                 each.write_bytes(each.read_bytes() + _MARK)
 
     def remove(self, changes: Changes) -> None:
@@ -126,7 +126,9 @@ class PreCommit(Manager):
             return
         for hook in (self.repository.git_folder / "hooks" / stage for stage in STAGES):
             text = scripts.text_of(hook)
-            needs_file = scripts.slot(hook) != hook and "--skip-on-missing-config" not in text
+            needs_file = (
+                scripts.editable_script(hook) != hook and "--skip-on-missing-config" not in text
+            )
             if _MARK.decode() in text or (needs_file and self.file.exists() and not left):
                 action = "changed" if changes.read(scripts.legacy(hook)) else "removed"
                 changes.later(action, changes.name(hook), partial(_uninstall, hook))
@@ -135,17 +137,17 @@ class PreCommit(Manager):
         hook, present = self.repository.hooks / stage, self._ids()
         if lost := [each.id for each in HOOKS if each.stage == stage and each.id not in present]:
             return failed(stage, f"{self.file.name} lacks {', '.join(lost)}", RUN_INIT)
-        if self.repository.hooks_path and scripts.slot(hook) == hook:
+        if self.repository.hooks_path and scripts.editable_script(hook) == hook:
             detail = f"core.hooksPath is {self.repository.hooks_path}, which Scar leaves alone"
             fix = f"have its {stage} run `pre-commit run --hook-stage {stage}`, or unset it"
             return failed(stage, detail, fix)
         if absent := self.absent(stage, RUN_INIT):
             return absent
-        if scripts.slot(hook) == hook:
+        if scripts.editable_script(hook) == hook:
             return failed(stage, "another hook has taken the place of pre-commit's", RUN_INIT)
-        return self._fire(hook, stage, fetch)
+        return self._probe(hook, stage, fetch)
 
-    def _fire(self, hook: Path, stage: str, fetch: bool) -> Check:
+    def _probe(self, hook: Path, stage: str, fetch: bool) -> Check:
         config = self._config()
         name = next(each.id for each in HOOKS if each.stage == stage and "leak" in each.words)
         own = settings.own_hooks(config, self.repository.prefix)
@@ -155,14 +157,14 @@ class PreCommit(Manager):
             return unproven(stage, f"it would fetch {url}", "run `scar doctor`")
         if url != "local":
             seconds = _FIRST_RUN if self._reachable(url) else _CACHED_RUN
-        files = {self.file.name: _written(self.file, config | {"repos": [repo]})}
+        files = {self.file.name: _as_text(self.file, config | {"repos": [repo]})}
         problem = probe.in_scratch(self.repository, hook, stage, files, seconds)
         if problem and seconds == _CACHED_RUN:
             fix = "commits fail until it is; check the address, then run `scar doctor` when online"
             return unproven(stage, f"{url} could not be reached", fix)
         runner = scripts.runner_of(hook)
         fix = f"{RUN_INIT}; if that does not help, `{runner} install -t {stage}`"
-        return verdict(stage, runner, problem, fix)
+        return probe_result(stage, runner, problem, fix)
 
     def _reachable(self, url: str) -> bool:
         if url not in self._reached:
@@ -176,7 +178,7 @@ class PreCommit(Manager):
         return {}
 
 
-def _written(file: Path, config: settings.Config) -> str:
+def _as_text(file: Path, config: settings.Config) -> str:
     return toml_file.dumps(config) if file.suffix == ".toml" else yaml.safe_dump(config)
 
 

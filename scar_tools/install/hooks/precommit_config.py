@@ -8,7 +8,7 @@ from typing import Any
 from scar_tools.edits.plan import insert_lines
 from scar_tools.edits.yaml_file import add_item, add_key, delete, inline, load
 from scar_tools.install.hooks.base import COMMIT, FIND_SCAR, IDS, MESSAGE, Hook, root_words
-from scar_tools.install.source import Source
+from scar_tools.install.source import InstallSource
 
 Config = dict[str, Any]
 _TYPES, _DEFAULT_STAGES = "default_install_hook_types", "default_stages"
@@ -18,7 +18,7 @@ _SCRIPT = f"sh -c '{FIND_SCAR}run \"$@\"' scar"
 
 
 def own_hooks(config: Config, prefix: str | None) -> Iterator[tuple[int, int, dict[str, Any]]]:
-    """Each hook of the brain at `prefix`, or of any, after its repo's index and its own."""
+    """(repo index, hook index, hook) for Scar's hooks of the brain at `prefix`; None is any."""
     for outer, repo in enumerate(_listed(config, "repos")):
         for inner, hook in enumerate(_listed(repo, "hooks")):
             if isinstance(hook, dict) and hook.get("id") in IDS and prefix in (None, _root(hook)):
@@ -36,7 +36,7 @@ def _root(hook: dict[str, Any]) -> str:
     return f"{named[1].rstrip('/')}/" if named and named[1] != "." else ""
 
 
-def entry(hooks: Sequence[Hook], prefix: str, source: Source | None) -> Config:
+def entry(hooks: Sequence[Hook], prefix: str, source: InstallSource | None) -> Config:
     if source is None:
         return {"repo": "local", "hooks": [_local(hook, prefix) for hook in hooks]}
     args = {"args": root_words(prefix)} if prefix else {}
@@ -59,7 +59,7 @@ def _local(hook: Hook, prefix: str) -> Config:
 
 
 def with_entry(text: str, new: Config, stages: Sequence[str], hosted: bool) -> str:
-    """`hosted` says that pre-commit.ci runs these hooks, which has no denylist and no index."""
+    """`text` with the entry. If `hosted`, pre-commit.ci skips it: it has no denylist or index."""
     also = [] if "repos" in load(text) else ["repos"]
     if load(text).get("repos") is None:
         text = add_key(text, ("repos",), [])
@@ -117,7 +117,7 @@ def _lines(new: Config, note: str, text: str) -> str:
 
 
 def without_entry(text: str, prefix: str) -> str:
-    """Whatever the owner has put in since stays, even inside Scar's entry."""
+    """`text` without Scar's hooks. What the owner added stays, even inside Scar's entry."""
     config = load(text)
     mine = list(own_hooks(config, prefix))
     also = ", ".join(re.findall(rf"{re.escape(_ALSO)}([\w., -]+)", text)).split(", ")

@@ -1,6 +1,6 @@
 """Running a real hook to see whether it reaches Scar, without touching the user's index or files.
 
-A script has Scar's lines first, and stops there when the probed gate refuses. A hook of
+A script has Scar's lines first, and stops there, since a gate always refuses a probe. A hook of
 pre-commit, prek or lefthook would also run other people's jobs and set unstaged edits aside, so a
 copy of it runs in a scratch repository whose settings are cut down to Scar's.
 """

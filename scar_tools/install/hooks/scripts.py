@@ -40,7 +40,8 @@ def legacy(hook: Path) -> Path:
     return hook.with_name(f"{hook.name}.legacy")
 
 
-def slot(hook: Path) -> Path:
+def editable_script(hook: Path) -> Path:
+    """`hook`, or its legacy script if pre-commit or prek generated `hook`."""
     return legacy(hook) if runner_of(hook) in _GENERATORS else hook
 
 
@@ -48,7 +49,7 @@ def shell_lines(stage: str, prefix: str, *, attached: bool = False) -> str:
     """Lines that go first in a script, and end it if a gate refuses."""
     root = "".join(f" {shlex.quote(word)}" for word in root_words(prefix))
     body = FIND_SCAR.replace(";\n", "\n") + _calls(stage, root, attached)
-    if not attached:  # a hook outlives the branch that it was set up on
+    if not attached:  # the hook also runs on branches that have no scar.toml
         settings = shlex.quote(f"./{prefix}scar.toml")
         body = f'[ -e {settings} ] || [ "$(git ls-files {settings})" ] || exit 0\n{body}'
     lines = f"(\n{textwrap.indent(body, '  ')}) || exit\n"
@@ -70,7 +71,10 @@ def _calls(stage: str, root: str, attached: bool) -> str:
 
 
 def add_lines(changes: Changes, script: Path, lines: str, *, sourced: bool = False) -> None:
-    """Join a shell script, or run ahead of any other hook. A `sourced` one is always shell."""
+    """Add `lines` to a shell script, or put a script that calls any other hook in its place.
+
+    A `sourced` script is run by a shell whatever its first line and permissions.
+    """
     text = text_of(script)
     if lines.partition("\n")[0] in text:
         return
@@ -108,5 +112,6 @@ def _former(script: Path) -> Path:
 
 
 def _chain(script: Path) -> str:
+    """The lines that run the hook which `script` replaced."""
     former = f'former="$(dirname "$0")/{_former(script).name}"\n'
     return former + 'if [ -x "$former" ]; then exec "$former" "$@"; fi\n'

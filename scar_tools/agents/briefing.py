@@ -1,4 +1,7 @@
-"""The kernel: what an agent is told at the start, within one budget whatever the brain's size."""
+"""The opening briefing: what an agent is told when a session starts, cut to a token budget.
+
+Settings, the ledger and `scar bench` call it `kernel`.
+"""
 
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
@@ -10,7 +13,7 @@ from scar_tools.formats.model import Lesson
 from scar_tools.text.terminal import one_line
 from scar_tools.text.tokens import clip, count_tokens
 
-# Worded as facts: text that poses as an order can trip a model's defences against injection.
+# Worded as facts, because a model may take orders in hook output for a prompt injection.
 GUIDE = (
     'This repository keeps a failure memory with Scar. `scar_recall` (or `scar recall "TASK"`) '
     "gives the lessons that bear on a task, and is best asked before planning. `scar_learn` (or "
@@ -27,7 +30,7 @@ _TITLES = 2
 _TITLE_TOKENS, _ACTION_TOKENS = 45, 70
 
 
-class KernelLesson(NamedTuple):
+class BriefingLesson(NamedTuple):
     id: str
     title: str
     action: str
@@ -42,7 +45,7 @@ class KernelLesson(NamedTuple):
         return 0 if self.is_rule else 1 if self.general else _TITLES
 
 
-class Kernel(NamedTuple):
+class Briefing(NamedTuple):
     text: str
     lessons: list[tuple[str, int]]  # each id in it, with its tokens
     needed: int  # the tokens that it takes to hold the guide, the rules and the general lessons
@@ -52,13 +55,13 @@ def is_general(lesson: Lesson) -> bool:
     return lesson.always or lesson.kind == "meta"
 
 
-def kernel_of(brain: Brain) -> Kernel:
+def briefing_of(brain: Brain) -> Briefing:
     hidden = Audience(brain).withheld
 
     def compute() -> tuple[Any, ...]:
-        rows = brain.map_lessons("kernel-claims", _row)
-        claims = [
-            KernelLesson(
+        rows = brain.map_lessons("briefing-lessons", _row)
+        lessons = [
+            BriefingLesson(
                 name,
                 *row,
                 (found := brain.evidence(name)).confidence,
@@ -71,9 +74,9 @@ def kernel_of(brain: Brain) -> Kernel:
         broken = len(brain.unreadable())
         note = f" Lesson files that could not be read: {broken}; see `scar lint`."
         guide = GUIDE + note if broken else GUIDE
-        return tuple(assemble(claims, brain.settings.budgets.kernel, guide))
+        return tuple(assemble(lessons, brain.settings.budgets.kernel, guide))
 
-    return Kernel(*brain.derived("kernel", compute, sorted(hidden)))
+    return Briefing(*brain.derived("briefing", compute, sorted(hidden)))
 
 
 def _row(lesson: Lesson) -> tuple[str, str, bool, bool]:
@@ -82,43 +85,43 @@ def _row(lesson: Lesson) -> tuple[str, str, bool, bool]:
 
 
 def assemble(
-    claims: Iterable[KernelLesson], budget: int, guide: str, clean: Callable[[str], str] = str
-) -> Kernel:
-    """The guide, then as many claims as fit, strongest first. `clean` is given all lesson text."""
+    lessons: Iterable[BriefingLesson], budget: int, guide: str, clean: Callable[[str], str] = str
+) -> Briefing:
+    """The guide, then as many lessons as fit, strongest first. `clean` is given all lesson text."""
     ranked = sorted(
-        (claim for claim in claims if claim.is_rule or claim.confidence >= INJECTED_FROM),
-        key=lambda claim: (claim.section, -claim.confidence * claim.weight, claim.id),
+        (lesson for lesson in lessons if lesson.is_rule or lesson.confidence >= INJECTED_FROM),
+        key=lambda lesson: (lesson.section, -lesson.confidence * lesson.weight, lesson.id),
     )
     spent = count_tokens(guide) + count_tokens(_left_out(ranked))
     needed, lines, shown, section = spent, [guide], [], -1
-    for claim in ranked:
-        if spent > budget and claim.section == _TITLES:
+    for lesson in ranked:
+        if spent > budget and lesson.section == _TITLES:
             break
-        heading = f"\n{_HEADINGS[claim.section]}\n" if claim.section != section else ""
-        line, section = heading + _line(claim, clean), claim.section
+        heading = f"\n{_HEADINGS[lesson.section]}\n" if lesson.section != section else ""
+        line, section = heading + _line(lesson, clean), lesson.section
         spent += (tokens := count_tokens(line) + 1)
         needed = needed if section == _TITLES else spent
         if spent <= budget:
             lines.append(line)
-            shown.append((claim.id, tokens))
+            shown.append((lesson.id, tokens))
     text = "\n".join(lines) + _left_out(ranked[len(shown) :])
-    return Kernel(clip(text, budget), shown, needed)
+    return Briefing(clip(text, budget), shown, needed)
 
 
-def _line(claim: KernelLesson, clean: Callable[[str], str]) -> str:
-    title = clip(one_line(claim.title), _TITLE_TOKENS)
-    if claim.section == _TITLES:
-        return f"- {clean(title)} ({claim.id})"
-    action = clip(one_line(claim.action), _ACTION_TOKENS)
-    rule = "provisional rule" if claim.provisional else "rule"
+def _line(lesson: BriefingLesson, clean: Callable[[str], str]) -> str:
+    title = clip(one_line(lesson.title), _TITLE_TOKENS)
+    if lesson.section == _TITLES:
+        return f"- {clean(title)} ({lesson.id})"
+    action = clip(one_line(lesson.action), _ACTION_TOKENS)
+    rule = "provisional rule" if lesson.provisional else "rule"
     stop = "" if title.endswith((".", "?", "!")) else "."
     text = clean(f"{title}{stop} Do: {action}" if action else title)
-    return f"- [{rule if claim.is_rule else advice(claim.confidence)}] {text} ({claim.id})"
+    return f"- [{rule if lesson.is_rule else advice(lesson.confidence)}] {text} ({lesson.id})"
 
 
-def _left_out(claims: list[KernelLesson]) -> str:
-    if not claims:
+def _left_out(lessons: list[BriefingLesson]) -> str:
+    if not lessons:
         return ""
-    rules = sum(claim.is_rule for claim in claims)
+    rules = sum(lesson.is_rule for lesson in lessons)
     among = f", {rules} of them rules" if rules else ""
-    return f"\n\n{len(claims)} more did not fit{among}; recall finds them."
+    return f"\n\n{len(lessons)} more did not fit{among}; recall finds them."
