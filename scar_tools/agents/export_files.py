@@ -38,7 +38,9 @@ def _refuse_committable(project: Project, location: str) -> None:
     if is_ignored(Git(top), location):
         return
     if not project.scope:
-        raise Refusal("this repository is public; give --out a file outside it, or one git ignores")
+        raise Refusal(
+            "this repository is public", "give --out a file outside it, or one git ignores"
+        )
     warn("this puts private lessons in the attached repository; do not commit the file")
 
 

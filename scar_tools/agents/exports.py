@@ -107,7 +107,7 @@ def merged(path: str, present: str, block: str, form: str) -> str:
     if [mark[1] for mark in marks] == ["begin", "end"]:
         return present[: marks[0].start()] + block + present[marks[1].end() :]
     if marks:
-        raise Refusal(f"{path} must have one `scar:begin` line, then one `scar:end`; mend them")
+        raise Refusal(f"{path} must have one `scar:begin` line, then one `scar:end`", "mend them")
     if present.strip():
         return present + newline * (1 if present.endswith("\n") else 2) + block
     folder, name = os.path.split(path)

@@ -27,7 +27,7 @@ def change_connection(
     if not args.user:
         project = find_project(args.root)
         if project.scope:
-            raise Refusal("Scar adds no file to an attached repository; pass --user")
+            raise Refusal("Scar adds no file to an attached repository", "pass --user")
         root = project.root
     names = [args.harness] if args.harness else list(HARNESSES)
     changed = [path for name in names for path in change(AgentSettings(HARNESSES[name], root))]

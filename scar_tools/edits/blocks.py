@@ -25,7 +25,7 @@ def without_block(text: str, prefix: str) -> str:
     pattern = rf"(?ms)^{re.escape(_begin(prefix))}\r?\n.*?^{_END}\r?\n"
     text = re.sub(pattern, "", text)
     if has_block(text, prefix):
-        raise ScarError(f"has lost its `{_END}` line; put it back, or take Scar's lines out")
+        raise ScarError(f"has lost its `{_END}` line", "put it back, or take Scar's lines out")
     return text
 
 

@@ -44,7 +44,7 @@ class Changes:
     def create(self, path: Path, text: str, *, executable: bool = False) -> None:
         self._refuse_escape(path.parent)
         if file := next((p for p in path.parents if os.path.lexists(p) and not p.is_dir()), None):
-            raise ScarError(f"{self.name(file)} is in the way of a folder; move it")
+            raise ScarError(f"{self.name(file)} is in the way of a folder", "move it")
         self._planned[path] = Saved(text, b"", "utf-8")
         self.later("created", self.name(path), lambda: _create(path, text.encode(), executable))
 
@@ -62,7 +62,7 @@ class Changes:
         try:
             text = change(saved.text + missing).removesuffix(missing)
         except ScarError as error:
-            raise ScarError(f"{self.name(path)} {error}") from None
+            raise ScarError(f"{self.name(path)} {error.problem}", error.fix) from None
         self._write(path, saved, text)
 
     def replace(self, path: Path, text: str) -> None:
@@ -125,14 +125,14 @@ class Changes:
         except (FileNotFoundError, NotADirectoryError):
             return None
         except Undecodable as error:
-            raise ScarError(f"{self.name(path)}:{error.line}: {error}") from None
+            raise ScarError(f"{self.name(path)}:{error.line}: {error.problem}", error.fix) from None
 
     def _refuse_escape(self, path: Path) -> Path:
         """`path` with its links resolved. Raises ScarError if that is outside the repository."""
         target = path.resolve()
         allowed = [folder.resolve() for folder in (self.top, self._git_folder) if folder]
         if allowed and not any(map(target.is_relative_to, allowed)):
-            raise ScarError(f"{self.name(path)} is a link out of this repository; replace it")
+            raise ScarError(f"{self.name(path)} is a link out of this repository", "replace it")
         return target
 
     def _delete(self, path: Path, target: Path) -> None:
@@ -150,7 +150,7 @@ def read_text(path: str) -> str:
     except FileNotFoundError:
         return ""
     except Undecodable as error:
-        raise ScarError(f"{path} {error}") from None
+        raise ScarError(f"{path} {error.problem}", error.fix) from None
 
 
 def insert_lines(text: str, at: int, lines: str) -> str:

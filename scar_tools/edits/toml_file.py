@@ -34,7 +34,7 @@ def add_in_block(text: str, prefix: str, tables: Mapping[str, Any]) -> str:
     try:
         tomllib.loads(text)
     except tomllib.TOMLDecodeError:
-        raise ScarError("has inline tables that Scar cannot add to; write them out") from None
+        raise ScarError("has inline tables that Scar cannot add to", "write them out") from None
     return text
 
 

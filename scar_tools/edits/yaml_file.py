@@ -42,9 +42,9 @@ def load(text: str) -> dict[str, Any]:
     except (yaml.YAMLError, RecursionError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         place = f" at line {mark.line + 1}" if mark else ""
-        raise ScarError(f"is not valid YAML{place}; mend it, and run this again") from None
+        raise ScarError(f"is not valid YAML{place}", "mend it, and run this again") from None
     if not isinstance(data, dict | None):
-        raise ScarError("must hold `key: value` lines; mend it, and run this again")
+        raise ScarError("must hold `key: value` lines", "mend it, and run this again")
     return data or {}
 
 
@@ -70,7 +70,7 @@ def add_item(text: str, path: tuple[str, ...], value: Any, lines: str = "") -> s
     expected = load(text)
     items = _at(expected, path)
     if not isinstance(items, list):
-        raise ScarError(f"must have a list under `{'.'.join(path)}`; mend it")
+        raise ScarError(f"must have a list under `{'.'.join(path)}`", "mend it")
     items.append(value)
     plain = isinstance(value, str) and not text.lstrip().startswith("{")
     flow = value if plain else json.dumps(value)
@@ -128,7 +128,7 @@ def _line_stop(text: str, end: int) -> int:
 def _members_on_path(text: str, path: Address) -> list[_Member]:
     """The entries from the document's own down to that at `path`."""
     if re.search("\r(?!\n)", text):
-        raise ScarError("has lines that end in a bare CR; save it with LF or CRLF line ends")
+        raise ScarError("has lines that end in a bare CR", "save it with LF or CRLF line ends")
     events = (event for event in yaml.parse(text) if not isinstance(event, yaml.StreamStartEvent))
     is_empty = isinstance(next(events), yaml.StreamEndEvent)
     root = _Node(0, 0, False, []) if is_empty else _node(next(events), events)

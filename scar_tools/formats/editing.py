@@ -153,7 +153,7 @@ def _verify(before: Document, text: str, key: str) -> None:
     except Malformed:
         same = False
     if not same:
-        raise Refusal(f"`{key}` cannot be changed safely in this frontmatter; edit it by hand")
+        raise Refusal(f"`{key}` cannot be changed safely in this frontmatter", "edit it by hand")
 
 
 def without_keys(text: str, document: Document, keys: tuple[str, ...]) -> str:

@@ -35,10 +35,17 @@ class Fields:
         return self.values[key].line if key in self.values else 1
 
     def report(
-        self, key: str, code: str, message: str, severity: str = ERROR, hint: str = ""
+        self,
+        key: str,
+        code: str,
+        problem: str,
+        fix: str = "",
+        *,
+        hint: str = "",
+        severity: str = ERROR,
     ) -> None:
         line = self.line(key)
-        self.findings.append(Finding(self.path, line, f"lint.{code}", severity, message, hint=hint))
+        self.findings.append(Finding(self.path, line, f"lint.{code}", severity, problem, fix, hint))
 
     def given(self, key: str) -> bool:
         data = self.values[key].data if key in self.values else ""
@@ -46,20 +53,20 @@ class Fields:
 
     def require(self, key: str, fix: str, severity: str = ERROR) -> None:
         if not self.given(key):
-            self.report(key, f"missing-{key}", f"has no `{key}`; {fix}", severity)
+            self.report(key, f"missing-{key}", f"has no `{key}`", fix, severity=severity)
 
     def only(self, known: Collection[str]) -> None:
         for key in self.values:
             if key not in known:
                 hint = suggestion(key, known)
                 problem = f"unknown key `{key}`" + ("" if hint else "; it is kept, and ignored")
-                self.report(key, "unknown-key", problem, WARNING, hint)
+                self.report(key, "unknown-key", problem, hint=hint, severity=WARNING)
 
     def raw(self, key: str) -> str:
         value = self.values.get(key)
         if value is None or isinstance(value.data, str):
             return value.native() if value else ""
-        self.report(key, "wrong-type", f"`{key}` must be text; put its value in single quotes")
+        self.report(key, "wrong-type", f"`{key}` must be text", "put its value in single quotes")
         return ""
 
     def text(self, key: str) -> str:
@@ -98,8 +105,9 @@ class Fields:
         listed = value.data if isinstance(value.data, list) else [value]
         texts = [item.data for item in listed if isinstance(item.data, str)]
         if len(texts) < len(listed):
-            message = f"`{key}` must be a list of text; put each item with `: ` in single quotes"
-            self.report(key, "wrong-type", message)
+            problem = f"`{key}` must be a list of text"
+            fix = "put each item with `: ` in single quotes"
+            self.report(key, "wrong-type", problem, fix)
         for item in listed:
             self._check_cut(key, item)
         if code:
@@ -117,8 +125,9 @@ class Fields:
         rest = self.head[value.end[0]][value.end[1] :]
         # Two spaces before a `#` and one after it mark an intended comment.
         if rest.lstrip().startswith("#") and not re.match(r"\s\s+#(\s|$)", rest):
-            message = f"` #` starts a comment, which cuts `{key}` short; put the value in quotes"
-            finding = Finding(self.path, value.end[0] + 1, "lint.cut-value", WARNING, message)
+            problem = f"` #` starts a comment, which cuts `{key}` short"
+            fix = "put the value in quotes"
+            finding = Finding(self.path, value.end[0] + 1, "lint.cut-value", WARNING, problem, fix)
             self.findings.append(finding)
 
 
@@ -126,11 +135,11 @@ def text_of(data: bytes) -> str:
     try:
         return decode(data)
     except Undecodable as error:
-        raise Malformed("undecodable", error.line, str(error)) from None
+        raise Malformed("undecodable", error.line, error.problem, error.fix) from None
 
 
 def as_finding(path: str, error: Malformed) -> Finding:
-    return Finding(path, error.line, f"lint.{error.code}", ERROR, str(error))
+    return Finding(path, error.line, f"lint.{error.code}", ERROR, error.problem, error.fix)
 
 
 def open_document(path: str, data: bytes) -> tuple[Document, Fields]:
@@ -151,8 +160,9 @@ def refuse_conflicts(text: str, lines_before: int = 0) -> None:
     code = code_lines(text)
     for number, line in enumerate(text.split("\n")):
         if number not in code and re.match(r"(<{7}|>{7})( |$)", line):
-            message = "holds a conflict marker; finish the merge"
-            raise Malformed("conflict-marker", lines_before + number + 1, message)
+            problem = "holds a conflict marker"
+            fix = "finish the merge"
+            raise Malformed("conflict-marker", lines_before + number + 1, problem, fix)
 
 
 def parse_confidence(text: str) -> int:

@@ -48,7 +48,7 @@ def parse(text: str) -> Document:
 
 
 def _too_deep(line: int) -> Malformed:
-    return Malformed("too-deep", line, "the frontmatter nests over 8 levels; flatten it")
+    return Malformed("too-deep", line, "the frontmatter nests over 8 levels", "flatten it")
 
 
 class _YamlReader:
@@ -87,12 +87,11 @@ class _YamlReader:
         start, kind = self._place(event.start_mark), type(event).__name__
         line = start[0] + 1
         if event.anchor is not None:
-            message = (
-                "YAML anchors and aliases are not allowed; quote a value that starts with * or &"
-            )
-            raise Malformed("yaml-alias", line, message)
+            problem = "YAML anchors and aliases are not allowed"
+            fix = "quote a value that starts with * or &"
+            raise Malformed("yaml-alias", line, problem, fix)
         if event.tag is not None:
-            raise Malformed("invalid-yaml", line, f"{self._name(line)} starts with `!`; quote it")
+            raise Malformed("invalid-yaml", line, f"{self._name(line)} starts with `!`", "quote it")
         if kind == "ScalarEvent":
             text = "" if not event.style and event.value in ("~", "null") else event.value
             return Value(text, line, start, self._place(event.end_mark), not event.style)
@@ -115,10 +114,11 @@ class _YamlReader:
                 raise Malformed("invalid-yaml", key.line, f"quote {self._name(key.line)}")
             name = key.data.strip().lower().replace("-", "_").replace(" ", "_")
             if name == "<<":
-                message = "YAML merge keys are not allowed; write the values out"
-                raise Malformed("yaml-alias", key.line, message)
+                problem = "YAML merge keys are not allowed"
+                fix = "write the values out"
+                raise Malformed("yaml-alias", key.line, problem, fix)
             if name in mapping:
-                raise Malformed("duplicate-key", key.line, f"`{name}` is given twice; keep one")
+                raise Malformed("duplicate-key", key.line, f"`{name}` is given twice", "keep one")
             mapping[name] = value._replace(line=key.line)
         return mapping
 
@@ -134,7 +134,7 @@ class _YamlReader:
         if mark is None:
             bad = re.search("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", self.block)
             line = self.first + 1 + self.block.count("\n", 0, bad.start() if bad else 0)
-            return Malformed("invalid-yaml", line, "holds a control character; remove it")
+            return Malformed("invalid-yaml", line, "holds a control character", "remove it")
         if "nesting" in str(getattr(error, "problem", "")):  # libyaml's own, higher limit
             return _too_deep(self.first + mark.line + 1)
         context = getattr(error, "context", "") or ""
@@ -153,4 +153,4 @@ class _YamlReader:
             fix = "write this line as `key: value`, or close the frontmatter above it with `---`"
         else:
             fix = f"put {self._name(line)} in single quotes"
-        return Malformed("invalid-yaml", line, f"invalid YAML; {fix}")
+        return Malformed("invalid-yaml", line, "invalid YAML", fix)

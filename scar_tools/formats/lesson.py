@@ -35,8 +35,9 @@ def _check_complete(lesson: Lesson, fields: Fields) -> None:
     fields.require("visibility", "add `visibility: private` or `visibility: public`")
     fields.require("action", "say what to do instead", lenient)
     if len({trigger.casefold() for trigger in lesson.triggers}) < 2:
-        message = "needs two or more `triggers`; list the tasks that should bring it to mind"
-        fields.report("triggers", "few-triggers", message, lenient)
+        problem = "needs two or more `triggers`"
+        fix = "list the tasks that should bring it to mind"
+        fields.report("triggers", "few-triggers", problem, fix, severity=lenient)
     if lesson.origin == "distilled" and lesson.kind != "strength":
         fields.require("mechanism", "say why the failure happens")
     if lesson.origin == "distilled" and lesson.kind == "lesson":
@@ -44,10 +45,13 @@ def _check_complete(lesson: Lesson, fields: Fields) -> None:
     if lesson.kind == "meta":
         fields.require("members", "list the lessons that this meta lesson sums up")
     elif lesson.members:
-        message = "`members` counts only with `kind: meta`; add that, or remove it"
-        fields.report("members", "unused-key", message, WARNING)
+        problem = "`members` counts only with `kind: meta`"
+        fix = "add that, or remove it"
+        fields.report("members", "unused-key", problem, fix, severity=WARNING)
     if lesson.override and not lesson.is_rule:
-        fields.report("override", "unused-key", "`override` is for rules; remove it", WARNING)
+        fields.report(
+            "override", "unused-key", "`override` is for rules", "remove it", severity=WARNING
+        )
 
 
 def _check_signature(lesson: Lesson, fields: Fields) -> bool:
@@ -59,6 +63,7 @@ def _check_signature(lesson: Lesson, fields: Fields) -> bool:
     for code, message in proof.problems:
         fields.report("signature", code.removeprefix("lint."), message)
     if lesson.is_rule and not proof.proven and not proof.problems:
-        message = "a rule's signature must be proven; give it `fires_on` and `passes_on` examples"
-        fields.report("signature", "signature-unproven", message)
+        problem = "a rule's signature must be proven"
+        fix = "give it `fires_on` and `passes_on` examples"
+        fields.report("signature", "signature-unproven", problem, fix)
     return proof.proven

@@ -36,20 +36,20 @@ def read_outcome(path: str, data: bytes) -> tuple[Outcome, list[Finding]]:
         problem, hint = "this outcome is unknown, and not counted", suggestion(name, OUTCOMES)
         findings.append(Finding(path, 1, "lint.unknown-outcome", WARNING, problem, hint=hint))
     elif name in PERSON_ONLY and via != "cli":
-        message = f"`{name}` counts only from a person; give it with `scar learn`"
-        findings.append(Finding(path, 1, "lint.person-only-outcome", WARNING, message))
+        problem, fix = f"`{name}` counts only from a person", "give it with `scar learn`"
+        findings.append(Finding(path, 1, "lint.person-only-outcome", WARNING, problem, fix))
     note = str(stored.get("note") or "")
     return Outcome(at, path.rpartition("/")[2], name, author, via, note), findings
 
 
 def _invalid(reason: str, line: int = 1) -> Malformed:
-    return Malformed("invalid-outcome", line, f"{reason}; delete the file and run `scar learn`")
+    return Malformed("invalid-outcome", line, f"{reason}", "delete the file and run `scar learn`")
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     stored = {key.lower(): value for key, value in pairs}
     if len(stored) < len(pairs):
-        raise Malformed("duplicate-key", 1, "a key is given twice; keep one")
+        raise Malformed("duplicate-key", 1, "a key is given twice", "keep one")
     return stored
 
 

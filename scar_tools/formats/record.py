@@ -36,8 +36,9 @@ def read_record(path: str, data: bytes) -> ReadRecord:
         fields.require("date", "add the day that it happened, as YYYY-MM-DD", WARNING)
     parts = record_parts(document.body)
     if missing := [f"`## {name}`" for part, name in HEADINGS.items() if not parts[part]]:
-        message = f"does not count as evidence; write something under {' and '.join(missing)}"
-        fields.report("", "incomplete-record", message, WARNING)
+        problem = "does not count as evidence"
+        fix = f"write something under {' and '.join(missing)}"
+        fields.report("", "incomplete-record", problem, fix, severity=WARNING)
     values = read_keys(fields, RECORD_KEYS)
     values.update(parts)
     record = Record(path_id(path), path, body=document.body.strip("\n"), **values)

@@ -71,6 +71,7 @@ def read_sighting(path: str, data: bytes) -> tuple[Sighting, list[Finding]]:
     if sighting.kind == "decision":
         fields.require("decision", f"add one of {', '.join(DECISIONS)}", WARNING)
         if sighting.decision not in ("", *DECISIONS):  # a later release may know it
-            message = f"is ignored; `decision` is one of {', '.join(DECISIONS)}"
-            fields.report("decision", "unknown-decision", message, WARNING)
+            problem = "is ignored"
+            fix = f"`decision` is one of {', '.join(DECISIONS)}"
+            fields.report("decision", "unknown-decision", problem, fix, severity=WARNING)
     return sighting, fields.findings

@@ -51,7 +51,7 @@ def _own_folders(brain: Brain, target: str) -> list[str]:
     paths = brain.settings.paths
     own = os.path.realpath(brain.project.location(paths.brain))
     if (os.path.realpath(target) + os.sep).startswith(own + os.sep):
-        raise ScarError(f"{target} is part of this brain already; name something outside it")
+        raise ScarError(f"{target} is part of this brain already", "name something outside it")
     return [own, brain.project.location(paths.out)]
 
 

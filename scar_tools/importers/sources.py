@@ -40,7 +40,7 @@ def find(
         format = forced or _detect(file, above) or _json_lines(file)
         return [SourceFile(file, format) if format else _left(file, f"{UNKNOWN}; try --format")]
     if not os.path.isdir(target):
-        raise ScarError(f"{target} is not a file or a folder; name what there is to import")
+        raise ScarError(f"{target} is not a file or a folder", "name what there is to import")
     above = _last_folders(target)
     formats = [forced] if forced else FORMATS
     files = sorted(f for f in walk(target, exclude) if f.problem or _may_be(f, formats))

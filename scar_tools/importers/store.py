@@ -72,21 +72,21 @@ class ImportWriter:
         changed = stamp.content != item.stamp.content
         if edited and changed:
             raise Refusal(
-                f"changed, but {path} has been edited too; merge them by hand, or delete it"
+                f"changed, but {path} has been edited too", "merge them by hand, or delete it"
             )
         if edited:
             return False
         read = self.brain.reader.lesson if item.layer == "lesson" else self.brain.reader.record
         old = read(path)[0]
         if old is None:
-            raise Refusal(f"{path} cannot be read; `scar lint` says why")
+            raise Refusal(f"{path} cannot be read", "`scar lint` says why")
         was_public = isinstance(old, Lesson) and old.public
         publishing = self.public and item.layer == "lesson" and not was_public
         moved = stamp.file != item.stamp.file and self.has_moved(old.source, stamp.file)
         if not (changed or moved or publishing):
             return False
         if was_public and not self.public:
-            raise Refusal(f"changed, but {path} is public; pass --public to publish the new text")
+            raise Refusal(f"changed, but {path} is public", "pass --public to publish the new text")
         self._refuse_public_record(item)
         if not (changed or moved):
             item.stamp = stamp
@@ -101,7 +101,9 @@ class ImportWriter:
 
     def _refuse_public_record(self, item: ImportItem) -> None:
         if item.layer == "record" and self.brain.settings.public_repository and not self.public:
-            raise Refusal("an incident, which this public repository would publish; pass --public")
+            raise Refusal(
+                "an incident, which this public repository would publish", "pass --public"
+            )
 
     def _write(self, item: ImportItem, write: Callable[[Fields], Written]) -> Written:
         """Write the item. If refused, retry as private, or without an invalid optional key."""

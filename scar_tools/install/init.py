@@ -42,7 +42,7 @@ def choose_root(named: str | None) -> Path:
     top = find_top(str(start))
     if top is None or ".git" in start.relative_to(top).parts:
         raise ScarError(
-            f"{start} is not in a git working tree, where a brain lives; run `git init` first"
+            f"{start} is not in a git working tree, where a brain lives", "run `git init` first"
         )
     inside = [folder for folder in (start, *start.parents) if folder.is_relative_to(top)]
     nearest = next((folder for folder in inside if (folder / FILE).exists()), None)
@@ -74,12 +74,13 @@ def set_up(root: Path, options: InitOptions) -> Setup:
 
 def _check_can_init(repository: Repository) -> None:
     if attachment_of(repository):
-        raise Refusal("this repository is attached to a brain; run `scar attach --remove` first")
+        raise Refusal("this repository is attached to a brain", "run `scar attach --remove` first")
     settings = repository.root / FILE
     if not os.path.lexists(settings) and repository.has(settings):
         raise ScarError(
-            f"git has {repository.prefix}{FILE} but this checkout does not; bring it back with "
-            f"`git restore` or `git sparse-checkout add {repository.prefix or '/' + FILE}`"
+            f"git has {repository.prefix}{FILE} but this checkout does not",
+            f"bring it back with "
+            f"`git restore` or `git sparse-checkout add {repository.prefix or '/' + FILE}`",
         )
 
 

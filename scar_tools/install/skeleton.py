@@ -65,8 +65,8 @@ def _first_free(pattern: str, is_free: Callable[[str], bool]) -> str:
         if is_free(name := pattern.format(suffix)):
             return name
     raise ScarError(
-        f"git would ignore {pattern.format('')}; allow it in .gitignore, "
-        "or write a scar.toml with the [paths] that you want"
+        f"git would ignore {pattern.format('')}",
+        "allow it in .gitignore, or write a scar.toml with the [paths] that you want",
     )
 
 
@@ -87,7 +87,7 @@ def plan_settings(
         text = changes.read(file) or ""
         if value and getattr(Settings(text.encode()).general, key) != value:
             if key in map(str.lower, tomllib.loads(text)):
-                raise Refusal(f"{FILE} has another `{key}`; edit it there, or leave the flag out")
+                raise Refusal(f"{FILE} has another `{key}`", "edit it there, or leave the flag out")
             changes.edit(
                 file, partial(toml_file.add_top_level, key=key, value=value, after="format")
             )

@@ -107,7 +107,7 @@ def _automaton(keys: Iterable[str]) -> Any:
 def _compiled(term: Term) -> Any:
     pattern = compile_pattern(term.text)
     if pattern is None:
-        raise ScarError(f"{term.origin}: this `re:` pattern is not valid RE2; correct it")
+        raise ScarError(f"{term.origin}: this `re:` pattern is not valid RE2", "correct it")
     return pattern
 
 

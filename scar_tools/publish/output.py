@@ -31,7 +31,7 @@ class Staging:
             (self._holder / ".gitignore").write_bytes(b"*\n")
         except OSError as error:
             raise ScarError(
-                f"cannot write beside {self.out}: {error.strerror}; choose another with --out"
+                f"cannot write beside {self.out}: {error.strerror}", "choose another with --out"
             ) from error
         # MkDocs tells a plugin nothing of Ctrl-C, so this also runs at exit.
         self.discard = weakref.finalize(self, _remove, self._holder)
@@ -52,11 +52,11 @@ def _require_ours(out: Path) -> None:
     if not out.exists() or (out / MARKER).is_file():
         return
     if not out.is_dir():
-        raise ScarError(f"{out} is a file; name a folder with --out")
+        raise ScarError(f"{out} is a file", "name a folder with --out")
     if set(os.listdir(out)) - {".DS_Store", _KEPT}:
         raise ScarError(
-            f"{out} holds files that Scar did not build, and a build would delete them; "
-            "empty it yourself, or choose another folder with --out"
+            f"{out} holds files that Scar did not build, and a build would delete them",
+            "empty it yourself, or choose another folder with --out",
         )
 
 

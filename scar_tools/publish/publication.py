@@ -78,10 +78,10 @@ class Publication:
         """Refuse folders that would publish the brain, or let the output overwrite other files."""
         for private in self._private:
             if _overlap(pages, private):
-                raise ScarError(f"the pages folder overlaps {private}; give the pages their own")
+                raise ScarError(f"the pages folder overlaps {private}", "give the pages their own")
         for kept in (*self._private, pages):
             if _overlap(out, kept):
-                raise ScarError(f"the output folder overlaps {kept}; choose another with --out")
+                raise ScarError(f"the output folder overlaps {kept}", "choose another with --out")
         _refuse_links(pages)
 
     def require_outside(self, sources: Iterable[str | None]) -> None:
@@ -89,8 +89,8 @@ class Publication:
         private = tuple(os.path.join(folder.resolve(), "") for folder in self._private)
         if any(source and os.path.realpath(source).startswith(private) for source in sources):
             raise ScarError(
-                "the site would publish files of the brain; move the brain out of `docs_dir`, "
-                "and remove any link to it"
+                "the site would publish files of the brain",
+                "move the brain out of `docs_dir`, and remove any link to it",
             )
 
     def audit(self, folder: Path, themes: list[str], written: Written, mount: str = "") -> None:
@@ -106,7 +106,7 @@ def _require_gates(brain: Brain, private: bool) -> None:
             warn("lessons that cannot be read are left out; `scar lint` lists the brain's errors")
         return
     if faults and Audience(brain).restricted:  # their paths could name another scope's lessons
-        raise Refusal("the brain fails its gates; run `scar check` in its own repository")
+        raise Refusal("the brain fails its gates", "run `scar check` in its own repository")
     if faults:
         raise Blocked("`scar check` finds errors", faults)
     for finding in findings:
@@ -122,4 +122,4 @@ def _overlap(one: Path, other: Path) -> bool:
 def _refuse_links(pages: Path) -> None:
     """Refuse symbolic links, whose targets MkDocs would publish. `scar check` names them."""
     if pages.is_symlink() or any(path.is_symlink() for path in pages.rglob("*")):
-        raise Refusal(f"{pages} is, or holds, a symbolic link; put the file itself there")
+        raise Refusal(f"{pages} is, or holds, a symbolic link", "put the file itself there")

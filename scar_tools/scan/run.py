@@ -53,11 +53,10 @@ class Hit(NamedTuple):
         layer = "rule" if self.is_rule else "lesson"
         name = f"{'provisional ' if self.provisional else ''}{layer} `{self.lesson}`"
         how_to_waive = "its waiver needs a reason:" if self.waiver else "to waive it, comment"
-        message = f"{self.action} ({name}; {how_to_waive} `scar: allow {self.lesson} REASON`)"
-        if self.likely_false_alarm:
-            message += " (likely a false alarm)"
+        notes = (f"{name}; {how_to_waive} `scar: allow {self.lesson} REASON`",)
         severity = ERROR if self.is_rule else WARNING
-        return Finding(self.path, self.line, f"scan.{layer}", severity, message)
+        found = Finding(self.path, self.line, f"scan.{layer}", severity, self.action, notes=notes)
+        return found.with_note("likely a false alarm") if self.likely_false_alarm else found
 
 
 class Scan:
@@ -134,8 +133,9 @@ class Scan:
         ]
         if Audience(brain).restricted and paths:  # a broken file's name could be another client's
             paths = [brain.layout.brain]
-        message = "a fault here keeps a signature from being run; `scar lint` shows it"
-        gaps = [Finding(path, 1, "scan.signature-skipped", WARNING, message) for path in paths]
+        problem = "a fault here keeps a signature from being run"
+        fix = "`scar lint` shows it"
+        gaps = [Finding(path, 1, "scan.signature-skipped", WARNING, problem, fix) for path in paths]
         return gaps + self._skipped
 
     def findings(self, hits: Iterable[Hit]) -> list[Finding]:
@@ -164,7 +164,7 @@ def _row(lesson: Lesson) -> tuple[Any, ...]:
 
 
 def _unusable(facts: LessonFacts) -> bool:
-    return any(problem[2] in _UNUSABLE for problem in facts.problems)
+    return any(Finding(*row).code in _UNUSABLE for row in facts.problems)
 
 
 def log_hits(project: Project, hits: Sequence[Hit]) -> None:

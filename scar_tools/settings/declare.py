@@ -66,9 +66,9 @@ def _scalar(name: str, value: Any, like: Any, declared: Setting) -> Any:
         value = value.strip().lower()
         if value not in declared.choices:
             allowed = ", ".join(declared.choices)
-            raise ScarError(f"scar.toml: `{name}` is {value!r}; use one of {allowed}")
+            raise ScarError(f"scar.toml: `{name}` is {value!r}", f"use one of {allowed}")
     if declared.low is not None and not value >= declared.low:
-        raise ScarError(f"scar.toml: `{name}` is {value}; it must be at least {declared.low}")
+        raise ScarError(f"scar.toml: `{name}` is {value}", f"it must be at least {declared.low}")
     if declared.high is not None and not value <= declared.high:
-        raise ScarError(f"scar.toml: `{name}` is {value}; it must be at most {declared.high}")
+        raise ScarError(f"scar.toml: `{name}` is {value}", f"it must be at most {declared.high}")
     return value

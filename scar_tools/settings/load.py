@@ -23,7 +23,7 @@ from scar_tools.settings.tables import (
     RecallSettings,
 )
 from scar_tools.text.decode import decode
-from scar_tools.text.ids import did_you_mean, slug
+from scar_tools.text.ids import slug, suggestion
 
 FILE = "scar.toml"
 T = TypeVar("T", bound=Table)
@@ -73,9 +73,9 @@ class Settings:
         match = re.search(rf"^[ \t\[]*{re.escape(last)}\b", self._text, re.MULTILINE | re.I)
         line = self._text.count("\n", 0, match.start() if match else 0) + 1
         misplaced = [name for name in known if name.rpartition(".")[2] == last]
-        hint = f"; did you mean `{misplaced[0]}`?" if misplaced else did_you_mean(key, known)
-        message = f"unknown setting `{key}`{hint or '; it is ignored'}"
-        return Finding(FILE, line, "lint.unknown-setting", WARNING, message)
+        hint = f"did you mean `{misplaced[0]}`?" if misplaced else suggestion(key, known)
+        problem = f"unknown setting `{key}`" + ("" if hint else "; it is ignored")
+        return Finding(FILE, line, "lint.unknown-setting", WARNING, problem, hint=hint)
 
 
 def read_settings(root: str) -> Settings:
@@ -104,14 +104,14 @@ def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
         for key, value in table.items()
     }
     if len(lowered) < len(table):
-        raise ScarError(f"{FILE} has one key in two spellings; keep one")
+        raise ScarError(f"{FILE} has one key in two spellings", "keep one")
     return lowered
 
 
 def _refuse_newer(version: object) -> None:
     if isinstance(version, int) and version > FORMAT:
         raise ScarError(
-            f"{FILE} has format = {version}, and this Scar reads up to {FORMAT}; upgrade Scar"
+            f"{FILE} has format = {version}, and this Scar reads up to {FORMAT}", "upgrade Scar"
         )
 
 
@@ -128,7 +128,7 @@ def _checked_paths(paths: PathSettings) -> PathSettings:
         for other, name in seen.items():
             if f"{path}/".startswith(f"{other}/") or other.startswith(f"{path}/"):
                 raise ScarError(
-                    f"{FILE}: `paths.{key}` overlaps {name}; give it a place of its own"
+                    f"{FILE}: `paths.{key}` overlaps {name}", "give it a place of its own"
                 )
         seen[path] = f"`paths.{key}`"
     return paths

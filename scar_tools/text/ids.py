@@ -52,9 +52,3 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     """A `hint` that names the known word closest to `word`; empty when none is close."""
     match = nearest(word, known)
     return f"did you mean `{match}`?" if match else ""
-
-
-def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """A clause to end a message with; empty when nothing is close."""
-    match = nearest(word, known)
-    return f"; did you mean `{match}`?" if match else ""

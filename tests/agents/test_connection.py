@@ -113,6 +113,23 @@ def test_doctor_sees_what_keeps_a_working_hook_from_the_model(repo):
     assert "async" in found["claude UserPromptSubmit"].detail
 
 
+def test_doctor_gives_the_error_and_fix_of_the_scar_that_it_started(repo, tmp_path):
+    repo.scar("connect", "claude", code=0)
+    (tmp_path / "mcp.py").write_text("raise ImportError")
+    (tmp_path / "scar.toml").write_text("[[[")
+    servers = json.loads(repo.read(".mcp.json"))
+    servers["mcpServers"]["scar"]["env"] = {"PYTHONPATH": str(tmp_path)}
+    repo.write(".mcp.json", json.dumps(servers))
+    settings = json.loads(repo.read(".claude/settings.json"))
+    command = f"scar hook claude --root '{tmp_path.as_posix()}'"
+    settings["hooks"]["SessionStart"][0]["hooks"] = [{"type": "command", "command": command}]
+    repo.write(".claude/settings.json", json.dumps(settings))
+    found = {check.name: check for check in checks(repo.brain().project) if not check.ok}
+    assert found["claude SessionStart"].detail.startswith("failed open: scar.toml is not valid")
+    assert found["claude MCP server"].detail == "gave no answer: the MCP SDK is missing"
+    assert "`mcp` extra" in found["claude MCP server"].fix
+
+
 JSON = st.recursive(
     st.none() | st.integers() | st.text('a"{}[],: ', max_size=4),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text('b"}', max_size=2), inner),

@@ -57,7 +57,7 @@ def _values(text: str) -> Iterator[tuple[str, str | list[str]]]:
     try:
         tables = yaml.load(text, Loader=yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError):
-        raise ScarError("is not valid YAML; correct it, and import again") from None
+        raise ScarError("is not valid YAML", "correct it, and import again") from None
     for name, table in tables.items() if isinstance(tables, dict) else ():
         for key, value in table.items() if isinstance(table, dict) else ():
             texts = [item for item in value if isinstance(item, str)]

@@ -52,7 +52,7 @@ class PreCommit(Manager):
         except tomllib.TOMLDecodeError as error:
             raise ScarError(f"{self.file.name} is not valid TOML: {error}") from None
         except ScarError as error:
-            raise ScarError(f"{self.file.name} {error}") from None
+            raise ScarError(f"{self.file.name} {error.problem}", error.fix) from None
 
     def _ids(self) -> set[str]:
         own = settings.own_hooks(self._config(), self.repository.prefix)
@@ -76,7 +76,7 @@ class PreCommit(Manager):
         for hook in new:
             if os.path.lexists(hook) and os.path.lexists(scripts.legacy(hook)):
                 name = changes.name(scripts.legacy(hook))
-                raise ScarError(f"pre-commit would overwrite {name}; move it, and run this again")
+                raise ScarError(f"pre-commit would overwrite {name}", "move it, and run this again")
             action = "changed" if os.path.lexists(hook) else "created"
             changes.later(action, changes.name(hook), partial(self._install, changes, hook, new))
 

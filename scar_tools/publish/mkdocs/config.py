@@ -63,7 +63,7 @@ def read_config(path: Path) -> dict[str, Any]:
 
 def _load(path: Path) -> dict[str, Any]:
     if path.is_symlink():
-        raise ScarError(f"{path.name} is a symbolic link; replace it with the file itself")
+        raise ScarError(f"{path.name} is a symbolic link", "replace it with the file itself")
     if not path.exists():
         return {}
     try:

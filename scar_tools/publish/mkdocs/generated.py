@@ -105,7 +105,8 @@ class Mount:
     def _add(self, name: str, path: str, data: bytes) -> File:
         if clash := self.written(path) or self._files.src_uris.get(name):
             raise ScarError(
-                f"the hand-written {clash.src_uri} has the address of a generated page; rename it"
+                f"the hand-written {clash.src_uri} has the address of a generated page",
+                "rename it",
             )
         file = File.generated(self._config, name, content=data, inclusion=InclusionLevel.INCLUDED)
         file.dest_uri = posixpath.join(self._folder, path)

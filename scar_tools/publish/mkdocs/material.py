@@ -25,8 +25,9 @@ def configure_theme(config: MkDocsConfig, private: bool) -> None:
     theme = config.theme
     if theme.name != "material":
         raise ScarError(
-            "the scar plugin needs `theme: {name: material}`; to add the lessons to a site with "
-            "another theme, give the plugin a sub-folder, as in `scar: {mount: lessons-learned}`"
+            "the scar plugin needs `theme: {name: material}`",
+            "to add the lessons to a site with "
+            "another theme, give the plugin a sub-folder, as in `scar: {mount: lessons-learned}`",
         )
     stock = Path(get_theme_dir("material"))
     if not (stock / f"partials/languages/{theme['language']}.html").is_file():

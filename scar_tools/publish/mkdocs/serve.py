@@ -59,7 +59,7 @@ def serve_site(
             server.serve()  # type: ignore[no-untyped-call]
         except OSError as error:
             raise ScarError(
-                f"cannot listen on port {port}: {error.strerror}; choose another with --port"
+                f"cannot listen on port {port}: {error.strerror}", "choose another with --port"
             ) from error
         finally:
             with suppress(RuntimeError):

@@ -50,7 +50,7 @@ class Exam:
         """Return each task's reciprocal rank in the top three, or 1 for a correct silence."""
         recaller = Recaller(self._brain, watch=False, encoder_folder=encoder_folder)
         if not recaller.prepare():
-            raise ScarError("an encoder could not be tried out; run `scar encoder install` again")
+            raise ScarError("an encoder could not be tried out", "run `scar encoder install` again")
         return [self._score(recaller, example) for example in progress(self._held, "Testing")]
 
     def _score(self, recaller: Recaller, example: Example) -> float:

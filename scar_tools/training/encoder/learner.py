@@ -59,7 +59,7 @@ class EncoderLearner(Learner[str]):
                     self._exam = None
                     shutil.rmtree(self._folder, ignore_errors=True)
         except Timeout:
-            raise ScarError("the encoder is being trained already; wait for that run") from None
+            raise ScarError("the encoder is being trained already", "wait for that run") from None
 
     def fit(self, examples: Sequence[Example], seed: int) -> str:
         # PyTorch's threads otherwise spin while they wait, which is ruinous on a busy machine.

@@ -66,7 +66,7 @@ def _network(stock: str, tokenizer: Tokenizer) -> Network:
             return network
     except (KeyError, RuntimeError, ValueError):
         pass
-    raise ScarError(f"only {HUB_NAME} can be fine-tuned; `scar encoder install` fetches it")
+    raise ScarError(f"only {HUB_NAME} can be fine-tuned", "`scar encoder install` fetches it")
 
 
 def _loss(network: Network, tokenizer: Tokenizer, batch: Sequence[Triple]) -> Tensor:
