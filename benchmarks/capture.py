@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import SCAR, Bench, Row, Timing, main, measure
+from benchmarks.harness import SCAR, Bench, Figure, Timing, main, measure
 from scar_tools.detect.detector import in_output
 from scar_tools.settings.tables import DetectSettings
 
@@ -16,26 +16,26 @@ ITEMS = 5000
 LINE = "Compiled the next module of the project in good order\n"
 
 
-def rows(bench: Bench) -> Iterator[Row]:
+def rows(bench: Bench) -> Iterator[Figure]:
     root = bench.empty()
     quiet = measure([SCAR, "detect"], root, stdin=LINE * 100, runs=7)
-    yield Row("`detect`, nothing to find", quiet.floors, "floors")
+    yield Figure("`detect`, nothing to find", quiet.floors, "floors")
     failed = measure([SCAR, "detect"], root, stdin="Error: the queue is stuck\n", runs=7)
-    yield Row("`detect`, a failure filed", failed.floors, "floors")
+    yield Figure("`detect`, a failure filed", failed.floors, "floors")
     wrapped = measure([SCAR, "run", "--", sys.executable, "-S", "-c", ""], root, runs=7)
-    yield Row("`run` around an empty Python program", wrapped.floors, "floors")
+    yield Figure("`run` around an empty Python program", wrapped.floors, "floors")
     text = LINE * ((8 << 20) // len(LINE))
     start = time.perf_counter()
     in_output(text, DetectSettings())
     share = (time.perf_counter() - start) * quiet.floors / quiet.seconds
-    yield Row("the detector alone, 8 MiB with nothing to find", share, "floors")
+    yield Figure("the detector alone, 8 MiB with nothing to find", share, "floors")
     seconds = {}
     for size in (ITEMS // 10, ITEMS) if len(bench.sizes) > 1 else (ITEMS // 100, ITEMS // 10):
         timing = _converge(bench, size)
         seconds[size] = timing.seconds
-        yield Row(f"`inbox converge`, {size:,} items, no cache", timing.floors, "floors")
+        yield Figure(f"`inbox converge`, {size:,} items, no cache", timing.floors, "floors")
     growth = seconds[max(seconds)] / seconds[min(seconds)]
-    yield Row("`inbox converge`, ten times the items", growth, "times", 15)
+    yield Figure("`inbox converge`, ten times the items", growth, "times", 15)
 
 
 def _converge(bench: Bench, size: int) -> Timing:
@@ -54,7 +54,7 @@ def _converge(bench: Bench, size: int) -> Timing:
 
 
 def _texts(corpus: Path, size: int) -> list[str]:
-    """Passages of real prose. Every fifth is an earlier one less a word, and so is merged."""
+    """Return passages of real prose. Every fifth repeats the one before, less its first word."""
     prose = " ".join(path.read_text("utf-8", "replace") for path in sorted(corpus.rglob("*.md")))
     words, chance = re.findall("[A-Za-z]+", prose), random.Random(0)
     texts: list[str] = []

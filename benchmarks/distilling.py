@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import SCAR, Bench, Row, drop_cache, main, measure
+from benchmarks.harness import SCAR, Bench, Figure, drop_cache, main, measure
 
 _MOST_GROWTH = 20  # quadratic would be 100
 
@@ -17,7 +17,7 @@ def _sentences(corpus: Path) -> list[str]:
 
 
 def _brain(bench: Bench, size: int, sentences: list[str]) -> Path:
-    """Families of three records share a cause. A tenth of them have a lesson that cites one."""
+    """Make a brain of records in threes that share a cause. One three in ten has a lesson."""
     root, chance = bench.empty(), random.Random(size)
     for folder in ("records", "lessons"):
         (root / "brain" / folder).mkdir(exist_ok=True)
@@ -39,15 +39,15 @@ def _brain(bench: Bench, size: int, sentences: list[str]) -> Path:
     return root
 
 
-def rows(bench: Bench) -> Iterator[Row]:
+def rows(bench: Bench) -> Iterator[Figure]:
     sentences, floors = _sentences(bench.corpus), []
     for size in (500, 5000)[: len(bench.sizes)]:
         root = _brain(bench, size, sentences)
         timing = measure([SCAR, "distill"], root, runs=3, before=lambda at=root: drop_cache(at))
         floors.append(timing.floors)
-        yield Row(f"`distill`, {size:,} records, no cache", timing.floors, "floors")
+        yield Figure(f"`distill`, {size:,} records, no cache", timing.floors, "floors")
     if len(floors) == 2:
-        yield Row(
+        yield Figure(
             "`distill`, 5,000 records against 500", floors[1] / floors[0], "times", _MOST_GROWTH
         )
 

@@ -7,13 +7,13 @@ import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks.harness import SCAR, Bench, Row, commit, drop_cache, main, measure, run
+from benchmarks.harness import SCAR, Bench, Figure, commit, drop_cache, main, measure, run
 
 STAGED = (SCAR, "check", "--staged")
 
 
 def _changer(root: Path) -> Callable[[], None]:
-    """Each call stages one more line in another lesson."""
+    """Return a function that stages a one-line change to another lesson at each call."""
     lessons = itertools.cycle(sorted((root / "brain/lessons").glob("*.md"))[::7])
 
     def change() -> None:
@@ -26,42 +26,44 @@ def _changer(root: Path) -> Callable[[], None]:
     return change
 
 
-def rows(bench: Bench) -> Iterator[Row]:
+def rows(bench: Bench) -> Iterator[Figure]:
     small = 0.0
     for size, limit in zip(bench.sizes, (5, 10), strict=False):
         root = bench.brain(size)
         warm = measure(STAGED, root, before=_changer(root))
-        yield Row(
+        yield Figure(
             f"`check --staged`, one lesson changed, {size:,} lessons", warm.floors, "floors", limit
         )
         cold = measure((SCAR, "check"), root, runs=3, before=lambda root=root: drop_cache(root))
         if small:
-            yield Row(f"`check`, no cache, {size:,} lessons", cold.floors / small, "times 600", 12)
+            yield Figure(
+                f"`check`, no cache, {size:,} lessons", cold.floors / small, "times 600", 12
+            )
         else:
             small = cold.floors
-            yield Row(f"`check`, no cache, {size:,} lessons", cold.floors, "floors", 160)
-        yield Row(f"`check`, no cache, {size:,} lessons, peak memory", cold.peak_mib, "MiB")
+            yield Figure(f"`check`, no cache, {size:,} lessons", cold.floors, "floors", 160)
+        yield Figure(f"`check`, no cache, {size:,} lessons, peak memory", cold.peak_mib, "MiB")
         if gitleaks := shutil.which("gitleaks"):
             other = measure(
                 (gitleaks, "detect", "--no-git", "--source", "brain"), root, runs=3, ok=(0, 1)
             )
-            yield Row(f"gitleaks on the same {size:,} files", other.floors, "floors")
+            yield Figure(f"gitleaks on the same {size:,} files", other.floors, "floors")
     yield from _full(root, size)
 
 
-def _full(root: Path, size: int) -> Iterator[Row]:
+def _full(root: Path, size: int) -> Iterator[Figure]:
     records, outcomes = size * 5 // 6, size * 25 // 3
     _fill(root, records, outcomes)
     what = f"{size:,} lessons, {records:,} records, {outcomes:,} outcomes"
     staged = measure(STAGED, root, runs=7, before=_changer(root))
-    yield Row(f"`check --staged`, {what}", staged.floors, "floors", 20)
+    yield Figure(f"`check --staged`, {what}", staged.floors, "floors", 20)
     recall = (SCAR, "recall", "--no-encoder", "close the HTTP client sessions on shutdown")
     run(recall, root)
-    yield Row(f"`recall --no-encoder`, {what}", measure(recall, root).floors, "floors", 12)
+    yield Figure(f"`recall --no-encoder`, {what}", measure(recall, root).floors, "floors", 12)
 
 
 def _fill(root: Path, records: int, outcomes: int) -> None:
-    """Records of made-up words, cited two to a lesson, and outcomes spread over all lessons."""
+    """Add records of made-up words, two cited by each lesson, and outcomes for random lessons."""
     chance = random.Random(0)
     words = ["".join(chance.choices("abcdefghijklmnopqrstuvwxyz", k=7)) for _ in range(5000)]
     lessons = sorted((root / "brain/lessons").glob("*.md"))

@@ -22,7 +22,7 @@ ENV = {
 }
 
 
-class Row(NamedTuple):
+class Figure(NamedTuple):
     """One line of the report. `limit` is the target, if there is one; lower is better."""
 
     work: str
@@ -42,10 +42,10 @@ class Timing(NamedTuple):
     peak_mib: float
 
 
-def against_git(work: str, own: Timing, listing: Timing) -> Row:
+def against_git(work: str, own: Timing, listing: Timing) -> Figure:
     """The share that `own` takes of its allowance: 3 times git's listing, plus 12 floors."""
     allowed = 3 * listing.seconds + 12 * own.seconds / own.floors
-    return Row(work, own.seconds / allowed, "of the allowance", 1)
+    return Figure(work, own.seconds / allowed, "of the allowance", 1)
 
 
 def run(argv: Sequence[str], cwd: Path, stdin: str = "", ok: Sequence[int] = (0,)) -> str:
@@ -91,7 +91,7 @@ def measure(
     before: Callable[[], object] = lambda: None,
     ok: Sequence[int] = (0,),
 ) -> Timing:
-    """The median of whole processes, with the floor timed in between so both see the same load."""
+    """Return a command's median time. The floor is timed between runs, under the same load."""
     times, floors, peak = [], [], 0.0
     for _ in range(runs):
         before()
@@ -126,7 +126,7 @@ class Bench:
         return root
 
     def brain(self, size: int) -> Path:
-        """A new repository with `size` committed public lessons: the corpus's, repeated."""
+        """Make a repository with `size` committed public lessons, repeating the corpus."""
         seed = self.folder / "seed"
         if not seed.exists():
             self.empty().rename(seed)
@@ -153,7 +153,7 @@ def drop_cache(root: Path) -> None:
     shutil.rmtree(root / ".scar/cache", ignore_errors=True)
 
 
-def main(*benchmarks: Callable[[Bench], Iterable[Row]]) -> None:
+def main(*benchmarks: Callable[[Bench], Iterable[Figure]]) -> None:
     parser = argparse.ArgumentParser(description="Time Scar, as ratios from one run.")
     parser.add_argument("corpus", type=Path, help="a folder of compound-engineering solutions")
     parser.add_argument("--quick", action="store_true", help="only the smaller size")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.harness import SCAR, Bench, Row, main, measure, run
+from benchmarks.harness import SCAR, Bench, Figure, main, measure, run
 from scar_tools.formats.editing import render
 
 HOOK = (SCAR, "hook", "claude")
@@ -36,7 +36,7 @@ EVENTS = {
 }
 
 
-def _sign(root: Path) -> None:
+def _add_signatures(root: Path) -> None:
     for number, kind in zip(range(50), itertools.cycle(("regex", "command"))):
         signature = {
             "kind": kind,
@@ -49,10 +49,10 @@ def _sign(root: Path) -> None:
         (root / f"brain/lessons/signed-{number}.md").write_text(render(fields), encoding="utf-8")
 
 
-def rows(bench: Bench) -> Iterator[Row]:
+def rows(bench: Bench) -> Iterator[Figure]:
     for size, limit in zip(bench.sizes, (3, 6), strict=False):
         root = bench.brain(size)
-        _sign(root)
+        _add_signatures(root)
         # A new conversation each time, so that the prompt's lessons are always given.
         start = json.dumps({"session_id": "s", **EVENTS["session start"]})
         afresh = partial(run, HOOK, root, start)
@@ -62,7 +62,7 @@ def rows(bench: Bench) -> Iterator[Row]:
             if bool(run(HOOK, root, payload)) != ("tool_name" not in event):
                 raise SystemExit(f"the hook did not answer {name} as expected")
             timing = measure(HOOK, root, stdin=payload, before=afresh)
-            yield Row(f"`hook`, {name}, {size:,} lessons", timing.floors, "floors", limit)
+            yield Figure(f"`hook`, {name}, {size:,} lessons", timing.floors, "floors", limit)
 
 
 if __name__ == "__main__":

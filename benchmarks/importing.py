@@ -4,21 +4,21 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import SCAR, Bench, Row, Timing, against_git, drop_cache, main, measure
+from benchmarks.harness import SCAR, Bench, Figure, Timing, against_git, drop_cache, main, measure
 from scar_tools.formats.paths import LOCAL_INBOX
 
 
-def rows(bench: Bench) -> Iterator[Row]:
+def rows(bench: Bench) -> Iterator[Figure]:
     root = bench.empty()
     once = _fresh(root, "import", str(bench.corpus), "--format", "solutions")
-    yield Row("`import`, the corpus", once.floors, "floors", 300)
+    yield Figure("`import`, the corpus", once.floors, "floors", 300)
     again = measure([SCAR, "import", str(bench.corpus), "--format", "solutions"], root, runs=3)
-    yield Row("`import`, the corpus again", again.floors, "floors")
+    yield Figure("`import`, the corpus again", again.floors, "floors")
     if len(bench.sizes) > 1:
         copies = _ten_copies(bench)
         tenfold = _fresh(root, "import", str(copies), "--format", "solutions", runs=1)
-        yield Row("`import`, ten times the corpus", tenfold.floors / once.floors, "times", 12)
-        yield Row("`import`, ten times the corpus, peak memory", tenfold.peak_mib, "MiB")
+        yield Figure("`import`, ten times the corpus", tenfold.floors / once.floors, "times", 12)
+        yield Figure("`import`, ten times the corpus, peak memory", tenfold.peak_mib, "MiB")
     for history in bench.histories:
         yield _harvest(root, history)
 
@@ -41,7 +41,7 @@ def _ten_copies(bench: Bench) -> Path:
     return folder
 
 
-def _harvest(root: Path, history: Path) -> Row:
+def _harvest(root: Path, history: Path) -> Figure:
     log = measure(["git", "log", "--name-status"], history, runs=3)
     harvest = _fresh(root, "harvest", "--repo", str(history))
     return against_git(f"`harvest`, {history.name}", harvest, log)

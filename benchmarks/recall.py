@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks.harness import SCAR, Bench, Row, drop_cache, main, measure, run
+from benchmarks.harness import SCAR, Bench, Figure, drop_cache, main, measure, run
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import find_project
 from scar_tools.recall.recaller import Recaller
@@ -33,7 +33,7 @@ print(bm25s.BM25.load("bm25s", mmap=True).retrieve(words, k=3, show_progress=Fal
 """
 
 
-def rows(bench: Bench) -> Iterator[Row]:
+def rows(bench: Bench) -> Iterator[Figure]:
     for size in bench.sizes:
         root = bench.brain(size)
         yield from _keywords(root, size)
@@ -42,30 +42,36 @@ def rows(bench: Bench) -> Iterator[Row]:
             yield from _encoder(root, size)
 
 
-def _keywords(root: Path, size: int) -> Iterator[Row]:
+def _keywords(root: Path, size: int) -> Iterator[Figure]:
     cold = measure(KEYWORDS, root, runs=1, before=lambda: drop_cache(root))
     if not run(KEYWORDS, root):
-        raise SystemExit("the task recalls nothing from this corpus, so timing it would flatter")
+        raise SystemExit(
+            "the task recalls nothing from this corpus, so its timing would be too low"
+        )
     warm = measure(KEYWORDS, root)
-    yield Row(f"`recall --no-encoder`, warm, {size} lessons", warm.floors, "floors", FLOORS[size])
+    yield Figure(
+        f"`recall --no-encoder`, warm, {size} lessons", warm.floors, "floors", FLOORS[size]
+    )
     lesson, edits = min((root / "brain/lessons").glob("*.md")), itertools.count()
 
     def edit() -> None:
         lesson.write_bytes(lesson.read_bytes() + b"\nEdit %d.\n" % next(edits))
 
     edited = measure(KEYWORDS, root, runs=5, before=edit)
-    yield Row(f"`recall --no-encoder`, one lesson edited, {size} lessons", edited.floors, "floors")
-    yield Row(f"`recall --no-encoder`, no cache, {size} lessons", cold.floors, "floors")
+    yield Figure(
+        f"`recall --no-encoder`, one lesson edited, {size} lessons", edited.floors, "floors"
+    )
+    yield Figure(f"`recall --no-encoder`, no cache, {size} lessons", cold.floors, "floors")
 
 
-def _others(root: Path, size: int) -> Iterator[Row]:
+def _others(root: Path, size: int) -> Iterator[Figure]:
     texts = [path.read_text("utf-8") for path in sorted((root / "brain/lessons").glob("*.md"))]
     with closing(sqlite3.connect(root / "fts.sqlite")) as db, db:
         db.execute("CREATE VIRTUAL TABLE lessons USING fts5(text, tokenize = porter)")
         db.executemany("INSERT INTO lessons VALUES (?)", [(text,) for text in texts])
     any_word = " OR ".join(re.findall(r"\w+", TASK))
     fts = measure([sys.executable, "-c", FTS5, any_word], root)
-    yield Row(f"SQLite FTS5, the query alone, {size} lessons", fts.floors, "floors")
+    yield Figure(f"SQLite FTS5, the query alone, {size} lessons", fts.floors, "floors")
     if not importlib.util.find_spec("bm25s"):
         raise SystemExit("install the `bench` extra to compare with bm25s")
     import bm25s
@@ -76,14 +82,14 @@ def _others(root: Path, size: int) -> Iterator[Row]:
     ranker.index(words, show_progress=False)
     ranker.save(str(root / "bm25s"), show_progress=False)
     other = measure([sys.executable, "-c", BM25S, TASK], root, runs=5)
-    yield Row(f"bm25s, the query alone, {size} lessons", other.floors, "floors")
+    yield Figure(f"bm25s, the query alone, {size} lessons", other.floors, "floors")
 
 
-def _encoder(root: Path, size: int) -> Iterator[Row]:
+def _encoder(root: Path, size: int) -> Iterator[Figure]:
     install = measure([SCAR, "encoder", "install"], root, runs=1)
-    yield Row(f"`encoder install`, embedding {size} lessons", install.seconds, "s")
+    yield Figure(f"`encoder install`, embedding {size} lessons", install.seconds, "s")
     cold = measure([SCAR, "recall", TASK], root, runs=5)
-    yield Row(f"`recall` with the encoder, cold process, {size} lessons", cold.floors, "floors")
+    yield Figure(f"`recall` with the encoder, cold process, {size} lessons", cold.floors, "floors")
     recaller, times = Recaller(Brain(find_project(cwd=str(root)))), []
     for _ in range(21):
         start = time.perf_counter()
@@ -91,7 +97,7 @@ def _encoder(root: Path, size: int) -> Iterator[Row]:
             raise SystemExit("the encoder was not used")
         times.append(time.perf_counter() - start)
     floors = statistics.median(times) / (cold.seconds / cold.floors)
-    yield Row(f"recall with the encoder, warm as under MCP, {size} lessons", floors, "floors")
+    yield Figure(f"recall with the encoder, warm as under MCP, {size} lessons", floors, "floors")
 
 
 if __name__ == "__main__":

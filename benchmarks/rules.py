@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from benchmarks.harness import SCAR, Bench, Row, against_git, commit, main, measure, run
+from benchmarks.harness import SCAR, Bench, Figure, against_git, commit, main, measure, run
 from scar_tools.formats.editing import render
 
 SIGNATURES = 200
@@ -43,7 +43,7 @@ def write_rule(root: Path, name: str, kind: str, pattern: str, example: str) -> 
     path.write_text(render(fields, ""), encoding="utf-8")
 
 
-def scan(bench: Bench) -> Iterator[Row]:
+def scan(bench: Bench) -> Iterator[Figure]:
     """Twenty whole modules of the standard library are added, in a brain of 600 lessons."""
     root = bench.brain(600 - SIGNATURES)
     for number in range(SIGNATURES):
@@ -60,10 +60,10 @@ def scan(bench: Bench) -> Iterator[Row]:
         run(["git", "add", "-A"], root)
         run([SCAR, "scan", "--staged"], root, ok=(code,))
         timing = measure([SCAR, "scan", "--staged"], root, ok=(code,))
-        yield Row(f"{work}, {label}", timing.floors, "floors", 5)
+        yield Figure(f"{work}, {label}", timing.floors, "floors", 5)
 
 
-def backtest(bench: Bench, history: Path) -> Iterator[Row]:
+def backtest(bench: Bench, history: Path) -> Iterator[Figure]:
     """The whole of `scar review` is timed: start-up, gates, history and today's tree."""
     log = ["git", "-C", str(history), "log", "-p", "--no-merges", "-500"]
     review = [SCAR, "review", "--base", "HEAD^", "--repo", str(history), "--json"]
@@ -81,7 +81,7 @@ def backtest(bench: Bench, history: Path) -> Iterator[Row]:
         )
 
 
-def rows(bench: Bench) -> Iterator[Row]:
+def rows(bench: Bench) -> Iterator[Figure]:
     yield from scan(bench)
     for history in bench.histories:
         yield from backtest(bench, history)

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from benchmarks.harness import SCAR, Bench, Row, drop_cache, main, measure
+from benchmarks.harness import SCAR, Bench, Figure, drop_cache, main, measure
 
 STOCK = """\
 site_name: Stock
@@ -28,7 +28,7 @@ markdown_extensions: [pymdownx.highlight, pymdownx.superfences]
 
 
 def _add_lists(root: Path) -> None:
-    """Each built page that is not a lesson, as a Markdown list of the same rows."""
+    """Give stock Material a Markdown copy of each list page that Scar built."""
     site = root / "_site"
     for page in site.rglob("index.html"):
         html = page.read_text("utf-8")
@@ -46,7 +46,7 @@ def _stock_seconds(root: Path, runs: int) -> float:
     return measure(command, root, runs=runs).seconds
 
 
-def rows(bench: Bench) -> Iterator[Row]:
+def rows(bench: Bench) -> Iterator[Figure]:
     smallest = 0.0
     for size in bench.sizes:
         root = bench.brain(size)
@@ -54,16 +54,18 @@ def rows(bench: Bench) -> Iterator[Row]:
         built = measure([SCAR, "build"], root, runs=runs, before=partial(drop_cache, root))
         work = f"`build`, {size:,} lessons"
         if smallest:
-            yield Row(work, built.seconds / smallest, f"x that at {bench.sizes[0]}", 12)
+            yield Figure(work, built.seconds / smallest, f"x that at {bench.sizes[0]}", 12)
         else:
             smallest = built.seconds
             shutil.copytree(root / "brain/lessons", root / "stock")
-            yield Row(work, smallest / _stock_seconds(root, runs), "x stock Material without lists")
+            yield Figure(
+                work, smallest / _stock_seconds(root, runs), "x stock Material without lists"
+            )
             _add_lists(root)
-            yield Row(work, smallest / _stock_seconds(root, runs), "x stock Material", 1)
+            yield Figure(work, smallest / _stock_seconds(root, runs), "x stock Material", 1)
             index = gzip.compress((root / "_site/search/lessons.json").read_bytes())
-            yield Row(f"search index, {size:,} lessons", len(index) / 1000, "KB gzipped", 600)
-        yield Row(f"{work}, peak memory", built.peak_mib, "MiB", 1024)
+            yield Figure(f"search index, {size:,} lessons", len(index) / 1000, "KB gzipped", 600)
+        yield Figure(f"{work}, peak memory", built.peak_mib, "MiB", 1024)
 
 
 if __name__ == "__main__":

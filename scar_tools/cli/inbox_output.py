@@ -76,7 +76,7 @@ def _file_json(file: Sighting) -> dict[str, Any]:
 
 
 def _visible(text: str) -> str:
-    """Whoever judges a quarantined draft must see the characters that hide in it."""
+    """Escape invisible characters, so that the reviewer of a quarantined draft sees them."""
     return "".join(ascii(c)[1:-1] if unicodedata.category(c) == "Cf" else c for c in text)
 
 

@@ -63,7 +63,7 @@ _ADMISSION = (
 
 
 def correction(message: str) -> Detection | None:
-    """Neither a question nor a change of mind says that anything was done wrong."""
+    """Detect a person's correction. Questions and changes of mind do not count."""
     words = own_words(message)
     lowered = words.lower().replace("\u2019", "'")
     if not any(hint in lowered for hint in _HINTS):
@@ -75,7 +75,7 @@ def correction(message: str) -> Detection | None:
     return None
 
 
-def validator(message: str) -> Detection | None:
+def admission(message: str) -> Detection | None:
     words = own_words(message)
     return said("self", words) if re.search(_ADMISSION, words.lower()) else None
 
@@ -85,13 +85,13 @@ def said(trigger: str, words: str) -> Detection:
 
 
 def own_words(message: str) -> str:
-    """The opening of a message, less the code and the quotations that were pasted into it."""
+    """Return the start of a message, without pasted code and quotations."""
     text = re.sub(r"(?ms)^ *```.*?(?:^ *```|\Z)|^ *>[^\n]*", "", message[: 20 * _OPENING])
     return opening(text)
 
 
 def opening(text: str) -> str:
-    """The start of a text, up to a whole word."""
+    """Return the start of a text, cut at the end of a word."""
     text = text.strip()
     return text if len(text) <= _OPENING else re.sub(r"\S*\Z", "", text[:_OPENING]).strip()
 

@@ -7,7 +7,7 @@ looked for first, and a pattern is compiled, or a module imported, only when it 
 import re
 from collections.abc import Callable, Sequence
 
-from scar_tools.detect.output import Detection, excerpt, plain_lines, telling_part
+from scar_tools.detect.output import Detection, excerpt, plain_lines, shortened
 from scar_tools.errors import ScarError
 from scar_tools.settings.tables import DetectSettings
 
@@ -30,7 +30,7 @@ def in_output(
     command: str = "",
     expected: str = "",
 ) -> Detection | None:
-    """The one failure that best explains some output. The `expected` trigger is looked for first.
+    """Return the failure that best explains the output, trying the `expected` trigger first.
 
     After exit code 0, a line that merely says "error" is not a failure. After any other code there
     is one even if nothing in the output is recognised. Raises ScarError for a bad user's pattern.
@@ -39,12 +39,12 @@ def in_output(
         first, _, rest = text.partition("\n")
         if re.fullmatch(r"-?\d{1,10}", first[10:].strip()):
             exit_code, text = int(first[10:]), rest
-    text = telling_part(text)
+    text = shortened(text)
     if exit_code in _STOPPED or not (exit_code or settings.patterns or _may_have_failed(text)):
         return None
     from scar_tools.detect import ignored
 
-    if command and ignored.is_bystander(command, exit_code):
+    if command and ignored.is_ignored_command(command, exit_code):
         return None
     printed = plain_lines(text)
     lines = _without(ignored.without_own_output(printed), settings.ignore)
@@ -59,13 +59,13 @@ def in_output(
 
 
 def in_message(text: str, settings: DetectSettings, trigger: str = "user") -> Detection | None:
-    """A person's correction or, for the trigger `self`, an agent's validator of a mistake.
+    """Detect a person's correction or, for the trigger `self`, an agent's admission of a mistake.
 
-    For the trigger `manual`, whatever the text says.
+    For the trigger `manual`, any text counts.
     """
     from scar_tools.detect import corrections
 
-    find = corrections.validator if trigger == "self" else corrections.correction
+    find = corrections.admission if trigger == "self" else corrections.correction
     if trigger == "manual":
         return corrections.said(trigger, words) if (words := corrections.opening(text)) else None
     if not (settings.corrections or find(text)):
@@ -80,7 +80,7 @@ def in_message(text: str, settings: DetectSettings, trigger: str = "user") -> De
 
 
 def in_either(text: str, settings: DetectSettings) -> Detection | None:
-    """For text of which it is not known whether a tool or a person wrote it."""
+    """Detect a failure in text that could be either a tool's output or a person's message."""
     if text[:4096].strip().count("\n") < _SHORT_MESSAGE:
         return in_message(text, settings) or in_output(text, settings)
     return in_output(text, settings) or in_message(text, settings)
@@ -147,7 +147,7 @@ def _without(lines: list[str], patterns: Sequence[str]) -> list[str]:
 
 
 def _matches(lines: list[str], patterns: Sequence[str], setting: str) -> list[int]:
-    """The places of the lines on which a match of a user's pattern starts."""
+    """Return the indexes of the lines on which a match of a user's pattern starts."""
     if not patterns:
         return []
     from scar_tools.signatures.model import BadPattern

@@ -68,7 +68,7 @@ _ERROR = (
 
 
 def _reports(lines: list[str], hints: tuple[str, ...], pattern: str) -> Iterator[tuple[int, str]]:
-    """The lines that state a match, rather than ask about it, deny it or name a passing test."""
+    """Yield the matching lines, except questions, denials and the names of passing tests."""
     for at, line in enumerate(lines):
         lowered = line.lower()
         if (
@@ -101,7 +101,7 @@ def rollback(lines: list[str]) -> Detection | None:
 
 
 def traceback(lines: list[str]) -> Detection | None:
-    """The exception that ended a program. An HTTP client's is an API failure."""
+    """Detect the exception that ended a program. An HTTP client's gets the trigger `api`."""
     found = _python(lines) or _rust(lines) or _thrown(lines)
     return found._replace(trigger="api") if found and http_error([found.title]) else found
 
@@ -139,7 +139,7 @@ def _thrown(lines: list[str]) -> Detection | None:
 
 
 def http_error(lines: list[str]) -> Detection | None:
-    """The first 5xx, or else the first 4xx. A browser asking for an icon is not a failure."""
+    """Detect the first 5xx status, or else the first 4xx. Requests for a favicon are ignored."""
     statuses = [(at, m[1]) for at, line in enumerate(lines) if (m := _status(line))]
     for at, status in sorted(statuses, key=lambda found: found[1] < "500"):
         if "favicon" not in lines[at] and any(_reports([lines[at]], ("",), _HTTP)):
@@ -159,7 +159,7 @@ def _status(line: str) -> re.Match[str] | None:
 
 
 def error_line(lines: list[str]) -> Detection | None:
-    """The first of a compiler's, a tool's or a log's errors; later ones tend to follow from it."""
+    """Detect the first error line of a compiler, tool or log. Later ones tend to follow from it."""
     hints = ("err", "fatal", "critical", ".go:", "***", "not found", "fault", "fail")
     for at, line in _reports(lines, hints, _ERROR):
         return Detection(

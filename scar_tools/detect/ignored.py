@@ -1,4 +1,4 @@
-"""What looks like a failure of the project, and is not."""
+"""Output that is not the project's failure: Scar's own, outages, and commands that show files."""
 
 import re
 
@@ -13,7 +13,7 @@ _OWN_LINE = (
     r'|^\{"items": \[\{"key": |^\{"results": .*"confidence"|^\{".*"(?:recurrence|new_records)": '
     r'|^\{"(?:text": "# |hookSpecificOutput")|^(?:Provisional r|R)ule \S+ matches .*\. Do: '
 )
-# Reports, briefs and records hold free text, which only their other lines give away.
+# Reports, briefs and records hold free text, so one telltale line rules out the whole output.
 _OWN_PAGE = (
     r"(?m)^(?:Recurrence  \d+ independent record|Sightings   \d+, |(?:- )?False-alarm rate\b"
     r"|# Brief \d+ of |## What happened$|\| Id \| Title \||Records +Confirmed +Refuted )"
@@ -47,7 +47,7 @@ _QUESTIONS = "grep egrep rg ag diff cmp test [ which command type pgrep git:diff
 
 
 def without_own_output(lines: list[str]) -> list[str]:
-    """Recalled lessons and inbox items quote failures; capturing those again would loop."""
+    """Drop Scar's own output, which quotes failures that would otherwise be captured again."""
     if re.search(_OWN_PAGE, "\n".join(lines)):
         return []
     own = re.compile(_OWN_LINE).search
@@ -63,7 +63,7 @@ def is_outage(text: str) -> bool:
     )
 
 
-def is_bystander(command: str, exit_code: int | None) -> bool:
+def is_ignored_command(command: str, exit_code: int | None) -> bool:
     """Whether a command only displays text, answers a question, or is Scar itself."""
     programs = _programs(command[:4000])
     if {"scar:run", "scar:detect"} & set(programs):
@@ -77,7 +77,7 @@ def is_bystander(command: str, exit_code: int | None) -> bool:
 
 
 def _programs(command: str) -> list[str]:
-    """The name of each program that a command line runs; git's and Scar's with their verb."""
+    """Return the programs that a command line runs, with the subcommand for git and Scar."""
     from scar_tools.signatures.programs import inner
     from scar_tools.signatures.shell import parse_shell
 

@@ -24,8 +24,8 @@ class Detection(NamedTuple):
     exit_code: int | None = None
 
 
-def telling_part(text: str) -> str:
-    """Of a long output, both ends and what surrounds a plain sign of failure in between."""
+def shortened(text: str) -> str:
+    """Shorten a long output to its two ends and the text around a failure between them."""
     if len(text) <= 2 * _END:
         return text
     places = (text.find(mark, _END - _AROUND, -_END) for mark in _MIDDLE_MARKS)
@@ -39,7 +39,7 @@ def telling_part(text: str) -> str:
 
 
 def plain_lines(text: str) -> list[str]:
-    """The lines as a terminal would have left them, with over-long ones cut."""
+    """Return the lines as a terminal would show them, with over-long ones cut."""
     if "\n" not in text.rstrip():  # then a carriage return ends a line, rather than redraws it
         text = text.replace("\r", "\n")
     if "\x1b" in text:
@@ -53,25 +53,25 @@ def plain_lines(text: str) -> list[str]:
 
 
 def _cut(line: str) -> str:
-    """Never inside a word: half a credential would not be recognised as one."""
+    """Cut a line between words, because half a credential would escape redaction."""
     return line[: max(0, *(line.rfind(edge, 0, _LONGEST_LINE) for edge in ' \t,;"'))] + " ..."
 
 
 def excerpt(lines: list[str], at: int, before: int = 3, after: int = 12) -> str:
-    """The lines around one, less bare encoded data, which may be a key without its heading."""
+    """Return the lines around line `at`, except bare base64, which may be part of a key."""
     near = lines[max(0, at - before) : at + after + 1]
     kept = (line for line in near if not re.fullmatch(r"\s*[A-Za-z0-9+/]{48,}=*", line))
     return "\n".join(kept).strip("\n")
 
 
 def matching(lines: list[str], pattern: str) -> list[tuple[int, re.Match[str]]]:
-    """Each line that `pattern` is found in, by its place."""
+    """Return the index and the match of each line in which `pattern` is found."""
     search = re.compile(pattern).search
     return [(at, match) for at, line in enumerate(lines) if (match := search(line))]
 
 
 def keep_ends(kept: bytearray, data: bytes) -> None:
-    """Add to a stream's copy. Whole lines go from its middle, so no credential is cut in two."""
+    """Append to a bounded buffer. It drops whole lines from its middle, so no credential is cut."""
     kept.extend(data)
     if len(kept) > 3 * _KEPT:
         start, end = kept.rfind(b"\n", 0, _KEPT) + 1, kept.find(b"\n", -_KEPT) + 1

@@ -15,7 +15,7 @@ _BUFFERED = 1024 * 1024  # the most that a pipe can hold
 
 
 class Relay(threading.Thread):
-    """The command writes to `inlet`. If `target` is a terminal, then so is that."""
+    """Copies `inlet`, which the command writes to, to `target`. Both are terminals, or neither."""
 
     def __init__(self, target: int) -> None:
         super().__init__(daemon=True)
@@ -37,7 +37,7 @@ class Relay(threading.Thread):
             os.close(self._source)
 
     def finish(self) -> bytes:
-        """Once the command has ended: pass on the rest, and give what was kept."""
+        """Call this after the command ends. Pass on the remaining output, and return the copy."""
         os.close(self._end)
         self.join()
         os.close(self._ended)
@@ -51,9 +51,9 @@ class Relay(threading.Thread):
                 termios.tcsetwinsize(self._source, termios.tcgetwinsize(self.target))
 
     def _copy(self) -> bool:
-        """Whether something that the command left running still holds the stream open."""
-        owed = _BUFFERED
-        while owed > 0:
+        """Copy until the command ends. Return whether a background process holds the stream."""
+        remaining = _BUFFERED
+        while remaining > 0:
             ready = [self._source]
             if sys.platform != "win32":
                 ready = select.select([self._source, self._ended], [], [])[0]
@@ -63,7 +63,8 @@ class Relay(threading.Thread):
                 return False
             keep_ends(self._kept, data)
             self._write(data)
-            owed -= len(data) * (self._ended in ready)
+            if self._ended in ready:
+                remaining -= len(data)
         return True
 
     def _write(self, data: bytes) -> None:
@@ -74,12 +75,12 @@ class Relay(threading.Thread):
                 select.select([], [self.target], [])
 
     def _hand_over(self) -> None:
-        """A server left in the background must neither hold us up nor lose its output."""
+        """Let `cat` copy a background process's output, so that Scar can exit without losing it."""
         subprocess.Popen(["cat"], stdin=self._source, stdout=self.target, stderr=subprocess.DEVNULL)
 
 
 def _terminal(target: int) -> tuple[int, int] | None:
-    """A pseudo-terminal that alters no byte, so that the command keeps its colours and pace."""
+    """Open a raw pseudo-terminal, so that the command keeps its colours and line buffering."""
     if sys.platform == "win32" or not os.isatty(target):
         return None
     import termios

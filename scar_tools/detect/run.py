@@ -1,4 +1,4 @@
-"""Running a command as if Scar were not in between."""
+"""Running a command with its streams, signals and exit code passed through."""
 
 import contextlib
 import os
@@ -15,14 +15,14 @@ _FORWARDED = ("SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2", "S
 _FROM_TERMINAL = ("SIGINT", "SIGQUIT", "SIGWINCH")  # it sends these to the command as well
 
 
-class Finished(NamedTuple):
+class RelayedRun(NamedTuple):
     code: int  # minus the signal, if one ended it
     output: bytes  # stdout, then stderr
     interrupted: bool
 
 
-def run_through(argv: Sequence[str]) -> Finished:
-    """Raises OSError if the command cannot be started."""
+def run_through(argv: Sequence[str]) -> RelayedRun:
+    """Run a command, and keep a copy of its output. Raises OSError if it cannot be started."""
     if sys.platform == "win32":  # CreateProcess does not look for npm.cmd and the like
         argv = [shutil.which(argv[0]) or argv[0], *argv[1:]]
     # Streams that go to one place go through one pipe, which keeps their order.
@@ -40,11 +40,11 @@ def run_through(argv: Sequence[str]) -> Finished:
                 os.close(relay.inlet)
         signals.send_to(child)
         code = child.wait()
-    return Finished(code, b"\n".join(relay.finish() for relay in relays), signals.interrupted)
+    return RelayedRun(code, b"\n".join(relay.finish() for relay in relays), signals.interrupted)
 
 
-def end_like(code: int) -> int:
-    """The command's exit code. If a signal ended it, the same signal ends this process."""
+def mirror_exit(code: int) -> int:
+    """Return the command's exit code. If a signal ended it, end this process by that signal."""
     if code < 0 and sys.platform != "win32":
         import resource
 
@@ -65,7 +65,7 @@ class _Signals:
 
     @contextlib.contextmanager
     def forwarded(self) -> Iterator[None]:
-        """A signal that is ignored, as under nohup, is left so, for the command to inherit."""
+        """Forward signals to the command. Ignored ones, as under nohup, stay ignored in it too."""
         numbers = [getattr(signal, name) for name in _FORWARDED if hasattr(signal, name)]
         heeded = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
         before = {number: signal.signal(number, self._receive) for number in heeded}

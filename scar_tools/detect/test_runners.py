@@ -35,11 +35,11 @@ def _pytest(lines: list[str]) -> Failed:
     starts = (
         {re.sub(r"^[^[]*/", "", match[1]): at for at, match in reversed(reports)} if ran else {}
     )
-    names = {_less_file(match[1] or match[2]): at for at, match in listed}
+    names = {_without_file(match[1] or match[2]): at for at, match in listed}
     return {name: starts.get(name, at) for name, at in names.items()} or starts
 
 
-def _less_file(node: str) -> str:
+def _without_file(node: str) -> str:
     return node.partition("::")[2].replace("::", ".") or node.rpartition("/")[2]
 
 
@@ -79,7 +79,7 @@ _RUNNERS: tuple[Callable[[list[str]], Failed], ...] = (_pytest, _jest, _go, _car
 
 
 def failed_tests(lines: list[str]) -> Detection | None:
-    """One run is one observation: the same tests failing for the same reason are a repeat."""
+    """Return one detection for a test run, identified by the failed tests and the first reason."""
     failed = next(filter(None, (runner(lines) for runner in _RUNNERS)), None)
     if not failed:
         return _unnamed(lines)
@@ -91,8 +91,8 @@ def failed_tests(lines: list[str]) -> Detection | None:
     title = f"{names[0]}{others} failed" + (f": {reason}" if reason else "")
     text = excerpt(lines, at, min(at - start, 15), min(end - at - 1, 10))
     listing = "\n\nAlso failed: " + ", ".join(names[1:20]) if others else ""
-    less_parameters = sorted({name.partition("[")[0] for name in names})
-    return Detection("test", title, text + listing, reason, "\n".join(less_parameters))
+    without_parameters = sorted({name.partition("[")[0] for name in names})
+    return Detection("test", title, text + listing, reason, "\n".join(without_parameters))
 
 
 def _reason(lines: list[str], start: int, end: int) -> tuple[int, str]:
@@ -107,7 +107,7 @@ def _reason(lines: list[str], start: int, end: int) -> tuple[int, str]:
 
 
 def _unnamed(lines: list[str]) -> Detection | None:
-    """A run that says that it failed, but not in which test."""
+    """Detect a run whose summary reports a failure but names no test."""
     for end, _ in matching(lines, _FAILED_SUMMARY)[-1:]:
         at, reason = _reason(lines, max(0, end - 200), end + 1)
         reason, at = (reason, at) if reason else (lines[end].strip("= "), end)
@@ -116,6 +116,6 @@ def _unnamed(lines: list[str]) -> Detection | None:
 
 
 def after_passing_tests(lines: list[str]) -> list[str]:
-    """Tests provoke errors on purpose, so what a run printed before it passed does not count."""
+    """Return the lines after the last passing summary, since tests print errors on purpose."""
     passed = matching(lines, _PASSED_SUMMARY)
     return lines[passed[-1][0] + 1 :] if passed else lines

@@ -1,4 +1,4 @@
-"""Turning an inbox item into a record, with what only a person or an agent knows."""
+"""Turning an inbox item into a record, given its cause and fix."""
 
 from typing import NamedTuple
 
@@ -12,8 +12,8 @@ from scar_tools.writing.validation import Rejected
 from scar_tools.writing.writer import Writer, Written
 
 
-class Account(NamedTuple):
-    """What the one who accepts adds. The item gives a title and what happened, if these do not."""
+class RecordDetails(NamedTuple):
+    """What the user gives on accepting. `title` and `happened` default to the item's own."""
 
     cause: str = ""
     fix: str = ""
@@ -24,11 +24,11 @@ class Account(NamedTuple):
     private_terms: tuple[str, ...] = ()
 
 
-def missing(item: Item, account: Account) -> list[str]:
-    """What the account still lacks. Refuses an item that cannot become a record at all."""
+def missing(item: Item, details: RecordDetails) -> list[str]:
+    """Return the names of the missing details. Refuses an item that cannot become a record."""
     if item.kind in ("refusal", "quarantine"):
         raise Refusal(
-            f"{item.key} is a draft that the gate stopped, not a failure; mend it and run "
+            f"{item.key} is a draft that the gate stopped, not a failure; fix it and run "
             f"`scar distill --submit FILE`, then `scar inbox reject {item.key}`"
         )
     if item.state == ACCEPTED:
@@ -36,25 +36,25 @@ def missing(item: Item, account: Account) -> list[str]:
             f"{item.key} was accepted already, as {', '.join(item.records) or 'a record'}"
         )
     needed = ("reproduced", "cause", "fix") if item.kind == "feedback" else ("cause", "fix")
-    return [name for name in needed if not getattr(account, name).strip()]
+    return [name for name in needed if not getattr(details, name).strip()]
 
 
-def accept(writer: Writer, item: Item, account: Account) -> Written:
+def accept(writer: Writer, item: Item, details: RecordDetails) -> Written:
     """Write the record, in the item's scope. A lesson that the item is about is left as it is."""
-    if lacking := missing(item, account):
+    if lacking := missing(item, details):
         flags = " and ".join(f"--{name}" for name in lacking)
         why = "; feedback counts only once it was reproduced" if "reproduced" in lacking else ""
         raise Refusal(f"{item.key} needs {flags} to become a record{why}")
     fields = {
-        "title": account.title or item.title or f"Inbox item {item.key}",
+        "title": details.title or item.title or f"Inbox item {item.key}",
         "date": item.latest.value("date") or item.sightings[-1].at[:10],
         "trigger": item.trigger if item.trigger in RECORD_TRIGGERS else "",
-        "incident": account.incident or item.latest.value("incident"),
-        "private_terms": account.private_terms,
+        "incident": details.incident or item.latest.value("incident"),
+        "private_terms": details.private_terms,
         "scope": item.scope,
         "source": item.latest.value("source"),
     }
-    body = record_body(_happened(item, account), account.cause, account.fix)
+    body = record_body(_happened(item, details), details.cause, details.fix)
     try:
         written = writer.add_record(fields, body)
     except Rejected as error:
@@ -65,14 +65,14 @@ def accept(writer: Writer, item: Item, account: Account) -> Written:
     return written
 
 
-def _happened(item: Item, account: Account) -> str:
+def _happened(item: Item, details: RecordDetails) -> str:
     command = item.latest.value("command")
     paragraphs = (
         f"Feedback on the lesson `{item.lesson}`."
         if item.lesson and item.kind == "feedback"
         else "",
-        f"Command: {' '.join(command.split())}" if command and not account.happened else "",
-        account.happened or item.latest.text or item.title,
-        f"Reproduced: {account.reproduced}" if account.reproduced else "",
+        f"Command: {' '.join(command.split())}" if command and not details.happened else "",
+        details.happened or item.latest.text or item.title,
+        f"Reproduced: {details.reproduced}" if details.reproduced else "",
     )
     return "\n\n".join(filter(None, paragraphs))

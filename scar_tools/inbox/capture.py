@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from scar_tools.brain import logs
 from scar_tools.brain.brain import Brain
 from scar_tools.detect.detector import in_output
-from scar_tools.detect.run import Finished
+from scar_tools.detect.run import RelayedRun
 from scar_tools.errors import ScarError
 from scar_tools.text.decode import decode_lossy
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from scar_tools.inbox.store import Filed
 
 
-def capture(brain: Brain, command: str, finished: Finished) -> "Filed | None":
+def capture(brain: Brain, command: str, finished: RelayedRun) -> "Filed | None":
     """The new sighting, or None if the command did not fail. An error is logged, then raised."""
     try:
         text = decode_lossy(finished.output)

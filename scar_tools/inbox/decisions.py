@@ -12,7 +12,7 @@ _FAILURES = ("observation", "hypothesis")
 
 
 def decide(writer: Writer, part: ItemPart, decision: str, text: str = "", **fields: Any) -> None:
-    """A decision is shared only if what it is about is."""
+    """Write a decision about a part. It goes in the shared inbox only if the part is there."""
     head = {"kind": "decision", "via": "cli", "decision": decision, "scope": part.scope, **fields}
     writer.add_sighting(part.key, head, text, shared=not part.local)
 
@@ -35,7 +35,7 @@ def merge(writer: Writer, target: Item, others: Sequence[Item]) -> None:
 
 
 def split(writer: Writer, item: Item, names: Sequence[str]) -> list[str]:
-    """Take merged keys, or sightings by their number, out of an item. Gives the new items' keys.
+    """Take merged keys, or numbered sightings, out of an item. Return the new items' keys.
 
     Without `names`, every merge is undone.
     """
@@ -86,7 +86,7 @@ def _detach(writer: Writer, item: Item, numbers: set[int]) -> str:
 
 
 def reject(writer: Writer, items: Sequence[Item], reason: str) -> None:
-    """Later sightings are still counted, but the item stays out of the list."""
+    """Keep items out of the list, even if they are seen again. Sightings are still counted."""
     for item in items:
         if item.state == ACCEPTED:
             raise Refusal(f"{item.key} was accepted", "to take that back, delete its record")
@@ -95,7 +95,7 @@ def reject(writer: Writer, items: Sequence[Item], reason: str) -> None:
 
 
 def share(writer: Writer, item: Item) -> list[str]:
-    """Move an item's local files into the brain, where git sees them. Gives their new paths."""
+    """Move an item's local files into the brain, where git sees them. Return their new paths."""
     if writer.brain.settings.public_repository:
         raise Refusal(
             "this repository is public, so the inbox stays local", "accept the item instead"

@@ -1,4 +1,4 @@
-"""What stays the same when a failure happens again."""
+"""Fingerprints: hashes that stay the same when a failure happens again."""
 
 import hashlib
 import re
@@ -35,8 +35,8 @@ _STATUS = (
 _CODE = r"(?:ts|cs)\d{4}|[ef]\d{3,4}|(?:sha|utf|base|u?int|float|[iuf])(?:16|32|64|128|256|512)"
 
 
-def essence(text: str) -> str:
-    """The words of a text, less its times, ids, numbers, paths and addresses.
+def normalised(text: str) -> str:
+    """Return the words of a text, without its times, ids, numbers, paths and addresses.
 
     Status and error codes stay, and so do the words of a URL's route.
     """
@@ -58,12 +58,12 @@ def _is_id(word: str) -> bool:
 
 
 def fingerprint(text: str) -> str:
-    """The same for two texts that differ only in what `essence` leaves out."""
-    return _hash(essence(text) or text.strip())
+    """Return a hash of the normalised text."""
+    return _hash(normalised(text) or text.strip())
 
 
 def item_key(kind: str, identity: str, scope: str = "", lesson: str = "") -> str:
-    """The folder of an item. `identity` is taken as it is, so a commit id can be one."""
+    """Return an item's key, which names its folder. `identity` is not normalised."""
     return _hash("\0".join((kind, scope_name(scope), lesson, identity)))
 
 

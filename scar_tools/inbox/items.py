@@ -1,4 +1,4 @@
-"""From sightings and decisions to items. The order in which files arrived never matters."""
+"""Building items from sightings and decisions, whatever order their files arrived in."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -11,7 +11,7 @@ OPEN, ACCEPTED, REJECTED = "open", "accepted", "rejected"
 
 
 class ItemPart(NamedTuple):
-    """What was filed under one key, oldest first."""
+    """The sightings and decisions under one key, oldest first. Merging joins parts in an item."""
 
     key: str
     scope: str
@@ -23,7 +23,7 @@ class ItemPart(NamedTuple):
 
     @property
     def state(self) -> str:
-        """A rejection holds. A failure that comes back after it was accepted is news again."""
+        """A rejected part stays rejected. An accepted one reopens if it is seen again."""
         verdict = self.last("accept", "reject")
         if verdict and verdict.decision == "reject":
             return REJECTED
@@ -42,7 +42,7 @@ class ItemPart(NamedTuple):
 
 
 class Item(NamedTuple):
-    """One thing that waits, with all that was merged into it. `parts[0]` gives it its name."""
+    """An inbox entry, with all that was merged into it. Its key and title are from `parts[0]`."""
 
     key: str
     kind: str
@@ -76,10 +76,10 @@ class Item(NamedTuple):
 
 
 def assemble(files: Iterable[Sighting]) -> list[Item]:
-    """Repeats and corrections first, then the most often seen, then the newest."""
+    """Return the items: repeats and corrections first, then the most seen, then the newest."""
     parts = _parts(files)
     places = {(part.key, part.scope): place for place, part in enumerate(parts)}
-    # An item that was merged into one that is only on a teammate's machine has no place here.
+    # A merge's target may exist only on a teammate's machine. It gets an index past the parts.
     links = [
         (place, places.setdefault((part.merged_into, part.scope), len(places)))
         for place, part in enumerate(parts)

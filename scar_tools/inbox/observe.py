@@ -17,10 +17,10 @@ _EXCERPT = 6000
 
 
 def cleaned(brain: Brain, found: Detection) -> Detection:
-    """Redacted, and only then cut to size, so that no part of a credential survives a cut."""
+    """Redact a detection and then shorten it. In the other order, half a credential could stay."""
 
     def clean(text: str) -> str:
-        text = _less_machine(text, brain.project.code_root)
+        text = _with_relative_paths(text, brain.project.code_root)
         return scrubbed(text, brain.settings.leak.allow_credentials)
 
     return found._replace(
@@ -32,7 +32,7 @@ def cleaned(brain: Brain, found: Detection) -> Detection:
 
 
 def observe(brain: Brain, found: Detection, via: str = "cli", *, dry_run: bool = False) -> Filed:
-    """One more sighting of this failure, under the scope that it was seen in."""
+    """File a sighting of this failure, under the current scope."""
     found = cleaned(brain, found)
     return file_sighting(
         Writer(brain, durable=False, dry_run=dry_run),
@@ -46,13 +46,13 @@ def observe(brain: Brain, found: Detection, via: str = "cli", *, dry_run: bool =
 
 
 def fenced(text: str) -> str:
-    """A code block that nothing in the text can close, or be taken for a merge conflict in."""
+    """Wrap text in a code fence that is longer than any run of backticks in it."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}text\n{text}\n{fence}"
 
 
-def _less_machine(text: str, code_root: str) -> str:
-    """Paths as a teammate would write them: from the top of the code, or from `~`."""
+def _with_relative_paths(text: str, code_root: str) -> str:
+    """Replace the repository's path with `.` and the home folder with `~`."""
     for folder, short in ((code_root, "."), (os.path.expanduser("~"), "~")):
         if os.path.basename(folder):
             text = re.sub(rf"(?<![\w.-]){re.escape(folder)}(?![\w.-])", short, text)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from scar_tools.inbox.fingerprints import essence
+from scar_tools.inbox.fingerprints import normalised
 from scar_tools.inbox.items import Item
 from scar_tools.text.clusters import clusters
 from scar_tools.text.words import stem
@@ -12,7 +12,7 @@ _COMPARED = 2000  # characters
 
 
 def search(items: Sequence[Item], query: str) -> list[Item]:
-    """The items with the most of the query's words, so that one absent word hides nothing."""
+    """Return the items that have the most of the query's words, which need not be all of them."""
     wanted = [(word, stem(word)) for word in dict.fromkeys(query[:2000].casefold().split())]
     if not wanted:
         return list(items)
@@ -28,7 +28,7 @@ def _searched(item: Item) -> str:
 
 
 def alike(items: Sequence[Item], threshold: float = THRESHOLD) -> list[list[Item]]:
-    """Groups of two or more, each led by its earliest in `items`.
+    """Return groups of two or more similar items, each in the order of `items`.
 
     Only items of one scope, kind and lesson are compared. What a person split off stays apart.
     """
@@ -46,7 +46,7 @@ def alike(items: Sequence[Item], threshold: float = THRESHOLD) -> list[list[Item
 
 
 def _compared(item: Item) -> str:
-    """Of a tool's output only the title counts: the rest is mostly the tool's own boilerplate."""
+    """Return the text to compare: of a tool's output only the title, as the rest is boilerplate."""
     is_output = item.latest.text.startswith("```") and item.trigger not in ("", "user", "self")
     text = item.title if is_output else f"{item.title}\n{item.latest.text.removeprefix('```text')}"
-    return essence(text[:_COMPARED])
+    return normalised(text[:_COMPARED])

@@ -23,7 +23,7 @@ _SHORTEST_PREFIX = 4
 
 
 class Inbox(NamedTuple):
-    """The items that may be shown here, most pressing first. Report `unreadable`."""
+    """The visible items, most pressing first, and findings for the files that cannot be read."""
 
     items: list[Item]
     unreadable: list[Finding]
@@ -33,7 +33,7 @@ class Inbox(NamedTuple):
         return [item for item in self.items if item.state == OPEN]
 
     def find(self, reference: str) -> Item:
-        """The item with this key, or the start of it, or into which that key was merged."""
+        """Return the item for a key, a key's prefix, or a key that was merged into it."""
         name, colon, scope = reference.partition(":")
         name = slug(name)
         items = [item for item in self.items if not colon or item.scope == scope_name(scope)]
@@ -58,7 +58,7 @@ class Filed(NamedTuple):
 
 
 def read_inbox(brain: Brain) -> Inbox:
-    """The inbox. Outside the brain's own repository, only the items of the attached scope."""
+    """Read the inbox. In an attached repository, only that scope's items are included."""
     files = brain.layout.folder("inbox") | brain.tree.files(LOCAL_INBOX)
     keys = {path: key for path, key in files.items() if not is_litter(path)}
     rows = brain.each("sightings", None, keys, lambda path: _read(brain, path)).values()
@@ -74,7 +74,7 @@ def read_inbox(brain: Brain) -> Inbox:
 
 
 def _read(brain: Brain, path: str) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
-    """A sighting or the reason that there is none, as plain data."""
+    """Return a sighting and a finding as plain tuples for the cache. One of the two is empty."""
     try:
         data = brain.tree.read(path, MAX_FILE_BYTES)
         inboxes = (LOCAL_INBOX, f"{brain.layout.brain}/inbox")
@@ -87,7 +87,7 @@ def _read(brain: Brain, path: str) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
 
 
 def times_seen(brain: Brain, key: str) -> int:
-    """How many sightings were filed under a key, whatever was decided. Quick: it parses none."""
+    """Count the sightings under a key, whatever was decided, without parsing them."""
     seen = 0
     for inbox in (LOCAL_INBOX, f"{brain.layout.brain}/inbox"):
         folder = brain.project.location(f"{inbox}/{key}")

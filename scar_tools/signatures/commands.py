@@ -11,9 +11,10 @@ from scar_tools.text.wording import squeezed
 _MAX_SCRIPT_DEPTH = 8
 
 
-class Unwrapped(NamedTuple):
-    """The views of one command line. A pattern sees the wider ones only if it asks for them.
+class CommandViews(NamedTuple):
+    """One command line, split into commands, pipelines and lists.
 
+    A pattern is tried on pipelines or lists only if it holds their operator.
     Otherwise `git push.*--force` would fire on `git push && rm --force x`.
     """
 
@@ -42,19 +43,19 @@ class _Layered(NamedTuple):
     layers: list[list[Word]]
 
 
-def unwrap(text: str) -> Unwrapped:
-    found = Unwrapped([], [], [], [], [])
+def unwrap(text: str) -> CommandViews:
+    found = CommandViews([], [], [], [], [])
     for script, lists in _read(text):
         found.comments.extend(script.comments)
         for commands, layered in zip(script.lists, lists, strict=True):
             spellings = [_add_command(*each, found) for each in layered]
             for pick in (0, -1):  # as typed, and with every wrapper off
                 _add_joined(commands, [lines[pick] for lines in spellings], found)
-    return Unwrapped(*(list(dict.fromkeys(view)) for view in found))
+    return CommandViews(*(list(dict.fromkeys(view)) for view in found))
 
 
 def bare_commands(text: str) -> Iterator[Command]:
-    """Each command that a text runs, with every wrapper off and none of its arguments blanked."""
+    """Yield each command that a text runs, without wrappers and with no argument blanked."""
     for _, lists in _read(text):
         for command, layers in (each for layered in lists for each in layered):
             argument = programs.script_argument(layers[-1])
@@ -62,7 +63,7 @@ def bare_commands(text: str) -> Iterator[Command]:
 
 
 def _read(text: str) -> Iterator[tuple[Script, list[list[_Layered]]]]:
-    """A text's lists of commands, then those of each shell text that they run in turn."""
+    """Yield the parsed text, then each script that it runs, as with `sh -c` or `eval`."""
     # Each text is read once: `eval $(eval $(...))` offers the same ones over and over.
     seen, waiting = {text}, [text]
     for _ in range(_MAX_SCRIPT_DEPTH):
@@ -92,7 +93,7 @@ def _scripts(words: list[Word], stdin: list[str]) -> list[str]:
 
 
 def _layers(words: list[Word]) -> list[list[Word]]:
-    """The command, then what remains as each wrapper comes off."""
+    """Return the command, then what remains after each wrapper, such as `sudo`, is removed."""
     layers = [words]
     while len(layers) < MAX_DEPTH and not programs.script_argument(layers[-1]):
         if not (rest := programs.inner(layers[-1])):
@@ -101,7 +102,7 @@ def _layers(words: list[Word]) -> list[list[Word]]:
     return layers
 
 
-def _add_command(command: Command, layers: list[list[Word]], found: Unwrapped) -> list[str]:
+def _add_command(command: Command, layers: list[list[Word]], found: CommandViews) -> list[str]:
     core = layers[-1]
     name = programs.program(core)
     argument = programs.script_argument(core)
@@ -117,7 +118,7 @@ def _add_command(command: Command, layers: list[list[Word]], found: Unwrapped) -
 
 
 def output(words: list[Word], stdin: list[str]) -> list[str]:
-    """The text that a command sends to a pipe or a file, where that is plain from reading it."""
+    """Return the text that a command prints, for `echo`, `printf`, `cat` and `tee`."""
     name = programs.program(words)
     if name in programs.PRINTERS:
         printed = (word.value for word in words[1:] if word.raw not in ("-n", "-e"))
@@ -125,7 +126,7 @@ def output(words: list[Word], stdin: list[str]) -> list[str]:
     return stdin if name in ("cat", "tee") else []
 
 
-def _add_joined(commands: list[Command], lines: list[str], found: Unwrapped) -> None:
+def _add_joined(commands: list[Command], lines: list[str], found: CommandViews) -> None:
     pipelines: list[list[str]] = []
     whole = []
     for command, line in zip(commands, lines, strict=True):
@@ -140,7 +141,7 @@ def _add_joined(commands: list[Command], lines: list[str], found: Unwrapped) -> 
 
 
 def _spell(words: list[Word]) -> tuple[str, str]:
-    """As typed, and without the program's folder or any quotes that change nothing."""
+    """Return the command as typed, and without the program's folder or needless quotes."""
     plain = [w.raw if w.raw == w.value or _needs_quotes(w.value) else w.value for w in words]
     if words and "=" not in plain[0] and plain[0] == words[0].value:
         plain[0] = programs.program(words)

@@ -9,7 +9,7 @@ from scar_tools.signatures.structure import grammar_for, language_named
 from scar_tools.text import globs
 
 
-class Match(NamedTuple):
+class SignatureMatch(NamedTuple):
     line: int
     end_line: int
     name: str
@@ -30,7 +30,8 @@ class Matcher:
                 self._names[signature.kind].setdefault(signature.pattern, []).append(name)
             except (BadPattern, KeyError):
                 self.broken.add(name)
-        self._one_of_each_reach = {
+        # One signature stands for all that apply to the same files.
+        self._by_file_filter = {
             (sig.kind, sig.language, sig.paths): name
             for name, sig in signatures.items()
             if sig.kind != "command" and name not in self.broken
@@ -39,12 +40,13 @@ class Matcher:
     def reads(self, path: str) -> bool:
         """Whether any signature applies to this file."""
         return any(
-            self._takes(name, path) and (kind != "ast" or grammar_for(path, self._signatures[name]))
-            for (kind, _, _), name in self._one_of_each_reach.items()
+            self._covers(name, path)
+            and (kind != "ast" or grammar_for(path, self._signatures[name]))
+            for (kind, _, _), name in self._by_file_filter.items()
         )
 
-    def in_text(self, path: str, text: str, near: str | None = None) -> list[Match]:
-        """Matches in order, one for each signature and first line.
+    def in_text(self, path: str, text: str, near: str | None = None) -> list[SignatureMatch]:
+        """Return the matches in order, one for each signature and first line.
 
         Given `near`, an `ast` signature runs only if that text holds one of its words.
         """
@@ -53,7 +55,7 @@ class Matcher:
         return sorted({(match.line, match.name): match for match in sorted(found)}.values())
 
     def in_command(self, command: str) -> tuple[list[str], list[str]]:
-        """The names of the signatures that fire on a shell command, and its comments."""
+        """Return the names of the signatures that fire on a command, and its comments."""
         if not self._names["command"]:
             return [], []
         from scar_tools.signatures.commands import unwrap
@@ -66,16 +68,18 @@ class Matcher:
                 names += self._names["command"][pattern]
         return sorted(names), views.comments
 
-    def _by_regex(self, path: str, text: str) -> Iterator[Match]:
+    def _by_regex(self, path: str, text: str) -> Iterator[SignatureMatch]:
         if not self._names["regex"]:
             return
         data = regex.encode(text)
         for pattern, compiled in self._set("regex").candidates(data):
-            if names := [name for name in self._names["regex"][pattern] if self._takes(name, path)]:
+            if names := [
+                name for name in self._names["regex"][pattern] if self._covers(name, path)
+            ]:
                 for span in regex.line_spans(compiled, data):
-                    yield from (Match(*span, name) for name in names)
+                    yield from (SignatureMatch(*span, name) for name in names)
 
-    def _by_structure(self, path: str, text: str, near: str | None) -> Iterator[Match]:
+    def _by_structure(self, path: str, text: str, near: str | None) -> Iterator[SignatureMatch]:
         trees: dict[str, Any] = {}
         for pattern, names in self._names["ast"].items():
             words = structure.literals(pattern)
@@ -84,18 +88,18 @@ class Matcher:
             if not all(word in text for word in words):
                 continue
             for name in names:
-                grammar = self._takes(name, path) and grammar_for(path, self._signatures[name])
+                grammar = self._covers(name, path) and grammar_for(path, self._signatures[name])
                 if not grammar or name in self.broken:
                     continue
                 if grammar not in trees:
                     trees[grammar] = structure.parse(text, grammar)
                 try:
                     for span in structure.line_spans(trees[grammar], pattern, grammar):
-                        yield Match(*span, name)
+                        yield SignatureMatch(*span, name)
                 except BadPattern:
                     self.broken.add(name)
 
-    def _takes(self, name: str, path: str) -> bool:
+    def _covers(self, name: str, path: str) -> bool:
         paths = self._signatures[name].paths
         return not paths or globs.matches(path, paths)
 

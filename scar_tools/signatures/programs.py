@@ -1,4 +1,4 @@
-"""What some programs do with their arguments: run them, or treat them as mere text."""
+"""Which programs run their arguments as commands, and which treat them as text."""
 
 import re
 from itertools import pairwise
@@ -61,7 +61,7 @@ def program(words: list[Word]) -> str:
 
 
 def inner(words: list[Word]) -> list[Word]:
-    """The command that `words` hands on to, as `sudo` or `X=1` does; empty if there is none."""
+    """Return the command inside a wrapper such as `sudo` or `X=1`, or an empty list."""
     if not words:
         return []
     if words[0].raw in _KEYWORDS or re.match(r"[A-Za-z_]\w*\+?=", words[0].raw):
@@ -94,7 +94,7 @@ def _skip_options(values: list[str], at: int, valued: str, operands: int) -> int
 
 
 def script_argument(words: list[Word]) -> tuple[int, str] | None:
-    """Where the shell text that this command runs begins, and that text."""
+    """Return the index and text of a script passed as an argument, as in `sh -c TEXT`."""
     name = program(words)
     if name == "eval" and words[1:]:
         return 1, " ".join(word.value for word in words[1:])
@@ -112,7 +112,7 @@ def script_argument(words: list[Word]) -> tuple[int, str] | None:
 
 
 def without_text(words: list[Word]) -> list[Word]:
-    """The command, with each argument that is only printed, sought or stored blanked out."""
+    """Return the command with its free-text arguments, such as a commit message, blanked."""
     name = program(words)
     if name in PRINTERS:
         return [words[0], *(w if re.fullmatch("-[neE]+", w.raw) else _HIDDEN for w in words[1:])]

@@ -13,7 +13,7 @@ EXAMPLE = "lint.signature-example"
 PROSE = "lint.signature-prose"
 BROAD = "lint.signature-broad"
 
-# Unrelated, blameless lines. A pattern that fires on half of them recognises no mistake.
+# Ordinary lines. A pattern that fires on half of them is too broad.
 _ORDINARY_TEXT = (
     "total = price * count",
     "    return items[0]",
@@ -65,7 +65,7 @@ def prove(signature: Signature) -> Proof:
 
 
 def tester(signature: Signature) -> Callable[[str], bool]:
-    """A function that says whether the signature fires on a sample. Either may raise BadPattern."""
+    """Return a function that tests the signature on a text. Both may raise BadPattern."""
     pattern = signature.pattern
     if signature.kind not in KINDS:
         raise BadPattern(f"the signature's `kind` must be one of {', '.join(KINDS)}")
@@ -121,9 +121,9 @@ def _reads_as_prose(pattern: str) -> bool:
     plain = [word for word in words if re.fullmatch(r"[^\W\d_]+(?:['-][^\W\d_]+)*", word)]
     if len(plain) < 3 or 3 * len(plain) < 2 * len(words) or "\\" in pattern or ".*" in pattern:
         return False
-    telling = set(plain) & set(_SENTENCE_WORDS.split())
+    sentence_words = set(plain) & set(_SENTENCE_WORDS.split())
     capitalised = pattern.split()[0].istitle()
-    return bool(telling) or len(plain) >= (5 if capitalised else 7)
+    return bool(sentence_words) or len(plain) >= (5 if capitalised else 7)
 
 
 def _prose() -> tuple[str, str]:

@@ -11,7 +11,7 @@ def encode(text: str) -> bytes:
 
 
 def compile_regex(pattern: str) -> Any:
-    """An RE2 expression over bytes, in which `^` and `$` match at each line."""
+    """Compile an RE2 expression over bytes, in which `^` and `$` match at each line."""
     import re2
 
     try:
@@ -28,7 +28,7 @@ def compile_regex(pattern: str) -> Any:
 
 
 def line_spans(regex: Any, data: bytes) -> Iterator[tuple[int, int]]:
-    """The first and last line of each match, not counting white space at its ends."""
+    """Yield the first and last line of each match, ignoring white space at its ends."""
     line, counted = 1, 0
     for match in regex.finditer(data):
         start, end = match.span()
@@ -67,7 +67,7 @@ class RegexSet:
             self._filtered = False
 
     def candidates(self, data: bytes) -> Iterator[tuple[str, Any]]:
-        """Each pattern that may match `data`, with its compiled form."""
+        """Yield each pattern that may match `data`, with its compiled form."""
         everything = range(len(self._patterns))
         possible = self._filter.Match(data, potential=True) if self._filtered else everything
         for index in possible or ():

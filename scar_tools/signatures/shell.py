@@ -1,7 +1,8 @@
 """Splitting shell text into simple commands, without running or expanding any of it.
 
-An unclosed quote or bracket runs to the end of the text. `shlex` would not do, as it knows neither
-here-documents nor substitutions.
+An unclosed quote or bracket runs to the end of the text. `shlex` knows neither here-documents nor
+substitutions. ast-grep's Bash grammar loses the command after a placeholder, as in
+`git add <files>`, and reports no error.
 """
 
 import re
@@ -42,11 +43,11 @@ class Script(NamedTuple):
 def parse_shell(text: str) -> Script:
     """Raises ScarError only for a text of so many words that reading it would take seconds."""
     script = Script([], [])
-    _Reader(text, script, 0, iter(range(_MOST_STEPS, 0, -1))).read_list(nested=False)
+    _ShellReader(text, script, 0, iter(range(_MOST_STEPS, 0, -1))).read_list(nested=False)
     return script
 
 
-class _Reader:
+class _ShellReader:
     def __init__(self, text: str, script: Script, depth: int, steps: Iterator[int]) -> None:
         self.text = text
         self.script = script
@@ -104,7 +105,7 @@ class _Reader:
                 lines.append(line)
             command.stdin.append(body := "".join(lines))
             if marker.raw == end and self.depth < MAX_DEPTH and ("$(" in body or "`" in body):
-                _Reader(body, self.script, self.depth + 1, self.steps)._quoted(closed=False)
+                _ShellReader(body, self.script, self.depth + 1, self.steps)._quoted(closed=False)
 
     def _word(self) -> Word:
         start = self.at
@@ -128,7 +129,7 @@ class _Reader:
         return Word(self.text[start : self.at], "".join(parts))
 
     def _quoted(self, closed: bool) -> str:
-        """Text in which only escapes and substitutions count, up to a `"` if it is `closed`."""
+        """Read double-quoted text or a here-document. With `closed`, stop at the next `"`."""
         parts = []
         while self.at < len(self.text):
             char = self.text[self.at]
@@ -143,7 +144,7 @@ class _Reader:
         return "".join(parts)
 
     def _special(self, quoted: bool) -> str:
-        """An escape, a substitution (whose commands join the script) or a lone `$`."""
+        """Read an escape, a lone `$`, or a substitution, whose commands are added to the script."""
         start = self.at
         if self.text[start] == "\\":
             escaped = self._take(r"(?s)\\(?:\r?\n|(.?))").group(1) or ""
@@ -151,7 +152,7 @@ class _Reader:
         if self.text[start] == "`":
             body = self._take(r"(?s)`((?:[^`\\]|\\.)*)`?").group(1)
             if self.depth < MAX_DEPTH:
-                _Reader(body, self.script, self.depth + 1, self.steps).read_list(nested=False)
+                _ShellReader(body, self.script, self.depth + 1, self.steps).read_list(nested=False)
         elif self.text.startswith("(", start + 1):
             self.at += 2
             if self.depth < MAX_DEPTH:

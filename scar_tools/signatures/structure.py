@@ -1,4 +1,4 @@
-"""The languages of `ast` signatures, and which files are written in each."""
+"""Matching `ast` signatures with ast-grep, and choosing the grammar for a file."""
 
 import re
 from functools import cache
@@ -48,7 +48,7 @@ _FUNCTION_AROUND = {"c": "void f() { %s; }", "cpp": "void f() { %s; }", "go": "f
 
 
 def language_named(name: str) -> str:
-    """The language that a name or a file extension stands for."""
+    """Return the language that a name or a file extension stands for."""
     name = name.strip().lower()
     if language := name if name in EXTENSIONS else _OTHER_NAMES.get(name) or _language_of(name):
         return language
@@ -57,7 +57,7 @@ def language_named(name: str) -> str:
 
 
 def grammar_for(path: str, signature: Signature) -> str:
-    """The grammar with which an `ast` signature reads a file within its `paths`, if any."""
+    """Return the grammar to parse a file with, or "" if the signature does not apply to it."""
     language = language_named(signature.language)
     _, dot, extension = path.rpartition("/")[2].rpartition(".")
     if dot and extension.lower() in EXTENSIONS[language]:
@@ -83,7 +83,7 @@ def parse(text: str, language: str) -> Any:
 
 
 def line_spans(tree: Any, pattern: str, language: str) -> list[tuple[int, int]]:
-    """The first and last line of each match in a tree that `parse` made."""
+    """Return the first and last line of each match in a tree from `parse`."""
     try:
         nodes = tree.find_all(any=_forms(pattern.strip(), language))
     except (RuntimeError, UnicodeError):
@@ -100,7 +100,7 @@ def line_spans(tree: Any, pattern: str, language: str) -> list[tuple[int, int]]:
 
 @cache
 def literals(pattern: str) -> tuple[str, ...]:
-    """Text that every match holds, longest first. A file without it need not be parsed."""
+    """Return the text that every match must hold. A file without it need not be parsed."""
     fixed = re.sub(METAVARIABLE, " ", pattern)
     found = re.findall(r"\w+", fixed) or re.findall(r"[^\s,;]", fixed)
     return tuple(sorted(set(found), key=lambda text: (-len(text), text)))

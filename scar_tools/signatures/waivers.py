@@ -14,7 +14,7 @@ _CLOSER = r"\*/|-->|--%>|\*\)|-\}|#\}|#>|%>|\?>|--\}\}"
 
 
 class Waiver(NamedTuple):
-    """One without a reason excuses nothing. One that is `alone` on its line covers the next."""
+    """A waiver needs a reason to count. If it is `alone` on its line, it covers the next line."""
 
     id: str
     line: int
@@ -23,7 +23,7 @@ class Waiver(NamedTuple):
 
 
 def waivers_on(text: str, line: int) -> list[Waiver]:
-    """The waivers in one line of text, whose number is `line`."""
+    """Return the waivers in one line of text, whose number is `line`."""
     if "scar:" not in text.lower():
         return []
     before, *rest = re.split(_WAIVER, text)
@@ -38,7 +38,7 @@ def waivers_on(text: str, line: int) -> list[Waiver]:
 
 
 def waivers_around(lines: Sequence[str], first: int, last: int) -> list[Waiver]:
-    """Those that reach a hit: on its first or last line, or stacked straight above it."""
+    """Return the waivers on a hit's first or last line, or alone on the lines just above it."""
     found = [w for line in {first, last} for w in waivers_on(lines[line - 1], line)]
     for line in range(first - 1, 0, -1):
         above = [waiver for waiver in waivers_on(lines[line - 1], line) if waiver.alone]
@@ -49,7 +49,7 @@ def waivers_around(lines: Sequence[str], first: int, last: int) -> list[Waiver]:
 
 
 def waiver_for(waivers: Sequence[Waiver], names: Sequence[str]) -> Waiver | None:
-    """The waiver that gives one of a lesson's names, preferring one with a reason."""
+    """Return a waiver that has one of a lesson's names, preferring one with a reason."""
     named = [waiver for waiver in waivers if waiver.id in names]
     return max(named, key=lambda waiver: bool(waiver.reason), default=None)
 

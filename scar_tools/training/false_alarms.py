@@ -1,7 +1,7 @@
 """The false-alarm flag's examples: signature hits, each labelled by what became of it.
 
 A hit that was waived or dismissed was false. One that earned a `help`, or whose code was then
-changed, was true. One that still stands, and of which nobody has spoken, has no label.
+changed, was true. One that is still there and has no vote has no label.
 """
 
 import os
@@ -25,7 +25,7 @@ _VERDICTS = {"dismiss": True, "help": False}
 
 
 class LoggedHit(NamedTuple):
-    """One hit, however many scans found it and wherever its line has moved."""
+    """Identifies a hit across scans, even after its line has moved."""
 
     scope: str
     lesson: str
@@ -33,7 +33,7 @@ class LoggedHit(NamedTuple):
     code: str
 
 
-class Seen(NamedTuple):
+class HitEvent(NamedTuple):
     at: str
     waived: bool
 
@@ -64,20 +64,20 @@ class FalseAlarmFlag(LinearLearner):
                 )
 
 
-def logged_hits(brain: Brain) -> dict[LoggedHit, list[Seen]]:
-    hits: dict[LoggedHit, list[Seen]] = {}
+def logged_hits(brain: Brain) -> dict[LoggedHit, list[HitEvent]]:
+    hits: dict[LoggedHit, list[HitEvent]] = {}
     for event in logs.read(brain.project, LOG):
         scope, name, path, text, at = (
             str(event.get(key) or "") for key in ("scope", "lesson", "path", "text", "at")
         )
         if lesson := brain.resolve(name):
             place = LoggedHit(scope, lesson, path, false_alarms.matched_code(text))
-            hits.setdefault(place, []).append(Seen(at, event.get("waived") is True))
+            hits.setdefault(place, []).append(HitEvent(at, event.get("waived") is True))
     return hits
 
 
 def _scans(brain: Brain) -> Iterator[Scan]:
-    """Of the brain's own repository and of each attached one."""
+    """Yield a scan of the brain's own repository and of each attached one."""
     project = brain.project
     yield Scan(brain)
     for attached in read_attachments():
@@ -97,7 +97,7 @@ def _waived(scan: Scan) -> list[LoggedHit]:
 
 
 def _fixed(scan: Scan, places: list[LoggedHit]) -> Iterator[LoggedHit]:
-    """Those whose file is still there without their code. A narrowed signature fixes nothing."""
+    """Yield the hits whose code has left its file. Narrowing a signature is not a fix."""
     project, by_path = scan.brain.project, defaultdict(list)
     for place in places:
         if place.scope == project.scope and place.path:
@@ -112,14 +112,14 @@ def _fixed(scan: Scan, places: list[LoggedHit]) -> Iterator[LoggedHit]:
 
 
 def _first_line(code: str) -> str:
-    """Without spaces, and only up to where the log may have redacted a credential."""
+    """Return the code's first line without spaces, up to any redacted credential."""
     return "".join(re.split(r"(?i)\n|\W?redacted", code)[0].split())
 
 
-def _voted(brain: Brain, hits: dict[LoggedHit, list[Seen]]) -> dict[LoggedHit, bool | None]:
-    """A vote names no hit, so it goes to the file in its note, or to the last scan's only hit.
+def _voted(brain: Brain, hits: dict[LoggedHit, list[HitEvent]]) -> dict[LoggedHit, bool | None]:
+    """Label hits by votes. A vote goes to the file in its note, or to the last scan's only hit.
 
-    Hits among which a dismissal cannot be placed get None: any of them may have been false.
+    If a dismissal could mean any of several hits, they all get None.
     """
     by_lesson = defaultdict(list)
     for place in hits:

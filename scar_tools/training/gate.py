@@ -22,7 +22,7 @@ class Fold(NamedTuple):
 
 
 def folds(examples: Sequence[Example], seed: int) -> list[Fold]:
-    """One for each group of lessons, the newest first. No example is tested twice.
+    """Return a fold for each group of lessons, the newest first. No example is tested twice.
 
     A fold tests its group's late events, and trains on the other groups' early ones. An example
     with no time is divided by its lesson alone. The seed settles ties.
@@ -39,7 +39,7 @@ def folds(examples: Sequence[Example], seed: int) -> list[Fold]:
 
 
 def shuffled(examples: Sequence[Example], seed: int) -> list[Example]:
-    """The same examples with their answers dealt out at random, which leaves nothing to learn."""
+    """Return the examples with their answers shuffled, as a control with nothing to learn."""
     answers = random.Random(seed).sample([e.answer for e in examples], len(examples))
     return [e._replace(answer=answer) for e, answer in zip(examples, answers, strict=True)]
 
@@ -76,7 +76,7 @@ class Trial(NamedTuple):
 
 
 def shortfall(learner: Learner[Any], examples: Sequence[Example], seed: int) -> str:
-    """Why the data cannot settle the question; empty if it can."""
+    """Return why there is too little data for a trial, or "" if there is enough."""
     lessons = len({example.lesson for example in examples})
     if len(examples) < learner.fewest_examples or lessons < learner.fewest_lessons:
         return (
@@ -95,8 +95,8 @@ def shortfall(learner: Learner[Any], examples: Sequence[Example], seed: int) -> 
     return ""
 
 
-def try_out(learner: Learner[Any], examples: Sequence[Example], seed: int) -> Trial:
-    """Call it only when there is no shortfall."""
+def run_trial(learner: Learner[Any], examples: Sequence[Example], seed: int) -> Trial:
+    """Train and score the model, the heuristic and the control. Check `shortfall` first."""
     held: list[Example] = []
     marks: dict[str, list[float]] = {"model": [], "rule": [], "shuffled": []}
     for train, test in _folds(learner, examples, seed):
@@ -121,7 +121,7 @@ def try_out(learner: Learner[Any], examples: Sequence[Example], seed: int) -> Tr
 def gain(
     lessons: Sequence[str], differences: Sequence[float], weights: Sequence[float], seed: int
 ) -> Gain:
-    """The bootstrap draws whole lessons, because one lesson's examples are not independent."""
+    """Bootstrap the mean difference by whole lessons, since a lesson's examples are correlated."""
     totals: dict[str, tuple[float, float]] = {}
     for lesson, difference, weight in zip(lessons, differences, weights, strict=True):
         so_far = totals.get(lesson, (0.0, 0.0))
@@ -133,7 +133,7 @@ def gain(
 
 
 def _tail(lessons: int) -> float:
-    """2.5% for many lessons. With few, a bootstrap is too sure of itself, so widen it as t does."""
+    """Return the share to cut from each end: 2.5%, or less for few lessons, as Student's t does."""
     freedom = max(1, lessons - 1)
     t = _Z + (_Z**3 + _Z) / (4 * freedom) + (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / (96 * freedom**2)
     return math.erfc(t * math.sqrt(lessons / freedom / 2)) / 2

@@ -1,4 +1,4 @@
-"""What a model must provide to be put through the gate."""
+"""The interface that each trainable model implements, and the votes that label examples."""
 
 import datetime
 from abc import ABC, abstractmethod
@@ -12,12 +12,12 @@ from scar_tools.brain.project import Project
 from scar_tools.text.dates import parse_time
 
 Model = TypeVar("Model")
-_REACH = datetime.timedelta(days=7)
+_VOTE_WINDOW = datetime.timedelta(days=7)
 
 
 class Example(NamedTuple):
     lesson: str
-    at: str  # when it happened; empty for what is no event, such as a trigger
+    at: str  # when it happened; empty for an example with no time, such as a trigger
     given: Any  # what the model sees
     answer: Any  # what it should say
     created: str = ""  # the lesson's date, if the newest lessons are to be held out
@@ -26,71 +26,71 @@ class Example(NamedTuple):
 class Learner(ABC, Generic[Model]):
     name: str
     label: str
-    rule: str  # what decides without the model
+    rule: str  # what the built-in heuristic does, in words
     measure: str  # what the mean of `scores` is called
     source: str  # what its examples are
     fewest_examples: int
     fewest_lessons: int
-    cheap = True  # then it is trained once for each group of lessons, and by upkeep
+    cheap = True  # a cheap model is trained on every fold, and by upkeep
 
     @abstractmethod
     def examples(self, brain: Brain) -> list[Example]:
-        """Quick, and with no extra installed."""
+        """Return the labelled examples. This must be quick, and need no extra installed."""
 
     @abstractmethod
     def fit(self, examples: Sequence[Example], seed: int) -> Model: ...
 
     @abstractmethod
     def scores(self, model: Model | None, examples: Sequence[Example]) -> list[float]:
-        """How well the model, or for None the heuristic, does on each example: from 0 to 1."""
+        """Return a score from 0 to 1 for each example. A model of None means the heuristic."""
 
     @abstractmethod
     def keep(self, project: Project, tested: Model, examples: Sequence[Example]) -> Any:
-        """Put the model to work, and return what its JSON file is to hold of it."""
+        """Install the model, and return the value to store under `model` in its JSON file."""
 
     @abstractmethod
     def in_force(self, project: Project) -> bool:
-        """Whether a promoted model is there, and sound."""
+        """Whether a promoted model exists and is undamaged."""
 
     def weights(self, examples: Sequence[Example]) -> list[float]:
-        """How much each held-out example counts."""
+        """Return the weight of each held-out example."""
         return [1.0] * len(examples)
 
     def shortfall(self, examples: Sequence[Example]) -> str:
-        """What else the data lacks, when it has enough examples and lessons."""
+        """Return what the data lacks, other than examples and lessons, or "" if nothing."""
         return ""
 
     def obstacle(self, project: Project) -> str:
-        """What must be installed before it can be trained."""
+        """Return what must be installed before training, or "" if nothing."""
         return ""
 
     def workspace(self, brain: Brain) -> AbstractContextManager[object]:
-        """Held from the first `fit` until after `keep`."""
+        """Return a context that is held from the first `fit` until after `keep`."""
         return nullcontext()
 
     def discard(self, project: Project) -> None:
         """Delete whatever `keep` stored outside the JSON file."""
 
     def changed(self, brain: Brain) -> None:
-        """Called after the model has taken over, or has handed back to the heuristic."""
+        """Called after recall or scan switches to the model, or back to the heuristic."""
 
 
 class Vote(NamedTuple):
     at: str
-    lesson: str  # by its id of today
+    lesson: str  # its current id
     outcome: str
     via: str
     task: str
     scope: str
 
     def could_concern(self, at: str) -> bool:
-        """Whether something shown at that time could be what was voted on."""
-        earliest = datetime.datetime.fromisoformat(self.at) - _REACH
+        """Whether `at` lies in the week before this vote."""
+        earliest = datetime.datetime.fromisoformat(self.at) - _VOTE_WINDOW
         return earliest.isoformat()[:19] <= at <= self.at
 
 
 def local_votes(brain: Brain, outcomes: Collection[str]) -> Iterator[Vote]:
-    """Oldest first. A damaged line, or a vote on a lesson that has gone, is passed over."""
+    """Yield local votes, oldest first, except damaged ones and those on deleted lessons."""
     for event in logs.read(brain.project, "outcomes"):
         vote = Vote._make(str(event.get(key) or "") for key in Vote._fields)
         if vote.outcome in outcomes and (lesson := brain.resolve(vote.lesson)):

@@ -1,4 +1,4 @@
-"""A yes-or-no decision from named features. A new one needs only its texts and `labelled`."""
+"""Logistic regression for a yes-or-no decision. A subclass needs only its texts and `labelled`."""
 
 import math
 from abc import abstractmethod
@@ -19,11 +19,11 @@ _ODDS = 2  # a wrong yes hides a lesson, which is worse than a wrong no
 _MOST_FEATURES = 40
 _RIDGE = 2.0
 _MOST_STEPS = 25
-_SETTLED = 0.01
+_TOLERANCE = 0.01
 
 
 class LinearLearner(Learner[Linear]):
-    """Its rule always says no. Both labels count equally, so a blind guess gains nothing."""
+    """The heuristic always says no. Both labels count equally, so a blind guess gains nothing."""
 
     measure = "balanced accuracy"
     fewest_examples = 100
@@ -33,7 +33,7 @@ class LinearLearner(Learner[Linear]):
 
     @abstractmethod
     def labelled(self, brain: Brain) -> Iterable[Example]:
-        """`given` is a dict of numbers, and `answer` a bool."""
+        """Return examples whose `given` is a dict of numbers and whose `answer` is a bool."""
 
     def examples(self, brain: Brain) -> list[Example]:
         return sorted(self.labelled(brain), key=lambda example: example.at)[-_MOST_EXAMPLES:]
@@ -46,11 +46,11 @@ class LinearLearner(Learner[Linear]):
         return f"has {yes} {self.yes} and {no} {self.no}, and needs {_FEWEST_OF_EACH} of each"
 
     def fit(self, examples: Sequence[Example], seed: int = 0) -> Linear:
-        """It says yes at odds of two to one, or at twice the usual odds if those are higher."""
+        """Fit a model that says yes at odds of 2:1, or twice the base odds if those are higher."""
         labels = [example.answer for example in examples]
         model = fit([example.given for example in examples], labels)
-        usual = (sum(labels) + 1) / (len(labels) - sum(labels) + 1)
-        return model._replace(bias=model.bias - math.log(_ODDS * max(1.0, usual)))
+        base_odds = (sum(labels) + 1) / (len(labels) - sum(labels) + 1)
+        return model._replace(bias=model.bias - math.log(_ODDS * max(1.0, base_odds)))
 
     def scores(self, model: Linear | None, examples: Sequence[Example]) -> list[float]:
         return [float(bool(model and model.says_yes(e.given)) == e.answer) for e in examples]
@@ -60,7 +60,7 @@ class LinearLearner(Learner[Linear]):
         return [1 / counts[example.answer] for example in examples]
 
     def keep(self, project: Project, tested: Linear, examples: Sequence[Example]) -> Any:
-        """Each fold's model saw a part of the data; the one put to work is fitted to all of it."""
+        """Refit on all the data, since each fold's model saw only a part of it."""
         return self.fit(examples)._asdict()
 
     def in_force(self, project: Project) -> bool:
@@ -68,7 +68,7 @@ class LinearLearner(Learner[Linear]):
 
 
 def fit(rows: Sequence[Mapping[str, float]], labels: Sequence[bool]) -> Linear:
-    """The model's sum is the log of the odds of a true label. It uses the commonest features."""
+    """Fit a ridge logistic regression on the commonest features."""
     counts = Counter(name for row in rows for name in row)
     names = sorted(counts, key=lambda name: (-counts[name], name))[:_MOST_FEATURES]
     values = {name: [row.get(name, 0.0) for row in rows] for name in names}
@@ -95,13 +95,13 @@ def _newton(columns: list[list[float]], labels: Sequence[bool]) -> list[float]:
         curvature = [chance * (1 - chance) for chance in chances]
         system = []
         for place, column in enumerate(columns):
-            bent = list(map(mul, column, curvature))
-            equation = [_dot(bent, other) for other in columns]
+            weighted = list(map(mul, column, curvature))
+            equation = [_dot(weighted, other) for other in columns]
             equation[place] += _RIDGE
             system.append([*equation, _dot(column, errors) - _RIDGE * weights[place]])
         step = _solve(system)
         weights = [weight + change for weight, change in zip(weights, step, strict=True)]
-        if max(map(abs, step)) < _SETTLED:
+        if max(map(abs, step)) < _TOLERANCE:
             break
     return weights
 

@@ -21,11 +21,11 @@ class NoiseFilter(LinearLearner):
     name = noise_filter.NAME
     label = "Noise filter"
     rule = "every result over the floor is shown"
-    source = "recall results that got a `help`, `healed` or `noise` outcome on this machine"
+    source = "recall results voted `help`, `noise` or `healed` (not needed) on this machine"
     yes, no = "noisy results", "useful ones"
 
     def labelled(self, brain: Brain) -> Iterator[Example]:
-        """A result counts once: by the latest vote on it, and a person's if there is one."""
+        """Label each result by its latest vote, preferring a person's to an agent's."""
         votes = list(local_votes(brain, ("help", "healed", "noise")))
         history = _history(brain) if votes else {}
         rated: dict[tuple[str, str], tuple[_Shown, Vote]] = {}
@@ -39,7 +39,7 @@ class NoiseFilter(LinearLearner):
 
 
 def _history(brain: Brain) -> dict[tuple[str, str | None], list[_Shown]]:
-    """By scope and lesson. Muted results are in it, so that a `help` can correct the filter."""
+    """Return past results by scope and lesson, muted ones too, so that a `help` can unmute."""
     history = defaultdict(list)
     for entry in ledger.read(brain.project):
         for part in (*entry.lessons, *entry.muted) if entry.kind == "recall" else ():
@@ -49,6 +49,6 @@ def _history(brain: Brain) -> dict[tuple[str, str | None], list[_Shown]]:
 
 
 def _voted_on(vote: Vote, history: list[_Shown]) -> _Shown | None:
-    """The latest recall of the task that the vote names, or else the latest of all."""
+    """Return the latest recall of the task that the vote names, or else the latest of all."""
     before = [shown for shown in history if vote.could_concern(shown.at)]
     return max(before, key=lambda shown: (shown.task == vote.task, shown.at), default=None)

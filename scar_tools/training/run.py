@@ -20,8 +20,8 @@ LEARNERS: dict[str, Learner[Any]] = {
 }
 
 
-class Verdict(NamedTuple):
-    """It holds numbers and Scar's own words only, so it may be shown in any scope."""
+class TrainingResult(NamedTuple):
+    """The result of training or reverting. It quotes no lesson, so any scope may see it."""
 
     name: str
     promoted: bool  # by this run
@@ -43,27 +43,27 @@ class Verdict(NamedTuple):
         }
 
 
-def _at_home(brain: Brain) -> Brain:
-    """A model serves every scope, so it learns from them all, wherever it is trained from."""
+def _with_all_scopes(brain: Brain) -> Brain:
+    """Return the brain with every scope visible, since one model serves them all."""
     home = brain.project.at_home()
     return brain if home == brain.project else Brain(home, cache=brain.cache)
 
 
-def train(brain: Brain, name: str, seed: int = SEED) -> Verdict:
-    """A model that fails the gate hands back to the heuristic. With no trial, nothing changes."""
-    learner, home, project = LEARNERS[name], _at_home(brain), brain.project
+def train(brain: Brain, name: str, seed: int = SEED) -> TrainingResult:
+    """Train a model, and use it only if it passes. With too little data, nothing changes."""
+    learner, home, project = LEARNERS[name], _with_all_scopes(brain), brain.project
     examples = learner.examples(home)
     if lack := gate.shortfall(learner, examples, seed):
         reason = f"too little data: it {lack}. It learns from {learner.source}"
-        return Verdict(name, False, reason, len(examples))
+        return TrainingResult(name, False, reason, len(examples))
     if obstacle := learner.obstacle(project):
-        return Verdict(name, False, obstacle, len(examples), blocked=True)
+        return TrainingResult(name, False, obstacle, len(examples), blocked=True)
     was_in_force = learner.in_force(project)
     with learner.workspace(home):
-        trial = gate.try_out(learner, examples, seed)
-        verdict = Verdict(name, trial.passed, _reason(learner, trial), len(examples), trial)
+        trial = gate.run_trial(learner, examples, seed)
+        verdict = TrainingResult(name, trial.passed, _reason(learner, trial), len(examples), trial)
         model = learner.keep(project, trial.tested, examples) if trial.passed else None
-        details = {"seed": seed, "data": _data_mark(examples), "model": model}
+        details = {"seed": seed, "data": _data_version(examples), "model": model}
         _store(project, name, verdict.as_json() | details)
         if not trial.passed:
             learner.discard(project)
@@ -72,11 +72,13 @@ def train(brain: Brain, name: str, seed: int = SEED) -> Verdict:
     return verdict
 
 
-def revert(brain: Brain, name: str) -> Verdict:
-    """Upkeep leaves the model alone from now until someone trains it by hand."""
+def revert(brain: Brain, name: str) -> TrainingResult:
+    """Go back to the heuristic. Upkeep will not retrain the model until someone runs `train`."""
     learner, project = LEARNERS[name], brain.project
     was_in_force = learner.in_force(project)
-    verdict = Verdict(name, False, f"reverted; upkeep leaves it alone until `scar train {name}`")
+    verdict = TrainingResult(
+        name, False, f"reverted; upkeep leaves it alone until `scar train {name}`"
+    )
     _store(project, name, verdict.as_json() | {"reverted": True})
     learner.discard(project)
     if was_in_force:
@@ -85,21 +87,21 @@ def revert(brain: Brain, name: str) -> Verdict:
 
 
 def due(brain: Brain) -> list[str]:
-    """The cheap models that have enough data, and other data than at their last trial."""
-    names, home, project = [], _at_home(brain), brain.project
+    """Return the cheap models that have enough data, which changed since their last trial."""
+    names, home, project = [], _with_all_scopes(brain), brain.project
     for name, learner in LEARNERS.items():
         last = learned.stored(project, name)
         if learner.cheap and not last.get("reverted"):
             examples = learner.examples(home)
             damaged = last.get("promoted") and not learner.in_force(project)
-            stale = damaged or last.get("data") != _data_mark(examples)
+            stale = damaged or last.get("data") != _data_version(examples)
             if stale and not gate.shortfall(learner, examples, SEED):
                 names.append(name)
     return names
 
 
-def _data_mark(examples: list[Example]) -> str:
-    """Changes when examples come or go, even once only the newest are kept."""
+def _data_version(examples: list[Example]) -> str:
+    """Return a text that changes with the examples, even when their number is at its cap."""
     return f"{len(examples)} {max((example.at for example in examples), default='')}".strip()
 
 

@@ -24,7 +24,7 @@ def data(seed, label, size=120, lessons=10):
 
 def passes(examples, seed=0):
     assert not gate.shortfall(NoiseFilter(), examples, seed)
-    return gate.try_out(NoiseFilter(), examples, seed).passed
+    return gate.run_trial(NoiseFilter(), examples, seed).passed
 
 
 def test_random_labels_pass_at_most_5_times_in_100():
@@ -72,13 +72,13 @@ def test_a_gain_that_shuffled_labels_also_give_does_not_pass():
         def fit(self, examples, seed=0):
             return super().fit([e._replace(answer=e.given["a"] > 0.5) for e in examples])
 
-    trial = gate.try_out(Blind(), data(0, lambda _, features: features["a"] > 0.5), 0)
+    trial = gate.run_trial(Blind(), data(0, lambda _, features: features["a"] > 0.5), 0)
     assert trial.over_rule.low > 0 and not trial.passed
 
 
 def test_a_seed_settles_the_whole_run():
     examples = data(0, lambda chance, features: features["a"] > chance.random())
-    one, again, other = (gate.try_out(NoiseFilter(), examples, seed) for seed in (1, 1, 2))
+    one, again, other = (gate.run_trial(NoiseFilter(), examples, seed) for seed in (1, 1, 2))
     assert one == again != other
 
 

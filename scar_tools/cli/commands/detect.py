@@ -49,7 +49,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _type_named(name: str) -> str:
-    """By its first word, so that `test-failure` and `user_correction` are understood."""
+    """Return the type that a name's first word stands for, as in `test-failure`."""
     word = name.lower().replace("_", "-").partition("-")[0]
     return _SYNONYMS.get(word, word)
 

@@ -180,13 +180,13 @@ def _share(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
 def _accept(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
     item = inbox.find(args.key)
     texts = args.cause, args.fix, args.reproduced, args.title, args.happened, args.incident
-    account = acceptance.Account(*texts, private_terms=tuple(args.private_term or ()))
-    lacking = acceptance.missing(item, account)
+    details = acceptance.RecordDetails(*texts, private_terms=tuple(args.private_term or ()))
+    lacking = acceptance.missing(item, details)
     if lacking and at_terminal():
         print(inbox_output.row(item), file=sys.stderr)
         answers: dict[str, Any] = {name: _ask(name) for name in lacking}
-        account = account._replace(**answers)
-    written = acceptance.accept(Writer(brain), item, account)
+        details = details._replace(**answers)
+    written = acceptance.accept(Writer(brain), item, details)
     print_findings(written.warnings, sys.stderr)
     _tell(args, written.path, key=item.key, id=written.id, path=written.path)
 

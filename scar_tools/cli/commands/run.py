@@ -9,7 +9,7 @@ import shlex
 import sys
 
 from scar_tools.cli.output import printable
-from scar_tools.detect.run import Finished, end_like, run_through
+from scar_tools.detect.run import RelayedRun, mirror_exit, run_through
 from scar_tools.errors import ScarError
 from scar_tools.text.wording import plural
 
@@ -42,14 +42,14 @@ def run(args: argparse.Namespace) -> int:
         note = "" if finished.interrupted else _capture(args, argv, finished)
     except ScarError as error:
         note = f"nothing was noted: {error}"
-    except Exception as error:  # no fault of Scar's may become the command's
+    except Exception as error:  # a bug in Scar must not change the command's exit code
         note = f"nothing was noted: {type(error).__name__}"
     if note and not args.quiet and sys.stderr and sys.stderr.isatty():
         print(f"scar: {printable(note)}", file=sys.stderr, flush=True)
-    return end_like(finished.code)
+    return mirror_exit(finished.code)
 
 
-def _capture(args: argparse.Namespace, argv: list[str], finished: Finished) -> str:
+def _capture(args: argparse.Namespace, argv: list[str], finished: RelayedRun) -> str:
     from scar_tools.cli.options import open_audience
     from scar_tools.inbox.capture import capture
 

@@ -9,7 +9,7 @@ import argparse
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import paint, print_json
 from scar_tools.errors import ScarError
-from scar_tools.training.run import LEARNERS, SEED, Verdict, revert, train
+from scar_tools.training.run import LEARNERS, SEED, TrainingResult, revert, train
 
 EXAMPLE = """
 scar train
@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
     return ScarError.exit_code if chosen and verdicts[0].blocked else 0
 
 
-def _in_words(verdict: Verdict, in_force: bool) -> str:
+def _in_words(verdict: TrainingResult, in_force: bool) -> str:
     if verdict.promoted:
         state = paint("promoted", "green")
     elif in_force:
