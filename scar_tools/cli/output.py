@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import Any, TextIO
 
 from scar_tools.findings import ERROR, Finding
-from scar_tools.text.terminal import printable as printable
+from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
 
 _WARNINGS_OF_A_KIND = 10

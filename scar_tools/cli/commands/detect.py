@@ -7,12 +7,13 @@ import argparse
 import sys
 
 from scar_tools.cli.options import add_json, open_audience
-from scar_tools.cli.output import print_json, printable
+from scar_tools.cli.output import print_json
 from scar_tools.detect.detector import in_text
 from scar_tools.detect.output import keep_ends
 from scar_tools.errors import ScarError
 from scar_tools.formats.model import RECORD_TRIGGERS
 from scar_tools.text.decode import decode_lossy
+from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
 
 EXAMPLE = """

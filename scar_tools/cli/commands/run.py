@@ -8,9 +8,9 @@ import argparse
 import shlex
 import sys
 
-from scar_tools.cli.output import printable
 from scar_tools.detect.run import RelayedRun, mirror_exit, run_through
 from scar_tools.errors import ScarError
+from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
 
 EXAMPLE = """
