@@ -126,7 +126,9 @@ class EvidenceSettings(Table):
     same_record: float = setting(
         0.8, "The text similarity from which two records count once.", low=0.1, high=1
     )
-    healed_step: float = setting(0.1, "Confidence lost to each `healed` vote.", low=0, high=0.8)
+    healed_step: float = setting(
+        0.1, "Confidence lost to each `healed` (not needed) vote.", low=0, high=0.8
+    )
     help_step: float = setting(0.05, "Weight gained by a `help` vote.", low=0, high=1)
     noise_step: float = setting(0.05, "Weight lost to a `noise` vote.", low=0, high=1)
     harm_step: float = setting(0.15, "Weight lost to a `harm` vote.", low=0, high=1)
