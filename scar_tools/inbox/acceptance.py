@@ -28,8 +28,8 @@ def missing(item: Item, details: RecordDetails) -> list[str]:
     """Return the names of the missing details. Refuses an item that cannot become a record."""
     if item.kind in ("refusal", "quarantine"):
         raise Refusal(
-            f"{item.key} is a draft that the gate stopped, not a failure; fix it and run "
-            f"`scar distill --submit FILE`, then `scar inbox reject {item.key}`"
+            f"{item.key} is a draft that the gate stopped, not a failure",
+            f"fix it and run `scar distill --submit FILE`, then `scar inbox reject {item.key}`",
         )
     if item.state == ACCEPTED:
         raise Refusal(

@@ -66,9 +66,10 @@ def read_inbox(brain: Brain) -> Inbox:
     unreadable = sorted(Finding._make(problem) for _, problem in rows if problem)
     if (audience := Audience(brain)).restricted:
         sightings = [s for s in sightings if audience.owns(s.scope)]
-        message = "has a file that cannot be read; `scar inbox` in the brain's repository names it"
+        problem = "has a file that cannot be read"
+        fix = "`scar inbox` in the brain's repository names it"
         unreadable = [
-            Finding("inbox", 1, "lint.unreadable", ERROR, message) for _ in unreadable[:1]
+            Finding("inbox", 1, "lint.unreadable", ERROR, problem, fix) for _ in unreadable[:1]
         ]
     return Inbox(assemble(sightings), unreadable)
 
