@@ -11,6 +11,7 @@ from scar_tools.access.links import drop_links
 from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.evidence.score import Evidence
+from scar_tools.formats.details import Details, former_tags, split_details
 from scar_tools.formats.model import Lesson
 from scar_tools.signatures.model import Signature
 from scar_tools.text.ids import path_id
@@ -35,7 +36,11 @@ class PublicEvidence(NamedTuple):
 
 
 class PublicLesson(NamedTuple):
-    """A lesson or rule. `related` and `members` hold only ids that are in the same view."""
+    """A lesson or rule. `related` and `members` hold only ids that are in the same view.
+
+    `body` is whole. `text` is the body less its `details`, the other fields of an import's source.
+    `former_tags` are names that an earlier import made into tags, whose addresses may be in use.
+    """
 
     id: str
     is_rule: bool
@@ -43,8 +48,10 @@ class PublicLesson(NamedTuple):
     title: str
     mechanism: str
     action: str
+    summary: str
     triggers: tuple[str, ...]
     category: str
+    topic: str
     signature: Signature | None
     tags: tuple[str, ...]
     tools: tuple[str, ...]
@@ -59,6 +66,9 @@ class PublicLesson(NamedTuple):
     members: tuple[str, ...]
     origin: str
     body: str
+    text: str
+    details: Details
+    former_tags: tuple[str, ...]
     evidence: PublicEvidence
 
     @property
@@ -113,6 +123,8 @@ def _publish(
         return tuple(dict.fromkeys(id for id in ids if id and id != lesson.id))
 
     aliases = dict.fromkeys(map(path_id, lesson.aliases))
+    body = drop_links(lesson.body, hidden)
+    text, details = split_details(body)
     return PublicLesson(
         id=lesson.id,
         is_rule=lesson.is_rule,
@@ -120,8 +132,10 @@ def _publish(
         title=drop_links(lesson.title, hidden),
         mechanism=drop_links(lesson.mechanism, hidden),
         action=drop_links(lesson.action, hidden),
+        summary=drop_links(lesson.summary, hidden),
         triggers=tuple(drop_links(trigger, hidden) for trigger in lesson.triggers),
         category=lesson.category,
+        topic=lesson.topic,
         signature=lesson.signature,
         tags=lesson.tags,
         tools=lesson.tools,
@@ -135,7 +149,10 @@ def _publish(
         kind=lesson.kind,
         members=references(lesson.members),
         origin=lesson.origin,
-        body=drop_links(lesson.body, hidden),
+        body=body,
+        text=text,
+        details=details,
+        former_tags=former_tags(details, lesson.tags),
         evidence=_counts(evidence),
     )
 

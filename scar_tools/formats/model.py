@@ -100,6 +100,7 @@ class Lesson(NamedTuple):
         str, Key("text", "Why the failure happens.", draftable=True, merged=True)
     ] = ""
     action: Annotated[str, Key("text", "What to do instead.", draftable=True)] = ""
+    summary: Annotated[str, Key("text", "What it is about, shown if it has no action.")] = ""
     triggers: Annotated[
         Texts,
         Key("list", "Two or more tasks that should bring it to mind.", draftable=True, merged=True),
@@ -121,6 +122,7 @@ class Lesson(NamedTuple):
     category: Annotated[
         str, Key("category", "The kind of mistake.", draftable=True, merged=True)
     ] = ""
+    topic: Annotated[str, Key("line", "The subject that groups it on the site.", merged=True)] = ""
     signature: Annotated[
         Signature | None,
         Key(

@@ -35,6 +35,7 @@ class Card(NamedTuple):
     source: str = ""
     path: str = ""
     kind: str = "lesson"
+    summary: str = ""  # only if there is no action
 
     def with_rating(self, rating: Rating) -> "Card":
         confidence, weight, failures, provisional = rating
@@ -68,7 +69,8 @@ def card(lesson: Lesson) -> Card:
     """A lesson's card with no evidence, so that it can be cached. Add it with `with_rating`."""
     label = "rule" if lesson.is_rule else lesson.kind
     texts = (lesson.title, lesson.action, lesson.mechanism)
-    return Card(lesson.id, *texts, label, 0, 1.0, 0, lesson.source, lesson.path, lesson.kind)
+    rest = (lesson.source, lesson.path, lesson.kind, "" if lesson.action else lesson.summary)
+    return Card(lesson.id, *texts, label, 0, 1.0, 0, *rest)
 
 
 def tier(confidence: int) -> str:
@@ -104,6 +106,7 @@ def _result_json(result: Result, explain: bool) -> dict[str, Any]:
         "rule": shown.label.endswith("rule"),
         "provisional": shown.label == "provisional rule",
         "action": shown.action,
+        "summary": shown.summary,
         "mechanism": shown.mechanism,
         "recurrence": shown.failures,
         "path": shown.path,

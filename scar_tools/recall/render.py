@@ -42,7 +42,8 @@ def fit(results: list[Result], budget: int) -> Fitted:
 def brief(card: Card) -> Card:
     """The card without its mechanism, and with a long title or action cut."""
     title, action = clip(card.title, BRIEF_TOKENS), clip(card.action, BRIEF_TOKENS)
-    short = card._replace(title=title, action=action, mechanism="")
+    summary = clip(card.summary, BRIEF_TOKENS)
+    short = card._replace(title=title, action=action, summary=summary, mechanism="")
     return short if card_cost(short) < card_cost(card) else card
 
 
@@ -55,6 +56,7 @@ def card_text(card: Card) -> str:
     lines = [
         f"[{tier(card.confidence)}] {one_line(card.title)}",
         f"  Do: {one_line(card.action)}" if card.action else "",
+        f"  About: {one_line(card.summary)}" if card.summary else "",
         f"  Why: {one_line(card.mechanism)}" if card.mechanism else "",
         f"  {card.label} {card.id}; confidence {card.confidence / 100:g}; {failures}",
     ]

@@ -29,7 +29,8 @@ def run(args: argparse.Namespace) -> int:
     brain, lesson = audience.brain, audience.lesson(args.id)
     basis, evidence = brain.history.basis(audience.lessons[lesson.id]), brain.evidence(lesson.id)
     if args.json:
-        keys = ("title", "path", "visibility", "kind", "status", "mechanism", "action", "triggers")
+        keys = ["title", "path", "visibility", "kind", "status", "mechanism", "action", "triggers"]
+        keys += ["summary", "topic"]
         fields = {key: getattr(lesson, key) for key in keys} | {"rule": lesson.is_rule}
         print_json(evidence_json(lesson.id, evidence) | fields)
         return 0
@@ -59,6 +60,7 @@ def _marks(lesson: Lesson, evidence: Evidence) -> list[str]:
 
 def _claim(lesson: Lesson, evidence: Evidence) -> Iterator[tuple[str, str]]:
     yield "Action", lesson.action
+    yield "About", "" if lesson.action else lesson.summary
     yield "Mechanism", lesson.mechanism
     yield "Triggers", "\n".join(lesson.triggers)
     if signature := lesson.signature:
