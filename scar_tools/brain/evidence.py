@@ -78,9 +78,10 @@ class LessonHistory:
 
     def _count(self, paths: str) -> int:
         from scar_tools.evidence.score import independent
+        from scar_tools.formats.change import incidents
 
         read = (self.brain.reader.record(path)[0] for path in paths.split("\0") if path)
-        texts = [(slug(r.incident), f"{r.happened}\n{r.cause}\n{r.fix}") for r in read if r]
+        texts = [(incidents(r), f"{r.happened}\n{r.cause}\n{r.fix}") for r in read if r]
         return independent(texts, self.policy.same_record)
 
     def tally(self, lesson: LessonFacts) -> Tally:

@@ -184,13 +184,12 @@ def ways_up(basis: Basis, policy: EvidenceSettings) -> list[tuple[str, int]]:
     return [(name, top) for name, changed in steps if (top := ceiling(changed, policy)) > now]
 
 
-def independent(records: Sequence[tuple[str, str]], threshold: float) -> int:
-    """Count (incident, text) pairs; those that share an incident or read alike count once."""
+def independent(records: Sequence[tuple[set[str], str]], threshold: float) -> int:
+    """Count (incidents, text) pairs; those that share an incident or read alike count once."""
     words = [vocabulary(text) for _, text in records]
     links = (
         (one, other)
         for one, other in itertools.combinations(range(len(records)), 2)
-        if (records[one][0] and records[one][0] == records[other][0])
-        or similarity(words[one], words[other]) >= threshold
+        if records[one][0] & records[other][0] or similarity(words[one], words[other]) >= threshold
     )
     return len(groups(len(records), links))

@@ -108,8 +108,11 @@ def test_advice():
 
 def test_records_count_once_by_incident_or_wording_and_links_chain():
     story = "the export job on {} wrote every invoice twice because a webhook retried after timeout"
-    first, again = ("", story.format("Monday 3")), ("inc-1", story.format("Friday 14"))
-    linked, other = ("inc-1", "cookies vanished in Safari"), ("", "the disk filled with archives")
+    first, again = (set(), story.format("Monday 3")), ({"inc-1"}, story.format("Friday 14"))
+    linked, other = (
+        ({"inc-1"}, "cookies vanished in Safari"),
+        (set(), "the disk filled with archives"),
+    )
     assert independent([first, again], 0.8) == 1
     assert independent([first, linked], 0.8) == 2
     assert independent([first, linked, other, again], 0.8) == 2
