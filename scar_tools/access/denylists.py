@@ -41,7 +41,7 @@ def gather_terms(brain: Brain) -> list[Term]:
     texts += [(label, data) for data in in_git if data != lists[own]]
     terms = [term for name, data in texts for term in _parsed(name, data)]
     terms += [term for record in brain.record_files.values() for term in record_terms(record)]
-    first = {(term.text, term.regex, term.scope): term for term in reversed(terms)}
+    first = {term._replace(origin=""): term for term in reversed(terms)}
     return list(reversed(first.values()))
 
 
@@ -68,7 +68,18 @@ def lenient_terms(data: bytes, name: str = "") -> list[Term]:
 def record_terms(record: RecordFacts) -> list[Term]:
     # A record's file name is private, so the origin gives its date instead.
     origin = f"`private_terms` of a record{' of ' + record.date if record.date else ''}"
-    return [Term(text, False, record.scope, origin) for text in record.private_terms]
+    return [Term(text, False, record.scope, origin, implied=True) for text in record.private_terms]
+
+
+def foreign_terms(terms: list[Term], scope: str) -> list[Term]:
+    """The terms that a repository of `scope` may not use.
+
+    Its own are those of its scope, and an unscoped one that is the scope's name. Only a line of
+    a denylist also allows a name that is listed elsewhere.
+    """
+    own = {term for term in terms if (term.scope or scope_name(term.text)) == scope}
+    listed = {term.text.casefold() for term in own if not term.implied}
+    return [term for term in terms if term not in own and term.text.casefold() not in listed]
 
 
 def _on_disk(name: str, path: str) -> bytes | None:

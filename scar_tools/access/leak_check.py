@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from scar_tools.access.denylists import gather_terms, record_terms
+from scar_tools.access.denylists import foreign_terms, gather_terms, record_terms
 from scar_tools.access.quotes import Quotes, words_of
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
@@ -47,8 +47,7 @@ class LeakCheck:
         self.reveal = reveal
         self.terms = [*(gather_terms(brain) if terms is None else terms), *extra_terms]
         if outside is not None:
-            own = {term.text.casefold() for term in self.terms if outside and term.scope == outside}
-            self.terms = [t for t in self.terms if t.scope and t.text.casefold() not in own]
+            self.terms = foreign_terms([term for term in self.terms if term.scope], outside)
 
     @cached_property
     def scanner(self) -> Scanner:

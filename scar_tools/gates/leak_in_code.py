@@ -8,7 +8,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 
-from scar_tools.access.denylists import gather_terms
+from scar_tools.access.denylists import foreign_terms, gather_terms
 from scar_tools.access.leak_check import LeakCheck
 from scar_tools.brain.brain import Brain
 from scar_tools.errors import ScarError
@@ -19,15 +19,8 @@ from scar_tools.git.repository import Git
 from scar_tools.privacy.denylist import Term
 from scar_tools.privacy.scanner import CREDENTIALS, TERMS, Hit
 from scar_tools.text.decode import Undecodable, decode
-from scar_tools.text.ids import scope_name
 
 _SCISSORS = "------------------------ >8 ------------------------"
-
-
-def foreign_terms(terms: list[Term], scope: str) -> list[Term]:
-    """Every term but those that `scope` lists, and an unscoped one that is its own name."""
-    own = {t.text.casefold() for t in terms if (t.scope or scope_name(t.text)) == scope}
-    return [term for term in terms if term.text.casefold() not in own]
 
 
 class _CodeLeakCheck(LeakCheck):

@@ -26,6 +26,7 @@ class EarlierImport(NamedTuple):
     path: str
     stamp: Stamp
     edited: bool
+    scope: str = ""
 
 
 @dataclass(eq=False)
@@ -39,6 +40,7 @@ class ImportItem:
     cites: "ImportItem | None" = None
     earlier: EarlierImport | None = None
     id: str = field(default="", init=False)
+    scope: str = field(default="", init=False)
 
     @property
     def layer(self) -> str:
@@ -62,7 +64,7 @@ def assign(items: list[ImportItem], writer: Writer) -> None:
     brain = writer.brain
     for layer in ("record", "lesson"):
         own = [item for item in items if item.layer == layer]
-        _pair(own, list(_earlier(brain, layer)), brain)
+        _pair_by_scope(own, list(_earlier(brain, layer)), brain)
         used = {path_id(path) for path in brain.layout.records} if layer == "record" else set()
         for item in own:
             if item.earlier:
@@ -83,10 +85,28 @@ def read_text(brain: Brain, path: str) -> str:
 def _earlier(brain: Brain, layer: str) -> Iterator[EarlierImport]:
     files = brain.record_files if layer == "record" else brain.lesson_files
     for path, facts in files.items():
-        text = read_text(brain, path) if facts.scope == brain.project.scope else ""
+        hidden = brain.project.away and facts.scope != brain.project.scope
+        text = "" if hidden else read_text(brain, path)
         if stamp := stamp_in(text):
             edited = stamp.written != written_digest(text) or brain.layout.is_rule(path)
-            yield EarlierImport(path, stamp, edited)
+            yield EarlierImport(path, stamp, edited, facts.scope)
+
+
+def _pair_by_scope(items: list[ImportItem], earlier: list[EarlierImport], brain: Brain) -> None:
+    """Match items to their own scope's files. A source that ever had a scope keeps it."""
+    known = {one.stamp.file: one.scope for one in earlier if one.scope}
+    for item in items:
+        item.scope = item.scope or known.get(item.stamp.file, "")
+    for scope in sorted({item.scope for item in items}):
+        own = [item for item in items if item.scope == scope]
+        places, taken = {item.stamp.file for item in own}, {item.earlier for item in items}
+        files = [
+            one
+            for one in earlier
+            if one not in taken
+            and (one.scope == scope or (not one.scope and one.stamp.file in places))
+        ]
+        _pair(own, files, brain)
 
 
 def _pair(items: list[ImportItem], earlier: list[EarlierImport], brain: Brain) -> None:
@@ -150,7 +170,9 @@ def _pair_with_originals(items: list[ImportItem], brain: Brain) -> None:
             own = brain.reader.lesson(facts.path)[0] if facts else None
             if own and (own.title, own.action) == (model.title, model.action):
                 same = own.body.split() == model.body.split()
-                item.earlier = EarlierImport(own.path, item.stamp, True) if same else None
+                item.earlier = (
+                    EarlierImport(own.path, item.stamp, True, item.scope) if same else None
+                )
 
 
 def _names(item: ImportItem) -> Iterator[str]:

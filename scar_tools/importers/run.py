@@ -3,10 +3,12 @@
 import os
 from collections.abc import Iterator
 
+from scar_tools.brain.attachments import attachment_at
 from scar_tools.brain.brain import Brain
 from scar_tools.errors import ScarError
 from scar_tools.formats.model import Lesson
 from scar_tools.formats.paths import MAX_FILE_BYTES
+from scar_tools.git.repository import find_top, main_worktree
 from scar_tools.importers import sources
 from scar_tools.importers.entry import Found, Skip
 from scar_tools.importers.files import text_of
@@ -19,17 +21,32 @@ from scar_tools.importers.stamps import SourceIds
 from scar_tools.importers.store import ImportWriter
 from scar_tools.privacy.credentials import redact
 from scar_tools.progress import progress
+from scar_tools.text.ids import scope_name
 from scar_tools.writing.writer import Writer
 
 
 def import_path(
-    brain: Brain, target: str, *, format: str = "", public: bool = False, dry_run: bool = False
+    brain: Brain,
+    target: str,
+    *,
+    format: str = "",
+    scope: str = "",
+    public: bool = False,
+    dry_run: bool = False,
 ) -> ImportReport:
-    """Import the files under `target`, without changing them. A dry run makes the same checks."""
+    """Import the files under `target`, without changing them. A dry run makes the same checks.
+
+    Without a `scope`, each file takes that of the attached repository that it is in, or else ours.
+    """
     report = ImportReport()
     places = SourceIds(target, brain.project.root)
     found = sources.find(target, BY_NAME.get(format), _own_folders(brain, target))
     items = list(_items(found, places, brain, report))
+    scopes = {
+        each.file.path: _attached_scope(os.path.dirname(each.file.location)) for each in found
+    }
+    for item in items:
+        item.scope = scope_name(scope) or scopes[item.source] or brain.project.scope
     writer = Writer(brain, durable=False, dry_run=dry_run)
     if public:
         writer.validator.leaks  # noqa: B018 (a missing denylist stops the run before it writes)
@@ -45,6 +62,16 @@ def import_path(
     if format in ("", "learnings"):
         failure_memory.import_settings(brain.project, target, report, dry_run=dry_run)
     return report
+
+
+def _attached_scope(folder: str) -> str:
+    """The scope of the nearest attached repository that holds `folder`, or an empty string."""
+    while top := find_top(folder):
+        if attachment := attachment_at(main_worktree(top)):
+            return attachment.scope
+        if (folder := os.path.dirname(top)) == top:
+            break
+    return ""
 
 
 def _own_folders(brain: Brain, target: str) -> list[str]:

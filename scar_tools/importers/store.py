@@ -9,7 +9,7 @@ from scar_tools.formats.editing import render
 from scar_tools.formats.model import LESSON_KEYS, Lesson, Record
 from scar_tools.importers.plan import ImportItem, read_text
 from scar_tools.importers.report import Imported, ImportReport, Remark, Skipped
-from scar_tools.importers.stamps import written_digest
+from scar_tools.importers.stamps import Stamp, written_digest
 from scar_tools.privacy.scanner import TERMS
 from scar_tools.text.ids import slug
 from scar_tools.writing.validation import Rejected
@@ -68,14 +68,19 @@ class ImportWriter:
     def _update(self, item: ImportItem) -> bool:
         """Whether the earlier import had to be written again."""
         assert item.earlier is not None
-        path, stamp, edited = item.earlier
+        path, stamp, edited, scope = item.earlier
         changed = stamp.content != item.stamp.content
+        rescoped = scope != item.scope
+        if rescoped:  # at once, whatever else stops the update
+            self.writer.edit(path, {"scope": item.scope})
+            if not edited and not self.writer.dry_run:
+                self._restamp(path, stamp)
         if edited and changed:
             raise Refusal(
                 f"changed, but {path} has been edited too", "merge them by hand, or delete it"
             )
         if edited:
-            return False
+            return rescoped
         read = self.brain.reader.lesson if item.layer == "lesson" else self.brain.reader.record
         old = read(path)[0]
         if old is None:
@@ -84,13 +89,13 @@ class ImportWriter:
         publishing = self.public and item.layer == "lesson" and not was_public
         moved = stamp.file != item.stamp.file and self.has_moved(old.source, stamp.file)
         if not (changed or moved or publishing):
-            return False
+            return rescoped
         if was_public and not self.public:
             raise Refusal(f"changed, but {path} is public", "pass --public to publish the new text")
         self._refuse_public_record(item)
         if not (changed or moved):
             item.stamp = stamp
-            return bool(self._write(item, lambda f: self._publish(path, f)).id)
+            return bool(self._write(item, lambda f: self._publish(path, f)).id) or rescoped
         self._write(item, lambda f: self.writer.edit(path, _changes(f, old), body=item.model.body))
         return True
 
@@ -118,9 +123,9 @@ class ImportWriter:
             except Rejected as rejected:
                 remarks.append(self._relax(fields, rejected))
         if written.id and not self.writer.dry_run:
-            self._restamp(item, written.path)
-        redacted = [w.message for w in written.warnings if w.code == "leak.redacted"]
-        for listing, reason in [*remarks, *((self.report.warnings, text) for text in redacted)]:
+            self._restamp(written.path, item.stamp)
+        told = [w.message for w in written.warnings if w.code in ("leak.redacted", "scope.none")]
+        for listing, reason in [*remarks, *((self.report.warnings, text) for text in told)]:
             listing.append(Remark(item.id, item.source, reason))
         return written
 
@@ -144,16 +149,16 @@ class ImportWriter:
             message = f"its source's path {hits[0].message}"
             raise Rejected([Finding(item.source, 1, "leak.path", ERROR, message)])
 
-    def _restamp(self, item: ImportItem, path: str) -> None:
+    def _restamp(self, path: str, old: Stamp) -> None:
         """Update the stamp if redaction or an edit changed the text that it was made for."""
         text = read_text(self.brain, path)
-        stamp = str(item.stamp._replace(written=written_digest(text)))
+        stamp = str(old._replace(written=written_digest(text)))
         if stamp not in text:
             self.writer.edit(path, {"imported": stamp})
 
     def _fields(self, item: ImportItem) -> Fields:
         model = item.model
-        place = {"scope": self.brain.project.scope, "source": item.source}
+        place = {"scope": item.scope, "source": item.source}
         if isinstance(model, Record):
             return {key: getattr(model, key) for key in _RECORD_KEYS} | place
         given = {key: getattr(model, key) for key in LESSON_KEYS if key not in (*place, "imported")}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from scar_tools.access.denylists import gather_terms
+from scar_tools.access.denylists import foreign_terms, gather_terms
 from scar_tools.brain.attachments import (
     Attachment,
     attachment_at,
@@ -18,7 +18,6 @@ from scar_tools.brain.project import Project
 from scar_tools.edits.plan import Changes
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.findings import Check
-from scar_tools.gates.leak_in_code import foreign_terms
 from scar_tools.git.repository import find_top, main_worktree
 from scar_tools.install.hooks.attached import Attached
 from scar_tools.install.hooks.base import STAGES

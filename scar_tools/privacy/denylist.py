@@ -15,12 +15,17 @@ _TO_HIRAGANA = {code: code - 0x60 for code in range(0x30A1, 0x30F7)}
 
 
 class Term(NamedTuple):
-    """A name that must not become public. `origin` says where it is listed and is safe to print."""
+    """A name that must not become public. `origin` says where it is listed and is safe to print.
+
+    An `implied` term is not a whole line of a denylist, so it cannot allow a name in its scope.
+    """
 
     text: str
     regex: bool = False
     scope: str = ""
     origin: str = ""
+    implied: bool = False
+    exact_case: bool = False
 
 
 def parse_denylist(text: str, source: str) -> tuple[list[Term], list[tuple[int, str]]]:

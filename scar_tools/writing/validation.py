@@ -1,8 +1,11 @@
 """The checks that a file must pass before it is written to the brain."""
 
 from collections import Counter
+from functools import cached_property
 
+from scar_tools.access.denylists import readable_terms
 from scar_tools.access.leak_check import LeakCheck
+from scar_tools.brain.attachments import read_attachments
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.reader import lesson_facts
 from scar_tools.brain.references import reference_problems
@@ -63,6 +66,7 @@ class Validator:
         findings = [finding for finding in findings if finding.severity == WARNING]
         if self.layer(path) in ("lessons", "rules"):
             text = self._capped(path, text, findings)
+            findings += [] if before else self._unscoped(path, text)
         return text, findings
 
     def refuse_leaks(self, path: str, text: str, before: tuple[str, str] | None = None) -> None:
@@ -90,6 +94,26 @@ class Validator:
         except Malformed as error:
             return [as_finding(path, error)]
         return [*read.findings, *reference_problems(self.brain, lesson_facts(read))]
+
+    def _unscoped(self, path: str, text: str) -> list[Finding]:
+        """In a brain with scopes, a warning that a private lesson without one is served in all."""
+        if not self._has_scopes or is_public(text):
+            return []
+        if frontmatter.parse(unix_lines(text)).native().get("scope"):
+            return []
+        problem = "this private lesson has no scope, so every attached repository is served it"
+        fix = "if it is one client's, give it a `scope`"
+        return [Finding(path, 1, "scope.none", WARNING, problem, fix)]
+
+    @cached_property
+    def _has_scopes(self) -> bool:
+        brain = self.brain
+        return (
+            any(facts.scope for facts in brain.lessons.values())
+            or any(facts.scope for facts in brain.records.values())
+            or any(row.root == brain.project.root for row in read_attachments())
+            or any(term.scope for term in readable_terms(brain))
+        )
 
     def _capped(self, path: str, text: str, findings: list[Finding]) -> str:
         field = frontmatter.parse(unix_lines(text)).fields.get("confidence")

@@ -29,6 +29,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"read this format only, rather than tell by content: {', '.join(sorted(BY_NAME))}",
     )
     parser.add_argument(
+        "--scope",
+        default="",
+        help="the client or project that it belongs to (default: the attached repository's)",
+    )
+    parser.add_argument(
         "--public", action="store_true", help="make public each lesson that passes the leak check"
     )
     parser.add_argument("--dry-run", action="store_true", help="show the plan, and write nothing")
@@ -37,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     options = {"format": args.format or "", "public": args.public, "dry_run": args.dry_run}
-    report = import_path(open_audience(args).brain, args.path, **options)
+    report = import_path(open_audience(args).brain, args.path, scope=args.scope, **options)
     if args.json:
         print_json({name: [row._asdict() for row in rows] for name, rows in vars(report).items()})
     else:
