@@ -45,6 +45,9 @@ class AgentSettings(Table):
         "Deny an agent reading records, making a lesson public and giving a person's outcomes.",
     )
     capture = setting(True, "File the failures and corrections that hooks see in the local inbox.")
+    questions = setting(
+        True, "Ask an agent whether a fix or a correction is worth a lesson, and for its outcomes."
+    )
 
 
 class CostSettings(Table):
@@ -62,6 +65,12 @@ class DetectSettings(Table):
     )
     ignore: tuple[str, ...] = setting(
         (), "Regular expressions for lines that are never a sign of failure."
+    )
+    age_out_days = setting(
+        14,
+        "Days after which a failure that never came back leaves the inbox's list; 0 for never.",
+        low=0,
+        high=36500,
     )
 
 
