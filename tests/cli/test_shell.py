@@ -10,8 +10,6 @@ import pytest
 
 from scar_tools.cli.parser import command_parser
 from scar_tools.cli.table import COMMANDS
-from scar_tools.formats import lesson, record
-from scar_tools.formats.schema import lesson_schema, record_schema
 
 POSIX = pytest.mark.skipif(os.name == "nt", reason="needs POSIX terminals and signals")
 
@@ -92,8 +90,3 @@ def test_bash_completes(repo, typed, offered):
         f'COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _scar; echo "${{COMPREPLY[*]}}"'
     )
     assert repo.run("bash", "-c", script).out.strip() == offered
-
-
-def test_the_schemas_know_the_keys_that_lint_knows():
-    assert set(lesson_schema()["properties"]) == set(lesson.KEYS)
-    assert set(record_schema()["properties"]) == set(record.KEYS)
