@@ -150,7 +150,7 @@ def commit(root: Path) -> None:
 
 
 def drop_cache(root: Path) -> None:
-    shutil.rmtree(root / ".scar/cache", ignore_errors=True)
+    shutil.rmtree(root / ".git/scar/cache", ignore_errors=True)
 
 
 def main(*benchmarks: Callable[[Bench], Iterable[Figure]]) -> None:

@@ -1,4 +1,4 @@
-"""The cache under `.scar/cache/`. Every value in it can be computed again.
+"""The cache. Every value in it can be computed again.
 
 Each value is one file, replaced whole and checksummed, so readers never wait on a lock and a
 kill or a bad disk cannot give a wrong answer. Where the folder cannot be written, nothing is kept.
@@ -14,10 +14,9 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
 import scar_tools
-from scar_tools.brain.project import make_state_folder
+from scar_tools.brain.private_state import cache_folder, make_state_folder
 from scar_tools.errors import ScarError
 from scar_tools.files import write_atomically
-from scar_tools.formats.paths import STATE
 
 T = TypeVar("T")
 _INSTALLS_KEPT = 3  # pre-commit's copy of Scar and the one on PATH share the folder
@@ -48,7 +47,7 @@ def _sources(folder: str) -> Iterator[tuple[str, int, int]]:
 
 class Cache:
     def __init__(self, root: str) -> None:
-        self.folder = os.path.join(root, STATE, "cache")
+        self.folder = cache_folder(root)
         self._memos: dict[tuple[str, int], dict[str, tuple[Any, Any]]] = {}
 
     @functools.cached_property

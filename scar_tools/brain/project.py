@@ -1,9 +1,12 @@
 """Where the brain is, and where it is being used from."""
 
+import contextlib
 import os
 from typing import NamedTuple
 
 from scar_tools.brain.attachments import attachment_at
+from scar_tools.brain.private_state import home_folder, link_to_some_home
+from scar_tools.brain.private_state import make_state_folder as make_state_folder
 from scar_tools.errors import ScarError
 from scar_tools.formats.paths import LOCAL
 from scar_tools.git.repository import Git, find_top, main_worktree
@@ -17,7 +20,7 @@ class NoBrain(ScarError):
 class Project(NamedTuple):
     root: str  # the folder with scar.toml
     settings: Settings
-    local: str  # what stays on this machine; linked worktrees share the main checkout's
+    local: str  # where the files of `.scar/local/` really are; linked worktrees share it
     code_root: str  # the code being worked on: `root`, or the top of an attached repository
     scope: str = ""  # of the attached repository
     away: bool = False  # used from a repository other than the brain's own
@@ -71,8 +74,9 @@ def find_project(
     home = main_worktree(top) if top else None
     away = bool(attached or (here_top and main_worktree(here_top) != home))
     shared = os.path.join(home, os.path.relpath(found, top)) if home else found
-    local = os.path.normpath(os.path.join(shared, LOCAL))
-    return Project(found, settings or read_settings(found), local, attached or found, scope, away)
+    settings = settings or read_settings(found)  # a newer format is refused before anything moves
+    local = _local_folder(found, os.path.normpath(shared))
+    return Project(found, settings, local, attached or found, scope, away)
 
 
 def _settings_in_index(root: str) -> Settings | None:
@@ -104,18 +108,25 @@ def _search(folder: str) -> tuple[str, str, str]:
     return folder, "", ""
 
 
-def make_state_folder(folder: str) -> str:
-    """Make a folder directly under `.scar/`, after the file that keeps all of it out of git."""
-    state = os.path.dirname(folder)
-    if os.path.islink(state) or os.path.islink(folder):
-        raise ScarError(f"{state} is, or holds, a symbolic link", "remove it")
-    try:
-        os.makedirs(folder, exist_ok=True)
-        ignore = os.path.join(state, ".gitignore")
-        if not os.path.exists(ignore) or not os.path.getsize(ignore):
-            from scar_tools.files import write_atomically
+def _local_folder(root: str, main: str) -> str:
+    """The folder with the files of `.scar/local/`, after moving any that are not at home.
 
-            write_atomically(ignore, b"*\n")
-    except OSError as error:
-        raise ScarError(f"could not make {folder}: {error.strerror}") from None
-    return folder
+    `main` is the root in the main checkout, where an older Scar kept them for all worktrees.
+    """
+    home = home_folder(root)
+    for checkout in dict.fromkeys((main, root)):
+        path = os.path.normpath(os.path.join(checkout, LOCAL))
+        target = link_to_some_home(path)
+        if target and not home and not os.path.exists(path):  # a copy that left `.git` out
+            with contextlib.suppress(OSError):
+                os.unlink(path)
+        if not home:
+            return path
+        if target == home and os.path.isdir(home):
+            continue
+        if os.path.lexists(path) or os.path.lexists(os.path.join(checkout, FILE)):
+            from scar_tools.brain.state_moves import link_to_home
+
+            if not link_to_home(path, home):
+                return path
+    return home

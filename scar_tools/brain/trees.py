@@ -53,7 +53,7 @@ class WorkTree:
             try:
                 status = os.lstat(self.location(step))
             except (FileNotFoundError, NotADirectoryError):
-                if step != ".scar":  # a linked worktree need not have one of its own
+                if step != ".scar":  # a read-only checkout need not have one
                     return {}
             else:
                 if stat.S_ISLNK(status.st_mode) or (step == path and stat.S_ISREG(status.st_mode)):

@@ -55,14 +55,29 @@ def find_top(folder: str) -> str | None:
     return folder
 
 
+def git_folders(top: str) -> tuple[str, str] | None:
+    """A checkout's own git directory and the one that worktrees share, without running git."""
+    own = os.path.join(top, ".git")
+    own = os.path.realpath(own) if os.path.isdir(own) else _path_in(own, b"gitdir:")
+    if not os.path.isdir(own):
+        return None
+    return own, _path_in(os.path.join(own, "commondir")) or own
+
+
+def _path_in(file_path: str, label: bytes = b"") -> str:
+    """The real path that a file of git's names; empty if there is no such file."""
+    try:
+        with open(file_path, "rb") as file:
+            named = os.fsdecode(file.read().removeprefix(label).strip())
+        return os.path.realpath(os.path.join(os.path.dirname(file_path), named))
+    except (OSError, ValueError):
+        return ""
+
+
 def main_worktree(top: str) -> str:
     """The checkout that a linked worktree belongs to; any other checkout is its own."""
-    try:
-        with open(os.path.join(top, ".git"), "rb") as file:
-            own = os.path.join(top, os.fsdecode(file.read().removeprefix(b"gitdir:").strip()))
-        with open(os.path.join(own, "commondir"), "rb") as file:
-            common = os.path.realpath(os.path.join(own, os.fsdecode(file.read().strip())))
-    except OSError:
+    own, common = git_folders(top) or ("", "")
+    if own == common:
         return top
     parent, name = os.path.split(common)
     return parent if name == ".git" else common  # a bare repository has no checkout

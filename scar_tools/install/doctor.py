@@ -15,6 +15,7 @@ from scar_tools.install.agents import checks as agent_checks
 from scar_tools.install.hooks.attached import Attached
 from scar_tools.install.hooks.base import STAGES, stages_for
 from scar_tools.install.hooks.choose import manager_of
+from scar_tools.install.ignore_rules import check_state_is_ignored
 from scar_tools.install.repository import Repository
 
 
@@ -54,6 +55,7 @@ def _git_hooks(project: Project) -> Iterator[Check]:
 CHECKS: dict[str, Callable[[Project], Iterable[Check]]] = {
     "brain": _brain,
     "denylist": _denylist,
+    "private state": lambda project: [check_state_is_ignored(Repository(project.root))],
     "git hooks": _git_hooks,
     "agents": agent_checks.checks,
 }

@@ -4,14 +4,15 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from scar_tools.brain.private_state import home_folder
 from scar_tools.brain.project import Project, find_project
 from scar_tools.edits.plan import Changes, PlannedChange
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.findings import Check
 from scar_tools.formats.paths import LOCAL
-from scar_tools.git.repository import find_top, main_worktree
+from scar_tools.git.repository import find_top
 from scar_tools.importers.sources import importable
-from scar_tools.install import skeleton, workflows
+from scar_tools.install import ignore_rules, skeleton, workflows
 from scar_tools.install.attachment import attachment_of
 from scar_tools.install.hooks.base import Manager, stages_for
 from scar_tools.install.hooks.choose import gated_roots, manager_of
@@ -59,8 +60,9 @@ def set_up(root: Path, options: InitOptions) -> Setup:
     # In a teammate's clone only this machine is set up: what the team deleted stays deleted.
     is_new = not ((root / FILE).exists() and manager.is_set_up())
     settings = skeleton.plan_settings(repository, changes, options.public, options.source)
-    local = Path(main_worktree(str(repository.top)), repository.prefix, LOCAL)
-    project = Project(str(root), settings, str(local), str(root))
+    exists = (root / FILE).exists()
+    local = find_project(str(root), str(root), settings).local if exists else home_folder(str(root))
+    project = Project(str(root), settings, local, str(root))
     _plan(repository, changes, manager, project, options, is_new)
     found = importable(str(root), [str(root / settings.paths.brain)]) if is_new else {}
     if options.dry_run:
@@ -97,6 +99,7 @@ def _plan(
     skeleton.plan_brain(repository, changes, project)
     if is_new:
         skeleton.plan_site(repository, changes, project)
+    ignore_rules.ignore_state(repository, changes)
     if options.workflows and is_new:
         workflows.plan_pages(repository, changes, project, source)
     if options.workflows and source and (is_new or options.source):

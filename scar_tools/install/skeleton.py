@@ -1,5 +1,6 @@
 """The first files of a brain and its site."""
 
+import contextlib
 import itertools
 import posixpath
 import re
@@ -9,11 +10,13 @@ from functools import partial
 from pathlib import Path
 
 from scar_tools.brain.layout import FOLDERS
-from scar_tools.brain.project import Project, make_state_folder
+from scar_tools.brain.private_state import had_denylist, make_state_folder, remember_denylist
+from scar_tools.brain.project import Project, find_project
 from scar_tools.edits import toml_file
-from scar_tools.edits.plan import CREATED, Changes, insert_lines
+from scar_tools.edits.plan import Changes
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.formats.paths import LOCAL
+from scar_tools.install.ignore_rules import add_rules, remove_rules
 from scar_tools.install.repository import Repository
 from scar_tools.install.source import InstallSource
 from scar_tools.publish.mkdocs.config import starter_files
@@ -104,14 +107,27 @@ def plan_brain(repository: Repository, changes: Changes, project: Project) -> No
     if not public and not repository.has(brain / "denylist.txt"):
         changes.create(brain / "denylist.txt", _DENYLIST)
     local = Path(project.location(f"{LOCAL}/denylist.txt"))
-    if public and not local.exists():
-        changes.later("created", changes.name(local), lambda: _start_local_denylist(local))
+    # An empty list in place of one that has gone would let its names through.
+    if public and not local.exists() and not had_denylist(project.root):
+        name = f"{repository.prefix}{LOCAL}/denylist.txt"
+        changes.later("created", name, lambda: _start_local_denylist(project.root))
 
 
-def _start_local_denylist(path: Path) -> None:
-    make_state_folder(str(path.parent))
-    with path.open("xb") as file:
+def _start_local_denylist(root: str) -> None:
+    local = find_project(root, root).local
+    with (
+        contextlib.suppress(FileExistsError),
+        Path(make_state_folder(local), "denylist.txt").open("xb") as file,
+    ):
         file.write(_DENYLIST.encode())
+    remember_denylist(root, True)
+
+
+def has_private_state(project: Project) -> bool:
+    """Whether `.scar/local/` has more than `init` put there."""
+    local = Path(project.local)
+    files = (path for path in local.rglob("*") if path.is_file())
+    return any(p != local / "denylist.txt" or p.read_bytes() != _DENYLIST.encode() for p in files)
 
 
 def _site_files(project: Project) -> dict[Path, str]:
@@ -130,13 +146,7 @@ def plan_site(repository: Repository, changes: Changes, project: Project) -> Non
             if not repository.has(path):
                 changes.create(path, text)
     if not repository.ignores(repository.root / paths.out / "index.html"):
-        file, lines = repository.root / ".gitignore", _ignore_lines(paths.out)
-        rules = changes.read(file)
-        if rules is None:
-            changes.create(file, CREATED + lines)
-        else:  # with no final line break, go first, or a later `>>` would extend our line
-            at = len(rules) if rules.endswith("\n") else 0
-            changes.edit(file, lambda old: insert_lines(old, at, lines))
+        add_rules(changes, repository.root / ".gitignore", _ignore_lines(paths.out))
 
 
 def _ignore_lines(out: str) -> str:
@@ -148,7 +158,6 @@ def remove_site(changes: Changes, project: Project) -> None:
     """Plan to delete the site's files and ignore rule, where they are unedited."""
     for path, text in _site_files(project).items():
         changes.delete_if_only(path, text)
-    file = Path(project.root, ".gitignore")
-    lines = re.escape(_ignore_lines(project.settings.paths.out)).replace("\\\n", r"\r?\n")
-    changes.edit(file, lambda text: re.sub(lines, "", text))
-    changes.delete_if_only(file, CREATED)
+    remove_rules(
+        changes, Path(project.root, ".gitignore"), _ignore_lines(project.settings.paths.out)
+    )

@@ -5,11 +5,13 @@ from pathlib import Path
 from scar_tools.brain.attachments import read_attachments
 from scar_tools.brain.project import Project
 from scar_tools.edits.plan import Changes, PlannedChange
+from scar_tools.formats.paths import STATE
 from scar_tools.install.agents.connect import disconnect_all
 from scar_tools.install.attachment import detach
 from scar_tools.install.hooks.choose import every_manager, gated_roots
+from scar_tools.install.ignore_rules import stop_ignoring_state
 from scar_tools.install.repository import Repository
-from scar_tools.install.skeleton import remove_site
+from scar_tools.install.skeleton import has_private_state, remove_site
 from scar_tools.install.workflows import remove_workflows
 
 
@@ -22,8 +24,13 @@ def uninstall(project: Project, *, dry_run: bool = False) -> Changes:
         manager.remove(changes)
     remove_workflows(repository, changes)
     remove_site(changes, project)
-    if set(gated_roots(repository)) <= {repository.root}:
+    if is_last := set(gated_roots(repository)) <= {repository.root}:
         repository.forget_command(changes)
+    if has_private_state(project):
+        place = changes.name(Path(project.local))
+        changes.notes.append(f"Private state is still in {place}/, so .gitignore keeps {STATE}/.")
+    elif is_last:
+        stop_ignoring_state(repository, changes)
     if Path(project.location(project.settings.paths.out)).exists():
         changes.notes.append(f"The built site is still in {project.settings.paths.out}/.")
     if any(attachment.root == project.root for attachment in read_attachments()):

@@ -169,8 +169,9 @@ class Writer:
         if self.dry_run:
             return
         location = self._prepared(path)
+        scratch = self.project.local if path.startswith(f"{STATE}/") else self._scratch
         try:
-            write_atomically(location, data, new=new, scratch=self._scratch, durable=self.durable)
+            write_atomically(location, data, new=new, scratch=scratch, durable=self.durable)
         except FileExistsError:
             raise _Exists(f"{path} exists already, and was left alone") from None
         self.brain.note_written(path)

@@ -360,7 +360,7 @@ def test_no_payload_fails_the_hook_or_draws_out_a_record(stocked, payload, harne
 
 def test_a_locked_index_does_not_cost_the_lesson(stocked, hook):
     hook("SessionStart")
-    (index,) = stocked.root.glob(".scar/cache/*recall.sqlite")
+    (index,) = stocked.root.glob(".git/scar/cache/*recall.sqlite")
     with contextlib.closing(sqlite3.connect(index)) as other:
         other.execute("BEGIN EXCLUSIVE")
         assert "idempotency key" in said(hook("UserPromptSubmit", prompt=TASK))

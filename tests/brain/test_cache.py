@@ -35,7 +35,7 @@ def test_a_damaged_cache_is_rebuilt(repo):
     repo.git("add", "-A")
     right = repo.scar("check", "--staged")
     for damage in (lambda data: data[:-9], lambda data: data.replace(b"error", b"other")):
-        for path in (repo.root / ".scar/cache").iterdir():
+        for path in (repo.root / ".git/scar/cache").iterdir():
             path.write_bytes(damage(path.read_bytes()))
         assert repo.scar("check", "--staged") == right
 

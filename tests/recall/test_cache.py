@@ -67,7 +67,7 @@ def test_a_long_lived_recaller_sees_lessons_outcomes_and_settings_change(five):
     assert recaller.recall("quokka").results == []
     five.lesson("quokka-x"), five.lesson("quokka-y"), five.outcome("quokka-y", "help")
     five.write("scar.toml", "format = 1\n[recall]\nlimit = 1\n")
-    shutil.rmtree(five.root / ".scar")
+    shutil.rmtree(five.root / ".git/scar")
     assert [result.card.id for result in recaller.recall("quokka").results] == ["quokka-y"]
 
 
@@ -81,7 +81,7 @@ def test_any_run_of_edits_ends_at_the_answers_of_a_fresh_index(repo):
         if chance.random() < 0.75:
             repo.lesson(name, folder=chance.choice(["lessons", "rules"]), **chance.choice(texts))
         updated = repo.json("recall", task, "--explain", "--limit", 9)
-    shutil.rmtree(repo.root / ".scar/cache")
+    shutil.rmtree(repo.root / ".git/scar/cache")
     assert updated["results"]
     assert updated == repo.json("recall", task, "--explain", "--limit", 9)
 
@@ -131,7 +131,7 @@ update._Change.save = die
 main(["recall", "tofu"])
 """
     assert five.run(sys.executable, "-c", script, check=False).code == 9
-    assert list(five.root.glob(".scar/cache/*-journal"))
+    assert list(five.root.glob(".git/scar/cache/*-journal"))
     assert (ids(five, "tofu"), ids(five, "mojibake")) == (["csv-accents"], [])
 
 

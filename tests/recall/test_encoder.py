@@ -56,7 +56,7 @@ def test_the_encoder_never_answers_alone(encoded):
 
 
 def test_a_lesson_is_embedded_once_and_again_only_when_its_text_changes(encoded, model, embedded):
-    shutil.rmtree(encoded.root / ".scar/cache")
+    shutil.rmtree(encoded.root / ".git/scar/cache")
     encoded.scar("encoder", "install", model, code=0)
     encoded.lesson("index-lock", visibility="private", **LESSONS["index-lock"])
     ids(encoded, PARAPHRASE)

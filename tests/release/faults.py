@@ -71,8 +71,8 @@ def _in_the_brain(folder):
     repo.write("huge.py", "x" * (2**25 + 1))
     yield from _found(repo, "scan", "app.py", "huge.py")
     yield from _found(repo, "cap")
-    repo.write(".scar/local/note", "")
-    repo.git("add", "-f", ".scar/local/note", "scar.toml")
+    repo.write(".scar/note", "")
+    repo.git("add", "-f", ".scar/note", "scar.toml")
     blob = repo.git("hash-object", "-w", "--stdin", stdin="elsewhere").out.strip()
     for link in ("brain/lessons/link.md", "site/link.md"):
         repo.git("update-index", "--add", "--cacheinfo", f"120000,{blob},{link}")

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 from scar_tools.access.scope import Audience
 from scar_tools.agents.hooks.tool_calls import ToolCall, locate
 from scar_tools.files import below
+from scar_tools.formats.paths import STATE
+from scar_tools.git.repository import find_top, main_worktree
 
 if TYPE_CHECKING:
     from scar_tools.signatures.shell import Command
@@ -39,11 +41,14 @@ class GuardRails:
         self.brain = os.path.realpath(project.location(project.settings.paths.brain))
         self.drafts = os.path.join(project.local, "lessons")
         # From an attached repository all of the brain is private: it holds other scopes' details.
-        everything = [self.brain, project.local] if audience.restricted else []
+        state = [project.local, audience.brain.cache.folder, os.path.join(project.root, STATE)]
+        everything = [self.brain, *state] if audience.restricted else []
         # From a linked worktree, the main checkout has the same records.
-        main = os.path.join(project.local, os.pardir, os.pardir, project.settings.paths.brain)
+        top = find_top(project.root) or project.root
+        main = os.path.join(main_worktree(top), os.path.relpath(self.brain, top))
         brains = {self.brain, os.path.realpath(main)}
         self.private = everything or [os.path.join(brain, "records") for brain in brains]
+        self.searched = [self.brain, os.path.dirname(project.local)] if everything else [self.brain]
 
     def denial_reason(self, call: ToolCall) -> str:
         """Why the call is denied, or an empty string."""
@@ -80,7 +85,7 @@ class GuardRails:
             aimed = len(parts) >= len(wanted) and not set(parts[: len(wanted) - 1]) & {"*", "**"}
             if aimed and all(a == b or fnmatch(a, b) for a, b in zip(wanted, parts, strict=False)):
                 return True
-        return searched and path == self.brain
+        return searched and path in self.searched
 
     def _in_shell(self, call: ToolCall) -> Iterator[str]:
         from scar_tools.signatures.commands import bare_commands
