@@ -44,6 +44,7 @@ def _converge(bench: Bench, size: int) -> Timing:
 
     def fill() -> None:
         shutil.rmtree(root / ".git/scar", ignore_errors=True)
+        shutil.rmtree(root / ".scar", ignore_errors=True)
         for number, text in enumerate(texts):
             path = root / f".scar/local/inbox/{number:012x}/20260214T093005Z-0.md"
             path.parent.mkdir(parents=True)

@@ -4,6 +4,7 @@ import contextlib
 import os
 
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.private_state import had_denylist, remember_denylist
 from scar_tools.brain.project import Project
 from scar_tools.brain.trees import GitTree
 from scar_tools.errors import Malformed, ScarError
@@ -11,7 +12,7 @@ from scar_tools.formats.model import RecordFacts
 from scar_tools.formats.paths import LOCAL
 from scar_tools.git.repository import Git, find_top
 from scar_tools.privacy.denylist import Term, parse_denylist
-from scar_tools.text.decode import decode
+from scar_tools.text.decode import decode, decode_lossy
 from scar_tools.text.ids import scope_name
 
 VARIABLE = "SCAR_DENYLIST"
@@ -41,8 +42,23 @@ def gather_terms(brain: Brain) -> list[Term]:
     texts += [(label, data) for data in in_git if data != lists[own]]
     terms = [term for name, data in texts for term in _parsed(name, data)]
     terms += [term for record in brain.record_files.values() for term in record_terms(record)]
+    _refuse_if_gone(brain.project.root, "local", f"{LOCAL}/denylist.txt", lists)
+    # A public repository may keep an ignored list in the brain, or move its terms to another.
+    if brain.settings.public_repository and not in_git and (lists[own] is not None or not terms):
+        _refuse_if_gone(brain.project.root, "ignored", own, lists)
     first = {term._replace(origin=""): term for term in reversed(terms)}
     return list(reversed(first.values()))
+
+
+def _refuse_if_gone(root: str, kind: str, name: str, lists: dict[str, bytes | None]) -> None:
+    """git cannot say that an untracked list was deleted, so each is remembered until emptied."""
+    if (data := lists[name]) is not None:
+        remember_denylist(root, bool(decode_lossy(data).strip()), kind)
+    elif had_denylist(root, kind):
+        raise ScarError(
+            f"{name} was here and has gone, so its names cannot be looked for",
+            "put it back or, if you meant to drop it, create it as an empty file",
+        )
 
 
 def readable_terms(brain: Brain) -> list[Term]:

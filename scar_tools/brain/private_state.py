@@ -12,8 +12,6 @@ from scar_tools.files import write_atomically
 from scar_tools.formats.paths import STATE
 from scar_tools.git.repository import find_top, git_folders
 
-_HAD_DENYLIST = "had-denylist"
-
 
 def home_folder(root: str) -> str:
     """The home of `.scar/local/`, which worktrees share; empty if there is no repository."""
@@ -59,13 +57,13 @@ def link_to_some_home(path: str) -> str:
     return target if is_home else ""
 
 
-def had_denylist(root: str) -> bool:
-    """Whether this clone has had a local denylist that nobody has emptied since."""
-    return any(map(os.path.exists, _denylist_marks(root)))
+def had_denylist(root: str, kind: str = "local") -> bool:
+    """Whether this clone has had an untracked denylist that nobody has emptied since."""
+    return any(map(os.path.exists, _denylist_marks(root, kind)))
 
 
-def remember_denylist(root: str, present: bool) -> None:
-    for mark in _denylist_marks(root):
+def remember_denylist(root: str, present: bool, kind: str = "local") -> None:
+    for mark in _denylist_marks(root, kind):
         with contextlib.suppress(OSError, ScarError):  # a read-only checkout
             if not present:
                 os.unlink(mark)
@@ -75,10 +73,10 @@ def remember_denylist(root: str, present: bool) -> None:
                 write_atomically(mark, b"")
 
 
-def _denylist_marks(root: str) -> set[str]:
+def _denylist_marks(root: str, kind: str) -> set[str]:
     """One mark outlasts `git clean`, and the other the loss of the git directory."""
     folders = os.path.dirname(home_folder(root)), os.path.join(root, STATE)
-    return {os.path.join(folder, _HAD_DENYLIST) for folder in folders if folder}
+    return {os.path.join(folder, f"had-{kind}-denylist") for folder in folders if folder}
 
 
 def _in_git_folder(git_folder: str, top: str, root: str) -> str:

@@ -48,7 +48,7 @@ def test_a_cache_that_came_from_elsewhere_is_not_read(tmp_path):
 
 
 def test_the_gates_run_where_no_cache_can_be_made(repo):
-    repo.write(".scar", "a file in the way")
+    repo.write(".git/scar", "a file in the way")
     repo.lesson("a", body="Zorvane")
     assert repo.codes("check") == ["leak.term"]
 

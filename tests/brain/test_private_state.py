@@ -189,3 +189,39 @@ def test_without_symbolic_links_a_copy_restores_the_folder(old, monkeypatch):
         assert old.read(".scar/local/denylist.txt") == "Quillmarsh\n"
     assert stops(old, "Quillmarsh") and (old.root / ".scar/local").is_symlink()
     assert set(stored(old)) == set(FILES) - {"lessons/twice.md"}
+
+
+@pytest.mark.parametrize("lost", [".scar/local/denylist.txt", ".git/scar"])
+def test_a_denylist_that_has_gone_stops_the_commit_until_it_is_emptied(old, lost):
+    old.scar("index", code=0)
+    old.run("rm", "-r", lost)
+    assert "has gone" in old.scar("leak", "--staged", code=2).err
+    old.scar("init", "--no-workflows")
+    old.git("clean", "-xdf", "-e", ".scar" if lost == ".git/scar" else "nothing")
+    old.scar("leak", "--staged", code=2)
+    old.write(".scar/local/denylist.txt", "")
+    old.scar("leak", "--staged", code=0)
+    old.run("rm", ".scar/local/denylist.txt")
+    old.scar("leak", "--staged", code=0)
+
+
+def test_an_ignored_list_in_the_brain_is_missed_after_git_clean(old):
+    old.write(".scar/local/denylist.txt", "# none\n")
+    old.write("brain/denylist.txt", "Quillmarsh\n")
+    old.write(".git/info/exclude", "denylist.txt\n")
+    assert stops(old, "Quillmarsh")
+    old.git("clean", "-xdf")
+    assert "brain/denylist.txt was here" in old.scar("leak", "--staged", code=2).err
+
+
+def test_doctor_fails_where_a_package_would_hold_the_state_and_init_mends_it(old):
+    def check():
+        return next(c for c in old.json("doctor")["checks"] if c["name"] == "private state")
+
+    assert check()["ok"] and check()["fix"]
+    old.write("pyproject.toml", "")
+    assert not check()["ok"]
+    old.scar("init", "--no-workflows")
+    assert check()["ok"] and "\n.scar/\n" in old.read(".gitignore")
+    assert "still in .git/scar/local" in old.scar("uninstall", code=0).out
+    assert "\n.scar/\n" in old.read(".gitignore") and stored(old)["denylist.txt"]

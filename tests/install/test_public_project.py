@@ -44,7 +44,9 @@ def test_a_project_that_has_a_site_of_its_own(plain, tmp_path, runner):
     fork = clone(plain, tmp_path / "fork")
     assert fork.codes("check", "--staged", severity="warning", code=0) == ["leak.no-denylist"]
     plain.scar("uninstall", code=0)
-    assert without_brain(snapshot(plain)) == before
+    after = without_brain(snapshot(plain))
+    assert after.pop(".gitignore")[0].endswith(b"\n.scar/\n")  # the denylist is still there
+    assert after == {name: file for name, file in before.items() if name != ".gitignore"}
 
 
 @pytest.mark.parametrize(

@@ -107,7 +107,7 @@ def test_a_damaged_index_is_rebuilt(five, damage, analysed):
 @pytest.mark.parametrize("blocked", ["folder", "file"])
 def test_recall_works_where_no_cache_can_be_written(five, blocked):
     if blocked == "folder":
-        five.write(".scar", "a file where the folder would go")
+        five.write(".git/scar", "a file where the folder would go")
     else:
         database(five).mkdir()
     result = five.scar("recall", ROLLOVER, code=0)
