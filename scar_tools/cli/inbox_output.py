@@ -54,6 +54,7 @@ def item_json(item: Item) -> dict[str, Any]:
         "title": item.title,
         "count": item.seen,
         "state": item.state,
+        "aged": item.aged,
         "scope": item.scope,
         "lesson": item.lesson,
         "local": item.local,
@@ -87,6 +88,8 @@ def _label(item: Item) -> str:
 
 
 def _state(item: Item) -> str:
+    if item.aged:
+        return "aged out"
     return "back after it was accepted" if item.state == OPEN and item.records else item.state
 
 

@@ -7,7 +7,7 @@ looked for first, and a pattern is compiled, or a module imported, only when it 
 import re
 from collections.abc import Callable, Sequence
 
-from scar_tools.detect.output import Detection, excerpt, plain_lines, shortened
+from scar_tools.detect.output import Detection, excerpt, plain_lines, shortened, unframed
 from scar_tools.errors import ScarError
 from scar_tools.settings.tables import DetectSettings
 
@@ -16,8 +16,21 @@ Finder = Callable[[list[str]], Detection | None]
 _HINTS = (
     *("fail", "err", "fatal", "critical", "exception", "traceback", "panic", "roll", "migrat"),
     *("not ok", "not found", "segmentation", ".go:", "***", "dirty", "deadline", "reverting", "●"),
+    *("cannot", "can't", "could not", "couldn't", "unable to", "no such", "denied", "refused"),
+    *("undefined", "unbound", "unknown", "unexpected", "invalid", "missing", "abort", "already"),
+    *(
+        "unrecogni",
+        "terminate",
+        "conflict",
+        "too many",
+        "oops",
+        "no space",
+        ": not ",
+        "\ne: ",
+        *"✖✘×❌",
+    ),
 )
-_STATUS = r"(?:4(?:[0-3]\d|51)|5[0-3]\d)\b(?<![\w.].{3})"
+_STATUS_OR_RULE = r"(?:4(?:[0-3]\d|51)|5[0-3]\d)\b(?<![\w.].{3})|:\d+: [A-Z]{1,4}\d"
 # A hang-up, Ctrl-C, a closed pipe or `kill`: as a shell reports it, as Python does, and on Windows.
 _STOPPED = (129, 130, 141, 143, -1, -2, -13, -15, 0xC000013A)
 _SHORT_MESSAGE = 3  # lines
@@ -48,7 +61,7 @@ def in_output(
         return None
     printed = plain_lines(text)
     lines = _without(ignored.without_own_output(printed), settings.ignore)
-    found = _recognised(lines, settings, exit_code, expected)
+    found = _recognised(lines, settings, exit_code, expected, bool(command))
     if not found and exit_code and len(lines) == len(printed):
         found = _unexplained(lines, command, exit_code)
     if not found or found.title.startswith("KeyboardInterrupt"):
@@ -98,22 +111,23 @@ def in_text(
 
 
 def _may_have_failed(text: str) -> bool:
-    lowered = text.lower()
-    return any(hint in lowered for hint in _HINTS) or bool(re.search(_STATUS, text))
+    lowered = f"\n{text.lower()}"
+    return any(hint in lowered for hint in _HINTS) or bool(re.search(_STATUS_OR_RULE, text))
 
 
 def _recognised(
-    lines: list[str], settings: DetectSettings, exit_code: int | None, expected: str
+    lines: list[str], settings: DetectSettings, exit_code: int | None, expected: str, ran: bool
 ) -> Detection | None:
-    from scar_tools.detect import errors, test_runners
+    from scar_tools.detect import diagnostics, errors, test_runners
 
+    printed, lines = lines, unframed(lines)
     finders: list[tuple[str, Finder]] = [
         ("migration", errors.failed_migration),
         ("deployment", errors.rollback),
         ("error", errors.traceback),
         ("api", errors.http_error),
         ("", lambda lines: _by_pattern(lines, settings.patterns, expected)),
-        ("error", errors.error_line),
+        ("error", lambda lines: diagnostics.failing_line(lines, bool(exit_code), ran)),
     ]
     if exit_code == 0:
         finders = [finder for finder in finders if finder[0] != "error"]
@@ -122,11 +136,14 @@ def _recognised(
         return found
     rest = test_runners.after_passing_tests(lines)
     found = next(filter(None, (find(rest) for _, find in finders)), None)
-    return found or (_by_pattern(lines, settings.patterns, expected) if rest != lines else None)
+    return found or (_by_pattern(printed, settings.patterns, expected) if rest != printed else None)
 
 
 def _unexplained(lines: list[str], command: str, exit_code: int) -> Detection:
-    last = next(filter(None, map(str.strip, reversed(lines))), "")
+    from scar_tools.detect.diagnostics import is_stock
+
+    said = list(filter(None, map(str.strip, reversed(lines[-50:]))))
+    last = next((line for line in said if not is_stock(line)), "".join(said[:1]))
     name = command.strip().partition("\n")[0]
     name = f"`{name}`" if 0 < len(name) <= 200 else "A command"
     title = f"{name} exited with {exit_code}" + (f": {last}" if last else "")

@@ -1,22 +1,10 @@
-"""Failures other than tests: migrations, rollbacks, tracebacks, HTTP statuses and error lines."""
+"""Failures other than tests: migrations, rollbacks, tracebacks and HTTP statuses."""
 
 import re
-from collections.abc import Iterator
 
+from scar_tools.detect.diagnostics import described, failing_line, is_stock, reports
 from scar_tools.detect.output import Detection, excerpt, matching
 
-_NOTHING_FAILED = (
-    r"(?i)\b(?:0|no|zero|without|not|never)(?: \w+){0,2} (?:fail\w*|errors?|roll\w* ?back)"
-    r"|\b(?:fail\w*|errors?)\"?(?:[:=] ?| )(?:0|null|none|false|\[\])(?![\w.])"
-)
-_NOT_A_REPORT = (
-    r"\?$|^\s*(?:[✓✔√]|#(?!#\[)|//|--?[a-zA-Z]|--- PASS|=== RUN|ok\b|PASS)|\bPASSED\b|\.\.\. ok$"
-    r"|^\s*(?i:if|when|should|how|why|what|can|could|would|let['’]?s|(?:do|does|did|is|are) "
-    r"(?:we|you|i|it|the|this)|(?:we|you|it) (?:should|could|need|must)|i (?:want|need|would)"
-    r"|(?:please )?(?:add|write|make|handle|return|document|implement) (?:an?|the|it|docs|tests?"
-    r"|HTTP|sure))\b"
-    r"|^\s.*[;,{]$|^\s+(?:return|raise|throw|assert|await|const|let)\b"
-)
 _MIGRATION = (
     r"(?i)\bmigrat(?:e|ions?)\b.{0,120}\b(?:failed|aborted|cancell?ed|errored)\b"
     r"|\b(?:failed|unable|could not|cannot"
@@ -56,33 +44,11 @@ _EXCEPTION = (
     r"(?:[\w$]+(?:\.|::))*\w*(?:Error|Exception)(?: \[\w+\])?: \S|^panic: |^fatal error: "
     r"|^Exception in thread \"|^\S+\.rb:\d+:in .*\([\w:]+\)$"
 )
-_ERROR = (
-    r"^\s*(?:##\[error\]|(?i:error|fatal)(?:\[\w+\]| [A-Z]*\d+(?: \(\w+\))?)?: +\S)"
-    r"|^\S+(?::\d+|\(\d+,\d+\)):? (?:- )?(?:fatal )?error\b|^\S+\.go:\d+:\d+: \S"
-    r"|^(?:[\[(]?[\d:.,TZ+/ -]{8,40}[\])]? ?)?(?:\[[^\]]{1,40}\] *|[\w.]+ - ){0,2}"
-    r"\[?(?:ERROR|FATAL|CRITICAL)\b[\]: ]+\S|\blevel\"?[=:] ?\"?(?:error|fatal)\b"
-    r"|^npm (?:ERR!|error) (?!code |errno |syscall |path )\S|^make(?:\[\d+\])?: \*\*\* "
-    r"|^[\w./-]+: (?:fatal )?error: |: command not found$|\bSegmentation fault\b|^BUILD FAIL"
-    r"|^(?i:build|compilation) failed\b|^[A-Z]\w+(?:Error|Exception)$"
-)
-
-
-def _reports(lines: list[str], hints: tuple[str, ...], pattern: str) -> Iterator[tuple[int, str]]:
-    """Yield the matching lines, except questions, denials and the names of passing tests."""
-    for at, line in enumerate(lines):
-        lowered = line.lower()
-        if (
-            any(map(lowered.__contains__, hints))
-            and re.search(pattern, line)
-            and not re.search(_NOT_A_REPORT, line)
-            and re.search(pattern, re.sub(_NOTHING_FAILED, "", line))
-        ):
-            yield at, line.strip()
 
 
 def failed_migration(lines: list[str]) -> Detection | None:
-    for at, line in _reports(lines, ("migrat", "dirty", "alembic", "failed: "), _MIGRATION):
-        cause = traceback(lines[at + 1 : at + 12]) or error_line(lines[at + 1 : at + 12])
+    for at, line in reports(lines, ("migrat", "dirty", "alembic", "failed: "), _MIGRATION):
+        cause = traceback(lines[at + 1 : at + 12]) or failing_line(lines[at + 1 : at + 12])
         identity = f"{line} {cause.identity}" if cause else line
         return Detection("migration", line, excerpt(lines, at), identity)
     for at, _ in matching(lines, _MIGRATING)[-1:]:
@@ -95,7 +61,7 @@ def failed_migration(lines: list[str]) -> Detection | None:
 
 
 def rollback(lines: list[str]) -> Detection | None:
-    for at, line in _reports(lines, ("roll", "failed", "deadline", "reverting"), _ROLLBACK):
+    for at, line in reports(lines, ("roll", "failed", "deadline", "reverting"), _ROLLBACK):
         return Detection("deployment", line, excerpt(lines, at, 6, 8), line)
     return None
 
@@ -103,6 +69,9 @@ def rollback(lines: list[str]) -> Detection | None:
 def traceback(lines: list[str]) -> Detection | None:
     """Detect the exception that ended a program. An HTTP client's gets the trigger `api`."""
     found = _python(lines) or _rust(lines) or _thrown(lines)
+    if found and is_stock(found.title):  # it passes on the failure of another program
+        start = next((at for at, line in enumerate(lines) if "Traceback (most" in line), 0)
+        found = failing_line(lines[:start], failed=True) or found
     return found._replace(trigger="api") if found and http_error([found.title]) else found
 
 
@@ -133,8 +102,9 @@ def _rust(lines: list[str]) -> Detection | None:
 
 
 def _thrown(lines: list[str]) -> Detection | None:
-    for at, line in _reports(lines, ("error", "exception", "panic"), _EXCEPTION):
-        return Detection("error", line, excerpt(lines, at), line)
+    for at, line in reports(lines, ("error", "exception", "panic"), _EXCEPTION):
+        if not is_stock(line):
+            return described(lines, at)
     return None
 
 
@@ -142,7 +112,7 @@ def http_error(lines: list[str]) -> Detection | None:
     """Detect the first 5xx status, or else the first 4xx. Requests for a favicon are ignored."""
     statuses = [(at, m[1]) for at, line in enumerate(lines) if (m := _status(line))]
     for at, status in sorted(statuses, key=lambda found: found[1] < "500"):
-        if "favicon" not in lines[at] and any(_reports([lines[at]], ("",), _HTTP)):
+        if "favicon" not in lines[at] and any(reports([lines[at]], ("",), _HTTP)):
             line = lines[at].strip("< ")
             requests = re.findall(_REQUEST, line)
             if line.startswith("HTTP/"):  # curl -v has shown the request before
@@ -156,13 +126,3 @@ def http_error(lines: list[str]) -> Detection | None:
 
 def _status(line: str) -> re.Match[str] | None:
     return re.search(_HTTP, line) if re.search(r"\b[45][0-3]\d\b|451", line) else None
-
-
-def error_line(lines: list[str]) -> Detection | None:
-    """Detect the first error line of a compiler, tool or log. Later ones tend to follow from it."""
-    hints = ("err", "fatal", "critical", ".go:", "***", "not found", "fault", "fail")
-    for at, line in _reports(lines, hints, _ERROR):
-        return Detection(
-            "error", line, excerpt(lines, at), re.sub(r"^\S+\.[a-z]+[:(]\d+", "", line)
-        )
-    return None

@@ -10,6 +10,11 @@ _AROUND = 8 * 1024
 _LONGEST_LINE = 1000
 _ESCAPES = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~])?"
 _CI_STAMP = r"(?m)^\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z "
+# A box's edge, or the name of the step, container or package that a runner puts before each line.
+_FRAME = (
+    r"^(?:#\d+(?: \d+\.\d+)?(?: |$)|[a-z][\w.-]*[-_]\d+ +\|(?: |$)|@?[\w/-]+:[a-z][\w:-]*:(?: |$)"
+    r"|[│┃║] ?){1,3}"
+)
 
 
 class Detection(NamedTuple):
@@ -50,6 +55,17 @@ def plain_lines(text: str) -> list[str]:
         text = re.sub("\n\n+", "\n\n", text)
     lines = (line.rstrip().rpartition("\r")[2] for line in text.replace("\0", "").split("\n"))
     return [line if len(line) <= _LONGEST_LINE else _cut(line) for line in lines]
+
+
+def unframed(lines: list[str]) -> list[str]:
+    """Return the lines without a prefix that a box or a runner put before two or more of them."""
+    framed = matching(lines, _FRAME)
+    if len(framed) < 2:
+        return lines
+    lines = list(lines)
+    for at, match in framed:
+        lines[at] = lines[at][match.end() :]
+    return lines
 
 
 def _cut(line: str) -> str:

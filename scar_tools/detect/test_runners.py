@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import takewhile
 
 from scar_tools.detect.output import Detection, excerpt, matching
 
@@ -22,9 +23,20 @@ _PASSED_SUMMARY = (
     r"|^Ran \d+ tests? in |^\s+\d+ passing"
     r"|^\d+ (?:examples?|tests?), 0 failures|^[#ℹ] fail 0"
 )
+_COUNTS_FAILURES = (
+    r"(?i)(?<![\w.])[1-9]\d* (?:tests? |specs? )?fail(?:ed|ing|ures?)?\b"
+    r"|\bfail(?:ed|ures?)?:? +[1-9]\d*(?:$|[,.])|\bErrors: [1-9]|\d assertions.* [1-9]\d* errors"
+)
+_TOOK = r"(?: +[(\[][<\d. ]+m?s[)\]])?$"
+_MARKED = (
+    r"^(?:\[ERROR\] )?(\S+)(?: --)? +Time elapsed.*<<< (?:FAILURE|ERROR)|^\s+\d+ - (\S+) \([A-Z]"
+    rf"|^\s*(?:[✖✗✘×]|\[ *FAIL(?:ED)? *\]|\(fail\)|Failed(?= \S+ \[)) +(\S.*?){_TOOK}"
+    rf"|^(\w.*?)[ .]+FAILED{_TOOK}"
+)
+_NO_TEST = r"^BUILD |failing tests:|\d+ (?:tests?|problems?)\b|following tests|^test result"
 _REASON = (
     r"^\s+\S+_test\.go:\d+: (.+)|^(?:\./)?\S+\.go:\d+:\d+: (.+)"
-    r"|^\s*((?:[\w.]*(?:Error|Exception)\b|panic: |assertion |called `|expect\().*)"
+    r"|^\s*((?:[\w.]*(?:Error|Exception)\b|panic: |assertion |called `|expect\(|Expected).*)"
 )
 
 
@@ -75,7 +87,37 @@ def _others(lines: list[str]) -> Failed:
     return {match[match.lastindex or 0]: at for at, match in matching(lines, pattern)}
 
 
-_RUNNERS: tuple[Callable[[list[str]], Failed], ...] = (_pytest, _jest, _go, _cargo, _others)
+def _any_runner(lines: list[str]) -> Failed:
+    """In a run that counts failures: the numbered reports, or else the names marked as failed."""
+    counts = matching(lines, _COUNTS_FAILURES)
+    if not counts or not matching(lines, r"(?i)\b(?:tests?|specs?|pass(?:ed|ing)?|assertions)\b"):
+        return {}
+    numbered = matching(lines, r"^ {0,2}\d+\) (\S.*)")
+    # Mocha also numbers failures as they happen, without their suites.
+    numbered = [found for found in numbered if found[0] > counts[0][0]] or numbered
+    if numbered:
+        return {_numbered_name(match[1], lines[at + 1 : at + 9]): at for at, match in numbered}
+    marked = [(at, m) for at, m in matching(lines, _MARKED) if not re.search(_NO_TEST, m[0])]
+    return {match[match.lastindex or 0]: at for at, match in reversed(marked)}
+
+
+def _numbered_name(first: str, below: list[str]) -> str:
+    """A test's name may go on over the next lines, up to a colon. Its line number is left out."""
+    parts = [first]
+    if re.fullmatch(r"(?:Failure|Error):", first):
+        parts = below[:1]
+    elif not first.endswith(":"):
+        nested = list(takewhile(lambda line: re.match(r" {7,}\S", line), below))
+        ends = [place for place, line in enumerate(nested) if line.endswith(":")]
+        parts += nested[: ends[0] + 1] if ends else []
+    name = " ".join(part.strip() for part in parts)
+    return re.sub(r"(?: \[\S+:\d+\])?:$|:\d+:\d+| ─+$", "", name)
+
+
+_RUNNERS: tuple[Callable[[list[str]], Failed], ...] = (
+    *(_pytest, _jest, _go, _cargo, _others),
+    _any_runner,
+)
 
 
 def failed_tests(lines: list[str]) -> Detection | None:
@@ -99,7 +141,10 @@ def _reason(lines: list[str], start: int, end: int) -> tuple[int, str]:
     report = lines[start:end]
     if report[0].startswith(("FAILED ", "ERROR ")):
         return start, report[0].partition(" - ")[2]
-    for at, match in (matching(report, r"^E {2,}(\S.*)") or matching(report, _REASON))[:1]:
+    raised = matching(report, r"^E {2,}(\S.*)")
+    if raised and raised[0][1][1].startswith('File "'):  # a syntax error gives its place first
+        raised = matching(report, r"^E {2,}(\w+Error\b.*)") or raised
+    for at, match in (raised or matching(report, _REASON))[:1]:
         return start + at, match[match.lastindex or 0]
     for at, _ in matching(report[:-1], r"^thread .* panicked at |^ {0,2}● ")[:1]:
         return start + at, next(filter(None, map(str.strip, report[at + 1 :])), "")

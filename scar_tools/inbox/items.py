@@ -1,6 +1,7 @@
 """Building items from sightings and decisions, whatever order their files arrived in."""
 
 from collections.abc import Iterable
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from scar_tools.formats.sighting import Sighting
@@ -8,6 +9,7 @@ from scar_tools.text.ids import slug
 from scar_tools.text.similarity import groups
 
 OPEN, ACCEPTED, REJECTED = "open", "accepted", "rejected"
+_FROM_TOOLS = ("test", "error", "api", "migration", "deployment")
 
 
 class ItemPart(NamedTuple):
@@ -53,6 +55,7 @@ class Item(NamedTuple):
     state: str
     sightings: list[Sighting]  # oldest first; no decisions
     parts: list[ItemPart]
+    aged: bool = False  # it went away by itself, and is left out of the list
 
     @property
     def seen(self) -> int:
@@ -75,8 +78,11 @@ class Item(NamedTuple):
         return list(dict.fromkeys(filter(None, (d.value("record") for d in self.decisions))))
 
 
-def assemble(files: Iterable[Sighting]) -> list[Item]:
-    """Return the items: repeats and corrections first, then the most seen, then the newest."""
+def assemble(files: Iterable[Sighting], aged_before: str = "") -> list[Item]:
+    """Return the items: repeats and corrections first, then the most seen, then the newest.
+
+    A failure that went away by itself before the date `aged_before` is marked as aged.
+    """
     parts = _parts(files)
     places = {(part.key, part.scope): place for place, part in enumerate(parts)}
     # A merge's target may exist only on a teammate's machine. It gets an index past the parts.
@@ -90,8 +96,18 @@ def assemble(files: Iterable[Sighting]) -> list[Item]:
         for group in groups(len(places), links)
     )
     items = [_item(group) for group in together if group]
+    items = [item._replace(aged=_went_away(item, aged_before)) for item in items]
     items.sort(key=lambda i: (i.seen > 1 or i.trigger == "user", i.seen, i.sightings[-1].at, i.key))
     return items[::-1]
+
+
+def _went_away(item: Item, before: str) -> bool:
+    """Whether a tool's failure was seen only within one day, long ago, and nobody took it up."""
+    first, last = item.sightings[0].at, item.sightings[-1].at
+    if last >= before or item.trigger not in _FROM_TOOLS or item.kind != "observation":
+        return False
+    untouched = item.local and not item.decisions and item.latest.text.startswith("```")
+    return untouched and datetime.fromisoformat(last) - datetime.fromisoformat(first) < timedelta(1)
 
 
 def _in_time(sighting: Sighting) -> tuple[str, str]:

@@ -5,8 +5,9 @@ import re
 
 from scar_tools.brain.brain import Brain
 from scar_tools.detect.output import Detection
-from scar_tools.inbox.fingerprints import fingerprint
-from scar_tools.inbox.store import Filed, file_sighting
+from scar_tools.inbox.earlier_keys import DETECTOR, earlier_key, identity
+from scar_tools.inbox.fingerprints import item_key
+from scar_tools.inbox.store import Filed, file_sighting, times_seen
 from scar_tools.privacy.labelled_secrets import scrubbed
 from scar_tools.text.wording import squeezed
 from scar_tools.writing.writer import Writer
@@ -34,14 +35,18 @@ def cleaned(brain: Brain, found: Detection) -> Detection:
 def observe(brain: Brain, found: Detection, via: str = "cli", *, dry_run: bool = False) -> Filed:
     """File a sighting of this failure, under the current scope."""
     found = cleaned(brain, found)
+    key = item_key("observation", identity(found), brain.project.scope)
+    fields = {"trigger": found.trigger, "command": found.command, "exit_code": found.exit_code}
+    if not times_seen(brain, key) and (earlier := earlier_key(brain, key)):
+        key = earlier
     return file_sighting(
         Writer(brain, durable=False, dry_run=dry_run),
         "observation",
         fenced(found.excerpt or found.title),
         title=found.title,
         via=via,
-        identity=f"{found.trigger} {fingerprint(found.identity)} {found.names}",
-        fields={"trigger": found.trigger, "command": found.command, "exit_code": found.exit_code},
+        key=key,
+        fields={**fields, "detector": DETECTOR},
     )
 
 

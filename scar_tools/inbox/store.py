@@ -16,6 +16,7 @@ from scar_tools.formats.sighting import Sighting, read_sighting
 from scar_tools.inbox.fingerprints import fingerprint, item_key
 from scar_tools.inbox.items import OPEN, Item, assemble
 from scar_tools.privacy.labelled_secrets import scrubbed
+from scar_tools.text.dates import today
 from scar_tools.text.ids import scope_name, slug, suggestion
 from scar_tools.writing.writer import Writer
 
@@ -30,7 +31,7 @@ class Inbox(NamedTuple):
 
     @property
     def waiting(self) -> list[Item]:
-        return [item for item in self.items if item.state == OPEN]
+        return [item for item in self.items if item.state == OPEN and not item.aged]
 
     def find(self, reference: str) -> Item:
         """Return the item for a key, a key's prefix, or a key that was merged into it."""
@@ -71,7 +72,8 @@ def read_inbox(brain: Brain) -> Inbox:
         unreadable = [
             Finding("inbox", 1, "lint.unreadable", ERROR, problem, fix) for _ in unreadable[:1]
         ]
-    return Inbox(assemble(sightings), unreadable)
+    days = brain.settings.detect.age_out_days
+    return Inbox(assemble(sightings, today(-days) if days else ""), unreadable)
 
 
 def _read(brain: Brain, path: str) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
@@ -107,6 +109,7 @@ def file_sighting(
     title: str = "",
     via: str = "cli",
     identity: str = "",
+    key: str = "",
     lesson: str = "",
     scope: str = "",
     shared: bool = False,
@@ -116,14 +119,14 @@ def file_sighting(
     """File one sighting, with its credentials redacted. What is automatic must not be `shared`.
 
     Sightings are one item when their kind, scope, lesson and `identity` are equal; by default that
-    is the text's fingerprint. With `once`, an item that exists, even a rejected one, gets no more.
+    is the text's fingerprint, and `key` overrides it all. With `once`, an item that exists, even a
+    rejected one, gets no more.
     Of `fields`, a record that is made from the item takes `trigger`, `date`, `incident`, `source`.
     """
     brain = writer.brain
     scope = scope_name(scope or brain.project.scope)
     text, title = (scrubbed(part, brain.settings.leak.allow_credentials) for part in (text, title))
-    identity = identity or fingerprint(text)
-    key = item_key(kind, identity, scope, lesson)
+    key = key or item_key(kind, identity or fingerprint(text), scope, lesson)
     if once and (seen := times_seen(brain, key)):
         return Filed(key, seen, "", [])
     head = {"kind": kind, "via": via, "title": title, "lesson": lesson, "scope": scope}

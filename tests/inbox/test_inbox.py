@@ -252,3 +252,31 @@ def test_twenty_processes_at_once_lose_nothing(repo):
     assert all(json.loads(process.communicate()[0]) for process in running)
     assert list(counts(repo).values()) == [10]
     assert len(os.listdir(repo.root / "brain/outcomes/dates")) == 10
+
+
+def stored(repo, key, at, text, trigger="error"):
+    head = f"kind: observation\nat: {at}\nvia: hook\ntrigger: {trigger}\nexit_code: 2"
+    name = at.replace(":", "")
+    repo.write(f".scar/local/inbox/{key}/{name}.md", f"---\n{head}\n---\n```text\n{text}\n```\n")
+
+
+def test_an_item_of_an_earlier_detector_keeps_its_key_and_its_rejection(repo):
+    linker = (
+        "a.c:(.text+0xa): undefined reference to `{}'\ncollect2: error: ld returned 1 exit status"
+    )
+    stored(repo, "0123456789ab", "2026-02-14T09:30:05Z", linker.format("weigh"))
+    repo.scar("inbox", "reject", "0123", code=0)
+    assert note(repo, linker.format("weigh")) == "0123456789ab"
+    other = note(repo, linker.format("open_gate"))
+    assert counts(repo) == {other: 1}
+
+
+def test_a_failure_that_never_came_back_ages_out_and_is_not_deleted(repo):
+    for key, days in (("a" * 12, ("14", "14")), ("b" * 12, ("14", "20"))):
+        for hour, day in enumerate(days):
+            stored(repo, key, f"2026-02-{day}T0{hour}:30:05Z", STALE if key < "b" else TWICE)
+    stored(repo, "c" * 12, "2026-02-14T09:30:05Z", "No, that's wrong", "user")
+    assert set(counts(repo)) == {"b" * 12, "c" * 12}
+    assert [item["key"] for item in items(repo, "--all") if item["aged"]] == ["a" * 12]
+    note(repo, STALE)
+    assert counts(repo)["a" * 12] == 3

@@ -49,7 +49,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
     add = action(_list, "list what waits, repeats and corrections first")
     add("query", nargs="*", metavar="QUERY", help="only the items with most of these words")
-    add("--all", action="store_true", help="accepted and rejected items too")
+    add("--all", action="store_true", help="accepted, rejected and aged items too")
     add = action(_show, "show an item with its sightings")
     add("key", metavar="KEY", help="the item")
     add = action(_add, "file a hypothesis, or feedback about a lesson")
