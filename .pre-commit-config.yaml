@@ -2,8 +2,8 @@
 repos:
   - repo: local
     hooks:
-      - id: scar-lint
-        name: scar lint
+      - id: scar
+        name: scar
         entry: &scar >-
           sh -c 'scar=$(git config scar.command || true);
           if [ -x "$scar" ]; then run() { "$scar" "$@"; };
@@ -12,36 +12,10 @@ repos:
           elif [ "$scar" ]; then echo "scar: git config scar.command is no program; set or unset it"; exit 2;
           else echo "scar: skipped, because Scar is not installed here"; exit 0; fi;
           run "$@"' scar
-        args: [lint, --staged]
+        args: [check, --hook]
         language: system
         stages: [pre-commit]
         always_run: true
-        pass_filenames: false
-        verbose: true
-      - id: scar-cap
-        name: scar cap
-        entry: *scar
-        args: [cap, --staged]
-        language: system
-        stages: [pre-commit]
-        always_run: true
-        pass_filenames: false
-        verbose: true
-      - id: scar-leak
-        name: scar leak
-        entry: *scar
-        args: [leak, --staged]
-        language: system
-        stages: [pre-commit]
-        always_run: true
-        pass_filenames: false
-        verbose: true
-      - id: scar-scan
-        name: scar scan
-        entry: *scar
-        args: [scan, --staged]
-        language: system
-        stages: [pre-commit]
-        always_run: true
-        pass_filenames: false
+        pass_filenames: true
+        require_serial: true
         verbose: true

@@ -1,47 +1,15 @@
-# Each hook reads git itself, so it takes no file names and runs on a commit that only deletes.
-# `verbose` lets the warnings of a hook that passes reach the screen.
+# A commit hook takes file names to tell `--files` and `--all-files` from the staged change, and
+# runs on a commit that only deletes. `verbose` lets the warnings of a hook that passes be seen.
 
-- id: scar-lint
-  name: scar lint
-  description: Check that the brain's files are well formed.
-  entry: scar-tools lint --staged
+- id: scar
+  name: scar
+  description: Run lint, cap, leak and scan in one process.
+  entry: scar-tools check --hook
   language: python
   stages: [pre-commit]
   always_run: true
-  pass_filenames: false
-  verbose: true
-  minimum_pre_commit_version: "3.2.0"
-
-- id: scar-cap
-  name: scar cap
-  description: Lower a declared confidence that was not earned.
-  entry: scar-tools cap --staged
-  language: python
-  stages: [pre-commit]
-  always_run: true
-  pass_filenames: false
-  verbose: true
-  minimum_pre_commit_version: "3.2.0"
-
-- id: scar-leak
-  name: scar leak
-  description: Look for private text in what will be public.
-  entry: scar-tools leak --staged
-  language: python
-  stages: [pre-commit]
-  always_run: true
-  pass_filenames: false
-  verbose: true
-  minimum_pre_commit_version: "3.2.0"
-
-- id: scar-scan
-  name: scar scan
-  description: Look for known mistakes in the added lines.
-  entry: scar-tools scan --staged
-  language: python
-  stages: [pre-commit]
-  always_run: true
-  pass_filenames: false
+  pass_filenames: true
+  require_serial: true
   verbose: true
   minimum_pre_commit_version: "3.2.0"
 
@@ -64,5 +32,55 @@
   stages: [pre-push]
   always_run: true
   pass_filenames: false
+  verbose: true
+  minimum_pre_commit_version: "3.2.0"
+
+# The parts of `scar`, one process each.
+
+- id: scar-lint
+  name: scar lint
+  description: Check that the brain's files are well formed.
+  entry: scar-tools lint --hook
+  language: python
+  stages: [pre-commit]
+  always_run: true
+  pass_filenames: true
+  require_serial: true
+  verbose: true
+  minimum_pre_commit_version: "3.2.0"
+
+- id: scar-cap
+  name: scar cap
+  description: Lower a declared confidence that was not earned.
+  entry: scar-tools cap --hook
+  language: python
+  stages: [pre-commit]
+  always_run: true
+  pass_filenames: true
+  require_serial: true
+  verbose: true
+  minimum_pre_commit_version: "3.2.0"
+
+- id: scar-leak
+  name: scar leak
+  description: Look for private text in what will be public.
+  entry: scar-tools leak --hook
+  language: python
+  stages: [pre-commit]
+  always_run: true
+  pass_filenames: true
+  require_serial: true
+  verbose: true
+  minimum_pre_commit_version: "3.2.0"
+
+- id: scar-scan
+  name: scar scan
+  description: Look for known mistakes in the added lines.
+  entry: scar-tools scan --hook
+  language: python
+  stages: [pre-commit]
+  always_run: true
+  pass_filenames: true
+  require_serial: true
   verbose: true
   minimum_pre_commit_version: "3.2.0"

@@ -19,7 +19,7 @@ LEVELS = [
     {"install"},
     {"agents", "upkeep"},
     {"reports"},
-    {"publish", "review", "distill", "importers", "harvest", "training"},
+    {"commit_hook", "publish", "review", "distill", "importers", "harvest", "training"},
     {"inbox", "detect"},
     {"gates", "scan", "recall"},
     {"writing"},
@@ -148,6 +148,7 @@ WRITE = {
         (["hook", "claude"], PROMPT, "Retry storm", {"yaml", "frontmatter", "subprocess"}),
         (["hook", "claude"], WRITE, "Retry storm", {"yaml", "frontmatter", "subprocess"}),
         (["check", "--staged", "--json"], {}, "findings", set()),
+        (["check", "--json", "--hook"], {}, "findings", set()),
     ],
 )
 def test_a_warm_hot_path_imports_no_heavy_library(repo, argv, payload, said, also_light):

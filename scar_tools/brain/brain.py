@@ -47,7 +47,7 @@ class Brain:
         if tree.files(FILE) and (data := tree.read(FILE)) != project.settings.data:
             listed, project = (
                 _brain_paths(project.settings),
-                project._replace(settings=Settings(data)),
+                project.with_settings(Settings(data)),
             )
             if _brain_paths(project.settings) != listed:
                 tree = GitTree(git, _brain_paths(project.settings), commit)

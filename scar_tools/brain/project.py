@@ -21,24 +21,41 @@ class Project(NamedTuple):
     root: str  # the folder with scar.toml
     settings: Settings
     local: str  # where the files of `.scar/local/` really are; linked worktrees share it
-    code_root: str  # the code being worked on: `root`, or the top of an attached repository
+    code_root: str  # where the paths of code start: see `own_code_root`, or an attached repository
     scope: str = ""  # of the attached repository
     away: bool = False  # used from a repository other than the brain's own
 
     @property
     def unattached(self) -> bool:
         """Whether `--root` or SCAR_ROOT reached the brain from a repository not attached to it."""
-        return self.away and self.code_root == self.root
+        return self.away and not self.scope
 
     def at_home(self) -> "Project":
         """The project as the brain's own repository has it, with no scope withheld."""
-        return self._replace(code_root=self.root, scope="", away=False)
+        own = own_code_root(self.root, self.settings)
+        return self._replace(code_root=own, scope="", away=False)
+
+    def with_settings(self, settings: Settings) -> "Project":
+        """The project under another version of its settings."""
+        code_root = self.code_root if self.scope else own_code_root(self.root, settings)
+        return self._replace(settings=settings, code_root=code_root)
+
+    @property
+    def root_in_code(self) -> str:
+        """The root as a prefix of its own repository's code paths, such as `kb/`; often empty."""
+        below = os.path.relpath(self.root, own_code_root(self.root, self.settings))
+        return "" if below == os.curdir else below.replace(os.sep, "/") + "/"
 
     def location(self, path: str) -> str:
         """Where a path that is relative to the root is on disk."""
         if f"{path}/".startswith(f"{LOCAL}/"):
             return os.path.normpath(self.local + path[len(LOCAL) :])
         return os.path.join(self.root, path)
+
+
+def own_code_root(root: str, settings: Settings) -> str:
+    """The folder of the code that a brain covers in its own repository."""
+    return (settings.general.covers == "repository" and find_top(root)) or root
 
 
 def find_project(
@@ -76,7 +93,7 @@ def find_project(
     shared = os.path.join(home, os.path.relpath(found, top)) if home else found
     settings = settings or read_settings(found)  # a newer format is refused before anything moves
     local = _local_folder(found, os.path.normpath(shared))
-    return Project(found, settings, local, attached or found, scope, away)
+    return Project(found, settings, local, attached or own_code_root(found, settings), scope, away)
 
 
 def _settings_in_index(root: str) -> Settings | None:

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from scar_tools.brain.project import Project, find_project
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import report
+from scar_tools.commit_hook.request import run_by_hand
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.findings import PROBE
 from scar_tools.gates.run import check_project
@@ -21,6 +22,44 @@ def configure_gate(parser: argparse.ArgumentParser) -> None:
         "--reveal", action="store_true", help="show private terms and paths; not for a public log"
     )
     add_json(parser)
+    add_hook(parser)
+
+
+def add_hook(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--hook",
+        nargs=argparse.REMAINDER,
+        help="run as a git hook, on the files that follow; with none, on the staged change",
+    )
+
+
+def is_hook(args: argparse.Namespace) -> bool:
+    """Whether to judge what a hook manager means. Earlier releases' entries say `--staged`."""
+    return args.hook is not None or (args.staged and run_by_hand())
+
+
+def run_hook(args: argparse.Namespace, gates: Collection[str], *, fix: bool = False) -> int:
+    from scar_tools.cli.hook_output import print_verdict
+    from scar_tools.commit_hook.run import judge
+
+    names = None if args.hook is None else _without_flags(args)
+    args.staged, args.reveal = True, getattr(args, "reveal", False)
+    verdict = judge(gated_project(args), gates, names, reveal=args.reveal, fix=fix)
+    return print_verdict(verdict, args.json)
+
+
+def _without_flags(args: argparse.Namespace) -> list[str]:
+    """The names after `--hook`. The entry's `args` come first, and a name may start with `-`."""
+    words, cut = args.hook, 0
+    while cut < len(words) and words[cut].startswith("-") and not os.path.lexists(words[cut]):
+        cut += 2 if words[cut] == "--root" else 1
+    if cut:
+        parser = argparse.ArgumentParser("scar --hook", allow_abbrev=False)
+        parser.add_argument("--root")
+        configure_gate(parser)
+        if unknown := parser.parse_known_args(words[:cut], args)[1]:
+            raise ScarError(f"`{unknown[0]}` is neither a flag of this hook nor a file")
+    return list(words[cut:])
 
 
 def gated_project(args: argparse.Namespace) -> Project:
@@ -34,6 +73,8 @@ def gated_project(args: argparse.Namespace) -> Project:
 
 
 def run_gates(args: argparse.Namespace, gates: Collection[str], *, fix: bool = False) -> int:
+    if is_hook(args):
+        return run_hook(args, gates, fix=fix)
     project = gated_project(args)
     findings = check_project(project, gates, staged=args.staged, reveal=args.reveal, fix=fix)
     return report(findings, args.json)

@@ -7,6 +7,7 @@ every term but its own scope's. E-mail addresses and the like are ordinary in co
 import os
 from collections import Counter
 from collections.abc import Iterable
+from itertools import filterfalse
 
 from scar_tools.access.denylists import foreign_terms, gather_terms
 from scar_tools.access.leak_check import LeakCheck
@@ -62,6 +63,19 @@ class CodeLeakGate:
         additions = [] if self.has_nothing_to_find else staged_additions(self.git)
         outside = (addition for addition in additions if not self.in_brain(addition.path))
         return self.masked(sorted(f for each in outside for f in self.added(each, self.codes)))
+
+    def files(self, paths: Iterable[str]) -> list[Finding]:
+        """The findings in these files of the working copy, whole, and in their paths."""
+        found = []
+        for path in () if self.has_nothing_to_find else filterfalse(self.in_brain, paths):
+            location = os.path.join(self.git.top, path)
+            found += self.check.name(path)
+            if os.path.islink(location):
+                found += self.check.scan(path, os.readlink(location), self.codes)
+            elif os.path.isfile(location):
+                with open(location, "rb") as file:
+                    found += self._in_bytes(path, file.read(), [], self.codes)
+        return self.masked(sorted(found))
 
     def message(self, data: bytes) -> list[Finding]:
         """The findings in a commit message, as git hands it to the commit-msg hook."""

@@ -55,7 +55,7 @@ def check(
     For the index, or a commit whose `parents` are given, a fault that was there before is only a
     warning, unless it is a leak. With `fix`, a gate may rewrite the working copy.
     """
-    leaks = _leak_check(brain, "leak" in gates, extra_terms, reveal)
+    leaks = leak_check(brain, "leak" in gates, extra_terms, reveal)
     is_change = parents is not None or brain.tree.kind == "index"
     context = GateContext(brain, Baseline(brain, parents), leaks, is_change, fix)
     findings: set[Finding] = set()
@@ -65,7 +65,9 @@ def check(
     return leaks.masked(sorted(findings))
 
 
-def _leak_check(brain: Brain, needed: bool, extra_terms: Iterable[Term], reveal: bool) -> LeakCheck:
+def leak_check(
+    brain: Brain, needed: bool = False, extra_terms: Iterable[Term] = (), reveal: bool = False
+) -> LeakCheck:
     """Unless the leak gate runs, a broken denylist is no error: it only masks the output."""
     try:
         return LeakCheck(brain, extra_terms=extra_terms, reveal=reveal)

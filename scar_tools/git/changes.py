@@ -1,7 +1,8 @@
 """What the index or a commit adds to a repository. Something is added only if no parent has it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from scar_tools.git.commits import CommitRange, with_parents
@@ -13,7 +14,34 @@ CHANGE_FLAGS = (*PATCH_FLAGS, "--ignore-cr-at-eol")
 INDEX = "index"
 WORK = "work"
 
+# git then gives a large file as binary, which is read only if something applies to it.
+_NO_HUGE_PATCH = ("-c", "core.bigFileThreshold=4m")
 _BATCH = 200  # commits whose patches are held at once
+
+
+class Change:
+    """What `head` (a commit, INDEX or WORK) changes. Its diffs are read once, on first use."""
+
+    def __init__(self, git: Git, parents: Sequence[str], head: str) -> None:
+        self.git = git
+        self.parents = list(parents)
+        self.head = head
+
+    @cached_property
+    def diffs(self) -> list[list[FileDiff]]:
+        """The changed files against each parent. A first commit has one list too."""
+        return [changed_files(self.git, parent, self.head) for parent in self.parents or [""]]
+
+    def under(self, git: Git) -> "Change":
+        """The same change, for code that starts at another folder of the repository."""
+        change = Change(git, self.parents, self.head)
+        vars(change).update(vars(self), git=git)
+        return change
+
+    @cached_property
+    def paths(self) -> set[str]:
+        """The files that `head` has, and that differ from any parent."""
+        return {diff.path for diffs in self.diffs for diff in diffs if diff.path}
 
 
 class Addition(NamedTuple):
@@ -77,7 +105,12 @@ def changed_paths(git: Git, parent: str, commit: str, under: Iterable[str]) -> s
 def changed_files(git: Git, parent: str, head: str) -> list[FileDiff]:
     """The diffs from `parent` (empty before a first commit) to a commit, INDEX or WORK."""
     sides = {INDEX: ("--cached", parent), WORK: (parent,)}.get(head, (parent, head))
-    return parse_diff(git.run("diff", *CHANGE_FLAGS, *filter(None, sides), "--"))
+    return parse_diff(git.run(*_NO_HUGE_PATCH, "diff", *CHANGE_FLAGS, *filter(None, sides), "--"))
+
+
+def unstaged_paths(git: Git) -> set[str]:
+    """The tracked files whose working copy differs from the index."""
+    return set(git.names("--no-optional-locks", "diff", "-z", "--name-only", "--no-relative"))
 
 
 def inside(git: Git, path: str) -> str:

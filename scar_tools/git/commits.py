@@ -62,6 +62,14 @@ def is_shallow(git: Git) -> bool:
     return git.text("rev-parse", "--is-shallow-repository") == "true"
 
 
+def range_ends(git: Git, start: str, end: str) -> tuple[list[str], str]:
+    """The merge bases and the tip of `start...end`. Without a merge base, `start` stands in."""
+    base, tip = git.commit(start), git.commit(end)
+    if not (base and tip):
+        raise ScarError(f"git knows no commit `{end if base else start}`", "run `git fetch`")
+    return Command(git, "merge-base", "--all", base, tip).text(ok=(0, 1)).split() or [base], tip
+
+
 def merge_bases(git: Git, reference: str) -> list[str]:
     """The merge bases of HEAD and `reference`. Criss-cross merges leave more than one."""
     base, head = git.commit(reference), git.commit("HEAD")

@@ -11,6 +11,7 @@ PATCH_FLAGS = (
     "--unified=0",
     "--inter-hunk-context=0",
     "--find-renames",
+    "-l0",  # by default git gives up on renames beyond 1,000 files, and shows old code as added
     "--full-index",
     "--no-color",
     "--no-ext-diff",

@@ -144,12 +144,16 @@ class Git:
 
     def parents(self) -> list[str]:
         """The parents that a commit made now would have: none, HEAD, or those of a merge too."""
-        head = self.commit("HEAD")
+        asked = ("--git-path", "MERGE_HEAD", "-q", "--verify", "HEAD^{commit}")
+        path, _, head = self.text("rev-parse", *asked, ok=(0, 1)).rpartition("MERGE_HEAD")
+        head = head.strip()
         try:
-            with open(self.path("MERGE_HEAD"), encoding="ascii") as file:
+            with open(os.path.join(self.top, f"{path}MERGE_HEAD"), encoding="ascii") as file:
                 merged = file.read().split()
         except FileNotFoundError:
-            merged = []
+            # `git merge` runs its hook before it writes that file, and names the commits so.
+            named = (name[8:].lower() for name in self.env if name.startswith("GITHEAD_"))
+            merged = sorted({self.commit(oid) for oid in named} - {"", head})
         return [head, *merged] if head else merged
 
     def staged(self, paths: Iterable[str] = (), *, conflicts: bool = False) -> list[TreeEntry]:

@@ -65,7 +65,7 @@ def attach(project: Project, path: str, scope: str) -> tuple[Attachment, Changes
         changes.notes.append("This brain's repository is public: so is each record written here.")
     changes.apply()
     hooks = Attached(Repository(repository.top))  # git may look elsewhere for them now
-    return new, changes, [hooks.prove(stage) for stage in STAGES]
+    return new, changes, hooks.prove_all(STAGES)
 
 
 def _repository_at(path: str) -> Repository:

@@ -12,6 +12,7 @@ from scar_tools.formats.paths import LOCAL
 from scar_tools.gates.run import check
 from scar_tools.git.worktree import is_sparse
 from scar_tools.install.agents import checks as agent_checks
+from scar_tools.install.coverage import coverage
 from scar_tools.install.hooks.attached import Attached
 from scar_tools.install.hooks.base import STAGES, stages_for
 from scar_tools.install.hooks.choose import manager_of
@@ -45,15 +46,16 @@ def _denylist(project: Project) -> Iterator[Check]:
 
 
 def _git_hooks(project: Project) -> Iterator[Check]:
-    repository = Repository(project.code_root)
     if project.scope:
-        yield from map(Attached(repository).prove, STAGES)
+        yield from Attached(Repository(project.code_root)).prove_all(STAGES)
     else:
-        yield from map(manager_of(repository).prove, stages_for(project.settings.public_repository))
+        stages = stages_for(project.settings.public_repository)
+        yield from manager_of(Repository(project.root)).prove_all(stages)
 
 
 CHECKS: dict[str, Callable[[Project], Iterable[Check]]] = {
     "brain": _brain,
+    "covers": lambda project: [coverage(project)],
     "denylist": _denylist,
     "private state": lambda project: [check_state_is_ignored(Repository(project.root))],
     "git hooks": _git_hooks,

@@ -5,15 +5,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scar_tools.brain.private_state import home_folder
-from scar_tools.brain.project import Project, find_project
+from scar_tools.brain.project import Project, find_project, own_code_root
 from scar_tools.edits.plan import Changes, PlannedChange
-from scar_tools.errors import Refusal, ScarError
+from scar_tools.errors import Refusal, ScarError, join_message
 from scar_tools.findings import Check
 from scar_tools.formats.paths import LOCAL
 from scar_tools.git.repository import find_top
 from scar_tools.importers.sources import importable
 from scar_tools.install import ignore_rules, skeleton, workflows
 from scar_tools.install.attachment import attachment_of
+from scar_tools.install.coverage import coverage
 from scar_tools.install.hooks.base import Manager, stages_for
 from scar_tools.install.hooks.choose import gated_roots, manager_of
 from scar_tools.install.repository import Repository
@@ -62,7 +63,7 @@ def set_up(root: Path, options: InitOptions) -> Setup:
     settings = skeleton.plan_settings(repository, changes, options.public, options.source)
     exists = (root / FILE).exists()
     local = find_project(str(root), str(root), settings).local if exists else home_folder(str(root))
-    project = Project(str(root), settings, local, str(root))
+    project = Project(str(root), settings, local, own_code_root(str(root), settings))
     _plan(repository, changes, manager, project, options, is_new)
     found = importable(str(root), [str(root / settings.paths.brain)]) if is_new else {}
     if options.dry_run:
@@ -70,7 +71,7 @@ def set_up(root: Path, options: InitOptions) -> Setup:
     changes.apply()
     # Fetch only an address that the user typed. One from a cloned repository is not trusted.
     stages, fetch = stages_for(settings.public_repository), options.source is not None
-    checks = [manager.prove(stage, fetch=fetch) for stage in stages]
+    checks = manager.prove_all(stages, fetch=fetch)
     return Setup(find_project(str(root), str(root)), changes.listed, changes.notes, checks, found)
 
 
@@ -104,8 +105,12 @@ def _plan(
         workflows.plan_pages(repository, changes, project, source)
     if options.workflows and source and (is_new or options.source):
         workflows.plan_review(repository, changes, project, source)
+    manager.typed_source = options.source
     manager.add(changes, stages_for(settings.public_repository), source)
     repository.remember_command(changes)
+    if repository.prefix:
+        covered = coverage(project)
+        changes.notes.append(f"Rules apply to {join_message(covered.detail, covered.fix)}.")
     if repository.ignores(repository.root / FILE):
         changes.notes.append(f"git ignores {FILE}; add it with `git add --force`.")
     if settings.public_repository and repository.has(

@@ -1,6 +1,7 @@
 """The repository being set up: where its files and hooks are, and how its hooks find Scar."""
 
 import os
+import re
 import shutil
 import sys
 import sysconfig
@@ -74,7 +75,16 @@ class Repository:
 
 
 def is_program(command: str) -> bool:
-    return bool(command and (shutil.which(command) or shutil.which(command.partition(" ")[0])))
+    """Whether the command can start. A script cannot, once its virtual environment has moved."""
+    found = command and (shutil.which(command) or shutil.which(command.partition(" ")[0]))
+    if not found:
+        return False
+    with open(found, "rb") as file:
+        # pip writes the second form for a Python whose path is long or has a space.
+        named = re.match(
+            rb"#!(?:/bin/sh\n'''exec' [\"']?(/[^\"'\n]+?)[\"']? \"|(/\S+))", file.read(4096)
+        )
+    return not named or os.path.exists(named[1] or named[2])
 
 
 def _own_command() -> str:

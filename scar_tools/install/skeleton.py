@@ -31,6 +31,10 @@ _SETTINGS = f"""\
 # Scar's settings. A key that is left out has its default.
 format = {FORMAT}
 """
+_COVERS = """\
+# Rules apply to the whole repository, and `paths` start at its top. Or: "folder", for this one.
+covers = "repository"
+"""
 _DENYLIST = """\
 # Names that must never be published: clients, their products, people and hosts. One a line.
 # Other spellings and letter cases are found without being listed.
@@ -80,9 +84,8 @@ def plan_settings(
     file = repository.root / FILE
     if changes.read(file) is None:
         paths = choose_paths(repository)
-        changes.create(
-            file, _SETTINGS + (f"\n{toml_file.dumps({'paths': paths})}" if paths else "")
-        )
+        text = _SETTINGS + (_COVERS if repository.prefix else "")
+        changes.create(file, text + (f"\n{toml_file.dumps({'paths': paths})}" if paths else ""))
     for key, value in {
         "source": str(source or ""),
         "repository": "public" if public else "",

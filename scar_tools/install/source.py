@@ -18,6 +18,10 @@ class InstallSource(NamedTuple):
     def __str__(self) -> str:
         return f"{self.url}@{self.revision}"
 
+    @property
+    def is_local(self) -> bool:
+        return self.url.startswith("file://") or Path(self.url).is_absolute()
+
     def requirement(self) -> str:
         """The source as a pip requirement."""
         url = self.url

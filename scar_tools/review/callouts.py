@@ -75,6 +75,9 @@ def settings_callouts(sides: Sides, promotes: bool) -> Iterator[Finding]:
     if before.general.repository != after.general.repository:
         message = f"`repository` becomes {after.general.repository}, which moves the leak boundary"
         yield Finding(FILE, 1, "review.setting-changed", WARNING, message)
+    if before.general.covers != after.general.covers and sides.git.prefix:
+        message = f"`covers` becomes {after.general.covers}, which changes what `paths` mean"
+        yield Finding(FILE, 1, "review.setting-changed", WARNING, message)
     for table in ("promotion", "evidence", "leak", "paths"):
         for key in after.tables[table].declared():
             old, new = (getattr(settings.tables[table], key) for settings in (before, after))
@@ -126,12 +129,13 @@ def _outcome(brain: Brain, path: str) -> Outcome | None:
 
 def waiver_callouts(sides: Sides, scan: Scan, redactor: Redactor) -> Iterator[Finding]:
     """Each added waiver of a real lesson, whether the line that it excuses is old or new."""
-    for diff in changed_files(sides.git, sides.bases[0], sides.commit):
-        path = inside(sides.git, diff.path)
+    git = sides.code
+    for diff in changed_files(git, sides.bases[0], sides.commit):
+        path = inside(git, diff.path)
         if not (path and scan.covers(path) and (diff.binary or b"scar:" in diff.hunks.lower())):
             continue
-        for line, text in added_by(scan, sides.git, diff).items():
-            for waiver in waivers_on(text, line):
+        for line, text in added_by(scan, git, diff).items():
+            for waiver in waivers_on(text, line, scan.waivable):
                 name = sides.head.resolve(waiver.id)
                 if name in scan.signatures and waiver.reason:
                     message = f"a new waiver of `{name}`: {redactor.comment(waiver.reason)}"

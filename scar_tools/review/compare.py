@@ -35,6 +35,11 @@ class Sides(NamedTuple):
     proposed: Settings  # as the head's scar.toml has them
     base_terms: list[Term]  # of the merge base, and of the base branch as it is now
 
+    @property
+    def code(self) -> Git:
+        """The same repository, from the folder of the code that the head's brain covers."""
+        return Git(self.head.project.at_home().code_root)
+
 
 def open_sides(project: Project, reference: str) -> Sides:
     git = whole_history(project.root)

@@ -1,7 +1,8 @@
 """Reviewing what a branch does to the brain, and to the code under its rules."""
 
 import os
-from collections.abc import Collection, Iterator
+import posixpath
+from collections.abc import Collection, Iterable, Iterator
 
 from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
@@ -11,6 +12,7 @@ from scar_tools.findings import ERROR, Finding, errors
 from scar_tools.gates.leak_in_code import CodeLeakGate
 from scar_tools.gates.leak_in_push import Update, check_push
 from scar_tools.gates.run import check
+from scar_tools.git.changes import Change
 from scar_tools.git.repository import Git
 from scar_tools.git.worktree import has_uncommitted
 from scar_tools.progress import warn
@@ -48,15 +50,26 @@ def review(
     findings = redactor.findings(
         [*gated, *_published(sides, gated), *_findings(sides, every, redactor)]
     )
+    findings = [finding._replace(path=_from_code_root(sides, finding.path)) for finding in findings]
     return ReviewReport(
         base=sides.bases[0],
         head=sides.commit,
         passed=not errors(findings),
-        changes=tuple(_change(pair, redactor) for pair in pairs),
+        changes=tuple(_change(sides, pair, redactor) for pair in pairs),
         promotions=tuple(map(case, promoted)),
         revisions=tuple(map(case, revised)),
         findings=tuple(sorted(findings, key=lambda f: (f.severity != ERROR, f))),
     )
+
+
+def _from_root(sides: Sides, found: Iterable[Finding]) -> Iterator[Finding]:
+    """Findings in code, with their paths from the brain's root, as the redactor expects."""
+    root = sides.head.project.root_in_code
+    return (f._replace(path=posixpath.relpath(f.path, root)) if root else f for f in found)
+
+
+def _from_code_root(sides: Sides, path: str) -> str:
+    return posixpath.normpath(sides.head.project.root_in_code + path)
 
 
 def code_folder(project: Project, repo: str) -> str:
@@ -66,7 +79,9 @@ def code_folder(project: Project, repo: str) -> str:
 
 
 def backtest_on(brain: Brain, git: Git, ids: Collection[str], commits: int) -> dict[str, Backtest]:
-    own_code = os.path.normpath(os.path.join(git.top, git.prefix)) == brain.project.root
+    own_code = (
+        os.path.normpath(os.path.join(git.top, git.prefix)) == brain.project.at_home().code_root
+    )
     scan = Scan(brain, ids, own_code)
     results = backtest(scan, git, commits)
     if skipped := {gap.path for gap in scan.gaps() if gap.code == "scan.file-skipped"}:
@@ -77,18 +92,19 @@ def backtest_on(brain: Brain, git: Git, ids: Collection[str], commits: int) -> d
 def _findings(sides: Sides, pairs: list[Pair], redactor: Redactor) -> Iterator[Finding]:
     head = sides.head
     scan = Scan(head, own_code=True)
-    hits = scan_change(scan, sides.git, sides.bases, sides.commit)
+    hits = scan_change(scan, Change(sides.code, sides.bases, sides.commit))
     actions = {
         name: redactor.prose(action, head.lesson(name))
         for name, action in {hit.lesson: hit.action for hit in hits}.items()
     }
-    yield from scan.findings(hit._replace(action=actions[hit.lesson]) for hit in hits)
+    for found in scan.findings(hit._replace(action=actions[hit.lesson]) for hit in hits):
+        yield from [found] if found.code == "scan.signature-skipped" else _from_root(sides, [found])
     for pair in pairs:
         yield from callouts.lesson_callouts(pair)
     yield from callouts.settings_callouts(sides, any("promoted" in p.changes for p in pairs))
     yield from callouts.denylist_callouts(sides)
     yield from callouts.outcome_callouts(sides)
-    yield from callouts.waiver_callouts(sides, scan, redactor)
+    yield from _from_root(sides, callouts.waiver_callouts(sides, scan, redactor))
 
 
 def _published(sides: Sides, gated: list[Finding]) -> Iterator[Finding]:
@@ -100,7 +116,9 @@ def _published(sides: Sides, gated: list[Finding]) -> Iterator[Finding]:
     gate = CodeLeakGate(Brain(unattached, sides.head.tree), extra_terms=sides.base_terms)
     reported = {finding[:3] for finding in gated}
     for finding in check_push(gate, [Update("", sides.commit, sides.bases[0])], None):
-        here = finding._replace(path=finding.path.removeprefix(sides.git.prefix))
+        (here,) = _from_root(
+            sides, [finding._replace(path=finding.path.removeprefix(sides.code.prefix))]
+        )
         if here[:3] not in reported:
             yield here
 
@@ -112,12 +130,16 @@ def _is_revised(pair: Pair) -> bool:
     return not old.signature or old.signature[:4] != new.signature[:4]
 
 
-def _change(pair: Pair, redactor: Redactor) -> LessonChange:
+def _change(sides: Sides, pair: Pair, redactor: Redactor) -> LessonChange:
     lesson = pair.lesson
     layer = "rule" if lesson.is_rule else "lesson"
     title = redactor.prose(lesson.title, lesson)
     return LessonChange(
-        redactor.name(lesson.id), layer, redactor.name(lesson.path), title, pair.changes
+        redactor.name(lesson.id),
+        layer,
+        redactor.name(_from_code_root(sides, lesson.path)),
+        title,
+        pair.changes,
     )
 
 

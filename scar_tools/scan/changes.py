@@ -2,30 +2,22 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
 
-from scar_tools.git.changes import (
-    WORK,
-    changed_files,
-    inside,
-)
-from scar_tools.git.diffs import FileDiff, new_lines
+from scar_tools.git.changes import WORK, Change, inside
+from scar_tools.git.diffs import FileDiff, new_lines, split_lines
 from scar_tools.git.repository import Git
 from scar_tools.scan.files import blob_text, file_text
 from scar_tools.scan.run import Hit, Scan
 
 
-def scan_change(scan: Scan, git: Git, parents: Sequence[str], head: str) -> list[Hit]:
-    """The hits of `head` that are new against every one of its parents."""
+def scan_change(scan: Scan, change: Change) -> list[Hit]:
+    """The hits that are new against every one of the change's parents."""
     if all(signature.kind == "command" for signature in scan.signatures.values()):
         return []
+    on_disk = change.head == WORK
     against = [
-        {
-            hit
-            for diff in changed_files(git, parent, head)
-            for hit in new_hits(scan, git, diff, on_disk=head == WORK)
-        }
-        for parent in parents or [""]
+        {hit for diff in diffs for hit in new_hits(scan, change.git, diff, on_disk=on_disk)}
+        for diffs in change.diffs
     ]
     return sorted(set.intersection(*against), key=lambda hit: (hit.path, hit.line, hit.lesson))
 
@@ -38,7 +30,8 @@ def new_hits(
     With `quick`, a file is parsed for an `ast` signature only if the change has one of its words.
     """
     path = inside(git, diff.path)
-    changed = diff.binary or b"\n+" in diff.hunks
+    edits_waiver = diff.binary or b"scar:" in diff.hunks.lower()
+    changed = edits_waiver or b"\n+" in diff.hunks
     if not (path and changed and diff.mode.startswith("100") and scan.reads(path)):
         return []
     location = os.path.join(git.top, diff.path)
@@ -46,18 +39,39 @@ def new_hits(
         text = file_text(scan, path, location)
     else:
         text = blob_text(scan, path, git, diff.blob)
-    near = diff.hunks.decode("utf-8", "replace") if quick and not diff.binary else None
+    near = diff.hunks.decode("utf-8", "replace") if quick and not edits_waiver else None
     hits = scan.text(path, text, near=near) if text else []
     if not hits:
         return []
     added = added_by(scan, git, diff, text)
     touched = [hit for hit in hits if any(line in added for line in hit.lines)]
-    if all(hit.line in added for hit in touched):
+    exposed = [hit for hit in hits if not hit.waived and hit.line not in added]
+    may_lose_waiver = exposed and (edits_waiver or "scar:" in text.lower())
+    if all(hit.line in added for hit in touched) and not may_lose_waiver:
         return touched
+    old_text = blob_text(scan, path, git, diff.old_blob)
+    before = scan.text(path, old_text)
     # An edit inside a long match does not make it new, unless that edit is what made it match.
-    before = scan.text(path, blob_text(scan, path, git, diff.old_blob))
     more = Counter(map(opening, hits)) - Counter(map(opening, before))
-    return [hit for hit in touched if hit.line in added or more[opening(hit)]]
+    new = [hit for hit in touched if hit.line in added or more[opening(hit)]]
+    old = [hit for hit in exposed if hit not in new]
+    return new + _no_longer_waived(old, text, before, old_text)
+
+
+def _no_longer_waived(hits: list[Hit], text: str, before: list[Hit], old_text: str) -> list[Hit]:
+    """Those of the old, unwaived `hits` that had a waiver among the hits `before`."""
+    lines, old_lines = ["", *split_lines(text)], ["", *split_lines(old_text)]
+    unwaived = [hit for hit in before if not hit.waived]
+    lost = Counter(map(opening, hits)) - Counter(map(opening, unwaived))
+    lost &= Counter(opening(hit) for hit in before if hit.waived)
+    # Of identical lines, blame first those with another line above them than they had.
+    known = {(opening(hit), old_lines[hit.line - 1]) for hit in unwaived}
+    found = []
+    for hit in sorted(hits, key=lambda hit: (opening(hit), lines[hit.line - 1]) in known):
+        if lost[opening(hit)] > 0:
+            lost[opening(hit)] -= 1
+            found.append(hit)
+    return found
 
 
 def added_by(scan: Scan, git: Git, diff: FileDiff, text: str = "") -> dict[int, str]:

@@ -5,7 +5,7 @@ import os
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
 from scar_tools.findings import Finding
-from scar_tools.git.changes import INDEX, WORK
+from scar_tools.git.changes import INDEX, WORK, Change
 from scar_tools.git.commits import merge_bases
 from scar_tools.git.repository import Git
 from scar_tools.progress import warn
@@ -19,15 +19,15 @@ def scan_project(
 ) -> tuple[list[Finding], list[Hit]]:
     """The findings, and every hit, waived or not. The hits are also logged on this machine."""
     # An attached repository's index says nothing about a brain that lives elsewhere.
-    from_index = staged and project.code_root == project.root
+    from_index = staged and not project.scope
     if project.unattached and not paths:
         warn("this scans the brain's repository; `scar attach` lets it scan the one you are in")
     scan = Scan(Brain.in_git(project) if from_index else Brain(project))
     if staged or base is not None:
-        git = Git(project.code_root)
+        git = Git(scan.brain.project.code_root)
         parents = git.parents() if staged else merge_bases(git, base or "")
-        hits = scan_change(scan, git, parents, INDEX if staged else WORK)
-        hits = _under(project, paths, hits) if paths else hits
+        hits = scan_change(scan, Change(git, parents, INDEX if staged else WORK))
+        hits = _under(scan.brain.project, paths, hits) if paths else hits
     else:
         hits = scan_paths(scan, paths)
     log_hits(project, hits)

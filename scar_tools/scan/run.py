@@ -15,6 +15,7 @@ from scar_tools.git.diffs import split_lines
 from scar_tools.scan import false_alarms
 from scar_tools.signatures.matcher import Matcher
 from scar_tools.signatures.model import Signature
+from scar_tools.signatures.structure import MAX_TOKENS
 from scar_tools.signatures.waivers import Waiver, waiver_for, waivers_around, waivers_on
 from scar_tools.text.wording import squeezed
 
@@ -49,11 +50,12 @@ class Hit(NamedTuple):
     def lines(self) -> range:
         return range(self.line, self.line + self.text.count("\n") + 1)
 
-    def finding(self) -> Finding:
+    def finding(self, *, with_waiver: bool = True) -> Finding:
         layer = "rule" if self.is_rule else "lesson"
         name = f"{'provisional ' if self.provisional else ''}{layer} `{self.lesson}`"
         how_to_waive = "its waiver needs a reason:" if self.waiver else "to waive it, comment"
-        notes = (f"{name}; {how_to_waive} `scar: allow {self.lesson} REASON`",)
+        waiver = f"; {how_to_waive} `scar: allow {self.lesson} REASON`"
+        notes = (name + waiver if with_waiver or self.waiver else name,)
         severity = ERROR if self.is_rule else WARNING
         found = Finding(self.path, self.line, f"scan.{layer}", severity, self.action, notes=notes)
         return found.with_note("likely a false alarm") if self.likely_false_alarm else found
@@ -71,8 +73,9 @@ class Scan:
     ) -> None:
         self.brain = brain
         project, paths = brain.project, brain.settings.paths
-        own_code = project.code_root == project.root if own_code is None else own_code
-        self._left_out = (f"{paths.brain}/", f"{paths.out}/", f"{STATE}/") if own_code else ()
+        own_code = not project.scope if own_code is None else own_code
+        folders = (paths.brain, paths.out, STATE) if own_code else ()
+        self._left_out = tuple(f"{project.root_in_code}{folder}/" for folder in folders)
         self._hidden = Audience(brain).withheld
         signed = [name for name, facts in brain.lessons.items() if facts.has_signature]
         self._rows = brain.map_lessons("signatures", _row, signed) if signed else {}
@@ -85,6 +88,12 @@ class Scan:
         }
         self._matcher = Matcher(self.signatures)
         self._skipped: list[Finding] = []
+
+    @cached_property
+    def waivable(self) -> set[str]:
+        """The ids and aliases that a waiver may list."""
+        signed = (facts for facts in self.brain.lessons.values() if facts.has_signature)
+        return {name for facts in signed for name in (facts.id, *facts.aliases)}
 
     def covers(self, path: str) -> bool:
         """Whether the file is code, rather than the brain's own or the built site."""
@@ -108,15 +117,14 @@ class Scan:
             last = min(last, len(lines))
             if first <= last and (added is None or any(n in added for n in range(first, last + 1))):
                 matched = "\n".join(lines[first - 1 : last])
-                hits.append(
-                    self._hit(name, path, first, matched, waivers_around(lines, first, last))
-                )
+                waivers = waivers_around(lines, first, last, self.waivable)
+                hits.append(self._hit(name, path, first, matched, waivers))
         return hits
 
     def command(self, command: str) -> list[Hit]:
         """The hits on a shell command. A waiver counts only in one of its real comments."""
         names, comments = self._matcher.in_command(command)
-        waivers = [waiver for comment in comments for waiver in waivers_on(comment, 1)]
+        waivers = [w for comment in comments for w in waivers_on(comment, 1, self.waivable)]
         return [self._hit(name, "", 1, command, waivers) for name in names]
 
     def skip(self, path: str, why: str) -> None:
@@ -136,6 +144,10 @@ class Scan:
         problem = "a fault here keeps a signature from being run"
         fix = "`scar lint` shows it"
         gaps = [Finding(path, 1, "scan.signature-skipped", WARNING, problem, fix) for path in paths]
+        problem = f"not scanned for `ast` signatures: it has over {MAX_TOKENS:,} tokens"
+        fix = "if it is generated, leave it out with a `!` glob in their `paths`"
+        for path in sorted(self._matcher.unparsed):
+            gaps.append(Finding(path, 1, "scan.file-skipped", WARNING, problem, fix))
         return gaps + self._skipped
 
     def findings(self, hits: Iterable[Hit]) -> list[Finding]:

@@ -21,6 +21,12 @@ class GeneralSettings(Table):
         "`private`: the site is the boundary. `public`: every commit is publication.",
         choices=("private", "public"),
     )
+    covers = setting(
+        "folder",
+        "The code that rules apply to, and that `paths` start from, when the brain is in a "
+        "sub-folder: that `folder`, or the whole `repository`.",
+        choices=("folder", "repository"),
+    )
     source = setting("", "Where hooks and workflows install Scar from, as `URL@REV`.")
     categories: tuple[str, ...] = setting((), "Categories to allow besides the built-in six.")
 

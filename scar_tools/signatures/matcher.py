@@ -16,10 +16,14 @@ class SignatureMatch(NamedTuple):
 
 
 class Matcher:
-    """Named signatures, compiled on first use. Those that could not run collect in `broken`."""
+    """Named signatures, compiled on first use.
+
+    Those that could not run collect in `broken`, and the files too large to parse in `unparsed`.
+    """
 
     def __init__(self, signatures: Mapping[str, Signature]) -> None:
         self.broken: set[str] = set()
+        self.unparsed: set[str] = set()
         self._signatures = signatures
         self._sets: dict[str, regex.RegexSet] = {}
         self._names: dict[str, dict[str, list[str]]] = {"regex": {}, "ast": {}, "command": {}}
@@ -92,6 +96,10 @@ class Matcher:
                 if not grammar or name in self.broken:
                     continue
                 if grammar not in trees:
+                    if structure.is_too_large(text):
+                        self.unparsed.add(path)
+                        return
+                    trees.clear()  # the limit allows for one tree at a time
                     trees[grammar] = structure.parse(text, grammar)
                 try:
                     for span in structure.line_spans(trees[grammar], pattern, grammar):

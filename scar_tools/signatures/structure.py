@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from scar_tools.signatures.model import BadPattern, Signature
@@ -41,6 +42,8 @@ EXTENSIONS = {
 }
 _OTHER_NAMES = {"c#": "csharp", "golang": "go", "shell": "bash", "terraform": "hcl"}
 _SCRIPTS = ("javascript", "typescript", "tsx")
+# A syntax tree takes up to 300 bytes for each word or punctuation mark of its file.
+MAX_TOKENS = 1_000_000
 METAVARIABLE = r"\$+[A-Z_][A-Z0-9_]*|\$\$\$"
 # Outside a function these grammars read `f(x)` as a declaration or a conversion, so the bare
 # pattern would pass its examples and then never match a real call.
@@ -76,6 +79,12 @@ def _language_of(extension: str) -> str:
     return next((name for name, known in EXTENSIONS.items() if extension in known), "")
 
 
+def is_too_large(text: str) -> bool:
+    """Whether a text has over MAX_TOKENS words, punctuation marks and line ends."""
+    tokens = re.finditer(r"\w+|[^ \t]", text)
+    return len(text) > MAX_TOKENS and any(islice(tokens, MAX_TOKENS, None))
+
+
 def parse(text: str, language: str) -> Any:
     from ast_grep_py import SgRoot
 
@@ -91,11 +100,27 @@ def line_spans(tree: Any, pattern: str, language: str) -> list[tuple[int, int]]:
             f"the pattern is not one piece of {language} code; write a single expression or "
             "statement, with $NAME for any node and $$$ for any list"
         ) from None
-    ranges = [node.range() for node in nodes]
     return [
-        (span.start.line + 1, max(span.start.line + 1, span.end.line + bool(span.end.column)))
-        for span in ranges
+        (line, line + node.text().removesuffix("\n").count("\n"))
+        for line, node in zip(_first_lines(nodes), nodes, strict=True)
     ]
+
+
+def _first_lines(nodes: list[Any]) -> list[int]:
+    """Return the line that each node starts on. The nodes are in the order of the text.
+
+    ast-grep walks back to the start of the line for each position that it gives, which is slow in
+    a minified file. So it is not asked about a node between two others of one line.
+    """
+    line_of = cache(lambda at: int(nodes[at].range().start.line) + 1)
+
+    def between(first: int, last: int) -> list[int]:
+        if line_of(first) == line_of(last):
+            return [line_of(first)] * (last - first + 1)
+        middle = (first + last) // 2
+        return between(first, middle) + between(middle + 1, last)
+
+    return between(0, len(nodes) - 1) if nodes else []
 
 
 @cache

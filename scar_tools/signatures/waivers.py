@@ -1,12 +1,13 @@
 """Waivers: a comment, `scar: allow ID reason`, that excuses one hit."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from scar_tools.text.ids import slug
 
 _WAIVER = r"(?i)\bscar:[ \t]*allow[ \t]+(\w[^\s:,;*/()<>–—]*)"
+_NEXT_ID = r"(?i)(?:[\s,;&+/]|\b(?:and|or)\s)+(\w[^\s:,;*/()<>–—]*)"
 _OPENER = r"#|//|/\*|<!--|--|\(\*|\{-"
 # These are common in code too, so they open a comment only straight before the waiver.
 _WEAK_OPENER = r"(?i)(?:[;%*!]|(?:^|\s)(?:'|rem|::|\.\.))[ \t]?$"
@@ -22,8 +23,11 @@ class Waiver(NamedTuple):
     alone: bool
 
 
-def waivers_on(text: str, line: int) -> list[Waiver]:
-    """Return the waivers in one line of text, whose number is `line`."""
+def waivers_on(text: str, line: int, ids: Container[str] = ()) -> list[Waiver]:
+    """Return the waivers in one line of text, whose number is `line`.
+
+    One comment may list several of `ids`. They share the reason that follows the last.
+    """
     if "scar:" not in text.lower():
         return []
     before, *rest = re.split(_WAIVER, text)
@@ -31,17 +35,24 @@ def waivers_on(text: str, line: int) -> list[Waiver]:
     if not opener:
         return []
     alone = not before[: opener.start()].strip(" \t{<%;*!\ufeff")
-    return [
-        Waiver(slug(name), line, _reason(words), alone)
-        for name, words in zip(rest[::2], rest[1::2], strict=True)
-    ]
+    found = []
+    for first, words in zip(rest[::2], rest[1::2], strict=True):
+        names, end = [slug(first)], 0
+        while (more := re.compile(_NEXT_ID).match(words, end)) and slug(more[1]) in ids:
+            names.append(slug(more[1]))
+            end = more.end()
+        reason = _reason(words[end:])
+        found += [Waiver(name, line, reason, alone) for name in dict.fromkeys(names)]
+    return found
 
 
-def waivers_around(lines: Sequence[str], first: int, last: int) -> list[Waiver]:
+def waivers_around(
+    lines: Sequence[str], first: int, last: int, ids: Container[str] = ()
+) -> list[Waiver]:
     """Return the waivers on a hit's first or last line, or alone on the lines just above it."""
-    found = [w for line in {first, last} for w in waivers_on(lines[line - 1], line)]
+    found = [w for line in {first, last} for w in waivers_on(lines[line - 1], line, ids)]
     for line in range(first - 1, 0, -1):
-        above = [waiver for waiver in waivers_on(lines[line - 1], line) if waiver.alone]
+        above = [waiver for waiver in waivers_on(lines[line - 1], line, ids) if waiver.alone]
         if not above:
             break
         found += above

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scar_tools.errors import ScarError
-from scar_tools.install.hooks.base import HOOKS, IDS, STAGES
+from scar_tools.install.hooks.base import HOOKS, STAGES
 from scar_tools.install.hooks.precommit_config import entry, with_entry, without_entry
 from scar_tools.install.source import InstallSource
 
@@ -42,7 +42,7 @@ def test_taking_it_out_gives_back_every_character(pieces, start, crlf, remote):
     old, config = yaml.safe_load(text), yaml.safe_load(merged)
     assert config["repos"] == [*old["repos"], new]
     assert set(config["default_install_hook_types"]) == set(STAGES)
-    assert "ci" not in old or set(IDS) <= set(config["ci"]["skip"])
+    assert "ci" not in old or {hook.id for hook in HOOKS} <= set(config["ci"]["skip"])
     assert merged.count("\n") == merged.count("\r\n") or not crlf
     assert without_entry(merged, "") == text
 

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from scar_tools.install.hooks import precommit, probe
-from scar_tools.install.hooks.base import HOOKS
+from scar_tools.install.hooks.base import HOOKS, SINGLE_GATES
 from scar_tools.install.source import parse_source
 from tests.install.helpers import commit, script, snapshot, tool, without_brain
 from tests.support import PROJECT, Repo
@@ -60,7 +60,7 @@ def test_it_merges_is_safe_twice_and_can_be_undone(plain):
     assert plain.json("init")["changes"] == [] and snapshot(plain) == after
 
     done = commit(plain)
-    assert done.code == 0 and "their hook ran" in done.out and "scar leak" in done.out
+    assert done.code == 0 and "their hook ran" in done.out and "hook id: scar\n" in done.out
     assert plain.read(".git/log") == "ran\n"
     plain.lesson("kept")
     plain.scar("connect", "claude", code=0)
@@ -208,6 +208,7 @@ def test_the_manifest_offers_every_hook(plain):
     manifest = PROJECT / ".pre-commit-hooks.yaml"
     plain.run("pre-commit", "validate-manifest", manifest)
     offered = [(h["id"], h["stages"], h["entry"]) for h in yaml.safe_load(manifest.read_text())]
-    assert offered == [(h.id, [h.stage], " ".join(["scar-tools", *h.words])) for h in HOOKS]
+    hooks = (*HOOKS, *SINGLE_GATES)
+    assert offered == [(h.id, [h.stage], " ".join(["scar-tools", *h.words])) for h in hooks]
     guide = (PROJECT / "docs/setup.md").read_text("utf-8")
-    assert all(f"`{hook.id}`" in guide for hook in HOOKS)
+    assert all(f"`{hook.id}`" in guide for hook in hooks)

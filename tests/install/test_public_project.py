@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from scar_tools.install.hooks.base import IDS
+from scar_tools.install.hooks.base import HOOKS
 from tests.install.helpers import add_remote, clone, commit, said, script, snapshot, without_brain
 
 
@@ -20,9 +20,10 @@ def test_a_project_that_has_a_site_of_its_own(plain, tmp_path, runner):
     before = snapshot(plain)
 
     done = plain.json("init", "--public-repo")
-    assert done["active"] and all(runner in check["detail"] for check in done["checks"])
+    assert done["active"] and sum(runner in check["detail"] for check in done["checks"]) == 3
     assert [path.name for path in (plain.root / ".github/workflows").iterdir()] == ["docs.yml"]
-    assert yaml.safe_load(plain.read(".pre-commit-config.yaml"))["ci"]["skip"] == ["mypy", *IDS]
+    skipped = yaml.safe_load(plain.read(".pre-commit-config.yaml"))["ci"]["skip"]
+    assert skipped == ["mypy", *(hook.id for hook in HOOKS)]
     plain.write(".scar/local/denylist.txt", "Zorvane\n")
     assert "leak.term" in commit(plain, "Start Scar for Zorvane").out
     assert commit(plain, "Start Scar\n\nSigned-off-by: A <maintainer@mail.org>").code == 0

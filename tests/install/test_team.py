@@ -91,7 +91,7 @@ def test_doctor_proves_a_linked_worktree_and_touches_nothing(team, tmp_path):
 def test_doctor_sees_each_way_that_the_hook_can_be_off(team, monkeypatch):
     hook = team.root / ".git/hooks/pre-commit"
     with monkeypatch.context() as patch:
-        patch.setenv("SKIP", "scar-leak")
+        patch.setenv("SKIP", "scar")
         assert "did not reach Scar" in failures(team)["pre-commit hook"]
     hook.chmod(0o644)
     assert "chmod +x" in failures(team)["pre-commit hook"]

@@ -3,6 +3,7 @@
 import argparse
 
 from scar_tools.brain.project import find_project
+from scar_tools.cli.gate_output import add_hook, is_hook, run_hook
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import print_findings, print_json
 from scar_tools.findings import errors
@@ -24,9 +25,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     only.add_argument("--staged", action="store_true", help="only the lines that a commit adds")
     only.add_argument("--base", metavar="REF", help="only the lines added since branching from REF")
     add_json(parser)
+    add_hook(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    if is_hook(args) and not (args.paths or (args.json and args.hook is None)):
+        return run_hook(args, ["scan"])
     project = find_project(args.root, staged=args.staged)
     findings, hits = scan_project(project, args.paths, staged=args.staged, base=args.base)
     if args.json:

@@ -11,7 +11,7 @@ from scar_tools.gates.table import GATES
 from scar_tools.install.repository import Repository
 from scar_tools.install.source import InstallSource
 
-COMMIT, MESSAGE, PUSH = STAGES = ("pre-commit", "commit-msg", "pre-push")
+COMMIT, MERGE, MESSAGE, PUSH = STAGES = ("pre-commit", "pre-merge-commit", "commit-msg", "pre-push")
 RUN_INIT = "run `scar init`"
 
 
@@ -23,11 +23,13 @@ class Hook(NamedTuple):
 
 
 HOOKS = (
-    *(Hook(f"scar-{name}", f"scar {name}", COMMIT, (name, "--staged")) for name in GATES),
+    Hook("scar", "scar", COMMIT, ("check", "--hook")),
     Hook("scar-leak-message", "scar leak (message)", MESSAGE, ("leak", "--message")),
     Hook("scar-leak-push", "scar leak (push)", PUSH, ("leak", "--push")),
 )
-IDS = tuple(hook.id for hook in HOOKS)
+# Earlier releases wrote these in place of `scar`.
+SINGLE_GATES = tuple(Hook(f"scar-{g}", f"scar {g}", COMMIT, (g, "--hook")) for g in GATES)
+IDS = tuple(hook.id for hook in (*HOOKS, *SINGLE_GATES))
 
 # Shell code that defines `run`. It goes into committed files, so it names no path. Without Scar the
 # hook passes, unless `scar.command` is set and names no program. Each line ends a command, so the
@@ -43,7 +45,7 @@ else echo "scar: skipped, because Scar is not installed here"; exit 0; fi;
 
 
 def stages_for(public: bool) -> tuple[str, ...]:
-    return STAGES if public else (COMMIT,)
+    return STAGES if public else (COMMIT, MERGE)
 
 
 def root_words(prefix: str) -> list[str]:
@@ -52,6 +54,9 @@ def root_words(prefix: str) -> list[str]:
 
 
 class Manager(ABC):
+    fix_missing_lines = RUN_INIT
+    typed_source: InstallSource | None = None  # the one address that `add` may fetch from
+
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
 
@@ -70,6 +75,20 @@ class Manager(ABC):
     @abstractmethod
     def prove(self, stage: str, *, fetch: bool = True) -> Check:
         """Run the hook that git would run. Without `fetch`, nothing is downloaded for it."""
+
+    @abstractmethod
+    def is_outdated(self) -> bool:
+        """Whether the commit hook is still as an earlier release wrote it."""
+
+    def prove_all(self, stages: Sequence[str], *, fetch: bool = True) -> list[Check]:
+        """A check for each stage. An earlier release's set-up passes as it did, with advice."""
+        checks = {stage: self.prove(stage, fetch=fetch) for stage in stages}
+        if not checks[MERGE].ok and self.is_outdated():
+            del checks[MERGE]
+            if checks[COMMIT].ok:
+                advice = f"a merge without conflicts is not gated; {self.fix_missing_lines}"
+                checks[COMMIT] = checks[COMMIT]._replace(fix=advice)
+        return list(checks.values())
 
     def absent(self, stage: str, fix: str) -> Check | None:
         """A failed check, if git has no hook to run at this stage."""

@@ -8,7 +8,7 @@ from scar_tools.edits.blocks import has_block
 from scar_tools.edits.plan import Changes
 from scar_tools.findings import Check
 from scar_tools.install.hooks import probe, scripts
-from scar_tools.install.hooks.base import RUN_INIT, STAGES, Manager, failed, probe_result
+from scar_tools.install.hooks.base import COMMIT, RUN_INIT, STAGES, Manager, failed, probe_result
 from scar_tools.install.repository import COMMAND_KEY, Repository
 from scar_tools.install.source import InstallSource
 
@@ -19,7 +19,7 @@ class HookFolder(Manager):
     through = "a hook script"
     sourced = False
     attached = False
-    fix_missing_lines = fix_not_installed = RUN_INIT
+    fix_not_installed = RUN_INIT
 
     def __init__(self, repository: Repository, folder: Path) -> None:
         super().__init__(repository)
@@ -33,6 +33,9 @@ class HookFolder(Manager):
 
     def is_set_up(self) -> bool:
         return any(map(self._has_lines, STAGES))
+
+    def is_outdated(self) -> bool:
+        return scripts.is_outdated(self._script(COMMIT))
 
     def add(self, changes: Changes, stages: Sequence[str], source: InstallSource | None) -> None:
         for stage in stages:

@@ -19,7 +19,15 @@ from scar_tools.edits.yaml_file import add_key, delete, load
 from scar_tools.errors import ScarError
 from scar_tools.findings import Check
 from scar_tools.install.hooks import probe, scripts
-from scar_tools.install.hooks.base import PUSH, RUN_INIT, STAGES, Manager, failed, probe_result
+from scar_tools.install.hooks.base import (
+    COMMIT,
+    PUSH,
+    RUN_INIT,
+    STAGES,
+    Manager,
+    failed,
+    probe_result,
+)
 from scar_tools.install.repository import Repository
 from scar_tools.install.source import InstallSource
 from scar_tools.text.decode import line_end
@@ -63,6 +71,9 @@ class Lefthook(Manager):
 
     def is_set_up(self) -> bool:
         return any(map(self._runs, STAGES))
+
+    def is_outdated(self) -> bool:
+        return scripts.is_outdated(self._script(COMMIT))
 
     def add(self, changes: Changes, stages: Sequence[str], source: InstallSource | None) -> None:
         for stage in stages:

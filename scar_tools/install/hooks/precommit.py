@@ -1,6 +1,8 @@
 """Running Scar's hooks through pre-commit, or through prek, which reads the same settings."""
 
 import os
+import re
+import shlex
 import shutil
 import sys
 import tomllib
@@ -20,15 +22,21 @@ from scar_tools.git.commits import recent_authors
 from scar_tools.install.hooks import precommit_config as settings
 from scar_tools.install.hooks import probe, scripts
 from scar_tools.install.hooks.base import (
+    COMMIT,
     HOOKS,
+    MERGE,
     PUSH,
     RUN_INIT,
+    SINGLE_GATES,
     STAGES,
+    Hook,
     Manager,
     failed,
     probe_result,
     unproven,
 )
+from scar_tools.install.hooks.folders import HookFolder
+from scar_tools.install.repository import is_program
 from scar_tools.install.source import InstallSource
 from scar_tools.progress import warn
 
@@ -40,6 +48,8 @@ _FIRST_RUN, _CACHED_RUN = 600, 10  # seconds: the first builds an environment
 
 
 class PreCommit(Manager):
+    """A merge is gated by a plain script, since a new stage would run the owner's hooks too."""
+
     @cached_property
     def file(self) -> Path:
         paths = (self.repository.top / name for name in _NAMES)
@@ -61,24 +71,74 @@ class PreCommit(Manager):
     def is_set_up(self) -> bool:
         return bool(self._ids())
 
+    def is_outdated(self) -> bool:
+        present = self._ids()
+        return HOOKS[0].id not in present and any(hook.id in present for hook in SINGLE_GATES)
+
     def add(self, changes: Changes, stages: Sequence[str], source: InstallSource | None) -> None:
-        repository, present = self.repository, self._ids()
-        if missing := [hook for hook in HOOKS if hook.stage in stages and hook.id not in present]:
-            self._add_entry(changes, settings.entry(missing, repository.prefix, source), stages)
+        repository, managed = self.repository, [stage for stage in stages if stage != MERGE]
+        self._plan_entry(changes, managed, source)
         if repository.hooks_path:
             return
-        if PUSH in stages:
-            # pre-commit tells its hooks of one ref a push, and of none that has no new commit.
-            lines = scripts.shell_lines(PUSH, repository.prefix)
-            scripts.add_lines(changes, scripts.editable_script(repository.hooks / PUSH), lines)
-        hooks = [repository.hooks / stage for stage in stages]
-        new = [hook for hook in hooks if scripts.editable_script(hook) == hook]
+        # pre-commit tells its hooks of one ref a push, and of none that has no new commit.
+        for stage in (stage for stage in stages if stage in (MERGE, PUSH)):
+            lines = scripts.shell_lines(stage, repository.prefix)
+            scripts.add_lines(changes, scripts.editable_script(repository.hooks / stage), lines)
+        hooks = [repository.hooks / stage for stage in managed]
+        new = [hook for hook in hooks if scripts.editable_script(hook) == hook or _is_stale(hook)]
         for hook in new:
-            if os.path.lexists(hook) and os.path.lexists(scripts.legacy(hook)):
+            is_foreign = os.path.lexists(hook) and scripts.editable_script(hook) == hook
+            if is_foreign and os.path.lexists(scripts.legacy(hook)):
                 name = changes.name(scripts.legacy(hook))
                 raise ScarError(f"pre-commit would overwrite {name}", "move it, and run this again")
             action = "changed" if os.path.lexists(hook) else "created"
             changes.later(action, changes.name(hook), partial(self._install, changes, hook, new))
+
+    def _plan_entry(
+        self, changes: Changes, stages: Sequence[str], source: InstallSource | None
+    ) -> None:
+        present, single_gates = self._ids(), self.is_outdated()
+        if single_gates and self._can_move(changes, stages):
+            source = settings.source_of(self._config(), self.repository.prefix)
+            changes.edit(self.file, self._without_entry)
+            changes.notes.append("One hook, `scar`, replaces four. Use that id in SKIP too.")
+            present, single_gates = set(), False
+        elif source and not single_gates and HOOKS[0].id not in present:
+            single_gates = self._offers_one_hook(source) is False
+        if missing := [hook for hook in _hooks(stages, single_gates) if hook.id not in present]:
+            self._add_entry(
+                changes, settings.entry(missing, self.repository.prefix, source), stages
+            )
+
+    def _can_move(self, changes: Changes, stages: Sequence[str]) -> bool:
+        """Whether `scar` can replace the single gates. If it cannot, a note says why."""
+        config, prefix, present = self._config(), self.repository.prefix, self._ids()
+        written = [h for h in _hooks(stages, True) if h.stage == COMMIT or h.id in present]
+        text, source = changes.read(self.file) or "", settings.source_of(config, prefix)
+        try:
+            lost = settings.comments(text) - settings.comments(self._without_entry(text))
+            is_edited = self.file.suffix != ".toml" and bool(lost)
+        except ScarError:  # another hook uses its anchor
+            is_edited = True
+        if is_edited or not settings.unedited(config, prefix, written):
+            why = "it was edited. To run one hook, `scar`, delete Scar's hooks and run this again"
+        elif source and not self._offers_one_hook(source):
+            why = (
+                "its `rev` is not known to have the one hook, `scar`. Raise `rev` and scar.toml's "
+                "`source`, then run `scar init --source URL@REV`"
+            )
+        else:
+            return True
+        changes.notes.append(f"Scar's entry in {self.file.name} stays as it is: {why}.")
+        return False
+
+    def _offers_one_hook(self, source: InstallSource) -> bool | None:
+        typed = self.typed_source is not None and self.typed_source.url == source.url
+        return probe.offers_one_hook(self.repository, source, fetch=typed)
+
+    def _without_entry(self, text: str) -> str:
+        undo = without_block if self.file.suffix == ".toml" else settings.without_entry
+        return undo(text, self.repository.prefix)
 
     def _add_entry(self, changes: Changes, new: settings.Config, stages: Sequence[str]) -> None:
         if self.file.suffix == ".toml":
@@ -101,28 +161,33 @@ class PreCommit(Manager):
         """One run installs all of `hooks`. pre-commit is importable, if not always on PATH."""
         if hook != hooks[0]:
             return
+        ours = [
+            h for h in hooks if not scripts.runner_of(h) or _MARK.decode() in scripts.text_of(h)
+        ]
         module = [sys.executable, "-P", "-m", "pre_commit"]
         tool = module if self.file.name == _DEFAULT_FILE else [shutil.which("prek") or "prek"]
         # A branch from before Scar has no settings, and must still take commits.
         argv = [*tool, "install", "--allow-missing-config", *(f"-t{each.name}" for each in hooks)]
+        for stale in (
+            each for each in hooks if scripts.runner_of(each) == "prek" and tool is module
+        ):
+            stale.unlink()  # or pre-commit would keep it as the owner's own hook
         code, output = probe.run_tool(argv, self.repository.top, probe.TIMEOUT, {})
         if code:
             changes.notes.append(f"pre-commit could not install its hooks: {probe.reason(output)}")
             names = [changes.name(each) for each in hooks]
             changes.listed = [change for change in changes.listed if change.path not in names]
-        for each in hooks:
-            if scripts.editable_script(each) != each:
+        for each in ours:
+            if scripts.editable_script(each) != each and _MARK not in each.read_bytes():
                 each.write_bytes(each.read_bytes() + _MARK)
 
     def remove(self, changes: Changes) -> None:
-        prefix = self.repository.prefix
         if "scar" in (changes.read(self.file) or ""):
-            undo = without_block if self.file.suffix == ".toml" else settings.without_entry
-            changes.edit(self.file, lambda text: undo(text, prefix))
+            changes.edit(self.file, self._without_entry)
             changes.delete_if_only(self.file, _EMPTY)
         left = changes.read(self.file) or ""
         # Hooks that came after Scar's, or another brain's, rely on what it installed.
-        if left.startswith(CREATED.strip()) or any(hook.id in left for hook in HOOKS):
+        if left.startswith(CREATED.strip()) or re.search(r"\bid\W+scar\b", left):
             return
         for hook in (self.repository.git_folder / "hooks" / stage for stage in STAGES):
             text = scripts.text_of(hook)
@@ -135,7 +200,9 @@ class PreCommit(Manager):
 
     def prove(self, stage: str, *, fetch: bool = True) -> Check:
         hook, present = self.repository.hooks / stage, self._ids()
-        if lost := [each.id for each in HOOKS if each.stage == stage and each.id not in present]:
+        if stage == MERGE:
+            return self._prove_merge()
+        if lost := [h.id for h in _hooks([stage], self.is_outdated()) if h.id not in present]:
             return failed(stage, f"{self.file.name} lacks {', '.join(lost)}", RUN_INIT)
         if self.repository.hooks_path and scripts.editable_script(hook) == hook:
             detail = f"core.hooksPath is {self.repository.hooks_path}, which Scar leaves alone"
@@ -147,9 +214,16 @@ class PreCommit(Manager):
             return failed(stage, "another hook has taken the place of pre-commit's", RUN_INIT)
         return self._probe(hook, stage, fetch)
 
+    def _prove_merge(self) -> Check:
+        check = HookFolder(self.repository, self.repository.hooks).prove(MERGE)
+        if check.ok or not self.repository.hooks_path:
+            return check
+        return check._replace(fix=f"have the {MERGE} of core.hooksPath run `scar check --hook`")
+
     def _probe(self, hook: Path, stage: str, fetch: bool) -> Check:
         config = self._config()
-        name = next(each.id for each in HOOKS if each.stage == stage and "leak" in each.words)
+        hooks = _hooks([stage], self.is_outdated())
+        name = next((each for each in hooks if "leak" in each.words), hooks[0]).id
         own = settings.own_hooks(config, self.repository.prefix)
         repo = next(config["repos"][at] | {"hooks": [h]} for at, _, h in own if h["id"] == name)
         url, seconds = str(repo.get("repo")), probe.TIMEOUT
@@ -176,6 +250,24 @@ class PreCommit(Manager):
     @cached_property
     def _reached(self) -> dict[str, bool]:
         return {}
+
+
+def _hooks(stages: Sequence[str], single_gates: bool) -> list[Hook]:
+    every = (*SINGLE_GATES, *HOOKS[1:]) if single_gates else HOOKS
+    return [hook for hook in every if hook.stage in stages]
+
+
+def _is_stale(hook: Path) -> bool:
+    """Whether a generated hook can start neither the program that installed it nor one on PATH."""
+    runner = scripts.runner_of(hook)
+    named = re.search(r"(?m)^(?:INSTALL_PYTHON|PREK)=(.+)", scripts.text_of(hook))
+    program = "".join(shlex.split(named[1])) if named else ""
+    if not program or program == sys.executable:
+        return False
+    if not os.access(program, os.X_OK):
+        return not is_program(runner)
+    argv = [program, "-c", "import pre_commit"]
+    return runner == "pre-commit" and probe.run_tool(argv, hook.parent, probe.TIMEOUT, {})[0] != 0
 
 
 def _as_text(file: Path, config: settings.Config) -> str:

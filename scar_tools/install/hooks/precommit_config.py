@@ -7,7 +7,7 @@ from typing import Any
 
 from scar_tools.edits.plan import insert_lines
 from scar_tools.edits.yaml_file import add_item, add_key, delete, inline, load
-from scar_tools.install.hooks.base import COMMIT, FIND_SCAR, IDS, MESSAGE, Hook, root_words
+from scar_tools.install.hooks.base import COMMIT, FIND_SCAR, IDS, PUSH, Hook, root_words
 from scar_tools.install.source import InstallSource
 
 Config = dict[str, Any]
@@ -53,9 +53,41 @@ def _local(hook: Hook, prefix: str) -> Config:
         "language": "system",
         "stages": [hook.stage],
         "always_run": True,
-        "pass_filenames": hook.stage == MESSAGE,
+        "pass_filenames": hook.stage != PUSH,
+        **({"require_serial": True} if hook.stage == COMMIT else {}),
         "verbose": True,  # or the warnings of a hook that passes are hidden
     }
+
+
+def unedited(config: Config, prefix: str, hooks: Sequence[Hook]) -> bool:
+    """Whether Scar's hooks are `hooks`, from one source, and as some release wrote them."""
+    own = list(own_hooks(config, prefix))
+    repos = [config["repos"][at] for at, _, _ in own]
+    if len({(repo.get("repo"), repo.get("rev")) for repo in repos}) != 1:
+        return False
+    written = entry(hooks, prefix, source_of(config, prefix))["hooks"]
+    found = [hook for _, _, hook in own]
+    return len(found) == len(written) and all(w in found or _earlier(w) in found for w in written)
+
+
+def _earlier(hook: Config) -> Config:
+    """A local hook as earlier releases wrote it, when it took no file names."""
+    if "require_serial" not in hook:
+        return hook
+    kept = {key: value for key, value in hook.items() if key != "require_serial"}
+    return kept | {"args": [*hook["args"][:-1], "--staged"], "pass_filenames": False}
+
+
+def source_of(config: Config, prefix: str) -> InstallSource | None:
+    """Where the entry that has Scar's hooks installs it from; None for a local entry."""
+    repo = config["repos"][next(own_hooks(config, prefix))[0]]
+    url, revision = str(repo.get("repo")), str(repo.get("rev"))
+    return None if url == "local" else InstallSource(url, revision)
+
+
+def comments(text: str) -> set[str]:
+    """The owner's comments."""
+    return {found for found in re.findall(r"(?<!\S)#.*", text) if not found.startswith(_ALSO)}
 
 
 def with_entry(text: str, new: Config, stages: Sequence[str], hosted: bool) -> str:

@@ -9,8 +9,8 @@ from pathlib import Path
 from scar_tools.edits.blocks import block, has_block, without_block
 from scar_tools.edits.plan import Changes, insert_lines
 from scar_tools.errors import ScarError
-from scar_tools.install.hooks.base import COMMIT, FIND_SCAR, HOOKS, PUSH, root_words
-from scar_tools.text.decode import decode_lossy, unix_lines
+from scar_tools.install.hooks.base import COMMIT, FIND_SCAR, HOOKS, MERGE, PUSH, root_words
+from scar_tools.text.decode import decode_lossy, line_end, unix_lines
 
 HEAD = "#!/bin/sh\n# Created by Scar.\n"
 _SHELL = re.compile(r"#!\s*\S*/(env\s+(-S\s+)?)?(ba|da|k|z)?sh\b")
@@ -48,7 +48,7 @@ def editable_script(hook: Path) -> Path:
 def shell_lines(stage: str, prefix: str, *, attached: bool = False) -> str:
     """Lines that go first in a script, and end it if a gate refuses."""
     root = "".join(f" {shlex.quote(word)}" for word in root_words(prefix))
-    body = FIND_SCAR.replace(";\n", "\n") + _calls(stage, root, attached)
+    body = FIND_SCAR.replace(";\n", "\n") + _call(stage, root)
     if not attached:  # the hook also runs on branches that have no scar.toml
         settings = shlex.quote(f"./{prefix}scar.toml")
         body = f'[ -e {settings} ] || [ "$(git ls-files {settings})" ] || exit 0\n{body}'
@@ -59,15 +59,37 @@ def shell_lines(stage: str, prefix: str, *, attached: bool = False) -> str:
     return block(prefix, lines)
 
 
-def _calls(stage: str, root: str, attached: bool) -> str:
-    if stage == COMMIT:
-        # One process runs three gates; `cap` has something to rewrite only if they refuse.
-        refused = "failed=1" if attached else f"{{ failed=1; run cap --staged{root}; }}"
-        gates = f"run check --staged{root} || {refused}\nrun scan --staged{root} || failed=1\n"
-        return f"failed=0\n{gates}exit $failed\n"
+def _call(stage: str, root: str) -> str:
+    if stage in (COMMIT, MERGE):
+        return f"run check{root} --hook\n"
     words = next(hook.words for hook in HOOKS if hook.stage == stage)
     call = f'run {" ".join(words)}="$1"{root}\n'
     return f'printf "%s\\n" "$scar_refs" | {call}' if stage == PUSH else call
+
+
+def _earlier_forms(lines: str) -> list[str]:
+    """The commit hook's `lines` as earlier releases wrote them, attached or not."""
+    call = re.search(r"  run check(.*) --hook\n", lines)
+    if not call:
+        return []
+    root = call[1]
+    return [
+        lines.replace(
+            call[0],
+            f"  failed=0\n  run check --staged{root} || {refused}\n"
+            f"  run scan --staged{root} || failed=1\n  exit $failed\n",
+        )
+        for refused in ("failed=1", f"{{ failed=1; run cap --staged{root}; }}")
+    ]
+
+
+def is_outdated(script: Path) -> bool:
+    return "run check --staged" in text_of(script)
+
+
+def _replaced(text: str, old: str, new: str) -> str:
+    end = line_end(text)
+    return text.replace(old.replace("\n", end), new.replace("\n", end))
 
 
 def add_lines(changes: Changes, script: Path, lines: str, *, sourced: bool = False) -> None:
@@ -77,6 +99,8 @@ def add_lines(changes: Changes, script: Path, lines: str, *, sourced: bool = Fal
     """
     text = text_of(script)
     if lines.partition("\n")[0] in text:
+        if earlier := next((old for old in _earlier_forms(lines) if old in text), ""):
+            changes.edit(script, lambda old: _replaced(old, earlier, lines))
         return
     is_shell = bool(_SHELL.match(text)) or (text != "" and not text.startswith("#!"))
     if not os.path.lexists(script):
