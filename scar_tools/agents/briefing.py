@@ -18,8 +18,8 @@ GUIDE = (
     'This repository keeps a failure memory with Scar. `scar_recall` (or `scar recall "TASK"`) '
     "gives the lessons that bear on a task, and is best asked before planning. `scar_learn` (or "
     "`scar learn ID OUTCOME`) takes how a lesson turned out: help, noise, harm, or healed if it "
-    "was not needed. `scar_record` (or `scar record`) takes a failure that was a surprise, with "
-    "its cause and fix. Records are private."
+    "was not needed. `scar_teach` (or `scar teach --commit`) keeps a failure that was a surprise, "
+    "with its cause and fix, privately."
 )
 _HEADINGS = (
     "Rules (a step that matches one's signature is denied):",

@@ -10,13 +10,14 @@ from mcp.types import ToolAnnotations
 
 from scar_tools import __version__
 from scar_tools.agents.tools import Tools
+from scar_tools.distill.teaching import Incident
 from scar_tools.errors import describe
 
 INSTRUCTIONS = (
     "Scar is this team's failure memory. Before planning a change, call scar_recall with the task, "
     "and say in one line what it returned. Afterwards, call scar_learn for each lesson that you "
-    "were shown. When a failure surprised you and you know its cause and fix, call scar_record; "
-    "if the cause is a guess, call scar_hypothesis."
+    "were shown. When a failure surprised you and you know its cause and fix, call scar_teach, "
+    "or scar_record if you see no lesson in it; if the cause is a guess, call scar_hypothesis."
 )
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
@@ -88,5 +89,37 @@ def make_server(tools: Tools) -> MCPServer:
         more = {"trigger": trigger, "incident": incident, "private_terms": private_terms}
         with _explained():
             return tools.record(title, (what_happened, cause, fix), more)
+
+    @server.tool(annotations=_ADDS, structured_output=False)
+    async def scar_teach(
+        title: str,
+        mechanism: str,
+        action: str,
+        triggers: tuple[str, ...],
+        what_happened: str = "",
+        fix: str = "",
+        commit: str = "",
+        inbox: str = "",
+        pattern: str = "",
+        paths: tuple[str, ...] = (),
+        fires_on: tuple[str, ...] = (),
+        passes_on: tuple[str, ...] = (),
+        private_terms: tuple[str, ...] = (),
+        cite: str = "",
+        distinct: bool = False,
+    ) -> str:
+        """Keep a surprise that you fixed, as a private record and a lesson. `title` is the claim,
+        `mechanism` the cause, `action` what to do instead, and `triggers` two or more short tasks
+        that should bring it to mind; name no client in them. Give the fix's `commit`, the `inbox`
+        key to close, or `what_happened`. `pattern` is an RE2 expression for the mistake in code:
+        a commit verifies it and gives its examples, and the reply lists where it still fires.
+        If a lesson covers this already, the reply says how to use `cite` or `distinct`."""
+        examples = {"fires_on": fires_on, "passes_on": passes_on}
+        signature = pattern and {"kind": "regex", "pattern": pattern, "paths": paths, **examples}
+        claim = {"title": title, "mechanism": mechanism, "action": action, "triggers": triggers}
+        incident = Incident(commit, None, what_happened, fix, private_terms=private_terms)
+        with _explained():
+            fields = {**claim, "paths": paths, "signature": signature}
+            return tools.teach(fields, incident, inbox, cite, distinct)
 
     return server

@@ -6,12 +6,14 @@ from typing import Any
 from scar_tools.access.scope import Audience
 from scar_tools.agents.briefing import briefing_of
 from scar_tools.agents.hooks.events import PROBE_COMMAND
+from scar_tools.agents.teaching import teach_reply
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import find_project
+from scar_tools.distill.teaching import Incident
 from scar_tools.errors import Refusal
 from scar_tools.evidence.votes import PERSON_ONLY, counted
 from scar_tools.formats.record import record_body, record_parts
-from scar_tools.inbox.store import file_sighting
+from scar_tools.inbox.store import file_sighting, read_inbox
 from scar_tools.recall import ledger
 from scar_tools.recall.recaller import Recaller
 from scar_tools.text.dates import local_today
@@ -114,6 +116,16 @@ class Tools:
         # The reply leaves out the record's id, which is made from its private title.
         notes = "".join(f" Note: {warning.message}." for warning in written.warnings)
         reply = f"Recorded privately under {brain.layout.brain}/records/.{notes}"
+        return self._logged(brain, "reply", reply)
+
+    def teach(
+        self, fields: dict[str, Any], incident: Incident, inbox: str, cite: str, distinct: bool
+    ) -> str:
+        brain = self._brain()
+        item = read_inbox(brain).find(inbox) if inbox else None
+        if item and item.kind not in ("observation", "hypothesis"):
+            raise Refusal(f"{item.key} is not a failure, so it waits for a person")
+        reply = teach_reply(brain, fields, incident._replace(item=item), cite, distinct)
         return self._logged(brain, "reply", reply)
 
 

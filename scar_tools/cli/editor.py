@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from scar_tools.brain.project import Project, make_state_folder
 from scar_tools.cli.options import add_json, at_terminal, read_input
@@ -23,12 +23,18 @@ from scar_tools.text.ids import random_suffix
 from scar_tools.writing.validation import Rejected
 from scar_tools.writing.writer import Written
 
+T = TypeVar("T")
+
 
 def add_sources(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--id", default="", help="the id to give it (default: from the title)")
     parser.add_argument("--file", help="read Markdown, with or without frontmatter; - is stdin")
     parser.add_argument("--edit", action="store_true", help="open git's editor before saving")
     add_json(parser)
+
+
+class NothingGiven(Refusal):
+    """No flags, no input and no editor gave any text."""
 
 
 class Composer:
@@ -44,8 +50,8 @@ class Composer:
         args: argparse.Namespace,
         body: str | None,
         template: Callable[[str], str],
-        save: Callable[[str], Written],
-    ) -> Written:
+        save: Callable[[str], T],
+    ) -> T:
         """Get the text and `save` it. With no `body`, it comes from stdin or the editor."""
         piped = not args.file and body is None and sys.stdin and not sys.stdin.isatty()
         supplied = read_input(args.file or "-") if args.file or piped else ""
@@ -55,7 +61,7 @@ class Composer:
         if args.edit or (nothing and (at_terminal() or os.environ.get("GIT_EDITOR"))):
             return self._through_editor(template(text), save)
         if nothing and not self.given:
-            raise Refusal(
+            raise NothingGiven(
                 "there is nothing to write", "give flags, or Markdown on stdin (see --help)"
             )
         return save(text)
@@ -73,7 +79,7 @@ class Composer:
         missing = {key: value for key, value in self.defaults.items() if key not in present}
         return edited(text, missing | self.given)
 
-    def _through_editor(self, template: str, save: Callable[[str], Written]) -> Written:
+    def _through_editor(self, template: str, save: Callable[[str], T]) -> T:
         draft = os.path.join(make_state_folder(self.project.local), f"draft-{random_suffix()}.md")
         write_atomically(draft, template.encode())
         try:
@@ -113,9 +119,9 @@ def _edit(project: Project, path: str) -> None:
         raise ScarError(f"the editor ({editor}) exited with {code}")
 
 
-def report_written(written: Written, as_json: bool) -> None:
+def report_written(written: Written, as_json: bool, more: dict[str, Any] | None = None) -> None:
     print_findings(written.warnings, sys.stderr)
     if as_json:
-        print_json({"id": written.id, "path": written.path})
+        print_json({"id": written.id, "path": written.path, **(more or {})})
     else:
         print(written.path)

@@ -1,14 +1,21 @@
 """Output that the commands about lessons share."""
 
 import argparse
-from typing import Any
+import sys
+from typing import TYPE_CHECKING, Any, TextIO
 
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.verification import is_verified
 from scar_tools.cli.options import open_audience
 from scar_tools.evidence.score import Evidence
 from scar_tools.progress import warn
 from scar_tools.reports.survey import RatedLesson, Survey
+from scar_tools.scan.hits import check_lines, lesson_hits
 from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
+
+if TYPE_CHECKING:
+    from scar_tools.distill.gate import DraftVerdict
 
 
 def evidence_json(lesson_id: str, evidence: Evidence) -> dict[str, Any]:
@@ -22,6 +29,24 @@ def evidence_line(evidence: Evidence) -> str:
         f"{plural(evidence.recurrence, 'independent record')}, "
         f"confirmed {evidence.confirmations}, refuted {evidence.disconfirmations}"
     )
+
+
+def check_json(brain: Brain, lesson_id: str) -> dict[str, Any]:
+    """Whether a lesson's signature is verified, and where it fires today."""
+    hits = [place._asdict() for place in lesson_hits(brain, lesson_id) or ()]
+    return {"verified": is_verified(brain, lesson_id), "hits": hits}
+
+
+def print_check(brain: Brain, lesson_id: str, stream: TextIO | None = None) -> None:
+    for line in check_lines(brain, lesson_id):
+        print(printable(line, lines=False), file=stream or sys.stdout)
+
+
+def verdict_json(brain: Brain, verdict: "DraftVerdict") -> dict[str, Any]:
+    keys = ("code", "severity", "message")
+    findings = [{key: getattr(finding, key) for key in keys} for finding in verdict.findings]
+    check = check_json(brain, verdict.id) if verdict.path else {"verified": False, "hits": []}
+    return verdict._asdict() | {"findings": findings} | check
 
 
 def open_survey(args: argparse.Namespace) -> Survey:

@@ -2,16 +2,25 @@
 
 import re
 import textwrap
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from scar_tools.access.records import VisibleRecords
+from scar_tools.brain.verification import hunks_of
 from scar_tools.distill.injection import spelled_out
 from scar_tools.distill.subjects import Subject
+from scar_tools.formats.change import Hunk, diff_lines
 from scar_tools.privacy.labelled_secrets import scrubbed
 from scar_tools.text.wording import squeezed
 
 _QUOTED = 6  # records or members; the rest are only named
 _PART_CHARACTERS = 500
+_FIXES_SHOWN = 3
+_DIFF_LINES = 120  # of all the fixes together
+CHECKED_ON_FIX = """\
+A `signature` must fire on the code before a fix (the `-` lines), and not on what the fix wrote
+(`+`). Match the mistake, not this one place, so that it finds the same bug elsewhere. It needs only
+a `pattern`, in RE2 syntax: its examples come from the fix."""
 _ASK = {
     "lesson": "Write one lesson that would have prevented the failures in the records above.",
     "meta": "Write one meta lesson: the habit behind all of the lessons above. Its triggers "
@@ -66,7 +75,13 @@ def write_brief(visible: VisibleRecords, subject: Subject) -> Brief:
         ]
     noun = "Lesson" if subject.members else "Record"
     shown = zip(names[:_QUOTED], parts, strict=False)
-    blocks = [f"## {noun} {name}\n\n{_quoted(visible, part)}" for name, part in shown]
+    blocks = [f"## {noun} {name}\n\n{quoted(visible, part)}" for name, part in shown]
+    fixes = [(n, hunks) for n, r in enumerate(subject.records[:_QUOTED]) if (hunks := hunks_of(r))]
+    for place, hunks in fixes[:_FIXES_SHOWN]:
+        lines = changed_lines(visible, hunks, _DIFF_LINES // len(fixes[:_FIXES_SHOWN]))
+        blocks[place] += "".join(f"\n> {line}".rstrip() for line in ["The fix's diff:", *lines])
+    if fixes:
+        blocks.append(CHECKED_ON_FIX)
     if len(names) > _QUOTED:
         blocks.append(f"{len(names) - _QUOTED} more are like these, and are not quoted.")
     return Brief(subject, "meta" if subject.members else "lesson", names, "\n\n".join(blocks))
@@ -83,7 +98,17 @@ def whole(visible: VisibleRecords, brief: Brief) -> str:
     return f"{brief.material}\n\n## Task\n\n{form(visible, brief.kind, brief.basis)}"
 
 
-def _quoted(visible: VisibleRecords, parts: dict[str, str]) -> str:
+def changed_lines(visible: VisibleRecords, hunks: Sequence[Hunk], most: int) -> list[str]:
+    """A fix's diff, masked, in at most `most` lines and a count of the rest."""
+    for context in (3, 1):
+        lines = diff_lines(part for hunk in hunks for part in hunk.narrowed(context))
+        if len(lines) <= most:
+            break
+    lines = spelled_out(visible.leaks.mask("\n".join(lines))).split("\n")
+    return lines[:most] + ([f"… and {len(lines) - most} more lines"] if len(lines) > most else [])
+
+
+def quoted(visible: VisibleRecords, parts: dict[str, str]) -> str:
     """The parts as a quotation. They are masked first, since shortening could split a term."""
     lines = (f"{label}: {_one_line(text)}" for label, text in parts.items() if text)
     masked = spelled_out(scrubbed(visible.leaks.mask("\n\n".join(lines))))

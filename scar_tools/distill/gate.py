@@ -1,7 +1,7 @@
 """The gate: a draft becomes a private lesson, is refused, or waits in quarantine for a person."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from scar_tools.access.records import VisibleRecords
@@ -9,6 +9,7 @@ from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.distill.drafts import Draft, draft_in, read_draft
 from scar_tools.distill.duplicates import NEAR_COPY, claim_of, claims, likeness
+from scar_tools.distill.fix_checks import checked
 from scar_tools.distill.injection import injection_findings
 from scar_tools.distill.refusals import MIXED_SCOPES, QUARANTINE, REFUSAL, file_refusal
 from scar_tools.distill.subjects import FEWEST_MEMBERS, Subject
@@ -34,18 +35,31 @@ class DraftVerdict(NamedTuple):
     repeated: bool = False  # this same draft was rejected before
 
 
-def submit(brain: Brain, reply: str, asked: Subject | None = None) -> DraftVerdict:
-    """Judge a draft, and write the lesson or the refusal. `asked` is what its brief was about."""
+def submit(
+    brain: Brain,
+    reply: str,
+    asked: Subject | None = None,
+    *,
+    name: str = "",
+    given: Mapping[str, Any] = {},
+    file_refusals: bool = True,
+) -> DraftVerdict:
+    """Judge a draft, and write the lesson or the refusal. `asked` is what its brief was about.
+
+    `name` is the lesson's id, and `given` has the keys that a person chose for it.
+    """
     visible, text = VisibleRecords(Audience(brain)), draft_in(reply)
-    submission = _Submission(visible, text, asked)
+    submission = _Submission(visible, text, asked, name)
     if suspect := list(
         dict.fromkeys(injection_findings(reply) + injection_findings(submission.unescaped))
     ):
         return submission.reject(QUARANTINE, suspect, reply)
     findings = submission.findings()
+    if errors(findings) and not file_refusals:
+        return DraftVerdict(REFUSED, visible.leaks.masked(findings))
     if errors(findings):
         return submission.reject(REFUSAL, findings, text)
-    written = Writer(brain).add_lesson(submission.fields, submission.body)
+    written = Writer(brain).add_lesson({**submission.fields, **given}, submission.body, name)
     findings += [warning for warning in written.warnings if warning.code == "cap.lowered"]
     return DraftVerdict(ACCEPTED, visible.leaks.masked(findings), written.id, written.path)
 
@@ -53,8 +67,11 @@ def submit(brain: Brain, reply: str, asked: Subject | None = None) -> DraftVerdi
 class _Submission:
     """One draft, with the records or members that it cites and the lesson it would become."""
 
-    def __init__(self, visible: VisibleRecords, text: str, asked: Subject | None) -> None:
+    def __init__(
+        self, visible: VisibleRecords, text: str, asked: Subject | None, name: str
+    ) -> None:
         self.visible = visible
+        self.name = name
         self.asked = asked
         self.faults: list[Finding] = []
         self.draft: Draft | None = None
@@ -71,6 +88,12 @@ class _Submission:
         # A brief settles the kind, or a reply could call itself a strength to need no mechanism.
         kind = ("meta" if asked.members else "lesson") if asked else draft.lesson.kind
         self.subject = self._members(draft) if kind == "meta" else self._records(draft)
+        if draft.lesson.signature:
+            signature, faults = checked(
+                draft.lesson.signature, self.subject.records, visible.leaks.mask
+            )
+            draft.fields["signature"] = signature._asdict()
+            self.faults += faults
         self.fields, self.body = self._fields(draft, kind), draft.lesson.body
         self.unescaped = draft.values
 
@@ -174,9 +197,9 @@ class _Submission:
             return
         places = {value.line: f"`{key}`" for key, value in document.fields.items()}
         places[len(document.head) + 1] = "the body"
-        for finding in self.visible.leaks.text("", text):
+        for finding in self.visible.leaks.text("", text, lesson=self.name):
             place = places[max(line for line in places if line <= max(finding.line, 2))]
-            # A draft has no id yet, so no record can list it under `quotes`.
+            # A draft is not a lesson yet, so its writer cannot list it under `quotes`.
             fix = "reword it" if finding.code == "leak.record-text" else finding.fix
             yield finding._replace(problem=f"{place} {finding.problem}", fix=fix)
 

@@ -69,6 +69,16 @@ def record_body(happened: str, cause: str, fix: str) -> str:
     return "\n\n".join(f"## {name}\n\n{_nested(text.strip())}".strip() for name, text in texts)
 
 
+def with_cause(body: str, cause: str) -> str:
+    """The body of a record that has no cause, with one under its heading or at its end."""
+    lines = body.split("\n")
+    for section in sections(body):
+        if section.title == HEADINGS["cause"] and lines[section.line].startswith("#"):
+            lines.insert(section.line + 1, f"\n{_nested(cause.strip())}")
+            return "\n".join(lines)
+    return f"{body}\n\n## {HEADINGS['cause']}\n\n{_nested(cause.strip())}"
+
+
 def _nested(text: str) -> str:
     """Deepen headings and close an open code fence, so that the text stays inside its section."""
     lines = text.split("\n")

@@ -13,7 +13,7 @@ from scar_tools.agents.tools import Tools
 from scar_tools.text.tokens import count_tokens
 
 TASK = "Add a handler for the payment webhook"
-NAMES = ["context", "recall", "evidence", "learn", "hypothesis", "feedback", "record"]
+NAMES = ["context", "recall", "evidence", "learn", "hypothesis", "feedback", "record", "teach"]
 
 
 @pytest.fixture
@@ -42,7 +42,7 @@ def test_over_stdio_it_sees_edits_without_a_restart(stocked, mode):
         async with Client(server, **mode) as client:
             tools = (await client.list_tools()).tools
             assert [tool.name for tool in tools] == [f"scar_{name}" for name in NAMES]
-            assert [tool.annotations.read_only_hint for tool in tools] == [True] * 3 + [False] * 4
+            assert [tool.annotations.read_only_hint for tool in tools] == [True] * 3 + [False] * 5
             before = await client.call_tool("scar_recall", {"task": TASK})
             (stocked.root / "brain/lessons/webhook-retries.md").unlink()
             after = await client.call_tool("scar_recall", {"task": TASK})

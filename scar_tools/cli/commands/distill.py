@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from scar_tools.access.records import VisibleRecords
-from scar_tools.cli.lesson_output import evidence_json, evidence_line
+from scar_tools.cli.lesson_output import evidence_json, evidence_line, print_check, verdict_json
 from scar_tools.cli.options import add_json, open_audience, read_input
 from scar_tools.cli.output import paint, print_json
 from scar_tools.cli.prompts import add_model, chosen_model
@@ -70,9 +70,10 @@ def run(args: argparse.Namespace) -> int:
     for verdict in answer_briefs(visible, model, briefs) if model else ():
         verdicts.append(verdict)
         if not args.json:
-            _print_verdict(verdict)
+            _print_verdict(visible, verdict)
     if args.json:
-        print_json(report | ({"drafts": list(map(_verdict_json, verdicts))} if model else {}))
+        drafts = [verdict_json(visible.brain, verdict) for verdict in verdicts]
+        print_json(report | ({"drafts": drafts} if model else {}))
         return int(any(verdict.result != ACCEPTED for verdict in verdicts))
     parts = notes if model else [*_briefs(visible, briefs), *notes]
     if parts or not verdicts:
@@ -99,9 +100,9 @@ def _submit(visible: VisibleRecords, file: str, as_json: bool) -> int:
         raise ScarError("the draft is empty", "`scar distill` prints the form to fill in")
     verdict = submit(visible.brain, text)
     if as_json:
-        print_json(_verdict_json(verdict))
+        print_json(verdict_json(visible.brain, verdict))
     else:
-        _print_verdict(verdict)
+        _print_verdict(visible, verdict)
     return int(verdict.result != ACCEPTED)
 
 
@@ -116,7 +117,7 @@ def _cite(visible: VisibleRecords, args: argparse.Namespace) -> int:
     return 0
 
 
-def _print_verdict(verdict: DraftVerdict) -> None:
+def _print_verdict(visible: VisibleRecords, verdict: DraftVerdict) -> None:
     if verdict.result == ACCEPTED:
         print(f"{paint('accepted', 'green')} as a private lesson: {verdict.path}")
     else:
@@ -124,12 +125,8 @@ def _print_verdict(verdict: DraftVerdict) -> None:
         print(f"{paint(verdict.result, 'red')}{again}: scar inbox show {verdict.inbox}")
     for finding in verdict.findings:
         print(f"  {finding.severity}: {printable(finding.message, lines=False)} [{finding.code}]")
-
-
-def _verdict_json(verdict: DraftVerdict) -> dict[str, Any]:
-    keys = ("code", "severity", "message")
-    findings = [{key: getattr(finding, key) for key in keys} for finding in verdict.findings]
-    return verdict._asdict() | {"findings": findings}
+    if verdict.result == ACCEPTED:
+        print_check(visible.brain, verdict.id)
 
 
 def _briefs(visible: VisibleRecords, briefs: list[Brief]) -> Iterator[str]:

@@ -1,10 +1,12 @@
 """Write a private record of a failure: what happened, its cause and its fix.
 
 Give the parts as flags, or Markdown on stdin. With neither, git's editor opens on a template.
+With --commit, the fix gives all but the cause: its message, its files and its changed lines.
 """
 
 import argparse
 
+from scar_tools.brain.brain import Brain
 from scar_tools.cli.editor import (
     Composer,
     add_sources,
@@ -12,13 +14,17 @@ from scar_tools.cli.editor import (
     with_prompts,
     without_prompts,
 )
-from scar_tools.cli.options import open_audience
-from scar_tools.formats.model import RECORD_TRIGGERS
-from scar_tools.formats.record import record_body
+from scar_tools.cli.options import at_terminal, open_audience
+from scar_tools.distill.teaching import known_record
+from scar_tools.formats.model import RECORD_TRIGGERS, Record
+from scar_tools.formats.record import record_body, with_cause
+from scar_tools.progress import note
 from scar_tools.text.dates import local_today
-from scar_tools.writing.writer import Writer
+from scar_tools.writing.fix_records import read_fix
+from scar_tools.writing.writer import Writer, Written
 
 EXAMPLE = """
+scar record --commit HEAD --cause "Today's date came from a UTC timestamp."
 scar record --title "The booking button vanished every evening" \\
   --happened "It was hidden from 17:00 on a booking's last day." \\
   --cause "Today's date came from a UTC timestamp." --fix "Use the local date."
@@ -33,6 +39,7 @@ _PROMPTS = {
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("heading", nargs="?", metavar="TITLE", help="the same as --title")
+    add("--commit", metavar="REV", help="the fix to fill the record from")
     add("--title", help="what went wrong, in one line")
     add("--happened", "--what-happened", default="", metavar="TEXT", help="what was seen")
     add("--cause", default="", metavar="TEXT", help="why it happened")
@@ -61,14 +68,31 @@ def run(args: argparse.Namespace) -> int:
         "scope": args.scope,
     }
     parts = args.happened, args.cause, args.fix
-    written = Composer(brain.project, given, {"date": local_today()}).write(
+    defaults, body = {"date": local_today()}, record_body(*parts) if any(parts) else None
+    if args.commit is not None:
+        fix = read_fix(brain.project, args.commit)
+        if known := known_record(brain, fix, args.scope or ""):
+            report_written(_completed(brain, known, args), args.json)
+            return 0
+        defaults, body = fix.fields(), fix.body(args.cause, args.happened, args.fix)
+        args.edit = args.edit or (at_terminal() and not args.cause and not args.file)
+    written = Composer(brain.project, given, defaults).write(
         args,
-        record_body(*parts) if any(parts) else None,
+        body,
         _template,
         lambda text: Writer(brain).add_record_text(without_prompts(text, _PROMPTS), args.id),
     )
     report_written(written, args.json)
     return 0
+
+
+def _completed(brain: Brain, record: Record, args: argparse.Namespace) -> Written:
+    """The record that holds the fix already, with any cause and private terms that it lacked."""
+    body = with_cause(record.body, args.cause) if args.cause and not record.cause else None
+    terms = {"private_terms": args.private_term} if args.private_term else {}
+    added = "; the cause was added" if body else "; edit that file to change its words"
+    note(f"this fix has a record already{added}")
+    return Writer(brain).edit(record.path, extend=terms, body=body)
 
 
 def _template(text: str) -> str:

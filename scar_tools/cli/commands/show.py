@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Iterator
 
 from scar_tools.access.records import VisibleRecords
+from scar_tools.brain.verification import is_verified
 from scar_tools.cli.lesson_output import evidence_json
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import paint, print_json
@@ -28,11 +29,12 @@ def run(args: argparse.Namespace) -> int:
     audience = open_audience(args)
     brain, lesson = audience.brain, audience.lesson(args.id)
     basis, evidence = brain.history.basis(audience.lessons[lesson.id]), brain.evidence(lesson.id)
+    verified = is_verified(brain, lesson.id)
     if args.json:
         keys = ["title", "path", "visibility", "kind", "status", "mechanism", "action", "triggers"]
         keys += ["summary", "topic"]
         fields = {key: getattr(lesson, key) for key in keys} | {"rule": lesson.is_rule}
-        print_json(evidence_json(lesson.id, evidence) | fields)
+        print_json(evidence_json(lesson.id, evidence) | fields | {"verified": verified})
         return 0
     # An agent may be reading, and a record's id is made from its title.
     visible = VisibleRecords(audience)
@@ -40,7 +42,8 @@ def run(args: argparse.Namespace) -> int:
     lesson = lesson._replace(records=tuple(cited))
     print(paint(printable(lesson.title or lesson.id), "bold"))
     print(paint(printable(f"{lesson.path} ({', '.join(_marks(lesson, evidence))})"), "dim"))
-    for rows in (_claim(lesson, evidence), _evidence_rows(lesson, basis, evidence, brain.settings)):
+    claim = _claim(lesson, evidence, verified)
+    for rows in (claim, _evidence_rows(lesson, basis, evidence, brain.settings)):
         print()
         for label, text in rows:
             if text:
@@ -58,13 +61,14 @@ def _marks(lesson: Lesson, evidence: Evidence) -> list[str]:
     return marks if lesson.status == "active" else [*marks, "retired"]
 
 
-def _claim(lesson: Lesson, evidence: Evidence) -> Iterator[tuple[str, str]]:
+def _claim(lesson: Lesson, evidence: Evidence, verified: bool) -> Iterator[tuple[str, str]]:
     yield "Action", lesson.action
     yield "About", "" if lesson.action else lesson.summary
     yield "Mechanism", lesson.mechanism
     yield "Triggers", "\n".join(lesson.triggers)
     if signature := lesson.signature:
         proof = "proven" if evidence.proven else "unproven"
+        proof += ", verified against a real fix" if verified else ""
         yield "Signature", f"{signature.pattern}  ({signature.kind}, {proof})"
     yield "Records", "\n".join(lesson.records)
     yield "Members", "\n".join(lesson.members)

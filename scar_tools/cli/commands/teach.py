@@ -1,10 +1,12 @@
-"""Write a lesson by hand. It is private unless you say otherwise.
+"""Write a lesson, from a fix or by hand. It is private unless you say otherwise.
 
 Give its parts as flags, or Markdown on stdin. With neither, git's editor opens on a template.
-At a terminal, teaching also counts as your confirmation.
+With --commit it also writes the fix's record, verifies the pattern on the code before and after,
+and takes its examples from there. By hand at a terminal, teaching counts as your confirmation.
 """
 
 import argparse
+import sys
 from typing import Any
 
 from scar_tools.cli.editor import (
@@ -14,6 +16,8 @@ from scar_tools.cli.editor import (
     with_prompts,
     without_prompts,
 )
+from scar_tools.cli.fix_teaching import teach_from_fix
+from scar_tools.cli.lesson_output import check_json, print_check
 from scar_tools.cli.options import at_terminal, open_audience
 from scar_tools.errors import ScarError
 from scar_tools.formats.model import KINDS
@@ -24,6 +28,7 @@ from scar_tools.writing.outcomes import learn
 from scar_tools.writing.writer import Writer
 
 EXAMPLE = """
+scar teach --commit HEAD
 scar teach "A date sliced from toISOString is a day ahead in the evening" \\
   --action "Build the day key from local date components." \\
   --trigger "compare today with an end date" --trigger "last day has passed"
@@ -44,6 +49,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         add(flag, action="append", metavar=metavar, help=f"{text}; repeatable")
 
     add("heading", nargs="?", metavar="TITLE", help="the same as --title")
+    add("--commit", metavar="REV", help="the fix to record; --mechanism is its cause")
+    add("--cite", metavar="LESSON", help="with --commit, add the record to this lesson instead")
     add("--title", help=_PROMPTS["title"])
     add("--action", help=_PROMPTS["action"])
     add("--mechanism", help=_PROMPTS["mechanism"])
@@ -70,6 +77,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     audience = open_audience(args)
     brain = audience.brain
+    if args.commit is not None:
+        return teach_from_fix(audience, args, _fields(args), _PROMPTS)
+    if args.cite:
+        raise ScarError("--cite needs a --commit", "for a record, use `scar distill --cite`")
     defaults = {"visibility": "private", "origin": "manual", "created": local_today()}
     written = Composer(brain.project, _fields(args), defaults).write(
         args,
@@ -77,7 +88,9 @@ def run(args: argparse.Namespace) -> int:
         lambda text: with_prompts(text, _PROMPTS),
         lambda text: Writer(brain).add_lesson_text(without_prompts(text, _PROMPTS), args.id),
     )
-    report_written(written, args.json)
+    report_written(written, args.json, check_json(brain, written.id) if args.json else {})
+    if not args.json:
+        print_check(brain, written.id, sys.stderr)
     if at_terminal() and (new := audience.lessons.get(written.id)) and new.origin == "manual":
         try:
             learn(brain, written.id, "confirm", "cli")

@@ -1,0 +1,116 @@
+"""`scar teach --commit`: the record, the lesson and its check, from one fix."""
+
+import argparse
+import contextlib
+import sys
+from typing import Any
+
+from scar_tools.access.records import VisibleRecords
+from scar_tools.access.scope import Audience
+from scar_tools.cli.editor import Composer, NothingGiven, with_prompts, without_prompts
+from scar_tools.cli.lesson_output import (
+    evidence_json,
+    evidence_line,
+    print_check,
+    verdict_json,
+)
+from scar_tools.cli.output import print_json
+from scar_tools.distill.covering import covering
+from scar_tools.distill.gate import ACCEPTED
+from scar_tools.distill.teaching import Incident, Taught, cite_for, drafted, teach
+from scar_tools.distill.templates import with_fix, without_fix
+from scar_tools.errors import Refusal
+from scar_tools.findings import errors
+from scar_tools.formats.editing import edited
+from scar_tools.formats.model import Lesson
+from scar_tools.progress import note, warn
+from scar_tools.text.terminal import printable
+from scar_tools.writing.fix_records import read_fix
+
+
+class _TurnedAway(Refusal):
+    def __init__(self, taught: Taught) -> None:
+        verdict = self.verdict = taught.verdict
+        reasons = [f"\n  {f.message} [{f.code}]" for f in errors(verdict.findings)]
+        kept = f"\n`scar inbox show {verdict.inbox}` has the draft" if verdict.inbox else ""
+        super().__init__(
+            f"the lesson was {verdict.result}, and no record written:{''.join(reasons)}{kept}"
+        )
+
+
+def teach_from_fix(
+    audience: Audience, args: argparse.Namespace, fields: dict[str, Any], prompts: dict[str, str]
+) -> int:
+    brain, visible = audience.brain, VisibleRecords(audience)
+    if args.cite:
+        return _cite(audience, args)
+    chosen = {key: fields.pop(key) for key in ("visibility", "scope", "always")}
+    fix = read_fix(brain.project, args.commit, blame=not args.action)
+
+    def template(text: str) -> str:
+        return with_fix(visible, with_prompts(text, prompts), fix, offer=not args.pattern)
+
+    def save(text: str) -> tuple[Taught, bool, str]:
+        text = without_prompts(without_fix(text), prompts)
+        draft = drafted(brain, text)
+        scope = chosen["scope"] or draft.scope
+        similar = covering(visible, draft, fix.change.hunks, scope or brain.project.scope)
+        given = {"always": chosen["always"] or draft.always}
+        text = edited(text, dict.fromkeys(chosen, ""))
+        taught = teach(brain, text, Incident(args.commit, scope=scope), args.id, given)
+        if taught.verdict.result != ACCEPTED:
+            raise _TurnedAway(taught)
+        return taught, bool(chosen["visibility"] or draft.public), similar
+
+    body = args.body if args.action or args.body else None
+    try:
+        taught, public, similar = Composer(brain.project, fields, {}).write(
+            args, body, template, save
+        )
+    except NothingGiven:
+        print(printable(template("---\n---\n")))
+        raise Refusal(
+            "nothing was written", "fill this in and give it on stdin, or use flags"
+        ) from None
+    except _TurnedAway as refusal:
+        if args.json:
+            print_json(verdict_json(brain, refusal.verdict) | {"record": ""})
+        raise
+    _report(audience, taught, args.json)
+    if similar:
+        note(f"`{similar}` seems to cover this too; `scar upkeep` can merge the two")
+    return _publish(args, taught.verdict.id) if public else 0
+
+
+def _report(audience: Audience, taught: Taught, as_json: bool) -> None:
+    brain, verdict, record = audience.brain, taught.verdict, taught.record
+    assert record
+    if as_json:
+        print_json(verdict_json(brain, verdict) | {"record": record.id})
+        return
+    for finding in verdict.findings:
+        warn(printable(finding.message, lines=False))
+    print(f"Record  {VisibleRecords(audience).leaks.scanner.mask_path(record.path)}")
+    print(f"Lesson  {verdict.path}")
+    print_check(brain, verdict.id)
+
+
+def _cite(audience: Audience, args: argparse.Namespace) -> int:
+    draft = Lesson("", "", mechanism=args.mechanism or "")
+    incident = Incident(args.commit, scope=args.scope or "")
+    name, before, after = cite_for(audience.brain, args.cite, draft, incident)
+    if args.json:
+        print_json(evidence_json(name, after))
+    else:
+        again = "cited" if after.recurrence > before.recurrence else "this incident counted already"
+        print(f"{name}: {again}; {evidence_line(after)}")
+    return 0
+
+
+def _publish(args: argparse.Namespace, name: str) -> int:
+    """The examples are lines of private code, so the lesson goes through `scar publish`."""
+    from scar_tools.cli.commands import publish
+
+    options = argparse.Namespace(root=args.root, id=name, dry_run=False, yes=False, json=False)
+    with contextlib.redirect_stdout(sys.stderr if args.json else sys.stdout):
+        return publish.run(options)
