@@ -43,6 +43,7 @@ class Evidence(NamedTuple):
     proven: bool
     provisional: bool
     votes: dict[str, int]
+    noise_marks: int = 0
 
     @property
     def help_share(self) -> float | None:
@@ -159,6 +160,7 @@ def assess(basis: Basis, policy: EvidenceSettings, bar: PromotionSettings) -> Ev
         proven=basis.proven,
         provisional=provisional,
         votes=dict(zip(OUTCOMES, votes.counts, strict=True)),
+        noise_marks=votes.noise_marks,
     )
 
 

@@ -41,6 +41,7 @@ class Tally(NamedTuple):
     confirmers: int = 0
     # The day, outcome and channel of each `healed` and `irrelevant` since the last vote in favour.
     fading: tuple[tuple[str, str, str], ...] = ()
+    noise_marks: int = 0  # people's `noise` votes since a person's last vote in favour
 
     def of(self, outcome: str) -> int:
         return self.counts[OUTCOMES.index(outcome)]
@@ -72,7 +73,12 @@ def tally(outcomes: Iterable[Outcome], policy: EvidenceSettings) -> Tally:
         weight = min(high, max(low, weight + hundredths(steps.get(vote.outcome, 0))))
     names = [vote.outcome for vote in votes]
     backed = max((vote.day for vote in votes if vote.outcome in ("help", "confirm")), default="")
+    marks = 0
+    for vote in votes:
+        if vote.via == "cli":
+            marks = 0 if vote.outcome in ("help", "confirm") else marks + (vote.outcome == "noise")
     return Tally(
+        noise_marks=marks,
         counts=tuple(map(names.count, OUTCOMES)),
         weight=weight,
         confirmers=len({vote.author for vote in votes if vote.outcome == "confirm"}),

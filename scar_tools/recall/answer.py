@@ -15,10 +15,12 @@ class Rating(NamedTuple):
     weight: float  # orders the results; a rule's boost is already in it
     failures: int
     provisional: bool = False
+    noise_marks: int = 0
 
     @classmethod
     def of(cls, earned: Evidence) -> "Rating":
-        return cls(earned.confidence, earned.rank_weight, earned.recurrence, earned.provisional)
+        rest = earned.recurrence, earned.provisional, earned.noise_marks
+        return cls(earned.confidence, earned.rank_weight, *rest)
 
 
 class Card(NamedTuple):
@@ -38,7 +40,7 @@ class Card(NamedTuple):
     summary: str = ""  # only if there is no action
 
     def with_rating(self, rating: Rating) -> "Card":
-        confidence, weight, failures, provisional = rating
+        confidence, weight, failures, provisional, _ = rating
         label = "provisional rule" if provisional and self.label == "rule" else self.label
         return self._replace(label=label, confidence=confidence, weight=weight, failures=failures)
 
@@ -50,6 +52,13 @@ class Result(NamedTuple):
     features: dict[str, float]  # every number behind the score, by name
     shortened: bool = False
     tokens: int = 0
+    file: str = ""  # the changed file that matched, if one did
+    line: int = 0  # an added line of it, if it has one
+
+    @property
+    def by_author(self) -> bool:
+        """Whether a reminder's own `paths`, trigger or name matched."""
+        return bool(self.features.get("paths") or self.features.get("triggered"))
 
 
 class Answer(NamedTuple):
@@ -63,6 +72,7 @@ class Answer(NamedTuple):
     unknown: list[str]  # the task's words that no lesson has
     silence: str  # why there is no result; empty if there is one
     encoder: bool
+    also: list[Card]  # the next best by title, for a task that someone asked about
 
 
 def card(lesson: Lesson) -> Card:
@@ -85,6 +95,7 @@ def as_json(answer: Answer, explain: bool = False) -> dict[str, Any]:
         "cut": [result.card.id for result in answer.cut],
         "muted": [result.card.id for result in answer.muted],
         "encoder": answer.encoder,
+        "also": [{"id": c.id, "title": c.title, "source": c.source} for c in answer.also],
     }
     if explain:
         near = [_result_json(result, explain) for result in answer.near]

@@ -28,6 +28,7 @@ class TermCounts(NamedTuple):
     entries: dict[str, int]  # for each term, its posting less the lesson's number
     length: int
     phrases: tuple[Phrase, ...]
+    subject: tuple[str, ...]  # the terms of the title and tags
 
 
 def analyse(lesson: Lesson) -> TermCounts:
@@ -41,7 +42,8 @@ def analyse(lesson: Lesson) -> TermCounts:
     phrases = [Phrase(tuple(keys(text)), True) for text in lesson.triggers]
     phrases += [Phrase(tuple(keys(text)), False) for text in context]
     usable = (phrase for phrase in phrases if 0 < len(phrase.terms) <= LONGEST_PHRASE)
-    return TermCounts(entries, sum(counts.values()), tuple(dict.fromkeys(usable)))
+    subject = tuple(term for term in _counts(lesson.title, *lesson.tags) if not term.isdigit())
+    return TermCounts(entries, sum(counts.values()), tuple(dict.fromkeys(usable)), subject)
 
 
 def names(lesson: Lesson) -> list[str]:

@@ -7,13 +7,17 @@ It holds counts and no weights, so one lesson's edit touches only that lesson's 
     files        for each indexed path, its number and the file's key
     facets       for each number, what the filters read
     problems     the files that could not be read
-    card:N       a lesson's text, and at keys:N the keys that mention it
-    term:T       postings
+    paths        for each number whose lesson has `paths`, those globs
+    checked      the numbers of the lessons that have a signature
+    card:N       a lesson's text
+    terms:N      its terms' entries, and the terms of its subject
+    keys:N       the other keys that mention it
+    term:T       postings, as an array of unsigned 32-bit numbers
     phrase:T     (number, terms, is_trigger) for the phrases that start with T
     name:NAME    (number,) for the lessons that have the exact name NAME
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from scar_tools.formats.model import Lesson
@@ -31,14 +35,43 @@ class IndexedLesson(NamedTuple):
     text_digest: int  # of what the encoder reads
 
 
+def unpack(postings: bytes) -> Sequence[int]:
+    return memoryview(postings).cast("I")
+
+
 class StoredIndex:
     """The index in SQLite. Use it inside one transaction of the store."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, lessons: int) -> None:
+        """`lessons` is how many it holds, served here or not."""
         self._store = store
+        self._lessons = lessons
 
     def postings(self, term: str) -> Sequence[int]:
-        found: list[int] = self._store.get(f"term:{term}", [])
+        return unpack(self._store.get(f"term:{term}", b""))
+
+    def postings_among(
+        self, terms: Iterable[str], numbers: Mapping[int, int]
+    ) -> dict[str, Sequence[int]]:
+        """Each term's postings for the lessons in `numbers` alone."""
+        keys = {term: f"term:{term}" for term in terms}
+        stored = self._store.get_many(keys.values())
+        found = {term: unpack(stored.get(key, b"")) for term, key in keys.items()}
+        if len(numbers) == self._lessons:
+            return found
+        return {t: [p for p in each if p >> NUMBER_SHIFT in numbers] for t, each in found.items()}
+
+    def terms(self, number: int) -> tuple[dict[str, int], tuple[str, ...]]:
+        """The `entries` and the `subject` of a lesson's TermCounts."""
+        entries, subject = self._store.need(f"terms:{number}")
+        return entries, subject
+
+    def checked(self) -> set[int]:
+        found: set[int] = self._store.need("checked")
+        return found
+
+    def paths(self) -> dict[int, tuple[str, ...]]:
+        found: dict[int, tuple[str, ...]] = self._store.need("paths")
         return found
 
     def phrases(self, terms: Iterable[str]) -> Iterator[tuple[int, Phrase]]:

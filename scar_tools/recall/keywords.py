@@ -6,11 +6,11 @@ stay silent. Here a word is worth at most 1, and the sum is divided by what the 
 """
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from scar_tools.recall.document import MOST_COUNTED, NUMBER_SHIFT, Phrase
-from scar_tools.recall.query import Query
+from scar_tools.recall.query import Query, parse
 from scar_tools.recall.vocabulary import everyday_terms, talk_terms
 
 K1 = 3.0
@@ -34,6 +34,7 @@ NAME_BONUS = 2.0
 EVERYDAY_STRENGTH = 0.3
 PHRASE_SLACK = 2  # other words that may stand among those of a phrase
 FEW = 3
+_SPECIFIC = 0.5  # the strength of a trigger that is more than one everyday word
 
 
 class Index(Protocol):
@@ -76,8 +77,8 @@ class Search:
         self.query = query
         self.lessons = len(lengths)
         self.length = sum(lengths.values())
-        mean = max(1.0, self.length / max(1, self.lessons))
-        self.words = {t: _word(t, index.postings(t), lengths, mean) for t in query.spelling}
+        self._index, gain = index, gain_function(lengths)
+        self.words = {t: _word(t, index.postings(t), lengths, gain) for t in query.spelling}
         self._coverage = _coverage(list(self.words.values()), self.length)
         self._trigger, self._context = _phrase_bonuses(query, index)
         self._headline = _headline_matches(query, self.words, self.lessons)
@@ -105,6 +106,14 @@ class Search:
         telling = [term for term in gains if gains[term]] or list(gains)
         return [self.query.spelling[t] for t in sorted(telling, key=lambda t: -round(gains[t], 6))]
 
+    def triggered(self) -> set[int]:
+        """The lessons that the task names, or of which it has a trigger that is not everyday."""
+        return _in_full(self._trigger) | self._named
+
+    def triggered_by(self, text: str) -> set[int]:
+        """The lessons of which another text has such a trigger."""
+        return _in_full(_phrase_bonuses(parse(text), self._index)[0])
+
     def informative(self) -> set[int]:
         """The lessons that share with the task a word that is not common."""
         telling = (w for t, w in self.words.items() if w.worth and t not in everyday_terms())
@@ -124,19 +133,30 @@ def worth(term: str, having: int, lessons: int) -> float:
     return math.pow(math.log((total + 1) / (seen + 0.5)) / math.log((total + 1) / 0.5), 0.75)
 
 
-def _word(
-    term: str, postings: Sequence[int], lengths: Mapping[int, int], mean: float
-) -> TermScores:
-    seen = [posting for posting in postings if posting >> NUMBER_SHIFT in lengths]
-    value = worth(term, len(seen), len(lengths))
+def gain_function(lengths: Mapping[int, int]) -> Callable[[int, int], float]:
+    """BM25's share of a term's worth, from its posting and the lesson's length."""
+    mean = max(1.0, sum(lengths.values()) / max(1, len(lengths)))
     k1 = max(LEAST_K1, K1 * math.sqrt(min(1.0, mean / LONG_LESSON)))
     fixed, per_term = k1 * (1 - B), k1 * B / mean
-    gains = {}
-    for posting in seen:
-        number, count = posting >> NUMBER_SHIFT, posting >> 1 & MOST_COUNTED
-        saturation = count / (count + fixed + per_term * lengths[number])
-        gains[number] = value * ((1 - HEADLINE_SHARE) * saturation + HEADLINE_SHARE * (posting & 1))
-    return TermScores(value, gains, {posting >> NUMBER_SHIFT for posting in seen if posting & 1})
+
+    def gain(posting: int, length: int) -> float:
+        count = posting >> 1 & MOST_COUNTED
+        saturation = count / (count + fixed + per_term * length)
+        return (1 - HEADLINE_SHARE) * saturation + HEADLINE_SHARE * (posting & 1)
+
+    return gain
+
+
+def _word(
+    term: str,
+    postings: Sequence[int],
+    lengths: Mapping[int, int],
+    gain: Callable[[int, int], float],
+) -> TermScores:
+    seen = {number: p for p in postings if (number := p >> NUMBER_SHIFT) in lengths}
+    value = worth(term, len(seen), len(lengths))
+    gains = {number: value * gain(posting, lengths[number]) for number, posting in seen.items()}
+    return TermScores(value, gains, {number for number, posting in seen.items() if posting & 1})
 
 
 def _coverage(words: list[TermScores], length: int) -> dict[int, float]:
@@ -176,6 +196,10 @@ def _phrase_bonuses(query: Query, index: Index) -> tuple[dict[int, float], dict[
             )
             best[number] = max(best.get(number, 0.0), full * min(1.0, strength))
     return triggers, contexts
+
+
+def _in_full(triggers: Mapping[int, float]) -> set[int]:
+    return {number for number, bonus in triggers.items() if bonus >= _SPECIFIC * TRIGGER_BONUS}
 
 
 def _are_near(terms: Sequence[str], places: Mapping[str, list[int]]) -> bool:

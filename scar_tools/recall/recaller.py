@@ -1,18 +1,19 @@
 """Recall: the few lessons that bear on a task, or silence."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from scar_tools.access.scope import Audience
 from scar_tools.brain import learned
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
 from scar_tools.evidence.score import INJECTED_FROM
+from scar_tools.files import below
 from scar_tools.findings import Finding
 from scar_tools.progress import warn
 from scar_tools.recall import noise_filter
-from scar_tools.recall.answer import Answer, Rating, Result
+from scar_tools.recall.answer import Answer, Card, Rating, Result
 from scar_tools.recall.encoder.rerank import Reranker
 from scar_tools.recall.index import IndexedLesson, StoredIndex
 from scar_tools.recall.keywords import FEW, Search
@@ -20,19 +21,31 @@ from scar_tools.recall.query import NO_FILTERS, Filters, Query, parse
 from scar_tools.recall.render import fit
 from scar_tools.recall.scoring import Scoring
 from scar_tools.recall.store import Store, StoreFile
+from scar_tools.recall.vocabulary import talk_terms
+from scar_tools.recall.work import Work, without_lines
 from scar_tools.settings.load import read_settings
 
+if TYPE_CHECKING:
+    from scar_tools.recall.reminders import WorkScoring
+
+MOST_REMINDERS = 2
+NEARLY_AS_GOOD = 0.9  # the share of the best score that a second reminder needs
+MOST_ALSO = 5
+_ALSO_WORDS = 3  # a task with fewer words that are not conversation gets no `also`
 _PROBLEMS_SHOWN = 3
 Roster = dict[int, IndexedLesson]  # by the lesson's number in the index
 
 
 class _Request(NamedTuple):
+    work: Work
     query: Query
     limit: int
     budget: int
     filters: Filters
-    accept: Callable[[Result], bool]
+    accept: Callable[[Result], bool] | None
     explain: bool
+    unasked: bool
+    told: Container[str]
 
 
 class Recaller:
@@ -56,6 +69,7 @@ class Recaller:
         self.brain = brain
         self._watch = watch
         self._used = False
+        self._indexed = 0  # lessons in the index, served here or not
         self._reranker = Reranker(encoder_folder) if encoder else None
         self._max_to_embed = max_to_embed
         self._file = StoreFile(short_wait=max_to_embed is not None)
@@ -64,36 +78,35 @@ class Recaller:
 
     def recall(
         self,
-        task: str,
+        work: Work | str,
         *,
         limit: int | None = None,
         budget: int | None = None,
         filters: Filters = NO_FILTERS,
-        inject: bool = False,
+        unasked: bool = False,
+        told: Container[str] = (),
         accept: Callable[[Result], bool] | None = None,
         explain: bool = False,
     ) -> Answer:
-        """The lessons relevant to `task`. With filters and no task, all that pass the filters.
+        """The lessons relevant to a task or a change. With only filters, all that pass them.
 
-        `inject` is for text that nobody asked for, and mutes lessons under a confidence of 0.3.
-        A result that the noise filter or `accept` declines is muted too, and the next best takes
-        its place.
+        `unasked` gives reminders: only what is worth an interruption, and never a lesson that is
+        doubtful or marked as noise. Those, and results that the noise filter or `accept` declines,
+        are muted, and the next best takes their place. A lesson whose id is in `told` is left out
+        too, but no weaker one takes its place.
         """
-
-        def accepted(result: Result) -> bool:
-            doubtful = inject and result.card.confidence < INJECTED_FROM
-            model = self._once(
-                "noise", lambda: learned.linear(self.brain.project, noise_filter.NAME)
-            )
-            if doubtful or noise_filter.is_noise(model, result.features):
-                return False
-            return accept is None or accept(result)
-
         self._refresh()
         settings = self.brain.settings
-        limit = settings.recall.limit if limit is None else limit
+        if limit is None:
+            limit = min(settings.recall.limit, MOST_REMINDERS) if unasked else settings.recall.limit
         budget = settings.budgets.recall if budget is None else budget
-        request = _Request(parse(task), limit, budget, filters, accepted, explain)
+        work = Work(work) if isinstance(work, str) else work
+        if work.files:  # a lesson's own text would match it
+            project = self.brain.project
+            own = below(project.location(settings.paths.brain), project.code_root)
+            work = without_lines(work, own) if own else work
+        query = parse(work.task)
+        request = _Request(work, query, limit, budget, filters, accept, explain, unasked, told)
         return self._file.use(self._path(), lambda store: self._answer(store, request))
 
     def prepare(self) -> bool:
@@ -102,7 +115,9 @@ class Recaller:
         return self._file.use(self._path(), lambda store: self._embed(self._roster(store)))
 
     def _path(self) -> str | None:
-        return self.brain.cache.file("recall.sqlite")
+        """The working copy and git's trees key their files differently, so each has an index."""
+        in_git = self.brain.tree.kind != "work"
+        return self.brain.cache.file("git-recall.sqlite" if in_git else "recall.sqlite")
 
     def _refresh(self) -> None:
         if self._watch and self._used:
@@ -132,6 +147,7 @@ class Recaller:
             from scar_tools.recall.update import update
 
             update(store, self.brain, self._stamp())
+        self._indexed = len(rows)
         hidden = Audience(self.brain).withheld
         entries = zip(rows, map(IndexedLesson._make, rows.values()), strict=True)
         return {number: entry for number, entry in entries if entry.id not in hidden}
@@ -156,74 +172,137 @@ class Recaller:
         while True:
             roster = self._roster(store)
             # Embedding may take a minute, so it holds no lock; the index may move on meanwhile.
-            encoded = bool(request.query.subject) and self._embed(roster)
+            by_words = bool(request.query.subject) and not request.work.files
+            encoded = by_words and self._embed(roster)
             with store.transaction():
                 if store.get("stamp") == self._stamp():
                     return self._decide(store, roster, request, encoded)
 
     def _decide(self, store: Store, roster: Roster, request: _Request, encoded: bool) -> Answer:
-        scoring = self._score(store, roster, request, encoded)
+        index = StoredIndex(store, self._indexed)
+        by_task, scoring = self._score(store, index, roster, request, encoded)
         bearing = scoring.bearing()
-        results: list[Result] = []
-        muted: list[Result] = []
-        for result in self._ranked(store, roster, scoring, bearing):
-            if len(results) >= request.limit:
-                break
-            (results if request.accept(result) else muted).append(result)
-        others = scoring.relevance() if request.explain else {}
-        others = {number: value for number, value in others.items() if number not in bearing}
-        near = list(islice(self._ranked(store, roster, scoring, others), FEW))
+        results, muted = self._choose(self._ranked(index, roster, scoring, bearing), request)
         kept, cut, text, tokens = fit(results, request.budget)
+        near: list[Result] = []
+        also: list[Card] = []
+        if request.explain:
+            others = {n: value for n, value in scoring.relevance().items() if n not in bearing}
+            near = list(islice(self._ranked(index, roster, scoring, others), FEW))
+        if not request.unasked and _is_real_task(request):
+            given = {result.card.id for result in (*kept, *muted)}
+            others = {n: v for n, v in scoring.relevance().items() if roster[n].id not in given}
+            also = [card for _, card in islice(self._cards(index, roster, others), MOST_ALSO)]
         if kept:
             silence = ""
         elif cut:
             silence = "The token budget is too small for any result."
         else:
             silence = "Every lesson that bears on it was muted." if muted else scoring.why_silent()
-        unknown, used = scoring.search.unknown(), scoring.similarities is not None
+        unknown, used = by_task.search.unknown(), by_task.similarities is not None
         task = request.query.text
-        return Answer(task, kept, text, tokens, cut, muted, near, unknown, silence, used)
+        return Answer(task, kept, text, tokens, cut, muted, near, unknown, silence, used, also)
 
-    def _score(self, store: Store, roster: Roster, request: _Request, encoded: bool) -> Scoring:
-        filters, settings = request.filters, self.brain.settings.recall
+    def _choose(
+        self, ranked: Iterator[Result], request: _Request
+    ) -> tuple[list[Result], list[Result]]:
+        """The results to give, and those that were muted."""
+        results: list[Result] = []
+        muted: list[Result] = []
+        least = 0.0
+        for result in ranked:
+            if len(results) >= request.limit:
+                break
+            if result.score < least and not result.by_author:
+                continue
+            if self._is_muted(result, request):
+                muted.append(result)
+                continue
+            if request.unasked:
+                least = max(least, NEARLY_AS_GOOD * result.score)
+            if result.card.id not in request.told:
+                results.append(result)
+        return results, muted
+
+    def _is_muted(self, result: Result, request: _Request) -> bool:
+        if request.unasked:
+            settings, rating = self.brain.settings.recall, self._rating(result.card.id)
+            if rating.confidence < INJECTED_FROM or rating.noise_marks >= settings.noise_marks:
+                return True
+            if result.score < settings.reminder_floor and not result.by_author:
+                return True  # votes have lowered its weight
+        model = self._once("noise", lambda: learned.linear(self.brain.project, noise_filter.NAME))
+        if noise_filter.is_noise(model, result.features):
+            return True
+        return bool(request.accept and not request.accept(result))
+
+    def _score(
+        self, store: Store, index: StoredIndex, roster: Roster, request: _Request, encoded: bool
+    ) -> "tuple[Scoring, Scoring | WorkScoring]":
+        """The scores by the task alone, and those that decide."""
+        work, filters, settings = request.work, request.filters, self.brain.settings.recall
         lengths = {
             number: entry.length
             for number, entry in roster.items()
             if filters.status in (entry.status, "all")
         }
-        search = Search(request.query, StoredIndex(store), lengths)
-        listing = filters != NO_FILTERS and not request.query.text.strip()
+        search = Search(request.query, index, lengths)
+        listing = filters != NO_FILTERS and not (request.query.text.strip() or work.files)
         scores = dict.fromkeys(lengths, 1.0) if listing else search.scores()
         if filters.by_facet:
             facets = store.need("facets")
-            scores = {n: score for n, score in scores.items() if filters.admits(facets[n])}
+            lengths = {n: length for n, length in lengths.items() if filters.admits(facets[n])}
+            scores = {n: score for n, score in scores.items() if n in lengths}
         similarities = None
         if encoded and self._reranker:
             texts = {number: roster[number].text_digest for number in scores}
             similarities = self._reranker.similarities(search, scores, texts, settings.floor)
-        return Scoring(search, scores, similarities, settings)
+        by_task = Scoring(search, scores, similarities, settings)
+        if not (request.unasked or work.files or work.command):
+            return by_task, by_task
+        from scar_tools.recall.reminders import WorkScoring
 
-    def _ranked(
-        self, store: Store, roster: Roster, scoring: Scoring, relevance: dict[int, float]
-    ) -> Iterator[Result]:
+        return by_task, WorkScoring(work, by_task, index, lengths, request.unasked)
+
+    def _rating(self, name: str) -> Rating:
+        return Rating._make(self._once("ratings", lambda: _ratings(self.brain))[name])
+
+    def _cards(
+        self, index: StoredIndex, roster: Roster, relevance: dict[int, float]
+    ) -> Iterator[tuple[int, Card]]:
+        """Each lesson's number and rated card, best first."""
         if not relevance:  # then the evidence need not be looked at
             return
         ratings = self._once("ratings", lambda: _ratings(self.brain))
         ids = {number: roster[number].id for number in relevance}
-        rated = {number: Rating._make(ratings[name]) for number, name in ids.items()}
-        order = sorted(ids, key=lambda n: (-round(relevance[n] * rated[n].weight, 6), ids[n]))
-        best = max(relevance.values())
-        for rank, number in enumerate(order, start=1):
-            card = StoredIndex(store).card(number).with_rating(rated[number])
+        order = sorted(ids, key=lambda n: (-round(relevance[n] * ratings[ids[n]][1], 6), ids[n]))
+        for number in order:
+            card = index.card(number).with_rating(self._rating(ids[number]))
             if Audience(self.brain).restricted:  # where an import came from may name another client
                 card = card._replace(source="", path="")
+            yield number, card
+
+    def _ranked(
+        self,
+        index: StoredIndex,
+        roster: Roster,
+        scoring: "Scoring | WorkScoring",
+        relevance: dict[int, float],
+    ) -> Iterator[Result]:
+        best = max(relevance.values(), default=0.0)
+        for rank, (number, card) in enumerate(self._cards(index, roster, relevance), start=1):
             yield scoring.result(number, card, relevance[number], rank, best)
 
 
-def _ratings(brain: Brain) -> dict[str, tuple[int, float, int, bool]]:
+def _is_real_task(request: _Request) -> bool:
+    words = set(request.query.subject) - talk_terms()
+    return bool(request.work.files) or len(words) >= _ALSO_WORDS
+
+
+def _ratings(brain: Brain) -> dict[str, tuple[int, float, int, bool, int]]:
     """Each lesson's Rating as a plain tuple."""
 
-    def compute() -> dict[str, tuple[int, float, int, bool]]:
+    def compute() -> dict[str, tuple[int, float, int, bool, int]]:
         return {name: Rating.of(brain.evidence(name))[:] for name in brain.lessons}
 
     return brain.derived("ratings", compute)

@@ -26,10 +26,10 @@ class Scoring(NamedTuple):
         relevance, floor = self.relevance(), self.settings.floor
         least = float("inf")
         if self.similarities and rerank.says_enough(self.search):
-            least = max(self._encoder_floor(), max(relevance.values()) - rerank.MOST_BEHIND)
+            least = max(self.encoder_floor(), max(relevance.values()) - rerank.MOST_BEHIND)
         return {n: v for n, v in relevance.items() if self.keyword[n] >= floor or v >= least}
 
-    def _encoder_floor(self) -> float:
+    def encoder_floor(self) -> float:
         return self.settings.encoder_floor + rerank.doubt(self.search)
 
     def result(self, number: int, card: Card, relevance: float, rank: int, best: float) -> Result:
@@ -38,7 +38,7 @@ class Scoring(NamedTuple):
         similarity = (self.similarities or {}).get(number, Similarity(0.0, 0.0))
         features: Mapping[str, float] = {
             **search.match(number)._asdict(),
-            "keyword": self.keyword[number],
+            "keyword": self.keyword.get(number, 0.0),
             "encoder": self.similarities is not None,
             "similarity": similarity.value,
             "doubt": rerank.doubt(search),
@@ -73,4 +73,4 @@ class Scoring(NamedTuple):
             return f"{reason}."
         if not rerank.says_enough(self.search):
             return f"{reason}, and the task is too short for the encoder to judge."
-        return f"{reason}, nor a relevance of {self._encoder_floor():.3f} with the encoder."
+        return f"{reason}, nor a relevance of {self.encoder_floor():.3f} with the encoder."

@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 _WAIT_SECONDS = 20
 _SHORT_WAIT_SECONDS = 1
+_MOST_PARAMETERS = 999  # in one statement, for an old SQLite
 # The file is sound, but cannot be used now. Every other failure means that it is damaged.
 _UNAVAILABLE = (
     sqlite3.SQLITE_BUSY,
@@ -42,12 +43,18 @@ class Store:
     def get(self, key: str, default: Any = None) -> Any:
         name = _encoded(key)
         row = self._db.execute("SELECT value FROM shelf WHERE key = ?", (name,)).fetchone()
-        if row is None:
-            return default
-        value = row[0]
-        if not isinstance(value, bytes) or value[:4] != _checksum(name, value[4:]):
-            raise Damaged(key)
-        return marshal.loads(value[4:])
+        return default if row is None else _checked(name, row[0])
+
+    def get_many(self, keys: Iterable[str]) -> dict[str, Any]:
+        """The values of those keys that exist."""
+        names = {_encoded(key): key for key in keys}
+        wanted, found = list(names), {}
+        for start in range(0, len(wanted), _MOST_PARAMETERS):
+            some = wanted[start : start + _MOST_PARAMETERS]
+            query = f"SELECT key, value FROM shelf WHERE key IN ({','.join('?' * len(some))})"
+            for name, value in self._db.execute(query, some):
+                found[names.get(name, "")] = _checked(name, value)
+        return found
 
     def need(self, key: str) -> Any:
         value = self.get(key)
@@ -111,6 +118,13 @@ def _discard(path: str) -> None:
 
 def _encoded(key: str) -> bytes:
     return key.encode("utf-8", "replace")
+
+
+def _checked(name: Any, value: Any) -> Any:
+    sound = isinstance(name, bytes) and isinstance(value, bytes)
+    if not sound or value[:4] != _checksum(name, value[4:]):
+        raise Damaged(repr(name))
+    return marshal.loads(value[4:])
 
 
 def _checksum(name: bytes, data: bytes) -> bytes:

@@ -1,5 +1,6 @@
 """Bringing the stored index up to date with the working copy, a changed file at a time."""
 
+from array import array
 from collections import defaultdict
 from typing import Any
 
@@ -9,7 +10,7 @@ from scar_tools.formats.model import Lesson
 from scar_tools.progress import progress
 from scar_tools.recall.answer import card
 from scar_tools.recall.document import NUMBER_SHIFT, analyse, names, passages
-from scar_tools.recall.index import IndexedLesson
+from scar_tools.recall.index import IndexedLesson, unpack
 from scar_tools.recall.query import facets
 from scar_tools.recall.store import Store
 
@@ -37,6 +38,7 @@ class _Change:
         self.files: dict[str, tuple[int, Any]] = store.get("files", {})
         self._roster: dict[int, Any] = store.get("roster", {})
         self._facets: dict[int, Any] = store.get("facets", {})
+        self._checked: set[int] = store.get("checked", set())
         self._next = max(self._roster, default=0) + 1
         self._gone: set[int] = set()
         self._added: defaultdict[str, list[Any]] = defaultdict(list)
@@ -45,37 +47,46 @@ class _Change:
         number = self.files.pop(path)[0]
         del self._roster[number], self._facets[number]
         self._gone.add(number)
-        for key in self._store.need(f"keys:{number}").split("\0"):
+        self._checked.discard(number)
+        terms = [f"term:{term}" for term in self._store.need(f"terms:{number}")[0]]
+        for key in (*terms, *self._store.need(f"keys:{number}")):
             self._added.setdefault(key, [])
-        self._store.remove([f"card:{number}", f"keys:{number}"])
+        self._store.remove(f"{name}:{number}" for name in ("card", "terms", "keys"))
 
     def add(self, lesson: Lesson, file_key: Any) -> None:
         number, self._next = self._next, self._next + 1
         document = analyse(lesson)
         base = number << NUMBER_SHIFT
-        items: list[tuple[str, Any]] = [
-            (f"term:{t}", base | e) for t, e in document.entries.items()
-        ]
+        for term, entry in document.entries.items():
+            self._added[f"term:{term}"].append(base | entry)
+        items: list[tuple[str, Any]] = [(f"name:{name}", (number,)) for name in names(lesson)]
         items += [(f"phrase:{phrase.terms[0]}", (number, *phrase)) for phrase in document.phrases]
-        items += [(f"name:{name}", (number,)) for name in names(lesson)]
         for key, item in items:
             self._added[key].append(item)
-        keys = "\0".join([key for key, _ in items])
-        text = card(lesson)[:]
-        self._store.put([(f"card:{number}", text), (f"keys:{number}", keys)])
+        own = {
+            "card": card(lesson)[:],
+            "terms": (document.entries, document.subject),
+            "keys": [key for key, _ in items],
+        }
+        self._store.put((f"{name}:{number}", value) for name, value in own.items())
         self.files[lesson.path] = number, file_key
-        entry = IndexedLesson(lesson.id, document.length, lesson.status, digest(passages(lesson)))
-        self._roster[number] = entry[:]
+        row = IndexedLesson(lesson.id, document.length, lesson.status, digest(passages(lesson)))
+        self._roster[number] = row[:]
         self._facets[number] = facets(lesson)
+        if lesson.signature:
+            self._checked.add(number)
 
     def save(self) -> None:
-        lists = {key: self._remaining(key) + items for key, items in sorted(self._added.items())}
+        lists = {key: self._updated(key, items) for key, items in sorted(self._added.items())}
         self._store.put((key, items) for key, items in lists.items() if items)
         self._store.remove(key for key, items in lists.items() if not items)
-        self._store.put([("files", self.files), ("roster", self._roster), ("facets", self._facets)])
+        paths = {number: globs for number, (_, _, globs, _) in self._facets.items() if globs}
+        self._store.put([("files", self.files), ("roster", self._roster)])
+        self._store.put([("facets", self._facets), ("paths", paths), ("checked", self._checked)])
 
-    def _remaining(self, key: str) -> list[Any]:
-        items = self._store.get(key, [])
-        if key.startswith("term:"):
-            return [posting for posting in items if posting >> NUMBER_SHIFT not in self._gone]
-        return [item for item in items if item[0] not in self._gone]
+    def _updated(self, key: str, added: list[Any]) -> bytes | list[Any]:
+        if not key.startswith("term:"):
+            return [item for item in self._store.get(key, []) if item[0] not in self._gone] + added
+        postings = unpack(self._store.get(key, b""))
+        kept = [posting for posting in postings if posting >> NUMBER_SHIFT not in self._gone]
+        return array("I", kept + added).tobytes()

@@ -95,6 +95,18 @@ class RecallSettings(Table):
         low=0.0,
         high=2.0,
     )
+    reminder_floor = setting(
+        1.0,
+        "The relevance that a reminder needs. Raise it for fewer; `scar bench --history` shows.",
+        low=0.1,
+        high=10.0,
+    )
+    noise_marks = setting(
+        3, "How many `noise` votes by people, in a row, stop a lesson's reminders.", low=1
+    )
+    remind_agents = setting(True, "Remind an agent on a prompt, an edit, a command or an error.")
+    remind_at_commit = setting(True, "Print reminders in the commit hook.")
+    remind_in_review = setting(True, "List reminders in `scar review`.")
     bench_file = setting("bench.jsonl", "The queries of `scar bench`, relative to the root.")
     bench_found = setting(
         0.9,

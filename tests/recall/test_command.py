@@ -109,7 +109,7 @@ def test_explain_gives_the_parts_of_a_score_and_the_reason_for_silence(five):
 def test_a_doubtful_lesson_is_found_by_a_search_but_not_injected(five):
     five.outcome("csv-accents", "irrelevant")
     assert five.scar("recall", "mojibake").out.startswith("[doubtful]")
-    answer = Recaller(five.brain()).recall("mojibake", inject=True)
+    answer = Recaller(five.brain()).recall("mojibake", unasked=True)
     assert (answer.text, [result.card.id for result in answer.muted]) == ("", ["csv-accents"])
 
 

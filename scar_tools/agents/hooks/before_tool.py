@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from scar_tools.access.scope import Audience
+from scar_tools.agents.hooks import reminders
 from scar_tools.agents.hooks.conversation import Conversation
 from scar_tools.agents.hooks.guard_rails import GuardRails
 from scar_tools.agents.hooks.tool_calls import ToolCall
@@ -38,10 +39,10 @@ def decide(brain: Brain, call: ToolCall, conversation: Conversation) -> ToolVerd
         opening = "Scar denied this step, as it repeats a recorded failure."
         return ToolVerdict(_message(brain, conversation, "denial", opening, blocking), denied=True)
     fired = _new_signature_hits(hits, conversation)
-    notes = _notes(brain, conversation, fired, _by_path(brain, call, conversation, fired))
-    return ToolVerdict(
-        _message(brain, conversation, "note", "Scar has a note on this step.", notes)
-    )
+    notes = _signature_notes(brain, conversation, fired)
+    note = _message(brain, conversation, "note", "Scar has a note on this step.", notes)
+    reminder = reminders.before_tool(brain, call, conversation, note, fired.keys())
+    return ToolVerdict("\n\n".join(filter(None, (note, reminder))))
 
 
 def _hits(brain: Brain, call: ToolCall) -> "list[Hit]":
@@ -92,46 +93,23 @@ def _denial(hit: "Hit") -> str:
     )
 
 
-def _by_path(
-    brain: Brain, call: ToolCall, conversation: Conversation, fired: dict[str, str]
+def _signature_notes(
+    brain: Brain, conversation: Conversation, fired: dict[str, str]
 ) -> dict[str, str]:
-    """Lessons whose `paths` cover a changed file. Each is brought up once a conversation."""
-    paths = [
-        path for change in call.changes if (path := below(change.path, brain.project.code_root))
-    ]
-    watching = [facts for facts in brain.lessons.values() if facts.paths] if paths else []
-    if not watching:
-        return {}
-    from scar_tools.text.globs import matches
-
-    skipped = conversation.told() | Audience(brain).withheld | fired.keys()
-    return {
-        facts.id: f"it concerns {path}"
-        for facts in watching
-        if facts.id not in skipped and facts.status != "retired"
-        for path in paths
-        if matches(path, facts.paths)
-    }
-
-
-def _notes(
-    brain: Brain, conversation: Conversation, fired: dict[str, str], by_path: dict[str, str]
-) -> dict[str, str]:
-    """The note for each lesson, with those whose signature matched first."""
-    reasons = fired | by_path
-    if not reasons:
+    """The note for each lesson whose signature matched, the strongest first."""
+    if not fired:
         return {}
     from scar_tools.evidence.score import INJECTED_FROM
     from scar_tools.recall.answer import cards
     from scar_tools.recall.render import brief, card_text
 
-    found = cards(brain, reasons)
-    conversation.remember(reasons)
+    found = cards(brain, fired)
+    conversation.remember(fired)
     if muted := [Served(card.id, 0, {}) for card in found if card.confidence < INJECTED_FROM]:
         conversation.log_tokens("note", "", muted=muted)
     trusted = [card for card in found if card.confidence >= INJECTED_FROM]
-    trusted.sort(key=lambda card: (card.id in by_path, -card.confidence * card.weight))
-    return {card.id: f"{card_text(brief(card))}; {reasons[card.id]}" for card in trusted}
+    trusted.sort(key=lambda card: -card.confidence * card.weight)
+    return {card.id: f"{card_text(brief(card))}; {fired[card.id]}" for card in trusted}
 
 
 def _message(

@@ -1,34 +1,84 @@
-"""Automatic recall: on a prompt, and after a failure."""
+"""Automatic recall: on a prompt, before an edit or a command, and after a failure."""
 
 import json
-import sys
+import re
+from collections.abc import Collection
+from typing import TYPE_CHECKING
 
 from scar_tools.agents.harnesses import HARNESSES
 from scar_tools.agents.hooks.conversation import Conversation
 from scar_tools.agents.hooks.events import SHELL_TOOLS, Event, text_at
 from scar_tools.brain.brain import Brain
-from scar_tools.detect.detector import in_message, in_output
-from scar_tools.detect.output import Detection
 from scar_tools.errors import ScarError
+from scar_tools.files import below
 from scar_tools.progress import warn
 from scar_tools.recall.ledger import Served
+from scar_tools.recall.work import ChangedFile, Work
+from scar_tools.text.tokens import count_tokens
+
+if TYPE_CHECKING:
+    from scar_tools.agents.hooks.tool_calls import ToolCall
+    from scar_tools.detect.output import Detection
 
 _HUMAN_SOURCES = ("", "user", "sdk")  # other prompts come from the harness's own timers
 _MAX_TO_EMBED = 20  # the most lessons that a hook waits to embed
 _EXCERPT = 600
+_LONGEST_COMMAND = 2000
+# Commands that only look. They are most of an agent's commands, and need no index.
+_LOOKING = (
+    r"\s*(?:$|(?:cat|cd|echo|file|find|grep|head|jq|less|ls|nl|printf|pwd|rg|scar|sed -n|sort|stat"
+    r"|tail|tree|wc|which|git (?:add|blame|branch|diff|grep|log|ls-files|show|status))(?:\s|$))"
+)
+# What a script runner, a build tool or a test runner prints after any failure.
+_CLOSING_LINE = (
+    r"(?i)exit(?:ed)? (?:with )?(?:code|status)|could not compile|command failed|ELIFECYCLE"
+    r"|^\W*(?:found )?\d+ (?:errors?|fail\w*|pass\w*|issues?|problems?)|^make\S*: \*|^FAIL\b"
+)
 
 
 def on_prompt(brain: Brain, event: Event, conversation: Conversation) -> str:
+    from scar_tools.detect.detector import in_message
+
     prompt = event.text("prompt")
     if event.text("source") not in _HUMAN_SOURCES:
         return ""
     _capture(brain, in_message(prompt, brain.settings.detect))
     if prompt.isascii() and len(prompt.split(None, 1)) < 2:  # one word is not a task
         return ""
-    return _remind(brain, conversation, [prompt], after_error=False)
+    return _remind(brain, conversation, [Work(prompt)], "bear on this task")
+
+
+def before_tool(
+    brain: Brain, call: "ToolCall", conversation: Conversation, note: str, noted: Collection[str]
+) -> str:
+    """The reminder for an edit or a command. `note` is given with it, and has the ids `noted`."""
+    files = [
+        ChangedFile.between(path, old, new)
+        for location, old, new in call.changes
+        if (path := below(location, brain.project.code_root))
+    ]
+    command = "" if call.changes else _acting_parts(call.command)
+    if not (files or command):
+        return ""
+    work = Work(files=files, command=command, is_step=True)
+    return _remind(brain, conversation, [work], "bear on this step", count_tokens(note), noted)
+
+
+def _acting_parts(command: str) -> str:
+    """A command line less the commands that only look, and less a commit's or a PR's message."""
+    command = command[:_LONGEST_COMMAND]
+    if "commit" in command or "gh " in command:
+        command = re.sub(r"""(?s)<<.*|"[^"]*\s[^"]*"|'[^']*\s[^']*'""", "", command)
+    elif "'" in command or '"' in command:  # an operator in quotes starts no command
+        command = re.sub(r""""[^"]*"|'[^']*'""", lambda m: m[0].replace("|", " "), command)
+    for operator in ("&&", "||", "|", ";"):
+        command = command.replace(operator, "\n")
+    return "\n".join(part for part in command.split("\n") if not re.match(_LOOKING, part))
 
 
 def after_tool(brain: Brain, event: Event, conversation: Conversation) -> str:
+    from scar_tools.detect.detector import in_output
+
     if event.text("tool_name") not in SHELL_TOOLS or event.fields.get("is_interrupt"):
         return ""
     output, exit_code = _result(event)
@@ -36,7 +86,20 @@ def after_tool(brain: Brain, event: Event, conversation: Conversation) -> str:
     if not found:
         return ""
     _capture(brain, found)
-    return _remind(brain, conversation, [found.title, found.excerpt[-_EXCERPT:]], after_error=True)
+    return _remind(brain, conversation, _errors(found), "match this error")
+
+
+def _errors(found: "Detection") -> list[Work]:
+    """The line that says what failed, and then the lines around it."""
+    from scar_tools.detect.routine import is_routine
+
+    stock = found.trigger != "migration" and is_routine(found)
+    title = re.sub(r"^(?:`.*?`|A command) exited with -?\d+:? ?", "", found.title)
+    texts = (
+        "\n".join(line for line in text.split("\n") if not re.search(_CLOSING_LINE, line))
+        for text in (title, found.excerpt)
+    )
+    return [Work(text[-_EXCERPT:], failed=True, stock_error=stock) for text in texts if text]
 
 
 def _result(event: Event) -> tuple[str, int | None]:
@@ -58,7 +121,7 @@ def _result(event: Event) -> tuple[str, int | None]:
     return "\n".join(filter(None, texts)), code if type(code) is int else known
 
 
-def _capture(brain: Brain, found: Detection | None) -> None:
+def _capture(brain: Brain, found: "Detection | None") -> None:
     if found and brain.settings.agents.capture:
         from scar_tools.inbox.observe import observe
 
@@ -68,32 +131,37 @@ def _capture(brain: Brain, found: Detection | None) -> None:
             warn(f"not captured: {error}")
 
 
-def _remind(brain: Brain, conversation: Conversation, tasks: list[str], after_error: bool) -> str:
-    """The answer to the first task that has one, without what this conversation has been told."""
-    from scar_tools.agents.hooks.relevance import for_error, for_prompt
-    from scar_tools.recall.recaller import Recaller
-    from scar_tools.recall.render import fit
-    from scar_tools.text.tokens import count_tokens
+def _remind(
+    brain: Brain,
+    conversation: Conversation,
+    works: list[Work],
+    relation: str,
+    spent: int = 0,
+    noted: Collection[str] = (),
+) -> str:
+    """The reminders for the first work that has any, less what this conversation has been told.
 
+    `spent` tokens of recall's budget are gone already.
+    """
+    if not (works and brain.settings.recall.remind_agents and brain.layout.lessons):
+        return ""
+    from scar_tools.recall.recaller import Recaller
+
+    # A lesson that was given for the task is worth giving once more, when its error turns up.
+    prefix = "error " if works[0].failed else ""
+    told = {key.removeprefix(prefix) for key in conversation.told() if key.startswith(prefix)}
+    opening = f"Scar has lessons that {relation}."
+    budget = brain.settings.budgets.recall - spent - count_tokens(opening) - 2
     recaller = Recaller(brain, watch=False, max_to_embed=_MAX_TO_EMBED)
-    for task in tasks:
-        answer = recaller.recall(task, budget=sys.maxsize, inject=True)
-        if (results := answer.results) and after_error:
-            results = for_error(results, brain.settings.recall.floor)
-        elif results:
-            results = for_prompt(answer.task, results)
-        if results or answer.muted:
+    for work in works:
+        answer = recaller.recall(work, budget=budget, unasked=True, told={*told, *noted})
+        if answer.results or answer.muted:
             break
     else:
         return ""
-    # A lesson that was given for the task is worth giving once more, when its error turns up.
-    prefix, relation = ("error ", "match this error") if after_error else ("", "bear on this task")
-    opening, told = f"Scar has lessons that {relation}.", conversation.told()
-    fresh = [result for result in results if prefix + result.card.id not in told]
-    fitted = fit(fresh, brain.settings.budgets.recall - count_tokens(opening) - 2)
-    text = f"{opening}\n\n{fitted.text}" if fitted.results else ""
-    if text or answer.muted:
-        shown, muted = map(Served.of, fitted.results), map(Served.of, answer.muted)
-        conversation.log_tokens("recall", text, shown, task=answer.task, muted=muted)
-        conversation.remember(m + r.card.id for r in fitted.results for m in {prefix, ""})
+    text = f"{opening}\n\n{answer.text}" if answer.results else ""
+    shown, muted = map(Served.of, answer.results), map(Served.of, answer.muted)
+    kind = "recall" if work.task else "note"
+    conversation.log_tokens(kind, text, shown, task=answer.task, muted=muted)
+    conversation.remember(m + r.card.id for r in answer.results for m in {prefix, ""})
     return text

@@ -1,4 +1,4 @@
-"""Show the few lessons that bear on a task. Prints nothing when none does."""
+"""Show the few lessons that bear on a task or a change. Prints nothing when none does."""
 
 import argparse
 import json
@@ -17,6 +17,7 @@ from scar_tools.recall import ledger
 from scar_tools.recall.answer import Answer, as_json
 from scar_tools.recall.query import NO_FILTERS, Filters
 from scar_tools.recall.recaller import Recaller
+from scar_tools.recall.work import ChangedFile, Work
 from scar_tools.text.ids import slug, suggestion
 from scar_tools.text.terminal import printable
 
@@ -24,12 +25,19 @@ EXAMPLE = """
 scar recall "hide the control once the last day has passed"
 scar recall timezone --explain
 scar recall --path src/billing/invoice.ts
+scar recall --staged
+scar recall "add a retry" --base main --unasked
 """
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("text", nargs="*", metavar="TEXT", help="a task, a word or two, or an id; - reads stdin")
+    change = parser.add_mutually_exclusive_group().add_argument
+    change("--staged", action="store_true", help="match the staged change too")
+    change("--base", metavar="REF", help="match the work since the merge base with REF too")
+    change("--diff", metavar="FILE", help="match this unified diff too; - reads stdin")
+    add("--unasked", action="store_true", help="only what a hook or a review would bring up")
     add("--limit", type=_positive, metavar="N", help="at most N results (default 3)")
     add("--budget", type=_positive, metavar="T", help="at most T tokens (default 1000)")
     add("--tag", action="append", default=[], help="only lessons with this tag; may be repeated")
@@ -44,29 +52,32 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--no-encoder", action="store_true", help="rank by keywords alone")
     add("--explain", action="store_true", help="show each part of the scores, or why it is silent")
-    add("--batch", metavar="FILE", help='answer a {"query"} a line, as JSON; - reads stdin')
+    add("--batch", metavar="FILE", help='answer a {"query", "diff"} a line, as JSON; - is stdin')
     add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     brain = open_audience(args).brain
     filters = _filters(args, brain)
-    if args.batch and args.text:
-        raise ScarError("give a task or --batch, not both")
-    if not (args.batch or args.text or filters != NO_FILTERS):
+    has_change = args.staged or args.base is not None or args.diff is not None
+    if args.batch and (args.text or has_change):
+        raise ScarError(f"give a {'task' if args.text else 'change'} or --batch, not both")
+    if not (args.batch or args.text or has_change or filters != NO_FILTERS):
         raise ScarError('say what the task is, as in: scar recall "retry the failed webhook"')
+    if args.text == ["-"] and args.diff == "-":
+        raise ScarError("the task and the diff cannot both come from stdin")
     recaller = Recaller(brain, watch=False, encoder=not args.no_encoder)
 
-    def answer(task: str) -> Answer:
-        return recaller.recall(
-            task, limit=args.limit, budget=args.budget, filters=filters, explain=args.explain
-        )
+    def answer(work: Work, unasked: bool) -> Answer:
+        options = {"limit": args.limit, "budget": args.budget, "explain": args.explain}
+        return recaller.recall(work, filters=filters, unasked=unasked or args.unasked, **options)
 
     if args.batch:
-        for task in progress(_queries(args.batch), "Recalling"):
-            print_json(as_json(answer(task), args.explain))
+        for line in progress(_batch(args.batch), "Recalling"):
+            print_json(as_json(answer(*line), args.explain))
         return 0
-    found = answer(read_input("-") if args.text == ["-"] else " ".join(args.text))
+    task = read_input("-") if args.text == ["-"] else " ".join(args.text)
+    found = answer(Work(task, _changed_files(args, brain) if has_change else ()), False)
     ledger.record_answer(brain.project, found, "cli")
     if args.json:
         print_json(as_json(found, args.explain))
@@ -112,20 +123,42 @@ def _from_code_root(path: str, root: str) -> str:
     raise ScarError(f"--path must name a file inside {root}")
 
 
-def _queries(name: str) -> list[str]:
+def _changed_files(args: argparse.Namespace, brain: Brain) -> list[ChangedFile]:
+    from scar_tools.git.changes import INDEX, WORK, changed_files
+    from scar_tools.git.commits import merge_bases
+    from scar_tools.git.repository import Git
+    from scar_tools.recall import changes
+
+    if args.diff is not None:
+        return changes.from_text(read_input(args.diff), "stdin" if args.diff == "-" else args.diff)
+    git = Git(brain.project.code_root)
+    sides = ("", INDEX) if args.staged else (merge_bases(git, args.base)[0], WORK)
+    return changes.from_git(git, changed_files(git, *sides))
+
+
+def _batch(name: str) -> list[tuple[Work, bool]]:
     """All are checked before any is answered, so that answers never fall out of step with lines."""
-    queries = []
-    for number, line in enumerate(read_input(name).split("\n"), start=1):
-        if line.strip():
-            try:
-                query: Any = json.loads(line)["query"]
-            except (ValueError, TypeError, KeyError, RecursionError):
-                query = None
-            if not isinstance(query, str):
-                place = f"{'stdin' if name == '-' else name}:{number}"
-                raise ScarError(f'{place}: write each line as {{"query": "a task"}}')
-            queries.append(query)
-    return queries
+    lines = enumerate(read_input(name).split("\n"), start=1)
+    source = "stdin" if name == "-" else name
+    return [_batch_line(line, f"{source}:{number}") for number, line in lines if line.strip()]
+
+
+def _batch_line(line: str, place: str) -> tuple[Work, bool]:
+    try:
+        fields: Any = json.loads(line)
+        diff, unasked = fields.get("diff"), fields.get("unasked")
+        query = fields["query"] if diff is None else fields.get("query", "")
+    except (ValueError, AttributeError, KeyError, RecursionError):
+        query = None
+    if not isinstance(query, str):
+        raise ScarError(f'{place}: write each line as {{"query": "a task"}}')
+    if not (isinstance(diff, str | None) and isinstance(unasked, bool | None)):
+        raise ScarError(f"{place}: `diff` must be text, and `unasked` true or false")
+    if not diff:
+        return Work(query), bool(unasked)
+    from scar_tools.recall.changes import from_text
+
+    return Work(query, from_text(diff, f"{place}: `diff`")), bool(unasked)
 
 
 def _positive(text: str) -> int:

@@ -1,0 +1,64 @@
+"""Changed files for recall, from git or from the text of a unified diff."""
+
+import re
+from collections.abc import Iterable
+
+from scar_tools.errors import ScarError
+from scar_tools.git.changes import inside
+from scar_tools.git.diffs import FileDiff, parse_diff, split_lines, unquote
+from scar_tools.git.repository import Git
+from scar_tools.recall.work import ChangedFile
+
+_HEADER = r"(?m)^--- (.*)\n\+\+\+ (.*)\n(?=@@)"
+_MOST_BYTES = 1 << 18  # of one file's hunks; matching reads fewer lines than that holds
+
+
+def from_git(git: Git, diffs: Iterable[FileDiff]) -> list[ChangedFile]:
+    """The files inside the folder that `git` was opened on, relative to it."""
+    files = []
+    for diff in diffs:
+        if path := inside(git, diff.path or diff.old_path):
+            diff = diff._replace(hunks=diff.hunks[:_MOST_BYTES])
+            files.append(ChangedFile(path, diff.added(), list(diff.removed().values())))
+    return files
+
+
+def from_text(text: str, name: str) -> list[ChangedFile]:
+    """The files of a diff as git or `diff -u` prints it. `name` is its source, for an error."""
+    text = text.replace("\r\n", "\n")
+    if "\x1b" in text:
+        text = re.sub(r"\x1b\[[0-9;]*m", "", text)
+    _, *parts = re.split(_HEADER, text)
+    files = [_file(*parts[at : at + 3]) for at in range(0, len(parts), 3)]
+    without_lines = (d for d in parse_diff(text.encode("utf-8", "replace")) if not d.hunks)
+    files += [ChangedFile(diff.path or diff.old_path, {}) for diff in without_lines]
+    if text.strip() and not files:
+        raise ScarError(f"{name} is not a unified diff", "make one with `git diff` or `diff -u`")
+    return files
+
+
+def _file(old_name: str, new_name: str, hunks: str) -> ChangedFile:
+    added: dict[int, str] = {}
+    removed: list[str] = []
+    number = 1
+    for line in split_lines(hunks):
+        if line.startswith("@@"):
+            start = re.search(r"\+(\d{1,9})", line)
+            number = max(1, int(start[1])) if start else number
+        elif line.startswith("-"):
+            removed.append(line[1:])
+        elif line[:1] in ("+", " ", ""):
+            if line.startswith("+"):
+                added[number] = line[1:]
+            number += 1
+    old, new = map(_name, (old_name, new_name))
+    path = old if new == "/dev/null" else new
+    # git's prefixes are a/ and b/ or, with `diff.mnemonicPrefix`, other letters.
+    if old != new and re.match("[abciow]/", path):
+        path = path[2:]
+    return ChangedFile(path.removeprefix("./"), added, removed)
+
+
+def _name(header: str) -> str:
+    name = header.partition("\t")[0].encode("utf-8", "replace")
+    return unquote(name).decode("utf-8", "replace")

@@ -1,0 +1,134 @@
+"""How well changed code matches each lesson, on a scale that the brain's size does not move.
+
+The code is read a passage at a time, so that the one place that matters is not lost in a long
+change. Rare terms pick a shortlist, and only those lessons are scored in full.
+"""
+
+import heapq
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
+
+from scar_tools.recall import keywords
+from scar_tools.recall.document import NUMBER_SHIFT
+from scar_tools.recall.index import StoredIndex
+from scar_tools.recall.vocabulary import content
+from scar_tools.recall.work import Passage
+from scar_tools.text.words import words
+
+SHORTLIST = 16
+PASSAGE_PADDING = 3.0  # added to a passage's worth, so that one chance word is no match
+PASSAGE_POWER = 0.75  # of that worth, by which a passage's gains are divided
+SUBJECT_PADDING = 1.0
+_MOST_POSTINGS = 5000  # that are read to pick the shortlist
+
+
+class CodeMatch(NamedTuple):
+    """The parts of one lesson's match with a change."""
+
+    passage: float = 0.0  # how much of its best passage the lesson covers
+    change: float = 0.0  # the mean of that over all the passages
+    subject: float = 0.0  # the most of the lesson's title and tags that one passage has
+    whole_subject: float = 0.0  # the share of them that the task and the whole change have
+
+
+class CodeSearch:
+    """Passages against the lessons in `lengths`. No other lesson affects any figure.
+
+    The lessons in `wanted` are scored even if they miss the shortlist.
+    """
+
+    def __init__(
+        self,
+        passages: list[Passage],
+        task_terms: Collection[str],
+        index: StoredIndex,
+        lengths: Mapping[int, int],
+        wanted: Iterable[int],
+    ) -> None:
+        self._passages, self._lengths = passages, lengths
+        self._gain = keywords.gain_function(lengths)
+        self._spelling: dict[str, str] = {}
+        self._terms = [self._read(_text(passage)) for passage in passages]
+        postings = index.postings_among(self._spelling, lengths)
+        numbers = {*self._shortlist(postings), *wanted}
+        self._lessons = {number: index.terms(number) for number in numbers}
+        subjects = {term for _, subject in self._lessons.values() for term in subject}
+        postings |= index.postings_among(subjects - postings.keys(), lengths)
+        self._worth = {t: keywords.worth(t, len(p), len(lengths)) for t, p in postings.items()}
+        self._scales = [
+            (sum(self._worth[term] ** 2 for term in terms) + PASSAGE_PADDING) ** -PASSAGE_POWER
+            for terms in self._terms
+        ]
+        self._everything = {*self._spelling, *task_terms}
+        self.matches = {number: self._match(number) for number in numbers}
+
+    def _read(self, text: str) -> set[str]:
+        found = {t: piece for word in set(words(text)) for piece, t in content(word)}
+        terms = {term for term in found if not term.isdigit()}
+        self._spelling.update((t, min(found[t], self._spelling.get(t, found[t]))) for t in terms)
+        return terms
+
+    def _shortlist(self, postings: Mapping[str, Collection[int]]) -> list[int]:
+        lengths = self._lengths
+        if len(lengths) <= SHORTLIST:
+            return list(lengths)
+        uses = Counter(term for terms in self._terms for term in terms)
+        sums: dict[int, float] = {}
+        room = _MOST_POSTINGS
+        for term in sorted(postings, key=lambda term: (len(postings[term]), term)):
+            if (room := room - len(postings[term])) < 0 and sums:
+                break
+            value = keywords.worth(term, len(postings[term]), len(lengths)) ** 2 * uses[term] ** 0.5
+            for posting in postings[term]:
+                number = posting >> NUMBER_SHIFT
+                sums[number] = sums.get(number, 0.0) + (2 * value if posting & 1 else value)
+        mean = sum(lengths.values()) / len(lengths)
+        return heapq.nlargest(SHORTLIST, sums, key=lambda n: sums[n] / (lengths[n] + mean) ** 0.5)
+
+    def _gains(self, number: int) -> dict[str, float]:
+        """What each term of the change adds for one lesson. Squaring favours rare terms."""
+        entries, length = self._lessons[number][0], self._lengths[number]
+        shared = entries.keys() & self._spelling.keys()
+        return {t: self._worth[t] ** 2 * self._gain(entries[t], length) for t in shared}
+
+    def _coverage(self, gains: dict[str, float]) -> list[float]:
+        shared = set(gains)
+        return [
+            scale * sum(map(gains.__getitem__, terms & shared))
+            for terms, scale in zip(self._terms, self._scales, strict=True)
+        ]
+
+    def _match(self, number: int) -> CodeMatch:
+        coverage, subject = self._coverage(self._gains(number)), set(self._lessons[number][1])
+        worth = self._worth.__getitem__
+        whole = sum(map(worth, subject)) + SUBJECT_PADDING
+        return CodeMatch(
+            max(coverage),
+            sum(coverage) / len(coverage),
+            max(sum(map(worth, subject & terms)) for terms in self._terms) / whole,
+            sum(map(worth, subject & self._everything)) / whole,
+        )
+
+    def explain(self, number: int) -> tuple[list[str], str, int]:
+        """The words that the best passage shares with a lesson, and its best line's place.
+
+        The path is empty and the line 0 if no added line has any of those words.
+        """
+        gains = self._gains(number) if number in self._lessons else {}
+        coverage = self._coverage(gains)
+        best = coverage.index(max(coverage))
+        shared = sorted(self._terms[best] & gains.keys(), key=lambda t: (-round(gains[t], 6), t))
+        path, lines = self._passages[best]
+        scored = [
+            (round(sum(gains.get(term, 0.0) for term in self._read(text)), 6), -line)
+            for line, text in lines
+            if line
+        ]
+        value, line = max(scored, default=(0.0, 0))
+        matched = [self._spelling[term] for term in shared if gains[term]]
+        return (matched, path, -line) if value else (matched, "", 0)
+
+
+def _text(passage: Passage) -> str:
+    return "\n".join([*passage.path.split("/")[-2:], *(line for _, line in passage.lines)])

@@ -1,0 +1,172 @@
+"""Which lessons are worth an interruption. Relevance is scaled so that 1 is just worth one."""
+
+import heapq
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from scar_tools.recall.answer import Card, Result
+from scar_tools.recall.index import StoredIndex
+from scar_tools.recall.keywords import FEW
+from scar_tools.recall.scoring import Scoring
+from scar_tools.recall.vocabulary import content
+from scar_tools.recall.work import Work, passages
+from scar_tools.text.words import words
+
+if TYPE_CHECKING:
+    from scar_tools.recall.code_match import CodeMatch, CodeSearch
+
+# The weights of a CodeMatch's parts, without a task and with one.
+CODE_WEIGHTS = (0.71, 1.92, 1.21, 0.0)
+WITH_TASK_WEIGHTS = (0.89, 0.0, 0.0, 0.9)
+TASK_WEIGHT = 2.47  # of the task's keyword score, beside changed code
+# Words alone need `recall.floor`, and up to this share more as chance matches grow with the text.
+PROMPT_RISE = 0.25
+ERROR_RISE = 0.5
+HALF_RISEN = 4000  # terms in the brain
+STEP_BOOST = 1.15  # for one edit or command: an agent can still change course, at little cost
+ENCODER_MARGIN = 0.1  # over the encoder's floor
+ASKED_SHARE = 0.75  # of the floor, which is enough for a change that someone asks about
+_BEST_BY_TASK = 8  # how many of the task's best lessons are looked at
+_STRONG_ERROR = 1.5  # times `recall.floor`
+
+
+class WorkScoring:
+    """Scores lessons against a task, changed code and a command together."""
+
+    def __init__(
+        self,
+        work: Work,
+        task: Scoring,
+        index: StoredIndex,
+        lengths: Mapping[int, int],
+        unasked: bool,
+    ) -> None:
+        self._work, self._task, self._index, self._unasked = work, task, index, unasked
+        self._covered = _covered_files(work, index, lengths)
+        self._code: CodeSearch | None = None
+        self._triggered: set[int] = set()
+        search = task.search
+        # A signature tells the mistake from code that is merely like it, so it alone speaks.
+        self._checked = index.checked() if unasked and (work.files or work.command) else set()
+        if found := passages(work):
+            from scar_tools.recall import code_match
+
+            best = heapq.nlargest(_BEST_BY_TASK, task.keyword, key=task.keyword.__getitem__)
+            self._code = code_match.CodeSearch(found, search.words, index, lengths, best)
+        if work.command:
+            self._triggered = (search.triggered_by(work.command) & lengths.keys()) - self._checked
+        self._triggered |= search.triggered() & task.keyword.keys()
+        self._relevance = self._by_code(self._code) if self._code else self._by_words()
+
+    def _by_code(self, code: "CodeSearch") -> dict[int, float]:
+        keyword, with_task = self._task.keyword, bool(self._task.search.query.subject)
+        share = STEP_BOOST if self._work.is_step else 1.0
+
+        def relevance(number: int, match: "CodeMatch") -> float:
+            weights = WITH_TASK_WEIGHTS if with_task else CODE_WEIGHTS
+            parts = sum(weight * part for weight, part in zip(weights, match, strict=True))
+            return share * parts + with_task * TASK_WEIGHT * keyword.get(number, 0.0)
+
+        return {
+            n: relevance(n, match) for n, match in code.matches.items() if n not in self._checked
+        }
+
+    def _by_words(self) -> dict[int, float]:
+        """For a prompt or an error. A change that has no code is a chore, whatever its message."""
+        task, work = self._task, self._work
+        if work.files or work.stock_error or not task.keyword:
+            return {}
+        grown = task.search.length / (task.search.length + HALF_RISEN)
+        floor = task.settings.floor * (1 + (ERROR_RISE if work.failed else PROMPT_RISE) * grown)
+        best = heapq.nlargest(_BEST_BY_TASK, task.keyword, key=task.keyword.__getitem__)
+        found = {number: task.keyword[number] / floor for number in best}
+        if work.failed:
+            return {n: value for n, value in found.items() if self._explains_error(n)}
+        from scar_tools.recall import prompts
+
+        query = task.search.query
+        if prompts.is_routine(query.text):
+            return {n: value for n, value in found.items() if self._is_in_title(n)}
+        if task.similarities:
+            floor = task.encoder_floor() + ENCODER_MARGIN
+            found |= {n: max(found.get(n, 0.0), v / floor) for n, v in task.bearing().items()}
+        share = prompts.share(query.text)
+        return {number: share * value for number, value in found.items()}
+
+    def _explains_error(self, number: int) -> bool:
+        """A weak match must share a specific word with what the lesson's result shows."""
+        from scar_tools.recall.prompts import specific
+
+        if self._task.keyword[number] >= _STRONG_ERROR * self._task.settings.floor:
+            return True
+        card = self._index.card(number)
+        shown = _terms(" ".join((card.title, card.action, card.summary, card.mechanism)))
+        matched = (word for word in self._task.search.matched(number) if len(word.encode()) > 3)
+        return bool(specific(_terms(" ".join(matched))) & shown)
+
+    def _is_in_title(self, number: int) -> bool:
+        """Whether the lesson's title has every term of a prompt of three words or more."""
+        query = self._task.search.query
+        title = _terms(self._index.card(number).title)
+        return len(query.text.split()) > 2 and len(query.subject) > 1 and title >= {*query.subject}
+
+    def relevance(self) -> dict[int, float]:
+        floor = self._task.settings.reminder_floor
+        # A lesson's `paths`, triggers and name are its author's word, and always count.
+        named = {*self._covered, *self._triggered}
+        return self._relevance | {n: max(floor, self._relevance.get(n, 0.0)) for n in named}
+
+    def bearing(self) -> dict[int, float]:
+        relevance, floor = self.relevance(), self._task.settings.reminder_floor
+        if self._unasked:
+            return {number: value for number, value in relevance.items() if value >= floor}
+        keyword = self._task.keyword
+        by_task = {n: TASK_WEIGHT * keyword[n] for n in self._task.bearing()}
+        return by_task | {
+            n: value
+            for n, value in relevance.items()
+            if value >= ASKED_SHARE * floor or n in by_task
+        }
+
+    def result(self, number: int, card: Card, relevance: float, rank: int, best: float) -> Result:
+        result = self._task.result(number, card, relevance, rank, best)
+        features = result.features | {"unasked": float(self._unasked)}
+        features |= {"paths": float(number in self._covered)}
+        features |= {"triggered": float(number in self._triggered)}
+        matched, path, line = result.matched, "", 0
+        if self._code:
+            in_code, path, line = self._code.explain(number)
+            matched = list(dict.fromkeys([*matched[:FEW], *in_code]))
+            if match := self._code.matches.get(number):
+                features |= {name: round(part, 4) for name, part in match._asdict().items()}
+        if number in self._covered and path not in self._covered[number]:
+            path, line = next(iter(self._covered[number].items()))
+        return result._replace(matched=matched, features=features, file=path, line=line)
+
+    def why_silent(self) -> str:
+        work, floor = self._work, self._task.settings.reminder_floor
+        if not self._task.search.lessons:
+            return self._task.why_silent()
+        if work.files and not self._code:
+            return "The change has only documents, comments, generated files, versions or layout."
+        floor *= 1.0 if self._unasked else ASKED_SHARE
+        return f"No lesson reaches a relevance of {floor:g}."
+
+
+def _covered_files(
+    work: Work, index: StoredIndex, lengths: Mapping[int, int]
+) -> dict[int, dict[str, int]]:
+    """By lesson: the changed files that its `paths` cover, each with its first added line."""
+    if not (watching := index.paths() if work.files else {}):
+        return {}
+    from scar_tools.text.globs import matches
+
+    files = {
+        globs: {f.path: min(f.added, default=0) for f in work.files if matches(f.path, globs)}
+        for globs in set(watching.values())
+    }
+    return {n: files[globs] for n, globs in watching.items() if files[globs] and n in lengths}
+
+
+def _terms(text: str) -> set[str]:
+    return {term for word in words(text) for _, term in content(word)}
