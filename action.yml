@@ -25,7 +25,8 @@ inputs:
 
 outputs:
   sarif:
-    description: The path of the findings as SARIF 2.1.0.
+    description: >-
+      The path of the findings as SARIF 2.1.0. To upload it, the job needs `security-events: write`.
     value: ${{ steps.review.outputs.sarif }}
 
 runs:
@@ -59,17 +60,28 @@ runs:
         DENYLIST: ${{ inputs.denylist }}
       run: |
         export PATH="$RUNNER_TEMP/scar/bin:$RUNNER_TEMP/scar/Scripts:$PATH"
+        has() { git -C "$ROOT" cat-file -e "$1^{commit}" 2>/dev/null; }
+        before=""
+        if [ -z "$BASE$BASE_BRANCH" ] && [ -n "${BEFORE_PUSH//0/}" ]; then
+          before=$BEFORE_PUSH
+          # After a forced push no branch holds that commit, so the checkout left it out.
+          has "$before" || GIT_TERMINAL_PROMPT=0 git -C "$ROOT" fetch -q origin "$before" || true
+          if has "$before"; then BASE=$before; fi
+        fi
         if [ -z "$BASE" ]; then
-          if [ -z "$BASE_BRANCH" ] && git -C "$ROOT" cat-file -e "$BEFORE_PUSH^{commit}" 2>/dev/null; then
-            BASE="$BEFORE_PUSH"
-          else
-            BASE="origin/${BASE_BRANCH:-$DEFAULT_BRANCH}"
+          BASE="origin/${BASE_BRANCH:-$DEFAULT_BRANCH}"
+          if [ -n "$before" ] && git -C "$ROOT" merge-base --is-ancestor HEAD "$BASE"; then
+            echo "::error::This forced push was not reviewed: $before, which it replaced, cannot be fetched. Run 'scar review --base COMMIT' in a clone."
+            exit 2
           fi
         fi
         if [ -n "$DENYLIST" ]; then
           export SCAR_DENYLIST="$RUNNER_TEMP/scar-denylist.txt"
           trap 'rm -f "$SCAR_DENYLIST"' EXIT
           printf '%s\n' "$DENYLIST" > "$SCAR_DENYLIST"
+        fi
+        if git -C "$ROOT" merge-base --is-ancestor HEAD "$BASE" 2>/dev/null; then
+          echo "::warning::No commit was reviewed, as the base has them all. Only the brain was checked."
         fi
         echo "sarif=$RUNNER_TEMP/scar.sarif" >> "$GITHUB_OUTPUT"
         scar-tools review --root="$ROOT" --base="$BASE" --repo="$REPO" --format=github \

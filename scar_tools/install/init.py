@@ -103,6 +103,8 @@ def _plan(
     ignore_rules.ignore_state(repository, changes)
     if options.workflows and is_new:
         workflows.plan_pages(repository, changes, project, source)
+    if options.workflows and options.source and not is_new:
+        workflows.update_pages(repository, changes, project, options.source)
     if options.workflows and source and (is_new or options.source):
         workflows.plan_review(repository, changes, project, source)
     manager.typed_source = options.source

@@ -33,7 +33,7 @@ def _render(
     name: str, repository: Repository, project: Project, source: InstallSource | None
 ) -> str:
     prefix = repository.prefix
-    if source:
+    if source and not source.is_local:
         install = _part("install", source=inline(source.requirement()))
     else:
         install = _part("install-later", settings=inline(f"{prefix}scar.toml"))
@@ -44,9 +44,21 @@ def _render(
         name,
         setup=(install + denylist).rstrip("\n"),
         root=root,
+        check=inline(_check_name(repository)),
+        config=inline(prefix + project.settings.paths.site_config),
         out=inline(prefix + project.settings.paths.out),
     )
     return _header(body) + body
+
+
+def _check_name(repository: Repository) -> str:
+    """The job's name, which is what GitHub requires. So each brain's must be its own."""
+    return f"Scar review ({slug(repository.prefix)})" if repository.prefix else "Scar review"
+
+
+def _is_unedited(path: Path) -> bool:
+    header, _, body = text_of(path).partition("\n")
+    return f"{header}\n" == _header(body)
 
 
 def _header(body: str) -> str:
@@ -66,8 +78,31 @@ def plan_review(
     repository: Repository, changes: Changes, project: Project, source: InstallSource
 ) -> None:
     path = workflow_path(repository, "review")
-    if _on_github(repository) and not repository.has(path):
-        changes.create(path, _render("review", repository, project, source))
+    if not _on_github(repository) or repository.has(path):
+        return
+    if source.is_local:
+        changes.notes.append(
+            "Scar wrote no review workflow: the source is a path on this machine, which a GitHub "
+            "runner lacks. Put a URL in scar.toml's `source`, and run `scar init --source` with it."
+        )
+        return
+    changes.create(path, _render("review", repository, project, source))
+    note = f'On GitHub, make "{_check_name(repository)}" a required check.'
+    if source.requirement().startswith("git+ssh:"):
+        note += (
+            " First give the workflow a key for the source, in a step before `Install Scar`: a "
+            "runner has no SSH key, so until then the check fails."
+        )
+    changes.notes.append(note)
+
+
+def update_pages(
+    repository: Repository, changes: Changes, project: Project, source: InstallSource
+) -> None:
+    """Plan to give the source to a Pages workflow that was written without one."""
+    path = workflow_path(repository, "pages")
+    if _is_unedited(path):
+        changes.put(path, _render("pages", repository, project, source))
 
 
 def plan_pages(
@@ -90,10 +125,9 @@ def plan_pages(
 
 def remove_workflows(repository: Repository, changes: Changes) -> None:
     for path in (workflow_path(repository, name) for name in ("review", "pages")):
-        header, _, body = text_of(path).partition("\n")
-        if f"{header}\n" == _header(body):
+        if _is_unedited(path):
             changes.delete(path)
-        elif body:
+        elif text_of(path):
             changes.notes.append(
                 f"{changes.name(path)} was edited, so it stays; it still runs Scar."
             )

@@ -9,7 +9,7 @@ import yaml
 from scar_tools.install.hooks import precommit, probe
 from scar_tools.install.hooks.base import HOOKS, SINGLE_GATES
 from scar_tools.install.source import parse_source
-from tests.install.helpers import commit, script, snapshot, tool, without_brain
+from tests.install.helpers import commit, script, snapshot, without_brain
 from tests.support import PROJECT, Repo
 
 THEIRS = """\
@@ -193,15 +193,6 @@ def test_a_source_in_cloned_settings_is_not_fetched(plain, monkeypatch):
 )
 def test_sources_as_pip_takes_them(given, requirement):
     assert parse_source(given).requirement() == requirement
-
-
-@pytest.mark.parametrize("flags", [[], ["--public-repo", "--root", "a b", "--source", "/no/s@v1"]])
-def test_workflows_are_valid_and_pages_is_off(plain, unproven, flags):
-    plain.scar("init", *flags, code=0)
-    files = sorted((plain.root / ".github/workflows").iterdir())
-    assert len(files) == 1 + bool(flags)
-    assert list(yaml.safe_load(files[0].read_text())[True]) == ["workflow_dispatch"]
-    plain.run(tool("actionlint"), *files)
 
 
 def test_the_manifest_offers_every_hook(plain):

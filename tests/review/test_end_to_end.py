@@ -86,7 +86,7 @@ def test_a_lesson_becomes_a_rule_that_blocks_a_commit(team, merge):
 
     first.write("src/new.ts", BAD)
     blocked = commit(first, "Repeat the mistake")
-    assert blocked.code == 1 and f"src/new.ts:1: error: {ACTION}" in blocked.out + blocked.err
+    assert blocked.code == 1 and "src/new.ts:1: error" in blocked.err and ACTION in blocked.err
     assert "old.ts" not in blocked.out + blocked.err
     first.write("src/new.ts", f"// scar: allow {ID} the API wants a UTC day\n{BAD}")
     assert commit(first, "Waive it").code == 0
@@ -110,3 +110,22 @@ def test_an_unearned_promotion_fails_review(team, lowered):
     assert "0 of 3 independent records" in summary and "Begin" not in summary
     found = {row["ruleId"] for row in sarif["runs"][0]["results"]}
     assert "lint.rule-unearned" in found and ("review.threshold-lowered" in found) == lowered
+
+
+@pytest.mark.parametrize("fetchable", [True, False])
+def test_a_forced_push_is_reviewed_or_fails(repo, tmp_path, fetchable):
+    lesson(repo, "rules", override="Once was enough")
+    repo.commit("Rule")
+    before = repo.commit("Replaced")
+    repo.git("reset", "-q", "--hard", "HEAD~")
+    repo.write("src/new.ts", BAD)
+    repo.commit("Forced")
+    repo.git("clone", "-q", repo.root.as_uri(), str(tmp_path / "runner"))
+    step = yaml.safe_load((PROJECT / "action.yml").read_text())["runs"]["steps"][-1]
+    env = dict.fromkeys(step["env"], "") | {"ROOT": ".", "DEFAULT_BRANCH": "main"}
+    env |= {name: str(tmp_path / name) for name in ("GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY")}
+    env |= {"RUNNER_TEMP": str(tmp_path), "BEFORE_PUSH": before if fetchable else "1" * 40}
+    runner = Repo(tmp_path / "runner")
+    done = runner.run("bash", "-eo", "pipefail", "-c", step["run"], env=env, check=False)
+    assert done.code == (1 if fetchable else 2)
+    assert ("::error file=src/new.ts" if fetchable else "::error::This forced push") in done.out

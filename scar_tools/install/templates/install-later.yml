@@ -7,4 +7,10 @@
         run: |
           source=$(python -I -c 'import sys, tomllib; print(tomllib.load(sys.stdin.buffer).get("source", ""))' < "$SETTINGS")
           : "${source:?is not set in scar.toml; run scar init --source URL@REV}"
-          python -I -m pip install --quiet "git+${source#git+}"
+          source=${source#git+}
+          case "$source" in
+            *://*) ;;
+            /*) source="file://$source" ;;
+            *) path=${source#*:}; source="ssh://${source%%:*}/${path#/}" ;;
+          esac
+          python -I -m pip install --quiet "git+$source"

@@ -16,11 +16,22 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pages: read
     steps:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
 @@setup
+      - id: pages
+        uses: actions/configure-pages@v6
+      - name: Give the site its address, unless its settings have one
+        env:
+          CONFIG: @@config
+          SITE_URL: ${{ steps.pages.outputs.base_url }}
+        run: |
+          grep -qE '^site_url: *[^ #]' "$CONFIG" || printf '\nsite_url: %s/\n' "${SITE_URL%/}" >> "$CONFIG"
       - name: Check and build the site
         run: |
           scar-tools build@@root

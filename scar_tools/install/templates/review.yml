@@ -1,5 +1,6 @@
-# The gate for everyone, whether or not they have Scar's hooks. Make it a required check.
-name: Scar review
+# The gate for everyone, whether or not they have Scar's hooks. Make it a required check: GitHub
+# lists it under the job's name.
+name: @@check
 
 on:
   pull_request:
@@ -10,6 +11,7 @@ permissions:
 
 jobs:
   review:
+    name: @@check
     runs-on: ubuntu-latest
     env:
       BASE: ${{ github.event.merge_group.base_sha || format('origin/{0}', github.base_ref) }}

@@ -10,6 +10,7 @@ from scar_tools.brain.project import Project
 from scar_tools.text.wording import squeezed
 
 HUB_NAME = "Xenova/all-MiniLM-L6-v2"
+HUB_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"  # the floors were measured on this one
 MODEL_FILE = "model.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 NEEDS_EXTRA = "the encoder's libraries are missing; install Scar with its `encoder` extra"

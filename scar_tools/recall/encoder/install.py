@@ -6,6 +6,7 @@ from scar_tools.brain.project import Project, make_state_folder
 from scar_tools.errors import ScarError
 from scar_tools.recall.encoder.files import (
     HUB_NAME,
+    HUB_REVISION,
     MODEL_FILE,
     NEEDS_EXTRA,
     TOKENIZER_FILE,
@@ -26,9 +27,9 @@ def fetch() -> str:
     except ImportError:
         raise ScarError(NEEDS_EXTRA) from None
     try:
-        model = hf_hub_download(HUB_NAME, _HUB_MODEL)
+        model = hf_hub_download(HUB_NAME, _HUB_MODEL, revision=HUB_REVISION)
         folder = os.path.dirname(os.path.dirname(model))
-        hf_hub_download(HUB_NAME, TOKENIZER_FILE, revision=os.path.basename(folder))
+        hf_hub_download(HUB_NAME, TOKENIZER_FILE, revision=HUB_REVISION)
     except Exception as error:  # the client's errors share no base class
         raise ScarError(
             f"could not fetch {HUB_NAME}: {reason(error)}. Check the network, or download "
