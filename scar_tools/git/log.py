@@ -60,6 +60,18 @@ def commits_with_patches(git: Git, head: str, count: int) -> Iterator[Commit]:
     return _log(git, *order, *CHANGE_FLAGS, head, "--")
 
 
+def count_commits(git: Git, head: str, since: str = "") -> int:
+    """How many commits up to `head` are not merges. With `since`, only from that day on."""
+    limit = [f"--since={since}T00:00:00+14:00"] if since else []
+    return int(Command(git, "rev-list", "--count", "--no-merges", *limit, head, "--").text())
+
+
+def commit_before(git: Git, head: str, count: int) -> str:
+    """The newest commit before the last `count` that are not merges; empty if there is none."""
+    order = ("--no-merges", "--date-order", f"--skip={count}", "--max-count=1")
+    return Command(git, "rev-list", *order, head, "--").text().strip()
+
+
 def _log(git: Git, *args: str, stdin: bytes = b"") -> Iterator[Commit]:
     command = Command(git, "log", _FORMAT, *_PLAIN, *args, stdin=stdin)
     return map(_commit, _entries(command.chunks()))

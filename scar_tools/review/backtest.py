@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from scar_tools.git.changes import inside
 from scar_tools.git.diffs import FileDiff
-from scar_tools.git.log import Commit
+from scar_tools.git.log import Commit, commit_before, count_commits
 from scar_tools.git.prefetch import PrefetchingGit
 from scar_tools.git.repository import Git
 from scar_tools.git.reverts import reverted_ids
@@ -25,18 +25,22 @@ class _Live(NamedTuple):
     hit: Hit
 
 
-def backtest(scan: Scan, git: Git, commits: int = COMMITS) -> dict[str, Backtest]:
-    """The backtest of each signature that reads files, by id, from one pass over history."""
+def backtest(scan: Scan, git: Git, commits: int | None = None) -> dict[str, Backtest]:
+    """The backtest of each signature that reads files, by id, from one pass over history.
+
+    Unless `commits` is given, it reaches back past the oldest record that any of them cites.
+    """
     names = [name for name, signature in scan.signatures.items() if signature.kind != "command"]
     head = git.commit("HEAD") if names else ""
     if not head:
         return {}
+    today = scan_commit(scan, git, head)
+    commits = _reach(scan, git, head, today) if commits is None else commits
     past = PrefetchingGit(git, scan.reads)
     replay, count = _Replay(scan, past), 0
     for commit in progress(past.commits(head, commits), "backtest", commits):
         replay.apply(commit)
         count += 1
-    today = scan_commit(scan, git, head)
     replay.settle(today)
     return {
         name: Backtest(
@@ -49,6 +53,22 @@ def backtest(scan: Scan, git: Git, commits: int = COMMITS) -> dict[str, Backtest
         )
         for name in names
     }
+
+
+def _reach(scan: Scan, git: Git, head: str, today: list[Hit]) -> int:
+    """How many commits to replay. The one that caused a failure is older than its record."""
+    brain = scan.brain
+    cited = (r for name in scan.signatures for r in brain.history.records(brain.lessons[name]))
+    oldest = min((record.date for record in cited if record.date), default="")
+    if not oldest:
+        return COMMITS
+    count = count_commits(git, head, max(oldest, "1971-01-01")) + COMMITS
+    start = commit_before(git, head, count)
+    # A hit from before even those, which has gone since, may be the failure itself.
+    gone = set(map(opening, scan_commit(scan, git, start) if start else ())) - set(
+        map(opening, today)
+    )
+    return count_commits(git, head) if gone else count
 
 
 class _Replay:

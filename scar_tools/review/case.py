@@ -5,7 +5,7 @@ from scar_tools.evidence.score import shortfalls
 from scar_tools.evidence.votes import counted
 from scar_tools.formats.model import Lesson
 from scar_tools.gates.cap import former_self
-from scar_tools.review.model import Backtest, Proven, RuleCase, Thresholds
+from scar_tools.review.model import Backtest, Examples, Proven, RuleCase, Thresholds
 from scar_tools.review.redaction import Redactor
 from scar_tools.signatures.model import Signature
 from scar_tools.signatures.proof import prove
@@ -38,7 +38,7 @@ def make_case(
         confirmations_in_change=new_confirmations,
         dismissals=evidence.votes["dismiss"],
         thresholds=Thresholds._make(getattr(thresholds, key) for key in Thresholds._fields),
-        signature=_proven(lesson.signature) if lesson.signature else None,
+        signature=_proven(lesson.signature, lesson, redactor) if lesson.signature else None,
         backtest=redactor.backtest(backtest) if backtest else None,
     )
 
@@ -54,8 +54,20 @@ def _added_evidence(brain: Brain, lesson: Lesson, base: Brain) -> tuple[int, int
     )
 
 
-def _proven(signature: Signature) -> Proven:
+def _proven(signature: Signature, lesson: Lesson, redactor: Redactor) -> Proven:
     proof = prove(signature)
-    examples = len(signature.fires_on), len(signature.passes_on)
-    problems = tuple(message for _, message in proof.problems)
-    return Proven(signature.kind, proof.proven, *examples, problems)
+
+    def shown(texts: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(redactor.code(text, lesson) for text in texts)
+
+    return Proven(
+        kind=signature.kind,
+        proven=proof.proven,
+        fires_on=len(signature.fires_on),
+        passes_on=len(signature.passes_on),
+        problems=tuple(message for _, message in proof.problems),
+        pattern=redactor.pattern(signature.pattern, lesson),
+        language=redactor.code(signature.language, lesson),
+        paths=tuple(redactor.pattern(glob, lesson) for glob in signature.paths),
+        examples=Examples(shown(signature.fires_on), shown(signature.passes_on)),
+    )

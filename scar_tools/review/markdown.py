@@ -6,13 +6,15 @@ from collections.abc import Iterator, Sequence
 
 from scar_tools.review import wording
 from scar_tools.review.model import ReviewReport, RuleCase
-from scar_tools.text.terminal import one_line
+from scar_tools.text.terminal import one_line, printable
 from scar_tools.text.wording import table
 
 # GitHub drops a job summary of over 1 MiB, and refuses a comment of over 65,536 characters.
 _MOST_ROWS = 100
 _MOST_CASES = 20
+_MOST_EXAMPLES = 5
 _LONGEST_TEXT = 500
+_LONGEST_PATTERN = 4000
 
 
 def text(value: str) -> str:
@@ -22,6 +24,14 @@ def text(value: str) -> str:
     value = re.sub(r"[\\`*_\[\]~$#!]|:(?=\S)(?!\d)|(?<=www)\.", r"\\\g<0>", value, flags=re.I)
     # Mentions and issue links are made after parsing, so only an invisible break stops them.
     return re.sub(r"@|\\#(?=\d)", r"\g<0>&#8203;", html.escape(value, quote=False))
+
+
+def _code(value: str, longest: int) -> str:
+    """Users' text in a code block that it cannot close."""
+    shown = "\n".join(printable(line, lines=False) for line in value[:longest].split("\n"))
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", shown))])
+    cut = "\n\nIt is cut short; --json has all of it." if len(value) > longest else ""
+    return f"{fence}text\n{shown}\n{fence}{cut}"
 
 
 def render(report: ReviewReport) -> str:
@@ -54,6 +64,15 @@ def _case(case: RuleCase) -> Iterator[str]:
     yield from _table(("Evidence", "Has", "Needs", "Met"), measures)
     yield from _paragraph("Override:", text(case.override))
     yield from _paragraph("Signature:", text(wording.proof(case)))
+    for label, texts in wording.signature_parts(case):
+        yield from (f"**{label}:**", "")
+        blocks = ["\n".join(texts)] if label == "Paths" else texts[:_MOST_EXAMPLES]
+        longest = _LONGEST_PATTERN if len(blocks) == 1 else _LONGEST_TEXT
+        yield from (line for block in blocks for line in (_code(block, longest), ""))
+        if label != "Paths":
+            yield from (
+                line for note in wording.more(len(texts), len(blocks)) for line in (note, "")
+            )
     yield from _paragraph("Backtest:", wording.caught(case))
     if case.backtest:
         rows = [

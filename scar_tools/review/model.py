@@ -35,12 +35,21 @@ class Thresholds(NamedTuple):
     min_confirmers: int
 
 
+class Examples(NamedTuple):
+    fires_on: tuple[str, ...]
+    passes_on: tuple[str, ...]
+
+
 class Proven(NamedTuple):
     kind: str
     proven: bool
     fires_on: int
     passes_on: int
     problems: tuple[str, ...]
+    pattern: str
+    language: str
+    paths: tuple[str, ...]
+    examples: Examples
 
 
 class RuleCase(NamedTuple):

@@ -8,7 +8,6 @@ from scar_tools.errors import Refusal
 from scar_tools.evidence.score import shortfalls
 from scar_tools.formats.model import Lesson
 from scar_tools.git.repository import Git, find_top
-from scar_tools.review.backtest import COMMITS
 from scar_tools.review.case import make_case
 from scar_tools.review.model import RuleCase
 from scar_tools.review.redaction import Redactor
@@ -31,7 +30,7 @@ def promote(brain: Brain, reference: str, override: str | None = None, repo: str
         raise Refusal("--override needs a reason that a reviewer can judge")
     _refuse_ineligible(brain, lesson, overridden=bool(reason))
     redactor, code = Redactor([brain]), code_folder(brain.project, repo)
-    results = backtest_on(brain, Git(code), [lesson.id], COMMITS) if repo or find_top(code) else {}
+    results = backtest_on(brain, Git(code), [lesson.id]) if repo or find_top(code) else {}
     written = _move(brain, lesson, "lessons", "rules", reason)
     rule = Audience(brain).redacted(brain.lesson(written.id))
     return Promoted(written, make_case(brain, rule, redactor, results.get(lesson.id)))

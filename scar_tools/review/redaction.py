@@ -12,11 +12,14 @@ from scar_tools.errors import Malformed
 from scar_tools.findings import Finding
 from scar_tools.formats.model import Lesson
 from scar_tools.privacy.denylist import Term
+from scar_tools.privacy.scanner import TERMS
 from scar_tools.review.model import Backtest, FileLine
+from scar_tools.text import globs
 from scar_tools.text.decode import Undecodable, decode
 from scar_tools.text.wording import squeezed
 
 WITHHELD = "[withheld: it repeats a record]"
+SPELLS_A_TERM = "[withheld: it spells a denylist term]"
 # How many words in a row may not come from a record. Public text has the leak gate's own limit.
 _PUBLIC_RUN = 20
 _PRIVATE_RUN = 5
@@ -31,6 +34,16 @@ def _words(text: str) -> list[str]:
 
 def _grams(words: list[str], length: int = _GRAM) -> Iterator[int]:
     return map(hash, zip(*(words[at:] for at in range(length)), strict=False))
+
+
+def _readings(pattern: str) -> Iterator[str]:
+    """Texts that a pattern spells: without its syntax, for each alternative of its groups."""
+    text = re.sub(r"\(\?(?:[a-zA-Z-]*[:)]|P?<\w+>)", lambda m: "(" * (m[0][-1] != ")"), pattern)
+    text = re.sub(r"\[\^?(\\?.)[^\]]*\]", r"\1", text)
+    for gap in (" ", ""):  # what an escape such as `\s` or `\b` stands for
+        plain = re.sub(r"\{\d*,?\d*\}|[?*+^$\\]", "", re.sub(r"\\[a-zA-Z]", gap, text))
+        for choice in globs.expand(plain.translate(str.maketrans("(|)", "{,}"))):
+            yield re.sub(r"[{}]", "", choice)
 
 
 class Redactor:
@@ -61,12 +74,27 @@ class Redactor:
 
     def prose(self, text: str, of: Lesson | None = None) -> str:
         """Redact free text to one line. Text `of` a public lesson has the leak gate's limit."""
+        return self.code(squeezed(text), of)
+
+    def pattern(self, text: str, of: Lesson) -> str:
+        """Redact an expression or a glob, whose syntax can split a name, as in `[Aa]cme\\s+Ltd`."""
+        shown = self.code(text, of)
+        for reading in _readings(shown):
+            if self._repeats_a_record(reading, of):
+                return WITHHELD
+            if self.leaks.scanner.scan(reading, TERMS):
+                return SPELLS_A_TERM
+        return shown
+
+    def code(self, text: str, of: Lesson | None) -> str:
+        """Redact text as `prose` does, and keep its spaces and lines."""
+        return WITHHELD if self._repeats_a_record(text, of) else self.leaks.mask(text.rstrip("\n"))
+
+    def _repeats_a_record(self, text: str, of: Lesson | None) -> bool:
         if of and of.public and self.leaks.scanner.mask_path(of.path) not in self._leaky:
-            quotes = self._quotes(text, _PUBLIC_RUN)
-        else:
-            run = max(_GRAM, min(_PRIVATE_RUN, len(_words(text))))
-            quotes = self._quotes(text, run) or self._names_a_record(text)
-        return WITHHELD if quotes else self.leaks.mask(squeezed(text))
+            return self._quotes(text, _PUBLIC_RUN)
+        run = max(_GRAM, min(_PRIVATE_RUN, len(_words(text))))
+        return self._quotes(text, run) or self._names_a_record(text)
 
     def backtest(self, result: Backtest) -> Backtest:
         def places(found: Iterable[FileLine]) -> tuple[FileLine, ...]:

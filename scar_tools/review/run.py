@@ -17,7 +17,7 @@ from scar_tools.git.repository import Git
 from scar_tools.git.worktree import has_uncommitted
 from scar_tools.progress import warn
 from scar_tools.review import callouts
-from scar_tools.review.backtest import COMMITS, backtest
+from scar_tools.review.backtest import backtest
 from scar_tools.review.case import make_case
 from scar_tools.review.compare import Pair, Sides, compare, open_sides, whole_history
 from scar_tools.review.model import Backtest, LessonChange, ReviewReport, RuleCase
@@ -28,7 +28,7 @@ from scar_tools.settings.load import FILE
 
 
 def review(
-    project: Project, reference: str, repo: str = "", commits: int = COMMITS
+    project: Project, reference: str, repo: str = "", commits: int | None = None
 ) -> ReviewReport:
     """Compare HEAD with its merge base. Rules are backtested on `repo`, if one is given."""
     sides = open_sides(project, reference)
@@ -78,7 +78,9 @@ def code_folder(project: Project, repo: str) -> str:
     return repo or project.code_root
 
 
-def backtest_on(brain: Brain, git: Git, ids: Collection[str], commits: int) -> dict[str, Backtest]:
+def backtest_on(
+    brain: Brain, git: Git, ids: Collection[str], commits: int | None = None
+) -> dict[str, Backtest]:
     own_code = (
         os.path.normpath(os.path.join(git.top, git.prefix)) == brain.project.at_home().code_root
     )

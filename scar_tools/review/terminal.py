@@ -42,6 +42,12 @@ def _case(case: RuleCase) -> Iterator[str]:
     if case.override:
         yield f"  Override     {case.override}"
     yield f"  Signature    {wording.proof(case)}"
+    for label, texts in wording.signature_parts(case):
+        for number, text in enumerate(texts[: wording.MOST_LISTED]):
+            first, *rest = text.split("\n")
+            yield f"  {'' if number else label:<13}{first}"
+            yield from (f"{indent}{line}" for line in rest)
+        yield from (indent + line for line in wording.more(len(texts)))
     yield f"  Backtest     {wording.caught(case)}"
     if case.backtest:
         for row in wording.listed_commits(case.backtest):

@@ -1,4 +1,4 @@
-"""The sentences of a report, which the terminal and Markdown forms share. None has users' text."""
+"""The sentences of a report, which the terminal and Markdown forms share."""
 
 from typing import NamedTuple
 
@@ -65,6 +65,20 @@ def proof(case: RuleCase) -> str:
         return f"Not proven: {'; '.join(signature.problems) or 'it lacks examples'}."
     fires, passes = plural(signature.fires_on, "example"), signature.passes_on
     return f"Proven ({signature.kind}): fires on {fires}, and passes {passes}."
+
+
+def signature_parts(case: RuleCase) -> list[tuple[str, tuple[str, ...]]]:
+    """What is being approved: each label with its texts, which are the users' own."""
+    if (signature := case.signature) is None:
+        return []
+    parts = [
+        ("Pattern", (signature.pattern,)),
+        ("Language", (signature.language,) if signature.kind == "ast" else ()),
+        ("Paths", () if signature.kind == "command" else signature.paths or ("**",)),
+        ("Fires on", signature.examples.fires_on),
+        ("Passes on", signature.examples.passes_on),
+    ]
+    return [part for part in parts if part[1]]
 
 
 def caught(case: RuleCase) -> str:

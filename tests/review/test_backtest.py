@@ -97,3 +97,15 @@ def test_a_line_that_a_merge_dropped_counts_as_fixed(repo, history):
     repo.git("switch", "-q", "main")
     repo.git("merge", "-q", "--no-edit", "--no-ff", "-s", "ours", "side")
     assert [(row.later, row.later_commit) for row in replay(repo).stopped] == [("fixed", "")]
+
+
+@pytest.mark.parametrize(("fixed", "replayed"), [(True, 8), (False, 4)])
+def test_it_reaches_back_past_the_oldest_record(repo, history, monkeypatch, fixed, replayed):
+    monkeypatch.setattr("scar_tools.review.backtest.COMMITS", 2)
+    lesson(repo, records=[repo.record("incident", date="2020-07-01")])
+    for month in range(1, 9):
+        monkeypatch.setenv("GIT_COMMITTER_DATE", f"2020-0{month}-15T12:00:00Z")
+        history(f"Month {month}", day=GOOD if month == 1 or (fixed and month == 8) else BAD)
+    result = replay(repo, commits=None)
+    assert result.commits == replayed
+    assert [(row.subject, row.later) for row in result.stopped] == [("Month 2", "fixed")] * fixed

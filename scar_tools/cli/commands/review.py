@@ -27,8 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--commits",
         metavar="N",
         type=int,
-        default=COMMITS,
-        help=f"how far back the backtest goes (default: {COMMITS})",
+        help=f"how many commits to backtest (default: to {COMMITS} before the oldest cited record)",
     )
     parser.add_argument("--format", choices=FORMATS, help="what to print (default: text)")
     add_json(parser)
@@ -39,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.json and args.format not in (None, "json"):
         raise ScarError(f"--json and --format {args.format} disagree", "give one of them")
-    if args.commits < 0:
+    if (args.commits or 0) < 0:
         raise ScarError("--commits cannot be negative", "give 0 to replay none")
     project = find_project(args.root)
     report = review(project, args.base, args.repo, args.commits)
