@@ -10,17 +10,17 @@ from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from scar_tools.text.gfm import gfm_parser
 from scar_tools.text.ids import slug
 
 DROPPED = "(unpublished)"
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
-_WIKI_LINK = re.compile(r"\[\[([^\[\]|\n]+)(?:\|[^\[\]\n]*)?\]\]")
 _TARGETS = re.compile(r"\]\(\s*(<[^>\n]*|\S+)|\]:\s*(<[^>\n]*|\S+)|\[\[([^\[\]|\n]+)|<(\w+:\S+)")
-# Not links to Markdown, but they are to a reader: an HTML anchor, and a pasted address of a file.
+# Not links to Markdown, but they are to a reader: an HTML anchor, and a pasted address.
 _OTHER_LINKS = re.compile(
     r"""<a\s[^<>]{0,200}?href=["']([^"'<>]++)["'][^<>]*+>(?:[^<]*+</a>)?"""
-    r"""|(https?://[^\s<>"'()]{1,500}\.md)\b""",
+    r"""|((?:https?://|\bwww\.)[^\s<>"'()\[\]`|]{0,500}[\w/])""",
     re.IGNORECASE,
 )
 _PRIVATE_FOLDER = re.compile(r"(?:\.\./|/?brain/)+(?:records|inbox|outcomes)/")
@@ -35,7 +35,8 @@ def is_absolute(href: str) -> bool:
 
 def linked_id(href: str) -> str:
     """The id that a link would have if it led to a brain file or its page, else nothing."""
-    *folders, name = unquote(re.split("[?#]", href)[0]).replace("\\", "/").rstrip("/").split("/")
+    path = unquote(re.split("[?#]", href)[0]).replace("\\", "/").removesuffix("/index.html")
+    *folders, name = path.rstrip("/").split("/")
     if is_absolute(href) and _BRAIN_FOLDERS.isdisjoint(folders):
         return ""
     return slug(re.sub(r"(?i)\.(md|html)$", "", name))
@@ -48,7 +49,12 @@ def drop_links(text: str, hidden: Container[str]) -> str:
     """
     if _may_link(text, hidden):
         text = _without_markdown_links(text, hidden)
-    return _OTHER_LINKS.sub(lambda m: DROPPED if _is_private(m[1] or m[2], hidden) else m[0], text)
+
+    def kept(link: re.Match[str]) -> str:
+        href = link[1] or re.sub("(?i)^www", "//www", link[2])
+        return DROPPED if _is_private(href, hidden) else link[0]
+
+    return _OTHER_LINKS.sub(kept, text)
 
 
 def _is_private(href: str, hidden: Container[str]) -> bool:
@@ -65,9 +71,7 @@ def _without_markdown_links(text: str, hidden: Container[str]) -> str:
             if block.map and _is_private(target, hidden):
                 _replace(lines, block.map, source)
     for definition in (*env.get("references", {}).values(), *env.get("duplicate_refs", ())):
-        # A footnote that is one link, `[^1]: [words](target)`, is read as a definition.
-        target = definition["href"].rpartition("%5D(")[2].rstrip(").")
-        if _is_private(target, hidden):
+        if _is_private(definition["href"], hidden):
             start, end = definition["map"]
             lines[start:end] = [""] * (end - start)
     return "".join(lines)
@@ -100,10 +104,9 @@ def _replace(lines: list[str], span: list[int], source: str) -> None:
 @cache
 def _parser() -> MarkdownIt:
     """A parser whose link tokens remember the text that they were made from."""
-    parser = MarkdownIt("js-default")
+    parser = gfm_parser(footnotes_in_place=True)
     for name in ("link", "image", "autolink"):
         parser.inline.ruler.at(name, _keeping_source(getattr(rules_inline, name)))
-    parser.inline.ruler.before("link", "wiki_link", _wiki_link)
     return parser
 
 
@@ -120,12 +123,3 @@ def _keeping_source(rule: _Rule) -> _Rule:
         return True
 
     return remember
-
-
-def _wiki_link(state: StateInline, silent: bool) -> bool:
-    match = _WIKI_LINK.match(state.src, state.pos, state.posMax)
-    if silent or not match or state.src.startswith("(", match.end()):
-        return False
-    state.push("wiki_link", "", 0).meta.update(source=match[0], target=match[1])
-    state.pos = match.end()
-    return True

@@ -1,10 +1,12 @@
-"""Rendering a lesson's Markdown as HTML, with no raw tags, scripts or remote images."""
+"""Rendering a lesson's Markdown as HTML, with no scripts, remote images or tags of its choosing."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -12,20 +14,23 @@ from markupsafe import Markup
 
 from scar_tools.access.links import is_absolute, linked_id
 from scar_tools.publish.highlight import code_block
+from scar_tools.publish.tags import tags_plugin
+from scar_tools.text.gfm import gfm_parser
 from scar_tools.text.ids import slug
 
 _FOLLOWED = re.compile(r"https?:|mailto:|#", re.IGNORECASE)
-# The ids that the lesson template and the theme give to their own elements.
-_TAKEN_IDS = (
-    "content",
-    "action",
-    "mechanism",
-    "triggers",
-    "check",
-    "evidence",
-    "related",
-    "members",
-)
+_MARKED_UP = re.compile(r"`|\]\(|\[\[|https?://|<kbd>")
+# GitHub has five kinds of alert. Obsidian has more, and lets each have a title.
+_ALERT = re.compile(r"\[!([A-Za-z-]{1,20})\][+-]?(?: +|$)(.*)\n?", re.MULTILINE)
+_ALERT_TONES = {
+    **dict.fromkeys(("tip", "hint", "success", "check", "done"), "high"),
+    **dict.fromkeys(("warning", "important", "attention", "question"), "medium"),
+    **dict.fromkeys(("caution", "danger", "error", "failure", "bug"), "alert"),
+}
+# Earlier sites numbered a heading that had one of these ids.
+_ONCE_TAKEN = "content action mechanism triggers check evidence related members"
+
+Urls = Mapping[str, str]  # the address of each id that may be linked to
 
 
 class Heading(NamedTuple):
@@ -35,63 +40,107 @@ class Heading(NamedTuple):
 
 class Body(NamedTuple):
     html: Markup
-    headings: list[Heading]
+    headings: list[Heading]  # the top ones
+    ids: set[str]
+
+    def free(self, name: str) -> str:
+        """Return an id for a part of the page around the body. The author's headings come first."""
+        return self.free(f"{name}_") if name in self.ids else name
 
 
-def render_body(text: str, title: str, urls: Mapping[str, str]) -> Body:
-    """Render a body below the page's own title. `urls` maps each id that may be linked to."""
-    parser = _parser(whole=True)
-    tokens = parser.parse(text)
+def render_body(text: str, title: str, urls: Urls) -> Body:
+    """Render a body below the page's own title."""
+    tokens = body_tokens(text, title, urls)
+    headings, ids = _name_headings(tokens)
+    return Body(_render(tokens), headings, ids)
+
+
+def render_line(text: str, urls: Urls) -> Markup:
+    """Render a frontmatter value: code and links only, so `*.ts` and `__init__` survive."""
+    return _render(line_tokens(text, urls)) if _MARKED_UP.search(text) else Markup.escape(text)
+
+
+def render_title(text: str) -> Markup:
+    """Render a value that goes inside a link or a heading, so with no link of its own."""
+    if not _MARKED_UP.search(text):
+        return Markup.escape(text)
+    return _render([t for t in line_tokens(text, {}) if t.tag != "a"])
+
+
+def plain_title(text: str) -> str:
+    """Return a value as its reader sees it, for places that take no markup."""
+    return "".join(t.content or " " * (t.tag == "br") for t in line_tokens(text, {}))
+
+
+def body_tokens(text: str, title: str, urls: Urls) -> list[Token]:
+    """Parse a body. Its links lead somewhere, and its heading levels start at two and skip none."""
+    tokens = _parser(whole=True).parse(text)
     if tokens and tokens[0].tag == "h1" and slug(tokens[1].content) == slug(title):
         tokens = tokens[3:]
-    headings = _place_headings(tokens)
-    return Body(_render(parser, tokens, urls), headings)
-
-
-def render_line(text: str, urls: Mapping[str, str]) -> Markup:
-    """Render a frontmatter value: code and links only, so `*.ts` and `__init__` survive."""
-    if "`" not in text and "](" not in text:
-        return Markup.escape(text)
-    parser = _parser(whole=False)
-    return _render(parser, parser.parseInline(text), urls)
-
-
-def _render(parser: MarkdownIt, tokens: list[Token], urls: Mapping[str, str]) -> Markup:
-    for token in tokens:
+    above: list[str] = []
+    for at, token in enumerate(tokens):
         if token.children:
             token.children = _restrict_links(token.children, urls)
+        elif token.type == "heading_open":
+            above = [tag for tag in above if tag < token.tag] + [token.tag]
+            token.tag = tokens[at + 2].tag = f"h{min(len(above) + 1, 6)}"
+    return tokens
+
+
+def line_tokens(text: str, urls: Urls) -> list[Token]:
+    if not _MARKED_UP.search(text):
+        return [Token("text", "", 0, content=text)]
+    return _restrict_links(_parser(whole=False).parseInline(text)[0].children or [], urls)
+
+
+def anchor(heading: str) -> str:
+    """Return the id that GitHub gives to a heading with this text."""
+    kept = (c for c in heading.strip().lower() if c in " -_" or unicodedata.category(c)[0] in "LNM")
+    return "".join(kept).replace(" ", "-")
+
+
+def _render(tokens: list[Token]) -> Markup:
+    parser = _parser(whole=True)
     return Markup(parser.renderer.render(tokens, parser.options, {}))
 
 
-def _place_headings(tokens: list[Token]) -> list[Heading]:
-    """Give headings unique ids, and levels that start at two and skip none. Return the top ones."""
-    seen = Counter(_TAKEN_IDS)
-    above: list[str] = []
-    top = []
+def _name_headings(tokens: list[Token]) -> tuple[list[Heading], set[str]]:
+    """Give each heading GitHub's id and, where it differs, the one that earlier sites gave it."""
+    seen: Counter[str] = Counter()
+    seen_once = Counter(_ONCE_TAKEN.split())
+    ids: set[str] = set()
+    top, former = [], {}
     for at, token in enumerate(tokens):
         if token.type != "heading_open":
             continue
-        above = [tag for tag in above if tag < token.tag] + [token.tag]
-        token.tag = tokens[at + 2].tag = f"h{min(len(above) + 1, 6)}"
         text = "".join(child.content for child in tokens[at + 1].children or ())
-        name = slug(text) or "section"
-        seen[name] += 1
-        token.attrs["id"] = anchor = name if seen[name] == 1 else f"{name}_{seen[name]}"
-        if len(above) == 1 and text:
-            top.append(Heading(anchor, text))
-    return top
+        name = base = anchor(text) or "section"
+        while name in ids:
+            seen[base] += 1
+            name = f"{base}-{seen[base]}"
+        ids.add(name)
+        token.attrs["id"] = name
+        old = slug(text) or "section"
+        seen_once[old] += 1
+        former[old if seen_once[old] == 1 else f"{old}_{seen_once[old]}"] = tokens[at + 2]
+        if token.tag == "h2" and text:
+            top.append(Heading(name, text))
+    for old in former.keys() - ids:
+        former[old].meta["former_id"] = old
+    return top, ids | former.keys()
 
 
-def _restrict_links(tokens: list[Token], urls: Mapping[str, str]) -> list[Token]:
-    """Turn images into links, and links with no target on the site into plain text."""
+def _restrict_links(tokens: list[Token], urls: Urls) -> list[Token]:
+    """Turn images and wiki links into links, and links with no target on the site into text."""
     kept = []
     href = ""
     for token in tokens:
         if token.type == "image":
-            words = Token("text", "", 0, content=f"Image: {token.content}".rstrip(": "))
             source = "" if href else _address(str(token.attrs["src"]), {})
-            opening = Token("link_open", "a", 1, attrs={"href": source})
-            kept += [opening, words, Token("link_close", "a", -1)] if source else [words]
+            kept += _link(f"Image: {token.content}".rstrip(": "), source)
+        elif token.type == "wiki_link":
+            words, target = _wiki_link(token, urls)
+            kept += _link(words, "" if href else target)
         elif token.type == "link_open":
             token.attrs["href"] = href = _address(str(token.attrs["href"]), urls)
             kept += [token] if href else []
@@ -103,7 +152,23 @@ def _restrict_links(tokens: list[Token], urls: Mapping[str, str]) -> list[Token]
     return kept
 
 
-def _address(href: str, urls: Mapping[str, str]) -> str:
+def _link(words: str, href: str) -> list[Token]:
+    text = Token("text", "", 0, content=words)
+    opening = Token("link_open", "a", 1, attrs={"href": href})
+    return [opening, text, Token("link_close", "a", -1)] if href else [text]
+
+
+def _wiki_link(token: Token, urls: Urls) -> tuple[str, str]:
+    """Return its words and address. One that names no lesson stays as written: it may be code."""
+    name, _, heading = token.meta["target"].partition("#")
+    url = urls.get(linked_id(name), "")
+    fragment = f"#{quote(anchor(heading))}" if anchor(heading) and heading[0] != "^" else ""
+    if not url and (name or not fragment):
+        return token.content, ""
+    return token.meta["words"] or " > ".join(filter(None, (name, heading))), url + fragment
+
+
+def _address(href: str, urls: Urls) -> str:
     if _FOLLOWED.match(href):
         return href
     url = "" if is_absolute(href) else urls.get(linked_id(href), "")
@@ -111,9 +176,41 @@ def _address(href: str, urls: Mapping[str, str]) -> str:
     return url and url + mark + fragment
 
 
+def _alerts(state: Any) -> None:
+    """Give a quote that starts with `[!KIND]` a title in place of that line."""
+    tokens = []
+    for at, token in enumerate(state.tokens):
+        tokens.append(token)
+        if token.type != "blockquote_open" or state.tokens[at + 1].type != "paragraph_open":
+            continue
+        inline = state.tokens[at + 2]
+        if alert := _ALERT.match(inline.content):
+            token.attrs["class"] = f"scar-callout scar-{_ALERT_TONES.get(alert[1].lower(), 'note')}"
+            inline.content = inline.content[alert.end() :]
+            title = Token("inline", "", 0, content=alert[2] or alert[1].capitalize(), children=[])
+            opening = Token("alert_title_open", "p", 1, attrs={"class": "scar-callout-title"})
+            tokens += [opening, title, Token("alert_title_close", "p", -1)]
+    state.tokens = tokens
+
+
 def _fence(_renderer: Any, tokens: Sequence[Token], at: int, *_: Any) -> str:
-    language = re.match(r"\s*([\w+#-]*)", tokens[at].info)
-    return str(code_block(tokens[at].content, language[1] if language else ""))
+    return str(code_block(tokens[at].content, fence_language(tokens[at])))
+
+
+def fence_language(token: Token) -> str:
+    return re.split(r"[^\w+#-]", token.info.strip())[0]
+
+
+def _heading_close(_renderer: Any, tokens: Sequence[Token], at: int, *_: Any) -> str:
+    former = tokens[at].meta.get("former_id")
+    return (f'<span id="{former}"></span>' if former else "") + f"</{tokens[at].tag}>\n"
+
+
+def _list_item_open(renderer: Any, tokens: Sequence[Token], at: int, *more: Any) -> str:
+    if "checked" not in tokens[at].meta:
+        return str(renderer.renderToken(tokens, at, *more))
+    state = 'aria-label="Done" checked' if tokens[at].meta["checked"] else 'aria-label="To do"'
+    return f'<li class="scar-task"><input type="checkbox" disabled {state}> '
 
 
 def _verbatim(html: str) -> Any:
@@ -122,11 +219,14 @@ def _verbatim(html: str) -> Any:
 
 @cache
 def _parser(whole: bool) -> MarkdownIt:
+    parser = gfm_parser().use(tags_plugin)
     if not whole:
-        return MarkdownIt("zero").enable(["backticks", "link", "image"])
-    parser = MarkdownIt("js-default")
+        return parser.disable(["emphasis", "strikethrough", "escape", "entity", "newline"])
+    parser.core.ruler.before("inline", "alerts", _alerts)
     parser.add_render_rule("fence", _fence)
     parser.add_render_rule("code_block", _fence)
+    parser.add_render_rule("heading_close", _heading_close)
+    parser.add_render_rule("list_item_open", _list_item_open)
     # A wide table scrolls, so the keyboard must be able to reach it.
     parser.add_render_rule("table_open", _verbatim('<table class="scar-table" tabindex="0">\n'))
     return parser
