@@ -62,6 +62,11 @@ def bare_commands(text: str) -> Iterator[Command]:
             yield command._replace(words=layers[-1][: argument[0] if argument else None])
 
 
+def command_lists(text: str) -> Iterator[list[_Layered]]:
+    """Yield the commands of each shell that a text starts, each with its wrappers' layers."""
+    return (layered for _, lists in _read(text) for layered in lists)
+
+
 def _read(text: str) -> Iterator[tuple[Script, list[list[_Layered]]]]:
     """Yield the parsed text, then each script that it runs, as with `sh -c` or `eval`."""
     # Each text is read once: `eval $(eval $(...))` offers the same ones over and over.

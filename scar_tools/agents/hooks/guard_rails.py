@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from scar_tools.access.scope import Audience
+from scar_tools.agents.hooks.arguments import GREPS, possible_paths, scar_arguments
 from scar_tools.agents.hooks.tool_calls import ToolCall, locate
 from scar_tools.files import below
-from scar_tools.formats.paths import STATE
 from scar_tools.git.repository import find_top, main_worktree
 
 if TYPE_CHECKING:
@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 READING = (
     "Scar's records are private, and agents do not read them. `scar recall` has the lessons drawn "
     "from them, and `scar distill` gives masked briefs."
+)
+OTHER_SCOPES = (
+    "This would reach Scar's brain, which is private and holds other projects' details. Keep "
+    "searches inside this repository, and run `scar recall` or `scar show` from here."
 )
 PUBLISHING = (
     "Only a person makes a Scar lesson public. Leave it private, and tell the user about it."
@@ -30,9 +34,7 @@ _PUBLIC = r"""(?im)^[^\w\n]*visibility\W*public"""
 # These name a path without showing what is in it.
 _NON_READING = ("mkdir", "touch", "cd", "pushd", "test", "[", "echo", "printf", "rm", "ls")
 _NON_READING_GIT = ("add", "commit", "status", "rm", "mv", "restore", "reset", "check-ignore")
-_GREPS = ("grep", "egrep", "fgrep", "rg", "ag", "ack")
-_SEARCHES = (*_GREPS, "tar", "zip", "find")  # these go down into a folder
-_VALUE_FLAGS = ("-e", "-A", "-B", "-C", "-m", "-t", "-T", "--type", "--exclude", "--exclude-dir")
+_SEARCHES = (*GREPS, "tar", "zip", "find")  # these go down into a folder
 
 
 class GuardRails:
@@ -40,21 +42,23 @@ class GuardRails:
         project = audience.project
         self.brain = os.path.realpath(project.location(project.settings.paths.brain))
         self.drafts = os.path.join(project.local, "lessons")
-        # From an attached repository all of the brain is private: it holds other scopes' details.
-        state = [project.local, audience.brain.cache.folder, os.path.join(project.root, STATE)]
-        everything = [self.brain, *state] if audience.restricted else []
+        self.audience = audience
         # From a linked worktree, the main checkout has the same records.
         top = find_top(project.root) or project.root
         main = os.path.join(main_worktree(top), os.path.relpath(self.brain, top))
         brains = {self.brain, os.path.realpath(main)}
-        self.private = everything or [os.path.join(brain, "records") for brain in brains]
-        self.searched = [self.brain, os.path.dirname(project.local)] if everything else [self.brain]
+        self.private = [os.path.join(brain, "records") for brain in brains]
 
     def denial_reason(self, call: ToolCall) -> str:
         """Why the call is denied, or an empty string."""
         return next(self._denial_reasons(call), "")
 
     def _denial_reasons(self, call: ToolCall) -> Iterator[str]:
+        if self.audience.restricted:
+            from scar_tools.agents.hooks.brain_looks import BrainLooks
+
+            if BrainLooks(self.audience.project, call.cwd).made_by(call):
+                yield OTHER_SCOPES
         if any(self._is_private(path, searched=True) for path in call.reads):
             yield READING
         for path, old, new in call.changes:
@@ -85,7 +89,7 @@ class GuardRails:
             aimed = len(parts) >= len(wanted) and not set(parts[: len(wanted) - 1]) & {"*", "**"}
             if aimed and all(a == b or fnmatch(a, b) for a, b in zip(wanted, parts, strict=False)):
                 return True
-        return searched and path in self.searched
+        return searched and path == self.brain
 
     def _in_shell(self, call: ToolCall) -> Iterator[str]:
         from scar_tools.signatures.commands import bare_commands
@@ -95,7 +99,7 @@ class GuardRails:
             words = [word.value for word in command.words] or [""]
             if words[0] in ("cd", "pushd") and len(words) > 1:
                 cwd = locate(cwd, words[-1])
-            if (arguments := _scar_arguments(words)) is not None:
+            if (arguments := scar_arguments(words)) is not None:
                 yield from _of_scar(arguments, call.command)
             else:
                 yield from self._of_files(command, words, call._replace(cwd=cwd))
@@ -106,7 +110,7 @@ class GuardRails:
         if not (
             name in _NON_READING or (name == "git" and set(words[1:4]) & set(_NON_READING_GIT))
         ):
-            named |= _possible_paths(command, name, words) - {""}
+            named |= possible_paths(command, name, words) - {""}
         paths = [locate(call.cwd, part) for part in named if self._may_reach(call.cwd, part)]
         searched = name in _SEARCHES or words[:2] == ["git", "grep"]
         if any(self._is_private(path, searched) for path in paths):
@@ -118,40 +122,10 @@ class GuardRails:
             yield PUBLISHING
 
 
-def _possible_paths(command: "Command", name: str, words: list[str]) -> set[str]:
-    from scar_tools.signatures import programs
-
-    if name in _GREPS or words[:2] == ["git", "grep"]:
-        return set(_searched(words[2 if name == "git" else 1 :]))
-    if name not in ("sed", "awk", "jq") and name:  # their quoted files would be blanked too
-        words = [word.value for word in programs.without_text(command.words)]
-    texts = words[1:] + (command.stdin if name in programs.INTERPRETERS else [])
-    # A path may follow `HEAD:` or `--file=`, or sit in a line of Python.
-    return {part for text in texts for part in (text, *re.split(r"""[:='"(),\s]""", text))}
-
-
-def _searched(arguments: list[str]) -> list[str]:
-    """The paths among a search's arguments, without its pattern and its exclusions."""
-    pairs = itertools.pairwise(["", *arguments])
-    operands = [w for before, w in pairs if w[:1] not in ("-", "!") and before not in _VALUE_FLAGS]
-    flagged = any(re.match("-[ef]|--regexp|--files$", word) for word in arguments)
-    return operands if flagged else operands[1:]
-
-
 def _ends_public(command: str) -> bool:
     """Whether the last `public` or `private` in a command, file names aside, is `public`."""
     scripts = " ".join(word for word in command.split() if not word.lower().endswith(".md"))
     return re.findall("public|private", scripts.lower())[-1:] == ["public"]
-
-
-def _scar_arguments(words: list[str]) -> list[str] | None:
-    """What follows `scar` and its `--root`, also behind `python -m`, `uvx` or `uv run`."""
-    launcher = re.fullmatch(r"python[\d.]*|uvx?|pipx|poetry", os.path.basename(words[0]))
-    for place, word in enumerate(words if launcher else words[:1]):
-        if re.fullmatch(r"scar([-_]tools)?(\.exe)?", os.path.basename(word)):
-            rest = words[place + 1 :]
-            return rest[2:] if rest[:1] == ["--root"] else [w for w in rest if w[:7] != "--root="]
-    return None
 
 
 def _of_scar(arguments: list[str], whole: str) -> Iterator[str]:

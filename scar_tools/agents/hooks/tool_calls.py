@@ -44,6 +44,8 @@ def tool_call_of(event: Event, cwd: str) -> ToolCall:
     path = locate(cwd, named)
     if tool in ("Read", "Grep", "Glob"):
         glob = text_at(given, "pattern" if tool == "Glob" else "glob")
+        if tool == "Grep" and glob and "/" not in glob:  # it filters names at every depth
+            glob = f"**/{glob}"
         return ToolCall(cwd, reads=(locate(path, glob),) if glob else (path,))
     if tool == "Write":
         change = FileEdit(path, _current_text(path), unix_lines(text_at(given, "content")))
