@@ -5,17 +5,15 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
 from scar_tools.privacy.decoding import layers
-from scar_tools.privacy.folding import DIGITS, LOWER, UPPER, class_table, classify
+from scar_tools.privacy.issued_tokens import issued_tokens
 from scar_tools.privacy.mapped_text import replace_spans
 from scar_tools.privacy.markup import form_of
-from scar_tools.privacy.providers import TOKENS
-from scar_tools.privacy.real_secrets import is_made_up, is_password, is_placeholder, is_random
+from scar_tools.privacy.real_secrets import is_made_up, is_password, is_random
 
 REDACTED = "REDACTED"
 
 Found = tuple[int, int, str]  # the secret's span, and its kind
 
-_TOKEN_CHARACTERS = class_table(a=LOWER + UPPER + DIGITS + "_-./+")
 _NAMES = ("key", "token", "secret", "pass", "pwd", "credential", "auth", "sig=")
 # The rest of a name, then `=`, `:`, `=>` or a flag's space, up to a value that is no plain word.
 _ASSIGNMENT = (
@@ -60,7 +58,7 @@ def find_credentials(text: str, allowed: tuple[str, ...] = ()) -> Iterator[Found
     """Yield the secrets in one decoding of a text, except those that an `allowed` glob matches."""
     lowered = text.encode("ascii", "replace").lower().decode()
     finders = (
-        _issued_tokens(text),
+        issued_tokens(text),
         _private_keys(text),
         _url_passwords(text),
         _headers(text, lowered),
@@ -71,27 +69,6 @@ def find_credentials(text: str, allowed: tuple[str, ...] = ()) -> Iterator[Found
             secret = text[start:end]
             if not any(secret == glob or fnmatchcase(secret, glob) for glob in allowed):
                 yield start, end, kind
-
-
-def _issued_tokens(text: str) -> Iterator[Found]:
-    runs = re.finditer(b"a" * 20 + b"a*", classify(text, _TOKEN_CHARACTERS))
-    long_words = " ".join({text[run.start() : run.end()] for run in runs})
-    if not long_words:
-        return
-    for kind, prefixes, rest in TOKENS:
-        for prefix in prefixes:
-            if prefix not in long_words:
-                continue
-            for match in re.finditer(re.escape(prefix) + rest, text):
-                before = text[max(0, match.start() - 1) : match.start()]
-                if prefix[0] != "/" and before.isascii() and before.isalnum():
-                    continue
-                if not is_placeholder(match[0]) and not _is_words(match[0][len(prefix) :]):
-                    yield *match.span(match.lastindex or 0), kind
-
-
-def _is_words(rest: str) -> bool:
-    return bool(re.fullmatch(r"[a-z]+(?:[_-][a-z]+){2,}", rest))
 
 
 def _private_keys(text: str) -> Iterator[Found]:

@@ -64,6 +64,15 @@ def is_random(value: str) -> bool:
     return longest >= 6 and len(pieces) >= 3 and (scattered_digits or in_words * 2 < len(value))
 
 
+def is_words(value: str) -> bool:
+    """Whether a value is an identifier made of words, in any style of joining them."""
+    if re.fullmatch(r"[a-z]+(?:[_-][a-z]+){2,}", value):
+        return True
+    pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", value)
+    words = [piece for piece in pieces if len(piece) <= 14 and _is_word(piece)]
+    return sum(map(len, words)) >= 0.8 * len(re.sub("[_.-]", "", value)) > 3 * len(pieces)
+
+
 def _is_word(piece: str) -> bool:
     """Whether a run of letters is pronounceable."""
     unspeakable = (
