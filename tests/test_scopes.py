@@ -80,6 +80,7 @@ ARGUMENTS = {
     "encoder": ["remove"],
     "uninstall": ["--dry-run"],
     "import": ["NOTES --dry-run", "NOTES --json"],
+    "deny": ["Webhook", "Webhook --json", "Webhook --exact-case"],
     "detect": ["--json"],
     "run": ["-- git show no-such-revision"],
     "record": ["--title TASK --happened TASK --cause TASK --fix TASK"],

@@ -10,7 +10,7 @@ from scar_tools.access.quotes import Quotes, words_of
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
 from scar_tools.errors import Malformed, ScarError
-from scar_tools.findings import ERROR, Finding
+from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.formats import frontmatter
 from scar_tools.formats.editing import without_keys
 from scar_tools.formats.model import UNPUBLISHED_KEYS
@@ -101,6 +101,15 @@ class LeakCheck:
     def fix(self, hit: Hit) -> str:
         """What a finding tells the user to do about a hit."""
         return hit.fix
+
+    def unclear_lines(self) -> Iterator[Finding]:
+        """A warning for each denylist line that may hold a name which is not protected."""
+        problem = "this line seems to hold several names, and not all of them are protected"
+        fix = 'write one name a line, with any remark after ` #`; put "Smith, John" in quotes'
+        for term in self.terms:
+            path, _, line = term.origin.rpartition(":")
+            if term.unclear and line.isdecimal():
+                yield Finding(path, int(line), "leak.denylist-line", WARNING, problem, fix)
 
     def add_record(self, path: str) -> None:
         """Take in a record that was written after this check was made."""

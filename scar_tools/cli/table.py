@@ -29,6 +29,7 @@ GROUPS: dict[str, dict[str, str]] = {
     "Check": {
         "check": f"run {BRAIN_GATES_IN_WORDS} without changing anything",
         **{name: gate.summary for name, gate in GATES.items()},
+        "deny": "add a term to the denylist, and say where it already stands",
     },
     "Enforce": {
         "promote": "make a lesson a rule",

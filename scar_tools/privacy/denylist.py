@@ -6,7 +6,11 @@ from typing import Any, NamedTuple
 
 from scar_tools.privacy.escapes import fully_unescaped
 from scar_tools.privacy.folding import fold, is_invisible, squeeze
+from scar_tools.privacy.typed_lines import names_in
 
+# A comment, so that no other list changes its meaning, and an older Scar still blocks the term.
+EXACT_CASE = "# scar: exact-case"
+EXACT_CASE_MARK = r"#\s*(?i:scar:\s*exact[-_ ]?case)\b"
 _CONFLICT_MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
 # A pattern that fires on most of these would block every text, and so protect none.
 _ORDINARY = ("the", "Retry with a limit.", "a job ran twice", "Fix it", "We lost 2 of those")
@@ -17,7 +21,7 @@ _TO_HIRAGANA = {code: code - 0x60 for code in range(0x30A1, 0x30F7)}
 class Term(NamedTuple):
     """A name that must not become public. `origin` says where it is listed and is safe to print.
 
-    An `implied` term is not a whole line of a denylist, so it cannot allow a name in its scope.
+    An `implied` term is from a record or is part of a line, and cannot allow a name in its scope.
     """
 
     text: str
@@ -26,6 +30,7 @@ class Term(NamedTuple):
     origin: str = ""
     implied: bool = False
     exact_case: bool = False
+    unclear: bool = False  # its line may hold a further name, which is not protected
 
 
 def parse_denylist(text: str, source: str) -> tuple[list[Term], list[tuple[int, str]]]:
@@ -36,16 +41,35 @@ def parse_denylist(text: str, source: str) -> tuple[list[Term], list[tuple[int, 
         line = _without_comment(written)
         if not line:
             continue
-        if line.startswith("[") and line.endswith("]") and line.count("[") == 1:
-            scope = line[1:-1].strip().lower()
+        if (heading := scope_of(line)) is not None:
+            scope = heading
+            if re.search("[,;]", scope):  # a list in brackets, and not meant as a scope
+                terms += with_names(Term(line, False, "", f"{source}:{number}", unclear=True))
             continue
         regex = line[:3].lower() == "re:"
         term = Term(line[3:].strip() if regex else line, regex, scope, f"{source}:{number}")
         if problem := _problem(term):
             problems.append((number, problem))
-        else:
+        elif regex:
             terms.append(term)
+        else:
+            exact = "#" in written and re.search(EXACT_CASE_MARK, written)
+            terms += with_names(term._replace(exact_case=bool(exact)))
     return terms, problems
+
+
+def scope_of(written: str) -> str | None:
+    """The scope that a `[scope]` line starts, or None for any other line."""
+    line = _without_comment(written)
+    is_heading = line.startswith("[") and line.endswith("]") and line.count("[") == 1
+    return line[1:-1].strip().lower() if is_heading else None
+
+
+def with_names(term: Term) -> list[Term]:
+    """The term, and each name in it if it was typed as a list, as a row or with a remark."""
+    names, unclear = names_in(term.text)
+    parts = [term._replace(text=name, implied=True, unclear=False) for name in names]
+    return [term._replace(unclear=unclear or term.unclear), *parts]
 
 
 def compile_pattern(pattern: str) -> Any:
@@ -111,7 +135,7 @@ def spellings(term: str) -> list[Spelling]:
     elif " and " in term.lower():
         forms.append(re.sub(r"(?i) and ", " & ", forms[0]))
     if not term.isascii():
-        forms += ["".join(_WRITTEN_OUT.get(c.lower(), c) for c in form) for form in forms]
+        forms += ["".join(map(_written_out, form)) for form in forms]
         if len(term) >= 4:
             forms.append(forms[0].translate(_TO_HIRAGANA))
     if len(term) >= 4 and term[-1] in "yY" and term[-2].lower() not in "aeiou":
@@ -119,6 +143,11 @@ def spellings(term: str) -> list[Spelling]:
     # Composing can also reorder marks, so the term as typed is a spelling too.
     distinct = {squeeze(form): form for form in reversed([*forms, term])}
     return [Spelling(form, letters) for letters, form in distinct.items() if letters]
+
+
+def _written_out(char: str) -> str:
+    letters = _WRITTEN_OUT.get(char.lower(), char)
+    return letters.capitalize() if char.isupper() else letters
 
 
 def word_breaks(text: str) -> dict[int, str]:

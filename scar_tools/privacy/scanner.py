@@ -23,6 +23,7 @@ from scar_tools.privacy.markup import (
     unmix_scripts,
 )
 from scar_tools.privacy.terms import DISTINCTIVE, TermFinder
+from scar_tools.text.english import is_ordinary
 
 TERM = "leak.term"
 CREDENTIAL = "leak.credential"
@@ -53,6 +54,9 @@ _FIXES = {
     PRIVATE_ADDRESS: "use a placeholder such as <HOST>, or add it to leak.allow_addresses "
     "in scar.toml",
 }
+_ORDINARY_WORD = (
+    "; if it is only the ordinary word, list the name with `scar deny NAME --exact-case`"
+)
 
 
 class Hit(NamedTuple):
@@ -62,6 +66,7 @@ class Hit(NamedTuple):
     code: str
     detail: str  # where a term is listed, or the kind of a credential
     reveal: str
+    ordinary: bool = False  # a capitalised term was met in another case, and is an everyday word
 
     @property
     def problem(self) -> str:
@@ -69,7 +74,7 @@ class Hit(NamedTuple):
 
     @property
     def fix(self) -> str:
-        return _FIXES[self.code]
+        return _FIXES[self.code] + (_ORDINARY_WORD if self.ordinary else "")
 
     @property
     def message(self) -> str:
@@ -240,7 +245,9 @@ def _hits(text: str, matches: list[_Match]) -> list[Hit]:
             continue  # a token that is also the value of an assignment
         reported[match.code] = match.end
         line = bisect_right(breaks, match.start) + 1
-        hit = Hit(line, match.code, match.detail, text[match.start : match.end])
+        matched, key = text[match.start : match.end], match.key
+        ordinary = match.code == TERM and matched != key != key.lower() and is_ordinary(key)
+        hit = Hit(line, match.code, match.detail, matched, ordinary)
         hits.setdefault((line, match.code, match.key), hit)
     return list(hits.values())
 

@@ -17,6 +17,7 @@ from scar_tools.privacy.boundaries import (
 )
 from scar_tools.privacy.denylist import Spelling, Term, compile_pattern, spellings, word_breaks
 from scar_tools.privacy.folding import fold, is_invisible, is_unspaced, squeeze
+from scar_tools.privacy.inflections import InflectionFinder
 from scar_tools.text.decode import encodable
 
 DISTINCTIVE = 7  # a run of this many letters is not found inside other words by chance
@@ -38,6 +39,8 @@ class TermFinder:
     def __init__(self, terms: Iterable[Term]) -> None:
         self._spellings: dict[str, list[tuple[Spelling, Term]]] = {}
         self.patterns: list[tuple[Any, Term]] = []
+        terms = list(terms)
+        self._inflections = InflectionFinder(terms)
         for term in terms:
             if term.regex:
                 self.patterns.append((_compiled(term), term))
@@ -60,8 +63,10 @@ class TermFinder:
             if (start := cursor.seek(position)) is None:
                 continue
             for spelling, term in self._spellings[letters]:
-                if end := _match(text, start, spelling):
+                end = _match(text, start, spelling)
+                if end and (not term.exact_case or _is_exact(text, start, end, spelling)):
                     yield start, end, term
+        yield from self._inflections.find(text)
 
     def find_patterns(self, text: str) -> Iterator[tuple[int, int, Term]]:
         """The span of each `re:` term in `text`."""
@@ -129,6 +134,20 @@ def _match(text: str, start: int, spelling: Spelling) -> int | None:
     if last < DISTINCTIVE and not ends_cleanly(text, start, end, size):
         return None
     return None if size < DISTINCTIVE and is_noise(text, start, end) else end
+
+
+def _is_exact(text: str, start: int, end: int, spelling: Spelling) -> bool:
+    """Whether the match is a whole word in the term's own case. Any word is in `EventTarget`."""
+    before, after = text[max(0, start - 2) : start], text[end : end + 1]
+    if before[-1:].isalpha() and before[:1] != "\\" and not is_unspaced(before[-1]):
+        return False
+    if after.isalpha() and not is_unspaced(after):
+        return False
+    return _capitals(text[start:end]) == _capitals(spelling.text)
+
+
+def _capitals(text: str) -> list[bool]:
+    return [char.isupper() for char in text for _ in fold(char)]
 
 
 def _edge_words(text: str, gaps: list[Gap], letters: str) -> tuple[int, int]:

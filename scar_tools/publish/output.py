@@ -48,6 +48,12 @@ class Staging:
         self.discard()
 
 
+def built_files(out: Path) -> list[tuple[str, Path]]:
+    """The files of the site in `out`, each with its path there."""
+    files = ((file.relative_to(out), file) for file in sorted(out.rglob("*")) if file.is_file())
+    return [(path.as_posix(), file) for path, file in files if path.parts[0] != _KEPT]
+
+
 def _require_ours(out: Path) -> None:
     if not out.exists() or (out / MARKER).is_file():
         return

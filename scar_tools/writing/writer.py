@@ -109,7 +109,7 @@ class Writer:
 
         No other line changes, and faults that the file already had do not stop it.
         """
-        with self._lock():
+        with self.lock():
             try:
                 saved = as_saved(self.brain.tree.read(path, MAX_FILE_BYTES))
                 changes = {**(changes or {}), **_extended(saved.text, extend or {})}
@@ -138,7 +138,7 @@ class Writer:
 
     def restore(self, saved: Mapping[str, bytes]) -> None:
         """Undo a failed change: put back the bytes that each path held, with no validation."""
-        with self._lock():
+        with self.lock():
             for path, data in saved.items():
                 self._put(path, data, new=False)
         self.brain.reload()
@@ -210,7 +210,7 @@ class Writer:
             return ""
 
     @contextlib.contextmanager
-    def _lock(self) -> Iterator[None]:
+    def lock(self) -> Iterator[None]:
         """Hold the brain's write lock, so that concurrent edits do not overwrite each other."""
         from filelock import FileLock, Timeout
 
