@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from scar_tools.access.links import drop_links
 from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
-from scar_tools.evidence.score import Evidence
+from scar_tools.brain.verification import is_verified
 from scar_tools.formats.details import Details, former_tags, split_details
 from scar_tools.formats.model import Lesson
 from scar_tools.signatures.model import Signature
@@ -33,6 +33,7 @@ class PublicEvidence(NamedTuple):
     proven: bool
     provisional: bool
     votes: tuple[tuple[str, int], ...]
+    verified: bool = False  # against a real fix
 
 
 class PublicLesson(NamedTuple):
@@ -109,14 +110,14 @@ def view_of(brain: Brain, private: bool = False, also: str = "") -> PublicView:
     shown |= {old: name for old, name in brain.aliases.items() if name in ids}
     every = map(path_id, (*brain.layout.lessons, *brain.layout.records))
     hidden = {*every, *brain.aliases}.difference(shown)
-    lessons = (_publish(brain.lesson(n), brain.evidence(n), shown, hidden) for n in sorted(ids))
+    lessons = (_publish(brain.lesson(n), _counts(brain, n), shown, hidden) for n in sorted(ids))
     promotion = brain.settings.promotion
     bar = PromotionThreshold(promotion.min_recurrence, promotion.min_confirmations)
     return PublicView(tuple(lessons), len(brain.records), bar, private)
 
 
 def _publish(
-    lesson: Lesson, evidence: Evidence, shown: Mapping[str, str], hidden: Collection[str]
+    lesson: Lesson, evidence: PublicEvidence, shown: Mapping[str, str], hidden: Collection[str]
 ) -> PublicLesson:
     def references(names: Iterable[str]) -> tuple[str, ...]:
         ids = (shown.get(path_id(name)) for name in names)
@@ -153,10 +154,12 @@ def _publish(
         text=text,
         details=details,
         former_tags=former_tags(details, lesson.tags),
-        evidence=_counts(evidence),
+        evidence=evidence,
     )
 
 
-def _counts(evidence: Evidence) -> PublicEvidence:
+def _counts(brain: Brain, lesson_id: str) -> PublicEvidence:
+    evidence = brain.evidence(lesson_id)
     values: dict[str, Any] = evidence._asdict() | {"votes": tuple(evidence.votes.items())}
+    values["verified"] = is_verified(brain, lesson_id)
     return PublicEvidence(**{key: values[key] for key in PublicEvidence._fields})

@@ -4,11 +4,11 @@ import hashlib
 from functools import cached_property
 
 from scar_tools.access.leak_check import LeakCheck
-from scar_tools.access.scope import Audience
+from scar_tools.access.scope import Audience, only_one
 from scar_tools.errors import Refusal
 from scar_tools.findings import Finding
 from scar_tools.formats.model import Record, RecordFacts
-from scar_tools.text.ids import path_id, suggestion
+from scar_tools.text.ids import path_id, suggestion, with_prefix
 
 _HASHED = "record-"
 
@@ -57,15 +57,24 @@ class VisibleRecords:
         return self._by_hashed_id.get(name) if name.startswith(_HASHED) else None
 
     def record(self, reference: str) -> Record:
-        """A visible record. Another scope's is refused as if it did not exist."""
+        """A visible record, by its id or a prefix of it. Another scope's does not exist here."""
         if name := self.find_record(reference):
             return self.brain.record(name)
         for facts in () if self.audience.restricted else self.brain.record_files.values():
             if facts.id == path_id(reference) and facts.problems:
                 first = Finding(*facts.problems[0])
                 raise Refusal(f"{first.path}:{first.line}: {first.message}")
+        if handle := only_one(reference, self.starting_with(reference)):
+            return self.record(handle)
         hint = "" if self.audience.restricted else suggestion(path_id(reference), self.records)
         raise Refusal(f"no record `{reference}`", hint=hint)
+
+    def starting_with(self, prefix: str) -> list[str]:
+        """The handles of the records whose id or handle has this prefix."""
+        names = with_prefix(prefix, self.records)
+        if prefix.startswith(_HASHED):
+            names += map(self._by_hashed_id.__getitem__, with_prefix(prefix, self._by_hashed_id))
+        return [self.handle(self.brain.record(name)) for name in dict.fromkeys(names)]
 
     def unreadable(self) -> list[str]:
         """A warning for each lesson or record file that had to be left out."""

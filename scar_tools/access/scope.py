@@ -15,7 +15,7 @@ from scar_tools.brain.trees import stat_key
 from scar_tools.errors import Refusal
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.formats.model import Lesson, LessonFacts
-from scar_tools.text.ids import path_id, suggestion
+from scar_tools.text.ids import path_id, suggestion, with_prefix
 
 
 class Audience:
@@ -46,12 +46,17 @@ class Audience:
         return None if name in self.withheld else name
 
     def lesson(self, reference: str) -> Lesson:
-        """A visible lesson, redacted. A withheld one is refused as if it did not exist."""
+        """A visible lesson, redacted, by its id or a prefix of it.
+
+        A withheld one is refused as if it did not exist, and makes no prefix ambiguous.
+        """
         if name := self.resolve(reference):
             return self.redacted(self.brain.lesson(name))
         for finding in () if self.restricted else self.brain.unreadable():
             if path_id(finding.path) == path_id(reference):
                 raise Refusal(f"{finding.path}:{finding.line}: {finding.message}")
+        if name := only_one(reference, with_prefix(reference, self.lessons)):
+            return self.redacted(self.brain.lesson(name))
         raise Refusal(f"no lesson or rule `{reference}`", hint=self.hint(path_id(reference)))
 
     def redacted(self, lesson: Lesson) -> Lesson:
@@ -99,6 +104,15 @@ class Audience:
         """The audience of a repository that is attached under `scope`."""
         there = self.project._replace(scope=scope, away=True)
         return Audience(Brain(there, cache=self.brain.cache))
+
+
+def only_one(prefix: str, ids: list[str]) -> str:
+    """The one id that a prefix fits, or an empty string. Refuses a prefix that fits several."""
+    if len(ids) > 1:
+        more = f" and {len(ids) - 5} more" if len(ids) > 5 else ""
+        listed = ", ".join(ids[:5]) + more
+        raise Refusal(f"`{prefix}` is ambiguous: it fits {listed}", "give more of the id")
+    return "".join(ids)
 
 
 def _visible(brain: Brain) -> dict[str, LessonFacts]:

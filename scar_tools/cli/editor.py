@@ -59,7 +59,8 @@ class Composer:
         text = self._complete("\n\n".join(parts).lstrip("\n") + "\n")
         nothing = body is None and not supplied.strip()
         if args.edit or (nothing and (at_terminal() or os.environ.get("GIT_EDITOR"))):
-            return self._through_editor(template(text), save)
+            titled = "title" in self.given
+            return through_editor(self.project, template(text), save, unchanged_is_fine=titled)
         if nothing and not self.given:
             raise NothingGiven(
                 "there is nothing to write", "give flags, or Markdown on stdin (see --help)"
@@ -79,22 +80,26 @@ class Composer:
         missing = {key: value for key, value in self.defaults.items() if key not in present}
         return edited(text, missing | self.given)
 
-    def _through_editor(self, template: str, save: Callable[[str], T]) -> T:
-        draft = os.path.join(make_state_folder(self.project.local), f"draft-{random_suffix()}.md")
-        write_atomically(draft, template.encode())
-        try:
-            _edit(self.project, draft)
-            text = read_input(draft)
-            if not text.strip() or (text == template and "title" not in self.given):
-                os.unlink(draft)
-                raise Refusal("the template was left unchanged or empty, so nothing was written")
-            written = save(text)
-        except ScarError as error:
-            if os.path.exists(draft):
-                error.add_note(f"Your text is in {draft}; pass it with --file")
-            raise
-        os.unlink(draft)
-        return written
+
+def through_editor(
+    project: Project, template: str, save: Callable[[str], T], *, unchanged_is_fine: bool
+) -> T:
+    """Let a person edit `template`, and `save` the result. If that fails, their text is kept."""
+    draft = os.path.join(make_state_folder(project.local), f"draft-{random_suffix()}.md")
+    write_atomically(draft, template.encode())
+    try:
+        _edit(project, draft)
+        text = read_input(draft)
+        if not text.strip() or (text == template and not unchanged_is_fine):
+            os.unlink(draft)
+            raise Refusal("the template was left unchanged or empty, so nothing was written")
+        written = save(text)
+    except ScarError as error:
+        if os.path.exists(draft):
+            error.add_note(f"Your text is in {draft}; pass it with --file")
+        raise
+    os.unlink(draft)
+    return written
 
 
 def with_prompts(text: str, prompts: dict[str, str]) -> str:

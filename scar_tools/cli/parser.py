@@ -10,6 +10,14 @@ from scar_tools.cli.table import COMMANDS, GROUPS, module_name
 from scar_tools.errors import join_message
 from scar_tools.gates.table import GATES
 
+# What people type for a job that another command does.
+_INSTEAD = {
+    **dict.fromkeys(("rename", "mv"), "edit ID --rename NEW"),
+    **dict.fromkeys(("retire", "delete", "remove", "rm"), "edit ID --retire"),
+    "ls": "list",
+    "search": "recall TASK",
+}
+
 
 class _Formatter(argparse.RawDescriptionHelpFormatter):
     def __init__(self, prog: str, **options: Any) -> None:
@@ -62,8 +70,7 @@ def overview() -> str:
         "",
         "Scar keeps what your team learned the hard way in git, and brings it up in time.",
         "",
-        "Begin with `scar init`. Then `scar teach` writes a lesson, `scar recall TASK` finds it,",
-        "and `scar build` publishes the public ones.",
+        "Begin with `scar init`. After a bug fix, `scar teach --commit HEAD` makes a lesson of it.",
     ]
     for group, commands in GROUPS.items():
         lines += ["", f"{group}:", *(f"  {name:<12}{text}" for name, text in commands.items())]
@@ -77,6 +84,7 @@ def overview() -> str:
 def unknown_command(word: str) -> int:
     from scar_tools.text.ids import suggestion
 
-    hint = suggestion(word, COMMANDS) or "`scar --help` lists them"
+    instead = f"use `scar {_INSTEAD[word]}`" if word in _INSTEAD else ""
+    hint = instead or suggestion(word, COMMANDS) or "`scar --help` lists them"
     print(f"scar: error: no command `{word}`; {hint}", file=sys.stderr)
     return 2

@@ -16,7 +16,7 @@ _MOST_OFFERED = 5
 _MOST_LINES_TRIED = 8
 _LONGEST_LINE = 160
 _TOKEN = re.compile(r"\s*(?:\w+|\S)")  # each with the space before it
-_COMMENT = re.compile(r"\s*(#|//|/\*|\*|--|<!--|$)")
+_COMMENT = re.compile(r"\s*(#|//|/\*|\*|--|<!--|\"\"\"|$)")
 _KEYWORDS = "and as await else for if in is new not of or return while with yield"
 
 

@@ -11,6 +11,7 @@ from scar_tools.formats.model import Lesson
 from scar_tools.formats.outcome import read_outcome
 from scar_tools.formats.paths import MAX_FILE_BYTES
 from scar_tools.git.changes import changed_files, inside
+from scar_tools.review.claims import claim_changed
 from scar_tools.review.compare import THRESHOLDS, Pair, Sides, committed_terms
 from scar_tools.review.redaction import Redactor
 from scar_tools.scan.changes import added_by
@@ -20,6 +21,7 @@ from scar_tools.signatures.model import BadPattern, Signature
 from scar_tools.signatures.proof import tester
 from scar_tools.signatures.waivers import waivers_on
 from scar_tools.text import globs
+from scar_tools.text.wording import plural
 
 
 def lesson_callouts(pair: Pair) -> Iterator[Finding]:
@@ -38,6 +40,17 @@ def lesson_callouts(pair: Pair) -> Iterator[Finding]:
         yield callout("signature-weakened", f"has a weakened signature: {how}")
     elif new.is_rule and new.signature and old.signature[:3] != new.signature[:3]:
         yield callout("signature-changed", "has a new pattern", "check that it is not weakened")
+
+
+def claim_callouts(sides: Sides, pair: Pair) -> Iterator[Finding]:
+    """A finding if a lesson keeps confirmations that were given for other words."""
+    old, new = pair.old, pair.new
+    count = sides.base.evidence(old.id).confirmations if old else 0
+    if old and new and count and claim_changed(old, new):
+        kept = plural(count, "confirmation")
+        problem = f"`{new.id}` changes its title or action, and keeps {kept} of the old one"
+        fix = "if it now claims something else, retire it and teach a new lesson"
+        yield Finding(new.path, 1, "review.claim-changed", WARNING, problem, fix)
 
 
 def _weakening(old: Signature, lesson: Lesson) -> str:

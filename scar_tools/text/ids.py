@@ -24,6 +24,12 @@ def path_id(path: str) -> str:
     return slug(name[:-3] if name.lower().endswith(".md") else name)
 
 
+def with_prefix(reference: str, known: Iterable[str]) -> list[str]:
+    """The known ids that start with `reference`. A file name or a path is never a prefix."""
+    prefix = "" if "/" in reference or reference.lower().endswith(".md") else slug(reference)
+    return sorted(name for name in known if prefix and name.startswith(prefix))
+
+
 def scope_name(text: str) -> str:
     """Scopes are compared in this form, wherever they were written."""
     return slug(text) or text.strip()

@@ -1,16 +1,23 @@
-"""Show a lesson or rule, the evidence behind its confidence, and what would raise it."""
+"""Show a lesson or rule, the evidence behind its confidence, and what would raise it.
+
+It also shows a record. Unless the output is a terminal, its private terms are masked.
+"""
 
 import argparse
 from collections.abc import Iterator
 
 from scar_tools.access.records import VisibleRecords
+from scar_tools.access.scope import only_one
 from scar_tools.brain.verification import is_verified
 from scar_tools.cli.lesson_output import evidence_json
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import paint, print_json
+from scar_tools.cli.record_output import print_record
 from scar_tools.evidence.score import Basis, Evidence, ceiling_steps, shortfalls, ways_up
 from scar_tools.formats.model import Lesson
+from scar_tools.review.claims import EarlierVotes, earlier_votes
 from scar_tools.settings.load import Settings
+from scar_tools.text.ids import with_prefix
 from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
 
@@ -21,29 +28,36 @@ scar show utc-day-rollover --json
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="a lesson's or rule's id, or a former one")
+    parser.add_argument("id", metavar="ID", help="a lesson, rule or record; a prefix will do")
     add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     audience = open_audience(args)
+    visible = VisibleRecords(audience)
+    if _names_record(visible, args.id):
+        print_record(visible, visible.record(args.id), args.json)
+        return 0
     brain, lesson = audience.brain, audience.lesson(args.id)
     basis, evidence = brain.history.basis(audience.lessons[lesson.id]), brain.evidence(lesson.id)
     verified = is_verified(brain, lesson.id)
+    earlier = earlier_votes(brain, lesson.id)
     if args.json:
         keys = ["title", "path", "visibility", "kind", "status", "mechanism", "action", "triggers"]
         keys += ["summary", "topic"]
         fields = {key: getattr(lesson, key) for key in keys} | {"rule": lesson.is_rule}
-        print_json(evidence_json(lesson.id, evidence) | fields | {"verified": verified})
+        before = earlier.votes if earlier else {}
+        more = {"verified": verified, "votes_before_change": before}
+        print_json(evidence_json(lesson.id, evidence) | fields | more)
         return 0
     # An agent may be reading, and a record's id is made from its title.
-    visible = VisibleRecords(audience)
     cited = [visible.handle(visible.record(n)) for n in lesson.records if n in visible.records]
     lesson = lesson._replace(records=tuple(cited))
     print(paint(printable(lesson.title or lesson.id), "bold"))
     print(paint(printable(f"{lesson.path} ({', '.join(_marks(lesson, evidence))})"), "dim"))
     claim = _claim(lesson, evidence, verified)
-    for rows in (claim, _evidence_rows(lesson, basis, evidence, brain.settings)):
+    changed = _change(visible, earlier) if earlier else ""
+    for rows in (claim, _evidence_rows(lesson, basis, evidence, brain.settings, changed)):
         print()
         for label, text in rows:
             if text:
@@ -51,6 +65,26 @@ def run(args: argparse.Namespace) -> int:
     if lesson.body:
         print(f"\n{printable(lesson.body)}")
     return 0
+
+
+def _names_record(visible: VisibleRecords, reference: str) -> bool:
+    """A whole id comes before a prefix, and a lesson's before a record's."""
+    if visible.audience.resolve(reference):
+        return False
+    if visible.find_record(reference):
+        return True
+    records = visible.starting_with(reference)
+    only_one(reference, with_prefix(reference, visible.audience.lessons) + records)
+    return bool(records)
+
+
+def _change(visible: VisibleRecords, earlier: EarlierVotes) -> str:
+    votes = ", ".join(f"{count} {name}" for name, count in earlier.votes.items())
+    when = f"on {earlier.changed}" if earlier.changed else "in the working copy"
+    said = f"{votes} came before the claim was changed {when}"
+    if visible.audience.restricted:  # no leak check has read the earlier words
+        return said
+    return f"{said}. It said:\n{earlier.before.title}\n{earlier.before.action}".strip()
 
 
 def _marks(lesson: Lesson, evidence: Evidence) -> list[str]:
@@ -76,7 +110,7 @@ def _claim(lesson: Lesson, evidence: Evidence, verified: bool) -> Iterator[tuple
 
 
 def _evidence_rows(
-    lesson: Lesson, basis: Basis, evidence: Evidence, settings: Settings
+    lesson: Lesson, basis: Basis, evidence: Evidence, settings: Settings, changed: str
 ) -> Iterator[tuple[str, str]]:
     lowered = evidence.confidence < evidence.ceiling
     why = ", lowered by votes that it was not needed (`healed`, `irrelevant`)" if lowered else ""
@@ -90,6 +124,7 @@ def _evidence_rows(
         "Outcomes",
         ", ".join(f"{count} {name}" for name, count in evidence.votes.items() if count),
     )
+    yield "Changed", changed
     if lesson.kind == "strength" and evidence.help_share is not None:
         yield "Helped", f"{evidence.help_share:.0%} of the times that it was rated"
     yield "Weight", str(evidence.weight / 100)

@@ -9,6 +9,8 @@ import argparse
 import sys
 from typing import Any
 
+from scar_tools.access.records import VisibleRecords
+from scar_tools.access.scope import Audience, only_one
 from scar_tools.cli.editor import (
     Composer,
     add_sources,
@@ -24,6 +26,7 @@ from scar_tools.formats.model import KINDS
 from scar_tools.progress import warn
 from scar_tools.signatures.model import KINDS as SIGNATURE_KINDS
 from scar_tools.text.dates import local_today
+from scar_tools.text.ids import with_prefix
 from scar_tools.writing.outcomes import learn
 from scar_tools.writing.writer import Writer
 
@@ -77,6 +80,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     audience = open_audience(args)
     brain = audience.brain
+    _expand_prefixes(audience, args)
     if args.commit is not None:
         return teach_from_fix(audience, args, _fields(args), _PROMPTS)
     if args.cite:
@@ -99,6 +103,22 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _expand_prefixes(audience: Audience, args: argparse.Namespace) -> None:
+    """Replace each prefix of an id by the id. What fits none is left for lint to report."""
+    visible = VisibleRecords(audience)
+
+    def record(name: str) -> str:
+        known = visible.find_record(name) or visible.starting_with(name)
+        return visible.record(name).id if known else name
+
+    def member(name: str) -> str:
+        fits = [] if audience.resolve(name) else with_prefix(name, audience.lessons)
+        return only_one(name, fits) or name
+
+    args.record = list(map(record, _listed(args.record) or ()))
+    args.member = list(map(member, _listed(args.member) or ()))
+
+
 def _fields(args: argparse.Namespace) -> dict[str, Any]:
     if not args.pattern and (args.fires_on or args.passes_on or args.language):
         raise ScarError("--fires-on, --passes-on and --language need a --pattern")
@@ -117,8 +137,8 @@ def _fields(args: argparse.Namespace) -> dict[str, Any]:
         "mechanism": args.mechanism,
         "action": args.action,
         "triggers": _listed(args.trigger),
-        "records": _listed(args.record),
-        "members": _listed(args.member),
+        "records": args.record,
+        "members": args.member,
         "confidence": args.confidence,
         "category": args.category,
         "tags": _listed(args.tag),

@@ -1,0 +1,54 @@
+"""Printing records. Only a person at a terminal sees their private terms."""
+
+from collections.abc import Callable
+from typing import Any
+
+from scar_tools.access.records import VisibleRecords
+from scar_tools.cli.options import at_terminal
+from scar_tools.cli.output import paint, print_json
+from scar_tools.formats.model import Record
+from scar_tools.privacy.labelled_secrets import scrubbed
+from scar_tools.text.terminal import printable
+
+
+def record_rows(visible: VisibleRecords) -> list[dict[str, Any]]:
+    """Each record's id, date, title and lessons, newest first."""
+    records = sorted(map(visible.record, visible.records), key=lambda r: (r.date, r.id))
+    citing = _citing(visible)
+    return [_row(visible, record, citing) for record in reversed(records)]
+
+
+def print_record(visible: VisibleRecords, record: Record, as_json: bool) -> None:
+    row, mask = _row(visible, record, _citing(visible)), _mask(visible)
+    if as_json:
+        parts = {key: mask(getattr(record, key)) for key in ("happened", "cause", "fix", "body")}
+        print_json(row | parts | {"complete": record.complete})
+        return
+    print(paint(printable(row["title"] or row["id"]), "bold"))
+    cited = f"cited by {', '.join(row['lessons'])}" if row["lessons"] else "no lesson cites it"
+    facts = ", ".join(filter(None, ("private record", record.date, cited)))
+    place = record.path if row["id"] == record.id else row["id"]
+    print(paint(printable(f"{place} ({facts})"), "dim"))
+    print(f"\n{printable(mask(record.body))}")
+
+
+def _row(visible: VisibleRecords, record: Record, citing: dict[str, list[str]]) -> dict[str, Any]:
+    return {
+        "id": record.id if at_terminal() else visible.handle(record),
+        "date": record.date,
+        "title": _mask(visible)(record.title),
+        "lessons": citing.get(record.id, []),
+    }
+
+
+def _citing(visible: VisibleRecords) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for facts in visible.audience.lessons.values():
+        for name in facts.records:
+            found.setdefault(name, []).append(facts.id)
+    return found
+
+
+def _mask(visible: VisibleRecords) -> Callable[[str], str]:
+    """Through a pipe an agent may be reading, so the text is masked as a brief's is."""
+    return str if at_terminal() else lambda text: scrubbed(visible.leaks.mask(text))
