@@ -63,7 +63,10 @@ BOTH = ["", "--json"]
 ARGUMENTS = {
     **dict.fromkeys(("index", "digest", "upkeep", "cost", "distill", "lint", "leak", "cap"), BOTH),
     **dict.fromkeys(("harvest", "train", "bench", "attach"), BOTH),
-    **dict.fromkeys(("show", "promote", "demote", "publish"), ("LESSON",)),
+    **dict.fromkeys(("promote", "demote", "publish"), ("LESSON",)),
+    "show": ["LESSON", "RECORD", "2"],
+    "list": [*BOTH, "--records", "--records --json"],
+    "edit": ["LESSON --retire"],
     "status": [*BOTH, "--all --recent", "--all --recent --json"],
     "inbox": ["list", "list --json", "converge", "converge --json"],
     "check": [*BOTH, "--staged", "--staged --json", "--reveal"],

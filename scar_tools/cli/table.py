@@ -4,6 +4,16 @@ from scar_tools.agents.harnesses import listed
 from scar_tools.gates.table import BRAIN_GATES_IN_WORDS, GATES
 
 GROUPS: dict[str, dict[str, str]] = {
+    "Every day": {
+        "teach": "write a lesson and its check, from a fix or by hand",
+        "recall": "find the lessons that bear on a task",
+        "list": "list the lessons, or the records",
+        "show": "show a lesson with its evidence, or a record",
+        "edit": "edit, rename or retire a lesson",
+        "learn": "record how a lesson turned out",
+        "inbox": "go through what was noticed",
+        "status": "sum up the brain and what waits",
+    },
     "Set up": {
         "init": "set this repository up: brain, site and git hooks",
         "import": "bring in lessons and postmortems that you already have",
@@ -13,18 +23,11 @@ GROUPS: dict[str, dict[str, str]] = {
     },
     "Write down": {
         "record": "write a private record of a failure",
-        "teach": "write a lesson by hand",
         "run": "run a command, and notice if it fails",
         "detect": "notice failures in tool output or a message",
         "harvest": "find reverts and quick fixes in git history",
-        "inbox": "go through what was noticed",
         "distill": "turn records into lessons",
         "anonymise": "print a record without its client's details",
-    },
-    "Use": {
-        "recall": "find the lessons that bear on a task",
-        "show": "show a lesson with its evidence",
-        "learn": "record how a lesson turned out",
     },
     "Check": {
         "check": f"run {BRAIN_GATES_IN_WORDS} without changing anything",
@@ -50,7 +53,6 @@ GROUPS: dict[str, dict[str, str]] = {
         "hook": "answer one hook call of an agent",
     },
     "Look after": {
-        "status": "sum up the brain and what waits",
         "index": "print the table of lessons",
         "digest": "print the monthly review",
         "upkeep": "propose merges, retirements and other repairs",

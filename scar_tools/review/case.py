@@ -1,6 +1,7 @@
 """Gathering the evidence, proof and backtest that a reviewer sees for one rule."""
 
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.verification import is_verified
 from scar_tools.evidence.score import shortfalls
 from scar_tools.evidence.votes import counted
 from scar_tools.formats.model import Lesson
@@ -38,7 +39,7 @@ def make_case(
         confirmations_in_change=new_confirmations,
         dismissals=evidence.votes["dismiss"],
         thresholds=Thresholds._make(getattr(thresholds, key) for key in Thresholds._fields),
-        signature=_proven(lesson.signature, lesson, redactor) if lesson.signature else None,
+        signature=_proven(brain, lesson.signature, lesson, redactor) if lesson.signature else None,
         backtest=redactor.backtest(backtest) if backtest else None,
     )
 
@@ -54,7 +55,7 @@ def _added_evidence(brain: Brain, lesson: Lesson, base: Brain) -> tuple[int, int
     )
 
 
-def _proven(signature: Signature, lesson: Lesson, redactor: Redactor) -> Proven:
+def _proven(brain: Brain, signature: Signature, lesson: Lesson, redactor: Redactor) -> Proven:
     proof = prove(signature)
 
     def shown(texts: tuple[str, ...]) -> tuple[str, ...]:
@@ -70,4 +71,5 @@ def _proven(signature: Signature, lesson: Lesson, redactor: Redactor) -> Proven:
         language=redactor.code(signature.language, lesson),
         paths=tuple(redactor.pattern(glob, lesson) for glob in signature.paths),
         examples=Examples(shown(signature.fires_on), shown(signature.passes_on)),
+        verified=is_verified(brain, lesson.id),
     )

@@ -44,6 +44,13 @@ def render(report: ReviewReport) -> str:
     lines += _table(("Level", "Place", "Finding", "Code"), findings)
     changes = [(", ".join(c.changes), c.layer, f"`{c.id}`", text(c.title)) for c in report.changes]
     lines += _table(("Change", "Layer", "Id", "Title"), changes)
+    for result in report.signatures[:_MOST_CASES]:
+        places = [(text(path), str(line)) for path, line in result.hits[: wording.MOST_LISTED]]
+        lines += [f"### New signature: `{result.id}`", "", wording.trial(result), ""]
+        lines += _table(("File", "Line"), places, len(result.hits))
+    lines += [
+        line for more in wording.more(len(report.signatures), _MOST_CASES) for line in (more, "")
+    ]
     cases = wording.cases(report)
     for heading, case in cases[:_MOST_CASES]:
         lines += [f"### {heading}: `{case.id}`", "", *_case(case)]

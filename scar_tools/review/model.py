@@ -50,6 +50,7 @@ class Proven(NamedTuple):
     language: str
     paths: tuple[str, ...]
     examples: Examples
+    verified: bool  # against a real fix
 
 
 class RuleCase(NamedTuple):
@@ -82,6 +83,14 @@ class LessonChange(NamedTuple):
     changes: tuple[str, ...]
 
 
+class NewSignature(NamedTuple):
+    """A lesson's added or changed signature."""
+
+    id: str
+    verified: bool
+    hits: tuple[FileLine, ...]  # in today's tree
+
+
 class ReviewReport(NamedTuple):
     """The result of a review. All its text is redacted for a public log."""
 
@@ -92,3 +101,4 @@ class ReviewReport(NamedTuple):
     promotions: tuple[RuleCase, ...]
     revisions: tuple[RuleCase, ...]  # rules whose signature changed
     findings: tuple[Finding, ...]
+    signatures: tuple[NewSignature, ...] = ()

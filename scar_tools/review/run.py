@@ -21,6 +21,7 @@ from scar_tools.review.backtest import backtest
 from scar_tools.review.case import make_case
 from scar_tools.review.compare import Pair, Sides, compare, open_sides, whole_history
 from scar_tools.review.model import Backtest, LessonChange, ReviewReport, RuleCase
+from scar_tools.review.new_signatures import broad_callouts, has_new_signature, run_signatures
 from scar_tools.review.redaction import Redactor
 from scar_tools.scan.changes import scan_change
 from scar_tools.scan.run import Scan
@@ -42,13 +43,20 @@ def review(
     promoted = [pair for pair in pairs if "promoted" in pair.changes]
     revised = [pair for pair in pairs if _is_revised(pair)]
     results = backtest_on(head, code, [pair.lesson.id for pair in promoted + revised], commits)
+    scan = _scan_of(head, code, [pair.lesson.id for pair in pairs if has_new_signature(pair)])
+    signatures = run_signatures(scan, code, redactor)
 
     def case(pair: Pair) -> RuleCase:
         lesson = Audience(head).redacted(pair.lesson)
         return make_case(head, lesson, redactor, results.get(lesson.id), sides.base)
 
     findings = redactor.findings(
-        [*gated, *_published(sides, gated), *_findings(sides, every, redactor)]
+        [
+            *gated,
+            *_published(sides, gated),
+            *_findings(sides, every, redactor),
+            *broad_callouts(scan, signatures),
+        ]
     )
     findings = [finding._replace(path=_from_code_root(sides, finding.path)) for finding in findings]
     return ReviewReport(
@@ -59,6 +67,7 @@ def review(
         promotions=tuple(map(case, promoted)),
         revisions=tuple(map(case, revised)),
         findings=tuple(sorted(findings, key=lambda f: (f.severity != ERROR, f))),
+        signatures=tuple(signatures.values()),
     )
 
 
@@ -81,14 +90,16 @@ def code_folder(project: Project, repo: str) -> str:
 def backtest_on(
     brain: Brain, git: Git, ids: Collection[str], commits: int | None = None
 ) -> dict[str, Backtest]:
-    own_code = (
-        os.path.normpath(os.path.join(git.top, git.prefix)) == brain.project.at_home().code_root
-    )
-    scan = Scan(brain, ids, own_code)
+    scan = _scan_of(brain, git, ids)
     results = backtest(scan, git, commits)
     if skipped := {gap.path for gap in scan.gaps() if gap.code == "scan.file-skipped"}:
         warn(f"the backtest passed over text files that are too large to scan: {len(skipped)}")
     return results
+
+
+def _scan_of(brain: Brain, git: Git, ids: Collection[str]) -> Scan:
+    folder = os.path.normpath(os.path.join(git.top, git.prefix))
+    return Scan(brain, ids, own_code=folder == brain.project.at_home().code_root)
 
 
 def _findings(sides: Sides, pairs: list[Pair], redactor: Redactor) -> Iterator[Finding]:
@@ -103,6 +114,7 @@ def _findings(sides: Sides, pairs: list[Pair], redactor: Redactor) -> Iterator[F
         yield from [found] if found.code == "scan.signature-skipped" else _from_root(sides, [found])
     for pair in pairs:
         yield from callouts.lesson_callouts(pair)
+        yield from callouts.claim_callouts(sides, pair)
     yield from callouts.settings_callouts(sides, any("promoted" in p.changes for p in pairs))
     yield from callouts.denylist_callouts(sides)
     yield from callouts.outcome_callouts(sides)

@@ -28,6 +28,12 @@ def _lines(report: ReviewReport) -> Iterator[str]:
         yield f"{heading}: {case.id}"
         yield from _case(case)
         yield ""
+    for result in report.signatures:
+        yield f"New signature: {result.id}"
+        yield f"  {wording.trial(result)}"
+        yield from (f"    {path}:{line}" for path, line in result.hits[: wording.MOST_LISTED])
+        yield from (f"    {line}" for line in wording.more(len(result.hits)))
+        yield ""
     yield from map(str, report.findings)
     if report.findings:
         yield ""

@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from scar_tools.findings import errors
-from scar_tools.review.model import Backtest, ReviewReport, RuleCase, Stopped
+from scar_tools.review.model import Backtest, NewSignature, ReviewReport, RuleCase, Stopped
 from scar_tools.text.wording import plural
 
 MOST_LISTED = 10
+_VERIFIED = "Verified against a real fix."
 
 
 class Criterion(NamedTuple):
@@ -64,7 +65,14 @@ def proof(case: RuleCase) -> str:
     if not signature.proven:
         return f"Not proven: {'; '.join(signature.problems) or 'it lacks examples'}."
     fires, passes = plural(signature.fires_on, "example"), signature.passes_on
-    return f"Proven ({signature.kind}): fires on {fires}, and passes {passes}."
+    verified = f" {_VERIFIED}" if signature.verified else ""
+    return f"Proven ({signature.kind}): fires on {fires}, and passes {passes}.{verified}"
+
+
+def trial(result: NewSignature) -> str:
+    places = plural(len(result.hits), "place")
+    found = f"This is still in {places}." if result.hits else "It fires nowhere in today's code."
+    return f"{_VERIFIED} {found}" if result.verified else found
 
 
 def signature_parts(case: RuleCase) -> list[tuple[str, tuple[str, ...]]]:

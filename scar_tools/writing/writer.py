@@ -104,23 +104,28 @@ class Writer:
         extend: Mapping[str, Sequence[str]] | None = None,
         body: str | None = None,
         to: str = "",
+        text: str | None = None,
     ) -> Written:
-        """Set keys (an empty value removes one), add to lists, replace the body, or move `to`.
+        """Set keys (an empty value removes one), add to lists, replace the body or the whole
+        `text`, or move `to`.
 
         No other line changes, and faults that the file already had do not stop it.
         """
         with self.lock():
             try:
                 saved = as_saved(self.brain.tree.read(path, MAX_FILE_BYTES))
-                changes = {**(changes or {}), **_extended(saved.text, extend or {})}
-                text = edited(saved.text, self._clean(changes), self._clean(body))
+                replaced = text is not None
+                text = saved.text if text is None else self._clean(text)
+                changes = {**(changes or {}), **_extended(text, extend or {})}
+                text = edited(text, self._clean(changes), self._clean(body))
             except Malformed as error:
                 raise Rejected([as_finding(path, error)]) from None
             except Undecodable as error:
                 raise Refusal(f"{path}:{error.line}: {error.problem}", error.fix) from None
-            target = self._destination(to or path, text) if to or "visibility" in changes else path
+            may_move = to or replaced or "visibility" in changes
+            target = self._destination(to or path, text) if may_move else path
             text, warnings = self.validator.admit(target, text, (path, saved.text))
-            if changes or body is not None or target != path:
+            if changes or replaced or body is not None or target != path:
                 self.validator.refuse_leaks(target, text, (path, saved.text))
             data = saved.encode(text) if text != saved.text else None
             if target != path:

@@ -1,0 +1,108 @@
+"""Edit, rename or retire a lesson or rule. With no flags, git's editor opens on it.
+
+The change passes the same checks as a new lesson, and a changed signature is run on the code.
+After a rename the old id still works, so votes, references, waivers and the site's address follow.
+"""
+
+import argparse
+import os
+import sys
+from typing import Any
+
+from scar_tools.brain.brain import Brain
+from scar_tools.cli.editor import through_editor
+from scar_tools.cli.lesson_output import check_json, print_check
+from scar_tools.cli.options import add_json, at_terminal, open_audience, read_input
+from scar_tools.cli.output import print_findings, print_json
+from scar_tools.errors import Refusal, ScarError
+from scar_tools.formats.fields import text_of
+from scar_tools.formats.model import Lesson
+from scar_tools.text.terminal import printable
+from scar_tools.upkeep.editing import cautions, editable, free_name, rename, revised_signature
+from scar_tools.writing.writer import Writer, Written
+
+EXAMPLE = """
+scar edit utc-day
+scar edit utc-day --action "Build the day key from local date components."
+scar edit utc-day --rename local-day-key
+scar edit utc-day --retire
+"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("id", metavar="ID", help="a lesson or rule")
+    add("--rename", metavar="NEW", help="give it this id")
+    status = parser.add_mutually_exclusive_group().add_argument
+    for flag, value, text in (
+        ("--retire", "retired", "stop recalling and enforcing it; the file and its votes stay"),
+        ("--restore", "active", "undo --retire"),
+    ):
+        status(flag, dest="status", action="store_const", const=value, help=text)
+    add("--title", help="the claim, in one line")
+    add("--action", help="what to do instead")
+    add("--mechanism", help="why the failure happens")
+    add("--trigger", action="append", metavar="TASK", help="add a trigger; repeatable")
+    add("--pattern", help="the signature's pattern")
+    add("--fires-on", action="append", metavar="CODE", help="replace its bad examples; repeatable")
+    add("--passes-on", action="append", metavar="CODE", help="the same, for its good examples")
+    add("--file", help="replace the whole file with this one; - is stdin")
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    audience = open_audience(args)
+    brain, old = audience.brain, editable(audience, args.id)
+    name = old.id if args.rename is None else free_name(brain, old, args.rename)
+    saved = {old.path: brain.tree.read(old.path)}
+    written = _edited(brain, old, args)
+    if name != old.id:
+        try:
+            written = rename(brain, brain.lesson(old.id), name)
+        except ScarError:
+            if written.path == old.path:
+                Writer(brain).restore(saved)
+            raise
+    new = brain.lesson(written.id)
+    print_findings([*written.warnings, *cautions(brain, old, new)], sys.stderr)
+    if args.json:
+        print_json(
+            {"id": new.id, "path": new.path, "status": new.status} | check_json(brain, new.id)
+        )
+        return 0
+    print(printable(new.path) + (" (retired)" if new.status == "retired" else ""))
+    if new.signature != old.signature:
+        print_check(brain, new.id)
+    return 0
+
+
+def _edited(brain: Brain, lesson: Lesson, args: argparse.Namespace) -> Written:
+    writer, changes = Writer(brain), _changes(brain, lesson, args)
+    text = read_input(args.file) if args.file else None
+    if changes or args.trigger or text is not None or args.rename is not None:
+        extend = {"triggers": args.trigger} if args.trigger else {}
+        return writer.edit(lesson.path, changes, extend=extend, text=text)
+    if not (at_terminal() or os.environ.get("GIT_EDITOR")):
+        raise Refusal("there is nothing to change", "give flags, or run it at a terminal")
+    before = brain.tree.read(lesson.path)
+
+    def save(text: str) -> Written:
+        if brain.tree.read(lesson.path) != before:
+            raise Refusal(f"{lesson.path} changed while the editor was open")
+        return writer.edit(lesson.path, text=text)
+
+    return through_editor(brain.project, text_of(before), save, unchanged_is_fine=True)
+
+
+def _changes(brain: Brain, lesson: Lesson, args: argparse.Namespace) -> dict[str, Any]:
+    def given(*keys: str) -> dict[str, Any]:
+        return {key: value for key in keys if (value := getattr(args, key)) is not None}
+
+    changes = given("title", "action", "mechanism", "status")
+    if changes.get("status") == "active":
+        changes["status"] = ""  # the default needs no line
+    if args.pattern == "":
+        changes["signature"] = ""
+    elif parts := given("pattern", "fires_on", "passes_on"):
+        changes["signature"] = revised_signature(brain, lesson, parts)
+    return changes
