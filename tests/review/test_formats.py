@@ -41,7 +41,7 @@ def test_the_terminal_gets_no_control_codes_or_workflow_commands(hostile):
 def test_markdown_holds_only_our_own_markup(hostile):
     page = PARSER.render(hostile["markdown"])
     assert "&lt;img src=x&gt; [a](http://e.test) | `b` @\u200bteam" in page
-    ours = {"h2", "h3", "p", "strong", "code", "table", "thead", "tbody", "tr", "th", "td"}
+    ours = {"h2", "h3", "p", "pre", "strong", "code", "table", "thead", "tbody", "tr", "th", "td"}
     assert set(re.findall(r"<(\w+)", page)) == ours
 
 
