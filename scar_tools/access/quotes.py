@@ -1,5 +1,6 @@
 """Finding a record's own words in text that will be public."""
 
+import contextlib
 from array import array
 from functools import cached_property
 
@@ -10,13 +11,13 @@ from scar_tools.text.decode import Undecodable, decode
 
 def words_of(data: bytes) -> str:
     """The text of any file, including old encodings and archives. Raises ScarError."""
-    try:
-        return decode(data)
-    except Undecodable:
-        from scar_tools.privacy.files import readings
+    from scar_tools.privacy.files import is_pdf, readings
 
-        # As one line, so that a quotation which several decodings show is reported once.
-        return " ".join(reading.text for reading in readings(data)).replace("\n", " ")
+    if not is_pdf(data):  # which can be all ASCII, and yet compressed
+        with contextlib.suppress(Undecodable):
+            return decode(data)
+    # As one line, so that a quotation which several decodings show is reported once.
+    return " ".join(reading.text for reading in readings(data)).replace("\n", " ")
 
 
 def _numbers(prints: bytes) -> "array[int]":

@@ -115,10 +115,12 @@ def _how_to_restore(root: str) -> str:
 
 def _search(folder: str) -> tuple[str, str, str]:
     """The nearest root, and the repository and scope if it was reached by an attachment."""
+    innermost = ""  # a submodule takes the scope of the repository that it is in
     while not os.path.lexists(os.path.join(folder, FILE)):
         is_checkout = os.path.lexists(os.path.join(folder, ".git"))
+        innermost = innermost or (folder if is_checkout else "")
         if is_checkout and (attachment := attachment_at(main_worktree(folder))):
-            return attachment.root, folder, attachment.scope
+            return attachment.root, innermost, attachment.scope
         folder, name = os.path.split(folder)
         if not name:
             return "", "", ""

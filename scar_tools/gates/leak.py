@@ -10,12 +10,15 @@ from scar_tools.access.quotes import words_of
 from scar_tools.brain.cache import digest
 from scar_tools.brain.trees import Key
 from scar_tools.errors import Malformed, ScarError
-from scar_tools.findings import ERROR, Finding
+from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.formats.model import Problem
 from scar_tools.formats.paths import STATE
 from scar_tools.gates.context import GateContext
 from scar_tools.gates.public_repository import private_in_public
+from scar_tools.git import lfs
+from scar_tools.git.repository import Git, find_top
 from scar_tools.privacy.scanner import ALL, CREDENTIALS
+from scar_tools.progress import warn
 from scar_tools.text.decode import Undecodable, decode
 from scar_tools.text.ids import path_id
 
@@ -24,6 +27,10 @@ MAX_SCANNED_BYTES = 256 * 1024 * 1024
 
 def findings(context: GateContext) -> Iterator[Finding]:
     return LeakGate(context.leaks).findings()
+
+
+def claims_public(text: str) -> bool:
+    return bool(re.search(r"(?im)^[^\w\n]*visibility\W*public", text))
 
 
 class LeakGate:
@@ -85,8 +92,12 @@ class LeakGate:
 
     def _claims_public(self, path: str) -> bool:
         """Whether an unreadable file says that it is public, so its leaks are reported too."""
-        claim = r"(?im)^[^\w\n]*visibility\W*public"
-        return bool(re.search(claim, self.brain.reader.salvaged(path)))
+        return claims_public(self.brain.reader.salvaged(path))
+
+    def _read(self, path: str) -> bytes:
+        data = self.brain.tree.read(path, MAX_SCANNED_BYTES)
+        root = self.brain.project.root
+        return lfs.content(Git(root), data) if lfs.is_pointer(data) and find_top(root) else data
 
     def _public_text(self, path: str) -> str | None:
         try:
@@ -96,15 +107,17 @@ class LeakGate:
         return self.check.public_part(text) if path in self.brain.lesson_files else text
 
     def _words(self, path: str) -> str:
-        text = self._public_text(path)
+        text = self._public_text(path) if path in self.brain.lesson_files else None
         try:
-            return words_of(self.brain.tree.read(path, MAX_SCANNED_BYTES)) if text is None else text
-        except Malformed:  # which `_scan` reports
+            return words_of(self._read(path)) if text is None else text
+        except (Malformed, lfs.NotRead):  # which `_scan` reports
             return ""
 
     def _scan(self, path: str, codes: frozenset[str]) -> list[Finding]:
         try:
-            data = self.brain.tree.read(path, MAX_SCANNED_BYTES)
+            data = self._read(path)
+        except lfs.NotRead as error:
+            return [Finding(path, 1, "leak.unreadable", WARNING, error.problem, error.fix)]
         except Malformed as error:
             # A link in the brain is a lint error, and what it points to is never read.
             if error.code == "symlink" and f"{path}/".startswith(f"{self.brain.layout.brain}/"):
@@ -162,7 +175,9 @@ class LeakGate:
 
 def check_paths(check: LeakCheck, paths: Iterable[str]) -> list[Finding]:
     """The findings in files and folders, as public text. Symbolic links are followed."""
-    found = []
+    from scar_tools.privacy.files import is_partly_unread
+
+    found, unread = [], []
     for given in paths:
         # The folders above an absolute path will not be published, so they are not checked.
         above = os.path.dirname(os.path.normpath(given)) if os.path.isabs(given) else os.curdir
@@ -170,11 +185,20 @@ def check_paths(check: LeakCheck, paths: Iterable[str]) -> list[Finding]:
             for location in _files(given, set()):
                 with open(location, "rb") as file:
                     name = os.path.relpath(location, above).replace(os.sep, "/")
-                    found += check.file(name, file.read())
+                    found += check.file(name, data := file.read())
+                if is_partly_unread(data):
+                    unread.append(name)
         except OSError as error:
             place = check.scanner.mask_path(str(error.filename or given).replace(os.sep, "/"))
             raise ScarError(f"could not read {place}: {error.strerror}") from None
+    warn_of_unread(check, unread)
     return check.masked(sorted(set(found)))
+
+
+def warn_of_unread(check: LeakCheck, paths: list[str]) -> None:
+    if paths:
+        names = ", ".join(map(check.scanner.mask_path, paths))
+        warn(f"pictures and other binary content cannot be read for names; look over {names}")
 
 
 def _files(path: str, seen: set[str]) -> Iterator[str]:

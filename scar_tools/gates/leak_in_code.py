@@ -1,27 +1,33 @@
 """The leak check outside the brain: the code, paths and messages that a commit brings in.
 
-A public repository is checked for every term and for credentials. An attached one is checked for
-every term but its own scope's. E-mail addresses and the like are ordinary in code, and pass.
+A public repository is checked for credentials and every term, and an attached one for all but its
+own scope's terms. E-mail addresses and the like are ordinary in code, and pass.
 """
 
+import contextlib
 import os
+import time
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import filterfalse
 
 from scar_tools.access.denylists import foreign_terms, gather_terms
 from scar_tools.access.leak_check import LeakCheck
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.trees import Key, stat_key
 from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, WARNING, Finding
+from scar_tools.formats.model import Problem
+from scar_tools.gates.leak import MAX_SCANNED_BYTES
+from scar_tools.git import lfs
 from scar_tools.git.changes import Addition, staged_additions
 from scar_tools.git.diffs import new_lines
-from scar_tools.git.repository import Git
+from scar_tools.git.messages import kept_part, next_people
+from scar_tools.git.repository import Git, find_top
 from scar_tools.privacy.denylist import Term
+from scar_tools.privacy.files import is_pdf
 from scar_tools.privacy.scanner import CREDENTIALS, TERMS, Hit
 from scar_tools.text.decode import Undecodable, decode
-
-_SCISSORS = "------------------------ >8 ------------------------"
 
 
 class _CodeLeakCheck(LeakCheck):
@@ -44,11 +50,7 @@ class CodeLeakGate:
         self.git = Git(brain.project.code_root)
         terms = foreign_terms(gather_terms(brain), scope) if scope else None
         self.check = _CodeLeakCheck(brain, terms=terms, extra_terms=extra_terms, reveal=reveal)
-        self.codes = TERMS if scope else TERMS | CREDENTIALS
-
-    @property
-    def has_nothing_to_find(self) -> bool:
-        return self.codes == TERMS and not self.check.terms
+        self.codes = TERMS | CREDENTIALS
 
     def masked(self, findings: Iterable[Finding]) -> list[Finding]:
         return self.check.masked(dict.fromkeys(findings))
@@ -60,33 +62,85 @@ class CodeLeakGate:
         return any(f"{path}/".startswith(f"{self.git.prefix}{place}/") for place in places)
 
     def staged(self) -> list[Finding]:
-        additions = [] if self.has_nothing_to_find else staged_additions(self.git)
-        outside = (addition for addition in additions if not self.in_brain(addition.path))
-        return self.masked(sorted(f for each in outside for f in self.added(each, self.codes)))
+        outside = [each for each in staged_additions(self.git) if not self.in_brain(each.path)]
+        found = [finding for each in outside for finding in self.added(each, self.codes)]
+        return self.masked(sorted([*found, *self._ungated_submodules(outside)]))
+
+    def _ungated_submodules(self, additions: list[Addition]) -> Iterator[Finding]:
+        """In an attached repository, the changed submodules whose pushes nothing reads."""
+        for path, diffs in additions if self.brain.project.scope else ():
+            top = os.path.join(self.git.top, path)
+            if diffs[0].mode == "160000" and find_top(top) == top and not _has_hook(Git(top)):
+                problem = "this submodule's commits are not checked"
+                yield Finding(
+                    path, 1, "leak.submodule", WARNING, problem, "run `scar attach` again"
+                )
 
     def files(self, paths: Iterable[str]) -> list[Finding]:
         """The findings in these files of the working copy, whole, and in their paths."""
-        found = []
-        for path in () if self.has_nothing_to_find else filterfalse(self.in_brain, paths):
-            location = os.path.join(self.git.top, path)
-            found += self.check.name(path)
-            if os.path.islink(location):
-                found += self.check.scan(path, os.readlink(location), self.codes)
-            elif os.path.isfile(location):
-                with open(location, "rb") as file:
-                    found += self._in_bytes(path, file.read(), [], self.codes)
-        return self.masked(sorted(found))
+        outside = filterfalse(self.in_brain, paths)
+        return self.masked(sorted(finding for path in outside for finding in self._in_file(path)))
+
+    def tracked(self) -> list[Finding]:
+        """The findings in every tracked file. One that is not on disk is read from the index."""
+        entries = {e.path: e for e in self.git.staged(conflicts=True) if not self.in_brain(e.path)}
+        keys: dict[str, Key] = {}
+        for path, entry in entries.items():
+            try:
+                keys[path] = stat_key(os.lstat(os.path.join(self.git.top, path)), time.time_ns())
+            except OSError:
+                keys[path] = entry.oid
+
+        def rows(path: str) -> list[Problem]:
+            absent = self.git.blobs([entries[path]] if isinstance(keys[path], str) else [])
+            found = [f for _, data in absent for f in self.content(path, data, self.codes)]
+            return [finding[:] for finding in self._in_file(path) + found]
+
+        found = self.brain.each("tracked", self.check.context, keys, rows)
+        return self.masked(sorted(Finding(*row) for listed in found.values() for row in listed))
+
+    def _in_file(self, path: str) -> list[Finding]:
+        location, found = os.path.join(self.git.top, path), self.check.name(path)
+        if os.path.islink(location):
+            return found + self.check.scan(path, os.readlink(location), self.codes)
+        if not os.path.isfile(location):
+            return found
+        try:
+            with open(location, "rb") as file:
+                data = file.read(MAX_SCANNED_BYTES + 1)
+        except OSError as error:
+            place = self.check.scanner.mask_path(path)
+            raise ScarError(f"could not read {place}: {error.strerror}") from None
+        if len(data) > MAX_SCANNED_BYTES:
+            problem = f"is over {MAX_SCANNED_BYTES >> 20} MiB, so it was not read"
+            return [*found, Finding(path, 1, "leak.unreadable", WARNING, problem)]
+        return found + self.content(path, data, self.codes)
+
+    def content(self, path: str, data: bytes, codes: frozenset[str]) -> list[Finding]:
+        """The findings in a whole file. It is not new, so being unreadable is only a warning."""
+        try:
+            return self.check.scan(path, lfs.content(self.git, data), codes)
+        except ScarError as error:
+            return [Finding(path, 1, "leak.unreadable", WARNING, error.problem, error.fix)]
 
     def message(self, data: bytes) -> list[Finding]:
-        """The findings in a commit message, as git hands it to the commit-msg hook."""
-        return self.masked(
-            self.check.scan("commit message", self._without_comments(data), self.codes)
-        )
+        """The findings in a message that git hands to the commit-msg hook, and in its people."""
+        found = self.check.scan("commit message", kept_part(self.git, data), self.codes)
+        return self.masked(found + self.people(next_people(self.git) if self.check.terms else {}))
+
+    def people(self, people: Mapping[str, bytes]) -> list[Finding]:
+        """The terms in the name and address of each role, such as author."""
+        fix = "set another user.name or user.email here, and make any such commit or tag again"
+        return [
+            finding._replace(fix=fix)
+            for role, who in people.items()
+            for finding in self.check.scan(f"{role}'s name or address", who, TERMS)
+        ]
 
     def added(self, addition: Addition, codes: frozenset[str]) -> list[Finding]:
         findings = self.check.name(addition.path) if addition.new_path else []
         lines = addition.lines()
-        if lines is None:
+        if lines is None or _may_hide_content(addition, lines):
             return findings + self._in_blob(addition, codes)
         return findings + self._in_lines(addition.path, lines, codes)
 
@@ -99,8 +153,16 @@ class CodeLeakGate:
     def _in_blob(self, addition: Addition, codes: frozenset[str]) -> list[Finding]:
         if not all(diff.blob for diff in addition.diffs):  # some parent has it under another name
             return []
-        new = self.git.blob(addition.diffs[0].blob) or b""
-        olds = [self.git.blob(diff.old_blob) or b"" for diff in addition.diffs if diff.old_blob]
+        try:
+            new = lfs.content(self.git, self.git.blob(addition.diffs[0].blob) or b"")
+        except lfs.NotRead as error:
+            return [Finding(addition.path, 1, "leak.unreadable", WARNING, error.problem, error.fix)]
+        olds = []
+        for old in (diff.old_blob for diff in addition.diffs if diff.old_blob):
+            with contextlib.suppress(lfs.NotRead):
+                olds.append(lfs.content(self.git, self.git.blob(old) or b""))
+        if is_pdf(new):
+            return self._in_bytes(addition.path, new, olds, codes)
         try:
             lines = new_lines("\n".join(map(decode, olds)), decode(new))
         except Undecodable:
@@ -124,15 +186,20 @@ class CodeLeakGate:
                 continue
         return [finding for finding in found if finding.message in fresh]
 
-    def _without_comments(self, message: bytes) -> bytes:
-        """The message without what git will strip: comments, and the diff that `-v` adds."""
-        mark = self.git.config("core.commentString") or self.git.config("core.commentChar")
-        comment = os.fsencode(mark if mark not in ("", "auto") else "#")
-        message = message.partition(b"%s %s" % (comment, _SCISSORS.encode()))[0]
-        cleanup = self.git.config("commit.cleanup") or "default"
-        edited = os.environ.get("GIT_EDITOR") != ":"  # how git tells a hook that there was none
-        if cleanup != "strip" and not (cleanup == "default" and edited):
-            return message
-        return b"\n".join(
-            b"" if line.startswith(comment) else line for line in message.split(b"\n")
-        )
+
+def _may_hide_content(addition: Addition, lines: dict[int, str]) -> bool:
+    """Whether added lines are of a Git LFS pointer, or of a PDF, which can be all ASCII."""
+    if addition.diffs[0].mode == "160000":
+        return False
+    starts = ("%PDF-", "startxref", lfs.OID_LINE)
+    return addition.path.lower().endswith(".pdf") or any(
+        s.startswith(starts) for s in lines.values()
+    )
+
+
+def _has_hook(git: Git) -> bool:
+    for name in ("pre-push", "pre-push.legacy"):
+        with contextlib.suppress(OSError), open(git.path(f"hooks/{name}"), "rb") as file:
+            if b"scar" in file.read():
+                return True
+    return False

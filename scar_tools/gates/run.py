@@ -12,7 +12,7 @@ from scar_tools.findings import Finding
 from scar_tools.gates.baseline import Baseline
 from scar_tools.gates.context import GateContext
 from scar_tools.gates.table import BRAIN_GATES
-from scar_tools.git.repository import GitError
+from scar_tools.git.repository import GitError, find_top
 from scar_tools.privacy.denylist import Term
 
 
@@ -34,10 +34,12 @@ def check_project(
     else:
         brain = Brain.in_git(project) if staged else Brain(project)
         found = check(brain, gates, reveal=reveal, fix=fix)
-    if staged and "leak" in gates and (project.scope or brain.settings.public_repository):
+    is_public = brain.settings.public_repository and not project.scope and find_top(project.root)
+    if "leak" in gates and (is_public or (staged and project.scope)):
         from scar_tools.gates.leak_in_code import CodeLeakGate
 
-        found += CodeLeakGate(brain, reveal=reveal and not project.scope).staged()
+        gate = CodeLeakGate(brain, reveal=reveal and not project.scope)
+        found += gate.staged() if staged else gate.tracked()
     return found
 
 

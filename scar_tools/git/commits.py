@@ -52,12 +52,6 @@ def branch_ref(git: Git) -> str:
     return git.text("symbolic-ref", "-q", "HEAD", ok=(0, 1))
 
 
-def annotated_tag(git: Git, reference: str) -> str:
-    """The id of the tag object that `reference` names; empty if it names another kind of object."""
-    oid = git.text("rev-parse", "--verify", "--end-of-options", reference)
-    return oid if git.text("cat-file", "-t", oid) == "tag" else ""
-
-
 def is_shallow(git: Git) -> bool:
     return git.text("rev-parse", "--is-shallow-repository") == "true"
 

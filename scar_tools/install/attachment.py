@@ -19,6 +19,7 @@ from scar_tools.edits.plan import Changes
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.findings import Check
 from scar_tools.git.repository import find_top, main_worktree
+from scar_tools.install import submodules
 from scar_tools.install.hooks.attached import Attached
 from scar_tools.install.hooks.base import STAGES
 from scar_tools.install.repository import Repository
@@ -50,6 +51,7 @@ def attach(project: Project, path: str, scope: str) -> tuple[Attachment, Changes
         changes.later("changed", _LIST, lambda: _replace(old, new))
     hooks.add(changes, STAGES, None)
     repository.remember_command(changes)
+    submodules.plan_hooks(repository, changes, wanted=True)
     terms = gather_terms(Brain(project))
     if unscoped := sum(not term.scope for term in foreign_terms(terms, new.scope)):
         changes.notes.append(
@@ -65,7 +67,7 @@ def attach(project: Project, path: str, scope: str) -> tuple[Attachment, Changes
         changes.notes.append("This brain's repository is public: so is each record written here.")
     changes.apply()
     hooks = Attached(Repository(repository.top))  # git may look elsewhere for them now
-    return new, changes, hooks.prove_all(STAGES)
+    return new, changes, [*hooks.prove_all(STAGES), *submodules.checks(repository)]
 
 
 def _repository_at(path: str) -> Repository:
@@ -97,6 +99,7 @@ def detach(path: str, *, dry_run: bool = False) -> Changes:
             raise Refusal(f"{repository.top} is not attached", "`scar attach` lists those that are")
         hooks.remove(changes)
         repository.forget_command(changes)
+        submodules.plan_hooks(repository, changes, wanted=False)
     if gone:
         changes.later("changed", _LIST, lambda: _replace(gone, None))
     if not dry_run:

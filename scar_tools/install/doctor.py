@@ -11,6 +11,7 @@ from scar_tools.findings import ERROR, Check, CheckState
 from scar_tools.formats.paths import LOCAL
 from scar_tools.gates.run import check
 from scar_tools.git.worktree import is_sparse
+from scar_tools.install import submodules
 from scar_tools.install.agents import checks as agent_checks
 from scar_tools.install.coverage import coverage
 from scar_tools.install.hooks.attached import Attached
@@ -48,6 +49,7 @@ def _denylist(project: Project) -> Iterator[Check]:
 def _git_hooks(project: Project) -> Iterator[Check]:
     if project.scope:
         yield from Attached(Repository(project.code_root)).prove_all(STAGES)
+        yield from submodules.checks(Repository(project.code_root))
     else:
         stages = stages_for(project.settings.public_repository)
         yield from manager_of(Repository(project.root)).prove_all(stages)

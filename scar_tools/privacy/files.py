@@ -1,4 +1,4 @@
-"""Extracting the text from a file of any kind, archives included."""
+"""Extracting the text from a file of any kind, archives and PDFs included."""
 
 import re
 from collections.abc import Iterator
@@ -29,6 +29,19 @@ def readings(data: bytes) -> Iterator[Reading]:
     return _Unpacker().read(data, 0)
 
 
+def is_pdf(data: bytes) -> bool:
+    return data[:1024].lstrip(b"\xef\xbb\xbf\0\t\n\r ").startswith(b"%PDF-")
+
+
+def is_partly_unread(data: bytes) -> bool:
+    """Whether a file is, or holds, binary data such as a picture, which is not text."""
+    unpacker = _Unpacker()
+    for _ in unpacker.read(data, 0):
+        if unpacker.met_binary:
+            break
+    return unpacker.met_binary
+
+
 def possible_texts(data: bytes) -> list[str]:
     """Return the text of a file that holds private terms: in every likely encoding, if invalid."""
     try:
@@ -40,6 +53,7 @@ def possible_texts(data: bytes) -> list[str]:
 class _Unpacker:
     def __init__(self) -> None:
         self._room = LARGEST
+        self.met_binary = False
 
     def read(self, data: bytes, depth: int) -> Iterator[Reading]:
         if data.startswith(_CLOSED):
@@ -49,8 +63,27 @@ class _Unpacker:
                 raise ScarError(f"this archive is nested over {_DEEPEST} deep, {_FIX}")
             for member in self._members(data):
                 yield from self.read(member, depth + 1)
+        elif is_pdf(data):
+            yield from self._pdf(data, depth)
         else:
-            yield from _decoded(data)
+            for reading in _decoded(data):
+                self.met_binary |= reading.binary and split_mark(data)[1] == "utf-8"
+                yield reading
+
+    def _pdf(self, data: bytes, depth: int) -> Iterator[Reading]:
+        from scar_tools.privacy.pdf import read_pdf
+
+        pdf = read_pdf(data) if depth <= _DEEPEST else None
+        if pdf is None:
+            raise ScarError(
+                "this PDF is damaged or encrypted, so it cannot be checked",
+                "save it again, or keep it out of what is published",
+            )
+        self.met_binary |= pdf.has_pictures
+        yield from map(Reading, pdf.texts)
+        for file in pdf.files:
+            yield from self.read(self._counted(file), depth + 1)
+        yield Reading(_strings(data), binary=True)  # comments, and what an edit left behind
 
     def _members(self, data: bytes) -> Iterator[bytes]:
         import bz2

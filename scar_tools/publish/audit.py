@@ -14,7 +14,9 @@ from scar_tools.access.leak_check import LeakCheck
 from scar_tools.access.public_view import PublicEvidence, PublicLesson
 from scar_tools.evidence.votes import OUTCOMES
 from scar_tools.findings import Finding
+from scar_tools.gates.leak import warn_of_unread
 from scar_tools.privacy.denylist import Term
+from scar_tools.privacy.files import is_partly_unread
 from scar_tools.privacy.scanner import TERMS, Scanner
 from scar_tools.progress import progress
 
@@ -52,7 +54,7 @@ def audit(
     """Return masked findings. A term that the templates hold is looked for only in `written`."""
     common = template_terms(leaks.terms, themes)
     rest = LeakCheck(leaks.brain, terms=[term for term in leaks.terms if term not in common])
-    findings = _in_built_files(rest, site, themes, mount)
+    findings = _in_built_files(rest, leaks, site, themes, mount)
     if common:
         only = LeakCheck(leaks.brain, terms=common)
         for path, content in written:
@@ -60,18 +62,24 @@ def audit(
     return leaks.masked(dict.fromkeys(findings))
 
 
-def _in_built_files(leaks: LeakCheck, site: Path, themes: list[str], mount: str) -> list[Finding]:
+def _in_built_files(
+    leaks: LeakCheck, everything: LeakCheck, site: Path, themes: list[str], mount: str
+) -> list[Finding]:
     """In a host site's own files, and in its theme, only denylist terms count.
 
     A short term occurs by chance in minified code, so a file that is as installed is skipped.
     """
     findings: list[Finding] = []
+    unread = []
     prefix = mount and f"{mount}/"
     for file in progress(sorted(filter(Path.is_file, site.rglob("*"))), "Checking"):
         path, data = file.relative_to(site).as_posix(), file.read_bytes()
         originals = [Path(theme, path) for theme in themes] + [ASSETS / file.name]
         if any(original.is_file() and original.read_bytes() == data for original in originals):
             continue
+        with leaks.masking_errors(path):
+            if not path.endswith((".html", ".json")) and is_partly_unread(data):
+                unread.append(path)
         if mount and (path.endswith(".html") or not path.startswith(prefix)):
             with leaks.masking_errors(path):
                 findings += leaks.name(path) + leaks.scan(path, data, TERMS)
@@ -79,6 +87,7 @@ def _in_built_files(leaks: LeakCheck, site: Path, themes: list[str], mount: str)
         for offset, part in _parts(path.removeprefix(prefix), data):
             found = leaks.file(path, part, built=True)
             findings += [finding._replace(line=finding.line + offset) for finding in found]
+    warn_of_unread(everything, unread)
     return findings
 
 

@@ -25,6 +25,7 @@ from scar_tools.publish.feeds import Identity
 from scar_tools.publish.mkdocs import generated, material
 from scar_tools.publish.mkdocs.config import TEXT_KEYS
 from scar_tools.publish.mkdocs.generated import GeneratedPage, Mount, is_built
+from scar_tools.publish.mkdocs.logs import mask_log
 from scar_tools.publish.output import Staging
 from scar_tools.publish.pages import Pages, SitePage
 from scar_tools.publish.publication import Publication
@@ -53,6 +54,7 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
             self._mount = _mount_folder(self.config.mount)
             start = self.config.root or Path(config.config_file_path).parent
             self._publication = self.given or Publication.of_folder(Path(start))
+            mask_log(self._publication.masked)
             self._pages = Pages(self._publication.view, mounted=bool(self._mount))
             self._site = _identity(config, self._mount, self.config.title)
             if not self._mount:

@@ -14,6 +14,7 @@ from scar_tools.errors import Refusal, ScarError
 from scar_tools.findings import Finding, errors
 from scar_tools.formats.paths import STATE
 from scar_tools.gates.run import check
+from scar_tools.privacy.scanner import TERMS
 from scar_tools.progress import warn
 from scar_tools.publish import feeds
 from scar_tools.publish.audit import ASSETS, Written, audit
@@ -48,6 +49,7 @@ class Publication:
         self.config = root / paths.site_config
         self.out = root / paths.out
         self._private = [root / paths.brain, root / STATE, Path(brain.project.local), root / ".git"]
+        self._private.append(Path(brain.cache.folder))
         watched = (root / paths.brain, self.pages, self.config, root / "scar.toml")
         self.sources = [path for path in watched if path.exists()]
 
@@ -92,6 +94,11 @@ class Publication:
                 "the site would publish files of the brain",
                 "move the brain out of `docs_dir`, and remove any link to it",
             )
+
+    def masked(self, message: str) -> str:
+        """A log message without the words that hold a listed name."""
+        scanner = self._leaks and self._leaks.scanner
+        return scanner.mask_words(message) if scanner and scanner.scan(message, TERMS) else message
 
     def audit(self, folder: Path, themes: list[str], written: Written, mount: str = "") -> None:
         if self._leaks and (findings := audit(self._leaks, folder, themes, written, mount)):

@@ -1,7 +1,7 @@
 """Look for denylist terms, credentials, addresses and records' words in what will be public.
 
 In a public repository, --staged also reads the lines and paths that the commit adds to the code.
-In an attached one it reads only those, for every term but its own scope's.
+In an attached one it reads only those, for credentials and every term but its own scope's.
 """
 
 import argparse
@@ -22,6 +22,7 @@ EXAMPLE = """
 scar leak --staged
 scar leak blog/draft.md slides/
 scar leak --base origin/main
+scar leak --history
 """
 
 
@@ -38,19 +39,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="check the refs on stdin, as the pre-push hook does; without REMOTE, this branch",
     )
     add("--base", metavar="REF", help="check each commit since REF, as a push of them would")
+    add("--history", action="store_true", help="look for the denylist's terms in all history")
 
 
 def run(args: argparse.Namespace) -> int:
     history = [value is not None for value in (args.message, args.push, args.base)]
+    history.append(args.history)
     if sum([bool(args.paths), args.staged, *history]) > 1:
-        raise ScarError("give only one of PATH, --staged, --message, --push and --base")
+        raise ScarError("give only one of PATH, --staged, --message, --push, --base and --history")
     if not args.paths and not any(history):
         return run_gates(args, ("leak",))
     project = gated_project(args)
     if args.paths:
         check = LeakCheck(Brain(project), reveal=args.reveal)
         return report(check_paths(check, args.paths), args.json)
-    if not project.scope and not project.settings.public_repository:
+    is_private = not project.scope and not project.settings.public_repository
+    if is_private and (args.message is not None or args.push is not None):
         warn('nothing was checked: history is private unless scar.toml has repository = "public"')
         return report([], args.json)
     return report(_of_history(Brain(project), args), args.json)
@@ -59,13 +63,19 @@ def run(args: argparse.Namespace) -> int:
 def _of_history(brain: Brain, args: argparse.Namespace) -> list[Finding]:
     from scar_tools.gates import leak_in_push as push
     from scar_tools.gates.leak_in_code import CodeLeakGate
+    from scar_tools.gates.leak_in_history import check_history, check_published
 
     gate = CodeLeakGate(brain, reveal=args.reveal)
     if args.message is not None:
         with open(args.message, "rb") as file:
             return gate.message(file.read())
+    if args.history:
+        return check_history(gate)
     if args.base is not None:
-        return push.check_push(gate, push.current_branch(gate.git, args.base), None)
+        branch = push.current_branch(gate.git, args.base)
+        if brain.project.scope or brain.settings.public_repository:
+            return push.check_push(gate, branch, None)
+        return check_published(gate, args.base) if branch else []
     if args.push and sys.stdin and not sys.stdin.isatty():
         return push.check_push(gate, push.updates_from_git(read_input("-")), args.push)
     updates = push.updates_from_pre_commit(os.environ) or push.current_branch(gate.git)

@@ -1,0 +1,39 @@
+"""Reading the files that Git LFS keeps. git has only a pointer, and a push uploads the file too."""
+
+import os
+import re
+
+from scar_tools.errors import ScarError
+from scar_tools.git.repository import Git, git_folders
+
+OID_LINE = "oid sha256:"
+_POINTER = re.compile(
+    rb"version https?://\S+\r?\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\r?\nsize \d+\s*"
+)
+_LONGEST_POINTER = 1024
+_LARGEST = 256 << 20
+
+
+class NotRead(ScarError):
+    """A pointer's file is not in this clone, or is too large."""
+
+
+def is_pointer(data: bytes) -> bool:
+    return len(data) < _LONGEST_POINTER and bool(_POINTER.fullmatch(data))
+
+
+def content(git: Git, data: bytes) -> bytes:
+    """The file that `data` points to, or `data` itself if it is no pointer. Raises NotRead."""
+    pointer = _POINTER.fullmatch(data) if len(data) < _LONGEST_POINTER else None
+    if not pointer:
+        return data
+    oid, common = pointer[1].decode(), (git_folders(git.top) or ("", ""))[1]
+    storage = os.path.join(common, git.config("lfs.storage") or "lfs")
+    try:
+        with open(os.path.join(storage, "objects", oid[:2], oid[2:4], oid), "rb") as file:
+            if os.fstat(file.fileno()).st_size <= _LARGEST:
+                return file.read()
+    except OSError:
+        problem = "Git LFS has this file and this clone does not, so it was not read"
+        raise NotRead(problem, "run `git lfs fetch --all`") from None
+    raise NotRead(f"this Git LFS file is over {_LARGEST >> 20} MiB, so it was not read")
