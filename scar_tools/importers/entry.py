@@ -1,7 +1,7 @@
 """What a format's reader returns. Readers are pure: text in, entries out."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -40,19 +40,6 @@ def unique(values: Iterable[str]) -> tuple[str, ...]:
         if value := squeezed(value):
             seen.setdefault(value.casefold(), value)
     return tuple(seen.values())
-
-
-def with_note(body: str, values: Mapping[str, Sequence[str]]) -> str:
-    """Append the source's other fields as plain text, so that its counters are never evidence."""
-    lines = []
-    for name, given in values.items():
-        items = [squeezed(item) for item in given if item.strip()]
-        if len(items) == 1:
-            lines.append(f"- {name}: {items[0]}")
-        elif items:
-            lines += [f"- {name}:", *(f"  - {item}" for item in items)]
-    note = "## Imported details\n\n" + "\n".join(lines) if lines else ""
-    return "\n\n".join(filter(None, [body.strip("\n").rstrip(), note]))
 
 
 def read_rows(text: str, convert: Callable[[Row], Found]) -> list[Found]:

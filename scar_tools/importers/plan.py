@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.errors import Malformed
+from scar_tools.formats.details import split_details
 from scar_tools.formats.model import Lesson, Record
 from scar_tools.importers.entry import Entry
 from scar_tools.importers.stamps import Stamp, digest, stamp_in, written_digest
@@ -85,7 +87,7 @@ def read_text(brain: Brain, path: str) -> str:
 def _earlier(brain: Brain, layer: str) -> Iterator[EarlierImport]:
     files = brain.record_files if layer == "record" else brain.lesson_files
     for path, facts in files.items():
-        hidden = brain.project.away and facts.scope != brain.project.scope
+        hidden = Audience(brain).restricted and facts.scope != brain.project.scope
         text = "" if hidden else read_text(brain, path)
         if stamp := stamp_in(text):
             edited = stamp.written != written_digest(text) or brain.layout.is_rule(path)
@@ -158,7 +160,7 @@ def _most_alike(
 
 def _words(model: Lesson | Record | None) -> frozenset[str]:
     text = f"{model.title}\n{model.body}" if model else ""
-    return vocabulary(text.partition("## Imported details")[0])
+    return vocabulary(split_details(text)[0])
 
 
 def _pair_with_originals(items: list[ImportItem], brain: Brain) -> None:

@@ -25,6 +25,13 @@ class Remark(NamedTuple):
     reason: str
 
 
+class GuessedEncoding(NamedTuple):
+    """A file that is not Unicode, and the encoding that it was read in."""
+
+    source: str
+    encoding: str
+
+
 class ImportedSetting(NamedTuple):
     source: str
     key: str
@@ -43,6 +50,7 @@ class ImportReport:
     skipped: list[Skipped] = field(default_factory=list)
     kept_private: list[Remark] = field(default_factory=list)
     warnings: list[Remark] = field(default_factory=list)
+    encodings: list[GuessedEncoding] = field(default_factory=list)
     settings: list[ImportedSetting] = field(default_factory=list)
 
     @property

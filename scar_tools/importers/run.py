@@ -1,5 +1,6 @@
 """`scar import`: read every input, pair it with earlier imports, then write."""
 
+import contextlib
 import os
 from collections.abc import Iterator
 
@@ -11,14 +12,15 @@ from scar_tools.formats.paths import MAX_FILE_BYTES
 from scar_tools.git.repository import find_top, main_worktree
 from scar_tools.importers import sources
 from scar_tools.importers.entry import Found, Skip
-from scar_tools.importers.files import text_of
 from scar_tools.importers.formats import failure_memory
+from scar_tools.importers.formats.postmortems import prompts_in, without_prompts
 from scar_tools.importers.formats.table import BY_NAME
 from scar_tools.importers.plan import ImportItem, assign, items_of
-from scar_tools.importers.report import ImportReport, Skipped
+from scar_tools.importers.report import GuessedEncoding, ImportReport, Skipped
 from scar_tools.importers.sources import SourceFile
 from scar_tools.importers.stamps import SourceIds
 from scar_tools.importers.store import ImportWriter
+from scar_tools.importers.tags import Spellings, tidied
 from scar_tools.privacy.credentials import redact
 from scar_tools.progress import progress
 from scar_tools.text.ids import scope_name
@@ -42,6 +44,7 @@ def import_path(
     places = SourceIds(target, brain.project.root)
     found = sources.find(target, BY_NAME.get(format), _own_folders(brain, target))
     items = list(_items(found, places, brain, report))
+    _tidy(items, {each.file.path for each in found if each.format is BY_NAME["jsonl"]}, brain)
     scopes = {
         each.file.path: _attached_scope(os.path.dirname(each.file.location)) for each in found
     }
@@ -85,21 +88,57 @@ def _own_folders(brain: Brain, target: str) -> list[str]:
 def _items(
     found: list[SourceFile], places: SourceIds, brain: Brain, report: ImportReport
 ) -> Iterator[ImportItem]:
+    prompts = _prompts(found)
     for source in progress(found, "Reading"):
         path, place = source.file.path, places.of(source.file.location)
-        for entry in _read(source, brain.settings.leak.allow_credentials):
+        for entry in _read(source, prompts, brain.settings.leak.allow_credentials, report):
             if isinstance(entry, Skip):
                 report.skipped.append(Skipped(path, entry.reason, entry.key))
             else:
                 yield from items_of(entry, path, place)
 
 
-def _read(source: SourceFile, not_secret: tuple[str, ...]) -> list[Found]:
+def _tidy(items: list[ImportItem], exports: set[str], brain: Brain) -> None:
+    """Give each tag and topic one spelling. Lessons from Scar's own `exports` keep theirs."""
+    new = [(item, item.model) for item in items if isinstance(item.model, Lesson)]
+    names = [name for name, facts in brain.lessons.items() if facts.readable]
+    rows = brain.map_lessons("subjects", _subjects, names).values()
+    tags = Spellings((t for own, _ in rows for t in own), (t for _, one in new for t in one.tags))
+    topics = Spellings((topic for _, topic in rows), (one.topic for _, one in new))
+    for item, lesson in new:
+        if item.source not in exports:
+            item.model = tidied(lesson, tags, topics)
+
+
+def _subjects(lesson: Lesson) -> tuple[tuple[str, ...], str]:
+    return lesson.tags, lesson.topic
+
+
+def _prompts(found: list[SourceFile]) -> set[str]:
+    """Return the paragraphs of the templates, which those who fill them in often leave standing."""
+    paragraphs: set[str] = set()
+    for source in found:
+        if source.file.problem == sources.A_TEMPLATE:
+            with contextlib.suppress(ScarError):
+                paragraphs |= prompts_in(sources.markdown_of(source.file).text)
+    return paragraphs
+
+
+def _read(
+    source: SourceFile, prompts: set[str], not_secret: tuple[str, ...], report: ImportReport
+) -> list[Found]:
     """Return a file's entries, or a `Skip` that says why it has none."""
     if source.format is None:
         return [Skip("", source.file.problem)]
     try:
-        text = text_of(source.file.location)
+        read = sources.markdown_of(source.file)
+        if not read.is_unicode:
+            report.encodings.append(GuessedEncoding(source.file.path, read.encoding))
+        text = (
+            without_prompts(read.text, prompts)
+            if source.format.name == "postmortems"
+            else read.text
+        )
         if source.format.whole and len(text) > MAX_FILE_BYTES:
             return [Skip("", "is over 1 MiB, the most that one entry may be; split it")]
         # Redact first: a credential that is cut short or parted from its label is hard to detect.

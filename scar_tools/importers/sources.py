@@ -8,19 +8,26 @@ from itertools import islice
 from typing import NamedTuple
 
 from scar_tools.errors import ScarError
-from scar_tools.importers.files import File, head_of, size_problem, walk
-from scar_tools.importers.formats import lessons_md, postmortems
+from scar_tools.importers.files import File, Text, size_problem, text_of, walk
+from scar_tools.importers.formats import agent_files, lessons_md, postmortems
 from scar_tools.importers.formats.table import BY_NAME, FORMATS, JSON_LINES, Format
 from scar_tools.importers.markdown.prose import date_in, stem
+from scar_tools.importers.syntaxes import SUFFIXES, as_markdown
 from scar_tools.progress import progress
 from scar_tools.text.decode import encodable
 
 UNKNOWN = "in no format that Scar knows"
 _HINT = re.compile(f"{lessons_md.NAMES}|{postmortems.NAMES}", re.IGNORECASE)
 _NEVER_INPUT = re.compile(r"(licen[cs]e|copying)(-\w+)?|\._.*", re.IGNORECASE)
-_TEMPLATE = re.compile(r"(.*[-_ .])?template|template[-_ ]\w+", re.IGNORECASE)
+_TEMPLATE = re.compile(
+    r"(.*[-_ .])?template|(.*(mortem|incident|report|adr|rca)[-_ .])?template([-_ .]+\w+){1,3}",
+    re.IGNORECASE,
+)
+_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".adoc", ".asciidoc", ".org", ".wiki")
+_HEAD = 64 * 1024
+A_TEMPLATE = "a template"
 _INDEX = re.compile(r"readme|_?index|summary|toc", re.IGNORECASE)
-_INSTRUCTIONS = re.compile(r"schema|contributing|changelog|claude|agents|skill", re.IGNORECASE)
+_INSTRUCTIONS = re.compile(r"schema|contributing|changelog|skill", re.IGNORECASE)
 
 
 class SourceFile(NamedTuple):
@@ -43,15 +50,27 @@ def find(
         raise ScarError(f"{target} is not a file or a folder", "name what there is to import")
     above = _last_folders(target)
     formats = [forced] if forced else FORMATS
-    files = sorted(f for f in walk(target, exclude) if f.problem or _may_be(f, formats))
+    every = sorted(walk(target, exclude))
+    is_repository = os.path.exists(os.path.join(target, ".git"))
+    files = [file for file in every if file.problem or _may_be(file, formats)]
     detected = {file: _detect(file, above) for file in progress(files, "Looking")}
     if forced:
-        chosen = _forced(detected, forced, above, os.path.exists(os.path.join(target, ".git")))
+        chosen = _forced(detected, forced, above, is_repository)
     else:
         chosen = _with_neighbours(detected, above)
-    # Scripts and data often have no extension either, and are not worth reporting.
-    inputs = (f for f in files if chosen[f] or f.problem or f.suffix not in ("", ".txt"))
-    return [_source(file, chosen[file], detected[file], forced) for file in inputs]
+    # A repository's code and data are not worth reporting.
+    inputs = (f for f in every if chosen.get(f) or not is_repository or _is_document(f))
+    return [_source(file, chosen.get(file), detected.get(file), forced) for file in inputs]
+
+
+def markdown_of(file: File) -> Text:
+    """Return the file's text, as Markdown if it is in a kindred syntax."""
+    read = text_of(file.location)
+    return (
+        read
+        if file.suffix in (*JSON_LINES, ".json")
+        else read._replace(text=as_markdown(read.text, file.suffix))
+    )
 
 
 def importable(root: str, exclude: Collection[str] = ()) -> dict[str, int]:
@@ -69,8 +88,25 @@ def _may_be(file: File, formats: Collection[Format]) -> bool:
     return fits and not _NEVER_INPUT.fullmatch(stem(file.path))
 
 
+def _is_document(file: File) -> bool:
+    prose = file.suffix in (*SUFFIXES, *JSON_LINES, *_DOCUMENTS)
+    return bool(file.problem) or prose or bool(_HINT.search(stem(file.path)))
+
+
+def _head(file: File) -> str:
+    """Return the start of a file, to detect its format. `_left` or the reader reports an error."""
+    try:
+        return markdown_of(file).text[:_HEAD]
+    except (ScarError, RecursionError):
+        return ""
+
+
 def _is_likely(path: str) -> bool:
-    return bool(_HINT.search(path)) or any(format.home(path) for format in FORMATS)
+    return (
+        bool(_HINT.search(path))
+        or agent_files.is_agent_file(path)
+        or any(format.home(path) for format in FORMATS)
+    )
 
 
 def _last_folders(folder: str) -> str:
@@ -82,13 +118,13 @@ def _detect(file: File, above: str) -> Format | None:
     path = above + file.path
     if file.problem or (file.suffix in ("", ".txt") and not _HINT.search(path)):
         return None
-    text = head_of(file.location)
+    text = _head(file)
     return next((f for f in FORMATS if file.suffix in f.suffixes and f.detect(text, path)), None)
 
 
 def _json_lines(file: File) -> Format | None:
     """Detect a JSON Lines format in a file that was named directly, whatever its suffix."""
-    text = head_of(file.location)
+    text = _head(file)
     return next((f for f in FORMATS if f.suffixes == JSON_LINES and f.detect(text, "")), None)
 
 
@@ -128,12 +164,28 @@ def _source(
     name = stem(file.path) if file.suffix not in JSON_LINES else ""  # a domain may be "agents"
     if file.problem:
         return SourceFile(file, None)
+    if format is None and not _may_be(file, FORMATS):
+        return _left(
+            file,
+            "a licence or a system file"
+            if _NEVER_INPUT.fullmatch(stem(file.path))
+            else "a kind of file that Scar does not read",
+        )
+    if format is None and agent_files.is_agent_file(file.path) and not forced:
+        return _left(file, agent_files.NO_GOTCHAS)
     if format is None:
         return _left(file, f"not in the {forced.name} format" if forced else UNKNOWN)
-    if _TEMPLATE.fullmatch(name) and not date_in(head_of(file.location)[:2000]):
-        return _left(file, "a template")
+    if _TEMPLATE.fullmatch(name) and not date_in(_head(file)[:2000]):
+        return _left(file, A_TEMPLATE)
     if _INDEX.fullmatch(name) and format is not detected:
         return _left(file, "an index")
+    if (
+        agent_files.is_agent_file(file.path)
+        and name
+        and format is not detected
+        and format.name != "lessons-md"
+    ):
+        return _left(file, agent_files.NO_GOTCHAS)
     if _INSTRUCTIONS.fullmatch(name) and (name.isupper() or format is not detected):
         return _left(file, "instructions, not an entry")
     return SourceFile(file, format)

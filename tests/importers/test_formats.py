@@ -23,7 +23,7 @@ def test_an_error_with_a_suggestion_is_a_record_and_a_lesson():
     assert both.lesson.title == "The migration timed out on the orders table"
     assert both.lesson.action == "Create the index concurrently, outside the transaction."
     assert both.lesson.triggers == ("ERROR: canceling statement due to lock timeout",)
-    assert set(both.lesson.tags) == {"backend", "postgres", "locks"}
+    assert (both.lesson.topic, both.lesson.tags) == ("backend", ("postgres", "locks"))
     assert (both.record.date, both.record.cause) == ("2026-03-01", "")
     assert "Recurrence-Count: 27" in both.record.body
     assert (bare.lesson, bare.record.title) == (None, "The deploy used an expired token")
@@ -171,7 +171,8 @@ def test_what_went_well_is_not_a_postmortems_advice():
         "### What went wrong\n\n- Nobody had practised.\n\n### Where we got lucky\n\n- A holiday.\n"
     )
     (entry,) = postmortems.read(text, "a.md")
-    assert entry.lesson.action == "Nobody had practised." and "Paging" in entry.record.body
+    assert (entry.lesson.action, entry.lesson.summary) == ("", "Nobody had practised.")
+    assert "Paging" in entry.record.body and "Paging" not in entry.lesson.body
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,7 @@ def entries(text, path="lessons.md"):
 def test_each_layout_gives_its_two_lessons(layout):
     found = entries(LAYOUTS[layout])
     assert [entry.lesson.title for entry in found] == ["Pin the locale", "Quote paths"]
-    assert all(entry.lesson.action for entry in found)
+    assert all(entry.lesson.action or entry.lesson.summary for entry in found)
 
 
 def test_an_entry_takes_the_date_of_its_group():

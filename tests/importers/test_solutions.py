@@ -54,7 +54,7 @@ def test_fields_come_from_the_text():
         "fails with: rounding mismatch",
         "seen in PR #39",
     )
-    assert lesson.tags == ("money", "rounding", "Billing")
+    assert (lesson.topic, lesson.tags) == ("logic-error", ("money", "rounding"))
     assert (lesson.created, lesson.origin, lesson.confidence) == ("2026-03-04", "imported", None)
 
 

@@ -2,7 +2,6 @@ import os
 
 import pytest
 
-from scar_tools.errors import ScarError
 from scar_tools.importers import files, sources
 from scar_tools.importers.formats.table import BY_NAME
 from tests.importers.samples import POSTMORTEM, REPOSITORY, SOLUTION, write
@@ -31,6 +30,7 @@ def test_formats_are_told_by_content(tmp_path):
         *("postmortems", "lessons-md", "solutions"),
     ]
     assert (found.pop("notes/a.md"), found.pop("notes/b.MD")) == ("solutions", "postmortems")
+    assert "licence" in found.pop("LICENSE")
     assert found == dict.fromkeys(BYSTANDERS, sources.UNKNOWN)
 
 
@@ -67,23 +67,36 @@ def test_links_are_not_followed(tmp_path):
 def test_a_quick_look_counts_files_by_format(tmp_path):
     counts = sources.importable(str(write(tmp_path, {**REPOSITORY, **BYSTANDERS})))
     assert counts.pop("scar-registry") == 3
-    assert counts == dict.fromkeys(BY_NAME.keys() - {"scar-registry", "jsonl"}, 1)
+    assert counts == dict.fromkeys(BY_NAME.keys() - {"scar-registry", "jsonl", "decisions"}, 1)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
-@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+@pytest.mark.parametrize("ending", ["\r\n", "\n"])
 def test_files_as_people_save_them(tmp_path, encoding, ending):
     write(tmp_path, {"a.md": POSTMORTEM.replace("\n", ending).encode(encoding)})
     assert formats(tmp_path) == {"a.md": "postmortems"}
-    assert files.text_of(str(tmp_path / "a.md")) == POSTMORTEM
+    assert files.text_of(str(tmp_path / "a.md")).text == POSTMORTEM
 
 
 def test_hard_spaces_and_colour_codes_are_dropped(tmp_path):
     write(tmp_path, {"a.md": "\x1b[1;31m" + POSTMORTEM.replace(" ", "\xa0") + "\x1b[0m"})
-    assert files.text_of(str(tmp_path / "a.md")) == POSTMORTEM
+    assert files.text_of(str(tmp_path / "a.md")).text == POSTMORTEM
 
 
-def test_another_code_page_is_refused_rather_than_misread(tmp_path):
-    write(tmp_path, {"a.md": "# 教训\n".encode("gbk")})
-    with pytest.raises(ScarError, match="save it as UTF-8"):
-        files.text_of(str(tmp_path / "a.md"))
+def test_each_file_that_is_not_unicode_is_named_with_its_encoding(repo, tmp_path):
+    advice = "# 教训\n\n- 不要在循环里查询数据库，先把需要的记录一次取出来。\n"
+    saved = {"gbk/lessons.md": advice.encode("gbk"), "utf/lessons.md": advice.encode("utf-16")}
+    source = write(tmp_path / "in", {**saved, "ascii/lessons.md": "- Pin the locale.\r"})
+    assert "gbk/lessons.md was read as GB18030" in repo.scar("import", source, code=0).out
+    assert repo.json("import", source)["encodings"] == [
+        {"source": "gbk/lessons.md", "encoding": "GB18030"}
+    ]
+    assert sum("数据库" in lesson.title for lesson in repo.brain().all_lessons()) == 2
+
+
+def test_every_file_of_a_folder_is_accounted_for_but_not_a_repositorys_code(tmp_path):
+    write(tmp_path, {"notes.docx": "x", "main.py": "x", "gotchas.html": "x"})
+    unread = "a kind of file that Scar does not read"
+    assert formats(tmp_path) == dict.fromkeys(["gotchas.html", "main.py", "notes.docx"], unread)
+    (tmp_path / ".git").mkdir()
+    assert list(formats(tmp_path)) == ["gotchas.html", "notes.docx"]

@@ -60,6 +60,8 @@ def _details(report: ImportReport, dry_run: bool) -> Iterable[str]:
     yield from _grouped("skipped", places)
     yield from _grouped("kept private", ((row.reason, row.source) for row in report.kept_private))
     yield from _grouped("warning", ((row.reason, row.source) for row in report.warnings))
+    for source, encoding in report.encodings:
+        yield f"not Unicode: {source} was read as {encoding}; if that is wrong, save it as UTF-8"
     for row in report.settings:
         state = f"not set, as {row.reason}" if not row.applied else "set in scar.toml"
         would = "would be " if dry_run and row.applied else ""

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from scar_tools.formats.details import with_details
 from scar_tools.formats.model import Lesson
-from scar_tools.importers.entry import Entry, Found, Skip, unique, with_note
+from scar_tools.importers.entry import Entry, Found, Skip, unique
 from scar_tools.importers.formats import lessons_md
 from scar_tools.importers.markdown import frontmatter as headers
+from scar_tools.importers.markdown.actions import ADVICE, advice_in
 from scar_tools.importers.markdown.headings import is_field_name
-from scar_tools.importers.markdown.incident import ADVICE, joined, lesson_of, record_of, trigger_in
+from scar_tools.importers.markdown.incident import joined, lesson_of, record_of, trigger_in
 from scar_tools.importers.markdown.outline import Outline
 from scar_tools.importers.markdown.parts import Parts
 from scar_tools.importers.markdown.prose import (
@@ -53,7 +55,7 @@ def read(text: str, path: str) -> list[Found]:
     if not starts:
         found = lessons_md.read(text, path)
         return _added_by_hand(found) if _STARTER.search(text) else found
-    found = _added_by_hand(lessons_md.walk("", outline.cut(0, starts[0])))
+    found = _added_by_hand(lessons_md.walk("", outline.cut(0, starts[0]), lessons_md.Place()))
     for start, end in zip(starts, [*starts[1:], len(outline.lines)], strict=True):
         found += _entry(outline.lines[start], Outline("\n".join(outline.lines[start + 1 : end])))
     return found
@@ -99,7 +101,9 @@ def _entry(heading: str, content: Outline) -> Iterator[Found]:
     else:
         yield _filled(key, name, Parts(own), incident=kind != "LRN")
     if after:
-        yield from lessons_md.walk("", content.cut(after[0].start, len(content.lines)))
+        yield from lessons_md.walk(
+            "", content.cut(after[0].start, len(content.lines)), lessons_md.Place()
+        )
 
 
 def _filled(key: str, name: str, parts: Parts, *, incident: bool) -> Found:
@@ -112,12 +116,12 @@ def _filled(key: str, name: str, parts: Parts, *, incident: bool) -> Found:
     date = date_in(parts.value("logged", "date"), key)
     note = {"entry": [f"{key} {name}"]}
     if not incident:
-        lesson = lesson_of(title, date, parts, with_note(parts.outline.nested(1), note))
+        lesson = lesson_of(title, date, parts, with_details(parts.outline.nested(1), note))
         category = [name] if name and " " not in name else []
         return Entry(key, lesson._replace(tags=unique([*lesson.tags, *category])))
     record = record_of(title, date, parts)
     trigger = trigger_in(parts.value("type"))
-    record = record._replace(trigger=trigger, body=with_note(record.body, note))
+    record = record._replace(trigger=trigger, body=with_details(record.body, note))
     # A resolution says what was done that once; a suggestion says what to do next time.
     advice = [
         part
@@ -126,9 +130,10 @@ def _filled(key: str, name: str, parts: Parts, *, incident: bool) -> Found:
     ]
     if not advice:
         return Entry(key, record=record)
-    lesson = lesson_of(title, date, parts, joined(advice))
+    action = advice_in((part.content for part in advice), labelled=True)
+    lesson = lesson_of(title, date, parts, joined(advice), action)
     cues = unique([*lesson.triggers, *_error_line(parts)])
-    return Entry(key, lesson._replace(action=gist(advice[0].content), triggers=cues), record)
+    return Entry(key, lesson._replace(triggers=cues), record)
 
 
 def _error_line(parts: Parts) -> list[str]:
@@ -153,6 +158,6 @@ def _observation(text: str, key: str) -> Found:
         return Skip("", "no text")
     date = date_in(headers.first(header, "date", "created"), parts.value("date"), key)
     record = record_of(title, date, parts)
-    record = record._replace(body=with_note(record.body, header))
+    record = record._replace(body=with_details(record.body, header))
     advice = parts.outermost("rule", "lesson", "prevention")
     return Entry("", lesson_of(title, date, parts, joined(advice)) if advice else None, record)

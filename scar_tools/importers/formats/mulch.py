@@ -2,6 +2,7 @@
 
 import re
 
+from scar_tools.formats.details import with_details
 from scar_tools.formats.model import Lesson
 from scar_tools.importers.entry import (
     Entry,
@@ -12,9 +13,9 @@ from scar_tools.importers.entry import (
     opening_rows,
     read_rows,
     unique,
-    with_note,
     words,
 )
+from scar_tools.importers.markdown.actions import advice_in
 from scar_tools.importers.markdown.frontmatter import commas
 from scar_tools.importers.markdown.incident import record_from
 from scar_tools.importers.markdown.outline import Outline
@@ -27,6 +28,7 @@ from scar_tools.importers.markdown.prose import (
     title_from,
     unslug,
 )
+from scar_tools.importers.tags import topic_in
 from scar_tools.text.wording import squeezed
 
 _TEXT_KEYS = ("content", "description", "rationale")
@@ -57,34 +59,47 @@ def _entry(row: Row, domain: str) -> Found:
     title = plain(words(row.get("title"))) or plain(name if " " in name else "")
     title = title or title_from(text or resolution) or unslug(name)
     key, kind = words(row.get("id")) or title, words(row.get("type")).lower()
-    tags = unique([*(tag for item in items(row.get("tags")) for tag in commas(item)), domain])
+    tags = unique(tag for item in items(row.get("tags")) for tag in commas(item))
     if not title:
         return Skip(key, "no text")
-    from_watchdog = "watchdog" in tags or "process terminated" in text.lower()
+    from_watchdog = "watchdog" in (*tags, domain) or "process terminated" in text.lower()
     if _NOISE.match(text) or (from_watchdog and kind == "failure" and not resolution):
         return Skip(key, "noise logged by a watchdog or an orchestrator")
     date = date_in(words(row.get("recorded_at")))
     note = {field: items(row[field]) for field in sorted(row) if field not in _MAPPED}
     body = "\n\n".join(Outline(part).nested(2) for part in (text, resolution) if part)
+    action = _action(row, text, resolution)
     lesson = Lesson(
         id=name or title,
         path="",
         title=title,
         mechanism=_line(words(row.get("rationale"))),
-        action=_line(resolution or (title if "rationale" in row else text)),
+        action=action,
+        summary="" if action else _line(resolution or text),
+        topic=topic_in(domain),
         tags=tags,
         paths=_paths(row),
         created=date,
         status="retired" if words(row.get("status")).lower() == "archived" else "active",
         origin="imported",
-        body=with_note(body, note),
+        body=with_details(body, {**note, "category": [domain]}),
     )
     if kind != "failure":
         return Entry(key, lesson)
     fix = Outline(resolution).nested(2)
     record = record_from(title, date, happened=Outline(text).nested(2), fix=fix)
-    record = record._replace(body=with_note(record.body, {**note, "tags": tags}))
-    return Entry(key, lesson._replace(body=fix) if resolution else None, record)
+    record = record._replace(body=with_details(record.body, {**note, "tags": tags}))
+    return Entry(
+        key,
+        lesson._replace(body=with_details(fix, {"category": [domain]})) if resolution else None,
+        record,
+    )
+
+
+def _action(row: Row, text: str, resolution: str) -> str:
+    """Return the advice in a resolution, in a decision's title or in the text."""
+    stated = (resolution, words(row.get("title")), text)
+    return advice_in((Outline(squeezed(part)) for part in stated if part), labelled=True)
 
 
 def _line(text: str) -> str:

@@ -3,13 +3,16 @@
 import re
 from collections import Counter
 
-from scar_tools.importers.entry import Entry, Found, Skip, unique, with_note
+from scar_tools.formats.details import with_details
+from scar_tools.formats.model import Lesson
+from scar_tools.importers.entry import Entry, Found, Skip, unique
 from scar_tools.importers.markdown import frontmatter as headers
+from scar_tools.importers.markdown.actions import advice_in
 from scar_tools.importers.markdown.frontmatter import Header, first, listed
-from scar_tools.importers.markdown.headings import normal, role_of
+from scar_tools.importers.markdown.headings import role_of
 from scar_tools.importers.markdown.incident import joined, lesson_of, record_of, without
 from scar_tools.importers.markdown.outline import Outline
-from scar_tools.importers.markdown.parts import Parts
+from scar_tools.importers.markdown.parts import Part, Parts, label_of
 from scar_tools.importers.markdown.prose import (
     date_in,
     gist,
@@ -19,6 +22,7 @@ from scar_tools.importers.markdown.prose import (
     title_from,
     unslug,
 )
+from scar_tools.text.wording import squeezed
 
 NAMES = (
     r"post[-_ ]?mortems?|incidents?(?:[-_ ](?:reports?|reviews?))?|outages?|rca"
@@ -30,7 +34,6 @@ _GUIDE = re.compile(r"\b(guide(lines?)?|process|policy|playbook|runbook|how to)\
 _HEADING = re.compile(r"^#{1,4} +(.{1,80})|^(\w.{0,60})\n(?:---|===)", re.MULTILINE)
 _BOLD = re.compile(r"^\*\*([^*\n]{1,80})", re.MULTILINE)
 _OWN_KEYS = {"summary", "incident", "incident_id", "severity", "start_time", "impact", "root_cause"}
-_PRAISE = re.compile(r"(what|things that) (went (well|right)|worked)|(where )?we (got|were) lucky")
 _BLANK = re.compile(r"(?i)\b(yyyy|20xx)-mm-dd|\[(date|name|title|owner|item)[^\]\n]{0,30}\](?!\()")
 
 
@@ -60,7 +63,7 @@ def read(text: str, path: str) -> list[Found]:
     date = _date(header, parts, f"{stem(path)} {title}")
     if not any(block.kind != "heading" for block in outline.blocks):
         return [Skip("", "no text")]
-    if not date and (_BLANK.search(text) or is_placeholder(title)):
+    if not date and (_BLANK.search(text) or is_placeholder(title) or _is_blank(parts)):
         return [Skip("", "a template")]
     described = header.keys() & _OWN_KEYS or any(part.role for part in parts.all)
     if not date and (_GUIDE.search(title) or not described):
@@ -71,15 +74,66 @@ def read(text: str, path: str) -> list[Found]:
     )
     record = record._replace(
         incident=first(header, "incident", "incident_id") or parts.value("incident id"),
-        body=with_note(record.body, {key: header[key] for key in header if key != "title"}),
+        body=with_details(record.body, {key: header[key] for key in header if key != "title"}),
     )
-    learned = parts.outermost("lesson") or parts.outermost("prevention", "rule")
-    action = next(filter(None, (gist(_without_praise(part.content)) for part in learned)), "")
-    if not action:
-        return [Entry("", record=record)]
-    lesson = lesson_of(title, date, parts, joined(learned))
-    lesson = lesson._replace(action=action, tags=unique([*listed(header, "tags"), *lesson.tags]))
-    return [Entry("", lesson, record)]
+    lesson = _lesson(title, date, parts)
+    tags = unique([*listed(header, "tags"), *lesson.tags]) if lesson else ()
+    return [Entry("", lesson and lesson._replace(tags=tags), record)]
+
+
+def _lesson(title: str, date: str, parts: Parts) -> Lesson | None:
+    """Return the lesson from what was learned and what is to be done. The story stays out."""
+    learned = _without_praise(parts.outermost("lesson", "shortfall", "prevention", "rule"))
+    tasks = parts.outermost("follow-up")
+    # What went wrong is a list of complaints, so the action items come before it.
+    plainly = [
+        Outline(without(part.content, _having(part.content, "shortfall", "problem")))
+        for part in learned
+        if part.role != "shortfall"
+    ]
+    action = advice_in(plainly) or advice_in(
+        [*(part.content for part in tasks), *plainly], labelled=True
+    )
+    action = action or advice_in(part.content for part in learned)
+    summary = next(filter(None, (gist(part.content) for part in (*learned, *tasks))), "")
+    if not action and not summary:
+        return None
+    shown = learned if learned and action == advice_in(plainly) else [*learned, *tasks]
+    lesson = lesson_of(title, date, parts, joined(shown), action)
+    return lesson._replace(summary="" if action else summary)
+
+
+def _having(outline: Outline, *roles: str) -> list[Part]:
+    return [part for part in Parts(outline).all if part.role in roles]
+
+
+def _is_blank(parts: Parts) -> bool:
+    """Whether most of its sections have no text but prompts, as in a template."""
+    leaves = [part for part in parts.all if part.level and not part.content.headings]
+    filled = [part for part in leaves if gist(part.content) or _has_data(part.content)]
+    return len(filled) * 2 < len(leaves)
+
+
+def _has_data(content: Outline) -> bool:
+    rows = (block for block in content.blocks if block.kind == "row" and not block.level)
+    filled = any(not all(map(is_placeholder, row.texts)) for row in rows)
+    return filled or any(block.kind == "code" for block in content.blocks)
+
+
+def prompts_in(template: str) -> set[str]:
+    """Return a template's paragraphs of plain prose."""
+    blocks = (b for b in Outline(template).blocks if b.kind in ("paragraph", "quote"))
+    return {squeezed(b.text) for b in blocks if len(b.text) > 30 and not label_of(b.text)}
+
+
+def without_prompts(text: str, prompts: set[str]) -> str:
+    """Return the text without the paragraphs that are word for word its template's."""
+    if not prompts:
+        return text
+    outline = Outline(text)
+    left = (b for b in outline.blocks if len(b.texts) == 1 and squeezed(b.text) in prompts)
+    taken = {line for block in left for line in range(block.start, block.end)}
+    return "\n".join(line for number, line in enumerate(outline.lines) if number not in taken)
 
 
 def _with_stated_parts(body: str, header: Header) -> str:
@@ -94,10 +148,10 @@ def _with_stated_parts(body: str, header: Header) -> str:
     return body + "".join(sections)
 
 
-def _without_praise(learned: Outline) -> Outline:
-    """Return the lessons section without what went well or was luck, which give no advice."""
-    praise = [part for part in Parts(learned).all if _PRAISE.match(normal(part.label))]
-    return Outline(without(learned, praise)) if praise else learned
+def _without_praise(learned: list[Part]) -> list[Part]:
+    """Return the parts without what went well or was luck, which give no advice."""
+    kept = (Outline(without(p.content, _having(p.content, "praise"))) for p in learned)
+    return [p._replace(content=c) for p, c in zip(learned, kept, strict=True) if c.text]
 
 
 def _title(stated: str, outline: Outline, name: str) -> str:

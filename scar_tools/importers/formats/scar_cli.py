@@ -2,19 +2,15 @@
 
 import re
 
-from scar_tools.importers.entry import Entry, Found, Skip, unique, with_note
+from scar_tools.formats.details import with_details
+from scar_tools.importers.entry import Entry, Found, Skip, unique
 from scar_tools.importers.markdown import frontmatter as headers
 from scar_tools.importers.markdown.frontmatter import Header, first, scalar
 from scar_tools.importers.markdown.incident import lesson_of
 from scar_tools.importers.markdown.outline import Outline
 from scar_tools.importers.markdown.parts import Parts
 from scar_tools.importers.markdown.prose import (
-    GIST_LENGTH,
     date_in,
-    instructs,
-    plain,
-    sentences,
-    shorten,
     stem,
     unslug,
 )
@@ -37,14 +33,13 @@ def read(text: str, path: str) -> list[Found]:
         return [Skip("", "a template")]
     name = re.sub(rf"^\d+-|\.({'|'.join(_TYPES)})$", "", stem(path), flags=re.IGNORECASE)
     outline = Outline(body)
-    note = with_note(body, {key: header[key] for key in header if key != "title"})
+    note = with_details(body, {key: header[key] for key in header if key != "title"})
     title = first(header, "title") or unslug(name)
     lesson = lesson_of(title, date_in(first(header, "created")), Parts(outline), note)
     paths = _paths(header)
     violation = first(header, "violation")
     lesson = lesson._replace(
         id=name,
-        action=lesson.action or _advice(outline),
         tags=unique([_type(header), *lesson.tags]),
         paths=paths,
         status="retired" if status == "archived" else "active",
@@ -62,15 +57,3 @@ def _paths(header: Header) -> tuple[str, ...]:
     anchors = (anchor.partition(":") for anchor in header.get("anchors", ()))
     paths = (scalar(value.strip()) for kind, _, value in anchors if kind.lower() == "path")
     return unique(f"{path}**" if path.endswith("/") else path for path in paths)
-
-
-def _advice(outline: Outline) -> str:
-    """Return the body from its first sentence that gives an instruction."""
-    paragraphs = [
-        sentences(plain(b.text)) for b in outline.blocks if b.kind in ("paragraph", "item")
-    ]
-    openers = [said for said in paragraphs[1:] if said and instructs(said[0])]
-    within = (
-        said[n:] for said in reversed(paragraphs) for n in range(len(said)) if instructs(said[n])
-    )
-    return shorten(" ".join(openers[-1] if openers else next(within, [])), GIST_LENGTH)

@@ -2,8 +2,10 @@
 
 import re
 
+from scar_tools.formats.details import with_details
 from scar_tools.formats.model import Lesson
-from scar_tools.importers.entry import Entry, Found, Skip, unique, with_note
+from scar_tools.importers.entry import Entry, Found, Skip, unique
+from scar_tools.importers.markdown.actions import action_of
 from scar_tools.importers.markdown.frontmatter import commas
 from scar_tools.importers.markdown.incident import joined, lesson_of, record_of, trigger_in
 from scar_tools.importers.markdown.outline import Outline
@@ -63,15 +65,16 @@ def _scar(name: str, parts: Parts, path: str) -> Entry:
     )
     category = re.sub(r"[\W_]+", "-", parts.value("cognitive category", "category").lower())
     body = joined(parts.outermost("rule"))
-    lesson = lesson_of(title, date, parts, body)._replace(
+    lesson = lesson_of(title, date, parts, body, action_of(parts, anywhere=False))._replace(
         id=name,
         triggers=keywords or (() if tools or task_types else unique(phrases(conditions))),
         tags=(),
+        topic="",
         tools=tools,
         task_types=task_types,
         category=next((known for known in CATEGORIES if known in category), ""),
         related=_names(parts.named("related scars")),
-        body=with_note(body, {"confidence in Scar Registry": [parts.value("confidence")]}),
+        body=with_details(body, {"confidence in Scar Registry": [parts.value("confidence")]}),
     )
     return Entry(name, lesson, record)
 
@@ -84,7 +87,7 @@ def _meta(name: str, parts: Parts) -> Lesson:
 
 def _strength(name: str, parts: Parts) -> Lesson:
     return lesson_of(unslug(name), "", parts, parts.outline.nested(1))._replace(
-        kind="strength", action=gist(parts.named("implication"))
+        kind="strength", action=gist(parts.named("implication")), summary=""
     )
 
 

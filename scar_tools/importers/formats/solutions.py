@@ -2,28 +2,36 @@
 
 import re
 
+from scar_tools.formats.details import with_details
 from scar_tools.formats.model import Lesson
-from scar_tools.importers.entry import Entry, Found, Skip, unique, with_note
+from scar_tools.importers.entry import Entry, Found, Skip, unique
+from scar_tools.importers.formats import decisions
 from scar_tools.importers.markdown import frontmatter as headers
+from scar_tools.importers.markdown.actions import (
+    action_of,
+    advice_in,
+    mechanism_of,
+    summary_of,
+    titled_advice,
+)
 from scar_tools.importers.markdown.frontmatter import Header, first, listed
 from scar_tools.importers.markdown.outline import Outline
 from scar_tools.importers.markdown.parts import Parts
 from scar_tools.importers.markdown.prose import (
     GIST_LENGTH,
     date_in,
-    gist,
     phrases,
     plain,
     shorten,
     stem,
     unslug,
 )
+from scar_tools.importers.tags import topic_in
 
 _OWN_KEYS = {"problem_type", "root_cause", "symptoms", "symptom", "applies_when", "resolution_type"}
 _TRIGGER_KEYS = ("symptoms", "symptom", "applies_when")
 _DATE_KEYS = ("date", "created", "created_date", "date_encountered", "date_decided", "date_solved")
 _RETIRED = {"stale", "superseded", "deprecated", "obsolete", "archived", "retired"}
-_ADVICE = ("rule", "fix", "prevention", "lesson")
 
 
 def detect(text: str, path: str) -> bool:
@@ -42,22 +50,29 @@ def read(text: str, path: str) -> list[Found]:
     if reason := _why_skip(header, outline, parts):
         return [Skip("", reason)]
     mapped = {"title", "tags", *_TRIGGER_KEYS}
+    title = first(header, "title") or plain(outline.title) or unslug(stem(path))
+    action = _action(header, parts, title)
+    summary = shorten(first(header, "solution_summary", "summary"), GIST_LENGTH)
     lesson = Lesson(
         id=stem(path),
         path="",
-        title=first(header, "title") or plain(outline.title) or unslug(stem(path)),
+        title=title,
         mechanism=_mechanism(header, parts),
-        action=_action(header, parts),
+        action=action,
+        summary="" if action else summary or summary_of(parts),
         triggers=_triggers(header, parts),
-        tags=unique(listed(header, "tags", "module", "component", "components", "category")),
+        topic=topic_in(first(header, "category", "problem_type")),
+        tags=unique(listed(header, "tags")),
         created=date_in(
             *(first(header, key) for key in _DATE_KEYS), parts.value("date"), stem(path)
         ),
         status="retired" if first(header, "status").lower() in _RETIRED else "active",
         origin="imported",
         source=path,
-        body=with_note(body, {key: value for key, value in header.items() if key not in mapped}),
+        body=with_details(body, {key: value for key, value in header.items() if key not in mapped}),
     )
+    if decisions.is_rejected(header, parts):
+        lesson = decisions.against(lesson, header, parts)
     return [Entry("", lesson)]
 
 
@@ -81,16 +96,19 @@ def _mechanism(header: Header, parts: Parts) -> str:
     for key in ("root_cause_detail", "root_cause", "reason"):
         if len(stated := first(header, key)) > 12 and not re.fullmatch(r"[\w,/-]+", stated, re.A):
             return shorten(stated, GIST_LENGTH)
-    return parts.gist("cause", "reason")
+    return mechanism_of(parts)
 
 
-def _action(header: Header, parts: Parts) -> str:
-    stated = first(header, "solution_summary", "solution", "decision", "key_insight")
-    if " " in stated:
-        return shorten(stated, GIST_LENGTH)
-    # Prefer a section to a label inside another section.
-    advice = sorted(parts.having(*_ADVICE), key=lambda part: part.level not in (1, 2))
-    return next(filter(None, (gist(part.content) for part in advice)), "")
+def _action(header: Header, parts: Parts, title: str) -> str:
+    stated = Outline(
+        first(header, "prevention", "solution_summary", "solution", "decision", "key_insight")
+    )
+    return (
+        action_of(parts, ("rule", "prevention"), anywhere=False)
+        or advice_in([stated], labelled=True)
+        or action_of(parts)
+        or titled_advice(title, Outline(""))
+    )
 
 
 def _triggers(header: Header, parts: Parts) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from scar_tools.importers.entry import Found
 from scar_tools.importers.formats import (
+    decisions,
     jsonl,
     learnings,
     lessons_md,
@@ -15,8 +16,9 @@ from scar_tools.importers.formats import (
     scar_registry,
     solutions,
 )
+from scar_tools.importers.syntaxes import SUFFIXES
 
-MARKDOWN = (".md", ".markdown")
+MARKDOWN = SUFFIXES
 PROSE = (*MARKDOWN, ".txt", "")
 JSON_LINES = (".jsonl", ".ndjson")
 
@@ -54,5 +56,6 @@ FORMATS = (
         whole=True,
     ),
     Format("lessons-md", PROSE, "", lessons_md.detect, lessons_md.read),
+    Format("decisions", MARKDOWN, decisions.FOLDER, decisions.detect, decisions.read, whole=True),
 )
 BY_NAME = {format.name: format for format in FORMATS}

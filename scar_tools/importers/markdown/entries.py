@@ -6,11 +6,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from scar_tools.importers.markdown.actions import ADVICE
 from scar_tools.importers.markdown.headings import is_field_name, normal, role_of
 from scar_tools.importers.markdown.outline import Block, Outline
 from scar_tools.importers.markdown.parts import label_of
 from scar_tools.importers.markdown.prose import (
     date_in,
+    is_link,
     is_placeholder,
     plain,
     title_from,
@@ -19,11 +21,14 @@ from scar_tools.importers.markdown.prose import (
 
 _MARKER = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
 _BOLD_LEAD = re.compile(r"\*\*([^*]{8,200})\*\*")
-_LINK_ONLY = re.compile(r"\[[^\]]*\]\([^)]*\)\W*")
+_BOLD_TITLE = re.compile(r"(?:\d+\. )?\*\*([^*\n]{8,200})(?<![:：])\*\*(?:\n|$)")
+_NO_PART = {"", "date", "tags", "topic", "aside"}
 _TITLE_COLUMN = re.compile(r"title|name|topic|titel|标题|標題|タイトル", re.IGNORECASE)
 _SIDE_FIELDS = {"pattern", "evidence", "example", "source", "status", "severity", "scope", "files"}
-_COLLECTION = re.compile(
-    r"\b(lessons|learnings|rules|entries|notes|gotchas|session)\b|教训|教訓", re.I
+COLLECTION = re.compile(
+    r"\b(lessons|learnings|rules|entries|notes|gotchas|session|pitfalls|mistakes|issues"
+    r"|anti-?patterns|caveats|quirks|limitations)\b|教训|教訓",
+    re.IGNORECASE,
 )
 _ABOUT_THE_FILE = re.compile(
     r"this (file|document|log|list)|^\W*((\w+ )?format|categories|last updated|updated?)\b"
@@ -44,7 +49,7 @@ class RawEntry(NamedTuple):
 def is_one_entry(heading: str, content: Outline) -> bool:
     """Whether a section is an entry, rather than a topic or a day with entries under it."""
     blocks = _text_blocks(content)
-    roles = [role for role in _fields(blocks) if role not in ("", "date", "tags")]
+    roles = [role for role in _fields(blocks) if role not in _NO_PART]
     if roles:
         return roles.count(roles[0]) == 1 or len(set(roles)) == 1 < len(blocks) - len(roles)
     name = without_date(heading)
@@ -52,7 +57,9 @@ def is_one_entry(heading: str, content: Outline) -> bool:
         return False
     listed = [block for block in blocks if block.kind in ("item", "row") and not block.level]
     prose = [block for block in blocks if block.kind not in ("item", "row")]
-    if _COLLECTION.search(name) and len(name.split()) <= 4 and blocks[0].kind != "quote":
+    if COLLECTION.search(name) and len(name.split()) <= 4 and blocks[0].kind != "quote":
+        return False
+    if listed and all(map(_is_links, listed)) and not prose:
         return False
     if not listed or len(prose) > 1 or any(len(block.text) > 160 for block in prose):
         return True
@@ -78,19 +85,45 @@ def pieces(content: Outline, *, introduces: bool) -> Iterator[RawEntry]:
         elif _opens_with_field(run) and not text.rstrip().endswith(":"):
             yield RawEntry("", Outline(text if len(run) > 1 else _unlisted(text)))
         elif head.kind == "item":
-            if not instructions and not _LINK_ONLY.fullmatch(head.text):
+            if not instructions and not _is_links(head):
                 yield _bullet(_unlisted(text))
         elif head.kind != "code":
             about = _ABOUT_THE_FILE.search(head.text) is not None
             instructions = (about or instructions) and head.text.endswith(":")
-            if not about:
+            if not about and not is_link(head.text):
                 yield from _paragraph(text, run, plain_too=not introduces and not listed)
+
+
+def with_bold_headings(content: Outline) -> Outline:
+    """Return the content with headings for its titles in bold, if several stand on their own."""
+    blocks = _text_blocks(content)
+    titles = [
+        block
+        for block in blocks[:-1]
+        if block.kind == "paragraph"
+        and (match := _BOLD_TITLE.match(block.text))
+        and not is_field_name(match[1])
+    ]
+    if len(titles) < 2 or any(
+        _role(b) not in _NO_PART for b in blocks if b.start < titles[0].start
+    ):
+        return content
+    lines = list(content.lines)
+    for block in titles:
+        lines[block.start] = "###### " + re.sub(r"^Q\d*[:.] *", "", plain(lines[block.start]))
+    return Outline("\n".join(lines))
+
+
+def _is_links(item: Block) -> bool:
+    return all(map(is_link, item.texts)) or (
+        len(item.texts) > 2 and all(map(is_link, item.texts[1:]))
+    )
 
 
 def _opens_with_field(run: list[Block]) -> bool:
     """Whether its first block is one labelled part among others, and not a title."""
     fields = _fields(run)
-    return bool(fields[0]) and bool(set(fields) - {"", "date", "tags"})
+    return bool(fields[0]) and bool(set(fields) - _NO_PART)
 
 
 def _text_blocks(content: Outline) -> list[Block]:
@@ -109,7 +142,7 @@ def _role(block: Block) -> str:
 def _fields(blocks: list[Block]) -> list[str]:
     """Return each block's role. If any label has a role, other recurring labels count as fields."""
     roles = list(map(_role, blocks))
-    if not set(roles) - {"", "date", "tags"}:
+    if not set(roles) - _NO_PART:
         return roles
     labels = [
         normal(found[0]) if (found := label_of(block.text.partition("\n")[0])) else ""
@@ -163,7 +196,9 @@ def _row(columns: tuple[str, ...], cells: tuple[str, ...]) -> Iterator[RawEntry]
     if all(is_placeholder(cell) or cell.isdigit() for _, cell in named):
         return
     title = next((cell for name, cell in named if _TITLE_COLUMN.fullmatch(name)), "")
-    if not title and not any(role_of(name) not in ("", "date", "tags") for name, _ in named):
+    if not title and not any(role_of(name) not in _NO_PART for name, _ in named):
         title = max((cell for _, cell in named), key=len)
+    if not title and not any(role_of(name) in (*ADVICE, "summary", "problem") for name, _ in named):
+        title = next((cell for _, cell in named if not cell.isdigit() and not date_in(cell)), "")
     lines = [f"**{name}:** {cell}" if name else cell for name, cell in named]
     yield RawEntry(title_from(title), Outline("\n\n".join(lines)))

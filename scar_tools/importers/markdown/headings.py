@@ -3,30 +3,39 @@
 import re
 from functools import lru_cache
 
+from scar_tools.text.verbs import word_set
 from scar_tools.text.wording import squeezed
 
 # A label has the first role whose words open it. A space also matches a hyphen or an underscore.
 _WORDS = {
     "date": "date|logged|created|recorded|datum|fecha|data$|incident date|occurred"
     "|日期|日付|発生日|发生时间|發生時間|날짜|일시|дата",
-    "tags": "tags?$|keywords?$|category$|area$|schlagworte|kategorie$|标签|標籤|タグ",
+    "tags": "tags?$|keywords?$|schlagworte|标签|標籤|タグ",
+    "topic": "category$|area$|topic$|kategorie$|分类$|分類$|カテゴリー?$",
+    "aside": "related|see also|references?$|links$|resources$|further reading|verification$"
+    "|(steps )?to reproduce|repro(duction)?( steps)?$|metadata$|files (changed|modified)",
     "timeline": "timeline|chronolog\\w*|sequence of events|zeitlicher ablauf|zeitleiste"
     "|cronolog\\w*"
     "|linha do tempo|タイムライン|時系列|経緯|时间线|時間線|時間軸|타임라인|хронология",
+    "praise": "(what|things that) (went (well|right)|worked|works$)"
+    "|(where )?we (got|were) lucky"
+    "|うまくいった|良かった",
     "follow-up": "action items?|follow ups?|next steps|(corrective|preventi?a?t?ive) \\w+"
     "|ma(ß|ss)nahmen|アクションアイテム|再発防止|改进措施|改進措施|后续|행동 항목|재발 방지",
+    "tried": "failed (attempts?|approach)|attempted|dead ends?|alternatives? (considered|rejected)",
     "when": "when to (apply|use)|applies when|applicability|triggers?$|trigger conditions?|when$"
     "|auslöser|触发|觸發|适用场景|適用",
     "symptom": "symptom\\w*|symptômes?|síntomas?|症状|症狀|现象|現象|증상|симптом\\w*",
     "cause": "root causes?|causes?|why it (happened|failed|broke)|why did (it|this) happen|why$"
-    "|what caused|contributing (factors|causes)|(five|5) whys|rca|diagnosis"
+    "|what caused|explanation$|contributing (factors|causes)|(five|5) whys|rca|diagnosis"
     "|ursachen?|grundursache|causas?|根本原因|根因|原因"
     "|寄与要因|直接原因|원인|근본 원인|причин\\w*",
     "reason": "why (this|it) (works|matters)|rationale|reason|(key )?insights?"
     "|erkenntnis|discovery",
     "rule": "rules?|guidance|(suggested|recommended) actions?|recommendations?|action$|decision"
     "|what (we['’]ll|we will|we would|to) do differently"
-    "|key decisions?|what to do|do instead|instead|how to apply|(universal )?behaviou?ral change"
+    "|key decisions?|what to do|best practices?|guidelines?|advice"
+    "|do instead|instead|how to apply|(universal )?behaviou?ral change"
     "|correct (approach|pattern|behaviou?r)|regeln?|règles?|reglas?|regras?"
     "|规则|規則|正确做法|正確做法|ルール|규칙|правило",
     "lesson": "(key )?(lessons?|learnings?|takeaways?)|what we learn\\w+|learned|lehren?"
@@ -36,15 +45,47 @@ _WORDS = {
     "|预防|預防|予防|예방",
     "fix": "(suggested |working |actual )?(fix|fixes|solutions?)|resolution|remediation"
     "|how (we|it was) (fixed|resolved)"
-    "|mitigations?|recovery|workaround|correction|actions? taken|lösung|korrektur|behebung"
+    "|mitigations?|recovery|work ?arounds?|remedy|answer$"
+    "|correction|actions? taken|lösung|korrektur|behebung"
     "|solución|solução|résolution|解决|解決|解法|修复|修復|修正|対策|対応$|緩和策|復旧(?![日時])|해결|조치|решение",
     "problem": "problems?|problème|problema|what (happened|went wrong)|issue$|mistakes?|errors?$"
+    "|forbidden$|anti ?pattern$|gotcha$|pitfall$|trap$"
     "|failure( mode)?$|bug$|incident$|fehler|was ist passiert|erreur|问题|問題|错误|錯誤|情况|情況"
     "|坑$|事象|문제|проблема|ошибка",
     "summary": "(executive |incident |issue )?(summary|overview|description)|tl;?dr|abstract"
     "|zusammenfassung|résumé|resumen|resumo|サマリー?|概要|摘要|概述|요약|개요|резюме",
     "context": "context\\w*|kontext|background|details|situation|impact|背景|场景|場景|影響|影响",
 }
+# A heading that is a question, or a sentence's worth of words, has the role of what it asks about.
+_ASKS = {
+    "tried": r"(did ?n.t|did not|does ?n.t) work|\b(we|i|was) tried|tried (first|and|that)",
+    "praise": r"\b(went|go|did|worked) (well|right)(?<!n.t go well)(?<!not go well)|lucky",
+    "shortfall": r"(n.t|not) go (so |as )?well|(went|go) (badly|poorly)|\bbetter$|improved?$",
+    "prevention": r"\b(prevent|avoid|recur)|\b(again|next time|in (the )?future)\b",
+    "rule": r"differently|instead|\b(should|can) (i|we|you) do",
+    "lesson": r"\blearn|take ?away",
+    "fix": r"^(how|what)\b.*\b(fix|resol|solv|recover|mitigat|remediat|restor|work around)",
+    "cause": r"\bcause|contribut|^why\b.*\b(happen|occur|fail|br[eo]a?k)",
+    "symptom": r"\b(you|users?|we)(.ll| will)? (see|saw|notice)|look like",
+    "problem": r"\b(happened|broke|(went|go|goes) wrong)$",
+    "context": r"\b(impact|affected)",
+}
+_QUESTION = re.compile(r"(what|why|how|where|who|which|things|could|can)\b")
+# Words that qualify a part's name without changing its role, as in "Most likely cause".
+_QUALIFIERS = re.compile(
+    r"^((most|likely|possible|probable|potential|common|main|primary|underlying|technical|real"
+    r"|actual|immediate|quick|temporary|permanent|final|current|proposed|recommended|suggested"
+    r"|planned|applied|future|further|long|short|term|our|known|observed|general|core|key|steps"
+    r"|to|analysis of|incident|investigation( and| &)?|detailed) )+"
+)
+_COMMON = word_set(
+    """
+    what why how where who which things could can should would will do does did didn't don't is are
+    was were be been have has had we i you it this that the a an to of from in for so as not our
+    they there go went gone done happening again next time future incident issue problem root well
+    we'll you'll
+    """
+)
 _ROLES = [
     # Scripts without spaces have no word boundary to match.
     (role, re.compile(rf"(?:{words})(?:\b|(?<=[\u3040-\u9fff]))"))
@@ -63,11 +104,27 @@ def normal(label: str) -> str:
 def role_of(label: str) -> str:
     """The role of a heading or label, or nothing."""
     label = normal(label)
+    if role := _opening_role(label):
+        return role
+    if _is_question(label):
+        return next((role for role, asks in _ASKS.items() if re.search(asks, label)), "")
+    bare = _QUALIFIERS.sub("", label)
+    return _opening_role(bare) if len(bare.split()) <= 2 else ""
+
+
+def _opening_role(label: str) -> str:
     return next((role for role, words in _ROLES if words.match(label)), "")
+
+
+def _is_question(label: str) -> bool:
+    """Whether it asks what any entry might be asked: all but a word or two are common ones."""
+    own = [word for word in re.findall(r"[\w']+", label.replace("’", "'")) if word not in _COMMON]
+    return _QUESTION.match(label) is not None and len(own) <= 2
 
 
 def is_field_name(label: str) -> bool:
     """Whether a heading only names a part (`Root cause`), unlike `Lesson 2: Pin the locale`."""
     words = normal(label)
     short = len(words.split()) <= 3 and len(words) <= (28 if words.isascii() else 12)
+    short = short or _is_question(words)
     return short and bool(role_of(label)) and not re.search(r"\d|[:：]\s*[^\s*]", words + label[4:])

@@ -2,15 +2,17 @@
 
 import re
 
+from scar_tools.formats.details import with_details
 from scar_tools.formats.model import RECORD_TRIGGERS, Lesson, Record
 from scar_tools.formats.record import record_body
 from scar_tools.importers.entry import unique
+from scar_tools.importers.markdown.actions import action_of, mechanism_of, summary_of
 from scar_tools.importers.markdown.frontmatter import commas
 from scar_tools.importers.markdown.outline import Outline
 from scar_tools.importers.markdown.parts import Part, Parts
-from scar_tools.importers.markdown.prose import is_placeholder, phrases
+from scar_tools.importers.markdown.prose import is_placeholder, phrases, plain
+from scar_tools.importers.tags import topic_in
 
-ADVICE = ("rule", "lesson", "prevention", "fix")
 _HAPPENED = ("summary", "problem", "symptom", "context", "timeline")
 
 
@@ -43,21 +45,25 @@ def trigger_in(text: str) -> str:
     return next((word for word in re.split(r"[\W_]+", text.lower()) if word in RECORD_TRIGGERS), "")
 
 
-def lesson_of(title: str, date: str, parts: Parts, body: str) -> Lesson:
-    """A lesson with whichever fields the parts state."""
+def lesson_of(title: str, date: str, parts: Parts, body: str, action: str | None = None) -> Lesson:
+    """A lesson with whichever fields the parts state. A given `action` replaces their advice."""
     tags = (tag for part in parts.having("tags") for tag in commas(part.content.lines[0]))
     cues = (phrase for part in parts.having("when", "symptom") for phrase in phrases(part.content))
+    action = action_of(parts) if action is None else action
+    category = commas(plain(parts.text("topic").partition("\n")[0]))
     return Lesson(
         id=title,
         path="",
         title=title,
-        mechanism=parts.gist("cause", "reason"),
-        action=parts.gist(*ADVICE),
+        mechanism=mechanism_of(parts),
+        action=action,
+        summary="" if action else summary_of(parts),
         triggers=unique(cues)[:8],
-        tags=unique(tag for tag in tags if len(tag) < 50 and not is_placeholder(tag)),
+        topic=topic_in("".join(category[:1])),
+        tags=unique(tag for tag in (*tags, *category[1:]) if not is_placeholder(tag)),
         created=date,
         origin="imported",
-        body=body,
+        body=with_details(body, {"category": category}),
     )
 
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -108,6 +108,13 @@ class Outline:
                 )
                 reached = end
         return self.cut(0, self.headings[0].start) if sections else self, sections
+
+
+def link_definitions(text: str) -> dict[str, str]:
+    """Return the address of each reference link, by its label in upper case."""
+    env: dict[str, Any] = {}
+    _parser().parse(text, env)
+    return {label: link["href"] for label, link in env.get("references", {}).items()}
 
 
 @cache

@@ -53,7 +53,7 @@ class Parts:
         """The parts with these roles that are not inside a part with a role, in reading order."""
         found, reached = [], 0
         for part in sorted(self.all, key=lambda part: part.start):
-            if part.role and part.start >= reached:
+            if part.role not in ("", "aside", "topic") and part.start >= reached:
                 reached = part.end
                 if part.role in roles and not is_placeholder(part.content.text):
                     found.append(part)

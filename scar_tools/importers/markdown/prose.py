@@ -5,29 +5,35 @@ import re
 from collections.abc import Iterator
 
 from scar_tools.importers.markdown.outline import Block, Outline
+from scar_tools.text.advice import sentences
 from scar_tools.text.dates import parse_date
 from scar_tools.text.wording import squeezed
 
 TITLE_LENGTH = 160
 GIST_LENGTH = 420
 _ENOUGH = 70
-_SENTENCE_END = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<!\bz\.B)(?<!\bbzw)(?<!\b\d)"
-    r"[.!?](?=\s+[^a-z\s])|[。！？]"
-)
 _CODE_OR_MARK = re.compile(r"(`[^`]*`)|(?<!/)\*\*(?!/)|!?\[([^\[\]]+)\]\([^()\s]*\)")
-_POINTER = re.compile(r"(?:Files?|Location|Path|PR|Commit): .{0,120}")
+_POINTER = re.compile(r"(?:Files?|Location|Path|PR|Commit|Status|Date|Severity|Priority): .{0,120}")
 _PLACEHOLDER = re.compile(
     r"[\W_]*(n/?a|none|(none|nothing)( here)? yet([ ,;:]*[—–(-].*)?"
     r"|tb[dc]|todo|pending|unknown|x{3,}"
     r"|\[[^\]]*\]|<[^>]*>|\{[^}]*\}+|无|無|暂无|なし)?[\W_]*",
     re.IGNORECASE,
 )
-_INSTRUCTS = re.compile(
-    r"(do not|don't|never|always|use|keep|prefer|instead|when|before|if you|any)\b"
-    r"|.{0,40}\b(future \w+|must (do|not|never))\b|(the )?(fix|rule)\b",
+# What a template says to the person who fills it in.
+_PROMPT = re.compile(
+    r"\b(in|of|for|use|copy|delete|remove|fill (in|out)) this (section|template)\b"
+    r"|^\W*(write|add|list|put|insert|enter|paste|describe|note)\b[^.]{0,40}\bhere\b"
+    r"|^\W*(briefly )?(describe|summari[sz]e|explain|list|provide|outline|detail)\b[^.]{0,50}"
+    r"\b(the incident|what (happened|went|was done|caused)|root causes?|lessons learned)\b"
+    r"|\b(each|every|all) (action items?|points?|follow-ups?)\b[^.]{0,30}\b(should|must)\b"
+    r"|^\W*(list of )?things that (went|could have gone)\b|^\W*for example\W*$"
+    r"|^\W*\{\{[^}]*\}\}",
     re.IGNORECASE,
 )
+_CALLOUT = re.compile(r"^\[![\w-]+\][+-]? *(.*)\n?")
+_WIKI_LINK = re.compile(r"`[^`]*`|!?\[\[(?:[^\[\]|]*\|)?([^\[\]|\s][^\[\]|]*)\]\]")
+_LINK = re.compile(r"!?\[\[.+?\]\]|!?\[[^\]]*\]\([^)]*\)|<?https?://\S+")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _YEAR = r"(?:19|20)\d\d"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
@@ -45,7 +51,10 @@ _BRACKETED = re.compile(rf" ?[(（\[]\0{_TIME}[)）\]]|[ ,|—–-]{{1,6}}\0$")
 
 
 def plain(text: str) -> str:
-    """One line, without bold marks, link targets or a task box."""
+    """One line, without bold marks, link targets, a callout's marker or a task box."""
+    text = _CALLOUT.sub(lambda match: match[1] and f"{match[1].rstrip('.:')}. ", text)
+    if "[[" in text:
+        text = _WIKI_LINK.sub(lambda match: match[1] or match[0], text)
     text = re.sub(r"^\[[ xX]\] ", "", squeezed(text))
     return _CODE_OR_MARK.sub(lambda match: match[1] or match[2] or "", text).strip()
 
@@ -56,17 +65,15 @@ def is_placeholder(text: str) -> bool:
     return len(text) < 200 and _PLACEHOLDER.fullmatch(text) is not None
 
 
-def instructs(sentence: str) -> bool:
-    return _INSTRUCTS.match(sentence) is not None
+def is_prompt(text: str) -> bool:
+    """Whether the text is a template's instruction to its writer."""
+    return len(text) < 400 and _PROMPT.search(text) is not None
 
 
-def sentences(text: str) -> list[str]:
-    found, start = [], 0
-    for match in _SENTENCE_END.finditer(text):
-        if text.count("`", start, match.start()) % 2 == 0:
-            found.append(text[start : match.end()].strip())
-            start = match.end()
-    return [*found, text[start:].strip()] if text[start:].strip() else found
+def is_link(text: str) -> bool:
+    """Whether the text is only links, perhaps with a date or a few words after them."""
+    rest = without_date(_LINK.sub("", text))
+    return _LINK.match(text.lstrip("*_ ")) is not None and len(re.findall(r"\w+", rest)) < 4
 
 
 def shorten(text: str, limit: int) -> str:
@@ -118,8 +125,11 @@ def phrases(outline: Outline) -> list[str]:
     return [shorten(item, GIST_LENGTH) for item in items or [gist(outline)] if _has_content(item)]
 
 
-def gist(outline: Outline) -> str:
-    """Return the opening prose as one short line, without code blocks."""
+def gist(outline: Outline, *, lead_ins: bool = True) -> str:
+    """Return the opening prose as one short line, without code blocks.
+
+    Without `lead_ins`, a sentence that introduces code is kept only if it says much by itself.
+    """
     kept: list[str] = []
     lead_in = ""
     blocks = outline.blocks
@@ -132,32 +142,32 @@ def gist(outline: Outline) -> str:
         listing = index + 1 < len(blocks) and blocks[index + 1].kind == "item"
         if text.endswith((":", "：")) and not (listing and block.kind != "item"):
             *whole, last = sentences(text)
-            lead_in = lead_in or last[:-1]
-            text = " ".join(whole) or (last[:-1] if len(last) > 45 else "")
+            lead_in = lead_in or (last[:-1] if lead_ins else "")
+            text = " ".join([*whole, last[:-1]] if len(last) > 45 else whole)
         if _has_content(text) and not _POINTER.fullmatch(text):
             kept.append(text)
         size = sum(map(len, kept))
         goes_on = listing and (block.kind == "item" or text.endswith((":", "：")))
         if size > GIST_LENGTH or (size > _ENOUGH and not goes_on):
             break
-    return shorten(_joined(kept) or (lead_in if len(lead_in) > 20 else ""), GIST_LENGTH)
+    return shorten(joined_line(kept) or (lead_in if len(lead_in) > 20 else ""), GIST_LENGTH)
 
 
 def _prose_of(block: Block) -> str:
     text = plain(block.text)
     if text.endswith((":", "：")):
-        text = _joined([text, *map(plain, block.texts[1:])])
+        text = joined_line([text, *map(plain, block.texts[1:])])
     return text[: 4 * GIST_LENGTH]
 
 
-def _joined(texts: list[str]) -> str:
+def joined_line(texts: list[str]) -> str:
     """Join paragraphs and list items, with a semicolon where an item has no stop of its own."""
     ended = [text if text[-1] in ".!?:;,。！？：；" else text + ";" for text in texts[:-1] if text]
     return " ".join([*ended, *texts[-1:]])
 
 
 def _has_content(text: str) -> bool:
-    return not is_placeholder(text)
+    return not (is_placeholder(text) or is_prompt(text))
 
 
 def date_in(*texts: str) -> str:

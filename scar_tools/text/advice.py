@@ -1,0 +1,224 @@
+"""Telling advice from history, description and complaint, by a sentence's grammar.
+
+English is read by mood: an imperative, or a modal such as "must". In other languages only the
+words of obligation are known.
+"""
+
+import re
+
+from scar_tools.text.verbs import AMBIGUOUS, PLAIN, word_set
+
+NONE, IMPLIED, STATED = 0, 1, 2
+
+_SENTENCE_END = re.compile(
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<!\bz\.B)(?<!\bbzw)(?<!\b\d)"
+    r"[.!?](?=\s+[^a-z\s])|(?<=[a-z)`]{3})(?<!\betc)(?<!\bbzw)\.(?=\s+[a-z]+[A-Z_./(-])|[。！？]"
+)
+_QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|(?<!\w)'[^']*'(?!\w)")
+_ASIDE = re.compile(r" ?\([^()]*\)")
+_WORD = re.compile(r"[\w@/$-][\w'./@$=<>-]*(?<![.'])|[,:;=]")
+_CLAUSE = re.compile(r": |; | ?[—–→] ?| -+>? |,? so |, (?:then|and then|instead) ")
+_CONDITION = re.compile(
+    r"(when(ever)?|if|before|after|for|in|on|to|once|while|unless|until|where(ver)?|during|as|at"
+    r"|with(out)?|instead of|rather than|because|since|from|under|inside|any ?time|e\w+ time)\b",
+    re.IGNORECASE,
+)
+_OPENERS = word_set(
+    """
+    also and first then next finally instead just simply only now so or but either otherwise second
+    third still
+    """
+)
+_DETERMINERS = word_set(
+    """
+    a an the all any both each every its your our their this these those it them one no
+    """
+)
+_LINKS = _DETERMINERS | word_set(
+    """
+    that which what whether how why when where if so to for with without in on at by from into as
+    via before after until unless because instead not only up out off back down over through
+    against rather than while , : ;
+    """
+)
+_FINITE = word_set(
+    """
+    is are was were has have had does did can cannot can't could will won't would may might now
+    isn't aren't wasn't weren't doesn't didn't don't must should went took got became ran came
+    broke made kept never always needs =
+    """
+)
+_THIRD_PERSON = (("s$", ""), ("(?<=[hsxo])es$", ""), ("ies$", "y"))
+_NOT_VERBS = (
+    _LINKS
+    | _FINITE
+    | word_set(
+        """
+    i we you they he she there here of about across within between under during since once even yet
+    thus hence however today later given see note imagine suppose say per unlike despite although
+    though half most some maybe perhaps sometimes often like whenever inside outside behind above
+    below around along among toward upon neither nor whereas wherever left found built wrote sent
+    held lost gave hit meanwhile overall together again
+    """
+    )
+)
+_MODAL = re.compile(
+    r"\b(?:must|should|shall|ought to)(?:n't| not| never)?\b(?! (?:\w+ly )?have (?:\w+ed|been)\b)"
+    r"(?! (?:now )?(?:see|show|work|output|print|look)\b)"
+    r"|\b(?:we|you)(?:'ll)? (?:\w+ )?(?:need|have to)\b|\b(?:needs?|ha(?:ve|s)) to be\b"
+    r"|\bmake sure\b"
+    r"|\b(?:fix|solution|workaround|rule|remedy|approach|pattern|way|answer) is(?: \w+ly)? to\b"
+    r"|\bis (?:better|best|safer|safest|recommended|important|essential) (?:not )?to\b"
+    r"|\bwe recommend\b",
+    re.IGNORECASE,
+)
+_REQUIRES = re.compile(
+    r"\b(?:requires? \w+|needs? \w+"
+    r"|(?:is|are) (?:required|mandatory|forbidden|preferred|recommended)"
+    r"|belongs? (?:in|to)|you can|can be (?:fixed|avoided|worked around) by)\b",
+    re.IGNORECASE,
+)
+_PAST = re.compile(r"\b(?:was|were|had|did|didn't|wasn't|weren't)\b", re.IGNORECASE)
+_OBLIGATION = re.compile(
+    r"\b(?:muss|m(?:ü|ue)ssen|soll\w*|nie|niemals|immer|stattdessen|darf|geh(?:ö|oe)rt"
+    r"|doit|doivent|faut|toujours|jamais|\w{3,}ez|debe\w*|hay que|siempre|nunca|sempre|deve\w*"
+    r"|(?:us|evit|verifi[cq]u?|ejecut|execut|asegúr|utili[zc])(?:a|e|ar|ate)"
+    r"|нужно|надо|следует|долж\w+|всегда|никогда|нельзя|\w+[йи]те)\b"
+    r"|べき|必要|必須|必ず|ください|こと。?$|禁止|必须|[应應][该該当當]|[应應](?!用)|不要|不能|不得"
+    r"|需要|[务務]必|避免|使用|改用|[确確]保|建[议議]|[请請](?!求)|一定|[优優]先|先.+再"
+    r"|해야|세요|말 것|할 것|금지|반드시",
+    re.IGNORECASE,
+)
+_ENGLISH = re.compile(
+    r"\b(?:the|and|of|to|is|are|for|with|that|not|it|on|when|from|be|by|or|this|use|never|if)\b",
+    re.IGNORECASE,
+)
+_FOREIGN = re.compile(
+    r"\b(?:der|die|das|und|nicht|mit|f(?:ü|ue)r|ist|eine?[nrm]?|bei|vor|nach|wenn|oder|auf|zu[mr]?"
+    r"|den|dem|im|nur|nie|immer|jede[rsn]?|le|la|les|des|une?|est|pour|dans|pas|el|los|las|que"
+    r"|para|con|por|una|del|de|não|uma|com|em|il|di|che|non|het|een|niet)\b(?![./-])",
+    re.IGNORECASE,
+)
+
+
+def sentences(text: str) -> list[str]:
+    found, start = [], 0
+    for match in _SENTENCE_END.finditer(text):
+        if text.count("`", start, match.start()) % 2 == 0:
+            found.append(text[start : match.end()].strip())
+            start = match.end()
+    return [*found, text[start:].strip()] if text[start:].strip() else found
+
+
+def is_english(text: str) -> bool:
+    """Whether the prose is English. A text with nothing to go by counts as English."""
+    text = _QUOTED.sub("", text[:1000])
+    english = len(_ENGLISH.findall(text))
+    other_script = len(re.findall(r"[\u0370-\u1fff\u3040-\ud7ff]", text))
+    return len(_FOREIGN.findall(text)) + other_script / 2 <= english
+
+
+def advises(text: str) -> bool:
+    """Whether any sentence of the text tells its reader what to do."""
+    english = is_english(text)
+    return any(strength(sentence, english=english) for sentence in sentences(text))
+
+
+def strength(sentence: str, *, english: bool = True, is_title: bool = False) -> int:
+    """Return STATED for an instruction, IMPLIED for a mere requirement, and otherwise NONE."""
+    if sentence.rstrip("\"')*_ ").endswith(("?", "？")):
+        return NONE
+    text = _ASIDE.sub("", _QUOTED.sub("X_", sentence.replace("’", "'")))
+    if not english:
+        return STATED if _OBLIGATION.search(text) else NONE
+    first, *later = _CLAUSE.split(text)
+    is_label = text[len(first) :].startswith(": ") and len(first.split()) <= 4
+    if is_imperative(first, sure=is_label or is_title) or any(
+        is_imperative(clause, sure=True) for clause in later
+    ):
+        return STATED
+    present = [clause for clause in (first, *later) if not _is_history(clause)]
+    if any(_MODAL.search(clause) for clause in present):
+        return STATED
+    return IMPLIED if any(_REQUIRES.search(clause) for clause in present) else NONE
+
+
+def is_imperative(clause: str, *, sure: bool = False) -> bool:
+    """Whether the clause is a command. With `sure`, a word that may be a noun needs more proof."""
+    clause = re.sub(r"^[\W\d_]+", "", clause)
+    if not _CONDITION.match(clause):
+        return _commands(_WORD.findall(clause), sure)
+    after_commas = clause.split(", ")[1:4]
+    if after_commas and _commands(_WORD.findall(after_commas[0]), sure=False):
+        return True
+    return any(_commands(_WORD.findall(rest), sure=True) for rest in after_commas[1:])
+
+
+def _commands(words: list[str], sure: bool) -> bool:
+    while words and (words[0].lower() in (*_OPENERS, ",") or _is_adverb(words[0])):
+        words = words[1:]
+    if len(words) < 2 or not (words[0][1:].islower() or words[0].isupper()):
+        return False
+    verb, *rest = (word.lower() for word in words)
+    if verb == "don't" or (verb, rest[0]) == ("do", "not"):
+        return len(rest) > 1
+    if verb in ("always", "never"):
+        return not _is_inflected(rest[0]) and rest[0] not in _NOT_VERBS
+    verb = re.sub(r"^(?:re|pre|un|double|cross|hard|force|spot|auto)-|/.*", "", verb)
+    if rest[0] in ("of", ":", "=") or rest[0] in _FINITE:
+        return False
+    if verb in PLAIN:
+        return not _has_own_verb(rest[:2]) and rest[0] not in ("case", "cases")
+    if verb in AMBIGUOUS:
+        if (verb, rest[0]) == ("separate", "from"):
+            return False
+        if rest[0] in _LINKS - {",", ";"}:
+            return rest[0] in _DETERMINERS or not _has_auxiliary(rest[1:6])
+        linked = bool(_LINKS.intersection(rest[1:6]) - {",", ":", ";"}) or rest[0] == "x_"
+        subject = re.sub(r" (?:in|on|from)(?: the| an?)?(?= )", "", " ".join(rest)).split()
+        return not _has_own_verb(subject) and (linked or not sure)
+    known = verb in _NOT_VERBS or _is_inflected(verb) or not verb.isalpha() or len(verb) < 3
+    return not known and rest[0] in _DETERMINERS - {"no", "one"} and not _has_own_verb(rest[1:])
+
+
+def _has_own_verb(words: list[str]) -> bool:
+    """Whether a finite verb comes before any linking word, so that the first word is a subject."""
+    for word, following in zip(words[:7], [*words[1:], ""], strict=False):
+        if word in _LINKS:
+            return False
+        if word in _FINITE or _is_finite(word, following):
+            return True
+    return False
+
+
+def _has_auxiliary(words: list[str]) -> bool:
+    """Whether a word such as "is" comes before the next link, as in "Calls to the API are slow"."""
+    decisive = (w for w in words if w in _FINITE or (w in _LINKS and w not in _DETERMINERS))
+    return next(decisive, "") in _FINITE
+
+
+def _is_finite(word: str, following: str) -> bool:
+    """Whether the word is a verb in the past or third person, rather than an adjective or noun."""
+    if word.endswith("ed") and _is_inflected(word):
+        return following in _LINKS or not following
+    bases = {re.sub(ending, base, word) for ending, base in _THIRD_PERSON} - {word}
+    has_object = following in _DETERMINERS or following == "x_"
+    return bool(bases & PLAIN and following) or (bool(bases & AMBIGUOUS) and has_object)
+
+
+def _is_inflected(word: str) -> bool:
+    is_base = word in PLAIN or word in AMBIGUOUS
+    return not is_base and bool(re.search(r"(?:[^e]ed|ing|[^su]s)$", word))
+
+
+def _is_adverb(word: str) -> bool:
+    word = word.lower()
+    return word.endswith("ly") and word not in PLAIN and word not in AMBIGUOUS
+
+
+def _is_history(clause: str) -> bool:
+    """Whether the main clause is in the past, so that a modal after it gives no advice."""
+    past, modal = _PAST.search(clause), _MODAL.search(clause) or _REQUIRES.search(clause)
+    opens = re.match(r"\W*(?:[Ww]e |I )?[A-Za-z]+[^e\W]ed (?:the|an?|to|X_)\b", clause)
+    earlier = past and modal and past.start() < modal.start() and not _CONDITION.match(clause)
+    return bool(opens or earlier)

@@ -1,0 +1,90 @@
+import pytest
+
+from scar_tools.importers.formats import lessons_md, postmortems, solutions
+from scar_tools.importers.markdown.headings import role_of
+
+
+def lesson_of(body):
+    return solutions.read(f"---\nproblem_type: bug\n---\n# Totals\n\n{body}", "a.md")[0].lesson
+
+
+@pytest.mark.parametrize(
+    ("body", "action"),
+    [
+        (
+            "## Solution\n\nRound late.\n\n## Prevention\n\n- Test with odd cents.",
+            "Test with odd cents.",
+        ),
+        ("## Solution\n\nIt was a float. Use a decimal for money.", "Use a decimal for money."),
+        ("## Solution\n\nRun this:\n\n```sh\n$ make clean\n```", "Run this: `make clean`"),
+        ("## Solution\n\n```sh\nmake clean\n```", "Run `make clean`"),
+        ("## Solution\n\n```sh\n# Empty the cache\nrm -r out\n```", "Empty the cache: `rm -r out`"),
+        (
+            "## Fix\n\nCheck both ends:\n\n- the till\n- the bank",
+            "Check both ends: the till; the bank",
+        ),
+        ("## Fix\n\n> [!TIP]\n> Round once, at the end.", "Round once, at the end."),
+        ("## Fix\n\nAdd the following:\n\n```py\na = 1\nb = 2\n```", ""),
+        ("## Solution\n\nApplied to: text.ts, number.ts", ""),
+        ("## What didn't work\n\n- Round each line twice.", ""),
+        ("## Steps to reproduce\n\n1. Open the basket.", ""),
+        ("## Prevention\n\nWrite your ideas here.", ""),
+    ],
+)
+def test_an_action_is_advice_or_empty(body, action):
+    assert lesson_of(body).action == action
+
+
+def test_a_lesson_without_advice_has_a_summary():
+    lesson = lesson_of("## Solution\n\nChanged the total to a decimal.")
+    assert (lesson.action, lesson.summary) == ("", "Changed the total to a decimal.")
+
+
+def test_recall_labels_a_summary_apart_from_advice(repo):
+    repo.write("in/a.md", "---\nproblem_type: bug\n---\n# Totals drift\n\nThe sum was a float.\n")
+    repo.scar("import", "in", code=0)
+    text = repo.scar("recall", "totals drift", code=0).out
+    assert "About: The sum was a float." in text and "Do:" not in text
+
+
+def test_a_lead_in_is_no_mechanism():
+    assert (
+        lesson_of("## Root cause\n\nThe old code looked like this:\n\n```\nx\n```").mechanism == ""
+    )
+
+
+@pytest.mark.parametrize(
+    ("heading", "role"),
+    [
+        ("What were the root causes?", "cause"),
+        ("Why does this happen?", "cause"),
+        ("Most likely cause", "cause"),
+        ("How did we recover?", "fix"),
+        ("Temporary workaround", "fix"),
+        ("How do we prevent it next time?", "prevention"),
+        ("What Didn't Go So Well?", "shortfall"),
+        ("What can be improved?", "shortfall"),
+        ("What went well?", "praise"),
+        ("What we tried", "tried"),
+        ("Why does the printer lose its margin settings?", ""),
+    ],
+)
+def test_a_heading_is_known_by_what_it_asks(heading, role):
+    assert role_of(heading) == role
+
+
+def test_action_items_come_before_complaints_even_in_a_table():
+    text = (
+        "# Outage 2026-01-02\n\n## Lessons learned\n\n### What went wrong\n\n- Nobody looked.\n\n"
+        "## Action items\n\n| Action item | Owner |\n|-|-|\n| Alert on a full disk | ops |\n"
+    )
+    assert postmortems.read(text, "a.md")[0].lesson.action == "Alert on a full disk"
+
+
+def test_an_item_under_what_not_to_do_is_not_advice_to_do_it():
+    text = "# Lessons\n\n## Don't\n\n- Share a cursor\n- Global state\n- Never sleep in tests\n"
+    assert [found.lesson.action for found in lessons_md.read(text, "lessons.md")] == [
+        "Do not share a cursor",
+        "Avoid: Global state",
+        "Never sleep in tests",
+    ]
