@@ -20,6 +20,13 @@ def words_of(data: bytes) -> str:
     return " ".join(reading.text for reading in readings(data)).replace("\n", " ")
 
 
+def approval(lesson: str, text: str, prose: str) -> str:
+    """The entry of `quotes` that allows a lesson just the passages that it shares now."""
+    from scar_tools.privacy.overlap import shared_digest
+
+    return f"{lesson}-{shared_digest(text, prose)}"
+
+
 def _numbers(prints: bytes) -> "array[int]":
     return array("q", prints)
 
@@ -31,6 +38,7 @@ class Quotes:
         self.brain = brain
         self.outside = outside
         self.reveal = reveal
+        self.waived: set[str] = set()  # the paths of records that a preview leaves to a person
 
     def possible(self, prints: bytes) -> bool:
         return not self._all.isdisjoint(_numbers(prints))
@@ -46,9 +54,17 @@ class Quotes:
 
         shared = self._all.intersection(_numbers(fingerprints(text)))
         owners = sorted({record for number in shared for record in self._owners[number]})
-        suspects = [record for record in owners if not self._excused(record, lesson)]
+        suspects = [record for record in owners if not self._excused(record, lesson, text)]
         runs = shared_runs(text, [self._prose(record) for record in suspects]) if suspects else []
         return list(dict.fromkeys(self._finding(path, line, suspects[n]) for line, n in runs))
+
+    def lines_from(self, record: str, text: str, lesson: str) -> list[int]:
+        """The line of each passage that the lesson has from this one record, and may not."""
+        from scar_tools.privacy.overlap import shared_runs
+
+        if record not in self._by_record or self._excused(record, lesson, text):
+            return []
+        return [line for line, _ in shared_runs(text, [self._prose(record)])]
 
     def add_record(self, path: str) -> None:
         if "_by_record" in vars(self) and not self.brain.settings.public_repository:
@@ -62,10 +78,14 @@ class Quotes:
         fix = "reword it, or list the lesson under that record's `quotes`"
         return Finding(path, line, "leak.record-text", ERROR, problem, fix)
 
-    def _excused(self, record: str, lesson: str | None) -> bool:
+    def _excused(self, record: str, lesson: str | None, text: str) -> bool:
         quotes = self.brain.record_files[record].quotes
+        if record in self.waived:
+            return True
         if lesson is None:
             return bool(quotes)
+        if lesson and quotes and approval(lesson, text, self._prose(record)) in quotes:
+            return True
         return any(lesson == (self.brain.resolve(name) or name) for name in quotes)
 
     def _prose(self, path: str) -> str:

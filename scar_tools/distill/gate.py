@@ -60,7 +60,7 @@ def submit(
     if errors(findings):
         return submission.reject(REFUSAL, findings, text)
     written = Writer(brain).add_lesson({**submission.fields, **given}, submission.body, name)
-    findings += [warning for warning in written.warnings if warning.code == "cap.lowered"]
+    findings += [w for w in written.warnings if w.code in ("cap.lowered", "scope.none")]
     return DraftVerdict(ACCEPTED, visible.leaks.masked(findings), written.id, written.path)
 
 

@@ -51,6 +51,7 @@ class LeakGate:
         outcomes = context if self.all_public else secrets
         yield from self._each("outcome-leaks", outcomes, brain.history.folder_keys, self._outcomes)
         yield from self._misplaced()
+        yield from self.check.unclear_lines()
 
     def _each(
         self,

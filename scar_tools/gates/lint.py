@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
+from scar_tools.access.mentions import mention_warnings
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.layout import FOLDERS
 from scar_tools.brain.references import reference_problems
@@ -118,7 +119,14 @@ def _missing(brain: Brain, facts: LessonFacts) -> str:
 
 
 # For a commit, these checks warn only about the files that it changes.
-OF_EACH_FILE: tuple[LintCheck, ...] = (lessons, records, outcomes, inbox, settings)
+OF_EACH_FILE: tuple[LintCheck, ...] = (
+    lessons,
+    records,
+    outcomes,
+    inbox,
+    settings,
+    mention_warnings,
+)
 ACROSS_FILES: tuple[LintCheck, ...] = (strays, ids, references, rules)
 
 

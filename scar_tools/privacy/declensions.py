@@ -1,6 +1,6 @@
 """Case endings, and how a stem changes before them. All letters are as `fold` gives them."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 # For each language: changes to the end of a name, as `old>new`, and the endings that may follow.
 # `>` alone keeps the name whole.
@@ -66,6 +66,7 @@ _VOWELS = "aeiouy"
 SHORTEST_STEM = 3
 
 
+@lru_cache(maxsize=1 << 14)
 def is_form_of(word: str, name: str) -> bool:
     """Whether `word` is `name` with a case ending."""
     return word != name and any(

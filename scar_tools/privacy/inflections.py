@@ -31,26 +31,36 @@ class InflectionFinder:
 
     def find(self, text: str) -> Iterator[tuple[int, int, Term]]:
         """The span of each name in which a word has a case ending."""
-        for written, letters in _distinct_words(text) if self._by_start else ():
-            for term, words, place in self._by_start.get(letters[:SHORTEST_STEM], ()):
-                if not (
-                    letters.startswith(words[place][:-4]) and is_form_of(letters, words[place])
-                ):
+        for written, letters in self._likely_words(text) if self._by_start else ():
+            for term, words, place in self._by_start[letters[:SHORTEST_STEM]]:
+                name = words[place]
+                if not (letters.startswith(name[:-4]) and is_form_of(letters, name)):
                     continue
-                for found in re.finditer(f"{written}(?<!{_LETTER}{written})(?!{_LETTER})", text):
-                    span = _whole_name(text, *found.span(), words, place)
-                    if span and _is_meant(text, found, term, words, place):
+                if len(words) == 1 and len(name) < 5 and name.isascii() and not written.istitle():
+                    continue
+                for start in _places(written, text):
+                    span = _whole_name(text, start, start + len(written), words, place)
+                    if span and _is_meant(text, start, written, term, words, place):
                         yield *span, term
 
+    def _likely_words(self, text: str) -> list[tuple[str, str]]:
+        """Each word that starts as a name does, once, as written and as `squeeze` gives it."""
+        spaced = text.encode("utf-8", "replace").translate(_AS_SPACES).decode()
+        runs, starts = set(spaced.split()), self._by_start
+        words = [run for run in runs if run[:SHORTEST_STEM].lower() in starts and run.isascii()]
+        if not text.isascii():
+            words += set(re.findall(_WORD, " ".join(run for run in runs if not run.isascii())))
+        pairs = ((word, squeeze(word)) for word in set(words))
+        return [pair for pair in pairs if pair[1][:SHORTEST_STEM] in starts]
 
-def _distinct_words(text: str) -> Iterator[tuple[str, str]]:
-    """Each word of the text once, as written and as `squeeze` gives it."""
-    for data in set(text.encode("utf-8", "replace").translate(_AS_SPACES).split()):
-        run = data.decode()
-        if run.isascii():
-            yield run, run.lower()
-        else:
-            yield from ((word, squeeze(word)) for word in re.findall(_WORD, run))
+
+def _places(word: str, text: str) -> Iterator[int]:
+    """Where the word stands by itself, and not in a longer word or in encoded data."""
+    start = -1
+    while (start := text.find(word, start + 1)) >= 0:
+        around = text[max(0, start - 1) : start] + text[start + len(word) : start + len(word) + 1]
+        if not any(char.isalnum() or char == "+" for char in around):
+            yield start
 
 
 def _whole_name(
@@ -74,20 +84,24 @@ def _fits(written: str, word: str) -> bool:
     return squeeze(written) == word or is_form_of(squeeze(written), word)
 
 
-def _is_meant(text: str, found: re.Match[str], term: Term, words: list[str], place: int) -> bool:
+def _is_meant(
+    text: str, start: int, written: str, term: Term, words: list[str], place: int
+) -> bool:
     """Whether a form stands for the name, and is not some word of English text or of code."""
-    written, name = found[0], words[place]
+    name, end = words[place], start + len(written)
     if term.exact_case and written[:2] != re.findall(_WORD, term.text)[place][:2]:
         return False
     if not name.isascii():
         return True
     if len(words) > 1:
         return not is_english(written)
-    capitalised = written[0].isupper() and not written.isupper()
-    if not capitalised and len(name) < 5:
-        return False
-    before = text[max(0, found.start() - _NEAR) : found.start()].rpartition("\n")[2]
-    after = text[found.end() : found.end() + _NEAR].partition("\n")[0]
+    capitalised = written.istitle() or (
+        written[0].isupper()
+        and written.startswith(term.text[:-1])
+        and written[len(name) :].islower()
+    )
+    before = text[max(0, start - _NEAR) : start].rpartition("\n")[2]
+    after = text[end : end + _NEAR].partition("\n")[0]
     near = f"{before} {after}"
     if not capitalised and re.search(r"[^\w\s.,!?-]", before[-2:] + after[:1]):
         return False

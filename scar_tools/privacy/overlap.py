@@ -67,6 +67,14 @@ def shared_runs(text: str, proses: list[str]) -> list[tuple[int, int]]:
     return sorted(found)
 
 
+def shared_digest(text: str, prose: str) -> str:
+    """A digest of the runs that two texts share. It is stored in records, so it may not change."""
+    import hashlib
+
+    shared = set(_runs(_normalised(text).split())).intersection(_runs(_normalised(prose).split()))
+    return hashlib.sha256(b"\n".join(sorted(map(b" ".join, shared)))).hexdigest()[:12]
+
+
 def _runs(words: list[bytes], size: int = RUN) -> Iterator[tuple[bytes, ...]]:
     return zip(*(words[skip:] for skip in range(size)), strict=False)
 

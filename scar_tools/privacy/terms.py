@@ -139,9 +139,9 @@ def _match(text: str, start: int, spelling: Spelling) -> int | None:
 def _is_exact(text: str, start: int, end: int, spelling: Spelling) -> bool:
     """Whether the match is a whole word in the term's own case. Any word is in `EventTarget`."""
     before, after = text[max(0, start - 2) : start], text[end : end + 1]
-    if before[-1:].isalpha() and before[:1] != "\\" and not is_unspaced(before[-1]):
+    if before[-1:].isalnum() and before[:1] != "\\" and not is_unspaced(before[-1]):
         return False
-    if after.isalpha() and not is_unspaced(after):
+    if after.isalnum() and not is_unspaced(after):
         return False
     return _capitals(text[start:end]) == _capitals(spelling.text)
 

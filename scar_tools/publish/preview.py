@@ -1,24 +1,34 @@
 """What making one lesson public would publish, worked out before anything is written."""
 
-import re
 from typing import NamedTuple
 
 from scar_tools.access.leak_check import LeakCheck
+from scar_tools.access.mentions import named_in
 from scar_tools.access.public_view import PublicLesson, view_of
+from scar_tools.access.quotes import approval
 from scar_tools.access.scope import Audience
+from scar_tools.access.shared_details import Shared, record_details
 from scar_tools.brain.brain import Brain
 from scar_tools.findings import Finding, errors
 from scar_tools.formats.editing import render
+from scar_tools.formats.lesson import read_lesson
 from scar_tools.formats.model import LESSON_KEYS, Lesson
+from scar_tools.formats.record import prose
 from scar_tools.gates.run import check
-from scar_tools.publish.shared_details import Shared, shared_details
-from scar_tools.text.decode import decode
-from scar_tools.text.ids import path_id
+from scar_tools.text.decode import decode, encodable
 from scar_tools.writing.validation import Rejected
 from scar_tools.writing.writer import Writer
 
 _PUBLIC = {"visibility": "public"}
 _KEYS = {name: key for name, key in LESSON_KEYS.items() if name in PublicLesson._fields}
+
+
+class Quoted(NamedTuple):
+    """Words of a record that a lesson may repeat once a person has agreed."""
+
+    record: str  # its path
+    lines: list[int]  # where each passage starts in the lesson's file
+    approval: str  # the entry for the record's `quotes`
 
 
 class Preview(NamedTuple):
@@ -30,38 +40,66 @@ class Preview(NamedTuple):
     evidence: str = ""
     shared: tuple[Shared, ...] = ()
     mentions: tuple[str, ...] = ()
+    quoted: tuple[Quoted, ...] = ()
 
 
 def preview(brain: Brain, reference: str) -> Preview:
-    lesson = Audience(brain).lesson(reference)
-    if findings := _obstacles(brain, lesson):
+    audience = Audience(brain)
+    lesson = audience.lesson(reference)
+    quoted = _own_words(audience, lesson)
+    if findings := _obstacles(brain, lesson, quoted):
         return Preview(lesson, findings)
     view = view_of(brain, also=lesson.id)
     shown = next(each for each in view.lessons if each.id == lesson.id)
-    text = _as_file(shown)
-    counted = brain.history.records(brain.lessons[lesson.id])
-    cited = {*lesson.records, *(facts.id for facts in counted)} & brain.records.keys()
-    shared = shared_details(_plain_text(shown), map(brain.record, sorted(cited)))
-    if Audience(brain).restricted:  # a record's id may be another scope's
-        shared = [detail._replace(record="") for detail in shared]
+    counted = (facts.id for facts in brain.history.records(brain.lessons[lesson.id]))
+    shared = record_details(brain).shared_with(brain.lesson(lesson.id), counted)
     unpublished = {*brain.lessons, *brain.records}.difference(each.id for each in view.lessons)
-    names = {path_id(word) for word in re.findall(r"\w+(?:-\w+)+", text)}
-    mentions = tuple(sorted(names & unpublished))
-    return Preview(lesson, [], text, _counts(shown), tuple(shared), mentions)
+    text = _as_file(shown)
+    mentions = tuple(sorted(named_in(text, unpublished, surely=False)))
+    return Preview(lesson, [], text, _counts(shown), tuple(shared), mentions, quoted)
 
 
-def make_public(brain: Brain, lesson: Lesson) -> None:
-    Writer(brain).edit(lesson.path, _PUBLIC)
+def shared_by_draft(brain: Brain, text: str, name: str) -> list[Shared]:
+    """What a lesson that is about to be written as public shares with private records."""
+    if brain.settings.public_repository or not brain.records:
+        return []
+    path = Writer(brain, dry_run=True).add_lesson_text(text, name).path  # or it is refused
+    draft = read_lesson(path, encodable(text).encode(), False, brain.settings.categories)
+    return record_details(brain).shared_with(draft.lesson)
 
 
-def _obstacles(brain: Brain, lesson: Lesson) -> list[Finding]:
-    """The errors that the gates would find in this lesson once it is public."""
+def make_public(brain: Brain, shown: Preview) -> None:
+    for quoted in shown.quoted:
+        Writer(brain).edit(quoted.record, extend={"quotes": [quoted.approval]})
+    Writer(brain).edit(shown.lesson.path, _PUBLIC)
+
+
+def _own_words(audience: Audience, lesson: Lesson) -> tuple[Quoted, ...]:
+    """The passages that an imported lesson shares with the record made from the same entry."""
+    brain = audience.brain
+    entry = brain.lesson(lesson.id).imported.split(".")[:2]
+    cited = (brain.records.get(name) for name in brain.lessons[lesson.id].records)
+    records = (brain.record(facts.id) for facts in cited if facts and audience.owns(facts.scope))
     leaks = LeakCheck(brain)
+    text = leaks.public_part(decode(brain.tree.read(lesson.path)))
+    return tuple(
+        Quoted(record.path, lines, approval(lesson.id, text, prose(record)))
+        for record in records
+        if record.imported and record.imported.split(".")[:2] == entry
+        if (lines := leaks.quotes.lines_from(record.path, text, lesson.id))
+    )
+
+
+def _obstacles(brain: Brain, lesson: Lesson, quoted: tuple[Quoted, ...]) -> list[Finding]:
+    """The errors that the gates would find in this lesson once it is public."""
+    writer = Writer(brain, dry_run=True)
+    leaks = writer.validator.leaks
+    leaks.quotes.waived.update(each.record for each in quoted)
     found = errors(f for f in check(brain, ("lint", "cap")) if f.path == lesson.path)
     found += leaks.lesson(lesson.path, decode(brain.tree.read(lesson.path)))
     if not found:
         try:
-            Writer(brain, dry_run=True).edit(lesson.path, _PUBLIC)
+            writer.edit(lesson.path, _PUBLIC)
         except Rejected as rejected:
             found = rejected.findings
     return leaks.masked(found)
@@ -72,19 +110,6 @@ def _as_file(lesson: PublicLesson) -> str:
     fields["signature"] = lesson.signature and lesson.signature._asdict()
     fields["always"] = lesson.always or None
     return render(fields, lesson.body)
-
-
-def _plain_text(lesson: PublicLesson) -> str:
-    """Return the lesson's text without YAML quoting, and with its examples in code fences."""
-    signature = lesson.signature
-    code = (signature.pattern, *signature.fires_on, *signature.passes_on) if signature else ()
-    lists = [
-        item for name, key in _KEYS.items() if key.type == "list" for item in getattr(lesson, name)
-    ]
-    examples = (f"````\n{example}\n````" for example in code)
-    paths = signature.paths if signature else ()
-    fields = [getattr(lesson, name) for name, key in _KEYS.items() if key.type in ("line", "text")]
-    return "\n\n".join((*fields, *lists, *paths, *examples, lesson.body))
 
 
 def _counts(lesson: PublicLesson) -> str:

@@ -1,12 +1,15 @@
 """Where some terms already stand: in the brain, the rest of the tree, and the built site."""
 
+import contextlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from scar_tools.access.denylists import denylist_files
+from scar_tools.access.denylists import denylist_files, readable_terms
+from scar_tools.access.records import VisibleRecords
 from scar_tools.access.scope import Audience
+from scar_tools.brain.brain import Brain
 from scar_tools.errors import ScarError
 from scar_tools.files import below
 from scar_tools.git.repository import Git, find_top
@@ -14,7 +17,7 @@ from scar_tools.git.worktree import tracked_or_new
 from scar_tools.privacy.denylist import Term
 from scar_tools.privacy.scanner import TERMS, Scanner
 from scar_tools.progress import progress
-from scar_tools.publish.output import built_files
+from scar_tools.publish.output import MARKER, built_files
 
 
 class Occurrence(NamedTuple):
@@ -42,17 +45,27 @@ def occurrences(audience: Audience, terms: list[Term]) -> tuple[list[Occurrence]
     return found, unread
 
 
+def site_holds_a_term(brain: Brain, out: Path) -> bool:
+    """Whether a page, a data file or a path of the site that was built earlier holds a term."""
+    terms = readable_terms(brain)
+    scanner = Scanner(terms)
+    for path, file in built_files(out) if terms and (out / MARKER).is_file() else ():
+        if path != MARKER and not path.startswith("assets/"):  # where the theme's files are
+            with contextlib.suppress(OSError, ScarError):
+                if scanner.scan(path, TERMS) or scanner.scan_bytes(file.read_bytes(), TERMS):
+                    return True
+    return False
+
+
 def _brain_files(audience: Audience) -> Iterator[tuple[Occurrence, str]]:
     brain = audience.brain
-    facts = brain.lesson_files | brain.record_files
-    if audience.restricted:
-        paths = {path for path, each in facts.items() if audience.owns(each.scope)}
-    else:
-        paths = {*facts, *brain.tree.files(brain.layout.brain)}
+    lessons = {f.path: f.public for f in audience.lessons.values() if audience.owns(f.scope)}
+    records = (facts.path for facts in VisibleRecords(audience).records.values())
+    others = () if audience.restricted else brain.tree.files(brain.layout.brain)
+    paths = {*lessons, *records, *others}
     for path in sorted(paths - denylist_files(brain.project).keys()):
-        lesson = brain.lesson_files.get(path)
         committed = path.startswith(f"{brain.layout.brain}/") and brain.settings.public_repository
-        public = committed or bool(lesson and lesson.public)
+        public = committed or lessons.get(path, False)
         yield Occurrence("brain", path, 1, public), brain.project.location(path)
 
 

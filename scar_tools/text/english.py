@@ -2,7 +2,8 @@
 
 from functools import cache
 
-_COMMON = 100  # words that the list knows only from a dictionary have a count of 50
+_ORDINARY = 100  # words that the list knows only from a dictionary have a count of 50
+_COMMON = 10_000
 
 
 def is_english(word: str) -> bool:
@@ -12,7 +13,12 @@ def is_english(word: str) -> bool:
 
 def is_ordinary(word: str) -> bool:
     """Whether the word is in everyday use, as Target and Stripe are."""
-    return word.isascii() and _counts().get(word.lower(), 0) >= _COMMON
+    return word.isascii() and _counts().get(word.lower(), 0) >= _ORDINARY
+
+
+def is_common(word: str) -> bool:
+    """Whether the word is among the few thousand that are used most."""
+    return _counts().get(word.lower(), 0) >= _COMMON
 
 
 @cache

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from scar_tools.access.denylists import readable_terms
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import make_state_folder
 from scar_tools.errors import Malformed, Refusal, ScarError
@@ -18,6 +19,7 @@ from scar_tools.formats.fields import Fields, as_finding
 from scar_tools.formats.outcome import render_outcome
 from scar_tools.formats.paths import DRAFTS, LOCAL_INBOX, MAX_FILE_BYTES, STATE
 from scar_tools.privacy.credentials import redact
+from scar_tools.privacy.scanner import TERMS, Scanner
 from scar_tools.text.dates import file_stamp, now, parse_date, today
 from scar_tools.text.decode import Undecodable, as_saved, encodable, unix_lines
 from scar_tools.text.ids import path_id, random_suffix, short_slug, slug
@@ -151,8 +153,16 @@ class Writer:
     def is_taken(self, name: str) -> bool:
         return bool(self.brain.resolve(name)) or name in self._unreadable_ids
 
+    def without_terms(self, title: str) -> str:
+        """The title less any listed name. An id outlives its title, and may cut a name in two."""
+        return self._scanner.mask(title, lambda _code, _term: " ", TERMS)
+
+    @cached_property
+    def _scanner(self) -> Scanner:
+        return Scanner(readable_terms(self.brain))
+
     def free_id(self, title: str) -> str:
-        name = short_slug(title) or "lesson"
+        name = short_slug(self.without_terms(title)) or "lesson"
         return f"{name}-{random_suffix(4)}" if self.is_taken(name) else name
 
     @cached_property

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_json, report
+from scar_tools.errors import ScarError
 from scar_tools.text.wording import plural
 
 EXAMPLE = """
@@ -28,13 +29,20 @@ def run(args: argparse.Namespace) -> int:
 
     # Rendering makes millions of short-lived tokens and almost no cycles.
     gc.set_threshold(100_000)
+    brain, out = open_audience(args).brain, args.out and args.out.expanduser()
     try:
-        built = build_site(
-            Publication(open_audience(args).brain), args.out and args.out.expanduser()
-        )
-    except Blocked as blocked:
-        if args.json:
-            report(blocked.findings, as_json=True)
+        built = build_site(Publication(brain), out)
+    except ScarError as error:
+        from scar_tools.reports.occurrences import site_holds_a_term
+
+        if args.json and isinstance(error, Blocked):
+            report(error.findings, as_json=True)
+        default = brain.settings.paths.out
+        if site_holds_a_term(brain, out or Path(brain.project.location(default))):
+            error.add_note(
+                f"The site that was built earlier, in {out or default}, still holds a listed term. "
+                "Do not deploy it; if it is online, take it down until a build passes."
+            )
         raise
     if args.json:
         print_json({"lessons": built.lessons, "rules": built.rules, "out": str(built.out)})

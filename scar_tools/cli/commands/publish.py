@@ -5,6 +5,7 @@ import sys
 
 from scar_tools.cli.options import add_json, at_terminal, open_audience
 from scar_tools.cli.output import paint, print_findings, print_json
+from scar_tools.cli.preview_output import agreed, print_shared
 from scar_tools.errors import Refusal
 from scar_tools.publish.preview import Preview, make_public, preview
 from scar_tools.text.terminal import printable
@@ -28,15 +29,19 @@ def run(args: argparse.Namespace) -> int:
     lesson = shown.lesson
     if not args.json:
         _print_preview(shown)
-    change = not (shown.findings or lesson.public or args.dry_run)
-    if change and not args.yes and at_terminal() and not _agreed():
-        raise Refusal("the lesson stays private")
-    if change:
-        make_public(brain, lesson)
+    done_already = lesson.public and not shown.quoted
+    change = not (shown.findings or done_already or args.dry_run)
+    if change and not args.yes and at_terminal() and not agreed():
+        raise Refusal("the lesson stays as it was" if lesson.public else "the lesson stays private")
+    unseen = change and shown.quoted and not (args.yes or at_terminal())
+    if change := change and not unseen:
+        make_public(brain, shown)
     if args.json:
         _print_json(shown, change)
     if shown.findings:
         raise Refusal("the lesson may not be public as it stands", "fix it and try again")
+    if unseen:
+        raise Refusal("it repeats words of its own record", "read the preview, then pass --yes")
     if not args.json:
         done = "is now public; commit it, and `scar build` puts it on the site"
         unchanged = "is public already" if lesson.public else "stays private"
@@ -51,10 +56,11 @@ def _print_preview(shown: Preview) -> None:
     print(paint(f"Public at lessons/{shown.lesson.id}/, with {shown.evidence}:", "bold"))
     print(f"\n{printable(shown.text)}")
     if shown.shared:
-        print(paint("Also in its records; check that none identifies a client:", "yellow"))
-        for kind, text, record in shown.shared:
-            print(f"  {kind:<10}  {printable(text)}  {paint(record and f'({record})', 'dim')}")
-        print()
+        print_shared(shown.shared, sys.stdout)
+    for quoted in shown.quoted:
+        lines = ", ".join(map(str, quoted.lines))
+        heading = "It repeats words of the private record that was imported with it:"
+        print(paint(heading, "yellow"), f"see {shown.lesson.path}, line {lines}", end="\n\n")
     if shown.mentions:
         print(paint("It names ids that are not public:", "yellow"), *shown.mentions, end="\n\n")
 
@@ -68,11 +74,7 @@ def _print_json(shown: Preview, changed: bool) -> None:
             "text": shown.text,
             "shared": [detail._asdict() for detail in shown.shared],
             "mentions": shown.mentions,
+            "quoted_lines": [line for quoted in shown.quoted for line in quoted.lines],
             "findings": [finding.as_json() for finding in shown.findings],
         }
     )
-
-
-def _agreed() -> bool:
-    print("Make it public? [y/N] ", end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")

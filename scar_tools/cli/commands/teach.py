@@ -11,6 +11,7 @@ from typing import Any
 
 from scar_tools.access.records import VisibleRecords
 from scar_tools.access.scope import Audience, only_one
+from scar_tools.access.shared_details import Shared
 from scar_tools.cli.editor import (
     Composer,
     add_sources,
@@ -21,6 +22,7 @@ from scar_tools.cli.editor import (
 from scar_tools.cli.fix_teaching import teach_from_fix
 from scar_tools.cli.lesson_output import check_json, print_check
 from scar_tools.cli.options import at_terminal, open_audience
+from scar_tools.cli.preview_output import previewed
 from scar_tools.errors import ScarError
 from scar_tools.formats.model import KINDS
 from scar_tools.progress import warn
@@ -28,7 +30,7 @@ from scar_tools.signatures.model import KINDS as SIGNATURE_KINDS
 from scar_tools.text.dates import local_today
 from scar_tools.text.ids import with_prefix
 from scar_tools.writing.outcomes import learn
-from scar_tools.writing.writer import Writer
+from scar_tools.writing.writer import Writer, Written
 
 EXAMPLE = """
 scar teach --commit HEAD
@@ -86,13 +88,20 @@ def run(args: argparse.Namespace) -> int:
     if args.cite:
         raise ScarError("--cite needs a --commit", "for a record, use `scar distill --cite`")
     defaults = {"visibility": "private", "origin": "manual", "created": local_today()}
+    shared: list[Shared] = []
+
+    def save(text: str) -> Written:
+        text = previewed(brain, without_prompts(text, _PROMPTS), args.id, shared)
+        return Writer(brain).add_lesson_text(text, args.id)
+
     written = Composer(brain.project, _fields(args), defaults).write(
         args,
         args.body if args.action or args.body else None,
         lambda text: with_prompts(text, _PROMPTS),
-        lambda text: Writer(brain).add_lesson_text(without_prompts(text, _PROMPTS), args.id),
+        save,
     )
-    report_written(written, args.json, check_json(brain, written.id) if args.json else {})
+    more = {"shared": [detail._asdict() for detail in shared]}
+    report_written(written, args.json, check_json(brain, written.id) | more if args.json else {})
     if not args.json:
         print_check(brain, written.id, sys.stderr)
     if at_terminal() and (new := audience.lessons.get(written.id)) and new.origin == "manual":

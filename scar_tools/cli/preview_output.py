@@ -1,0 +1,46 @@
+"""Showing what a lesson shares with records before it is made public, and asking."""
+
+import sys
+from collections.abc import Iterable
+from typing import TextIO
+
+from scar_tools.access.shared_details import Shared
+from scar_tools.brain.brain import Brain
+from scar_tools.cli.options import at_terminal
+from scar_tools.cli.output import paint
+from scar_tools.formats.editing import edited
+from scar_tools.progress import warn
+from scar_tools.text.terminal import printable
+from scar_tools.writing.validation import is_public
+
+
+def print_shared(shared: Iterable[Shared], file: TextIO) -> None:
+    heading = "Also in private records; check that none identifies a client:"
+    print(paint(heading, "yellow") if file is sys.stdout else heading, file=file)
+    for kind, text, record in shared:
+        print(printable(f"  {kind:<10}  {text}  {record and f'({record})'}".rstrip()), file=file)
+    print(file=file)
+
+
+def agreed(question: str = "Make it public?") -> bool:
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+def previewed(brain: Brain, text: str, name: str, shared: list[Shared]) -> str:
+    """A new lesson's text, made private if a person declines after seeing what it shares.
+
+    The details are also added to `shared`.
+    """
+    if not is_public(text):
+        return text
+    from scar_tools.publish.preview import shared_by_draft
+
+    shared += shared_by_draft(brain, text, name)
+    if not shared:
+        return text
+    print_shared(shared, sys.stderr)
+    if not at_terminal() or agreed():
+        return text
+    warn("the lesson is saved as private; `scar publish` makes it public")
+    return edited(text, {"visibility": "private"})

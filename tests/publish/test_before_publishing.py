@@ -1,0 +1,114 @@
+"""What a person is shown, and what is held back, before a lesson becomes public."""
+
+from unittest import mock
+
+from scar_tools.formats.record import record_body
+
+TRIGGERS = ("--trigger", "retry a batch", "--trigger", "rerun a job")
+ACTION = "Key acq_payouts in Postgres, as in Project Kestrel. Brindlewick agreed. Then retry."
+CAUSE = (
+    "The nightly worker lost its lease while it was still writing rows, so a second worker "
+    "started the same batch and every merchant in it was paid a second time."
+)
+OTHER = (
+    "Support first heard of it from a merchant who rang on the next morning to ask why two "
+    "identical transfers had arrived within one minute of each other."
+)
+POSTMORTEM = f"""# Postmortem: merchants were paid twice
+
+Date: 2026-03-01
+
+## Summary
+
+{OTHER}
+
+## Root cause
+
+{CAUSE}
+
+## Resolution
+
+We reversed the transfers.
+
+## Lessons learned
+
+- Always renew the lease before each write.
+"""
+
+
+def with_record(repo):
+    happened = "Brindlewick saw acq_payouts in Postgres pay twice during Project Kestrel."
+    repo.record("2026-02-14-paid-twice", record_body(happened, "Then no key.", "Added one."))
+
+
+def details(rows):
+    return [(row["kind"], row["text"]) for row in rows]
+
+
+EXPECTED = [("identifier", "acq_payouts"), ("name", "Brindlewick"), ("name", "Kestrel")]
+
+
+def test_teach_shows_what_any_record_shares_and_asks_at_a_terminal(repo):
+    with_record(repo)
+    teach = ("teach", "Retries pay twice", "--action", ACTION, *TRIGGERS, "--public")
+    assert details(repo.json(*teach, "--id", "a")["shared"]) == EXPECTED
+    with mock.patch("scar_tools.cli.preview_output.at_terminal", lambda: True):
+        assert "Brindlewick" in repo.scar(*teach, "--id", "b", stdin="n\n", code=0).err
+    assert {name: f.public for name, f in repo.brain().lessons.items()} == {"a": True, "b": False}
+    assert details(repo.json("publish", "b", "--dry-run")["shared"]) == EXPECTED
+
+
+def test_the_preview_shows_a_name_that_only_the_id_keeps(repo):
+    with_record(repo)
+    repo.lesson("brindlewick-retries", title="Retries", triggers=["pay again", "rerun a job"])
+    shown = repo.json("publish", "brindlewick-retries", "--dry-run")
+    assert details(shown["shared"]) == [("name", "Brindlewick")]
+
+
+def test_a_generated_id_keeps_no_part_of_a_listed_name(repo):
+    repo.write("brain/denylist.txt", "Quillmarsh Freight\n")
+    title = "A nightly settlement retry paid all drivers of Quillmarsh Freight twice"
+    made = repo.json("teach", title, "--action", "Use a key.", *TRIGGERS)["id"]
+    assert made == "a-nightly-settlement-retry-paid-all-drivers-of-twice"
+
+
+def test_check_warns_of_a_private_id_in_a_public_lessons_text(repo):
+    with_record(repo)
+    repo.lesson("race-condition", visibility="private")
+    repo.lesson("quiet", "A race-condition.", records=["2026-02-14-paid-twice"])
+    repo.lesson("path", "See ../records/2026-02-14-paid-twice.md.")
+    repo.lesson("named", "See `race-condition`.", related=["race-condition"])
+    found = [f for f in repo.json("check", code=0)["findings"] if f["code"] == "lint.private-id"]
+    assert [f["path"] for f in found] == ["brain/lessons/named.md", "brain/lessons/path.md"]
+
+
+def test_a_failed_build_says_that_the_old_site_holds_a_term(repo):
+    repo.write("_site/.scar-site", "")
+    repo.write("_site/index.html", "<p>Fine</p>")
+    repo.lesson("retries", "As Zorvane does.")
+    assert "_site" not in repo.scar("build", code=1).err
+    repo.write("_site/lessons/retries/index.html", "<p>As Zorvane does.</p>")
+    said = repo.scar("build", code=1).err
+    assert "in _site, still holds" in said
+    assert "Zorvane" not in said
+
+
+def test_a_postmortems_lesson_may_repeat_only_the_words_that_a_person_saw(repo, tmp_path):
+    (tmp_path / "postmortem.md").write_text(POSTMORTEM)
+    repo.scar("import", tmp_path / "postmortem.md", "--public", code=0)
+    (lesson,) = repo.brain().lessons.values()
+    assert not lesson.public
+    assert "--yes" in repo.scar("publish", lesson.id, code=1).err
+    assert repo.json("publish", lesson.id, "--yes", code=0)["quoted_lines"]
+    repo.commit()
+    assert repo.codes("check") == repo.codes("check", "--staged") == []
+    repo.write(lesson.path, repo.read(lesson.path) + "\nRenew it early.\n")
+    assert repo.codes("check") == []
+    repo.write(lesson.path, repo.read(lesson.path) + f"\n{OTHER}\n")
+    assert set(repo.codes("check")) == {"leak.record-text"}
+
+
+def test_any_other_lesson_that_repeats_its_record_is_refused(repo):
+    cited = repo.record("paid", record_body("Paid twice.", CAUSE, "Renewed."))
+    repo.lesson("copy", CAUSE, visibility="private", records=[cited])
+    assert repo.codes("publish", "copy", "--yes", code=1) == ["leak.record-text"]
