@@ -56,7 +56,22 @@ def record(
         "lessons": [served._asdict() for served in lessons],
         "muted": [served._asdict() for served in muted],
     }
-    logs.append(project, _LOG, {**event, "tokens": tokens, **parts})
+    logs.append(project, _LOG, {**event, "tokens": tokens, **parts}, summary=_summary)
+
+
+def _summary(event: logs.Event) -> list[logs.Event]:
+    """An old entry without its task: one for each lesson's tokens, and one for the rest."""
+    try:
+        rest, served = int(event["tokens"]), _parts(event["lessons"])
+        kept = {key: event[key] for key in ("kind", "via", "scope")}
+    except (KeyError, TypeError, ValueError):
+        return []
+    kept |= {"at": logs.day_of(event), "session": "", "task": "", "muted": []}
+    lessons = [part._replace(features={})._asdict() for part in served]
+    if not (rest and all(part.tokens for part in served)):  # reports skip an entry with none
+        return [kept | {"tokens": rest, "lessons": lessons}]
+    entries = [kept | {"tokens": part["tokens"], "lessons": [part]} for part in lessons]
+    return [*entries, kept | {"tokens": rest - sum(p.tokens for p in served), "lessons": []}]
 
 
 def record_answer(project: Project, answer: Answer, via: str, session: str = "") -> None:

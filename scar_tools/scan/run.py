@@ -197,4 +197,9 @@ def log_hits(project: Project, hits: Sequence[Hit]) -> None:
         }
         for hit in hits
     ]
-    logs.append(project, LOG, *events)
+    logs.append(project, LOG, *events, summary=_place)
+
+
+def _place(event: logs.Event) -> list[logs.Event]:
+    """An old hit is kept once, however many scans found it."""
+    return [{key: value for key, value in event.items() if key not in ("at", "line")}]

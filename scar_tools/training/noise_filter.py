@@ -43,8 +43,9 @@ def _history(brain: Brain) -> dict[tuple[str, str | None], list[_Shown]]:
     history = defaultdict(list)
     for entry in ledger.read(brain.project):
         for part in (*entry.lessons, *entry.muted) if entry.kind == "recall" else ():
-            shown = _Shown(entry.at, entry.task, part.features)
-            history[entry.scope, brain.resolve(part.id)].append(shown)
+            if part.features:  # the ledger keeps none for its oldest entries
+                shown = _Shown(entry.at, entry.task, part.features)
+                history[entry.scope, brain.resolve(part.id)].append(shown)
     return history
 
 
