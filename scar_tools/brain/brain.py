@@ -80,7 +80,12 @@ class Brain:
     ) -> dict[str, T]:
         """A commit reads the index's cache, and does not write to it."""
         name += "-work" if self.tree.kind == "work" else "-git"
+        context = context, self._filters
         return self.cache.each(name, context, keys, compute, save=self.tree.kind != "commit")
+
+    @property
+    def _filters(self) -> dict[str, str]:
+        return self.tree.filters if isinstance(self.tree, GitTree) else {}
 
     @cached_property
     def fingerprint(self) -> int:
@@ -93,7 +98,7 @@ class Brain:
         else:
             outcomes = self.layout.folder("outcomes")
         files = self.layout.lessons, self.layout.records, outcomes
-        return digest((files, self.settings.data, today()))
+        return digest((files, self.settings.data, today(), self._filters))
 
     def derived(self, name: str, compute: Callable[[], T], context: Any = None) -> T:
         """`compute()`, cached on disk until the fingerprint or `context` changes."""

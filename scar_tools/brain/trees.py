@@ -5,13 +5,16 @@ import os
 import stat
 import time
 from collections.abc import Collection, Iterable
+from functools import cached_property
 from typing import Protocol
 
 from scar_tools.brain.project import Project
 from scar_tools.errors import Malformed, ScarError
+from scar_tools.git.filters import filters_of, smudge_commands, smudged
 from scar_tools.git.repository import Git, TreeEntry
 
 Key = int | str  # changes whenever the file's content does
+_UNFILTERED = (b"---\n", b"---\r\n")  # how a lesson or record starts
 
 
 class Tree(Protocol):
@@ -116,6 +119,7 @@ class GitTree:
         cut = len(git.prefix)
         self._entries: dict[str, TreeEntry] = {entry.path[cut:]: entry for entry in entries}
         self._paths = sorted(self._entries)
+        self._attributes: dict[str, str] = {}
 
     def files(self, path: str, skip: Collection[str] = ()) -> dict[str, Key]:
         # "0" sorts right after "/", so "x/" and "x0" bound the sorted paths under x.
@@ -132,6 +136,21 @@ class GitTree:
         if not entry.mode.startswith("100"):
             raise _link()
         data = self.git.blob(entry.oid, limit)
-        if data is None:
+        if data and not data.startswith(_UNFILTERED) and self._is_filtered(entry.path):
+            data = smudged(self.git, entry.path, entry.oid)
+        if data is None or (limit is not None and len(data) > limit):
             raise _too_large(limit or 0)
         return data
+
+    @cached_property
+    def filters(self) -> dict[str, str]:
+        """What `read` depends on besides the blobs: a clone may be unlocked after a first read."""
+        return smudge_commands(self.git)
+
+    def _is_filtered(self, path: str) -> bool:
+        if self.filters and path not in self._attributes:
+            folder = path.rpartition("/")[0]
+            paths = (entry.path for entry in self._entries.values())
+            beside = (other for other in paths if other.rpartition("/")[0] == folder)
+            self._attributes |= filters_of(self.git, beside)
+        return self._attributes.get(path) in self.filters

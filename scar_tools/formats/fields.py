@@ -151,7 +151,10 @@ def open_document(path: str, data: bytes) -> tuple[Document, Fields]:
         refuse_conflicts(text)  # a merge conflict explains invalid YAML better
         raise
     refuse_conflicts(document.body, len(document.head) + 1)
-    return document, Fields(path, document.fields, document.head, [])
+    said = frontmatter.ODD_SPACE, frontmatter.ODD_SPACE_FIX
+    lines = frontmatter.misread_spaces(document) if not text.isascii() else []
+    found = [Finding(path, line, "lint.special-space", WARNING, *said) for line in lines]
+    return document, Fields(path, document.fields, document.head, found)
 
 
 def refuse_conflicts(text: str, lines_before: int = 0) -> None:

@@ -1,5 +1,6 @@
 """Parsing frontmatter strictly: scalars stay text, and keep their line and column."""
 
+import bisect
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -7,6 +8,10 @@ from typing import Any, NamedTuple
 from scar_tools.errors import Malformed
 
 MAX_DEPTH = 8
+ODD_SPACE = "YAML takes a no-break or other special space for a letter"
+ODD_SPACE_FIX = "replace the no-break space on this line with an ordinary one"
+_ODD_SPACES = "[\xa0\u1680\u2000-\u200b\u202f\u205f\u3000]"
+_MAX_SEARCHED = 80_000  # characters: more than a frontmatter may have
 
 Place = tuple[int, int]  # a line of the file and a column, both from 0
 
@@ -38,6 +43,52 @@ class Document(NamedTuple):
 
 def parse(text: str) -> Document:
     """Read text that has `\\n` line ends. Keys come back in lower case, with underscores."""
+    try:
+        return _parse(text)
+    except Malformed:
+        if line := _line_spoilt_by_a_space(text):
+            raise Malformed("invalid-yaml", line, ODD_SPACE, ODD_SPACE_FIX) from None
+        raise
+
+
+def misread_spaces(document: Document) -> list[int]:
+    """The lines where a special space parses, but not as the list item or indent that it seems."""
+    pattern = rf" *(?:-|[\w-]+:)?{_ODD_SPACES}"
+    suspects = [n for n, line in enumerate(document.head, 1) if re.match(pattern, line)]
+    if not suspects:
+        return []
+    try:
+        mended = _parse(re.sub(_ODD_SPACES, " ", "\n".join([*document.head, "---"])))
+    except Malformed:
+        return []
+    return suspects if _shape(mended.native()) != _shape(document.native()) else []
+
+
+def _shape(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _shape(item) for key, item in value.items()}
+    return list(map(_shape, value)) if isinstance(value, list) else None
+
+
+def _line_spoilt_by_a_space(text: str) -> int:
+    """The first line whose special spaces keep the text from parsing; 0 if they are not why."""
+    lines = text[:_MAX_SEARCHED].split("\n")
+    plain = [re.sub(_ODD_SPACES, " ", line) for line in lines]
+    odd = [at for at, line in enumerate(lines) if line != plain[at]]
+
+    def parses(kept: int) -> bool:
+        try:
+            return bool(_parse("\n".join(lines[:kept] + plain[kept:])).head)
+        except Malformed:
+            return False
+
+    if not odd or not parses(0):
+        return 0
+    first = bisect.bisect_left(odd, True, key=lambda at: not parses(at + 1))
+    return odd[first] + 1 if first < len(odd) else 0
+
+
+def _parse(text: str) -> Document:
     from scar_tools.formats.handler import StrictHandler
 
     handler = StrictHandler()
@@ -146,7 +197,7 @@ class _YamlReader:
         if "\t" in text[: len(text) - len(text.lstrip())]:
             fix = "indent with spaces, not tabs"
         elif "\xa0" in text:
-            fix = "replace the no-break space on this line with an ordinary one"
+            fix = ODD_SPACE_FIX
         elif re.match(r"[\w-]+:\S", text):
             fix = "put a space after the colon"
         elif "simple key" in context:

@@ -7,6 +7,7 @@ from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.formats.fields import Fields, open_document
 from scar_tools.formats.keys import read_keys
 from scar_tools.formats.model import LESSON_KEYS, Lesson
+from scar_tools.text import globs
 from scar_tools.text.ids import path_id
 
 
@@ -24,6 +25,7 @@ def read_lesson(path: str, data: bytes, is_rule: bool, categories: Collection[st
     values = read_keys(fields, LESSON_KEYS, categories)
     lesson = Lesson(path_id(path), path, is_rule, body=document.body.strip("\n"), **values)
     _check_complete(lesson, fields)
+    _check_globs(lesson, fields)
     proven = _check_signature(lesson, fields)
     lines = {key: value.line for key, value in document.fields.items()}
     return ReadLesson(lesson, proven, lines, fields.findings)
@@ -52,6 +54,15 @@ def _check_complete(lesson: Lesson, fields: Fields) -> None:
         fields.report(
             "override", "unused-key", "`override` is for rules", "remove it", severity=WARNING
         )
+
+
+def _check_globs(lesson: Lesson, fields: Fields) -> None:
+    signed = lesson.signature.paths if lesson.signature else ()
+    for key, listed in (("paths", lesson.paths), ("signature", signed)):
+        for number, glob in enumerate(listed, 1):
+            if found := globs.mistake(glob):
+                problem = f"glob {number} of `paths` may not match what you mean: it {found[0]}"
+                fields.report(key, "suspect-glob", problem, found[1], severity=WARNING)
 
 
 def _check_signature(lesson: Lesson, fields: Fields) -> bool:

@@ -1,5 +1,6 @@
 """The cap: no lesson declares more confidence than it has earned."""
 
+import os
 from collections.abc import Iterator
 
 from scar_tools.brain.brain import Brain
@@ -9,6 +10,11 @@ from scar_tools.formats.model import LessonFacts
 from scar_tools.gates.context import GateContext
 
 OVER = "cap.over-ceiling"
+# pre-commit and prek hide unstaged edits from a hook, and undo its own if the two conflict.
+_UNLESS_ROLLED_BACK = (
+    "stage the file again, with the earned value that this hook wrote. If that edit is rolled "
+    "back to keep your unstaged ones, run `scar cap` first"
+)
 
 
 def findings(context: GateContext) -> list[Finding]:
@@ -57,7 +63,10 @@ def _lower(brain: Brain, found: list[Finding]) -> list[Finding]:
             present = finding.path in writer.brain.lesson_files
             readable = present and writer.brain.lesson_files[finding.path].readable
             lowered = writer.edit(finding.path).warnings if readable else []
-            if said := next((w for w in lowered if w.code == "cap.lowered"), None):
+            said = next((w for w in lowered if w.code == "cap.lowered"), None)
+            if said and brain.tree.kind == "index" and "PRE_COMMIT" in os.environ:
+                finding = finding._replace(fix=_UNLESS_ROLLED_BACK)
+            elif said:
                 finding = finding._replace(problem=said.message, fix="stage the file again")
             else:
                 advice = "the working copy differs from what is staged; stage it and its records"

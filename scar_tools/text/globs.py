@@ -1,10 +1,43 @@
 """Path globs, matched a whole segment at a time."""
 
+import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
 _MOST_ALTERNATIVES = 1024
+# Each is tried on a glob whose braces have been multiplied out.
+_MISTAKES = (
+    (
+        r"^\^|\$$|\||[*+]\\\.|\.\+|[@+?!]\(.*\)",
+        "is read as a glob, not as a regular expression",
+        "use `*`, `**` and `{a,b}`",
+    ),
+    (
+        r"\{\w+\.\.\w+\}",
+        "has a range in braces, which stays as it is",
+        "write `[1-3]` or `{1,2,3}`",
+    ),
+    (
+        r"(?<!\{)\{[^{}]*\}(?!\})",
+        "has braces with no comma, which are part of the name",
+        "drop them",
+    ),
+    (r"^[^}]*\{[^}]*$|^[^{]*\}|\[[^\]]*$", "has a brace or bracket without its pair", "close it"),
+    (r"\[\^", "has `[^`, which does not negate", "write `[!`"),
+    (
+        r"(?:^|/)\.\.(?:/|$)|^~/|^[A-Za-z]:[/\\]|^/(?:home|Users)/",
+        "leads out of the code's folder",
+        "start it there",
+    ),
+    (
+        r"^(?=.*/.).*(?:[^/]\*\*|\*\*[^/])",
+        "has `**` inside a name, where it spans no folders",
+        "write `**/*`",
+    ),
+    (r"[,;].*\*|\*.*[,;]|\*\S* \S*\*", "is a list, read as one glob", "give each as an item"),
+    (r"^[\"'`].*[\"'`]$", "has quotation marks, which are part of the name", "drop them"),
+)
 
 
 def matches(path: str, globs: Iterable[str]) -> bool:
@@ -25,6 +58,15 @@ def matches(path: str, globs: Iterable[str]) -> bool:
             wanted = True
             found = found or _names(glob, parts)
     return found if wanted else unwanted
+
+
+def mistake(glob: str) -> tuple[str, str] | None:
+    """Why a glob is unlikely to match what its writer meant, and the fix; None if it is sound."""
+    for choice in expand(glob.strip().removeprefix("!")[:500]):
+        for pattern, problem, fix in _MISTAKES:
+            if re.search(pattern, choice):
+                return problem, fix
+    return None
 
 
 def _names(glob: str, parts: tuple[str, ...]) -> bool:

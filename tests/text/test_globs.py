@@ -36,3 +36,18 @@ def test_an_exclamation_mark_takes_paths_out():
 def test_explosive_globs_finish():
     assert not matches("a/" * 60 + "c", ["**/a/" * 30 + "b"])
     assert not matches("c", ["{a,b}" * 40])
+
+
+SUSPECT = ["*.{py}", "src/*.{py,js", "src/**.py", "../src", "/home/me/app/*.py", r".*\.py$"]
+SUSPECT += ["*.py,*.js", "*.py *.js", "*.(py|js)", "@(src)/*.py", "v{1..3}/*", "[^_]*.py", "[a-z"]
+SOUND = ["*.{py,pyi}", "**.py", "src/**", "/src/*.py", "app/[id]/(shop)/*.tsx", ".*", "!a b/*.md"]
+SOUND += ["{{project}}/setup.py", "src\\**\\*.cs", "{a,{b,c}}/**/*", "[!_]*.py", "routes/$id.tsx"]
+
+
+def test_lint_warns_of_a_glob_that_cannot_mean_what_it_says(repo):
+    for number, glob in enumerate([*SUSPECT, *SOUND]):
+        where = {"signature": {"pattern": "purge_all", "paths": [glob]}}
+        repo.lesson(f"g{number}", **where if number % 2 else {"paths": [glob]})
+    findings = repo.json("lint")["findings"]
+    warned = {f["path"] for f in findings if f["code"] == "lint.suspect-glob"}
+    assert warned == {f"brain/lessons/g{number}.md" for number in range(len(SUSPECT))}
