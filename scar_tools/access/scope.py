@@ -74,6 +74,13 @@ class Audience:
             members=tuple(name for name in lesson.members if resolve(name) not in hidden),
         )
 
+    def may_log(self, name: str) -> bool:
+        """Whether a lesson's text may go in a CI log. A private one's may only in the log of the
+        private repository that holds it.
+        """
+        facts = self.brain.lessons.get(name)
+        return not (self.restricted or self.settings.public_repository) or not facts or facts.public
+
     def owns(self, scope: str) -> bool:
         """Whether a record or sighting of this scope is visible. With none, it may be anyone's."""
         return not self.restricted or bool(scope and scope == self.project.scope)

@@ -10,6 +10,7 @@ from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.evidence.score import INJECTED_FROM, advice
 from scar_tools.formats.model import Lesson
+from scar_tools.git.repository import head_stamp
 from scar_tools.text.terminal import one_line
 from scar_tools.text.tokens import clip, count_tokens
 
@@ -24,9 +25,12 @@ GUIDE = (
 _HEADINGS = (
     "Rules (a step that matches one's signature is denied):",
     "Lessons for every task:",
+    "Lessons near this branch's recent work:",
     "Other lessons, by title:",
 )
-_TITLES = 2
+_RECENT, _TITLES = 2, 3
+_RECENT_COMMITS = 5
+_MOST_RECENT, _MOST_TITLES = 5, 10
 _TITLE_TOKENS, _ACTION_TOKENS = 45, 70
 
 
@@ -39,10 +43,11 @@ class BriefingLesson(NamedTuple):
     confidence: int
     weight: float
     provisional: bool
+    is_recent: bool = False  # it bears on the last commits
 
     @property
     def section(self) -> int:
-        return 0 if self.is_rule else 1 if self.general else _TITLES
+        return 0 if self.is_rule else 1 if self.general else _RECENT if self.is_recent else _TITLES
 
 
 class Briefing(NamedTuple):
@@ -74,9 +79,56 @@ def briefing_of(brain: Brain) -> Briefing:
         broken = len(brain.unreadable())
         note = f" Lesson files that could not be read: {broken}; see `scar lint`."
         guide = GUIDE + note if broken else GUIDE
-        return tuple(assemble(lessons, brain.settings.budgets.kernel, guide))
+        marks = brain.settings.recall.noise_marks
+        wanted = [
+            lesson
+            for lesson in lessons
+            if lesson.section != _TITLES
+            or (
+                lesson.confidence >= INJECTED_FROM and brain.evidence(lesson.id).noise_marks < marks
+            )
+        ]
+        chosen = _worth_naming(wanted, _near_recent_work(brain) if wanted else [])
+        budget = brain.settings.budgets.kernel
+        return tuple(assemble(chosen, budget, guide, unnamed=len(wanted) - len(chosen)))
 
-    return Briefing(*brain.derived("briefing", compute, sorted(hidden)))
+    root = brain.project.code_root
+    return Briefing(*brain.derived("briefing", compute, (sorted(hidden), root, head_stamp(root))))
+
+
+def _near_recent_work(brain: Brain) -> list[str]:
+    """The ids of the lessons that bear on the last few commits, the latest commit's first."""
+    from scar_tools.git.repository import Git, GitError
+    from scar_tools.recall.history import recent_work
+    from scar_tools.recall.recaller import Recaller
+
+    recaller = Recaller(brain, watch=False, encoder=False, max_to_embed=0)
+    recaller.look_up_files()  # hooks cannot wait for this, and a session's start can
+    try:
+        git = Git(brain.project.code_root)
+        git.forbid_fetching()
+        works = [work for work in recent_work(git, _RECENT_COMMITS) if work.files]
+    except GitError:
+        return []
+    tried = (each for work in reversed(works) for each in (work, work._replace(task="")))
+    found = (r.card.id for work in tried for r in recaller.recall(work, unasked=True).results)
+    return list(dict.fromkeys(found))[:_MOST_RECENT]
+
+
+def _worth_naming(lessons: list[BriefingLesson], recent: list[str]) -> list[BriefingLesson]:
+    """The rules, the general lessons, those near `recent` work, and those with the most evidence.
+
+    Hooks bring up the rest when they bear on a step. A few titles cost little, so all are kept.
+    """
+    lessons = [lesson._replace(is_recent=lesson.id in recent) for lesson in lessons]
+    rest = sorted((lesson for lesson in lessons if lesson.section == _TITLES), key=_order)
+    if len(rest) > _MOST_TITLES:
+        rest = [each for each in rest if each.confidence * each.weight > INJECTED_FROM]
+    return [lesson for lesson in lessons if lesson.section != _TITLES] + rest[:_MOST_TITLES]
+
+
+def _order(lesson: BriefingLesson) -> tuple[int, float, str]:
+    return lesson.section, -lesson.confidence * lesson.weight, lesson.id
 
 
 def _row(lesson: Lesson) -> tuple[str, str, bool, bool]:
@@ -85,32 +137,39 @@ def _row(lesson: Lesson) -> tuple[str, str, bool, bool]:
 
 
 def assemble(
-    lessons: Iterable[BriefingLesson], budget: int, guide: str, clean: Callable[[str], str] = str
+    lessons: Iterable[BriefingLesson],
+    budget: int,
+    guide: str,
+    clean: Callable[[str], str] = str,
+    unnamed: int = 0,
 ) -> Briefing:
-    """The guide, then as many lessons as fit, strongest first. `clean` is given all lesson text."""
+    """The guide, then as many lessons as fit, strongest first. `clean` is given all lesson text.
+
+    `unnamed` further lessons are counted among those left out.
+    """
     ranked = sorted(
         (lesson for lesson in lessons if lesson.is_rule or lesson.confidence >= INJECTED_FROM),
-        key=lambda lesson: (lesson.section, -lesson.confidence * lesson.weight, lesson.id),
+        key=_order,
     )
-    spent = count_tokens(guide) + count_tokens(_left_out(ranked))
+    spent = count_tokens(guide) + count_tokens(_left_out(ranked, unnamed))
     needed, lines, shown, section = spent, [guide], [], -1
     for lesson in ranked:
-        if spent > budget and lesson.section == _TITLES:
+        if spent > budget and lesson.section >= _RECENT:
             break
         heading = f"\n{_HEADINGS[lesson.section]}\n" if lesson.section != section else ""
         line, section = heading + _line(lesson, clean), lesson.section
         spent += (tokens := count_tokens(line) + 1)
-        needed = needed if section == _TITLES else spent
+        needed = needed if section >= _RECENT else spent
         if spent <= budget:
             lines.append(line)
             shown.append((lesson.id, tokens))
-    text = "\n".join(lines) + _left_out(ranked[len(shown) :])
+    text = "\n".join(lines) + _left_out(ranked[len(shown) :], unnamed)
     return Briefing(clip(text, budget), shown, needed)
 
 
 def _line(lesson: BriefingLesson, clean: Callable[[str], str]) -> str:
     title = clip(one_line(lesson.title), _TITLE_TOKENS)
-    if lesson.section == _TITLES:
+    if lesson.section >= _RECENT:
         return f"- {clean(title)} ({lesson.id})"
     action = clip(one_line(lesson.action), _ACTION_TOKENS)
     rule = "provisional rule" if lesson.provisional else "rule"
@@ -119,9 +178,10 @@ def _line(lesson: BriefingLesson, clean: Callable[[str], str]) -> str:
     return f"- [{rule if lesson.is_rule else advice(lesson.confidence)}] {text} ({lesson.id})"
 
 
-def _left_out(lessons: list[BriefingLesson]) -> str:
-    if not lessons:
+def _left_out(lessons: list[BriefingLesson], unnamed: int) -> str:
+    if not (lessons or unnamed):
         return ""
     rules = sum(lesson.is_rule for lesson in lessons)
     among = f", {rules} of them rules" if rules else ""
-    return f"\n\n{len(lessons)} more did not fit{among}; recall finds them."
+    why = "did not fit" if lessons else "are not listed"
+    return f"\n\n{len(lessons) + unnamed} more {why}{among}; recall finds them."

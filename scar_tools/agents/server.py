@@ -48,10 +48,11 @@ def make_server(tools: Tools) -> MCPServer:
             return tools.recall(task)
 
     @server.tool(annotations=_READS)
-    async def scar_evidence(id: str) -> dict[str, Any]:
-        """Why a lesson is believed: its mechanism, action, signature, counts and outcomes."""
+    async def scar_evidence(id: str, offset: int = 0) -> dict[str, Any]:
+        """Read a lesson: its body, mechanism, action, signature, counts and outcomes. A long body
+        comes in parts; give `next_offset` as `offset` for the next."""
         with _explained():
-            return tools.evidence(id)
+            return tools.evidence(id, offset)
 
     @server.tool(annotations=_ADDS, structured_output=False)
     async def scar_learn(id: str, outcome: str, note: str = "") -> str:

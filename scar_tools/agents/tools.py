@@ -15,9 +15,13 @@ from scar_tools.evidence.votes import PERSON_ONLY, counted
 from scar_tools.formats.record import record_body, record_parts
 from scar_tools.inbox.store import file_sighting, read_inbox
 from scar_tools.recall import ledger
+from scar_tools.recall.answer import Card
 from scar_tools.recall.recaller import Recaller
+from scar_tools.recall.render import BRIEF_TOKENS
+from scar_tools.recall.stale import stale_files
 from scar_tools.text.dates import local_today
-from scar_tools.text.tokens import count_tokens
+from scar_tools.text.terminal import one_line
+from scar_tools.text.tokens import clip, count_tokens
 from scar_tools.writing.outcomes import learn
 from scar_tools.writing.writer import Writer
 
@@ -57,9 +61,16 @@ class Tools:
         answer = self._recallers[key].recall(task)
         ledger.record_answer(brain.project, answer, "mcp")
         silence = answer.silence if answer.cut else "No lesson bears on this task."
-        return answer.text or self._logged(brain, "silence", silence)
+        text = answer.text or self._logged(brain, "silence", silence)
+        room = brain.settings.budgets.recall - count_tokens(text)
+        if also := _also_text(answer.also, room):
+            served = [
+                ledger.Served(card.id, 0, {}) for card in answer.also if f"({card.id})" in also
+            ]
+            ledger.record(brain.project, "also", "mcp", count_tokens(also), served)
+        return text + also
 
-    def evidence(self, reference: str) -> dict[str, Any]:
+    def evidence(self, reference: str, offset: int = 0) -> dict[str, Any]:
         brain = self._brain()
         lesson = Audience(brain).lesson(reference)
         facts, earned = brain.lessons[lesson.id], brain.evidence(lesson.id)
@@ -73,6 +84,10 @@ class Tools:
             "record_dates": dates[-_RECENT:],
             "recent_outcomes": [{"outcome": v.outcome, "date": v.day, "via": v.via} for v in votes],
         }
+        offset = max(offset, 0)
+        fields["body"] = body = clip(rest := lesson.body[offset:], brain.settings.budgets.recall)
+        fields["next_offset"] = offset + len(body) - 1 if body and body != rest else None
+        fields["stale"] = list(stale_files(brain, lesson))
         self._logged(brain, "evidence", json.dumps(fields))
         return fields
 
@@ -127,6 +142,16 @@ class Tools:
             raise Refusal(f"{item.key} is not a failure, so it waits for a person")
         reply = teach_reply(brain, fields, incident._replace(item=item), cite, distinct)
         return self._logged(brain, "reply", reply)
+
+
+def _also_text(cards: list[Card], room: int) -> str:
+    """As many of the titles as fit in `room` tokens, under a heading."""
+    text = heading = "\n\nAlso near, and perhaps not relevant; scar_evidence reads one:"
+    for card in cards:
+        line = f"\n- {clip(one_line(card.title), BRIEF_TOKENS)} ({card.id})"
+        if count_tokens(text + line) <= room:
+            text += line
+    return "" if text == heading else text
 
 
 def _require(**texts: str) -> None:

@@ -44,7 +44,9 @@ def run_hook(args: argparse.Namespace, gates: Collection[str], *, fix: bool = Fa
 
     names = None if args.hook is None else _without_flags(args)
     args.staged, args.reveal = True, getattr(args, "reveal", False)
-    verdict = judge(gated_project(args), gates, names, reveal=args.reveal, fix=fix)
+    verdict = judge(
+        gated_project(args), gates, names, reveal=args.reveal, fix=fix, remind=not args.json
+    )
     return print_verdict(verdict, args.json)
 
 

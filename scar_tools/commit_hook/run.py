@@ -13,7 +13,7 @@ from scar_tools.commit_hook.request import Request, from_top, in_commit, read_re
 from scar_tools.findings import Finding, errors
 from scar_tools.gates.run import check, leak_check
 from scar_tools.gates.table import BRAIN_GATES
-from scar_tools.git.changes import INDEX, Change
+from scar_tools.git.changes import INDEX
 from scar_tools.git.repository import Git
 from scar_tools.git.worktree import tracked
 from scar_tools.scan.changes import scan_change
@@ -49,6 +49,7 @@ def judge(
     *,
     reveal: bool = False,
     fix: bool = False,
+    remind: bool = True,
 ) -> Verdict:
     """The verdict of `gates` for a hook that was given the file `names`.
 
@@ -60,13 +61,13 @@ def judge(
     request = read_request(git, files)
     run = _Run(project, request, folders, reveal)
     if not (in_commit() and files and request.change and files < request.change.paths):
-        return run.verdict(gates, fix)
+        return run.verdict(gates, fix, remind)
     # pre-commit splits a long list of names over several calls. The first judges the whole commit.
     cache, name = Cache(project.root), f"commit_hook.batches-{'-'.join(gates)}"
     commit = digest([[diff[:5] for diff in diffs] for diffs in request.change.diffs])
     seen, passed = cache.load(name, commit) or (frozenset(), False)
     is_later_batch = bool(seen) and seen.isdisjoint(files)
-    verdict = Verdict(passed) if is_later_batch else run.verdict(gates, fix)
+    verdict = Verdict(passed) if is_later_batch else run.verdict(gates, fix, remind)
     cache.store(name, commit, (seen | files if is_later_batch else files, verdict.passed))
     return verdict
 
@@ -78,6 +79,7 @@ class _Run:
         self.change, self.files = request
         self.folders = tuple("" if folder == "." else f"{folder}/" for folder in folders)
         self.reveal = reveal
+        self.fired: set[str] = set()  # the lessons whose signatures matched
         self.is_range = bool(self.change and self.change.head != INDEX)
         if self.change and not project.scope:
             self.brain = Brain.in_git(project, self.change.head if self.is_range else "")
@@ -87,7 +89,7 @@ class _Run:
         self.change = self.change and self.change.under(self.git)
         self.prefix = "" if project.scope else Git(project.root).prefix
 
-    def verdict(self, gates: Collection[str], fix: bool) -> Verdict:
+    def verdict(self, gates: Collection[str], fix: bool, remind: bool) -> Verdict:
         project = self.brain.project
         found = self._of_brain([g for g in BRAIN_GATES if g in gates], fix and not self.is_range)
         if "leak" in gates and (project.scope or project.settings.public_repository):
@@ -95,8 +97,11 @@ class _Run:
             found += [f for f in self._leaks_in_code() if f[:3] not in reported]
         scanned, blocked = self._scan() if "scan" in gates else ([], [])
         found += scanned
-        reminders = _reminders(self.brain, self.change) if self.change and "scan" in gates else []
-        return Verdict(not errors(found), found, blocked, reminders)
+        if errors(found) or not (remind and self.change and "scan" in gates):
+            return Verdict(not errors(found), found, blocked)
+        from scar_tools.commit_hook.reminders import reminder_lines
+
+        return Verdict(True, found, blocked, reminder_lines(self.brain, self.change, self.fired))
 
     def _of_brain(self, gates: Sequence[str], fix: bool) -> list[Finding]:
         if not gates or self.brain.project.scope:
@@ -127,6 +132,7 @@ class _Run:
         scan = Scan(self.brain)
         hits = [hit for hit in self._hits(scan) if self._is_wanted(self.git.prefix + hit.path)]
         log_hits(self.brain.project, hits)
+        self.fired = {hit.lesson for hit in hits}
         in_brain = {"scan.signature-skipped": self.prefix}
         gaps = [
             g._replace(path=in_brain.get(g.code, self.git.prefix) + g.path) for g in scan.gaps()
@@ -159,8 +165,3 @@ class _Run:
 
     def _is_wanted(self, path: str) -> bool:
         return (self.files is None or path in self.files) and path.startswith(self.folders or "")
-
-
-def _reminders(brain: Brain, change: Change) -> list[str]:
-    """The lines that remind the author of the lessons which bear on `change`."""
-    return []

@@ -72,6 +72,12 @@ def commit_before(git: Git, head: str, count: int) -> str:
     return Command(git, "rev-list", *order, head, "--").text().strip()
 
 
+def messages(git: Git, head: str, excluded: Iterable[str], count: int) -> list[str]:
+    """The messages of the last `count` commits that only `head` has, merges aside."""
+    commits = _log(git, f"--max-count={count}", "--no-merges", head, "--not", *excluded, "--")
+    return [f"{commit.subject}\n{commit.body}" for commit in commits]
+
+
 def _log(git: Git, *args: str, stdin: bytes = b"") -> Iterator[Commit]:
     command = Command(git, "log", _FORMAT, *_PLAIN, *args, stdin=stdin)
     return map(_commit, _entries(command.chunks()))

@@ -64,6 +64,14 @@ def git_folders(top: str) -> tuple[str, str] | None:
     return own, _path_in(os.path.join(own, "commondir")) or own
 
 
+def head_stamp(folder: str) -> list[tuple[int, int]]:
+    """A value that changes when HEAD moves, found from files' times without running git."""
+    own, _ = ((top := find_top(folder)) and git_folders(top)) or ("", "")
+    paths = (os.path.join(own, name) for name in ("HEAD", "logs/HEAD", "reftable/tables.list"))
+    found = map(os.stat, filter(os.path.exists, paths)) if own else ()
+    return [(status.st_mtime_ns, status.st_size) for status in found]
+
+
 def _path_in(file_path: str, label: bytes = b"") -> str:
     """The real path that a file of git's names; empty if there is no such file."""
     try:

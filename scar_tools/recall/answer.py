@@ -38,6 +38,8 @@ class Card(NamedTuple):
     path: str = ""
     kind: str = "lesson"
     summary: str = ""  # only if there is no action
+    files: tuple[str, ...] = ()  # that it names
+    stale: tuple[str, ...] = ()  # those of them that the repository has no longer
 
     def with_rating(self, rating: Rating) -> "Card":
         confidence, weight, failures, provisional, _ = rating
@@ -121,6 +123,7 @@ def _result_json(result: Result, explain: bool) -> dict[str, Any]:
         "mechanism": shown.mechanism,
         "recurrence": shown.failures,
         "path": shown.path,
+        "stale": list(shown.stale),
         "shortened": result.shortened,
         "tokens": result.tokens,
     }

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from scar_tools.recall import keywords
-from scar_tools.recall.document import NUMBER_SHIFT
+from scar_tools.recall.document import NUMBER_SHIFT, word_pairs
 from scar_tools.recall.index import StoredIndex
 from scar_tools.recall.vocabulary import content
 from scar_tools.recall.work import Passage
@@ -30,6 +30,7 @@ class CodeMatch(NamedTuple):
     change: float = 0.0  # the mean of that over all the passages
     subject: float = 0.0  # the most of the lesson's title and tags that one passage has
     whole_subject: float = 0.0  # the share of them that the task and the whole change have
+    quoted: float = 0.0  # from 0 to 1, by how many of its word pairs one passage has verbatim
 
 
 class CodeSearch:
@@ -49,11 +50,13 @@ class CodeSearch:
         self._passages, self._lengths = passages, lengths
         self._gain = keywords.gain_function(lengths)
         self._spelling: dict[str, str] = {}
-        self._terms = [self._read(_text(passage)) for passage in passages]
+        texts = list(map(_text, passages))
+        self._terms = list(map(self._read, texts))
+        self._pairs = [set(word_pairs(text)) for text in texts]
         postings = index.postings_among(self._spelling, lengths)
         numbers = {*self._shortlist(postings), *wanted}
         self._lessons = {number: index.terms(number) for number in numbers}
-        subjects = {term for _, subject in self._lessons.values() for term in subject}
+        subjects = {term for lesson in self._lessons.values() for term in lesson.subject}
         postings |= index.postings_among(subjects - postings.keys(), lengths)
         self._worth = {t: keywords.worth(t, len(p), len(lengths)) for t, p in postings.items()}
         self._scales = [
@@ -88,7 +91,7 @@ class CodeSearch:
 
     def _gains(self, number: int) -> dict[str, float]:
         """What each term of the change adds for one lesson. Squaring favours rare terms."""
-        entries, length = self._lessons[number][0], self._lengths[number]
+        entries, length = self._lessons[number].entries, self._lengths[number]
         shared = entries.keys() & self._spelling.keys()
         return {t: self._worth[t] ** 2 * self._gain(entries[t], length) for t in shared}
 
@@ -100,7 +103,8 @@ class CodeSearch:
         ]
 
     def _match(self, number: int) -> CodeMatch:
-        coverage, subject = self._coverage(self._gains(number)), set(self._lessons[number][1])
+        coverage, subject = self._coverage(self._gains(number)), set(self._lessons[number].subject)
+        quoted = max(len(pairs.intersection(self._lessons[number].pairs)) for pairs in self._pairs)
         worth = self._worth.__getitem__
         whole = sum(map(worth, subject)) + SUBJECT_PADDING
         return CodeMatch(
@@ -108,6 +112,7 @@ class CodeSearch:
             sum(coverage) / len(coverage),
             max(sum(map(worth, subject & terms)) for terms in self._terms) / whole,
             sum(map(worth, subject & self._everything)) / whole,
+            quoted / (quoted + 1),
         )
 
     def explain(self, number: int) -> tuple[list[str], str, int]:

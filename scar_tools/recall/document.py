@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 from scar_tools.formats.model import Lesson
-from scar_tools.recall.vocabulary import content, keys
+from scar_tools.recall.vocabulary import EMPTY_WORDS, content, keys
 from scar_tools.text.words import words
 
 HEADLINE_WEIGHT = 3
@@ -29,13 +30,14 @@ class TermCounts(NamedTuple):
     length: int
     phrases: tuple[Phrase, ...]
     subject: tuple[str, ...]  # the terms of the title and tags
+    pairs: tuple[str, ...]  # the title's word pairs, and dotted names in the other short fields
 
 
 def analyse(lesson: Lesson) -> TermCounts:
     """Count the terms of the published keys. The headline is the title, triggers and tags."""
     context = (*lesson.tools, *lesson.task_types)
     headline = _counts(lesson.title, *lesson.triggers, *lesson.tags)
-    counts = _counts(lesson.mechanism, lesson.action, *context, lesson.body)
+    counts = _counts(lesson.mechanism, lesson.action or lesson.summary, *context, lesson.body)
     for term, count in headline.items():
         counts[term] = counts.get(term, 0) + HEADLINE_WEIGHT * count
     entries = {t: min(n, MOST_COUNTED) << 1 | (t in headline) for t, n in counts.items()}
@@ -43,7 +45,16 @@ def analyse(lesson: Lesson) -> TermCounts:
     phrases += [Phrase(tuple(keys(text)), False) for text in context]
     usable = (phrase for phrase in phrases if 0 < len(phrase.terms) <= LONGEST_PHRASE)
     subject = tuple(term for term in _counts(lesson.title, *lesson.tags) if not term.isdigit())
-    return TermCounts(entries, sum(counts.values()), tuple(dict.fromkeys(usable)), subject)
+    prose = " ".join((*lesson.triggers, lesson.mechanism, lesson.action))
+    dotted = re.findall(r"\b\w{2,40}(?:(?:\.|::)\w{2,40})+", prose)
+    pairs = tuple({pair: 0 for text in (lesson.title, *dotted) for pair in word_pairs(text)})
+    return TermCounts(entries, sum(counts.values()), tuple(dict.fromkeys(usable)), subject, pairs)
+
+
+def word_pairs(text: str) -> list[str]:
+    """Each two neighbouring words, in lower case, unless either is a stop word or a number."""
+    found = [w if w not in EMPTY_WORDS and not w.isdigit() else "" for w in words(text.lower())]
+    return [f"{one} {other}" for one, other in pairwise(found) if one and other]
 
 
 def names(lesson: Lesson) -> list[str]:
@@ -76,7 +87,7 @@ def passages(lesson: Lesson) -> list[str]:
         lesson.title,
         *lesson.triggers,
         lesson.mechanism,
-        lesson.action,
+        lesson.action or lesson.summary,
         ", ".join(lesson.tags),
     )
     prose = _opening_words(lesson.body, _BODY_PASSAGES * _PASSAGE_WORDS)

@@ -31,7 +31,14 @@ def _parts(result: Result) -> list[str]:
         f"  matched    {', '.join(result.matched) or 'no word'}",
         f"  keyword    {f['keyword']:.3f}" + (f" = {parts}" if parts else ""),
     ]
-    if f["encoder"]:
+    if "passage" in f:
+        names = ("passage", "change", "subject", "whole_subject", "quoted")
+        lines.append(f"  code       {', '.join(f'{name} {f[name]:.3f}' for name in names)}")
+    if result.file:
+        lines.append(f"  place      {result.file}" + (f":{result.line}" if result.line else ""))
+    if result.by_author:
+        lines.append(f"  counts for its {'`paths`' if f['paths'] else 'trigger or name'}")
+    if f["encoder"] and "unasked" not in f:
         sum_of = f"similarity {f['similarity']:.3f} + {KEYWORD_SHARE} x keyword"
         lines.append(f"  relevance  {f['relevance']:.3f} = {sum_of}")
     boost = " (with a rule's boost)" if result.card.label == "rule" else ""

@@ -10,7 +10,7 @@ It holds counts and no weights, so one lesson's edit touches only that lesson's 
     paths        for each number whose lesson has `paths`, those globs
     checked      the numbers of the lessons that have a signature
     card:N       a lesson's text
-    terms:N      its terms' entries, and the terms of its subject
+    terms:N      its LessonTerms
     keys:N       the other keys that mention it
     term:T       postings, as an array of unsigned 32-bit numbers
     phrase:T     (number, terms, is_trigger) for the phrases that start with T
@@ -33,6 +33,14 @@ class IndexedLesson(NamedTuple):
     length: int
     status: str
     text_digest: int  # of what the encoder reads
+
+
+class LessonTerms(NamedTuple):
+    """The parts of a lesson's TermCounts that changed code is matched against."""
+
+    entries: dict[str, int]
+    subject: tuple[str, ...]
+    pairs: tuple[str, ...]
 
 
 def unpack(postings: bytes) -> Sequence[int]:
@@ -61,10 +69,8 @@ class StoredIndex:
             return found
         return {t: [p for p in each if p >> NUMBER_SHIFT in numbers] for t, each in found.items()}
 
-    def terms(self, number: int) -> tuple[dict[str, int], tuple[str, ...]]:
-        """The `entries` and the `subject` of a lesson's TermCounts."""
-        entries, subject = self._store.need(f"terms:{number}")
-        return entries, subject
+    def terms(self, number: int) -> LessonTerms:
+        return LessonTerms._make(self._store.need(f"terms:{number}"))
 
     def checked(self) -> set[int]:
         found: set[int] = self._store.need("checked")

@@ -54,7 +54,7 @@ class Recaller:
     With `watch`, each recall after the first looks at the working copy again, and `brain` is the
     snapshot that the last one used. `encoder_folder` tries out a model other than the installed
     one. `max_to_embed` is the most lessons that one recall may stop to embed; while more are
-    waiting, it answers by keywords.
+    waiting, it answers by keywords. With it, as in a hook, git is not asked about stale files.
     """
 
     def __init__(
@@ -108,6 +108,18 @@ class Recaller:
         query = parse(work.task)
         request = _Request(work, query, limit, budget, filters, accept, explain, unasked, told)
         return self._file.use(self._path(), lambda store: self._answer(store, request))
+
+    def look_up_files(self) -> None:
+        """Read from history what became of the files that lessons name, for hooks to use."""
+        from scar_tools.recall.stale import MissingFiles
+
+        def names(store: Store) -> list[str]:
+            roster = self._roster(store)
+            with store.transaction():
+                index = StoredIndex(store, self._indexed)
+                return [name for number in roster for name in index.card(number).files]
+
+        MissingFiles(self.brain).look_up(self._file.use(self._path(), names))
 
     def prepare(self) -> bool:
         """Do now the indexing and embedding that a recall would. True if the encoder is ready."""
@@ -183,6 +195,7 @@ class Recaller:
         by_task, scoring = self._score(store, index, roster, request, encoded)
         bearing = scoring.bearing()
         results, muted = self._choose(self._ranked(index, roster, scoring, bearing), request)
+        results = [self._with_stale(result, index, roster) for result in results]
         kept, cut, text, tokens = fit(results, request.budget)
         near: list[Result] = []
         also: list[Card] = []
@@ -223,6 +236,18 @@ class Recaller:
             if result.card.id not in request.told:
                 results.append(result)
         return results, muted
+
+    def _with_stale(self, result: Result, index: StoredIndex, roster: Roster) -> Result:
+        if not result.card.files:
+            return result
+        from scar_tools.recall.stale import MissingFiles
+
+        def every_name() -> list[str]:
+            return [name for number in roster for name in index.card(number).files]
+
+        missing = self._once("missing", lambda: MissingFiles(self.brain))
+        stale = missing.gone(result.card.files, every_name if self._max_to_embed is None else None)
+        return result._replace(card=result.card._replace(stale=stale))
 
     def _is_muted(self, result: Result, request: _Request) -> bool:
         if request.unasked:

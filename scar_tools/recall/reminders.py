@@ -16,14 +16,15 @@ if TYPE_CHECKING:
     from scar_tools.recall.code_match import CodeMatch, CodeSearch
 
 # The weights of a CodeMatch's parts, without a task and with one.
-CODE_WEIGHTS = (0.71, 1.92, 1.21, 0.0)
-WITH_TASK_WEIGHTS = (0.89, 0.0, 0.0, 0.9)
+CODE_WEIGHTS = (0.65, 1.8, 1.0, 0.0, 0.65)
+WITH_TASK_WEIGHTS = (0.89, 0.0, 0.0, 0.9, 0.0)
 TASK_WEIGHT = 2.47  # of the task's keyword score, beside changed code
 # Words alone need `recall.floor`, and up to this share more as chance matches grow with the text.
 PROMPT_RISE = 0.25
 ERROR_RISE = 0.5
-HALF_RISEN = 4000  # terms in the brain
-STEP_BOOST = 1.15  # for one edit or command: an agent can still change course, at little cost
+HALF_GROWN = 4000  # terms in a brain that is halfway from small to large
+SMALL_BRAIN_BOOST = 0.3  # at most; there is less in a small brain to match by chance
+STEP_BOOST = 1.15  # for one edit: an agent can still change course, at little cost
 ENCODER_MARGIN = 0.1  # over the encoder's floor
 ASKED_SHARE = 0.75  # of the floor, which is enough for a change that someone asks about
 _BEST_BY_TASK = 8  # how many of the task's best lessons are looked at
@@ -46,6 +47,7 @@ class WorkScoring:
         self._code: CodeSearch | None = None
         self._triggered: set[int] = set()
         search = task.search
+        self._grown = search.length / (search.length + HALF_GROWN)
         # A signature tells the mistake from code that is merely like it, so it alone speaks.
         self._checked = index.checked() if unasked and (work.files or work.command) else set()
         if found := passages(work):
@@ -60,12 +62,16 @@ class WorkScoring:
 
     def _by_code(self, code: "CodeSearch") -> dict[int, float]:
         keyword, with_task = self._task.keyword, bool(self._task.search.query.subject)
-        share = STEP_BOOST if self._work.is_step else 1.0
+        boost = 1.0  # for a command, whose few words match by chance more often than code does
+        if self._work.files:
+            boost = 1 + SMALL_BRAIN_BOOST * (1 - self._grown)
+            boost *= STEP_BOOST if self._work.is_step else 1.0
 
         def relevance(number: int, match: "CodeMatch") -> float:
+            match = match if self._work.files else match._replace(quoted=0.0)
             weights = WITH_TASK_WEIGHTS if with_task else CODE_WEIGHTS
             parts = sum(weight * part for weight, part in zip(weights, match, strict=True))
-            return share * parts + with_task * TASK_WEIGHT * keyword.get(number, 0.0)
+            return boost * (parts + with_task * TASK_WEIGHT * keyword.get(number, 0.0))
 
         return {
             n: relevance(n, match) for n, match in code.matches.items() if n not in self._checked
@@ -76,8 +82,8 @@ class WorkScoring:
         task, work = self._task, self._work
         if work.files or work.stock_error or not task.keyword:
             return {}
-        grown = task.search.length / (task.search.length + HALF_RISEN)
-        floor = task.settings.floor * (1 + (ERROR_RISE if work.failed else PROMPT_RISE) * grown)
+        rise = ERROR_RISE if work.failed else PROMPT_RISE
+        floor = task.settings.floor * (1 + rise * self._grown)
         best = heapq.nlargest(_BEST_BY_TASK, task.keyword, key=task.keyword.__getitem__)
         found = {number: task.keyword[number] / floor for number in best}
         if work.failed:

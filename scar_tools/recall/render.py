@@ -12,6 +12,7 @@ from scar_tools.text.tokens import clip, count_tokens
 
 BRIEF_TOKENS = 40  # for each of the title and the action of a shortened result
 WORDS_SHOWN = 6
+_FILES_SHOWN = 3
 
 
 class Fitted(NamedTuple):
@@ -58,9 +59,16 @@ def card_text(card: Card) -> str:
         f"  Do: {one_line(card.action)}" if card.action else "",
         f"  About: {one_line(card.summary)}" if card.summary else "",
         f"  Why: {one_line(card.mechanism)}" if card.mechanism else "",
+        _stale_text(card.stale),
         f"  {card.label} {card.id}; confidence {card.confidence / 100:g}; {failures}",
     ]
     return "\n".join(line for line in lines if line)
+
+
+def _stale_text(files: tuple[str, ...]) -> str:
+    more = f" and {rest} more" if (rest := len(files[_FILES_SHOWN:])) else ""
+    named = one_line(", ".join(files[:_FILES_SHOWN]))
+    return f"  Stale: the repository no longer has {named}{more}" if files else ""
 
 
 def _matched_text(matched: list[str]) -> str:

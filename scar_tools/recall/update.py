@@ -12,6 +12,7 @@ from scar_tools.recall.answer import card
 from scar_tools.recall.document import NUMBER_SHIFT, analyse, names, passages
 from scar_tools.recall.index import IndexedLesson, unpack
 from scar_tools.recall.query import facets
+from scar_tools.recall.stale import named_files
 from scar_tools.recall.store import Store
 
 
@@ -64,8 +65,8 @@ class _Change:
         for key, item in items:
             self._added[key].append(item)
         own = {
-            "card": card(lesson)[:],
-            "terms": (document.entries, document.subject),
+            "card": card(lesson)._replace(files=named_files(lesson))[:],
+            "terms": (document.entries, document.subject, document.pairs),
             "keys": [key for key, _ in items],
         }
         self._store.put((f"{name}:{number}", value) for name, value in own.items())

@@ -11,27 +11,40 @@ from scar_tools import __version__
 from scar_tools.findings import Finding
 from scar_tools.gates.table import GATES
 from scar_tools.review import markdown, terminal, wording
-from scar_tools.review.model import ReviewReport
+from scar_tools.review.model import Reminder, ReviewReport
 from scar_tools.text.terminal import one_line
 
 _MEANINGS = {name: gate.meaning for name, gate in GATES.items()}
 _MEANINGS["review"] = "The change weakens a safeguard"
+_MEANINGS["reminder"] = "A lesson bears on the change; this never blocks"
 
 
 def plain(value: Any) -> Any:
     """Named tuples as JSON objects, all the way down."""
     if isinstance(value, Finding):
         return value.as_json()
+    if isinstance(value, Reminder):
+        return {key: getattr(value, key) for key in ("id", "title", "path", "line")}
     if hasattr(value, "_asdict"):
         return {key: plain(item) for key, item in value._asdict().items()}
     return [plain(item) for item in value] if isinstance(value, tuple) else value
 
 
+def _as_note(reminder: Reminder) -> Finding:
+    """A reminder in a finding's shape, at SARIF's level `note`."""
+    title = reminder.title if reminder.title.endswith((".", "?", "!")) else f"{reminder.title}."
+    parts = (title, wording.advice(reminder), f"Not relevant? `{wording.noise_command(reminder)}`")
+    text = " ".join(filter(None, parts))
+    return Finding(reminder.path or "", reminder.line or 1, "reminder", "note", text)
+
+
 def sarif(report: ReviewReport, prefix: str) -> str:
-    codes = sorted({finding.code for finding in report.findings})
+    placed = [_as_note(reminder) for reminder in report.reminders if reminder.path]
+    findings = [*report.findings, *placed]
+    codes = sorted({finding.code for finding in findings})
     driver = {"name": "Scar", "version": __version__, "rules": list(map(_sarif_rule, codes))}
     seen: Counter[str] = Counter()
-    results = [_sarif_result(finding, prefix, seen) for finding in report.findings]
+    results = [_sarif_result(finding, prefix, seen) for finding in findings]
     log = {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -79,6 +92,9 @@ def annotations(report: ReviewReport, prefix: str) -> str:
         f"title={_property(f.code)}::{_data(f.message)}"
         for f in report.findings
     ]
+    for note in map(_as_note, report.reminders):
+        place = f"file={_property(prefix + note.path)},line={note.line}," if note.path else ""
+        lines.append(f"::notice {place}title=A lesson bears on this::{_data(note.message)}")
     for heading, case in wording.cases(report):
         told = f"Earned? {wording.earned(case)} {wording.caught(case)} {wording.noise(case)}"
         lines.append(f"::notice title={_property(f'{heading} of {case.id}')}::{_data(told)}")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from scar_tools.review import wording
-from scar_tools.review.model import ReviewReport, RuleCase
+from scar_tools.review.model import Reminder, ReviewReport, RuleCase
 from scar_tools.text.terminal import one_line, printable
 from scar_tools.text.wording import table
 
@@ -44,6 +44,7 @@ def render(report: ReviewReport) -> str:
     lines += _table(("Level", "Place", "Finding", "Code"), findings)
     changes = [(", ".join(c.changes), c.layer, f"`{c.id}`", text(c.title)) for c in report.changes]
     lines += _table(("Change", "Layer", "Id", "Title"), changes)
+    lines += _reminders(report.reminders)
     for result in report.signatures[:_MOST_CASES]:
         places = [(text(path), str(line)) for path, line in result.hits[: wording.MOST_LISTED]]
         lines += [f"### New signature: `{result.id}`", "", wording.trial(result), ""]
@@ -55,6 +56,19 @@ def render(report: ReviewReport) -> str:
     for heading, case in cases[:_MOST_CASES]:
         lines += [f"### {heading}: `{case.id}`", "", *_case(case)]
     return "\n".join([*lines, *wording.more(len(cases), _MOST_CASES)]).rstrip() + "\n"
+
+
+def _reminders(reminders: Sequence[Reminder]) -> list[str]:
+    rows = [
+        (
+            text(wording.place(each)),
+            f"**{text(each.title)}** {text(wording.advice(each))}".strip(),
+            f"`{wording.noise_command(each)}`",
+        )
+        for each in reminders
+    ]
+    listed = _table(("Place", "Lesson", "Not relevant?"), rows)
+    return [f"### {wording.REMINDERS}", "", *listed] if rows else []
 
 
 def description(case: RuleCase) -> str:

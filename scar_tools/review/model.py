@@ -91,6 +91,17 @@ class NewSignature(NamedTuple):
     hits: tuple[FileLine, ...]  # in today's tree
 
 
+class Reminder(NamedTuple):
+    """A lesson that bears on the change. It is no finding, and never fails a review."""
+
+    id: str
+    title: str
+    path: str | None  # None if no one place matched
+    line: int | None
+    action: str  # this and the next are not in the JSON
+    stale: tuple[str, ...]
+
+
 class ReviewReport(NamedTuple):
     """The result of a review. All its text is redacted for a public log."""
 
@@ -102,3 +113,4 @@ class ReviewReport(NamedTuple):
     revisions: tuple[RuleCase, ...]  # rules whose signature changed
     findings: tuple[Finding, ...]
     signatures: tuple[NewSignature, ...] = ()
+    reminders: tuple[Reminder, ...] = ()

@@ -23,8 +23,9 @@ from scar_tools.review.compare import Pair, Sides, compare, open_sides, whole_hi
 from scar_tools.review.model import Backtest, LessonChange, ReviewReport, RuleCase
 from scar_tools.review.new_signatures import broad_callouts, has_new_signature, run_signatures
 from scar_tools.review.redaction import Redactor
+from scar_tools.review.reminders import reminders
 from scar_tools.scan.changes import scan_change
-from scar_tools.scan.run import Scan
+from scar_tools.scan.run import Hit, Scan
 from scar_tools.settings.load import FILE
 
 
@@ -50,11 +51,14 @@ def review(
         lesson = Audience(head).redacted(pair.lesson)
         return make_case(head, lesson, redactor, results.get(lesson.id), sides.base)
 
+    scanned = Scan(head, own_code=True)
+    hits = scan_change(scanned, Change(sides.code, sides.bases, sides.commit))
+    known = {*(hit.lesson for hit in hits), *(pair.lesson.id for pair in every)}
     findings = redactor.findings(
         [
             *gated,
             *_published(sides, gated),
-            *_findings(sides, every, redactor),
+            *_findings(sides, every, redactor, scanned, hits),
             *broad_callouts(scan, signatures),
         ]
     )
@@ -68,6 +72,7 @@ def review(
         revisions=tuple(map(case, revised)),
         findings=tuple(sorted(findings, key=lambda f: (f.severity != ERROR, f))),
         signatures=tuple(signatures.values()),
+        reminders=reminders(sides, redactor, known),
     )
 
 
@@ -102,10 +107,10 @@ def _scan_of(brain: Brain, git: Git, ids: Collection[str]) -> Scan:
     return Scan(brain, ids, own_code=folder == brain.project.at_home().code_root)
 
 
-def _findings(sides: Sides, pairs: list[Pair], redactor: Redactor) -> Iterator[Finding]:
+def _findings(
+    sides: Sides, pairs: list[Pair], redactor: Redactor, scan: Scan, hits: list[Hit]
+) -> Iterator[Finding]:
     head = sides.head
-    scan = Scan(head, own_code=True)
-    hits = scan_change(scan, Change(sides.code, sides.bases, sides.commit))
     actions = {
         name: redactor.prose(action, head.lesson(name))
         for name, action in {hit.lesson: hit.action for hit in hits}.items()

@@ -34,6 +34,13 @@ def _lines(report: ReviewReport) -> Iterator[str]:
         yield from (f"    {path}:{line}" for path, line in result.hits[: wording.MOST_LISTED])
         yield from (f"    {line}" for line in wording.more(len(result.hits)))
         yield ""
+    if report.reminders:
+        yield wording.REMINDERS
+        for reminder in report.reminders:
+            yield "  " + ": ".join(filter(None, (wording.place(reminder), reminder.title)))
+            yield from (f"    {told}" for told in [wording.advice(reminder)] if told)
+            yield f"    Not relevant? `{wording.noise_command(reminder)}`"
+        yield ""
     yield from map(str, report.findings)
     if report.findings:
         yield ""

@@ -3,11 +3,21 @@
 from typing import NamedTuple
 
 from scar_tools.findings import errors
-from scar_tools.review.model import Backtest, NewSignature, ReviewReport, RuleCase, Stopped
+from scar_tools.review.model import (
+    Backtest,
+    NewSignature,
+    Reminder,
+    ReviewReport,
+    RuleCase,
+    Stopped,
+)
+from scar_tools.text.tokens import clip
 from scar_tools.text.wording import plural
 
 MOST_LISTED = 10
 _VERIFIED = "Verified against a real fix."
+REMINDERS = "Lessons that bear on this change"
+_ACTION_TOKENS = 80
 
 
 class Criterion(NamedTuple):
@@ -22,6 +32,21 @@ def verdict(report: ReviewReport) -> str:
     totals = [(failed, "error"), (len(report.findings) - failed, "warning")]
     told = ", ".join(plural(*total) for total in totals if total[0])
     return f"Review {'passed' if report.passed else 'failed'}{f': {told}' if told else ''}"
+
+
+def place(reminder: Reminder) -> str:
+    return f"{reminder.path}:{reminder.line}" if reminder.line else reminder.path or ""
+
+
+def advice(reminder: Reminder) -> str:
+    """What follows a reminder's title: its action, and the files that it names which are gone."""
+    action = f"Do: {clip(reminder.action, _ACTION_TOKENS)}" if reminder.action else ""
+    gone = f"It names files that are gone: {', '.join(reminder.stale)}." if reminder.stale else ""
+    return f"{action} {gone}".strip()
+
+
+def noise_command(reminder: Reminder) -> str:
+    return f"scar learn {reminder.id} noise"
 
 
 def cases(report: ReviewReport) -> list[tuple[str, RuleCase]]:

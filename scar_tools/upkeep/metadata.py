@@ -1,4 +1,4 @@
-"""Proposals about globs that match no file, and tags that only one lesson has."""
+"""Proposals about files that are gone, globs that match nothing, and tags used only once."""
 
 import os
 import re
@@ -11,6 +11,7 @@ from scar_tools.brain.attachments import read_attachments
 from scar_tools.formats.model import Lesson
 from scar_tools.git.repository import Git, find_top
 from scar_tools.git.worktree import deleted, tracked_or_new
+from scar_tools.recall.stale import MissingFiles, named_files
 from scar_tools.reports.survey import Survey
 from scar_tools.text.globs import matches
 from scar_tools.upkeep.proposal import Proposal
@@ -50,6 +51,22 @@ def stale_paths(survey: Survey) -> Iterator[Proposal]:
         if stale and places:
             reason = f"no file matches {', '.join(f'`{glob}`' for glob in stale)}"
             yield Proposal((lesson.id,), reason, f"correct `paths` in {lesson.path}")
+
+
+def stale_lessons(survey: Survey) -> Iterator[Proposal]:
+    """Lessons that name files which were deleted or renamed. A person must judge what holds."""
+    named = survey.brain.map_lessons("named-files", named_files)
+    lessons = [lesson for lesson, _ in survey.active]
+    files = MissingFiles(survey.brain).look_up(n for lesson in lessons for n in named[lesson.id])
+    for lesson in lessons:
+        gone, moved = files.gone(named[lesson.id]), files.moved(named[lesson.id])
+        told = [f"`{name}` is gone" for name in gone]
+        told += [f"`{old}` is now `{new}`" for old, new in moved.items()]
+        if told:
+            more = f", and {len(told) - _NAMED} more" if len(told) > _NAMED else ""
+            reason = survey.visible.leaks.mask(f"of the files it names, {', '.join(told[:_NAMED])}")
+            remedy = f"update {lesson.path}" + (", or retire it" if gone else "")
+            yield Proposal((lesson.id,), reason + more, remedy)
 
 
 def _globs(lesson: Lesson) -> list[str]:

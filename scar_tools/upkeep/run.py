@@ -21,6 +21,7 @@ PROPOSERS: dict[str, Callable[[Survey], Iterable[Proposal]]] = {
     "retrain": evidence.models_to_retrain,
     "tighten": evidence.signatures_to_tighten,
     "stale-path": metadata.stale_paths,
+    "stale": metadata.stale_lessons,
     "tag": metadata.tags_used_once,
     "meta": duplicates.meta_lessons,
     "duplicate": duplicates.near_duplicates,

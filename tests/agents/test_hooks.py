@@ -57,7 +57,7 @@ def test_a_session_starts_with_the_briefing(stocked, hook, harness):
 def test_the_briefing_keeps_its_budget_and_counts_what_it_cut(stocked, hook, budget):
     stocked.write("scar.toml", f"[budgets]\nkernel = {budget}\n")
     for number in range(60):
-        stocked.lesson(f"n{number}", title=f"缓存 claim {number} " * 12)
+        stocked.lesson(f"n{number}", title=f"缓存 claim {number} " * 12, always=True)
     briefing = said(hook("SessionStart"))
     assert 0 < count_tokens(briefing) <= budget
     if budget > 20:

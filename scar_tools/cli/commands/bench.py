@@ -1,21 +1,28 @@
 """Score recall against the brain's own queries, and fail below the floors in scar.toml.
 
 It also fails when a recall does not fit its token budget, or the opening briefing that an
-agent gets (`kernel_tokens`) does not fit its own.
+agent gets (`kernel_tokens`) does not fit its own. With --history it needs no queries: it counts
+the reminders that the last commits would have had.
 """
 
 import argparse
 
 from scar_tools.agents.bench import default_file, measure_brain
+from scar_tools.brain.brain import Brain
 from scar_tools.cli.options import add_json, open_audience, read_input
 from scar_tools.cli.output import paint, print_findings, print_json
+from scar_tools.errors import ScarError
 from scar_tools.recall import bench
+from scar_tools.recall.recaller import Recaller
+from scar_tools.text.terminal import one_line
 from scar_tools.text.wording import plural
 
 EXAMPLE = """
 scar bench
 scar bench queries.jsonl --no-encoder
+scar bench --history 200
 """
+_LESSONS_LISTED = 10
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,11 +32,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help='a {"query", "expect": [ids]} a line (default bench.jsonl at the root); - reads stdin',
     )
     parser.add_argument("--no-encoder", action="store_true", help="rank by keywords alone")
+    parser.add_argument(
+        "--history", type=int, metavar="N", help="count reminders on the last N commits instead"
+    )
     add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     audience = open_audience(args)
+    if args.history is not None:
+        return _history(args, audience.brain)
     name = args.file or audience.settings.recall.bench_file
     cases = bench.read_cases(read_input(args.file or default_file(audience.project)), name)
     cases = bench.visible_cases(audience, cases)
@@ -45,6 +57,28 @@ def run(args: argparse.Namespace) -> int:
         for measure in report.measures:
             print(_line(measure))
     return int(not report.passed)
+
+
+def _history(args: argparse.Namespace, brain: Brain) -> int:
+    from scar_tools.recall.history import replay
+
+    if args.file:
+        raise ScarError("give a file of queries or --history, not both")
+    if args.history < 1:
+        raise ScarError("--history must be 1 or more")
+    found = replay(Recaller(brain, watch=False, encoder=False, max_to_embed=0), args.history)
+    share = found.spoke / found.commits
+    if args.json:
+        lessons = [lesson._asdict() for lesson in found.lessons]
+        print_json(found._asdict() | {"share": round(share, 3), "lessons": lessons})
+        return 0
+    commits = plural(found.commits, "commit")
+    print(f"Scar would have spoken on {found.spoke} of the last {commits} ({share:.0%}).")
+    if found.spoke:
+        print(f"{found.at_commit} in the commit hook, {found.in_review} in a review. Most often:")
+    for lesson in found.lessons[:_LESSONS_LISTED]:
+        print(f"{lesson.commits:>5}  {lesson.id}: {one_line(lesson.title)}")
+    return 0
 
 
 def _line(measure: bench.Measure) -> str:

@@ -15,6 +15,7 @@ from scar_tools.cli.output import paint, print_json
 from scar_tools.cli.record_output import print_record
 from scar_tools.evidence.score import Basis, Evidence, ceiling_steps, shortfalls, ways_up
 from scar_tools.formats.model import Lesson
+from scar_tools.recall.stale import stale_files
 from scar_tools.review.claims import EarlierVotes, earlier_votes
 from scar_tools.settings.load import Settings
 from scar_tools.text.ids import with_prefix
@@ -40,14 +41,14 @@ def run(args: argparse.Namespace) -> int:
         return 0
     brain, lesson = audience.brain, audience.lesson(args.id)
     basis, evidence = brain.history.basis(audience.lessons[lesson.id]), brain.evidence(lesson.id)
-    verified = is_verified(brain, lesson.id)
+    verified, stale = is_verified(brain, lesson.id), stale_files(brain, lesson)
     earlier = earlier_votes(brain, lesson.id)
     if args.json:
         keys = ["title", "path", "visibility", "kind", "status", "mechanism", "action", "triggers"]
         keys += ["summary", "topic"]
         fields = {key: getattr(lesson, key) for key in keys} | {"rule": lesson.is_rule}
         before = earlier.votes if earlier else {}
-        more = {"verified": verified, "votes_before_change": before}
+        more = {"verified": verified, "stale": stale, "votes_before_change": before}
         print_json(evidence_json(lesson.id, evidence) | fields | more)
         return 0
     # An agent may be reading, and a record's id is made from its title.
@@ -55,7 +56,10 @@ def run(args: argparse.Namespace) -> int:
     lesson = lesson._replace(records=tuple(cited))
     print(paint(printable(lesson.title or lesson.id), "bold"))
     print(paint(printable(f"{lesson.path} ({', '.join(_marks(lesson, evidence))})"), "dim"))
-    claim = _claim(lesson, evidence, verified)
+    claim = [
+        *_claim(lesson, evidence, verified),
+        ("Stale", "\n".join(f"{n} is gone" for n in stale)),
+    ]
     changed = _change(visible, earlier) if earlier else ""
     for rows in (claim, _evidence_rows(lesson, basis, evidence, brain.settings, changed)):
         print()

@@ -1,0 +1,55 @@
+"""The reminders that a repository's own past commits would have had."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from scar_tools.errors import ScarError
+from scar_tools.git.log import commits_with_patches
+from scar_tools.git.repository import Git
+from scar_tools.progress import progress
+from scar_tools.recall.changes import from_git
+from scar_tools.recall.recaller import Recaller
+from scar_tools.recall.work import Work
+
+
+class LessonCount(NamedTuple):
+    id: str
+    title: str
+    commits: int
+
+
+class Replay(NamedTuple):
+    """How many commits would have had a reminder. Field names are the keys of its JSON."""
+
+    commits: int
+    spoke: int  # in either place
+    at_commit: int  # from the diff alone
+    in_review: int  # from the message and the diff
+    lessons: list[LessonCount]  # the most frequent first
+
+
+def recent_work(git: Git, count: int) -> Iterator[Work]:
+    """The last `count` commits that are not merges, oldest first."""
+    if head := git.commit("HEAD"):
+        for commit in commits_with_patches(git, head, count):
+            yield Work(f"{commit.subject}\n{commit.body}", from_git(git, commit.diffs))
+
+
+def replay(recaller: Recaller, count: int) -> Replay:
+    """Try today's lessons on each commit, as if it were the first on its branch."""
+    git = Git(recaller.brain.project.code_root)
+    commits = spoke = at_commit = in_review = 0
+    lessons: Counter[tuple[str, str]] = Counter()
+    for work in progress(list(recent_work(git, count)), "Replaying"):
+        tried = (work._replace(task=""), work) if work.files else ()
+        answers = [recaller.recall(each, unasked=True).results for each in tried] or [[], []]
+        shown = {result.card.id: result.card.title for results in answers for result in results}
+        lessons.update(shown.items())
+        commits, spoke = commits + 1, spoke + bool(shown)
+        at_commit, in_review = at_commit + bool(answers[0]), in_review + bool(answers[1])
+    if not commits:
+        raise ScarError("there is no commit to replay", "commit first")
+    order = sorted(lessons, key=lambda lesson: (-lessons[lesson], lesson))
+    counts = [LessonCount(*lesson, lessons[lesson]) for lesson in order]
+    return Replay(commits, spoke, at_commit, in_review, counts)
