@@ -6,6 +6,7 @@ Its home is in git's common directory, which `git clean` and packaging tools lea
 
 import contextlib
 import os
+import re
 
 from scar_tools.errors import ScarError
 from scar_tools.files import write_atomically
@@ -92,3 +93,8 @@ def _link_target(path: str) -> str:
         return os.path.normpath(os.path.join(os.path.dirname(path), os.readlink(path)))
     except OSError:
         return ""
+
+
+def ignores_state(rules: str, folder: str = "") -> bool:
+    """Whether a `.gitignore` has a line for the `.scar/` in `folder`, which ends in a slash."""
+    return bool(re.search(rf"(?m)^(\*\*/|/?{re.escape(folder)})?\.scar(/\*{{0,2}})?[ \r]*$", rules))

@@ -145,10 +145,11 @@ class CodeLeakGate:
         return findings + self._in_lines(addition.path, lines, codes)
 
     def _in_lines(self, path: str, lines: dict[int, str], codes: frozenset[str]) -> list[Finding]:
-        # Blank lines stand for the old ones, so numbers hold and distant words do not join.
-        numbers = range(1, max(lines, default=0) + 1)
-        text = "\n".join(lines.get(number, "").replace("\r", " ") for number in numbers)
-        return self.check.scan(path, text, codes) if text else []
+        # A blank line stands for each run of old ones, so that distant words do not join.
+        numbers = [n for new in lines for n in ((new,) if new - 1 in lines else (0, new))][1:]
+        text = "\n".join([lines.get(number, "") for number in numbers]).replace("\r", " ")
+        found = self.check.scan(path, text, codes) if text else []
+        return [f._replace(line=numbers[min(f.line, len(numbers)) - 1] or 1) for f in found]
 
     def _in_blob(self, addition: Addition, codes: frozenset[str]) -> list[Finding]:
         if not all(diff.blob for diff in addition.diffs):  # some parent has it under another name
@@ -191,10 +192,9 @@ def _may_hide_content(addition: Addition, lines: dict[int, str]) -> bool:
     """Whether added lines are of a Git LFS pointer, or of a PDF, which can be all ASCII."""
     if addition.diffs[0].mode == "160000":
         return False
-    starts = ("%PDF-", "startxref", lfs.OID_LINE)
-    return addition.path.lower().endswith(".pdf") or any(
-        s.startswith(starts) for s in lines.values()
-    )
+    text = "\n".join(["", *lines.values()])
+    starts = ("\n%PDF-", "\nstartxref", f"\n{lfs.OID_LINE}")
+    return addition.path.lower().endswith(".pdf") or any(start in text for start in starts)
 
 
 def _has_hook(git: Git) -> bool:

@@ -1,5 +1,6 @@
 """What the index or a commit adds to a repository. Something is added only if no parent has it."""
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -59,9 +60,11 @@ class Addition(NamedTuple):
         if any(diff.binary for diff in self.diffs):
             return None
         first, *others = (diff.added() for diff in self.diffs)
-        added = {n: line for n, line in first.items() if all(n in other for other in others)}
-        undecoded = any("\ufffd" in line or "\0" in line for line in added.values())
-        return None if undecoded else added
+        added = first
+        for other in others:
+            added = {number: line for number, line in added.items() if number in other}
+        text = "".join(added.values())
+        return None if "\ufffd" in text or "\0" in text else added
 
 
 def staged_additions(git: Git) -> list[Addition]:
@@ -74,16 +77,26 @@ def staged_additions(git: Git) -> list[Addition]:
 
 def committed_additions(git: Git, commits: CommitRange) -> Iterator[tuple[str, list[Addition]]]:
     """Each commit's id, oldest first, with what it adds."""
+    from concurrent.futures import ThreadPoolExecutor
+
     rows = with_parents(git, commits)
-    for start in range(0, len(rows), _BATCH):
-        batch = rows[start : start + _BATCH]
-        pairs = [f"{row[0]} {parent}".strip() for row in batch for parent in row[1:] or [""]]
-        command = ("diff-tree", "--stdin", "--always", "--root", "-r", *PATCH_FLAGS)
-        output = git.run(*command, input="\n".join([*pairs, ""]).encode())
-        # Each patch follows a line with its commit's id; a line of content has a prefix.
-        patches = iter(re.split(rb"(?m)^[0-9a-f]{40,64}\n", output)[1:])
-        for commit, *parents in batch:
-            yield commit, _in_all([next(patches) for _ in parents or [""]])
+    batches = [rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH)]
+    with ThreadPoolExecutor(1) as pool:  # git makes the next batch's patches while these are read
+        coming = pool.submit(_patches, git, batches[0]) if batches else None
+        for batch, following in itertools.zip_longest(batches, batches[1:]):
+            patches = iter(coming.result() if coming else ())
+            coming = pool.submit(_patches, git, following) if following else None
+            for commit, *parents in batch:
+                yield commit, _in_all([next(patches) for _ in parents or [""]])
+
+
+def _patches(git: Git, rows: list[list[str]]) -> list[bytes]:
+    """A patch for each parent of each commit, given as its id and then its parents' ids."""
+    pairs = [f"{row[0]} {parent}".strip() for row in rows for parent in row[1:] or [""]]
+    command = ("diff-tree", "--stdin", "--always", "--root", "-r", *PATCH_FLAGS)
+    output = git.run(*command, input="\n".join([*pairs, ""]).encode())
+    # Each patch follows a line with its commit's id; a line of content has a prefix.
+    return re.split(rb"\n[0-9a-f]{40,64}(?=\n)", b"\n" + output)[1:]
 
 
 def _in_all(patches: list[bytes]) -> list[Addition]:

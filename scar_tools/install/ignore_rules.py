@@ -7,6 +7,7 @@ git is content with `.scar/.gitignore`, but packaging tools such as hatchling re
 import re
 from pathlib import Path
 
+from scar_tools.brain.private_state import ignores_state
 from scar_tools.edits.plan import CREATED, Changes, insert_lines
 from scar_tools.findings import Check, CheckState
 from scar_tools.formats.paths import STATE
@@ -66,8 +67,8 @@ def _lacking(repository: Repository, changes: Changes) -> list[Path]:
     files = []
     for folder in _folders(repository):
         rules = changes.read(folder / ".gitignore")
-        inner = re.escape("".join(f"{p}/" for p in repository.root.relative_to(folder).parts))
-        rule = rf"(?m)^(\*\*/|/?{inner})?\.scar/?[ \r]*$"
-        if (rules is not None or folder == repository.top) and not re.search(rule, rules or ""):
+        inner = "".join(f"{part}/" for part in repository.root.relative_to(folder).parts)
+        is_read = rules is not None or folder == repository.top
+        if is_read and not ignores_state(rules or "", inner):
             files.append(folder / ".gitignore")
     return files

@@ -219,9 +219,11 @@ def test_doctor_fails_where_a_package_would_hold_the_state_and_init_mends_it(old
         return next(c for c in old.json("doctor")["checks"] if c["name"] == "private state")
 
     assert check()["ok"] and check()["fix"]
-    old.write("pyproject.toml", "")
+    old.write("pyproject.toml", 'build-backend = "hatchling.build"')
     assert not check()["ok"]
+    assert "leak.packaged-state" in old.codes("leak", "--staged", severity="warning")
     old.scar("init", "--no-workflows")
+    assert old.codes("leak", "--staged", severity="warning") == []
     assert check()["ok"] and "\n.scar/\n" in old.read(".gitignore")
     assert "still in .git/scar/local" in old.scar("uninstall", code=0).out
     assert "\n.scar/\n" in old.read(".gitignore") and stored(old)["denylist.txt"]
