@@ -72,7 +72,7 @@ def assign(items: list[ImportItem], writer: Writer) -> None:
             if item.earlier:
                 item.id = path_id(item.earlier.path)
                 continue
-            free = (name for name in _names(item) if name not in used)
+            free = (name for name in _names(item, writer) if name not in used)
             item.id = next(n for n in free if layer == "record" or not writer.is_taken(n))
             used.add(item.id)
 
@@ -177,15 +177,15 @@ def _pair_with_originals(items: list[ImportItem], brain: Brain) -> None:
                 )
 
 
-def _names(item: ImportItem) -> Iterator[str]:
-    """Ids to try. They depend on the source alone, so a dry run shows the real ones."""
+def _names(item: ImportItem, writer: Writer) -> Iterator[str]:
+    """Ids to try. None is random, so a dry run shows the real ones."""
     model = item.model
     wanted = redact(model.id)  # as a slug, one in a file name would pass the write path
     if isinstance(model, Record):
         name = "-".join(filter(None, [model.date, short_slug(wanted, 40)])) or "record"
     else:
         from_title = model.id == model.title or not wanted.isascii()
-        name = short_slug(wanted, 50 if from_title else 120) or "lesson"
+        name = short_slug(writer.without_terms(wanted), 50 if from_title else 120) or "lesson"
         yield name
     seed = "".join(item.stamp)
     while True:

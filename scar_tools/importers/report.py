@@ -32,6 +32,15 @@ class GuessedEncoding(NamedTuple):
     encoding: str
 
 
+class SharedDetail(NamedTuple):
+    """Something that a lesson which was made public has in common with a private record."""
+
+    id: str
+    kind: str
+    text: str
+    record: str
+
+
 class ImportedSetting(NamedTuple):
     source: str
     key: str
@@ -49,6 +58,7 @@ class ImportReport:
     unchanged: list[Imported] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     kept_private: list[Remark] = field(default_factory=list)
+    shared: list[SharedDetail] = field(default_factory=list)
     warnings: list[Remark] = field(default_factory=list)
     encodings: list[GuessedEncoding] = field(default_factory=list)
     settings: list[ImportedSetting] = field(default_factory=list)

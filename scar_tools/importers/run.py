@@ -4,10 +4,11 @@ import contextlib
 import os
 from collections.abc import Iterator
 
+from scar_tools.access.shared_details import record_details
 from scar_tools.brain.attachments import attachment_at
 from scar_tools.brain.brain import Brain
 from scar_tools.errors import ScarError
-from scar_tools.formats.model import Lesson
+from scar_tools.formats.model import Lesson, Record
 from scar_tools.formats.paths import MAX_FILE_BYTES
 from scar_tools.git.repository import find_top, main_worktree
 from scar_tools.importers import sources
@@ -16,7 +17,7 @@ from scar_tools.importers.formats import failure_memory
 from scar_tools.importers.formats.postmortems import prompts_in, without_prompts
 from scar_tools.importers.formats.table import BY_NAME
 from scar_tools.importers.plan import ImportItem, assign, items_of
-from scar_tools.importers.report import GuessedEncoding, ImportReport, Skipped
+from scar_tools.importers.report import GuessedEncoding, ImportReport, SharedDetail, Skipped
 from scar_tools.importers.sources import SourceFile
 from scar_tools.importers.stamps import SourceIds
 from scar_tools.importers.store import ImportWriter
@@ -62,9 +63,24 @@ def import_path(
     store = ImportWriter(writer, report, items, public=public, has_moved=has_moved)
     for item in progress(sorted(items, key=_write_order), "Importing"):
         store.put(item)
+    if store.published and not brain.settings.public_repository:
+        report.shared += _shared(brain, items, store.published)
     if format in ("", "learnings"):
         failure_memory.import_settings(brain.project, target, report, dry_run=dry_run)
     return report
+
+
+def _shared(
+    brain: Brain, items: list[ImportItem], published: list[ImportItem]
+) -> Iterator[SharedDetail]:
+    """What the lessons share with the brain's records and the import's, which a dry run lacks."""
+    records = [item.model._replace(id=item.id) for item in items if isinstance(item.model, Record)]
+    details = record_details(brain, records)
+    for item in published if brain.records or records else ():
+        assert isinstance(item.model, Lesson)
+        cited = [item.cites.id] if item.cites else []
+        for detail in details.shared_with(item.model._replace(id=item.id), cited):
+            yield SharedDetail(item.id, *detail)
 
 
 def _attached_scope(folder: str) -> str:

@@ -39,6 +39,7 @@ class ImportWriter:
         self.report = report
         self.public = public
         self.has_moved = has_moved
+        self.published: list[ImportItem] = []
         self._failed: set[ImportItem] = set()
         self._named: dict[str, list[ImportItem]] = {}
         for item in (item for item in items if item.layer == "lesson"):
@@ -124,6 +125,8 @@ class ImportWriter:
                 remarks.append(self._relax(fields, rejected))
         if written.id and not self.writer.dry_run:
             self._restamp(written.path, item.stamp)
+        if written.id and fields.get("visibility") == "public":
+            self.published.append(item)
         told = [w.message for w in written.warnings if w.code in ("leak.redacted", "scope.none")]
         for listing, reason in [*remarks, *((self.report.warnings, text) for text in told)]:
             listing.append(Remark(item.id, item.source, reason))

@@ -58,6 +58,17 @@ def test_teach_shows_what_any_record_shares_and_asks_at_a_terminal(repo):
     assert details(repo.json("publish", "b", "--dry-run")["shared"]) == EXPECTED
 
 
+def test_import_shows_the_same_and_asks_at_a_terminal(repo, tmp_path):
+    with_record(repo)
+    notes = tmp_path / "LESSONS.md"
+    notes.write_text(f"# Lessons learned\n\n## Retries pay twice\n\n{ACTION}\n")
+    assert details(repo.json("import", notes, "--public", "--dry-run")["shared"]) == EXPECTED
+    with mock.patch("scar_tools.cli.commands.import_.at_terminal", lambda: True):
+        assert "Brindlewick" in repo.scar("import", notes, "--public", stdin="n\n", code=0).err
+    assert [facts.public for facts in repo.brain().lessons.values()] == [False]
+    assert "acq_payouts" in repo.scar("import", notes, "--public", code=0).out
+
+
 def test_the_preview_shows_a_name_that_only_the_id_keeps(repo):
     with_record(repo)
     repo.lesson("brindlewick-retries", title="Retries", triggers=["pay again", "rerun a job"])

@@ -1,11 +1,15 @@
 """Bring in the lessons and postmortems that a team already has. The source is only read."""
 
 import argparse
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sized
+from typing import TextIO
 
-from scar_tools.cli.options import add_json, open_audience
+from scar_tools.access.shared_details import Shared
+from scar_tools.cli.options import add_json, at_terminal, open_audience
 from scar_tools.cli.output import print_json
+from scar_tools.cli.preview_output import agreed, print_shared
 from scar_tools.importers.formats.table import BY_NAME
 from scar_tools.importers.report import Imported, ImportReport
 from scar_tools.importers.run import import_path
@@ -41,8 +45,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    options = {"format": args.format or "", "public": args.public, "dry_run": args.dry_run}
-    report = import_path(open_audience(args).brain, args.path, scope=args.scope, **options)
+    def imported(public: bool, dry_run: bool) -> ImportReport:
+        options = {"format": args.format or "", "scope": args.scope}
+        return import_path(
+            open_audience(args).brain, args.path, public=public, dry_run=dry_run, **options
+        )
+
+    public, asks = args.public, args.public and at_terminal() and not args.dry_run
+    if asks and (plan := imported(public, dry_run=True)).shared:
+        _preview(plan, sys.stderr)
+        public = agreed("Make these lessons public? On a no, all are imported as private.")
+    report = imported(public, args.dry_run)
+    if report.shared and not (asks or args.json):
+        _preview(report, sys.stdout)
     if args.json:
         print_json({name: [row._asdict() for row in rows] for name, rows in vars(report).items()})
     else:
@@ -50,6 +65,11 @@ def run(args: argparse.Namespace) -> int:
             printable("\n".join([*_details(report, args.dry_run), _summary(report, args.dry_run)]))
         )
     return 0
+
+
+def _preview(report: ImportReport, file: TextIO) -> None:
+    rows = (Shared(row.kind, f"{row.text}  in {row.id}", row.record) for row in report.shared)
+    print_shared(rows, file)
 
 
 def _details(report: ImportReport, dry_run: bool) -> Iterable[str]:
