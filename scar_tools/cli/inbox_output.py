@@ -5,6 +5,7 @@ from typing import Any
 
 from scar_tools.cli.output import paint
 from scar_tools.formats.sighting import Sighting
+from scar_tools.inbox.harvested import printed_key
 from scar_tools.inbox.items import OPEN, Item
 from scar_tools.text.terminal import printable
 
@@ -18,13 +19,13 @@ def row(item: Item) -> str:
     title = item.title if len(item.title) <= _TITLE else item.title[: _TITLE - 3] + "..."
     line = f"{item.seen:>3}x  {item.sightings[-1].at[:10]}  {_label(item):<10}  {title}"
     ending = paint(printable(f"  ({notes})", lines=False), "dim") if notes else ""
-    return f"{paint(item.key, 'bold')} {printable(line)}{ending}"
+    return f"{paint(printed_key(item), 'bold')} {printable(line)}{ending}"
 
 
 def page(item: Item) -> str:
     latest = item.latest
     facts = {
-        "Key": item.key,
+        "Key": printed_key(item),
         "Kind": ", ".join(filter(None, (item.kind, item.trigger))),
         "State": f"{_state(item)}, {'only on this machine' if item.local else 'shared'}",
         "Scope": item.scope,

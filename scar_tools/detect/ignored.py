@@ -8,7 +8,7 @@ _OWN_LINE = (
     r"^(?:usage: )?scar(?:-tools)?(?: [a-z]+){0,2}(?::| \[)|^- hook id: scar"
     rf"|\[(?:{'|'.join(GATES)}|rule|review|signature|distill)\.[a-z-]+\]$"
     r"|^\[(?:follow|take care|be aware|doubtful)\] |^  (?:Do|Why): |^  \w[\w ]+ \S+; confidence "
-    r"|^(?:Noted |Would note )?[0-9a-f]{12}\S* +\(?(?:\d+x|seen) "
+    r"|^(?:Noted |Would note )?[0-9a-f]{12}\S* +\(?(?:\d+x|seen) |^item_[0-9a-f]{12} "
     r'|^\{"(?:findings|detected|groups|briefs|proposals)": |^\{"key": "[0-9a-f]{12}'
     r'|^\{"items": \[\{"key": |^\{"results": .*"confidence"|^\{".*"(?:recurrence|new_records)": '
     r'|^\{"(?:text": "# |hookSpecificOutput")|^(?:Provisional r|R)ule \S+ matches .*\. Do: '

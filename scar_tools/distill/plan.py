@@ -1,7 +1,6 @@
 """What to distil: clusters of uncited records, and categories large enough for a meta lesson."""
 
 import math
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from scar_tools.distill.subjects import FEWEST_MEMBERS, Subject
 from scar_tools.errors import Refusal
 from scar_tools.evidence.score import Evidence
 from scar_tools.formats.model import Lesson, Record
+from scar_tools.inbox.harvested import without_boilerplate
 from scar_tools.progress import progress
 from scar_tools.recall.vocabulary import content
 from scar_tools.text.clusters import best_matches, clusters
@@ -92,9 +92,9 @@ def meta_subjects(visible: VisibleRecords) -> list[Subject]:
 
 def _words(record: Record) -> Words:
     """The content words that open each section. Whole texts would all look alike."""
-    happened = re.sub(r"(?m)^Command: .*", "", without_code(record.happened)).strip()
+    happened = without_boilerplate(without_code(record.happened)).strip()
     parts = happened[:_OPENING], record.cause[: 2 * _OPENING], record.fix[: 2 * _OPENING]
-    return _content_words("\n".join([record.title, *parts]))
+    return _content_words("\n".join([without_boilerplate(record.title), *parts]))
 
 
 def _lesson_words(lesson: Lesson) -> Words:

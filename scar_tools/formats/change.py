@@ -110,9 +110,16 @@ def read_changes(body: str) -> list[Change]:
 
 
 def incidents(record: Record) -> set[str]:
-    """The names of a record's incident: its `incident`, and the identities of its fix."""
-    fixes = (identity for change in read_changes(record.body) for identity in change.identities)
-    return {slug(record.incident), *fixes} - {""}
+    """The names of a record's incident: its `incident`, and its fix's commit and identities."""
+    changes = read_changes(record.body)
+    fixes = (identity for change in changes for identity in change.identities)
+    harvested = re.findall(r"(?m)^- Commit: ([0-9a-f]{12})\n- (?:Reverts|Fixes): ", record.body)
+    commits = map(commit_incident, [*harvested, *(change.commit for change in changes)])
+    return {slug(record.incident), *fixes, *commits} - {""}
+
+
+def commit_incident(commit: str) -> str:
+    return commit and f"commit-{commit[:12]}"
 
 
 def _change(text: str) -> Change:

@@ -31,3 +31,9 @@ def editor_command(git: Git) -> str:
 def common_folder(git: Git) -> str:
     """The git directory that all the repository's worktrees share."""
     return os.path.join(git.top, git.text("rev-parse", "--git-common-dir"))
+
+
+def is_partial_clone(git: Git) -> bool:
+    """Whether the clone was made with `--filter`, and so may lack old versions of files."""
+    keys = r"^remote\..*\.promisor$|^extensions\.partialclone$"
+    return bool(git.text("config", "--get-regexp", keys, ok=(0, 1)))

@@ -68,6 +68,19 @@ def patches(
     return parse_diff(b"".join(_diff(git, commit, *flags, paths=paths).chunks()))
 
 
+def with_patches(
+    git: Git, ids: list[str], context: int
+) -> list[tuple[CommitHeader, list[FileDiff]]]:
+    """Several commits, each with its diffs against its first parent, in two runs of git."""
+    headers = [header for header in _headers(git, "--no-walk", *ids) if header.parents]
+    pairs = "".join(f"{header.id} {header.parents[0]}\n" for header in headers).encode()
+    flags = (*CHANGE_FLAGS, f"--unified={context}", "--diff-algorithm=myers")
+    output = b"".join(Command(git, "diff-tree", "-r", "--stdin", *flags, stdin=pairs).chunks())
+    parts = re.split(rb"\n([0-9a-f]{40,64})(?=\n)", b"\n" + output)
+    patch = dict(zip(parts[1::2], parts[2::2], strict=True))
+    return [(h, parse_diff(patch.get(h.id.encode(), b"").strip(b"\n") + b"\n")) for h in headers]
+
+
 def introduced_by(
     git: Git, commit: CommitHeader, removed: dict[str, list[int]]
 ) -> CommitHeader | None:

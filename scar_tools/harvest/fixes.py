@@ -1,4 +1,4 @@
-"""Fixes of recent commits: the fix names the commit, or rewrites lines that it had just added."""
+"""Fixes: one names the faulty commit, rewrites its fresh lines, or adds a regression test."""
 
 import re
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from scar_tools.git.log import BlobChange, Commit
 from scar_tools.git.repository import Git, GitError
 from scar_tools.git.reverts import is_undoing
 from scar_tools.progress import progress
+from scar_tools.writing.extracts import CODE, TESTS, role
 
 _DAY = 24 * 60 * 60
 NAMED_WITHIN = 90 * _DAY
@@ -34,7 +35,8 @@ _NOT_A_FAILURE = re.compile(
     r"\b(typos?|spelling|grammar|wording|comments?|docs?|docstrings?|readme|changelog|changeset|lint\w*"
     r"|flake8|format\w*|style|styling|whitespace|indent\w*|coverage|review\w*|feedback|findings|nits?"
     r"|polish|tweak\w*|clean ?up|rename|tests?|step \d+|merge|wip|harden|tidy|align|tighten"
-    r"|fixtures?|mocks?|import order\w*|pre-commit issues)\b",
+    r"|fixtures?|mocks?|import order\w*|pre-commit issues|documentation|annotations?|typings?"
+    r"|examples?|type hints?|(?<=\()types|missing types?)\b",
     re.IGNORECASE,
 )
 _FAILURE = re.compile(
@@ -43,15 +45,16 @@ _FAILURE = re.compile(
     r"|could not|did not|was not|wasn't)",
     re.IGNORECASE,
 )
-_NOT_THE_PRODUCT = re.compile(
-    r"(^|/)(tests?|__tests__|spec|docs?|\.changeset)/|[._-](test|spec)\.|(^|/)test_|\.(md|rst|lock)$"
+_ADDS_TEST = re.compile(
+    r"(?:[,;.]| and| with| \+| &)+ (?:adds?|added|adding)? ?(?:an? )?(?:\w+ )?tests?\b.*",
+    re.IGNORECASE,
 )
+_REGRESSION_TEST = re.compile(r"\bregression tests?\b", re.IGNORECASE)
 
 
 class Fix(NamedTuple):
     commit: Commit
-    target: Commit
-    named: bool  # the message names the target; otherwise it is inferred from the changed lines
+    target: Commit | None  # the commit that brought in the fault, if the history shows it
 
 
 def find_fixes(history: History, commits: list[Commit]) -> Iterator[Fix]:
@@ -64,10 +67,13 @@ def find_fixes(history: History, commits: list[Commit]) -> Iterator[Fix]:
         if commit.is_merge or not commit.changes:
             continue
         if target := next(_blamed(commit, history, pulls), None):
-            if commit.committed - target.committed <= NAMED_WITHIN and not is_undoing(commit):
-                yield Fix(commit, target, True)
-        elif _reads_as_fix(commit, needs_symptom) and (target := _rewritten(commit, history)):
-            yield Fix(commit, target, False)
+            recent = commit.committed - target.committed <= NAMED_WITHIN
+            if (recent or _is_tested(commit)) and _code(commit) and not is_undoing(commit):
+                yield Fix(commit, target)
+        elif _reads_as_fix(commit, needs_symptom) and (
+            (target := _rewritten(commit, history)) or _is_tested(commit)
+        ):
+            yield Fix(commit, target)
 
 
 def _pull_requests(history: History) -> dict[str, Commit]:
@@ -89,16 +95,35 @@ def _blamed(commit: Commit, history: History, pulls: dict[str, Commit]) -> Itera
 
 
 def _reads_as_fix(commit: Commit, needs_symptom: bool) -> bool:
-    if not _FIX.match(commit.subject) or _NOT_A_FAILURE.search(commit.subject):
+    regression = "egression" in commit.subject + commit.body and _REGRESSION_TEST.search(
+        f"{commit.subject}\n{commit.body}"
+    )
+    if not (regression or _FIX.match(commit.subject)):
+        return False
+    if _NOT_A_FAILURE.search(_ADDS_TEST.sub("", commit.subject)):
         return False
     return (
         not needs_symptom or _FAILURE.search(f"{commit.subject}\n{commit.body[:600]}") is not None
     )
 
 
+def _is_tested(commit: Commit) -> bool:
+    """Whether a small change of existing code comes with a new or changed test."""
+    code = _code(commit)
+    tested = any(
+        role(change.path) == TESTS and change.after.strip("0") for change in commit.changes
+    )
+    edits = all(change.before.strip("0") and change.after.strip("0") for change in code)
+    return tested and edits and 0 < len(code) <= _MAX_FILES and not is_undoing(commit)
+
+
+def _code(commit: Commit) -> list[BlobChange]:
+    return [change for change in commit.changes if role(change.path) == CODE]
+
+
 def _rewritten(commit: Commit, history: History) -> Commit | None:
     """The recent commit that last changed all the files of a small fix, at the same lines."""
-    changes = [change for change in commit.changes if not _NOT_THE_PRODUCT.search(change.path)]
+    changes = _code(commit)
     if not 0 < len(changes) <= _MAX_FILES or is_undoing(commit):
         return None
     made = [pair for change in changes if (pair := history.previous(change, commit))]

@@ -3,9 +3,11 @@
 from typing import NamedTuple
 
 from scar_tools.errors import Refusal
+from scar_tools.formats.change import change_section
 from scar_tools.formats.model import RECORD_TRIGGERS
 from scar_tools.formats.record import record_body
 from scar_tools.inbox.decisions import decide
+from scar_tools.inbox.harvested import change_of, words_of
 from scar_tools.inbox.items import ACCEPTED, Item
 from scar_tools.text.dates import now
 from scar_tools.writing.validation import Rejected
@@ -55,6 +57,8 @@ def accept(writer: Writer, item: Item, details: RecordDetails) -> Written:
         "source": item.latest.value("source"),
     }
     body = record_body(_happened(item, details), details.cause, details.fix)
+    if change := change_of(writer.brain, item):
+        body += f"\n\n{change_section(change)}"
     try:
         written = writer.add_record(fields, body)
     except Rejected as error:
@@ -72,7 +76,7 @@ def _happened(item: Item, details: RecordDetails) -> str:
         if item.lesson and item.kind == "feedback"
         else "",
         f"Command: {' '.join(command.split())}" if command and not details.happened else "",
-        details.happened or item.latest.text or item.title,
+        details.happened or words_of(item.latest.text) or item.title,
         f"Reproduced: {details.reproduced}" if details.reproduced else "",
     )
     return "\n\n".join(filter(None, paragraphs))

@@ -5,6 +5,7 @@ import re
 
 from scar_tools.text.ids import scope_name
 
+KEY_PREFIX = "item_"  # printed where twelve hex digits would look like a commit's id
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _DAY = "(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}"
 # In order: an earlier pattern takes text that a later one would cut into pieces.

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from scar_tools.inbox.fingerprints import normalised
+from scar_tools.inbox.harvested import without_boilerplate, words_of
 from scar_tools.inbox.items import Item
 from scar_tools.text.clusters import clusters
 from scar_tools.text.words import stem
@@ -23,7 +24,8 @@ def search(items: Sequence[Item], query: str) -> list[Item]:
 
 
 def _searched(item: Item) -> str:
-    texts = {text for s in item.sightings for text in (s.key, s.title, s.text, s.value("command"))}
+    parts = ((s.key, s.title, words_of(s.text), s.value("command")) for s in item.sightings)
+    texts = {text for part in parts for text in part}
     return "\n".join([item.kind, item.trigger, item.lesson, item.scope, *texts]).casefold()
 
 
@@ -49,4 +51,4 @@ def _compared(item: Item) -> str:
     """Return the text to compare: of a tool's output only the title, as the rest is boilerplate."""
     is_output = item.latest.text.startswith("```") and item.trigger not in ("", "user", "self")
     text = item.title if is_output else f"{item.title}\n{item.latest.text.removeprefix('```text')}"
-    return normalised(text[:_COMPARED])
+    return normalised((text if is_output else without_boilerplate(text))[:_COMPARED])

@@ -13,7 +13,7 @@ from scar_tools.findings import ERROR, Finding, errors
 from scar_tools.formats.fields import as_finding
 from scar_tools.formats.paths import LOCAL_INBOX, MAX_FILE_BYTES
 from scar_tools.formats.sighting import Sighting, read_sighting
-from scar_tools.inbox.fingerprints import fingerprint, item_key
+from scar_tools.inbox.fingerprints import KEY_PREFIX, fingerprint, item_key
 from scar_tools.inbox.items import OPEN, Item, assemble
 from scar_tools.privacy.labelled_secrets import scrubbed
 from scar_tools.text.dates import today
@@ -36,7 +36,7 @@ class Inbox(NamedTuple):
     def find(self, reference: str) -> Item:
         """Return the item for a key, a key's prefix, or a key that was merged into it."""
         name, colon, scope = reference.partition(":")
-        name = slug(name)
+        name = slug(name.removeprefix(KEY_PREFIX))
         items = [item for item in self.items if not colon or item.scope == scope_name(scope)]
         found = [item for item in items if any(part.key == name for part in item.parts)]
         if not found and len(name) >= _SHORTEST_PREFIX:

@@ -15,7 +15,7 @@ from scar_tools.git import fix_commit
 from scar_tools.git.diffs import FileDiff, split_lines
 from scar_tools.git.fix_commit import ChangedFile, CommitHeader
 from scar_tools.git.history import without_pr_number
-from scar_tools.git.repository import Git
+from scar_tools.git.repository import Git, find_top
 from scar_tools.privacy.labelled_secrets import scrubbed
 from scar_tools.text.decode import encodable
 from scar_tools.text.wording import plural, squeezed
@@ -71,14 +71,54 @@ def read_fix(
     files = [f for f in fix_commit.changed_files(git, commit) if not f.path.startswith(own)]
     if not files:
         raise Refusal(f"commit {commit.id[:10]} changes no code", "name the commit of the fix")
-    files.sort(key=lambda file: (extracts.role(file.path), not file.lines))
-    main = min((extracts.role(file.path) for file in files if file.lines), default=extracts.CODE)
+    files.sort(key=_importance)
     diffs = fix_commit.patches(git, commit, _readable(files), extracts.CONTEXT)
+    change = _change(git, commit, files, diffs, wanted, blame)
+    return Fix(*_message(git, commit), commit.date, change)
+
+
+def read_fixes(project: Project, git: Git, ids: list[str]) -> dict[str, Change]:
+    """The changes of many commits of any repository, by id, without blame. Raises GitError.
+
+    There are none if a public brain would get another repository's code.
+    """
+    at_home = git.top == find_top(project.root)
+    if not ids or (project.settings.public_repository and not at_home):
+        return {}
+    git.forbid_fetching()
+    own = (f"{git.prefix}{project.settings.paths.brain}/",) if at_home else ()
+    changes = {}
+    for commit, diffs in fix_commit.with_patches(git, ids, extracts.CONTEXT):
+        by_file = {_file(diff): diff for diff in diffs if not _file(diff).path.startswith(own)}
+        if files := sorted(by_file, key=_importance):
+            readable = set(_readable(files))
+            diffs = [diff for file, diff in by_file.items() if file in readable]
+            changes[commit.id] = _change(git, commit, files, diffs, None, False)
+    return changes
+
+
+def _file(diff: FileDiff) -> ChangedFile:
+    lines = diff.hunks.count(b"\n+") + diff.hunks.count(b"\n-")
+    return ChangedFile(diff.path or diff.old_path, diff.old_path or diff.path, lines)
+
+
+def _importance(file: ChangedFile) -> tuple[int, bool]:
+    return extracts.role(file.path), not file.lines
+
+
+def _change(
+    git: Git,
+    commit: CommitHeader,
+    files: list[ChangedFile],
+    diffs: list[FileDiff],
+    wanted: Callable[[Hunk], bool] | None,
+    blame: bool,
+) -> Change:
+    main = min((extracts.role(file.path) for file in files if file.lines), default=extracts.CODE)
     hunks = list(extracts.pieces(hunk for diff in diffs for hunk in _hunks(git, diff)))
     kept = extracts.extract(hunks, main, wanted)
-    title, description = _message(git, commit)
     core = [diff for diff in diffs if extracts.role(diff.path or diff.old_path) == main] or diffs
-    change = Change(
+    return Change(
         commit.id,
         _identities(commit, core, files),
         _introduced_by(git, commit, core) if blame else "",
@@ -86,7 +126,6 @@ def read_fix(
         _left_out(files, kept),
         tuple(kept),
     )
-    return Fix(title, description, commit.date, change)
 
 
 def recorded_fixes(brain: Brain) -> dict[str, list[str]]:

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from scar_tools.brain.attachments import Attachment, write_attachments
@@ -159,3 +161,76 @@ def test_an_attached_repository_gives_its_scope(repo, code):
     found(repo, code)
     (path,) = repo.brain().tree.files(".scar/local/inbox")
     assert "scope: shop" in repo.read(path)
+
+
+ACCOUNT = ("--cause", "Empty input was passed through.", "--fix", "Return nothing.")
+
+
+def fix_with_test(code, message, faulty="line 5"):
+    code.write("tests/test_app.py", f"def test_{code.clock}(): ...\n")
+    return code.change(message, code.read("app.py").replace(f"{faulty}\n", "mended\n"), days=200)
+
+
+@pytest.mark.parametrize(
+    ("message", "filed"),
+    [
+        ("Fix the empty total", True),
+        ("Fix the empty total and add a regression test", True),
+        ("Guard the empty total\n\nWith a regression test.", True),
+        ("Fix the tests", False),
+        ("Extend the total", False),
+    ],
+)
+def test_a_fix_of_old_code_counts_if_it_comes_with_a_test(repo, code, message, filed):
+    fix = fix_with_test(code, message)
+    assert [item["commit"] for item in found(repo, code)] == [fix] * filed
+
+
+@pytest.mark.parametrize("kept", [1, 20])
+def test_the_diff_reaches_the_record_and_the_printed_key_is_no_commit(
+    repo, code, kept, monkeypatch
+):
+    monkeypatch.setattr("scar_tools.harvest.run._MOST_DIFFS", kept)
+    fix = fix_with_test(code, "Fix the empty total")
+    fix_with_test(code, "Fix the header", "line 25")
+    key = repo.scar("harvest", "--repo", code.root, code=0).out.split()[0]
+    assert key.startswith("item_") and key in repo.scar("inbox", code=0).out
+    assert "-line 5\n+mended" in repo.scar("inbox", "show", key.removeprefix("item_")).out
+    if kept > 1:
+        shutil.rmtree(code.root)
+    record = repo.read(repo.json("inbox", "accept", key, *ACCOUNT)["path"])
+    assert record.count("-line 5\n+mended") == 1 and f"commit {fix}" in record
+
+
+@pytest.mark.parametrize("how", ["harvest", "released harvest", "other words"])
+def test_a_fix_that_a_teammate_recorded_is_not_filed_again(repo, code, how):
+    fix = fix_with_test(code, "Fix the empty total")
+    if how == "released harvest":
+        happened = f"- Commit: {fix[:12]}\n- Fixes: a commit not identified"
+        repo.scar("record", "--title", "Total", "--happened", happened, *ACCOUNT, code=0)
+    else:
+        repo.json("inbox", "accept", found(repo, code)[0]["key"], *ACCOUNT)
+        shutil.rmtree(repo.brain().project.location(".scar/local/inbox"))
+    if how == "other words":
+        code.git("commit", "-q", "--amend", "--reset-author", "-m", "Fix totals (#9)")
+    result = repo.json("harvest", "--repo", code.root)
+    assert (len(result["created"]), len(result["unchanged"])) == (0, 1)
+
+
+def test_a_partial_clone_gets_a_warning(repo, code, tmp_path):
+    fix_with_test(code, "Fix the empty total")
+    code.git("config", "uploadpack.allowFilter", "true")
+    code.git("clone", "-qn", "--filter=blob:none", code.root.as_uri(), str(tmp_path / "part"))
+    result = repo.scar("harvest", "--repo", tmp_path / "part", code=0)
+    assert "this clone is partial" in result.err and "1 fix" in result.out
+
+
+def test_unrelated_reverts_do_not_share_a_brief(repo, code):
+    causes = {"Cache sessions": "Logins survived.", "Batch emails": "The relay throttles bursts."}
+    for subject in causes:
+        code.change(subject, path=f"src/{subject[0]}.py")
+        code.git("revert", "--no-edit", "HEAD")
+    for item in found(repo, code):
+        cause = causes[item["target_subject"]]
+        repo.json("inbox", "accept", item["key"], "--cause", cause, "--fix", cause)
+    assert [len(brief["records"]) for brief in repo.json("distill")["briefs"]] == [1, 1]

@@ -7,6 +7,7 @@ from collections import Counter
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_json
 from scar_tools.harvest.run import Harvest, harvest
+from scar_tools.inbox.fingerprints import KEY_PREFIX
 from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
 
@@ -41,8 +42,8 @@ def run(args: argparse.Namespace) -> int:
         return 0
     shown = sorted(result.created, key=lambda item: item.at)
     for item in shown if args.dry_run else shown[-_SHOWN:]:
-        line = f"{item.key}  {item.at[:10]}  {item.kind:6}  {item.subject[:100]}"
-        print(printable(line, lines=False))
+        line = f"{KEY_PREFIX}{item.key}  {item.at[:10]}  {item.kind:6}  {item.commit[:8]}"
+        print(printable(f"{line}  {item.subject[:100]}", lines=False))
     for reason, count in Counter(row.reason for row in result.skipped).items():
         print(printable(f"skipped {plural(count, 'commit')}, which --json lists: {reason}"))
     print(_summary(result, args.dry_run))

@@ -15,6 +15,7 @@ from scar_tools.cli.options import at_terminal, open_audience, read_input
 from scar_tools.cli.output import print_findings, print_json
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.inbox import acceptance, decisions, similar
+from scar_tools.inbox.harvested import with_change
 from scar_tools.inbox.store import Inbox, file_sighting, read_inbox
 from scar_tools.text.wording import plural
 from scar_tools.writing.writer import Writer
@@ -129,7 +130,7 @@ def _list(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
 
 
 def _show(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
-    item = inbox.find(args.key)
+    item = with_change(brain, inbox.find(args.key))
     _tell(args, inbox_output.page(item), **inbox_output.whole_json(item))
 
 
