@@ -90,12 +90,12 @@ class Reader:
             self._records[path] = self._read_record(path)
         return self._records[path]
 
-    def salvaged(self, path: str) -> str:
+    def salvaged(self, path: str, limit: int = MAX_SALVAGED_BYTES) -> str:
         """Return the text of a file that cannot be parsed, once for each likely encoding."""
         from scar_tools.privacy.files import possible_texts
 
         try:
-            return "\n\n".join(possible_texts(self.layout.tree.read(path, MAX_SALVAGED_BYTES)))
+            return "\n\n".join(possible_texts(self.layout.tree.read(path, limit)))
         except Malformed:
             return ""
 

@@ -52,10 +52,15 @@ class Baseline:
 
     def without_old_warnings(self, findings: list[Finding]) -> list[Finding]:
         """`findings` without the warnings on files that are unchanged from some parent."""
-        if not any(finding.severity == WARNING for finding in findings) or not self.commits:
-            return findings
-        touched = set.intersection(*map(self._changed, self.commits))
-        return [f for f in findings if f.severity == ERROR or self._git.prefix + f.path in touched]
+        return [f for f in findings if f.severity == ERROR or self.is_touched(f.path)]
+
+    def is_touched(self, path: str) -> bool:
+        """Whether this file of the brain differs from every parent's."""
+        return not self.commits or self._git.prefix + path in self._touched
+
+    @cached_property
+    def _touched(self) -> set[str]:
+        return set.intersection(*map(self._changed, self.commits))
 
     def _changed(self, parent: str) -> set[str]:
         own = self.brain.tree.commit if isinstance(self.brain.tree, GitTree) else ""

@@ -12,7 +12,7 @@ from scar_tools.brain.trees import Key
 from scar_tools.errors import Malformed, ScarError
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.formats.model import Problem
-from scar_tools.formats.paths import STATE
+from scar_tools.formats.paths import MAX_FILE_BYTES, STATE
 from scar_tools.gates.context import GateContext
 from scar_tools.gates.public_repository import private_in_public
 from scar_tools.git import lfs
@@ -26,7 +26,18 @@ MAX_SCANNED_BYTES = 256 * 1024 * 1024
 
 
 def findings(context: GateContext) -> Iterator[Finding]:
-    return LeakGate(context.leaks).findings()
+    """An oversized file of a private brain stops only the commit that adds or changes it."""
+    gate = LeakGate(context.leaks)
+
+    def is_old(path: str) -> bool:
+        return context.is_change and not gate.all_public and not context.baseline.is_touched(path)
+
+    # The search for records' words would read a record that is refused anyway.
+    unread = (path for path, facts in context.brain.record_files.items() if not facts.readable)
+    quotes = all(is_old(path) or not gate.is_oversized(path) for path in unread)
+    for f in gate.findings(quotes=quotes):
+        if not (f.code == "leak.unreadable" and gate.is_oversized(f.path) and is_old(f.path)):
+            yield f
 
 
 def claims_public(text: str) -> bool:
@@ -39,10 +50,10 @@ class LeakGate:
         self.brain = check.brain
         self.all_public = self.brain.settings.public_repository
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(self, *, quotes: bool = True) -> Iterator[Finding]:
         brain, context = self.brain, (self.check.context, self.all_public)
         yield from self._each("leaks", context, self._public, self._as_public)
-        if brain.layout.records and not self.all_public:
+        if quotes and brain.layout.records and not self.all_public:
             records = digest(brain.layout.records), self.check.reveal
             yield from self._each("quotes", records, self._public, self._quotes)
         # Private text is not searched for terms, so a new term need not read it all again.
@@ -52,6 +63,21 @@ class LeakGate:
         yield from self._each("outcome-leaks", outcomes, brain.history.folder_keys, self._outcomes)
         yield from self._misplaced()
         yield from self.check.unclear_lines()
+
+    def _limit(self, path: str) -> int:
+        """The size over which a file is refused unread. Lint refuses a lesson or record so too."""
+        layout = self.brain.layout
+        is_parsed = path in layout.lessons or path in layout.records or path in layout.inbox
+        return MAX_FILE_BYTES if is_parsed else MAX_SCANNED_BYTES
+
+    def is_oversized(self, path: str) -> bool:
+        """Whether this is a lesson, record or sighting that is too large to parse."""
+        try:
+            if self._limit(path) == MAX_FILE_BYTES:
+                self.brain.tree.read(path, MAX_FILE_BYTES)
+        except Malformed as error:
+            return error.code == "too-large"
+        return False
 
     def _each(
         self,
@@ -93,16 +119,16 @@ class LeakGate:
 
     def _claims_public(self, path: str) -> bool:
         """Whether an unreadable file says that it is public, so its leaks are reported too."""
-        return claims_public(self.brain.reader.salvaged(path))
+        return claims_public(self.brain.reader.salvaged(path, MAX_FILE_BYTES))
 
     def _read(self, path: str) -> bytes:
-        data = self.brain.tree.read(path, MAX_SCANNED_BYTES)
+        data = self.brain.tree.read(path, self._limit(path))
         root = self.brain.project.root
         return lfs.content(Git(root), data) if lfs.is_pointer(data) and find_top(root) else data
 
     def _public_text(self, path: str) -> str | None:
         try:
-            text = decode(self.brain.tree.read(path, MAX_SCANNED_BYTES))
+            text = decode(self.brain.tree.read(path, self._limit(path)))
         except (Malformed, Undecodable):
             return None
         return self.check.public_part(text) if path in self.brain.lesson_files else text
