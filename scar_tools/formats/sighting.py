@@ -11,6 +11,7 @@ from scar_tools.text.dates import parse_time
 from scar_tools.text.ids import path_id, scope_name, slug
 from scar_tools.text.wording import squeezed
 
+REPEATS = "repeats"  # how many later sightings this one stands for; their files are gone
 DECISIONS = ("accept", "reject", "merge", "split", "detach")
 
 
@@ -34,6 +35,11 @@ class Sighting(NamedTuple):
         """Its `title`, or else the first line of its text."""
         lines = (line.strip("#> \t") for line in self.text.split("\n") if line[:3] != "```")
         return squeezed(self.value("title") or next(filter(None, lines), ""))
+
+    @property
+    def times(self) -> int:
+        repeats = self.value(REPEATS)
+        return 1 + (int(repeats) if repeats.isdecimal() and len(repeats) < 16 else 0)
 
     @property
     def decision(self) -> str:

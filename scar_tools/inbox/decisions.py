@@ -42,7 +42,7 @@ def split(writer: Writer, item: Item, names: Sequence[str]) -> list[str]:
     keys = {part.key for part in item.parts}
     numbers = {name for name in names if slug(name) not in keys}
     for name in sorted(numbers):
-        if not (name.isdecimal() and 1 <= int(name) <= item.seen):
+        if not (name.isdecimal() and 1 <= int(name) <= len(item.sightings)):
             raise Refusal(
                 f"`{name}` is neither a key in {item.key} nor the number of one of its sightings",
                 f"`scar inbox show {item.key}` has both",
@@ -68,7 +68,7 @@ def _split_parts(writer: Writer, item: Item, leaving: set[str]) -> list[str]:
 
 
 def _detach(writer: Writer, item: Item, numbers: set[int]) -> str:
-    if len(numbers) == item.seen:
+    if len(numbers) == len(item.sightings):
         raise Refusal(f"that is every sighting of {item.key}", "leave at least one")
     chosen = {item.sightings[number - 1].path for number in numbers}
     suffix, first = random_suffix(4), ""

@@ -59,7 +59,7 @@ class Item(NamedTuple):
 
     @property
     def seen(self) -> int:
-        return len(self.sightings)
+        return sum(sighting.times for sighting in self.sightings)
 
     @property
     def latest(self) -> Sighting:
