@@ -84,7 +84,9 @@ def test_a_kill_loses_nothing_and_leaves_no_broken_file(start, command, tmp_path
     argv = command.replace("KEY", start.json("inbox", "list")["items"][0]["key"]).split()
     start.scar(argv[0], "--help", code=0)  # so that each child need not import it again
     for step in itertools.count():
-        repo = Repo(shutil.copytree(start.root.parent, tmp_path / str(step)) / "repo")
+        repo = Repo(
+            shutil.copytree(start.root.parent, tmp_path / str(step), symlinks=True) / "repo"
+        )
         killed = killed_at(repo, argv, step)
         kept = [p for p in repo.root.rglob("*") if p.suffix in (".md", ".json") and p.is_file()]
         text = "".join(path.read_text("utf-8") for path in kept)
@@ -107,7 +109,7 @@ def test_a_killed_set_up_keeps_the_users_files_and_can_be_run_again(tmp_path, mo
     if command == "uninstall":
         start.scar("init", code=0)
     for step in itertools.count():
-        repo = Repo(shutil.copytree(start.root, tmp_path / str(step)))
+        repo = Repo(shutil.copytree(start.root, tmp_path / str(step), symlinks=True))
         killed = killed_at(repo, [command], step)
         assert repo.scar(command, "--dry-run").code == 0, step
         for path in theirs:

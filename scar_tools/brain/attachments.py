@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from scar_tools.errors import ScarError
 from scar_tools.files import write_atomically
+from scar_tools.git.repository import find_top, main_worktree
 from scar_tools.settings.tables import FORMAT
 from scar_tools.text.decode import decode
 
@@ -42,6 +43,19 @@ def attachment_at(checkout: str) -> Attachment | None:
     """The entry for the real path of a repository's main checkout."""
     wanted = os.path.normcase(checkout)
     return next((row for row in read_attachments() if os.path.normcase(row.path) == wanted), None)
+
+
+def attachment_for(top: str) -> Attachment | None:
+    """The entry that serves a checkout: its own, else that of the nearest repository around it."""
+    folder: str | None = top
+    while folder:
+        if attachment := attachment_at(main_worktree(folder)):
+            return attachment
+        parent = os.path.dirname(folder)
+        folder = find_top(parent) if parent != folder else None
+    # A submodule's git directory is in its superproject's, wherever a worktree of it is.
+    outer, is_inside, _ = main_worktree(top).partition(f"{os.sep}.git{os.sep}")
+    return attachment_at(outer) if is_inside else None
 
 
 def write_attachments(attachments: list[Attachment]) -> None:

@@ -4,7 +4,7 @@ import contextlib
 import os
 from typing import NamedTuple
 
-from scar_tools.brain.attachments import attachment_at
+from scar_tools.brain.attachments import attachment_at, attachment_for
 from scar_tools.brain.private_state import home_folder, link_to_some_home
 from scar_tools.brain.private_state import make_state_folder as make_state_folder
 from scar_tools.errors import ScarError
@@ -123,7 +123,8 @@ def _search(folder: str) -> tuple[str, str, str]:
             return attachment.root, innermost, attachment.scope
         folder, name = os.path.split(folder)
         if not name:
-            return "", "", ""
+            attachment = attachment_for(innermost) if innermost else None
+            return (attachment.root, innermost, attachment.scope) if attachment else ("", "", "")
     return folder, "", ""
 
 
@@ -146,6 +147,7 @@ def _local_folder(root: str, main: str) -> str:
         if os.path.lexists(path) or os.path.lexists(os.path.join(checkout, FILE)):
             from scar_tools.brain.state_moves import link_to_home
 
-            if not link_to_home(path, home):
+            is_main = checkout == main
+            if not link_to_home(path, home, is_main=is_main) and is_main:
                 return path
     return home

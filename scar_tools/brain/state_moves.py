@@ -7,7 +7,6 @@ that was killed.
 
 import atexit
 import contextlib
-import errno
 import os
 import re
 from collections.abc import Iterator
@@ -22,8 +21,11 @@ _LOCK_SECONDS = 60
 _ATTEMPTS = 5  # a script may go on writing to the folder while it is emptied
 
 
-def link_to_home(path: str, home: str) -> bool:
-    """Make `path` a link to `home`. Returns False if the files are to be used at `path`."""
+def link_to_home(path: str, home: str, *, is_main: bool) -> bool:
+    """Make `path` a link to `home`. Returns False if the files are to be used at `path`.
+
+    Only the main checkout may keep them, since all worktrees must use the same ones.
+    """
     state = os.path.dirname(path)
     if os.path.islink(state) or os.path.isfile(path) or os.path.isfile(state):
         return False
@@ -35,11 +37,11 @@ def link_to_home(path: str, home: str) -> bool:
         if not os.path.lexists(path) and _link(path, home):
             return True
         with _locked(home):
-            return _move_and_link(path, home)
+            return _move_and_link(path, home, is_main)
     except (OSError, ScarError) as error:  # the checkout or the git directory is read-only
         if os.path.islink(path) or not os.path.isdir(path):
             return os.path.isdir(home) or not os.access(os.path.dirname(state), os.W_OK)
-        if os.path.exists(os.path.join(path, _COPIED)) or not any(_files(home)):
+        if _is_copied(path, home) or not any(_files(home)):
             return False
         reason = error.strerror if isinstance(error, OSError) else error.problem
         fix = "make both writable, and run this again"
@@ -54,24 +56,28 @@ def _locked(home: str) -> Iterator[None]:
         yield
 
 
-def _move_and_link(path: str, home: str) -> bool:
+def _move_and_link(path: str, home: str, is_main: bool) -> bool:
     if (former := link_to_some_home(path)) and former != home:
         _copy_former_home(former, home)
         os.unlink(path)
-    trial = os.path.join(os.path.dirname(path), f"link{TEMPORARY}")
-    with contextlib.suppress(FileNotFoundError):
-        os.unlink(trial)
-    if not os.path.islink(path) and not _link(trial, home):
-        _keep_copy(path, home)
-        return False
-    with contextlib.suppress(FileNotFoundError):
-        os.unlink(trial)
-    for _ in range(_ATTEMPTS):
+    can_link = os.path.islink(path) or (not os.path.ismount(path) and _can_link(path, home))
+    for _ in range(_ATTEMPTS if can_link or not is_main else 0):
         if not os.path.islink(path) and os.path.isdir(path):
             _empty_into_home(path, home)
         if _link(path, home):
             return True
-    raise OSError(errno.EBUSY, "another program keeps writing there")
+    if is_main:
+        _keep_copy(path, home)
+    return False
+
+
+def _can_link(path: str, home: str) -> bool:
+    trial = os.path.join(os.path.dirname(path), f"link{TEMPORARY}")
+    try:
+        return _link(trial, home)
+    finally:
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(trial)
 
 
 def _link(path: str, home: str) -> bool:
@@ -86,9 +92,11 @@ def _empty_into_home(path: str, home: str) -> None:
     import shutil
 
     state = os.path.dirname(path)
-    if os.path.exists(copied := os.path.join(path, _COPIED)):
+    if _is_copied(path, home):
         _update_copy(path, home)
-        os.unlink(copied)
+    for mark in (home + _COPIED, os.path.join(path, _COPIED)):
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(mark)
     if os.path.exists(os.path.join(path, "denylist.txt")):
         remember_denylist(os.path.dirname(state), True)
     with contextlib.suppress(OSError):  # keep a folder that the user made private so
@@ -167,19 +175,29 @@ def _both_denylists(old: bytes, new: bytes) -> bytes:
 
 def _keep_copy(path: str, home: str) -> None:
     """Without links the files stay at `path`. A copy at home restores them after `git clean`."""
-    if not os.path.exists(copied := os.path.join(path, _COPIED)):
+    if not _is_copied(path, home):
         if os.path.isdir(path):
-            _merge(path, home, os.path.join(home, "replaced"))
+            _empty_into_home(path, home)
         for name in _files(home):
             _copy(os.path.join(home, name), os.path.join(path, name))
-        write_atomically(copied, b"")
+        token = os.urandom(8).hex().encode()
+        write_atomically(home + _COPIED, token)
+        write_atomically(os.path.join(path, _COPIED), token)
     _update_copy(path, home)
     atexit.unregister(_update_copy_at_exit)
     atexit.register(_update_copy_at_exit, path, home)
 
 
+def _is_copied(path: str, home: str) -> bool:
+    """Whether `home` is only a copy of this very folder, so that deletions may reach it."""
+    try:
+        return _read(home + _COPIED) == _read(os.path.join(path, _COPIED))
+    except OSError:
+        return False
+
+
 def _update_copy_at_exit(path: str, home: str) -> None:
-    if os.path.exists(os.path.join(path, _COPIED)):
+    if _is_copied(path, home):
         with contextlib.suppress(OSError, ScarError), _locked(home):
             _update_copy(path, home)
 
@@ -189,7 +207,7 @@ def _update_copy(path: str, home: str) -> None:
     for name in names:
         with contextlib.suppress(FileNotFoundError):  # another process has just moved it
             _copy(os.path.join(path, name), os.path.join(home, name))
-    if os.path.exists(os.path.join(path, _COPIED)):  # or `git clean` is under way
+    if _is_copied(path, home):  # or `git clean` is under way
         for name in set(_files(home)) - names:
             os.unlink(os.path.join(home, name))
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from scar_tools.brain.attachments import attachment_at
+from scar_tools.brain.attachments import attachment_for
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
 from scar_tools.errors import Refusal, ScarError
@@ -16,7 +16,7 @@ from scar_tools.git.commits import is_shallow
 from scar_tools.git.config import is_partial_clone
 from scar_tools.git.history import History
 from scar_tools.git.log import Commit, commits_since
-from scar_tools.git.repository import Git, GitError, main_worktree
+from scar_tools.git.repository import Git, GitError
 from scar_tools.git.reverts import find_reverts, reverted_ids
 from scar_tools.harvest.fixes import NAMED_WITHIN, find_fixes
 from scar_tools.harvest.since import Since, parse_since
@@ -157,7 +157,7 @@ def _incident(item: Harvested) -> str:
 
 def _scope(project: Project, git: Git) -> str:
     """The scope of the repository being read if it is attached, else the current scope."""
-    attached = attachment_at(main_worktree(git.top))
+    attached = attachment_for(git.top)
     return attached.scope if attached else project.scope
 
 

@@ -5,12 +5,12 @@ import os
 from collections.abc import Iterator
 
 from scar_tools.access.shared_details import record_details
-from scar_tools.brain.attachments import attachment_at
+from scar_tools.brain.attachments import attachment_for
 from scar_tools.brain.brain import Brain
 from scar_tools.errors import ScarError
 from scar_tools.formats.model import Lesson, Record
 from scar_tools.formats.paths import MAX_FILE_BYTES
-from scar_tools.git.repository import find_top, main_worktree
+from scar_tools.git.repository import find_top
 from scar_tools.importers import sources
 from scar_tools.importers.entry import Found, Skip
 from scar_tools.importers.formats import failure_memory
@@ -85,12 +85,9 @@ def _shared(
 
 def _attached_scope(folder: str) -> str:
     """The scope of the nearest attached repository that holds `folder`, or an empty string."""
-    while top := find_top(folder):
-        if attachment := attachment_at(main_worktree(top)):
-            return attachment.scope
-        if (folder := os.path.dirname(top)) == top:
-            break
-    return ""
+    top = find_top(folder)
+    attachment = attachment_for(top) if top else None
+    return attachment.scope if attachment else ""
 
 
 def _own_folders(brain: Brain, target: str) -> list[str]:

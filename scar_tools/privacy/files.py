@@ -1,5 +1,6 @@
 """Extracting the text from a file of any kind, archives and PDFs included."""
 
+import os
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -58,7 +59,11 @@ class _Unpacker:
     def read(self, data: bytes, depth: int) -> Iterator[Reading]:
         if data.startswith(_CLOSED):
             raise ScarError(f"this is a 7z, RAR or Zstandard archive, {_FIX}")
-        if data.startswith((b"\x1f\x8b\x08", b"PK\x03\x04", b"\xfd7zXZ\0")) or _is_bzip2(data):
+        if (
+            data.startswith((b"\x1f\x8b\x08", b"PK\x03\x04", b"\xfd7zXZ\0"))
+            or _is_bzip2(data)
+            or _is_tar(data)
+        ):
             if depth >= _DEEPEST:
                 raise ScarError(f"this archive is nested over {_DEEPEST} deep, {_FIX}")
             for member in self._members(data):
@@ -90,11 +95,22 @@ class _Unpacker:
         import gzip
         import io
         import lzma
+        import tarfile
         import zipfile
         import zlib
 
         source = io.BytesIO(data)
         try:
+            if _is_tar(data):
+                with tarfile.open(fileobj=source, mode="r:") as tar:
+                    for item in tar:
+                        names = (item.name, item.linkname, item.uname, item.gname)
+                        yield os.fsencode("\n\n".join([*names, *item.pax_headers.values()]))
+                        if item.isfile() and (file := tar.extractfile(item)):
+                            # A tar is no larger than its files, unless they are sparse.
+                            content = file.read(self._room + 1 if item.issparse() else -1)
+                            yield self._counted(content) if item.issparse() else content
+                return
             if data.startswith(b"PK"):
                 with zipfile.ZipFile(source) as archive:
                     yield archive.comment
@@ -110,7 +126,7 @@ class _Unpacker:
                 yield self._counted(stream.read(self._room + 1))
         except (
             OSError, EOFError, ValueError, RuntimeError, OverflowError,
-            zipfile.BadZipFile, zlib.error, lzma.LZMAError,
+            tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError,
         ):  # fmt: skip
             # The library's own message may name a member, and so a term.
             raise ScarError(f"this archive is damaged or encrypted, {_FIX}") from None
@@ -120,6 +136,10 @@ class _Unpacker:
         if self._room < 0:
             raise ScarError(f"this archive unpacks to over {LARGEST >> 20} MiB, {_FIX}")
         return data
+
+
+def _is_tar(data: bytes) -> bool:
+    return data[257:265] in (b"ustar\x0000", b"ustar  \x00")
 
 
 def _is_bzip2(data: bytes) -> bool:

@@ -4,7 +4,7 @@ import os
 import re
 from typing import NamedTuple
 
-from scar_tools.access.denylists import readable_terms
+from scar_tools.access.denylists import gather_terms, readable_terms
 from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.private_state import make_state_folder
@@ -36,6 +36,8 @@ def add_term(brain: Brain, text: str, scope: str, *, exact_case: bool) -> Listed
     if Audience(brain).restricted and (allows or loosens):
         raise Refusal("that is listed already", "change it from the brain's own repository")
     if brain.settings.public_repository:
+        if not os.path.exists(project.location(path)):
+            gather_terms(brain)  # refuses if a list has gone, which a new one would hide
         make_state_folder(project.local)
     with Writer(brain).lock():
         location = os.path.realpath(project.location(path))

@@ -197,6 +197,7 @@ def test_a_denylist_that_has_gone_stops_the_commit_until_it_is_emptied(old, lost
     old.run("rm", "-r", lost)
     assert "has gone" in old.scar("leak", "--staged", code=2).err
     old.scar("init", "--no-workflows")
+    old.scar("deny", "Quillmarsh", code=2)
     old.git("clean", "-xdf", "-e", ".scar" if lost == ".git/scar" else "nothing")
     old.scar("leak", "--staged", code=2)
     old.write(".scar/local/denylist.txt", "")
@@ -227,3 +228,19 @@ def test_doctor_fails_where_a_package_would_hold_the_state_and_init_mends_it(old
     assert check()["ok"] and "\n.scar/\n" in old.read(".gitignore")
     assert "still in .git/scar/local" in old.scar("uninstall", code=0).out
     assert "\n.scar/\n" in old.read(".gitignore") and stored(old)["denylist.txt"]
+
+
+def test_a_worktree_that_cannot_have_a_link_uses_the_home(old, tmp_path, monkeypatch):
+    old.scar("index", code=0)
+    old.git("worktree", "add", "-q", tmp_path / "linked")
+    linked = Repo(tmp_path / "linked")
+    linked.write(".scar/local/.copied", "from another machine")
+    monkeypatch.setattr(os, "symlink", lambda *args, **options: None)
+    assert stops(linked, "Localco") and stored(old) == FILES
+
+
+def test_a_mounted_folder_keeps_its_files(old, monkeypatch):
+    monkeypatch.setattr(os.path, "ismount", lambda path: path.endswith(".scar/local"))
+    monkeypatch.setattr(state_moves.atexit, "register", lambda *args: None)
+    assert stops(old, "Localco") and not (old.root / ".scar/local").is_symlink()
+    assert FILES.items() <= stored(old).items() and stored(old, ".git/scar/local") == FILES

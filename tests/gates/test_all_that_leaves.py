@@ -4,6 +4,7 @@ import base64
 import hashlib
 import io
 import sys
+import tarfile
 import zlib
 
 import pytest
@@ -80,6 +81,13 @@ def pdf(text="Hello", change=lambda writer: None):
 def test_a_pdf_is_read(public, text, change, code):
     public.write("talk", pdf(text, change))
     assert {f[1] for f in staged(public)} == ({code} if code else set())
+
+
+def test_a_pdf_in_a_compressed_tar_is_read(public, tmp_path):
+    (tmp_path / "talk.pdf").write_bytes(pdf("For Zorvane"))
+    with tarfile.open(public.root / "talks.tgz", "w:gz") as tar:
+        tar.add(tmp_path / "talk.pdf", "talk.pdf")
+    assert staged(public) == [("talks.tgz", "leak.term", "error")]
 
 
 def in_lfs(repo, path, data, *, present=True):
@@ -213,6 +221,8 @@ def test_an_attached_repositorys_submodules_and_credentials_are_gated(repo, tmp_
     first.write("a.py", "Zorvane\n")
     assert staged(first) == [("a.py", "leak.term", "error")]
     assert "leak.term" in "".join(first.git("commit", "-qm", "A", check=False)[1:])
+    first.git("worktree", "add", "-q", tmp_path / "apart")
+    assert Repo(tmp_path / "apart").brain().project.scope == "shop"
     shop.git(*add, "later")
     shop.write("key.py", f"key = '{TOKEN}'\n")
     assert staged(shop) == [

@@ -49,7 +49,7 @@ def promoted(tmp_path_factory):
 
 @pytest.fixture
 def trained(promoted, tmp_path):
-    return Repo(shutil.copytree(promoted.root, tmp_path / "copy"))
+    return Repo(shutil.copytree(promoted.root, tmp_path / "copy", symlinks=True))
 
 
 def shown(repo, text):
