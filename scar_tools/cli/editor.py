@@ -92,7 +92,7 @@ def through_editor(
         text = read_input(draft)
         if not text.strip() or (text == template and not unchanged_is_fine):
             os.unlink(draft)
-            raise Refusal("the template was left unchanged or empty, so nothing was written")
+            raise NothingGiven("the template was left unchanged or empty, so nothing was written")
         written = save(text)
     except ScarError as error:
         if os.path.exists(draft):

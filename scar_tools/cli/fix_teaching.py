@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import json
 import sys
 from typing import Any
 
@@ -14,6 +15,7 @@ from scar_tools.cli.lesson_output import (
     print_check,
     verdict_json,
 )
+from scar_tools.cli.options import at_terminal
 from scar_tools.cli.output import print_json
 from scar_tools.distill.covering import covering
 from scar_tools.distill.gate import ACCEPTED
@@ -68,7 +70,10 @@ def teach_from_fix(
             args, body, template, save
         )
     except NothingGiven:
-        print(printable(template("---\n---\n")))
+        if at_terminal():
+            raise
+        blank = printable(template("---\n---\n"))
+        print(json.dumps({"template": blank}) if args.json else blank)
         raise Refusal(
             "nothing was written", "fill this in and give it on stdin, or use flags"
         ) from None

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from scar_tools.brain.verification import Match, Verification, hunks_of, verify
 from scar_tools.distill.injection import spelled_out
 from scar_tools.findings import ERROR, WARNING, Finding
-from scar_tools.formats.change import Hunk
+from scar_tools.formats.change import Hunk, read_changes
 from scar_tools.formats.model import Record
 from scar_tools.signatures.matcher import Matcher
 from scar_tools.signatures.model import BadPattern, Signature
@@ -29,6 +29,9 @@ def checked(
         fires("")
     except BadPattern:  # lint reports that
         return signature, []
+    if not fixes and any(read_changes(record.body) for record in records):
+        problem = "the signature was not verified: the record has none of the fix's lines"
+        return signature, [Finding("", 1, MISSES, WARNING, problem)]
     results = [verify(signature, hunks) for hunks in fixes]
     wrong = [match for result in results for match in result.wrong]
     caught = [match for result in results for match in result.caught]

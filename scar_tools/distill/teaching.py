@@ -17,7 +17,7 @@ from scar_tools.formats.change import Hunk, change_section, incidents
 from scar_tools.formats.editing import edited
 from scar_tools.formats.fields import as_finding
 from scar_tools.formats.model import RECORD_TRIGGERS, Lesson, Record
-from scar_tools.formats.record import record_body, with_cause
+from scar_tools.formats.record import filled, record_body
 from scar_tools.inbox.decisions import decide
 from scar_tools.inbox.items import OPEN, Item
 from scar_tools.inbox.store import read_inbox
@@ -129,10 +129,13 @@ def _recorded(brain: Brain, lesson: Lesson, incident: Incident, name: str) -> It
 def _read_fix(brain: Brain, lesson: Lesson, incident: Incident) -> Fix | None:
     """The fix, whose extract favours the hunks that the signature fires on."""
 
-    def wanted(hunk: Hunk) -> bool:
-        result = verify(lesson.signature, [hunk]) if lesson.signature else None
+    def wanted(hunk: Hunk) -> int:
+        """A hunk that it gets wrong comes first, so that no limit can hide a failure."""
+        if not lesson.signature:
+            return 0
+        result = verify(lesson.signature, [hunk])
         # A regression test may well hold the mistake, so only the code's added lines count.
-        return bool(result and (result.caught or (result.wrong and role(hunk.path) == CODE)))
+        return 2 if result.wrong and role(hunk.path) == CODE else int(bool(result.caught))
 
     return read_fix(brain.project, incident.commit, wanted) if incident.commit else None
 
@@ -176,7 +179,7 @@ def _complete(
     writer: Writer, record: Record, lesson: Lesson, incident: Incident, fix: Fix | None, name: str
 ) -> str:
     """Give a known record what it lacks: a cause, or the lines that this signature is about."""
-    body = record.body if record.cause else with_cause(record.body, lesson.mechanism)
+    body = filled(record.body, cause=lesson.mechanism)
     own = (lesson.title, lesson.mechanism, lesson.action)
     parts = record.title, record.happened, record.cause, record.fix
     quotes = _quotes(lesson, name, body, "\n\n".join(part for part in parts if part not in own))

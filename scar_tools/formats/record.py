@@ -69,14 +69,19 @@ def record_body(happened: str, cause: str, fix: str) -> str:
     return "\n\n".join(f"## {name}\n\n{_nested(text.strip())}".strip() for name, text in texts)
 
 
-def with_cause(body: str, cause: str) -> str:
-    """The body of a record that has no cause, with one under its heading or at its end."""
-    lines = body.split("\n")
-    for section in sections(body):
-        if section.title == HEADINGS["cause"] and lines[section.line].startswith("#"):
-            lines.insert(section.line + 1, f"\n{_nested(cause.strip())}")
-            return "\n".join(lines)
-    return f"{body}\n\n## {HEADINGS['cause']}\n\n{_nested(cause.strip())}"
+def filled(body: str, **texts: str) -> str:
+    """The body with each of `happened`, `cause` and `fix` that it lacks taken from `texts`."""
+    for part, text in texts.items():
+        if not text.strip() or record_parts(body)[part]:
+            continue
+        lines, text = body.split("\n"), _nested(text.strip())
+        headings = (section.line for section in sections(body) if section.title == HEADINGS[part])
+        at = next((line for line in headings if lines[line].startswith("#")), None)
+        if at is None:
+            body = f"{body.rstrip()}\n\n## {HEADINGS[part]}\n\n{text}".lstrip("\n")
+        else:
+            body = "\n".join([*lines[: at + 1], "", text, *lines[at + 1 :]])
+    return body
 
 
 def _nested(text: str) -> str:

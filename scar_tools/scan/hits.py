@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.verification import is_verified
+from scar_tools.errors import ScarError
 from scar_tools.git.repository import Git
 from scar_tools.git.worktree import tracked_or_new
+from scar_tools.progress import warn
 from scar_tools.scan.files import file_text, scan_paths
 from scar_tools.scan.run import Scan
 from scar_tools.signatures.matcher import Matcher
@@ -35,7 +37,11 @@ def lesson_hits(brain: Brain, lesson_id: str) -> list[Place] | None:
     scan = Scan(brain, [lesson_id])
     if all(signature.kind == "command" for signature in scan.signatures.values()):
         return None
-    return [Place(hit.path, hit.line) for hit in scan_paths(scan) if not hit.waived]
+    try:
+        return [Place(hit.path, hit.line) for hit in scan_paths(scan) if not hit.waived]
+    except ScarError as error:  # the lesson has been written, so this must not fail its command
+        warn(f"the signature was not run: {error}")
+        return None
 
 
 def trial_hits(brain: Brain, signatures: Mapping[str, Signature]) -> dict[str, list[Place]]:

@@ -47,14 +47,14 @@ def pieces(hunks: Iterable[Hunk]) -> Iterator[Hunk]:
             yield from (piece for part in parts for piece in _split(part))
 
 
-def extract(hunks: list[Hunk], main: int, wanted: Callable[[Hunk], bool] | None) -> list[Hunk]:
-    """The hunks to keep, redacted: the `wanted` ones, then those of the `main` role."""
-    first = {hunk for hunk in hunks if wanted and wanted(hunk)}
+def extract(hunks: list[Hunk], main: int, wanted: Callable[[Hunk], int] | None) -> list[Hunk]:
+    """The hunks to keep, redacted: the most `wanted` ones, then those of the `main` role."""
+    first = {hunk: score for hunk in hunks if wanted and (score := wanted(hunk))}
     others = sorted((h for h in hunks if role(h.path) == main and h not in first), key=_rank)
     if sum(len(hunk.rows) for hunk in (*first, *others)) > _MOST_ROWS:
         others = [part for hunk in others for part in hunk.narrowed(2)]
     kept, room = [], _MOST_ROWS
-    for hunk in (*sorted(first, key=lambda hunk: (role(hunk.path), _rank(hunk), hunk)), *others):
+    for hunk in (*sorted(first, key=lambda hunk: (-first[hunk], role(hunk.path))), *others):
         if len(hunk.rows) <= room:
             kept.append(hunk)
             room -= len(hunk.rows)

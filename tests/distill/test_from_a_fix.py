@@ -195,3 +195,33 @@ def test_in_a_public_repository_the_private_lesson_stays_local(fixed):
     fixed.write("scar.toml", 'format = 1\nrepository = "public"\n')
     result = teach(fixed, "--pattern", PATTERN, code=0)
     assert result["verified"] and result["path"].startswith(".scar/local/")
+
+
+def test_no_limit_hides_the_one_place_that_a_large_fix_left_wrong(repo):
+    for number in range(40):
+        repo.write(f"m{number:02}.py", code(BAD))
+    repo.commit()
+    for number in range(40):
+        repo.write(f"m{number:02}.py", code(GOOD if number < 39 else "return [rest]"))
+    repo.commit()
+    (finding,) = teach(repo, "--pattern", PATTERN, code=1)["findings"]
+    assert "m39.py:5" in finding["message"]
+
+
+def test_a_check_that_the_fix_has_no_lines_for_is_said_to_be_unverified(repo):
+    fix(repo, b"\0old", b"\0new", "logo.bin")
+    result = teach(repo, "--pattern", PATTERN, code=0)
+    assert not result["verified"] and "not verified" in result["findings"][0]["message"]
+
+
+def test_a_record_keeps_its_writers_words_and_takes_the_rest_from_the_fix(fixed):
+    fixed.scar("record", "--commit", "HEAD", stdin="## Why\n\nIt was empty.\n", code=0)
+    (record,) = fixed.records()
+    assert (record.cause, record.fix) == ("It was empty.", "Stop ending the stream early")
+    assert record.complete and record.body.count("\n## ") == 3
+
+
+def test_an_agents_shell_whose_editor_does_nothing_gets_the_template(fixed, monkeypatch):
+    monkeypatch.setenv("GIT_EDITOR", "true")
+    assert GOOD in fixed.json("teach", "--commit", "HEAD", code=1)["template"]
+    assert "## Cause\n\n## Fix" in fixed.read(fixed.json("record", "--commit", "HEAD")["path"])

@@ -123,3 +123,8 @@ def test_help_opens_with_the_daily_commands(repo):
     daily = repo.scar("--help").out.split("Every day:\n")[1].split("\n\n")[0]
     assert {"teach", "recall", "list", "edit"} <= {line.split()[0] for line in daily.split("\n")}
     assert daily.count("\n") < 10
+
+
+def test_an_edit_cannot_publish(repo):
+    text = repo.lesson("utc-day", visibility="private").read_text().replace("private", "public")
+    assert "scar publish" in repo.scar("edit", "utc", "--file", "-", stdin=text, code=1).err

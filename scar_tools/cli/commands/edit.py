@@ -19,6 +19,7 @@ from scar_tools.formats.fields import text_of
 from scar_tools.formats.model import Lesson
 from scar_tools.text.terminal import printable
 from scar_tools.upkeep.editing import cautions, editable, free_name, rename, revised_signature
+from scar_tools.writing.validation import is_public
 from scar_tools.writing.writer import Writer, Written
 
 EXAMPLE = """
@@ -78,7 +79,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _edited(brain: Brain, lesson: Lesson, args: argparse.Namespace) -> Written:
     writer, changes = Writer(brain), _changes(brain, lesson, args)
-    text = read_input(args.file) if args.file else None
+    text = _still_private(lesson, read_input(args.file)) if args.file else None
     if changes or args.trigger or text is not None or args.rename is not None:
         extend = {"triggers": args.trigger} if args.trigger else {}
         return writer.edit(lesson.path, changes, extend=extend, text=text)
@@ -89,9 +90,18 @@ def _edited(brain: Brain, lesson: Lesson, args: argparse.Namespace) -> Written:
     def save(text: str) -> Written:
         if brain.tree.read(lesson.path) != before:
             raise Refusal(f"{lesson.path} changed while the editor was open")
-        return writer.edit(lesson.path, text=text)
+        return writer.edit(lesson.path, text=_still_private(lesson, text))
 
     return through_editor(brain.project, text_of(before), save, unchanged_is_fine=True)
+
+
+def _still_private(lesson: Lesson, text: str) -> str:
+    """The text, unless it would make the lesson public without a preview."""
+    if is_public(text) and not lesson.public:
+        raise Refusal(
+            "an edit does not publish", f"keep it private, then `scar publish {lesson.id}`"
+        )
+    return text
 
 
 def _changes(brain: Brain, lesson: Lesson, args: argparse.Namespace) -> dict[str, Any]:

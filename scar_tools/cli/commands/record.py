@@ -5,10 +5,13 @@ With --commit, the fix gives all but the cause: its message, its files and its c
 """
 
 import argparse
+from functools import partial
+from typing import Any
 
 from scar_tools.brain.brain import Brain
 from scar_tools.cli.editor import (
     Composer,
+    NothingGiven,
     add_sources,
     report_written,
     with_prompts,
@@ -16,11 +19,17 @@ from scar_tools.cli.editor import (
 )
 from scar_tools.cli.options import at_terminal, open_audience
 from scar_tools.distill.teaching import known_record
+from scar_tools.errors import Malformed
+from scar_tools.formats import frontmatter
+from scar_tools.formats.change import change_section, read_changes
+from scar_tools.formats.editing import edited, render
+from scar_tools.formats.fields import as_finding
 from scar_tools.formats.model import RECORD_TRIGGERS, Record
-from scar_tools.formats.record import record_body, with_cause
+from scar_tools.formats.record import filled, record_body
 from scar_tools.progress import note
 from scar_tools.text.dates import local_today
 from scar_tools.writing.fix_records import read_fix
+from scar_tools.writing.validation import Rejected
 from scar_tools.writing.writer import Writer, Written
 
 EXAMPLE = """
@@ -68,27 +77,52 @@ def run(args: argparse.Namespace) -> int:
         "scope": args.scope,
     }
     parts = args.happened, args.cause, args.fix
-    defaults, body = {"date": local_today()}, record_body(*parts) if any(parts) else None
-    if args.commit is not None:
-        fix = read_fix(brain.project, args.commit)
-        if known := known_record(brain, fix, args.scope or ""):
-            report_written(_completed(brain, known, args), args.json)
-            return 0
-        defaults, body = fix.fields(), fix.body(args.cause, args.happened, args.fix)
-        args.edit = args.edit or (at_terminal() and not args.cause and not args.file)
-    written = Composer(brain.project, given, defaults).write(
-        args,
-        body,
-        _template,
-        lambda text: Writer(brain).add_record_text(without_prompts(text, _PROMPTS), args.id),
-    )
+    body = record_body(*parts) if any(parts) else None
+    if args.commit is None:
+        composer = Composer(brain.project, given, {"date": local_today()})
+        written = composer.write(args, body, _template, partial(_save, brain, args.id))
+    else:
+        written = _from_fix(brain, args, given, body)
     report_written(written, args.json)
     return 0
 
 
+def _save(brain: Brain, name: str, text: str) -> Written:
+    return Writer(brain).add_record_text(without_prompts(text, _PROMPTS), name)
+
+
+def _from_fix(
+    brain: Brain, args: argparse.Namespace, given: dict[str, Any], body: str | None
+) -> Written:
+    """Write the writer's own words, with what they leave out taken from the fix."""
+    fix = read_fix(brain.project, args.commit)
+    if known := known_record(brain, fix, args.scope or ""):
+        return _completed(brain, known, args)
+
+    def with_fix(text: str) -> str:
+        own = frontmatter.parse(text).body.strip("\n") or record_body("", "", "")
+        whole = filled(own, happened=fix.description or fix.title, fix=fix.title)
+        change = "" if read_changes(whole) else f"\n\n{change_section(fix.change)}"
+        return edited(text, {}, whole + change)
+
+    def save(text: str) -> Written:
+        try:
+            return _save(brain, args.id, with_fix(text))
+        except Malformed as error:
+            raise Rejected([as_finding("", error)]) from None
+
+    try:
+        composer = Composer(brain.project, given, fix.fields())
+        return composer.write(args, body, lambda text: _template(with_fix(text)), save)
+    except NothingGiven:
+        if at_terminal():
+            raise
+        return save(render(fix.fields() | composer.given, ""))
+
+
 def _completed(brain: Brain, record: Record, args: argparse.Namespace) -> Written:
     """The record that holds the fix already, with any cause and private terms that it lacked."""
-    body = with_cause(record.body, args.cause) if args.cause and not record.cause else None
+    body = filled(record.body, cause=args.cause) if args.cause and not record.cause else None
     terms = {"private_terms": args.private_term} if args.private_term else {}
     added = "; the cause was added" if body else "; edit that file to change its words"
     note(f"this fix has a record already{added}")
