@@ -122,6 +122,8 @@ def hook_payloads(client):
 
 async def through_mcp(client, lesson):
     calls = [("context", {}), ("recall", {"task": TASK}), ("evidence", {"id": lesson[1:]})]
+    claim = dict.fromkeys(("title", "mechanism", "action", "what_happened"), TASK)
+    calls.append(("teach", {**claim, "triggers": [TASK, "charge a card"]}))
     async with Client(make_server(Tools(None, str(client.root)))) as session:
         return [str(await session.call_tool(f"scar_{name}", given)) for name, given in calls]
 

@@ -10,7 +10,7 @@ from scar_tools.formats.model import Lesson
 from scar_tools.scan.run import Scan
 from scar_tools.text.clusters import best_matches
 
-_SAME_CLAIM = 0.4
+_SAME_CLAIM = 0.35
 
 
 def covering(visible: VisibleRecords, draft: Lesson, hunks: Sequence[Hunk], scope: str) -> str:

@@ -1,5 +1,6 @@
 """Listing, editing, renaming and retiring, and naming things by a prefix."""
 
+import json
 import shlex
 import sys
 
@@ -128,3 +129,14 @@ def test_help_opens_with_the_daily_commands(repo):
 def test_an_edit_cannot_publish(repo):
     text = repo.lesson("utc-day", visibility="private").read_text().replace("private", "public")
     assert "scar publish" in repo.scar("edit", "utc", "--file", "-", stdin=text, code=1).err
+
+
+@pytest.mark.parametrize(
+    ("command", "denied"),
+    [("show 2026-02 --json", True), ("list --records", True), ("show utc", False), ("list", False)],
+)
+def test_a_connected_agent_is_denied_records_but_not_lessons(repo, command, denied):
+    repo.lesson("utc-day", records=[repo.record("2026-02-14-dusk")])
+    call = {"tool_name": "Bash", "tool_input": {"command": f"scar {command}"}}
+    event = json.dumps({"hook_event_name": "PreToolUse", "cwd": str(repo.root), **call})
+    assert ('"deny"' in repo.scar("hook", "claude", stdin=event).out) == denied

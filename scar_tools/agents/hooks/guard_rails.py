@@ -101,8 +101,19 @@ class GuardRails:
                 cwd = locate(cwd, words[-1])
             if (arguments := scar_arguments(words)) is not None:
                 yield from _of_scar(arguments, call.command)
+                if arguments[:1] == ["show"] and any(map(self._names_record, arguments[1:])):
+                    yield READING
             else:
                 yield from self._of_files(command, words, call._replace(cwd=cwd))
+
+    def _names_record(self, word: str) -> bool:
+        """Whether `scar show` would take this word for a record's id, or the start of one."""
+        if word.startswith("-") or self.audience.resolve(word):
+            return False
+        from scar_tools.access.records import VisibleRecords
+
+        visible = VisibleRecords(self.audience)
+        return bool(visible.find_record(word) or visible.starting_with(word))
 
     def _of_files(self, command: "Command", words: list[str], call: ToolCall) -> Iterator[str]:
         name = os.path.basename(words[0])
@@ -141,5 +152,6 @@ def _of_scar(arguments: list[str], whole: str) -> Iterator[str]:
     given = [word.lower() for before, word in pairs if before not in ("--note", "--task")]
     if name == "learn" and any(word in PERSON_ONLY for word in given):
         yield VOTING
-    if "--reveal" in flags or name == "anonymise" or (name == "status" and "--recent" in flags):
+    lists_records = {"status": "--recent", "list": "--records"}.get(name) in flags
+    if "--reveal" in flags or name == "anonymise" or lists_records:
         yield READING
