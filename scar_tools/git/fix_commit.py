@@ -47,6 +47,10 @@ def merged_commits(git: Git, merge: CommitHeader) -> list[CommitHeader]:
     return _headers(git, "--no-merges", "--reverse", f"{merge.parents[0]}..{merge.id}")
 
 
+def commits_before(git: Git, commit: CommitHeader, count: int) -> list[CommitHeader]:
+    return _headers(git, "--first-parent", "--skip=1", f"--max-count={count}", commit.id)
+
+
 def changed_files(git: Git, commit: CommitHeader) -> list[ChangedFile]:
     """The files that differ from the first parent."""
     output = b"".join(_diff(git, commit, "--numstat", "-z", "--find-renames").chunks())

@@ -1,9 +1,8 @@
 """Making a record from a fix commit."""
 
-import hashlib
+import os
 import re
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from scar_tools.brain.brain import Brain
@@ -14,17 +13,18 @@ from scar_tools.formats.record import record_body
 from scar_tools.git import fix_commit
 from scar_tools.git.diffs import FileDiff, split_lines
 from scar_tools.git.fix_commit import ChangedFile, CommitHeader
-from scar_tools.git.history import without_pr_number
 from scar_tools.git.repository import Git, find_top
 from scar_tools.privacy.labelled_secrets import scrubbed
 from scar_tools.text.decode import encodable
 from scar_tools.text.wording import plural, squeezed
 from scar_tools.writing import extracts
+from scar_tools.writing.fix_identity import identities
 
 _MOST_FILES_READ = 200
 _MOST_FILES_LISTED = 20
 _MOST_FILES_BLAMED = 3
 _MOST_LINES_OF_FILE = 3000
+_MOST_COMMITS_OF_A_SECOND = 30
 _LONGEST_MESSAGE = 4000
 # Trailers that name people or tools, and say nothing of the failure.
 _TRAILER = r"(?im)^(?:[\w-]+-by|cc|change-id|reviewed-on):.*$|^\(cherry picked from .*$"
@@ -51,29 +51,29 @@ class Fix(NamedTuple):
 def read_fix(
     project: Project,
     revision: str,
-    wanted: Callable[[Hunk], bool] | None = None,
+    wanted: Callable[[Hunk], int] | None = None,
     *,
     blame: bool = True,
 ) -> Fix:
     """Read a commit of the code's repository. A merge is read against its first parent.
 
-    The extract is bounded, and `wanted` hunks get into it first. `blame` is the slow part.
+    The extract is bounded, and the most `wanted` hunks get into it first. `blame` is the slow part.
     """
     if project.unattached:
         problem = "this repository is not the brain's own, so its commits cannot be recorded"
         raise ScarError(problem, "`scar attach` it first")
-    if project.away and project.settings.public_repository:
-        raise Refusal("the brain's repository is public, and this would copy code into it")
     git = Git(project.code_root)
-    git.forbid_fetching()
+    own = _brain_folder(project, git)
+    if project.settings.public_repository and not own:
+        raise Refusal("the brain's repository is public, and this would copy code into it")
     commit = fix_commit.read_header(git, revision)
-    own = () if project.away else (f"{git.prefix}{project.settings.paths.brain}/",)
     files = [f for f in fix_commit.changed_files(git, commit) if not f.path.startswith(own)]
     if not files:
         raise Refusal(f"commit {commit.id[:10]} changes no code", "name the commit of the fix")
     files.sort(key=_importance)
     diffs = fix_commit.patches(git, commit, _readable(files), extracts.CONTEXT)
-    change = _change(git, commit, files, diffs, wanted, blame)
+    earlier = fix_commit.commits_before(git, commit, _MOST_COMMITS_OF_A_SECOND)
+    change = _change(git, commit, files, diffs, wanted, blame, earlier)
     return Fix(*_message(git, commit), commit.date, change)
 
 
@@ -82,11 +82,10 @@ def read_fixes(project: Project, git: Git, ids: list[str]) -> dict[str, Change]:
 
     There are none if a public brain would get another repository's code.
     """
-    at_home = git.top == find_top(project.root)
-    if not ids or (project.settings.public_repository and not at_home):
+    own = _brain_folder(project, git)
+    if not ids or (project.settings.public_repository and not own):
         return {}
     git.forbid_fetching()
-    own = (f"{git.prefix}{project.settings.paths.brain}/",) if at_home else ()
     changes = {}
     for commit, diffs in fix_commit.with_patches(git, ids, extracts.CONTEXT):
         by_file = {_file(diff): diff for diff in diffs if not _file(diff).path.startswith(own)}
@@ -95,6 +94,14 @@ def read_fixes(project: Project, git: Git, ids: list[str]) -> dict[str, Change]:
             diffs = [diff for file, diff in by_file.items() if file in readable]
             changes[commit.id] = _change(git, commit, files, diffs, None, False)
     return changes
+
+
+def _brain_folder(project: Project, git: Git) -> tuple[str, ...]:
+    """The brain's folder as a prefix of this repository's paths; none if it is another's."""
+    if git.top != find_top(project.root):
+        return ()
+    folder = os.path.relpath(project.location(project.settings.paths.brain), git.top)
+    return (folder.replace(os.sep, "/") + "/",)
 
 
 def _file(diff: FileDiff) -> ChangedFile:
@@ -111,8 +118,9 @@ def _change(
     commit: CommitHeader,
     files: list[ChangedFile],
     diffs: list[FileDiff],
-    wanted: Callable[[Hunk], bool] | None,
+    wanted: Callable[[Hunk], int] | None,
     blame: bool,
+    earlier: Sequence[CommitHeader] = (),
 ) -> Change:
     main = min((extracts.role(file.path) for file in files if file.lines), default=extracts.CODE)
     hunks = list(extracts.pieces(hunk for diff in diffs for hunk in _hunks(git, diff)))
@@ -120,7 +128,7 @@ def _change(
     core = [diff for diff in diffs if extracts.role(diff.path or diff.old_path) == main] or diffs
     return Change(
         commit.id,
-        _identities(commit, core, files),
+        identities(git, commit, core, earlier),
         _introduced_by(git, commit, core) if blame else "",
         tuple(_shown(git, file.path) for file in files[:_MOST_FILES_LISTED]),
         _left_out(files, kept),
@@ -174,37 +182,13 @@ def _message(git: Git, commit: CommitHeader) -> tuple[str, str]:
     return squeezed(subject)[:200] or f"Commit {commit.id[:10]}", rest.strip()
 
 
-def _identities(
-    commit: CommitHeader, diffs: list[FileDiff], files: list[ChangedFile]
-) -> tuple[str, str]:
-    """Hashes of the changed lines, and of the authorship.
-
-    The first survives other words, a squash or a cherry-pick, and the second a resolved conflict.
-    """
-    lines = sorted((diff.path or diff.old_path, _net_change(diff)) for diff in diffs)
-    paths = [path for path, _ in lines] or [file.path for file in files]
-    authorship = (commit.authorship, without_pr_number(commit.message.partition("\n")[0]), paths)
-    return _hashed(lines or authorship), _hashed(authorship)
-
-
-def _net_change(diff: FileDiff) -> list[str]:
-    """What a file lost and gained, however git lined the two versions up."""
-    sides = diff.removed().values(), diff.added().values()
-    removed, added = (Counter("".join(line.split()) for line in side) for side in sides)
-    net = [f"-{line}" for line in removed - added] + [f"+{line}" for line in added - removed]
-    return sorted(row for row in net if row[1:]) or sorted(removed) or [diff.blob]
-
-
-def _hashed(value: object) -> str:
-    return "fix-" + hashlib.sha256(ascii(value).encode()).hexdigest()[:12]
-
-
 def _introduced_by(git: Git, commit: CommitHeader, diffs: list[FileDiff]) -> str:
     removed = {
         diff.old_path: numbers[:50]
         for diff in diffs
         if (numbers := [number for number, line in diff.removed().items() if line.strip()])
     }
+    git.forbid_fetching()  # a partial clone would fetch every earlier version, one at a time
     first = dict(list(removed.items())[:_MOST_FILES_BLAMED])
     if not (found := fix_commit.introduced_by(git, commit, first)):
         return ""

@@ -74,6 +74,20 @@ def test_the_same_lines_in_another_file_are_another_fix(fixed):
     assert not set(first) & set(read(fixed).change.identities)
 
 
+def test_the_same_repair_of_another_place_in_one_file_is_another_fix(repo, monkeypatch):
+    monkeypatch.setenv("GIT_AUTHOR_DATE", "2026-02-14T09:00:00Z")
+    for text in (BEFORE * 2, AFTER + BEFORE, AFTER * 2):
+        repo.write("chunks.py", text)
+        repo.commit("Fix it")
+    assert not set(read(repo, "HEAD~").change.identities) & set(read(repo).change.identities)
+
+
+def test_a_partial_clone_can_record_a_fix(fixed, tmp_path):
+    fixed.git("config", "uploadpack.allowFilter", "true")
+    fixed.git("clone", "-q", "--filter=blob:none", fixed.root.as_uri(), str(tmp_path / "partial"))
+    assert read(Repo(tmp_path / "partial")).change.hunks == read(fixed).change.hunks
+
+
 def test_a_merge_is_the_fix_that_it_brought_in(fixed):
     fix = read(fixed)
     fixed.git("switch", "-qc", "trunk", "HEAD~")
