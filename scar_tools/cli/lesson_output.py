@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.verification import is_verified
 from scar_tools.cli.options import open_audience
+from scar_tools.cli.output import paint
 from scar_tools.evidence.score import Evidence
 from scar_tools.progress import warn
 from scar_tools.reports.survey import RatedLesson, Survey
@@ -40,6 +41,19 @@ def check_json(brain: Brain, lesson_id: str) -> dict[str, Any]:
 def print_check(brain: Brain, lesson_id: str, stream: TextIO | None = None) -> None:
     for line in check_lines(brain, lesson_id):
         print(printable(line, lines=False), file=stream or sys.stdout)
+
+
+def print_verdict(brain: Brain, verdict: "DraftVerdict", *, improved: bool = False) -> None:
+    if verdict.path:
+        what = "as a change to" if improved else "as a private lesson:"
+        print(f"{paint('accepted', 'green')} {what} {verdict.path}")
+    else:
+        again = " before, and not filed again" if verdict.repeated else ""
+        print(f"{paint(verdict.result, 'red')}{again}: scar inbox show {verdict.inbox}")
+    for finding in verdict.findings:
+        print(f"  {finding.severity}: {printable(finding.message, lines=False)} [{finding.code}]")
+    if verdict.path:
+        print_check(brain, verdict.id)
 
 
 def verdict_json(brain: Brain, verdict: "DraftVerdict") -> dict[str, Any]:

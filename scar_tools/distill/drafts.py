@@ -26,7 +26,7 @@ _SYNTAX_CODES = (
 )
 _FENCE = re.compile(r"[ \t]*(`{3,}|~{3,})[ \t]*(\S*)")
 _KEY = re.compile(r"""[ \t]*(?:#|["']?[A-Za-z][\w -]{0,30}["']?:(?:\s|$))""")
-_TITLE = re.compile(r"(?im)^[ \t]*title:")
+_TITLE = re.compile(r"(?im)^[ \t]*(?:title|improves|action):")
 _SIGN_OFF = (
     r"(?i)(?:\n|\A)(?:-{3,}\s*)?(?:let me know|(?:i )?hope (?:this|that)|would you like|feel free"
     r"|do you want|shall i|want me to)\b[^\n]*\s*\Z"

@@ -25,6 +25,15 @@ class Remark(NamedTuple):
     reason: str
 
 
+class LinkedFix(NamedTuple):
+    """A lesson and the commit of its fix. `record` is empty unless the lesson now cites it."""
+
+    id: str
+    source: str
+    commit: str
+    record: str
+
+
 class GuessedEncoding(NamedTuple):
     """A file that is not Unicode, and the encoding that it was read in."""
 
@@ -60,6 +69,7 @@ class ImportReport:
     kept_private: list[Remark] = field(default_factory=list)
     shared: list[SharedDetail] = field(default_factory=list)
     warnings: list[Remark] = field(default_factory=list)
+    fixes: list[LinkedFix] = field(default_factory=list)
     encodings: list[GuessedEncoding] = field(default_factory=list)
     settings: list[ImportedSetting] = field(default_factory=list)
 

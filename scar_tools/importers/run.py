@@ -13,6 +13,7 @@ from scar_tools.formats.paths import MAX_FILE_BYTES
 from scar_tools.git.repository import find_top
 from scar_tools.importers import sources
 from scar_tools.importers.entry import Found, Skip
+from scar_tools.importers.fixes import link_fixes
 from scar_tools.importers.formats import failure_memory
 from scar_tools.importers.formats.postmortems import prompts_in, without_prompts
 from scar_tools.importers.formats.table import BY_NAME
@@ -35,6 +36,7 @@ def import_path(
     format: str = "",
     scope: str = "",
     public: bool = False,
+    with_fixes: bool = False,
     dry_run: bool = False,
 ) -> ImportReport:
     """Import the files under `target`, without changing them. A dry run makes the same checks.
@@ -65,6 +67,8 @@ def import_path(
         store.put(item)
     if store.published and not brain.settings.public_repository:
         report.shared += _shared(brain, items, store.published)
+    locations = {each.file.path: each.file.location for each in found if each.format}
+    link_fixes(writer, items, locations, report, cite=with_fixes, public=public)
     if format in ("", "learnings"):
         failure_memory.import_settings(brain.project, target, report, dry_run=dry_run)
     return report

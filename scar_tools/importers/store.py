@@ -5,11 +5,12 @@ from typing import Any
 
 from scar_tools.errors import Refusal
 from scar_tools.findings import ERROR, Finding
+from scar_tools.formats.change import read_changes
 from scar_tools.formats.editing import render
 from scar_tools.formats.model import LESSON_KEYS, Lesson, Record
 from scar_tools.importers.plan import ImportItem, read_text
 from scar_tools.importers.report import Imported, ImportReport, Remark, Skipped
-from scar_tools.importers.stamps import Stamp, written_digest
+from scar_tools.importers.stamps import Stamp, stamp_in, written_digest
 from scar_tools.privacy.scanner import TERMS
 from scar_tools.text.ids import slug
 from scar_tools.writing.validation import Rejected
@@ -73,12 +74,12 @@ class ImportWriter:
         changed = stamp.content != item.stamp.content
         rescoped = scope != item.scope
         if rescoped:  # at once, whatever else stops the update
-            self.writer.edit(path, {"scope": item.scope})
-            if not edited and not self.writer.dry_run:
-                self._restamp(path, stamp)
+            for record in (r for r in self._fix_records(item) if r.source):
+                self.writer.edit(record.path, {"scope": item.scope})
+            edit_import(self.writer, path, {"scope": item.scope})
         if edited and changed:
             raise Refusal(
-                f"changed, but {path} has been edited too", "merge them by hand, or delete it"
+                f"would change, but {path} has been edited", "merge them by hand, or delete it"
             )
         if edited:
             return rescoped
@@ -124,7 +125,7 @@ class ImportWriter:
             except Rejected as rejected:
                 remarks.append(self._relax(fields, rejected))
         if written.id and not self.writer.dry_run:
-            self._restamp(written.path, item.stamp)
+            _restamp(self.writer, written.path, item.stamp)
         if written.id and fields.get("visibility") == "public":
             self.published.append(item)
         told = [w.message for w in written.warnings if w.code in ("leak.redacted", "scope.none")]
@@ -152,18 +153,15 @@ class ImportWriter:
             message = f"its source's path {hits[0].message}"
             raise Rejected([Finding(item.source, 1, "leak.path", ERROR, message)])
 
-    def _restamp(self, path: str, old: Stamp) -> None:
-        """Update the stamp if redaction or an edit changed the text that it was made for."""
-        text = read_text(self.brain, path)
-        stamp = str(old._replace(written=written_digest(text)))
-        if stamp not in text:
-            self.writer.edit(path, {"imported": stamp})
-
     def _fields(self, item: ImportItem) -> Fields:
         model = item.model
         place = {"scope": item.scope, "source": item.source}
         if isinstance(model, Record):
-            return {key: getattr(model, key) for key in _RECORD_KEYS} | place
+            stated = {key: getattr(model, key) for key in _RECORD_KEYS}
+            if item.earlier and not model.incident and item.id in self.brain.records:
+                linked = self.brain.record(item.id).incident  # to a fix, by an earlier import
+                stated["incident"] = linked if linked.startswith("fix-") else ""
+            return stated | place
         given = {key: getattr(model, key) for key in LESSON_KEYS if key not in (*place, "imported")}
         fields = {key: None if v == getattr(_BLANK, key) else v for key, v in given.items()}
         fields["visibility"] = "public" if self.public else "private"
@@ -175,9 +173,16 @@ class ImportWriter:
         ]
         if model.kind == "meta" and not fields["members"]:
             fields["kind"] = None
-        if item.cites and item.cites.id in self.brain.records:
-            fields["records"] = [item.cites.id]
+        own = [item.cites.id] if item.cites and item.cites.id in self.brain.records else []
+        fields["records"] = [*own, *(record.id for record in self._fix_records(item))] or None
         return fields | place
+
+    def _fix_records(self, item: ImportItem) -> list[Record]:
+        """Return the records of fix commits that an earlier import of this lesson cites."""
+        facts = self.brain.lessons.get(item.id) if item.earlier and item.layer == "lesson" else None
+        cited = (name for name in facts.records if name in self.brain.records) if facts else ()
+        records = map(self.brain.record, cited)
+        return [record for record in records if read_changes(record.body)]
 
     def _resolved(self, names: tuple[str, ...], item: ImportItem) -> list[str]:
         """Return those lessons' ids here. If several share a name, the nearest source wins."""
@@ -187,6 +192,23 @@ class ImportWriter:
             nearest = max(known, key=lambda other: _shared(other.source, item.source), default=None)
             found.append(nearest.id if nearest else self.brain.resolve(name))
         return [name for name in dict.fromkeys(found) if name and name != item.id]
+
+
+def edit_import(writer: Writer, path: str, changes: Fields) -> None:
+    """Set keys of an imported file. If nobody had edited it, it still counts as untouched."""
+    text = read_text(writer.brain, path)
+    stamp = stamp_in(text)
+    writer.edit(path, changes)
+    if stamp and stamp.written == written_digest(text) and not writer.dry_run:
+        _restamp(writer, path, stamp)
+
+
+def _restamp(writer: Writer, path: str, old: Stamp) -> None:
+    """Update the stamp if redaction or an edit changed the text that it was made for."""
+    text = read_text(writer.brain, path)
+    stamp = str(old._replace(written=written_digest(text)))
+    if stamp not in text:
+        writer.edit(path, {"imported": stamp})
 
 
 def _shared(one: str, other: str) -> int:

@@ -168,3 +168,29 @@ def write(folder, files):
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_bytes(text if isinstance(text, bytes) else text.encode())
     return folder
+
+
+FIXED = """---
+title: The local date was a day ahead every evening
+problem_type: logic_error
+symptoms: [the control to extend a booking is hidden from five in the afternoon onwards]
+---
+## Root cause
+
+The date was cut from a timestamp in UTC, which is already in the next day when it is still early
+evening in every office to the west of it.
+
+## Solution
+
+Changed to local time.
+"""
+
+
+def fixed_bug(repo, files, message="Fix the local date"):
+    """Commit a bug, then its fix with these files, and return the fix's id."""
+    repo.write("src/day.py", "import time\n\ntoday = utcnow().date()\n")
+    repo.write("src/other.py", "day = utcnow().date()\n")
+    repo.commit("Begin")
+    write(repo.root, {"src/day.py": "import time\n\ntoday = now().date()\n", **files})
+    repo.commit(message)
+    return repo.git("rev-parse", "HEAD").out.strip()

@@ -2,7 +2,8 @@
 
 By itself it prints a brief for each cluster of records that no lesson cites, and changes nothing.
 Answer a brief with --submit, or let a model answer them all with --with. Every draft goes through
-one gate, and becomes a private lesson.
+one gate, and becomes a private lesson. --improve does the same for lessons that lack a usable
+action, short triggers or a check.
 """
 
 import argparse
@@ -10,13 +11,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from scar_tools.access.records import VisibleRecords
-from scar_tools.cli.lesson_output import evidence_json, evidence_line, print_check, verdict_json
+from scar_tools.cli.improve_output import run_improve
+from scar_tools.cli.lesson_output import evidence_json, evidence_line, print_verdict, verdict_json
 from scar_tools.cli.options import add_json, open_audience, read_input
-from scar_tools.cli.output import paint, print_json
+from scar_tools.cli.output import print_json
 from scar_tools.cli.prompts import add_model, chosen_model
 from scar_tools.distill.automatic import answer_briefs
 from scar_tools.distill.briefs import Brief, form, whole, write_brief
-from scar_tools.distill.gate import ACCEPTED, DraftVerdict, submit
+from scar_tools.distill.gate import ACCEPTED, submit
+from scar_tools.distill.improve import improve, improved_by
 from scar_tools.distill.plan import ALIKE, Plan, cite, make_plan
 from scar_tools.distill.subjects import Subject, named_subject
 from scar_tools.errors import ScarError
@@ -28,6 +31,7 @@ EXAMPLE = """
 scar distill
 scar distill --submit draft.md
 scar distill --with "claude -p" --limit 5
+scar distill --improve --with "claude -p"
 scar distill --cite utc-day-rollover 2026-03-02-report-a-day-late
 """
 _LARGEST_DRAFT = 1024 * 1024
@@ -35,10 +39,20 @@ _LARGEST_DRAFT = 1024 * 1024
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("records", nargs="*", metavar="RECORD", help="take just these records, as one cluster")
+    add(
+        "records",
+        nargs="*",
+        metavar="RECORD",
+        help="take just these records, as one cluster; with --improve, these lessons",
+    )
     add("--submit", metavar="FILE", help="pass a draft through the gate; - is stdin")
     add_model(parser, "pipe each brief to this shell command, and submit its reply")
     add("--cite", metavar="LESSON", help="add the RECORDs to a lesson that covers them")
+    add(
+        "--improve",
+        action="store_true",
+        help="ask for better actions, triggers and checks, for the weakest lessons",
+    )
     add("--limit", type=int, metavar="N", help="only the first N briefs; the largest come first")
     add("--retry", action="store_true", help="include clusters whose draft was turned away")
     add(
@@ -54,7 +68,9 @@ def run(args: argparse.Namespace) -> int:
     _check_flags(args)
     visible, model = VisibleRecords(open_audience(args)), chosen_model(args)
     if args.submit is not None:
-        return _submit(visible, args.submit, args.json)
+        return _submit(visible, args)
+    if args.improve:
+        return run_improve(visible, model, args)
     if args.cite is not None:
         return _cite(visible, args)
     if args.records:
@@ -70,7 +86,7 @@ def run(args: argparse.Namespace) -> int:
     for verdict in answer_briefs(visible, model, briefs) if model else ():
         verdicts.append(verdict)
         if not args.json:
-            _print_verdict(visible, verdict)
+            print_verdict(visible.brain, verdict)
     if args.json:
         drafts = [verdict_json(visible.brain, verdict) for verdict in verdicts]
         print_json(report | ({"drafts": drafts} if model else {}))
@@ -84,7 +100,11 @@ def run(args: argparse.Namespace) -> int:
 def _check_flags(args: argparse.Namespace) -> None:
     if sum(value is not None for value in (args.submit, args.command, args.cite)) > 1:
         raise ScarError("give only one of --submit, --with and --cite")
-    if args.submit is not None and args.records:
+    if args.improve and args.cite is not None:
+        raise ScarError("give only one of --improve and --cite")
+    if args.improve and args.submit is not None and len(args.records) > 1:
+        raise ScarError("--submit takes the reply for one lesson")
+    if args.submit is not None and args.records and not args.improve:
         raise ScarError("--submit takes one file, which lists its own `records`")
     if args.cite is not None and not args.records:
         raise ScarError("--cite needs the records too: scar distill --cite LESSON RECORD...")
@@ -94,15 +114,18 @@ def _check_flags(args: argparse.Namespace) -> None:
         raise ScarError("--threshold must be above 0, and at most 1")
 
 
-def _submit(visible: VisibleRecords, file: str, as_json: bool) -> int:
-    text = read_input(file, _LARGEST_DRAFT)
+def _submit(visible: VisibleRecords, args: argparse.Namespace) -> int:
+    text = read_input(args.submit, _LARGEST_DRAFT)
     if not text.strip():
         raise ScarError("the draft is empty", "`scar distill` prints the form to fill in")
-    verdict = submit(visible.brain, text)
-    if as_json:
+    lesson = "".join(args.records) or improved_by(text)
+    if args.improve and not lesson:
+        raise ScarError("the reply names no lesson", "add `improves: ID`, or give the id")
+    verdict = improve(visible.brain, lesson, text) if lesson else submit(visible.brain, text)
+    if args.json:
         print_json(verdict_json(visible.brain, verdict))
     else:
-        _print_verdict(visible, verdict)
+        print_verdict(visible.brain, verdict, improved=bool(lesson))
     return int(verdict.result != ACCEPTED)
 
 
@@ -115,18 +138,6 @@ def _cite(visible: VisibleRecords, args: argparse.Namespace) -> int:
     if after.eligible and not before.eligible and not visible.audience.lessons[name].is_rule:
         print(f"It is now eligible for promotion: scar promote {name}")
     return 0
-
-
-def _print_verdict(visible: VisibleRecords, verdict: DraftVerdict) -> None:
-    if verdict.result == ACCEPTED:
-        print(f"{paint('accepted', 'green')} as a private lesson: {verdict.path}")
-    else:
-        again = " before, and not filed again" if verdict.repeated else ""
-        print(f"{paint(verdict.result, 'red')}{again}: scar inbox show {verdict.inbox}")
-    for finding in verdict.findings:
-        print(f"  {finding.severity}: {printable(finding.message, lines=False)} [{finding.code}]")
-    if verdict.result == ACCEPTED:
-        print_check(visible.brain, verdict.id)
 
 
 def _briefs(visible: VisibleRecords, briefs: list[Brief]) -> Iterator[str]:

@@ -18,6 +18,7 @@ from scar_tools.text.wording import plural
 
 EXAMPLE = """
 scar import . --dry-run
+scar import . --with-fixes
 scar import docs/solutions --format solutions --public
 """
 _SHOWN = 5
@@ -40,13 +41,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--public", action="store_true", help="make public each lesson that passes the leak check"
     )
+    parser.add_argument(
+        "--with-fixes",
+        action="store_true",
+        help="record the commit that fixed each lesson's bug, where git shows one, and cite it",
+    )
     parser.add_argument("--dry-run", action="store_true", help="show the plan, and write nothing")
     add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     def imported(public: bool, dry_run: bool) -> ImportReport:
-        options = {"format": args.format or "", "scope": args.scope}
+        options = {"format": args.format or "", "scope": args.scope, "with_fixes": args.with_fixes}
         return import_path(
             open_audience(args).brain, args.path, public=public, dry_run=dry_run, **options
         )
@@ -80,6 +86,11 @@ def _details(report: ImportReport, dry_run: bool) -> Iterable[str]:
     yield from _grouped("skipped", places)
     yield from _grouped("kept private", ((row.reason, row.source) for row in report.kept_private))
     yield from _grouped("warning", ((row.reason, row.source) for row in report.warnings))
+    if cited := [row for row in report.fixes if row.record]:
+        verb = "would cite" if dry_run else "linked to"
+        yield f"{plural(len(cited), 'lesson')} {verb} a fix commit; next, `scar distill --improve`"
+    elif report.fixes:
+        yield f"{plural(len(report.fixes), 'lesson')} could cite a fix commit: add --with-fixes"
     for source, encoding in report.encodings:
         yield f"not Unicode: {source} was read as {encoding}; if that is wrong, save it as UTF-8"
     for row in report.settings:
