@@ -17,7 +17,7 @@ from scar_tools.recall.vocabulary import keys
 from scar_tools.writing import extracts
 
 # A commit that is larger than any of these is sweeping, and shows no one mistake.
-_MOST_CODE_FILES = 12
+_MOST_CODE_FILES = 20
 _MOST_CODE_LINES = 600
 _MOST_FILES = 60
 _MOST_LESSONS = 3
@@ -91,17 +91,22 @@ class _History:
         """Return the commit that the lesson calls its fix, arrived in, or else mentions."""
         named, arrival = self._named[item], self._arrival.get(item, "")
         arrived = [_Candidate(arrival, False)] if self._brought[arrival] <= _MOST_LESSONS else []
-        mentioned = named if len(named) <= _MOST_NAMED else []
+        few = named if len(named) <= _MOST_NAMED else []
+        mentioned = [one for one in few if self._is_about(one.revision, item)]
         for revision, stated in (*(one for one in named if one.stated), *arrived, *mentioned):
             commit = self._commits.get(revision)
             if commit and commit.parents and self._fixes(commit, item, stated):
                 return commit.id
         return ""
 
+    def _is_about(self, revision: str, item: ImportItem) -> bool:
+        """Whether a commit that the lesson only mentions has its subject in the lesson's title."""
+        commit = self._commits.get(revision)
+        return commit is not None and _shared_terms(_subject(commit), item.model.title) >= 2
+
     def _fixes(self, commit: CommitHeader, item: ImportItem, stated: bool) -> bool:
         """Whether the commit is a small change of code that put this lesson's failure right."""
-        lines = [line for line in commit.message.split("\n") if line]
-        subject = "".join(lines[1:2] if len(commit.parents) > 1 else lines[:1])
+        subject = _subject(commit)
         says_fix = bool(_SAYS_FIX.search(subject)) and not _OTHER_WORK.match(subject)
         tells_of_failure = bool(item.cites) or _has_cause(item)
         if not (stated or says_fix or (tells_of_failure and not _OTHER_WORK.match(subject))):
@@ -110,8 +115,7 @@ class _History:
             return False
         text = _text(item)
         names_a_file = any(posixpath.basename(file.path) in text for file in code)
-        shared = set(keys(subject)) & set(keys(f"{item.model.title} {text[:1500]}")) - {"fix"}
-        is_alike = len(shared) >= 2
+        is_alike = _shared_terms(subject, f"{item.model.title} {text[:1500]}") >= 2
         return stated or (names_a_file or is_alike if says_fix else names_a_file and is_alike)
 
     def _code_files(self, commit: CommitHeader) -> list[ChangedFile]:
@@ -162,6 +166,16 @@ def _references(text: str) -> Iterator[_Candidate]:
             name = match[1] or f"#{match[2]}"
             found[name] = found.get(name, False) or bool(_FIXED_BY.search(before))
     yield from (_Candidate(*pair) for pair in found.items())
+
+
+def _subject(commit: CommitHeader) -> str:
+    """Return the first line or, for a merge, the next, which is the pull request's title."""
+    lines = [line for line in commit.message.split("\n") if line]
+    return "".join(lines[1:2] if len(commit.parents) > 1 else lines[:1])
+
+
+def _shared_terms(one: str, other: str) -> int:
+    return len(set(keys(one)) & set(keys(other)) - {"fix"})
 
 
 def _text(item: ImportItem) -> str:

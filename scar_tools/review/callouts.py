@@ -53,6 +53,18 @@ def claim_callouts(sides: Sides, pair: Pair) -> Iterator[Finding]:
         yield Finding(new.path, 1, "review.claim-changed", WARNING, problem, fix)
 
 
+def public_text_callouts(pair: Pair, redactor: Redactor) -> Iterator[Finding]:
+    """A finding that quotes a public lesson's new action and triggers."""
+    old, new = pair.old, pair.new
+    if not (old and new and old.public and new.public) or new.id in redactor.hidden:
+        return
+    added = [new.action] if new.action != old.action else []
+    added += [trigger for trigger in new.triggers if trigger not in old.triggers]
+    if text := " | ".join(filter(None, added)):
+        problem = f"`{new.id}` is public, and now says: {redactor.prose(text, new)}"
+        yield Finding(new.path, 1, "review.public-text", WARNING, problem)
+
+
 def _weakening(old: Signature, lesson: Lesson) -> str:
     new = lesson.signature
     if new is None:

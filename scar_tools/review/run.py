@@ -120,6 +120,7 @@ def _findings(
     for pair in pairs:
         yield from callouts.lesson_callouts(pair)
         yield from callouts.claim_callouts(sides, pair)
+        yield from callouts.public_text_callouts(pair, redactor)
     yield from callouts.settings_callouts(sides, any("promoted" in p.changes for p in pairs))
     yield from callouts.denylist_callouts(sides)
     yield from callouts.outcome_callouts(sides)

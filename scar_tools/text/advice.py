@@ -137,6 +137,8 @@ def strength(sentence: str, *, english: bool = True, is_title: bool = False) -> 
         is_imperative(clause, sure=True) for clause in later
     ):
         return STATED
+    if re.match(r"(?i)(fix|workaround|solution): X_", text):
+        return STATED
     present = [clause for clause in (first, *later) if not _is_history(clause)]
     if any(_MODAL.search(clause) for clause in present):
         return STATED
@@ -168,7 +170,7 @@ def _commands(words: list[str], sure: bool) -> bool:
     if rest[0] in ("of", ":", "=") or rest[0] in _FINITE:
         return False
     if verb in PLAIN:
-        return not _has_own_verb(rest[:2]) and rest[0] not in ("case", "cases")
+        return not _has_own_verb(rest, within=2) and rest[0] not in ("case", "cases")
     if verb in AMBIGUOUS:
         if (verb, rest[0]) == ("separate", "from"):
             return False
@@ -181,10 +183,10 @@ def _commands(words: list[str], sure: bool) -> bool:
     return not known and rest[0] in _DETERMINERS - {"no", "one"} and not _has_own_verb(rest[1:])
 
 
-def _has_own_verb(words: list[str]) -> bool:
+def _has_own_verb(words: list[str], within: int = 7) -> bool:
     """Whether a finite verb comes before any linking word, so that the first word is a subject."""
-    for word, following in zip(words[:7], [*words[1:], ""], strict=False):
-        if word in _LINKS:
+    for word, following in zip(words[:within], [*words[1:], ""], strict=False):
+        if word in _LINKS or word.partition("'")[0] in ("you", "we", "they", "there", "it"):
             return False
         if word in _FINITE or _is_finite(word, following):
             return True

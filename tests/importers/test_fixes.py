@@ -34,7 +34,7 @@ def test_the_citation_outlives_a_change_of_source_or_scope_and_allows_publishing
 @pytest.mark.parametrize(
     ("others", "message"),
     [
-        ({f"src/{n}.py": "x = 1\n" for n in range(13)}, "Fix the local date"),
+        ({f"src/{n}.py": "x = 1\n" for n in range(21)}, "Fix the local date"),
         ({"src/big.py": "x = 1\n" * 700}, "Fix the local date"),
         ({f"docs/solutions/{n}.md": FIXED + str(n) for n in range(3)}, "Fix the local date"),
         ({}, "feat: add a calendar"),

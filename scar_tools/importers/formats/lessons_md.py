@@ -8,7 +8,13 @@ from scar_tools.formats.details import with_details
 from scar_tools.importers.entry import Entry, Found, Skip
 from scar_tools.importers.formats import agent_files, decisions
 from scar_tools.importers.markdown import frontmatter as headers
-from scar_tools.importers.markdown.actions import ADVICE, action_of, advice_in, titled_advice
+from scar_tools.importers.markdown.actions import (
+    ADVICE,
+    action_of,
+    advice_in,
+    requirement_in,
+    titled_advice,
+)
 from scar_tools.importers.markdown.entries import (
     COLLECTION,
     RawEntry,
@@ -183,6 +189,8 @@ def walk(heading: str, content: Outline, place: Place) -> Iterator[Found]:
     alone = not sections or (len(sections) == 1 and _states_advice(lead))
     # Whatever has an id and a date of its own is one entry, however its parts are named.
     filed = _OWN_ID.match(heading) and any(Parts(lead).having("date"))
+    # So is a section whose heading is itself a sentence of advice.
+    filed = filed or (not sections and len(heading.split()) > 4 and advises(heading))
     if heading and (filed or _has_fields(content) or (alone and is_one_entry(heading, lead))):
         yield entry_of(RawEntry(heading, content), place)
         return
@@ -241,7 +249,8 @@ def _action(title: str, parts: Parts, group: str) -> str:
         return action
     # An entry in another language that has no parts is taken at its word.
     bare = not is_english(content.text) and not any(part.role for part in parts.all)
-    return titled_advice(title, content) or advice_in([content], labelled=bare)
+    stated = titled_advice(title, content) or advice_in([content], labelled=bare)
+    return stated or requirement_in(content)
 
 
 def _prohibition(text: str) -> str:

@@ -32,6 +32,7 @@ _POINTS_AHEAD = re.compile(
     re.IGNORECASE,
 )
 _POINTS_BACK = re.compile(r"^\W*(\w+\W+){0,3}(it|them|this|that|these|those|so)(\W*$|[,;.] )", re.I)
+_PRONOUN = re.compile(r"(\S+ ){0,4}(it|them|this|that(?! \w+ \w)|these|those|instead)\b", re.I)
 _BOOKKEEPING = re.compile(
     r"^\W*(see|read more|refer to|note that)\b|\b(see|as) (above|below)\W*$|^\W*[❌✗✘🚫]"
     r"|^\W*(bad|wrong|before|incorrect|example|error|output|expected)\W*:",
@@ -70,6 +71,11 @@ def advice_in(outlines: Iterable[Outline], *, labelled: bool = False) -> str:
         if found := _advice(read[-1], STATED, labelled):
             return found
     return next(filter(None, (_advice(one, IMPLIED, labelled) for one in read if labelled)), "")
+
+
+def requirement_in(content: Outline) -> str:
+    """Return a statement of what something needs, which is the weakest kind of advice."""
+    return _advice(list(_passages(content, False)), IMPLIED, False)
 
 
 def titled_advice(title: str, content: Outline) -> str:
@@ -133,7 +139,7 @@ def _advising(passage: _Passage, least: int, labelled: bool) -> str:
         trusted = labelled and not passage.english and least == IMPLIED
         return " ".join(said) if trusted and passage.kind != "heading" else ""
     start = at[0]
-    leans_back = _POINTS_BACK.match(said[start]) or not passage.english
+    leans_back = _PRONOUN.match(said[start]) or not passage.english
     if start and leans_back and len(said[start - 1]) + len(said[start]) < GIST_LENGTH:
         start -= 1
     chosen = said[start : at[-1] + 1]
@@ -149,7 +155,7 @@ def _without_lead_in(text: str) -> str:
     """Drop the last sentence, which introduces something that is left out, unless it is whole."""
     *before, last = sentences(text)
     last = last.rstrip(":： ")
-    is_whole = (len(last.split()) > 4 or not last.isascii()) and not _POINTS_AHEAD.search(last)
+    is_whole = (len(last.split()) > 3 or not last.isascii()) and not _POINTS_AHEAD.search(last)
     return " ".join([*before, last] if is_whole else before)
 
 
