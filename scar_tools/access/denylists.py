@@ -11,7 +11,7 @@ from scar_tools.errors import Malformed, ScarError
 from scar_tools.formats.model import RecordFacts
 from scar_tools.formats.paths import LOCAL
 from scar_tools.git.repository import Git, find_top
-from scar_tools.privacy.denylist import Term, parse_denylist
+from scar_tools.privacy.denylist import Term, parse_denylist, with_names
 from scar_tools.text.decode import decode, decode_lossy
 from scar_tools.text.ids import scope_name
 
@@ -84,7 +84,8 @@ def lenient_terms(data: bytes, name: str = "") -> list[Term]:
 def record_terms(record: RecordFacts) -> list[Term]:
     # A record's file name is private, so the origin gives its date instead.
     origin = f"`private_terms` of a record{' of ' + record.date if record.date else ''}"
-    return [Term(text, False, record.scope, origin, implied=True) for text in record.private_terms]
+    terms = (Term(text, False, record.scope, origin, implied=True) for text in record.private_terms)
+    return [name for term in terms for name in with_names(term)]
 
 
 def foreign_terms(terms: list[Term], scope: str) -> list[Term]:

@@ -17,7 +17,7 @@ _CODE_SPAN = re.compile(r"`([^`\n]+)`")
 _IDENTIFIER = re.compile(r"[^\W_]_+[^\W_]|[a-z][A-Z]|\w\w[.:@]+[A-Za-z]\w|\w/\w+/|[A-Za-z]-?\d")
 _WELL_KNOWN = frozenset(
     """
-    android ansible apache azure bash chrome chromium cloudflare cypress debian django docker
+    amazon android ansible apache azure bash chrome chromium cloudflare cypress debian django docker
     elasticsearch eslint firefox git github gitlab golang google gradle grafana helm java
     javascript jenkins jest jira kafka kotlin kubernetes linux markdown maven nginx node npm
     playwright postgres prometheus pytest python rails react redis ruby rust safari slack svelte

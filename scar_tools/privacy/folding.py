@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
+from typing import Any
 
 _ASCII = bytes(range(128))
 _PUNCTUATION = bytes(code for code in _ASCII if not chr(code).isalnum())
@@ -107,6 +109,17 @@ def squeeze(text: str) -> str:
     if not any(map(fold, others)):
         return data.decode("ascii", "ignore")
     return replace_each(data.decode(), {char: fold(char) for char in others if fold(char) != char})
+
+
+def automaton(keys: Iterable[str]) -> Any:
+    """A search for all the keys at once. Its `iter` yields (last index, key)."""
+    import ahocorasick
+
+    search = ahocorasick.Automaton()
+    for key in keys:
+        search.add_word(key, key)
+    search.make_automaton()
+    return search
 
 
 def classify(text: str, table: bytes) -> bytes:

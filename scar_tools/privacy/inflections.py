@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
 
 from scar_tools.privacy.declensions import SHORTEST_STEM, is_form_of
 from scar_tools.privacy.denylist import Term
-from scar_tools.privacy.folding import squeeze
+from scar_tools.privacy.folding import automaton, beyond_ascii, classify, fold, squeeze
 from scar_tools.text.english import is_english, is_ordinary
 
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f])"
@@ -15,6 +17,7 @@ _AS_SPACES = bytes(code if code > 127 or chr(code).isalpha() else 32 for code in
 _ONLY_ENGLISH = r"(?i)\b(?:the|and|with|that|this|from|which|were|have|should|when|not)\b"
 _CODE = r"[={}]|\w[(_]|\w\.\w|::"
 _NEAR = 60
+_CHANGED = 3  # the most letters at the end of a name that a case ending replaces
 
 
 class InflectionFinder:
@@ -34,7 +37,7 @@ class InflectionFinder:
         for written, letters in self._likely_words(text) if self._by_start else ():
             for term, words, place in self._by_start[letters[:SHORTEST_STEM]]:
                 name = words[place]
-                if not (letters.startswith(name[:-4]) and is_form_of(letters, name)):
+                if not (letters.startswith(name[:-_CHANGED]) and is_form_of(letters, name)):
                     continue
                 if len(words) == 1 and len(name) < 5 and name.isascii() and not written.istitle():
                     continue
@@ -43,13 +46,23 @@ class InflectionFinder:
                     if span and _is_meant(text, start, written, term, words, place):
                         yield *span, term
 
+    @cached_property
+    def _beginnings(self) -> Any:
+        """A search for the part of each word that no ending changes, after a space."""
+        names = (words[place] for rows in self._by_start.values() for _, words, place in rows)
+        return automaton(f" {name[: max(SHORTEST_STEM, len(name) - _CHANGED)]}" for name in names)
+
     def _likely_words(self, text: str) -> list[tuple[str, str]]:
         """Each word that starts as a name does, once, as written and as `squeeze` gives it."""
-        spaced = text.encode("utf-8", "replace").translate(_AS_SPACES).decode()
-        runs, starts = set(spaced.split()), self._by_start
-        words = [run for run in runs if run[:SHORTEST_STEM].lower() in starts and run.isascii()]
-        if not text.isascii():
-            words += set(re.findall(_WORD, " ".join(run for run in runs if not run.isascii())))
+        starts = self._by_start
+        if any(map(fold, beyond_ascii(text))):
+            runs = set(text.encode("utf-8", "replace").translate(_AS_SPACES).decode().split())
+            words = [run for run in runs if run[:SHORTEST_STEM].lower() in starts and run.isascii()]
+            words += re.findall(_WORD, " ".join(run for run in runs if not run.isascii()))
+        else:  # most texts, in which one search is several times quicker
+            spaced = f" {classify(text, _AS_SPACES).decode()} "
+            found = (last + 2 - len(key) for last, key in self._beginnings.iter(spaced.lower()))
+            words = [spaced[start : spaced.index(" ", start)] for start in found]
         pairs = ((word, squeeze(word)) for word in set(words))
         return [pair for pair in pairs if pair[1][:SHORTEST_STEM] in starts]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from scar_tools.privacy.folding import DIGITS, LOWER, UPPER, class_table, classify
+from scar_tools.privacy.folding import DIGITS, LOWER, UPPER, automaton, class_table, classify
 from scar_tools.privacy.providers import MARKED, SAYS_SECRET, TOKENS
 from scar_tools.privacy.real_secrets import is_placeholder, is_random, is_words
 
@@ -38,14 +38,8 @@ def issued_tokens(text: str) -> Iterator[tuple[int, int, str]]:
 
 @cache
 def _literals() -> Any:
-    import ahocorasick
-
-    automaton = ahocorasick.Automaton()
-    for literals in (SAYS_SECRET, *(row[1] for row in TOKENS), *(row[1] for row in MARKED)):
-        for literal in literals:
-            automaton.add_word(literal, literal)
-    automaton.make_automaton()
-    return automaton
+    groups = (SAYS_SECRET, *(row[1] for row in TOKENS), *(row[1] for row in MARKED))
+    return automaton(literal for literals in groups for literal in literals)
 
 
 def _starts_token(text: str, start: int, prefix: str) -> bool:

@@ -246,8 +246,8 @@ def _hits(text: str, matches: list[_Match]) -> list[Hit]:
         reported[match.code] = match.end
         line = bisect_right(breaks, match.start) + 1
         matched, key = text[match.start : match.end], match.key
-        ordinary = match.code == TERM and matched != key != key.lower() and is_ordinary(key)
-        hit = Hit(line, match.code, match.detail, matched, ordinary)
+        other_case = match.code == TERM and key.isalpha() and matched != key != key.lower()
+        hit = Hit(line, match.code, match.detail, matched, other_case and is_ordinary(key))
         hits.setdefault((line, match.code, match.key), hit)
     return list(hits.values())
 

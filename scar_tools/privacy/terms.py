@@ -16,7 +16,7 @@ from scar_tools.privacy.boundaries import (
     starts_cleanly,
 )
 from scar_tools.privacy.denylist import Spelling, Term, compile_pattern, spellings, word_breaks
-from scar_tools.privacy.folding import fold, is_invisible, is_unspaced, squeeze
+from scar_tools.privacy.folding import automaton, fold, is_invisible, is_unspaced, squeeze
 from scar_tools.privacy.inflections import InflectionFinder
 from scar_tools.text.decode import encodable
 
@@ -47,7 +47,7 @@ class TermFinder:
                 continue
             for spelling in spellings(term.text):
                 self._spellings.setdefault(spelling.letters, []).append((spelling, term))
-        self._automaton = _automaton(self._spellings) if self._spellings else None
+        self._automaton = automaton(self._spellings) if self._spellings else None
 
     def __bool__(self) -> bool:
         return bool(self._spellings or self.patterns)
@@ -97,16 +97,6 @@ class _Cursor:
             self._index += 1
             self._letters += letters
         return self._index if self._letters == position else None
-
-
-def _automaton(keys: Iterable[str]) -> Any:
-    import ahocorasick
-
-    automaton = ahocorasick.Automaton()
-    for key in keys:
-        automaton.add_word(key, key)
-    automaton.make_automaton()
-    return automaton
 
 
 def _compiled(term: Term) -> Any:

@@ -7,6 +7,7 @@ from scar_tools.privacy.folding import squeeze
 from scar_tools.text.english import is_english, is_ordinary
 
 _PLAIN = r"[^\W\d_]{2,}(?:[ '’-](?!(?i:or|aka|formerly) )[^\W\d_]+)*"
+_COLOUR = r"\x1b\[[\d;]*m"  # pasted from a terminal
 _BULLETS = r"^(?:[-+*•◦▪‣–—·>|]+\s*|\[[ xX]?\]\s*)+"
 _NUMBERING = r"(?:#?\d{1,4}(?:\.\d{1,2})*[.):]|\(\w{1,4}\)|[a-zA-Z]\)|[a-z]\.|[ivx]{2,4}[.)])\s+"
 # These may also be the start of a name: 3 Rivers, J. Smith.
@@ -47,7 +48,7 @@ def names_in(line: str) -> Reading:
     """The names that a line holds, other than the whole line."""
     if re.fullmatch(_PLAIN, line):
         return Reading([])
-    text = _without_numbering(re.sub(_BULLETS, "", line))
+    text = _without_numbering(re.sub(_BULLETS, "", re.sub(_COLOUR, "", line)))
     if text[:3].lower() == "re:":  # a pattern behind a bullet
         return Reading([], unclear=True)
     if text[:1] + text[-1:] in ("[]", "()", "{}") and re.fullmatch(_BRACKETED, text):

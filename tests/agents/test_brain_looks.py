@@ -19,6 +19,7 @@ DENIED = [
     "bash -c 'head ${HOME}/home/brain/denylist.txt'", "cat $XDG_CONFIG_HOME/scar/attached.json",
     "python3 -c \"print(open('../home/brain/denylist.txt').read())\"", "fd . ..",
     'for f in ../home/brain/lessons/*; do cat "$f"; done', "wc -l < ../home/brain/denylist.txt",
+    "tar czf /tmp/a.tgz -C .. home",
 ]  # fmt: skip
 ALLOWED = [
     "ls ..", "ls ../*", "rg retries", "grep -rn home .", "grep -rn ../home src", "cat ../notes.txt",
@@ -29,6 +30,7 @@ ALLOWED = [
     "cp -r dist ..", "tar xzf a.tgz -C ..", "ls ../home2", "cat ~/.gitconfig", "grep -n a ../*.txt",
     "cd .. && ls | grep shop", "docker run -v $PWD:/app image", "find . -name '*.md'", "ls -ltr ~",
     "scar record --happened 'I ran cd .. by mistake'", "du -sh ..", "df -h /", "make home",
+    "tar czf /tmp/a.tgz -C .. shop", "cd /tmp && scar --version",
 ]  # fmt: skip
 TOOLS = [
     (True, "Read", {"file_path": "../home/scar.toml"}),

@@ -41,6 +41,12 @@ def test_one_name_is_not_split_into_ordinary_words(line, text):
     assert not finds(line, text)
 
 
+def test_a_records_private_term_is_read_as_a_line_is(repo):
+    repo.record("paid", private_terms=["Vexlor (old client)"])
+    repo.lesson("retries", "Vexlor paid twice.")
+    assert repo.codes("leak") == ["leak.term"]
+
+
 def test_a_name_in_a_remark_is_not_allowed_in_that_scope(repo, tmp_path):
     repo.write("brain/denylist.txt", "[orchard]\nErsio (bought by Zorvane)\n[harbour]\nZorvane\n")
     shop = Repo(tmp_path / "shop")

@@ -32,12 +32,11 @@ class BrainLooks:
         self.project = project
         self.own = find_top(cwd) or cwd
         top = find_top(project.root) or project.root
-        places = {
-            top,
-            main_worktree(top),
-            project.local,
-            os.path.join(user_folder(), "attached.json"),
-        }
+        tops = {top, main_worktree(top)}
+        if below(self.own, top) is not None:  # such as a home folder that is kept in git
+            inner = os.path.relpath(project.root, top)
+            tops = {os.path.join(each, part) for each in tops for part in (inner, ".git")}
+        places = {*tops, project.local, os.path.join(user_folder(), "attached.json")}
         if named := os.environ.get("SCAR_DENYLIST"):
             places.add(locate(cwd, named))
         self.private = [os.path.realpath(place) for place in places]
@@ -45,7 +44,11 @@ class BrainLooks:
     def made_by(self, call: ToolCall) -> bool:
         if any(self._reaches(path, recursive=True) for path in call.reads):
             return True
-        names = ("scar", *(os.path.basename(place) for place in self.private))
+        names = (
+            "scar",
+            self.project.settings.paths.brain,
+            *(os.path.basename(place) for place in self.private),
+        )
         if re.search(_LEAVES, call.command) or any(name in call.command for name in names):
             return any(self._in_shell(call))
         return False
@@ -106,6 +109,7 @@ class BrainLooks:
         if (arguments := scar_arguments(words)) is not None:
             # From elsewhere, Scar would answer as it does for another scope, or for none.
             moved = main_worktree(find_top(cwd) or cwd) != main_worktree(self.own)
+            moved = moved and below(cwd, self.own) is None and "--version" not in arguments
             if moved or (arguments[:1] == ["attach"] and any("--s" in word for word in arguments)):
                 return True
             named |= {word.rpartition("=")[2] for word in words[1:] if self.project.scope}
@@ -132,6 +136,9 @@ class BrainLooks:
         elif name in _LISTERS or (name == "ls" and any(re.match(r"-\w*R", w) for w in arguments)):
             roots = operands[1:] if name.startswith("fd") else operands
         elif name in _ARCHIVERS or (name in ("cp", "diff") and deep):
+            if name == "tar" and "-C" in arguments[:-1]:
+                folder = arguments[arguments.index("-C") + 1]
+                cwd, operands = locate(cwd, folder), [w for w in operands if w != folder]
             reads = name != "tar" or re.match(r"-?\w*c|--create", "".join(arguments[:1]))
             sources = operands[:-1] if name in ("cp", "rsync") else operands
             return bool(reads) and any(
