@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -12,9 +13,10 @@ from scar_tools.errors import Malformed, Refusal
 from scar_tools.findings import ERROR, Finding, errors
 from scar_tools.formats.fields import as_finding
 from scar_tools.formats.paths import LOCAL_INBOX, MAX_FILE_BYTES
-from scar_tools.formats.sighting import Sighting, read_sighting
+from scar_tools.formats.sighting import REPEATS, Sighting, read_sighting
 from scar_tools.inbox.fingerprints import KEY_PREFIX, fingerprint, item_key
 from scar_tools.inbox.items import OPEN, Item, assemble
+from scar_tools.inbox.repeats import fold_repeats
 from scar_tools.privacy.labelled_secrets import scrubbed
 from scar_tools.text.dates import today
 from scar_tools.text.ids import scope_name, slug, suggestion
@@ -97,7 +99,10 @@ def times_seen(brain: Brain, key: str) -> int:
         for name in os.listdir(folder) if os.path.isdir(folder) else ():
             if name.lower().endswith(".md"):
                 with contextlib.suppress(OSError), open(os.path.join(folder, name), "rb") as file:
-                    seen += b"kind: decision" not in file.read(24)
+                    head = file.read(8192).partition(b"\n---")[0]
+                    repeats = re.search(rb"\n%s: (\d{1,15})\b" % REPEATS.encode(), head)
+                    seen += b"kind: decision" not in head[:24]
+                    seen += int(repeats[1]) if repeats else 0
     return seen
 
 
@@ -131,4 +136,6 @@ def file_sighting(
         return Filed(key, seen, "", [])
     head = {"kind": kind, "via": via, "title": title, "lesson": lesson, "scope": scope}
     written = writer.add_sighting(key, {**head, **(fields or {})}, text, shared=shared)
+    if written.path.startswith(LOCAL_INBOX) and not writer.dry_run:
+        fold_repeats(writer, written.id)
     return Filed(key, times_seen(brain, key) + writer.dry_run, written.path, written.warnings)

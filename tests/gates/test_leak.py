@@ -198,8 +198,11 @@ def test_a_records_words_are_found_in_any_kind_of_file(repo, data):
 def test_a_record_that_cannot_be_read_keeps_its_terms_and_words_private(repo, rest):
     head = f"---\ntitle: Launch\nprivate_terms: [Trevanix]\n---\n{PROSE}\n"
     repo.write("brain/records/launch.md", head.encode() + rest)
+    repo.commit("Past the hooks")
     repo.lesson("retry", f"At Trevanix.\n\n{PROSE}")
-    assert repo.codes("leak") == ["leak.record-text", "leak.term"]
+    repo.git("add", "-A")
+    assert repo.codes("leak", "--staged") == ["leak.record-text", "leak.term"]
+    assert "leak.term" in repo.codes("leak")
 
 
 @pytest.mark.parametrize("line", ["Trevanix #client", "Trevanix\t#old name", "Trevanix  #2"])
