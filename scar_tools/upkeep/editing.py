@@ -34,16 +34,16 @@ def revised_signature(brain: Brain, lesson: Lesson, changes: Mapping[str, Any]) 
     return _tried(brain, lesson, signature)[0]._asdict()
 
 
-def cautions(brain: Brain, old: Lesson, new: Lesson) -> list[Finding]:
-    """Warnings for an edit: votes cast on another claim, and a check that fails on its fix."""
-    found = []
+def after_edit(brain: Brain, old: Lesson, lesson_id: str) -> tuple[Lesson, list[Finding]]:
+    """The lesson now, and warnings of votes for another claim or a check that fails its fix."""
+    new, found = brain.lesson(lesson_id), []
     if claim_changed(old, new) and (count := brain.evidence(new.id).confirmations):
         problem = f"the claim has changed, and keeps its {plural(count, 'confirmation')}"
         fix = "if it now says something else, retire it and teach a new lesson"
         found.append(Finding("", 1, "review.claim-changed", WARNING, problem, fix))
     if new.signature and new.signature != old.signature:
         found += _tried(brain, new, new.signature)[1]
-    return [finding._replace(path=new.path, severity=WARNING) for finding in found]
+    return new, [finding._replace(path=new.path, severity=WARNING) for finding in found]
 
 
 def free_name(brain: Brain, lesson: Lesson, wanted: str) -> str:
@@ -56,8 +56,9 @@ def free_name(brain: Brain, lesson: Lesson, wanted: str) -> str:
     return name
 
 
-def rename(brain: Brain, lesson: Lesson, name: str) -> Written:
+def rename(brain: Brain, lesson_id: str, name: str) -> Written:
     """Move the file, and keep the old id as an alias for votes, references, waivers and links."""
+    lesson = brain.lesson(lesson_id)
     writer, target = Writer(brain), f"{lesson.path.rpartition('/')[0]}/{name}.md"
     quoting = [
         record.path

@@ -18,7 +18,7 @@ from scar_tools.errors import Refusal, ScarError
 from scar_tools.formats.fields import text_of
 from scar_tools.formats.model import Lesson
 from scar_tools.text.terminal import printable
-from scar_tools.upkeep.editing import cautions, editable, free_name, rename, revised_signature
+from scar_tools.upkeep.editing import after_edit, editable, free_name, rename, revised_signature
 from scar_tools.writing.validation import is_public
 from scar_tools.writing.writer import Writer, Written
 
@@ -59,13 +59,13 @@ def run(args: argparse.Namespace) -> int:
     written = _edited(brain, old, args)
     if name != old.id:
         try:
-            written = rename(brain, brain.lesson(old.id), name)
+            written = rename(brain, old.id, name)
         except ScarError:
             if written.path == old.path:
                 Writer(brain).restore(saved)
             raise
-    new = brain.lesson(written.id)
-    print_findings([*written.warnings, *cautions(brain, old, new)], sys.stderr)
+    new, warnings = after_edit(brain, old, written.id)
+    print_findings([*written.warnings, *warnings], sys.stderr)
     if args.json:
         print_json(
             {"id": new.id, "path": new.path, "status": new.status} | check_json(brain, new.id)
