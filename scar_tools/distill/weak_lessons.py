@@ -15,6 +15,8 @@ from scar_tools.formats.details import split_details
 from scar_tools.formats.model import Lesson, Record
 from scar_tools.privacy.labelled_secrets import scrubbed
 from scar_tools.text.advice import advises, is_english
+from scar_tools.writing.extracts import role
+from scar_tools.writing.mentions import identifiers, mentions
 
 ACTION, TRIGGERS, CHECK = "action", "triggers", "check"
 LONGEST_TRIGGER = 8  # words
@@ -128,8 +130,10 @@ def improvement_brief(visible: VisibleRecords, weak: WeakLesson) -> str:
     body = body if len(body) <= _BODY_CHARACTERS else f"{body[:_BODY_CHARACTERS]} …"
     lines = re.sub(r"\n{2,}", "\n", f"Text:\n{body}").split("\n") if body else []
     fixes = fix_records(visible, lesson)[:2]
+    names = identifiers(lesson.body)
     for record in fixes:
-        diff = changed_lines(visible, hunks_of(record), _DIFF_LINES // len(fixes))
+        hunks = sorted(hunks_of(record), key=lambda hunk: (role(hunk.path), -mentions(names, hunk)))
+        diff = changed_lines(visible, hunks, _DIFF_LINES // len(fixes))
         lines += ["", "The fix's diff:", *diff]
     material = "\n".join([quoted(visible, parts), *(f"> {line}".rstrip() for line in lines)])
     own_examples = not fixes or needs_own_examples(visible, lesson)

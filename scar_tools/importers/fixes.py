@@ -6,6 +6,7 @@ from scar_tools.access.scope import Audience
 from scar_tools.brain.project import Project
 from scar_tools.brain.verification import hunks_of
 from scar_tools.errors import Refusal, ScarError
+from scar_tools.formats.change import Hunk
 from scar_tools.formats.model import Lesson
 from scar_tools.git.repository import find_top
 from scar_tools.importers.fix_commits import FixCommit, find_fixes
@@ -14,7 +15,9 @@ from scar_tools.importers.report import Imported, ImportReport, LinkedFix, Remar
 from scar_tools.importers.store import edit_import
 from scar_tools.progress import progress
 from scar_tools.text.ids import short_slug
+from scar_tools.writing.extracts import CODE, role
 from scar_tools.writing.fix_records import Fix, read_fix, recorded_fixes
+from scar_tools.writing.mentions import identifiers, mentions
 from scar_tools.writing.writer import Writer
 
 
@@ -31,11 +34,15 @@ def link_fixes(
     lessons = [item for item in items if item.layer == "lesson"]
     present = {row.id for row in (*report.created, *report.unchanged) if row.layer == "lesson"}
     linker = _Linker(writer, report, public)
-    for item, commit in progress(list(find_fixes(lessons, locations).items()), "Linking fixes"):
+    fixes = find_fixes(lessons, locations)
+    names: dict[FixCommit, set[str]] = {commit: set() for commit in fixes.values()}
+    for item, commit in fixes.items():
+        names[commit] |= identifiers(item.model.body)
+    for item, commit in progress(list(fixes.items()), "Linking fixes"):
         if not (item.earlier or item.id in present) or linker.cites_a_fix(item):
             continue
         try:
-            record = linker.link(item, commit) if cite else ""
+            record = linker.link(item, commit, names[commit]) if cite else ""
         except ScarError as error:
             report.warnings.append(Remark(item.id, item.source, f"its fix is not cited: {error}"))
         else:
@@ -55,11 +62,19 @@ class _Linker:
         cited = (name for name in facts.records if name in self.brain.records) if facts else ()
         return any(hunks_of(self.brain.record(name)) for name in cited)
 
-    def link(self, item: ImportItem, commit: FixCommit) -> str:
-        """Cite the commit's record, which is made if there is none, and return its id."""
+    def link(self, item: ImportItem, commit: FixCommit, names: set[str]) -> str:
+        """Cite the commit's record, which is made if there is none, and return its id.
+
+        Replaced lines that hold one of `names` get into the record's extract first.
+        """
         if self.brain.settings.public_repository and not self.public:
             raise Refusal("this public repository would publish its record", "pass --public")
-        fix = read_fix(self._project(commit), commit.id, blame=False)
+
+        def worth(hunk: Hunk) -> int:
+            # A check has to fire on removed lines, so hunks that only add wait their turn.
+            return mentions(names, hunk) if role(hunk.path) == CODE and hunk.changed("-") else 0
+
+        fix = read_fix(self._project(commit), commit.id, worth, blame=False)
         recorded = self._recorded_fixes()
         keys = [(identity, item.scope) for identity in fix.change.identities]
         name = next((recorded[key] for key in keys if key in recorded), "") or self._add(item, fix)

@@ -31,6 +31,16 @@ def test_the_citation_outlives_a_change_of_source_or_scope_and_allows_publishing
     assert repo.codes("check") == []
 
 
+def test_the_lines_that_the_lesson_mentions_get_into_a_full_extract(repo):
+    others = {f"src/{n}.py": "".join(f"x = {k}\n" for k in range(50)) for n in range(8)}
+    others["src/z.py"] = "y = 1\n" * 40 + "local_day()\n"
+    for name in others:
+        repo.write(name, "old = 0\n" * 4)
+    fixed_bug(repo, {PATH: FIXED + "See `local_day`.\n", **others})
+    (row,) = repo.json("import", "docs", "--with-fixes")["fixes"]
+    assert "+local_day()" in repo.brain().record(row["record"]).body
+
+
 @pytest.mark.parametrize(
     ("others", "message"),
     [
