@@ -71,7 +71,7 @@ def read_hunks(lines: Iterable[str], path: str = "") -> list[Hunk]:
             rows = []
             found.append((Hunk(path, int(start[1]), int(start[2]), (), start[3]), rows))
         elif line.startswith("diff "):
-            path, rows = line.removeprefix("diff "), []
+            path, rows = line.removeprefix("diff ").rstrip(), []
         elif line[:1] in ("", " ", "-", "+"):
             rows.append(line or " ")  # editors strip the space of a blank row
     return [hunk._replace(rows=tuple(rows)) for hunk, rows in found if rows]
@@ -105,7 +105,7 @@ def read_changes(body: str) -> list[Change]:
     """The fixes in a record's body. There is at most one, unless a person merged records."""
     if "\nidentity " not in body:
         return []
-    fenced = (token.content for token in blocks(body) if token.info == "diff")
+    fenced = (token.content for token in blocks(body) if token.info.strip() == "diff")
     return [_change(text) for text in fenced if text.startswith("commit ")]
 
 
@@ -124,7 +124,7 @@ def commit_incident(commit: str) -> str:
 
 def _change(text: str) -> Change:
     def values(name: str) -> list[str]:
-        return re.findall(rf"(?m)^{name} (.+)", text)
+        return re.findall(rf"(?m)^{name} (.*\S)", text)
 
     return Change(
         "".join(values("commit")[:1]),

@@ -43,6 +43,12 @@ def test_a_record_keeps_the_message_the_files_the_code_and_its_origin(fixed):
     assert recorded_fixes(fixed.brain())[change.identities[0]] == [record.id]
 
 
+def test_spaces_that_an_editor_adds_leave_the_fix_readable(fixed):
+    fix = read(fixed)
+    (change,) = read_changes(fix.body().replace("\n", "  \n").replace("```diff", "``` diff"))
+    assert (change[:5], change.hunks[0].path) == (fix.change[:5], "src/chunks.py")
+
+
 def test_one_fix_is_one_incident_after_a_rebase_and_in_other_words(fixed):
     first = stored(fixed, read(fixed), cause="Empty input was passed through.")
     fixed.git("switch", "-qc", "other", "HEAD~")
