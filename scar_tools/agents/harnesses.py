@@ -32,6 +32,7 @@ class Harness(NamedTuple):
     windows_command_key: str = ""  # a hook's key for the command to run on Windows
     off_switch: OffSwitch | None = None
     post_tool_means_success: bool = False  # a failed command gets an event other than PostToolUse
+    stop_takes_context: bool = False  # otherwise a question at a stop is a `decision` to block it
     approval: str = ""  # advice from `scar doctor`, which cannot see whether a hook is approved
 
 
@@ -48,6 +49,7 @@ _ROWS = (
             "PreToolUse": f"{_SHELLS}|Edit|MultiEdit|Write|NotebookEdit|Read|Grep|Glob",
             "PostToolUse": _SHELLS,
             "PostToolUseFailure": _SHELLS,
+            "Stop": "",
         },
         hooks_file=_CLAUDE_SETTINGS,
         servers_file=SettingsFile(".mcp.json", ".claude.json"),
@@ -60,6 +62,7 @@ _ROWS = (
             (SettingsFile(".claude/settings.local.json"), _CLAUDE_SETTINGS), "disableAllHooks", True
         ),
         post_tool_means_success=True,
+        stop_takes_context=True,
     ),
     Harness(
         name="codex",
@@ -69,6 +72,7 @@ _ROWS = (
             "UserPromptSubmit": "",
             "PreToolUse": "Bash|apply_patch",
             "PostToolUse": "Bash",
+            "Stop": "",
         },
         hooks_file=SettingsFile(".codex/hooks.json", ".codex/hooks.json"),
         servers_file=_CODEX_CONFIG,

@@ -15,6 +15,11 @@ def tracked_or_new(git: Git) -> list[str]:
     return git.names("--literal-pathspecs", *listing, "--", git.prefix or ".")
 
 
+def modified_or_new(git: Git) -> list[str]:
+    """The files that differ from the index, or that git would add."""
+    return git.names("ls-files", "-z", "--modified", "--others", "--exclude-standard")
+
+
 def deleted(git: Git) -> set[str]:
     """The tracked files that are missing from the working tree."""
     return set(git.names("ls-files", "-z", "--deleted"))

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from scar_tools.inbox.store import read_inbox
 from scar_tools.progress import warn
 from scar_tools.reports.survey import RECENT_DAYS, RatedLesson, Survey, rates
+from scar_tools.reports.waiting import waiting_line
 from scar_tools.training.run import LEARNERS
 from scar_tools.training.state import state_of
 
@@ -83,15 +84,12 @@ def _inbox(survey: Survey) -> StatusPart:
     if inbox.unreadable:
         warn("some files of the inbox cannot be read; `scar inbox list` names them")
     kinds = dict(Counter(item.kind for item in inbox.waiting).most_common())
-    detail = ", ".join(f"{kind} {count}" for kind, count in kinds.items())
-    text = f"{len(inbox.waiting)} waiting ({detail}): scar inbox list" if kinds else "empty"
-    return StatusPart({"waiting": len(inbox.waiting), "kinds": kinds}, {"Inbox": text})
+    text = waiting_line(len(inbox.waiting), len(survey.visible.uncited())) or "nothing"
+    return StatusPart({"waiting": len(inbox.waiting), "kinds": kinds}, {"Waiting": text})
 
 
 def _undistilled(survey: Survey) -> StatusPart:
-    waiting = len(survey.visible.uncited())
-    text = f"{counts_in_words({'records': waiting})} that no lesson cites: scar distill"
-    return StatusPart(waiting, {"To distil": text} if waiting else {})
+    return StatusPart(len(survey.visible.uncited()), {})
 
 
 def _eligible(survey: Survey) -> StatusPart:

@@ -25,11 +25,15 @@ class Conversation:
 
     def told(self) -> set[str]:
         """The keys given to `remember`: lesson ids, and digests of signature hits."""
+        return set(self.entries())
+
+    def entries(self) -> list[str]:
+        """The same, oldest first."""
         try:
             with open(self._path, encoding="utf-8", errors="replace") as file:
-                return set(file.read().split("\n"))
+                return file.read().split("\n")
         except OSError:
-            return set()
+            return []
 
     def remember(self, keys: Iterable[str]) -> None:
         if self.session in ("", PROBE_SESSION):

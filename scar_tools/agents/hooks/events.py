@@ -1,4 +1,4 @@
-"""What a harness sends to a hook, and the two answers that it accepts."""
+"""What a harness sends to a hook, and the answers that it accepts."""
 
 import json
 from typing import Any, NamedTuple
@@ -63,6 +63,11 @@ def context_reply(event: Event, text: str) -> dict[str, Any]:
     return {
         "hookSpecificOutput": {"hookEventName": event.name, "additionalContext": _truncated(text)}
     }
+
+
+def continue_reply(reason: str) -> dict[str, Any]:
+    """The answer to a stop that makes the agent read `reason` first."""
+    return {"decision": "block", "reason": reason}
 
 
 def denial_reply(reason: str) -> dict[str, Any]:

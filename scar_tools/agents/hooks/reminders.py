@@ -6,6 +6,7 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from scar_tools.agents.harnesses import HARNESSES
+from scar_tools.agents.hooks import questions, steps
 from scar_tools.agents.hooks.conversation import Conversation
 from scar_tools.agents.hooks.events import SHELL_TOOLS, Event, text_at
 from scar_tools.brain.brain import Brain
@@ -40,12 +41,16 @@ def on_prompt(brain: Brain, event: Event, conversation: Conversation) -> str:
     from scar_tools.detect.detector import in_message
 
     prompt = event.text("prompt")
-    if event.text("source") not in _HUMAN_SOURCES:
+    # Some harnesses hand the question at a stop to the agent as a prompt.
+    if event.text("source") not in _HUMAN_SOURCES or questions.OPENING in prompt[:200]:
         return ""
-    _capture(brain, in_message(prompt, brain.settings.detect))
+    steps.note_pause(conversation)
+    key = _capture(brain, in_message(prompt, brain.settings.detect))
+    question = questions.after_correction(brain, conversation, key)
     if prompt.isascii() and len(prompt.split(None, 1)) < 2:  # one word is not a task
-        return ""
-    return _remind(brain, conversation, [Work(prompt)], "bear on this task")
+        return question
+    reminder = _remind(brain, conversation, [Work(prompt)], "bear on this task")
+    return "\n\n".join(filter(None, (reminder, question)))
 
 
 def before_tool(
@@ -57,6 +62,8 @@ def before_tool(
         for location, old, new in call.changes
         if (path := below(location, brain.project.code_root))
     ]
+    if files and brain.settings.agents.questions:
+        steps.note_edits(conversation, [file.path for file in files])
     command = "" if call.changes else _acting_parts(call.command)
     if not (files or command):
         return ""
@@ -84,9 +91,21 @@ def after_tool(brain: Brain, event: Event, conversation: Conversation) -> str:
     output, exit_code = _result(event)
     found = in_output(output, brain.settings.detect, exit_code, event.command)
     if not found:
-        return ""
-    _capture(brain, found)
+        if not _may_have_passed(event, exit_code):
+            return ""
+        key = steps.mended(brain, conversation, event.command, output, sure=exit_code == 0)
+        return questions.after_fix(brain, conversation, key)
+    if (key := _capture(brain, found)) and brain.settings.agents.questions:
+        steps.note_failure(conversation, found, key)
     return _remind(brain, conversation, _errors(found), "match this error")
+
+
+def _may_have_passed(event: Event, exit_code: int | None) -> bool:
+    """Whether a command ran to its end, and the harness does not say that it failed."""
+    response = event.fields.get("tool_response")
+    interrupted = isinstance(response, dict) and response.get("interrupted")
+    unfinished = interrupted or event.tool_input.get("run_in_background")
+    return event.name == "PostToolUse" and not (exit_code or unfinished)
 
 
 def _errors(found: "Detection") -> list[Work]:
@@ -121,14 +140,16 @@ def _result(event: Event) -> tuple[str, int | None]:
     return "\n".join(filter(None, texts)), code if type(code) is int else known
 
 
-def _capture(brain: Brain, found: "Detection | None") -> None:
+def _capture(brain: Brain, found: "Detection | None") -> str:
+    """File a failure or a correction, and return its item's key; empty if nothing was filed."""
     if found and brain.settings.agents.capture:
         from scar_tools.inbox.observe import observe
 
         try:
-            observe(brain, found, via="hook")
+            return observe(brain, found, via="hook").key
         except ScarError as error:  # the lesson is still worth giving
             warn(f"not captured: {error}")
+    return ""
 
 
 def _remind(

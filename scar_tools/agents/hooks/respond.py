@@ -58,6 +58,13 @@ def _reply(brain: Brain, event: Event, cwd: str) -> dict[str, Any] | None:
 
         remind = reminders.on_prompt if event.name == "UserPromptSubmit" else reminders.after_tool
         text = remind(brain, event, conversation)
+    elif event.name == "Stop":
+        from scar_tools.agents.harnesses import HARNESSES
+        from scar_tools.agents.hooks.questions import at_stop
+
+        text = at_stop(brain, event, conversation)
+        if text and not HARNESSES[event.harness].stop_takes_context:
+            return events.continue_reply(text)
     return events.context_reply(event, text) if text else None
 
 
@@ -71,7 +78,22 @@ def _session_start(brain: Brain, event: Event, conversation: Conversation) -> st
     brain.derived("indexed", lambda: _index(brain))
     served = [Served(name, tokens, {}) for name, tokens in briefing.lessons]
     conversation.log_tokens("kernel", briefing.text, served)
+    is_new = event.text("source") not in ("resume", "fork", "compact")
+    if is_new and brain.settings.agents.questions and (waiting := _waiting(brain)):
+        conversation.log_tokens("question", waiting)
+        return f"{briefing.text}\n\n{waiting}"
     return briefing.text
+
+
+def _waiting(brain: Brain) -> str:
+    from scar_tools.access.records import VisibleRecords
+    from scar_tools.access.scope import Audience
+    from scar_tools.inbox.store import read_inbox
+    from scar_tools.reports.waiting import waiting_line
+
+    uncited = VisibleRecords(Audience(brain)).uncited()
+    line = waiting_line(len(read_inbox(brain).waiting), len(uncited))
+    return line and f"Waiting, for when the user wants: {line}."
 
 
 def _index(brain: Brain) -> None:

@@ -84,6 +84,10 @@ def _of_harness(place: AgentSettings, project: Project) -> Iterator[Check]:
         yield Check(f"{name} hooks", CheckState.FAILED, "are turned off", f"remove {switch}")
     for event in harness.events:
         own = [handler for handler in handlers if handler.event == event]
+        if event == "Stop" and not own:  # an earlier release wrote none, and the rest still works
+            lack = "is not configured, so the agent is never asked for lessons or outcomes"
+            yield Check(f"{name} {event}", CheckState.PASSED, lack, again)
+            continue
         fault, fix = _fault(place, own[0], project) if own else ("is not configured", again)
         approve = harness.approval if event == "SessionStart" else ""
         state = CheckState.FAILED if fault else CheckState.PASSED
