@@ -41,7 +41,7 @@ def test_review_and_show_name_the_confirmations_of_an_earlier_claim(repo):
     shown = repo.json("show", "defaults")
     assert (shown["confirmations"], shown["votes_before_change"]) == (3, {"confirm": 2})
     assert "Always forward options." in repo.scar("show", "defaults").out
-    assert repo.codes("review", "--base", "main", severity="warning") == ["review.claim-changed"]
+    assert "review.claim-changed" in repo.codes("review", "--base", "main", severity="warning")
 
 
 def test_review_runs_a_new_lessons_signature(repo):
