@@ -61,7 +61,7 @@ def in_output(
         return None
     printed = plain_lines(text)
     lines = _without(ignored.without_own_output(printed), settings.ignore)
-    found = _recognised(lines, settings, exit_code, expected, bool(command))
+    found = _recognised(lines, settings, exit_code, expected, command)
     if not found and exit_code and len(lines) == len(printed):
         found = _unexplained(lines, command, exit_code)
     if not found or found.title.startswith("KeyboardInterrupt"):
@@ -116,7 +116,7 @@ def _may_have_failed(text: str) -> bool:
 
 
 def _recognised(
-    lines: list[str], settings: DetectSettings, exit_code: int | None, expected: str, ran: bool
+    lines: list[str], settings: DetectSettings, exit_code: int | None, expected: str, command: str
 ) -> Detection | None:
     from scar_tools.detect import diagnostics, errors, test_runners
 
@@ -127,7 +127,7 @@ def _recognised(
         ("error", errors.traceback),
         ("api", errors.http_error),
         ("", lambda lines: _by_pattern(lines, settings.patterns, expected)),
-        ("error", lambda lines: diagnostics.failing_line(lines, bool(exit_code), ran)),
+        ("error", lambda lines: diagnostics.failing_line(lines, bool(exit_code), command)),
     ]
     if exit_code == 0:
         finders = [finder for finder in finders if finder[0] != "error"]

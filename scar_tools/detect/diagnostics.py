@@ -58,7 +58,7 @@ _COMPLAINT = (
 _NOT_THE_FAILURE = (
     r"(?i)^\W*(?:= )?(?:note|help|hint|tip|info|debug|usage|notice)\b(?!.*\berror:)"
     r"|^(?:(?!error).){0,200}?(?:\bwarn(?:ing)?(?:\[\w+\])?(?:[:\]]| {2}| [A-Z]+\d)|: note:"
-    r"|(?-i:\b(?:INFO|DEBUG|WARN(?:ING)?)\b)(?!\] BUILD FAIL))|^\w+ warn\b"
+    r"|(?-i:\b(?:INFO|DEBUG|WARN(?:ING)?)\b)(?!\] BUILD FAIL))|^\w+ (?:warn|info)\b"
     r"|^\s*(?:\d+ *[|│]|at \S+ ?[(:]|at \S+$|from \S+:\d)|^\s+\S+:\d+:in "
     r"|^(?:[$+] |checking |> \S+@\S+ )"
 )
@@ -70,7 +70,8 @@ _ADVICE = (
 )
 # A line that only passes on the failure of another program, or of the lines above it.
 _RELAY = (
-    r"(?i)\bexit(?:ed)?(?: with)?(?: non-zero)?(?: exit)?[ -](?:code|status|value):? ?\(?-?\d+\W*$"
+    r"(?i)\bexit(?:ed)?(?: with)?(?: non-zero)?(?: exit)?[ -](?:code|status|value):? ?\(?-?\d+"
+    r"(?: \(.*)?\W*$|\bdid not run successfully|^error: [\w-]+-failed$|\blinker command failed"
     r"|\breturned (?:\d+ exit status|(?:a non-zero code:|status) \d+)|\*\*\* \[.*\] Error \d"
     r"|\bdue to (?:\w+ ){0,2}errors?\b|^\W*command (?:failed|sh -c|\S*cmd.exe)\b|didn't exit succ"
     r"|^(?:errno|syscall|path|cwd|location|workspace) \S+$|^code \w+$"
@@ -92,7 +93,7 @@ _STOCK_WORDS = frozenset(_STOCK.split())
 # These tell that a program failed, though not how.
 _VERDICT = (
     r"(?i)^\W*(?:found )?[1-9]\d* (?:\w+ \()?(?:[1-9]\d* )?errors?\b|\bcompilation (?:ab|err)"
-    r"|^abort(?:ed|ing)\b|(?-i:\S FAILED\b)|\btoo many warnings"
+    r"|^abort(?:ed|ing)\b|(?-i:\S FAILED\b)(?!.*: 0$)|\btoo many warnings"
 )
 _NAMED_COMPLAINT = rf"^(?:[\w./+-]+|{_PLACE}): "
 _OPENING_COMPLAINT = r"^(?:\w+ )?(?i:can(?:not|['’]t)|could(?: not|n['’]t)|unable to|failed to) "
@@ -117,10 +118,10 @@ def reports(lines: list[str], hints: tuple[str, ...], pattern: str) -> Iterator[
             yield at, line.strip()
 
 
-def failing_line(lines: list[str], failed: bool = False, ran: bool = False) -> Detection | None:
+def failing_line(lines: list[str], failed: bool = False, command: str = "") -> Detection | None:
     """Detect the line that says what failed.
 
-    `failed`: the exit code was not 0. `ran`: the text is known to be a command's output.
+    `failed`: the exit code was not 0. `command`: what printed the text, if that is known.
     """
     stock = []
     for at, line in reports(lines, _LABEL_HINTS, _LABEL):
@@ -130,7 +131,9 @@ def failing_line(lines: list[str], failed: bool = False, ran: bool = False) -> D
             stock.append(at)
     verdicts = [at for at, _ in reports(lines, ("error", "abort", "failed", "too m"), _VERDICT)]
     complaint = _last_complaint(lines)
-    if complaint is not None and (failed or stock or verdicts or _is_last(lines, complaint, ran)):
+    if complaint is not None and (
+        failed or stock or verdicts or _is_last(lines, complaint, command)
+    ):
         return described(lines, complaint)
     for at in (stock or verdicts)[:1]:
         ends = not stock or not (_cause(lines, at) or _detail(lines, at))
@@ -180,11 +183,15 @@ def _last_complaint(lines: list[str]) -> int | None:
     return start
 
 
-def _is_last(lines: list[str], at: int, ran: bool) -> bool:
+def _is_last(lines: list[str], at: int, command: str) -> bool:
     """Whether a complaint is one that a program ends with, for when no exit code is known."""
     after = [line for line in lines[at + 1 :] if line and not (line[0].isspace() or is_stock(line))]
-    named = re.match(_NAMED_COMPLAINT, lines[at]) and lines[at].count(": ") > (not ran)
-    return len(after) < 3 and bool(named or (ran and re.match(_OPENING_COMPLAINT, lines[at])))
+    if len(after) > 2 or lines[at].endswith(": 0"):
+        return False
+    if named := re.match(_NAMED_COMPLAINT, lines[at]):
+        name = named[0].removesuffix(": ")  # a program or a place, and not a field such as "status"
+        return name in command.split()[:2] or not name.isalpha() or lines[at].count(": ") > 1
+    return bool(command and re.match(_OPENING_COMPLAINT, lines[at]))
 
 
 def _explanation(lines: list[str], stock: int) -> int | None:

@@ -13,12 +13,13 @@ from scar_tools.distill.gate import ACCEPTED, DraftVerdict, submit
 from scar_tools.distill.plan import Cited, cite
 from scar_tools.distill.subjects import Subject
 from scar_tools.errors import Malformed, Refusal
-from scar_tools.formats.change import Hunk, change_section, incidents
+from scar_tools.formats.change import Hunk, change_section, commit_incident, incidents
 from scar_tools.formats.editing import edited
 from scar_tools.formats.fields import as_finding
 from scar_tools.formats.model import RECORD_TRIGGERS, Lesson, Record
 from scar_tools.formats.record import filled, record_body
 from scar_tools.inbox.decisions import decide
+from scar_tools.inbox.harvested import change_of, incidents_of, words_of
 from scar_tools.inbox.items import OPEN, Item
 from scar_tools.inbox.store import read_inbox
 from scar_tools.privacy.overlap import shared_runs
@@ -90,7 +91,8 @@ def drafted(brain: Brain, text: str) -> Lesson:
 def known_record(brain: Brain, fix: Fix, scope: str = "") -> Record | None:
     """The visible record that holds this fix already, if there is one."""
     visible, recorded = VisibleRecords(Audience(brain)), recorded_fixes(brain)
-    names = (name for identity in fix.change.identities for name in recorded.get(identity, ()))
+    identities = (*fix.change.identities, commit_incident(fix.change.commit))
+    names = (name for identity in identities for name in recorded.get(identity, ()))
     records = [visible.record(name) for name in names if name in visible.records]
     same = [record for record in records if not scope or record.scope == scope_name(scope)]
     return max(same, key=lambda record: record.complete, default=None)
@@ -160,12 +162,14 @@ def _add(writer: Writer, lesson: Lesson, incident: Incident, fix: Fix | None, na
         happened = incident.happened or fix.description or fix.title
         body = fix.body(lesson.mechanism, happened, incident.fix)
     else:
-        happened = incident.happened or (item.latest.text or item.title if item else "")
+        happened = incident.happened or (words_of(item.latest.text) or item.title if item else "")
         if not happened.strip():
             raise Refusal("the record needs what happened", "give that, a commit or an inbox item")
         fields = {"title": item.title if item and item.title else lesson.title}
         fields |= {"date": local_today(), "incident": item and item.latest.value("incident")}
         body = record_body(happened, lesson.mechanism, incident.fix or lesson.action)
+        if item and (change := change_of(writer.brain, item)):
+            body += f"\n\n{change_section(change)}"
     fields |= {
         "trigger": item.trigger if item and item.trigger in RECORD_TRIGGERS else "",
         "scope": incident.scope or (item.scope if item else ""),
@@ -209,7 +213,7 @@ def _close_items(writer: Writer, incident: Incident, record: Record) -> None:
     harvested = [
         item
         for item in (read_inbox(writer.brain).waiting if incident.commit else ())
-        if item.scope == record.scope and slug(item.latest.value("incident")) in names
+        if item.scope == record.scope and incidents_of(item) & names
     ]
     for item in {item.key: item for item in (incident.item, *harvested) if item}.values():
         at = max(now(), item.sightings[-1].at)  # a teammate's clock may be ahead

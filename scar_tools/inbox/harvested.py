@@ -4,10 +4,11 @@ import re
 
 from scar_tools.brain.brain import Brain
 from scar_tools.errors import ScarError
-from scar_tools.formats.change import HEADING, Change, change_section, read_changes
+from scar_tools.formats.change import HEADING, Change, change_section, commit_incident, read_changes
 from scar_tools.git.repository import Git
 from scar_tools.inbox.fingerprints import KEY_PREFIX
 from scar_tools.inbox.items import Item
+from scar_tools.text.ids import slug
 
 # What Scar itself writes into an item or its record, which says nothing about the failure.
 _BOILERPLATE = (
@@ -30,6 +31,13 @@ def words_of(text: str) -> str:
 
 def printed_key(item: Item) -> str:
     return KEY_PREFIX + item.key if item.latest.value("commit") else item.key
+
+
+def incidents_of(item: Item) -> set[str]:
+    """Return the names of the item's incident, as `incidents` gives them for a record."""
+    seen = item.latest
+    fixes = (identity for change in read_changes(seen.text) for identity in change.identities)
+    return {slug(seen.value("incident")), commit_incident(seen.value("commit")), *fixes} - {""}
 
 
 def change_of(brain: Brain, item: Item) -> Change | None:

@@ -99,3 +99,13 @@ def test_a_script_that_passes_on_a_failure_is_not_the_failure():
 def test_a_syntax_error_under_pytest_is_titled_with_the_error_and_not_its_place():
     report = '___ ERROR collecting a.py ___\nE     File "a.py", line 1\nE   TabError: mixed'
     assert found(report).title == "a.py failed: TabError: mixed"
+
+
+@pytest.mark.parametrize("text", ["status: not started", "result: invalid rows: 0"])
+def test_a_field_of_a_report_is_no_complaint(text):
+    assert found(text, None) is None
+
+
+def test_a_compiler_that_passes_on_its_linkers_failure_is_not_the_failure():
+    relay = "clang: error: linker command failed with exit code 1 (use -v to see invocation)"
+    assert "_weigh" in found(f'Undefined symbols:\n  "_weigh", referenced from:\n{relay}').title

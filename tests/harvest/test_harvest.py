@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from scar_tools.brain.attachments import Attachment, write_attachments
+from tests.agents.test_teach_tool import LESSON, call
 from tests.support import Repo
 
 LINES = "".join(f"line {number}\n" for number in range(30))
@@ -234,3 +235,15 @@ def test_unrelated_reverts_do_not_share_a_brief(repo, code):
         cause = causes[item["target_subject"]]
         repo.json("inbox", "accept", item["key"], "--cause", cause, "--fix", cause)
     assert [len(brief["records"]) for brief in repo.json("distill")["briefs"]] == [1, 1]
+
+
+@pytest.mark.parametrize("harvest_first", [True, False])
+def test_teaching_a_fix_leaves_no_item_for_it(repo, harvest_first):
+    repo.write("app.py", LINES)
+    repo.commit("Start")
+    repo.write("app.py", LINES.replace("line 5", "mended"))
+    repo.commit("Fix the empty total")
+    if harvest_first:
+        assert repo.json("harvest")["created"]
+    call(repo, **LESSON, commit="HEAD")
+    assert repo.json("harvest")["created"] == [] == repo.json("inbox")["items"]
