@@ -36,7 +36,7 @@ bench: .venv/tools  ## make bench CORPUS=a/folder/of/solutions HISTORIES="a/clon
 	$(BIN)/python -m benchmarks $(CORPUS) $(addprefix --history ,$(HISTORIES))
 
 browser: .venv/tools
-	sh scripts/install-chromium.sh $(BIN)/python
+	sh scripts/install-browsers.sh $(BIN)/python
 
 # Without npm, the tests of these three are skipped. lefthook's own script would install git hooks.
 node_modules:

@@ -33,7 +33,7 @@ def _add_lists(root: Path) -> None:
     for page in site.rglob("index.html"):
         html = page.read_text("utf-8")
         if 'class="scar-lesson"' not in html:
-            rows = re.findall(r'<li><a href="([^"]*)">([^<]*)</a>\n(.*?)</li>', html, re.DOTALL)
+            rows = re.findall(r'<li><a href="([^"]*)">(.*?)</a>\n(.*?)</li>', html, re.DOTALL)
             lines = [f"- [{title}]({url}) {Markup(rest).striptags()}" for url, title, rest in rows]
             target = root / "stock/lists" / page.relative_to(site).with_suffix(".md")
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -63,7 +63,7 @@ def rows(bench: Bench) -> Iterator[Figure]:
             )
             _add_lists(root)
             yield Figure(work, smallest / _stock_seconds(root, runs), "x stock Material", 1)
-            index = gzip.compress((root / "_site/search/lessons.json").read_bytes())
+            index = b"".join(gzip.compress(f.read_bytes()) for f in root.glob("_site/search/*"))
             yield Figure(f"search index, {size:,} lessons", len(index) / 1000, "KB gzipped", 600)
         yield Figure(f"{work}, peak memory", built.peak_mib, "MiB", 1024)
 

@@ -14,6 +14,7 @@ from scar_tools.brain.verification import is_verified
 from scar_tools.formats.details import Details, former_tags, split_details
 from scar_tools.formats.model import Lesson
 from scar_tools.signatures.model import Signature
+from scar_tools.text.comments import without_comments
 from scar_tools.text.ids import path_id
 
 
@@ -96,10 +97,13 @@ class PublicView(NamedTuple):
     private: bool
 
 
-def view_of(brain: Brain, private: bool = False, also: str = "") -> PublicView:
+def view_of(
+    brain: Brain, private: bool = False, also: str = "", comments: bool = True
+) -> PublicView:
     """The public lessons and rules, and the one with the id `also` as if it were public.
 
     With `private`, the private ones that may be served here are in the view too. Records never are.
+    Without `comments`, the texts lack those that GitHub or Obsidian would hide.
     """
     ids = {
         name
@@ -110,10 +114,17 @@ def view_of(brain: Brain, private: bool = False, also: str = "") -> PublicView:
     shown |= {old: name for old, name in brain.aliases.items() if name in ids}
     every = map(path_id, (*brain.layout.lessons, *brain.layout.records))
     hidden = {*every, *brain.aliases}.difference(shown)
-    lessons = (_publish(brain.lesson(n), _counts(brain, n), shown, hidden) for n in sorted(ids))
+    read = (brain.lesson(n) if comments else _uncommented(brain.lesson(n)) for n in sorted(ids))
+    lessons = (_publish(lesson, _counts(brain, lesson.id), shown, hidden) for lesson in read)
     promotion = brain.settings.promotion
     bar = PromotionThreshold(promotion.min_recurrence, promotion.min_confirmations)
     return PublicView(tuple(lessons), len(brain.records), bar, private)
+
+
+def _uncommented(lesson: Lesson) -> Lesson:
+    names = ("title", "mechanism", "action", "summary", "body")
+    texts: dict[str, Any] = {name: without_comments(getattr(lesson, name)) for name in names}
+    return lesson._replace(triggers=tuple(map(without_comments, lesson.triggers)), **texts)
 
 
 def _publish(

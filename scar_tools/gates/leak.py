@@ -8,6 +8,7 @@ from functools import cached_property
 from scar_tools.access.leak_check import LeakCheck, allowed
 from scar_tools.access.quotes import words_of
 from scar_tools.brain.cache import digest
+from scar_tools.brain.layout import is_litter
 from scar_tools.brain.trees import Key
 from scar_tools.errors import Malformed, ScarError
 from scar_tools.findings import ERROR, WARNING, Finding
@@ -146,8 +147,10 @@ class LeakGate:
         except lfs.NotRead as error:
             return [Finding(path, 1, "leak.unreadable", WARNING, error.problem, error.fix)]
         except Malformed as error:
-            # A link in the brain is a lint error, and what it points to is never read.
-            if error.code == "symlink" and f"{path}/".startswith(f"{self.brain.layout.brain}/"):
+            # A link in the brain is a lint error, and what it points to is never read. Nor is an
+            # editor's lock file, which is a link too.
+            in_brain = f"{path}/".startswith(f"{self.brain.layout.brain}/")
+            if error.code == "symlink" and (in_brain or is_litter(path)):
                 return []
             return [Finding(path, 1, "leak.unreadable", ERROR, error.problem, error.fix)]
         with self.check.masking_errors(path):

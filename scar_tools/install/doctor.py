@@ -11,7 +11,7 @@ from scar_tools.findings import ERROR, Check, CheckState
 from scar_tools.formats.paths import LOCAL
 from scar_tools.gates.run import check
 from scar_tools.git.worktree import is_sparse
-from scar_tools.install import submodules
+from scar_tools.install import submodules, zensical
 from scar_tools.install.agents import checks as agent_checks
 from scar_tools.install.coverage import coverage
 from scar_tools.install.hooks.attached import Attached
@@ -62,6 +62,7 @@ CHECKS: dict[str, Callable[[Project], Iterable[Check]]] = {
     "private state": lambda project: [check_state_is_ignored(Repository(project.root))],
     "git hooks": _git_hooks,
     "agents": agent_checks.checks,
+    "site": zensical.checks,
 }
 
 

@@ -19,12 +19,13 @@ from scar_tools.privacy.denylist import Term
 from scar_tools.privacy.files import is_partly_unread
 from scar_tools.privacy.scanner import TERMS, Scanner
 from scar_tools.progress import progress
+from scar_tools.publish.search_index import CALL
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _THEME_FILES = ("*.html", "*.xml", "scar/*", "partials/*.html", "partials/javascripts/*.html")
 _WRITTEN_BY_CODE = """
 slate default custom dark light mode switch tagged overview feed entry summary urn uuid layer
-weak emerging strong active manual distilled failures cost names length format language
+weak emerging strong active manual distilled format language scope reason
 """
 ASSETS = Path(__file__).with_name("assets")
 _LESSONS_AT_ONCE = 50
@@ -78,7 +79,7 @@ def _in_built_files(
         if any(original.is_file() and original.read_bytes() == data for original in originals):
             continue
         with leaks.masking_errors(path):
-            if not path.endswith((".html", ".json")) and is_partly_unread(data):
+            if not path.endswith((".html", ".json", ".js")) and is_partly_unread(data):
                 unread.append(path)
         if mount and (path.endswith(".html") or not path.startswith(prefix)):
             with leaks.masking_errors(path):
@@ -93,10 +94,13 @@ def _in_built_files(
 
 def _parts(path: str, data: bytes) -> Iterator[tuple[int, bytes]]:
     """Yield the parts of a file to check, each with the number of lines before it."""
-    if path == "search/lessons.json":
-        # The stem of an innocent word may be a client's name, as "activ" is of "active", and no
-        # rewording would help. The words that the stems come from are checked in lessons.json.
-        yield 0, json.dumps(json.loads(data)["lessons"], ensure_ascii=False).encode()
+    if path.startswith("search/") and data.startswith(CALL):
+        # Neighbours in a sorted list of words may spell a name, and no rewording would help. The
+        # texts that the words come from are checked in lessons.json and in their pages.
+        if path == "search/lessons.js":
+            index = json.loads(data[len(CALL) : -2])
+            texts = [*(f"{row[1]}\n\n{row[2]}" for row in index["rows"]), *index["labels"].values()]
+            yield 0, "\n\n".join(["<!doctype html>", *texts]).encode()
     elif path == "lessons.json" and data.endswith(b"\n]}\n"):
         lines = data.split(b"\n")[1:-2]
         for start in range(0, len(lines), _LESSONS_AT_ONCE):

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from scar_tools.access.public_view import PublicLesson, PublicView
@@ -13,6 +14,8 @@ _NEIGHBOURS = 4
 # A tag that more lessons than this share says little about any two of them.
 _TELLING_TAG = 40
 _LONGEST_SLUG = 80
+# A confidence level that this share of the lessons have is not worth a mention in a list.
+_USUAL_SHARE = 0.8
 
 
 class Group(NamedTuple):
@@ -34,15 +37,30 @@ class Catalog:
         self.rules = [lesson for lesson in self.active if lesson.is_rule]
         self.lessons = [lesson for lesson in self.active if not lesson.is_rule]
         self.categories = _groups(self.active, lambda lesson: [lesson.category])
+        self.topics = _groups(self.active, lambda lesson: [lesson.topic])
         self.tags = _groups(self.active, lambda lesson: lesson.tags)
+        self.shared_tags = [group for group in self.tags.values() if len(group.lessons) > 1]
+        self.checked = [lesson for lesson in self.active if lesson.signature]
+        self.ranked = len(set(map(_rank, self.active))) > 1
         self.levels = [
             Group(level, level, [each for each in self.active if each.evidence.label == level])
             for level in LEVELS
         ]
+        self.used_levels = [group for group in self.levels if group.lessons]
+        usual = (g for g in self.used_levels if len(g.lessons) >= _USUAL_SHARE * len(self.active))
+        self.usual_level = next((group.slug for group in usual), "")
         self._cited_by: dict[str, list[str]] = defaultdict(list)
         for lesson in self.active:
             for other in (*lesson.related, *lesson.members):
                 self._cited_by[other].append(lesson.id)
+
+    def tells_apart(self, groups: dict[str, Group]) -> bool:
+        """Whether some lessons are in one of the groups and others are not."""
+        return any(len(group.lessons) < len(self.active) for group in groups.values())
+
+    def tags_once(self) -> dict[str, Group]:
+        """Return the tags as they would be had imports not tidied them."""
+        return _groups(self.active, lambda lesson: (*lesson.tags, *lesson.former_tags))
 
     def related(self, lesson: PublicLesson) -> list[PublicLesson]:
         """Return the lessons that it lists, those that list it, then those with its rarer tags."""
@@ -60,6 +78,7 @@ class Catalog:
         return [self.by_id[other] for other in ids]
 
 
+@lru_cache(maxsize=1 << 16)
 def group_slug(name: str) -> str:
     """A folder name for a tag or category, in which `c`, `c++` and `c#` stay apart."""
     short = slug(name.replace("+", " plus ").replace("#", " sharp "))

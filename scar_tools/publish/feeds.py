@@ -13,8 +13,6 @@ from scar_tools.publish.catalog import Catalog
 from scar_tools.text.wording import squeezed
 
 FEED_LENGTH = 50
-# Atom requires a date, and using the build's would change the feed on every build.
-_UNDATED = "1970-01-01"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LISTED_KEYS = ("id", *(name for name in PublicLesson._fields if name in LESSON_KEYS), "body")
 
@@ -32,17 +30,24 @@ class Identity(NamedTuple):
 
 
 def atom_feed(catalog: Catalog, site: Identity) -> str:
-    """The newest lessons, by `created`."""
+    """The newest lessons, by `created`.
+
+    Atom wants a date for each, and the build's would change the feed on every build. So an undated
+    lesson takes the site's earliest, and has none only if no lesson has.
+    """
     lessons = catalog.newest[:FEED_LENGTH]
     feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
     newest = lessons[0].created if lessons else ""
+    earliest = min(filter(None, (lesson.created for lesson in catalog.newest)), default="")
     _describe(feed, site.name, site.url or "./", newest, site)
     SubElement(feed, "link", rel="self", href=f"{site.url}feed.xml")
     SubElement(SubElement(feed, "author"), "name").text = site.author or site.name
     for lesson in lessons:
         entry = SubElement(feed, "entry")
-        _describe(entry, lesson.title, site.address(lesson), lesson.created, site)
-        SubElement(entry, "summary").text = f"{lesson.mechanism} {lesson.action}".strip()
+        _describe(entry, lesson.title, site.address(lesson), lesson.created or earliest, site)
+        SubElement(
+            entry, "summary"
+        ).text = f"{lesson.mechanism} {lesson.action or lesson.summary}".strip()
         for term in filter(None, (lesson.category, *lesson.tags)):
             SubElement(entry, "category", term=term)
     text = _NOT_XML.sub("", tostring(feed, encoding="unicode"))
@@ -54,7 +59,8 @@ def _describe(element: Element, title: str, url: str, date: str, site: Identity)
     SubElement(element, "id").text = identity.urn
     SubElement(element, "title").text = title
     SubElement(element, "link", href=url)
-    SubElement(element, "updated").text = f"{date or _UNDATED}T00:00:00Z"
+    if date:
+        SubElement(element, "updated").text = f"{date}T00:00:00Z"
 
 
 def lessons_json(catalog: Catalog, site: Identity) -> bytes:
@@ -90,5 +96,7 @@ def llms_txt(catalog: Catalog, site: Identity) -> str:
 def _item(lesson: PublicLesson, site: Identity) -> str:
     title = re.sub(r"([\\\[\]])", r"\\\1", squeezed(lesson.title))
     guess = ", provisional" if lesson.evidence.provisional else ""
-    note = f"{squeezed(lesson.action)} ({lesson.evidence.label} confidence{guess})"
+    note = (
+        f"{squeezed(lesson.action or lesson.summary)} ({lesson.evidence.label} confidence{guess})"
+    )
     return f"- [{title}]({site.address(lesson)}): {note.strip()}"

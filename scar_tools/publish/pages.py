@@ -1,22 +1,20 @@
 """Every generated page, as HTML for a theme to wrap. This module does not depend on MkDocs."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any, NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
-import jinja2
 from markupsafe import Markup
 
 from scar_tools.access.public_view import PublicLesson, PublicView
-from scar_tools.publish.catalog import Catalog, Group, group_slug
-from scar_tools.publish.highlight import code_block
-from scar_tools.publish.markup import render_body, render_line
-from scar_tools.text.wording import plural, squeezed
+from scar_tools.publish.catalog import Catalog, group_slug
+from scar_tools.publish.markup import anchor, plain_title, render_body
+from scar_tools.publish.search_index import Entry, index_files
+from scar_tools.publish.templating import gist, name_as_words, shorten, templates
 
 PAGE_SIZE = 100
-_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
+SECTIONS = ("lessons", "rules", "categories", "tags", "confidence", "console")
 
 
 class SitePage(NamedTuple):
@@ -37,11 +35,12 @@ class Pages:
     def __init__(self, view: PublicView, mounted: bool = False) -> None:
         self.catalog = Catalog(view)
         self._view = view
+        self._row = cache(self._row_content)
         self._shared = {
             "catalog": self.catalog,
             "mounted": mounted,
-            "browse": cache(self._side_lists),
-            "details": cache(self._row_details),
+            "facets": cache(self._facets),
+            "row": self._row,
         }
         self._redirects = {old: lesson for lesson in view.lessons for old in lesson.aliases}
         self._urls = {
@@ -50,20 +49,27 @@ class Pages:
         }
 
     def __iter__(self) -> Iterator[SitePage]:
+        """Yield every page. The navigation has only those that tell these lessons apart."""
         catalog = self.catalog
         yield from self._list("lessons", "Lessons", catalog.active, in_nav=True)
-        yield from self._list("rules", "Rules", catalog.rules, in_nav=True)
-        for path in ("categories", "tags", "confidence", "console"):
-            render = partial(self._render, f"{path}.html", path)
-            yield SitePage(path, path.capitalize(), render, in_nav=True)
+        yield from self._list("rules", "Rules", catalog.rules, "kind=rule", bool(catalog.rules))
+        grouped = catalog.tells_apart(catalog.topics) or catalog.tells_apart(catalog.categories)
+        for path, title, in_nav in (
+            ("categories", "Topics" if catalog.topics else "Categories", grouped),
+            ("tags", "Tags", bool(catalog.shared_tags)),
+            ("confidence", "Confidence", len(catalog.used_levels) > 1),
+        ):
+            yield SitePage(path, title, partial(self._render, f"{path}.html", path), in_nav=in_nav)
+        search = next(self._list("lessons", "Search", catalog.active, shown_at="console"))
+        yield search._replace(section="lessons")
         yield from self._group_lists()
         if catalog.retired:
             yield from self._list("retired", "Retired lessons", catalog.retired)
         for lesson in self._view.lessons:
             render = partial(self._lesson, lesson)
-            summary = _shorten(lesson.action or lesson.mechanism)
-            path = f"lessons/{lesson.id}"
-            page = SitePage(path, lesson.title, render, summary, searchable=not lesson.retired)
+            path, title = f"lessons/{lesson.id}", plain_title(lesson.title)
+            summary = shorten(plain_title(gist(lesson)))
+            page = SitePage(path, title, render, summary, searchable=not lesson.retired)
             yield page._replace(section="rules") if lesson.is_rule else page
 
     def home(self, title: str, introduction: str = "") -> str:
@@ -71,39 +77,92 @@ class Pages:
         return self._render("home.html", "", title=title, introduction=introduction)
 
     def redirects(self) -> Iterator[tuple[str, str]]:
-        """Yield the path and HTML of a redirect page for each former id of a lesson."""
+        """Yield the path and HTML of a redirect page for each former id, and each former tag."""
+        page = templates().get_template("redirect.html")
         for old, lesson in self._redirects.items():
-            page = _templates().get_template("redirect.html")
-            yield f"lessons/{old}/index.html", page.render(title=lesson.title, url=self._urls[old])
+            title = plain_title(lesson.title)
+            yield f"lessons/{old}/index.html", page.render(title=title, url=self._urls[old])
+        for key, group in self.catalog.tags_once().items():
+            now = self.catalog.tags.get(key)
+            kept = len(_page_paths("", now.lessons)) if now and len(now.lessons) > 1 else 0
+            if kept:
+                target = f"tags/{quote(key)}/"
+            elif key in self.catalog.topics:
+                target = f"lessons/topic/{quote(key)}/"
+            else:
+                target = f"lessons/#{urlencode({'q': group.name})}"
+            paths = _page_paths(f"tags/{key}", group.lessons) if len(group.lessons) > 1 else []
+            for path in paths[kept:]:
+                yield f"{path}/index.html", page.render(title=group.name, url=_root(path) + target)
+
+    def search_files(self, written: list[Entry]) -> Iterator[tuple[str, bytes]]:
+        """Yield the search index of the active lessons, and of the hand-written pages given."""
+        catalog = self.catalog
+        labels = {"kind=rule": "Rule", "has=check": "Has a check"}
+        labels |= {f"confidence={level.slug}": level.name.title() for level in catalog.levels}
+        for name, groups in (("topic", catalog.topics), ("category", catalog.categories)):
+            labels |= {f"{name}={key}": name_as_words(each.name) for key, each in groups.items()}
+        labels |= {f"tag={key}": group.name for key, group in catalog.tags.items()}
+        return index_files([*map(self._entry, catalog.active), *written], labels)
+
+    def _entry(self, lesson: PublicLesson) -> Entry:
+        groups = [("topic", lesson.topic), ("category", lesson.category)]
+        groups += [("confidence", lesson.evidence.label), *(("tag", tag) for tag in lesson.tags)]
+        groups += [("kind", "rule")] * lesson.is_rule + [("has", "check")] * bool(lesson.signature)
+        filters = dict.fromkeys(f"{name}={group_slug(value)}" for name, value in groups if value)
+        check = lesson.signature
+        code = (check.pattern, *check.fires_on, *check.passes_on) if check else ()
+        said = (lesson.action, lesson.summary, *lesson.triggers, *lesson.tags, *lesson.tools)
+        more = (lesson.category, lesson.topic, *lesson.task_types, *lesson.paths, *code)
+        return Entry(
+            url=f"lessons/{quote(lesson.id)}/",
+            title=plain_title(lesson.title),
+            html=f"<a>{self._row(lesson.id, False)}",
+            text="\n".join((lesson.mechanism, lesson.body, *more)),
+            headline="\n".join((lesson.id, *lesson.aliases, *said)),
+            filters=list(filters),
+            date=lesson.created,
+        )
 
     def _group_lists(self) -> Iterator[SitePage]:
-        for group in self.catalog.categories.values():
-            yield from self._list(f"categories/{group.slug}", _words(group.name), group.lessons)
-        for group in self.catalog.tags.values():
-            if len(group.lessons) > 1:
-                yield from self._list(f"tags/{group.slug}", f"Tagged {group.name}", group.lessons)
-        for group in self.catalog.levels:
-            title = f"{group.name.capitalize()} confidence"
-            yield from self._list(f"confidence/{group.slug}", title, group.lessons)
+        catalog = self.catalog
+        for folder, name, groups, title in (
+            ("lessons/topic", "topic", catalog.topics.values(), name_as_words),
+            ("categories", "category", catalog.categories.values(), name_as_words),
+            ("tags", "tag", catalog.shared_tags, "Tagged {}".format),
+            ("confidence", "confidence", catalog.levels, lambda n: f"{n.title()} confidence"),
+        ):
+            for key, called, lessons in groups:
+                yield from self._list(f"{folder}/{key}", title(called), lessons, f"{name}={key}")
+        if catalog.checked:
+            yield from self._list("lessons/has/check", "With a check", catalog.checked, "has=check")
 
     def _list(
-        self, path: str, title: str, lessons: list[PublicLesson], in_nav: bool = False
+        self,
+        path: str,
+        title: str,
+        lessons: list[PublicLesson],
+        scope: str = "",
+        in_nav: bool = False,
+        shown_at: str = "",
     ) -> Iterator[SitePage]:
-        starts = range(0, len(lessons) or 1, PAGE_SIZE)
-        paths = [f"{path}/page/{start // PAGE_SIZE + 1}" if start else path for start in starts]
-        for at, start in enumerate(starts):
-            shown = lessons[start : start + PAGE_SIZE]
+        """Yield a list's pages. `scope` is the filter that picks the same lessons in a browser."""
+        paths = _page_paths(path, lessons)
+        for at, own in enumerate(paths):
+            shown = lessons[at * PAGE_SIZE : (at + 1) * PAGE_SIZE]
             values = {"title": title, "lessons": shown, "total": len(lessons), "paths": paths}
-            render = partial(self._render, "list.html", paths[at], at=at, **values)
+            place = shown_at or own
+            render = partial(self._render, "list.html", place, at=at, scope=scope, **values)
             name = f"{title}, page {at + 1}" if at else title
-            yield SitePage(paths[at], name, render, in_nav=in_nav and not at)
+            yield SitePage(place, name, render, in_nav=in_nav and not at)
 
     def _lesson(self, lesson: PublicLesson) -> str:
         return self._render(
             "lesson.html",
             f"lessons/{lesson.id}",
             lesson=lesson,
-            body=render_body(lesson.body, lesson.title, self._urls),
+            anchor=anchor(plain_title(lesson.title)),
+            body=render_body(lesson.text, lesson.title, self._urls),
             related=self.catalog.related(lesson),
             members=[self.catalog.by_id[member] for member in lesson.members],
             urls=self._urls,
@@ -111,63 +170,22 @@ class Pages:
         )
 
     def _render(self, template: str, path: str, **values: Any) -> str:
-        root = "../" * (path.count("/") + 1) if path else "./"
-        section = path.partition("/")[0]
-        values |= self._shared
-        return _templates().get_template(template).render(values, root=root, section=section)
+        values |= self._shared | {"root": _root(path), "section": path.partition("/")[0]}
+        return templates().get_template(template).render(values)
 
-    def _row_details(self, name: str, brief: bool) -> Markup:
-        parts: Any = _templates().get_template("parts.html").module
-        return Markup(parts.row_details(self.catalog.by_id[name], brief))
+    def _row_content(self, name: str, brief: bool) -> Markup:
+        parts: Any = templates().get_template("parts.html").module
+        return Markup(parts.row_content(self.catalog.by_id[name], self.catalog, brief))
 
-    def _side_lists(self, root: str) -> Markup:
-        page = _templates().get_template("browse.html")
+    def _facets(self, root: str) -> Markup:
+        page = templates().get_template("facets.html")
         return Markup(page.render(catalog=self.catalog, root=root))
 
 
-def _shorten(text: str, most: int = 200) -> str:
-    text = squeezed(text)
-    if len(text) <= most:
-        return text
-    return (text[:most].rpartition(" ")[0] or text[:most]).rstrip(",;:.") + "…"
+def _page_paths(path: str, lessons: list[PublicLesson]) -> list[str]:
+    later = range(PAGE_SIZE, len(lessons), PAGE_SIZE)
+    return [path, *(f"{path}/page/{start // PAGE_SIZE + 1}" for start in later)]
 
 
-def _summary(text: str) -> Markup:
-    """Render a one-line summary without links, for a list."""
-    return render_line(_shorten(_LINK.sub(r"\1", text)), {})
-
-
-def _words(name: str) -> str:
-    name = name.replace("-", " ").replace("_", " ")
-    return name[:1].upper() + name[1:]
-
-
-def _tag_path(group: Group) -> str:
-    """Return the path of a tag's page or, if only one lesson has the tag, of that lesson."""
-    if len(group.lessons) == 1:
-        return f"lessons/{quote(group.lessons[0].id)}/"
-    return f"tags/{quote(group.slug)}/"
-
-
-@cache
-def _templates() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("scar_tools.publish"),
-        autoescape=True,
-        auto_reload=False,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(
-        code=code_block,
-        count=plural,
-        decimal=lambda hundredths: f"{hundredths / 100:g}",
-        line=render_line,
-        summary=_summary,
-        slug=group_slug,
-        tag_path=_tag_path,
-        words=_words,
-    )
-    environment.tests["short"] = lambda text: len(text) <= 80
-    return environment
+def _root(path: str) -> str:
+    return "../" * (path.count("/") + 1) if path else "./"

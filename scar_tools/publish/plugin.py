@@ -16,8 +16,9 @@ from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
-from mkdocs.utils import clean_directory
+from mkdocs.utils import clean_directory, write_file
 
+from scar_tools.brain.layout import is_litter
 from scar_tools.errors import ScarError
 from scar_tools.progress import progress
 from scar_tools.publish.audit import Written
@@ -31,7 +32,7 @@ from scar_tools.publish.pages import Pages, SitePage
 from scar_tools.publish.publication import Publication
 from scar_tools.text.decode import decode
 
-_EDITORS_LEFTOVERS = ("~", ".bak", ".orig", ".rej", ".swp", ".tmp")
+_EDITORS_LEFTOVERS = (".bak", ".orig", ".rej", ".tmp")
 
 
 class ScarOptions(Config):  # type: ignore[no-untyped-call]
@@ -87,7 +88,7 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
             mount.add_file(path, data)
         if self._mount:
             ours = [self._home.src_uri, *listed]
-            config.nav = generated.host_site(config.nav, self.config.title, ours)
+            config.nav = generated.host_site(config.nav, self.config.title, ours, self._mount)
         else:
             config.nav = generated.whole_site(config.nav, self._home.src_uri, listed, written)
 
@@ -123,8 +124,12 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
         folder, themes = Path(config.site_dir), _installed_themes(config)
         written = _hand_written(self._own, config)
         with self._reporting():
+            # A host site's own search finds its pages.
+            entries = [] if self._mount else list(map(generated.search_entry, self._written))
+            for path, data in self._pages.search_files(entries):
+                write_file(data, str(folder / self._mount / path))
             if self._staging:
-                material.finish(folder, self._written)
+                material.finish(folder)
                 self._publication.audit(folder, themes, written)
                 self._staging.commit()
                 config.site_dir = self._out
@@ -194,5 +199,5 @@ def _in_nav(file: File) -> bool:
 
 def _leave_out_leftovers(files: Files) -> None:
     for file in files:
-        if file.src_uri.lower().endswith(_EDITORS_LEFTOVERS):
+        if file.src_uri.lower().endswith(_EDITORS_LEFTOVERS) or is_litter(file.src_uri):
             file.inclusion = InclusionLevel.EXCLUDED

@@ -49,7 +49,7 @@ def preview(brain: Brain, reference: str) -> Preview:
     quoted = _own_words(audience, lesson)
     if findings := _obstacles(brain, lesson, quoted):
         return Preview(lesson, findings)
-    view = view_of(brain, also=lesson.id)
+    view = view_of(brain, also=lesson.id, comments=False)
     shown = next(each for each in view.lessons if each.id == lesson.id)
     counted = (facts.id for facts in brain.history.records(brain.lessons[lesson.id]))
     shared = record_details(brain).shared_with(brain.lesson(lesson.id), counted)

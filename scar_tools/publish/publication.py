@@ -1,15 +1,15 @@
 """What one build may publish, and the checks that run before and after it."""
 
-import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from scar_tools.access.leak_check import LeakCheck
 from scar_tools.access.public_view import view_of
 from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.project import find_project
+from scar_tools.brain.layout import is_litter
+from scar_tools.brain.project import Project, find_project
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.findings import Finding, errors
 from scar_tools.formats.paths import STATE
@@ -19,8 +19,6 @@ from scar_tools.progress import warn
 from scar_tools.publish import feeds
 from scar_tools.publish.audit import ASSETS, Written, audit
 from scar_tools.publish.pages import Pages
-from scar_tools.recall.answer import Rating
-from scar_tools.recall.browser_index import browser_index
 
 _MOST_SHOWN = 20
 
@@ -41,17 +39,15 @@ class Publication:
 
     def __init__(self, brain: Brain, private: bool = False) -> None:
         _require_gates(brain, private)
-        self.view = view_of(brain, private)
+        self.view = view_of(brain, private, comments=False)
         self._leaks = None if private else LeakCheck(brain)
-        self._recall = brain.settings.recall, brain.settings.budgets
         root, paths = Path(brain.project.root), brain.settings.paths
         self.pages = root / paths.pages
         self.config = root / paths.site_config
         self.out = root / paths.out
         self._private = [root / paths.brain, root / STATE, Path(brain.project.local), root / ".git"]
         self._private.append(Path(brain.cache.folder))
-        watched = (root / paths.brain, self.pages, self.config, root / "scar.toml")
-        self.sources = [path for path in watched if path.exists()]
+        self.sources = sources_of(brain.project)
 
     @classmethod
     def of_folder(cls, folder: Path) -> "Publication":
@@ -61,20 +57,17 @@ class Publication:
         """Every generated file that no theme wraps, by path."""
         for asset in sorted(ASSETS.iterdir()):
             yield f"assets/scar/{asset.name}", asset.read_bytes()
-        yield "search/lessons.json", self._search_index()
         yield "feed.xml", feeds.atom_feed(pages.catalog, site).encode()
         yield "lessons.json", feeds.lessons_json(pages.catalog, site)
         yield "llms.txt", feeds.llms_txt(pages.catalog, site).encode()
         yield from ((path, text.encode()) for path, text in pages.redirects())
 
-    def _search_index(self) -> bytes:
-        ratings = (
-            (lesson.as_lesson(), Rating(e.confidence, e.rank_weight, e.recurrence, e.provisional))
-            for lesson in self.view.lessons
-            for e in [lesson.evidence]
-        )
-        index = browser_index(ratings, *self._recall)
-        return json.dumps(index, ensure_ascii=False, separators=(",", ":")).encode()
+    def require_clean(self, files: Mapping[str, str]) -> None:
+        """Refuse texts, given by path, that would leak."""
+        if leaks := self._leaks:
+            found = (leaks.file(path, text.encode(), built=True) for path, text in files.items())
+            if findings := leaks.masked(finding for each in found for finding in each):
+                raise Blocked("its files would leak", findings)
 
     def require_apart(self, pages: Path, out: Path) -> None:
         """Refuse folders that would publish the brain, or let the output overwrite other files."""
@@ -105,6 +98,13 @@ class Publication:
             raise Blocked("its files would leak", findings)
 
 
+def sources_of(project: Project) -> list[Path]:
+    """Return the files and folders that a site is built from."""
+    root, paths = Path(project.root), project.settings.paths
+    names = (paths.brain, paths.pages, paths.site_config, "scar.toml")
+    return [root / name for name in names if (root / name).exists()]
+
+
 def _require_gates(brain: Brain, private: bool) -> None:
     findings = check(brain, ["lint"]) if private else check(brain)
     faults = errors(findings)
@@ -128,5 +128,7 @@ def _overlap(one: Path, other: Path) -> bool:
 
 def _refuse_links(pages: Path) -> None:
     """Refuse symbolic links, whose targets MkDocs would publish. `scar check` names them."""
-    if pages.is_symlink() or any(path.is_symlink() for path in pages.rglob("*")):
+    links = filter(Path.is_symlink, pages.rglob("*"))
+    # Emacs locks a file with a link that leads nowhere.
+    if pages.is_symlink() or any(link.exists() or not is_litter(link.name) for link in links):
         raise Refusal(f"{pages} is, or holds, a symbolic link", "put the file itself there")

@@ -2,7 +2,6 @@
 
 A raw BM25 score grows with the brain and with the task, so no threshold on it can decide when to
 stay silent. Here a word is worth at most 1, and the sum is divided by what the whole task is worth.
-`publish/assets/rank.js` repeats this module; change both together.
 """
 
 import math

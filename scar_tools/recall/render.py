@@ -1,7 +1,6 @@
 """Results as the text that a person or an agent reads, within a budget of tokens.
 
-Costs are added up piece by piece, which never counts less than the whole text would, and lets
-`publish/assets/rank.js` make the same cuts from two numbers a lesson.
+Costs are added up piece by piece, which never counts less than the whole text would.
 """
 
 from typing import NamedTuple

@@ -12,7 +12,7 @@ from scar_tools.text.gfm import gfm_parser
 # A link definition that leads nowhere, as in `[//]: # (a note)`.
 _DEFINITION = re.compile(r"""(?m)^[ >]*\[[^\[\]\n]+\]: *(?:#|<>) +["'(].*["')] *$""")
 _OPENER = re.compile(r"\\.|`+|<!--|(?<![%\d])%%(?!%)")
-_CLOSERS = {"<!--": re.compile("-->"), "%%": re.compile(r"%%(?![\w%])")}
+_CLOSERS = {"<!--": re.compile("-->"), "%%": re.compile(r"%%(?![%~]|[A-Za-z]\b)")}  # not %%i
 
 
 def without_comments(text: str) -> str:

@@ -1,7 +1,7 @@
 """What a text costs in a model's context, estimated without a tokenizer.
 
 Models tokenize differently, so the estimate leans high: a budget that it meets is met for them
-all on ordinary prose and code. `publish/assets/rank.js` has the same estimate.
+all on ordinary prose and code.
 """
 
 import re

@@ -1,8 +1,6 @@
 """Text as search terms, so that two spellings of one word meet.
 
-`publish/assets/rank.js` repeats these steps in the browser; change both together. The stemmer is
-Porter's original because it is frozen: Snowball's "english" changes between releases, and the two
-sides would drift apart.
+`publish/assets/words.js` repeats `words` and `pieces` in the browser; change both together.
 """
 
 import re

@@ -2,13 +2,16 @@ import functools
 import http.server
 import shutil
 import threading
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.publish import sample
+from tests.publish.browsers import ChromiumTab, firefox
 from tests.support import Repo
 
+LOCAL = ("http://127.0.0.1:", "file:", "data:", "about:")
 GUIDE = {
     "site/guide/writing.md": "# Writing\n\nKeep a narwhal out.\n\n## Steps\n\n```sh\nls\n```\n",
     "site/guide/reading.md": "# Reading\n\nStart with [this](../lessons/utc-day.md).\n",
@@ -19,6 +22,14 @@ GUIDE = {
 class Quiet(http.server.SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
+
+    def send_error(self, code, *_):
+        """Answer with the site's own 404 page, as a host would."""
+        page = Path(self.directory, self.path.split("/")[1], "404.html")
+        self.send_response(code)
+        self.send_header("Content-Type", "text/html")
+        self.end_headers()
+        self.wfile.write(page.read_bytes() if page.is_file() else b"")
 
 
 @pytest.fixture
@@ -65,24 +76,32 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def _tab(browser):
-    return browser.new_page()
+def _chromium(browser):
+    return ChromiumTab(browser.new_page())
+
+
+@pytest.fixture(scope="module")
+def _firefox(tmp_path_factory):
+    with firefox(tmp_path_factory.mktemp("firefox")) as tab:
+        yield tab
+
+
+def _judged(tab):
+    """A script error or a request to another host fails the test."""
+    del tab.errors[:], tab.requests[:]
+    yield tab
+    tab.open("about:blank")
+    assert tab.errors == []
+    assert [u for u in tab.requests if not u.startswith(LOCAL)] == []
 
 
 @pytest.fixture
-def page(_tab, web):
-    """A tab in which a script error, a missing file or a third-party request fails the test."""
-    faults = []
-    listeners = {
-        "pageerror": lambda error: faults.append(str(error)),
-        "request": lambda request: request.url.startswith(web) or faults.append(request.url),
-        "response": lambda response: response.status < 400 or faults.append(response.url),
-    }
-    _tab.set_viewport_size({"width": 1280, "height": 800})
-    _tab.emulate_media(color_scheme="light")
-    for event, listener in listeners.items():
-        _tab.on(event, listener)
-    yield _tab
-    for event, listener in listeners.items():
-        _tab.remove_listener(event, listener)
-    assert not faults
+def chromium(_chromium):
+    _chromium.page.set_viewport_size({"width": 1280, "height": 800})
+    _chromium.page.emulate_media(color_scheme="light")
+    yield from _judged(_chromium)
+
+
+@pytest.fixture(params=["_chromium", "_firefox"])
+def tab(request):
+    yield from _judged(request.getfixturevalue(request.param))

@@ -45,6 +45,19 @@ CARELESS_BODY = """\
 
 --8<-- "brain/denylist.txt"
 
+> [!WARNING]
+> Press <kbd>Ctrl</kbd>[^1], or see [[utc-day#Where it bites|the zones]]. <!-- a pangolin note -->
+
+- [x] Escape it
+
+<details><summary>The log</summary>
+
+A dead worker and a deadline. 数据库连接池
+
+</details>
+
+[^1]: On most keyboards.
+
 ```mermaid
 graph TD; A-->B
 ```
@@ -114,7 +127,7 @@ LESSONS = {
     "lessons/index-locks-table": lesson(
         "Adding an index in a migration blocks writes to the whole table",
         "Use `CREATE INDEX CONCURRENTLY`, outside the migration's transaction.",
-        "A plain index build holds a share lock until it ends, and test tables are tiny.",
+        "A plain index build holds a share lock until it ends, and may deadlock a writer.",
         ["add an index to a large table", "write a schema migration"],
         records=_cited(8, 2),
         category="scope-blindness",

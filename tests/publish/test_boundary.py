@@ -19,11 +19,19 @@ PHRASES = st.lists(WORDS, min_size=1, max_size=6).map(" ".join)
 def test_no_private_word_or_path_is_in_any_file(site, source):
     private = (sample.CLIENT, sample.PRIVATE_ID, "quokka", "wombat", "platypus", "echidna")
     for name, data in contents(site).items():
-        for word in (*private, "walrus", "incident-", "editor's copy", str(source.root)):
+        for word in (
+            *private,
+            "walrus",
+            "pangolin",
+            "incident-",
+            "editor's copy",
+            str(source.root),
+        ):
             assert word.lower() not in f"{name} {data.decode()}".lower(), (name, word)
 
 
 def test_changing_private_text_changes_no_byte(project):
+    project.lesson("cites", f"See [[{sample.PRIVATE_ID}#Why]].", action="Do. <!-- a -->")
     project.scar("build", code=0)
     before, original = contents(project.root / "_site"), sample.files()
 
@@ -40,6 +48,8 @@ def test_changing_private_text_changes_no_byte(project):
         changed["brain/records/incident-0.md"] = sample.record(0, happened)
         changed["brain/denylist.txt"] += f"Qwyx{len(term)}corp\n"
         sample.write(project.root, changed)
+        body = f"See [[{sample.PRIVATE_ID}|{title}]].<!-- {note} -->"
+        project.lesson("cites", body, action=f"Do. <!-- {reason} -->")
         project.scar("build", code=0)
         assert contents(project.root / "_site") == before
 
@@ -80,10 +90,31 @@ def test_a_leak_that_only_the_built_files_have_leaves_the_last_good_site(project
     assert not list(project.root.glob(".scar-build-*"))
 
 
-def test_a_term_that_is_only_in_minified_code_or_a_stem_is_no_leak(project, site):
+@pytest.mark.parametrize(
+    "split",
+    [
+        "Zor<!-- -->vane",
+        "Zor%% a note %%vane",
+        "Zor<br>vane",
+        "Zor&#118;ane",
+        "Zor[^1]vane\n\n[^1]: A note.",
+        "Zor<kbd>vane</kbd>",
+        "Zor[[split|vane]]",
+        "A note[^1]\n\n[^1]: On Zorvane.",
+    ],
+)
+def test_markup_does_not_hide_a_name_from_the_site_or_its_export(repo, split):
+    repo.write("brain/denylist.txt", "Zorvane\n")
+    repo.lesson("split", split)
+    for command in (["build"], ["export", "--format", "markdown"]):
+        assert "leak.term" in repo.scar(*command, "--out", "out", code=1).err
+        assert not (repo.root / "out").exists()
+
+
+def test_a_term_that_is_only_in_minified_code_or_the_word_index_is_no_leak(project, site):
     bundle = next(site.glob("assets/javascripts/bundle*.js")).read_text("utf-8")
-    assert "Hr" in bundle and b'"migrat"' in (site / "search/lessons.json").read_bytes()
-    project.write("brain/denylist.txt", "Hr\nre:\\bmigrat\\b\n")
+    assert "Hr" in bundle and b'"idempotency"' in (site / "search/words-i.js").read_bytes()
+    project.write("brain/denylist.txt", "Hr\nre:idempotency\\W+\\d\n")
     project.scar("build", code=0)
 
 

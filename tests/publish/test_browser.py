@@ -1,43 +1,34 @@
-"""The built site in Chromium. The `page` fixture fails any test that reaches a third party."""
+"""The built site in Chromium and Firefox. The fixtures fail a test that reaches a third party."""
 
-import json
 import os
+import subprocess
 from itertools import cycle
 from pathlib import Path
+from urllib.parse import urlencode
 
 import pytest
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
-from playwright.sync_api import expect
 
+from scar_tools.text.words import pieces, words
 from tests.publish import sample
 from tests.support import PROJECT
 
 AXE = Path(os.environ.get("AXE_CORE", PROJECT / "node_modules/axe-core")) / "axe.min.js"
 KINDS = [
     "",
-    "lessons/",
     "lessons/utc-day/",
     "lessons/force-push/",
     "lessons/careless/",
     "categories/",
-    "tags/",
     "confidence/",
-    "console/#task=compare today with an end date",
+    "lessons/#q=clock&tag=dates&scores=1",
     "guide/writing/",
     "404.html",
 ]
 LOOKS = [(1280, "light"), (360, "dark"), (1280, "dark"), (360, "light")]
-TASKS = [
-    "hide the control once the last day has passed",
-    "add retries to the payment call and an index to the orders table",
-    "test code that reads the clock at midnight and compares today with an end date",
-    "force push",
-    "iso-string-day",
-    "release the web bundle",
-    "tune the garbage collector of a game engine",
-    "thanks, looks good",
-]
+STATUS = ".scar-toolbar [role=status]"
+DATES = ["time-is-an-input", "utc-day", "frozen-clock"]
 
 
 @pytest.fixture
@@ -45,101 +36,172 @@ def url(site, web):
     return f"{web}team/"
 
 
-def search(page, text):
-    page.keyboard.press("/")
-    page.keyboard.type(text)
-    return page.locator(".md-search-result__item")
+def test_the_header_box_suggests_and_leads_to_results_that_survive_back_and_reload(tab, url):
+    tab.open(f"{url}lessons/force-push/")
+    assert not [address for address in tab.requests if "/search/" in address]
+    tab.type("/gateway timeo")
+    tab.shows(".scar-suggest li", "charges twice")
+    tab.press("Enter")
+    results = f"{url}lessons/#q=gateway+timeo"
+    tab.is_at(results)
+    tab.lists(["retry-charges-twice"])
+    tab.shows(".scar-results p", "handle a gateway timeout")
+    tab.type("/")
+    tab.press("ArrowDown")
+    tab.press("Enter")
+    tab.is_at(f"{url}lessons/retry-charges-twice/")
+    tab.value("history.back()")
+    tab.is_at(results)
+    tab.reload()
+    tab.lists(["retry-charges-twice"])
+    assert not [address for address in tab.requests if "gateway" in address.partition("#")[0]]
 
 
-def test_search_finds_a_lesson_and_opens_it_from_the_keyboard(page, url):
-    page.goto(f"{url}tags/dates/")
-    expect(search(page, "gateway timeo").first).to_contain_text("charges twice")
-    page.keyboard.press("ArrowDown")
-    page.keyboard.press("Enter")
-    expect(page).to_have_url(f"{url}lessons/retry-charges-twice/")
+def test_search_takes_words_as_a_reader_means_them(tab, url):
+    tab.open(f"{url}lessons/")
+    for query, ids, said in (
+        ("deadlock", ["index-locks-table"], "1 result."),
+        ("timezone", [], "No results. No lesson has “timezone”."),
+        ("timout", ["retry-charges-twice"], "Showing “timeout” for “timout”."),
+        ("dead", ["careless", "index-locks-table"], "2 results."),
+        ('"dead"', ["careless"], "1 result."),
+        ("the retried payments", ["retry-charges-twice"], "1 result."),
+        ("toISOString", ["utc-day"], "1 result."),
+        ("rebase payment", ["retry-charges-twice", "force-push"], "None has every word"),
+        ("连接", ["careless"], "1 result."),
+        ("narwhal", ["writing"], "1 result."),
+        ("chunks", [], "No results."),
+        ("quokka constructor __proto__", [], "No results."),
+    ):
+        tab.value(f"location.hash = '{urlencode({'q': query})}'")
+        tab.lists(ids)
+        tab.shows(STATUS, said)
 
 
-def test_search_on_a_phone_finds_a_hand_written_page(page, url):
-    page.set_viewport_size({"width": 360, "height": 700})
-    page.goto(url)
-    page.locator("label.md-header__button[for=__search]").click()
-    page.locator("[name=query]").fill("narwhal")
-    page.locator(".md-search-result__link").click()
-    expect(page).to_have_url(f"{url}guide/writing/")
+def test_filters_and_order_combine_and_live_in_the_address(tab, url):
+    tab.open(f"{url}lessons/")
+    tab.click('[data-key="tag=dates"]')
+    tab.lists(DATES)
+    tab.click('[data-key="confidence=high"]')
+    tab.lists(DATES[:2])
+    tab.click('[data-key="has=check"]')
+    tab.lists(["utc-day"])
+    tab.is_at(f"{url}lessons/#tag=dates&confidence=high&has=check")
+    tab.value("history.go(-2)")
+    tab.lists(DATES)
+    tab.open(f"{url}tags/dates/#q=clock&sort=oldest")
+    tab.lists(["utc-day", "frozen-clock", "time-is-an-input"])
+    assert "Score" not in tab.value("document.querySelector('.scar-results').textContent")
+    tab.click("[name=scores]")
+    tab.shows(".scar-results", "Score")
 
 
-def test_lesson_text_stays_text_on_its_page_in_search_and_in_the_console(page, url):
-    page.goto(f"{url}lessons/careless/")
-    assert page.title() == f"{sample.CARELESS_TITLE} - Platform team lessons"
-    expect(page.locator("h1")).to_have_text(sample.CARELESS_TITLE)
+def test_links_lead_where_they_did_and_lesson_text_stays_text(tab, url):
+    tab.open(f"{url}lessons/careless/")
+    assert tab.value("document.title") == f"{sample.CARELESS_TITLE} - Platform team lessons"
     for text in ("<img src=x", "[click](javascript:", "{{ config.site_name }}", "--8<--"):
-        expect(page.locator(".scar-body")).to_contain_text(text)
-    expect(search(page, "untrusted markup").first).to_contain_text(sample.CARELESS_TITLE)
-    assert page.evaluate("window.ran") is None
-    page.goto(f"{url}console/#task=render untrusted markup")
-    expect(page.locator("#console-results")).to_contain_text(sample.CARELESS_TITLE)
-    assert page.evaluate("window.ran") is None
+        tab.shows(".scar-text", text)
+    tab.type("/untrusted markup")
+    tab.shows(".scar-suggest", sample.CARELESS_TITLE)
+    tab.shows(".scar-suggest p:not([role])", "render <i>untrusted</i> markup")
+    assert tab.value("window.ran") is None
+    tab.press("Escape")
+    tab.click(".scar-callout a[href*=utc-day]")
+    tab.shows(":target", "Where it bites")
+    tab.click(".scar-id button")
+    tab.shows(".scar-id button", "Copied")
+    tab.open(f"{url}console/#task=force+push")
+    tab.shows(".scar-results li", "Provisional rule: a guess")
+    tab.value(f"location.href = '{url}lessons/iso-string-day/#see-also'")
+    tab.is_at(f"{url}lessons/utc-day/#see-also")
 
 
-def test_a_former_id_redirects(page, url):
-    page.goto(f"{url}lessons/iso-string-day/")
-    expect(page).to_have_url(f"{url}lessons/utc-day/")
+def test_the_site_works_from_disk(tab, site):
+    tab.open((site / "index.html").as_uri())
+    tab.type("/deadlock")
+    tab.press("Enter")
+    tab.shows(STATUS, "1 result.")
+    tab.click(".scar-results a")
+    tab.shows("h1", "blocks writes")
 
 
-def test_the_home_page_asks_the_console_without_telling_the_server(page, url):
-    page.goto(url)
-    page.get_by_label("What are you about to do?").fill("write a schema migration")
-    page.keyboard.press("Enter")
-    expect(page.locator("#console-results")).to_contain_text("blocks writes")
-    assert "?" not in page.url
+def test_the_preview_shows_an_error_and_recovers(tab, repo):
+    repo.write("brain/lessons/spool.md", "---\ntitle: a: b: [\n---\n")
+    repo.write("site/index.md", "# Home\n")
+    for folder in ("site", "brain/lessons"):
+        (repo.root / folder / ".#index.md").symlink_to("someone@somewhere.1234")
+    command = ["scar", "serve", "--port", "0"]
+    with subprocess.Popen(command, cwd=repo.root, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            tab.open(server.stdout.readline().split(" at ")[1].split()[0] + "lessons/spool/")
+            tab.shows("pre", "brain/lessons/spool.md")
+            repo.lesson("spool")
+            tab.shows(".scar-action", "Take the safer route")
+            repo.write("mkdocs.yml", "site_name: [a\nb: c\n")
+            tab.shows("pre", "mkdocs.yml:2")
+        finally:
+            server.terminate()
 
 
-def test_the_console_answers_as_recall_does(page, web, web_root, project):
-    (project.root / f"brain/lessons/{sample.PRIVATE_ID}.md").unlink()
-    for path in ("brain/rules/utc-day.md", "brain/lessons/time-is-an-input.md"):
-        project.write(path, project.read(path).replace(f", {sample.PRIVATE_ID}]", "]"))
-    project.scar("build", "--out", web_root / "open", code=0)
-    batch = "".join(json.dumps({"query": task}) + "\n" for task in TASKS)
-    lines = project.scar("recall", "--no-encoder", "--batch", "-", stdin=batch).out.splitlines()
-    answers = [json.loads(line) for line in lines]
-    assert {min(len(answer["results"]), 2) for answer in answers} == {0, 1, 2}
-    page.goto(f"{web}open/console/#task=anything")
-    status, rows = page.locator("#console-status"), page.locator("#console-results > li")
-    expect(status).to_contain_text("Silence")
-    for task, answer in zip(TASKS, answers, strict=True):
-        page.get_by_label("Task").fill(task)
-        results = answer["results"]
-        assert rows.evaluate_all("rows => rows.map(r => r.dataset.id)") == [
-            r["id"] for r in results
-        ]
-        expect(status).to_contain_text(f"{answer['tokens']} tokens" if results else "Silence")
-        for row, result in zip(rows.all(), results, strict=True):
-            score = row.locator("[data-part=score]").inner_text().split()[1]
-            assert float(score) == pytest.approx(result["score"], abs=0.001)
-            assert row.locator("[data-part=matched] code").all_inner_texts() == result["matched"]
+def test_a_slow_or_missing_index_is_said(chromium, url):
+    held = []
+    chromium.page.route("**/search/lessons.js", lambda route: held.append(route), times=1)
+    chromium.page.goto(f"{url}lessons/#q=clock", wait_until="domcontentloaded")
+    chromium.shows(STATUS, "Loading the search index")
+    held[0].abort()
+    chromium.shows(STATUS, "could not be loaded")
+    chromium.type("/s")
+    chromium.shows(STATUS, "result")
 
 
-def test_a_host_sites_own_search_and_the_console_work_when_mounted(page, web, web_root, project):
+def test_the_lists_work_without_scripts(browser, url):
+    page = browser.new_page(java_script_enabled=False)
+    page.goto(f"{url}lessons/")
+    page.click(".scar-facet >> text=Has a check")
+    assert page.locator(".scar-results > li").count() == 2
+    page.close()
+
+
+def test_the_404_page_finds_a_site_that_does_not_know_its_address(chromium, web, web_root, repo):
+    repo.lesson("retry-storm")
+    assert "site_url" in repo.scar("build", "--out", web_root / "lost", code=0).err
+    chromium.open(f"{web}lost/lessons/retry-storms/")
+    chromium.click("text=for “retry storms”")
+    chromium.lists(["retry-storm"])
+
+
+def test_both_searches_work_when_mounted(chromium, web, web_root, project):
     sample.write(project.root, sample.host())
     build(load_config(str(project.root / "host.yml"), site_dir=str(web_root / "host")))
-    page.goto(f"{web}host/learned/console/#task=write a schema migration")
-    page.locator("#console-results a").click()
-    expect(page).to_have_url(f"{web}host/learned/lessons/index-locks-table/")
-    page.wait_for_load_state()
-    expect(search(page, "sprocket").first).to_contain_text("Install")
+    chromium.open(f"{web}host/learned/console/#task=write a schema migration")
+    chromium.click(".scar-results a")
+    chromium.is_at(f"{web}host/learned/lessons/index-locks-table/")
+    chromium.type("/sprocket")
+    chromium.shows(".md-search-result__item", "Install")
+
+
+def test_the_browser_splits_words_as_the_index_does(chromium, url):
+    text = "toISOString HTTPServer URLs snake_case_2 it’s Größe naïve ΟΔΟΣ 数据库abc 한국어 ½ हिन्दी"
+    chromium.open(url)
+    split = chromium.value("(text) => ScarWords.words(text).flatMap(ScarWords.pieces)", text)
+    assert split == [piece for word in words(text) for piece in pieces(word)]
 
 
 @pytest.mark.skipif(not AXE.exists(), reason="needs `npm install axe-core`")
 @pytest.mark.parametrize(("path", "look"), list(zip(KINDS, cycle(LOOKS))))
-def test_each_kind_of_page_is_accessible_and_fits(page, url, path, look):
-    width, scheme = look
+def test_each_kind_of_page_is_accessible_and_fits(chromium, url, path, look):
+    page, (width, scheme) = chromium.page, look
     page.set_viewport_size({"width": width, "height": 800})
     page.emulate_media(color_scheme=scheme)
-    page.goto(url + path)
+    page.goto(f"{url}llms.txt")
     page.evaluate("localStorage.clear()")
-    page.reload()
-    shown = "slate" if scheme == "dark" else "default"
-    expect(page.locator("body")).to_have_attribute("data-md-color-scheme", shown)
+    page.goto(url + path)
+    if path != "404.html":
+        chromium.until("document.body.dataset.mdColorScheme === 'slate'", scheme == "dark")
+    chromium.until("!document.querySelector('[aria-busy=true]')")
+    if not path:
+        chromium.type("/clock")
+        chromium.shows("main .scar-suggest", "midnight")
     page.evaluate(AXE.read_text("utf-8"))
     found = page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")["violations"]
     grave = [fault for fault in found if fault["impact"] in ("serious", "critical")]

@@ -35,7 +35,7 @@ def test_a_host_may_place_the_pages_and_write_the_introduction(project):
     files = sample.host(nav="[index.md, install.md, Scars: learned/lessons.md, learned/index.md]")
     sample.write(project.root, files | {"docs/learned/index.md": "# Our scars\n"})
     site = mkdocs_build(project)
-    assert "Our scars This brain holds 5 lessons" in text_of(site / "learned/index.html")
+    assert "Our scars Search 5 lessons" in text_of(site / "learned/index.html")
     home = (site / "index.html").read_text("utf-8")
     assert "Scars" in home and "learned/rules/" not in home
 

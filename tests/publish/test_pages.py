@@ -3,6 +3,7 @@ import re
 from urllib.parse import unquote, urljoin, urlsplit
 from xml.etree import ElementTree
 
+from scar_tools.formats.details import with_details
 from tests.publish import sample
 from tests.publish.sample import contents, text_of
 
@@ -13,10 +14,7 @@ def listed(path):
 
 def test_the_home_page_has_the_introduction_and_computed_counts(site):
     assert "What we learned the hard way" in text_of(site / "index.html")
-    assert "5 lessons and 2 rules in 5 categories, besides 1 retired" in text_of(
-        site / "index.html"
-    )
-    assert "Funnel: 17 records, 5 lessons, 2 rules" in (site / "index.html").read_text("utf-8")
+    assert "5 lessons and 2 rules, besides 1 retired" in text_of(site / "index.html")
 
 
 def test_a_rule_shows_its_claim_evidence_and_check(site):
@@ -26,13 +24,44 @@ def test_a_rule_shows_its_claim_evidence_and_check(site):
         "converts to UTC before the date is sliced off",
         "compare today with an end date",
         "0.9 confidence",
-        "Recorded failures 4 Confirmed 3 Refuted 0 Helped 7 Beside the point 2 False alarms 1",
+        "Recorded failures 4 Confirmed 3 Helped 7 Beside the point 2 False alarms 1",
         "A hit blocks the change. Proven by its examples.",
         r"toISOString\(\)\.slice",
         "Related lessons Tests that read the real clock",
     ):
         assert expected in text
     assert "guess" not in text
+    order = ("utc-day", "Bad", "Good", "Pattern", "// scar: allow utc-day", "learn utc-day dismiss")
+    assert sorted(order, key=text.index) == list(order)
+
+
+def test_only_what_tells_lessons_apart_is_shown(repo):
+    repo.lesson("one", title="Run `purge` first", tags=["own"], created="2026-03-01")
+    repo.lesson("two", action="", summary="A tale.", origin="imported", created="")
+    repo.scar("build", code=0)
+    out = repo.root / "_site"
+    for page in ("index.html", "lessons/index.html"):
+        assert not re.search(
+            "Low confidence|Categories|Confidence|Tags", repo.read(f"_site/{page}")
+        )
+    assert "<title>Run purge first" in repo.read("_site/lessons/one/index.html")
+    assert "Run <code>purge</code> first" in repo.read("_site/lessons/index.html")
+    two = text_of(out / "lessons/two/index.html")
+    assert "In short A tale." in two and "What to do" not in two and "Confirmed" not in two
+    assert "1970" not in repo.read("_site/feed.xml")
+    assert all(
+        (out / name / "index.html").exists() for name in ("tags", "rules", "confidence/high")
+    )
+
+
+def test_the_address_of_a_tag_that_an_import_tidied_away_still_answers(repo, monkeypatch):
+    monkeypatch.setattr("scar_tools.publish.pages.PAGE_SIZE", 1)
+    for name in ("one", "two"):
+        body = with_details("Text.", {"tags": ["Build Errors", "Old_Module"]})
+        repo.lesson(name, body, topic="build-errors")
+    repo.scar("build", code=0)
+    assert "/lessons/topic/build-errors/" in repo.read("_site/tags/build-errors/page/2/index.html")
+    assert "/lessons/#q=Old_Module" in repo.read("_site/tags/old-module/index.html")
 
 
 def test_a_provisional_rule_is_a_guess_wherever_it_shows(site):
@@ -55,7 +84,7 @@ def test_every_link_and_asset_resolves_under_a_sub_path(site):
         links = re.findall(r'<[^<>]* (?:href|src|action)="([^"]*)"', data.decode())
         for link in links if name.endswith(".html") else ():
             target = urlsplit(urljoin(f"/team/{name}", link))
-            if not target.netloc:
+            if not (target.netloc or target.scheme):
                 assert target.path.startswith("/team/"), (name, link)
                 file = site / unquote(target.path.removeprefix("/team/"))
                 assert (file / "index.html" if file.is_dir() else file).is_file(), (name, link)

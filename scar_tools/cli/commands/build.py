@@ -8,6 +8,7 @@ from pathlib import Path
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_json, report
 from scar_tools.errors import ScarError
+from scar_tools.progress import warn
 from scar_tools.text.wording import plural
 
 EXAMPLE = """
@@ -44,6 +45,11 @@ def run(args: argparse.Namespace) -> int:
                 "Do not deploy it; if it is online, take it down until a build passes."
             )
         raise
+    if not built.url and built.lessons + built.rules:
+        warn(
+            f"{brain.settings.paths.site_config} has no site_url, so the sitemap is empty and "
+            "the feed and llms.txt have only relative addresses"
+        )
     if args.json:
         print_json({"lessons": built.lessons, "rules": built.rules, "out": str(built.out)})
         return 0

@@ -1,26 +1,33 @@
 """Write the public lessons as a block for AGENTS.md or CLAUDE.md, a skill, Cursor rules, or data.
 
 A second run replaces the block and keeps the rest of the file. JSON lines go to stdout.
+`markdown` writes the site's pages into the folder --out, for another site generator.
 """
 
 import argparse
+from pathlib import Path
 
 from scar_tools.agents.export_files import write_export
 from scar_tools.agents.exports import FORMATS, exported
+from scar_tools.brain.brain import Brain
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_json
+from scar_tools.errors import ScarError
 from scar_tools.progress import warn
 from scar_tools.text.wording import plural
 
 EXAMPLE = """
 scar export --format agents-md
 scar export --format skill
+scar export --format markdown --out docs/lessons
 scar export --format jsonl --private > lessons.jsonl
 """
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--format", choices=FORMATS, default="agents-md", help="default: agents-md")
+    parser.add_argument(
+        "--format", choices=(*FORMATS, "markdown"), default="agents-md", help="default: agents-md"
+    )
     parser.add_argument(
         "--out", metavar="FILE", help="write here, not to the usual file; - is stdout"
     )
@@ -33,6 +40,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     audience = open_audience(args)
     brain = audience.brain
+    if args.format == "markdown":
+        return _export_pages(brain, args)
     if broken := len(brain.unreadable()):
         warn(f"left out {plural(broken, 'unreadable file')}; run `scar lint` in the brain")
     text = exported(brain, args.format, args.private)
@@ -50,4 +59,20 @@ def run(args: argparse.Namespace) -> int:
         print_json({"path": path})
     else:
         print(path)
+    return 0
+
+
+def _export_pages(brain: Brain, args: argparse.Namespace) -> int:
+    from scar_tools.publish.markdown_export import export_markdown
+    from scar_tools.publish.publication import Publication
+
+    if args.private:
+        raise ScarError("--format markdown is for a public site", "leave out --private")
+    if args.out in (None, "", "-"):
+        raise ScarError("--format markdown writes a folder", "name it, as in --out docs/lessons")
+    export_markdown(Publication(brain), Path(args.out).expanduser())
+    if args.json:
+        print_json({"path": args.out})
+    else:
+        print(args.out)
     return 0

@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from scar_tools.publish.mkdocs.serve import serve_site
-    from scar_tools.publish.publication import Publication
+    from scar_tools.publish.publication import Publication, sources_of
 
     if not 0 <= args.port <= 65535:
         raise ScarError("--port must be from 0 to 65535")
@@ -36,5 +36,8 @@ def run(args: argparse.Namespace) -> int:
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.default_int_handler)
-    serve_site(lambda: Publication(open_audience(args).brain, args.private), args.port, announce)
+    sources = sources_of(open_audience(args).brain.project)
+    serve_site(
+        lambda: Publication(open_audience(args).brain, args.private), sources, args.port, announce
+    )
     return 0

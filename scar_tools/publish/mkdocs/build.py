@@ -22,7 +22,6 @@ class Built(NamedTuple):
     rules: int
     out: Path
     url: str
-    sources: list[Path]
 
 
 def build_site(publication: Publication, out: Path | None = None) -> Built:
@@ -45,7 +44,7 @@ def build_site(publication: Publication, out: Path | None = None) -> Built:
             plugin.close()
     lessons = publication.view.lessons
     rules = sum(lesson.is_rule for lesson in lessons)
-    return Built(len(lessons) - rules, rules, out, config.site_url or "", publication.sources)
+    return Built(len(lessons) - rules, rules, out, config.site_url or "")
 
 
 def _validated(path: Path, settings: dict[str, Any]) -> MkDocsConfig:

@@ -32,7 +32,7 @@ _HOME = """\
 # What we learned the hard way
 
 Each lesson says what goes wrong, why, and what to do instead. Its confidence is computed from
-evidence, never claimed by its author.
+recorded failures and votes.
 """
 
 

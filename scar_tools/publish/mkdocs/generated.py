@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from html import escape
 from typing import Any
 
+from markupsafe import Markup
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
@@ -12,7 +13,9 @@ from mkdocs.structure.toc import TableOfContents
 from mkdocs.utils import nest_paths
 
 from scar_tools.errors import ScarError
-from scar_tools.publish.pages import SitePage
+from scar_tools.publish.pages import SECTIONS, SitePage
+from scar_tools.publish.search_index import Entry
+from scar_tools.publish.templating import shorten
 
 
 def entries(nav: Any, title: str | None = None) -> Iterator[tuple[str, str | None]]:
@@ -29,16 +32,16 @@ def entries(nav: Any, title: str | None = None) -> Iterator[tuple[str, str | Non
 
 def whole_site(nav: list[Any] | None, home: str, ours: list[str], written: list[str]) -> list[Any]:
     """Return the `nav`: home, Scar's lists, other pages. One that places a list is kept."""
-    if nav and _places(nav, ours):
+    if nav and _places(nav, [f"{name}.md" for name in SECTIONS]):
         return nav
     theirs = nav or nest_paths(written)  # type: ignore[no-untyped-call]
     rest = [item for item in theirs if [path for path, _ in entries(item)] != [home]]
     return [{"Home": home}, *ours, *rest]
 
 
-def host_site(nav: list[Any] | None, title: str, ours: list[str]) -> list[Any] | None:
+def host_site(nav: list[Any] | None, title: str, ours: list[str], folder: str) -> list[Any] | None:
     """Add Scar's section to a host site's `nav`, unless it has none or places Scar's pages."""
-    if nav is None or _places(nav, ours):
+    if nav is None or _places(nav, [*ours, *(f"{folder}/{name}.md" for name in SECTIONS)]):
         return nav
     return [*nav, {title: ours}]
 
@@ -49,6 +52,14 @@ def _places(nav: list[Any], paths: list[str]) -> bool:
 
 def is_built(file: File) -> bool:
     return file.inclusion not in (InclusionLevel.EXCLUDED, InclusionLevel.DRAFT)
+
+
+def search_entry(page: Page) -> Entry:
+    """Return a hand-written page as the search index takes it."""
+    title = Markup(str(page.title)).striptags()
+    text = Markup((page.content or "").replace("<", " <")).striptags()
+    summary = shorten(text.removeprefix(title))
+    return Entry(page.url, title, f"<a>{escape(title)}</a><p>{escape(summary)}</p>", text)
 
 
 class GeneratedPage(Page):

@@ -1,12 +1,10 @@
 """Everything specific to Material for MkDocs. Another theme would replace this and `theme/`."""
 
-import json
 from collections.abc import Callable, Iterator
 from html import escape
 from pathlib import Path
 
 from jinja2 import Environment
-from markupsafe import Markup
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
@@ -16,8 +14,7 @@ from scar_tools.errors import ScarError
 
 _OVERRIDES = Path(__file__).with_name("theme")
 _EXTENSIONS = ("admonition", "def_list", "footnotes", "pymdownx.superfences")
-_WORKERS = "assets/javascripts/workers"
-_UNUSED = (_WORKERS, "assets/javascripts/lunr", "assets/images/favicon.png")
+_UNUSED = ("assets/javascripts/workers", "assets/javascripts/lunr", "assets/images/favicon.png")
 
 
 def configure_theme(config: MkDocsConfig, private: bool) -> None:
@@ -38,12 +35,7 @@ def configure_theme(config: MkDocsConfig, private: bool) -> None:
     theme["palette"] = list(_palettes())
     if theme["favicon"] == "assets/images/favicon.png":
         theme["favicon"] = "assets/scar/logo.svg"
-    worker = next((stock / _WORKERS).glob("search.*.js")).relative_to(stock).as_posix()
-    config.extra["scar"] = {
-        "private": private,
-        "repository": config.repo_url,
-        "stock_worker": worker,
-    }
+    config.extra["scar"] = {"private": private, "repository": config.repo_url}
     # Material would call the repository host's API, and prints these settings unescaped.
     config.repo_url = config.edit_uri = None
     for key in ("site_name", "site_description", "site_author"):
@@ -92,17 +84,7 @@ def drop_unused(files: Files, config: MkDocsConfig) -> None:
             files.remove(file)
 
 
-def finish(folder: Path, written: list[Page]) -> None:
-    """Write the search index of the hand-written pages. Lessons have one of their own."""
-    docs = [
-        {"location": page.url, "title": _text(page.title), "text": _text(page.content)}
-        for page in written
-    ]
-    index = json.dumps({"config": {"separator": r"\s+"}, "docs": docs}, ensure_ascii=False)
-    (folder / "search" / "search_index.json").write_bytes(index.encode())
-    # It holds the build's date, and the leak check could not read it.
-    (folder / "sitemap.xml.gz").unlink(missing_ok=True)
-
-
-def _text(html: object) -> str:
-    return Markup(str(html)).striptags()
+def finish(folder: Path) -> None:
+    # The first holds the build's date and cannot be leak-checked. No page reads the second.
+    for name in ("sitemap.xml.gz", "search/search_index.json"):
+        (folder / name).unlink(missing_ok=True)
