@@ -107,7 +107,7 @@ class StoreFile:
 
 
 def _connect(path: str, wait: int) -> sqlite3.Connection:
-    return sqlite3.connect(path, wait, isolation_level=None, check_same_thread=False)
+    return sqlite3.connect(path, timeout=wait, isolation_level=None, check_same_thread=False)
 
 
 def _discard(path: str) -> None:

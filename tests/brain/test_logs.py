@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from scar_tools.brain import logs
+from scar_tools.brain import log_files, logs
 from scar_tools.recall import ledger
 
 
 @pytest.fixture
 def project(repo, monkeypatch):
-    monkeypatch.setattr(logs, "PART_BYTES", 4000)
+    monkeypatch.setattr(log_files, "PART_BYTES", 4000)
     return repo.brain().project
 
 
