@@ -5,6 +5,7 @@ import os
 from typing import NamedTuple
 
 from scar_tools.brain.attachments import attachment_at, attachment_for
+from scar_tools.brain.covering import covering_root
 from scar_tools.brain.private_state import home_folder, link_to_some_home
 from scar_tools.brain.private_state import make_state_folder as make_state_folder
 from scar_tools.errors import ScarError
@@ -124,7 +125,9 @@ def _search(folder: str) -> tuple[str, str, str]:
         folder, name = os.path.split(folder)
         if not name:
             attachment = attachment_for(innermost) if innermost else None
-            return (attachment.root, innermost, attachment.scope) if attachment else ("", "", "")
+            if attachment:
+                return attachment.root, innermost, attachment.scope
+            return innermost and covering_root(innermost), "", ""
     return folder, "", ""
 
 

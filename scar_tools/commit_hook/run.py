@@ -11,6 +11,7 @@ from scar_tools.brain.cache import Cache, digest
 from scar_tools.brain.project import Project
 from scar_tools.commit_hook.request import Request, from_top, in_commit, read_request
 from scar_tools.findings import Finding, errors
+from scar_tools.gates import cap
 from scar_tools.gates.run import check, leak_check
 from scar_tools.gates.table import BRAIN_GATES
 from scar_tools.git.changes import INDEX
@@ -107,14 +108,30 @@ class _Run:
         if not gates or self.brain.project.scope:
             return []
         parents = self.change.parents if self.change else None
-        found = check(self.brain, gates, parents=parents, reveal=self.reveal, fix=fix)
-        found = [finding._replace(path=self.prefix + finding.path) for finding in found]
-        if self.files is None or not found:
-            return found
+        fix_all = fix and self.files is None
+        found = check(self.brain, gates, parents=parents, reveal=self.reveal, fix=fix_all)
+        if self.files is not None and found:
+            found = self._of_named(found, self.files)
+            found = cap.lower(self.brain, found) if fix else found
+        return [finding._replace(path=self.prefix + finding.path) for finding in found]
+
+    def _of_named(self, found: list[Finding], named: frozenset[str]) -> list[Finding]:
+        """The findings on the named files, and every leak. Other untracked files do not count.
+
+        A path that is not on disk was masked, and may be one of the named.
+        """
+        location = self.brain.project.location
+        on_disk = {self.prefix + f.path for f in found if os.path.lexists(location(f.path))}
+        paths = {*named, *tracked(self.git)}
+        untracked = on_disk - paths - set(map(posixpath.dirname, paths))
         # The settings bear on every file, and `--all-files` always names them.
-        files = {*self.files, *(tracked(self.git) if self.prefix + FILE in self.files else ())}
-        places = files | set(map(posixpath.dirname, files))
-        return [f for f in found if f.path in places or f.code.startswith("leak.")]
+        everything = self.prefix + FILE in named
+        return [
+            f
+            for f in found
+            if (path := self.prefix + f.path) not in untracked
+            and (everything or path in named or f.code.startswith("leak.") or path not in on_disk)
+        ]
 
     def _leaks_in_code(self) -> list[Finding]:
         from scar_tools.gates.leak_in_code import CodeLeakGate

@@ -21,7 +21,7 @@ def findings(context: GateContext) -> list[Finding]:
     found = list(over_ceiling(context.brain))
     if context.is_change:
         found = context.baseline.excuse(found)
-    return _lower(context.brain, found) if context.fix and found else found
+    return lower(context.brain, found) if context.fix and found else found
 
 
 def over_ceiling(brain: Brain) -> Iterator[Finding]:
@@ -52,7 +52,7 @@ def former_self(facts: LessonFacts, brain: Brain, parent: Brain) -> LessonFacts 
     return next((parent.lessons[name] for name in names if name in parent.lessons), None)
 
 
-def _lower(brain: Brain, found: list[Finding]) -> list[Finding]:
+def lower(brain: Brain, found: list[Finding]) -> list[Finding]:
     """Lower each error's confidence in the working copy, and return findings that say so."""
     from scar_tools.writing.writer import Writer
 

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from scar_tools.brain.covering import add_to_list
 from scar_tools.brain.private_state import home_folder
 from scar_tools.brain.project import Project, find_project, own_code_root
 from scar_tools.edits.plan import Changes, PlannedChange
@@ -69,6 +70,8 @@ def set_up(root: Path, options: InitOptions) -> Setup:
     if options.dry_run:
         return Setup(project, changes.listed, changes.notes, [], found)
     changes.apply()
+    if repository.prefix:
+        add_to_list(str(repository.top), repository.prefix)
     # Fetch only an address that the user typed. One from a cloned repository is not trusted.
     stages, fetch = stages_for(settings.public_repository), options.source is not None
     checks = manager.prove_all(stages, fetch=fetch)

@@ -147,6 +147,18 @@ def test_a_brain_in_a_sub_folder_covers_what_it_says(tmp_path, covers):
     inner.write("src/inner.py", BAD)
     blocked = [line.partition(":")[0] for line in commit(top).out.split("\n") if "error" in line]
     assert blocked == ["src/outer.py" if covers == "repository" else "kb/src/inner.py"]
+    assert top.scar("show", "no-eval", cwd="src").code == (0 if covers == "repository" else 2)
+
+
+def test_named_files_leave_the_others_alone(ruled):
+    ruled.lesson("proud", confidence=0.9)
+    ruled.commit()
+    ruled.lesson("untracked", body="At Zorvane.")
+    assert ruled.scar("check", "--hook", "good.py", code=0).out == ""
+    assert "0.9" in ruled.read("brain/lessons/proud.md")
+    out = ruled.scar("check", "--hook", "scar.toml", code=1).out
+    assert "[cap." in out and "untracked" not in out
+    assert "0.9" not in ruled.read("brain/lessons/proud.md")
 
 
 def test_records_behind_a_clean_filter_are_read_as_they_are_checked_out(repo):

@@ -94,7 +94,7 @@ def _of_harness(place: AgentSettings, project: Project) -> Iterator[Check]:
         yield Check(f"{name} {event}", state, fault or "answers the probe", fix or approve)
     if not isinstance(server, dict):
         yield Check(f"{name} MCP server", CheckState.FAILED, "is not configured", again)
-    elif failure := probe_server(harness, server, project.code_root, _SECONDS):
+    elif failure := probe_server(harness, server, _agent_folder(project), _SECONDS):
         yield Check(
             f"{name} MCP server", CheckState.FAILED, failure.problem, failure.fix or _REINSTALL
         )
@@ -132,7 +132,7 @@ def _fault(place: AgentSettings, handler: Handler, project: Project) -> tuple[st
     # The command is the same for every event, and only these two always answer.
     probe = "SessionStart" if handler.event == "SessionStart" else "PreToolUse"
     try:
-        code, stdout, stderr = _run(place.harness, handler.fields, probe, project.code_root)
+        code, stdout, stderr = _run(place.harness, handler.fields, probe, _agent_folder(project))
     except (OSError, TimedOut) as error:
         return f"did not run: {error}", _REINSTALL
     last_line = stderr.strip().rpartition("\n")[2]
@@ -177,3 +177,8 @@ def _run(harness: Harness, fields: dict[str, Any], event: str, cwd: str) -> tupl
         env=probe_environment(harness, cwd),
     )
     return done.code, done.stdout.decode("utf-8", "replace"), done.stderr.decode("utf-8", "replace")
+
+
+def _agent_folder(project: Project) -> str:
+    """Where a connected agent is started: beside the brain, or in the attached repository."""
+    return project.code_root if project.scope else project.root
