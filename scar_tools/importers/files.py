@@ -81,7 +81,8 @@ def text_of(location: str) -> Text:
     encoding = chardet.detect(data, max_bytes=LARGEST)["encoding"]
     if encoding is None:
         raise ScarError("is binary, not text")
-    return Text(unix_lines(data.decode(encoding, "replace")).replace("\xa0", " "), encoding)
+    text = unix_lines(data.decode(encoding, "replace"))
+    return Text(text.replace("\xa0", " ").replace("\0", ""), encoding)
 
 
 def _is_derived(entries: list[os.DirEntry[str]]) -> bool:

@@ -88,3 +88,11 @@ def test_an_item_under_what_not_to_do_is_not_advice_to_do_it():
         "Avoid: Global state",
         "Never sleep in tests",
     ]
+
+
+@pytest.mark.parametrize(
+    ("reason", "is_mechanism"),
+    [("A float cannot hold a cent exactly.", True), ("The new helper is tidy and quick.", False)],
+)
+def test_why_a_fix_works_is_a_mechanism_only_if_it_says_what_goes_wrong(reason, is_mechanism):
+    assert lesson_of(f"## Why this works\n\n{reason}").mechanism == reason * is_mechanism

@@ -7,6 +7,8 @@ LAYOUTS = {
     "bullets": "# Lessons\n\nThis file is a log.\n\n- Pin the locale.\n- Quote paths.\n",
     "numbered": "1. Pin the locale.\n2. Quote paths.\n",
     "bold bullets": "## Shell\n\n- **Pin the locale.** It varies.\n- **Quote paths.** Yes.\n",
+    "long heading": "## Seed lessons from the first week\n\n- **Pin the locale.** A.\n"
+    "- **Quote paths.** B.\n",
     "days": "## 2026-01-02\n\n- Pin the locale.\n\n## 2026-01-03\n\n- Quote paths.\n",
     "dated lines": "# Lessons\n\n2026-01-02 | Pin the locale\n2026-01-03 | Quote paths\n",
     "paragraphs": "# Lessons\n\nPin the locale. It differs.\n\nQuote paths. They hold spaces.\n",

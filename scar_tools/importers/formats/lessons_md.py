@@ -41,7 +41,7 @@ from scar_tools.importers.markdown.prose import (
 )
 from scar_tools.importers.syntaxes import with_folded_headings
 from scar_tools.importers.tags import spelled
-from scar_tools.text.advice import advises, is_english, is_imperative
+from scar_tools.text.advice import STATED, advises, is_english, is_imperative, strength
 
 # Such a file lists what can go wrong, and not what once did, so its entries make no records.
 _PROBLEMS = (
@@ -190,7 +190,7 @@ def walk(heading: str, content: Outline, place: Place) -> Iterator[Found]:
     # Whatever has an id and a date of its own is one entry, however its parts are named.
     filed = _OWN_ID.match(heading) and any(Parts(lead).having("date"))
     # So is a section whose heading is itself a sentence of advice.
-    filed = filed or (not sections and len(heading.split()) > 4 and advises(heading))
+    filed = filed or (not sections and _is_advice(heading))
     if heading and (filed or _has_fields(content) or (alone and is_one_entry(heading, lead))):
         yield entry_of(RawEntry(heading, content), place)
         return
@@ -201,6 +201,11 @@ def walk(heading: str, content: Outline, place: Place) -> Iterator[Found]:
             yield from walk(section.heading, section.content, place)
     else:
         yield from _listed(content, place)
+
+
+def _is_advice(heading: str) -> bool:
+    is_sentence = len(heading.partition("(")[0].split()) > 4 and not COLLECTION.search(heading)
+    return is_sentence and strength(heading, is_title=True) == STATED
 
 
 def _listed(content: Outline, place: Place) -> Iterator[Found]:

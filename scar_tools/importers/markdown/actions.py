@@ -41,6 +41,12 @@ _BOOKKEEPING = re.compile(
 _TICKET = re.compile(
     r" ?\(?\[(link|issue|ticket|pr|pull request)[^\]]{0,20}\]\([^)]*\)\)?(?=\W*$)", re.IGNORECASE
 )
+_GOES_WRONG = re.compile(
+    r"\b(fail|br[eo]a?k|bug|wrong|silent|without|otherwise|because|cannot|can't|never|no[tr]?\b"
+    r"|los[te]|leak|rac[ei]|stale|miss|drift|cost|wast|risk|ha[nz]|crash|defect|error|hid)",
+    re.IGNORECASE,
+)
+_BECAUSE = re.compile(r"\b(because|due to|caused by)\b")
 _NUMBERING = re.compile(r"^(?:(?:step )?\(?\d{1,2}[.):]|[✅✓✔⚠💡👉]\ufe0f?)\s*", re.IGNORECASE)
 _FENCE = re.compile(r"^\s*(```+|~~~+) *(\w*).*\n((?:.*\n)*?)\s*\1", re.MULTILINE)
 _SHELLS = ("sh", "bash", "shell", "zsh", "console", "powershell", "pwsh", "cmd")
@@ -88,9 +94,15 @@ def titled_advice(title: str, content: Outline) -> str:
 
 
 def mechanism_of(parts: Parts) -> str:
-    """Return the stated cause, or else the reason for the advice, if it is more than a pointer."""
-    gists = (gist(part.content, lead_ins=False) for part in parts.having("cause", "reason"))
-    return next((text for text in gists if not _BOOKKEEPING.match(text) and _is_whole(text)), "")
+    """Return the stated cause, or else a reason for the advice that says what goes wrong."""
+    for part in parts.having("cause", "reason"):
+        text = gist(part.content, lead_ins=False)
+        # "Why this works" is as often praise of the fix.
+        is_cause = part.role == "cause" or part.level == 0 or _GOES_WRONG.search(text)
+        if (is_cause or not is_english(text)) and _is_whole(text) and not _BOOKKEEPING.match(text):
+            return text
+    said = sentences(parts.gist("problem"))
+    return shorten(next(filter(_BECAUSE.search, said), ""), GIST_LENGTH)
 
 
 def summary_of(parts: Parts) -> str:

@@ -134,7 +134,7 @@ def _role(block: Block) -> str:
     """The role of the label that opens a block."""
     if block.kind == "row":
         label = plain(block.text) if len(block.texts) == 2 and not block.level else ""
-        return role_of(label) if is_field_name(label) else ""
+        return role_of(label) if is_field_name(label) and label[0] != "`" else ""
     found = label_of(block.text.partition("\n")[0])
     return role_of(found[0]) if found and len(found[0].split()) <= 3 else ""
 

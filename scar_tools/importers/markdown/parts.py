@@ -102,7 +102,8 @@ def _marks(block: Block, lines: list[str]) -> Iterator[tuple[int, Block, str, st
     if block.kind in ("heading", "rule"):
         yield block.start, block, "", ""
     elif block.kind == "row" and len(block.texts) == 2:
-        yield block.start, block, "" if block.level else plain(block.text), block.texts[1]
+        is_label = not block.level and not block.text.startswith("`")  # code is a value
+        yield block.start, block, plain(block.text) if is_label else "", block.texts[1]
     elif block.kind in ("paragraph", "item", "quote"):
         fenced = False
         for at in range(block.start, min(block.end, len(lines))):
