@@ -1,5 +1,7 @@
 """An agent hook's whole process, for each event, in a brain with fifty signatures."""
 
+import argparse
+import inspect
 import itertools
 import json
 from collections.abc import Iterator
@@ -11,6 +13,8 @@ from scar_tools.formats.editing import render
 
 HOOK = (SCAR, "hook", "claude")
 CODE = "".join(f"def step_{n}(client):\n    return client.fetch({n})\n\n" for n in range(60))
+# Real code has far more distinct words than generated code, and each is looked up.
+REAL_CODE = "\n".join(inspect.getsource(argparse).split("\n")[-400:])
 EVENTS = {
     "session start": {"hook_event_name": "SessionStart", "source": "startup"},
     "a prompt that recalls": {
@@ -26,6 +30,11 @@ EVENTS = {
         "hook_event_name": "PreToolUse",
         "tool_name": "Write",
         "tool_input": {"file_path": "src/steps.py", "content": CODE},
+    },
+    "before a 400-line edit": {
+        "hook_event_name": "PreToolUse",
+        "tool_name": "Write",
+        "tool_input": {"file_path": "src/large.py", "content": REAL_CODE},
     },
     "after a command": {
         "hook_event_name": "PostToolUse",
@@ -50,7 +59,7 @@ def _add_signatures(root: Path) -> None:
 
 
 def rows(bench: Bench) -> Iterator[Figure]:
-    for size, limit in zip(bench.sizes, (3, 6), strict=False):
+    for size, limit in zip(bench.sizes, (3, 5), strict=False):
         root = bench.brain(size)
         _add_signatures(root)
         # A new conversation each time, so that the prompt's lessons are always given.
@@ -59,7 +68,7 @@ def rows(bench: Bench) -> Iterator[Figure]:
         for name, event in EVENTS.items():
             payload = json.dumps({"session_id": "s", "cwd": str(root), **event})
             afresh()
-            if bool(run(HOOK, root, payload)) != ("tool_name" not in event):
+            if not (run(HOOK, root, payload) or "tool_name" in event):
                 raise SystemExit(f"the hook did not answer {name} as expected")
             timing = measure(HOOK, root, stdin=payload, before=afresh)
             yield Figure(f"`hook`, {name}, {size:,} lessons", timing.floors, "floors", limit)

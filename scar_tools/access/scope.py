@@ -8,7 +8,6 @@ the cached list of withheld lessons is out of date.
 import os
 import time
 
-from scar_tools.access.denylists import denylist_files
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
 from scar_tools.brain.trees import stat_key
@@ -128,6 +127,8 @@ def _visible(brain: Brain) -> dict[str, LessonFacts]:
 
 
 def _withheld(brain: Brain) -> frozenset[str]:
+    from scar_tools.access.denylists import denylist_files
+
     lists = denylist_files(brain.project).values()
     context = [os.path.exists(path) and stat_key(os.stat(path), time.time_ns()) for path in lists]
     name = f"withheld-{digest(brain.project.scope):x}"

@@ -34,7 +34,7 @@ class CodeMatch(NamedTuple):
 
 
 class CodeSearch:
-    """Passages against the lessons in `lengths`. No other lesson affects any figure.
+    """Passages against the lessons in `lengths`. No withheld lesson affects any figure.
 
     The lessons in `wanted` are scored even if they miss the shortlist.
     """
@@ -50,14 +50,15 @@ class CodeSearch:
         self._passages, self._lengths = passages, lengths
         self._gain = keywords.gain_function(lengths)
         self._spelling: dict[str, str] = {}
+        self._word_terms: dict[str, Collection[str]] = {}
         texts = list(map(_text, passages))
         self._terms = list(map(self._read, texts))
         self._pairs = [set(word_pairs(text)) for text in texts]
-        postings = index.postings_among(self._spelling, lengths)
+        postings = index.served_postings(self._spelling)
         numbers = {*self._shortlist(postings), *wanted}
         self._lessons = {number: index.terms(number) for number in numbers}
         subjects = {term for lesson in self._lessons.values() for term in lesson.subject}
-        postings |= index.postings_among(subjects - postings.keys(), lengths)
+        postings |= index.served_postings(subjects - postings.keys())
         self._worth = {t: keywords.worth(t, len(p), len(lengths)) for t, p in postings.items()}
         self._scales = [
             (sum(self._worth[term] ** 2 for term in terms) + PASSAGE_PADDING) ** -PASSAGE_POWER
@@ -67,10 +68,13 @@ class CodeSearch:
         self.matches = {number: self._match(number) for number in numbers}
 
     def _read(self, text: str) -> set[str]:
-        found = {t: piece for word in set(words(text)) for piece, t in content(word)}
-        terms = {term for term in found if not term.isdigit()}
-        self._spelling.update((t, min(found[t], self._spelling.get(t, found[t]))) for t in terms)
-        return terms
+        """The terms of a text. Each word is split and stemmed once, however often it comes."""
+        found = dict.fromkeys(words(text))
+        for word in [word for word in found if word not in self._word_terms]:
+            pieces = {term: piece for piece, term in content(word) if not term.isdigit()}
+            self._word_terms[word] = pieces
+            self._spelling.update(pieces)
+        return set().union(*map(self._word_terms.__getitem__, found))
 
     def _shortlist(self, postings: Mapping[str, Collection[int]]) -> list[int]:
         lengths = self._lengths
@@ -87,7 +91,8 @@ class CodeSearch:
                 number = posting >> NUMBER_SHIFT
                 sums[number] = sums.get(number, 0.0) + (2 * value if posting & 1 else value)
         mean = sum(lengths.values()) / len(lengths)
-        return heapq.nlargest(SHORTLIST, sums, key=lambda n: sums[n] / (lengths[n] + mean) ** 0.5)
+        ranks = {n: total / (lengths[n] + mean) ** 0.5 for n, total in sums.items() if n in lengths}
+        return heapq.nlargest(SHORTLIST, ranks, key=ranks.__getitem__)
 
     def _gains(self, number: int) -> dict[str, float]:
         """What each term of the change adds for one lesson. Squaring favours rare terms."""

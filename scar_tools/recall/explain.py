@@ -38,9 +38,9 @@ def _parts(result: Result) -> list[str]:
         lines.append(f"  place      {result.file}" + (f":{result.line}" if result.line else ""))
     if result.by_author:
         lines.append(f"  counts for its {'`paths`' if f['paths'] else 'trigger or name'}")
-    if f["encoder"] and "unasked" not in f:
+    if f["encoder"]:
         sum_of = f"similarity {f['similarity']:.3f} + {KEYWORD_SHARE} x keyword"
         lines.append(f"  relevance  {f['relevance']:.3f} = {sum_of}")
     boost = " (with a rule's boost)" if result.card.label == "rule" else ""
-    product = f"{f['relevance']:.3f} x weight {f['weight']:g}{boost}"
+    product = f"{result.score / result.card.weight:.3f} x weight {f['weight']:g}{boost}"
     return [*lines, f"  score      {result.score:.3f} = {product}"]

@@ -17,7 +17,7 @@ It holds counts and no weights, so one lesson's edit touches only that lesson's 
     name:NAME    (number,) for the lessons that have the exact name NAME
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from scar_tools.formats.model import Lesson
@@ -50,24 +50,22 @@ def unpack(postings: bytes) -> Sequence[int]:
 class StoredIndex:
     """The index in SQLite. Use it inside one transaction of the store."""
 
-    def __init__(self, store: Store, lessons: int) -> None:
-        """`lessons` is how many it holds, served here or not."""
+    def __init__(self, store: Store, served: Container[int] | None = None) -> None:
+        """`served` has the numbers of the lessons that may be seen here, unless all may."""
         self._store = store
-        self._lessons = lessons
+        self._served = served
 
     def postings(self, term: str) -> Sequence[int]:
         return unpack(self._store.get(f"term:{term}", b""))
 
-    def postings_among(
-        self, terms: Iterable[str], numbers: Mapping[int, int]
-    ) -> dict[str, Sequence[int]]:
-        """Each term's postings for the lessons in `numbers` alone."""
+    def served_postings(self, terms: Iterable[str]) -> dict[str, Sequence[int]]:
+        """Each term's postings, without those of withheld lessons."""
         keys = {term: f"term:{term}" for term in terms}
         stored = self._store.get_many(keys.values())
         found = {term: unpack(stored.get(key, b"")) for term, key in keys.items()}
-        if len(numbers) == self._lessons:
+        if (served := self._served) is None:
             return found
-        return {t: [p for p in each if p >> NUMBER_SHIFT in numbers] for t, each in found.items()}
+        return {t: [p for p in each if p >> NUMBER_SHIFT in served] for t, each in found.items()}
 
     def terms(self, number: int) -> LessonTerms:
         return LessonTerms._make(self._store.need(f"terms:{number}"))

@@ -69,7 +69,6 @@ class Recaller:
         self.brain = brain
         self._watch = watch
         self._used = False
-        self._indexed = 0  # lessons in the index, served here or not
         self._reranker = Reranker(encoder_folder) if encoder else None
         self._max_to_embed = max_to_embed
         self._file = StoreFile(short_wait=max_to_embed is not None)
@@ -116,7 +115,7 @@ class Recaller:
         def names(store: Store) -> list[str]:
             roster = self._roster(store)
             with store.transaction():
-                index = StoredIndex(store, self._indexed)
+                index = StoredIndex(store)
                 return [name for number in roster for name in index.card(number).files]
 
         MissingFiles(self.brain).look_up(self._file.use(self._path(), names))
@@ -159,7 +158,6 @@ class Recaller:
             from scar_tools.recall.update import update
 
             update(store, self.brain, self._stamp())
-        self._indexed = len(rows)
         hidden = Audience(self.brain).withheld
         entries = zip(rows, map(IndexedLesson._make, rows.values()), strict=True)
         return {number: entry for number, entry in entries if entry.id not in hidden}
@@ -191,7 +189,7 @@ class Recaller:
                     return self._decide(store, roster, request, encoded)
 
     def _decide(self, store: Store, roster: Roster, request: _Request, encoded: bool) -> Answer:
-        index = StoredIndex(store, self._indexed)
+        index = StoredIndex(store, roster if Audience(self.brain).withheld else None)
         by_task, scoring = self._score(store, index, roster, request, encoded)
         bearing = scoring.bearing()
         results, muted = self._choose(self._ranked(index, roster, scoring, bearing), request)

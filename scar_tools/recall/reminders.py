@@ -16,15 +16,19 @@ if TYPE_CHECKING:
     from scar_tools.recall.code_match import CodeMatch, CodeSearch
 
 # The weights of a CodeMatch's parts, without a task and with one.
-CODE_WEIGHTS = (0.65, 1.8, 1.0, 0.0, 0.65)
+CODE_WEIGHTS = (0.35, 1.94, 1.15, 0.0, 0.27)
 WITH_TASK_WEIGHTS = (0.89, 0.0, 0.0, 0.9, 0.0)
 TASK_WEIGHT = 2.47  # of the task's keyword score, beside changed code
 # Words alone need `recall.floor`, and up to this share more as chance matches grow with the text.
-PROMPT_RISE = 0.25
+PROMPT_RISE = 0.15
 ERROR_RISE = 0.5
 HALF_GROWN = 4000  # terms in a brain that is halfway from small to large
 SMALL_BRAIN_BOOST = 0.3  # at most; there is less in a small brain to match by chance
-STEP_BOOST = 1.15  # for one edit: an agent can still change course, at little cost
+SMALL_BRAIN_QUOTED = 0.5  # added at most: a few short lessons quote code only on purpose
+# The more lessons share a subject, the less its words are worth. A task's words make up for that.
+LARGE_BRAIN_BOOST = 0.12  # at most, for a diff alone
+LARGE_FROM = 150  # lessons
+STEP_BOOST = 1.35  # for one edit: an agent can still change course, at little cost
 ENCODER_MARGIN = 0.1  # over the encoder's floor
 ASKED_SHARE = 0.75  # of the floor, which is enough for a change that someone asks about
 _BEST_BY_TASK = 8  # how many of the task's best lessons are looked at
@@ -62,20 +66,23 @@ class WorkScoring:
 
     def _by_code(self, code: "CodeSearch") -> dict[int, float]:
         keyword, with_task = self._task.keyword, bool(self._task.search.query.subject)
-        boost = 1.0  # for a command, whose few words match by chance more often than code does
+        *weights, quoted = WITH_TASK_WEIGHTS if with_task else CODE_WEIGHTS
         if self._work.files:
-            boost = 1 + SMALL_BRAIN_BOOST * (1 - self._grown)
-            boost *= STEP_BOOST if self._work.is_step else 1.0
+            small = 1 - self._grown
+            weights.append(quoted + SMALL_BRAIN_QUOTED * small)
+            boost = (1 + SMALL_BRAIN_BOOST * small) * (STEP_BOOST if self._work.is_step else 1)
+            if not with_task and (lessons := self._task.search.lessons) > LARGE_FROM:
+                boost *= 1 + LARGE_BRAIN_BOOST * (lessons - LARGE_FROM) / (lessons + LARGE_FROM)
+        else:  # a command's few words, and its program's name, match by chance more often
+            weights.append(0.0)
+            boost = 1.0
 
         def relevance(number: int, match: "CodeMatch") -> float:
-            match = match if self._work.files else match._replace(quoted=0.0)
-            weights = WITH_TASK_WEIGHTS if with_task else CODE_WEIGHTS
             parts = sum(weight * part for weight, part in zip(weights, match, strict=True))
             return boost * (parts + with_task * TASK_WEIGHT * keyword.get(number, 0.0))
 
-        return {
-            n: relevance(n, match) for n, match in code.matches.items() if n not in self._checked
-        }
+        matches = code.matches.items()
+        return {n: relevance(n, match) for n, match in matches if n not in self._checked}
 
     def _by_words(self) -> dict[int, float]:
         """For a prompt or an error. A change that has no code is a chore, whatever its message."""
@@ -135,9 +142,11 @@ class WorkScoring:
         }
 
     def result(self, number: int, card: Card, relevance: float, rank: int, best: float) -> Result:
-        result = self._task.result(number, card, relevance, rank, best)
-        features = result.features | {"unasked": float(self._unasked)}
-        features |= {"paths": float(number in self._covered)}
+        # Without code, the features are those of a search, so that one noise filter judges both.
+        own = {} if self._code else self._task.relevance()
+        scale = own.get(number, relevance), rank, max(own.values(), default=best)
+        result = self._task.result(number, card, *scale)._replace(score=relevance * card.weight)
+        features = result.features | {"paths": float(number in self._covered)}
         features |= {"triggered": float(number in self._triggered)}
         matched, path, line = result.matched, "", 0
         if self._code:

@@ -10,6 +10,8 @@ from scar_tools.recall import ledger, noise_filter
 from scar_tools.training.learner import Example, Vote, local_votes
 from scar_tools.training.linear import LinearLearner
 
+_SCORED = ("recall", "note", "reminder")  # the ledger's kinds whose lessons may have features
+
 
 class _Shown(NamedTuple):
     at: str
@@ -42,7 +44,7 @@ def _history(brain: Brain) -> dict[tuple[str, str | None], list[_Shown]]:
     """Return past results by scope and lesson, muted ones too, so that a `help` can unmute."""
     history = defaultdict(list)
     for entry in ledger.read(brain.project):
-        for part in (*entry.lessons, *entry.muted) if entry.kind == "recall" else ():
+        for part in (*entry.lessons, *entry.muted) if entry.kind in _SCORED else ():
             if part.features:  # the ledger keeps none for its oldest entries
                 shown = _Shown(entry.at, entry.task, part.features)
                 history[entry.scope, brain.resolve(part.id)].append(shown)

@@ -80,7 +80,8 @@ class EncoderLearner(Learner[str]):
             note(f"testing the stock encoder on {len(examples):,} held-out tasks")
             folder = os.path.join(self._folder, "exam")
             self._exam = Exam(folder, self._lessons, examples, self._brain.settings)
-        return self._exam.scores(model or files.encoder_folder(self._brain.project))
+            self._stock = self._exam.scores(files.encoder_folder(self._brain.project))
+        return self._exam.scores(model, self._stock) if model else self._stock
 
     def keep(self, project: Project, tested: str, examples: Sequence[Example]) -> Any:
         self.discard(project)

@@ -36,7 +36,7 @@ def pairs(brain: Brain) -> list[Example]:
     found += [(v.lesson, v.at, v.task) for v in local_votes(brain, ["help"]) if v.lesson in heads]
     distinct: dict[str, Example] = {}
     for name, at, task in found:
-        if key := _plain(task):
+        if key := plain(task):
             first = distinct.setdefault(key, Example(name, at, task, (), heads[name][0]))
             distinct[key] = first._replace(answer=tuple(dict.fromkeys((*first.answer, name))))
     return list(distinct.values())
@@ -85,9 +85,10 @@ def _terms(lesson: Lesson) -> list[str]:
 
 def _passage(lesson: Lesson, task: str, chance: random.Random) -> str:
     """Pick a passage with no triggers and no copy of the task, which would give it away."""
-    texts, phrase = passages(lesson._replace(triggers=())), _plain(task)
-    return chance.choice([text for text in texts if phrase not in _plain(text)] or texts[:1])
+    texts, phrase = passages(lesson._replace(triggers=())), plain(task)
+    return chance.choice([text for text in texts if phrase not in plain(text)] or texts[:1])
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
+    """A task in the form in which two are compared."""
     return squeezed(text.lower().replace("`", ""))
