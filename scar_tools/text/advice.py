@@ -167,12 +167,13 @@ def _commands(words: list[str], sure: bool) -> bool:
     if verb in ("always", "never"):
         return not _is_inflected(rest[0]) and rest[0] not in _NOT_VERBS
     verb = re.sub(r"^(?:re|pre|un|double|cross|hard|force|spot|auto)-|/.*", "", verb)
-    if rest[0] in ("of", ":", "=") or rest[0] in _FINITE:
+    if rest[0] in ("of", ":", "=", ",") or rest[0] in _FINITE:
         return False
     if verb in PLAIN:
         return not _has_own_verb(rest, within=2) and rest[0] not in ("case", "cases")
     if verb in AMBIGUOUS:
-        if (verb, rest[0]) == ("separate", "from"):
+        is_list = rest[1:2] == [","] and "".join(rest[2:3]) not in (*_NOT_VERBS, *_OPENERS, *PLAIN)
+        if is_list or rest[0].isdigit() or (verb, rest[0]) == ("separate", "from"):
             return False
         if rest[0] in _LINKS - {",", ";"}:
             return rest[0] in _DETERMINERS or not _has_auxiliary(rest[1:6])

@@ -43,7 +43,7 @@ def test_every_kind_of_change_is_listed(repo):
         "sunk": ["demoted"],
         ID: ["promoted"],
     }
-    assert codes(report, "warning") == ["review.rule-removed"]
+    assert codes(report, "warning") == ["review.public-text", "review.rule-removed"]
 
 
 def test_what_the_base_did_since_is_not_this_change(repo):

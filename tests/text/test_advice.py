@@ -35,6 +35,8 @@ def test_advice(sentence):
         "We should have noticed sooner.",
         "It was clear that the lock must be the cause.",
         "The log says `you must retry`.",
+        "Stage 2 lives in the parser.",
+        "Trigger semantics, timing and focus only exist in a real client.",
         "Should we retry?",
         "You should see a green tick.",
     ],

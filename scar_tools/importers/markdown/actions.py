@@ -80,8 +80,10 @@ def advice_in(outlines: Iterable[Outline], *, labelled: bool = False) -> str:
 
 
 def requirement_in(content: Outline) -> str:
-    """Return a statement of what something needs, which is the weakest kind of advice."""
-    return _advice(list(_passages(content, False)), IMPLIED, False)
+    """Return a one-paragraph entry that opens with what something needs, the weakest advice."""
+    passages = list(_passages(content, False))
+    opens = len(passages) == 1 and strength(passages[0].said[0], english=passages[0].english)
+    return _advice(passages, IMPLIED, False) if opens else ""
 
 
 def titled_advice(title: str, content: Outline) -> str:
