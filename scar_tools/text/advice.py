@@ -69,13 +69,15 @@ _MODAL = re.compile(
     r"|\bmake sure\b"
     r"|\b(?:fix|solution|workaround|rule|remedy|approach|pattern|way|answer) is(?: \w+ly)? to\b"
     r"|\bis (?:better|best|safer|safest|recommended|important|essential) (?:not )?to\b"
-    r"|\bwe recommend\b",
+    r"|\b(?:fix|solution|workaround) (?:may|might|would|could) be to\b"
+    r"|\b(?:can|may) be (?:fixed|solved|resolved|avoided|prevented|worked around) by\b"
+    r"|^To [^,]{5,80}, you can\b|\bwe recommend\b",
     re.IGNORECASE,
 )
 _REQUIRES = re.compile(
     r"\b(?:requires? \w+|needs? \w+"
     r"|(?:is|are) (?:required|mandatory|forbidden|preferred|recommended)"
-    r"|belongs? (?:in|to)|you can|can be (?:fixed|avoided|worked around) by)\b",
+    r"|belongs? (?:in|to)|you can)\b",
     re.IGNORECASE,
 )
 _PAST = re.compile(r"\b(?:was|were|had|did|didn't|wasn't|weren't)\b", re.IGNORECASE)
@@ -169,6 +171,8 @@ def _commands(words: list[str], sure: bool) -> bool:
     verb = re.sub(r"^(?:re|pre|un|double|cross|hard|force|spot|auto)-|/.*", "", verb)
     if rest[0] in ("of", ":", "=", ",") or rest[0] in _FINITE:
         return False
+    if _is_supposition(verb, rest) or (verb == "default" and rest[0] not in _LINKS):
+        return False
     if verb in PLAIN:
         return not _has_own_verb(rest, within=2) and rest[0] not in ("case", "cases")
     if verb in AMBIGUOUS:
@@ -182,6 +186,23 @@ def _commands(words: list[str], sure: bool) -> bool:
         return not _has_own_verb(subject) and (linked or not sure)
     known = verb in _NOT_VERBS or _is_inflected(verb) or not verb.isalpha() or len(verb) < 3
     return not known and rest[0] in _DETERMINERS - {"no", "one"} and not _has_own_verb(rest[1:])
+
+
+def _is_supposition(verb: str, rest: list[str]) -> bool:
+    """Whether the command only tells what would follow, as in "Skip it and the build fails"."""
+    if "and" not in rest or verb in ("ensure", "verify", "check", "confirm", "make", "assert"):
+        return False
+    at = rest.index("and")
+    if {"that", "so", "if", "when", "whether", "because", "until"}.intersection(rest[:at]):
+        return False
+    subject, after = "".join(rest[at + 1 : at + 2]), rest[at + 2 :]
+    has_verb = any(word in _FINITE or _is_third_person(word) for word in after[:2])
+    return subject in ("the", "it", "you", "they", "nothing", "every") and has_verb
+
+
+def _is_third_person(word: str) -> bool:
+    bases = {re.sub(ending, base, word) for ending, base in _THIRD_PERSON} - {word}
+    return bool(bases & PLAIN or bases & {"fail", "break", "match", "stop", "return", "exit"})
 
 
 def _has_own_verb(words: list[str], within: int = 7) -> bool:

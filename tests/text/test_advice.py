@@ -16,6 +16,8 @@ from scar_tools.text.advice import STATED, advises, strength
         "Nobody watched the disk; alert on its free space.",
         "Slow start-up: load the parser lazily.",
         "Test for missing imports.",
+        "Lock the file and the folder.",
+        "This can be solved by pinning the driver.",
     ],
 )
 def test_advice(sentence):
@@ -37,6 +39,8 @@ def test_advice(sentence):
         "The log says `you must retry`.",
         "Stage 2 lives in the parser.",
         "Trigger semantics, timing and focus only exist in a real client.",
+        "Skip the lock and the build fails.",
+        "Default `limit` badly undercounts.",
         "Should we retry?",
         "You should see a green tick.",
     ],
