@@ -14,7 +14,7 @@ from markupsafe import Markup
 
 from scar_tools.access.links import is_absolute, linked_id
 from scar_tools.publish.highlight import code_block
-from scar_tools.publish.tags import tags_plugin
+from scar_tools.publish.html_tags import tags_plugin
 from scar_tools.text.gfm import gfm_parser
 from scar_tools.text.ids import slug
 

@@ -145,7 +145,7 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
         self.close()
 
     def on_serve(self, server: Any, /, **_: Any) -> None:
-        for path in self._publication.sources:
+        for path in filter(Path.exists, self._publication.sources):
             server.watch(str(path))
 
     def close(self) -> None:

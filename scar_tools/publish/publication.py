@@ -99,10 +99,10 @@ class Publication:
 
 
 def sources_of(project: Project) -> list[Path]:
-    """Return the files and folders that a site is built from."""
+    """Return the files and folders that a site is built from. Some may not exist yet."""
     root, paths = Path(project.root), project.settings.paths
     names = (paths.brain, paths.pages, paths.site_config, "scar.toml")
-    return [root / name for name in names if (root / name).exists()]
+    return [root / name for name in names]
 
 
 def _require_gates(brain: Brain, private: bool) -> None:

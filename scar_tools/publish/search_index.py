@@ -22,7 +22,7 @@ from scar_tools.recall.vocabulary import EMPTY_WORDS
 from scar_tools.text.words import pieces, stem, words
 
 CALL = b"scarSearchData("
-_IN_TITLE, _IN_HEADLINE, _MOST_FOR_COUNT = 10, 5, 12
+_IN_TITLE, _IN_HEADLINE, _STEPS_FOR_COUNT = 10, 6, 6  # few steps compress well
 _K1, _B = 1.5, 0.6  # BM25's
 _OTHER_PARTS = 16
 _LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
@@ -76,7 +76,7 @@ def _postings(entries: Sequence[Entry]) -> dict[str, list[int]]:
                 continue
             else:
                 bonus = _IN_HEADLINE * (word in headline)
-            strength = 1 + bonus + int(_MOST_FOR_COUNT * count / (count + damping))
+            strength = 1 + bonus + 2 * int(_STEPS_FOR_COUNT * count / (count + damping))
             postings[word] += (number - last.get(word, 0), strength)
             last[word] = number
     return postings

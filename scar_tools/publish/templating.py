@@ -14,6 +14,7 @@ from scar_tools.signatures.model import Signature
 from scar_tools.text.wording import plural, squeezed
 
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
+_ACRONYM = re.compile(r"\b(?:ai|api|cd|ci|cli|css|db|html|http|sql|ui|ux)\b")
 _COMMENTS = {
     "// {}": "c cpp cs csharp dart go h java javascript js jsx kotlin kt mjs php rs rust scala "
     "swift ts tsx typescript",
@@ -36,7 +37,7 @@ def shorten(text: str, most: int = 200) -> str:
 
 
 def name_as_words(name: str) -> str:
-    name = name.replace("-", " ").replace("_", " ")
+    name = _ACRONYM.sub(lambda word: word[0].upper(), name.replace("-", " ").replace("_", " "))
     return name[:1].upper() + name[1:]
 
 

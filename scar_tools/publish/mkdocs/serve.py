@@ -58,8 +58,9 @@ class _Preview(LiveReloadServer):
         """A file is watched through its folder, since an editor may replace it to save it."""
         changes = _Changes(sources, self._ask_for_rebuild)
         for folder, whole in {(p, True) if p.is_dir() else (p.parent, False) for p in sources}:
-            self.observer.schedule(changes, str(folder), recursive=whole)
-            self._watched_paths[str(folder)] = 1
+            if folder.is_dir():
+                self.observer.schedule(changes, str(folder), recursive=whole)
+                self._watched_paths[str(folder)] = 1
 
     def _ask_for_rebuild(self) -> None:
         with self._rebuild_cond:
