@@ -22,7 +22,7 @@ def gfm_parser(footnotes_in_place: bool = False) -> MarkdownIt:
     parser.inline.terminator_re = re.compile(rf"{usual}|www\.")
     parser.use(footnote_plugin, inline=False, move_to_end=not footnotes_in_place)
     parser.inline.ruler.before("link", "wiki_link", _wiki_link)
-    parser.inline.ruler.before("text", "unclosed_bracket", _unclosed_bracket)
+    parser.inline.ruler.before("wiki_link", "unclosed_bracket", _unclosed_bracket)
     return parser
 
 
