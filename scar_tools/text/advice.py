@@ -23,6 +23,7 @@ _CONDITION = re.compile(
     r"|with(out)?|instead of|rather than|because|since|from|under|inside|any ?time|e\w+ time)\b",
     re.IGNORECASE,
 )
+_OPENS_WITH_CODE = re.compile(r"\s*(--?\w|[#@]|[A-Z]{3,6} /|\w+/\S*[./])")  # a flag, route or path
 _OPENERS = word_set(
     """
     also and first then next finally instead just simply only now so or but either otherwise second
@@ -134,7 +135,7 @@ def strength(sentence: str, *, english: bool = True, is_title: bool = False) -> 
     if not english:
         return STATED if _OBLIGATION.search(text) else NONE
     first, *later = _CLAUSE.split(text)
-    is_label = text[len(first) :].startswith(": ") and len(first.split()) <= 4
+    is_label = text[len(first) :].startswith(": ")
     if is_imperative(first, sure=is_label or is_title) or any(
         is_imperative(clause, sure=True) for clause in later
     ):
@@ -149,6 +150,8 @@ def strength(sentence: str, *, english: bool = True, is_title: bool = False) -> 
 
 def is_imperative(clause: str, *, sure: bool = False) -> bool:
     """Whether the clause is a command. With `sure`, a word that may be a noun needs more proof."""
+    if _OPENS_WITH_CODE.match(clause):
+        return False
     clause = re.sub(r"^[\W\d_]+", "", clause)
     if not _CONDITION.match(clause):
         return _commands(_WORD.findall(clause), sure)

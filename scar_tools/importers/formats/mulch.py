@@ -29,6 +29,7 @@ from scar_tools.importers.markdown.prose import (
     unslug,
 )
 from scar_tools.importers.tags import topic_in
+from scar_tools.text.advice import is_english
 from scar_tools.text.wording import squeezed
 
 _TEXT_KEYS = ("content", "description", "rationale")
@@ -98,8 +99,11 @@ def _entry(row: Row, domain: str) -> Found:
 
 def _action(row: Row, text: str, resolution: str) -> str:
     """Return the advice in a resolution, in a decision's title or in the text."""
-    stated = (resolution, words(row.get("title")), text)
-    return advice_in((Outline(squeezed(part)) for part in stated if part), labelled=True)
+    rest = (Outline(squeezed(part)) for part in (words(row.get("title")), text) if part)
+    labelled = not is_english(text)
+    return advice_in([Outline(squeezed(resolution))], labelled=True) or advice_in(
+        rest, labelled=labelled
+    )
 
 
 def _line(text: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from scar_tools.importers.markdown.headings import role_of
+from scar_tools.importers.markdown.headings import normal, role_of
 from scar_tools.importers.markdown.outline import Block, Outline
 from scar_tools.importers.markdown.parts import Parts, label_of
 from scar_tools.importers.markdown.prose import (
@@ -191,7 +191,7 @@ def _passages(outline: Outline, labelled: bool) -> Iterator[_Passage]:
             opens = labelled and (not place or blocks[place - 1].kind == "heading")
             texts = [_command(_source(outline, block))] if opens else []
         elif block.kind == "heading":
-            named = labelled and len(block.text.split()) > 3 and not role_of(block.text)
+            named = labelled and len(normal(block.text).split()) > 3 and not role_of(block.text)
             texts = [block.text] if named else []
         else:
             texts = _prose(outline, block, following)
