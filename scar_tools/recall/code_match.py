@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from scar_tools.recall import keywords
-from scar_tools.recall.document import NUMBER_SHIFT, word_pairs
+from scar_tools.recall.document import NUMBER_SHIFT
 from scar_tools.recall.index import StoredIndex
 from scar_tools.recall.vocabulary import content
 from scar_tools.recall.work import Passage
@@ -51,25 +51,26 @@ class CodeSearch:
         self._gain = keywords.gain_function(lengths)
         self._spelling: dict[str, str] = {}
         self._word_terms: dict[str, Collection[str]] = {}
-        texts = list(map(_text, passages))
+        texts = [words(_text(passage)) for passage in passages]
         self._terms = list(map(self._read, texts))
-        self._pairs = [set(word_pairs(text)) for text in texts]
+        self._texts = [f" {' '.join(text)} ".lower() for text in texts]
+        self._whole_text = "\n".join(self._texts)
         postings = index.served_postings(self._spelling)
         numbers = {*self._shortlist(postings), *wanted}
         self._lessons = {number: index.terms(number) for number in numbers}
-        subjects = {term for lesson in self._lessons.values() for term in lesson.subject}
+        self._everything = {*self._spelling, *task_terms}
+        subjects = {term for number in numbers for term in self._subject(number)}
         postings |= index.served_postings(subjects - postings.keys())
         self._worth = {t: keywords.worth(t, len(p), len(lengths)) for t, p in postings.items()}
         self._scales = [
             (sum(self._worth[term] ** 2 for term in terms) + PASSAGE_PADDING) ** -PASSAGE_POWER
             for terms in self._terms
         ]
-        self._everything = {*self._spelling, *task_terms}
         self.matches = {number: self._match(number) for number in numbers}
 
-    def _read(self, text: str) -> set[str]:
+    def _read(self, text: list[str]) -> set[str]:
         """The terms of a text. Each word is split and stemmed once, however often it comes."""
-        found = dict.fromkeys(words(text))
+        found = dict.fromkeys(text)
         for word in [word for word in found if word not in self._word_terms]:
             pieces = {term: piece for piece, term in content(word) if not term.isdigit()}
             self._word_terms[word] = pieces
@@ -107,9 +108,16 @@ class CodeSearch:
             for terms, scale in zip(self._terms, self._scales, strict=True)
         ]
 
+    def _subject(self, number: int) -> set[str]:
+        """A lesson's subject; empty if the work has none of it, which spares looking it up."""
+        subject = self._lessons[number].subject
+        return set() if self._everything.isdisjoint(subject) else set(subject)
+
     def _match(self, number: int) -> CodeMatch:
-        coverage, subject = self._coverage(self._gains(number)), set(self._lessons[number].subject)
-        quoted = max(len(pairs.intersection(self._lessons[number].pairs)) for pairs in self._pairs)
+        coverage, subject = self._coverage(self._gains(number)), self._subject(number)
+        pairs = [f" {pair} " for pair in self._lessons[number].pairs]
+        pairs = [pair for pair in pairs if pair in self._whole_text]
+        quoted = max(sum(pair in text for pair in pairs) for text in self._texts) if pairs else 0
         worth = self._worth.__getitem__
         whole = sum(map(worth, subject)) + SUBJECT_PADDING
         return CodeMatch(
@@ -131,7 +139,7 @@ class CodeSearch:
         shared = sorted(self._terms[best] & gains.keys(), key=lambda t: (-round(gains[t], 6), t))
         path, lines = self._passages[best]
         scored = [
-            (round(sum(gains.get(term, 0.0) for term in self._read(text)), 6), -line)
+            (round(sum(gains.get(term, 0.0) for term in self._read(words(text))), 6), -line)
             for line, text in lines
             if line
         ]

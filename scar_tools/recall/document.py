@@ -47,11 +47,11 @@ def analyse(lesson: Lesson) -> TermCounts:
     subject = tuple(term for term in _counts(lesson.title, *lesson.tags) if not term.isdigit())
     prose = " ".join((*lesson.triggers, lesson.mechanism, lesson.action))
     dotted = re.findall(r"\b\w{2,40}(?:(?:\.|::)\w{2,40})+", prose)
-    pairs = tuple({pair: 0 for text in (lesson.title, *dotted) for pair in word_pairs(text)})
+    pairs = tuple({pair: 0 for text in (lesson.title, *dotted) for pair in _word_pairs(text)})
     return TermCounts(entries, sum(counts.values()), tuple(dict.fromkeys(usable)), subject, pairs)
 
 
-def word_pairs(text: str) -> list[str]:
+def _word_pairs(text: str) -> list[str]:
     """Each two neighbouring words, in lower case, unless either is a stop word or a number."""
     found = [w if w not in EMPTY_WORDS and not w.isdigit() else "" for w in words(text.lower())]
     return [f"{one} {other}" for one, other in pairwise(found) if one and other]

@@ -5,21 +5,19 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from scar_tools.access.scope import Audience
-from scar_tools.brain import learned
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
-from scar_tools.evidence.score import INJECTED_FROM
 from scar_tools.files import below
 from scar_tools.findings import Finding
 from scar_tools.progress import warn
-from scar_tools.recall import noise_filter
-from scar_tools.recall.answer import Answer, Card, Rating, Result
+from scar_tools.recall.answer import Answer, Card, Result
 from scar_tools.recall.encoder.rerank import Reranker
 from scar_tools.recall.index import IndexedLesson, StoredIndex
 from scar_tools.recall.keywords import FEW, Search
 from scar_tools.recall.query import NO_FILTERS, Filters, Query, parse
 from scar_tools.recall.render import fit
 from scar_tools.recall.scoring import Scoring
+from scar_tools.recall.selection import Roster, Selector
 from scar_tools.recall.store import Store, StoreFile
 from scar_tools.recall.vocabulary import talk_terms
 from scar_tools.recall.work import Work, without_lines
@@ -29,11 +27,9 @@ if TYPE_CHECKING:
     from scar_tools.recall.reminders import WorkScoring
 
 MOST_REMINDERS = 2
-NEARLY_AS_GOOD = 0.9  # the share of the best score that a second reminder needs
 MOST_ALSO = 5
 _ALSO_WORDS = 3  # a task with fewer words that are not conversation gets no `also`
 _PROBLEMS_SHOWN = 3
-Roster = dict[int, IndexedLesson]  # by the lesson's number in the index
 
 
 class _Request(NamedTuple):
@@ -192,7 +188,10 @@ class Recaller:
         index = StoredIndex(store, roster if Audience(self.brain).withheld else None)
         by_task, scoring = self._score(store, index, roster, request, encoded)
         bearing = scoring.bearing()
-        results, muted = self._choose(self._ranked(index, roster, scoring, bearing), request)
+        ranked = self._ranked(index, roster, scoring, bearing)
+        results, muted = self._selector.choose(
+            ranked, request.limit, request.unasked, request.told, request.accept
+        )
         results = [self._with_stale(result, index, roster) for result in results]
         kept, cut, text, tokens = fit(results, request.budget)
         near: list[Result] = []
@@ -203,7 +202,8 @@ class Recaller:
         if not request.unasked and _is_real_task(request):
             given = {result.card.id for result in (*kept, *muted)}
             others = {n: v for n, v in scoring.relevance().items() if roster[n].id not in given}
-            also = [card for _, card in islice(self._cards(index, roster, others), MOST_ALSO)]
+            cards = self._selector.cards(index, roster, others)
+            also = [card for _, card in islice(cards, MOST_ALSO)]
         if kept:
             silence = ""
         elif cut:
@@ -213,27 +213,6 @@ class Recaller:
         unknown, used = by_task.search.unknown(), by_task.similarities is not None
         task = request.query.text
         return Answer(task, kept, text, tokens, cut, muted, near, unknown, silence, used, also)
-
-    def _choose(
-        self, ranked: Iterator[Result], request: _Request
-    ) -> tuple[list[Result], list[Result]]:
-        """The results to give, and those that were muted."""
-        results: list[Result] = []
-        muted: list[Result] = []
-        least = 0.0
-        for result in ranked:
-            if len(results) >= request.limit:
-                break
-            if result.score < least and not result.by_author:
-                continue
-            if self._is_muted(result, request):
-                muted.append(result)
-                continue
-            if request.unasked:
-                least = max(least, NEARLY_AS_GOOD * result.score)
-            if result.card.id not in request.told:
-                results.append(result)
-        return results, muted
 
     def _with_stale(self, result: Result, index: StoredIndex, roster: Roster) -> Result:
         if not result.card.files:
@@ -246,18 +225,6 @@ class Recaller:
         missing = self._once("missing", lambda: MissingFiles(self.brain))
         stale = missing.gone(result.card.files, every_name if self._max_to_embed is None else None)
         return result._replace(card=result.card._replace(stale=stale))
-
-    def _is_muted(self, result: Result, request: _Request) -> bool:
-        if request.unasked:
-            settings, rating = self.brain.settings.recall, self._rating(result.card.id)
-            if rating.confidence < INJECTED_FROM or rating.noise_marks >= settings.noise_marks:
-                return True
-            if result.score < settings.reminder_floor and not result.by_author:
-                return True  # votes have lowered its weight
-        model = self._once("noise", lambda: learned.linear(self.brain.project, noise_filter.NAME))
-        if noise_filter.is_noise(model, result.features):
-            return True
-        return bool(request.accept and not request.accept(result))
 
     def _score(
         self, store: Store, index: StoredIndex, roster: Roster, request: _Request, encoded: bool
@@ -287,23 +254,10 @@ class Recaller:
 
         return by_task, WorkScoring(work, by_task, index, lengths, request.unasked)
 
-    def _rating(self, name: str) -> Rating:
-        return Rating._make(self._once("ratings", lambda: _ratings(self.brain))[name])
-
-    def _cards(
-        self, index: StoredIndex, roster: Roster, relevance: dict[int, float]
-    ) -> Iterator[tuple[int, Card]]:
-        """Each lesson's number and rated card, best first."""
-        if not relevance:  # then the evidence need not be looked at
-            return
-        ratings = self._once("ratings", lambda: _ratings(self.brain))
-        ids = {number: roster[number].id for number in relevance}
-        order = sorted(ids, key=lambda n: (-round(relevance[n] * ratings[ids[n]][1], 6), ids[n]))
-        for number in order:
-            card = index.card(number).with_rating(self._rating(ids[number]))
-            if Audience(self.brain).restricted:  # where an import came from may name another client
-                card = card._replace(source="", path="")
-            yield number, card
+    @property
+    def _selector(self) -> Selector:
+        selector: Selector = self._once("selector", lambda: Selector(self.brain))
+        return selector
 
     def _ranked(
         self,
@@ -313,19 +267,11 @@ class Recaller:
         relevance: dict[int, float],
     ) -> Iterator[Result]:
         best = max(relevance.values(), default=0.0)
-        for rank, (number, card) in enumerate(self._cards(index, roster, relevance), start=1):
+        cards = self._selector.cards(index, roster, relevance)
+        for rank, (number, card) in enumerate(cards, start=1):
             yield scoring.result(number, card, relevance[number], rank, best)
 
 
 def _is_real_task(request: _Request) -> bool:
     words = set(request.query.subject) - talk_terms()
     return bool(request.work.files) or len(words) >= _ALSO_WORDS
-
-
-def _ratings(brain: Brain) -> dict[str, tuple[int, float, int, bool, int]]:
-    """Each lesson's Rating as a plain tuple."""
-
-    def compute() -> dict[str, tuple[int, float, int, bool, int]]:
-        return {name: Rating.of(brain.evidence(name))[:] for name in brain.lessons}
-
-    return brain.derived("ratings", compute)
