@@ -60,5 +60,5 @@ def _file(old_name: str, new_name: str, hunks: str) -> ChangedFile:
 
 
 def _name(header: str) -> str:
-    name = header.partition("\t")[0].encode("utf-8", "replace")
+    name = header.partition("\t")[0].rstrip().encode("utf-8", "replace")
     return unquote(name).decode("utf-8", "replace")
