@@ -142,6 +142,20 @@ class Brain:
         return found
 
     @cached_property
+    def signed(self) -> dict[str, LessonFacts]:
+        """Those of `lessons` that have a signature. It is cached, so a hook loads no others."""
+
+        def compute() -> list[tuple[Any, ...]]:
+            return [facts[:] for facts in self.lessons.values() if facts.has_signature]
+
+        if self.tree.kind == "work" and "lessons" not in vars(self):
+            context = self.layout.lessons, self.settings.categories, self.layout.brain
+            rows = self.cache.value("brain.signed", context, compute)
+        else:
+            rows = compute()
+        return {facts.id: facts for facts in map(LessonFacts._make, rows)}
+
+    @cached_property
     def records(self) -> dict[str, RecordFacts]:
         return {facts.id: facts for facts in self.record_files.values() if facts.readable}
 
@@ -210,7 +224,7 @@ class Brain:
             return
         key = stat_key(os.stat(self.project.location(path)), time.time_ns())
         self.reader.forget(path)
-        self._forget("fingerprint")
+        self._forget("fingerprint", "signed")
         if is_record:
             record = self.record_files[path] = self.reader.record(path)[1]
             self.records[record.id], self.layout.records[path] = record, key

@@ -77,14 +77,13 @@ class Scan:
         folders = (paths.brain, paths.out, STATE) if own_code else ()
         self._left_out = tuple(f"{project.root_in_code}{folder}/" for folder in folders)
         self._hidden = Audience(brain).withheld
-        signed = [name for name, facts in brain.lessons.items() if facts.has_signature]
-        self._rows = brain.map_lessons("signatures", _row, signed) if signed else {}
+        self._rows = _signature_rows(brain) if brain.signed else {}
         self.signatures = {
             name: Signature(*row[1:])
             for name, row in self._rows.items()
             if (only is None or name in only)
-            and self._in_force(brain.lessons[name])
-            and not _unusable(brain.lessons[name])
+            and self._in_force(brain.signed[name])
+            and not _unusable(brain.signed[name])
         }
         self._matcher = Matcher(self.signatures)
         self._skipped: list[Finding] = []
@@ -168,6 +167,14 @@ class Scan:
     def _classifier(self) -> learned.Linear | None:
         """The false-alarm classifier, if one is trained. It is loaded at the first hit."""
         return learned.linear(self.brain.project, false_alarms.NAME)
+
+
+def _signature_rows(brain: Brain) -> dict[str, Any]:
+    """By id, the cached `_row` of each lesson that has a signature."""
+    ids = {facts.path: name for name, facts in brain.signed.items()}
+    keys, context = {path: brain.layout.lessons[path] for path in ids}, brain.settings.categories
+    rows = brain.each("signatures", context, keys, lambda path: _row(brain.lesson(ids[path])))
+    return {name: rows[path] for path, name in ids.items()}
 
 
 def _row(lesson: Lesson) -> tuple[Any, ...]:

@@ -46,7 +46,7 @@ def decide(brain: Brain, call: ToolCall, conversation: Conversation) -> ToolVerd
 
 
 def _hits(brain: Brain, call: ToolCall) -> "list[Hit]":
-    if not any(facts.has_signature for facts in brain.lessons.values()):
+    if not brain.signed:
         return []
     from scar_tools.git.diffs import new_lines
     from scar_tools.scan.run import Scan, log_hits
