@@ -64,7 +64,7 @@ def stale_lessons(survey: Survey) -> Iterator[Proposal]:
         told += [f"`{old}` is now `{new}`" for old, new in moved.items()]
         if told:
             more = f", and {len(told) - _NAMED} more" if len(told) > _NAMED else ""
-            reason = survey.visible.leaks.mask(f"of the files it names, {', '.join(told[:_NAMED])}")
+            reason = f"of the files it names, {', '.join(told[:_NAMED])}"
             remedy = f"update {lesson.path}" + (", or retire it" if gone else "")
             yield Proposal((lesson.id,), reason + more, remedy)
 
