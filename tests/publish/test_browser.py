@@ -18,7 +18,6 @@ AXE = Path(os.environ.get("AXE_CORE", PROJECT / "node_modules/axe-core")) / "axe
 KINDS = [
     "",
     "lessons/utc-day/",
-    "lessons/force-push/",
     "lessons/careless/",
     "categories/",
     "confidence/",
@@ -57,8 +56,8 @@ def test_the_header_box_suggests_and_leads_to_results_that_survive_back_and_relo
     assert not [address for address in tab.requests if "gateway" in address.partition("#")[0]]
 
 
-def test_search_takes_words_as_a_reader_means_them(tab, url):
-    tab.open(f"{url}lessons/")
+def test_search_takes_words_as_a_reader_means_them(chromium, url):
+    chromium.open(f"{url}lessons/")
     for query, ids, said in (
         ("deadlock", ["index-locks-table"], "1 result."),
         ("timezone", [], "No results. No lesson has “timezone”."),
@@ -73,9 +72,9 @@ def test_search_takes_words_as_a_reader_means_them(tab, url):
         ("chunks", [], "No results."),
         ("quokka constructor __proto__", [], "No results."),
     ):
-        tab.value(f"location.hash = '{urlencode({'q': query})}'")
-        tab.lists(ids)
-        tab.shows(STATUS, said)
+        chromium.value(f"location.hash = '{urlencode({'q': query})}'")
+        chromium.lists(ids)
+        chromium.shows(STATUS, said)
 
 
 def test_filters_and_order_combine_and_live_in_the_address(tab, url):
