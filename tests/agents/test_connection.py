@@ -37,7 +37,7 @@ def test_connect_merges_once_and_disconnect_restores_every_byte(repo):
     assert set(tomllib.loads(repo.read(".codex/config.toml"))["mcp_servers"]) == {"other", "scar"}
     assert "/scar-tools" not in repo.git("diff").out
     repo.scar("disconnect", code=0)
-    assert repo.git("status", "--porcelain", "--ignored").out == ""
+    assert repo.git("status", "--porcelain", "--ignored").out == "!! .scar/\n"
 
 
 def test_disconnect_keeps_what_was_added_since(repo):

@@ -28,6 +28,7 @@ def test_one_run_reports_everything(repo):
     assert repo.codes("check") == [
         "cap.over-ceiling",
         "leak.term",
+        "leak.unreadable",
         "lint.alias-taken",
         "lint.duplicate-id",
         "lint.duplicate-id",

@@ -192,8 +192,10 @@ def test_it_joins_the_hook_manager_that_is_there(plain, prepare):
     assert commit(plain).code == 1
     plain.git("checkout", "HEAD", "app.py")
     assert "leak.ref-name" in said(plain.git("push", "origin", "main:zorvane", check=False)).out
-    plain.scar("uninstall", code=0)
-    assert without_brain(snapshot(plain)) == before
+    assert ".gitignore keeps .scar/" in plain.scar("uninstall", code=0).out
+    after = without_brain(snapshot(plain))
+    assert after.pop(".gitignore")[0].endswith(b"\n.scar/\n")  # the denylist is still there
+    assert after == before
 
 
 def test_a_hook_script_is_silent_but_for_warnings_and_lowers_confidence(plain, unproven):
