@@ -12,10 +12,12 @@ _JWT = rf"{_URL_SAFE}{{8,400}}+\.ey{_URL_SAFE}{{8,}}+\.{_URL_SAFE}{{16,}}"
 TOKENS: tuple[tuple[str, tuple[str, ...], str], ...] = (
     ("an AWS access key", ("AKIA", "ASIA", "ABIA", "ACCA"), r"[A-Z0-9]{16}\b"),
     ("a GitHub token", ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), _ALNUM + "{30,}"),
+    ("a GitHub token", ("ghs_",), f"[0-9]+_{_JWT}"),
     ("a GitHub token", ("github_pat_",), r"[A-Za-z0-9_]{30,}"),
     ("a GitLab token", ("glpat-", "glrt-", "glrtr-", "gldt-", "glptt-", "glcbt-", "gloas-",
                         "glft-", "glimt-", "glagent-", "glsoat-", "glffct-", "glwt-", "GR1348941"),
      _URL_SAFE + r"{20,}(?:\.[0-9a-z]{2}\.[0-9a-z]{9}|\.[0-9a-z]{9}\b)?"),
+    ("a GitLab token", ("glcbt-eyJ",), _JWT),
     ("a GitLab session", ("_gitlab_session",), f"=({_HEX}{{32}})"),
     ("a Slack token", ("xox",), r"[abceoprs]-[0-9][A-Za-z0-9-]{14,}"),
     ("a Slack token", ("xapp-",), r"[0-9]-[A-Za-z0-9-]{20,}"),
@@ -101,7 +103,8 @@ TOKENS: tuple[tuple[str, tuple[str, ...], str], ...] = (
     ("a Bitbucket token", ("ATBB",), _ALNUM + "{28,}"),
     ("a Bitbucket token", ("BBDC-",), _BASE64 + "{40,}"),
     ("a CircleCI token", ("CCIPAT_", "CCIPRJ_"), r"\w{40,}"),
-    ("a Buildkite token", ("bkua_", "bkaa_", "bkct_", "bkar_", "bkpt_", "bkps_"), r"[\w.-]{38,}"),
+    ("a Buildkite token", ("bkua_", "bkaa_", "bkaj_", "bkct_", "bkar_", "bkpt_", "bkps_"),
+     r"[\w.-]{38,}"),
     ("a Harness token", ("pat.", "sat."), rf"{_URL_SAFE}{{22}}\.{_ALNUM}{{24}}\.{_ALNUM}{{20}}"),
     ("an Octopus Deploy key", ("API-",), "[A-Z0-9]{26,34}" + _END),
     ("a SonarQube token", ("squ_", "sqp_", "sqa_", "sqco_"), _ALNUM + "{40,}"),
@@ -122,7 +125,7 @@ TOKENS: tuple[tuple[str, tuple[str, ...], str], ...] = (
      rf"{_ALNUM}{{8,24}}\.{_ALNUM}{{64}}"),
     ("a Grafana token", ("eyJrIjoi",), _BASE64 + "{50,}=*"),
     ("a Honeycomb key", ("hcaik_", "hcxik_", "hcamk_"), _ALNUM + "{50,}"),
-    ("a Datadog token", ("ddpat_", "ddapp_"), r"\w{30,}"),
+    ("a Datadog token", ("ddpat_", "ddsat_", "ddapp_"), r"\w{30,}"),
     ("a PostHog key", ("phx_", "phs_"), _ALNUM + "{40,}"),
     ("a LaunchDarkly key", ("api-", "sdk-"), _UUID + r"(?![\w/-]|\.\w)"),
     # Models
@@ -168,6 +171,7 @@ TOKENS: tuple[tuple[str, tuple[str, ...], str], ...] = (
 # Tokens that are marked further in: what to call it, the marks, and what comes before and after.
 MARKED: tuple[tuple[str, tuple[str, ...], str, str], ...] = (
     ("an Azure client secret", ("Q~",), r"[\w.~-]{3}[0-9]", r"[\w.~-]{31,34}(?![\w~])"),
+    ("an Azure DevOps token", ("AZDO",), _ALNUM + "{76}", _ALNUM + "{4}" + _END),
     ("an Azure key", ("JQQJ9",), _ALNUM + "{52}", _ALNUM + "{19,31}=*"),
     ("an Azure key", ("+ASt", "ACDb", "+ABa", "+AMC"), _BASE64 + "{76}", _BASE64 + "{6}=="),
     ("an Azure key", ("AzCa", "+ASb", "+AEh", "+ARm", "AIoT"), _BASE64 + "{33}", _BASE64 + "{6}="),

@@ -69,3 +69,17 @@ def test_code_is_no_credential_and_no_address(text):
 )
 def test_an_address_with_a_rare_ending_is_still_found(text):
     assert [hit.code for hit in SCANNER.scan(text)] == ["leak.email"]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "ghs_1234567_eyJ{30}.eyJ{300}.{86}", "xoxe.xoxb-1-{120}", "xoxe-1-{120}", "{76}AZDO{4}",
+        "glpat-{40}.01.1a0b7k3zq", "acme-glpat-{20}", "glcbt-eyJ{30}.eyJ{200}.{86}", "bkaj_{90}",
+        "ddsat_{50}", "cfut_{40}9f86d081", "sb_secret_{22}_{8}",
+    ],
+)  # fmt: skip
+def test_tokens_in_the_forms_that_their_providers_describe_are_redacted_whole(form):
+    choose, letters = random.Random(5).choices, string.ascii_letters + string.digits
+    token = re.sub(r"\{(\d+)\}", lambda size: "".join(choose(letters, k=int(size[1]))), form)
+    assert re.fullmatch(r"got (acme-|xoxe\.)?REDACTED twice", redact(f"got {token} twice"))
