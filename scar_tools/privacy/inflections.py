@@ -7,13 +7,14 @@ from typing import Any
 
 from scar_tools.privacy.declensions import SHORTEST_STEM, is_form_of
 from scar_tools.privacy.denylist import Term
-from scar_tools.privacy.folding import automaton, beyond_ascii, classify, fold, squeeze
+from scar_tools.privacy.folding import automaton, fold, squeeze
 from scar_tools.text.english import is_english, is_ordinary
 
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f])"
 _WORD = f"{_LETTER}+"
 _BETWEEN = r"[ \t\xa0\"«»„“”&.*_-]{0,5}\r?\n?[ \t>#*]{0,9}"
 _AS_SPACES = bytes(code if code > 127 or chr(code).isalpha() else 32 for code in range(256))
+_IS_BEYOND_ASCII = bytes(code > 127 for code in range(256))
 _ONLY_ENGLISH = r"(?i)\b(?:the|and|with|that|this|from|which|were|have|should|when|not)\b"
 _CODE = r"[={}]|\w[(_]|\w\.\w|::"
 _NEAR = 60
@@ -55,16 +56,25 @@ class InflectionFinder:
     def _likely_words(self, text: str) -> list[tuple[str, str]]:
         """Each word that starts as a name does, once, as written and as `squeeze` gives it."""
         starts = self._by_start
-        if any(map(fold, beyond_ascii(text))):
-            runs = set(text.encode("utf-8", "replace").translate(_AS_SPACES).decode().split())
-            words = [run for run in runs if run[:SHORTEST_STEM].lower() in starts and run.isascii()]
-            words += re.findall(_WORD, " ".join(run for run in runs if not run.isascii()))
-        else:  # most texts, in which one search is several times quicker
-            spaced = f" {classify(text, _AS_SPACES).decode()} "
-            found = (last + 2 - len(key) for last, key in self._beginnings.iter(spaced.lower()))
-            words = [spaced[start : spaced.index(" ", start)] for start in found]
+        spaced = b" %s " % text.encode("utf-8", "replace").translate(_AS_SPACES)
+        found = self._beginnings.iter(spaced.lower().decode("latin-1"))
+        places = (last + 2 - len(key) for last, key in found)
+        runs = {spaced[place : spaced.index(b" ", place)] for place in places}
+        words = [run.decode() for run in runs if run.isascii()]
+        if not text.isascii():
+            initials = {"", *(start[0] for start in starts)}
+            others = re.findall(_WORD, b" ".join(set(_runs_beyond_ascii(spaced))).decode())
+            words += (word for word in others if fold(word[0])[:1] in initials)
         pairs = ((word, squeeze(word)) for word in set(words))
         return [pair for pair in pairs if pair[1][:SHORTEST_STEM] in starts]
+
+
+def _runs_beyond_ascii(spaced: bytes) -> Iterator[bytes]:
+    """The runs between spaces that are not all ASCII."""
+    kinds, end = spaced.translate(_IS_BEYOND_ASCII), 0
+    while (place := kinds.find(1, end)) >= 0:
+        end = spaced.index(b" ", place)
+        yield spaced[spaced.rindex(b" ", 0, place) + 1 : end]
 
 
 def _places(word: str, text: str) -> Iterator[int]:
