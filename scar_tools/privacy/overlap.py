@@ -71,8 +71,13 @@ def shared_digest(text: str, prose: str) -> str:
     """A digest of the runs that two texts share. It is stored in records, so it may not change."""
     import hashlib
 
+    return hashlib.sha256(b"\n".join(sorted(common_runs(text, prose)))).hexdigest()[:12]
+
+
+def common_runs(text: str, prose: str) -> set[bytes]:
+    """Each run of `RUN` words that both texts have."""
     shared = set(_runs(_normalised(text).split())).intersection(_runs(_normalised(prose).split()))
-    return hashlib.sha256(b"\n".join(sorted(map(b" ".join, shared)))).hexdigest()[:12]
+    return set(map(b" ".join, shared))
 
 
 def _runs(words: list[bytes], size: int = RUN) -> Iterator[tuple[bytes, ...]]:

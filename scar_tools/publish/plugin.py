@@ -18,10 +18,13 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.utils import clean_directory, write_file
 
+from scar_tools.brain.brain import Brain
 from scar_tools.brain.layout import is_litter
+from scar_tools.brain.project import find_project
 from scar_tools.errors import ScarError
 from scar_tools.progress import progress
 from scar_tools.publish.audit import Written
+from scar_tools.publish.earlier_site import note_earlier_site
 from scar_tools.publish.feeds import Identity
 from scar_tools.publish.mkdocs import generated, material
 from scar_tools.publish.mkdocs.config import TEXT_KEYS
@@ -48,20 +51,25 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
         # Set by `scar build`, which has already read the brain and reports errors itself.
         self.given: Publication | None = None
         self._staging: Staging | None = None
+        self._brain: Brain | None = None
 
     @event_priority(50)
     def on_config(self, config: MkDocsConfig) -> None:
         with self._reporting():
             self._mount = _mount_folder(self.config.mount)
             start = self.config.root or Path(config.config_file_path).parent
-            self._publication = self.given or Publication.of_folder(Path(start))
+            self._out = config.site_dir
+            if self.given:
+                self._publication = self.given
+            else:
+                self._brain = Brain(find_project(cwd=str(start)))
+                self._publication = Publication(self._brain)
             mask_log(self._publication.masked)
             self._pages = Pages(self._publication.view, mounted=bool(self._mount))
             self._site = _identity(config, self._mount, self.config.title)
             if not self._mount:
                 self._publication.require_apart(Path(config.docs_dir), Path(config.site_dir))
                 material.configure_theme(config, self._publication.view.private)
-                self._out = config.site_dir
                 self._staging = Staging(Path(config.site_dir))
                 config.site_dir = str(self._staging.folder)
 
@@ -161,6 +169,8 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
         except ScarError as error:
             if self.given:
                 raise
+            if self._brain:
+                note_earlier_site(error, self._brain, Path(self._out), self._mount)
             raise PluginError(f"scar: {error}") from error
 
 

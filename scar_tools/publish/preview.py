@@ -15,6 +15,7 @@ from scar_tools.formats.lesson import read_lesson
 from scar_tools.formats.model import LESSON_KEYS, Lesson
 from scar_tools.formats.record import prose
 from scar_tools.gates.run import check
+from scar_tools.privacy.overlap import common_runs
 from scar_tools.text.decode import decode, encodable
 from scar_tools.writing.validation import Rejected
 from scar_tools.writing.writer import Writer
@@ -75,17 +76,25 @@ def make_public(brain: Brain, shown: Preview) -> None:
 
 
 def _own_words(audience: Audience, lesson: Lesson) -> tuple[Quoted, ...]:
-    """The passages that an imported lesson shares with the record made from the same entry."""
+    """The passages that an imported lesson shares with the record made from the same entry.
+
+    A postmortem may be a copy of an earlier one, so other imported records of the same scope count
+    too, where the lesson has nothing from them that its own record lacks.
+    """
     brain = audience.brain
     entry = brain.lesson(lesson.id).imported.split(".")[:2]
     cited = (brain.records.get(name) for name in brain.lessons[lesson.id].records)
     records = (brain.record(facts.id) for facts in cited if facts and audience.owns(facts.scope))
     leaks = LeakCheck(brain)
     text = leaks.public_part(decode(brain.tree.read(lesson.path)))
+    own = [each for each in records if each.imported and each.imported.split(".")[:2] == entry]
+    runs = {run for record in own for run in common_runs(text, prose(record))}
+    scopes = {record.scope for record in own} if runs else ()
+    alike = (brain.record(facts.id) for facts in brain.records.values() if facts.scope in scopes)
     return tuple(
         Quoted(record.path, lines, approval(lesson.id, text, prose(record)))
-        for record in records
-        if record.imported and record.imported.split(".")[:2] == entry
+        for record in alike
+        if record.imported and set() < common_runs(text, prose(record)) <= runs
         if (lines := leaks.quotes.lines_from(record.path, text, lesson.id))
     )
 

@@ -9,7 +9,7 @@ from scar_tools.access.public_view import view_of
 from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.layout import is_litter
-from scar_tools.brain.project import Project, find_project
+from scar_tools.brain.project import Project
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.findings import Finding, errors
 from scar_tools.formats.paths import STATE
@@ -48,10 +48,6 @@ class Publication:
         self._private = [root / paths.brain, root / STATE, Path(brain.project.local), root / ".git"]
         self._private.append(Path(brain.cache.folder))
         self.sources = sources_of(brain.project)
-
-    @classmethod
-    def of_folder(cls, folder: Path) -> "Publication":
-        return cls(Brain(find_project(cwd=str(folder))))
 
     def files(self, pages: Pages, site: feeds.Identity) -> Iterator[tuple[str, bytes]]:
         """Every generated file that no theme wraps, by path."""

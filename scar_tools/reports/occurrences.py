@@ -1,15 +1,13 @@
 """Where some terms already stand: in the brain, the rest of the tree, and the built site."""
 
-import contextlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from scar_tools.access.denylists import denylist_files, readable_terms
+from scar_tools.access.denylists import denylist_files
 from scar_tools.access.records import VisibleRecords
 from scar_tools.access.scope import Audience
-from scar_tools.brain.brain import Brain
 from scar_tools.errors import ScarError
 from scar_tools.files import below
 from scar_tools.git.repository import Git, find_top
@@ -17,7 +15,7 @@ from scar_tools.git.worktree import tracked_or_new
 from scar_tools.privacy.denylist import Term
 from scar_tools.privacy.scanner import TERMS, Scanner
 from scar_tools.progress import progress
-from scar_tools.publish.output import MARKER, built_files
+from scar_tools.publish.output import built_files
 
 
 class Occurrence(NamedTuple):
@@ -43,18 +41,6 @@ def occurrences(audience: Audience, terms: list[Term]) -> tuple[list[Occurrence]
             unread.append(place.path)
         found += [place._replace(line=line) for line in sorted(lines)]
     return found, unread
-
-
-def site_holds_a_term(brain: Brain, out: Path) -> bool:
-    """Whether a page, a data file or a path of the site that was built earlier holds a term."""
-    terms = readable_terms(brain)
-    scanner = Scanner(terms)
-    for path, file in built_files(out) if terms and (out / MARKER).is_file() else ():
-        if path != MARKER and not path.startswith("assets/"):  # where the theme's files are
-            with contextlib.suppress(OSError, ScarError):
-                if scanner.scan(path, TERMS) or scanner.scan_bytes(file.read_bytes(), TERMS):
-                    return True
-    return False
 
 
 def _brain_files(audience: Audience) -> Iterator[tuple[Occurrence, str]]:

@@ -1,6 +1,9 @@
 """What a person is shown, and what is held back, before a lesson becomes public."""
 
+import sys
 from unittest import mock
+
+import pytest
 
 from scar_tools.formats.record import record_body
 
@@ -123,3 +126,32 @@ def test_any_other_lesson_that_repeats_its_record_is_refused(repo):
     cited = repo.record("paid", record_body("Paid twice.", CAUSE, "Renewed."))
     repo.lesson("copy", CAUSE, visibility="private", records=[cited])
     assert repo.codes("publish", "copy", "--yes", code=1) == ["leak.record-text"]
+
+
+def test_a_postmortem_that_copies_an_earlier_one_can_be_published(repo, tmp_path):
+    for name, day in (("first", "01"), ("second", "09")):
+        (tmp_path / f"postmortem-{name}.md").write_text(POSTMORTEM.replace("03-01", f"03-{day}"))
+        repo.scar("import", tmp_path / f"postmortem-{name}.md", code=0)
+    first, second = repo.brain().lessons
+    repo.scar("publish", first, "--yes", code=0)
+    assert repo.codes("check") == []
+    repo.record("secret", record_body("Paid twice.", CAUSE, "Renewed."))
+    assert set(repo.codes("publish", second, "--yes", code=1)) == {"leak.record-text"}
+
+
+@pytest.mark.parametrize("options", ["", ": {mount: lessons-learned}", None])
+def test_the_plugin_and_the_export_say_that_the_old_site_holds_a_term(repo, options):
+    repo.lesson("retry", "Brindlewick asked for it.")
+    repo.write("docs/index.md", "# Home\n")
+    settings = "site_name: Host\nsite_dir: out\ntheme: {name: material}"
+    repo.write("host.yml", f"{settings}\nplugins:\n  - scar{options}\n")
+
+    def build():
+        if options is None:
+            return repo.scar("export", "--format", "markdown", "--out", "out")
+        return repo.run(sys.executable, "-m", "mkdocs", "build", "-f", "host.yml", check=False)
+
+    assert build().code == 0
+    repo.write("brain/denylist.txt", "Brindlewick\n")
+    failed = build()
+    assert failed.code and "in out, still holds a listed term" in failed.err

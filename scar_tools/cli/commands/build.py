@@ -25,6 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from scar_tools.publish.earlier_site import note_earlier_site
     from scar_tools.publish.mkdocs.build import build_site
     from scar_tools.publish.publication import Blocked, Publication
 
@@ -34,16 +35,11 @@ def run(args: argparse.Namespace) -> int:
     try:
         built = build_site(Publication(brain), out)
     except ScarError as error:
-        from scar_tools.reports.occurrences import site_holds_a_term
-
         if args.json and isinstance(error, Blocked):
             report(error.findings, as_json=True)
-        default = brain.settings.paths.out
-        if site_holds_a_term(brain, out or Path(brain.project.location(default))):
-            error.add_note(
-                f"The site that was built earlier, in {out or default}, still holds a listed term. "
-                "Do not deploy it; if it is online, take it down until a build passes."
-            )
+        note_earlier_site(
+            error, brain, out or Path(brain.project.location(brain.settings.paths.out))
+        )
         raise
     if not built.url and built.lessons + built.rules:
         warn(

@@ -63,6 +63,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _export_pages(brain: Brain, args: argparse.Namespace) -> int:
+    from scar_tools.publish.earlier_site import note_earlier_site
     from scar_tools.publish.markdown_export import export_markdown
     from scar_tools.publish.publication import Publication
 
@@ -70,7 +71,12 @@ def _export_pages(brain: Brain, args: argparse.Namespace) -> int:
         raise ScarError("--format markdown is for a public site", "leave out --private")
     if args.out in (None, "", "-"):
         raise ScarError("--format markdown writes a folder", "name it, as in --out docs/lessons")
-    export_markdown(Publication(brain), Path(args.out).expanduser())
+    out = Path(args.out).expanduser()
+    try:
+        export_markdown(Publication(brain), out)
+    except ScarError as error:
+        note_earlier_site(error, brain, out)
+        raise
     if args.json:
         print_json({"path": args.out})
     else:

@@ -57,12 +57,16 @@ def _print_preview(shown: Preview) -> None:
     print(f"\n{printable(shown.text)}")
     if shown.shared:
         print_shared(shown.shared, sys.stdout)
-    for quoted in shown.quoted:
-        lines = ", ".join(map(str, quoted.lines))
+    if shown.quoted:
+        lines = ", ".join(map(str, _quoted_lines(shown)))
         heading = "It repeats words of the private record that was imported with it:"
         print(paint(heading, "yellow"), f"see {shown.lesson.path}, line {lines}", end="\n\n")
     if shown.mentions:
         print(paint("It names ids that are not public:", "yellow"), *shown.mentions, end="\n\n")
+
+
+def _quoted_lines(shown: Preview) -> list[int]:
+    return sorted({line for quoted in shown.quoted for line in quoted.lines})
 
 
 def _print_json(shown: Preview, changed: bool) -> None:
@@ -74,7 +78,7 @@ def _print_json(shown: Preview, changed: bool) -> None:
             "text": shown.text,
             "shared": [detail._asdict() for detail in shown.shared],
             "mentions": shown.mentions,
-            "quoted_lines": [line for quoted in shown.quoted for line in quoted.lines],
+            "quoted_lines": _quoted_lines(shown),
             "findings": [finding.as_json() for finding in shown.findings],
         }
     )
