@@ -52,10 +52,11 @@ class RecordDetails:
 
         Only the lesson's own words are returned, so showing them reveals nothing more of a record.
         """
-        text = published_text(lesson)
+        text = published_text(lesson._replace(aliases=()))
+        address = "-".join((lesson.id, *lesson.aliases))
         own = sorted({*lesson.records, *cited} & self._records.keys())
         found: dict[tuple[str, str], str] = {}
-        for kind, detail, holders in (*self._code(text, own), *self._words(text, lesson.id, own)):
+        for kind, detail, holders in (*self._code(text, own), *self._words(text, address, own)):
             if holders:
                 found.setdefault((kind, detail), min(holders, key=lambda r: (r not in own, r)))
         return [
@@ -83,7 +84,7 @@ class RecordDetails:
                 yield "identifier", token, holders
             elif token in quoted:
                 yield "identifier", token, [record for record in holders if record in own]
-        # The id is the lesson's address, and may keep a name that its text has lost.
+        # The id and the aliases are addresses, and may keep a name that the text has lost.
         in_id = {word.capitalize() for word in name.split("-") if word not in text.lower()}
         for word in {*_capitalised(text), *in_id} - quoted:
             if (holders := self._holders.get(word, [])) and word.lower() not in _WELL_KNOWN:

@@ -7,7 +7,14 @@ from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.distill.covering import covering
 from scar_tools.distill.gate import ACCEPTED, QUARANTINED
-from scar_tools.distill.teaching import Incident, cite_for, drafted, record_only, teach
+from scar_tools.distill.teaching import (
+    Incident,
+    cite_for,
+    drafted,
+    record_notice,
+    record_only,
+    teach,
+)
 from scar_tools.errors import Refusal
 from scar_tools.findings import errors
 from scar_tools.formats.editing import render
@@ -20,6 +27,13 @@ def teach_reply(
     brain: Brain, fields: dict[str, Any], incident: Incident, cite: str, distinct: bool
 ) -> str:
     """Write a record, and either a lesson from `fields` or a citation by the lesson `cite`."""
+    reply, notice = _write(brain, fields, incident, cite, distinct), record_notice(brain)
+    return f"{reply}\nNote: {notice}." if notice else reply
+
+
+def _write(
+    brain: Brain, fields: dict[str, Any], incident: Incident, cite: str, distinct: bool
+) -> str:
     visible, text = VisibleRecords(Audience(brain)), render(fields, "")
     draft = drafted(brain, text)
     if cite:
@@ -32,7 +46,7 @@ def teach_reply(
         record_only(brain, draft, incident)
         known = visible.audience.lesson(name)
         return visible.leaks.mask(
-            f"Recorded privately, but no lesson was added: `{name}` already covers this.\n"
+            f"Recorded, but no lesson was added: `{name}` already covers this.\n"
             f"{known.title}\nDo: {known.action}\n"
             f'If it is the same mistake, repeat this call with cite="{name}", which counts the '
             "recurrence. If it is another, repeat it with distinct=true."

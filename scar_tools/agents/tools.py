@@ -130,7 +130,8 @@ class Tools:
         written = Writer(brain).add_record({"title": title, "date": local_today(), **more}, body)
         # The reply leaves out the record's id, which is made from its private title.
         notes = "".join(f" Note: {warning.message}." for warning in written.warnings)
-        reply = f"Recorded privately under {brain.layout.brain}/records/.{notes}"
+        how = "in this public repository," if brain.settings.public_repository else "privately"
+        reply = f"Recorded {how} under {brain.layout.brain}/records/.{notes}"
         return self._logged(brain, "reply", reply)
 
     def teach(

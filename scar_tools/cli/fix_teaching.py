@@ -19,7 +19,7 @@ from scar_tools.cli.options import at_terminal
 from scar_tools.cli.output import print_json
 from scar_tools.distill.covering import covering
 from scar_tools.distill.gate import ACCEPTED
-from scar_tools.distill.teaching import Incident, Taught, cite_for, drafted, teach
+from scar_tools.distill.teaching import Incident, Taught, cite_for, drafted, record_notice, teach
 from scar_tools.distill.templates import with_fix, without_fix
 from scar_tools.errors import Refusal
 from scar_tools.findings import errors
@@ -90,6 +90,8 @@ def teach_from_fix(
 def _report(audience: Audience, taught: Taught, as_json: bool) -> None:
     brain, verdict, record = audience.brain, taught.verdict, taught.record
     assert record
+    if notice := record_notice(brain):
+        warn(notice)
     if as_json:
         print_json(verdict_json(brain, verdict) | {"record": record.id})
         return
@@ -104,6 +106,8 @@ def _cite(audience: Audience, args: argparse.Namespace) -> int:
     draft = Lesson("", "", mechanism=args.mechanism or "")
     incident = Incident(args.commit, scope=args.scope or "")
     name, before, after = cite_for(audience.brain, args.cite, draft, incident)
+    if notice := record_notice(audience.brain):
+        warn(notice)
     if args.json:
         print_json(evidence_json(name, after))
     else:

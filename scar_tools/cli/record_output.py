@@ -26,7 +26,8 @@ def print_record(visible: VisibleRecords, record: Record, as_json: bool) -> None
         return
     print(paint(printable(row["title"] or row["id"]), "bold"))
     cited = f"cited by {', '.join(row['lessons'])}" if row["lessons"] else "no lesson cites it"
-    facts = ", ".join(filter(None, ("private record", record.date, cited)))
+    kind = "public record" if visible.brain.settings.public_repository else "private record"
+    facts = ", ".join(filter(None, (kind, record.date, cited)))
     place = record.path if row["id"] == record.id else row["id"]
     print(paint(printable(f"{place} ({facts})"), "dim"))
     print(f"\n{printable(mask(record.body))}")

@@ -4,18 +4,21 @@ import difflib
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from scar_tools.brain.brain import Brain
 from scar_tools.brain.verification import Match, Verification, hunks_of, verify
 from scar_tools.distill.injection import spelled_out
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.formats.change import Hunk, read_changes
-from scar_tools.formats.model import Record
+from scar_tools.formats.model import Lesson, Record
 from scar_tools.signatures.matcher import Matcher
 from scar_tools.signatures.model import BadPattern, Signature
 from scar_tools.signatures.proof import tester
+from scar_tools.text.wording import squeezed
 
 MISSES, FIRES_AFTER = "distill.misses-before", "distill.fires-after"
 _MOST_LINES = 4
 _MOST_EXAMPLES = 2
+_SHORTEST_LINE = 12
 Mask = Callable[[str], str]
 
 
@@ -48,6 +51,21 @@ def checked(
     good = _examples(map(_after, caught), lambda text: not fires(text), mask)
     examples = signature.fires_on or bad, signature.passes_on or good
     return signature._replace(fires_on=examples[0], passes_on=examples[1]), []
+
+
+def private_fixes(brain: Brain, lesson: Lesson, records: Iterable[Record]) -> list[Record]:
+    """The records whose code a public lesson, or one of another scope or none, may not show."""
+    if brain.settings.public_repository:
+        return []
+    fixes = filter(hunks_of, records)
+    return [fix for fix in fixes if lesson.public or fix.scope not in ("", lesson.scope)]
+
+
+def copies_a_fix(examples: Iterable[str], records: Iterable[Record]) -> bool:
+    """Whether an example holds a whole line of a record's extract."""
+    rows = {squeezed(row[1:]) for r in records for hunk in hunks_of(r) for row in hunk.rows}
+    text = squeezed("\n".join(examples))
+    return any(len(row) >= _SHORTEST_LINE and row in text for row in rows)
 
 
 def _missed(

@@ -8,7 +8,7 @@ from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.distill import weak_lessons
 from scar_tools.distill.drafts import Draft, draft_in, read_draft
-from scar_tools.distill.fix_checks import checked
+from scar_tools.distill.fix_checks import checked, copies_a_fix, private_fixes
 from scar_tools.distill.gate import ACCEPTED, QUARANTINED, REFUSED, DraftVerdict
 from scar_tools.distill.injection import injection_findings
 from scar_tools.distill.model_command import ModelCommand
@@ -132,8 +132,12 @@ def _signature(
     assert new.signature
     fixes = weak_lessons.fix_records(visible, lesson)
     signature, findings = checked(new.signature, fixes, visible.leaks.mask)
-    if weak_lessons.needs_own_examples(visible, lesson):
+    if private := private_fixes(visible.brain, lesson, fixes):
         signature = new.signature
+        had = (*lesson.signature.fires_on, *lesson.signature.passes_on) if lesson.signature else ()
+        if copies_a_fix({*signature.fires_on, *signature.passes_on}.difference(had), private):
+            problem = "an example copies a line of a private fix, which this lesson would show"
+            findings.append(_fault("leak.record-text", problem, "write it with other names"))
     proof = prove(signature)
     if not fixes and not proof.proven and not proof.problems:
         problem = "the lesson cites no fix, so the signature needs examples"

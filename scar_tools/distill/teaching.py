@@ -88,6 +88,16 @@ def drafted(brain: Brain, text: str) -> Lesson:
         raise Rejected([as_finding("", error)]) from None
 
 
+def record_notice(brain: Brain) -> str:
+    """What to tell someone who has just written a record beside a lesson that is private."""
+    if not brain.settings.public_repository:
+        return ""
+    return (
+        "this repository is public, and so is the record, which has the cause and what happened; "
+        "read it before you commit it"
+    )
+
+
 def known_record(brain: Brain, fix: Fix, scope: str = "") -> Record | None:
     """The visible record that holds this fix already, if there is one."""
     visible, recorded = VisibleRecords(Audience(brain)), recorded_fixes(brain)

@@ -9,6 +9,7 @@ from scar_tools.access.records import VisibleRecords
 from scar_tools.brain import logs
 from scar_tools.brain.verification import hunks_of, verify
 from scar_tools.distill.briefs import CHECKED_ON_FIX, changed_lines, quoted
+from scar_tools.distill.fix_checks import private_fixes
 from scar_tools.distill.injection import spelled_out
 from scar_tools.errors import Refusal
 from scar_tools.formats.details import split_details
@@ -150,8 +151,8 @@ def improvement_brief(visible: VisibleRecords, weak: WeakLesson) -> str:
 
 
 def needs_own_examples(visible: VisibleRecords, lesson: Lesson) -> bool:
-    """Whether examples cut from the fix would be private code, published without a preview."""
-    return lesson.public and not visible.brain.settings.public_repository
+    """Whether examples cut from the fix would show private code to the lesson's readers."""
+    return bool(private_fixes(visible.brain, lesson, fix_records(visible, lesson)))
 
 
 def _why_not(visible: VisibleRecords, name: str) -> str:

@@ -5,14 +5,15 @@ from typing import Any
 
 from scar_tools.access.leak_check import LeakCheck
 from scar_tools.access.scope import Audience
+from scar_tools.access.shared_details import Shared, record_details
 from scar_tools.brain.brain import Brain
-from scar_tools.distill.fix_checks import checked
+from scar_tools.distill.fix_checks import checked, private_fixes
 from scar_tools.errors import Refusal
 from scar_tools.findings import WARNING, Finding
-from scar_tools.formats.model import Lesson
+from scar_tools.formats.model import Lesson, Record
 from scar_tools.review.claims import claim_changed
 from scar_tools.signatures.model import Signature
-from scar_tools.text.ids import short_slug
+from scar_tools.text.ids import path_id, short_slug
 from scar_tools.text.wording import plural
 from scar_tools.writing.writer import Writer, Written
 
@@ -29,9 +30,24 @@ def editable(audience: Audience, reference: str) -> Lesson:
 
 
 def revised_signature(brain: Brain, lesson: Lesson, changes: Mapping[str, Any]) -> dict[str, Any]:
-    """The lesson's signature with these changes. Examples that it lacks come from a cited fix."""
+    """The lesson's signature with these changes.
+
+    Examples that it lacks come from a cited fix, if all who read the lesson may see that code.
+    """
     signature = (lesson.signature or Signature("regex", ""))._replace(**changes)
-    return _tried(brain, lesson, signature)[0]._asdict()
+    records = _cited(brain, lesson)
+    private = private_fixes(brain, lesson, records)
+    shown = [record for record in records if record not in private]
+    return checked(signature, shown, LeakCheck(brain).mask)[0]._asdict()
+
+
+def newly_shared(brain: Brain, old: Lesson, new: Lesson) -> list[Shared]:
+    """The details of private records that an edit has put into a public lesson."""
+    if not new.public or brain.settings.public_repository:
+        return []
+    details = record_details(brain)
+    before = details.shared_with(old)
+    return [detail for detail in details.shared_with(new) if detail not in before]
 
 
 def after_edit(brain: Brain, old: Lesson, lesson_id: str) -> tuple[Lesson, list[Finding]]:
@@ -42,7 +58,13 @@ def after_edit(brain: Brain, old: Lesson, lesson_id: str) -> tuple[Lesson, list[
         fix = "if it now says something else, retire it and teach a new lesson"
         found.append(Finding("", 1, "review.claim-changed", WARNING, problem, fix))
     if new.signature and new.signature != old.signature:
-        found += _tried(brain, new, new.signature)[1]
+        records = _cited(brain, new)
+        found += checked(new.signature, records, LeakCheck(brain).mask)[1]
+        has_examples = new.signature.fires_on and new.signature.passes_on
+        if not has_examples and private_fixes(brain, new, records):
+            problem = "no examples were taken from the fix, since others would see its private code"
+            fix = "write your own with --fires-on and --passes-on"
+            found.append(Finding("", 1, "lint.signature-unproven", WARNING, problem, fix))
     return new, [finding._replace(path=new.path, severity=WARNING) for finding in found]
 
 
@@ -57,8 +79,17 @@ def free_name(brain: Brain, lesson: Lesson, wanted: str) -> str:
 
 
 def rename(brain: Brain, lesson_id: str, name: str) -> Written:
-    """Move the file, and keep the old id as an alias for votes, references, waivers and links."""
+    """Move the file, and keep the old id as an alias for votes, references, waivers and links.
+
+    A public lesson's aliases are published, so an id that holds a listed name is not kept.
+    """
     lesson = brain.lesson(lesson_id)
+    keep = not (lesson.public and LeakCheck(brain).name(lesson.id))
+    if not keep and _is_named(brain, lesson):
+        raise Refusal(
+            "the old id holds a listed name, and votes or lessons that have it need it as an alias",
+            "move its folder under outcomes/ and correct `related` and `members`, then try again",
+        )
     writer, target = Writer(brain), f"{lesson.path.rpartition('/')[0]}/{name}.md"
     quoting = [
         record.path
@@ -74,8 +105,10 @@ def rename(brain: Brain, lesson_id: str, name: str) -> Written:
         if name in lesson.aliases:
             writer.edit(lesson.path, {"aliases": aliases})
             brain.reload()
-        writer.edit(lesson.path, to=target)
+        written = writer.edit(lesson.path, to=target)
         moved = True
+        if not keep:
+            return written
         return writer.edit(target, extend={"aliases": [lesson.id]})  # a live id cannot be an alias
     except BaseException:
         writer.restore(saved)
@@ -84,8 +117,13 @@ def rename(brain: Brain, lesson_id: str, name: str) -> Written:
         raise
 
 
-def _tried(brain: Brain, lesson: Lesson, signature: Signature) -> tuple[Signature, list[Finding]]:
+def _is_named(brain: Brain, lesson: Lesson) -> bool:
+    """Whether a vote or another lesson has the lesson's id."""
+    named = (name for facts in brain.lessons.values() for name in (*facts.related, *facts.members))
+    return lesson.id in named or any(path_id(name) == lesson.id for name in brain.layout.outcomes)
+
+
+def _cited(brain: Brain, lesson: Lesson) -> list[Record]:
     owns = Audience(brain).owns
     cited = (brain.records.get(name) for name in lesson.records)
-    records = [brain.record(facts.id) for facts in cited if facts and owns(facts.scope)]
-    return checked(signature, records, LeakCheck(brain).mask)
+    return [brain.record(facts.id) for facts in cited if facts and owns(facts.scope)]

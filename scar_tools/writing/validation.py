@@ -5,6 +5,7 @@ from functools import cached_property
 
 from scar_tools.access.denylists import readable_terms
 from scar_tools.access.leak_check import LeakCheck
+from scar_tools.access.scope import Audience
 from scar_tools.brain.attachments import read_attachments
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.reader import lesson_facts
@@ -21,6 +22,7 @@ from scar_tools.formats.paths import LOCAL, MAX_FILE_BYTES
 from scar_tools.formats.record import read_record
 from scar_tools.formats.sighting import read_sighting
 from scar_tools.text.decode import unix_lines
+from scar_tools.text.ids import scope_name
 
 
 class Rejected(Refusal):
@@ -66,7 +68,8 @@ class Validator:
         findings = [finding for finding in findings if finding.severity == WARNING]
         if self.layer(path) in ("lessons", "rules"):
             text = self._capped(path, text, findings)
-            findings += [] if before else self._unscoped(path, text)
+            if not before or (_scope(before[1]) and self._left_scope(before[1], text)):
+                findings += self._unscoped(path, text)
         return text, findings
 
     def refuse_leaks(self, path: str, text: str, before: tuple[str, str] | None = None) -> None:
@@ -95,11 +98,20 @@ class Validator:
             return [as_finding(path, error)]
         return [*read.findings, *reference_problems(self.brain, lesson_facts(read))]
 
+    def _left_scope(self, before: str, text: str) -> bool:
+        """Whether an edit changes a lesson's scope, which an attached repository may not do."""
+        if (changed := _scope(text) != _scope(before)) and Audience(self.brain).restricted:
+            raise Refusal(
+                "another `scope`, or none, would show this lesson to other clients",
+                "change it in the brain's own repository",
+            )
+        return changed
+
     def _unscoped(self, path: str, text: str) -> list[Finding]:
         """In a brain with scopes, a warning that a private lesson without one is served in all."""
         if not self._has_scopes or is_public(text):
             return []
-        if frontmatter.parse(unix_lines(text)).native().get("scope"):
+        if _scope(text):
             return []
         problem = "this private lesson has no scope, so every attached repository is served it"
         fix = "if it is one client's, give it a `scope`"
@@ -141,6 +153,13 @@ class Validator:
         if self.layer(path) in ("lessons", "rules") and is_public(text):
             return self.leaks.lesson(path, text)
         return []
+
+
+def _scope(text: str) -> str:
+    try:
+        return scope_name(str(frontmatter.parse(unix_lines(text)).native().get("scope") or ""))
+    except Malformed:
+        return ""
 
 
 def is_public(text: str) -> bool:

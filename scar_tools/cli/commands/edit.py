@@ -14,11 +14,19 @@ from scar_tools.cli.editor import through_editor
 from scar_tools.cli.lesson_output import check_json, print_check
 from scar_tools.cli.options import add_json, at_terminal, open_audience, read_input
 from scar_tools.cli.output import print_findings, print_json
+from scar_tools.cli.preview_output import print_shared
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.formats.fields import text_of
 from scar_tools.formats.model import Lesson
 from scar_tools.text.terminal import printable
-from scar_tools.upkeep.editing import after_edit, editable, free_name, rename, revised_signature
+from scar_tools.upkeep.editing import (
+    after_edit,
+    editable,
+    free_name,
+    newly_shared,
+    rename,
+    revised_signature,
+)
 from scar_tools.writing.validation import is_public
 from scar_tools.writing.writer import Writer, Written
 
@@ -66,6 +74,8 @@ def run(args: argparse.Namespace) -> int:
             raise
     new, warnings = after_edit(brain, old, written.id)
     print_findings([*written.warnings, *warnings], sys.stderr)
+    if shared := newly_shared(brain, old, new):
+        print_shared(shared, sys.stderr)
     if args.json:
         print_json(
             {"id": new.id, "path": new.path, "status": new.status} | check_json(brain, new.id)
