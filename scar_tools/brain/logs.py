@@ -12,7 +12,8 @@ from collections.abc import Iterator
 from scar_tools.brain import log_files
 from scar_tools.brain.log_files import Event as Event
 from scar_tools.brain.log_files import Summary, events, parts, shorten, totals
-from scar_tools.brain.project import Project, make_state_folder
+from scar_tools.brain.private_state import make_state_folder
+from scar_tools.brain.project import Project
 from scar_tools.errors import ScarError
 from scar_tools.text.dates import now
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from scar_tools.brain.attachments import attachment_at, attachment_for
 from scar_tools.brain.covering import covering_root
 from scar_tools.brain.private_state import home_folder, link_to_some_home
-from scar_tools.brain.private_state import make_state_folder as make_state_folder
 from scar_tools.errors import ScarError
 from scar_tools.formats.paths import LOCAL
 from scar_tools.git.repository import Git, find_top, main_worktree

@@ -9,7 +9,8 @@ import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from scar_tools.brain.project import Project, make_state_folder
+from scar_tools.brain.private_state import make_state_folder
+from scar_tools.brain.project import Project
 from scar_tools.cli.options import add_json, at_terminal, read_input
 from scar_tools.cli.output import print_findings, print_json
 from scar_tools.errors import Malformed, Refusal, ScarError

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
-from scar_tools.brain.project import make_state_folder
+from scar_tools.brain.private_state import make_state_folder
 from scar_tools.errors import ScarError
 from scar_tools.gates.run import leak_check
 from scar_tools.git.changes import INDEX, Change

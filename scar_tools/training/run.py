@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from scar_tools.brain import learned
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.project import Project, make_state_folder
+from scar_tools.brain.private_state import make_state_folder
+from scar_tools.brain.project import Project
 from scar_tools.files import write_atomically
 from scar_tools.text.dates import now
 from scar_tools.training import gate

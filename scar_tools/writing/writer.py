@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from scar_tools.access.denylists import readable_terms
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.project import make_state_folder
+from scar_tools.brain.private_state import make_state_folder
 from scar_tools.errors import Malformed, Refusal, ScarError
 from scar_tools.evidence.votes import Outcome
 from scar_tools.files import move, write_atomically

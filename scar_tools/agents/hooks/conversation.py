@@ -7,7 +7,8 @@ from collections.abc import Iterable
 
 from scar_tools.agents.hooks.events import PROBE_SESSION, Event
 from scar_tools.brain.cache import digest
-from scar_tools.brain.project import Project, make_state_folder
+from scar_tools.brain.private_state import make_state_folder
+from scar_tools.brain.project import Project
 from scar_tools.errors import ScarError
 from scar_tools.recall import ledger
 from scar_tools.text.tokens import count_tokens

@@ -2,7 +2,8 @@
 
 import os
 
-from scar_tools.brain.project import Project, make_state_folder
+from scar_tools.brain.private_state import make_state_folder
+from scar_tools.brain.project import Project
 from scar_tools.errors import ScarError
 from scar_tools.recall.encoder.files import (
     HUB_NAME,

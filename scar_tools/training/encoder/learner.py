@@ -8,7 +8,8 @@ from importlib.util import find_spec
 from typing import Any
 
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.project import Project, make_state_folder
+from scar_tools.brain.private_state import make_state_folder
+from scar_tools.brain.project import Project
 from scar_tools.errors import ScarError
 from scar_tools.progress import note
 from scar_tools.recall.encoder import files
