@@ -4,6 +4,8 @@ import sys
 from collections.abc import Iterable
 from typing import TextIO
 
+from scar_tools.access.records import VisibleRecords
+from scar_tools.access.scope import Audience
 from scar_tools.access.shared_details import Shared
 from scar_tools.brain.brain import Brain
 from scar_tools.cli.options import at_terminal
@@ -14,10 +16,14 @@ from scar_tools.text.terminal import printable
 from scar_tools.writing.validation import is_public
 
 
-def print_shared(shared: Iterable[Shared], file: TextIO) -> None:
+def print_shared(brain: Brain, shared: Iterable[Shared], file: TextIO) -> None:
+    """Through a pipe an agent or a log may be reading, so a record is named by its handle."""
+    visible = VisibleRecords(Audience(brain))
     heading = "Also in private records; check that none identifies a client:"
     print(paint(heading, "yellow") if file is sys.stdout else heading, file=file)
-    for kind, text, record in shared:
+    for kind, text, name in shared:
+        is_piped = name in visible.records and not at_terminal()
+        record = visible.handle(visible.record(name)) if is_piped else name
         print(printable(f"  {kind:<10}  {text}  {record and f'({record})'}".rstrip()), file=file)
     print(file=file)
 
@@ -39,7 +45,7 @@ def previewed(brain: Brain, text: str, name: str, shared: list[Shared]) -> str:
     shared += shared_by_draft(brain, text, name)
     if not shared:
         return text
-    print_shared(shared, sys.stderr)
+    print_shared(brain, shared, sys.stderr)
     if not at_terminal() or agreed():
         return text
     warn("the lesson is saved as private; `scar publish` makes it public")

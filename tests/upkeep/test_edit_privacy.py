@@ -90,3 +90,10 @@ def test_a_public_repository_says_that_a_private_lessons_record_is_public(repo):
     fields["triggers"] = ["open a socket", "add a client"]
     incident = Incident("", None, "The worker ran out of handles.", "Closed them.")
     assert "so is the record" in teach_reply(repo.brain(), fields, incident, "", True)
+
+
+def test_a_piped_preview_does_not_print_a_record_id_that_holds_a_listed_name(repo):
+    repo.record("zorvane-depot", "## What happened\n\nThe depot_ledger table was locked.\n")
+    repo.lesson("locks", "Mind depot_ledger.", visibility="private")
+    said = repo.scar("publish", "locks", "--dry-run", code=0).out
+    assert "depot_ledger  (record-" in said and "zorvane" not in said

@@ -75,7 +75,7 @@ def run(args: argparse.Namespace) -> int:
     new, warnings = after_edit(brain, old, written.id)
     print_findings([*written.warnings, *warnings], sys.stderr)
     if shared := newly_shared(brain, old, new):
-        print_shared(shared, sys.stderr)
+        print_shared(brain, shared, sys.stderr)
     if args.json:
         print_json(
             {"id": new.id, "path": new.path, "status": new.status} | check_json(brain, new.id)

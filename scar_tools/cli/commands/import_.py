@@ -59,11 +59,11 @@ def run(args: argparse.Namespace) -> int:
 
     public, asks = args.public, args.public and at_terminal() and not args.dry_run
     if asks and (plan := imported(public, dry_run=True)).shared:
-        _preview(plan, sys.stderr)
+        _preview(args, plan, sys.stderr)
         public = agreed("Make these lessons public? On a no, all are imported as private.")
     report = imported(public, args.dry_run)
     if report.shared and not (asks or args.json):
-        _preview(report, sys.stdout)
+        _preview(args, report, sys.stdout)
     if args.json:
         print_json({name: [row._asdict() for row in rows] for name, rows in vars(report).items()})
     else:
@@ -73,9 +73,9 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _preview(report: ImportReport, file: TextIO) -> None:
+def _preview(args: argparse.Namespace, report: ImportReport, file: TextIO) -> None:
     rows = (Shared(row.kind, f"{row.text}  in {row.id}", row.record) for row in report.shared)
-    print_shared(rows, file)
+    print_shared(open_audience(args).brain, rows, file)
 
 
 def _details(report: ImportReport, dry_run: bool) -> Iterable[str]:

@@ -3,6 +3,7 @@
 import argparse
 import sys
 
+from scar_tools.brain.brain import Brain
 from scar_tools.cli.options import add_json, at_terminal, open_audience
 from scar_tools.cli.output import paint, print_findings, print_json
 from scar_tools.cli.preview_output import agreed, print_shared
@@ -28,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
     shown = preview(brain, args.id)
     lesson = shown.lesson
     if not args.json:
-        _print_preview(shown)
+        _print_preview(brain, shown)
     done_already = lesson.public and not shown.quoted
     change = not (shown.findings or done_already or args.dry_run)
     if change and not args.yes and at_terminal() and not agreed():
@@ -49,14 +50,14 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _print_preview(shown: Preview) -> None:
+def _print_preview(brain: Brain, shown: Preview) -> None:
     if shown.findings:
         print_findings(shown.findings)
         return
     print(paint(f"Public at lessons/{shown.lesson.id}/, with {shown.evidence}:", "bold"))
     print(f"\n{printable(shown.text)}")
     if shown.shared:
-        print_shared(shown.shared, sys.stdout)
+        print_shared(brain, shown.shared, sys.stdout)
     if shown.quoted:
         lines = ", ".join(map(str, _quoted_lines(shown)))
         heading = "It repeats words of the private record that was imported with it:"
