@@ -72,5 +72,5 @@ def _print_next(done: Setup) -> None:
         steps.append("Commit the files above")
     if not settings.general.source:
         steps.append("To gate pull requests in CI too: scar init --source URL@REV")
-    steps.append("Write a lesson with `scar teach`, and find it with `scar recall TASK`")
+    steps.append("After a bug fix, make a lesson of it with `scar teach --commit HEAD`")
     print("\nNext:", *(f"  {number}. {step}" for number, step in enumerate(steps, 1)), sep="\n")
