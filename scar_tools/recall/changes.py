@@ -10,6 +10,7 @@ from scar_tools.git.repository import Git
 from scar_tools.recall.work import ChangedFile
 
 _HEADER = r"(?m)^--- (.*)\n\+\+\+ (.*)\n(?=@@)"
+_MAIL_SIGNATURE = r"(?m)^-- \n(?=\d)"  # `git format-patch` ends with it, and its version
 _MOST_BYTES = 1 << 18  # of one file's hunks; matching reads fewer lines than that holds
 
 
@@ -40,11 +41,14 @@ def from_text(text: str, name: str) -> list[ChangedFile]:
 def _file(old_name: str, new_name: str, hunks: str) -> ChangedFile:
     added: dict[int, str] = {}
     removed: list[str] = []
-    number = 1
-    for line in split_lines(hunks):
+    number, in_hunk = 1, False
+    for line in split_lines(re.sub(_MAIL_SIGNATURE, "", hunks)):
         if line.startswith("@@"):
+            in_hunk = True
             start = re.search(r"\+(\d{1,9})", line)
             number = max(1, int(start[1])) if start else number
+        elif not in_hunk or line[:1] not in ("+", "-", " ", "", "\\"):
+            in_hunk = False  # such as the next commit's message, in a series of patches
         elif line.startswith("-"):
             removed.append(line[1:])
         elif line[:1] in ("+", " ", ""):

@@ -171,6 +171,16 @@ def test_each_shape_of_gits_diff_gives_the_same_lines(repo, flags):
     assert from_text(text, "x") == from_text(text.replace("\n", "\r\n"), "x") == expected
 
 
+@pytest.mark.parametrize("command", [["format-patch", "--stdout"], ["log", "-p", "--reverse"]])
+def test_messages_between_patches_are_not_changed_lines(repo, command):
+    repo.write("a.py", "one\n"), repo.commit()
+    for name in ("b.py", "c.py"):
+        repo.write(name, "two\n"), repo.git("add", "-A")
+        repo.git("commit", "-qm", "Add a file\n\n- a reason\n+ another")
+    expected = [ChangedFile(name, {1: "two"}, []) for name in ("b.py", "c.py")]
+    assert from_text(repo.git(*command, "-2").out, "x") == expected
+
+
 @given(st.lists(st.integers(0, 600), max_size=40))
 def test_every_file_has_its_say_in_a_bounded_number_of_passages(sizes):
     files = [ChangedFile(f"f{n}", dict.fromkeys(range(size), "x")) for n, size in enumerate(sizes)]
