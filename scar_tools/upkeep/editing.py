@@ -98,18 +98,19 @@ def rename(brain: Brain, lesson_id: str, name: str) -> Written:
     ]
     saved = {path: brain.tree.read(path) for path in (lesson.path, *quoting)}
     aliases = [alias for alias in lesson.aliases if alias != name]
+    aliases += [lesson.id] if keep else []
     moved = False
     try:
         for path in quoting:  # first, since the move is checked for their words
             writer.edit(path, extend={"quotes": [lesson.id, name]})
-        if name in lesson.aliases:
-            writer.edit(lesson.path, {"aliases": aliases})
+        if lesson.aliases:  # the move is checked while the old file still owns them
+            writer.edit(lesson.path, {"aliases": []})
             brain.reload()
         written = writer.edit(lesson.path, to=target)
         moved = True
-        if not keep:
+        if not aliases:
             return written
-        return writer.edit(target, extend={"aliases": [lesson.id]})  # a live id cannot be an alias
+        return writer.edit(target, extend={"aliases": aliases})  # a live id cannot be an alias
     except BaseException:
         writer.restore(saved)
         if moved:

@@ -140,3 +140,12 @@ def test_a_connected_agent_is_denied_records_but_not_lessons(repo, command, deni
     call = {"tool_name": "Bash", "tool_input": {"command": f"scar {command}"}}
     event = json.dumps({"hook_event_name": "PreToolUse", "cwd": str(repo.root), **call})
     assert ('"deny"' in repo.scar("hook", "claude", stdin=event).out) == denied
+
+
+def test_a_second_rename_keeps_every_old_id(repo):
+    repo.lesson("first")
+    repo.outcome("first", "confirm")
+    repo.scar("edit", "first", "--rename", "second", code=0)
+    repo.scar("edit", "second", "--rename", "third", code=0)
+    assert repo.brain().lesson("third").aliases == ("first", "second")
+    assert repo.json("show", "first")["confirmations"] == 1
