@@ -9,10 +9,13 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from scar_tools.edits.plan import Changes
+from scar_tools.findings import PROBE
 from scar_tools.git import config, worktree
 from scar_tools.git.repository import Git
+from scar_tools.processes import TimedOut, run_with_limit
 
 COMMAND_KEY = "scar.command"
+_START_SECONDS = 60  # a wrapper such as `uv run` may install Scar first
 
 
 class Repository:
@@ -64,9 +67,22 @@ class Repository:
 
     def remember_command(self, changes: Changes) -> None:
         """Plan to store Scar's path in git's settings, as a graphical client has a short PATH."""
-        if not is_program(self.git.config(COMMAND_KEY)):
-            step = partial(config.set_local, self.git, COMMAND_KEY, _own_command())
+        named, own = self.git.config(COMMAND_KEY), _own_command()
+        if named != own and not self._runs_hook(named):
+            step = partial(config.set_local, self.git, COMMAND_KEY, own)
             changes.later("set", f"git config {COMMAND_KEY}", step)
+
+    def _runs_hook(self, command: str) -> bool:
+        """Whether the command takes the commit hook's arguments. An earlier release does not."""
+        if not command.strip():
+            return False
+        argv = [command] if os.path.isfile(self.top / command) else command.split()
+        argv, env = [*argv, "check", "--hook"], {**os.environ, PROBE: "reached"}
+        try:
+            done = run_with_limit(argv, _START_SECONDS, cwd=self.top, env=env, merge_stderr=True)
+        except (OSError, TimedOut):
+            return False
+        return f"{PROBE}=reached".encode() in done.stdout
 
     def forget_command(self, changes: Changes) -> None:
         if config.local_value(self.git, COMMAND_KEY):

@@ -5,23 +5,36 @@ import re
 import pytest
 import yaml
 
+from scar_tools.edits.toml_file import add_in_block
 from scar_tools.install.hooks import scripts
 from scar_tools.install.hooks.base import COMMIT, HOOKS, SINGLE_GATES
 from scar_tools.install.hooks.precommit_config import entry, with_entry
 from scar_tools.install.source import InstallSource
-from tests.install.helpers import BARE_PATH, commit, script
+from tests.install.helpers import BARE_PATH, commit, script, tool
 from tests.support import PROJECT, Repo
 
 CONFIG = ".pre-commit-config.yaml"
 THEIRS = "# ours\nrepos:\n  - repo: meta\n    hooks: [{id: identity}]\n"
 
 
-def earlier_entry(source=None):
+def earlier_hooks(source=None):
     new = entry(SINGLE_GATES, "", source)
     for hook in () if source else new["hooks"]:
         hook |= {"args": [hook["args"][0], "--staged"], "pass_filenames": False}
         del hook["require_serial"]
-    return with_entry(THEIRS, new, [COMMIT], hosted=False)
+    return new
+
+
+def earlier_entry(source=None):
+    return with_entry(THEIRS, earlier_hooks(source), [COMMIT], hosted=False)
+
+
+def earlier_lines(today):
+    calls = (
+        "  failed=0\n  run check --staged || { failed=1; run cap --staged; }\n"
+        "  run scan --staged || failed=1\n  exit $failed\n"
+    )
+    return today.replace("  run check --hook\n", calls)
 
 
 def ids(repo):
@@ -55,17 +68,55 @@ def test_a_remote_entry_moves_only_to_a_revision_that_has_the_id(repo, tmp_path,
         assert ids(repo) == ["identity", *expected] and rev in repo.read(CONFIG)
 
 
-def test_an_earlier_script_gets_the_one_call(repo, unproven):
-    earlier = (
-        "  failed=0\n  run check --staged || { failed=1; run cap --staged; }\n"
-        "  run scan --staged || failed=1\n  exit $failed\n"
+def test_an_unedited_entry_in_prek_toml_becomes_the_one_hook(repo):
+    theirs = '# ours\n[[repos]]\nrepo = "builtin"\nhooks = [{id = "check-json"}]\n'
+    repo.write("prek.toml", add_in_block(theirs, "", {"repos": [earlier_hooks()]}))
+    repo.run("prek", "install")
+    assert repo.json("init")["active"]
+    assert repo.read("prek.toml") == add_in_block(
+        theirs, "", {"repos": [entry(HOOKS[:1], "", None)]}
     )
-    today = f"#!/bin/sh\n{scripts.shell_lines(COMMIT, '')}make lint\n".replace("\n", "\r\n")
-    old = today.replace("  run check --hook\r\n", earlier.replace("\n", "\r\n"))
+
+
+@pytest.mark.parametrize("edit", ["# keep this\n{end}", "{hook}{end}", "{end}{hook}"])
+def test_what_the_owner_added_to_the_entry_in_prek_toml_stays(repo, unproven, edit):
+    hook, end = '[[repos.hooks]]\nid = "mine"\n', "# scar: end\n"
+    text = add_in_block("", "", {"repos": [earlier_hooks()]})
+    repo.write("prek.toml", edited := text.replace(end, edit.format(hook=hook, end=end)))
+    assert "it was edited" in repo.scar("init").out and repo.read("prek.toml") == edited
+
+
+def test_an_earlier_script_gets_the_one_call_unless_it_was_edited(repo, unproven):
+    today = f"#!/bin/sh\n{scripts.shell_lines(COMMIT, '')}make lint\n"
+    old = earlier_lines(today).replace("\n", "\r\n")
     script(repo, "hooks/pre-commit", old)
     repo.git("config", "core.hooksPath", "hooks")
     repo.scar("init", code=0)
-    assert old != today == repo.read("hooks/pre-commit")
+    assert old != repo.read("hooks/pre-commit") == today.replace("\n", "\r\n")
+    script(repo, "hooks/pre-commit", edited := old.replace("exit $failed", "exit 0"))
+    assert "they were edited" in repo.scar("init").out and repo.read("hooks/pre-commit") == edited
+
+
+def test_an_earlier_lefthook_script_gets_the_one_call_and_merges_are_gated(repo):
+    today, path = (
+        scripts.HEAD + scripts.shell_lines(COMMIT, ""),
+        ".lefthook/pre-commit/scar-tools.sh",
+    )
+    repo.write("lefthook.yml", "pre-commit:\n  scripts:\n    scar-tools.sh:\n      runner: sh\n")
+    script(repo, path, earlier_lines(today))
+    repo.run(tool("lefthook"), "install")
+    done = repo.json("init")
+    assert done["active"] and len(done["checks"]) == 2 and repo.read(path) == today
+
+
+def test_init_replaces_a_command_that_lacks_the_hook_and_keeps_a_wrapper(plain):
+    refusal = "echo 'scar check: error: unrecognized arguments: --hook'; exit 2"
+    script(plain, ".git/earlier/scar-tools", f"#!/bin/sh\n{refusal}\n")
+    plain.git("config", "scar.command", str(plain.root / ".git/earlier/scar-tools"))
+    assert plain.json("init")["active"] and commit(plain).code == 0
+    plain.git("config", "scar.command", "env scar-tools")
+    assert plain.json("init")["active"]
+    assert plain.git("config", "scar.command").out == "env scar-tools\n"
 
 
 @pytest.mark.parametrize("runner", ["pre-commit", "prek"])

@@ -56,7 +56,9 @@ class PreCommit(Manager):
         return next(filter(Path.exists, paths), self.repository.top / _DEFAULT_FILE)
 
     def _config(self) -> settings.Config:
-        text = self.repository.changes().read(self.file) or ""
+        return self._parse(self.repository.changes().read(self.file) or "")
+
+    def _parse(self, text: str) -> settings.Config:
         try:
             return tomllib.loads(text) if self.file.suffix == ".toml" else load(text)
         except tomllib.TOMLDecodeError as error:
@@ -116,8 +118,9 @@ class PreCommit(Manager):
         written = [h for h in _hooks(stages, True) if h.stage == COMMIT or h.id in present]
         text, source = changes.read(self.file) or "", settings.source_of(config, prefix)
         try:
-            lost = settings.comments(text) - settings.comments(self._without_entry(text))
-            is_edited = self.file.suffix != ".toml" and bool(lost)
+            left = self._without_entry(text)
+            is_edited = bool(settings.comments(text) - settings.comments(left))
+            is_edited |= settings.other_hooks(config) != settings.other_hooks(self._parse(left))
         except ScarError:  # another hook uses its anchor
             is_edited = True
         if is_edited or not settings.unedited(config, prefix, written):

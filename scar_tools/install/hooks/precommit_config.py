@@ -25,6 +25,12 @@ def own_hooks(config: Config, prefix: str | None) -> Iterator[tuple[int, int, di
                 yield outer, inner, hook
 
 
+def other_hooks(config: Config) -> list[tuple[Any, Any]]:
+    """The owner's hooks, each with the `repo` that it is under."""
+    every = ((r.get("repo"), h) for r in _listed(config, "repos") for h in _listed(r, "hooks"))
+    return [pair for pair in every if not (isinstance(pair[1], dict) and pair[1].get("id") in IDS)]
+
+
 def _listed(mapping: Any, key: str) -> list[Any]:
     value = mapping.get(key) if isinstance(mapping, dict) else None
     return value if isinstance(value, list) else []
@@ -87,7 +93,8 @@ def source_of(config: Config, prefix: str) -> InstallSource | None:
 
 def comments(text: str) -> set[str]:
     """The owner's comments."""
-    return {found for found in re.findall(r"(?<!\S)#.*", text) if not found.startswith(_ALSO)}
+    ours = (_ALSO, "# scar: begin", "# scar: end")
+    return {found for found in re.findall(r"(?<!\S)#.*", text) if not found.startswith(ours)}
 
 
 def with_entry(text: str, new: Config, stages: Sequence[str], hosted: bool) -> str:

@@ -101,6 +101,11 @@ def add_lines(changes: Changes, script: Path, lines: str, *, sourced: bool = Fal
     if lines.partition("\n")[0] in text:
         if earlier := next((old for old in _earlier_forms(lines) if old in text), ""):
             changes.edit(script, lambda old: _replaced(old, earlier, lines))
+        elif is_outdated(script):
+            changes.notes.append(
+                f"Scar's lines in {changes.name(script)} stay as they are: they were edited. "
+                "To run one process, delete them and run this again."
+            )
         return
     is_shell = bool(_SHELL.match(text)) or (text != "" and not text.startswith("#!"))
     if not os.path.lexists(script):
