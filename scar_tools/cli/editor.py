@@ -1,7 +1,9 @@
 """Getting a new file's text from a person: through flags, a file, stdin or git's editor."""
 
 import argparse
+import contextlib
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -41,8 +43,15 @@ class NothingGiven(Refusal):
 class Composer:
     """Builds a new file's text. Flags (`given`) override the input; `defaults` fill gaps."""
 
-    def __init__(self, project: Project, given: dict[str, Any], defaults: dict[str, Any]) -> None:
+    def __init__(
+        self,
+        project: Project,
+        prompts: dict[str, str],
+        given: dict[str, Any],
+        defaults: dict[str, Any],
+    ) -> None:
         self.project = project
+        self.prompts = prompts
         self.given = {key: value for key, value in given.items() if value}
         self.defaults = defaults
 
@@ -56,12 +65,17 @@ class Composer:
         """Get the text and `save` it. With no `body`, it comes from stdin or the editor."""
         piped = not args.file and body is None and sys.stdin and not sys.stdin.isatty()
         supplied = read_input(args.file or "-") if args.file or piped else ""
+        supplied = without_prompts(supplied, self.prompts)
         parts = [part.rstrip("\n") for part in (supplied, body) if part and part.strip()]
         text = self._complete("\n\n".join(parts).lstrip("\n") + "\n")
         nothing = body is None and not supplied.strip()
         if args.edit or (nothing and (at_terminal() or os.environ.get("GIT_EDITOR"))):
-            titled = "title" in self.given
-            return through_editor(self.project, template(text), save, unchanged_is_fine=titled)
+            return through_editor(
+                self.project,
+                template(text),
+                lambda typed: save(without_prompts(typed, self.prompts)),
+                unchanged_is_fine="title" in self.given,
+            )
         if nothing and not self.given:
             raise NothingGiven(
                 "there is nothing to write", "give flags, or Markdown on stdin (see --help)"
@@ -104,16 +118,30 @@ def through_editor(
 
 
 def with_prompts(text: str, prompts: dict[str, str]) -> str:
-    """`text` with an empty, commented line for each of `prompts` that its frontmatter lacks."""
+    """`text` with a comment and an empty key for each of `prompts` that its frontmatter lacks."""
     document = frontmatter.parse(text)
-    lines = [f"{key}:  # {hint}" for key, hint in prompts.items() if key not in document.fields]
+    lines = [f"# {hint}\n{key}: " for key, hint in prompts.items() if key not in document.fields]
     return "\n".join([document.head[0], *lines, *document.head[1:], "---", document.body])
 
 
 def without_prompts(text: str, prompts: dict[str, str]) -> str:
+    """`text` with each prompt's answer as YAML, and without the prompts that have none."""
     for key, hint in prompts.items():
-        text = text.replace(f"\n{key}:  # {hint}\n", "\n").replace(f"  # {hint}\n", "\n")
+        wrapped = r"(?:\n(?![ \t]*#|---| ?[\w-]+:\s).+)*"
+        if found := re.search(rf"(?m)^# {re.escape(hint)}[ \t]*\n{key}:(.*{wrapped})\n", text):
+            text = text[: found.start()] + _answer(key, found[1]) + text[found.end() :]
     return text
+
+
+def _answer(key: str, typed: str) -> str:
+    """Read it as plain words, in which `: ` and ` #` mean nothing, unless it is clearly YAML."""
+    if not typed.strip():
+        return ""
+    if re.match(r"""\s+(['"|>\[]|- )""", typed):
+        with contextlib.suppress(Malformed):
+            frontmatter.parse(f"---\n{key}:{typed}\n---\n")
+            return f"{key}:{typed}\n"
+    return render({key: " ".join(typed.split())}, "").removeprefix("---\n").removesuffix("---\n")
 
 
 def _edit(project: Project, path: str) -> None:

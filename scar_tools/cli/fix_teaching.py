@@ -8,7 +8,7 @@ from typing import Any
 
 from scar_tools.access.records import VisibleRecords
 from scar_tools.access.scope import Audience
-from scar_tools.cli.editor import Composer, NothingGiven, with_prompts, without_prompts
+from scar_tools.cli.editor import Composer, NothingGiven, with_prompts
 from scar_tools.cli.lesson_output import (
     evidence_json,
     evidence_line,
@@ -30,14 +30,13 @@ from scar_tools.text.terminal import printable
 from scar_tools.writing.fix_records import read_fix
 
 
-class _TurnedAway(Refusal):
+class _NotAccepted(Refusal):
     def __init__(self, taught: Taught) -> None:
         verdict = self.verdict = taught.verdict
         reasons = [f"\n  {f.message} [{f.code}]" for f in errors(verdict.findings)]
         kept = f"\n`scar inbox show {verdict.inbox}` has the draft" if verdict.inbox else ""
-        super().__init__(
-            f"the lesson was {verdict.result}, and no record written:{''.join(reasons)}{kept}"
-        )
+        held = "the lesson was quarantined, and " if verdict.inbox else ""
+        super().__init__(f"{held}nothing was written:{''.join(reasons)}{kept}")
 
 
 def teach_from_fix(
@@ -53,20 +52,20 @@ def teach_from_fix(
         return with_fix(visible, with_prompts(text, prompts), fix, offer=not args.pattern)
 
     def save(text: str) -> tuple[Taught, bool, str]:
-        text = without_prompts(without_fix(text), prompts)
+        text = without_fix(text)
         draft = drafted(brain, text)
         scope = chosen["scope"] or draft.scope
         similar = covering(visible, draft, fix.change.hunks, scope or brain.project.scope)
-        given = {"always": chosen["always"] or draft.always}
+        given = {"always": True} if chosen["always"] or draft.always else {}
         text = edited(text, dict.fromkeys(chosen, ""))
         taught = teach(brain, text, Incident(args.commit, scope=scope), args.id, given)
         if taught.verdict.result != ACCEPTED:
-            raise _TurnedAway(taught)
+            raise _NotAccepted(taught)
         return taught, bool(chosen["visibility"] or draft.public), similar
 
     body = args.body if args.action or args.body else None
     try:
-        taught, public, similar = Composer(brain.project, fields, {}).write(
+        taught, public, similar = Composer(brain.project, prompts, fields, {}).write(
             args, body, template, save
         )
     except NothingGiven:
@@ -77,7 +76,7 @@ def teach_from_fix(
         raise Refusal(
             "nothing was written", "fill this in and give it on stdin, or use flags"
         ) from None
-    except _TurnedAway as refusal:
+    except _NotAccepted as refusal:
         if args.json:
             print_json(verdict_json(brain, refusal.verdict) | {"record": ""})
         raise

@@ -1,6 +1,7 @@
 """Checks cut mechanically from a fix. Most are too narrow, so they are only ever offered."""
 
 import difflib
+import keyword
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -17,7 +18,10 @@ _MOST_LINES_TRIED = 8
 _LONGEST_LINE = 160
 _TOKEN = re.compile(r"\s*(?:\w+|\S)")  # each with the space before it
 _COMMENT = re.compile(r"\s*(#|//|/\*|\*|--|<!--|\"\"\"|$)")
-_KEYWORDS = "and as await else for if in is new not of or return while with yield"
+_KEYWORDS = {*keyword.kwlist, "case", "catch", "const", "let", "new", "of", "throw", "var"}
+_STRING = re.compile(r"""(["'`]).*?\1""")
+# An article before a word: a line inside a docstring or a block comment.
+_PROSE = re.compile(r"(?i)\b(?:an?|the|this) (?!(?:and|as|else|for|i[fns]|or)\b)[\w:]")
 
 
 class Candidate(NamedTuple):
@@ -27,9 +31,10 @@ class Candidate(NamedTuple):
 
 def candidates(brain: Brain, hunks: Sequence[Hunk]) -> list[Candidate]:
     """Regular expressions that tell before from after, those with a few other hits first."""
-    pairs = [pair for hunk in hunks for pair in _replacements(hunk)][:_MOST_LINES_TRIED]
+    pairs = [pair for hunk in hunks for pair in _replacements(hunk)]
+    code = [(old, new) for old, new in pairs if not _PROSE.search(_STRING.sub("''", old))]
     signatures = {}
-    for old, new in pairs:
+    for old, new in (code or pairs)[:_MOST_LINES_TRIED]:
         for series in _patterns(old, new):
             for signature in (Signature("regex", pattern) for pattern in series):
                 if verify(signature, hunks).verified and not prove(signature).problems:
@@ -64,17 +69,17 @@ def _patterns(old: str, new: str) -> list[list[str]]:
     ]
     margins = range(1, len(words) + 1)
     windows = [(max(first - margin, 0), min(last + margin, len(words))) for margin in margins]
+    # What stands before the change, such as the name that is assigned, is often incidental.
+    onward = [(first, end) for _, end in windows] if first < last else []
     whole = [(0, len(words))]
-    return [
-        list(_joined(parts, words, spans))
-        for parts, spans in ((general, windows), (literal, windows), (literal, whole))
-    ]
+    series = (general, onward), (general, windows), (literal, windows), (literal, whole)
+    return [list(_joined(parts, words, spans)) for parts, spans in series]
 
 
 def _is_variable(words: list[str], at: int) -> bool:
     """Whether a word is a plain name: not a keyword, an attribute, or what is called or indexed."""
     before, after = words[at - 1] if at else "", "".join(words[at + 1 : at + 2])
-    plain = re.fullmatch(r"[a-z_]\w*", words[at]) and words[at] not in _KEYWORDS.split()
+    plain = re.fullmatch(r"[a-z_]\w*", words[at]) and words[at] not in _KEYWORDS
     return bool(plain) and before not in (".", '"', "'") and after not in ("(", "=")
 
 

@@ -12,6 +12,7 @@ from scar_tools.text.wording import plural
 from scar_tools.writing.fix_records import Fix
 
 SCISSORS = "# ------------------------ >8 ------------------------"
+_BELOW = "All that is below the line above is left out of the lesson."
 _DIFF_LINES = 200
 
 
@@ -33,7 +34,7 @@ def with_fix(visible: VisibleRecords, text: str, fix: Fix, *, offer: bool = True
             "---",
             body.strip("\n"),
             SCISSORS,
-            "All that is below the line above is left out of the lesson.\n",
+            f"{_BELOW}\n",
             quoted(visible, facts) + "\n",
             *changed_lines(visible, change.hunks, _DIFF_LINES),
             f"\n{CHECKED_ON_FIX}\n" if change.hunks else "",
@@ -43,7 +44,8 @@ def with_fix(visible: VisibleRecords, text: str, fix: Fix, *, offer: bool = True
 
 def without_fix(text: str) -> str:
     """An edited template, without what `with_fix` added."""
-    head, fence, body = text.partition(f"\n{SCISSORS}")[0].partition("\n---")
+    own = text.partition(f"\n{SCISSORS}")[0].partition(f"\n{_BELOW}")[0]
+    head, fence, body = own.partition("\n---")
     return re.sub(r"\n# .*", "", head) + fence + body + "\n"
 
 

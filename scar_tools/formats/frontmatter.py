@@ -200,6 +200,8 @@ class _YamlReader:
             fix = ODD_SPACE_FIX
         elif re.match(r"[\w-]+:\S", text):
             fix = "put a space after the colon"
+        elif re.match(r" [\w-]+:", text) and self.head[line - 2].startswith("#"):
+            fix = "take out the space before this key"
         elif "simple key" in context:
             fix = "write this line as `key: value`, or close the frontmatter above it with `---`"
         else:

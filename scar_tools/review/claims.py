@@ -10,7 +10,7 @@ from scar_tools.errors import Malformed
 from scar_tools.evidence.votes import counted
 from scar_tools.formats.lesson import read_lesson
 from scar_tools.formats.model import Lesson
-from scar_tools.git.file_history import versions
+from scar_tools.git.file_history import Version, versions
 from scar_tools.git.repository import Git, GitError, find_top
 
 _WORD = re.compile(r"[^\W_]+(?:'\w+)?|[!<>=]=?|&&|\|\|")
@@ -21,6 +21,7 @@ class EarlierVotes(NamedTuple):
     changed: str  # the day of the change; empty if it is not committed yet
     before: Lesson
     votes: dict[str, int]
+    alongside: dict[str, int]  # in the same commit as the change, so cast on either claim
 
 
 def claim_changed(old: Lesson, new: Lesson) -> bool:
@@ -37,7 +38,7 @@ def claim_changed(old: Lesson, new: Lesson) -> bool:
 
 
 def earlier_votes(brain: Brain, lesson_id: str) -> EarlierVotes | None:
-    """The votes that were committed before the claim last changed, if there are any."""
+    """The votes that were committed before the claim last changed, or with that change."""
     facts, root = brain.lessons[lesson_id], brain.project.root
     votes = counted(brain.history.outcomes(facts))
     if not (votes and find_top(root)):
@@ -46,16 +47,22 @@ def earlier_votes(brain: Brain, lesson_id: str) -> EarlierVotes | None:
     git.forbid_fetching()
     top, names = git.prefix + brain.layout.brain, (lesson_id, *facts.aliases)
     paths = [f"{top}/{layer}/{name}.md" for layer in ("lessons", "rules") for name in names]
-    changed, before_change = "", "HEAD"
+    folders = [f"{top}/outcomes/{name}" for name in names]
+
+    def held_by(commit: str) -> Counter[str]:
+        files = {entry.path.rpartition("/")[2] for entry in git.committed(commit, folders)}
+        return Counter(vote.outcome for vote in votes if vote.name in files)
+
+    change: Version | None = None  # None for the working copy
     try:
         for version in versions(git, [git.prefix + facts.path, *paths]):
             old = _read(brain, git.blob(version.blob) or b"")
             if old and claim_changed(old, lesson):
-                entries = git.committed(before_change, [f"{top}/outcomes/{name}" for name in names])
-                files = {entry.path.rpartition("/")[2] for entry in entries}
-                earlier = Counter(vote.outcome for vote in votes if vote.name in files)
-                return EarlierVotes(changed, old, dict(earlier)) if earlier else None
-            changed, before_change = version.date, version.parent or version.commit
+                before = held_by((change.parent or change.commit) if change else "HEAD")
+                after = held_by(change.commit) if change else Counter(v.outcome for v in votes)
+                day = change.date if change else ""
+                return EarlierVotes(day, old, dict(before), dict(after - before)) if after else None
+            change = version
     except GitError:  # a partial clone lacks the earlier versions
         pass
     return None

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from scar_tools.distill.templates import SCISSORS
 from tests.support import Repo
 
 BAD, GOOD = "return [content]", "return [content] if content else []"
@@ -225,3 +226,48 @@ def test_an_agents_shell_whose_editor_does_nothing_gets_the_template(fixed, monk
     monkeypatch.setenv("GIT_EDITOR", "true")
     assert GOOD in fixed.json("teach", "--commit", "HEAD", code=1)["template"]
     assert "## Cause\n\n## Fix" in fixed.read(fixed.json("record", "--commit", "HEAD")["path"])
+
+
+def answered(repo, title, triggers=" add a chunker, change streaming"):
+    text = repo.scar("teach", "--commit", "HEAD", code=1).out
+    answers = {"title": title, "mechanism": f" {CAUSE}", "action": " Skip.", "triggers": triggers}
+    for key, typed in answers.items():
+        text = text.replace(f"\n{key}: \n", f"\n{key}:{typed}\n")
+    return text
+
+
+@pytest.mark.parametrize(
+    ("typed", "title"),
+    [
+        (" `[]` ends a stream: see #12", "`[]` ends a stream: see #12"),
+        ("No space", "No space"),
+        (' "Empty" is not nothing', '"Empty" is not nothing'),
+        (" 'Quoted: as in YAML'", "Quoted: as in YAML"),
+        (" Wrapped by\nthe editor", "Wrapped by the editor"),
+    ],
+)
+def test_what_is_typed_in_the_template_is_plain_words(fixed, typed, title):
+    result = fixed.json("teach", "--commit", "HEAD", stdin=answered(fixed, typed), code=0)
+    lesson = fixed.brain().lesson(result["id"])
+    assert (lesson.title, lesson.triggers) == (title, ("add a chunker", "change streaming"))
+
+
+def test_the_template_takes_a_list_and_keeps_the_fix_out_without_its_scissors(fixed):
+    text = answered(fixed, " Empty chunks", "\n  - split, then send\n  - stream")
+    result = fixed.json("teach", "--commit", "HEAD", stdin=text.replace(SCISSORS, ""), code=0)
+    lesson = fixed.brain().lesson(result["id"])
+    assert (lesson.triggers, lesson.body) == (("split, then send", "stream"), "")
+
+
+def test_a_half_uncommented_candidate_is_explained(fixed):
+    text = answered(fixed, " Empty chunks").replace("# signature", " signature", 1)
+    assert "take out the space" in fixed.scar("teach", "--commit", "HEAD", stdin=text, code=1).err
+
+
+def test_candidates_leave_out_a_docstring_and_the_name_that_is_assigned(repo):
+    text = '"""Convert it.\n\nThis gives the %s amount.\n"""\ntotal = %s(price * 100)\n'
+    repo.write("refund.py", "back = int(amount * 100)\n")
+    fix(repo, text % ("truncated", "int"), text % ("rounded", "round"))
+    head = repo.scar("teach", "--commit", "HEAD", code=1).out.partition(SCISSORS)[0]
+    assert "1 hit today: refund.py:1\n# signature: '\\bint\\(\\w+ \\* 100\\)'" in head
+    assert "truncated" not in head

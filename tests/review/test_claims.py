@@ -59,3 +59,16 @@ def test_review_runs_a_new_lessons_signature(repo):
     repo.commit()
     assert "review.signature-broad" in repo.codes("review", "--base", "main", severity="warning")
     assert repo.json("promote", "chunks", "--override", "Urgent")["signature"]["verified"]
+
+
+def test_votes_in_the_same_commit_as_a_new_claim_may_be_on_the_old_one(repo):
+    repo.lesson("proxy", action="Always forward options.")
+    repo.commit()
+    repo.outcome("proxy", "confirm")
+    repo.scar("edit", "proxy", "--action", "Never forward options.", code=0)
+    assert "1 confirm may have come before the claim" in repo.scar("show", "proxy").out
+    repo.commit()
+    repo.outcome("proxy", "confirm", "b")
+    repo.commit()
+    shown = repo.json("show", "proxy")
+    assert (shown["votes_before_change"], shown["votes_with_change"]) == ({}, {"confirm": 1})

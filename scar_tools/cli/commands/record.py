@@ -5,7 +5,6 @@ With --commit, the fix gives all but the cause: its message, its files and its c
 """
 
 import argparse
-from functools import partial
 from typing import Any
 
 from scar_tools.brain.brain import Brain
@@ -15,7 +14,6 @@ from scar_tools.cli.editor import (
     add_sources,
     report_written,
     with_prompts,
-    without_prompts,
 )
 from scar_tools.cli.options import at_terminal, open_audience
 from scar_tools.distill.teaching import known_record
@@ -79,16 +77,14 @@ def run(args: argparse.Namespace) -> int:
     parts = args.happened, args.cause, args.fix
     body = record_body(*parts) if any(parts) else None
     if args.commit is None:
-        composer = Composer(brain.project, given, {"date": local_today()})
-        written = composer.write(args, body, _template, partial(_save, brain, args.id))
+        composer = Composer(brain.project, _PROMPTS, given, {"date": local_today()})
+        written = composer.write(
+            args, body, _template, lambda text: Writer(brain).add_record_text(text, args.id)
+        )
     else:
         written = _from_fix(brain, args, given, body)
     report_written(written, args.json)
     return 0
-
-
-def _save(brain: Brain, name: str, text: str) -> Written:
-    return Writer(brain).add_record_text(without_prompts(text, _PROMPTS), name)
 
 
 def _from_fix(
@@ -107,12 +103,12 @@ def _from_fix(
 
     def save(text: str) -> Written:
         try:
-            return _save(brain, args.id, with_fix(text))
+            return Writer(brain).add_record_text(with_fix(text), args.id)
         except Malformed as error:
             raise Rejected([as_finding("", error)]) from None
 
     try:
-        composer = Composer(brain.project, given, fix.fields())
+        composer = Composer(brain.project, _PROMPTS, given, fix.fields())
         return composer.write(args, body, lambda text: _template(with_fix(text)), save)
     except NothingGiven:
         if at_terminal():

@@ -47,8 +47,12 @@ def run(args: argparse.Namespace) -> int:
         keys = ["title", "path", "visibility", "kind", "status", "mechanism", "action", "triggers"]
         keys += ["summary", "topic"]
         fields = {key: getattr(lesson, key) for key in keys} | {"rule": lesson.is_rule}
-        before = earlier.votes if earlier else {}
-        more = {"verified": verified, "stale": stale, "votes_before_change": before}
+        more = {
+            "verified": verified,
+            "stale": stale,
+            "votes_before_change": earlier.votes if earlier else {},
+            "votes_with_change": earlier.alongside if earlier else {},
+        }
         print_json(evidence_json(lesson.id, evidence) | fields | more)
         return 0
     # An agent may be reading, and a record's id is made from its title.
@@ -83,12 +87,17 @@ def _names_record(visible: VisibleRecords, reference: str) -> bool:
 
 
 def _change(visible: VisibleRecords, earlier: EarlierVotes) -> str:
-    votes = ", ".join(f"{count} {name}" for name, count in earlier.votes.items())
+    groups = (earlier.votes, "came before"), (earlier.alongside, "may have come before")
+    votes = " and ".join(f"{_counts(votes)} {verb}" for votes, verb in groups if votes)
     when = f"on {earlier.changed}" if earlier.changed else "in the working copy"
-    said = f"{votes} came before the claim was changed {when}"
+    said = f"{votes} the claim was changed {when}"
     if visible.audience.restricted:  # no leak check has read the earlier words
         return said
     return f"{said}. It said:\n{earlier.before.title}\n{earlier.before.action}".strip()
+
+
+def _counts(votes: dict[str, int]) -> str:
+    return ", ".join(f"{count} {name}" for name, count in votes.items() if count)
 
 
 def _marks(lesson: Lesson, evidence: Evidence) -> list[str]:
@@ -124,10 +133,7 @@ def _evidence_rows(
     higher = ways_up(basis, settings.evidence)
     yield "To raise it", "\n".join(f"{value / 100} with {step}" for step, value in higher)
     yield "Recurrence", f"{plural(evidence.recurrence, 'independent record')} ({evidence.tier})"
-    yield (
-        "Outcomes",
-        ", ".join(f"{count} {name}" for name, count in evidence.votes.items() if count),
-    )
+    yield "Outcomes", _counts(evidence.votes)
     yield "Changed", changed
     if lesson.kind == "strength" and evidence.help_share is not None:
         yield "Helped", f"{evidence.help_share:.0%} of the times that it was rated"

@@ -17,7 +17,6 @@ from scar_tools.cli.editor import (
     add_sources,
     report_written,
     with_prompts,
-    without_prompts,
 )
 from scar_tools.cli.fix_teaching import teach_from_fix
 from scar_tools.cli.lesson_output import check_json, print_check
@@ -91,10 +90,10 @@ def run(args: argparse.Namespace) -> int:
     shared: list[Shared] = []
 
     def save(text: str) -> Written:
-        text = previewed(brain, without_prompts(text, _PROMPTS), args.id, shared)
+        text = previewed(brain, text, args.id, shared)
         return Writer(brain).add_lesson_text(text, args.id)
 
-    written = Composer(brain.project, _fields(args), defaults).write(
+    written = Composer(brain.project, _PROMPTS, _fields(args), defaults).write(
         args,
         args.body if args.action or args.body else None,
         lambda text: with_prompts(text, _PROMPTS),
