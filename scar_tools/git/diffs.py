@@ -107,7 +107,8 @@ def _file(section: bytes) -> FileDiff:
 
 def _unchanged_name(names: bytes) -> str:
     """`a/NAME b/NAME` can only be cut in the middle, as NAME may itself hold ` b/`."""
-    return _path(names[: len(names) // 2])[2:]
+    old, new = names[: len(names) // 2], names[len(names) // 2 + 1 :]
+    return _path(old) if old == new else _path(old)[2:]  # equal under `--no-prefix`
 
 
 def _path(name: bytes) -> str:

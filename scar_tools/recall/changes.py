@@ -29,16 +29,19 @@ def from_text(text: str, name: str) -> list[ChangedFile]:
     text = text.replace("\r\n", "\n")
     if "\x1b" in text:
         text = re.sub(r"\x1b\[[0-9;]*m", "", text)
-    _, *parts = re.split(_HEADER, text)
-    files = [_file(*parts[at : at + 3]) for at in range(0, len(parts), 3)]
-    without_lines = (d for d in parse_diff(text.encode("utf-8", "replace")) if not d.hunks)
-    files += [ChangedFile(diff.path or diff.old_path, {}) for diff in without_lines]
+    files = []
+    for section in re.split(r"(?m)^(?=diff --git )", text):
+        header, *parts = re.split(_HEADER, section)
+        named = [d.path or d.old_path for d in parse_diff(header.encode("utf-8", "replace"))]
+        for old, new, hunks in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+            files.append(_file(_path(_name(old), _name(new), named), hunks))
+        files += [] if parts else [ChangedFile(path, {}) for path in named]
     if text.strip() and not files:
         raise ScarError(f"{name} is not a unified diff", "make one with `git diff` or `diff -u`")
     return files
 
 
-def _file(old_name: str, new_name: str, hunks: str) -> ChangedFile:
+def _file(path: str, hunks: str) -> ChangedFile:
     added: dict[int, str] = {}
     removed: list[str] = []
     number, in_hunk = 1, False
@@ -55,12 +58,17 @@ def _file(old_name: str, new_name: str, hunks: str) -> ChangedFile:
             if line.startswith("+"):
                 added[number] = line[1:]
             number += 1
-    old, new = map(_name, (old_name, new_name))
+    return ChangedFile(path, added, removed)
+
+
+def _path(old: str, new: str, named_by_git: list[str]) -> str:
+    """The file's path without a prefix, which is a/ and b/, two folders that differ, or none."""
     path = old if new == "/dev/null" else new
-    # git's prefixes are a/ and b/ or, with `diff.mnemonicPrefix`, other letters.
-    if old != new and re.match("[abciow]/", path):
-        path = path[2:]
-    return ChangedFile(path.removeprefix("./"), added, removed)
+    if old != new and path not in named_by_git:
+        rest = path.partition("/")[2]
+        if rest and (old.partition("/")[2] == new.partition("/")[2] or re.match("[abciow]/", path)):
+            path = rest
+    return path.removeprefix("./")
 
 
 def _name(header: str) -> str:

@@ -65,7 +65,14 @@ class WorkScoring:
         self._relevance = self._by_code(self._code) if self._code else self._by_words()
 
     def _by_code(self, code: "CodeSearch") -> dict[int, float]:
-        keyword, with_task = self._task.keyword, bool(self._task.search.query.subject)
+        """A task can only add to the code's own match, since many a message says nothing."""
+        alone = self._weighed(code, with_task=False)
+        if not self._task.search.query.subject:
+            return alone
+        return {n: max(alone[n], v) for n, v in self._weighed(code, with_task=True).items()}
+
+    def _weighed(self, code: "CodeSearch", *, with_task: bool) -> dict[int, float]:
+        keyword = self._task.keyword
         *weights, quoted = WITH_TASK_WEIGHTS if with_task else CODE_WEIGHTS
         if self._work.files:
             small = 1 - self._grown

@@ -14,8 +14,8 @@ _GENERATED = (".lock", ".lockb", "-lock.json", "-lock.yaml", "go.sum", ".min.js"
 _PROSE = (".md", ".mdx", ".rst", ".txt", ".adoc")
 _DOC_NAMES = ("readme", "change", "news", "history", "contributing", "licen", "todo")
 _DOC_FOLDERS = frozenset(("doc", "docs", ".changeset"))
-_COMMENTS = ("//", "/*", "*", "#", "<!--", "-- ", '"""')
-_NOT_COMMENTS = ("#[", "#!", "#include", "#define", "#if")
+# A comment's `*` or `#` has a space after it, unlike `*ptr`, `**kwargs`, `#include` or `#menu`.
+_COMMENTS = ("//", "/*", "*/", "* ", "# ", "##", "#\t", "<!--", "-- ", '"""')
 _VERSION = r"[~^v]?\d+(?:[.-]\d+)+[\w.:+-]*|\b[0-9a-f]{7,}\b"  # or a date, or a hash
 _TOKEN = r"""\w+|[^\s\w"'`,;(){}\\]"""  # less the punctuation that a formatter changes
 
@@ -90,7 +90,7 @@ def _code(path: str, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, st
     prose = path.endswith(_PROSE)
     for number, line in islice(lines, _MOST_LINES):
         text = line[:_LONGEST_LINE].strip()
-        if text and (prose or not text.startswith(_COMMENTS) or text.startswith(_NOT_COMMENTS)):
+        if text and (prose or not f"{text} ".startswith(_COMMENTS)):
             yield number, text
 
 

@@ -95,6 +95,18 @@ def test_short_lessons_speak_at_their_mistake_and_nowhere_else(short):
     assert [case for case in HARMLESS if reminded(short, diff(*case))] == []
 
 
+def test_a_message_that_says_nothing_loses_no_reminder(short):
+    for name, path, code in TRAPS:
+        assert reminded(short, diff(path, code), "wip") == [name]
+
+
+def test_a_file_that_a_lesson_only_mentions_needs_matching_lines(short):
+    path, title = "billing/invoice_mailer.py", "A mail server drops idle connections"
+    short.lesson("smtp", title=title, mechanism=f"The relay closes its socket, as {path} found.")
+    assert not reminded(short, diff(path, "total = round(total, 2)"))
+    assert reminded(short, diff(path, "server = connect(relay)\nserver.send(mail)")) == ["smtp"]
+
+
 def test_a_bump_or_a_reformat_is_silent_whatever_its_message(short):
     task = "requests can hang for ever without a timeout"
     assert reminded(short, diff("a.py", "requests.get(url)", "fetch(url)"), task)
@@ -169,6 +181,29 @@ def test_each_shape_of_gits_diff_gives_the_same_lines(repo, flags):
     expected = [ChangedFile("a/ü x.py", {2: "2", 4: "four"}, ["two"])]
     expected.append(ChangedFile("old.py", {}, ["gone"]))
     assert from_text(text, "x") == from_text(text.replace("\n", "\r\n"), "x") == expected
+
+
+@pytest.mark.parametrize("setting", ["diff.noprefix", "diff.mnemonicPrefix", "diff.renames"])
+def test_a_folder_named_like_gits_prefix_is_kept(repo, setting):
+    repo.write("a/gone.py", "gone\n"), repo.write("a/moved.py", CHARGE * 5), repo.commit()
+    repo.git("rm", "-qr", "a"), repo.write("b/moved.py", CHARGE * 5 + "more\n")
+    repo.write("c/new.py", "new\n"), repo.write("web/logo.png", b"\0"), repo.git("add", "-A")
+    text = repo.git("-c", f"{setting}=true", "diff", "--cached").out
+    paths = [file.path for file in from_text(text, "x")]
+    assert paths == ["a/gone.py", "b/moved.py", "c/new.py", "web/logo.png"]
+
+
+def test_a_diff_of_two_folders_names_the_files_inside(repo):
+    repo.write("before/w/x.py", "one\n"), repo.write("after/w/x.py", "two\n")
+    text = repo.run("diff", "-ru", "before", "after", check=False).out
+    assert from_text(text, "x") == [ChangedFile("w/x.py", {1: "two"}, ["one"])]
+
+
+def test_code_that_starts_like_a_comment_is_read():
+    code = ["*ptr = 0;", "**options,", "#pragma once", "#menu a {", "#[derive(Debug)]"]
+    comments = ["/* one", " * two", " *", " */", "# three", "#", "## four", "// five"]
+    (found,) = passages(Work(files=[ChangedFile("a.c", dict(enumerate(code + comments, 1)))]))
+    assert [line for _, line in found.lines] == code
 
 
 @pytest.mark.parametrize("command", [["format-patch", "--stdout"], ["log", "-p", "--reverse"]])
