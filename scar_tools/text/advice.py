@@ -15,9 +15,9 @@ _SENTENCE_END = re.compile(
     r"[.!?](?=\s+[^a-z\s])|(?<=[a-z)`]{3})(?<!\betc)(?<!\bbzw)\.(?=\s+[a-z]+[A-Z_./(-])|[。！？]"
 )
 _QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|(?<!\w)'[^']*'(?!\w)")
-_ASIDE = re.compile(r" ?\([^()]*\)")
+_ASIDE = re.compile(r" ?\([^()]*\)| — [^—]*,[^—]* —(?= (?:and|or|but|is|are) )")
 _WORD = re.compile(r"[\w@/$-][\w'./@$=<>-]*(?<![.'])|[,:;=]")
-_CLAUSE = re.compile(r": |; | ?[—–→] ?| -+>? |,? so |, (?:then|and then|instead) ")
+_CLAUSE = re.compile(r": |; | ?[—–→] ?| -+>? |,? so |, (?:then|and then|instead|but) ")
 _CONDITION = re.compile(
     r"(when(ever)?|if|before|after|for|in|on|to|once|while|unless|until|where(ver)?|during|as|at"
     r"|with(out)?|instead of|rather than|because|since|from|under|inside|any ?time|e\w+ time)\b",
@@ -49,7 +49,16 @@ _FINITE = word_set(
     broke made kept never always needs =
     """
 )
-_THIRD_PERSON = (("s$", ""), ("(?<=[hsxo])es$", ""), ("ies$", "y"))
+# Their object may have a verb of its own, as in "Check the port is free".
+_TAKE_A_CLAUSE = word_set("assert assume check confirm ensure remember verify")
+# These tell how things are, and seldom name things.
+_STATES = word_set(
+    """
+    appear become belong break cause come contain depend differ exist exit fail happen hold lack
+    live match matter mean occur remain return run seem sit stay stop work
+    """
+)
+_THIRD_PERSON = (("s", ""), ("es", ""), ("ies", "y"))
 _NOT_VERBS = (
     _LINKS
     | _FINITE
@@ -59,7 +68,7 @@ _NOT_VERBS = (
     thus hence however today later given see note imagine suppose say per unlike despite although
     though half most some maybe perhaps sometimes often like whenever inside outside behind above
     below around along among toward upon neither nor whereas wherever left found built wrote sent
-    held lost gave hit meanwhile overall together again
+    held lost gave hit meanwhile overall together again past beyond near throughout plus minus
     """
     )
 )
@@ -75,8 +84,14 @@ _MODAL = re.compile(
     r"|^To [^,]{5,80}, you can\b|\bwe recommend\b",
     re.IGNORECASE,
 )
+# One word before the code or the list that is its object.
+_BARE_COMMAND = re.compile(
+    r"^(?:fix|workaround|solution): X_(?! \w+s\b)"
+    r"|(?:^|, (?:then )?)(?:run|use|try|check|verify|ensure):(?:$| X_)",
+    re.IGNORECASE,
+)
 _REQUIRES = re.compile(
-    r"\b(?:requires? \w+|needs? \w+"
+    r"(?<!not )(?<!n't )(?<!longer )(?<!no )\b(?:requires? (?!no\b)\w+|needs? (?!no\b)\w+"
     r"|(?:is|are) (?:required|mandatory|forbidden|preferred|recommended)"
     r"|belongs? (?:in|to)|you can)\b",
     re.IGNORECASE,
@@ -140,7 +155,7 @@ def strength(sentence: str, *, english: bool = True, is_title: bool = False) -> 
         is_imperative(clause, sure=True) for clause in later
     ):
         return STATED
-    if re.match(r"(?i)(fix|workaround|solution): X_", text):
+    if _BARE_COMMAND.search(text):
         return STATED
     present = [clause for clause in (first, *later) if not _is_history(clause)]
     if any(_MODAL.search(clause) for clause in present):
@@ -171,29 +186,42 @@ def _commands(words: list[str], sure: bool) -> bool:
         return len(rest) > 1
     if verb in ("always", "never"):
         return not _is_inflected(rest[0]) and rest[0] not in _NOT_VERBS
-    verb = re.sub(r"^(?:re|pre|un|double|cross|hard|force|spot|auto)-|/.*", "", verb)
-    if rest[0] in ("of", ":", "=", ",") or rest[0] in _FINITE:
+    verb = _root(verb)
+    if rest[0] in ("of", ":", "=", ",") or rest[0] in _FINITE or _is_supposition(verb, rest):
         return False
-    if _is_supposition(verb, rest) or (verb == "default" and rest[0] not in _LINKS):
+    if verb in _TAKE_A_CLAUSE:
+        return not _has_own_verb(rest, within=1)
+    if verb in PLAIN or re.fullmatch(r"[a-z]{4,}(ize|[ilmrt]ise|ify)", verb):
+        return not _has_own_verb(rest, within=2, plurals=True) and rest[0] not in ("case", "cases")
+    if verb not in AMBIGUOUS:
+        known = verb in _NOT_VERBS or _is_inflected(verb) or not verb.isalpha() or len(verb) < 3
+        return not known and rest[0] in _DETERMINERS - {"no", "one"} and not _has_own_verb(rest[1:])
+    if rest[0] in _DETERMINERS or rest[0] in ("that", "which", "what", "whether", "if", "how"):
+        return True
+    is_list = rest[1:2] == [","] and "".join(rest[2:3]) not in _NOT_VERBS | _OPENERS | PLAIN
+    is_noun = (is_list and rest[0] != "x_") or re.fullmatch(r"v?[\d.]+", rest[0])
+    if is_noun or (verb, rest[0]) == ("separate", "from"):
         return False
-    if verb in PLAIN:
-        return not _has_own_verb(rest, within=2) and rest[0] not in ("case", "cases")
-    if verb in AMBIGUOUS:
-        is_list = rest[1:2] == [","] and "".join(rest[2:3]) not in (*_NOT_VERBS, *_OPENERS, *PLAIN)
-        if is_list or rest[0].isdigit() or (verb, rest[0]) == ("separate", "from"):
-            return False
-        if rest[0] in _LINKS - {",", ";"}:
-            return rest[0] in _DETERMINERS or not _has_auxiliary(rest[1:6])
-        linked = bool(_LINKS.intersection(rest[1:6]) - {",", ":", ";"}) or rest[0] == "x_"
-        subject = re.sub(r" (?:in|on|from)(?: the| an?)?(?= )", "", " ".join(rest)).split()
-        return not _has_own_verb(subject) and (linked or not sure)
-    known = verb in _NOT_VERBS or _is_inflected(verb) or not verb.isalpha() or len(verb) < 3
-    return not known and rest[0] in _DETERMINERS - {"no", "one"} and not _has_own_verb(rest[1:])
+    if rest[0] in _LINKS - {";"}:
+        return not _has_auxiliary(rest[1:6])
+    # A title such as "Sleep guard for hooks" has such words too.
+    weak = {"in", "on", "for"} if words[0].istitle() else set()
+    linked = bool(_LINKS.intersection(rest[1:6]) - {",", ":", ";"} - weak) or rest[0] == "x_"
+    subject = re.sub(r" (?:in|on|from)(?: the| an?)?(?= )", "", " ".join(rest)).split()
+    return verb != "default" and not _has_own_verb(subject) and (linked or not sure)
+
+
+def _root(verb: str) -> str:
+    """Return `check` for `double-check`, `recheck` or `check/fix`."""
+    verb = re.sub(r"^(?:re|pre|un|co|de|double|cross|hard|force|spot|auto)-|/.*", "", verb)
+    bare = re.sub(r"^(?:re|pre|un)(?=\w{4})", "", verb)
+    is_known = verb in PLAIN or verb in AMBIGUOUS
+    return bare if not is_known and (bare in PLAIN or bare in AMBIGUOUS) else verb
 
 
 def _is_supposition(verb: str, rest: list[str]) -> bool:
     """Whether the command only tells what would follow, as in "Skip it and the build fails"."""
-    if "and" not in rest or verb in ("ensure", "verify", "check", "confirm", "make", "assert"):
+    if "and" not in rest or verb in _TAKE_A_CLAUSE or verb == "make":
         return False
     at = rest.index("and")
     if {"that", "so", "if", "when", "whether", "because", "until"}.intersection(rest[:at]):
@@ -204,16 +232,23 @@ def _is_supposition(verb: str, rest: list[str]) -> bool:
 
 
 def _is_third_person(word: str) -> bool:
-    bases = {re.sub(ending, base, word) for ending, base in _THIRD_PERSON} - {word}
-    return bool(bases & PLAIN or bases & {"fail", "break", "match", "stop", "return", "exit"})
+    return bool(_bases(word) & PLAIN or _bases(word) & _STATES)
 
 
-def _has_own_verb(words: list[str], within: int = 7) -> bool:
-    """Whether a finite verb comes before any linking word, so that the first word is a subject."""
+def _bases(word: str) -> set[str]:
+    """Return the verbs of which the word may be the third person."""
+    return {word.removesuffix(s) + base for s, base in _THIRD_PERSON if word.endswith(s)}
+
+
+def _has_own_verb(words: list[str], within: int = 7, *, plurals: bool = False) -> bool:
+    """Whether a finite verb comes before any linking word, so that the first word is a subject.
+
+    With `plurals`, a word such as "writes" is a noun if a linking word follows it.
+    """
     for word, following in zip(words[:within], [*words[1:], ""], strict=False):
         if word in _LINKS or word.partition("'")[0] in ("you", "we", "they", "there", "it"):
             return False
-        if word in _FINITE or _is_finite(word, following):
+        if word in _FINITE or _is_finite(word, following, plurals):
             return True
     return False
 
@@ -224,13 +259,13 @@ def _has_auxiliary(words: list[str]) -> bool:
     return next(decisive, "") in _FINITE
 
 
-def _is_finite(word: str, following: str) -> bool:
+def _is_finite(word: str, following: str, plurals: bool) -> bool:
     """Whether the word is a verb in the past or third person, rather than an adjective or noun."""
     if word.endswith("ed") and _is_inflected(word):
         return following in _LINKS or not following
-    bases = {re.sub(ending, base, word) for ending, base in _THIRD_PERSON} - {word}
-    has_object = following in _DETERMINERS or following == "x_"
-    return bool(bases & PLAIN and following) or (bool(bases & AMBIGUOUS) and has_object)
+    if following in _DETERMINERS or following == "x_":
+        return _is_third_person(word) or bool(_bases(word) & AMBIGUOUS)
+    return bool(following) and not (plurals and following in _LINKS) and _is_third_person(word)
 
 
 def _is_inflected(word: str) -> bool:

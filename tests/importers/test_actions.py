@@ -1,6 +1,6 @@
 import pytest
 
-from scar_tools.importers.formats import lessons_md, postmortems, solutions
+from scar_tools.importers.formats import decisions, lessons_md, postmortems, solutions
 from scar_tools.importers.markdown.headings import role_of
 
 
@@ -25,6 +25,10 @@ def lesson_of(body):
         ),
         ("## Fix\n\n> [!TIP]\n> Round once, at the end.", "Round once, at the end."),
         ("## Fix\n\nAdd the following:\n\n```py\na = 1\nb = 2\n```", ""),
+        ("## Fix\n\nVerify:\n\n- the till is open", "Verify: the till is open"),
+        ("**Fix:** `make clean`", "Use `make clean`"),
+        ("## Fix\n\n```py\n# Round once per basket\na = 1\nb = 2\n```", "Round once per basket"),
+        ("It drifted. How to apply: round at the end.", "Round at the end."),
         ("## Solution\n\nApplied to: text.ts, number.ts", ""),
         ("## What didn't work\n\n- Round each line twice.", ""),
         ("## Steps to reproduce\n\n1. Open the basket.", ""),
@@ -96,3 +100,33 @@ def test_an_item_under_what_not_to_do_is_not_advice_to_do_it():
 )
 def test_why_a_fix_works_is_a_mechanism_only_if_it_says_what_goes_wrong(reason, is_mechanism):
     assert lesson_of(f"## Why this works\n\n{reason}").mechanism == reason * is_mechanism
+
+
+def test_the_steps_of_a_problem_stay_together_and_a_bare_listing_is_skipped():
+    text = (
+        "# Troubleshooting\n\n"
+        "## Receipts not printing\n\n- Check the cable.\n- Restart the till.\n\n"
+        "## Drawer stuck\n\n### Check the key\n\nTurn it to the left.\n\n"
+        "## `no such module`\n\nIt was built for another release.\n\n```sh\nmake clean\n```\n\n"
+        "## Sample settings\n\n```ini\nport = 1\nhost = till\nmode = test\n```\n"
+    )
+    *found, skipped = lessons_md.read(text, "troubleshooting.md")
+    assert {one.lesson.title: one.lesson.action for one in found} == {
+        "Receipts not printing": "Check the cable. Restart the till.",
+        "Drawer stuck": "Turn it to the left.",
+        "`no such module`": "Run `make clean`",
+    }
+    assert skipped.key == "Sample settings" and "only code" in skipped.reason
+
+
+def test_a_file_of_long_titled_bullets_in_a_lessons_folder_is_many_lessons():
+    story = "The till lost a cent that day. " * 14
+    bullets = "".join(f"- **Round the {x} once, at the very end.** {story}\n" for x in "abc")
+    text = f"# Money\n\nOn rounding.\n\nIndexed elsewhere.\n\n{bullets}"
+    assert len(lessons_md.read(text, "tasks/lessons/money.md")) == 3
+
+
+def test_a_title_that_says_rejected_does_not_reverse_the_advice():
+    text = "# Polling rejected\n\nStatus: rejected\n\n## Decision\n\nPoll the till."
+    action = decisions.read(text, "adr/1.md")[0].lesson.action
+    assert action == 'Do not adopt the decision "Polling": it was rejected.'

@@ -68,6 +68,7 @@ def against(lesson: Lesson, header: Header, parts: Parts) -> Lesson:
     match = _ENDED.match(status)
     assert match is not None
     word, name = match[0].lower(), _NUMBER.sub("", lesson.title)
+    name = re.sub(rf"(?i)^\W*{word}\W+|[\s:(\[—–-]+{word}[)\]]?$", "", name) or name
     rest = status[match.end() :].lstrip(" .:,—–-")
     successor = first(header, "superseded_by") or parts.value("superseded by", "replaced by")
     if rest.lower().startswith("by "):

@@ -12,6 +12,7 @@ from scar_tools.importers.markdown.actions import (
     ADVICE,
     action_of,
     advice_in,
+    command_in,
     requirement_in,
     titled_advice,
 )
@@ -23,9 +24,9 @@ from scar_tools.importers.markdown.entries import (
     with_bold_headings,
 )
 from scar_tools.importers.markdown.frontmatter import Header
-from scar_tools.importers.markdown.headings import is_field_name, role_of
+from scar_tools.importers.markdown.headings import is_field_name, names_a_fault, role_of
 from scar_tools.importers.markdown.incident import joined, lesson_of, record_of
-from scar_tools.importers.markdown.outline import Outline
+from scar_tools.importers.markdown.outline import Outline, OutlineSection
 from scar_tools.importers.markdown.parts import Parts, label_of
 from scar_tools.importers.markdown.prose import (
     TITLE_LENGTH,
@@ -191,6 +192,7 @@ def walk(heading: str, content: Outline, place: Place) -> Iterator[Found]:
     filed = _OWN_ID.match(heading) and any(Parts(lead).having("date"))
     # So is a section whose heading is itself a sentence of advice.
     filed = filed or (not sections and _is_advice(heading))
+    filed = filed or (not place.incidents and _is_problem(heading, sections))
     if heading and (filed or _has_fields(content) or (alone and is_one_entry(heading, lead))):
         yield entry_of(RawEntry(heading, content), place)
         return
@@ -206,6 +208,13 @@ def walk(heading: str, content: Outline, place: Place) -> Iterator[Found]:
 def _is_advice(heading: str) -> bool:
     is_sentence = len(heading.partition("(")[0].split()) > 4 and not COLLECTION.search(heading)
     return is_sentence and strength(heading, is_title=True) == STATED
+
+
+def _is_problem(heading: str, sections: list[OutlineSection]) -> bool:
+    """Whether a section is one problem, so that its bullets and sub-sections are the steps."""
+    is_group = COLLECTION.search(heading) or _FORBIDS.fullmatch(heading)
+    steps = (_NUMBER.sub("", plain(section.heading)) for section in sections)
+    return names_a_fault(heading) and not is_group and all(map(is_imperative, steps))
 
 
 def _listed(content: Outline, place: Place) -> Iterator[Found]:
@@ -230,12 +239,9 @@ def entry_of(piece: RawEntry, place: Place) -> Found:
     claim = parts.outermost(*_CLAIM) or list(parts.having(*_CLAIM))[:1]
     body = joined(claim) if record else piece.content.nested(1)
     lesson = lesson_of(title, date, parts, body, _action(title, parts, place.group))
-    says_little = len(_CELL.sub("", text).split()) < 8 and text.isascii()
-    if (
-        not (place.incidents or lesson.action or lesson.mechanism or lesson.triggers)
-        and says_little
-    ):
-        return Skip(piece.name or title, "only a few words, with no advice or cause")
+    is_useful = place.incidents or lesson.action or lesson.mechanism or lesson.triggers
+    if not is_useful and _says_little(title, piece.content):
+        return Skip(piece.name or title, "only code or a few words, with no advice or cause")
     if decisions.is_rejected({}, parts) and parts.named("decision").text:
         lesson = decisions.against(lesson, {}, parts)
     lesson = lesson._replace(
@@ -243,6 +249,13 @@ def entry_of(piece: RawEntry, place: Place) -> Found:
         body=with_details(lesson.body, {"section": [place.group]}),
     )
     return Entry(piece.name or title, lesson if body or lesson.action else None, record)
+
+
+def _says_little(title: str, content: Outline) -> bool:
+    """Whether it has only a few words. Code counts only under a title that names a fault."""
+    prose = "\n".join(text for block in content.blocks for text in block.texts)
+    text = content.text if names_a_fault(title) else prose
+    return len(_CELL.sub("", text).split()) < 8 and text.isascii()
 
 
 def _action(title: str, parts: Parts, group: str) -> str:
@@ -255,7 +268,9 @@ def _action(title: str, parts: Parts, group: str) -> str:
     # An entry in another language that has no parts is taken at its word.
     bare = not is_english(content.text) and not any(part.role for part in parts.all)
     stated = titled_advice(title, content) or advice_in([content], labelled=bare)
-    return stated or requirement_in(content)
+    return (
+        stated or requirement_in(content) or (command_in(content) if names_a_fault(title) else "")
+    )
 
 
 def _prohibition(text: str) -> str:

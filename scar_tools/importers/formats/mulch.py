@@ -38,7 +38,7 @@ _MAPPED = {*_TEXT_KEYS, "resolution", "title", "tags"}
 # the importer is measured on, such as jayminwest/overstory, so other tools' lines are not caught.
 _NOISE = re.compile(
     r"Agent: .*\nCapability: |Merge conflict (resolved|failed) at tier "
-    r"|File \S+ (was )?(edited|modified) \d+ times|Session tool profile: "
+    r"|File \S+ (\w+ ){1,2}\d+ (times|edits)|Session tool profile: "
     r"|Agent \S+ encountered \d+ error"
 )
 

@@ -31,7 +31,9 @@ _POINTS_AHEAD = re.compile(
     r"|\b(this|these)( \w+){0,2}\W*$|\b(with|to|using|via|by|run|use|add|as|in|from|is|try)\W*$",
     re.IGNORECASE,
 )
-_POINTS_BACK = re.compile(r"^\W*(\w+\W+){0,3}(it|them|this|that|these|those|so)(\W*$|[,;.] )", re.I)
+_POINTS_BACK = re.compile(
+    r"\W*(\w+\W+){0,3}(it|them|this|that|these|those|so)([^\w:]*$|[,;.] )", re.I
+)
 _PRONOUN = re.compile(r"(\S+ ){0,4}(it|them|this|that(?! \w+ \w)|these|those|instead)\b", re.I)
 _BOOKKEEPING = re.compile(
     r"^\W*(see|read more|refer to|note that)\b|\b(see|as) (above|below)\W*$|^\W*[❌✗✘🚫]"
@@ -47,7 +49,7 @@ _GOES_WRONG = re.compile(
     re.IGNORECASE,
 )
 _BECAUSE = re.compile(r"\b(because|due to|caused by)\b")
-_NUMBERING = re.compile(r"^(?:(?:step )?\(?\d{1,2}[.):]|[✅✓✔⚠💡👉]\ufe0f?)\s*", re.IGNORECASE)
+_NUMBERING = re.compile(r"^(?:(?:step )?\(?\d{1,2}[.):]|[✅✓✔⚠💡👉→]\ufe0f?)\s*", re.IGNORECASE)
 _FENCE = re.compile(r"^\s*(```+|~~~+) *(\w*).*\n((?:.*\n)*?)\s*\1", re.MULTILINE)
 _SHELLS = ("sh", "bash", "shell", "zsh", "console", "powershell", "pwsh", "cmd")
 _TASK_COLUMN = re.compile(r"action|task|item|what|description|todo|アクション|内容|対策|措施", re.I)
@@ -90,9 +92,26 @@ def titled_advice(title: str, content: Outline) -> str:
     """Return the title and the opening of the text, if the title itself is advice."""
     if strength(title, english=is_english(title), is_title=True) < STATED:
         return ""
-    opening = gist(content)
+    opening = without_date(gist(content))
+    if not opening and (code := _closing_code(content)):
+        return _leading_to(title, _code(code)[2])
     said = [opening] if title.rstrip("…") in opening else [f"{title.rstrip('.')}.", opening]
     return shorten(" ".join(said).strip(), GIST_LENGTH)
+
+
+def _leading_to(title: str, code: str) -> str:
+    return f"{title.rstrip('.:')}: {code}" if code else _without_lead_in(title)
+
+
+def command_in(content: Outline) -> str:
+    """Return the short shell command that ends the entry of a problem, as its remedy."""
+    source = _closing_code(content)
+    return _command(source) if _code(source)[0] in _SHELLS else ""
+
+
+def _closing_code(content: Outline) -> str:
+    last = [block for block in content.blocks if block.kind != "rule"][-1:]
+    return "".join(_source(content, block) for block in last if block.kind == "code")
 
 
 def mechanism_of(parts: Parts) -> str:
@@ -162,7 +181,8 @@ def _advising(passage: _Passage, least: int, labelled: bool) -> str:
     text = " ".join(chosen)
     if len(chosen) == 1 and _POINTS_BACK.match(text) and len(text.split()) < 4:
         return ""
-    return text
+    label = label_of(text)
+    return label[1] if label and role_of(label[0]) in ADVICE and is_imperative(label[1]) else text
 
 
 def _without_lead_in(text: str) -> str:
@@ -194,7 +214,7 @@ def _passages(outline: Outline, labelled: bool) -> Iterator[_Passage]:
             named = labelled and len(normal(block.text).split()) > 3 and not role_of(block.text)
             texts = [block.text] if named else []
         else:
-            texts = _prose(outline, block, following)
+            texts = _prose(outline, block, following, labelled)
         for text in texts:
             line = _NUMBERING.sub("", without_date(plain(_TICKET.sub("", _unlabelled(text)))))
             said = [one for one in sentences(line[: 6 * GIST_LENGTH]) if _is_usable(one)]
@@ -208,7 +228,7 @@ def _is_usable(sentence: str) -> bool:
     return not (is_placeholder(sentence) or is_prompt(sentence) or _BOOKKEEPING.search(sentence))
 
 
-def _prose(outline: Outline, block: Block, following: Block | None) -> list[str]:
+def _prose(outline: Outline, block: Block, following: Block | None, labelled: bool) -> list[str]:
     """Return the block's paragraphs. One that introduces sub-items or short code is given them."""
     texts = [line for text in block.texts for line in _by_label(text)]
     if not texts or not plain(texts[0]):
@@ -223,6 +243,8 @@ def _prose(outline: Outline, block: Block, following: Block | None) -> list[str]
     last = plain(texts[-1])
     if label_of(texts[-1]) and not _unlabelled(texts[-1]):
         texts[-1] = _command(code)
+    elif labelled and not block.start and re.fullmatch(r"`[^`]+ [^`]+`\.?", last):
+        texts[-1] = f"Use {last}"
     elif lines and last[-1:] not in ".!?。":
         if language in _SHELLS or not _without_lead_in(last):
             texts[-1] = f"{last.rstrip(':：')}: {lines}"
@@ -280,10 +302,10 @@ def _until_comment(lines: list[str]) -> Iterator[str]:
 
 
 def _command(source: str) -> str:
-    """Return a fix that is only code as a sentence, or nothing if it is too long for one."""
+    """Return a fix that is only code as a sentence. Of long code, only its comment can serve."""
     language, comment, code = _code(source)
-    if code and is_imperative(comment):
-        return f"{comment.rstrip(':.')}: {code}"
+    if is_imperative(comment):
+        return _leading_to(_NUMBERING.sub("", comment), code)
     return f"{'Run' if language in _SHELLS else 'Use'} {code}" if code else ""
 
 

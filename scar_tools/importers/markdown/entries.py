@@ -49,6 +49,8 @@ class RawEntry(NamedTuple):
 def is_one_entry(heading: str, content: Outline) -> bool:
     """Whether a section is an entry, rather than a topic or a day with entries under it."""
     blocks = _text_blocks(content)
+    if sum(map(_is_long_item, blocks)) > max(2, len(blocks) / 2):
+        return False
     roles = [role for role in _fields(blocks) if role not in _NO_PART]
     if roles:
         return roles.count(roles[0]) == 1 or len(set(roles)) == 1 < len(blocks) - len(roles)
@@ -68,6 +70,12 @@ def is_one_entry(heading: str, content: Outline) -> bool:
         return False
     numbered = re.search(r"\d", heading) is not None
     return bool(prose) or numbered or len(name.split()) > 4
+
+
+def _is_long_item(block: Block) -> bool:
+    """Whether it is a bullet with a sentence in bold for its title, and a paragraph of its own."""
+    lead = _BOLD_LEAD.match(block.text) if block.kind == "item" else None
+    return lead is not None and len(lead[1].split()) > 6 and len(block.text) > 400
 
 
 def pieces(content: Outline, *, introduces: bool) -> Iterator[RawEntry]:

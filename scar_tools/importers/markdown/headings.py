@@ -70,6 +70,12 @@ _ASKS = {
     "problem": r"\b(happened|broke|(went|go|goes) wrong)$",
     "context": r"\b(impact|affected)",
 }
+_FAULT = re.compile(
+    r"\b(no|not|\w+n['’]t|cannot|unable|fail(s|ed|ing|ure)?|missing|slow(er)?|wrong|empty|stuck"
+    r"|hangs?|crash\w*|denied|rejected|blocked|broken|invalid|unexpected|timeout)\b"
+    r"|(error|exception)\b|^[`\"“].+[`\"”]$",
+    re.IGNORECASE,
+)
 _QUESTION = re.compile(r"(what|why|how|where|who|which|things|could|can)\b")
 # Words that qualify a part's name without changing its role, as in "Most likely cause".
 _QUALIFIERS = re.compile(
@@ -120,6 +126,11 @@ def _is_question(label: str) -> bool:
     """Whether it asks what any entry might be asked: all but a word or two are common ones."""
     own = [word for word in re.findall(r"[\w']+", label.replace("’", "'")) if word not in _COMMON]
     return _QUESTION.match(label) is not None and len(own) <= 2
+
+
+def names_a_fault(heading: str) -> bool:
+    """Whether a heading says that one thing is wrong, or quotes a message."""
+    return _FAULT.search(heading) is not None
 
 
 def is_field_name(label: str) -> bool:
