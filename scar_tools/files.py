@@ -3,10 +3,14 @@
 import contextlib
 import errno
 import os
+import time
+from collections.abc import Callable
 
 from scar_tools.errors import ScarError
 
 TEMPORARY = ".scar-tmp"
+_IN_USE = (5, 32)  # Windows's ERROR_ACCESS_DENIED and ERROR_SHARING_VIOLATION
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
 
 
 def write_atomically(
@@ -15,7 +19,8 @@ def write_atomically(
     """Put `data` at `path`, making its folder and keeping its permissions.
 
     With `new`, an existing file raises FileExistsError. The half-written file lives in `scratch`
-    if one is given, so that a kill leaves nothing where git would see it.
+    if one is given, so that a kill leaves nothing where git would see it. What is not `durable`
+    waits neither for the disk nor for a reader.
     """
     folder = os.path.dirname(os.path.abspath(path))
     temporary = os.path.join(scratch or folder, f".{os.urandom(6).hex()}{TEMPORARY}")
@@ -26,17 +31,41 @@ def write_atomically(
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        (_create if new else _replace)(temporary, path)
+        place = _create if new else _replace
+        if durable:
+            when_closed(lambda: place(temporary, path))
+        else:
+            place(temporary, path)
     except OSError as error:
         if new and isinstance(error, FileExistsError) and os.path.lexists(path):
             raise
         if scratch and error.errno in (errno.EXDEV, errno.EACCES, errno.EROFS, errno.ENOENT):
             return write_atomically(path, data, new=new, durable=durable)
-        raise ScarError(f"could not write {path}: {error.strerror or error}") from None
+        fix = "close any program that has it open" if _in_use(error) else ""
+        raise ScarError(f"could not write {path}: {error.strerror or error}", fix) from None
     finally:
         with contextlib.suppress(OSError):
             os.unlink(temporary)
     return None
+
+
+def when_closed(change: Callable[[], object]) -> None:
+    """Rename or delete, trying again for two seconds while the file is in use.
+
+    Windows refuses both while any process has the file open, as a hook or a virus scanner may.
+    """
+    for pause in (*_PAUSES, None):
+        try:
+            change()
+            return
+        except OSError as error:
+            if pause is None or not _in_use(error):
+                raise
+            time.sleep(pause)
+
+
+def _in_use(error: OSError) -> bool:
+    return getattr(error, "winerror", 0) in _IN_USE
 
 
 def below(path: str, folder: str) -> str | None:
@@ -49,7 +78,7 @@ def move(source: str, target: str) -> None:
     """Rename a file, making its new folder. Across file systems, copy it and then delete it."""
     try:
         os.makedirs(os.path.dirname(target), exist_ok=True)
-        os.rename(source, target)
+        when_closed(lambda: os.rename(source, target))
     except OSError as error:
         if error.errno != errno.EXDEV:
             raise ScarError(f"could not move {source} to {target}: {error.strerror}") from None

@@ -7,11 +7,13 @@ import select
 import subprocess
 import sys
 import threading
+import time
 
 from scar_tools.detect.output import keep_ends
 
 _CHUNK = 64 * 1024
 _BUFFERED = 1024 * 1024  # the most that a pipe can hold
+_COPY = "import os\nwhile data := os.read(0, 65536):\n while data: data = data[os.write(1, data):]"
 
 
 class Relay(threading.Thread):
@@ -54,9 +56,7 @@ class Relay(threading.Thread):
         """Copy until the command ends. Return whether a background process holds the stream."""
         remaining = _BUFFERED
         while remaining > 0:
-            ready = [self._source]
-            if sys.platform != "win32":
-                ready = select.select([self._source, self._ended], [], [])[0]
+            ready = _readable([self._ended, self._source])
             if self._source not in ready:
                 break
             if not (data := os.read(self._source, _CHUNK)):
@@ -75,8 +75,33 @@ class Relay(threading.Thread):
                 select.select([], [self.target], [])
 
     def _hand_over(self) -> None:
-        """Let `cat` copy a background process's output, so that Scar can exit without losing it."""
-        subprocess.Popen(["cat"], stdin=self._source, stdout=self.target, stderr=subprocess.DEVNULL)
+        """Leave a process to copy a background child's output, so that Scar can exit."""
+        copy = [sys.executable, "-I", "-S", "-c", _COPY]
+        subprocess.Popen(copy, stdin=self._source, stdout=self.target, stderr=subprocess.DEVNULL)
+
+
+if sys.platform == "win32":
+    import _winapi
+    import msvcrt
+
+    def _readable(pipes: list[int]) -> list[int]:
+        """Wait for pipes that have data or have ended. Windows's `select` takes only sockets."""
+        pause = 0.0001
+        while not (ready := list(filter(_has_input, pipes))):
+            time.sleep(pause)
+            pause = min(pause * 2, 0.02)
+        return ready
+
+    def _has_input(pipe: int) -> bool:
+        try:
+            return bool(_winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe))[0])
+        except BrokenPipeError:
+            return True
+
+else:
+
+    def _readable(pipes: list[int]) -> list[int]:
+        return select.select(pipes, [], [])[0]
 
 
 def _terminal(target: int) -> tuple[int, int] | None:

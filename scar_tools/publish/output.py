@@ -5,9 +5,11 @@ import shutil
 import tempfile
 import time
 import weakref
+from functools import partial
 from pathlib import Path
 
 from scar_tools.errors import ScarError
+from scar_tools.files import when_closed
 
 MARKER = ".scar-site"
 _MARKER_TEXT = b"Scar built this folder, and replaces all of it on each build.\n"
@@ -70,11 +72,11 @@ def _move_all(moves: list[tuple[Path, Path]]) -> None:
     """Make every rename, or undo those that were made."""
     try:
         for source, target in moves:
-            source.rename(target)
+            when_closed(partial(source.rename, target))
     except BaseException:
         for source, target in reversed(moves):
             if target.exists() and not source.exists():
-                target.rename(source)
+                when_closed(partial(target.rename, source))
         raise
 
 

@@ -11,7 +11,7 @@ from scar_tools.brain.brain import Brain
 from scar_tools.brain.private_state import make_state_folder
 from scar_tools.errors import Malformed, Refusal, ScarError
 from scar_tools.evidence.votes import Outcome
-from scar_tools.files import move, write_atomically
+from scar_tools.files import move, when_closed, write_atomically
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.formats import frontmatter
 from scar_tools.formats.editing import edited, render
@@ -140,7 +140,7 @@ class Writer:
         """Delete a file whose content now lives elsewhere."""
         self.validator.layer(path)
         if not self.dry_run:
-            os.unlink(self.project.location(path))
+            when_closed(lambda: os.unlink(self.project.location(path)))
             self.brain.reload()
 
     def restore(self, saved: Mapping[str, bytes]) -> None:

@@ -96,7 +96,8 @@ def test_a_closed_reader_ends_the_command_by_the_same_signal(repo):
 
 @posix
 def test_what_is_left_running_neither_holds_it_up_nor_loses_output(repo):
-    process = start(repo, (*RUN, "sh", "-c", "exec 3<&0; (read word <&3; echo $word) &"))
+    echo = [sys.executable, "-c", "import os; os.write(1, os.read(0, 99))"]
+    process = start(repo, python(f"import subprocess; subprocess.Popen({echo}, stdin=0, stdout=1)"))
     assert process.wait(30) == 0
     assert process.communicate(b"later\n")[0] == b"later\n"
 
