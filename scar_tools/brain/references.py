@@ -18,7 +18,8 @@ def reference_problems(brain: "Brain", lesson: LessonFacts) -> Iterator[Finding]
         if name not in brain.records:
             # A record's id is made from its private title, so the message counts instead.
             problem = f"item {place} of `records` is no readable record"
-            yield finding("records", "unknown-record", problem, "restore it, or remove it")
+            fix = "`git add` the record if it is new; else restore it, or remove the item"
+            yield finding("records", "unknown-record", problem, fix)
     for name in lesson.members:
         if brain.resolve(name) in (None, lesson.id):
             problem = f"the member `{name}` is not another lesson"

@@ -63,8 +63,9 @@ def _refuse_ineligible(brain: Brain, lesson: Lesson, overridden: bool) -> None:
         lacks = shortfalls(brain.history.basis(brain.lessons[name]), brain.settings.promotion)
     if lacks:
         fixes.append(
-            f"Cite each recurrence under `records`, and have people check it with `scar learn "
-            f"{name} confirm`. `--override REASON` makes it a provisional rule now."
+            f"Cite each recurrence with `scar teach --commit REV --cite {name}`, and have people "
+            f"check it with `scar learn {name} confirm`. `--override REASON` makes it a "
+            "provisional rule now."
         )
     if lesson.signature and not (proof := prove(lesson.signature)).proven:
         why = proof.problems[0][1] if proof.problems else "give it `fires_on` and `passes_on`"

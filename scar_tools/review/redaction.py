@@ -26,6 +26,8 @@ _PRIVATE_RUN = 5
 _NAME_RUN = 8  # in an id or a finding: a reviewer needs those, so the limit is looser
 _SHORT_TITLES = (3, 4)
 _GRAM = 4  # the shortest run that is looked for
+# A record's lines that name a lesson or its document. Both names are made from the lesson's title.
+_REFERENCES = r"(?m)^(?:(?:source|quotes): .*|file .*\.md)$"
 
 
 def _words(text: str) -> list[str]:
@@ -176,7 +178,7 @@ class Redactor:
         texts = []
         for brain, path in files.values():
             with contextlib.suppress(Malformed, Undecodable):
-                texts.append(decode(brain.tree.read(path)))
+                texts.append(re.sub(_REFERENCES, "", decode(brain.tree.read(path))))
         return texts
 
     @cached_property

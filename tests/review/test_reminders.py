@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from scar_tools.formats.record import record_body
 from tests.recall.test_reminders import CHARGE, short  # noqa: F401
 from tests.support import Repo
 
@@ -69,3 +70,15 @@ def test_a_denylisted_term_is_masked_in_a_reminders_path_and_title(branch):
     branch.commit()
     for text in (said, *(review(branch, form) for form in FORMATS)):
         assert "proxy" in text and "quartz" not in text.lower()
+
+
+def test_a_record_that_names_a_lessons_document_does_not_withhold_its_title(branch):
+    name, title = "the-proxy-must-forward-every-preflight-request-too", "The proxy must forward it"
+    document = f"docs/{name}-the-proxy-must-forward-it.md"
+    branch.git("switch", "-q", "main")
+    body = f"{record_body('It broke.', 'A list.', 'Add one.')}\n\n## Change\n\nfile {document}\n"
+    branch.record("fix", body, source=document, quotes=[name])
+    branch.lesson(name, title=title, paths=["net/"], visibility="private", records=["fix"])
+    branch.commit()
+    branch.git("rebase", "-q", "main", "work")
+    assert title in (shown := review(branch, "text")) and f"scar learn {name} noise" in shown

@@ -38,7 +38,7 @@ from scar_tools.install.hooks.base import (
 from scar_tools.install.hooks.folders import HookFolder
 from scar_tools.install.repository import is_program
 from scar_tools.install.source import InstallSource
-from scar_tools.progress import warn
+from scar_tools.progress import note
 
 _DEFAULT_FILE = ".pre-commit-config.yaml"
 _NAMES = ("prek.toml", _DEFAULT_FILE, ".pre-commit-config.yml")  # in the order that prek tries them
@@ -247,7 +247,7 @@ class PreCommit(Manager):
         if url not in self._reached:
             self._reached[url] = probe.reachable(self.repository, url)
             if self._reached[url]:
-                warn("running the hook; its first run installs Scar, which can take a minute")
+                note("running the hook; its first run installs Scar, which can take a minute")
         return self._reached[url]
 
     @cached_property
