@@ -4,18 +4,23 @@ import os
 import re
 from collections import deque
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from scar_tools.errors import ScarError
+from scar_tools.importers.syntaxes import as_markdown
 from scar_tools.text.decode import encodable, unix_lines
 
+JSON_LINES = (".jsonl", ".ndjson")
 LARGEST = 50 * 1024 * 1024
 _COLOUR_CODE = re.compile(rb"\x1b\[[\d;]*m")  # pasted from a terminal
 _NOT_ENTERED = {".git", ".hg", ".svn", ".scar", "node_modules", "site-packages", "__pycache__"}
 _MARKS_OF_OUTPUT = ("pyvenv.cfg", "CACHEDIR.TAG", ".scar-site")
 
 
-class File(NamedTuple):
+@dataclass(frozen=True, order=True)
+class File:
     path: str  # POSIX, and relative to what the user named
     location: str
     problem: str = ""
@@ -24,6 +29,14 @@ class File(NamedTuple):
     def suffix(self) -> str:
         match = re.search(r"\.[a-z]\w{0,9}$", self.path.lower())
         return match[0] if match else ""
+
+    @cached_property
+    def content(self) -> "Text":
+        """The text, as Markdown if it is in a kindred syntax."""
+        read = text_of(self.location)
+        if self.suffix in (*JSON_LINES, ".json"):
+            return read
+        return read._replace(text=as_markdown(read.text, self.suffix))
 
 
 class Text(NamedTuple):

@@ -137,7 +137,7 @@ def _prompts(found: list[SourceFile]) -> set[str]:
     for source in found:
         if source.file.problem == sources.A_TEMPLATE:
             with contextlib.suppress(ScarError):
-                paragraphs |= prompts_in(sources.markdown_of(source.file).text)
+                paragraphs |= prompts_in(source.file.content.text)
     return paragraphs
 
 
@@ -148,7 +148,7 @@ def _read(
     if source.format is None:
         return [Skip("", source.file.problem)]
     try:
-        read = sources.markdown_of(source.file)
+        read = source.file.content
         if not read.is_unicode:
             report.encodings.append(GuessedEncoding(source.file.path, read.encoding))
         text = (

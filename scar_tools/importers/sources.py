@@ -8,11 +8,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from scar_tools.errors import ScarError
-from scar_tools.importers.files import File, Text, size_problem, text_of, walk
+from scar_tools.importers.files import JSON_LINES, File, size_problem, walk
 from scar_tools.importers.formats import agent_files, lessons_md, postmortems
-from scar_tools.importers.formats.table import BY_NAME, FORMATS, JSON_LINES, Format
+from scar_tools.importers.formats.table import BY_NAME, FORMATS, Format
 from scar_tools.importers.markdown.prose import date_in, stem
-from scar_tools.importers.syntaxes import SUFFIXES, as_markdown
+from scar_tools.importers.syntaxes import SUFFIXES
 from scar_tools.progress import progress
 from scar_tools.text.decode import encodable
 
@@ -63,16 +63,6 @@ def find(
     return [_source(file, chosen.get(file), detected.get(file), forced) for file in inputs]
 
 
-def markdown_of(file: File) -> Text:
-    """Return the file's text, as Markdown if it is in a kindred syntax."""
-    read = text_of(file.location)
-    return (
-        read
-        if file.suffix in (*JSON_LINES, ".json")
-        else read._replace(text=as_markdown(read.text, file.suffix))
-    )
-
-
 def importable(root: str, exclude: Collection[str] = ()) -> dict[str, int]:
     """How many files of each format a quick look finds: likely names, near the top of `root`."""
     nearby = islice(walk(root, exclude, depth=4), 50_000)
@@ -96,7 +86,7 @@ def _is_document(file: File) -> bool:
 def _head(file: File) -> str:
     """Return the start of a file, to detect its format. `_left` or the reader reports an error."""
     try:
-        return markdown_of(file).text[:_HEAD]
+        return file.content.text[:_HEAD]
     except (ScarError, RecursionError):
         return ""
 
@@ -192,4 +182,4 @@ def _source(
 
 
 def _left(file: File, reason: str) -> SourceFile:
-    return SourceFile(file._replace(problem=size_problem(file.location) or reason), None)
+    return SourceFile(File(file.path, file.location, size_problem(file.location) or reason), None)

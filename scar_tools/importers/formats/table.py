@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from scar_tools.importers.entry import Found
+from scar_tools.importers.files import JSON_LINES
 from scar_tools.importers.formats import (
     decisions,
     jsonl,
@@ -20,7 +21,6 @@ from scar_tools.importers.syntaxes import SUFFIXES
 
 MARKDOWN = SUFFIXES
 PROSE = (*MARKDOWN, ".txt", "")
-JSON_LINES = (".jsonl", ".ndjson")
 
 
 class Format(NamedTuple):

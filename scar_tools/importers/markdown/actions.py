@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, pairwise, tee
 from typing import NamedTuple
 
 from scar_tools.importers.markdown.headings import normal, role_of
@@ -63,6 +64,9 @@ class _Passage(NamedTuple):
     english: bool
 
 
+_END = _Passage([], "", True)
+
+
 def action_of(parts: Parts, roles: Sequence[str] = ADVICE, *, anywhere: bool = True) -> str:
     """Return the best advice in the parts with these roles or else, with `anywhere`, in any."""
     # A section comes before a label inside another section.
@@ -75,8 +79,9 @@ def advice_in(outlines: Iterable[Outline], *, labelled: bool = False) -> str:
     """Return the first advice in them. `labelled` says that their labels promise advice."""
     read = []
     for outline in outlines:
-        read.append(list(_passages(outline, labelled)))
-        if found := _advice(read[-1], STATED, labelled):
+        passages, again = tee(_passages(outline, labelled))  # read only as far as the advice
+        read.append(again)
+        if found := _advice(passages, STATED, labelled):
             return found
     return next(filter(None, (_advice(one, IMPLIED, labelled) for one in read if labelled)), "")
 
@@ -136,17 +141,16 @@ def _is_whole(text: str) -> bool:
     return len(text.split()) > 1 or not text.isascii()
 
 
-def _advice(passages: list[_Passage], least: int, labelled: bool) -> str:
+def _advice(passages: Iterable[_Passage], least: int, labelled: bool) -> str:
     kept: list[str] = []
     introduced = False
-    for place, passage in enumerate(passages):
+    for passage, following in pairwise(chain(passages, [_END])):
         if introduced and passage.kind == "item":
             text = " ".join(passage.said)
         else:
             text, introduced = _advising(passage, least, labelled), False
         if text.endswith((":", "：")):
-            listing = place + 1 < len(passages) and passages[place + 1].kind == "item"
-            if listing and passage.kind != "item":
+            if following.kind == "item" and passage.kind != "item":
                 introduced = True
             else:
                 text = _without_lead_in(text)
