@@ -136,8 +136,8 @@ class _Replay:
 
     def _gone(self, diff: FileDiff, path: str, hits: list[Hit]) -> Counter[tuple[str, str]]:
         """How many fewer hits of each kind the file has. Most changes touch none."""
-        removed = set(diff.removed().values())
-        lines = (line for hit in hits for line in hit.text.split("\n") if line.strip())
+        removed = {line.strip() for line in diff.removed().values()}
+        lines = (line.strip() for hit in hits for line in hit.text.split("\n") if line.strip())
         if not diff.binary and removed.isdisjoint(lines):
             return Counter()
         old, new = (

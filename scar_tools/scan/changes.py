@@ -45,15 +45,18 @@ def new_hits(
         return []
     added = added_by(scan, git, diff, text)
     touched = [hit for hit in hits if any(line in added for line in hit.lines)]
-    exposed = [hit for hit in hits if not hit.waived and hit.line not in added]
+    # A line that only changed its indentation may be old code.
+    removed = {line.strip() for line in diff.removed().values()}
+    written = {number for number, line in added.items() if line.strip() not in removed}
+    exposed = [hit for hit in hits if not hit.waived and hit.line not in written]
     may_lose_waiver = exposed and (edits_waiver or "scar:" in text.lower())
-    if all(hit.line in added for hit in touched) and not may_lose_waiver:
+    if all(hit.line in written for hit in touched) and not may_lose_waiver:
         return touched
     old_text = blob_text(scan, path, git, diff.old_blob)
     before = scan.text(path, old_text)
     # An edit inside a long match does not make it new, unless that edit is what made it match.
     more = Counter(map(opening, hits)) - Counter(map(opening, before))
-    new = [hit for hit in touched if hit.line in added or more[opening(hit)]]
+    new = [hit for hit in touched if hit.line in written or more[opening(hit)]]
     old = [hit for hit in exposed if hit not in new]
     return new + _no_longer_waived(old, text, before, old_text)
 

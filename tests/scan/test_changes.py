@@ -53,6 +53,27 @@ def test_a_waiver_may_list_ids_and_still_needs_a_reason(ruled, words, left):
     assert blocked(ruled) == [(name, 1) for name in left]
 
 
+@pytest.mark.parametrize(
+    ("after", "lines"),
+    [
+        (f"if a:\n    {BAD}    {WAIVER}    eval(more)\n", []),
+        (f"if a:\n    {BAD}    eval(more)\n", [3]),
+        (f"{BAD}if a:\n    {BAD}{WAIVER}eval(more)\n", [3]),
+    ],
+)
+def test_old_code_may_be_indented_but_not_copied_or_lose_its_waiver(ruled, after, lines):
+    ruled.write("a.py", f"{BAD}{WAIVER}eval(more)\n"), ruled.commit()
+    ruled.write("a.py", after)
+    assert blocked(ruled) == [("no-eval", line) for line in lines]
+
+
+def test_a_hit_that_the_indentation_makes_is_new(ruled):
+    ruled.lesson("tabs", signature={"pattern": r"^\t", "fires_on": ["\tx"], "passes_on": ["x"]})
+    ruled.write("a.py", "if a:\n    b()\n"), ruled.commit()
+    ruled.write("a.py", "if a:\n\tb()\n")
+    assert blocked(ruled) == [("tabs", 2)]
+
+
 def test_a_rename_is_followed_past_gits_limit(ruled):
     ruled.git("config", "diff.renameLimit", "2")
     texts = {n: "".join(f"v{n}_{line} = {n * line}\n" for line in range(9)) + BAD for n in range(5)}
