@@ -1,4 +1,4 @@
-"""Write the command and settings references from the code: `python -m scripts.references`."""
+"""Write the references and the Claude Code plugin from the code: `python -m scripts.references`."""
 
 import argparse
 import json
@@ -7,8 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from unittest import mock
 
+from scar_tools.agents.harnesses import HARNESSES
 from scar_tools.cli.parser import command_parser
 from scar_tools.cli.table import GROUPS
+from scar_tools.install.agents.entries import SERVER, hook_entry, server_entry
+from scar_tools.install.agents.files import PLUGIN, AgentFiles
 from scar_tools.settings.load import Settings
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
@@ -86,9 +89,19 @@ def settings() -> Iterator[str]:
         yield "\n".join(["| Key | Default | Meaning |", "|---|---|---|", *rows])
 
 
+def plugin() -> dict[Path, str]:
+    files = AgentFiles(HARNESSES["claude"], str(DOCS.parent / "plugin"), PLUGIN)
+    hooks = {event: [hook_entry(files, event)] for event in files.harness.protocol.events}
+    made = {
+        files.hooks_file: {"hooks": hooks},
+        files.servers_file: {files.harness.servers_key: {SERVER: server_entry(files)}},
+    }
+    return {Path(path): json.dumps(data, indent=2) + "\n" for path, data in made.items()}
+
+
 def pages() -> dict[Path, str]:
     made = {"commands.md": commands(), "settings.md": settings()}
-    return {DOCS / name: "\n\n".join(blocks) + "\n" for name, blocks in made.items()}
+    return {DOCS / name: "\n\n".join(blocks) + "\n" for name, blocks in made.items()} | plugin()
 
 
 if __name__ == "__main__":

@@ -130,7 +130,7 @@ def test_only_the_table_of_harnesses_names_one():
         for node in ast.walk(tree)
         if isinstance(node, ast.Constant) and node.value in HARNESSES
     }
-    assert naming == {"agents.harnesses"}
+    assert naming == {"agents.harnesses", "agents.exports"}  # one export format is called `cursor`
 
 
 PROMPT = {"hook_event_name": "UserPromptSubmit", "prompt": "fix the retry storm again"}

@@ -1,18 +1,21 @@
 """What `connect` and `disconnect` share."""
 
 import argparse
+import os
 from collections.abc import Callable
 
-from scar_tools.agents.harnesses import HARNESSES, listed
+from scar_tools.agents.harnesses import HARNESSES, Harness, listed
 from scar_tools.brain.project import find_project
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import print_json
 from scar_tools.errors import Refusal
-from scar_tools.install.agents.settings import AgentSettings
+from scar_tools.install.agents.files import AgentFiles, of_project, of_user
 
 
-def configure_connection(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("harness", nargs="?", choices=HARNESSES, help=f"{listed()} (default: all)")
+def configure_connection(parser: argparse.ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "harness", nargs="?", choices=HARNESSES, help=f"{listed()} (default: {default})"
+    )
     parser.add_argument(
         "--user", action="store_true", help="change your own settings, not the repository's"
     )
@@ -20,19 +23,21 @@ def configure_connection(parser: argparse.ArgumentParser) -> None:
 
 
 def change_connection(
-    args: argparse.Namespace, change: Callable[[AgentSettings], list[str]]
-) -> list[str]:
-    """Apply `change` to each harness that was named, print the files, and return the names."""
-    root = None
-    if not args.user:
+    args: argparse.Namespace, change: Callable[[AgentFiles], list[str]], default: list[Harness]
+) -> list[Harness]:
+    """Apply `change` to the harness that was named, or else to `default`, and print the files."""
+    harnesses = [HARNESSES[args.harness]] if args.harness else default
+    if args.user:
+        changed = [path for row in harnesses for path in change(of_user(row))]
+    else:
         project = find_project(args.root)
         if project.scope:
             raise Refusal("Scar adds no file to an attached repository", "pass --user")
-        root = project.root
-    names = [args.harness] if args.harness else list(HARNESSES)
-    changed = [path for name in names for path in change(AgentSettings(HARNESSES[name], root))]
+        every = (files for row in harnesses for files in of_project(row, project))
+        changed = [os.path.relpath(path, project.root) for files in every for path in change(files)]
+    changed = list(dict.fromkeys(path.replace(os.sep, "/") for path in changed))
     if args.json:
         print_json({"changes": [{"action": "changed", "path": path} for path in changed]})
     else:
         print("\n".join(f"changed {path}" for path in changed) or "Nothing needed changing.")
-    return names
+    return harnesses

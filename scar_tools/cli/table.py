@@ -1,6 +1,5 @@
 """Every command, by job. A command's module is imported only when it runs."""
 
-from scar_tools.agents.harnesses import listed
 from scar_tools.gates.table import BRAIN_GATES_IN_WORDS, GATES
 
 GROUPS: dict[str, dict[str, str]] = {
@@ -45,7 +44,7 @@ GROUPS: dict[str, dict[str, str]] = {
         "serve": "look at the site on this machine",
     },
     "Coding agents": {
-        "connect": f"connect {listed()}",
+        "connect": "connect a coding agent",
         "disconnect": "undo `connect`",
         "export": "write lessons for AGENTS.md, a skill, Cursor or another tool",
         "cost": "total the tokens that Scar put into contexts",

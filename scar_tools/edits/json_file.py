@@ -20,6 +20,15 @@ class _Member(NamedTuple):
     end: int
 
 
+def without_comments(text: str) -> str:
+    """`text` with spaces in place of its comments, so that every position stays the same."""
+    return re.sub(
+        r'(?s)("(?:[^"\\]|\\.)*+")|//[^\r\n]*|/\*.*?\*/',
+        lambda found: found[1] or re.sub(r"[^\r\n]", " ", found[0]),
+        text,
+    )
+
+
 def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:
     match = pattern.match(text, at)
     return match.end() if match else at
@@ -54,32 +63,56 @@ def _walk(text: str, path: Path) -> tuple[int, int]:
 
 def added(text: str, path: Path, value: Any) -> str:
     """`text` with `value` at a path that it lacks. A last step of -1 appends to an array."""
-    text = text if text.strip() else "{}\n"
-    at, depth = _walk(text, path)
+    text = text if without_comments(text).strip() else f"{text.strip()}\n{{}}\n".lstrip()
+    bare = without_comments(text)
+    at, depth = _walk(bare, path)
     for key in reversed(path[depth + 1 :]):
         value = {key: value} if isinstance(key, str) else [value]
     newline = line_end(text)
-    indented = re.search(r"\n([ \t]+)", text)
+    indented = re.search(r"\n([ \t]+)\S", bare)
     unit = indented[1] if indented else "  "
     name = f"{json.dumps(path[depth])}: " if isinstance(path[depth], str) else ""
-    if members := _members(text, at):
-        last = members[-1]
-        gap = text[len(text[: last.start].rstrip()) : last.start]
-        item = json.dumps(value, indent=unit if "\n" in gap else None).replace("\n", gap)
-        return f"{text[: last.end]},{gap}{name}{item}{text[last.end :]}"
+    members = _members(bare, at)
+    end = members[-1].end if members else at + 1
+    closing = _skip(_SPACE, bare, end)
+    comments = text[end:closing].rstrip()
     outer = newline + unit * depth
+    if members:
+        gap = text[len(text[: members[-1].start].rstrip()) : members[-1].start]
+        gap = outer + unit if comments and "\n" not in gap else gap
+        item = json.dumps(value, indent=unit if "\n" in gap else None).replace("\n", gap)
+        return f"{text[:end]},{comments}{gap}{name}{item}{text[end + len(comments) :]}"
     item = json.dumps(value, indent=unit).replace("\n", outer + unit)
-    return f"{text[: at + 1]}{outer}{unit}{name}{item}{outer}{text[at + 1 :].lstrip()}"
+    return f"{text[:end]}{comments}{outer}{unit}{name}{item}{outer}{text[closing:]}"
+
+
+def replaced(text: str, path: Path, value: Any) -> str:
+    """`text` with another value at a path that it has."""
+    bare = without_comments(text)
+    at = _walk(bare, path)[0]
+    return text[:at] + json.dumps(value) + text[_DECODER.raw_decode(bare, at)[1] :]
 
 
 def removed(text: str, path: Path) -> str:
-    """`text` without the value at `path` and the containers that this empties, the root too."""
-    if not path:
-        return ""
-    members = _members(text, _walk(text, path[:-1])[0])
-    if len(members) == 1:
-        return removed(text, path[:-1])
+    """`text` without the value at `path` and the containers that this empties, the root too.
+
+    A container that holds a comment stays.
+    """
+    bare = without_comments(text)
+    opening = _walk(bare, path[:-1])[0]
+    members = _members(bare, opening)
     place = max(n for n, member in enumerate(members) if member.key == path[-1])
+    _, start, _, end = members[place]
+    if members[1:] and not place:
+        comma = bare.index(",", end)
+        return text[:start] + (text[end:comma] + text[comma + 1 :]).lstrip()
     if place:
-        return text[: members[place - 1].end] + text[members[place].end :]
-    return text[: members[0].start] + text[members[1].start :]
+        comma = bare.rindex(",", 0, start)
+        between = text[comma + 1 : start]
+        ends_line = re.match(r"\r?\n", text[end:])  # or else a line comment would take in the rest
+        kept = between.rstrip() if ends_line or not between.strip() else between
+        return text[:comma] + kept + text[end:]
+    around = slice(opening, _skip(_SPACE, bare, end)) if path[1:] else slice(None)
+    if text[around] != bare[around]:
+        return text[:start] + text[end:]
+    return removed(text, path[:-1]) if path[1:] else ""

@@ -4,10 +4,13 @@ import json
 import tomllib
 from typing import Any
 
+from scar_tools.edits.json_file import without_comments
 
-def parse_settings(path: str, text: str) -> dict[str, Any]:
+
+def parse_settings(path: str, text: str, *, comments: bool = False) -> dict[str, Any]:
     """The settings in a JSON or TOML file. Raises ValueError."""
     load = tomllib.loads if path.endswith(".toml") else json.loads
+    text = without_comments(text) if comments else text
     try:
         settings = load(text) if text.strip() else {}
     except RecursionError:

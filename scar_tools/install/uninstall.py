@@ -38,9 +38,7 @@ def uninstall(project: Project, *, dry_run: bool = False) -> Changes:
     if dry_run:
         changes.notes.append("Coding agents that are connected here would be disconnected too.")
     else:
-        disconnected = disconnect_all(project.root)
+        disconnected = disconnect_all(project)
         changes.apply()
-        changes.listed += [
-            PlannedChange("changed", repository.prefix + path) for path in disconnected
-        ]
+        changes.listed += [PlannedChange("changed", changes.name(Path(p))) for p in disconnected]
     return changes

@@ -102,6 +102,12 @@ def script_argument(words: list[Word]) -> tuple[int, str] | None:
         first = rest[0].value.split()
         if len(first) > 1 and not (name == "env" and "=" in first[0]):
             return len(words) - len(rest), " ".join(word.value for word in rest)
+    if re.fullmatch(r"(?i)(?:pwsh|powershell)(?:\.exe)?", name):
+        for at, word in enumerate(words[:-1], 1):
+            if word.value.lower() in ("-c", "-command"):
+                from scar_tools.signatures.powershell import as_posix
+
+                return at, as_posix(" ".join(word.value for word in words[at:]))
     if name in SHELLS:
         seen_flag = False
         for at, word in enumerate(words):

@@ -25,7 +25,9 @@ class ToolVerdict(NamedTuple):
     denied: bool = False
 
 
-def decide(brain: Brain, call: ToolCall, conversation: Conversation) -> ToolVerdict:
+def decide(
+    brain: Brain, call: ToolCall, conversation: Conversation, notes: bool = True
+) -> ToolVerdict:
     if brain.settings.agents.guard_rails and (
         reason := GuardRails(Audience(brain)).denial_reason(call)
     ):
@@ -38,9 +40,11 @@ def decide(brain: Brain, call: ToolCall, conversation: Conversation) -> ToolVerd
         blocking = {name: _denial(hit) for name, hit in first.items()}
         opening = "Scar denied this step, as it repeats a recorded failure."
         return ToolVerdict(_message(brain, conversation, "denial", opening, blocking), denied=True)
+    if not notes:
+        return ToolVerdict()
     fired = _new_signature_hits(hits, conversation)
-    notes = _signature_notes(brain, conversation, fired)
-    note = _message(brain, conversation, "note", "Scar has a note on this step.", notes)
+    parts = _signature_notes(brain, conversation, fired)
+    note = _message(brain, conversation, "note", "Scar has a note on this step.", parts)
     reminder = reminders.before_tool(brain, call, conversation, note, fired.keys())
     return ToolVerdict("\n\n".join(filter(None, (note, reminder))))
 
@@ -52,7 +56,8 @@ def _hits(brain: Brain, call: ToolCall) -> "list[Hit]":
     from scar_tools.scan.run import Scan, log_hits
 
     scan = Scan(brain)
-    hits = scan.command(call.command) if call.command else []
+    spellings = "\n".join(dict.fromkeys(filter(None, (call.command, call.as_typed))))
+    hits = scan.command(spellings) if spellings else []
     for location, old, new in call.changes:
         path = below(location, brain.project.code_root)
         if path and scan.reads(path) and (added := new_lines(old, new)):

@@ -44,12 +44,15 @@ class BrainLooks:
     def made_by(self, call: ToolCall) -> bool:
         if any(self._reaches(path, recursive=True) for path in call.reads):
             return True
+        if call.command and self._reaches(call.cwd):
+            return True
         names = (
             "scar",
             self.project.settings.paths.brain,
             *(os.path.basename(place) for place in self.private),
         )
-        if re.search(_LEAVES, call.command) or any(name in call.command for name in names):
+        outside = below(call.cwd, self.own) is None or re.search(_LEAVES, call.command)
+        if outside or any(name in call.command for name in names):
             return any(self._in_shell(call))
         return False
 

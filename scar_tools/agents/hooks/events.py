@@ -1,8 +1,10 @@
-"""What a harness sends to a hook, and the answers that it accepts."""
+"""What a harness sends to a hook, in the same terms for every harness, and the replies to it."""
 
 import json
+import os
 from typing import Any, NamedTuple
 
+from scar_tools.agents.harnesses import EVENT, HARNESSES, TEXT, Harness, Reply
 from scar_tools.errors import ScarError
 from scar_tools.text.decode import encodable
 
@@ -14,15 +16,47 @@ SHELL_TOOLS = ("Bash", "PowerShell")
 
 
 class Event(NamedTuple):
-    harness: str
+    harness: Harness
     fields: dict[str, Any]
 
-    def text(self, key: str) -> str:
-        return text_at(self.fields, key)
+    def text(self, *keys: str) -> str:
+        return text_at(self.fields, *keys)
+
+    @property
+    def own_name(self) -> str:
+        return self.text("hook_event_name", "hookEventName")
 
     @property
     def name(self) -> str:
-        return self.text("hook_event_name")
+        names = self.harness.protocol.event_names
+        return next((name for name in names if names[name] == self.own_name), self.own_name)
+
+    @property
+    def session(self) -> str:
+        return self.text("conversation_id", "session_id", "sessionId")
+
+    @property
+    def folder(self) -> str:
+        """Where the agent is. The process's folder does not follow it into a worktree."""
+        roots = self.fields.get("workspace_roots")
+        first = roots[0] if isinstance(roots, list) and roots else ""
+        if os.name == "nt" and str(first)[2:3] == ":":  # written as in a URI: /c:/work
+            first = first[1:]
+        return self.text("cwd") or (first if isinstance(first, str) else "") or os.getcwd()
+
+    @property
+    def prompt(self) -> str:
+        """The prompt, less an earlier hook's text that the harness has put before it."""
+        prompt = self.text("prompt")
+        tagged = prompt.startswith("<hook_context>")
+        return prompt.partition("</hook_context>")[2].lstrip() if tagged else prompt
+
+    @property
+    def tool(self) -> str:
+        protocol, own = self.harness.protocol, self.text("tool_name")
+        tool = protocol.tools.get(own, own)
+        on_windows = os.name == "nt" and protocol.powershell_on_windows
+        return "PowerShell" if tool == "Bash" and on_windows else tool
 
     @property
     def tool_input(self) -> dict[str, Any]:
@@ -38,16 +72,28 @@ class Event(NamedTuple):
             return shlex.join(map(str, given))
         return text_at(self.tool_input, "command")
 
+    def reply(self, form: Reply, content: str | dict[str, Any]) -> Reply:
+        """One of the protocol's forms, filled in."""
+        if isinstance(content, str) and len(content) > MAX_CONTEXT:
+            content = (
+                content[: MAX_CONTEXT - 50] + "\n[The rest is cut: the harness takes no more.]"
+            )
+        values = {TEXT: content, EVENT: self.own_name}
+        return {
+            key: self.reply(value, content) if isinstance(value, dict) else values.get(value, value)
+            for key, value in form.items()
+        }
 
-def text_at(mapping: Any, key: str) -> str:
-    """A text field, or an empty one. JSON can hold half a character, which nothing can encode."""
-    value = mapping.get(key) if isinstance(mapping, dict) else None
-    if not isinstance(value, str):
-        return ""
-    return encodable(value)
+
+def text_at(mapping: Any, *keys: str) -> str:
+    """The first of these fields that has text, less any half character, which JSON can hold."""
+    for key in keys if isinstance(mapping, dict) else ():
+        if isinstance(value := mapping.get(key), str) and value:
+            return encodable(value)
+    return ""
 
 
-def read_event(harness: str, data: bytes) -> Event:
+def read_event(named: Harness, data: bytes) -> Event:
     if len(data) > MAX_PAYLOAD_BYTES:
         raise ScarError("the payload is over 8 MiB, so it was not looked at")
     try:
@@ -56,26 +102,13 @@ def read_event(harness: str, data: bytes) -> Event:
         raise ScarError("the payload is not JSON") from None
     if not isinstance(fields, dict):
         raise ScarError("the payload is not a JSON object")
-    return Event(harness, fields)
+    event = Event(named, fields)
+    return Event(_caller(event), fields) if named.protocol.others_call else event
 
 
-def context_reply(event: Event, text: str) -> dict[str, Any]:
-    return {
-        "hookSpecificOutput": {"hookEventName": event.name, "additionalContext": _truncated(text)}
-    }
-
-
-def continue_reply(reason: str) -> dict[str, Any]:
-    """The answer to a stop that makes the agent read `reason` first."""
-    return {"decision": "block", "reason": reason}
-
-
-def denial_reply(reason: str) -> dict[str, Any]:
-    decision = {"permissionDecision": "deny", "permissionDecisionReason": _truncated(reason)}
-    return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **decision}}
-
-
-def _truncated(text: str) -> str:
-    if len(text) <= MAX_CONTEXT:
-        return text
-    return text[: MAX_CONTEXT - 50] + "\n[The rest is cut: the harness takes no more.]"
+def _caller(event: Event) -> Harness:
+    """The harness that a payload is from, by its name for the event or by its marker."""
+    rows = HARNESSES.values()
+    by_name = (row for row in rows if event.own_name in row.protocol.event_names.values())
+    by_marker = (row for row in rows if row.protocol.marker and row.protocol.marker in event.fields)
+    return next(by_name, None) or next(by_marker, event.harness)

@@ -57,7 +57,7 @@ class GuardRails:
         if self.audience.restricted:
             from scar_tools.agents.hooks.brain_looks import BrainLooks
 
-            if BrainLooks(self.audience.project, call.cwd).made_by(call):
+            if BrainLooks(self.audience.project, call.agent_folder).made_by(call):
                 yield OTHER_SCOPES
         if any(self._is_private(path, searched=True) for path in call.reads):
             yield READING

@@ -30,7 +30,9 @@ def after_correction(brain: Brain, conversation: Conversation, key: str) -> str:
 
 def at_stop(brain: Brain, event: Event, conversation: Conversation) -> str:
     """Ask for surprises that have no record and, the first time, for the outcomes of lessons."""
-    if event.fields.get("stop_hook_active") or not brain.settings.agents.questions:
+    # The agent went on for an earlier question, is a subagent, or was stopped by the user.
+    skip = any(map(event.fields.get, ("stop_hook_active", "loop_count", "agent_id")))
+    if skip or event.text("status") in ("aborted", "error") or not brain.settings.agents.questions:
         return ""
     told = conversation.entries()
     keys = [key for key in _after(_ASKED, told) if key not in _after(_ASKED_AT_STOP, told)]

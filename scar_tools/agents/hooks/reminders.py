@@ -1,14 +1,12 @@
 """Automatic recall: on a prompt, before an edit or a command, and after a failure."""
 
-import json
 import re
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from scar_tools.agents.harnesses import HARNESSES
 from scar_tools.agents.hooks import questions, steps
 from scar_tools.agents.hooks.conversation import Conversation
-from scar_tools.agents.hooks.events import SHELL_TOOLS, Event, text_at
+from scar_tools.agents.hooks.events import Event
 from scar_tools.brain.brain import Brain
 from scar_tools.errors import ScarError
 from scar_tools.files import below
@@ -40,17 +38,20 @@ _CLOSING_LINE = (
 def on_prompt(brain: Brain, event: Event, conversation: Conversation) -> str:
     from scar_tools.detect.detector import in_message
 
-    prompt = event.text("prompt")
+    prompt = event.prompt
     # Some harnesses hand the question at a stop to the agent as a prompt.
     if event.text("source") not in _HUMAN_SOURCES or questions.OPENING in prompt[:200]:
         return ""
     steps.note_pause(conversation)
     key = _capture(brain, in_message(prompt, brain.settings.detect))
     question = questions.after_correction(brain, conversation, key)
-    if prompt.isascii() and len(prompt.split(None, 1)) < 2:  # one word is not a task
-        return question
-    reminder = _remind(brain, conversation, [Work(prompt)], "bear on this task")
-    return "\n\n".join(filter(None, (reminder, question)))
+    return "\n\n".join(filter(None, (on_task(brain, conversation, prompt), question)))
+
+
+def on_task(brain: Brain, conversation: Conversation, task: str) -> str:
+    if task.isascii() and len(task.split(None, 1)) < 2:  # one word is not a task
+        return ""
+    return _remind(brain, conversation, [Work(task)], "bear on this task")
 
 
 def before_tool(
@@ -83,29 +84,20 @@ def _acting_parts(command: str) -> str:
     return "\n".join(part for part in command.split("\n") if not re.match(_LOOKING, part))
 
 
-def after_tool(brain: Brain, event: Event, conversation: Conversation) -> str:
+def after_command(brain: Brain, event: Event, conversation: Conversation) -> str:
+    from scar_tools.agents.hooks.tool_results import result_of
     from scar_tools.detect.detector import in_output
 
-    if event.text("tool_name") not in SHELL_TOOLS or event.fields.get("is_interrupt"):
-        return ""
-    output, exit_code = _result(event)
+    output, exit_code, finished = result_of(event)
     found = in_output(output, brain.settings.detect, exit_code, event.command)
     if not found:
-        if not _may_have_passed(event, exit_code):
+        if exit_code or not finished:
             return ""
         key = steps.mended(brain, conversation, event.command, output, sure=exit_code == 0)
         return questions.after_fix(brain, conversation, key)
     if (key := _capture(brain, found)) and brain.settings.agents.questions:
         steps.note_failure(conversation, found, key)
     return _remind(brain, conversation, _errors(found), "match this error")
-
-
-def _may_have_passed(event: Event, exit_code: int | None) -> bool:
-    """Whether a command ran to its end, and the harness does not say that it failed."""
-    response = event.fields.get("tool_response")
-    interrupted = isinstance(response, dict) and response.get("interrupted")
-    unfinished = interrupted or event.tool_input.get("run_in_background")
-    return event.name == "PostToolUse" and not (exit_code or unfinished)
 
 
 def _errors(found: "Detection") -> list[Work]:
@@ -119,25 +111,6 @@ def _errors(found: "Detection") -> list[Work]:
         for text in (title, found.excerpt)
     )
     return [Work(text[-_EXCERPT:], failed=True, stock_error=stock) for text in texts if text]
-
-
-def _result(event: Event) -> tuple[str, int | None]:
-    """A command's output and its exit code, if that is known."""
-    if event.name == "PostToolUseFailure":
-        error = event.text("error")
-        return error, None if error.startswith("Exit code ") else 1
-    response = event.fields.get("tool_response")
-    # Success says little after `| tail` or `; echo`, which hide the exit code.
-    masked = any(operator in event.command for operator in "|;")
-    known = 0 if HARNESSES[event.harness].post_tool_means_success and not masked else None
-    if not isinstance(response, dict):
-        text = event.text("tool_response")
-        return text or (json.dumps(response) if isinstance(response, list) else ""), known
-    if response.get("interrupted"):
-        return "", 0
-    texts = (text_at(response, key) for key in ("stdout", "stderr", "output"))
-    code = response.get("exit_code")
-    return "\n".join(filter(None, texts)), code if type(code) is int else known
 
 
 def _capture(brain: Brain, found: "Detection | None") -> str:

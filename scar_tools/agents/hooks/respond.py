@@ -3,9 +3,10 @@
 import contextlib
 import os
 import sys
-from typing import Any
 
-from scar_tools.agents.hooks import events
+from scar_tools.access.scope import Audience
+from scar_tools.agents.harnesses import Harness, Reply
+from scar_tools.agents.hooks import delivery, events
 from scar_tools.agents.hooks.conversation import Conversation
 from scar_tools.agents.hooks.events import Event
 from scar_tools.brain import logs
@@ -17,16 +18,21 @@ from scar_tools.settings.load import Settings
 ERROR_LOG = "hook-errors"
 
 
-def respond(harness: str, payload: bytes, root: str | None = None) -> dict[str, Any] | None:
-    """What to print, or None to stay silent."""
+def respond(named: Harness, payload: bytes, root: str | None = None, via: str = "") -> Reply | None:
+    """What to print, or None to stay silent. `via` says which settings the hook is from."""
     cwd = name = ""
     try:
-        event = events.read_event(harness, payload)
-        # Use the payload's folder: the process's does not change when the agent enters a worktree.
-        cwd, name = event.text("cwd"), event.name
-        return _reply(Brain(find_project(root, cwd)), event, cwd or os.getcwd())
-    except NoBrain:  # a per-user hook runs in every repository
-        return None
+        event = events.read_event(named, payload)
+        cwd, name = event.folder, event.name
+        if not (brains := _brains(event, root)):  # a per-user hook runs in every repository
+            return None
+        brain, folder = brains[-1]
+        if brains[1:] and (denial := _denial(event, *brains[0])):
+            return denial
+        conversation = Conversation(brain.project, event)
+        if not delivery.is_first_to_answer(conversation, event, f"{named.name} {via}"):
+            return None
+        return _reply(brain, event, conversation, folder)
     except Exception as error:
         log_failure(describe(error), root, cwd, name)
         return None
@@ -40,64 +46,73 @@ def log_failure(reason: str, root: str | None = None, cwd: str = "", event: str 
         logs.append(project, ERROR_LOG, {"event": event[:40], "reason": reason})
 
 
-def _reply(brain: Brain, event: Event, cwd: str) -> dict[str, Any] | None:
-    conversation, text = Conversation(brain.project, event), ""
-    if event.name == "SessionStart":
-        text = _session_start(brain, event, conversation)
-    elif event.name == "PreToolUse":
+def _brains(event: Event, root: str | None) -> list[tuple[Brain, str]]:
+    """The session's brain and folder, then the command's if it runs under another brain."""
+    folders = [event.folder]
+    if event.harness.protocol.cwd_is_workdir and event.tool:
+        folders.insert(0, os.getcwd())
+    found = {}
+    for folder in dict.fromkeys(map(os.path.realpath, folders)):
+        with contextlib.suppress(NoBrain):
+            brain = Brain(find_project(root, folder))
+            found[brain.project.local, brain.project.scope] = brain, folder
+            if folders[1:] and Audience(brain).restricted:  # another folder's lessons may be another client's
+                break
+    return list(found.values())
+
+
+def _denial(event: Event, brain: Brain, folder: str) -> Reply | None:
+    """The session's rules and guard rails hold for a command that runs in another project."""
+    if event.name != "PreToolUse":
+        return None
+    from scar_tools.agents.hooks.before_tool import decide
+    from scar_tools.agents.hooks.tool_calls import tool_call_of
+
+    conversation = Conversation(brain.project, event)
+    text, denied = decide(brain, tool_call_of(event, folder), conversation, notes=False)
+    conversation.charge()
+    return event.reply(event.harness.protocol.denial, text) if denied else None
+
+
+def _reply(brain: Brain, event: Event, conversation: Conversation, folder: str) -> Reply | None:
+    protocol, name, text = event.harness.protocol, event.name, ""
+    if name == "PreToolUse" and event.command == events.PROBE_COMMAND:
+        return event.reply(protocol.denial, "This is the probe of `scar doctor`.")
+    if name == "PreToolUse" and event.tool == "Agent":
+        from scar_tools.agents.hooks.starts import task_reply
+
+        return task_reply(brain, event)
+    if name == "PreToolUse":
         from scar_tools.agents.hooks.before_tool import decide
         from scar_tools.agents.hooks.tool_calls import tool_call_of
 
-        if event.command == events.PROBE_COMMAND:
-            return events.denial_reply("This is the probe of `scar doctor`.")
-        text, denied = decide(brain, tool_call_of(event, os.path.realpath(cwd)), conversation)
+        text, denied = decide(brain, tool_call_of(event, folder), conversation)
         if denied:
-            return events.denial_reply(text)
-    elif event.name in ("UserPromptSubmit", "PostToolUse", "PostToolUseFailure"):
-        from scar_tools.agents.hooks import reminders
-
-        remind = reminders.on_prompt if event.name == "UserPromptSubmit" else reminders.after_tool
-        text = remind(brain, event, conversation)
-    elif event.name == "Stop":
-        from scar_tools.agents.harnesses import HARNESSES
+            conversation.charge()
+            return event.reply(protocol.denial, text)
+    elif name == "Stop":
         from scar_tools.agents.hooks.questions import at_stop
 
         text = at_stop(brain, event, conversation)
-        if text and not HARNESSES[event.harness].stop_takes_context:
-            return events.continue_reply(text)
-    return events.context_reply(event, text) if text else None
+        conversation.charge()
+        return event.reply(protocol.question, text) if text else None
+    elif name in ("SessionStart", "PreCompact"):
+        from scar_tools.agents.hooks.starts import of_session
 
+        text = of_session(brain, event, conversation)
+    elif name == "SubagentStart" or (name == "UserPromptSubmit" and event.text("agent_id")):
+        from scar_tools.agents.hooks.starts import of_subagent
 
-def _session_start(brain: Brain, event: Event, conversation: Conversation) -> str:
-    from scar_tools.agents.briefing import briefing_of
-    from scar_tools.recall.ledger import Served
+        text = of_subagent(brain, conversation, event.prompt)
+    elif name == "UserPromptSubmit":
+        from scar_tools.agents.hooks.reminders import on_prompt
 
-    if event.text("source") not in ("resume", "fork"):
-        conversation.forget()
-    briefing = briefing_of(brain)
-    brain.derived("indexed", lambda: _index(brain))
-    served = [Served(name, tokens, {}) for name, tokens in briefing.lessons]
-    conversation.log_tokens("kernel", briefing.text, served)
-    is_new = event.text("source") not in ("resume", "fork", "compact")
-    if is_new and brain.settings.agents.questions and (waiting := _waiting(brain)):
-        conversation.log_tokens("question", waiting)
-        return f"{briefing.text}\n\n{waiting}"
-    return briefing.text
+        text = on_prompt(brain, event, conversation)
+    elif name not in ("PostToolUse", "PostToolUseFailure"):
+        return None
+    elif event.tool in events.SHELL_TOOLS:
+        from scar_tools.agents.hooks.reminders import after_command
 
-
-def _waiting(brain: Brain) -> str:
-    from scar_tools.access.records import VisibleRecords
-    from scar_tools.access.scope import Audience
-    from scar_tools.inbox.store import read_inbox
-    from scar_tools.reports.waiting import waiting_line
-
-    uncited = VisibleRecords(Audience(brain)).uncited()
-    line = waiting_line(len(read_inbox(brain).waiting), len(uncited))
-    return line and f"Waiting, for when the user wants: {line}."
-
-
-def _index(brain: Brain) -> None:
-    """This event has the longest timeout, so a large brain is indexed here, not on a prompt."""
-    from scar_tools.recall.recaller import Recaller
-
-    Recaller(brain, watch=False, encoder=False, max_to_embed=0).prepare()
+        text = after_command(brain, event, conversation)
+    text = delivery.deliverable(conversation, event, text)
+    return event.reply(protocol.context, text) if text else None

@@ -11,6 +11,15 @@ from scar_tools.text.decode import Undecodable, decode, unix_lines
 
 _LONGEST_PATH = 4096
 _MAX_FILES = 5000
+# What the harnesses call the same field of a tool's input.
+_PATH = ("file_path", "filePath", "notebook_path", "path", "dir_path", "paths")
+_WORKDIR = ("workdir", "dir_path", "working_directory", "cwd")
+_PATCH = ("command", "input", "patch", "patchText")
+_CONTENT = ("content", "contents", "file_text")
+_OLD = ("old_string", "oldString", "old_str")
+_NEW = ("new_string", "newString", "new_str", "code")
+_EVERYWHERE = ("replace_all", "replaceAll", "allow_multiple")
+_NAME_FILTER = ("glob", "include", "include_pattern", "includePattern")
 
 
 class FileEdit(NamedTuple):
@@ -22,8 +31,10 @@ class FileEdit(NamedTuple):
 
 
 class ToolCall(NamedTuple):
-    cwd: str
-    command: str = ""
+    agent_folder: str  # where the agent is
+    cwd: str  # where the command runs, and relative paths start
+    command: str = ""  # in POSIX syntax
+    as_typed: str = ""  # a PowerShell command in POSIX syntax, but with its own names and paths
     changes: tuple[FileEdit, ...] = ()
     reads: tuple[str, ...] = ()  # files, folders or globs; real and absolute
 
@@ -34,29 +45,50 @@ def locate(cwd: str, path: str) -> str:
     return os.path.realpath(os.path.join(cwd, path))
 
 
-def tool_call_of(event: Event, cwd: str) -> ToolCall:
-    tool, given = event.text("tool_name"), event.tool_input
+def tool_call_of(event: Event, agent_folder: str) -> ToolCall:
+    tool, given, cwd = event.tool, event.tool_input, os.path.realpath(event.folder)
+    call = ToolCall(agent_folder, cwd)
     if tool in SHELL_TOOLS:
-        return ToolCall(cwd, event.command, tuple(_through_shell(event.command, cwd)))
-    if tool == "apply_patch":  # its `command` is a patch, never a shell command
-        return ToolCall(cwd, changes=tuple(_patched(text_at(given, "command"), cwd)))
-    named = text_at(given, "file_path") or text_at(given, "notebook_path") or text_at(given, "path")
-    path = locate(cwd, named)
+        command, as_typed = event.command, ""
+        if tool == "PowerShell":
+            from scar_tools.signatures.powershell import as_posix
+
+            command, as_typed = as_posix(command), as_posix(command, translate=False)
+        cwd = locate(cwd, text_at(given, *_WORKDIR))
+        return ToolCall(agent_folder, cwd, command, as_typed, tuple(_through_shell(command, cwd)))
     if tool in ("Read", "Grep", "Glob"):
-        glob = text_at(given, "pattern" if tool == "Glob" else "glob")
-        if tool == "Grep" and glob and "/" not in glob:  # it filters names at every depth
-            glob = f"**/{glob}"
-        return ToolCall(cwd, reads=(locate(path, glob),) if glob else (path,))
-    if tool == "Write":
-        change = FileEdit(path, _current_text(path), unix_lines(text_at(given, "content")))
+        return call._replace(reads=tuple(_reads(tool, given, cwd)))
+    if tool in ("Write", "Edit", "MultiEdit", "NotebookEdit", "apply_patch"):
+        return call._replace(changes=tuple(_changes(tool, given, cwd)))
+    return call
+
+
+def _reads(tool: str, given: dict[str, Any], cwd: str) -> Iterator[str]:
+    glob = text_at(given, "pattern") if tool == "Glob" else text_at(given, *_NAME_FILTER)
+    if tool == "Grep" and glob and "/" not in glob:  # it filters names at every depth
+        glob = f"**/{glob}"
+    several = given.get("paths")
+    for named in several if several and isinstance(several, list) else [text_at(given, *_PATH)]:
+        path = locate(cwd, str(named))
+        yield locate(path, glob) if glob else path
+
+
+def _changes(tool: str, given: dict[str, Any], cwd: str) -> Iterator[FileEdit]:
+    """A harness may give one name to several tools, so the fields decide what is done."""
+    path = locate(cwd, text_at(given, *_PATH))
+    if patch := text_at(given, *_PATCH):
+        yield from _patched(patch, cwd)
     elif tool == "NotebookEdit":
-        change = FileEdit(path, _cells(path), unix_lines(text_at(given, "new_source")))
-    elif tool in ("Edit", "MultiEdit"):
-        edits = given.get("edits")
-        change = _edited(path, edits if isinstance(edits, list) else [given])
+        yield FileEdit(path, _cells(path), unix_lines(text_at(given, "new_source")))
+    elif tool == "Write" and not text_at(given, *_OLD, *_NEW):
+        yield FileEdit(path, _current_text(path), unix_lines(text_at(given, *_CONTENT)))
     else:
-        return ToolCall(cwd)
-    return ToolCall(cwd, changes=(change,))
+        edits = given.get("edits", given.get("replacements"))
+        by_file: dict[str, list[Any]] = {}
+        for edit in edits if isinstance(edits, list) else [given]:
+            named = text_at(edit, *_PATH)
+            by_file.setdefault(locate(cwd, named) if named else path, []).append(edit)
+        yield from (_edited(*each) for each in by_file.items())
 
 
 def _current_text(path: str) -> str:
@@ -80,12 +112,12 @@ def _cells(path: str) -> str:
 
 
 def _edited(path: str, edits: list[Any]) -> FileEdit:
-    pairs = [[unix_lines(text_at(e, key)) for key in ("old_string", "new_string")] for e in edits]
+    pairs = [[unix_lines(text_at(edit, *keys)) for keys in (_OLD, _NEW)] for edit in edits]
     old = new = _current_text(path)
     for edit, (before, after) in zip(edits, pairs, strict=True):
         if not before or before not in new:
             return FileEdit(path, "\n".join(p[0] for p in pairs), "\n".join(p[1] for p in pairs))
-        new = new.replace(before, after, -1 if edit.get("replace_all") else 1)
+        new = new.replace(before, after, -1 if any(map(edit.get, _EVERYWHERE)) else 1)
     return FileEdit(path, old, new)
 
 

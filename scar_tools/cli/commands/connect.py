@@ -7,27 +7,33 @@ import shutil
 from scar_tools.agents.harnesses import HARNESSES
 from scar_tools.cli.agent_output import change_connection, configure_connection
 from scar_tools.install.agents.connect import connect
-from scar_tools.install.agents.settings import PROGRAM
+from scar_tools.install.agents.entries import PROGRAM
 from scar_tools.progress import warn
 
 EXAMPLE = """
 scar connect claude
 scar connect codex --user
 """
+_DEFAULT = [row for row in HARNESSES.values() if row.by_default]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    configure_connection(parser)
+    configure_connection(parser, " and ".join(row.name for row in _DEFAULT))
 
 
 def run(args: argparse.Namespace) -> int:
-    names = change_connection(args, connect)
+    harnesses = change_connection(args, connect, _DEFAULT)
     if not importlib.util.find_spec("mcp"):
         warn("the hooks will work, but the MCP server needs Scar's `mcp` extra")
     if not args.user and not shutil.which(PROGRAM):
         warn(f"{PROGRAM} is not on PATH, so the agent will not find it; add it, or pass --user")
     if not args.json:
-        for name in names:
-            print(f"{HARNESSES[name].title}: {HARNESSES[name].after_connect}.")
+        for row in harnesses:
+            print(f"{row.title}: {row.after_connect}.")
+            if row.reads == "start" and not args.user:
+                other = "--user or Scar's plugin" if row.plugins_file else "--user"
+                print(
+                    f"  Started in a sub-folder, it does not read these files. {other} covers that."
+                )
         print("`scar doctor` checks that the hooks and the server answer.")
     return 0

@@ -2,6 +2,7 @@
 
 import argparse
 
+from scar_tools.agents.harnesses import HARNESSES
 from scar_tools.cli.agent_output import change_connection, configure_connection
 from scar_tools.install.agents.connect import disconnect
 
@@ -11,9 +12,9 @@ scar disconnect claude
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    configure_connection(parser)
+    configure_connection(parser, "all")
 
 
 def run(args: argparse.Namespace) -> int:
-    change_connection(args, disconnect)
+    change_connection(args, disconnect, list(HARNESSES.values()))
     return 0

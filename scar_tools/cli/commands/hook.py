@@ -21,18 +21,25 @@ echo '{"hook_event_name": "SessionStart"}' | scar hook claude
 
 def configure(parser: "argparse.ArgumentParser") -> None:
     parser.add_argument("harness", choices=HARNESSES, help=f"who is calling: {listed()}")
+    parser.add_argument(
+        "--via",
+        metavar="NAME",
+        help="names these settings; if several run Scar for one event, only one answers",
+    )
 
 
 def answer(argv: list[str]) -> None:
     """Read without argparse, which exits 2 on a mistake; to an agent, exit 2 denies the step."""
-    words = [part for word in argv for part in word.split("=", word.startswith("--root="))]
-    root = None
-    if "--root" in words[:-1]:
-        place = words.index("--root")
-        root, words = words[place + 1], words[:place] + words[place + 2 :]
+    words = [part for word in argv for part in word.split("=", word.startswith("--"))]
+    given = {}
+    for flag in ("--root", "--via"):
+        if flag in words[:-1]:
+            place = words.index(flag)
+            given[flag], words = words[place + 1], words[:place] + words[place + 2 :]
+    root = given.get("--root")
     if len(words) != 1 or words[0] not in HARNESSES:
-        log_failure("the command must be " + listed("`scar hook {name}`"), root)
+        log_failure(f"the command must be `scar hook NAME`, with {listed('{name}')}", root)
     elif not sys.stdin.isatty():
-        reply = respond(words[0], sys.stdin.buffer.read(MAX_PAYLOAD_BYTES + 1), root)
-        if reply:
+        payload = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES + 1)
+        if reply := respond(HARNESSES[words[0]], payload, root, given.get("--via", "")):
             print(json.dumps(reply))

@@ -1,82 +1,117 @@
 """Putting Scar into a harness's settings, and taking it out again."""
 
+import os
+import re
+import shlex
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-from scar_tools.agents.harnesses import HARNESSES
+from scar_tools.agents.harnesses import HARNESSES, SCAR_VARIABLES
+from scar_tools.brain.project import Project
 from scar_tools.edits import json_file, toml_file
-from scar_tools.edits.parse import parse_settings
 from scar_tools.edits.plan import Changes, read_text
 from scar_tools.errors import ScarError
-from scar_tools.install.agents.settings import AgentSettings, own_handlers
+from scar_tools.install.agents import entries, plugin_script
+from scar_tools.install.agents.entries import SERVER, Handler, own_handlers, own_server
+from scar_tools.install.agents.files import AgentFiles, of_project
 
-Edit = Callable[[AgentSettings, str], str]
-_SERVER = "scar"
-
-
-def connect(place: AgentSettings) -> list[str]:
-    """Add what is missing, and return the changed files: from the root, or absolute for a user."""
-    return _apply(place, _with_hooks, _with_server)
+Edit = Callable[[AgentFiles, str], str]
+_VERSION = {"version": 1}
 
 
-def disconnect(place: AgentSettings) -> list[str]:
-    return _apply(place, _without_hooks, _without_server)
+def connect(files: AgentFiles) -> list[str]:
+    """Add what is missing, and return the changed files."""
+    return _apply(files, _with_hooks, _with_server)
 
 
-def disconnect_all(root: str) -> list[str]:
+def disconnect(files: AgentFiles) -> list[str]:
+    return _apply(files, _without_hooks, _without_server) if files.mentions_scar() else []
+
+
+def disconnect_all(project: Project) -> list[str]:
     """Disconnect each harness from a repository, and return the changed files."""
-    return [path for row in HARNESSES.values() for path in disconnect(AgentSettings(row, root))]
+    every = (files for row in HARNESSES.values() for files in of_project(row, project))
+    return list(dict.fromkeys(path for files in every for path in disconnect(files)))
 
 
-def own_server(place: AgentSettings, text: str) -> Any:
-    """Scar's entry in the text of the servers' file, or None."""
-    servers = parse_settings(place.servers_file, text).get(place.harness.servers_key)
-    return servers.get(_SERVER) if isinstance(servers, dict) else None
-
-
-def _apply(place: AgentSettings, hooks: Edit, server: Edit) -> list[str]:
-    changes = Changes(Path(place.root) if place.root else None)
+def _apply(files: AgentFiles, hooks: Edit, server: Edit) -> list[str]:
+    changes = Changes(Path(files.folder) if files.folder else None)
     texts: dict[str, str] = {}  # a harness may keep its hooks and its servers in one file
-    for path, edit in ((place.hooks_file, hooks), (place.servers_file, server)):
+    for path, edit in ((files.hooks_file, hooks), (files.servers_file, server)):
         try:
-            texts[path] = edit(place, texts[path] if path in texts else read_text(path))
-            parse_settings(path, texts[path])
+            texts[path] = edit(files, texts[path] if path in texts else read_text(path))
+            if not path.endswith(".js"):
+                files.parse(path, texts[path])
         except ValueError as error:
             raise ScarError(f"{path} was left alone, as it cannot be read: {error}") from None
     for path, text in texts.items():
         changes.replace(Path(path), text)
     changes.apply()
-    return [change.path for change in changes.listed]
+    return [os.path.join(files.folder or "", change.path) for change in changes.listed]
 
 
-def _with_hooks(place: AgentSettings, text: str) -> str:
-    present = {handler.event for handler in own_handlers(parse_settings(place.hooks_file, text))}
-    for event in place.harness.events:
-        if event not in present:
-            text = json_file.added(text, ("hooks", event, -1), place.hook_group(event))
+def _with_hooks(files: AgentFiles, text: str) -> str:
+    if plugin_script.is_script(files):
+        return _replace_script(files, text, plugin_script.script_for(files))
+    protocol, handlers = files.harness.protocol, list(own_handlers(files, text))
+    if files.harness.flat_hooks and "version" not in files.parse(files.hooks_file, text):
+        text = json_file.added(text, ("version",), 1)
+    for event, tools in protocol.events.items():
+        name = protocol.event_names.get(event, event)
+        if own := [handler for handler in handlers if handler.event == name]:
+            text = _updated(files, text, own, tools)
+        else:
+            text = json_file.added(text, ("hooks", name, -1), entries.hook_entry(files, event))
     return text
 
 
-def _without_hooks(place: AgentSettings, text: str) -> str:
-    while handlers := list(own_handlers(settings := parse_settings(place.hooks_file, text))):
+def _updated(files: AgentFiles, text: str, own: list[Handler], tools: str) -> str:
+    """`text` with today's command and tools in a handler whose command an earlier Scar wrote."""
+    handler, *others = own
+    written = re.fullmatch(entries.POSIX_COMMAND, str(handler.fields.get("command")))
+    # A harness with its own Windows command asks for a new approval if a hook changes.
+    if others or not written or files.harness.windows_command_key:
+        return text
+    command = entries.hook_command(files, shlex.split(written[1])[0])
+    text = json_file.replaced(text, (*handler.path, "command"), command)
+    if tools.startswith(f"{handler.matcher}|"):
+        text = json_file.replaced(text, (*handler.path[:3], "matcher"), tools)
+    return text
+
+
+def _without_hooks(files: AgentFiles, text: str) -> str:
+    if plugin_script.is_script(files):
+        return _replace_script(files, text, "")
+    while handlers := list(own_handlers(files, text)):
         path = handlers[-1].path
-        alone = len(settings["hooks"][path[1]][path[2]]["hooks"]) == 1
-        text = json_file.removed(text, path[:3] if alone else path)
+        entry = files.parse(files.hooks_file, text)["hooks"][path[1]][path[2]]
+        text = json_file.removed(text, path if entry.get("hooks", [])[1:] else path[:3])
+        if files.parse(files.hooks_file, text) == _VERSION:
+            return ""
     return text
 
 
-def _with_server(place: AgentSettings, text: str) -> str:
-    if own_server(place, text) is not None:
-        return text
-    if place.servers_file.endswith(".toml"):
-        return toml_file.add_table(text, place.harness.servers_key, _SERVER, place.server_entry())
-    return json_file.added(text, (place.harness.servers_key, _SERVER), place.server_entry())
+def _replace_script(files: AgentFiles, old: str, new: str) -> str:
+    if not plugin_script.is_unedited(old):
+        raise ScarError(f"{files.hooks_file} has edits, so it was left alone", "move or delete it")
+    return new if new != old.replace("\r\n", "\n") else old
 
 
-def _without_server(place: AgentSettings, text: str) -> str:
-    if own_server(place, text) is None:
+def _with_server(files: AgentFiles, text: str) -> str:
+    harness, entry = files.harness, own_server(files, text)
+    if entry is None and files.servers_file.endswith(".toml"):
+        return toml_file.add_table(text, harness.servers_key, SERVER, entries.server_entry(files))
+    if entry is None:
+        return json_file.added(text, (harness.servers_key, SERVER), entries.server_entry(files))
+    if harness.forwarded_key and isinstance(entry, dict) and harness.forwarded_key not in entry:
+        forwarded = {harness.forwarded_key: list(SCAR_VARIABLES)}
+        return toml_file.add_to_table(text, harness.servers_key, SERVER, forwarded)
+    return text
+
+
+def _without_server(files: AgentFiles, text: str) -> str:
+    if own_server(files, text) is None or entries.shares_server(files):
         return text
-    if place.servers_file.endswith(".toml"):
-        return toml_file.delete_table(text, place.harness.servers_key, _SERVER)
-    return json_file.removed(text, (place.harness.servers_key, _SERVER))
+    if files.servers_file.endswith(".toml"):
+        return toml_file.delete_table(text, files.harness.servers_key, SERVER)
+    return json_file.removed(text, (files.harness.servers_key, SERVER))

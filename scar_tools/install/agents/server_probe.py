@@ -14,7 +14,7 @@ from scar_tools import __version__
 from scar_tools.agents.harnesses import Harness
 from scar_tools.agents.hooks.events import PROBE_COMMAND
 from scar_tools.errors import REPORT_ERRORS, ScarError, reported_error
-from scar_tools.install.agents.settings import arguments
+from scar_tools.install.agents.entries import command_line
 
 _HELLO = {
     "protocolVersion": "2025-11-25",
@@ -33,8 +33,10 @@ def probe_server(
     harness: Harness, entry: dict[str, Any], cwd: str, seconds: int
 ) -> ScarError | None:
     """What is wrong with the server that `entry` configures, or None."""
-    env = {**probe_environment(harness, cwd), **(entry.get("env") or {})}
-    argv = [str(entry.get("command")), *arguments(entry)]
+    given = (entry.get("env") or entry.get("environment") or {}).items()
+    env = probe_environment(harness, cwd)
+    env |= {name: str(value).replace("${workspaceFolder}", cwd) for name, value in given}
+    argv = command_line(entry)
     with_default = f"${{{harness.project_variable}:-.}}"  # which `expandvars` does not expand
     argv = [os.path.expandvars(word.replace(with_default, cwd)) for word in argv]
     with tempfile.TemporaryFile() as errors:
