@@ -19,8 +19,9 @@ test-train: .venv/tools  ## fine-tune the encoder for real
 	$(INSTALL) -e '.[train]'
 	$(BIN)/python -m pytest -q -m torch
 
-test-harness: .venv/tools  ## the real Claude Code and Codex, against a mock model; needs npm
-	npm install --silent --prefix .venv/harnesses @anthropic-ai/claude-code @openai/codex
+test-harness: .venv/tools  ## the real coding agents, against a mock model; needs npm
+	npm install --silent --prefix .venv/harnesses @anthropic-ai/claude-code @openai/codex \
+	  @github/copilot @google/gemini-cli opencode-ai
 	HARNESSES=.venv/harnesses $(BIN)/python -m pytest -q -m harness
 
 lint: .venv/tools

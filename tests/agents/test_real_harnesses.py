@@ -1,141 +1,140 @@
-"""Claude Code and Codex themselves, with an empty home, talking to a mock model on loopback."""
+"""What reaches the model in each real agent."""
 
-import json
-import os
 import re
-import subprocess
-import threading
-import uuid
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import pytest
 
+from tests.agents.real_agents import (
+    TASK,
+    claude,
+    codex,
+    converse,
+    copilot,
+    gemini,
+    opencode,
+    run_agent,
+)
 from tests.agents.test_teach_tool import LESSON
+from tests.support import PROJECT, Repo
 
 pytestmark = pytest.mark.harness
-TASK = "Add a handler for the payment webhook"
+EACH_AGENT = pytest.mark.parametrize("agent", [claude, codex, copilot, gemini, opencode])
+BRIEFING, REMINDER = "keeps a failure memory with Scar", "Scar has lessons that bear on this task"
 PUSH = "git push origin --force"
+FAILS = "python3 -c \"raise RuntimeError('Duplicate' + 'ChargeError in the billing worker')\""
 
 
-def claude_turn(calls_tool, name="Bash", given=None):
-    call = {"type": "tool_use", "id": f"toolu_{uuid.uuid4().hex}", "name": name, "input": {}}
-    given = json.dumps(given or {"command": PUSH})
-    arguments = {"type": "input_json_delta", "partial_json": given}
-    words = {"type": "text", "text": ""}, {"type": "text_delta", "text": "Done."}
-    block, delta = (call, arguments) if calls_tool else words
-    usage = {"input_tokens": 1, "output_tokens": 1}
-    message = {"id": "m", "type": "message", "role": "assistant", "model": "m", "content": []}
-    stop = {"stop_reason": "tool_use" if calls_tool else "end_turn"}
-    return [
-        {"type": "message_start", "message": message | {"usage": usage}},
-        {"type": "content_block_start", "index": 0, "content_block": block},
-        {"type": "content_block_delta", "index": 0, "delta": delta},
-        {"type": "content_block_stop", "index": 0},
-        {"type": "message_delta", "delta": stop, "usage": usage},
-        {"type": "message_stop"},
-    ]
+def shell(agent, command):
+    name = {claude: "Bash", codex: "exec_command", gemini: "run_shell_command"}.get(agent, "bash")
+    described = {"description": "Run it"} if agent is copilot else {}
+    return name, {"cmd" if agent is codex else "command": command, **described}
 
 
-def codex_turn(calls_tool):
-    arguments = json.dumps({"cmd": PUSH})
-    call = {"type": "function_call", "call_id": "c", "name": "exec_command", "arguments": arguments}
-    text = [{"type": "output_text", "text": "Done."}]
-    item = call if calls_tool else {"type": "message", "role": "assistant", "content": text}
-    return [
-        {"type": "response.created", "response": {"id": "r"}},
-        {"type": "response.output_item.done", "item": item},
-        {"type": "response.completed", "response": {"id": "r"}},
-    ]
-
-
-def push_then_stop(path, body):
-    turn = claude_turn if "/messages" in path else codex_turn
-    return turn(TASK in body and PUSH not in body)
-
-
-class Model(BaseHTTPRequestHandler):
-    """Gives the server's `answer`. As the proxy too, it refuses every other host."""
-
-    def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"])).decode()
-        self.server.requests.append(body)
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
-        self.end_headers()
-        for event in self.server.answer(self.path, body):
-            self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def model():
-    with ThreadingHTTPServer(("127.0.0.1", 0), Model) as server:
-        server.requests, server.answer = [], push_then_stop
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield server
-        server.shutdown()
-
-
-def claude(installed, url, home, root):
-    env = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy"}
-    quiet = ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_TELEMETRY", "DISABLE_AUTOUPDATER")
-    wrapper = installed / "@anthropic-ai/claude-code/cli-wrapper.cjs"
-    return ["node", wrapper, "-p", TASK], env | dict.fromkeys(quiet, "1")
-
-
-def codex(installed, url, home, root):
-    (home / ".codex").mkdir()
-    (home / ".codex/config.toml").write_text(
-        'model = "mock"\nmodel_provider = "mock"\ncheck_for_update_on_startup = false\n'
-        "[analytics]\nenabled = false\n[features]\nplugins = false\napps = false\n"
-        f'[model_providers.mock]\nname = "mock"\nbase_url = "{url}/v1"\nenv_key = "DUMMY"\n'
-        f'[projects.{json.dumps(str(root))}]\ntrust_level = "trusted"\n'
+def write(agent, path, text):
+    patch = (
+        f"apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: {path}\n+{text}\n*** End Patch\nEOF"
     )
-    # The flag stands in for a person approving the hooks, which this test wrote, in /hooks.
-    argv = [installed / ".bin/codex", "exec", "--dangerously-bypass-hook-trust", TASK]
-    return argv, {"DUMMY": "dummy"}
+    return {
+        claude: ("Write", {"file_path": str(path), "content": text}),
+        codex: shell(codex, patch),
+        copilot: ("create", {"path": str(path), "file_text": text}),
+        gemini: ("write_file", {"file_path": str(path), "content": text}),
+        opencode: ("write", {"filePath": str(path), "content": text}),
+    }[agent]
 
 
-def converse(repo, model, home, harness, *flags):
-    """Run one conversation, and return what the model was sent."""
-    model.requests.clear()
-    url = f"http://127.0.0.1:{model.server_port}"
-    home.mkdir()
-    installed = Path(os.environ["HARNESSES"]).resolve() / "node_modules"
-    argv, env = harness(installed, url, home, repo.root)
-    env |= {"PATH": os.environ["PATH"], "HOME": str(home), "NO_PROXY": "127.0.0.1"}
-    env |= {"HTTP_PROXY": url, "HTTPS_PROXY": url}
-    # Codex runs hooks in a login shell, which sets PATH afresh.
-    (home / ".profile").write_text(f"export PATH='{env['PATH']}'\n")
-    done = subprocess.run(
-        [*argv, *flags],
-        cwd=repo.root,
-        env=env,
-        input="",
-        capture_output=True,
-        text=True,
-        timeout=120,
+def recall(agent):
+    prefix = {claude: "mcp__scar__", codex: "mcp__scar.", copilot: "scar-", gemini: "mcp_scar_"}
+    return prefix.get(agent, "scar_") + "scar_recall", {"task": "touch migrations again"}
+
+
+@EACH_AGENT
+def test_all_that_scar_says_reaches_the_model_once(stocked, agent):
+    stocked.scar("connect", agent.__name__, code=0)
+    stocked.scar("connect", agent.__name__, "--user", code=0)
+    asked = converse(
+        agent,
+        stocked,
+        shell(agent, PUSH),
+        write(agent, stocked.root / "day.ts", "d.toISOString().slice(0, 10)"),
+        write(agent, stocked.root / "wait.py", "time.sleep(1)"),
+        shell(agent, FAILS),
+        shell(agent, "sleep 5"),  # a server may be slow to start
+        recall(agent),
     )
-    asked = [body for body in model.requests if TASK in body]
-    assert asked, done.stdout + done.stderr
-    return asked
-
-
-@pytest.mark.parametrize("harness", [claude, codex])
-def test_the_briefing_a_lesson_and_a_denial_reach_the_model(stocked, model, tmp_path, harness):
-    stocked.scar("connect", harness.__name__, code=0)
-    asked = converse(stocked, model, tmp_path / "home", harness)
-    assert "keeps a failure memory with Scar" in asked[-1]
-    assert "Send an idempotency key." in asked[-1]
-    assert "Scar denied this step" in asked[-1] and "scar: allow force-push" in asked[-1]
+    said = [
+        BRIEFING,
+        REMINDER,
+        "scar: allow force-push",
+        "scar: allow utc-day",
+        "Scar has a note on this step",
+        "Scar has lessons that match this error",
+        "Never edit an applied one",
+    ]
+    assert {text: asked[-1].count(text) for text in said} == dict.fromkeys(said, 1)
+    assert [path.name for path in stocked.root.glob("[dw]*")] == ["wait.py"]
+    assert stocked.json("inbox")["items"][0]["title"].endswith("in the billing worker")
     # The agent was given a lesson, so its first stop brings one question, and its second none.
-    assert ["before you stop" in body for body in asked[-2:]] == [False, True]
+    assert sum("before you stop" in body for body in asked) == (agent is not opencode)
 
 
-def test_a_failure_and_its_fix_become_a_lesson_for_the_next_conversation(repo, model, tmp_path):
+@EACH_AGENT
+def test_a_subagent_gets_the_briefing_and_the_reminder_for_its_task(stocked, agent):
+    task = "Handle a payment webhook in the worker"
+    given = {"description": "Help", "prompt": task}
+    call = {
+        claude: ("Agent", given | {"run_in_background": False}),
+        codex: ("multi_agent_v1.spawn_agent", {"message": task}),
+        copilot: ("task", given | {"agent_type": "general-purpose", "name": "helper"}),
+        gemini: ("invoke_agent", {"agent_name": "generalist", "prompt": task}),
+        opencode: ("task", given | {"subagent_type": "general"}),
+    }[agent]
+    stocked.scar("connect", agent.__name__, code=0)
+    asked = converse(agent, stocked, call, shell(agent, "sleep 5"))
+    first = next(body for body in asked if TASK not in body)
+    assert BRIEFING in first and REMINDER in first and "Send an idempotency key." in first
+
+
+@EACH_AGENT
+def test_doctor_passes_in_a_sub_folder_only_if_the_rules_hold_there(stocked, agent):
+    stocked.scar("connect", agent.__name__, code=0)
+    asked = converse(agent, stocked, shell(agent, PUSH), folder="brain")
+    checks = stocked.json("doctor", cwd="brain")["checks"]
+    passes = all(check["ok"] for check in checks if check["name"].startswith(agent.__name__))
+    assert passes == ("Scar denied" in asked[-1]) == (agent not in (claude, gemini))
+
+
+@EACH_AGENT
+def test_in_an_attached_repository_the_server_finds_the_brain(stocked, agent, tmp_path):
+    client = Repo(tmp_path / "client")
+    stocked.scar("attach", client.root, "--scope", "shop", code=0)
+    client.scar("connect", agent.__name__, "--user", code=0)
+    asked = converse(agent, client, shell(agent, "sleep 5"), recall(agent))
+    assert BRIEFING in asked[0] and "Never edit an applied one" in asked[-1]
+
+
+@pytest.mark.parametrize("folder", ["", "brain"])
+def test_the_plugin_works_in_every_folder_and_says_nothing_twice(stocked, folder):
+    stocked.scar("connect", "claude", code=0)
+    for words in (["marketplace", "add", PROJECT], ["install", "scar@scar-tools"]):
+        run_agent(claude, stocked, None, words=["plugin", *words])
+    asked = converse(claude, stocked, shell(claude, "sleep 5"), shell(claude, PUSH), folder=folder)
+    assert [asked[-1].count(text) for text in (BRIEFING, REMINDER, "Scar denied")] == [1, 1, 1]
+    assert len(set(re.findall(r"mcp__\w+__scar_recall", asked[-1]))) == 1
+    checks = {check["name"]: check["ok"] for check in stocked.json("doctor", cwd=folder)["checks"]}
+    assert checks["claude (plugin) PreToolUse"] and "claude in this folder" not in checks
+
+
+@pytest.mark.parametrize("connected", [["claude"], ["claude", "copilot"]], ids="+".join)
+def test_copilot_is_answered_once_through_the_hooks_of_claude_code(stocked, connected):
+    for name in connected:
+        stocked.scar("connect", name, code=0)
+    call = write(copilot, stocked.root / "day.ts", "d.toISOString().slice(0, 10)")
+    asked = converse(copilot, stocked, call)
+    assert [asked[-1].count(text) for text in (BRIEFING, REMINDER, "Scar denied")] == [1, 1, 1]
+
+
+def test_a_failure_and_its_fix_become_a_lesson_for_the_next_conversation(repo):
     repo.write("hook.py", "def signed(body):\n    return body.strip()\n")
     repo.write("check.py", "import hook\nassert hook.signed(' a') == ' a', 'bad signature'\n")
     repo.scar("connect", "claude", code=0)
@@ -144,19 +143,15 @@ def test_a_failure_and_its_fix_become_a_lesson_for_the_next_conversation(repo, m
     edit = ("Edit", path | {"old_string": "body.strip()", "new_string": "body"})
     calls = [check, ("Read", path), edit, check]
 
-    def work(_, body):
+    def work(body):
         """Mends the failure, and teaches only if it is asked to."""
         done = body.count('"type":"tool_result"')
         asked = re.search(r"scar_teach with inbox=\W+(\w+)", body)
         teach = [("mcp__scar__scar_teach", LESSON | {"inbox": asked[1]})] if asked else []
-        todo = [*calls, *teach][done:] if TASK in body else []
-        return claude_turn(True, *todo[0]) if todo else claude_turn(False)
+        return next(iter([*calls, *teach][done:]), None)
 
-    model.answer = work
-    allowed = ("--allowedTools", "Bash(python3 -B check.py),Read,Edit,mcp__scar__scar_teach")
-    first = converse(repo, model, tmp_path / "first", claude, *allowed)
+    first = run_agent(claude, repo, work)
     assert first[-1].count("Scar asks once") == 1 and LESSON["action"] not in first[0]
     (record,) = repo.records()
     assert "bad signature" in record.happened and repo.json("inbox")["items"] == []
-    model.answer = lambda *_: claude_turn(False)
-    assert LESSON["action"] in converse(repo, model, tmp_path / "second", claude)[0]
+    assert LESSON["action"] in converse(claude, repo)[0]

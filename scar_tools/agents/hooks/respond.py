@@ -56,7 +56,7 @@ def _brains(event: Event, root: str | None) -> list[tuple[Brain, str]]:
         with contextlib.suppress(NoBrain):
             brain = Brain(find_project(root, folder))
             found[brain.project.local, brain.project.scope] = brain, folder
-            if folders[1:] and Audience(brain).restricted:  # another folder's lessons may be another client's
+            if Audience(brain).restricted:  # another folder's lessons may be another client's
                 break
     return list(found.values())
 
