@@ -28,7 +28,7 @@ def _changer(root: Path) -> Callable[[], None]:
 
 def rows(bench: Bench) -> Iterator[Figure]:
     small = 0.0
-    for size, limit in zip(bench.sizes, (5, 10), strict=False):
+    for size, limit in zip(bench.sizes, (5, 8), strict=False):
         root = bench.brain(size)
         warm = measure(STAGED, root, before=_changer(root))
         yield Figure(

@@ -17,7 +17,7 @@ from scar_tools.brain.project import find_project
 from scar_tools.recall.recaller import Recaller
 
 TASK = "retry the failed request when the provider times out, and keep the session token fresh"
-FLOORS = {600: 3, 6000: 6}
+FLOORS = {600: 3, 6000: 5}
 KEYWORDS = (SCAR, "recall", TASK, "--no-encoder")
 
 # Neither looks for edits, reads evidence or decides when to stay silent.

@@ -30,7 +30,7 @@ def waivers_on(text: str, line: int, ids: Container[str] = ()) -> list[Waiver]:
     """
     if "scar:" not in text.lower():
         return []
-    before, *rest = re.split(_WAIVER, text)
+    before, *rest = re.split(_WAIVER, re.sub(r"\s", " ", text))  # such as a no-break space
     opener = re.search(_OPENER, before) or re.search(_WEAK_OPENER, before.rstrip())
     if not opener:
         return []

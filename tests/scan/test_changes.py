@@ -53,6 +53,11 @@ def test_a_waiver_may_list_ids_and_still_needs_a_reason(ruled, words, left):
     assert blocked(ruled) == [(name, 1) for name in left]
 
 
+def test_a_waiver_may_be_typed_with_no_break_spaces(ruled):
+    ruled.write("a.py", f" {WAIVER}".replace(" ", "\u00a0") + BAD)
+    assert blocked(ruled) == []
+
+
 @pytest.mark.parametrize(
     ("after", "lines"),
     [
