@@ -15,7 +15,7 @@ from scar_tools.formats import frontmatter
 from scar_tools.formats.editing import without_keys
 from scar_tools.formats.model import UNPUBLISHED_KEYS
 from scar_tools.privacy.denylist import Term
-from scar_tools.privacy.scanner import ALL, TERMS, Allowed, Hit, Scanner
+from scar_tools.privacy.scanner import ALL, TERMS, Allowed, Leak, Scanner
 from scar_tools.text.ids import path_id
 
 
@@ -94,11 +94,11 @@ class LeakCheck:
             for f in self.scan(path, path, TERMS)
         ]
 
-    def _finding(self, path: str, hit: Hit) -> Finding:
+    def _finding(self, path: str, hit: Leak) -> Finding:
         notes = (f"found: {hit.reveal!r}",) if self.reveal else ()
         return Finding(path, hit.line, hit.code, ERROR, hit.problem, self.fix(hit), notes=notes)
 
-    def fix(self, hit: Hit) -> str:
+    def fix(self, hit: Leak) -> str:
         """What a finding tells the user to do about a hit."""
         return hit.fix
 

@@ -26,12 +26,12 @@ from scar_tools.git.messages import kept_part, next_people
 from scar_tools.git.repository import Git, find_top
 from scar_tools.privacy.denylist import Term
 from scar_tools.privacy.files import is_pdf
-from scar_tools.privacy.scanner import CREDENTIALS, TERMS, Hit
+from scar_tools.privacy.scanner import CREDENTIALS, TERMS, Leak
 from scar_tools.text.decode import Undecodable, decode
 
 
 class _CodeLeakCheck(LeakCheck):
-    def fix(self, hit: Hit) -> str:
+    def fix(self, hit: Leak) -> str:
         """Suggests the allowance only for a term with no scope, never for another client's."""
         scope = self.brain.project.scope
         if not scope or hit.detail not in (term.origin for term in self.terms if not term.scope):

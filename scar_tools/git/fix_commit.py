@@ -25,7 +25,7 @@ class CommitHeader(NamedTuple):
     message: str
 
 
-class ChangedFile(NamedTuple):
+class FileStat(NamedTuple):
     path: str
     old_path: str
     lines: int  # added and removed; 0 for a binary file or a pure rename
@@ -51,18 +51,18 @@ def commits_before(git: Git, commit: CommitHeader, count: int) -> list[CommitHea
     return _headers(git, "--first-parent", "--skip=1", f"--max-count={count}", commit.id)
 
 
-def changed_files(git: Git, commit: CommitHeader) -> list[ChangedFile]:
+def changed_files(git: Git, commit: CommitHeader) -> list[FileStat]:
     """The files that differ from the first parent."""
     output = b"".join(_diff(git, commit, "--numstat", "-z", "--find-renames").chunks())
     rows = re.findall(r"([\d-]+)\t([\d-]+)\t(?:\0([^\0]+)\0)?([^\0]+)\0", os.fsdecode(output))
     return [
-        ChangedFile(path, old or path, 0 if added == "-" else int(added) + int(removed))
+        FileStat(path, old or path, 0 if added == "-" else int(added) + int(removed))
         for added, removed, old, path in rows
     ]
 
 
 def patches(
-    git: Git, commit: CommitHeader, files: Iterable[ChangedFile], context: int
+    git: Git, commit: CommitHeader, files: Iterable[FileStat], context: int
 ) -> list[FileDiff]:
     """The diffs of these files against the first parent, with `context` unchanged lines."""
     paths = sorted({f":(literal){path}" for file in files for path in file[:2]})

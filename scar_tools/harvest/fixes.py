@@ -52,12 +52,12 @@ _ADDS_TEST = re.compile(
 _REGRESSION_TEST = re.compile(r"\bregression tests?\b", re.IGNORECASE)
 
 
-class Fix(NamedTuple):
+class FoundFix(NamedTuple):
     commit: Commit
     target: Commit | None  # the commit that brought in the fault, if the history shows it
 
 
-def find_fixes(history: History, commits: list[Commit]) -> Iterator[Fix]:
+def find_fixes(history: History, commits: list[Commit]) -> Iterator[FoundFix]:
     """The fixes among `commits`."""
     pulls = _pull_requests(history)
     # Where "fix" opens every tenth subject it means "change", so the message must say what failed.
@@ -69,11 +69,11 @@ def find_fixes(history: History, commits: list[Commit]) -> Iterator[Fix]:
         if target := next(_blamed(commit, history, pulls), None):
             recent = commit.committed - target.committed <= NAMED_WITHIN
             if (recent or _is_tested(commit)) and _code(commit) and not is_undoing(commit):
-                yield Fix(commit, target)
+                yield FoundFix(commit, target)
         elif _reads_as_fix(commit, needs_symptom) and (
             (target := _rewritten(commit, history)) or _is_tested(commit)
         ):
-            yield Fix(commit, target)
+            yield FoundFix(commit, target)
 
 
 def _pull_requests(history: History) -> dict[str, Commit]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from scar_tools.errors import ScarError
 from scar_tools.git import arrivals, fix_commit
-from scar_tools.git.fix_commit import ChangedFile, CommitHeader
+from scar_tools.git.fix_commit import CommitHeader, FileStat
 from scar_tools.git.repository import Git, find_top
 from scar_tools.importers.plan import ImportItem
 from scar_tools.progress import progress
@@ -85,7 +85,7 @@ class _History:
         }
         named = (one.revision for some in self._named.values() for one in some)
         self._commits = arrivals.known_headers(git, {*named, *self._brought})
-        self._files: dict[str, list[ChangedFile]] = {}
+        self._files: dict[str, list[FileStat]] = {}
 
     def fix_of(self, item: ImportItem) -> str:
         """Return the commit that the lesson calls its fix, arrived in, or else mentions."""
@@ -118,7 +118,7 @@ class _History:
         is_alike = _shared_terms(subject, f"{item.model.title} {text[:1500]}") >= 2
         return stated or (names_a_file or is_alike if says_fix else names_a_file and is_alike)
 
-    def _code_files(self, commit: CommitHeader) -> list[ChangedFile]:
+    def _code_files(self, commit: CommitHeader) -> list[FileStat]:
         """Return the code that it changed, or nothing if it is sweeping or cannot be read."""
         if commit.id not in self._files:
             try:

@@ -14,7 +14,7 @@ from scar_tools.writing.validation import Rejected
 from scar_tools.writing.writer import Writer, Written
 
 
-class RecordDetails(NamedTuple):
+class Acceptance(NamedTuple):
     """What the user gives on accepting. `title` and `happened` default to the item's own."""
 
     cause: str = ""
@@ -26,7 +26,7 @@ class RecordDetails(NamedTuple):
     private_terms: tuple[str, ...] = ()
 
 
-def missing(item: Item, details: RecordDetails) -> list[str]:
+def missing(item: Item, details: Acceptance) -> list[str]:
     """Return the names of the missing details. Refuses an item that cannot become a record."""
     if item.kind in ("refusal", "quarantine"):
         raise Refusal(
@@ -41,7 +41,7 @@ def missing(item: Item, details: RecordDetails) -> list[str]:
     return [name for name in needed if not getattr(details, name).strip()]
 
 
-def accept(writer: Writer, item: Item, details: RecordDetails) -> Written:
+def accept(writer: Writer, item: Item, details: Acceptance) -> Written:
     """Write the record, in the item's scope. A lesson that the item is about is left as it is."""
     if lacking := missing(item, details):
         flags = " and ".join(f"--{name}" for name in lacking)
@@ -69,7 +69,7 @@ def accept(writer: Writer, item: Item, details: RecordDetails) -> Written:
     return written
 
 
-def _happened(item: Item, details: RecordDetails) -> str:
+def _happened(item: Item, details: Acceptance) -> str:
     command = item.latest.value("command")
     paragraphs = (
         f"Feedback on the lesson `{item.lesson}`."

@@ -59,7 +59,7 @@ _ORDINARY_WORD = (
 )
 
 
-class Hit(NamedTuple):
+class Leak(NamedTuple):
     """Something that must not be published. `message` is safe to print; `reveal` is not."""
 
     line: int
@@ -106,15 +106,15 @@ class Scanner:
         self._allowed = allowed
         self._clean: dict[frozenset[str], CleanBlocks] = {}
 
-    def scan(self, text: str, codes: Set[str] = ALL) -> list[Hit]:
+    def scan(self, text: str, codes: Set[str] = ALL) -> list[Leak]:
         """The hits in `text`, in order. One thing is reported once a line."""
         return _hits(text, self._matches(text, codes))
 
-    def scan_bytes(self, data: bytes, codes: Set[str] = ALL) -> list[Hit]:
+    def scan_bytes(self, data: bytes, codes: Set[str] = ALL) -> list[Leak]:
         """The hits in a file of any kind. Raises `ScarError` if it cannot be looked into."""
         from scar_tools.privacy.files import readings
 
-        hits: set[Hit] = set()
+        hits: set[Leak] = set()
         for text, binary in readings(data):
             matches = self._matches(text, codes)
             if binary:
@@ -234,11 +234,11 @@ class Scanner:
                     yield _Match(*span, code, text[start:end].lower())
 
 
-def _hits(text: str, matches: list[_Match]) -> list[Hit]:
+def _hits(text: str, matches: list[_Match]) -> list[Leak]:
     if not matches:
         return []
     breaks = [found.end() for found in re.finditer(r"\n|\r(?!\n)", text)]
-    hits: dict[tuple[int, str, str], Hit] = {}
+    hits: dict[tuple[int, str, str], Leak] = {}
     reported = dict.fromkeys(ALL, 0)
     for match in matches:
         if match.code != TERM and match.start < reported[match.code]:
@@ -247,7 +247,7 @@ def _hits(text: str, matches: list[_Match]) -> list[Hit]:
         line = bisect_right(breaks, match.start) + 1
         matched, key = text[match.start : match.end], match.key
         other_case = match.code == TERM and key.isalpha() and matched != key != key.lower()
-        hit = Hit(line, match.code, match.detail, matched, other_case and is_ordinary(key))
+        hit = Leak(line, match.code, match.detail, matched, other_case and is_ordinary(key))
         hits.setdefault((line, match.code, match.key), hit)
     return list(hits.values())
 

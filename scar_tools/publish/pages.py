@@ -10,7 +10,7 @@ from markupsafe import Markup
 from scar_tools.access.public_view import PublicLesson, PublicView
 from scar_tools.publish.catalog import Catalog, group_slug
 from scar_tools.publish.markup import anchor, plain_title, render_body
-from scar_tools.publish.search_index import Entry, index_files
+from scar_tools.publish.search_index import SearchEntry, index_files
 from scar_tools.publish.templating import gist, name_as_words, shorten, templates
 
 PAGE_SIZE = 100
@@ -95,7 +95,7 @@ class Pages:
             for path in paths[kept:]:
                 yield f"{path}/index.html", page.render(title=group.name, url=_root(path) + target)
 
-    def search_files(self, written: list[Entry]) -> Iterator[tuple[str, bytes]]:
+    def search_files(self, written: list[SearchEntry]) -> Iterator[tuple[str, bytes]]:
         """Yield the search index of the active lessons, and of the hand-written pages given."""
         catalog = self.catalog
         labels = {"kind=rule": "Rule", "has=check": "Has a check"}
@@ -105,7 +105,7 @@ class Pages:
         labels |= {f"tag={key}": group.name for key, group in catalog.tags.items()}
         return index_files([*map(self._entry, catalog.active), *written], labels)
 
-    def _entry(self, lesson: PublicLesson) -> Entry:
+    def _entry(self, lesson: PublicLesson) -> SearchEntry:
         groups = [("topic", lesson.topic), ("category", lesson.category)]
         groups += [("confidence", lesson.evidence.label), *(("tag", tag) for tag in lesson.tags)]
         groups += [("kind", "rule")] * lesson.is_rule + [("has", "check")] * bool(lesson.signature)
@@ -114,7 +114,7 @@ class Pages:
         code = (check.pattern, *check.fires_on, *check.passes_on) if check else ()
         said = (lesson.action, lesson.summary, *lesson.triggers, *lesson.tags, *lesson.tools)
         more = (lesson.category, lesson.topic, *lesson.task_types, *lesson.paths, *code)
-        return Entry(
+        return SearchEntry(
             url=f"lessons/{quote(lesson.id)}/",
             title=plain_title(lesson.title),
             html=f"<a>{self._row(lesson.id, False)}",

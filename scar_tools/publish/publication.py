@@ -23,7 +23,7 @@ from scar_tools.publish.pages import Pages
 _MOST_SHOWN = 20
 
 
-class Blocked(Refusal):
+class GatesFailed(Refusal):
     """The site was not built. The findings are masked."""
 
     def __init__(self, reason: str, findings: list[Finding]) -> None:
@@ -63,7 +63,7 @@ class Publication:
         if leaks := self._leaks:
             found = (leaks.file(path, text.encode(), built=True) for path, text in files.items())
             if findings := leaks.masked(finding for each in found for finding in each):
-                raise Blocked("its files would leak", findings)
+                raise GatesFailed("its files would leak", findings)
 
     def require_apart(self, pages: Path, out: Path) -> None:
         """Refuse folders that would publish the brain, or let the output overwrite other files."""
@@ -91,7 +91,7 @@ class Publication:
 
     def audit(self, folder: Path, themes: list[str], written: Written, mount: str = "") -> None:
         if self._leaks and (findings := audit(self._leaks, folder, themes, written, mount)):
-            raise Blocked("its files would leak", findings)
+            raise GatesFailed("its files would leak", findings)
 
 
 def sources_of(project: Project) -> list[Path]:
@@ -111,7 +111,7 @@ def _require_gates(brain: Brain, private: bool) -> None:
     if faults and Audience(brain).restricted:  # their paths could name another scope's lessons
         raise Refusal("the brain fails its gates", "run `scar check` in its own repository")
     if faults:
-        raise Blocked("`scar check` finds errors", faults)
+        raise GatesFailed("`scar check` finds errors", faults)
     for finding in findings:
         if finding.code.startswith("leak."):
             warn(finding.message)

@@ -28,7 +28,7 @@ _OTHER_PARTS = 16
 _LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
 
 
-class Entry(NamedTuple):
+class SearchEntry(NamedTuple):
     """A page that search can find. The headline is what it says of itself: tags, triggers."""
 
     url: str
@@ -40,7 +40,9 @@ class Entry(NamedTuple):
     date: str = ""
 
 
-def index_files(entries: Sequence[Entry], labels: Mapping[str, str]) -> Iterator[tuple[str, bytes]]:
+def index_files(
+    entries: Sequence[SearchEntry], labels: Mapping[str, str]
+) -> Iterator[tuple[str, bytes]]:
     """Yield the path and content of each file."""
     postings = _postings(entries)
     parts: dict[str, dict[str, dict[str, list[int]]]] = defaultdict(lambda: defaultdict(dict))
@@ -62,7 +64,7 @@ def index_files(entries: Sequence[Entry], labels: Mapping[str, str]) -> Iterator
         yield file(f"words-{part}", groups=list(groups.values()), minor=minor)
 
 
-def _postings(entries: Sequence[Entry]) -> dict[str, list[int]]:
+def _postings(entries: Sequence[SearchEntry]) -> dict[str, list[int]]:
     mean = sum(len(entry.text) for entry in entries) / max(1, len(entries)) or 1
     postings: dict[str, list[int]] = defaultdict(list)
     last: dict[str, int] = {}

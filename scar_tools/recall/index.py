@@ -1,4 +1,4 @@
-"""The keyword index: stored for a working copy, or in memory for lessons without a cache.
+"""The stored keyword index.
 
 It holds counts and no weights, so one lesson's edit touches only that lesson's terms.
 
@@ -20,9 +20,8 @@ It holds counts and no weights, so one lesson's edit touches only that lesson's 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from scar_tools.formats.model import Lesson
 from scar_tools.recall.answer import Card
-from scar_tools.recall.document import NUMBER_SHIFT, Phrase, analyse, names
+from scar_tools.recall.document import NUMBER_SHIFT, Phrase
 from scar_tools.recall.store import Store
 
 
@@ -91,33 +90,3 @@ class StoredIndex:
     def card(self, number: int) -> Card:
         """The lesson's card, with no evidence."""
         return Card._make(self._store.need(f"card:{number}"))
-
-
-class MemoryIndex:
-    """An index in memory. Lessons are numbered by their position in the list."""
-
-    def __init__(self, lessons: Iterable[Lesson]) -> None:
-        self.lengths: dict[int, int] = {}
-        self.terms: dict[str, list[int]] = {}
-        self.all_phrases: list[tuple[int, Phrase]] = []
-        self.names: dict[str, list[int]] = {}
-        for number, lesson in enumerate(lessons):
-            document = analyse(lesson)
-            self.lengths[number] = document.length
-            for term, entry in document.entries.items():
-                self.terms.setdefault(term, []).append(number << NUMBER_SHIFT | entry)
-            self.all_phrases += [(number, phrase) for phrase in document.phrases]
-            for name in names(lesson):
-                self.names.setdefault(name, []).append(number)
-
-    def postings(self, term: str) -> Sequence[int]:
-        return self.terms.get(term, ())
-
-    def phrases(self, terms: Iterable[str]) -> Iterable[tuple[int, Phrase]]:
-        wanted = set(terms)
-        return [
-            (number, phrase) for number, phrase in self.all_phrases if phrase.terms[0] in wanted
-        ]
-
-    def named(self, name: str) -> Iterable[int]:
-        return self.names.get(name, ())

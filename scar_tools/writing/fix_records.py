@@ -12,7 +12,7 @@ from scar_tools.formats.change import Change, Hunk, change_section, incidents, r
 from scar_tools.formats.record import record_body
 from scar_tools.git import fix_commit
 from scar_tools.git.diffs import FileDiff, split_lines
-from scar_tools.git.fix_commit import ChangedFile, CommitHeader
+from scar_tools.git.fix_commit import CommitHeader, FileStat
 from scar_tools.git.repository import Git, find_top
 from scar_tools.privacy.labelled_secrets import scrubbed
 from scar_tools.text.decode import encodable
@@ -104,19 +104,19 @@ def _brain_folder(project: Project, git: Git) -> tuple[str, ...]:
     return (folder.replace(os.sep, "/") + "/",)
 
 
-def _file(diff: FileDiff) -> ChangedFile:
+def _file(diff: FileDiff) -> FileStat:
     lines = diff.hunks.count(b"\n+") + diff.hunks.count(b"\n-")
-    return ChangedFile(diff.path or diff.old_path, diff.old_path or diff.path, lines)
+    return FileStat(diff.path or diff.old_path, diff.old_path or diff.path, lines)
 
 
-def _importance(file: ChangedFile) -> tuple[int, bool]:
+def _importance(file: FileStat) -> tuple[int, bool]:
     return extracts.role(file.path), not file.lines
 
 
 def _change(
     git: Git,
     commit: CommitHeader,
-    files: list[ChangedFile],
+    files: list[FileStat],
     diffs: list[FileDiff],
     wanted: Callable[[Hunk], int] | None,
     blame: bool,
@@ -151,7 +151,7 @@ def recorded_fixes(brain: Brain) -> dict[str, list[str]]:
     return found
 
 
-def _readable(files: list[ChangedFile]) -> list[ChangedFile]:
+def _readable(files: list[FileStat]) -> list[FileStat]:
     small = (file for file in files if file.lines <= _MOST_LINES_OF_FILE)
     return [file for file in small if extracts.role(file.path) != extracts.SECRETS][
         :_MOST_FILES_READ
@@ -196,7 +196,7 @@ def _introduced_by(git: Git, commit: CommitHeader, diffs: list[FileDiff]) -> str
     return f"{found.id[:12]} {found.date} {subject}".strip()
 
 
-def _left_out(files: list[ChangedFile], kept: list[Hunk]) -> str:
+def _left_out(files: list[FileStat], kept: list[Hunk]) -> str:
     shown = sum(row[0] != " " for hunk in kept for row in hunk.rows)
     lines, unlisted = sum(file.lines for file in files) - shown, len(files) - _MOST_FILES_LISTED
     counts = ((lines, "changed line"), (unlisted, "file name"))

@@ -6,9 +6,9 @@ from rank_bm25 import BM25Okapi
 
 from scar_tools.formats.model import Lesson
 from scar_tools.recall import keywords
-from scar_tools.recall.index import MemoryIndex
 from scar_tools.recall.query import parse
 from tests.recall.lessons import LESSONS, ROLLOVER, ids
+from tests.recall.memory_index import MemoryIndex
 
 CHATTER = ["thanks!", "ok, carry on", "looks good to me", "what do you think?", "", "?!", "go"]
 

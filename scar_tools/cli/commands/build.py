@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from scar_tools.publish.earlier_site import note_earlier_site
     from scar_tools.publish.mkdocs.build import build_site
-    from scar_tools.publish.publication import Blocked, Publication
+    from scar_tools.publish.publication import GatesFailed, Publication
 
     # Rendering makes millions of short-lived tokens and almost no cycles.
     gc.set_threshold(100_000)
@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     try:
         built = build_site(Publication(brain), out)
     except ScarError as error:
-        if args.json and isinstance(error, Blocked):
+        if args.json and isinstance(error, GatesFailed):
             report(error.findings, as_json=True)
         note_earlier_site(
             error, brain, out or Path(brain.project.location(brain.settings.paths.out))

@@ -13,9 +13,9 @@ from typing import Any
 from scar_tools.access.records import VisibleRecords
 from scar_tools.cli.improve_output import run_improve
 from scar_tools.cli.lesson_output import evidence_json, evidence_line, print_verdict, verdict_json
+from scar_tools.cli.model_options import add_model, chosen_model
 from scar_tools.cli.options import add_json, open_audience, read_input
 from scar_tools.cli.output import print_json
-from scar_tools.cli.prompts import add_model, chosen_model
 from scar_tools.distill.automatic import answer_briefs
 from scar_tools.distill.briefs import Brief, form, whole, write_brief
 from scar_tools.distill.gate import ACCEPTED, submit

@@ -181,7 +181,7 @@ def _share(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
 def _accept(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
     item = inbox.find(args.key)
     texts = args.cause, args.fix, args.reproduced, args.title, args.happened, args.incident
-    details = acceptance.RecordDetails(*texts, private_terms=tuple(args.private_term or ()))
+    details = acceptance.Acceptance(*texts, private_terms=tuple(args.private_term or ()))
     lacking = acceptance.missing(item, details)
     if lacking and at_terminal():
         print(inbox_output.row(item), file=sys.stderr)

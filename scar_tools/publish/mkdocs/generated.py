@@ -14,7 +14,7 @@ from mkdocs.utils import nest_paths
 
 from scar_tools.errors import ScarError
 from scar_tools.publish.pages import SECTIONS, SitePage
-from scar_tools.publish.search_index import Entry
+from scar_tools.publish.search_index import SearchEntry
 from scar_tools.publish.templating import shorten
 
 
@@ -54,12 +54,12 @@ def is_built(file: File) -> bool:
     return file.inclusion not in (InclusionLevel.EXCLUDED, InclusionLevel.DRAFT)
 
 
-def search_entry(page: Page) -> Entry:
+def search_entry(page: Page) -> SearchEntry:
     """Return a hand-written page as the search index takes it."""
     title = Markup(str(page.title)).striptags()
     text = Markup((page.content or "").replace("<", " <")).striptags()
     summary = shorten(text.removeprefix(title))
-    return Entry(page.url, title, f"<a>{escape(title)}</a><p>{escape(summary)}</p>", text)
+    return SearchEntry(page.url, title, f"<a>{escape(title)}</a><p>{escape(summary)}</p>", text)
 
 
 class GeneratedPage(Page):
