@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from scar_tools.brain.brain import Brain
 from scar_tools.formats.model import LESSON_KEYS, Lesson, Record
+from scar_tools.privacy.scanner import MASK
 from scar_tools.text.english import is_common, is_english
 from scar_tools.text.markdown import code_lines, without_code
 from scar_tools.text.wording import squeezed
@@ -139,4 +140,6 @@ def _code(text: str) -> list[str]:
     lines = text.split("\n")
     code = [squeezed(lines[number]) for number in sorted(code_lines(text)) if number < len(lines)]
     code += [squeezed(span) for span in _CODE_SPAN.findall(text) if " " in span]
+    # Listed names are masked in an example from a fix, and not in the record's own line.
+    code = [part.strip() for line in code for part in line.split(MASK)]
     return [line for line in code if len(line) >= _SHORTEST_LINE and line[:3] not in ("```", "~~~")]

@@ -19,7 +19,7 @@ from scar_tools.writing.validation import is_public
 def print_shared(brain: Brain, shared: Iterable[Shared], file: TextIO) -> None:
     """Through a pipe an agent or a log may be reading, so a record is named by its handle."""
     visible = VisibleRecords(Audience(brain))
-    heading = "Also in private records; check that none identifies a client:"
+    heading = "Also in records; check that none identifies a client:"
     print(paint(heading, "yellow") if file is sys.stdout else heading, file=file)
     for kind, text, name in shared:
         is_piped = name in visible.records and not at_terminal()

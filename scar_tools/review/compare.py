@@ -43,7 +43,12 @@ class Sides(NamedTuple):
 
 def open_sides(project: Project, reference: str) -> Sides:
     git = whole_history(project.root)
-    bases, commit = merge_bases(git, reference), git.commit("HEAD")
+    try:
+        bases, commit = merge_bases(git, reference), git.commit("HEAD")
+    except ScarError as error:
+        if project.away:
+            error.add_note("`review` reads the brain's history; `scar scan --base` reads this code")
+        raise
     head = Brain.in_git(project, commit)
     if not head.tree.files(FILE):
         raise ScarError(f"HEAD has no {FILE}, and a review reads only commits", "commit it first")

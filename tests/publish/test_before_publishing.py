@@ -155,3 +155,12 @@ def test_the_plugin_and_the_export_say_that_the_old_site_holds_a_term(repo, opti
     repo.write("brain/denylist.txt", "Brindlewick\n")
     failed = build()
     assert failed.code and "in out, still holds a listed term" in failed.err
+
+
+def test_the_preview_shows_a_line_of_code_in_which_a_name_was_masked(repo):
+    body = record_body("It broke.", "```\nrate = lookup(fees, 2)  # Zorvane\n```", "Mend it.")
+    repo.record("fees", body)
+    example = "```\nrate = lookup(fees, 2)  # [redacted]\n```"
+    repo.lesson("rates", example, records=["fees"], visibility="private")
+    shared = repo.json("publish", "rates", "--dry-run")["shared"]
+    assert [row["text"] for row in shared if row["kind"] == "code"] == ["rate = lookup(fees, 2) #"]

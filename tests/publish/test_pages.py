@@ -120,3 +120,11 @@ def test_long_lists_are_paged_so_that_no_page_grows_with_the_brain(repo, monkeyp
 def test_an_empty_brain_builds_a_site_that_says_what_to_do(repo):
     assert repo.scar("build", code=0).out == "Built 0 lessons and 0 rules into _site\n"
     assert "scar publish ID" in text_of(repo.root / "_site/index.html")
+
+
+def test_the_build_says_when_the_feed_can_have_no_date(repo):
+    repo.lesson("one", created="")
+    assert "`created`" in repo.scar("build", code=0).err
+    repo.lesson("two", created="2026-03-01")
+    assert "`created`" not in repo.scar("build", code=0).err
+    assert repo.read("_site/feed.xml").count("<updated>2026-03-01") == 3

@@ -186,6 +186,8 @@ def test_the_code_may_be_in_another_repository(repo, tmp_path):
     inside = shop.json("review", "--base", "main", code=0)
     assert inside["promotions"] == report["promotions"]
     assert "bank" in str(report).lower() and "bank" not in str(inside).lower()
+    shop.git("tag", "shops-own")
+    assert "the brain's history" in shop.scar("review", "--base", "shops-own", code=2).err
 
 
 def test_a_proof_that_failed_already_still_stops_a_promotion(repo):

@@ -33,7 +33,8 @@ def run(args: argparse.Namespace) -> int:
     gc.set_threshold(100_000)
     brain, out = open_audience(args).brain, args.out and args.out.expanduser()
     try:
-        built = build_site(Publication(brain), out)
+        publication = Publication(brain)
+        built = build_site(publication, out)
     except ScarError as error:
         if args.json and isinstance(error, GatesFailed):
             report(error.findings, as_json=True)
@@ -46,6 +47,8 @@ def run(args: argparse.Namespace) -> int:
             f"{brain.settings.paths.site_config} has no site_url, so the sitemap is empty and "
             "the feed and llms.txt have only relative addresses"
         )
+    if (lessons := publication.view.lessons) and not any(lesson.created for lesson in lessons):
+        warn("no public lesson has a `created` date, so strict readers will refuse feed.xml")
     if args.json:
         print_json({"lessons": built.lessons, "rules": built.rules, "out": str(built.out)})
         return 0
