@@ -48,6 +48,9 @@ def describe(error: BaseException) -> str:
     if isinstance(error, OSError):
         reason = str(error.strerror or error)
         return f"{error.filename}: {reason}" if error.filename else reason
+    names = sys.getfilesystemencoding()
+    if isinstance(error, UnicodeEncodeError) and names != "utf-8":
+        return f"this locale's encoding, {names}, cannot spell a file's name; set PYTHONUTF8=1"
     import traceback
 
     if os.environ.get("SCAR_DEBUG"):

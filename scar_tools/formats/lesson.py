@@ -33,12 +33,13 @@ def read_lesson(path: str, data: bytes, is_rule: bool, categories: Collection[st
 
 def _check_complete(lesson: Lesson, fields: Fields) -> None:
     lenient = WARNING if lesson.origin == "imported" else ERROR
+    improve = ", or run `scar distill --improve`" if lesson.origin == "imported" else ""
     fields.require("title", "state the claim in one line")
     fields.require("visibility", "add `visibility: private` or `visibility: public`")
-    fields.require("action", "say what to do instead", lenient)
+    fields.require("action", f"say what to do instead{improve}", lenient)
     if len({trigger.casefold() for trigger in lesson.triggers}) < 2:
         problem = "needs two or more `triggers`"
-        fix = "list the tasks that should bring it to mind"
+        fix = f"list the tasks that should bring it to mind{improve}"
         fields.report("triggers", "few-triggers", problem, fix, severity=lenient)
     if lesson.origin == "distilled" and lesson.kind != "strength":
         fields.require("mechanism", "say why the failure happens")

@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import time
 
 import pytest
@@ -90,3 +91,17 @@ def test_bash_completes(repo, typed, offered):
         f'COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _scar; echo "${{COMPREPLY[*]}}"'
     )
     assert repo.run("bash", "-c", script).out.strip() == offered
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, file names are always Unicode")
+def test_a_name_that_the_locale_cannot_spell_is_no_bug(repo):
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = subprocess.run(
+        [sys.executable, "-m", "scar_tools", "teach"],
+        input="---\ntitle: Café\naction: Stir.\ntriggers: [brew, pour]\n---\n".encode(),
+        cwd=repo.root,
+        env=os.environ | ascii_only,
+        capture_output=True,
+    )
+    assert (done.returncode, repo.brain().lessons) == (2, {})
+    assert b"set PYTHONUTF8=1" in done.stderr
