@@ -4,6 +4,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
+from scar_tools.agents.harnesses import HARNESSES
 from tests.support import Repo
 
 settings.register_profile(
@@ -45,8 +46,9 @@ def _isolated_session(tmp_path_factory):
 def _own_user_settings(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("config")
     monkeypatch.setenv("XDG_CONFIG_HOME", str(folder))
-    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(folder / "claude"))
-    monkeypatch.setenv("CODEX_HOME", str(folder / "codex"))
+    for variable, _ in (row.home_variable for row in HARNESSES.values()):
+        if variable not in ("", "XDG_CONFIG_HOME"):
+            monkeypatch.setenv(variable, str(folder / variable))
 
 
 @pytest.fixture

@@ -18,6 +18,18 @@ SLEEP = {"pattern": r"time\.sleep\(", "fires_on": ["time.sleep(1)"], "passes_on"
 
 
 @pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An empty home folder, in which each agent has its settings in the usual place."""
+    folder = tmp_path / "user"
+    folder.mkdir()
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(folder))
+    for variable in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME"):
+        monkeypatch.delenv(variable)
+    return folder
+
+
+@pytest.fixture
 def stocked(repo):
     """Two rules, and lessons with a signature, with paths, and with neither."""
     rule = {"folder": "rules", "override": "Costly."}

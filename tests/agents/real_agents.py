@@ -125,6 +125,7 @@ def opencode(url, home, root):
 def run_agent(agent, repo, next_call, folder="", words=None):
     """Run one conversation, or else the command `words`, and return what the model was sent."""
     home, cwd = Path(os.environ["HOME"]), repo.root / folder
+    assert home.parent == repo.root.parent, "this writes into the home: use the `home` fixture"
     with ThreadingHTTPServer(("127.0.0.1", 0), Model) as server:
         server.requests, server.next_call = [], next_call
         threading.Thread(target=server.serve_forever, daemon=True).start()
