@@ -26,8 +26,8 @@ _PRIVATE_RUN = 5
 _NAME_RUN = 8  # in an id or a finding: a reviewer needs those, so the limit is looser
 _SHORT_TITLES = (3, 4)
 _GRAM = 4  # the shortest run that is looked for
-# A record's lines that name a lesson or its document. Both names are made from the lesson's title.
-_REFERENCES = r"(?m)^(?:(?:source|quotes): .*|file .*\.md)$"
+# A record's lines that only name something else: a lesson, its document, or the faulty commit.
+_REFERENCES = r"(?m)^(?:(?:source:|quotes:|introduced-by) .*|file .*\.md)$"
 
 
 def _words(text: str) -> list[str]:

@@ -64,7 +64,8 @@ def _case(case: RuleCase) -> Iterator[str]:
     yield f"  Backtest     {wording.caught(case)}"
     if case.backtest:
         for row in wording.listed_commits(case.backtest):
-            yield f"{indent}{row.commit[:8]} {row.date} {row.subject[:60]} ({wording.fate(row)})"
+            subject = row.subject if len(row.subject) <= 60 else f"{row.subject[:59]}…"
+            yield f"{indent}{row.commit[:8]} {row.date} {subject} ({wording.fate(row)})"
         yield from (indent + line for line in wording.more(len(case.backtest.stopped)))
     yield f"  Noise        {wording.noise(case)}"
     if case.backtest:

@@ -72,3 +72,14 @@ def test_votes_in_the_same_commit_as_a_new_claim_may_be_on_the_old_one(repo):
     repo.commit()
     shown = repo.json("show", "proxy")
     assert (shown["votes_before_change"], shown["votes_with_change"]) == ({}, {"confirm": 1})
+
+
+def test_a_backtest_names_the_commit_that_a_record_blames(repo):
+    repo.write("chunks.py", code(BAD))
+    repo.commit(subject := "Split the body into chunks for streaming")
+    repo.write("chunks.py", code(GOOD))
+    repo.commit("Stop ending it early")
+    teach(repo, "--pattern", PATTERN, "--id", "chunks", code=0)
+    repo.commit()
+    (stopped,) = repo.json("promote", "chunks", "--override", "Urgent")["backtest"]["stopped"]
+    assert stopped["subject"] == subject
