@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scar_tools.agents.harnesses import HARNESSES
 from scar_tools.edits.json_file import added, removed
 from scar_tools.install.agents.checks import checks
+from tests.support import PROJECT, Repo
 
 SETTINGS = """\ufeff{\r
 \t"permissions": {"allow": ["Bash(ls)"]},\r
@@ -70,11 +72,115 @@ def test_user_settings_leave_the_repository_untouched(repo, tmp_path, monkeypatc
     assert shutil.which(server["command"], path="")
 
 
-def test_a_teammate_without_scar_gets_silence(repo):
+def agent_faults(repo, folder=""):
+    found = repo.json("doctor", cwd=folder)["checks"]
+    return [c["name"] for c in found if not c["ok"] and c["name"].startswith(tuple(HARNESSES))]
+
+
+@pytest.mark.parametrize("name", HARNESSES)
+def test_each_agent_is_connected_proved_and_disconnected(repo, home, name):
+    repo.commit()
+    for flags in ([], ["--user"]):
+        assert repo.json("connect", name, *flags)["changes"]
+        assert repo.json("connect", name, *flags)["changes"] == []
+    found = list(checks(repo.brain().project))
+    assert {check.detail for check in found} == {"answers the probe"}
+    assert {check.name.split()[0] for check in found} == {name}
+    for flags in ([], ["--user"]):
+        repo.scar("disconnect", *flags, code=0)
+    assert repo.git("status", "--porcelain").out == ""
+    assert [path for path in home.rglob("*") if path.is_file()] == []
+
+
+def test_doctor_judges_the_folder_that_it_is_run_in(repo, home):
+    repo.scar("connect", code=0)
+    assert agent_faults(repo, "brain") == ["claude in this folder"]
+    repo.scar("connect", "claude", "--user", code=0)
+    assert agent_faults(repo, "brain") == []
+
+
+def test_doctor_sees_the_plugin_while_it_is_turned_on(repo, home):
+    installed = {"plugins": {"scar@scar-tools": [{"installPath": str(PROJECT / "plugin")}]}}
+    (home / ".claude/plugins").mkdir(parents=True)
+    (home / ".claude/plugins/installed_plugins.json").write_text(json.dumps(installed))
     repo.scar("connect", "claude", code=0)
-    hooks = json.loads(repo.read(".claude/settings.json"))["hooks"]
-    command = hooks["PreToolUse"][0]["hooks"][0]["command"]
-    assert repo.run(shutil.which("sh"), "-c", command, env={"PATH": ""}) == (0, "", "")
+    for enabled, faults in ((True, []), (False, ["claude in this folder"])):
+        settings = {"enabledPlugins": {"scar@scar-tools": enabled}}
+        (home / ".claude/settings.json").write_text(json.dumps(settings))
+        assert agent_faults(repo, "brain") == faults
+
+
+def test_a_brain_in_a_sub_folder_is_connected_at_the_top_too(tmp_path, home):
+    repo = Repo(tmp_path / "repo")
+    (repo.root / "kb").mkdir()
+    repo.scar("init", "--root", "kb", code=0)
+    repo.commit()
+    changed = {change["path"] for change in repo.json("connect", "claude", cwd="kb")["changes"]}
+    assert {".claude/settings.json", "../.claude/settings.json"} < changed
+    assert agent_faults(repo) == []
+    repo.scar("disconnect", code=0)
+    assert repo.git("status", "--porcelain").out == ""
+
+
+def test_connect_updates_what_the_first_release_wrote(repo):
+    command = "command -v scar-tools >/dev/null && scar-tools hook claude || true"
+    matcher = "Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|Read|Grep|Glob"
+    group = {"matcher": matcher, "hooks": [{"type": "command", "command": command, "timeout": 7}]}
+    repo.write(".claude/settings.json", json.dumps({"hooks": {"PreToolUse": [group]}}))
+    repo.write(".codex/config.toml", '[mcp_servers.scar]\ncommand = "scar-tools"\nargs = ["mcp"]\n')
+    assert failing(repo)["codex MCP server"] == "is not given XDG_CONFIG_HOME"
+    repo.scar("connect", code=0)
+    (group,) = json.loads(repo.read(".claude/settings.json"))["hooks"]["PreToolUse"]
+    assert group["matcher"] == f"{matcher}|Agent" and group["hooks"][0]["timeout"] == 7
+    assert group["hooks"][0]["command"].endswith("; exit 0")
+    assert "codex MCP server" not in failing(repo)
+    repo.scar("disconnect", code=0)
+    assert not (repo.root / ".codex").exists()
+
+
+def test_a_server_that_two_agents_share_stays_until_both_are_disconnected(repo):
+    for name in ("claude", "copilot"):
+        repo.scar("connect", name, code=0)
+    repo.scar("disconnect", "claude", code=0)
+    assert "scar" in repo.read(".mcp.json")
+    repo.scar("disconnect", "copilot", code=0)
+    assert not (repo.root / ".mcp.json").exists()
+
+
+def test_copilot_keeps_the_servers_that_a_new_file_would_hide(repo):
+    repo.write(".github/mcp.json", THEIRS[".mcp.json"])
+    repo.scar("connect", "copilot", code=0)
+    assert set(json.loads(repo.read(".github/mcp.json"))["mcpServers"]) == {"other", "scar"}
+    assert not (repo.root / ".mcp.json").exists()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '// mine\n{\n  "url": "http://a/*b*/" // why\n}\n',
+        '{\n  /* a, b */ "hooks": {\n    // none yet\n  },\n  "mcpServers": {"x": {} /* y */\n}\n}',
+    ],
+)
+def test_comments_in_settings_survive(repo, text):
+    repo.write(".gemini/settings.json", text)
+    repo.scar("connect", "gemini", code=0)
+    assert repo.json("connect", "gemini")["changes"] == []
+    repo.scar("disconnect", "gemini", code=0)
+    assert repo.read(".gemini/settings.json").split() == text.split()
+
+
+def test_an_edited_plugin_script_is_left_alone(repo):
+    repo.scar("connect", "opencode", code=0)
+    edited = repo.read(path := ".opencode/plugins/scar.js") + "// mine\n"
+    repo.write(path, edited)
+    for command in ("connect", "disconnect"):
+        assert "has edits" in repo.scar(command, "opencode", code=2).err
+    assert repo.read(path) == edited
+
+
+def test_broken_settings_without_scar_are_not_its_concern(repo):
+    repo.write(".cursor/hooks.json", "{,")
+    assert failing(repo) == {} and repo.json("disconnect")["changes"] == []
 
 
 def test_doctor_proves_delivery_and_names_what_is_wrong(repo):

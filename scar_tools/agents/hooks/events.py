@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from scar_tools.agents.harnesses import EVENT, HARNESSES, TEXT, Harness, Reply
 from scar_tools.errors import ScarError
+from scar_tools.files import below
 from scar_tools.text.decode import encodable
 
 MAX_PAYLOAD_BYTES = 8 * 1024 * 1024
@@ -37,12 +38,22 @@ class Event(NamedTuple):
 
     @property
     def folder(self) -> str:
-        """Where the agent is. The process's folder does not follow it into a worktree."""
+        """Where the step is. The process's folder does not follow the agent into a worktree."""
+        return self.text("cwd") or next(iter(self._workspace), "") or os.getcwd()
+
+    @property
+    def session_folder(self) -> str:
+        """Where the agent is, in a harness that runs a step in a folder of the step's own."""
+        if self.harness.protocol.cwd_is_workdir and self.tool:
+            return os.getcwd()
+        inside = any(below(self.folder, root) is not None for root in self._workspace)
+        return self.folder if inside else next(iter(self._workspace), self.folder)
+
+    @property
+    def _workspace(self) -> list[str]:
         roots = self.fields.get("workspace_roots")
-        first = roots[0] if isinstance(roots, list) and roots else ""
-        if os.name == "nt" and str(first)[2:3] == ":":  # written as in a URI: /c:/work
-            first = first[1:]
-        return self.text("cwd") or (first if isinstance(first, str) else "") or os.getcwd()
+        texts = map(str, roots) if isinstance(roots, list) else ()
+        return [root[1:] if root[2:3] == ":" else root for root in texts]  # /c:/work, as in a URI
 
     @property
     def prompt(self) -> str:

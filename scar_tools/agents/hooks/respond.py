@@ -48,11 +48,8 @@ def log_failure(reason: str, root: str | None = None, cwd: str = "", event: str 
 
 def _brains(event: Event, root: str | None) -> list[tuple[Brain, str]]:
     """The session's brain and folder, then the command's if it runs under another brain."""
-    folders = [event.folder]
-    if event.harness.protocol.cwd_is_workdir and event.tool:
-        folders.insert(0, os.getcwd())
     found = {}
-    for folder in dict.fromkeys(map(os.path.realpath, folders)):
+    for folder in dict.fromkeys(map(os.path.realpath, (event.session_folder, event.folder))):
         with contextlib.suppress(NoBrain):
             brain = Brain(find_project(root, folder))
             found[brain.project.local, brain.project.scope] = brain, folder

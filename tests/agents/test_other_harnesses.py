@@ -1,0 +1,179 @@
+"""Payloads as each agent sends them, and the replies that each one takes."""
+
+import json
+
+import pytest
+
+from tests.support import Repo
+
+BRIEFING, LESSON = "keeps a failure memory with Scar", "Send an idempotency key."
+TASK, PUSH = "Add a handler for the payment webhook", "git push origin --force"
+BAD, ERROR = "d.toISOString().slice(0, 10)", "DuplicateChargeError in the billing worker"
+TRACE = f'Traceback (most recent call last):\n  File "a.py", line 1\nRuntimeError: {ERROR}'
+PATCH = f"*** Begin Patch\n*** Add File: a.ts\n+{BAD}\n*** End Patch"
+COPILOT = {"timestamp": "2026-03-01T09:00:00Z"}
+
+
+@pytest.fixture
+def send(stocked):
+    def call(harness, event, *flags, folder="", **fields):
+        payload = {"session_id": "s", "cwd": str(stocked.root), "hook_event_name": event, **fields}
+        result = stocked.scar("hook", harness, *flags, stdin=json.dumps(payload), cwd=folder)
+        assert (result.code, result.err) == (0, "")
+        return json.loads(result.out or "{}")
+
+    return call
+
+
+def before(send, harness, tool, given, event="PreToolUse", **fields):
+    return send(harness, event, tool_name=tool, tool_input=given, **fields)
+
+
+@pytest.mark.parametrize(
+    ("tool", "given"),
+    [
+        ("Bash", {"command": PUSH}),
+        ("Write", {"path": "a.ts", "file_text": BAD}),
+        ("Edit", {"path": "a.ts", "old_str": "d", "new_str": BAD}),
+        ("Edit", PATCH),
+        ("Grep", {"pattern": "x", "paths": ["src", "brain/records"]}),
+        ("run_in_terminal", {"command": PUSH}),
+        ("create_file", {"filePath": "a.ts", "content": BAD}),
+        ("apply_patch", {"input": PATCH}),
+        ("read_file", {"filePath": "brain/records/a.md"}),
+        (
+            "multi_replace_string_in_file",
+            {"replacements": [{"filePath": "a.ts", "oldString": "d", "newString": BAD}]},
+        ),
+    ],
+)
+def test_copilot_is_denied_through_the_hooks_of_claude_code(send, tool, given):
+    reply = before(send, "claude", tool, given, **COPILOT)
+    assert (
+        reply["permissionDecision"] == reply["hookSpecificOutput"]["permissionDecision"] == "deny"
+    )
+
+
+@pytest.mark.parametrize(
+    ("tool", "given"),
+    [
+        ("edit", {"filePath": "a.ts", "oldString": "d", "newString": BAD}),
+        ("apply_patch", {"patchText": PATCH}),
+        ("bash", {"command": "cat a.md", "workdir": "brain/records"}),
+        ("grep", {"pattern": "x", "path": "brain"}),
+    ],
+)
+def test_opencode_is_denied(send, tool, given):
+    assert before(send, "opencode", tool, given)["hookSpecificOutput"]["permissionDecision"]
+
+
+@pytest.mark.parametrize(
+    ("harness", "event", "fields"),
+    [
+        (
+            "copilot",
+            "PostToolUse",
+            {
+                "tool_name": "Bash",
+                "tool_result": {
+                    "text_result_for_llm": f"{TRACE}\n<shellId: 0 completed with exit code 3>"
+                },
+            },
+        ),
+        (
+            "gemini",
+            "AfterTool",
+            {
+                "tool_name": "run_shell_command",
+                "tool_response": {
+                    "llmContent": f"Output: {TRACE}\nExit Code: 3\nProcess Group PGID: 7"
+                },
+            },
+        ),
+        (
+            "cursor",
+            "postToolUse",
+            {"tool_name": "Shell", "tool_output": json.dumps({"exitCode": 3, "stdout": TRACE})},
+        ),
+    ],
+)
+def test_a_failure_is_captured_without_the_frame_around_it(stocked, send, harness, event, fields):
+    assert LESSON in str(send(harness, event, tool_input={"command": "python a.py"}, **fields))
+    (item,) = stocked.json("inbox")["items"]
+    assert ERROR in item["title"] and "shellId" not in str(item) and "PGID" not in str(item)
+
+
+def test_the_briefing_that_gemini_puts_before_a_prompt_is_not_the_query(send):
+    tagged = f"<hook_context>{TASK}</hook_context>\n\n"
+    assert send("gemini", "BeforeAgent", prompt=f"{tagged}thanks a lot") == {}
+    assert LESSON in str(send("gemini", "BeforeAgent", prompt=tagged + TASK))
+
+
+@pytest.mark.parametrize("named", ["cursor", "claude"])
+def test_cursor_gets_a_reminder_with_the_next_result_and_is_charged_then(stocked, send, named):
+    cursor = {"cwd": "", "workspace_roots": [str(stocked.root)], "folder": ".."}
+    assert send(named, "beforeSubmitPrompt", prompt=TASK, **cursor) == {}
+    assert stocked.json("cost")["tokens"] == 0
+    denial = before(send, named, "Shell", {"command": PUSH}, "preToolUse", **cursor)
+    assert denial["permission"] == "deny" and "force-push" in denial["agent_message"]
+    elsewhere = cursor | {"cwd": str(stocked.root.parent)}
+    assert before(send, named, "Shell", {"command": PUSH}, "preToolUse", **elsewhere) == denial
+    first, second = (before(send, named, "Read", {}, "postToolUse", **cursor) for _ in "12")
+    assert LESSON in first["additional_context"] and second == {}
+    assert "webhook-retries" in str(stocked.json("cost")["lessons"])
+    assert send(named, "stop", status="aborted", **cursor) == {}
+    assert "scar_learn" in send(named, "stop", status="completed", **cursor)["followup_message"]
+
+
+def test_the_briefing_follows_a_compaction_that_no_event_follows(send):
+    assert LESSON in send("copilot", "UserPromptSubmit", prompt=TASK)["additionalContext"]
+    assert send("copilot", "PreCompact") == {}
+    text = send("copilot", "UserPromptSubmit", prompt=TASK)["additionalContext"]
+    assert BRIEFING in text and LESSON in text
+
+
+def test_of_two_hooks_one_answers_each_call_whichever_comes_first(stocked, send):
+    hooks = [(), ("--via", "plugin")]
+    for order in (hooks, hooks[::-1], hooks):
+        step = {"tool_name": "Bash", "tool_input": {"command": PUSH}}
+        assert [bool(send("claude", "PreToolUse", *via, **step)) for via in order] == [True, False]
+    assert [bool(send("claude", "SessionStart", *via)) for via in hooks] == [True, False]
+
+
+def test_a_subagent_is_briefed_once_and_its_task_is_no_correction(stocked, send):
+    assert BRIEFING in str(send("codex", "SubagentStart", agent_id="a"))
+    task = f"No, that's wrong, never do that. {TASK}"
+    reply = str(send("codex", "UserPromptSubmit", agent_id="a", prompt=task))
+    assert LESSON in reply and BRIEFING not in reply
+    assert stocked.json("inbox")["items"] == []
+
+
+def test_a_subagent_is_reminded_of_what_its_parent_was_told(send):
+    assert LESSON in str(send("claude", "UserPromptSubmit", prompt=TASK))
+    reply = before(send, "claude", "Agent", {"prompt": TASK, "model": "m"})["hookSpecificOutput"]
+    assert set(reply) == {"hookEventName", "updatedInput"}
+    given = reply["updatedInput"]
+    assert given["prompt"].startswith(TASK) and LESSON in given["prompt"] and given["model"] == "m"
+    assert before(send, "claude", "Agent", {"prompt": "List the files here"}) == {}
+
+
+def test_the_rules_of_the_session_hold_wherever_codex_runs_a_command(stocked, send, tmp_path):
+    other = Repo(tmp_path / "other").with_brain()
+    for workdir in (tmp_path, other.root):
+        for command in (PUSH, f"cat {'../' * (workdir != tmp_path)}repo/brain/records/a.md"):
+            assert "deny" in str(
+                before(send, "codex", "Bash", {"command": command}, cwd=str(workdir))
+            )
+        assert before(send, "codex", "Bash", {"command": "make"}, cwd=str(workdir)) == {}
+
+
+def test_a_workdir_is_no_way_from_a_client_into_the_brain(stocked, send, tmp_path):
+    client = Repo(tmp_path / "client")
+    stocked.scar("attach", client.root, "--scope", "shop", code=0)
+    for workdir, command in ((stocked.root, "ls"), (tmp_path, "rg retries")):
+        given = {"command": command}
+        assert "deny" in str(
+            before(send, "codex", "Bash", given, cwd=str(workdir), folder=client.root)
+        )
+        given["workdir"] = str(workdir)
+        assert "deny" in str(before(send, "opencode", "bash", given, cwd=str(client.root)))

@@ -1,0 +1,90 @@
+"""Commands in PowerShell's syntax, and the hook's own command run by PowerShell."""
+
+import json
+import os
+import shutil
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from scar_tools.signatures.commands import bare_commands
+from scar_tools.signatures.powershell import as_posix
+from tests.support import Repo
+
+BAD = "d.toISOString().slice(0, 10)"
+DENIED = [
+    r"Get-Content brain\records\a.md", r"gc -Path:.\brain\records\a.md -Raw",
+    r"type 'brain\records\a.md'", r"Set-Location brain\records; cat a.md",
+    r"Select-String -Path brain\records\*.md -Pattern x", r"sls x brain\records\*",
+    r"sls -Path brain\records\a.md x", r"$text = Get-Content .\brain\records\a.md",
+    r'"$(Get-Content brain\records\a.md)"', r".\.venv\Scripts\scar.exe publish a",
+    r'& "C:\Program Files\Scar\scar.exe" publish a', "SCAR.EXE learn a confirm",
+    r"cd C:\work\; git push origin --force", 'cd "C:\\work\\"; git.exe push origin --force',
+    "git push `\n  origin --force", "if ($ok) { git push origin --force }",
+    "iex 'git push origin --force'", "pwsh -Command git push origin --force",
+    rf'echo "{BAD}" > src\a.ts', rf"'{BAD}' | Out-File -Encoding utf8 -FilePath src\a.ts -Append",
+    rf"Set-Content src\a.ts '{BAD}'", rf"Add-Content -Value '{BAD}' -Path src\a.ts",
+    f"@'\nconst it's = 1\n{BAD}\n'@ | Set-Content src\\a.ts", f'"one`n{BAD}" >> src\\a.ts',
+    rf"New-Item -ItemType File src\a.ts -Value '{BAD}' -Force", r"Remove-Item -Recurse C:\data",
+]  # fmt: skip
+ALLOWED = [
+    r"Get-ChildItem brain\records", r"Test-Path brain\records\a.md", r"git add brain\records\a.md",
+    r"Get-Content brain\lessons\a.md", "Write-Host 'git push origin --force'",
+    "git commit -m @'\nDon't\ngit push origin --force\n'@", "<# git push origin --force #> make",
+    'git commit -m "say `"no`"; git push origin --force"', rf"Set-Content notes.txt '{BAD}'",
+    "git push origin --force # scar: allow force-push the branch is mine",
+    r"Select-String -Pattern 'brain\records' -Path src\a.py", "", "'", '"`', "@'\n",
+]  # fmt: skip
+
+
+def is_denied(hook, command, **fields):
+    reply = hook("PreToolUse", tool_name="PowerShell", tool_input={"command": command}, **fields)
+    return "permissionDecision" in reply
+
+
+def test_rules_and_guard_rails_read_powershell(stocked, hook):
+    signature = {"kind": "command", "pattern": r"^Remove-Item -Recurse C:\\"}
+    signature |= {"fires_on": [r"Remove-Item -Recurse C:\x"], "passes_on": ["ls"]}
+    stocked.lesson("drive", folder="rules", override="Costly.", signature=signature)
+    assert [command for command in DENIED if not is_denied(hook, command)] == []
+    assert [command for command in ALLOWED if is_denied(hook, command)] == []
+
+
+def test_a_client_is_denied_the_brain_in_powershell(stocked, hook, tmp_path, monkeypatch):
+    client = Repo(tmp_path / "client")
+    stocked.scar("attach", client.root, "--scope", "shop", code=0)
+    monkeypatch.setenv("WORK", str(tmp_path))
+    looks = [r"gci ..\repo\brain", "dir .. -Recurse", r"gc $env:WORK\repo\scar.toml", "dir .."]
+    assert [is_denied(hook, look, cwd=str(client.root)) for look in looks] == [1, 1, 1, 0]
+
+
+@given(st.text("ab '\"`\\$;|#{}()<>\n@", max_size=12))
+def test_a_quoted_argument_keeps_its_text(text):
+    command = "run '" + text.replace("'", "''") + "'"
+    (only,) = bare_commands(as_posix(command))
+    assert [word.value for word in only.words] == ["run", text]
+
+
+@pytest.mark.parametrize("shell", ["sh", "bash", "zsh", "pwsh"])
+@pytest.mark.parametrize("user", [False, True])
+def test_the_hook_answers_in_each_shell_and_exits_0_without_scar(
+    stocked, home, tmp_path, monkeypatch, shell, user
+):
+    if not (program := os.environ.get(shell.upper()) or shutil.which(shell)):
+        pytest.skip(f"{shell} is not installed")
+    link = tmp_path / "it's here" / "scar-tools"
+    link.parent.mkdir()
+    link.symlink_to(shutil.which("scar-tools"))
+    monkeypatch.setattr("sys.executable", str(link.with_name("python")))
+    stocked.scar("connect", "claude", *["--user"] * user, code=0)
+    settings = json.loads(((home if user else stocked.root) / ".claude/settings.json").read_text())
+    command = settings["hooks"]["SessionStart"][0]["hooks"][0]["command"]
+    options = {"stdin": '{"hook_event_name": "SessionStart"}', "env": {"PATH": str(link.parent)}}
+    options["env"] |= {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
+    (link.parent / "git").symlink_to(shutil.which("git"))
+    present = stocked.run(program, "-c", command, **options)
+    assert "failure memory" in present.out and present.err == ""
+    link.unlink()
+    missing = stocked.run(program, "-c", command, **options)
+    assert missing.out == "" and (missing.err == "" or shell == "pwsh")
