@@ -60,12 +60,13 @@ def _of_harness(harness: Harness, project: Project, here: str) -> Iterator[Check
             connected.append(files)
         yield from found
     if connected and not any(_is_read_from(here, files) for files in connected):
+        for_user = f"run `scar connect {harness.name} --user`"
         plugin = ", or install Scar's plugin" * bool(harness.plugins_file)
         yield Check(
             f"{harness.name} in this folder",
             CheckState.FAILED,
             f"{harness.title} loads none of Scar's hooks when it is started here",
-            f"start it in {connected[0].folder}, or run `scar connect {harness.name} --user`{plugin}",
+            f"start it in {connected[0].folder}, or {for_user}{plugin}",
         )
 
 
