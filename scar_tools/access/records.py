@@ -31,7 +31,10 @@ class VisibleRecords:
         return {name: facts for name, facts in self.brain.records.items() if owns(facts.scope)}
 
     def uncited(self) -> list[RecordFacts]:
-        cited = {name for facts in self.brain.lessons.values() for name in facts.records}
+        brain = self.brain  # cached, so that the start of a session need not load every lesson
+        cited = brain.derived(
+            "cited", lambda: {name for facts in brain.lessons.values() for name in facts.records}
+        )
         return [facts for name, facts in self.records.items() if name not in cited]
 
     def served_in(self, scope: str) -> frozenset[str]:

@@ -31,7 +31,12 @@ def digest(value: Any) -> int:
 @functools.cache
 def _code_stamp() -> int:
     """Changes with the installed code, even between two revisions of one version."""
-    return digest((scar_tools.__version__, sys.version, sorted(_sources(scar_tools.__path__[0]))))
+    folder = scar_tools.__path__[0]
+    try:  # an installer lists each file's hash, which is quicker to read than their times
+        with open(f"{folder}-{scar_tools.__version__}.dist-info/RECORD", "rb") as file:
+            return digest((sys.version, file.read()))
+    except OSError:  # a checkout
+        return digest((scar_tools.__version__, sys.version, sorted(_sources(folder))))
 
 
 def _sources(folder: str) -> Iterator[tuple[str, int, int]]:

@@ -1,5 +1,6 @@
 """The entry point: choose the command, run it, and turn each failure into a message and a code."""
 
+import atexit
 import contextlib
 import gc
 import io
@@ -14,9 +15,19 @@ from scar_tools.errors import ScarError, describe, report_to_doctor
 def program() -> int:
     """Run `main` with less garbage collection, which a short process does not need."""
     gc.set_threshold(200_000)
-    code = main()
-    gc.freeze()  # or Python walks every object once more as it exits
-    return code
+    ended: list[int] = []
+    atexit.register(_end_at_once, ended)  # the first handler to be registered runs last
+    ended.append(main())
+    _drop_output()
+    return ended[0]
+
+
+def _end_at_once(codes: list[int]) -> None:
+    """Exit without freeing each module and object, which takes a twentieth of a hook's time."""
+    if codes:
+        with contextlib.suppress(OSError, ValueError, AttributeError):  # closed, or never opened
+            sys.stderr.flush()
+        os._exit(codes[0])
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -60,15 +60,16 @@ def judge(
     folders = from_top(git, list(filter(os.path.isdir, names or ())))
     files = None if names is None else from_top(git, names) - folders
     request = read_request(git, files)
-    run = _Run(project, request, folders, reveal)
     if not (in_commit() and files and request.change and files < request.change.paths):
-        return run.verdict(gates, fix, remind)
+        return _Run(project, request, folders, reveal).verdict(gates, fix, remind)
     # pre-commit splits a long list of names over several calls. The first judges the whole commit.
     cache, name = Cache(project.root), f"commit_hook.batches-{'-'.join(gates)}"
     commit = digest([[diff[:5] for diff in diffs] for diffs in request.change.diffs])
     seen, passed = cache.load(name, commit) or (frozenset(), False)
     is_later_batch = bool(seen) and seen.isdisjoint(files)
-    verdict = Verdict(passed) if is_later_batch else run.verdict(gates, fix, remind)
+    verdict = Verdict(passed)
+    if not is_later_batch:
+        verdict = _Run(project, request, folders, reveal).verdict(gates, fix, remind)
     cache.store(name, commit, (seen | files if is_later_batch else files, verdict.passed))
     return verdict
 

@@ -4,6 +4,10 @@ import os
 import shutil
 import time
 
+import pytest
+
+import scar_tools
+from scar_tools.brain import cache
 from scar_tools.brain.cache import Cache
 
 
@@ -45,6 +49,17 @@ def test_a_cache_that_came_from_elsewhere_is_not_read(tmp_path):
     shutil.copytree(tmp_path / "theirs", tmp_path / "ours")
     assert Cache(tmp_path / "theirs").load("verdict", None) == "clean"
     assert Cache(tmp_path / "ours").load("verdict", None) is None
+
+
+@pytest.mark.parametrize("changed", ["scar_tools/a.py", "scar_tools-{}.dist-info/RECORD"])
+def test_the_stamp_follows_a_checkout_and_an_installation(tmp_path, monkeypatch, changed):
+    monkeypatch.setattr(scar_tools, "__path__", [str(tmp_path / "scar_tools")])
+    path, stamps = tmp_path / changed.format(scar_tools.__version__), []
+    path.parent.mkdir()
+    for text in ("one", "three"):
+        path.write_text(text)
+        stamps += [cache._code_stamp.__wrapped__() for _ in range(2)]
+    assert stamps[0] == stamps[1] != stamps[2] == stamps[3]
 
 
 def test_the_gates_run_where_no_cache_can_be_made(repo):
