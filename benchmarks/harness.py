@@ -165,6 +165,8 @@ def main(*benchmarks: Callable[[Bench], Iterable[Figure]]) -> None:
         help="a full clone of a Python project, to harvest and backtest; repeatable",
     )
     args = parser.parse_args()
+    if not args.history:
+        print("Without --history, `harvest` and the backtest are not timed.", file=sys.stderr)
     missed = False
     print("| Work | Measured | Target | |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory(prefix="scar-bench-") as folder:
