@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from scar_tools.brain.brain import Brain
@@ -119,15 +120,24 @@ def _capitalised(text: str) -> Iterator[str]:
 
 def _is_name(word: str, *texts: str) -> bool:
     """Whether a capitalised word is a name, and has its capital for no other reason."""
-    if any(re.search(rf"(?<![\w./-]){word.lower()}(?![\w/-]|\.\w)", text) for text in texts):
+    if any(word.lower() in _whole_words(text) for text in texts):
         return False
     if word.isascii() and not is_english(word):
         return True
-    # After a word in lower case, or after one that names what it is: Project Kestrel.
-    inside = rf"(?:\b[a-z\u00df-\u045f]+,?|Project|Operation|Codename|Mrs?\.?|Ms\.?|Dr\.?) {word}\b"
-    prose = (line for text in texts for line in without_code(text).split("\n") if word in line)
-    named = any(re.search(inside, line) and not line.startswith("#") for line in prose)
-    return named and not is_common(word)
+    return not is_common(word) and any(word in _inner_words(text) for text in texts)
+
+
+@lru_cache(maxsize=8192)
+def _whole_words(text: str) -> set[str]:
+    return set(re.findall(r"(?<![\w./-])\w+(?![\w/-]|\.\w)", text))
+
+
+@lru_cache(maxsize=8192)
+def _inner_words(text: str) -> set[str]:
+    """The words after one in lower case, or after one that names what they are: Project Kestrel."""
+    before = r"(?:\b[a-z\u00df-\u045f]+,?|Project|Operation|Codename|Mrs?\.?|Ms\.?|Dr\.?)"
+    prose = (line for line in without_code(text).split("\n") if not line.startswith("#"))
+    return {word for line in prose for word in re.findall(rf"{before} (?=(\w+))", line)}
 
 
 def _tokens(text: str) -> set[str]:
