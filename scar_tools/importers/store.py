@@ -98,7 +98,11 @@ class ImportWriter:
         if not (changed or moved):
             item.stamp = stamp
             return bool(self._write(item, lambda f: self._publish(path, f)).id) or rescoped
-        self._write(item, lambda f: self.writer.edit(path, _changes(f, old), body=item.model.body))
+        self._write(
+            item,
+            lambda fields: self.writer.edit(path, text=render(fields, item.model.body)),
+            keep_public=was_public,
+        )
         return True
 
     def _publish(self, path: str, fields: Fields) -> Written:
@@ -112,8 +116,13 @@ class ImportWriter:
                 "an incident, which this public repository would publish", "pass --public"
             )
 
-    def _write(self, item: ImportItem, write: Callable[[Fields], Written]) -> Written:
-        """Write the item. If refused, retry as private, or without an invalid optional key."""
+    def _write(
+        self, item: ImportItem, write: Callable[[Fields], Written], *, keep_public: bool = False
+    ) -> Written:
+        """Write the item. If refused, retry as private, or without an invalid optional key.
+
+        With `keep_public`, a text that repeats a record leaves the published one as it is.
+        """
         fields = self._fields(item)
         remarks: list[tuple[list[Remark], str]] = []
         while True:
@@ -123,6 +132,13 @@ class ImportWriter:
                 written = write({**fields, "imported": str(stamp)})
                 break
             except Rejected as rejected:
+                if keep_public and {finding.code for finding in rejected.findings} == {
+                    "leak.record-text"
+                }:
+                    reason = _reason(rejected.findings)
+                    raise Refusal(
+                        f"stays as it was published, since its new text {reason}"
+                    ) from None
                 remarks.append(self._relax(fields, rejected))
         if written.id and not self.writer.dry_run:
             _restamp(self.writer, written.path, item.stamp)
@@ -213,14 +229,6 @@ def _restamp(writer: Writer, path: str, old: Stamp) -> None:
 
 def _shared(one: str, other: str) -> int:
     return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), len(one))
-
-
-def _changes(fields: Fields, old: Lesson | Record) -> Fields:
-    return {
-        key: value
-        for key, value in fields.items()
-        if (tuple(value) if isinstance(value, list) else value) != getattr(old, key)
-    }
 
 
 def _reason(findings: list[Finding]) -> str:

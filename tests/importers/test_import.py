@@ -189,6 +189,17 @@ def test_a_lesson_that_repeats_its_record_stays_private(repo, source):
     assert repo.codes("check") == []
 
 
+def test_a_published_lesson_stays_up_when_its_new_text_would_repeat_its_record(repo, source):
+    bring(repo, source, {"a.md": POSTMORTEM}, "--public")
+    (name,) = repo.brain().lessons
+    before = repo.brain().lesson(name)
+    steps = " ".join(f"step{n}" for n in range(25))
+    long = POSTMORTEM.replace("they expire", f"they expire, {steps}")
+    (skipped,) = bring(repo, source, {"a.md": long}, "--public")["skipped"]
+    assert "stays as it was published" in skipped["reason"]
+    assert before.public and repo.brain().lesson(name) == before
+
+
 def test_a_public_repository_gets_no_incident_unasked(repo, source):
     repo.write("scar.toml", 'format = 1\nrepository = "public"\n')
     report = bring(repo, source, {"a.md": POSTMORTEM})
