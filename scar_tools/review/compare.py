@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from scar_tools.access.denylists import lenient_terms, record_terms
+from scar_tools.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
 from scar_tools.brain.trees import GitTree
@@ -46,7 +47,7 @@ def open_sides(project: Project, reference: str) -> Sides:
     try:
         bases, commit = merge_bases(git, reference), git.commit("HEAD")
     except ScarError as error:
-        if project.away:
+        if Audience(Brain(project)).restricted:
             error.add_note("`review` reads the brain's history; `scar scan --base` reads this code")
         raise
     head = Brain.in_git(project, commit)
