@@ -5,74 +5,90 @@ import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from scar_tools.signatures.cmdlets import Word, is_file_method, posix_command
+
 _SINGLE, _DOUBLE = r"'(?:[^']|'')*+'?", r'"(?:[^"`]|""|`.)*+"?'
 _HERE = r"""@(?P<quote>['"])[ \t]*\r?\n(?P<body>.*?)(?:\r?\n(?P=quote)@|\Z)"""
-_PART = rf"""{_SINGLE}|{_DOUBLE}|`[^\r\n]?|\$\{{[^}}\n]*+\}}?|[^\s;|&(){{}}>'"`$]++|\$"""
+_PART = rf"""{_SINGLE}|{_DOUBLE}|`[^\r\n]?|\$\{{[^}}\n]*+\}}?|[^\s;|&(){{}}>'"`$,]++|\$"""
 _TOKEN = (
-    r"(?s)(?P<gap>`\r?\n|<#.*?(?:#>|\Z)|[^\S\n]+)|(?P<comment>#[^\n]*)"
-    r"|(?P<redirect>[\d*]?>>?(?:&\d)?)|(?P<end>&&|\|\||[$@]?[({]|[;|&\n)}])"
-    rf"|{_HERE}|(?:{_PART})++"
+    r"(?s)(?P<gap>`\r?\n|<#.*?(?:#>|\Z)|[^\S\n]+)|(?P<comment>#[^\n]*)|(?P<comma>,\s*)"
+    r"|(?P<redirect>[\d*]?>>?(?:&\d)?)|(?:[$@](?=[({]))?(?P<end>&&|\|\||[;&\n(){}])"
+    rf"|(?P<pipe>\|)\s*|(?P<target>(?:\[[\w.]+\])?\$[\w:]+)[ \t]*\+?=|{_HERE}|(?:{_PART})++"
 )
+_STRING_NEXT = re.compile(r"""\s*+@?['"]""")
 _ESCAPES = {"n": "\n", "t": "\t", "r": ""}
-# The POSIX program that does a cmdlet's job, with the cmdlet's names.
-_PROGRAMS = {
-    name: program
-    for program, names in {
-        "cd": "set-location sl chdir cd",
-        "pushd": "push-location pushd",
-        "popd": "pop-location popd",
-        "cat": "get-content gc type cat",
-        "ls": "get-childitem gci dir ls",
-        "grep": "select-string sls",
-        "echo": "write-output write-host write echo",
-        "tee": "set-content out-file tee-object new-item ni",
-        "tee -a": "add-content ac",
-        "test": "test-path",
-        "rm": "remove-item ri del",
-        "cp": "copy-item cpi copy",
-        "eval": "invoke-expression iex",
-    }.items()
-    for name in names.split()
-}
-_FLAGS = {"recurse": "-R", "append": "-a", "force": "-f", "pattern": "-e"}
-_PATH_OPTIONS = ("path", "literalpath", "filepath", "destination", "command")
-_IGNORED_OPTIONS = ("encoding", "itemtype", "erroraction", "width", "depth")  # they take a value
+_LONGEST_PATH = 260
 
 
-class _Word(NamedTuple):
-    value: str
-    quoted: bool
-    posix: str
+class _Statement(NamedTuple):
+    target: str  # the variable that it is assigned to
+    words: list[Word]
+    redirects: list[str]
+    end: str  # an operator, a bracket, a line break or a comment
+    nested: bool  # it is inside brackets
 
 
 def as_posix(text: str, translate: bool = True) -> str:
     """The same commands, quoted for `sh`.
 
-    With `translate`, paths get forward slashes, and common cmdlets become POSIX programs.
+    With `translate`, paths get forward slashes, common cmdlets become POSIX programs, and a
+    variable that was set to a string is replaced by it.
     """
     done: list[str] = []
-    words: list[_Word] = []
-    redirects: list[str] = []
-    for token in re.finditer(_TOKEN, text + "\n"):
-        end = token["end"] or token["comment"]
+    variables: dict[str, Word] = {}
+    for target, words, redirects, end, nested in _statements(text, translate):
+        if not translate:
+            command = [",".join(word.items) for word in words]
+        elif target and len(words) == 1 and (words[0].quoted or words[0].value[:1] == "$"):
+            variables[target.lower()] = words[0]
+            command = [f"{target}={words[0].items[0]}"]
+        else:
+            command = posix_command([_looked_up(word, variables) for word in words], variables)
+            variables.pop(target.lower(), None)
+        done += [*command, *redirects, ";" if end in "(){}" else end]
+        if end in (";", "\n", "&&", "||") and not nested:
+            variables.pop("_", None)
+    return " ".join(done).strip()
+
+
+def _statements(text: str, translate: bool) -> Iterator[_Statement]:
+    target, words, redirects, after_comma = "", list[Word](), list[str](), False
+    brackets: list[bool] = []  # for each open one, whether it holds arguments and not commands
+    for token in re.finditer(_TOKEN, text):
+        end = token["end"] or token["pipe"] or token["comment"]
         if token["gap"] or (end == "&" and not words):  # the latter is the call operator
             continue
-        if token["redirect"]:
+        if end in ("(", "{"):
+            is_call = bool(words) and is_file_method(words[-1].value)
+            holds_strings = end == "(" and _STRING_NEXT.match(text, token.end())
+            brackets.append(translate and (is_call or bool((words or target) and holds_strings)))
+        in_arguments = brackets[-1:] == [True]
+        if end in (")", "}") and brackets:
+            brackets.pop()
+        if token["comma"]:
+            after_comma = bool(words)
+        elif token["redirect"]:
             redirects.append(token["redirect"].lstrip("*"))
+        elif token["target"] and not words:
+            target = re.split("[$:]", token["target"])[-1]
         elif not end:
             word = _word(token, translate)
-            is_target = redirects[-1:] and redirects[-1].endswith(">")
-            redirects.append(word.posix) if is_target else words.append(word)
-        else:
-            command = _translated(words) if translate else [word.posix for word in words]
-            done += [*command, *redirects, ";" if end[-1] in "(){}" and token["end"] else end]
-            words, redirects = [], []
-    return " ".join([*done, *(word.posix for word in words)]).strip()
+            if redirects and redirects[-1].endswith(">"):
+                redirects.append(word.items[0])
+            elif after_comma:
+                words[-1].items.extend(word.items)
+            else:
+                words.append(word)
+            after_comma = False
+        elif not (in_arguments and end in "()\n"):
+            yield _Statement(target, words, redirects, end, bool(brackets))
+            target, words, redirects, after_comma = "", [], [], False
+    yield _Statement(target, words, redirects, "\n", False)
 
 
-def _word(token: re.Match[str], translate: bool) -> _Word:
+def _word(token: re.Match[str], translate: bool) -> Word:
     if token["quote"]:
-        return _Word(token["body"], True, shlex.quote(token["body"]))
+        return Word(token["body"], True, [shlex.quote(token["body"])])
     values, spellings = [], []
     for part in re.findall(f"(?s){_PART}", token[0]):
         if part[0] == "'":
@@ -81,7 +97,7 @@ def _word(token: re.Match[str], translate: bool) -> _Word:
         elif part[0] in '"`':
             body = part[1:].removesuffix('"').replace('""', '"') if part[0] == '"' else part
             value = re.sub(r"(?s)`(.?)", lambda found: _ESCAPES.get(found[1], found[1]), body)
-            spelling = '"' + re.sub(r'["\\`]', r"\\\g<0>", value) + '"'
+            spelling = '"' + re.sub(r'(?s)`(.?)|["\\]', _escaped, body) + '"'
         else:
             value = part.replace("\\", "/") if translate else part
             spelling = re.sub(r"[\\<]", r"\\\g<0>", value)
@@ -90,46 +106,24 @@ def _word(token: re.Match[str], translate: bool) -> _Word:
     posix = "".join(spellings)
     if translate:
         posix = re.sub(r"(?i)(\$\{?)env:", r"\1", posix)
-    return _Word("".join(values), token[0][0] in "'\"", posix)
+    return Word("".join(values), token[0][0] in "'\"", [posix])
 
 
-def _translated(words: list[_Word]) -> list[str]:
-    if len(words) > 2 and words[0].posix[0] == "$" and words[1].value == "=":
-        name = words[0].posix.strip("${}")
-        if len(words) == 3 and (words[2].quoted or words[2].posix[0] == "$"):
-            return [f"{name}={words[2].posix}"]
-        words = words[2:]  # a command whose output is kept
-    if not words:
-        return []
-    first, *rest = words
-    if first.quoted and not rest:
-        return ["echo", first.posix]
-    name = re.sub(r"(?i)\.(?:exe|cmd|bat)$", "", first.value.replace("\\", "/"))
-    if not (program := _PROGRAMS.get(name.lower())):
-        return [shlex.quote(name.lower()), *(word.posix for word in rest)]
-    options = dict[str, str]()
-    arguments = list(_arguments(rest, options))
-    if program.startswith("tee"):  # the path comes first, and then the text
-        operands = [word for word in arguments if word[0] != "-"]
-        text = options.get("value") or options.get("inputobject") or "".join(operands[1:2])
-        flags = ["-a"] * ("-a" in arguments)
-        return [*(["echo", text, "|"] if text else []), program, *flags, *operands[:1]]
-    if program == "grep" and "path" in options and "-e" not in arguments:
-        arguments.remove(options["path"])
-        arguments.append(options["path"])
-    return [program, *arguments]
+def _escaped(found: re.Match[str]) -> str:
+    """One of PowerShell's escapes, a quote or a backslash, as it is spelt in `sh`'s quotes."""
+    character = found[0] if found[1] is None else _ESCAPES.get(found[1], found[1])
+    return "\\" + character if character in ('"', "\\", "`", "$") else character
 
 
-def _arguments(words: list[_Word], options: dict[str, str]) -> Iterator[str]:
-    """A cmdlet's arguments as POSIX ones. The values of its named parameters go in `options`."""
-    waiting = ""
-    for word in words:
-        named = None if word.quoted else re.fullmatch(r"(?s)-(\w+)(?::(.+))?", word.posix)
-        key, value = (named[1].lower(), named[2]) if named else (waiting, word.posix)
-        waiting = key if value is None else ""
-        if key in (*_PATH_OPTIONS, *_IGNORED_OPTIONS, "value", "inputobject"):
-            if value is not None:
-                options["path" if key in _PATH_OPTIONS else key] = value
-                yield from [value] * (key in _PATH_OPTIONS)
-        else:
-            yield _FLAGS.get(key, word.posix) if named else word.posix
+def _looked_up(word: Word, variables: dict[str, Word]) -> Word:
+    """The word with each variable that is known replaced."""
+    items = []
+    for item in word.items:
+        name = item[1:].lower().removesuffix(".fullname") if item[:1] == "$" else ""
+        if known := variables.get(name):
+            if sum(map(len, known.items)) > _LONGEST_PATH:
+                del variables[name]  # long text is put in only once, so the result stays short
+            if not word.items[1:]:
+                return known
+        items += known.items if known else [item]
+    return word._replace(items=items)

@@ -27,6 +27,17 @@ DENIED = [
     rf"Set-Content src\a.ts '{BAD}'", rf"Add-Content -Value '{BAD}' -Path src\a.ts",
     f"@'\nconst it's = 1\n{BAD}\n'@ | Set-Content src\\a.ts", f'"one`n{BAD}" >> src\\a.ts',
     rf"New-Item -ItemType File src\a.ts -Value '{BAD}' -Force", r"Remove-Item -Recurse C:\data",
+    r"gci brain\records | Get-Content", r"Get-ChildItem -Path brain -Recurse | Select-String x",
+    "dir brain\\records | % {\n  $n = $_.Name\n  gc $_.FullName\n}", r"gc a.md, brain\records\a",
+    r'gc "$PWD\brain\records\a.md"', r'$p = "brain\records\a.md"; Test-Path $p; Get-Content $p',
+    r'[System.IO.File]::ReadAllText("brain\records\a.md")', r"pushd brain\records -PassThru; gc a",
+    f"$text=@'\n{BAD}\n{'x' * 300}\n'@\nSet-Content -Path src\\a.ts -Value $text",
+    f"$lines = @(\n  'a',\n  '{BAD}'\n)\n$lines |\n  Out-File a.ts", f"ac a.ts -Value 'a', '{BAD}'",
+    f"$p = 'a.ts'; [IO.File]::WriteAllText($p, '{BAD}', [Text.UTF8Encoding]::new($false))",
+    f"New-Item -Path src -Name a.ts -Value '{BAD}'", "py -m scar_tools publish a",
+    'cmd /c "git push origin --force"', "Start-Process git -ArgumentList 'push origin --force'",
+    r"& 'C:\Program Files\Git\cmd\git.exe' push origin --force", "$r=git push origin --force",
+    "Write-Host ('a' + (git push origin --force))", '$env:A = "$(git push origin --force)"',
 ]  # fmt: skip
 ALLOWED = [
     r"Get-ChildItem brain\records", r"Test-Path brain\records\a.md", r"git add brain\records\a.md",
@@ -35,6 +46,12 @@ ALLOWED = [
     'git commit -m "say `"no`"; git push origin --force"', rf"Set-Content notes.txt '{BAD}'",
     "git push origin --force # scar: allow force-push the branch is mine",
     r"Select-String -Pattern 'brain\records' -Path src\a.py", "", "'", '"`', "@'\n",
+    r"New-Item -ItemType Directory -Force brain\records", r"Get-Item brain\records\a.md",
+    r"gci -r | Where-Object { $_.FullName -notlike '*brain\records*' } | sls x",
+    r"gci brain\records | % { $_.Name }; gc README.md | sls x", "sls -Context 2 brain README.md",
+    "sls -Path README.md -Pattern scar, brain", 'Write-Host "`$(git push origin --force)"',
+    r"Write-Warning ('see ' + 'brain\records')", "$s = @('git status', 'git push origin --force')",
+    f"(gc a.ts) -replace '{BAD}', 'x' | Set-Content a.ts", f"$t = '{BAD}'; $t = date; ac a.ts $t",
 ]  # fmt: skip
 
 
@@ -57,6 +74,15 @@ def test_a_client_is_denied_the_brain_in_powershell(stocked, hook, tmp_path, mon
     monkeypatch.setenv("WORK", str(tmp_path))
     looks = [r"gci ..\repo\brain", "dir .. -Recurse", r"gc $env:WORK\repo\scar.toml", "dir .."]
     assert [is_denied(hook, look, cwd=str(client.root)) for look in looks] == [1, 1, 1, 0]
+
+
+def test_common_switches_become_posix_flags():
+    assert as_posix(r"Remove-Item .\build -Recurse -Force -ErrorAction Stop") == "rm -rf ./build"
+
+
+def test_a_variable_does_not_multiply_the_text():
+    text = f"$a = '{'x' * 999}';" + "$a = $a, $a; echo $a;" * 200
+    assert len(as_posix(text)) < 3 * len(text)
 
 
 @given(st.text("ab '\"`\\$;|#{}()<>\n@", max_size=12))

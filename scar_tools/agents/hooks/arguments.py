@@ -48,7 +48,7 @@ def searched(arguments: list[str]) -> list[str]:
 
 def scar_arguments(words: list[str]) -> list[str] | None:
     """What follows `scar` and its `--root`, also behind `python -m`, `uvx` or `uv run`."""
-    launcher = re.fullmatch(r"python[\d.]*|uvx?|pipx|poetry", os.path.basename(words[0]))
+    launcher = re.fullmatch(r"py|python[\d.]*|uvx?|pipx|poetry", os.path.basename(words[0]))
     for place, word in enumerate(words if launcher else words[:1]):
         if re.fullmatch(r"scar([-_]tools)?(\.exe)?", os.path.basename(word)):
             rest = words[place + 1 :]

@@ -122,7 +122,8 @@ class GuardRails:
             name in _NON_READING or (name == "git" and set(words[1:4]) & set(_NON_READING_GIT))
         ):
             named |= possible_paths(command, name, words) - {""}
-        paths = [locate(call.cwd, part) for part in named if self._may_reach(call.cwd, part)]
+        parts = (part.replace("$PWD", ".") for part in named if self._may_reach(call.cwd, part))
+        paths = [locate(call.cwd, part) for part in parts]
         searched = name in _SEARCHES or words[:2] == ["git", "grep"]
         if any(self._is_private(path, searched) for path in paths):
             yield READING
