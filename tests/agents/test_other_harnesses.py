@@ -177,3 +177,44 @@ def test_a_workdir_is_no_way_from_a_client_into_the_brain(stocked, send, tmp_pat
         )
         given["workdir"] = str(workdir)
         assert "deny" in str(before(send, "opencode", "bash", given, cwd=str(client.root)))
+
+
+def test_the_rules_of_the_session_hold_after_claude_code_changes_folder(
+    stocked, send, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(stocked.root))
+    other, broken = (Repo(tmp_path / name).with_brain() for name in ("other", "broken"))
+    for cwd in (tmp_path, other.root):
+        step = {"tool_name": "Bash", "tool_input": {"command": PUSH}, "cwd": str(cwd)}
+        replies = [send("claude", "PreToolUse", *via, **step) for via in ((), ("--via", "user"))]
+        assert ["deny" in str(reply) for reply in replies] == [True, False]
+    broken.write("scar.toml", "[[[")
+    payload = step | {"hook_event_name": "PreToolUse", "cwd": str(broken.root)}
+    result = stocked.scar("hook", "claude", stdin=json.dumps(payload), code=0)
+    assert "deny" in result.out and "scar.toml is not valid" in result.err
+
+
+def test_a_client_keeps_its_scope_in_another_client_and_its_rules_in_a_worktree(
+    stocked, send, tmp_path, monkeypatch
+):
+    shop, bank = Repo(tmp_path / "shop"), Repo(tmp_path / "bank")
+    for client in (shop, bank):
+        stocked.scar("attach", client.root, "--scope", client.root.name, code=0)
+    task = "reconcile the nightly ledger"
+    stocked.lesson("ledger", action="Lock it.", triggers=[task], visibility="private", scope="bank")
+    for client, told in ((shop, False), (bank, True)):
+        monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(client.root))
+        reply = send("claude", "UserPromptSubmit", prompt=task, cwd=str(bank.root))
+        assert ("Lock it." in str(reply)) == told
+    bank.write("README.md", "Bank")
+    bank.commit()
+    bank.git("worktree", "add", tree := tmp_path / "tree")
+    given = {"file_path": str(tree / "a.ts"), "content": BAD}
+    assert "deny" in str(before(send, "claude", "Write", given, cwd=str(tree)))
+
+
+def test_a_hook_that_was_removed_does_not_silence_the_one_that_replaced_it(send, monkeypatch):
+    step = {"tool_name": "Bash", "tool_input": {"command": PUSH}}
+    assert send("copilot", "PreToolUse", **step) and send("copilot", "PreToolUse", **step)
+    monkeypatch.setattr("scar_tools.agents.hooks.delivery._LONGEST_HOOK", -1)
+    assert send("copilot", "PreToolUse", "--via", "user", **step)

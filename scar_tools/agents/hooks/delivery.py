@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import time
 
 from scar_tools.agents.hooks.conversation import Charge, Conversation
 from scar_tools.agents.hooks.events import Event
@@ -10,19 +11,24 @@ from scar_tools.brain.cache import digest
 from scar_tools.recall.ledger import Served
 
 _CALL_KEYS = ("source", "prompt", "tool_name", "tool_input", "tool_use_id", "stop_hook_active")
+_LONGEST_HOOK = 60  # seconds
 
 
 def is_first_to_answer(conversation: Conversation, event: Event, hook: str) -> bool:
     """Whether this hook answers, where a plugin or other settings run Scar for the same call.
 
     Each hook appends a line for the call, and answers if it then has more such lines than any
-    other. So a step that is tried again is answered again, and each time only once.
+    other. So a step that is tried again is answered again, and each time only once. The count
+    starts afresh after a pause, as the settings may have changed.
     """
     call = f"{digest(json.dumps([event.name, *map(event.fields.get, _CALL_KEYS)])):x} "
-    size = conversation.append(".calls", f"{call}{hook}\n")
-    with contextlib.suppress(OSError), open(f"{conversation.path}.calls", "rb") as file:
-        rests = file.read(size).decode("utf-8", "replace").split(call)[1:]
-        hooks = [rest.partition("\n")[0] for rest in rests]
+    size = conversation.append(".calls", f"{call}{time.time():.0f} {hook}\n")
+    with contextlib.suppress(OSError, ValueError), open(f"{conversation.path}.calls", "rb") as file:
+        hooks, last = list[str](), 0
+        for rest in file.read(size).decode("utf-8", "replace").split(call)[1:]:
+            at, name = rest.partition("\n")[0].split(" ", 1)
+            hooks = [*hooks, name] if int(at) - last <= _LONGEST_HOOK else [name]
+            last = int(at)
         return all(hooks.count(other) < hooks.count(hook) for other in set(hooks) - {hook})
     return True
 

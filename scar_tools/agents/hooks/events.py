@@ -43,7 +43,7 @@ class Event(NamedTuple):
 
     @property
     def session_folder(self) -> str:
-        """Where the agent is, in a harness that runs a step in a folder of the step's own."""
+        """Where the agent was started, if the step has left that folder."""
         if self.harness.protocol.cwd_is_workdir and self.tool:
             return os.getcwd()
         inside = any(below(self.folder, root) is not None for root in self._workspace)
@@ -51,9 +51,12 @@ class Event(NamedTuple):
 
     @property
     def _workspace(self) -> list[str]:
+        """The folders that the harness says it was started in."""
         roots = self.fields.get("workspace_roots")
-        texts = map(str, roots) if isinstance(roots, list) else ()
-        return [root[1:] if root[2:3] == ":" else root for root in texts]  # /c:/work, as in a URI
+        if not isinstance(roots, list):
+            return [root] if (root := os.environ.get(self.harness.project_variable)) else []
+        # A root may be spelt /c:/work, as in a URI.
+        return [root[1:] if root[2:3] == ":" else root for root in map(str, roots)]
 
     @property
     def prompt(self) -> str:

@@ -26,13 +26,12 @@ def respond(named: Harness, payload: bytes, root: str | None = None, via: str = 
         cwd, name = event.folder, event.name
         if not (brains := _brains(event, root)):  # a per-user hook runs in every repository
             return None
-        brain, folder = brains[-1]
-        if brains[1:] and (denial := _denial(event, *brains[0])):
-            return denial
-        conversation = Conversation(brain.project, event)
+        conversation = Conversation(brains[0][0].project, event)
         if not delivery.is_first_to_answer(conversation, event, f"{named.name} {via}"):
             return None
-        return _reply(brain, event, conversation, folder)
+        if brains[1:] and (denial := _denial(event, *brains[0])):
+            return denial
+        return _reply(event, *brains[-1])
     except Exception as error:
         log_failure(describe(error), root, cwd, name)
         return None
@@ -47,15 +46,23 @@ def log_failure(reason: str, root: str | None = None, cwd: str = "", event: str 
 
 
 def _brains(event: Event, root: str | None) -> list[tuple[Brain, str]]:
-    """The session's brain and folder, then the command's if it runs under another brain."""
-    found = {}
+    """The session's brain and folder, then the step's if it is under another brain."""
+    found: dict[object, tuple[Brain, str]] = {}
     for folder in dict.fromkeys(map(os.path.realpath, (event.session_folder, event.folder))):
-        with contextlib.suppress(NoBrain):
-            brain = Brain(find_project(root, folder))
-            found[brain.project.local, brain.project.scope] = brain, folder
-            if Audience(brain).restricted:  # another folder's lessons may be another client's
-                break
-    return list(found.values())
+        try:
+            project = find_project(root, folder)
+        except NoBrain:
+            continue
+        except ScarError as error:
+            if not found:
+                raise
+            log_failure(describe(error), root, event.session_folder, event.name)
+            continue
+        # In another worktree of the session's repository, this replaces the session's.
+        found[project.local, project.scope, project.away] = Brain(project), folder
+    brains = list(found.values())
+    # A client's session gets nothing from another folder, whose lessons may be another client's.
+    return brains[:1] if brains[1:] and Audience(brains[0][0]).restricted else brains
 
 
 def _denial(event: Event, brain: Brain, folder: str) -> Reply | None:
@@ -71,7 +78,8 @@ def _denial(event: Event, brain: Brain, folder: str) -> Reply | None:
     return event.reply(event.harness.protocol.denial, text) if denied else None
 
 
-def _reply(brain: Brain, event: Event, conversation: Conversation, folder: str) -> Reply | None:
+def _reply(event: Event, brain: Brain, folder: str) -> Reply | None:
+    conversation = Conversation(brain.project, event)
     protocol, name, text = event.harness.protocol, event.name, ""
     if name == "PreToolUse" and event.command == events.PROBE_COMMAND:
         return event.reply(protocol.denial, "This is the probe of `scar doctor`.")
