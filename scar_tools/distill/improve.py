@@ -90,6 +90,8 @@ def _changes(
     for key in (key for key in given if key not in (*KEYS, "improves") and given[key]):
         problem = f"`{key}` is not for an improvement to set, and was left out"
         findings.append(Finding("", 1, "distill.ignored-key", WARNING, problem))
+    if visible.brain.resolve(improved_by(text)) not in (None, "", lesson.id):
+        findings.append(_fault("distill.other-lesson", "`improves` names another lesson"))
     changes: dict[str, Any] = {}
     if new.action and new.action != lesson.action:
         changes["action"] = new.action

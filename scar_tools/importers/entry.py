@@ -1,6 +1,7 @@
 """What a format's reader returns. Readers are pure: text in, entries out."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
@@ -58,8 +59,8 @@ def words(value: Any) -> str:
     if value is None or value in ([], {}):
         return ""
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    # JSON can spell what no text file holds: half a surrogate pair, or a NUL.
-    text = encodable(text).replace("\0", "")
+    # JSON can spell half a surrogate pair, a NUL or a terminal's colour code.
+    text = re.sub(r"\x00|\x1b\[[\d;]*m", "", encodable(text))
     return text.replace("\r\n", "\n").replace("\r", "\n").strip("\n").rstrip()
 
 

@@ -83,6 +83,14 @@ def test_a_run_that_stops_goes_on_where_it_was(imported, tmp_path):
     assert [b["id"] for b in imported.json("distill", "--improve", "--retry")["briefs"]] == ["day"]
 
 
+def test_a_models_reply_about_another_lesson_changes_neither(imported):
+    imported.lesson("weak", action="It was slow.")
+    command = shlex.join([sys.executable, "-c", f"print({REPLY!r})"])
+    result = imported.scar("distill", "--improve", "weak", "--with", command, code=1)
+    assert "distill.other-lesson" in result.out + result.err
+    assert [imported.brain().lesson(n).action for n in ("weak", "day")] == ["It was slow.", ""]
+
+
 def test_a_brief_holds_no_private_term(repo):
     repo.lesson("zorvane-cache", "Seen at Zorvane.", action="It broke.", visibility="private")
     (brief,) = repo.json("distill", "--improve")["briefs"]

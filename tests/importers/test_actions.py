@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from scar_tools.importers.formats import decisions, lessons_md, postmortems, solutions
+from scar_tools.importers.formats import decisions, lessons_md, mulch, postmortems, solutions
 from scar_tools.importers.markdown.headings import role_of
 
 
@@ -130,3 +132,8 @@ def test_a_title_that_says_rejected_does_not_reverse_the_advice():
     text = "# Polling rejected\n\nStatus: rejected\n\n## Decision\n\nPoll the till."
     action = decisions.read(text, "adr/1.md")[0].lesson.action
     assert action == 'Do not adopt the decision "Polling": it was rejected.'
+
+
+def test_a_colour_code_that_json_spells_is_dropped():
+    row = json.dumps({"type": "convention", "content": "\x1b[32mLog in UTC.\x1b[0m"})
+    assert mulch.read(row, "logs.jsonl")[0].lesson.action == "Log in UTC."
