@@ -67,14 +67,16 @@ class Harness(NamedTuple):
     # Which folders of a repository it takes settings from: "start" (the one that it is started
     # in), "above" (that one and those above it) or "top".
     reads: str = "start"
+    hooks_from_main: bool = False  # in a linked worktree, it runs the main checkout's hooks
     by_default: bool = False  # `scar connect` with no name connects it
     servers_key: str = "mcpServers"
+    servers_key_optional: bool = False  # a file without that key lists servers at its top
     command_is_list: bool = False  # a server's `command` holds its arguments too
     forwarded_key: str = ""  # a server gets only the variables that this key of its entry lists
     flat_hooks: bool = False  # the file has `"version": 1`, and an event lists handlers, not groups
     timeout: tuple[str, int] = ("timeout", 1)  # a handler's key, and the value for one second
     windows_command_key: str = ""  # a handler's key for the command to run on Windows
-    allows_comments: bool = False  # in its JSON files
+    allows_comments: bool = False  # and trailing commas, in its JSON files
     home_variable: tuple[str, str] = ("", "")  # a variable, and the folder of home that it moves
     project_variable: str = ""  # it names the project's folder
     off_switch: OffSwitch | None = None
@@ -140,6 +142,7 @@ _CODEX = Harness(
     server_fields={},
     after_connect="trust the project, then approve each hook in /hooks, or it skips them",
     reads="above",
+    hooks_from_main=True,
     by_default=True,
     servers_key="mcp_servers",
     forwarded_key="env_vars",
@@ -186,6 +189,7 @@ _COPILOT = Harness(
     server_fields={"type": "stdio"},
     after_connect="start a new session, and trust the folder",
     reads="top",
+    servers_key_optional=True,
     flat_hooks=True,
     timeout=("timeoutSec", 1),
     home_variable=("COPILOT_HOME", ".copilot"),

@@ -10,6 +10,7 @@ from scar_tools.text.decode import line_end
 Path = Sequence[str | int]
 _SPACE = re.compile(r"[ \t\r\n]*")
 _GAP = re.compile(r"[ \t\r\n,:]*")
+_COMMENT = r"//[^\r\n]*|/\*.*?\*/"
 _DECODER = json.JSONDecoder()
 
 
@@ -21,12 +22,22 @@ class _Member(NamedTuple):
 
 
 def without_comments(text: str) -> str:
-    """`text` with spaces in place of its comments, so that every position stays the same."""
+    """`text` with spaces for its comments and trailing commas, so that no position changes."""
+    return _blanked(_blanked(text, _COMMENT), r",(?=\s*+[]}])")
+
+
+def _blanked(text: str, pattern: str) -> str:
     return re.sub(
-        r'(?s)("(?:[^"\\]|\\.)*+")|//[^\r\n]*|/\*.*?\*/',
+        rf'(?s)("(?:[^"\\]|\\.)*+")|{pattern}',
         lambda found: found[1] or re.sub(r"[^\r\n]", " ", found[0]),
         text,
     )
+
+
+def _comma_after(text: str, end: int) -> int:
+    """Where the comma is that follows the value that ends at `end`, or 0."""
+    found = re.compile(rf"(?s)(?:\s|{_COMMENT})*+,").match(text, end)
+    return found.end() - 1 if found else 0
 
 
 def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:
@@ -81,7 +92,10 @@ def added(text: str, path: Path, value: Any) -> str:
         gap = text[len(text[: members[-1].start].rstrip()) : members[-1].start]
         gap = outer + unit if comments and "\n" not in gap else gap
         item = json.dumps(value, indent=unit if "\n" in gap else None).replace("\n", gap)
-        return f"{text[:end]},{comments}{gap}{name}{item}{text[end + len(comments) :]}"
+        rest = text[end + len(comments) :]
+        if _comma_after(text, end):
+            return f"{text[:end]}{comments}{gap}{name}{item},{rest}"
+        return f"{text[:end]},{comments}{gap}{name}{item}{rest}"
     item = json.dumps(value, indent=unit).replace("\n", outer + unit)
     return f"{text[:end]}{comments}{outer}{unit}{name}{item}{outer}{text[closing:]}"
 
@@ -103,8 +117,13 @@ def removed(text: str, path: Path) -> str:
     members = _members(bare, opening)
     place = max(n for n, member in enumerate(members) if member.key == path[-1])
     _, start, _, end = members[place]
+    if place == len(members) - 1 and (comma := _comma_after(text, end)):
+        rest = text[end:comma] + text[comma + 1 :]
+        if not place:
+            return removed(text[:end] + rest, path)
+        return (text[:start].rstrip() if rest[0] in "\r\n" else text[:start]) + rest
     if members[1:] and not place:
-        comma = bare.index(",", end)
+        comma = _comma_after(text, end)
         return text[:start] + (text[end:comma] + text[comma + 1 :]).lstrip()
     if place:
         comma = bare.rindex(",", 0, start)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scar_tools.agents.harnesses import HARNESSES
-from scar_tools.edits.json_file import added, removed
+from scar_tools.edits.json_file import added, removed, without_comments
 from scar_tools.install.agents.checks import checks
 from tests.support import PROJECT, Repo
 
@@ -152,6 +152,54 @@ def test_copilot_keeps_the_servers_that_a_new_file_would_hide(repo):
     repo.scar("connect", "copilot", code=0)
     assert set(json.loads(repo.read(".github/mcp.json"))["mcpServers"]) == {"other", "scar"}
     assert not (repo.root / ".mcp.json").exists()
+    repo.scar("connect", "claude", code=0)
+    repo.scar("disconnect", code=0)
+    assert repo.read(".github/mcp.json") == THEIRS[".mcp.json"]
+
+
+def test_copilot_keeps_servers_that_are_listed_at_the_top_of_the_file(repo):
+    repo.write(".mcp.json", text := '{"other": {"command": "x"}}')
+    repo.scar("connect", "copilot", code=0)
+    assert set(json.loads(repo.read(".mcp.json"))) == {"other", "scar"}
+    repo.scar("disconnect", code=0)
+    assert repo.read(".mcp.json") == text
+
+
+def test_a_server_without_hooks_is_judged_with_the_other_settings(repo, home):
+    server = json.dumps({"mcpServers": {"scar": {"command": "scar-tools", "args": ["mcp"]}}})
+    for path in (".mcp.json", ".cursor/mcp.json"):
+        repo.write(path, server)
+    assert {name.split()[0] for name in failing(repo)} == {"claude"}
+    repo.scar("connect", "claude", "--user", code=0)
+    (home / ".claude.json").unlink()
+    assert failing(repo) == {}
+
+
+def test_codex_in_a_linked_worktree_needs_the_hooks_in_the_main_checkout(repo, home, tmp_path):
+    repo.commit()
+    repo.git("worktree", "add", tree := tmp_path / "tree")
+    repo.scar("connect", "codex", cwd=tree, code=0)
+    assert agent_faults(repo, tree) == ["codex in this folder"]
+    repo.scar("connect", "codex", code=0)
+    assert agent_faults(repo, tree) == []
+
+
+def test_the_first_releases_user_hooks_are_reported_and_pointed_at_this_scar(repo, home):
+    def doubled():
+        return "is told things twice" in {check.detail for check in checks(repo.brain().project)}
+
+    old = {
+        "command": "command -v /old/scar-tools >/dev/null && /old/scar-tools hook claude || true"
+    }
+    matcher = "Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|Read|Grep|Glob"
+    group = {"matcher": matcher, "hooks": [old, {"command": "theirs"}]}
+    (file := home / ".claude/settings.json").parent.mkdir()
+    file.write_text(json.dumps({"hooks": {"PreToolUse": [group]}}))
+    repo.scar("connect", "claude", code=0)
+    assert doubled()
+    repo.scar("connect", "claude", "--user", code=0)
+    assert failing(repo) == {} and not doubled()
+    assert json.loads(file.read_text())["hooks"]["PreToolUse"][0]["matcher"] == matcher
 
 
 @pytest.mark.parametrize(
@@ -159,6 +207,7 @@ def test_copilot_keeps_the_servers_that_a_new_file_would_hide(repo):
     [
         '// mine\n{\n  "url": "http://a/*b*/" // why\n}\n',
         '{\n  /* a, b */ "hooks": {\n    // none yet\n  },\n  "mcpServers": {"x": {} /* y */\n}\n}',
+        '{\n  "mcpServers": {\n    "x": {"args": ["a,]",],}, // why\n  },\n}\n',
     ],
 )
 def test_comments_in_settings_survive(repo, text):
@@ -180,6 +229,7 @@ def test_an_edited_plugin_script_is_left_alone(repo):
 
 def test_broken_settings_without_scar_are_not_its_concern(repo):
     repo.write(".cursor/hooks.json", "{,")
+    repo.write("opencode.json", '{"instructions": discard.md}')
     assert failing(repo) == {} and repo.json("disconnect")["changes"] == []
 
 
@@ -249,3 +299,17 @@ def test_an_addition_is_undone_exactly(document, value, indent):
     grown = added(text, ("new", -1), value)
     assert json.loads(grown) == document | {"new": [value]}
     assert removed(grown, ("new", 0)) == text
+
+
+@given(
+    st.lists(st.sampled_from([" ", "\n", " // a,\n", "/* , */"]), min_size=3, max_size=3),
+    st.booleans(),
+)
+def test_comments_and_trailing_commas_stay_valid(gaps, trailing):
+    def read(text):
+        return json.loads(without_comments(text))
+
+    text = "".join(["{", gaps[0], '"a": 1', gaps[1], "," * trailing, gaps[2], "}"])
+    grown = added(text, ("b",), 2)
+    assert read(grown) == {"a": 1, "b": 2}
+    assert read(removed(grown, ("a",))) == {"b": 2} and read(removed(grown, ("b",))) == {"a": 1}

@@ -59,7 +59,7 @@ def _brains(event: Event, root: str | None) -> list[tuple[Brain, str]]:
             log_failure(describe(error), root, event.session_folder, event.name)
             continue
         # In another worktree of the session's repository, this replaces the session's.
-        found[project.local, project.scope, project.away] = Brain(project), folder
+        found[project.local, project.scope, project.unattached] = Brain(project), folder
     brains = list(found.values())
     # A client's session gets nothing from another folder, whose lessons may be another client's.
     return brains[:1] if brains[1:] and Audience(brains[0][0]).restricted else brains

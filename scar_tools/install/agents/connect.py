@@ -12,7 +12,7 @@ from scar_tools.edits import json_file, toml_file
 from scar_tools.edits.plan import Changes, read_text
 from scar_tools.errors import ScarError
 from scar_tools.install.agents import entries, plugin_script
-from scar_tools.install.agents.entries import SERVER, Handler, own_handlers, own_server
+from scar_tools.install.agents.entries import SERVER, Handler, has_hooks, own_handlers, own_server
 from scar_tools.install.agents.files import AgentFiles, of_project
 
 Edit = Callable[[AgentFiles, str], str]
@@ -25,7 +25,8 @@ def connect(files: AgentFiles) -> list[str]:
 
 
 def disconnect(files: AgentFiles) -> list[str]:
-    return _apply(files, _without_hooks, _without_server) if files.mentions_scar() else []
+    changed = _apply(files, _without_hooks, _without_server) if files.mentions_scar() else []
+    return changed and changed + disconnect(files)  # a file that is gone may have hidden another
 
 
 def disconnect_all(project: Project) -> list[str]:
@@ -72,20 +73,28 @@ def _updated(files: AgentFiles, text: str, own: list[Handler], tools: str) -> st
     # A harness with its own Windows command asks for a new approval if a hook changes.
     if others or not written or files.harness.windows_command_key:
         return text
-    command = entries.hook_command(files, shlex.split(written[1])[0])
+    # The user's settings name a Scar by its path, and an earlier one does not know `--via`.
+    program = shlex.split(written[1])[0] if files.folder else entries.program_for(files)
+    command = entries.hook_command(files, program)
     text = json_file.replaced(text, (*handler.path, "command"), command)
-    if tools.startswith(f"{handler.matcher}|"):
+    if tools == f"{handler.matcher}|Agent" and not _has_neighbours(files, text, handler):
         text = json_file.replaced(text, (*handler.path[:3], "matcher"), tools)
     return text
+
+
+def _has_neighbours(files: AgentFiles, text: str, handler: Handler) -> bool:
+    """Whether other handlers share its matcher."""
+    group = files.parse(files.hooks_file, text)["hooks"][handler.event][handler.path[2]]
+    return len(group.get("hooks", ())) > 1
 
 
 def _without_hooks(files: AgentFiles, text: str) -> str:
     if plugin_script.is_script(files):
         return _replace_script(files, text, "")
     while handlers := list(own_handlers(files, text)):
-        path = handlers[-1].path
-        entry = files.parse(files.hooks_file, text)["hooks"][path[1]][path[2]]
-        text = json_file.removed(text, path if entry.get("hooks", [])[1:] else path[:3])
+        last = handlers[-1]
+        path = last.path if _has_neighbours(files, text, last) else last.path[:3]
+        text = json_file.removed(text, path)
         if files.parse(files.hooks_file, text) == _VERSION:
             return ""
     return text
@@ -102,7 +111,7 @@ def _with_server(files: AgentFiles, text: str) -> str:
     if entry is None and files.servers_file.endswith(".toml"):
         return toml_file.add_table(text, harness.servers_key, SERVER, entries.server_entry(files))
     if entry is None:
-        return json_file.added(text, (harness.servers_key, SERVER), entries.server_entry(files))
+        return json_file.added(text, entries.server_path(files, text), entries.server_entry(files))
     if harness.forwarded_key and isinstance(entry, dict) and harness.forwarded_key not in entry:
         forwarded = {harness.forwarded_key: list(SCAR_VARIABLES)}
         return toml_file.add_to_table(text, harness.servers_key, SERVER, forwarded)
@@ -110,8 +119,8 @@ def _with_server(files: AgentFiles, text: str) -> str:
 
 
 def _without_server(files: AgentFiles, text: str) -> str:
-    if own_server(files, text) is None or entries.shares_server(files):
+    if own_server(files, text) is None or any(map(has_hooks, entries.sharing_servers(files))):
         return text
     if files.servers_file.endswith(".toml"):
         return toml_file.delete_table(text, files.harness.servers_key, SERVER)
-    return json_file.removed(text, (files.harness.servers_key, SERVER))
+    return json_file.removed(text, entries.server_path(files, text))

@@ -72,19 +72,31 @@ def server_entry(files: AgentFiles) -> dict[str, Any]:
     return entry
 
 
+def server_path(files: AgentFiles, text: str) -> tuple[str, ...]:
+    """Where Scar's entry belongs in the text of the servers' file."""
+    harness, settings = files.harness, files.parse(files.servers_file, text)
+    is_bare = harness.servers_key not in settings and any(
+        isinstance(entry, dict) and {"command", "url"} & set(entry) for entry in settings.values()
+    )
+    return (SERVER,) if is_bare and harness.servers_key_optional else (harness.servers_key, SERVER)
+
+
 def own_server(files: AgentFiles, text: str) -> Any:
     """Scar's entry in the text of the servers' file, or None."""
-    servers = files.parse(files.servers_file, text).get(files.harness.servers_key)
-    return servers.get(SERVER) if isinstance(servers, dict) else None
+    found: Any = files.parse(files.servers_file, text)
+    for key in server_path(files, text):
+        found = found.get(key) if isinstance(found, dict) else None
+    return found
 
 
-def shares_server(files: AgentFiles) -> bool:
-    """Whether another harness that has Scar's hooks reads the same file of servers."""
+def sharing_servers(files: AgentFiles) -> list[AgentFiles]:
+    """The settings of the other harnesses that read the same file of servers."""
     others = (files._replace(harness=row) for row in HARNESSES.values() if row != files.harness)
-    return any(
-        other.servers_file == files.servers_file and re.search(_OWN, read_text(other.hooks_file))
-        for other in others
-    )
+    return [other for other in others if other.servers_file == files.servers_file]
+
+
+def has_hooks(files: AgentFiles) -> bool:
+    return bool(re.search(_OWN, read_text(files.hooks_file)))
 
 
 def own_handlers(files: AgentFiles, text: str) -> Iterator[Handler]:

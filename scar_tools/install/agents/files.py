@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 from typing import Any, NamedTuple
 
 from scar_tools.agents.harnesses import Harness, SettingsFile
@@ -51,7 +52,7 @@ class AgentFiles(NamedTuple):
         """If not, the files are someone else's concern, even if they are broken."""
         for path in (self.hooks_file, self.servers_file):
             with contextlib.suppress(OSError), open(path, "rb") as file:
-                if b"scar" in file.read().replace(b"\0", b""):  # in UTF-16 too
+                if re.search(rb"\bscar", file.read().replace(b"\0", b"")):  # in UTF-16 too
                     return True
         return False
 
