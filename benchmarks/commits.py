@@ -1,7 +1,9 @@
 """The commit hook alone, a whole `git commit` under pre-commit, and the limits on large files."""
 
 import itertools
+import os
 import sysconfig
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -79,9 +81,11 @@ def _limits(root: Path) -> Iterator[Figure]:
     def write_lesson() -> None:
         text = f"---\nvisibility: public\n---\n{next(numbers)}" + "Some more words.\n" * 1_200_000
         (root / "brain/lessons/huge.md").write_text(text, encoding="utf-8")
+        # Or each `git diff` would hash it again, as it does a file that is as new as the index.
+        os.utime(root / "brain/lessons/huge.md", (time.time() - 2,) * 2)
         run(["git", "add", "-A"], root)
 
-    refusal = measure(hook, root, runs=3, before=write_lesson, ok=(1,))
+    refusal = measure(hook, root, runs=7, before=write_lesson, ok=(1,))
     yield Figure("The hook refusing a lesson of 20 MB", refusal.floors, "floors", 10)
 
 

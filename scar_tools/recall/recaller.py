@@ -201,9 +201,8 @@ class Recaller:
             near = list(islice(self._ranked(index, roster, scoring, others), FEW))
         if not request.unasked and _is_real_task(request):
             given = {result.card.id for result in (*kept, *muted)}
-            others = {n: v for n, v in scoring.relevance().items() if roster[n].id not in given}
-            cards = self._selector.cards(index, roster, others)
-            also = [card for _, card in islice(cards, MOST_ALSO)]
+            cards = self._selector.cards(index, roster, scoring.relevance())
+            also = list(islice((card for _, card in cards if card.id not in given), MOST_ALSO))
         if kept:
             silence = ""
         elif cut:

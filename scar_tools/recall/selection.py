@@ -1,7 +1,9 @@
 """Ordering the relevant lessons by their evidence, and choosing which to give."""
 
+import heapq
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import cached_property
+from operator import itemgetter
 
 from scar_tools.access.scope import Audience
 from scar_tools.brain import learned
@@ -37,13 +39,26 @@ class Selector:
         self, index: StoredIndex, roster: Roster, relevance: Mapping[int, float]
     ) -> Iterator[tuple[int, Card]]:
         """Each lesson's number and rated card, by relevance times weight."""
-        ids = {number: roster[number].id for number in relevance}
-        scores = {n: round(relevance[n] * self._ratings[name][1], 6) for n, name in ids.items()}
-        for number in sorted(ids, key=lambda n: (-scores[n], ids[n])):
-            card = index.card(number).with_rating(Rating._make(self._ratings[ids[number]]))
+        for name, number in self._in_order(roster, relevance) if relevance else ():
+            card = index.card(number).with_rating(Rating._make(self._ratings[name]))
             if Audience(self._brain).restricted:  # an import's source may name another client
                 card = card._replace(source="", path="")
             yield number, card
+
+    def _in_order(
+        self, roster: Roster, relevance: Mapping[int, float]
+    ) -> Iterator[tuple[str, int]]:
+        """Ids and numbers. Of thousands, only those that could come next are looked up."""
+        ratings = self._ratings
+        most_weight = max(map(itemgetter(1), ratings.values()))
+        queue: list[tuple[float, str, int]] = []
+        for number in sorted(relevance, key=relevance.__getitem__, reverse=True):
+            best_left = round(max(0.0, relevance[number]) * most_weight, 6)
+            while queue and -queue[0][0] > best_left:
+                yield heapq.heappop(queue)[1:]
+            name = roster[number].id
+            heapq.heappush(queue, (-round(relevance[number] * ratings[name][1], 6), name, number))
+        yield from (entry[1:] for entry in sorted(queue))
 
     def choose(
         self,

@@ -6,7 +6,9 @@ from rank_bm25 import BM25Okapi
 
 from scar_tools.formats.model import Lesson
 from scar_tools.recall import keywords
+from scar_tools.recall.index import IndexedLesson
 from scar_tools.recall.query import parse
+from scar_tools.recall.selection import Selector
 from tests.recall.lessons import LESSONS, ROLLOVER, ids
 from tests.recall.memory_index import MemoryIndex
 
@@ -188,3 +190,19 @@ def test_an_earned_rule_gets_its_boost_and_a_provisional_one_does_not(repo):
     assert [r["provisional"] for r in (rule, lesson, guess)] == [False, False, True]
     assert rule["score"] == pytest.approx(lesson["score"] * 1.15, abs=0.001)
     assert guess["score"] == lesson["score"]
+
+
+def test_lessons_come_by_relevance_times_weight_and_then_by_id(repo):
+    chance, names = random.Random(0), [f"l{n}" for n in range(12)]
+    for name in names:
+        repo.lesson(name)
+        for author in "abc"[: chance.randrange(4)]:
+            repo.outcome(name, chance.choice(["help", "noise"]), author)
+    brain = repo.brain()
+    weights = [brain.evidence(name).rank_weight for name in names]
+    roster = {n: IndexedLesson(name, 1, "active", 0) for n, name in enumerate(names)}
+    assert len(set(weights)) > 2
+    for _ in range(50):
+        relevance = {n: chance.randrange(-2, 9) / 8 for n in roster}
+        order = sorted(roster, key=lambda n: (-round(relevance[n] * weights[n], 6), names[n]))
+        assert [n for _, n in Selector(brain)._in_order(roster, relevance)] == order
