@@ -32,6 +32,7 @@ class Protocol(NamedTuple):
     question: Reply = _BLOCK  # at a stop
     new_task: Reply | None = None  # rewrites a subagent's task, where no later event shows it
     drops_context: tuple[str, ...] = ()  # text for these events waits for the next other one
+    keeps_briefing: bool = False  # in a resumed session, where a new one would stand beside it
     output_frame: str = ""  # a pattern for a command's result, with groups `output` and `code`
     post_tool_means_success: bool = False  # a failed command gets an event other than PostToolUse
     cwd_is_workdir: bool = False  # a tool event's `cwd` is the command's, not the session's
@@ -235,7 +236,8 @@ _GEMINI = Harness(
         new_task=_nested(tool_input=TEXT),
         drops_context=("PreToolUse",),
         output_frame=r"(?:<\w+>\n)?Output: (?:\(empty\))?(?P<output>.*?)"
-        r"(?:\nExit Code: (?P<code>-?\d+))?(?:\nProcess Group PGID: \d+)?(?:\n</\w+>)?",
+        r"(?:\n(?:Exit Code|Signal): (?P<code>-?\d+))?"
+        r"(?:\nProcess Group PGID: \d+)?(?:\n</\w+>)?",
     ),
     hooks_file=_GEMINI_SETTINGS,
     servers_file=_GEMINI_SETTINGS,
@@ -258,6 +260,7 @@ _OPENCODE = Harness(
         event_names={},
         tools={name.lower(): name for name in ("Bash", "Write", "Edit", "Read", "Grep", "Glob")},
         drops_context=("PreToolUse", "PreCompact"),
+        keeps_briefing=True,
     ),
     hooks_file=SettingsFile(".opencode/plugins/scar.js", ".config/opencode/plugins/scar.js"),
     servers_file=SettingsFile("opencode.json", ".config/opencode/opencode.json"),

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from itertools import dropwhile
 from typing import NamedTuple
 
 # Each POSIX program, with the names of the cmdlets and .NET methods that are like it.
@@ -22,7 +23,7 @@ _PROGRAMS = {
         "rm": "remove-item ri del rm",
         "cp": "copy-item cpi copy",
         "mv": "move-item mi move",
-        "eval": "invoke-expression iex start-process cmd",
+        "eval": "invoke-expression iex start-process",
     }.items()
     for name in names.split()
 }
@@ -34,6 +35,8 @@ _OTHERS = (
     " itemtype type erroraction ea foregroundcolor workingdirectory windowstyle"
 )
 _VALUED = frozenset((*_PATHS, *_TEXTS, *_OTHERS.split()))
+_OPERATOR = r"(?i)[+=]|-[ci]?(?:not)?(?:eq|ne|like|match|contains|in|replace|split|join)"
+_METHOD = r"(?:\$\w+)?(?:\.\w+)+"
 
 
 class Word(NamedTuple):
@@ -46,14 +49,28 @@ def is_file_method(word: str) -> bool:
     return "::" in word and _name(word) in _PROGRAMS
 
 
+def typed_command(words: list[Word]) -> list[str]:
+    """The command with its own names, less the sentences that it only prints, seeks or writes."""
+    takes_text = "".join(posix_command(words, {})[:1]) in ("echo", "grep", "test")
+    return [
+        ",".join(word.items)
+        for word in words
+        if not (takes_text and word.quoted and re.search(r"\s", "".join(word.items)))
+    ]
+
+
 def posix_command(words: list[Word], variables: dict[str, Word]) -> list[str]:
     """A listing leaves its path in the variable `_`, for the rest of its pipeline to read."""
     if not words:
         return []
     first, *rest = words
-    is_expression = bool(rest) and re.fullmatch(r"\+|-[ci]?(not)?(eq|ne|like|match)", rest[0].value)
-    if is_expression or (first.quoted and not rest):
-        return ["test" if rest else "echo", _lines(first.items)]
+    if first.quoted and not rest:
+        return ["echo", _lines(first.items)]
+    has_operator = any(re.fullmatch(_OPERATOR, word.value) for word in words[:2])
+    if has_operator or re.fullmatch(_METHOD, first.value):  # an expression runs no program
+        return ["test", *(word.items[0] for word in words if "$(" in word.items[0])]
+    if _name(first.value) == "cmd":
+        return ["eval", *(",".join(w.items) for w in dropwhile(lambda w: w.value[:1] == "/", rest))]
     if not (program := _PROGRAMS.get(name := _name(first.value))):
         shortest = name.rpartition("/")[2] if " " in name else name
         return [shlex.quote(shortest), *(",".join(word.items) for word in rest)]
@@ -65,7 +82,7 @@ def posix_command(words: list[Word], variables: dict[str, Word]) -> list[str]:
     paths = _first_of(named, _PATHS)
     if program in ("echo", "eval"):
         given = [item for items in (paths, *operands, _first_of(named, _TEXTS)) for item in items]
-        return [program, *given[name == "cmd" :]]  # less its `/c`
+        return [program, *given]
     paths = paths or (operands.pop(0) if operands else [])
     if program.startswith("tee"):
         text = _first_of(named, _TEXTS) or next(iter(operands), [])

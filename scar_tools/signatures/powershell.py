@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scar_tools.signatures.cmdlets import Word, is_file_method, posix_command
+from scar_tools.signatures.cmdlets import Word, is_file_method, posix_command, typed_command
 
 _SINGLE, _DOUBLE = r"'(?:[^']|'')*+'?", r'"(?:[^"`]|""|`.)*+"?'
 _HERE = r"""@(?P<quote>['"])[ \t]*\r?\n(?P<body>.*?)(?:\r?\n(?P=quote)@|\Z)"""
@@ -38,10 +38,12 @@ def as_posix(text: str, translate: bool = True) -> str:
     variables: dict[str, Word] = {}
     for target, words, redirects, end, nested in _statements(text, translate):
         if not translate:
-            command = [",".join(word.items) for word in words]
+            command = typed_command(words)
         elif target and len(words) == 1 and (words[0].quoted or words[0].value[:1] == "$"):
             variables[target.lower()] = words[0]
-            command = [f"{target}={words[0].items[0]}"]
+            value = words[0].items[0]
+            is_text = not target.lower().startswith("env:") and re.search(r"\s", value)
+            command = ["echo", value] if is_text else [f"{target.rpartition(':')[2]}={value}"]
         else:
             command = posix_command([_looked_up(word, variables) for word in words], variables)
             variables.pop(target.lower(), None)
@@ -70,7 +72,7 @@ def _statements(text: str, translate: bool) -> Iterator[_Statement]:
         elif token["redirect"]:
             redirects.append(token["redirect"].lstrip("*"))
         elif token["target"] and not words:
-            target = re.split("[$:]", token["target"])[-1]
+            target = token["target"].partition("$")[2]
         elif not end:
             word = _word(token, translate)
             if redirects and redirects[-1].endswith(">"):

@@ -4,6 +4,9 @@ import json
 
 import pytest
 
+from scar_tools.agents.harnesses import HARNESSES
+from scar_tools.agents.hooks.events import Event
+from scar_tools.agents.hooks.tool_results import result_of
 from tests.support import Repo
 
 BRIEFING, LESSON = "keeps a failure memory with Scar", "Send an idempotency key."
@@ -218,3 +221,19 @@ def test_a_hook_that_was_removed_does_not_silence_the_one_that_replaced_it(send,
     assert send("copilot", "PreToolUse", **step) and send("copilot", "PreToolUse", **step)
     monkeypatch.setattr("scar_tools.agents.hooks.delivery._LONGEST_HOOK", -1)
     assert send("copilot", "PreToolUse", "--via", "user", **step)
+
+
+def test_opencode_is_briefed_on_resuming_only_if_it_never_was(send):
+    replies = [send("opencode", "SessionStart", source="resume") for _ in "12"]
+    assert [BRIEFING in str(reply) for reply in replies] == [True, False]
+
+
+def test_a_killed_command_did_not_pass_and_a_denied_one_did_not_fail():
+    def ended(harness, **fields):
+        return result_of(Event(HARNESSES[harness], fields)).exit_code
+
+    killed = {"llmContent": "Output: (empty)\nSignal: 9\nProcess Group PGID: 7"}
+    assert ended("gemini", hook_event_name="AfterTool", tool_response=killed) == 9
+    failure = {"hook_event_name": "postToolUseFailure", "error_message": "No"}
+    codes = [ended("cursor", failure_type=t, **failure) for t in ("error", "permission_denied")]
+    assert codes == [1, 0]

@@ -76,6 +76,21 @@ def test_a_client_is_denied_the_brain_in_powershell(stocked, hook, tmp_path, mon
     assert [is_denied(hook, look, cwd=str(client.root)) for look in looks] == [1, 1, 1, 0]
 
 
+def test_a_command_that_is_only_mentioned_breaks_no_rule(repo, hook):
+    signature = {"kind": "command", "pattern": "git commit.* -n"}
+    signature |= {"fires_on": ["git commit -n"], "passes_on": ["git commit"]}
+    repo.lesson("no-verify", folder="rules", override="Costly.", signature=signature)
+    mentions = [
+        "Write-Host TEXT", "sls -Pattern TEXT a.md", "TEXT | Out-File a.md", "ac a.md TEXT",
+        "$body = TEXT; gh pr create --body $body", "gc a.md | ? { $_ -match TEXT }",
+        "(gc a.md) -replace TEXT, 'x'", "$t.Replace(TEXT, 'x')", "$h = @{ a = TEXT }",
+        "$all = @('a', TEXT)",
+    ]  # fmt: skip
+    runs = ["iex TEXT", "cmd /d /c TEXT", "$c = TEXT; iex $c", "cmd /c git commit -n"]
+    text = "'git commit -n'"
+    assert [c for c in (*mentions, *runs) if is_denied(hook, c.replace("TEXT", text))] == runs
+
+
 def test_common_switches_become_posix_flags():
     assert as_posix(r"Remove-Item .\build -Recurse -Force -ErrorAction Stop") == "rm -rf ./build"
 

@@ -9,13 +9,15 @@ from scar_tools.agents.hooks.events import Event, text_at
 from scar_tools.brain.brain import Brain
 from scar_tools.recall.ledger import Served
 
-_BRIEFED = "subagent briefed"
+_BRIEFED = "was briefed"
 
 
 def of_session(brain: Brain, event: Event, conversation: Conversation) -> str:
     source = event.text("source") if event.name == "SessionStart" else "compact"
     if source not in ("resume", "fork"):
         conversation.forget()
+    elif event.harness.protocol.keeps_briefing and _BRIEFED in conversation.told():
+        return ""
     text = _briefing(brain, conversation)
     brain.derived("indexed", lambda: _index(brain))
     is_new = source not in ("resume", "fork", "compact")
@@ -30,7 +32,6 @@ def of_subagent(brain: Brain, conversation: Conversation, task: str, briefed: bo
     parts = []
     if not briefed and _BRIEFED not in conversation.told():
         parts.append(_briefing(brain, conversation))
-        conversation.remember([_BRIEFED])
     if task:
         from scar_tools.agents.hooks.reminders import on_task
 
@@ -58,6 +59,7 @@ def _briefing(brain: Brain, conversation: Conversation) -> str:
     briefing = briefing_of(brain)
     served = [Served(name, tokens, {}) for name, tokens in briefing.lessons]
     conversation.log_tokens("kernel", briefing.text, served)
+    conversation.remember([_BRIEFED])
     return briefing.text
 
 

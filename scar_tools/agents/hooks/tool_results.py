@@ -18,7 +18,7 @@ class CommandResult(NamedTuple):
 
 
 def result_of(event: Event) -> CommandResult:
-    if event.fields.get("is_interrupt"):
+    if event.fields.get("is_interrupt") or event.text("failure_type") == "permission_denied":
         return CommandResult(exit_code=0)
     if event.name == "PostToolUseFailure":
         error = event.text("error", "error_message")
