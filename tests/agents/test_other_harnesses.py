@@ -237,3 +237,10 @@ def test_a_killed_command_did_not_pass_and_a_denied_one_did_not_fail():
     failure = {"hook_event_name": "postToolUseFailure", "error_message": "No"}
     codes = [ended("cursor", failure_type=t, **failure) for t in ("error", "permission_denied")]
     assert codes == [1, 0]
+
+
+def test_an_event_with_nothing_to_answer_is_neither_captured_nor_charged(stocked, send):
+    malformed = {"error": '"command": Required', **COPILOT}
+    assert before(send, "claude", "Bash", {}, "PostToolUseFailure", **malformed) == {}
+    assert send("claude", "PreCompact") == {}
+    assert stocked.json("inbox")["items"] == [] and stocked.json("cost")["tokens"] == 0

@@ -101,7 +101,7 @@ def _reply(event: Event, brain: Brain, folder: str) -> Reply | None:
         text = at_stop(brain, event, conversation)
         conversation.charge()
         return event.reply(protocol.question, text) if text else None
-    elif name in ("SessionStart", "PreCompact"):
+    elif name in ("SessionStart", "PreCompact") and name in protocol.events:
         from scar_tools.agents.hooks.starts import of_session
 
         text = of_session(brain, event, conversation)
@@ -115,7 +115,7 @@ def _reply(event: Event, brain: Brain, folder: str) -> Reply | None:
         text = on_prompt(brain, event, conversation)
     elif name not in ("PostToolUse", "PostToolUseFailure"):
         return None
-    elif event.tool in events.SHELL_TOOLS:
+    elif event.tool in events.SHELL_TOOLS and event.command:  # a malformed call fails too
         from scar_tools.agents.hooks.reminders import after_command
 
         text = after_command(brain, event, conversation)
