@@ -5,6 +5,7 @@ words of obligation are known.
 """
 
 import re
+from itertools import pairwise, takewhile
 
 from scar_tools.text.verbs import AMBIGUOUS, PLAIN, word_set
 
@@ -208,7 +209,8 @@ def _commands(words: list[str], sure: bool) -> bool:
     weak = {"in", "on", "for"} if words[0].istitle() else set()
     linked = bool(_LINKS.intersection(rest[1:6]) - {",", ":", ";"} - weak) or rest[0] == "x_"
     subject = re.sub(r" (?:in|on|from)(?: the| an?)?(?= )", "", " ".join(rest)).split()
-    return verb != "default" and not _has_own_verb(subject) and (linked or not sure)
+    is_subject = _has_own_verb(subject) or _has_plural_subject(rest)
+    return verb != "default" and not is_subject and (linked or not sure)
 
 
 def _root(verb: str) -> str:
@@ -251,6 +253,15 @@ def _has_own_verb(words: list[str], within: int = 7, *, plurals: bool = False) -
         if word in _FINITE or _is_finite(word, following, plurals):
             return True
     return False
+
+
+def _has_plural_subject(words: list[str]) -> bool:
+    """Whether a plural has its verb before any linking word, as in "Log files stay open"."""
+    opening = takewhile(lambda word: word not in _LINKS, words[:4])
+    return any(
+        noun.endswith("s") and _is_inflected(noun) and (verb in PLAIN or verb in _STATES)
+        for noun, verb in pairwise(opening)
+    )
 
 
 def _has_auxiliary(words: list[str]) -> bool:
