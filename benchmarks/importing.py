@@ -17,7 +17,8 @@ def rows(bench: Bench) -> Iterator[Figure]:
     if len(bench.sizes) > 1:
         copies = _ten_copies(bench)
         tenfold = _fresh(root, "import", str(copies), "--format", "solutions", runs=1)
-        yield Figure("`import`, ten times the corpus", tenfold.floors / once.floors, "times", 12)
+        # The floor of one long run is sampled too briefly to divide by.
+        yield Figure("`import`, ten times the corpus", tenfold.seconds / once.seconds, "times", 12)
         yield Figure("`import`, ten times the corpus, peak memory", tenfold.peak_mib, "MiB")
     for history in bench.histories:
         yield _harvest(root, history)

@@ -82,7 +82,7 @@ class _Submission:
             self.draft = draft = read_draft(visible.brain, text)
         except Malformed as error:
             self.faults.append(
-                _fault(f"lint.{error.code}", f"line {error.line}: {error.problem}", error.fix)
+                draft_error(f"lint.{error.code}", f"line {error.line}: {error.problem}", error.fix)
             )
             return
         # A brief settles the kind, or a reply could call itself a strength to need no mechanism.
@@ -123,11 +123,11 @@ class _Submission:
             if not name:
                 problem = f"item {place} of `records` is no record"
                 fix = "cite those that the brief names"
-                self.faults.append(_fault("distill.unknown-record", problem, fix))
+                self.faults.append(draft_error("distill.unknown-record", problem, fix))
         if all(found) and not any(record.complete for record in records):
             problem = "cites no complete record"
             fix = "list the records behind it under `records`"
-            self.faults.append(_fault("distill.no-record", problem, fix))
+            self.faults.append(draft_error("distill.no-record", problem, fix))
         return Subject(self._scope({record.scope for record in records}), tuple(records))
 
     def _members(self, draft: Draft) -> Subject:
@@ -138,7 +138,7 @@ class _Submission:
         ]
         if len(members) < max(len(found), FEWEST_MEMBERS):
             message = f"`members` must name {FEWEST_MEMBERS} or more lessons, and nothing else"
-            self.faults.append(_fault("distill.few-members", message))
+            self.faults.append(draft_error("distill.few-members", message))
         return Subject(self._scope({member.scope for member in members}), members=tuple(members))
 
     def _scope(self, scopes: set[str]) -> str:
@@ -147,7 +147,7 @@ class _Submission:
         if len(scopes) > 1:
             problem = "rests on more than one scope"
             fix = "write a lesson for each, from its own records"
-            self.faults.append(_fault(MIXED_SCOPES, problem, fix))
+            self.faults.append(draft_error(MIXED_SCOPES, problem, fix))
             return ""
         return "".join(scopes)
 
@@ -219,8 +219,8 @@ class _Submission:
         if claim.title and score >= NEAR_COPY:
             problem = f"is a near copy of `{name}`"
             fix = "add the records to that one with `--cite`"
-            yield _fault("distill.near-copy", problem, fix)
+            yield draft_error("distill.near-copy", problem, fix)
 
 
-def _fault(code: str, problem: str, fix: str = "") -> Finding:
+def draft_error(code: str, problem: str, fix: str = "") -> Finding:
     return Finding("", 1, code, ERROR, problem, fix)

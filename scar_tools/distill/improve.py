@@ -9,14 +9,14 @@ from scar_tools.brain.brain import Brain
 from scar_tools.distill import weak_lessons
 from scar_tools.distill.drafts import Draft, draft_in, read_draft
 from scar_tools.distill.fix_checks import checked, copies_a_fix, private_fixes
-from scar_tools.distill.gate import ACCEPTED, QUARANTINED, REFUSED, DraftVerdict
+from scar_tools.distill.gate import ACCEPTED, QUARANTINED, REFUSED, DraftVerdict, draft_error
 from scar_tools.distill.injection import injection_findings
 from scar_tools.distill.model_command import ModelCommand
 from scar_tools.distill.refusals import QUARANTINE, REFUSAL, file_refusal
 from scar_tools.distill.subjects import Subject
 from scar_tools.distill.weak_lessons import LONGEST_TRIGGER, WeakLesson, is_short, is_usable
 from scar_tools.errors import Malformed, ScarError
-from scar_tools.findings import ERROR, WARNING, Finding, errors
+from scar_tools.findings import WARNING, Finding, errors
 from scar_tools.formats import frontmatter
 from scar_tools.formats.editing import render
 from scar_tools.formats.model import Lesson
@@ -65,7 +65,9 @@ def improve(brain: Brain, reference: str, reply: str) -> DraftVerdict:
         suspect += injection_findings(draft.values)
         changes, findings = _changes(visible, lesson, draft, text)
     except Malformed as error:
-        findings = [_fault(f"lint.{error.code}", f"line {error.line}: {error.problem}", error.fix)]
+        findings = [
+            draft_error(f"lint.{error.code}", f"line {error.line}: {error.problem}", error.fix)
+        ]
     if not suspect and not errors(findings):
         try:
             Writer(brain).edit(lesson.path, changes)
@@ -91,23 +93,25 @@ def _changes(
         problem = f"`{key}` is not for an improvement to set, and was left out"
         findings.append(Finding("", 1, "distill.ignored-key", WARNING, problem))
     if visible.brain.resolve(improved_by(text)) not in (None, "", lesson.id):
-        findings.append(_fault("distill.other-lesson", "`improves` names another lesson"))
+        findings.append(draft_error("distill.other-lesson", "`improves` names another lesson"))
     changes: dict[str, Any] = {}
     if new.action and new.action != lesson.action:
         changes["action"] = new.action
         if not is_usable(new.action):
             fix = "open it with a verb, or say what must be done"
-            findings.append(_fault("distill.not-advice", "`action` gives no advice", fix))
+            findings.append(draft_error("distill.not-advice", "`action` gives no advice", fix))
     if added := [trigger for trigger in new.triggers if trigger not in lesson.triggers]:
         changes["triggers"] = added
         if not all(map(is_short, added)):
             problem = f"a trigger has more than {LONGEST_TRIGGER} words"
-            findings.append(_fault("distill.long-trigger", problem, "name the task briefly"))
+            findings.append(draft_error("distill.long-trigger", problem, "name the task briefly"))
     if new.signature and new.signature != lesson.signature:
         changes["signature"], faults = _signature(visible, lesson, new)
         findings += faults
     if not changes and not errors(findings):
-        findings.append(_fault("distill.no-change", "sets no new action, trigger or signature"))
+        findings.append(
+            draft_error("distill.no-change", "sets no new action, trigger or signature")
+        )
     # Even a private lesson is one edit from public. No record's `quotes` excuses new words.
     for key, value in changes.items():
         for leak in visible.leaks.text("", render({key: value})):
@@ -139,15 +143,11 @@ def _signature(
         had = (*lesson.signature.fires_on, *lesson.signature.passes_on) if lesson.signature else ()
         if copies_a_fix({*signature.fires_on, *signature.passes_on}.difference(had), private):
             problem = "an example copies a line of a private fix, which this lesson would show"
-            findings.append(_fault("leak.record-text", problem, "write it with other names"))
+            findings.append(draft_error("leak.record-text", problem, "write it with other names"))
     proof = prove(signature)
     if not fixes and not proof.proven and not proof.problems:
         problem = "the lesson cites no fix, so the signature needs examples"
         findings.append(
-            _fault("lint.signature-unproven", problem, "add `fires_on` and `passes_on`")
+            draft_error("lint.signature-unproven", problem, "add `fires_on` and `passes_on`")
         )
     return signature._asdict(), findings
-
-
-def _fault(code: str, problem: str, fix: str = "") -> Finding:
-    return Finding("", 1, code, ERROR, problem, fix)
