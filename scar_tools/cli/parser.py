@@ -25,6 +25,16 @@ class _Formatter(argparse.RawDescriptionHelpFormatter):
         columns = os.environ.get("COLUMNS", "")
         super().__init__(prog, width=int(columns) if columns.isdecimal() else 92, **options)
 
+    def _set_color(self, *args: Any, **options: Any) -> None:
+        # From Python 3.14 this imports the colour themes, which takes 20 ms. Only help needs them.
+        self._colour_choice = args, options
+
+    def __getattr__(self, name: str) -> Any:
+        if name in ("_theme", "_decolor"):
+            args, options = self._colour_choice
+            super()._set_color(*args, **options)  # type: ignore[misc]
+        return object.__getattribute__(self, name)
+
 
 class Parser(argparse.ArgumentParser):
     def __init__(self, *args: Any, **options: Any) -> None:
