@@ -234,9 +234,8 @@ class Git:
     def close(self) -> None:
         reader, self._reader = getattr(self, "_reader", None), None
         if reader:
-            reader.kill()
-            with contextlib.suppress(ValueError):  # the collector may close its pipes first
-                reader.communicate()
-            reader.wait()
+            # The pipes are closed unread: in a forked process, git lives on and they never end.
+            with contextlib.suppress(OSError), reader:
+                reader.kill()
 
     __del__ = close
