@@ -1,20 +1,15 @@
 """Each writing command, killed at every step at which it changes the disk."""
 
 import itertools
-import os
 import shutil
 import sys
 
 import pytest
 
 from scar_tools.install.hooks import probe
+from tests import killed_command
 from tests.support import Repo
 
-pytestmark = [
-    pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork"),
-    pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning"),
-]
-KILLED = 77
 DRAFT = """---
 title: Rotation must prune old archives
 mechanism: Nothing else deletes them.
@@ -60,29 +55,17 @@ def start(tmp_path_factory):
 
 
 def killed_at(repo, argv, step):
-    """Whether the command had that many steps. Nothing is cleaned up, as after `kill -9`."""
-    steps = itertools.count()
-
-    def audit(event, arguments):
-        writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
-        changes = writes or event in ("os.rename", "os.link", "os.remove")
-        path = str(arguments[0]) if changes else ""
-        if path.startswith(str(repo.root)) and "cache" not in path and next(steps) == step:
-            os._exit(KILLED)
-
-    if not (child := os.fork()):
-        try:
-            sys.addaudithook(audit)
-            repo.scar(*argv)
-        finally:
-            os._exit(0)
-    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == KILLED
+    """Whether the command had that many steps."""
+    script = (sys.executable, "-P", killed_command.__file__)
+    result = repo.run(*script, str(step), *argv, check=False)
+    finished = 1 if argv == ["cap"] else 0  # it fails when it has changed a file
+    assert result.code in (finished, killed_command.KILLED), result.out + result.err
+    return result.code == killed_command.KILLED
 
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_kill_loses_nothing_and_leaves_no_broken_file(start, command, tmp_path):
     argv = command.replace("KEY", start.json("inbox", "list")["items"][0]["key"]).split()
-    start.scar(argv[0], "--help", code=0)  # so that each child need not import it again
     for step in itertools.count():
         repo = Repo(
             shutil.copytree(start.root.parent, tmp_path / str(step), symlinks=True) / "repo"
