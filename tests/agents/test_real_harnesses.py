@@ -17,7 +17,7 @@ from tests.agents.real_agents import (
 from tests.agents.test_teach_tool import LESSON
 from tests.support import PROJECT, Repo
 
-pytestmark = [pytest.mark.harness, pytest.mark.usefixtures("home")]
+pytestmark = [pytest.mark.harness, pytest.mark.timeout(900), pytest.mark.usefixtures("home")]
 EACH_AGENT = pytest.mark.parametrize("agent", [claude, codex, copilot, gemini, opencode])
 BRIEFING, REMINDER = "keeps a failure memory with Scar", "Scar has lessons that bear on this task"
 PUSH = "git push origin --force"

@@ -11,7 +11,7 @@ from scar_tools.recall.encoder import files, install
 from scar_tools.text.ids import slug
 from tests.support import Repo
 
-pytestmark = pytest.mark.torch
+pytestmark = [pytest.mark.torch, pytest.mark.timeout(1800)]
 
 CODE_NAMES = {
     "walrus": "database deadlock",
