@@ -30,14 +30,14 @@ lint: .venv/tools
 	$(BIN)/mypy
 
 docs: .venv/tools  ## write the generated references again
-	$(BIN)/python -m scripts.references
+	$(BIN)/python .ci/references.py
 
 bench: .venv/tools  ## make bench CORPUS=a/folder/of/solutions HISTORIES="a/clone another/clone"
 	$(INSTALL) -e '.[bench]'
 	$(BIN)/python -m benchmarks $(CORPUS) $(addprefix --history ,$(HISTORIES))
 
 browser: .venv/tools
-	sh scripts/install-browsers.sh $(BIN)/python
+	sh .ci/install-browsers.sh $(BIN)/python
 
 # Without npm, the tests of these three are skipped. lefthook's own script would install git hooks.
 node_modules:

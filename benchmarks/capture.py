@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.harness import SCAR, Bench, Figure, Timing, main, measure
-from scar_tools.detect.detector import in_output
-from scar_tools.settings.tables import DetectSettings
+from scar_tools.brain.settings.tables import DetectSettings
+from scar_tools.capture.detect.detector import in_output
 
 ITEMS = 5000
 LINE = "Compiled the next module of the project in good order\n"

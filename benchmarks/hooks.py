@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.harness import SCAR, Bench, Figure, main, measure, run
-from scar_tools.formats.editing import render
+from scar_tools.brain.formats.editing import render
 
 HOOK = (SCAR, "hook", "claude")
 CODE = "".join(f"def step_{n}(client):\n    return client.fetch({n})\n\n" for n in range(60))

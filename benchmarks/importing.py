@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.harness import SCAR, Bench, Figure, Timing, against_git, drop_cache, main, measure
-from scar_tools.formats.paths import LOCAL_INBOX
+from scar_tools.brain.formats.paths import LOCAL_INBOX
 
 
 def rows(bench: Bench) -> Iterator[Figure]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.harness import SCAR, Bench, Figure, against_git, commit, main, measure, run
-from scar_tools.formats.editing import render
+from scar_tools.brain.formats.editing import render
 
 SIGNATURES = 200
 FILES = 20

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from unittest import mock
 
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats.editing import render
+from scar_tools.brain.formats.record import record_body
 from scar_tools.brain.project import find_project
 from scar_tools.cli.main import main
-from scar_tools.formats.editing import render
-from scar_tools.formats.record import record_body
 
 PROJECT = Path(__file__).resolve().parents[1]
 # Each record that `Repo.record` writes tells another story, so that they count as independent.

@@ -8,13 +8,13 @@ import shlex
 import shutil
 
 import pytest
+import references
 import yaml
 
 from scar_tools.cli.parser import command_parser
 from scar_tools.cli.table import COMMANDS
 from scar_tools.text.ids import slug
 from scar_tools.text.markdown import sections
-from scripts import references
 from tests.support import PROJECT, Repo
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]

@@ -22,7 +22,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install -c constraints.txt -e '.[dev]'
-      - run: sh scripts/install-browsers.sh python
+      - run: sh .ci/install-browsers.sh python
       - run: ruff check . && ruff format --check . && mypy
         if: runner.os == 'Linux' && matrix.python == '3.11'
       - run: python -m pytest -q -n auto --dist loadfile

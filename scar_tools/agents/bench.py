@@ -2,8 +2,8 @@
 
 import os
 
-from scar_tools.access.scope import Audience
 from scar_tools.agents.briefing import briefing_of
+from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
 from scar_tools.errors import ScarError

@@ -6,10 +6,10 @@ Settings, the ledger and `scar bench` call it `kernel`.
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from scar_tools.access.scope import Audience
+from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
-from scar_tools.evidence.score import INJECTED_FROM, advice
-from scar_tools.formats.model import Lesson
+from scar_tools.brain.evidence.score import INJECTED_FROM, advice
+from scar_tools.brain.formats.model import Lesson
 from scar_tools.git.repository import head_stamp
 from scar_tools.text.terminal import one_line
 from scar_tools.text.tokens import clip, count_tokens

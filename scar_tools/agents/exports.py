@@ -6,12 +6,12 @@ from collections.abc import Callable
 from importlib import resources
 from typing import NamedTuple
 
-from scar_tools.access.leak_check import LeakCheck
-from scar_tools.access.public_view import PublicView, view_of
 from scar_tools.agents.briefing import GUIDE, BriefingLesson, assemble, is_general
+from scar_tools.brain.access.leak_check import LeakCheck
+from scar_tools.brain.access.public_view import PublicView, view_of
 from scar_tools.brain.brain import Brain
+from scar_tools.capture.importers.formats.jsonl import dump
 from scar_tools.errors import Refusal
-from scar_tools.importers.formats.jsonl import dump
 from scar_tools.text.decode import line_end
 from scar_tools.text.tokens import count_tokens
 

@@ -10,7 +10,7 @@ from mcp.types import ToolAnnotations
 
 from scar_tools import __version__
 from scar_tools.agents.tools import Tools
-from scar_tools.distill.teaching import Incident
+from scar_tools.curation.distill.teaching import Incident
 from scar_tools.errors import describe
 
 INSTRUCTIONS = (

@@ -2,12 +2,15 @@
 
 from typing import Any
 
-from scar_tools.access.records import VisibleRecords
-from scar_tools.access.scope import Audience
+from scar_tools.brain.access.records import VisibleRecords
+from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
-from scar_tools.distill.covering import covering
-from scar_tools.distill.gate import ACCEPTED, QUARANTINED
-from scar_tools.distill.teaching import (
+from scar_tools.brain.formats.editing import render
+from scar_tools.brain.writing.fix_records import read_fix
+from scar_tools.checks.scan.hits import check_lines
+from scar_tools.curation.distill.covering import covering
+from scar_tools.curation.distill.gate import ACCEPTED, QUARANTINED
+from scar_tools.curation.distill.teaching import (
     Incident,
     cite_for,
     drafted,
@@ -17,10 +20,7 @@ from scar_tools.distill.teaching import (
 )
 from scar_tools.errors import Refusal
 from scar_tools.findings import errors
-from scar_tools.formats.editing import render
-from scar_tools.scan.hits import check_lines
 from scar_tools.text.wording import plural
-from scar_tools.writing.fix_records import read_fix
 
 
 def teach_reply(

@@ -3,17 +3,19 @@
 import json
 from typing import Any
 
-from scar_tools.access.scope import Audience
 from scar_tools.agents.briefing import briefing_of
 from scar_tools.agents.hooks.events import PROBE_COMMAND
 from scar_tools.agents.teaching import teach_reply
+from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.evidence.votes import PERSON_ONLY, counted
+from scar_tools.brain.formats.record import record_body, record_parts
 from scar_tools.brain.project import find_project
-from scar_tools.distill.teaching import Incident
+from scar_tools.brain.writing.outcomes import learn
+from scar_tools.brain.writing.writer import Writer
+from scar_tools.capture.inbox.store import file_sighting, read_inbox
+from scar_tools.curation.distill.teaching import Incident
 from scar_tools.errors import Refusal
-from scar_tools.evidence.votes import PERSON_ONLY, counted
-from scar_tools.formats.record import record_body, record_parts
-from scar_tools.inbox.store import file_sighting, read_inbox
 from scar_tools.recall import ledger
 from scar_tools.recall.answer import Card
 from scar_tools.recall.recaller import Recaller
@@ -22,8 +24,6 @@ from scar_tools.recall.stale import stale_files
 from scar_tools.text.dates import local_today
 from scar_tools.text.terminal import one_line
 from scar_tools.text.tokens import clip, count_tokens
-from scar_tools.writing.outcomes import learn
-from scar_tools.writing.writer import Writer
 
 _RECENT = 10
 

@@ -1,1 +1,1 @@
-"""A read-only snapshot of a brain: its project, trees, cache and evidence."""
+"""Stored data, and who may see it. The modules here are a read-only snapshot of one brain."""

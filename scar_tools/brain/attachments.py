@@ -4,10 +4,10 @@ import json
 import os
 from typing import NamedTuple
 
+from scar_tools.brain.settings.tables import FORMAT
 from scar_tools.errors import ScarError
 from scar_tools.files import write_atomically
 from scar_tools.git.repository import find_top, main_worktree
-from scar_tools.settings.tables import FORMAT
 from scar_tools.text.decode import decode
 
 

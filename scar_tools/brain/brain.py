@@ -7,22 +7,22 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from scar_tools.brain.cache import Cache, digest
+from scar_tools.brain.formats.model import Lesson, LessonFacts, Record, RecordFacts
+from scar_tools.brain.formats.paths import DRAFTS, STATE
 from scar_tools.brain.layout import Layout
 from scar_tools.brain.project import Project
+from scar_tools.brain.settings.load import FILE, Settings
 from scar_tools.brain.trees import GitTree, Key, Tree, WorkTree, stat_key
 from scar_tools.errors import Refusal
 from scar_tools.findings import ERROR, Finding
-from scar_tools.formats.model import Lesson, LessonFacts, Record, RecordFacts
-from scar_tools.formats.paths import DRAFTS, STATE
 from scar_tools.git.repository import Git
-from scar_tools.settings.load import FILE, Settings
 from scar_tools.text.dates import today
 from scar_tools.text.ids import path_id
 
 if TYPE_CHECKING:
-    from scar_tools.brain.evidence import LessonHistory
+    from scar_tools.brain.evidence.score import Evidence
+    from scar_tools.brain.lesson_evidence import LessonHistory
     from scar_tools.brain.reader import Reader
-    from scar_tools.evidence.score import Evidence
 
 T = TypeVar("T")
 
@@ -65,7 +65,7 @@ class Brain:
 
     @cached_property
     def history(self) -> "LessonHistory":
-        from scar_tools.brain.evidence import LessonHistory
+        from scar_tools.brain.lesson_evidence import LessonHistory
 
         return LessonHistory(self)
 

@@ -2,9 +2,9 @@
 
 from functools import cached_property
 
+from scar_tools.brain.formats.paths import DRAFTS
+from scar_tools.brain.settings.load import Settings
 from scar_tools.brain.trees import Key, Tree
-from scar_tools.formats.paths import DRAFTS
-from scar_tools.settings.load import Settings
 
 FOLDERS = ("records", "lessons", "rules", "inbox", "outcomes")
 _GIT_FILES = (".gitkeep", ".keep", ".gitignore", ".gitattributes")

@@ -8,9 +8,9 @@ import contextlib
 import os
 import re
 
+from scar_tools.brain.formats.paths import STATE
 from scar_tools.errors import ScarError
 from scar_tools.files import write_atomically
-from scar_tools.formats.paths import STATE
 from scar_tools.git.repository import find_top, git_folders
 
 

@@ -5,12 +5,12 @@ import os
 from typing import NamedTuple
 
 from scar_tools.brain.attachments import attachment_at, attachment_for
-from scar_tools.brain.covering import covering_root
+from scar_tools.brain.formats.paths import LOCAL
 from scar_tools.brain.private_state import home_folder, link_to_some_home
+from scar_tools.brain.settings.load import FILE, Settings, read_settings
+from scar_tools.brain.subfolders import covering_root
 from scar_tools.errors import ScarError
-from scar_tools.formats.paths import LOCAL
 from scar_tools.git.repository import Git, find_top, main_worktree
-from scar_tools.settings.load import FILE, Settings, read_settings
 
 
 class NoBrain(ScarError):

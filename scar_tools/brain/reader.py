@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
+from scar_tools.brain.formats.fields import as_finding
+from scar_tools.brain.formats.lesson import ReadLesson, read_lesson
+from scar_tools.brain.formats.model import Lesson, LessonFacts, Problem, Record, RecordFacts
+from scar_tools.brain.formats.paths import MAX_FILE_BYTES, MAX_SALVAGED_BYTES
 from scar_tools.brain.layout import Layout
+from scar_tools.brain.settings.load import Settings
 from scar_tools.errors import Malformed
 from scar_tools.findings import Finding
-from scar_tools.formats.fields import as_finding
-from scar_tools.formats.lesson import ReadLesson, read_lesson
-from scar_tools.formats.model import Lesson, LessonFacts, Problem, Record, RecordFacts
-from scar_tools.formats.paths import MAX_FILE_BYTES, MAX_SALVAGED_BYTES
-from scar_tools.settings.load import Settings
 from scar_tools.text.ids import path_id
 
 # The keys whose line a check across files may have to name.
@@ -92,7 +92,7 @@ class Reader:
 
     def salvaged(self, path: str, limit: int = MAX_SALVAGED_BYTES) -> str:
         """Return the text of a file that cannot be parsed, once for each likely encoding."""
-        from scar_tools.privacy.files import possible_texts
+        from scar_tools.privacy.extraction import possible_texts
 
         try:
             return "\n\n".join(possible_texts(self.layout.tree.read(path, limit)))
@@ -100,7 +100,7 @@ class Reader:
             return ""
 
     def _read_record(self, path: str) -> tuple[Record | None, RecordFacts]:
-        from scar_tools.formats.record import read_record, salvaged_terms
+        from scar_tools.brain.formats.record import read_record, salvaged_terms
 
         try:
             record, lines, findings = read_record(path, self.layout.tree.read(path, MAX_FILE_BYTES))

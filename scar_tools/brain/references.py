@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from scar_tools.brain.formats.model import LessonFacts
 from scar_tools.findings import ERROR, WARNING, Finding
-from scar_tools.formats.model import LessonFacts
 
 if TYPE_CHECKING:
     from scar_tools.brain.brain import Brain

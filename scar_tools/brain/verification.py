@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from scar_tools.brain.brain import Brain
-from scar_tools.formats.change import Hunk, read_changes
-from scar_tools.formats.model import Record
-from scar_tools.signatures.matcher import Matcher
-from scar_tools.signatures.model import Signature
+from scar_tools.brain.formats.change import Hunk, read_changes
+from scar_tools.brain.formats.model import Record
+from scar_tools.text.signatures.matcher import Matcher
+from scar_tools.text.signatures.model import Signature
 
 
 class Match(NamedTuple):

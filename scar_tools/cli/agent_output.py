@@ -9,7 +9,7 @@ from scar_tools.brain.project import find_project
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import print_json
 from scar_tools.errors import Refusal
-from scar_tools.install.agents.files import AgentFiles, of_project, of_user
+from scar_tools.install.agents.settings_paths import AgentFiles, of_project, of_user
 
 
 def configure_connection(parser: argparse.ArgumentParser, default: str) -> None:

@@ -11,20 +11,20 @@ import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from scar_tools.brain.formats import frontmatter
+from scar_tools.brain.formats.editing import edited, render
+from scar_tools.brain.formats.fields import as_finding
 from scar_tools.brain.private_state import make_state_folder
 from scar_tools.brain.project import Project
+from scar_tools.brain.writing.validation import Rejected
+from scar_tools.brain.writing.writer import Written
 from scar_tools.cli.options import add_json, at_terminal, read_input
 from scar_tools.cli.output import print_findings, print_json
 from scar_tools.errors import Malformed, Refusal, ScarError
 from scar_tools.files import write_atomically
-from scar_tools.formats import frontmatter
-from scar_tools.formats.editing import edited, render
-from scar_tools.formats.fields import as_finding
 from scar_tools.git.config import editor_command
 from scar_tools.git.repository import Git
 from scar_tools.text.ids import random_suffix
-from scar_tools.writing.validation import Rejected
-from scar_tools.writing.writer import Written
 
 T = TypeVar("T")
 

@@ -6,8 +6,11 @@ import json
 import sys
 from typing import Any
 
-from scar_tools.access.records import VisibleRecords
-from scar_tools.access.scope import Audience
+from scar_tools.brain.access.records import VisibleRecords
+from scar_tools.brain.access.scope import Audience
+from scar_tools.brain.formats.editing import edited
+from scar_tools.brain.formats.model import Lesson
+from scar_tools.brain.writing.fix_records import read_fix
 from scar_tools.cli.editor import Composer, NothingGiven, with_prompts
 from scar_tools.cli.lesson_output import (
     evidence_json,
@@ -17,17 +20,21 @@ from scar_tools.cli.lesson_output import (
 )
 from scar_tools.cli.options import at_terminal
 from scar_tools.cli.output import print_json
-from scar_tools.distill.covering import covering
-from scar_tools.distill.gate import ACCEPTED
-from scar_tools.distill.teaching import Incident, Taught, cite_for, drafted, record_notice, teach
-from scar_tools.distill.templates import with_fix, without_fix
+from scar_tools.curation.distill.covering import covering
+from scar_tools.curation.distill.gate import ACCEPTED
+from scar_tools.curation.distill.teaching import (
+    Incident,
+    Taught,
+    cite_for,
+    drafted,
+    record_notice,
+    teach,
+)
+from scar_tools.curation.distill.templates import with_fix, without_fix
 from scar_tools.errors import Refusal
 from scar_tools.findings import errors
-from scar_tools.formats.editing import edited
-from scar_tools.formats.model import Lesson
 from scar_tools.progress import note, warn
 from scar_tools.text.terminal import printable
-from scar_tools.writing.fix_records import read_fix
 
 
 class _NotAccepted(Refusal):

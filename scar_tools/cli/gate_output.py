@@ -5,13 +5,13 @@ import os
 from collections.abc import Collection
 
 from scar_tools.brain.project import Project, find_project
+from scar_tools.checks.commit_hook.request import run_by_hand
+from scar_tools.checks.gates.runner import check_project
+from scar_tools.checks.gates.table import Gate
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import report
-from scar_tools.commit_hook.request import run_by_hand
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.findings import PROBE
-from scar_tools.gates.run import check_project
-from scar_tools.gates.table import Gate
 
 
 def configure_gate(parser: argparse.ArgumentParser) -> None:
@@ -39,8 +39,8 @@ def is_hook(args: argparse.Namespace) -> bool:
 
 
 def run_hook(args: argparse.Namespace, gates: Collection[str], *, fix: bool = False) -> int:
+    from scar_tools.checks.commit_hook.verdict import judge
     from scar_tools.cli.hook_output import print_verdict
-    from scar_tools.commit_hook.run import judge
 
     names = None if args.hook is None else _without_flags(args)
     args.staged, args.reveal = True, getattr(args, "reveal", False)

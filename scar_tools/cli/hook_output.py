@@ -1,7 +1,7 @@
 """Printing the commit hook's verdict."""
 
+from scar_tools.checks.commit_hook.verdict import Blocked, Verdict
 from scar_tools.cli.output import paint, print_findings, report
-from scar_tools.commit_hook.run import Blocked, Verdict
 from scar_tools.text.terminal import printable
 
 _PLACES_LISTED = 20

@@ -2,13 +2,19 @@
 
 import argparse
 
-from scar_tools.access.records import VisibleRecords
+from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.cli.lesson_output import print_verdict, verdict_json
 from scar_tools.cli.output import print_json
-from scar_tools.distill.gate import ACCEPTED
-from scar_tools.distill.improve import answer_all
-from scar_tools.distill.model_command import ModelCommand
-from scar_tools.distill.weak_lessons import Backlog, backlog, handle, improvement_brief, named
+from scar_tools.curation.distill.gate import ACCEPTED
+from scar_tools.curation.distill.improve import answer_all
+from scar_tools.curation.distill.model_command import ModelCommand
+from scar_tools.curation.distill.weak_lessons import (
+    Backlog,
+    backlog,
+    handle,
+    improvement_brief,
+    named,
+)
 from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
 

@@ -3,10 +3,10 @@
 import unicodedata
 from typing import Any
 
+from scar_tools.brain.formats.sighting import Sighting
+from scar_tools.capture.inbox.harvested import printed_key
+from scar_tools.capture.inbox.items import OPEN, Item
 from scar_tools.cli.output import paint
-from scar_tools.formats.sighting import Sighting
-from scar_tools.inbox.harvested import printed_key
-from scar_tools.inbox.items import OPEN, Item
 from scar_tools.text.terminal import printable
 
 _TITLE = 160

@@ -5,18 +5,18 @@ import sys
 from typing import TYPE_CHECKING, Any, TextIO
 
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.evidence.score import Evidence
 from scar_tools.brain.verification import is_verified
+from scar_tools.checks.scan.hits import check_lines, lesson_hits
 from scar_tools.cli.options import open_audience
 from scar_tools.cli.output import paint
-from scar_tools.evidence.score import Evidence
+from scar_tools.curation.reports.report_data import RatedLesson, Survey
 from scar_tools.progress import warn
-from scar_tools.reports.survey import RatedLesson, Survey
-from scar_tools.scan.hits import check_lines, lesson_hits
 from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
 
 if TYPE_CHECKING:
-    from scar_tools.distill.gate import DraftVerdict
+    from scar_tools.curation.distill.gate import DraftVerdict
 
 
 def evidence_json(lesson_id: str, evidence: Evidence) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import argparse
 import math
 
-from scar_tools.distill.model_command import DEFAULT_SECONDS, ModelCommand
+from scar_tools.curation.distill.model_command import DEFAULT_SECONDS, ModelCommand
 from scar_tools.errors import ScarError
 
 

@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from scar_tools.access.scope import Audience
+from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import find_project
 from scar_tools.errors import ScarError

@@ -6,9 +6,9 @@ import os
 import sys
 from typing import Any, NoReturn
 
+from scar_tools.checks.gates.table import GATES
 from scar_tools.cli.table import COMMANDS, GROUPS, module_name
 from scar_tools.errors import join_message
-from scar_tools.gates.table import GATES
 
 # What people type for a job that another command does.
 _INSTEAD = {

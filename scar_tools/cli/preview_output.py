@@ -4,16 +4,16 @@ import sys
 from collections.abc import Iterable
 from typing import TextIO
 
-from scar_tools.access.records import VisibleRecords
-from scar_tools.access.scope import Audience
-from scar_tools.access.shared_details import Shared
+from scar_tools.brain.access.records import VisibleRecords
+from scar_tools.brain.access.scope import Audience
+from scar_tools.brain.access.shared_details import Shared
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats.editing import edited
+from scar_tools.brain.writing.validation import is_public
 from scar_tools.cli.options import at_terminal
 from scar_tools.cli.output import paint
-from scar_tools.formats.editing import edited
 from scar_tools.progress import warn
 from scar_tools.text.terminal import printable
-from scar_tools.writing.validation import is_public
 
 
 def print_shared(brain: Brain, shared: Iterable[Shared], file: TextIO) -> None:

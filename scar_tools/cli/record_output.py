@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from scar_tools.access.records import VisibleRecords
+from scar_tools.brain.access.records import VisibleRecords
+from scar_tools.brain.formats.model import Record
 from scar_tools.cli.options import at_terminal
 from scar_tools.cli.output import paint, print_json
-from scar_tools.formats.model import Record
 from scar_tools.privacy.labelled_secrets import scrubbed
 from scar_tools.text.terminal import printable
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from scar_tools.cli.output import paint
-from scar_tools.edits.plan import PlannedChange
 from scar_tools.findings import Check, CheckState
+from scar_tools.install.edits.plan import PlannedChange
 from scar_tools.text.terminal import printable
 
 

@@ -1,6 +1,6 @@
 """Every command, by job. A command's module is imported only when it runs."""
 
-from scar_tools.gates.table import BRAIN_GATES_IN_WORDS, GATES
+from scar_tools.checks.gates.table import BRAIN_GATES_IN_WORDS, GATES
 
 GROUPS: dict[str, dict[str, str]] = {
     "Every day": {

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from scar_tools.access.denylists import foreign_terms, gather_terms
+from scar_tools.brain.access.denylists import foreign_terms, gather_terms
 from scar_tools.brain.attachments import (
     Attachment,
     attachment_at,
@@ -15,15 +15,15 @@ from scar_tools.brain.attachments import (
 )
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
-from scar_tools.edits.plan import Changes
+from scar_tools.brain.settings.load import FILE
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.findings import Check
 from scar_tools.git.repository import find_top, main_worktree
 from scar_tools.install import submodules
+from scar_tools.install.edits.plan import Changes
 from scar_tools.install.hooks.attached import Attached
 from scar_tools.install.hooks.base import STAGES
 from scar_tools.install.repository import Repository
-from scar_tools.settings.load import FILE
 from scar_tools.text.ids import scope_name, slug
 
 _LIST = "your list of attached repositories"

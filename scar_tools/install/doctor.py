@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from scar_tools.access.denylists import gather_terms
+from scar_tools.brain.access.denylists import gather_terms
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats.paths import LOCAL
 from scar_tools.brain.project import Project
+from scar_tools.checks.gates.runner import check
 from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, Check, CheckState
-from scar_tools.formats.paths import LOCAL
-from scar_tools.gates.run import check
 from scar_tools.git.worktree import is_sparse
 from scar_tools.install import submodules, zensical
 from scar_tools.install.agents import checks as agent_checks

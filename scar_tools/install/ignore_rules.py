@@ -7,10 +7,10 @@ git is content with `.scar/.gitignore`, but packaging tools such as hatchling re
 import re
 from pathlib import Path
 
+from scar_tools.brain.formats.paths import STATE
 from scar_tools.brain.private_state import ignores_state
-from scar_tools.edits.plan import CREATED, Changes, insert_lines
 from scar_tools.findings import Check, CheckState
-from scar_tools.formats.paths import STATE
+from scar_tools.install.edits.plan import CREATED, Changes, insert_lines
 from scar_tools.install.repository import Repository
 
 _STATE_RULE = f"# Scar's private state, which must stay out of packages too\n{STATE}/\n"

@@ -4,23 +4,23 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from scar_tools.brain.covering import add_to_list
+from scar_tools.brain.formats.paths import LOCAL
 from scar_tools.brain.private_state import home_folder
 from scar_tools.brain.project import Project, find_project, own_code_root
-from scar_tools.edits.plan import Changes, PlannedChange
+from scar_tools.brain.settings.load import FILE
+from scar_tools.brain.subfolders import add_to_list
+from scar_tools.capture.importers.sources import importable
 from scar_tools.errors import Refusal, ScarError, join_message
 from scar_tools.findings import Check
-from scar_tools.formats.paths import LOCAL
 from scar_tools.git.repository import find_top
-from scar_tools.importers.sources import importable
 from scar_tools.install import ignore_rules, skeleton, workflows
 from scar_tools.install.attachment import attachment_of
 from scar_tools.install.coverage import coverage
+from scar_tools.install.edits.plan import Changes, PlannedChange
 from scar_tools.install.hooks.base import Manager, stages_for
 from scar_tools.install.hooks.choose import gated_roots, manager_of
 from scar_tools.install.repository import Repository
 from scar_tools.install.source import InstallSource, parse_source
-from scar_tools.settings.load import FILE
 
 
 class InitOptions(NamedTuple):

@@ -8,10 +8,10 @@ import sysconfig
 from functools import cached_property, partial
 from pathlib import Path
 
-from scar_tools.edits.plan import Changes
 from scar_tools.findings import PROBE
 from scar_tools.git import config, worktree
 from scar_tools.git.repository import Git
+from scar_tools.install.edits.plan import Changes
 from scar_tools.processes import TimedOut, run_with_limit
 
 COMMAND_KEY = "scar.command"

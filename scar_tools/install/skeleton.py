@@ -9,19 +9,19 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from scar_tools.brain.formats.paths import LOCAL
 from scar_tools.brain.layout import FOLDERS
 from scar_tools.brain.private_state import had_denylist, make_state_folder, remember_denylist
 from scar_tools.brain.project import Project, find_project
-from scar_tools.edits import toml_file
-from scar_tools.edits.plan import Changes
+from scar_tools.brain.settings.load import FILE, Settings
+from scar_tools.brain.settings.tables import FORMAT
 from scar_tools.errors import Refusal, ScarError
-from scar_tools.formats.paths import LOCAL
+from scar_tools.install.edits import toml_file
+from scar_tools.install.edits.plan import Changes
 from scar_tools.install.ignore_rules import add_rules, remove_rules
 from scar_tools.install.repository import Repository
 from scar_tools.install.source import InstallSource
 from scar_tools.publish.mkdocs.config import starter_files
-from scar_tools.settings.load import FILE, Settings
-from scar_tools.settings.tables import FORMAT
 
 _SITE_CONFIGS = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "zensical.toml")
 # Jekyll, Quarto and Eleventy build into `_site` too.

@@ -4,13 +4,13 @@ import os
 from collections.abc import Iterator
 
 from scar_tools.brain.attachments import attachment_at
-from scar_tools.edits.plan import Changes
+from scar_tools.brain.settings.load import FILE
 from scar_tools.findings import Check, CheckState
 from scar_tools.git.repository import main_worktree
+from scar_tools.install.edits.plan import Changes
 from scar_tools.install.hooks.attached import Attached
 from scar_tools.install.hooks.base import STAGES
 from scar_tools.install.repository import Repository
-from scar_tools.settings.load import FILE
 
 
 def submodules_of(repository: Repository) -> Iterator[Repository]:

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from scar_tools.brain.attachments import read_attachments
+from scar_tools.brain.formats.paths import STATE
 from scar_tools.brain.project import Project
-from scar_tools.edits.plan import Changes, PlannedChange
-from scar_tools.formats.paths import STATE
 from scar_tools.install.agents.connect import disconnect_all
 from scar_tools.install.attachment import detach
+from scar_tools.install.edits.plan import Changes, PlannedChange
 from scar_tools.install.hooks.choose import every_manager, gated_roots
 from scar_tools.install.ignore_rules import stop_ignoring_state
 from scar_tools.install.repository import Repository

@@ -7,8 +7,8 @@ from pathlib import Path
 from string import Template
 
 from scar_tools.brain.project import Project
-from scar_tools.edits.plan import Changes
-from scar_tools.edits.yaml_file import inline
+from scar_tools.install.edits.plan import Changes
+from scar_tools.install.edits.yaml_file import inline
 from scar_tools.install.hooks.base import root_words
 from scar_tools.install.hooks.scripts import text_of
 from scar_tools.install.repository import Repository

@@ -112,7 +112,7 @@ class Scanner:
 
     def scan_bytes(self, data: bytes, codes: Set[str] = ALL) -> list[Leak]:
         """The hits in a file of any kind. Raises `ScarError` if it cannot be looked into."""
-        from scar_tools.privacy.files import readings
+        from scar_tools.privacy.extraction import readings
 
         hits: set[Leak] = set()
         for text, binary in readings(data):

@@ -10,13 +10,13 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from scar_tools.access.leak_check import LeakCheck
-from scar_tools.access.public_view import PublicEvidence, PublicLesson
-from scar_tools.evidence.votes import OUTCOMES
+from scar_tools.brain.access.leak_check import LeakCheck
+from scar_tools.brain.access.public_view import PublicEvidence, PublicLesson
+from scar_tools.brain.evidence.votes import OUTCOMES
+from scar_tools.checks.gates.leak import warn_of_unread
 from scar_tools.findings import Finding
-from scar_tools.gates.leak import warn_of_unread
 from scar_tools.privacy.denylist import Term
-from scar_tools.privacy.files import is_partly_unread
+from scar_tools.privacy.extraction import is_partly_unread
 from scar_tools.privacy.scanner import TERMS, Scanner
 from scar_tools.progress import progress
 from scar_tools.publish.search_index import CALL

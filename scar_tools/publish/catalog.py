@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from scar_tools.access.public_view import PublicLesson, PublicView
+from scar_tools.brain.access.public_view import PublicLesson, PublicView
 from scar_tools.text.ids import slug
 
 LEVELS = ("high", "medium", "low")

@@ -4,7 +4,7 @@ import contextlib
 import os
 from pathlib import Path
 
-from scar_tools.access.denylists import readable_terms
+from scar_tools.brain.access.denylists import readable_terms
 from scar_tools.brain.brain import Brain
 from scar_tools.errors import ScarError
 from scar_tools.privacy.scanner import TERMS, Scanner

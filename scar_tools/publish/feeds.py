@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from scar_tools.access.public_view import PublicLesson
-from scar_tools.formats.model import LESSON_KEYS
+from scar_tools.brain.access.public_view import PublicLesson
+from scar_tools.brain.formats.model import LESSON_KEYS
 from scar_tools.publish.catalog import Catalog
 from scar_tools.text.wording import squeezed
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import quote
 
-from scar_tools.access.public_view import PublicLesson
+from scar_tools.brain.access.public_view import PublicLesson
 from scar_tools.publish.catalog import Catalog
 from scar_tools.publish.markdown_writer import (
     block_markdown,

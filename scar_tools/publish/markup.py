@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from scar_tools.access.links import is_absolute, linked_id
+from scar_tools.brain.access.links import is_absolute, linked_id
 from scar_tools.publish.highlight import code_block
 from scar_tools.publish.html_tags import tags_plugin
 from scar_tools.text.gfm import gfm_parser

@@ -7,7 +7,7 @@ from urllib.parse import quote, urlencode
 
 from markupsafe import Markup
 
-from scar_tools.access.public_view import PublicLesson, PublicView
+from scar_tools.brain.access.public_view import PublicLesson, PublicView
 from scar_tools.publish.catalog import Catalog, group_slug
 from scar_tools.publish.markup import anchor, plain_title, render_body
 from scar_tools.publish.search_index import SearchEntry, index_files

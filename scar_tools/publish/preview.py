@@ -2,23 +2,23 @@
 
 from typing import NamedTuple
 
-from scar_tools.access.leak_check import LeakCheck
-from scar_tools.access.mentions import named_in
-from scar_tools.access.public_view import PublicLesson, view_of
-from scar_tools.access.quotes import approval
-from scar_tools.access.scope import Audience
-from scar_tools.access.shared_details import Shared, record_details
+from scar_tools.brain.access.leak_check import LeakCheck
+from scar_tools.brain.access.mentions import named_in
+from scar_tools.brain.access.public_view import PublicLesson, view_of
+from scar_tools.brain.access.quotes import approval
+from scar_tools.brain.access.scope import Audience
+from scar_tools.brain.access.shared_details import Shared, record_details
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats.editing import render
+from scar_tools.brain.formats.lesson import read_lesson
+from scar_tools.brain.formats.model import LESSON_KEYS, Lesson
+from scar_tools.brain.formats.record import prose
+from scar_tools.brain.writing.validation import Rejected
+from scar_tools.brain.writing.writer import Writer
+from scar_tools.checks.gates.runner import check
 from scar_tools.findings import Finding, errors
-from scar_tools.formats.editing import render
-from scar_tools.formats.lesson import read_lesson
-from scar_tools.formats.model import LESSON_KEYS, Lesson
-from scar_tools.formats.record import prose
-from scar_tools.gates.run import check
 from scar_tools.privacy.overlap import common_runs
 from scar_tools.text.decode import decode, encodable
-from scar_tools.writing.validation import Rejected
-from scar_tools.writing.writer import Writer
 
 _PUBLIC = {"visibility": "public"}
 _KEYS = {name: key for name, key in LESSON_KEYS.items() if name in PublicLesson._fields}

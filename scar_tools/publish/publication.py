@@ -4,16 +4,16 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from scar_tools.access.leak_check import LeakCheck
-from scar_tools.access.public_view import view_of
-from scar_tools.access.scope import Audience
+from scar_tools.brain.access.leak_check import LeakCheck
+from scar_tools.brain.access.public_view import view_of
+from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats.paths import STATE
 from scar_tools.brain.layout import is_litter
 from scar_tools.brain.project import Project
+from scar_tools.checks.gates.runner import check
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.findings import Finding, errors
-from scar_tools.formats.paths import STATE
-from scar_tools.gates.run import check
 from scar_tools.privacy.scanner import TERMS
 from scar_tools.progress import warn
 from scar_tools.publish import feeds

@@ -18,7 +18,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from scar_tools.recall.vocabulary import EMPTY_WORDS
+from scar_tools.text.vocabulary import EMPTY_WORDS
 from scar_tools.text.words import pieces, stem, words
 
 CALL = b"scarSearchData("

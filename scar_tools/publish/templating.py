@@ -6,11 +6,11 @@ from functools import cache
 import jinja2
 from markupsafe import Markup
 
-from scar_tools.access.public_view import PublicLesson
+from scar_tools.brain.access.public_view import PublicLesson
 from scar_tools.publish.catalog import group_slug
 from scar_tools.publish.highlight import code_block
 from scar_tools.publish.markup import render_line, render_title
-from scar_tools.signatures.model import Signature
+from scar_tools.text.signatures.model import Signature
 from scar_tools.text.wording import plural, squeezed
 
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")

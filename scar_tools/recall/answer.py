@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from scar_tools.brain.brain import Brain
-from scar_tools.evidence.score import Evidence, advice
-from scar_tools.formats.model import Lesson
+from scar_tools.brain.evidence.score import Evidence, advice
+from scar_tools.brain.formats.model import Lesson
 
 
 class Rating(NamedTuple):

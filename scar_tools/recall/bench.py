@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from scar_tools.access.scope import Audience
+from scar_tools.brain.access.scope import Audience
 from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.progress import progress, warn

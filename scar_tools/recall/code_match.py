@@ -12,8 +12,8 @@ from typing import NamedTuple
 from scar_tools.recall import keywords
 from scar_tools.recall.document import NUMBER_SHIFT
 from scar_tools.recall.index import StoredIndex
-from scar_tools.recall.vocabulary import content
 from scar_tools.recall.work import Passage
+from scar_tools.text.vocabulary import content
 from scar_tools.text.words import words
 
 SHORTLIST = 16

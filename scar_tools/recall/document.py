@@ -5,8 +5,8 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from scar_tools.formats.model import Lesson
-from scar_tools.recall.vocabulary import EMPTY_WORDS, content, keys
+from scar_tools.brain.formats.model import Lesson
+from scar_tools.text.vocabulary import EMPTY_WORDS, content, keys
 from scar_tools.text.words import words
 
 HEADLINE_WEIGHT = 3

@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 
 from scar_tools.recall.document import MOST_COUNTED, NUMBER_SHIFT, Phrase
 from scar_tools.recall.query import Query, parse
-from scar_tools.recall.vocabulary import everyday_terms, talk_terms
+from scar_tools.text.vocabulary import everyday_terms, talk_terms
 
 K1 = 3.0
 LEAST_K1 = 1.0  # short lessons have no room to repeat a word, so one use counts for more

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from scar_tools.recall.vocabulary import everyday_terms, keys
+from scar_tools.text.vocabulary import everyday_terms, keys
 from scar_tools.text.words import stem
 
 CHORE_SHARE = 0.6

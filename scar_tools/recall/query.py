@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from scar_tools.formats.model import Lesson
+from scar_tools.brain.formats.model import Lesson
 from scar_tools.recall.document import as_name
-from scar_tools.recall.vocabulary import content, keys, talk_terms
 from scar_tools.text.ids import slug
+from scar_tools.text.vocabulary import content, keys, talk_terms
 from scar_tools.text.words import words
 
 LONGEST_QUERY = 2000

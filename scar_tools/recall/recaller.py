@@ -4,9 +4,10 @@ from collections.abc import Callable, Container, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from scar_tools.access.scope import Audience
+from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
+from scar_tools.brain.settings.load import read_settings
 from scar_tools.files import below
 from scar_tools.findings import Finding
 from scar_tools.progress import warn
@@ -19,9 +20,8 @@ from scar_tools.recall.render import fit
 from scar_tools.recall.scoring import Scoring
 from scar_tools.recall.selection import Roster, Selector
 from scar_tools.recall.store import Store, StoreFile
-from scar_tools.recall.vocabulary import talk_terms
 from scar_tools.recall.work import Work, without_lines
-from scar_tools.settings.load import read_settings
+from scar_tools.text.vocabulary import talk_terms
 
 if TYPE_CHECKING:
     from scar_tools.recall.reminders import WorkScoring

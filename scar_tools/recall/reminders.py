@@ -8,8 +8,8 @@ from scar_tools.recall.answer import Card, Result
 from scar_tools.recall.index import StoredIndex
 from scar_tools.recall.keywords import FEW
 from scar_tools.recall.scoring import Scoring
-from scar_tools.recall.vocabulary import content
 from scar_tools.recall.work import Work, passages
+from scar_tools.text.vocabulary import content
 from scar_tools.text.words import words
 
 if TYPE_CHECKING:

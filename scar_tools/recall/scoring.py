@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from scar_tools.brain.settings.tables import RecallSettings
 from scar_tools.recall.answer import Card, Result
 from scar_tools.recall.encoder import rerank
 from scar_tools.recall.encoder.rerank import Similarity
 from scar_tools.recall.keywords import Search
-from scar_tools.settings.tables import RecallSettings
 
 
 class Scoring(NamedTuple):

@@ -5,10 +5,10 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import cached_property
 from operator import itemgetter
 
-from scar_tools.access.scope import Audience
 from scar_tools.brain import learned
+from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
-from scar_tools.evidence.score import INJECTED_FROM
+from scar_tools.brain.evidence.score import INJECTED_FROM
 from scar_tools.recall import noise_filter
 from scar_tools.recall.answer import Card, Rating, Result
 from scar_tools.recall.index import IndexedLesson, StoredIndex

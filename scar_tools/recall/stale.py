@@ -11,7 +11,7 @@ from functools import cached_property
 
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
-from scar_tools.formats.model import Lesson
+from scar_tools.brain.formats.model import Lesson
 
 _FILE = r"(?<![\w./@*-])(?:\./)?((?:[\w.@-]+/)*[\w.@-]+\.[A-Za-z]\w{0,7})(?![\w/(*])"
 _MOST_NAMED = 60

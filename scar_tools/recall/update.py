@@ -6,7 +6,7 @@ from typing import Any
 
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
-from scar_tools.formats.model import Lesson
+from scar_tools.brain.formats.model import Lesson
 from scar_tools.progress import progress
 from scar_tools.recall.answer import card
 from scar_tools.recall.document import NUMBER_SHIFT, analyse, names, passages

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from scar_tools.agents.exports import escape_skill_line
 from scar_tools.brain.attachments import Attachment, write_attachments
-from scar_tools.formats import frontmatter
+from scar_tools.brain.formats import frontmatter
 from tests.support import Repo
 
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scar_tools.signatures.commands import bare_commands
-from scar_tools.signatures.powershell import as_posix
+from scar_tools.text.signatures.commands import bare_commands
+from scar_tools.text.signatures.powershell import as_posix
 from tests.support import Repo
 
 BAD = "d.toISOString().slice(0, 10)"

@@ -6,7 +6,7 @@ from mcp import Client
 
 from scar_tools.agents.server import make_server
 from scar_tools.agents.tools import Tools
-from tests.distill.test_from_a_fix import BAD, GOOD, PATTERN, code, files, fix
+from tests.curation.distill.test_from_a_fix import BAD, GOOD, PATTERN, code, files, fix
 
 LESSON = {
     "title": "Verify a webhook's signature on the raw body",

@@ -5,7 +5,7 @@ import re
 import pytest
 import yaml
 
-from scar_tools.edits.toml_file import add_in_block
+from scar_tools.install.edits.toml_file import add_in_block
 from scar_tools.install.hooks import scripts
 from scar_tools.install.hooks.base import COMMIT, HOOKS, SINGLE_GATES
 from scar_tools.install.hooks.precommit_config import entry, with_entry

@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scar_tools.errors import ScarError
-from scar_tools.privacy import files
+from scar_tools.privacy import extraction
 from scar_tools.privacy.denylist import Term, parse_denylist
 from scar_tools.privacy.scanner import CREDENTIALS, TERMS, Scanner
 
@@ -154,7 +154,7 @@ def test_names_in_an_archive_are_checked():
 
 
 def test_what_cannot_be_opened_is_an_error(monkeypatch):
-    monkeypatch.setattr(files, "LARGEST", 1000)
+    monkeypatch.setattr(extraction, "LARGEST", 1000)
     nested = b"x"
     for _ in range(6):
         nested = gzip.compress(nested)

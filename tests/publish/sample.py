@@ -4,7 +4,7 @@ import json
 
 from markupsafe import Markup
 
-from scar_tools.formats.editing import render
+from scar_tools.brain.formats.editing import render
 from scar_tools.publish.mkdocs.config import starter_files
 
 CLIENT = "Zorvane"

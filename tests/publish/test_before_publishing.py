@@ -5,7 +5,7 @@ from unittest import mock
 
 import pytest
 
-from scar_tools.formats.record import record_body
+from scar_tools.brain.formats.record import record_body
 
 TRIGGERS = ("--trigger", "retry a batch", "--trigger", "rerun a job")
 ACTION = "Key acq_payouts in Postgres, as in Project Kestrel. Brindlewick agreed. Then retry."

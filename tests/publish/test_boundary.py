@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scar_tools.access.public_view import view_of
-from scar_tools.formats.editing import edited
+from scar_tools.brain.access.public_view import view_of
+from scar_tools.brain.formats.editing import edited
 from tests.publish import sample
 from tests.publish.sample import contents
 

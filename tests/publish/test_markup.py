@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it.parser_inline import ParserInline
 
-from scar_tools.access.links import drop_links
+from scar_tools.brain.access.links import drop_links
 from scar_tools.publish.markup import render_body, render_line
 from scar_tools.text.comments import without_comments
 

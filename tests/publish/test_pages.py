@@ -3,7 +3,7 @@ import re
 from urllib.parse import unquote, urljoin, urlsplit
 from xml.etree import ElementTree
 
-from scar_tools.formats.details import with_details
+from scar_tools.brain.formats.details import with_details
 from tests.publish import sample
 from tests.publish.sample import contents, text_of
 

@@ -9,7 +9,7 @@ import urllib.request
 
 import pytest
 
-from scar_tools.formats.record import record_body
+from scar_tools.brain.formats.record import record_body
 from scar_tools.publish.mkdocs.build import build_site
 from scar_tools.publish.publication import Publication
 from tests.publish import sample

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from scar_tools.formats.model import Lesson
+from scar_tools.brain.formats.model import Lesson
 from scar_tools.recall.document import NUMBER_SHIFT, Phrase, analyse, names
 
 

@@ -4,7 +4,7 @@ import random
 import pytest
 from rank_bm25 import BM25Okapi
 
-from scar_tools.formats.model import Lesson
+from scar_tools.brain.formats.model import Lesson
 from scar_tools.recall import keywords
 from scar_tools.recall.index import IndexedLesson
 from scar_tools.recall.query import parse

@@ -1,6 +1,6 @@
 import pytest
 
-from scar_tools.privacy.files import possible_texts
+from scar_tools.privacy.extraction import possible_texts
 from scar_tools.text.decode import Undecodable, as_saved, decode, decode_lossy, encodable
 from scar_tools.text.terminal import one_line, printable
 

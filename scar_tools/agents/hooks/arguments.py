@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from scar_tools.signatures.shell import Command
+    from scar_tools.text.signatures.shell import Command
 
 GREPS = ("grep", "egrep", "fgrep", "rg", "ag", "ack")
 _VALUE_FLAGS = (
@@ -27,7 +27,7 @@ _VALUE_FLAGS = (
 
 
 def possible_paths(command: "Command", name: str, words: list[str]) -> set[str]:
-    from scar_tools.signatures import programs
+    from scar_tools.text.signatures import programs
 
     if name in GREPS or words[:2] == ["git", "grep"]:
         return set(searched(words[2 if name == "git" else 1 :]))

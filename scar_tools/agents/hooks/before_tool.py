@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from scar_tools.access.scope import Audience
-from scar_tools.agents.hooks import reminders
+from scar_tools.agents.hooks import automatic_recall
 from scar_tools.agents.hooks.conversation import Conversation
 from scar_tools.agents.hooks.guard_rails import GuardRails
 from scar_tools.agents.hooks.tool_calls import ToolCall
+from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
 from scar_tools.files import below
@@ -14,7 +14,7 @@ from scar_tools.recall.ledger import Served
 from scar_tools.text.tokens import clip, count_tokens
 
 if TYPE_CHECKING:
-    from scar_tools.scan.run import Hit
+    from scar_tools.checks.scan.scanner import Hit
 
 _ACTION_TOKENS = 120
 _MAX_LOGGED = 200
@@ -45,15 +45,15 @@ def decide(
     fired = _new_signature_hits(hits, conversation)
     parts = _signature_notes(brain, conversation, fired)
     note = _message(brain, conversation, "note", "Scar has a note on this step.", parts)
-    reminder = reminders.before_tool(brain, call, conversation, note, fired.keys())
+    reminder = automatic_recall.before_tool(brain, call, conversation, note, fired.keys())
     return ToolVerdict("\n\n".join(filter(None, (note, reminder))))
 
 
 def _hits(brain: Brain, call: ToolCall) -> "list[Hit]":
     if not brain.signed:
         return []
+    from scar_tools.checks.scan.scanner import Scan, log_hits
     from scar_tools.git.diffs import new_lines
-    from scar_tools.scan.run import Scan, log_hits
 
     scan = Scan(brain)
     spellings = "\n".join(dict.fromkeys(filter(None, (call.command, call.as_typed))))
@@ -104,7 +104,7 @@ def _signature_notes(
     """The note for each lesson whose signature matched, the strongest first."""
     if not fired:
         return {}
-    from scar_tools.evidence.score import INJECTED_FROM
+    from scar_tools.brain.evidence.score import INJECTED_FROM
     from scar_tools.recall.answer import cards
     from scar_tools.recall.render import brief, card_text
 

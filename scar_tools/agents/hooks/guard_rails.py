@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from scar_tools.access.scope import Audience
 from scar_tools.agents.hooks.arguments import GREPS, possible_paths, scar_arguments
 from scar_tools.agents.hooks.tool_calls import ToolCall, locate
+from scar_tools.brain.access.scope import Audience
 from scar_tools.files import below
 from scar_tools.git.repository import find_top, main_worktree
 
 if TYPE_CHECKING:
-    from scar_tools.signatures.shell import Command
+    from scar_tools.text.signatures.shell import Command
 
 READING = (
     "Scar's records are private, and agents do not read them. `scar recall` has the lessons drawn "
@@ -55,7 +55,7 @@ class GuardRails:
 
     def _denial_reasons(self, call: ToolCall) -> Iterator[str]:
         if self.audience.restricted:
-            from scar_tools.agents.hooks.brain_looks import BrainLooks
+            from scar_tools.agents.hooks.brain_access import BrainLooks
 
             if BrainLooks(self.audience.project, call.agent_folder).made_by(call):
                 yield OTHER_SCOPES
@@ -92,7 +92,7 @@ class GuardRails:
         return searched and path == self.brain
 
     def _in_shell(self, call: ToolCall) -> Iterator[str]:
-        from scar_tools.signatures.commands import bare_commands
+        from scar_tools.text.signatures.commands import bare_commands
 
         cwd = call.cwd
         for command in bare_commands(call.command):
@@ -110,7 +110,7 @@ class GuardRails:
         """Whether `scar show` would take this word for a record's id, or the start of one."""
         if word.startswith("-") or self.audience.resolve(word):
             return False
-        from scar_tools.access.records import VisibleRecords
+        from scar_tools.brain.access.records import VisibleRecords
 
         visible = VisibleRecords(self.audience)
         return bool(visible.find_record(word) or visible.starting_with(word))
@@ -141,7 +141,7 @@ def _ends_public(command: str) -> bool:
 
 
 def _of_scar(arguments: list[str], whole: str) -> Iterator[str]:
-    from scar_tools.evidence.votes import PERSON_ONLY
+    from scar_tools.brain.evidence.votes import PERSON_ONLY
 
     name, flags = "".join(arguments[:1]), set(arguments)
     if flags & {"--help", "-h", "--dry-run"}:

@@ -3,12 +3,12 @@
 A question is asked only once it is stored that it was, so none can be asked twice.
 """
 
-from scar_tools.access.scope import Audience
 from scar_tools.agents.hooks.conversation import Conversation
 from scar_tools.agents.hooks.events import Event
 from scar_tools.brain import logs
+from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
-from scar_tools.formats.paths import LOCAL
+from scar_tools.brain.formats.paths import LOCAL
 
 OPENING = "Scar asks once"
 _ASKED, _ASKED_AT_STOP, _OUTCOMES = "asked ", "asked-at-stop ", "outcomes"
@@ -79,7 +79,7 @@ def _waiting(brain: Brain, keys: list[str]) -> list[str]:
     """The keys whose items were neither recorded nor rejected."""
     if not keys:
         return []
-    from scar_tools.inbox.store import read_inbox
+    from scar_tools.capture.inbox.store import read_inbox
 
     waiting = {part.key for item in read_inbox(brain).waiting for part in item.parts}
     return [key for key in keys if key in waiting]

@@ -4,16 +4,16 @@ import contextlib
 import os
 import sys
 
-from scar_tools.access.scope import Audience
 from scar_tools.agents.harnesses import Harness, Reply
 from scar_tools.agents.hooks import delivery, events
 from scar_tools.agents.hooks.conversation import Conversation
 from scar_tools.agents.hooks.events import Event
 from scar_tools.brain import logs
+from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import NoBrain, find_project
+from scar_tools.brain.settings.load import Settings
 from scar_tools.errors import ScarError, describe, report_to_doctor
-from scar_tools.settings.load import Settings
 
 ERROR_LOG = "hook-errors"
 
@@ -110,13 +110,13 @@ def _reply(event: Event, brain: Brain, folder: str) -> Reply | None:
 
         text = of_subagent(brain, conversation, event.prompt)
     elif name == "UserPromptSubmit":
-        from scar_tools.agents.hooks.reminders import on_prompt
+        from scar_tools.agents.hooks.automatic_recall import on_prompt
 
         text = on_prompt(brain, event, conversation)
     elif name not in ("PostToolUse", "PostToolUseFailure"):
         return None
     elif event.tool in events.SHELL_TOOLS and event.command:  # a malformed call fails too
-        from scar_tools.agents.hooks.reminders import after_command
+        from scar_tools.agents.hooks.automatic_recall import after_command
 
         text = after_command(brain, event, conversation)
     text = delivery.deliverable(conversation, event, text)

@@ -33,7 +33,7 @@ def of_subagent(brain: Brain, conversation: Conversation, task: str, briefed: bo
     if not briefed and _BRIEFED not in conversation.told():
         parts.append(_briefing(brain, conversation))
     if task:
-        from scar_tools.agents.hooks.reminders import on_task
+        from scar_tools.agents.hooks.automatic_recall import on_task
 
         parts.append(on_task(brain, conversation, task))
     return "\n\n".join(filter(None, parts))
@@ -64,10 +64,10 @@ def _briefing(brain: Brain, conversation: Conversation) -> str:
 
 
 def _waiting(brain: Brain) -> str:
-    from scar_tools.access.records import VisibleRecords
-    from scar_tools.access.scope import Audience
-    from scar_tools.inbox.store import read_inbox
-    from scar_tools.reports.waiting import waiting_line
+    from scar_tools.brain.access.records import VisibleRecords
+    from scar_tools.brain.access.scope import Audience
+    from scar_tools.capture.inbox.store import read_inbox
+    from scar_tools.curation.reports.waiting import waiting_line
 
     uncited = VisibleRecords(Audience(brain)).uncited()
     line = waiting_line(len(read_inbox(brain).waiting), len(uncited))

@@ -13,7 +13,7 @@ from scar_tools.brain.cache import digest
 from scar_tools.errors import ScarError
 
 if TYPE_CHECKING:
-    from scar_tools.detect.output import Detection
+    from scar_tools.capture.detect.output import Detection
 
 _PREFIX = "step "
 _LONGEST_COMMAND = 2000
@@ -44,7 +44,7 @@ def note_pause(conversation: Conversation) -> None:
 
 
 def note_failure(conversation: Conversation, found: "Detection", key: str) -> None:
-    from scar_tools.detect.routine import is_routine
+    from scar_tools.capture.detect.routine import is_routine
 
     text = f"{found.command[:_LONGEST_COMMAND]} {found.names} {found.excerpt}"
     paths = re.findall(r"[\w./-]*\w[/.]\w[\w./-]*|\w*[tT]est\w*", text)[:_MOST_NAMES]
@@ -104,7 +104,7 @@ def _covers(words: tuple[int, ...], failure: Step) -> bool:
 
 def _follows_new_tests(before: list[Step]) -> bool:
     """Whether the last edits were of tests alone, so that a test was written to fail."""
-    from scar_tools.writing.extracts import DOCS, TESTS, role
+    from scar_tools.brain.writing.extracts import DOCS, TESTS, role
 
     roles = []
     for step in reversed(before):
@@ -116,9 +116,9 @@ def _follows_new_tests(before: list[Step]) -> bool:
 
 def _code_changed(brain: Brain, since: list[Step]) -> bool:
     """Whether code changed after the first step: by an edit tool, a command or a person."""
+    from scar_tools.brain.writing.extracts import CODE, role
     from scar_tools.git import worktree
     from scar_tools.git.repository import Git
-    from scar_tools.writing.extracts import CODE, role
 
     if any(step.kind == "edit" and role(step.name) == CODE for step in since):
         return True

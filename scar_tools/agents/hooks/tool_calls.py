@@ -51,7 +51,7 @@ def tool_call_of(event: Event, agent_folder: str) -> ToolCall:
     if tool in SHELL_TOOLS:
         command, as_typed = event.command, ""
         if tool == "PowerShell":
-            from scar_tools.signatures.powershell import as_posix
+            from scar_tools.text.signatures.powershell import as_posix
 
             command, as_typed = as_posix(command), as_posix(command, translate=False)
         cwd = locate(cwd, text_at(given, *_WORKDIR))
@@ -136,8 +136,8 @@ def _through_shell(command: str, cwd: str) -> Iterator[FileEdit]:
     """The edits that a shell command spells out: a patch, or literal text sent to a file."""
     if not any(sign in command for sign in ("<<", "apply_patch", "echo", "printf")):
         return
-    from scar_tools.signatures.commands import bare_commands, output
-    from scar_tools.signatures.programs import program
+    from scar_tools.text.signatures.commands import bare_commands, output
+    from scar_tools.text.signatures.programs import program
 
     for each in bare_commands(command):
         name, arguments = program(each.words), [word.value for word in each.words[1:]]

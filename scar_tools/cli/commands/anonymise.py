@@ -7,11 +7,11 @@ the denylist, so read the account before you pass it on.
 
 import argparse
 
-from scar_tools.access.records import VisibleRecords
+from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.cli.model_options import add_model, chosen_model
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_json
-from scar_tools.distill.anonymise import GAP, anonymise
+from scar_tools.curation.distill.anonymise import GAP, anonymise
 from scar_tools.progress import warn
 
 EXAMPLE = """

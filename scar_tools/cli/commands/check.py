@@ -1,7 +1,7 @@
 import argparse
 
+from scar_tools.checks.gates.table import BRAIN_GATES, BRAIN_GATES_IN_WORDS, GATES
 from scar_tools.cli.gate_output import configure_gate, run_gates
-from scar_tools.gates.table import BRAIN_GATES, BRAIN_GATES_IN_WORDS, GATES
 
 __doc__ = f"""\
 Run {BRAIN_GATES_IN_WORDS}, and change nothing. Prints nothing when all is well.

@@ -10,10 +10,10 @@ from typing import Any
 from argcomplete.completers import BaseCompleter
 from argcomplete.finders import CompletionFinder
 
+from scar_tools.brain.evidence.votes import OUTCOMES
 from scar_tools.cli.parser import command_parser
 from scar_tools.cli.table import COMMANDS
 from scar_tools.errors import ScarError
-from scar_tools.evidence.votes import OUTCOMES
 
 EXAMPLE = """
 eval "$(scar completion bash)"      # in ~/.bashrc
@@ -87,7 +87,7 @@ class _Values(BaseCompleter):
 
 
 def _lesson_ids() -> list[str]:
-    from scar_tools.access.scope import Audience
+    from scar_tools.brain.access.scope import Audience
     from scar_tools.brain.brain import Brain
     from scar_tools.brain.project import find_project
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import paint, print_json
+from scar_tools.curation.reports.cost import totals
 from scar_tools.errors import ScarError
-from scar_tools.reports.cost import totals
 from scar_tools.text.dates import parse_date
 from scar_tools.text.wording import plural
 

@@ -3,9 +3,9 @@
 import argparse
 import sys
 
+from scar_tools.checks.review.promotion import demote
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_findings, print_json
-from scar_tools.review.promotion import demote
 from scar_tools.text.terminal import printable
 
 EXAMPLE = """

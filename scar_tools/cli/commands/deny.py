@@ -6,15 +6,15 @@ In a public repository it goes in the list that stays on this machine.
 import argparse
 from itertools import groupby
 
+from scar_tools.brain.writing.denylist import Listed, add_term
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_json
+from scar_tools.curation.reports.occurrences import Occurrence, occurrences
 from scar_tools.progress import warn
-from scar_tools.reports.occurrences import Occurrence, occurrences
 from scar_tools.text.english import is_ordinary
 from scar_tools.text.ids import scope_name
 from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
-from scar_tools.writing.denylist import Listed, add_term
 
 EXAMPLE = """
 scar deny "Quillmarsh Freight" --scope harbour

@@ -6,12 +6,12 @@ What is found goes to the inbox, and stays on this machine. The exit code is 0 e
 import argparse
 import sys
 
+from scar_tools.brain.formats.model import RECORD_TRIGGERS
+from scar_tools.capture.detect.detector import in_text
+from scar_tools.capture.detect.output import keep_ends
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_json
-from scar_tools.detect.detector import in_text
-from scar_tools.detect.output import keep_ends
 from scar_tools.errors import ScarError
-from scar_tools.formats.model import RECORD_TRIGGERS
 from scar_tools.text.decode import decode_lossy
 from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
@@ -65,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
         if args.json:
             print_json({"detected": False})
         return 0
-    from scar_tools.inbox.observe import cleaned, observe
+    from scar_tools.capture.inbox.observe import cleaned, observe
 
     filed = observe(brain, found, dry_run=args.dry_run)
     title = cleaned(brain, found).title

@@ -6,8 +6,8 @@ from typing import Any
 from scar_tools.cli.lesson_output import entry_json, open_survey
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import print_json
-from scar_tools.reports.digest import LONGEST_LIST, TOPICS, Digest, markdown, review
-from scar_tools.reports.survey import rates
+from scar_tools.curation.reports.digest import LONGEST_LIST, TOPICS, Digest, markdown, review
+from scar_tools.curation.reports.report_data import rates
 from scar_tools.text.terminal import printable
 
 EXAMPLE = """

@@ -10,18 +10,18 @@ import argparse
 from collections.abc import Iterator
 from typing import Any
 
-from scar_tools.access.records import VisibleRecords
+from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.cli.improve_output import run_improve
 from scar_tools.cli.lesson_output import evidence_json, evidence_line, print_verdict, verdict_json
 from scar_tools.cli.model_options import add_model, chosen_model
 from scar_tools.cli.options import add_json, open_audience, read_input
 from scar_tools.cli.output import print_json
-from scar_tools.distill.automatic import answer_briefs
-from scar_tools.distill.briefs import Brief, form, whole, write_brief
-from scar_tools.distill.gate import ACCEPTED, submit
-from scar_tools.distill.improve import improve, improved_by
-from scar_tools.distill.plan import ALIKE, Plan, cite, make_plan
-from scar_tools.distill.subjects import Subject, named_subject
+from scar_tools.curation.distill.automatic import answer_briefs
+from scar_tools.curation.distill.briefs import Brief, form, whole, write_brief
+from scar_tools.curation.distill.gate import ACCEPTED, submit
+from scar_tools.curation.distill.improve import improve, improved_by
+from scar_tools.curation.distill.plan import ALIKE, Plan, cite, make_plan
+from scar_tools.curation.distill.subjects import Subject, named_subject
 from scar_tools.errors import ScarError
 from scar_tools.progress import progress, warn
 from scar_tools.text.terminal import printable

@@ -10,16 +10,16 @@ import sys
 from typing import Any
 
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats.fields import text_of
+from scar_tools.brain.formats.model import Lesson
+from scar_tools.brain.writing.validation import is_public
+from scar_tools.brain.writing.writer import Writer, Written
 from scar_tools.cli.editor import through_editor
 from scar_tools.cli.lesson_output import check_json, print_check
 from scar_tools.cli.options import add_json, at_terminal, open_audience, read_input
 from scar_tools.cli.output import print_findings, print_json
 from scar_tools.cli.preview_output import print_shared
-from scar_tools.errors import Refusal, ScarError
-from scar_tools.formats.fields import text_of
-from scar_tools.formats.model import Lesson
-from scar_tools.text.terminal import printable
-from scar_tools.upkeep.editing import (
+from scar_tools.curation.upkeep.editing import (
     after_edit,
     editable,
     free_name,
@@ -27,8 +27,8 @@ from scar_tools.upkeep.editing import (
     rename,
     revised_signature,
 )
-from scar_tools.writing.validation import is_public
-from scar_tools.writing.writer import Writer, Written
+from scar_tools.errors import Refusal, ScarError
+from scar_tools.text.terminal import printable
 
 EXAMPLE = """
 scar edit utc-day

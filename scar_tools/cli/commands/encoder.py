@@ -7,7 +7,7 @@ from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_json
 from scar_tools.errors import ScarError
 from scar_tools.progress import warn
-from scar_tools.recall.encoder import files, install
+from scar_tools.recall.encoder import install, locations
 from scar_tools.recall.recaller import Recaller
 from scar_tools.text.wording import plural
 
@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "folder",
         nargs="?",
-        help=f"install from this folder, instead of fetching {files.HUB_NAME} (23 MB)",
+        help=f"install from this folder, instead of fetching {locations.HUB_NAME} (23 MB)",
     )
     add_json(parser)
 
@@ -31,16 +31,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     audience = open_audience(args)
     brain = audience.brain
-    folder = files.encoder_folder(brain.project)
+    folder = locations.encoder_folder(brain.project)
     if args.action == "remove":
         if args.folder:
             raise ScarError("`scar encoder remove` takes no folder")
         install.remove(brain.project)
         said = "Recall uses keywords alone."
     else:
-        fetching = args.folder in (None, files.HUB_NAME)
+        fetching = args.folder in (None, locations.HUB_NAME)
         if fetching:
-            print(f"Fetching {files.HUB_NAME} (23 MB)", file=sys.stderr)
+            print(f"Fetching {locations.HUB_NAME} (23 MB)", file=sys.stderr)
         install.install(brain.project, install.fetch() if fetching else args.folder)
         said = f"Installed the encoder in {folder}"
         if not brain.settings.recall.encoder:

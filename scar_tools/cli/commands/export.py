@@ -7,12 +7,12 @@ A second run replaces the block and keeps the rest of the file. JSON lines go to
 import argparse
 from pathlib import Path
 
-from scar_tools.agents.export_files import write_export
 from scar_tools.agents.exports import FORMATS, exported
 from scar_tools.brain.brain import Brain
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_json
 from scar_tools.errors import ScarError
+from scar_tools.install.export_files import write_export
 from scar_tools.progress import warn
 from scar_tools.text.wording import plural
 

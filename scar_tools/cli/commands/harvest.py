@@ -4,10 +4,10 @@ import argparse
 import gc
 from collections import Counter
 
+from scar_tools.capture.harvest.harvester import Harvest, harvest
+from scar_tools.capture.inbox.fingerprints import KEY_PREFIX
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_json
-from scar_tools.harvest.run import Harvest, harvest
-from scar_tools.inbox.fingerprints import KEY_PREFIX
 from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
 

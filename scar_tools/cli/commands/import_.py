@@ -6,13 +6,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sized
 from typing import TextIO
 
-from scar_tools.access.shared_details import Shared
+from scar_tools.brain.access.shared_details import Shared
+from scar_tools.capture.importers.formats.table import BY_NAME
+from scar_tools.capture.importers.importer import import_path
+from scar_tools.capture.importers.report import Imported, ImportReport
 from scar_tools.cli.options import add_json, at_terminal, open_audience
 from scar_tools.cli.output import print_json
 from scar_tools.cli.preview_output import agreed, print_shared
-from scar_tools.importers.formats.table import BY_NAME
-from scar_tools.importers.report import Imported, ImportReport
-from scar_tools.importers.run import import_path
 from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
 

@@ -8,17 +8,17 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from scar_tools.access.scope import Audience
+from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.writing.writer import Writer
+from scar_tools.capture.inbox import acceptance, decisions, similar
+from scar_tools.capture.inbox.harvested import with_change
+from scar_tools.capture.inbox.store import Inbox, file_sighting, read_inbox
 from scar_tools.cli import inbox_output
 from scar_tools.cli.options import at_terminal, open_audience, read_input
 from scar_tools.cli.output import print_findings, print_json
 from scar_tools.errors import Refusal, ScarError
-from scar_tools.inbox import acceptance, decisions, similar
-from scar_tools.inbox.harvested import with_change
-from scar_tools.inbox.store import Inbox, file_sighting, read_inbox
 from scar_tools.text.wording import plural
-from scar_tools.writing.writer import Writer
 
 EXAMPLE = """
 scar inbox

@@ -9,7 +9,7 @@ import argparse
 from scar_tools.cli.lesson_output import entry_json, open_survey
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import print_json
-from scar_tools.reports import index
+from scar_tools.curation.reports import index
 from scar_tools.text.terminal import printable
 
 EXAMPLE = """

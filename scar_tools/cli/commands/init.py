@@ -6,10 +6,10 @@ Run it again in a fresh clone to install the hooks there. --root DIR puts the br
 import argparse
 import os
 
+from scar_tools.brain.formats.paths import LOCAL
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import print_json
 from scar_tools.cli.setup_output import as_json, print_changes, print_proof
-from scar_tools.formats.paths import LOCAL
 from scar_tools.install.init import InitOptions, Setup, choose_root, set_up
 from scar_tools.install.source import parse_source
 from scar_tools.text.wording import plural

@@ -8,14 +8,14 @@ import argparse
 import os
 import sys
 
-from scar_tools.access.leak_check import LeakCheck
+from scar_tools.brain.access.leak_check import LeakCheck
 from scar_tools.brain.brain import Brain
+from scar_tools.checks.gates.leak import check_paths
 from scar_tools.cli.gate_output import configure_gate, gated_project, run_gates
 from scar_tools.cli.options import read_input
 from scar_tools.cli.output import report
 from scar_tools.errors import ScarError
 from scar_tools.findings import Finding
-from scar_tools.gates.leak import check_paths
 from scar_tools.progress import warn
 
 EXAMPLE = """
@@ -61,9 +61,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _of_history(brain: Brain, args: argparse.Namespace) -> list[Finding]:
-    from scar_tools.gates import leak_in_push as push
-    from scar_tools.gates.leak_in_code import CodeLeakGate
-    from scar_tools.gates.leak_in_history import check_history, check_published
+    from scar_tools.checks.gates import leak_in_push as push
+    from scar_tools.checks.gates.leak_in_code import CodeLeakGate
+    from scar_tools.checks.gates.leak_in_history import check_history, check_published
 
     gate = CodeLeakGate(brain, reveal=args.reveal)
     if args.message is not None:

@@ -12,14 +12,14 @@ irrelevant  it no longer applies
 
 import argparse
 
+from scar_tools.brain.evidence.score import LOWEST
+from scar_tools.brain.evidence.votes import OUTCOMES
+from scar_tools.brain.writing.outcomes import learn
 from scar_tools.cli.lesson_output import evidence_json, evidence_line
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_json
 from scar_tools.errors import ScarError
-from scar_tools.evidence.score import LOWEST
-from scar_tools.evidence.votes import OUTCOMES
 from scar_tools.text.ids import suggestion
-from scar_tools.writing.outcomes import learn
 
 EXAMPLE = """
 scar learn utc-day-rollover help --task "hide the button after the last day"

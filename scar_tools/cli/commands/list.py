@@ -10,7 +10,7 @@ from scar_tools.cli.lesson_output import entry_json, open_survey
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import paint, print_json
 from scar_tools.cli.record_output import record_rows
-from scar_tools.reports.survey import RatedLesson
+from scar_tools.curation.reports.report_data import RatedLesson
 from scar_tools.text.terminal import printable
 
 EXAMPLE = """

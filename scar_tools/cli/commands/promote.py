@@ -3,11 +3,11 @@
 import argparse
 import sys
 
+from scar_tools.checks.review.formats import plain
+from scar_tools.checks.review.markdown import description
+from scar_tools.checks.review.promotion import promote
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import print_findings, print_json
-from scar_tools.review.formats import plain
-from scar_tools.review.markdown import description
-from scar_tools.review.promotion import promote
 from scar_tools.text.terminal import printable
 
 EXAMPLE = """

@@ -7,11 +7,11 @@ import sys
 from typing import Any
 
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats.model import STATUSES
 from scar_tools.cli.options import add_json, open_audience, read_input
 from scar_tools.cli.output import print_json
 from scar_tools.errors import ScarError
 from scar_tools.files import below
-from scar_tools.formats.model import STATUSES
 from scar_tools.progress import progress, warn
 from scar_tools.recall import ledger
 from scar_tools.recall.answer import Answer, as_json

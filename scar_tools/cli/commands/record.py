@@ -8,6 +8,15 @@ import argparse
 from typing import Any
 
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats import frontmatter
+from scar_tools.brain.formats.change import change_section, read_changes
+from scar_tools.brain.formats.editing import edited, render
+from scar_tools.brain.formats.fields import as_finding
+from scar_tools.brain.formats.model import RECORD_TRIGGERS, Record
+from scar_tools.brain.formats.record import filled, record_body
+from scar_tools.brain.writing.fix_records import read_fix
+from scar_tools.brain.writing.validation import Rejected
+from scar_tools.brain.writing.writer import Writer, Written
 from scar_tools.cli.editor import (
     Composer,
     NothingGiven,
@@ -16,19 +25,10 @@ from scar_tools.cli.editor import (
     with_prompts,
 )
 from scar_tools.cli.options import at_terminal, open_audience
-from scar_tools.distill.teaching import known_record
+from scar_tools.curation.distill.teaching import known_record
 from scar_tools.errors import Malformed
-from scar_tools.formats import frontmatter
-from scar_tools.formats.change import change_section, read_changes
-from scar_tools.formats.editing import edited, render
-from scar_tools.formats.fields import as_finding
-from scar_tools.formats.model import RECORD_TRIGGERS, Record
-from scar_tools.formats.record import filled, record_body
 from scar_tools.progress import note
 from scar_tools.text.dates import local_today
-from scar_tools.writing.fix_records import read_fix
-from scar_tools.writing.validation import Rejected
-from scar_tools.writing.writer import Writer, Written
 
 EXAMPLE = """
 scar record --commit HEAD --cause "Today's date came from a UTC timestamp."

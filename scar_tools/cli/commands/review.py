@@ -4,12 +4,12 @@ import argparse
 import sys
 
 from scar_tools.brain.project import find_project
+from scar_tools.checks.review.backtest import COMMITS
+from scar_tools.checks.review.formats import FORMATS
+from scar_tools.checks.review.reviewer import review
 from scar_tools.cli.options import add_json
 from scar_tools.errors import ScarError
 from scar_tools.git.repository import Git
-from scar_tools.review.backtest import COMMITS
-from scar_tools.review.formats import FORMATS
-from scar_tools.review.run import review
 
 EXAMPLE = """
 scar review --base origin/main

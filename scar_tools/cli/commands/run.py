@@ -8,7 +8,7 @@ import argparse
 import shlex
 import sys
 
-from scar_tools.detect.run import RelayedRun, mirror_exit, run_through
+from scar_tools.capture.detect.passthrough import RelayedRun, mirror_exit, run_through
 from scar_tools.errors import ScarError
 from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
@@ -50,8 +50,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _capture(args: argparse.Namespace, argv: list[str], finished: RelayedRun) -> str:
+    from scar_tools.capture.inbox.capture import capture
     from scar_tools.cli.options import open_audience
-    from scar_tools.inbox.capture import capture
 
     if not (filed := capture(open_audience(args).brain, shlex.join(argv), finished)):
         return ""

@@ -3,12 +3,12 @@
 import argparse
 
 from scar_tools.brain.project import find_project
+from scar_tools.checks.scan.project import scan_project
+from scar_tools.checks.scan.scanner import Hit
 from scar_tools.cli.gate_output import add_hook, is_hook, run_hook
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import print_findings, print_json
 from scar_tools.findings import errors
-from scar_tools.scan.project import scan_project
-from scar_tools.scan.run import Hit
 
 EXAMPLE = """
 scar scan src/

@@ -3,10 +3,10 @@
 import argparse
 import json
 
+from scar_tools.brain.formats.schema import lesson_schema, record_schema
 from scar_tools.brain.project import NoBrain, find_project
+from scar_tools.brain.settings.tables import CATEGORIES
 from scar_tools.cli.options import add_json
-from scar_tools.formats.schema import lesson_schema, record_schema
-from scar_tools.settings.tables import CATEGORIES
 
 EXAMPLE = """
 scar schema lesson > .vscode/scar-lesson.schema.json

@@ -6,18 +6,18 @@ It also shows a record. Unless the output is a terminal, its private terms are m
 import argparse
 from collections.abc import Iterator
 
-from scar_tools.access.records import VisibleRecords
-from scar_tools.access.scope import only_one
+from scar_tools.brain.access.records import VisibleRecords
+from scar_tools.brain.access.scope import only_one
+from scar_tools.brain.evidence.score import Basis, Evidence, ceiling_steps, shortfalls, ways_up
+from scar_tools.brain.formats.model import Lesson
+from scar_tools.brain.settings.load import Settings
 from scar_tools.brain.verification import is_verified
+from scar_tools.checks.review.claims import EarlierVotes, earlier_votes
 from scar_tools.cli.lesson_output import evidence_json
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import paint, print_json
 from scar_tools.cli.record_output import print_record
-from scar_tools.evidence.score import Basis, Evidence, ceiling_steps, shortfalls, ways_up
-from scar_tools.formats.model import Lesson
 from scar_tools.recall.stale import stale_files
-from scar_tools.review.claims import EarlierVotes, earlier_votes
-from scar_tools.settings.load import Settings
 from scar_tools.text.ids import with_prefix
 from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural

@@ -8,8 +8,8 @@ import argparse
 from scar_tools.cli.lesson_output import entry_json, open_survey
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import paint, print_json
-from scar_tools.reports.status import listed, summary
-from scar_tools.reports.survey import RECENT_DAYS, RatedLesson, Survey
+from scar_tools.curation.reports.report_data import RECENT_DAYS, RatedLesson, Survey
+from scar_tools.curation.reports.status import listed, summary
 from scar_tools.text.terminal import printable
 
 EXAMPLE = """

@@ -9,9 +9,12 @@ import argparse
 import sys
 from typing import Any
 
-from scar_tools.access.records import VisibleRecords
-from scar_tools.access.scope import Audience, only_one
-from scar_tools.access.shared_details import Shared
+from scar_tools.brain.access.records import VisibleRecords
+from scar_tools.brain.access.scope import Audience, only_one
+from scar_tools.brain.access.shared_details import Shared
+from scar_tools.brain.formats.model import KINDS
+from scar_tools.brain.writing.outcomes import learn
+from scar_tools.brain.writing.writer import Writer, Written
 from scar_tools.cli.editor import (
     Composer,
     add_sources,
@@ -23,13 +26,10 @@ from scar_tools.cli.lesson_output import check_json, print_check
 from scar_tools.cli.options import at_terminal, open_audience
 from scar_tools.cli.preview_output import previewed
 from scar_tools.errors import ScarError
-from scar_tools.formats.model import KINDS
 from scar_tools.progress import warn
-from scar_tools.signatures.model import KINDS as SIGNATURE_KINDS
 from scar_tools.text.dates import local_today
 from scar_tools.text.ids import with_prefix
-from scar_tools.writing.outcomes import learn
-from scar_tools.writing.writer import Writer, Written
+from scar_tools.text.signatures.model import KINDS as SIGNATURE_KINDS
 
 EXAMPLE = """
 scar teach --commit HEAD

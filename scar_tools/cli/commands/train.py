@@ -8,8 +8,8 @@ import argparse
 
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import paint, print_json
+from scar_tools.curation.training.trainer import LEARNERS, SEED, TrainingResult, revert, train
 from scar_tools.errors import ScarError
-from scar_tools.training.run import LEARNERS, SEED, TrainingResult, revert, train
 
 EXAMPLE = """
 scar train

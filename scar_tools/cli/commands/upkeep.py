@@ -11,9 +11,9 @@ from typing import Any
 from scar_tools.cli.lesson_output import open_survey
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import paint, print_json
+from scar_tools.curation.upkeep.proposers import PROPOSERS, UpkeepStep, apply, propose
 from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
-from scar_tools.upkeep.run import PROPOSERS, UpkeepStep, apply, propose
 
 EXAMPLE = """
 scar upkeep

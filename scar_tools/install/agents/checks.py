@@ -5,22 +5,29 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from scar_tools.access.scope import Audience
 from scar_tools.agents.harnesses import HARNESSES, SCAR_VARIABLES, Harness, listed
 from scar_tools.agents.hooks.respond import ERROR_LOG
 from scar_tools.brain import logs
+from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
-from scar_tools.edits.plan import read_text
 from scar_tools.errors import ScarError
 from scar_tools.files import below
 from scar_tools.findings import Check, CheckState
 from scar_tools.git.repository import find_top, main_worktree
 from scar_tools.install.agents import entries, plugin_script
 from scar_tools.install.agents.entries import PROGRAM, Handler
-from scar_tools.install.agents.files import PLUGIN, USER, AgentFiles, of_plugin, of_project, of_user
 from scar_tools.install.agents.hook_probe import RECONNECT, probe_hook
 from scar_tools.install.agents.server_probe import probe_server
+from scar_tools.install.agents.settings_paths import (
+    PLUGIN,
+    USER,
+    AgentFiles,
+    of_plugin,
+    of_project,
+    of_user,
+)
+from scar_tools.install.edits.plan import read_text
 from scar_tools.text.dates import today
 
 _SECONDS = 60

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from scar_tools.agents.harnesses import HARNESSES, SCAR_VARIABLES
 from scar_tools.brain.project import Project
-from scar_tools.edits import json_file, toml_file
-from scar_tools.edits.plan import Changes, read_text
 from scar_tools.errors import ScarError
 from scar_tools.install.agents import entries, plugin_script
 from scar_tools.install.agents.entries import SERVER, Handler, has_hooks, own_handlers, own_server
-from scar_tools.install.agents.files import AgentFiles, of_project
+from scar_tools.install.agents.settings_paths import AgentFiles, of_project
+from scar_tools.install.edits import json_file, toml_file
+from scar_tools.install.edits.plan import Changes, read_text
 
 Edit = Callable[[AgentFiles, str], str]
 _VERSION = {"version": 1}

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from scar_tools.agents.harnesses import HARNESSES, SCAR_VARIABLES
-from scar_tools.edits.plan import read_text
-from scar_tools.install.agents.files import AgentFiles
+from scar_tools.install.agents.settings_paths import AgentFiles
+from scar_tools.install.edits.plan import read_text
 
 PROGRAM = "scar-tools"
 SERVER = "scar"

@@ -6,7 +6,7 @@ import zlib
 from importlib import resources
 
 from scar_tools.install.agents.entries import Handler, hook_arguments, program_for
-from scar_tools.install.agents.files import AgentFiles
+from scar_tools.install.agents.settings_paths import AgentFiles
 from scar_tools.text.decode import unix_lines
 
 _COMMAND = "const COMMAND = "

@@ -9,10 +9,10 @@ import contextlib
 import re
 from collections.abc import Sequence
 
-from scar_tools.edits.blocks import block, without_block
-from scar_tools.edits.plan import Changes, insert_lines
 from scar_tools.findings import Check
 from scar_tools.git.config import hooks_paths
+from scar_tools.install.edits.blocks import block, without_block
+from scar_tools.install.edits.plan import Changes, insert_lines
 from scar_tools.install.hooks import scripts
 from scar_tools.install.hooks.base import failed
 from scar_tools.install.hooks.folders import HookFolder, husky_folder

@@ -5,9 +5,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scar_tools.edits.plan import Changes
+from scar_tools.checks.gates.table import GATES
 from scar_tools.findings import Check, CheckState
-from scar_tools.gates.table import GATES
+from scar_tools.install.edits.plan import Changes
 from scar_tools.install.repository import Repository
 from scar_tools.install.source import InstallSource
 

@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from scar_tools.edits.blocks import has_block
-from scar_tools.edits.plan import Changes
 from scar_tools.findings import Check
+from scar_tools.install.edits.blocks import has_block
+from scar_tools.install.edits.plan import Changes
 from scar_tools.install.hooks import probe, scripts
 from scar_tools.install.hooks.base import COMMIT, RUN_INIT, STAGES, Manager, failed, probe_result
 from scar_tools.install.repository import COMMAND_KEY, Repository

@@ -11,13 +11,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from scar_tools.edits import json_file, toml_file
-from scar_tools.edits.blocks import has_block, without_block
-from scar_tools.edits.parse import parse_settings
-from scar_tools.edits.plan import Changes
-from scar_tools.edits.yaml_file import add_key, delete, load
 from scar_tools.errors import ScarError
 from scar_tools.findings import Check
+from scar_tools.install.edits import json_file, toml_file
+from scar_tools.install.edits.blocks import has_block, without_block
+from scar_tools.install.edits.parse import parse_settings
+from scar_tools.install.edits.plan import Changes
+from scar_tools.install.edits.yaml_file import add_key, delete, load
 from scar_tools.install.hooks import probe, scripts
 from scar_tools.install.hooks.base import (
     COMMIT,

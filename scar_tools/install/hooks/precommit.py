@@ -12,13 +12,13 @@ from pathlib import Path
 
 import yaml
 
-from scar_tools.edits import toml_file
-from scar_tools.edits.blocks import without_block
-from scar_tools.edits.plan import CREATED, Changes
-from scar_tools.edits.yaml_file import load
 from scar_tools.errors import ScarError
 from scar_tools.findings import Check
 from scar_tools.git.commits import recent_authors
+from scar_tools.install.edits import toml_file
+from scar_tools.install.edits.blocks import without_block
+from scar_tools.install.edits.plan import CREATED, Changes
+from scar_tools.install.edits.yaml_file import load
 from scar_tools.install.hooks import precommit_config as settings
 from scar_tools.install.hooks import probe, scripts
 from scar_tools.install.hooks.base import (

@@ -5,8 +5,8 @@ import textwrap
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from scar_tools.edits.plan import insert_lines
-from scar_tools.edits.yaml_file import add_item, add_key, delete, inline, load
+from scar_tools.install.edits.plan import insert_lines
+from scar_tools.install.edits.yaml_file import add_item, add_key, delete, inline, load
 from scar_tools.install.hooks.base import COMMIT, FIND_SCAR, IDS, PUSH, Hook, root_words
 from scar_tools.install.source import InstallSource
 

@@ -6,9 +6,9 @@ import shlex
 import textwrap
 from pathlib import Path
 
-from scar_tools.edits.blocks import block, has_block, without_block
-from scar_tools.edits.plan import Changes, insert_lines
 from scar_tools.errors import ScarError
+from scar_tools.install.edits.blocks import block, has_block, without_block
+from scar_tools.install.edits.plan import Changes, insert_lines
 from scar_tools.install.hooks.base import COMMIT, FIND_SCAR, HOOKS, MERGE, PUSH, root_words
 from scar_tools.text.decode import decode_lossy, line_end, unix_lines
 

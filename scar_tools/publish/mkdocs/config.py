@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from scar_tools.access.links import is_absolute
+from scar_tools.brain.access.links import is_absolute
 from scar_tools.errors import ScarError
 from scar_tools.progress import warn
 from scar_tools.text.decode import decode

@@ -5,7 +5,7 @@ import os
 from scar_tools.brain.private_state import make_state_folder
 from scar_tools.brain.project import Project
 from scar_tools.errors import ScarError
-from scar_tools.recall.encoder.files import (
+from scar_tools.recall.encoder.locations import (
     HUB_NAME,
     HUB_REVISION,
     MODEL_FILE,

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from scar_tools.recall.encoder.files import MODEL_FILE, TOKENIZER_FILE, load_onnxruntime
-from scar_tools.recall.vocabulary import EMPTY_WORDS, everyday_terms
+from scar_tools.recall.encoder.locations import MODEL_FILE, TOKENIZER_FILE, load_onnxruntime
 from scar_tools.text.decode import encodable
+from scar_tools.text.vocabulary import EMPTY_WORDS, everyday_terms
 from scar_tools.text.words import stem
 
 Floats = NDArray[np.float32]

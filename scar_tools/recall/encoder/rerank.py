@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from scar_tools.brain.brain import Brain
 from scar_tools.progress import warn
 from scar_tools.recall.document import passages
-from scar_tools.recall.encoder import files
+from scar_tools.recall.encoder import locations
 from scar_tools.recall.index import IndexedLesson
 from scar_tools.recall.keywords import Search
-from scar_tools.recall.vocabulary import talk_terms
+from scar_tools.text.vocabulary import talk_terms
 
 if TYPE_CHECKING:
     from scar_tools.recall.encoder.vectors import Vectors
@@ -54,7 +54,7 @@ class Reranker:
         self._warned = ""
 
     def installed(self, brain: Brain) -> bool:
-        return bool(self._folder) or files.is_installed(brain.project)
+        return bool(self._folder) or locations.is_installed(brain.project)
 
     def prepare(
         self, brain: Brain, entries: Iterable[IndexedLesson], most: int | None = None
@@ -92,21 +92,21 @@ class Reranker:
             return None
 
     def _loaded(self, brain: Brain) -> "Vectors":
-        from scar_tools.recall.encoder.files import active_folder
+        from scar_tools.recall.encoder.locations import active_folder
         from scar_tools.recall.encoder.vectors import Vectors, model_stamp
 
         folder = self._folder or active_folder(brain.project)
         if not self._vectors or self._vectors.stamp != model_stamp(folder):
             self._vectors = Vectors(
-                folder, None if self._folder else files.vectors_file(brain.project)
+                folder, None if self._folder else locations.vectors_file(brain.project)
             )
         return self._vectors
 
     def _warn_and_unload(self, error: Exception) -> None:
         self._vectors = None
-        cause = f"the encoder does not work ({files.reason(error)}); run `scar encoder install`"
+        cause = f"the encoder does not work ({locations.reason(error)}); run `scar encoder install`"
         if isinstance(error, ImportError):
-            cause = files.NEEDS_EXTRA
+            cause = locations.NEEDS_EXTRA
         if cause != self._warned:
             warn(f"using keywords alone: {cause}, or run `scar encoder remove`")
         self._warned = cause

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from scar_tools.brain.cache import digest
 from scar_tools.progress import progress
 from scar_tools.recall.encoder import model
-from scar_tools.recall.encoder.files import MODEL_FILE, TOKENIZER_FILE
+from scar_tools.recall.encoder.locations import MODEL_FILE, TOKENIZER_FILE
 from scar_tools.recall.store import Store, StoreFile
 
 _FORMAT = 1  # raise it when the same passages would be stored differently

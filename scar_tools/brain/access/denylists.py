@@ -1,0 +1,138 @@
+"""Gathering the denylist from every place that a term can be written."""
+
+import contextlib
+import os
+
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats.model import RecordFacts
+from scar_tools.brain.formats.paths import LOCAL
+from scar_tools.brain.private_state import had_denylist, remember_denylist
+from scar_tools.brain.project import Project
+from scar_tools.brain.trees import GitTree
+from scar_tools.errors import Malformed, ScarError
+from scar_tools.git.repository import Git, find_top
+from scar_tools.privacy.denylist import Term, parse_denylist, with_names
+from scar_tools.text.decode import decode, decode_lossy
+from scar_tools.text.ids import scope_name
+
+VARIABLE = "SCAR_DENYLIST"
+
+
+def denylist_files(project: Project) -> dict[str, str]:
+    """The path of each possible denylist file, by the name that findings give it."""
+    names = (f"{project.settings.paths.brain}/denylist.txt", f"{LOCAL}/denylist.txt")
+    files = {name: project.location(name) for name in names}
+    if named := os.environ.get(VARIABLE):
+        files[f"${VARIABLE}"] = os.path.expanduser(named)
+    return files
+
+
+def gather_terms(brain: Brain) -> list[Term]:
+    """All denylist terms. Raises ScarError for a missing or unreadable list, to fail closed."""
+    own = brain.layout.denylist
+    lists = {name: _on_disk(name, path) for name, path in denylist_files(brain.project).items()}
+    if lists.get(f"${VARIABLE}", b"") is None:
+        raise ScarError(f"{VARIABLE} names a file that does not exist", "correct it, or unset it")
+    in_git = _in_git(brain)
+    present = lists[own] is not None or (in_git and brain.tree.kind != "work")
+    if not present and not brain.settings.public_repository:
+        raise ScarError(_why_missing(brain, bool(in_git)))
+    texts = [(name, data) for name, data in lists.items() if data]
+    label = f"the {'committed' if brain.tree.kind == 'commit' else 'staged'} {own}"
+    texts += [(label, data) for data in in_git if data != lists[own]]
+    terms = [term for name, data in texts for term in _parsed(name, data)]
+    terms += [term for record in brain.record_files.values() for term in record_terms(record)]
+    _refuse_if_gone(brain.project.root, "local", f"{LOCAL}/denylist.txt", lists)
+    # A public repository may keep an ignored list in the brain, or move its terms to another.
+    if brain.settings.public_repository and not in_git and (lists[own] is not None or not terms):
+        _refuse_if_gone(brain.project.root, "ignored", own, lists)
+    first = {term._replace(origin=""): term for term in reversed(terms)}
+    return list(reversed(first.values()))
+
+
+def _refuse_if_gone(root: str, kind: str, name: str, lists: dict[str, bytes | None]) -> None:
+    """git cannot say that an untracked list was deleted, so each is remembered until emptied."""
+    if (data := lists[name]) is not None:
+        remember_denylist(root, bool(decode_lossy(data).strip()), kind)
+    elif had_denylist(root, kind):
+        raise ScarError(
+            f"{name} was here and has gone, so its names cannot be looked for",
+            "put it back or, if you meant to drop it, create it as an empty file",
+        )
+
+
+def readable_terms(brain: Brain) -> list[Term]:
+    """The terms that can still be read when `gather_terms` fails. For masking only."""
+    lists: list[bytes] = []
+    for name, path in denylist_files(brain.project).items():
+        with contextlib.suppress(ScarError):
+            lists.append(_on_disk(name, path) or b"")
+    with contextlib.suppress(ScarError):
+        lists += _in_git(brain)
+    terms = [term for data in lists for term in lenient_terms(data)]
+    return terms + [term for record in brain.record_files.values() for term in record_terms(record)]
+
+
+def lenient_terms(data: bytes, name: str = "") -> list[Term]:
+    """Return the terms of a list in any likely encoding, skipping invalid lines."""
+    from scar_tools.privacy.extraction import possible_texts
+
+    found = (term for text in possible_texts(data) for term in parse_denylist(text, name)[0])
+    return list(dict.fromkeys(found))
+
+
+def record_terms(record: RecordFacts) -> list[Term]:
+    # A record's file name is private, so the origin gives its date instead.
+    origin = f"`private_terms` of a record{' of ' + record.date if record.date else ''}"
+    terms = (Term(text, False, record.scope, origin, implied=True) for text in record.private_terms)
+    return [name for term in terms for name in with_names(term)]
+
+
+def foreign_terms(terms: list[Term], scope: str) -> list[Term]:
+    """The terms that a repository of `scope` may not use.
+
+    Its own are those of its scope, and an unscoped one that is the scope's name. Only a line of
+    a denylist also allows a name that is listed elsewhere.
+    """
+    own = {term for term in terms if (term.scope or scope_name(term.text)) == scope}
+    listed = {term.text.casefold() for term in own if not term.implied}
+    return [term for term in terms if term not in own and term.text.casefold() not in listed]
+
+
+def _on_disk(name: str, path: str) -> bytes | None:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise ScarError(f"could not read the denylist {name}: {error.strerror}") from None
+
+
+def _in_git(brain: Brain) -> list[bytes]:
+    path = brain.layout.denylist
+    if isinstance(brain.tree, GitTree):
+        try:
+            return [brain.tree.read(path)] if path in brain.tree.files(path) else []
+        except Malformed as error:
+            raise ScarError(f"{path} {error.problem}", error.fix) from None
+    if find_top(brain.project.root) is None:
+        return []
+    git = Git(brain.project.root)
+    return [data for _, data in git.blobs(git.staged([git.prefix + path], conflicts=True))]
+
+
+def _why_missing(brain: Brain, staged: bool) -> str:
+    path, folder = brain.layout.denylist, brain.layout.brain
+    if not staged:
+        return f"{path} is missing, so the leak check cannot run; create it, even empty"
+    if Git(brain.project.root).config("core.sparseCheckout") == "true":
+        return f"this sparse checkout leaves out {folder}/; run `git sparse-checkout add {folder}`"
+    return f"{path} is missing, so the leak check cannot run; `git restore {path}` brings it back"
+
+
+def _parsed(name: str, data: bytes) -> list[Term]:
+    terms, problems = parse_denylist(decode(data, name), name)
+    if problems:
+        raise ScarError("\n".join(f"{name}:{line}: {message}" for line, message in problems))
+    return [term._replace(scope=scope_name(term.scope)) if term.scope else term for term in terms]

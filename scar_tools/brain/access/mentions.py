@@ -1,0 +1,55 @@
+"""The ids of private lessons and of records that a public lesson's own text names."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats.fields import text_of
+from scar_tools.findings import WARNING, Finding
+from scar_tools.text.ids import path_id
+
+_NAME = r"(?<![\w-])\w++(?:(?:-\w++)+(?:\.md\b)?|\.md\b)"
+
+
+def private_ids(brain: Brain) -> set[str]:
+    records = () if brain.settings.public_repository else brain.records
+    return {name for name, facts in brain.lessons.items() if not facts.public}.union(records)
+
+
+def named_in(text: str, ids: set[str], *, surely: bool = True) -> set[str]:
+    """Those of `ids` that the text names. With `surely`, a bare `two-words` is prose."""
+    return {
+        name
+        for found in re.finditer(rf"{_NAME}|(?<=`)\w+(?=`)", text)
+        if (name := path_id(found[0])) in ids
+        and (
+            not surely
+            or re.search(r"-.*-|\d|\.md$", found[0])
+            or ("-" in name and text[max(0, found.start() - 1)] in "`[(/")
+        )
+    }
+
+
+def mention_warnings(brain: Brain) -> Iterator[Finding]:
+    """A warning for each public lesson that names a private id. It does not repeat the id."""
+    public = {f.path: brain.layout.lessons[f.path] for f in brain.lessons.values() if f.public}
+    if not public or not (ids := private_ids(brain)):
+        return
+
+    def candidates(path: str) -> tuple[str, ...]:
+        facts = brain.lesson_files[path]
+        names = Counter(map(path_id, re.findall(_NAME, text_of(brain.tree.read(path)))))
+        return tuple(names - Counter((*facts.records, *facts.related, *facts.members)))
+
+    for path, names in brain.each("mentions", None, public, candidates).items():
+        if ids.isdisjoint(names):
+            continue
+        from scar_tools.brain.access.shared_details import published_text
+
+        if named := named_in(published_text(brain.lesson(brain.lesson_files[path].id)), ids):
+            lines = text_of(brain.tree.read(path)).split("\n")
+            last = max((n for n, line in enumerate(lines, 1) if named_in(line, named)), default=1)
+            problem = "this public lesson's text names a record or a private lesson"
+            fix = "remove the id or path, or move it to `records` or `related`"
+            yield Finding(path, last, "lint.private-id", WARNING, problem, fix)

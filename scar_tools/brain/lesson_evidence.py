@@ -1,0 +1,153 @@
+"""Gathering what each lesson's evidence is computed from: its records and its outcomes."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from scar_tools.brain.cache import digest
+from scar_tools.brain.evidence.score import Basis, Evidence, assess
+from scar_tools.brain.evidence.votes import Outcome, Tally, tally
+from scar_tools.brain.formats.fields import as_finding
+from scar_tools.brain.formats.model import LessonFacts, RecordFacts
+from scar_tools.brain.formats.outcome import read_outcome
+from scar_tools.brain.formats.paths import MAX_FILE_BYTES
+from scar_tools.brain.layout import is_litter
+from scar_tools.brain.trees import Tree
+from scar_tools.errors import Malformed
+from scar_tools.findings import ERROR, Finding
+from scar_tools.text.dates import today
+from scar_tools.text.ids import slug
+
+if TYPE_CHECKING:
+    from scar_tools.brain.brain import Brain
+
+_NO_VOTES = Tally()
+
+
+class LessonHistory:
+    """The records and outcomes of each lesson, and the evidence that they add up to."""
+
+    def __init__(self, brain: "Brain") -> None:
+        self.brain = brain
+        self.policy = brain.settings.evidence
+        self._tomorrow = today(1)
+
+    def evidence(self, lesson: LessonFacts) -> Evidence:
+        return assess(self.basis(lesson), self.policy, self.brain.settings.promotion)
+
+    def basis(self, lesson: LessonFacts) -> Basis:
+        records = self.records(lesson)
+        dates = [record.date for record in records if record.date <= self._tomorrow]
+        return Basis(
+            recurrence=self._recurrence(records),
+            newest_record=max(dates, default=""),
+            proven=lesson.proven,
+            manual=lesson.origin == "manual",
+            is_rule=lesson.is_rule,
+            overridden=lesson.overridden,
+            tally=self.tally(lesson),
+        )
+
+    def records(self, lesson: LessonFacts) -> list[RecordFacts]:
+        """The complete records that a lesson cites, with those of its members, by id."""
+        cited, seen, waiting = set(lesson.records), {lesson.id}, list(lesson.members)
+        while waiting:
+            name = self.brain.resolve(waiting.pop())
+            if name and name not in seen:
+                seen.add(name)
+                cited.update(self.brain.lessons[name].records)
+                waiting += self.brain.lessons[name].members
+        found = map(self.brain.records.get, sorted(cited)) if cited else ()
+        return [record for record in found if record and record.complete]
+
+    def _recurrence(self, records: list[RecordFacts]) -> int:
+        if len(records) < 2:
+            return len(records)
+        paths = "\0".join(record.path for record in records)
+        return self._recurrences.get(paths) or self._count(paths)
+
+    @cached_property
+    def _recurrences(self) -> dict[str, int]:
+        """For each set of records that some lesson cites, how many are independent."""
+        files, keys = self.brain.layout.records, {}
+        for lesson in self.brain.lessons.values():
+            if len(lesson.records) > 1 or lesson.members:
+                paths = [record.path for record in self.records(lesson)]
+                keys["\0".join(paths)] = digest([files[path] for path in paths])
+        return self.brain.each("recurrence", self.policy.same_record, keys, self._count)
+
+    def _count(self, paths: str) -> int:
+        from scar_tools.brain.evidence.score import independent
+        from scar_tools.brain.formats.change import incidents
+
+        read = (self.brain.reader.record(path)[0] for path in paths.split("\0") if path)
+        texts = [(incidents(r), f"{r.happened}\n{r.cause}\n{r.fix}") for r in read if r]
+        return independent(texts, self.policy.same_record)
+
+    def tally(self, lesson: LessonFacts) -> Tally:
+        folders = self._folders_of(lesson)
+        if len(folders) == 1:
+            counts, _ = self._summaries[folders[0]]
+            return Tally._make(counts)
+        return tally(self.outcomes(lesson), self.policy) if folders else _NO_VOTES
+
+    def outcomes(self, lesson: LessonFacts) -> list[Outcome]:
+        """Every outcome under the lesson's id and its aliases, counted or not, oldest first."""
+        return sorted(vote for folder in self._folders_of(lesson) for vote in self._read(folder)[0])
+
+    def problems(self) -> list[Finding]:
+        return [Finding(*problem) for _, found in self._summaries.values() for problem in found]
+
+    def _folders_of(self, lesson: LessonFacts) -> list[str]:
+        taken = self.brain.lessons
+        former = [name for name in lesson.aliases if name not in taken]
+        owned = [name for name in former if self.brain.aliases.get(name, lesson.id) == lesson.id]
+        return [folder for name in (lesson.id, *owned) for folder in self.folders.get(name, ())]
+
+    @cached_property
+    def folders(self) -> dict[str, list[str]]:
+        """The folders of outcomes, by the id that they are named for."""
+        found: dict[str, list[str]] = {}
+        top = f"{self.brain.layout.brain}/outcomes/"
+        for folder in self.brain.layout.outcomes:
+            if folder.startswith(top):
+                found.setdefault(slug(folder.rpartition("/")[2]), []).append(folder)
+        return found
+
+    @cached_property
+    def folder_keys(self) -> dict[str, int]:
+        return {folder: digest(files) for folder, files in self.brain.layout.outcomes.items()}
+
+    @cached_property
+    def _summaries(self) -> dict[str, tuple[Any, Any]]:
+        def summary(folder: str) -> tuple[Any, Any]:
+            outcomes, findings = self._read(folder)
+            return tuple(tally(outcomes, self.policy)), [tuple(finding) for finding in findings]
+
+        return self.brain.each("outcomes", repr(self.policy), self.folder_keys, summary)
+
+    def _read(self, folder: str) -> tuple[list[Outcome], list[Finding]]:
+        layout = self.brain.layout
+        return read_outcomes(layout.tree, layout.outcomes[folder], layout.brain)
+
+
+def read_outcomes(
+    tree: Tree, paths: Iterable[str], brain: str
+) -> tuple[list[Outcome], list[Finding]]:
+    outcomes, findings = [], []
+    for path in paths:
+        if is_litter(path):
+            continue
+        if not path.lower().endswith(".json") or path.count("/") < brain.count("/") + 3:
+            problem = "nothing reads this file"
+            fix = "an outcome is `outcomes/ID/NAME.json`"
+            findings.append(Finding(path, 1, "lint.stray-file", ERROR, problem, fix))
+            continue
+        try:
+            outcome, problems = read_outcome(path, tree.read(path, MAX_FILE_BYTES))
+        except Malformed as error:
+            findings.append(as_finding(path, error))
+        else:
+            outcomes.append(outcome)
+            findings += problems
+    return sorted(outcomes), findings

@@ -1,0 +1,134 @@
+"""Reading `scar.toml`."""
+
+import os
+import re
+import tomllib
+from typing import Any, TypeVar
+
+from scar_tools.brain.settings.declare import Table
+from scar_tools.brain.settings.tables import (
+    CATEGORIES,
+    FORMAT,
+    AgentSettings,
+    BudgetSettings,
+    CostSettings,
+    DetectSettings,
+    EvidenceSettings,
+    GeneralSettings,
+    LeakSettings,
+    PathSettings,
+    PromotionSettings,
+    RecallSettings,
+)
+from scar_tools.errors import ScarError
+from scar_tools.findings import WARNING, Finding
+from scar_tools.text.decode import decode
+from scar_tools.text.ids import slug, suggestion
+
+FILE = "scar.toml"
+T = TypeVar("T", bound=Table)
+
+
+class Settings:
+    """The parsed and checked contents of a `scar.toml`, given as bytes."""
+
+    def __init__(self, data: bytes = b"") -> None:
+        self.data = data
+        self.tables: dict[str, Table] = {}
+        self._text = decode(data, FILE)
+        self._given = _parse(self._text)
+        _refuse_newer(self._given.get("format"))
+        self.general = GeneralSettings(self._given)
+        self.paths = _checked_paths(self._table("paths", PathSettings))
+        self.evidence = self._table("evidence", EvidenceSettings)
+        self.promotion = self._table("promotion", PromotionSettings)
+        self.recall = self._table("recall", RecallSettings)
+        self.budgets = self._table("budgets", BudgetSettings)
+        self.leak = self._table("leak", LeakSettings)
+        self.detect = self._table("detect", DetectSettings)
+        self.agents = self._table("agents", AgentSettings)
+        self.cost = self._table("cost", CostSettings)
+        self.public_repository = self.general.repository == "public"
+        self.categories = (*CATEGORIES, *map(slug, self.general.categories))
+        if len(self.evidence.ceilings) != 4:
+            raise ScarError(f"{FILE}: `evidence.ceilings` must be a list of four numbers")
+
+    def _table(self, name: str, kind: type[T]) -> T:
+        given = self._given.get(name, {})
+        if not isinstance(given, dict):
+            raise ScarError(f"{FILE}: `{name}` must be a table, under a line of `[{name}]`")
+        table = self.tables[name] = kind(given, f"{name}.")
+        return table
+
+    def unknown_keys(self) -> list[Finding]:
+        known = [*self.general.declared(), *self.tables]
+        known += [
+            f"{name}.{key}" for name, table in self.tables.items() for key in table.declared()
+        ]
+        given = [f"{name}.{key}" for name in self.tables for key in self._given.get(name, ())]
+        return [self._unknown(key, known) for key in [*self._given, *given] if key not in known]
+
+    def _unknown(self, key: str, known: list[str]) -> Finding:
+        last = key.rpartition(".")[2]
+        match = re.search(rf"^[ \t\[]*{re.escape(last)}\b", self._text, re.MULTILINE | re.I)
+        line = self._text.count("\n", 0, match.start() if match else 0) + 1
+        misplaced = [name for name in known if name.rpartition(".")[2] == last]
+        hint = f"did you mean `{misplaced[0]}`?" if misplaced else suggestion(key, known)
+        problem = f"unknown setting `{key}`" + ("" if hint else "; it is ignored")
+        return Finding(FILE, line, "lint.unknown-setting", WARNING, problem, hint=hint)
+
+
+def read_settings(root: str) -> Settings:
+    try:
+        with open(os.path.join(root, FILE), "rb") as file:
+            return Settings(file.read())
+    except OSError as error:
+        raise ScarError(f"could not read {FILE} in {root}: {error.strerror}") from None
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        return _lower_keys(tomllib.loads(text))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        hint = ""
+        if re.search("[\u2018\u2019\u201c\u201d]", text):
+            hint = "; use straight quotes"
+        elif "\\" in str(error) or "hex" in str(error):
+            hint = "; put a value with backslashes in single quotes"
+        raise ScarError(f"{FILE} is not valid TOML: {error}{hint}") from None
+
+
+def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
+    lowered = {
+        key.lower().replace("-", "_"): _lower_keys(value) if isinstance(value, dict) else value
+        for key, value in table.items()
+    }
+    if len(lowered) < len(table):
+        raise ScarError(f"{FILE} has one key in two spellings", "keep one")
+    return lowered
+
+
+def _refuse_newer(version: object) -> None:
+    if isinstance(version, int) and version > FORMAT:
+        raise ScarError(
+            f"{FILE} has format = {version}, and this Scar reads up to {FORMAT}", "upgrade Scar"
+        )
+
+
+def _checked_paths(paths: PathSettings) -> PathSettings:
+    """Normalise the paths, and refuse one that leaves the repository or overlaps another."""
+    seen = {".git": "git's folder", ".scar": "Scar's own folder", FILE: FILE}
+    for key in paths.declared():
+        given = getattr(paths, key).replace("\\", "/")
+        parts = [part for part in given.split("/") if part not in ("", ".")]
+        if not parts or ".." in parts or given[0] in "/~" or ":" in given:
+            raise ScarError(f"{FILE}: `paths.{key}` must be a relative path inside the repository")
+        setattr(paths, key, "/".join(parts))
+        path = "/".join(parts).lower()
+        for other, name in seen.items():
+            if f"{path}/".startswith(f"{other}/") or other.startswith(f"{path}/"):
+                raise ScarError(
+                    f"{FILE}: `paths.{key}` overlaps {name}", "give it a place of its own"
+                )
+        seen[path] = f"`paths.{key}`"
+    return paths

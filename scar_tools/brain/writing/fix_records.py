@@ -1,0 +1,203 @@
+"""Making a record from a fix commit."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats.change import Change, Hunk, change_section, incidents, read_hunks
+from scar_tools.brain.formats.record import record_body
+from scar_tools.brain.project import Project
+from scar_tools.brain.writing import extracts
+from scar_tools.brain.writing.fix_identity import identities
+from scar_tools.errors import Refusal, ScarError
+from scar_tools.git import fix_commit
+from scar_tools.git.diffs import FileDiff, split_lines
+from scar_tools.git.fix_commit import CommitHeader, FileStat
+from scar_tools.git.repository import Git, find_top
+from scar_tools.privacy.labelled_secrets import scrubbed
+from scar_tools.text.decode import encodable
+from scar_tools.text.wording import plural, squeezed
+
+_MOST_FILES_READ = 200
+_MOST_FILES_LISTED = 20
+_MOST_FILES_BLAMED = 3
+_MOST_LINES_OF_FILE = 3000
+_MOST_COMMITS_OF_A_SECOND = 30
+_LONGEST_MESSAGE = 4000
+# Trailers that name people or tools, and say nothing of the failure.
+_TRAILER = r"(?im)^(?:[\w-]+-by|cc|change-id|reviewed-on):.*$|^\(cherry picked from .*$"
+
+
+class Fix(NamedTuple):
+    """What a commit says of the failure that it put right."""
+
+    title: str
+    description: str  # the rest of its message
+    date: str
+    change: Change
+
+    def fields(self) -> dict[str, Any]:
+        """A record's frontmatter."""
+        return {"title": self.title, "date": self.date, "incident": self.change.identities[0]}
+
+    def body(self, cause: str = "", happened: str = "", fix: str = "") -> str:
+        """A record's body. The message stands in for `happened` and `fix`."""
+        parts = record_body(happened or self.description or self.title, cause, fix or self.title)
+        return f"{parts}\n\n{change_section(self.change)}"
+
+
+def read_fix(
+    project: Project,
+    revision: str,
+    wanted: Callable[[Hunk], int] | None = None,
+    *,
+    blame: bool = True,
+) -> Fix:
+    """Read a commit of the code's repository. A merge is read against its first parent.
+
+    The extract is bounded, and the most `wanted` hunks get into it first. `blame` is the slow part.
+    """
+    if project.unattached:
+        problem = "this repository is not the brain's own, so its commits cannot be recorded"
+        raise ScarError(problem, "`scar attach` it first")
+    git = Git(project.code_root)
+    own = _brain_folder(project, git)
+    if project.settings.public_repository and not own:
+        raise Refusal("the brain's repository is public, and this would copy code into it")
+    commit = fix_commit.read_header(git, revision)
+    files = [f for f in fix_commit.changed_files(git, commit) if not f.path.startswith(own)]
+    if not files:
+        raise Refusal(f"commit {commit.id[:10]} changes no code", "name the commit of the fix")
+    files.sort(key=_importance)
+    diffs = fix_commit.patches(git, commit, _readable(files), extracts.CONTEXT)
+    earlier = fix_commit.commits_before(git, commit, _MOST_COMMITS_OF_A_SECOND)
+    change = _change(git, commit, files, diffs, wanted, blame, earlier)
+    return Fix(*_message(git, commit), commit.date, change)
+
+
+def read_fixes(project: Project, git: Git, ids: list[str]) -> dict[str, Change]:
+    """The changes of many commits of any repository, by id, without blame. Raises GitError.
+
+    There are none if a public brain would get another repository's code.
+    """
+    own = _brain_folder(project, git)
+    if not ids or (project.settings.public_repository and not own):
+        return {}
+    git.forbid_fetching()
+    changes = {}
+    for commit, diffs in fix_commit.with_patches(git, ids, extracts.CONTEXT):
+        by_file = {_file(diff): diff for diff in diffs if not _file(diff).path.startswith(own)}
+        if files := sorted(by_file, key=_importance):
+            readable = set(_readable(files))
+            diffs = [diff for file, diff in by_file.items() if file in readable]
+            changes[commit.id] = _change(git, commit, files, diffs, None, False)
+    return changes
+
+
+def _brain_folder(project: Project, git: Git) -> tuple[str, ...]:
+    """The brain's folder as a prefix of this repository's paths; none if it is another's."""
+    if git.top != find_top(project.root):
+        return ()
+    folder = os.path.relpath(project.location(project.settings.paths.brain), git.top)
+    return (folder.replace(os.sep, "/") + "/",)
+
+
+def _file(diff: FileDiff) -> FileStat:
+    lines = diff.hunks.count(b"\n+") + diff.hunks.count(b"\n-")
+    return FileStat(diff.path or diff.old_path, diff.old_path or diff.path, lines)
+
+
+def _importance(file: FileStat) -> tuple[int, bool]:
+    return extracts.role(file.path), not file.lines
+
+
+def _change(
+    git: Git,
+    commit: CommitHeader,
+    files: list[FileStat],
+    diffs: list[FileDiff],
+    wanted: Callable[[Hunk], int] | None,
+    blame: bool,
+    earlier: Sequence[CommitHeader] = (),
+) -> Change:
+    main = min((extracts.role(file.path) for file in files if file.lines), default=extracts.CODE)
+    hunks = list(extracts.pieces(hunk for diff in diffs for hunk in _hunks(git, diff)))
+    kept = extracts.extract(hunks, main, wanted)
+    core = [diff for diff in diffs if extracts.role(diff.path or diff.old_path) == main] or diffs
+    return Change(
+        commit.id,
+        identities(git, commit, core, earlier),
+        _introduced_by(git, commit, core) if blame else "",
+        tuple(_shown(git, file.path) for file in files[:_MOST_FILES_LISTED]),
+        _left_out(files, kept),
+        tuple(kept),
+    )
+
+
+def recorded_fixes(brain: Brain) -> dict[str, list[str]]:
+    """The ids of the records, of every scope, by each name of their incident."""
+
+    def names(path: str) -> list[str]:
+        record = brain.reader.record(path)[0]
+        return sorted(incidents(record)) if record else []
+
+    by_path = brain.each("incidents", None, brain.layout.records, names)
+    found: dict[str, list[str]] = {}
+    for facts in brain.records.values():
+        for name in by_path[facts.path]:
+            found.setdefault(name, []).append(facts.id)
+    return found
+
+
+def _readable(files: list[FileStat]) -> list[FileStat]:
+    small = (file for file in files if file.lines <= _MOST_LINES_OF_FILE)
+    return [file for file in small if extracts.role(file.path) != extracts.SECRETS][
+        :_MOST_FILES_READ
+    ]
+
+
+def _hunks(git: Git, diff: FileDiff) -> list[Hunk]:
+    if diff.mode == "160000":  # a submodule
+        return []
+    lines = split_lines(diff.hunks.decode("utf-8", "replace"))
+    return read_hunks(lines, _shown(git, diff.path or diff.old_path))
+
+
+def _shown(git: Git, path: str) -> str:
+    """A path as signatures name it, on one line."""
+    return encodable(re.sub(r"[\r\n]", " ", path.removeprefix(git.prefix)))
+
+
+def _message(git: Git, commit: CommitHeader) -> tuple[str, str]:
+    """The subject and the rest. A merge's own subject names only branches."""
+    message = commit.message
+    if len(commit.parents) > 1 and message.startswith("Merge "):
+        merged = [one.message for one in fix_commit.merged_commits(git, commit)]
+        said = re.sub(r"(?m)^(#|See merge request ).*", "", message.partition("\n")[2]).strip()
+        message = "\n\n".join(dict.fromkeys(filter(None, [said, *merged[:10]]))) or message
+    message = scrubbed(re.sub(_TRAILER, "", message)[: 5 * _LONGEST_MESSAGE]).strip()
+    subject, _, rest = message[:_LONGEST_MESSAGE].replace("<!--", "&lt;!--").partition("\n")
+    return squeezed(subject)[:200] or f"Commit {commit.id[:10]}", rest.strip()
+
+
+def _introduced_by(git: Git, commit: CommitHeader, diffs: list[FileDiff]) -> str:
+    removed = {
+        diff.old_path: numbers[:50]
+        for diff in diffs
+        if (numbers := [number for number, line in diff.removed().items() if line.strip()])
+    }
+    git.forbid_fetching()  # a partial clone would fetch every earlier version, one at a time
+    first = dict(list(removed.items())[:_MOST_FILES_BLAMED])
+    if not (found := fix_commit.introduced_by(git, commit, first)):
+        return ""
+    subject = squeezed(scrubbed(found.message.partition("\n")[0]))[:200]
+    return f"{found.id[:12]} {found.date} {subject}".strip()
+
+
+def _left_out(files: list[FileStat], kept: list[Hunk]) -> str:
+    shown = sum(row[0] != " " for hunk in kept for row in hunk.rows)
+    lines, unlisted = sum(file.lines for file in files) - shown, len(files) - _MOST_FILES_LISTED
+    counts = ((lines, "changed line"), (unlisted, "file name"))
+    return ", ".join(plural(count, noun) for count, noun in counts if count > 0)

@@ -1,0 +1,294 @@
+"""The one write path: validate, redact credentials, cap confidence, replace atomically."""
+
+import contextlib
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from scar_tools.brain.access.denylists import readable_terms
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.evidence.votes import Outcome
+from scar_tools.brain.formats import frontmatter
+from scar_tools.brain.formats.editing import edited, render
+from scar_tools.brain.formats.fields import Fields, as_finding
+from scar_tools.brain.formats.outcome import render_outcome
+from scar_tools.brain.formats.paths import DRAFTS, LOCAL_INBOX, MAX_FILE_BYTES, STATE
+from scar_tools.brain.private_state import make_state_folder
+from scar_tools.brain.writing.validation import Rejected, Validator, is_public
+from scar_tools.errors import Malformed, Refusal, ScarError
+from scar_tools.files import move, when_closed, write_atomically
+from scar_tools.findings import ERROR, WARNING, Finding
+from scar_tools.privacy.credentials import redact
+from scar_tools.privacy.scanner import TERMS, Scanner
+from scar_tools.text.dates import file_stamp, now, parse_date, today
+from scar_tools.text.decode import Undecodable, as_saved, encodable, unix_lines
+from scar_tools.text.ids import path_id, random_suffix, short_slug, slug
+
+_LOCK_SECONDS = 30
+
+
+class _Exists(Refusal):
+    pass
+
+
+class Written(NamedTuple):
+    id: str
+    path: str
+    warnings: list[Finding]
+
+
+class Writer:
+    """Writes to the working copy, and keeps its brain up to date. Refusals are `Rejected`.
+
+    `durable=False` skips the wait for the disk, for bulk writes that can be made again.
+    With `dry_run`, every check is made and nothing is written.
+    """
+
+    def __init__(self, brain: Brain, *, durable: bool = True, dry_run: bool = False) -> None:
+        self.brain = brain
+        self.project = brain.project
+        self.validator = Validator(brain)
+        self.durable = durable
+        self.dry_run = dry_run
+
+    def add_record(self, fields: Mapping[str, Any], body: str, name: str = "") -> Written:
+        return self.add_record_text(render(self._clean(self._scoped(fields)), body), name)
+
+    def add_record_text(self, text: str, name: str = "") -> Written:
+        """Without a `name`, the id is the date, the title and a random suffix."""
+        text = self._with_scope(text)
+        if not name:
+            head = self._head(text)
+            date = Fields("", head, [], []).typed("date", parse_date, "") or today()
+            name = f"{date} {short_slug(self._title(head), 40)} {random_suffix(6)}"
+        elif slug(name) in self.brain.records:
+            raise Refusal(f"a record `{slug(name)}` exists already")
+        return self._create(f"{self.brain.layout.brain}/records/{slug(name)}.md", text)
+
+    def add_lesson(self, fields: Mapping[str, Any], body: str = "", name: str = "") -> Written:
+        return self.add_lesson_text(render(self._clean(self._scoped(fields)), body), name)
+
+    def add_lesson_text(self, text: str, name: str = "") -> Written:
+        """Without a `name`, the id comes from the title. A `name` that is taken is refused."""
+        text = self._with_scope(text)
+        if name and self.is_taken(slug(name)):
+            raise Refusal(f"a lesson or rule `{slug(name)}` exists already", "choose another id")
+        chosen = slug(name) or self.free_id(self._title(self._head(text)))
+        path = self._destination(f"{self.brain.layout.brain}/lessons/{chosen}.md", text)
+        try:
+            return self._create(path, text)
+        except _Exists:  # another writer came first
+            if name:
+                raise
+            return self._create(f"{path.removesuffix('.md')}-{random_suffix(4)}.md", text)
+
+    def add_sighting(
+        self, key: str, fields: Mapping[str, Any], text: str, *, shared: bool = False
+    ) -> Written:
+        """`fields` has `kind` and `via`. Only a private repository takes a `shared` one."""
+        head = self._scoped({"kind": "", "at": now(), **fields})
+        shared = shared and not self.brain.settings.public_repository
+        folder = f"{self.brain.layout.brain}/inbox" if shared else LOCAL_INBOX
+        path = f"{folder}/{slug(key)}/{file_stamp(head['at'])}-{random_suffix()}.md"
+        return self._create(path, render(self._clean(head), text))._replace(id=slug(key))
+
+    def add_outcome(self, lesson_id: str, outcome: Outcome) -> Written:
+        name = f"{file_stamp(outcome.at)}-{random_suffix()}.json"
+        text = render_outcome(outcome._replace(note=self._clean(outcome.note)))
+        return self._create(f"{self.brain.layout.brain}/outcomes/{lesson_id}/{name}", text)
+
+    def edit(
+        self,
+        path: str,
+        changes: Mapping[str, Any] | None = None,
+        *,
+        extend: Mapping[str, Sequence[str]] | None = None,
+        body: str | None = None,
+        to: str = "",
+        text: str | None = None,
+    ) -> Written:
+        """Set keys (an empty value removes one), add to lists, replace the body or the whole
+        `text`, or move `to`.
+
+        No other line changes, and faults that the file already had do not stop it.
+        """
+        with self.lock():
+            try:
+                saved = as_saved(self.brain.tree.read(path, MAX_FILE_BYTES))
+                replaced = text is not None
+                text = saved.text if text is None else self._clean(text)
+                changes = {**(changes or {}), **_extended(text, extend or {})}
+                text = edited(text, self._clean(changes), self._clean(body))
+            except Malformed as error:
+                raise Rejected([as_finding(path, error)]) from None
+            except Undecodable as error:
+                raise Refusal(f"{path}:{error.line}: {error.problem}", error.fix) from None
+            may_move = to or replaced or "visibility" in changes
+            target = self._destination(to or path, text) if may_move else path
+            text, warnings = self.validator.admit(target, text, (path, saved.text))
+            if changes or replaced or body is not None or target != path:
+                self.validator.refuse_leaks(target, text, (path, saved.text))
+            data = saved.encode(text) if text != saved.text else None
+            if target != path:
+                self._move(path, target, data)
+            elif data:
+                self._put(path, data, new=False)
+        return Written(path_id(target), target, warnings)
+
+    def remove(self, path: str) -> None:
+        """Delete a file whose content now lives elsewhere."""
+        self.validator.layer(path)
+        if not self.dry_run:
+            when_closed(lambda: os.unlink(self.project.location(path)))
+            self.brain.reload()
+
+    def restore(self, saved: Mapping[str, bytes]) -> None:
+        """Undo a failed change: put back the bytes that each path held, with no validation."""
+        with self.lock():
+            for path, data in saved.items():
+                self._put(path, data, new=False)
+        self.brain.reload()
+
+    def is_taken(self, name: str) -> bool:
+        return bool(self.brain.resolve(name)) or name in self._unreadable_ids
+
+    def without_terms(self, title: str) -> str:
+        """The title less any listed name. An id outlives its title, and may cut a name in two."""
+        return self._scanner.mask(title, lambda _code, _term: " ", TERMS)
+
+    @cached_property
+    def _scanner(self) -> Scanner:
+        return Scanner(readable_terms(self.brain))
+
+    def free_id(self, title: str) -> str:
+        name = short_slug(self.without_terms(title)) or "lesson"
+        return f"{name}-{random_suffix(4)}" if self.is_taken(name) else name
+
+    @cached_property
+    def _unreadable_ids(self) -> set[str]:
+        return {path_id(finding.path) for finding in self.brain.unreadable()}
+
+    def _create(self, path: str, text: str) -> Written:
+        text, warnings = self.validator.admit(path, self._clean(text))
+        if "REDACTED" in text:
+            line = text.count("\n", 0, text.index("REDACTED")) + 1
+            problem = "a credential was redacted"
+            fix = "revoke it if it was real"
+            warnings.append(Finding(path, line, "leak.redacted", WARNING, problem, fix))
+        self.validator.refuse_leaks(path, text)
+        self._put(path, text.encode(), new=True)
+        return Written(path_id(path), path, warnings)
+
+    def _put(self, path: str, data: bytes, *, new: bool) -> None:
+        if self.dry_run:
+            return
+        location = self._prepared(path)
+        scratch = self.project.local if path.startswith(f"{STATE}/") else self._scratch
+        try:
+            write_atomically(location, data, new=new, scratch=scratch, durable=self.durable)
+        except FileExistsError:
+            raise _Exists(f"{path} exists already, and was left alone") from None
+        self.brain.note_written(path)
+        self.validator.note_written(path)
+
+    def _move(self, path: str, target: str, data: bytes | None) -> None:
+        """Rename and edit, in an order that still passes the gates if it is interrupted."""
+        if self.dry_run:
+            return
+        old, new = self._prepared(path), self._prepared(target)
+        if os.path.lexists(new):
+            raise _Exists(f"{target} exists already, and was left alone")
+        edit_first = self.brain.layout.is_rule(target) or path.startswith(DRAFTS)
+        if data and edit_first:
+            self._put(path, data, new=False)
+        move(old, new)
+        self.brain.reload()
+        if data and not edit_first:
+            self._put(target, data, new=False)
+
+    def _prepared(self, path: str) -> str:
+        """The path on disk. A symbolic link is refused: it could send private text elsewhere."""
+        if path.startswith(f"{STATE}/"):
+            make_state_folder(self.project.local)
+        location = self.project.location(path)
+        while path := path.rpartition("/")[0]:
+            if os.path.islink(self.project.location(path)):
+                raise ScarError(f"{path} is a symbolic link", "put the folder itself there")
+        return location
+
+    @cached_property
+    def _scratch(self) -> str:
+        try:
+            return make_state_folder(os.path.join(self.project.root, STATE, "tmp"))
+        except ScarError:
+            return ""
+
+    @contextlib.contextmanager
+    def lock(self) -> Iterator[None]:
+        """Hold the brain's write lock, so that concurrent edits do not overwrite each other."""
+        from filelock import FileLock, Timeout
+
+        if not self._scratch:
+            yield
+            return
+        try:
+            with FileLock(os.path.join(self._scratch, "write.lock"), timeout=_LOCK_SECONDS):
+                yield
+        except Timeout:
+            raise ScarError("another Scar is still writing to this brain", "try again") from None
+
+    def _destination(self, path: str, text: str) -> str:
+        """The path to write a lesson at. In a public repository, a private one is a draft."""
+        name = path.rpartition("/")[2]
+        if self.validator.layer(path) not in ("lessons", "rules"):
+            return path
+        if self.brain.settings.public_repository and not is_public(text):
+            if self.brain.layout.is_rule(path):
+                raise Refusal("this repository is public, so a rule must be", "publish it first")
+            return f"{DRAFTS}/{name}"
+        return f"{self.brain.layout.brain}/lessons/{name}" if path.startswith(DRAFTS) else path
+
+    def _clean(self, value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return {key: self._clean(item) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [self._clean(item) for item in value]
+        if type(value) is not str:
+            return value
+        text = encodable(value.replace("\0", ""))
+        return redact(text, self.brain.settings.leak.allow_credentials)
+
+    def _scoped(self, fields: Mapping[str, Any]) -> dict[str, Any]:
+        return {**fields, "scope": fields.get("scope") or self.project.scope}
+
+    def _with_scope(self, text: str) -> str:
+        """The text with a `scope`, if it has none: this repository's, or its cited records'."""
+        fields = Fields("", self._head(text), [], [])
+        if fields.given("scope"):
+            return text
+        cited = (self.brain.records.get(name) for name in fields.ids("records"))
+        here = self.project.scope
+        scopes = {here} if here else {record.scope for record in cited if record and record.scope}
+        if len(scopes) > 1:
+            problem = "its records belong to different scopes"
+            fix = "give it a `scope` of its own"
+            raise Rejected(
+                [Finding("", fields.line("records"), "lint.mixed-scopes", ERROR, problem, fix)]
+            )
+        return edited(text, {"scope": scopes.pop()}) if scopes else text
+
+    def _head(self, text: str) -> dict[str, frontmatter.Value]:
+        try:
+            return frontmatter.parse(unix_lines(text)).fields
+        except Malformed as error:
+            raise Rejected([as_finding("", error)]) from None
+
+    def _title(self, head: dict[str, frontmatter.Value]) -> str:
+        return str(self._clean(Fields("", head, [], []).raw("title")))
+
+
+def _extended(text: str, extend: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
+    document = frontmatter.parse(unix_lines(text))
+    fields = Fields("", document.fields, document.head, [])
+    return {key: list(dict.fromkeys([*fields.items(key), *more])) for key, more in extend.items()}

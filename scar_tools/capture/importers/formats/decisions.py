@@ -1,0 +1,119 @@
+"""Decision records. One that was rejected or superseded becomes a lesson against taking it up."""
+
+import re
+
+from scar_tools.brain.formats.details import with_details
+from scar_tools.brain.formats.model import Lesson
+from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
+from scar_tools.capture.importers.markdown import frontmatter as headers
+from scar_tools.capture.importers.markdown.frontmatter import Header, first, listed
+from scar_tools.capture.importers.markdown.headings import normal
+from scar_tools.capture.importers.markdown.outline import Outline
+from scar_tools.capture.importers.markdown.parts import Parts
+from scar_tools.capture.importers.markdown.prose import (
+    GIST_LENGTH,
+    date_in,
+    gist,
+    plain,
+    shorten,
+    stem,
+    unslug,
+)
+
+FOLDER = r"adrs?|[^/]*decisions?(?:[-_]records?|[-_]log)?"
+_NAMED = re.compile(rf"(?:^|/)(?:{FOLDER})[/.]|\badr[-_ ]?\d|decision record", re.IGNORECASE)
+_SECTION = re.compile(r"^(?:#+ |\*\*)[\d. ]*(?:decision|entscheidung|決定|决策)", re.I | re.M)
+_REJECTED = r"rejected|declined|withdrawn|abandoned|reverted|not (?:accepted|adopted)|abgelehnt"
+_REPLACED = r"super[sc]eded|replaced|deprecated|obsoleted?"
+_ENDED = re.compile(rf"(?:({_REJECTED}|却下|已拒绝)|({_REPLACED}))\b", re.IGNORECASE)
+_STATUS = re.compile(rf"(?:{_ENDED.pattern}|accepted|proposed|approved|draft)", re.IGNORECASE)
+_NUMBER = re.compile(r"^(?:\[?(?:ADR|DR)[-_ ]?[\w.]+\]?|\d{1,4})(?:[:.]| [-—–]|) +", re.IGNORECASE)
+_WHY_NOT = re.compile(rf"{_REJECTED}|rejection|super[sc]e|deprecat|why not|reasons? against")
+
+
+def detect(text: str, path: str) -> bool:
+    header, body = headers.split(text)
+    named = _NAMED.search(f"{path} {body[:200]}")
+    if not named and not (_SECTION.search(body) and re.search(r"(?im)^\W*status\b", text)):
+        return False
+    outline = Outline(body)
+    status = _status(header, Parts(outline, titled=True))
+    return bool(_STATUS.match(status) or (named and status and _SECTION.search(body)))
+
+
+def read(text: str, path: str) -> list[Found]:
+    header, body = headers.split(text)
+    outline = Outline(body)
+    sections = (outline.split()[1][0].content if outline.title else outline).split()[1]
+    logged = [one for one in sections if _STATUS.match(_status({}, Parts(one.content)))]
+    if len(logged) > 1:
+        return [_entry(plain(one.heading), one.content, {}, path) for one in logged]
+    name = first(header, "title") or plain(outline.title) or unslug(stem(path))
+    return [_entry(name, outline, header, path)]
+
+
+def has_ended(header: Header, parts: Parts) -> bool:
+    """Whether the status says that the decision was rejected or replaced."""
+    return _ENDED.match(_status(header, parts)) is not None
+
+
+def is_rejected(header: Header, parts: Parts) -> bool:
+    match = _ENDED.match(_status(header, parts))
+    return bool(match and match[1])
+
+
+def against(lesson: Lesson, header: Header, parts: Parts) -> Lesson:
+    """Return the lesson of an ended decision: what was tried, and why it is not to be again."""
+    status = _status(header, parts)
+    match = _ENDED.match(status)
+    assert match is not None
+    word, name = match[0].lower(), _NUMBER.sub("", lesson.title)
+    name = re.sub(rf"(?i)^\W*{word}\W+|[\s:(\[—–-]+{word}[)\]]?$", "", name) or name
+    rest = status[match.end() :].lstrip(" .:,—–-")
+    successor = first(header, "superseded_by") or parts.value("superseded by", "replaced by")
+    if rest.lower().startswith("by "):
+        successor, rest = re.split(r"\. | [—–] ", rest[3:])[0], ""
+    fate = f"{word} by {successor.rstrip('.')}" if successor else word
+    reasons = [gist(part.content) for part in parts.all if _WHY_NOT.search(normal(part.label))]
+    reasons += [first(header, "rejection_reason", "reason"), rest]
+    reasons.append(gist(parts.named("status").cut(1, 1 << 30)))
+    if match[1]:  # the rationale of a replaced decision argues for it
+        reasons += [gist(parts.named(label)) for label in ("reason", "reasons")]
+    why = next((text for text in reasons if len(text.split()) > 3 and text != successor), "")
+    return lesson._replace(
+        title=f"{word.capitalize()}: {name}",
+        action=f'Do not {"adopt" if match[1] else "follow"} the decision "{name}": it was {fate}.',
+        mechanism=shorten(why, GIST_LENGTH),
+        summary="",
+    )
+
+
+def _entry(name: str, outline: Outline, header: Header, path: str) -> Found:
+    parts = Parts(outline, titled=True)
+    if not has_ended(header, parts):
+        return Skip("", "a decision that was not rejected or superseded")
+    lesson = Lesson(
+        id=_NUMBER.sub("", name),
+        path="",
+        title=name,
+        tags=unique(listed(header, "tags")),
+        topic="decisions",
+        created=date_in(first(header, "date", "created"), parts.value("date"), stem(path)),
+        origin="imported",
+        body=with_details(outline.text, {k: v for k, v in header.items() if k != "title"}),
+    )
+    return Entry(name, against(lesson, header, parts))
+
+
+def _status(header: Header, parts: Parts) -> str:
+    """Return the status from its first word. A struck-out one, or a list of choices, is none."""
+    stated = first(header, "status") or parts.named("status", "ステータス", "状态").text
+    lines = [plain(line) for line in re.sub(r"~~.*?~~", "", stated).split("\n") if line.strip()]
+    if not lines:  # it may stand alone under the title
+        opening = (plain(b.text) for b in parts.outline.blocks[:3] if b.kind != "heading")
+        lines = [text for text in opening if len(text.split()) == 1 or " by " in text[:16]]
+    lines = [re.sub(r"^[\W\d_]+", "", line) for line in lines[:4]]
+    # A later line records what became of an accepted decision.
+    status = next((line for line in lines if _ENDED.match(line)), "".join(lines[:1]))
+    choices = sum(bool(re.fullmatch(rf"{_STATUS.pattern}\W*", one, re.I)) for one in lines)
+    return "" if choices > 2 or re.match(r"\w+ ?[|/] ?\w+ ?[|/]", status) else status

@@ -1,0 +1,172 @@
+"""`scar import`: read every input, pair it with earlier imports, then write."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+
+from scar_tools.brain.access.shared_details import record_details
+from scar_tools.brain.attachments import attachment_for
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats.model import Lesson, Record
+from scar_tools.brain.formats.paths import MAX_FILE_BYTES
+from scar_tools.brain.writing.writer import Writer
+from scar_tools.capture.importers import sources
+from scar_tools.capture.importers.entry import Found, Skip
+from scar_tools.capture.importers.fixes import link_fixes
+from scar_tools.capture.importers.formats import failure_memory
+from scar_tools.capture.importers.formats.postmortems import prompts_in, without_prompts
+from scar_tools.capture.importers.formats.table import BY_NAME
+from scar_tools.capture.importers.plan import ImportItem, assign, items_of
+from scar_tools.capture.importers.report import GuessedEncoding, ImportReport, SharedDetail, Skipped
+from scar_tools.capture.importers.sources import SourceFile
+from scar_tools.capture.importers.stamps import SourceIds
+from scar_tools.capture.importers.store import ImportWriter
+from scar_tools.capture.importers.tags import Spellings, tidied
+from scar_tools.errors import ScarError
+from scar_tools.git.repository import find_top
+from scar_tools.privacy.credentials import redact
+from scar_tools.progress import progress
+from scar_tools.text.ids import scope_name
+
+
+def import_path(
+    brain: Brain,
+    target: str,
+    *,
+    format: str = "",
+    scope: str = "",
+    public: bool = False,
+    with_fixes: bool = False,
+    dry_run: bool = False,
+) -> ImportReport:
+    """Import the files under `target`, without changing them. A dry run makes the same checks.
+
+    Without a `scope`, each file takes that of the attached repository that it is in, or else ours.
+    """
+    report = ImportReport()
+    places = SourceIds(target, brain.project.root)
+    found = sources.find(target, BY_NAME.get(format), _own_folders(brain, target))
+    items = list(_items(found, places, brain, report))
+    _tidy(items, {each.file.path for each in found if each.format is BY_NAME["jsonl"]}, brain)
+    scopes = {
+        each.file.path: _attached_scope(os.path.dirname(each.file.location)) for each in found
+    }
+    for item in items:
+        item.scope = scope_name(scope) or scopes[item.source] or brain.project.scope
+    writer = Writer(brain, durable=False, dry_run=dry_run)
+    if public:
+        writer.validator.leaks  # noqa: B018 (a missing denylist stops the run before it writes)
+    assign(items, writer)
+
+    def has_moved(source: str, place: str) -> bool:
+        location = os.path.join(os.path.realpath(target), *source.split("/"))
+        return places.of(location) == place and not os.path.lexists(location)
+
+    store = ImportWriter(writer, report, items, public=public, has_moved=has_moved)
+    for item in progress(sorted(items, key=_write_order), "Importing"):
+        store.put(item)
+    if store.published and not brain.settings.public_repository:
+        report.shared += _shared(brain, items, store.published)
+    locations = {each.file.path: each.file.location for each in found if each.format}
+    link_fixes(writer, items, locations, report, cite=with_fixes, public=public)
+    if format in ("", "learnings"):
+        failure_memory.import_settings(brain.project, target, report, dry_run=dry_run)
+    return report
+
+
+def _shared(
+    brain: Brain, items: list[ImportItem], published: list[ImportItem]
+) -> Iterator[SharedDetail]:
+    """What the lessons share with the brain's records and the import's, which a dry run lacks."""
+    records = [item.model._replace(id=item.id) for item in items if isinstance(item.model, Record)]
+    details = record_details(brain, records)
+    for item in published if brain.records or records else ():
+        assert isinstance(item.model, Lesson)
+        cited = [item.cites.id] if item.cites else []
+        for detail in details.shared_with(item.model._replace(id=item.id), cited):
+            yield SharedDetail(item.id, *detail)
+
+
+def _attached_scope(folder: str) -> str:
+    """The scope of the nearest attached repository that holds `folder`, or an empty string."""
+    top = find_top(folder)
+    attachment = attachment_for(top) if top else None
+    return attachment.scope if attachment else ""
+
+
+def _own_folders(brain: Brain, target: str) -> list[str]:
+    paths = brain.settings.paths
+    own = os.path.realpath(brain.project.location(paths.brain))
+    if (os.path.realpath(target) + os.sep).startswith(own + os.sep):
+        raise ScarError(f"{target} is part of this brain already", "name something outside it")
+    return [own, brain.project.location(paths.out)]
+
+
+def _items(
+    found: list[SourceFile], places: SourceIds, brain: Brain, report: ImportReport
+) -> Iterator[ImportItem]:
+    prompts = _prompts(found)
+    for source in progress(found, "Reading"):
+        path, place = source.file.path, places.of(source.file.location)
+        for entry in _read(source, prompts, brain.settings.leak.allow_credentials, report):
+            if isinstance(entry, Skip):
+                report.skipped.append(Skipped(path, entry.reason, entry.key))
+            else:
+                yield from items_of(entry, path, place)
+
+
+def _tidy(items: list[ImportItem], exports: set[str], brain: Brain) -> None:
+    """Give each tag and topic one spelling. Lessons from Scar's own `exports` keep theirs."""
+    new = [(item, item.model) for item in items if isinstance(item.model, Lesson)]
+    names = [name for name, facts in brain.lessons.items() if facts.readable]
+    rows = brain.map_lessons("subjects", _subjects, names).values()
+    tags = Spellings((t for own, _ in rows for t in own), (t for _, one in new for t in one.tags))
+    topics = Spellings((topic for _, topic in rows), (one.topic for _, one in new))
+    for item, lesson in new:
+        if item.source not in exports:
+            item.model = tidied(lesson, tags, topics)
+
+
+def _subjects(lesson: Lesson) -> tuple[tuple[str, ...], str]:
+    return lesson.tags, lesson.topic
+
+
+def _prompts(found: list[SourceFile]) -> set[str]:
+    """Return the paragraphs of the templates, which those who fill them in often leave standing."""
+    paragraphs: set[str] = set()
+    for source in found:
+        if source.file.problem == sources.A_TEMPLATE:
+            with contextlib.suppress(ScarError):
+                paragraphs |= prompts_in(source.file.content.text)
+    return paragraphs
+
+
+def _read(
+    source: SourceFile, prompts: set[str], not_secret: tuple[str, ...], report: ImportReport
+) -> list[Found]:
+    """Return a file's entries, or a `Skip` that says why it has none."""
+    if source.format is None:
+        return [Skip("", source.file.problem)]
+    try:
+        read = source.file.content
+        if not read.is_unicode:
+            report.encodings.append(GuessedEncoding(source.file.path, read.encoding))
+        text = (
+            without_prompts(read.text, prompts)
+            if source.format.name == "postmortems"
+            else read.text
+        )
+        if source.format.whole and len(text) > MAX_FILE_BYTES:
+            return [Skip("", "is over 1 MiB, the most that one entry may be; split it")]
+        # Redact first: a credential that is cut short or parted from its label is hard to detect.
+        entries = source.format.read(redact(text, not_secret), source.file.path)
+    except ScarError as error:
+        return [Skip("", str(error))]
+    except RecursionError:
+        return [Skip("", "is nested too deeply")]
+    return entries or [Skip("", "no entries, or only a template")]
+
+
+def _write_order(item: ImportItem) -> int:
+    """Sort key: records first, for the leak check; then lessons; then meta lessons."""
+    return 1 + (item.model.kind == "meta") if isinstance(item.model, Lesson) else 0

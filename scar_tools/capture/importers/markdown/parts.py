@@ -1,0 +1,122 @@
+"""The named parts of an entry, whether they are sub-headings, bold labels or table rows."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from scar_tools.capture.importers.markdown.headings import normal, role_of
+from scar_tools.capture.importers.markdown.outline import Block, Outline
+from scar_tools.capture.importers.markdown.prose import gist, is_placeholder, plain
+
+_BOLD = re.compile(r"\W{0,4}?(?:\*\*|__)([^*]{1,50}?)(?:[:：](?:\*\*|__)|(?:\*\*|__) ?(?:[:：]|$))")
+_BARE = re.compile(r"([^\W\d][\w /'-]{0,30}?) ?(?::(?!\S)|：)")
+_BULLET = re.compile(r"\s*(?:(?:[-*+>]|\d{1,3}[.)])\s+)?")
+
+
+class Part(NamedTuple):
+    label: str
+    content: Outline
+    start: int  # the lines that it takes up, with its heading or label
+    end: int
+    level: int = 0  # of its heading; a label has none
+
+    @property
+    def role(self) -> str:
+        return role_of(self.label)
+
+
+class Parts:
+    """An entry's parts, with headings before labels, and shallow headings before deep ones."""
+
+    def __init__(self, outline: Outline, *, titled: bool = False) -> None:
+        """With `titled`, an opening top-level heading is the entry's name and not a part."""
+        spans = list(outline.spans())[1 if titled and outline.title else 0 :]
+        headed = [Part(h.text, outline.cut(h.end, end), h.start, end, h.level) for h, end in spans]
+        self.outline = outline
+        self.all = [*sorted(headed, key=lambda part: part.level), *_labelled(outline)]
+
+    def having(self, *roles: str) -> Iterator[Part]:
+        """Yield the non-empty parts that have these roles, in the order of `roles`."""
+        for role in roles:
+            for part in self.all:
+                if part.role == role and not is_placeholder(part.content.text):
+                    yield part
+
+    def text(self, *roles: str) -> str:
+        return next((part.content.text for part in self.having(*roles)), "")
+
+    def gist(self, *roles: str) -> str:
+        return next(filter(None, (gist(part.content) for part in self.having(*roles))), "")
+
+    def outermost(self, *roles: str) -> list[Part]:
+        """The parts with these roles that are not inside a part with a role, in reading order."""
+        found, reached = [], 0
+        for part in sorted(self.all, key=lambda part: part.start):
+            if part.role not in ("", "aside", "topic") and part.start >= reached:
+                reached = part.end
+                if part.role in roles and not is_placeholder(part.content.text):
+                    found.append(part)
+        return found
+
+    def named(self, *labels: str) -> Outline:
+        """The first part with one of these labels, in lower case and with spaces for hyphens."""
+        for label in labels:
+            for part in self.all:
+                if normal(part.label) == label and part.content.text:
+                    return part.content
+        return Outline("")
+
+    def value(self, *labels: str) -> str:
+        """The first line of that part."""
+        return plain(self.named(*labels).text.partition("\n")[0])
+
+
+def label_of(line: str) -> tuple[str, str] | None:
+    """Split `**Cause:** text` or `- Cause: text`."""
+    bullet = _BULLET.match(line)
+    line = line[bullet.end() if bullet else 0 :].rstrip()
+    match = _BOLD.match(line) or _BARE.match(line)
+    return (match[1].strip(), line[match.end() :].strip()) if match else None
+
+
+def _labelled(outline: Outline) -> Iterator[Part]:
+    marks = [mark for block in outline.blocks for mark in _marks(block, outline.lines)]
+    for index, (at, block, label, rest) in enumerate(marks):
+        if not label:
+            continue
+        end = block.end if block.kind in ("item", "row") else len(outline.lines)
+        for later in range(index + 1, len(marks)):
+            next_at, next_block, next_label, _ = marks[later]
+            # A list under a label belongs to it, even if its items have labels of their own.
+            nested = block.kind == "paragraph" and next_block.kind == "item" and not rest
+            if not nested or role_of(next_label):
+                end = min(end, next_at)
+                break
+        more = textwrap.dedent("\n".join(outline.lines[at + 1 : end]))
+        yield Part(label, Outline(f"{rest}\n{more}"), at, end)
+
+
+def _marks(block: Block, lines: list[str]) -> Iterator[tuple[int, Block, str, str]]:
+    """Yield the lines where a labelled part starts or, with an empty label, where one must end."""
+    if block.kind in ("heading", "rule"):
+        yield block.start, block, "", ""
+    elif block.kind == "row" and len(block.texts) == 2:
+        is_label = not block.level and not block.text.startswith("`")  # code is a value
+        yield block.start, block, plain(block.text) if is_label else "", block.texts[1]
+    elif block.kind in ("paragraph", "item", "quote"):
+        fenced = False
+        for at in range(block.start, min(block.end, len(lines))):
+            fenced ^= lines[at].lstrip().startswith(("```", "~~~"))
+            found = None if fenced else label_of(lines[at])
+            opens_item = block.kind == "item" and at == block.start
+            # In wrapped prose, a line may begin with `reason:` by chance.
+            wrapped = at > block.start and lines[at].lstrip()[:1].islower()
+            named = found and (opens_item or "**" in lines[at][:12] or _is_field(found[0]))
+            if found and named and not wrapped:
+                yield at, block, *found
+
+
+def _is_field(label: str) -> bool:
+    """Whether a label without bold looks like a field's name, rather than prose with a colon."""
+    return len(label.split()) <= 2 and (bool(role_of(label)) or label[0].isupper())

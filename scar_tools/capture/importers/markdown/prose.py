@@ -1,0 +1,194 @@
+"""Choosing a title, a gist or a list of phrases from a text, in its own words."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from scar_tools.capture.importers.markdown.outline import Block, Outline
+from scar_tools.text.advice import sentences
+from scar_tools.text.dates import parse_date
+from scar_tools.text.wording import squeezed
+
+TITLE_LENGTH = 160
+GIST_LENGTH = 420
+_ENOUGH = 70
+_CODE_OR_MARK = re.compile(r"(`[^`]*`)|(?<!/)\*\*(?!/)|!?\[([^\[\]]+)\]\([^()\s]*\)")
+_POINTER = re.compile(r"(?:Files?|Location|Path|PR|Commit|Status|Date|Severity|Priority): .{0,120}")
+_PLACEHOLDER = re.compile(
+    r"[\W_]*(n/?a|none|(none|nothing)( here)? yet([ ,;:]*[—–(-].*)?"
+    r"|tb[dc]|todo|pending|unknown|x{3,}"
+    r"|\[[^\]]*\]|<[^>]*>|\{[^}]*\}+|无|無|暂无|なし)?[\W_]*",
+    re.IGNORECASE,
+)
+# What a template says to the person who fills it in.
+_PROMPT = re.compile(
+    r"\b(in|of|for|use|copy|delete|remove|fill (in|out)) this (section|template)\b"
+    r"|^\W*(write|add|list|put|insert|enter|paste|describe|note)\b[^.]{0,40}\bhere\b"
+    r"|^\W*(briefly )?(describe|summari[sz]e|explain|list|provide|outline|detail)\b[^.]{0,50}"
+    r"\b(the incident|what (happened|went|was done|caused)|root causes?|lessons learned)\b"
+    r"|\b(each|every|all) (action items?|points?|follow-ups?)\b[^.]{0,30}\b(should|must)\b"
+    r"|^\W*(list of )?things that (went|could have gone)\b|^\W*for example\W*$"
+    r"|^\W*\{\{[^}]*\}\}",
+    re.IGNORECASE,
+)
+_CALLOUT = re.compile(r"^\[![\w-]+\][+-]? *(.*)\n?")
+_WIKI_LINK = re.compile(r"`[^`]*`|!?\[\[(?:[^\[\]|]*\|)?([^\[\]|\s][^\[\]|]*)\]\]")
+_LINK = re.compile(r"!?\[\[.+?\]\]|!?\[[^\]]*\]\([^)]*\)|<?https?://\S+")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_YEAR = r"(?:19|20)\d\d"
+_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+_DATE = re.compile(
+    rf"(?<!\d)(?:{_YEAR}(?:([-/.])(?:\d\d?|{_MONTH})\1\d\d?|[01]\d[0-3]\d"
+    r"| ?[年년] ?\d\d? ?[月월] ?\d\d?[日일]?)"
+    rf"|\d\d?([-/.])\d\d?\2{_YEAR}"
+    rf"|{_DAY}(?: of)?[- ]{_MONTH}\.?,?[- ]{_YEAR}"
+    rf"|\b{_MONTH}\.? {_DAY},? {_YEAR})(?!\d)",
+    re.IGNORECASE,
+)
+_TIME = r"(?:[T ]\d\d?:\d\d(?::[\d.]+)?(?: ?[AP]M\b|Z|[+-]\d\d:?\d\d)?)?"
+_LEADING = re.compile(rf"[\s\[(（*]*\0{_TIME}[\s\])）*:：|·,—–-]*")
+_BRACKETED = re.compile(rf" ?[(（\[]\0{_TIME}[)）\]]|[ ,|—–-]{{1,6}}\0$")
+
+
+def plain(text: str) -> str:
+    """One line, without bold marks, link targets, a callout's marker or a task box."""
+    text = _CALLOUT.sub(lambda match: match[1] and f"{match[1].rstrip('.:')}. ", text)
+    if "[[" in text:
+        text = _WIKI_LINK.sub(lambda match: match[1] or match[0], text)
+    text = re.sub(r"^\[[ xX]\] ", "", squeezed(text))
+    return _CODE_OR_MARK.sub(lambda match: match[1] or match[2] or "", text).strip()
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether `text` says nothing: `-`, `TBD`, `N/A`, `[describe the problem]`."""
+    text = text.strip()
+    return len(text) < 200 and _PLACEHOLDER.fullmatch(text) is not None
+
+
+def is_prompt(text: str) -> bool:
+    """Whether the text is a template's instruction to its writer."""
+    return len(text) < 400 and _PROMPT.search(text) is not None
+
+
+def is_link(text: str) -> bool:
+    """Whether the text is only links, perhaps with a date or a few words after them."""
+    rest = without_date(_LINK.sub("", text))
+    return _LINK.match(text.lstrip("*_ ")) is not None and len(re.findall(r"\w+", rest)) < 4
+
+
+def shorten(text: str, limit: int) -> str:
+    """As many whole sentences as fit; failing that, whole words and an ellipsis."""
+    if len(text) <= limit:
+        return text
+    end = 0
+    for sentence in sentences(text[: limit + 20]):
+        reach = text.index(sentence, end) + len(sentence)
+        if reach > limit:
+            break
+        end = reach
+    if end > limit // 4:
+        return text[:end]
+    head = text[: limit - 1]
+    return (head.rpartition(" ")[0] if " " in head[limit // 2 :] else head).rstrip(",;: ") + "…"
+
+
+def title_from(text: str) -> str:
+    """The first sentence or, where that runs long, its first clause."""
+    title = "".join(sentences(plain(text[:2000]))[:1])
+    if len(title) > TITLE_LENGTH:
+        clauses = (title[: match.start()] for match in re.finditer(r"[:;] | — |[：；]", title))
+        fitting = (c for c in clauses if 25 < len(c) <= TITLE_LENGTH and _is_balanced(c))
+        title = next(fitting, title)
+    return shorten(title, TITLE_LENGTH).rstrip(".。:：")
+
+
+def _is_balanced(text: str) -> bool:
+    return text.count("`") % 2 == 0 and text.count("(") == text.count(")")
+
+
+def stem(path: str) -> str:
+    return re.sub(r"\.[A-Za-z]{2,8}$", "", posixpath.basename(path))
+
+
+def unslug(name: str) -> str:
+    """`2026-01-02-stale_cache` as `Stale cache`. A name with spaces is already words."""
+    if " " in name:
+        return name
+    words = re.sub(r"^\d{4}-?\d\d-?\d\d[-_]|[-_]\d{4}-?\d\d-?\d\d$", "", name)
+    words = re.sub(r"[-_]+", " ", words).strip() or name
+    return words[:1].upper() + words[1:]
+
+
+def phrases(outline: Outline) -> list[str]:
+    """The items of its lists or, if it has none, its gist."""
+    items = [plain(block.text) for block in outline.blocks if block.kind == "item"]
+    return [shorten(item, GIST_LENGTH) for item in items or [gist(outline)] if _has_content(item)]
+
+
+def gist(outline: Outline, *, lead_ins: bool = True) -> str:
+    """Return the opening prose as one short line, without code blocks.
+
+    Without `lead_ins`, a sentence that introduces code is kept only if it says much by itself.
+    """
+    kept: list[str] = []
+    lead_in = ""
+    blocks = outline.blocks
+    for index, block in enumerate(blocks):
+        if block.kind not in ("paragraph", "quote", "item"):
+            if sum(map(len, kept)) > (40 if block.kind == "heading" else _ENOUGH):
+                break
+            continue
+        text = _prose_of(block)
+        listing = index + 1 < len(blocks) and blocks[index + 1].kind == "item"
+        if text.endswith((":", "：")) and not (listing and block.kind != "item"):
+            *whole, last = sentences(text)
+            lead_in = lead_in or (last[:-1] if lead_ins else "")
+            text = " ".join([*whole, last[:-1]] if len(last) > 45 else whole)
+        if _has_content(text) and not _POINTER.fullmatch(text):
+            kept.append(text)
+        size = sum(map(len, kept))
+        goes_on = listing and (block.kind == "item" or text.endswith((":", "：")))
+        if size > GIST_LENGTH or (size > _ENOUGH and not goes_on):
+            break
+    return shorten(joined_line(kept) or (lead_in if len(lead_in) > 20 else ""), GIST_LENGTH)
+
+
+def _prose_of(block: Block) -> str:
+    text = plain(block.text)
+    if text.endswith((":", "：")):
+        text = joined_line([text, *map(plain, block.texts[1:])])
+    return text[: 4 * GIST_LENGTH]
+
+
+def joined_line(texts: list[str]) -> str:
+    """Join paragraphs and list items, with a semicolon where an item has no stop of its own."""
+    ended = [text if text[-1] in ".!?:;,。！？：；" else text + ";" for text in texts[:-1] if text]
+    return " ".join([*ended, *texts[-1:]])
+
+
+def _has_content(text: str) -> bool:
+    return not (is_placeholder(text) or is_prompt(text))
+
+
+def date_in(*texts: str) -> str:
+    """The first whole date in any of `texts`. An ambiguous one is never guessed."""
+    return next((date for text in texts for date in _dates(text)), "")
+
+
+def without_date(name: str) -> str:
+    """`2026-04-07 — Pin the locale` or `Pin the locale (2026-04-07)` as `Pin the locale`."""
+    match = _DATE.search(name)
+    if match is None:
+        return name.strip()
+    marked = f"{name[: match.start()]}\0{name[match.end() :]}"
+    leading = _LEADING.match(marked)
+    marked = marked[leading.end() :] if leading else _BRACKETED.sub("", marked)
+    return marked.replace("\0", match[0]).strip()
+
+
+def _dates(text: str) -> Iterator[str]:
+    for match in _DATE.finditer(text):
+        try:
+            yield parse_date(match[0])
+        except ValueError:
+            continue

@@ -1,0 +1,114 @@
+"""Listing and decoding the files of someone else's folder. Nothing here writes."""
+
+import os
+import re
+from collections import deque
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from scar_tools.capture.importers.syntaxes import as_markdown
+from scar_tools.errors import ScarError
+from scar_tools.text.decode import encodable, unix_lines
+
+JSON_LINES = (".jsonl", ".ndjson")
+LARGEST = 50 * 1024 * 1024
+_COLOUR_CODE = re.compile(rb"\x1b\[[\d;]*m")  # pasted from a terminal
+_NOT_ENTERED = {".git", ".hg", ".svn", ".scar", "node_modules", "site-packages", "__pycache__"}
+_MARKS_OF_OUTPUT = ("pyvenv.cfg", "CACHEDIR.TAG", ".scar-site")
+
+
+@dataclass(frozen=True, order=True)
+class File:
+    path: str  # POSIX, and relative to what the user named
+    location: str
+    problem: str = ""
+
+    @property
+    def suffix(self) -> str:
+        match = re.search(r"\.[a-z]\w{0,9}$", self.path.lower())
+        return match[0] if match else ""
+
+    @cached_property
+    def content(self) -> "Text":
+        """The text, as Markdown if it is in a kindred syntax."""
+        read = text_of(self.location)
+        if self.suffix in (*JSON_LINES, ".json"):
+            return read
+        return read._replace(text=as_markdown(read.text, self.suffix))
+
+
+class Text(NamedTuple):
+    text: str
+    encoding: str
+
+    @property
+    def is_unicode(self) -> bool:
+        return self.encoding.lower().startswith(("utf", "ascii"))
+
+
+def walk(top: str, exclude: Collection[str] = (), depth: int = 1_000) -> Iterator[File]:
+    """Yield the files breadth first, even those that git ignores, as `.learnings/` often is."""
+    folders = deque([("", os.path.realpath(top))])
+    excluded = {os.path.realpath(folder) for folder in exclude}
+    while folders:
+        prefix, folder = folders.popleft()
+        try:
+            with os.scandir(folder) as listing:
+                entries = list(listing)
+        except OSError as error:
+            yield File(prefix or ".", folder, f"cannot be read: {error.strerror}")
+            continue
+        for entry in [] if prefix and _is_derived(entries) else entries:
+            path = prefix + encodable(entry.name)
+            if entry.is_file(follow_symlinks=False):
+                yield File(path, entry.path)
+            elif entry.is_symlink():
+                if path.lower().endswith((".md", ".jsonl")):
+                    yield File(path, entry.path, "a link; import the file that it points to")
+            elif entry.name in _NOT_ENTERED or entry.path in excluded:
+                continue
+            elif entry.is_dir() and path.count("/") < depth:
+                folders.append((f"{path}/", entry.path))
+
+
+def size_problem(location: str) -> str:
+    try:
+        return "is over 50 MiB; split it" if os.path.getsize(location) > LARGEST else ""
+    except OSError as error:
+        return f"cannot be read: {error.strerror}"
+
+
+def text_of(location: str) -> Text:
+    """Read and decode a file. A ScarError gives the reason, and never the location."""
+    import chardet
+
+    if problem := size_problem(location):
+        raise ScarError(problem)
+    try:
+        with open(location, "rb") as file:
+            data = _COLOUR_CODE.sub(b"", file.read())
+    except OSError as error:
+        raise ScarError(f"cannot be read: {error.strerror}") from None
+    encoding = chardet.detect(data, max_bytes=LARGEST)["encoding"]
+    if encoding is None:
+        raise ScarError("is binary, not text")
+    text = unix_lines(data.decode(encoding, "replace"))
+    return Text(text.replace("\xa0", " ").replace("\0", ""), encoding)
+
+
+def _is_derived(entries: list[os.DirEntry[str]]) -> bool:
+    """Whether a folder is a virtual environment, build cache, built site or linked worktree."""
+    return any(
+        entry.name in _MARKS_OF_OUTPUT
+        or (entry.name == ".git" and entry.is_file() and _is_worktree_link(entry.path))
+        for entry in entries
+    )
+
+
+def _is_worktree_link(location: str) -> bool:
+    try:
+        return "/worktrees/" in text_of(location).text
+    except ScarError:
+        return False

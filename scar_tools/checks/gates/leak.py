@@ -1,0 +1,240 @@
+"""The leak gate: nothing private in what will be public, and no credential anywhere."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+
+from scar_tools.brain.access.leak_check import LeakCheck, allowed
+from scar_tools.brain.access.quotes import words_of
+from scar_tools.brain.cache import digest
+from scar_tools.brain.formats.model import Problem
+from scar_tools.brain.formats.paths import MAX_FILE_BYTES, STATE
+from scar_tools.brain.layout import is_litter
+from scar_tools.brain.trees import Key
+from scar_tools.checks.gates.context import GateContext
+from scar_tools.checks.gates.public_repository import private_in_public
+from scar_tools.errors import Malformed, ScarError
+from scar_tools.findings import ERROR, WARNING, Finding
+from scar_tools.git import lfs
+from scar_tools.git.repository import Git, find_top
+from scar_tools.privacy.scanner import ALL, CREDENTIALS
+from scar_tools.progress import warn
+from scar_tools.text.decode import Undecodable, decode
+from scar_tools.text.ids import path_id
+
+MAX_SCANNED_BYTES = 256 * 1024 * 1024
+
+
+def findings(context: GateContext) -> Iterator[Finding]:
+    """An oversized file of a private brain stops only the commit that adds or changes it."""
+    gate = LeakGate(context.leaks)
+
+    def is_old(path: str) -> bool:
+        return context.is_change and not gate.all_public and not context.baseline.is_touched(path)
+
+    # The search for records' words would read a record that is refused anyway.
+    unread = (path for path, facts in context.brain.record_files.items() if not facts.readable)
+    quotes = all(is_old(path) or not gate.is_oversized(path) for path in unread)
+    for f in gate.findings(quotes=quotes):
+        if not (f.code == "leak.unreadable" and gate.is_oversized(f.path) and is_old(f.path)):
+            yield f
+
+
+def claims_public(text: str) -> bool:
+    return bool(re.search(r"(?im)^[^\w\n]*visibility\W*public", text))
+
+
+class LeakGate:
+    def __init__(self, check: LeakCheck) -> None:
+        self.check = check
+        self.brain = check.brain
+        self.all_public = self.brain.settings.public_repository
+
+    def findings(self, *, quotes: bool = True) -> Iterator[Finding]:
+        brain, context = self.brain, (self.check.context, self.all_public)
+        yield from self._each("leaks", context, self._public, self._as_public)
+        if quotes and brain.layout.records and not self.all_public:
+            records = digest(brain.layout.records), self.check.reveal
+            yield from self._each("quotes", records, self._public, self._quotes)
+        # Private text is not searched for terms, so a new term need not read it all again.
+        secrets = allowed(brain)[:], self.check.reveal
+        yield from self._each("secrets", secrets, self._private, self._credentials)
+        outcomes = context if self.all_public else secrets
+        yield from self._each("outcome-leaks", outcomes, brain.history.folder_keys, self._outcomes)
+        yield from self._misplaced()
+        yield from self.check.unclear_lines()
+
+    def _limit(self, path: str) -> int:
+        """The size over which a file is refused unread. Lint refuses a lesson or record so too."""
+        layout = self.brain.layout
+        is_parsed = path in layout.lessons or path in layout.records or path in layout.inbox
+        return MAX_FILE_BYTES if is_parsed else MAX_SCANNED_BYTES
+
+    def is_oversized(self, path: str) -> bool:
+        """Whether this is a lesson, record or sighting that is too large to parse."""
+        try:
+            if self._limit(path) == MAX_FILE_BYTES:
+                self.brain.tree.read(path, MAX_FILE_BYTES)
+        except Malformed as error:
+            return error.code == "too-large"
+        return False
+
+    def _each(
+        self,
+        name: str,
+        context: object,
+        keys: "dict[str, Key] | dict[str, int]",
+        compute: Callable[[str], list[Finding]],
+    ) -> Iterator[Finding]:
+        def rows(path: str) -> tuple[Problem, ...]:
+            return tuple(finding[:] for finding in compute(path))
+
+        found = self.brain.each(name, context, keys, rows)
+        return (Finding(*row) for listed in found.values() for row in listed)
+
+    @cached_property
+    def _tracked(self) -> dict[str, Key]:
+        layout = self.brain.layout
+        files = dict(layout.others)
+        for name in ("records", "lessons", "rules", "inbox"):
+            files |= layout.folder(name)
+        return files
+
+    @cached_property
+    def _public(self) -> dict[str, Key]:
+        brain, paths = self.brain, self.brain.settings.paths
+        site = brain.tree.files(paths.pages) | brain.tree.files(paths.site_config)
+        if self.all_public:  # a denylist on disk is reported once, if it is tracked
+            return {p: k for p, k in self._tracked.items() if p != brain.layout.denylist} | site
+        return site | {
+            path: brain.layout.lessons[path]
+            for path, facts in brain.lesson_files.items()
+            if facts.public or (not facts.readable and self._claims_public(path))
+        }
+
+    @cached_property
+    def _private(self) -> dict[str, Key]:
+        files = self._tracked | self.brain.layout.lessons
+        return {path: key for path, key in files.items() if path not in self._public}
+
+    def _claims_public(self, path: str) -> bool:
+        """Whether an unreadable file says that it is public, so its leaks are reported too."""
+        return claims_public(self.brain.reader.salvaged(path, MAX_FILE_BYTES))
+
+    def _read(self, path: str) -> bytes:
+        data = self.brain.tree.read(path, self._limit(path))
+        root = self.brain.project.root
+        return lfs.content(Git(root), data) if lfs.is_pointer(data) and find_top(root) else data
+
+    def _public_text(self, path: str) -> str | None:
+        try:
+            text = decode(self.brain.tree.read(path, self._limit(path)))
+        except (Malformed, Undecodable):
+            return None
+        return self.check.public_part(text) if path in self.brain.lesson_files else text
+
+    def _words(self, path: str) -> str:
+        text = self._public_text(path) if path in self.brain.lesson_files else None
+        try:
+            return words_of(self._read(path)) if text is None else text
+        except (Malformed, lfs.NotRead):  # which `_scan` reports
+            return ""
+
+    def _scan(self, path: str, codes: frozenset[str]) -> list[Finding]:
+        try:
+            data = self._read(path)
+        except lfs.NotRead as error:
+            return [Finding(path, 1, "leak.unreadable", WARNING, error.problem, error.fix)]
+        except Malformed as error:
+            # A link in the brain is a lint error, and what it points to is never read. Nor is an
+            # editor's lock file, which is a link too.
+            in_brain = f"{path}/".startswith(f"{self.brain.layout.brain}/")
+            if error.code == "symlink" and (in_brain or is_litter(path)):
+                return []
+            return [Finding(path, 1, "leak.unreadable", ERROR, error.problem, error.fix)]
+        with self.check.masking_errors(path):
+            return self.check.scan(path, data, codes)
+
+    def _as_public(self, path: str) -> list[Finding]:
+        text = self._public_text(path) if path in self.brain.lesson_files else None
+        if text is None or self.all_public:
+            return self.check.name(path) + self._scan(path, ALL)
+        found = self.check.name(path) + self.check.scan(path, text)
+        whole = decode(self.brain.tree.read(path))
+        if whole != text:  # the unpublished keys may hold names, but no credential
+            pairs = zip(whole.split("\n"), text.split("\n"), strict=True)
+            unpublished = "\n".join(line if line != shown else "" for line, shown in pairs)
+            found += self.check.scan(path, unpublished.rstrip(), CREDENTIALS)
+        return found
+
+    def _credentials(self, path: str) -> list[Finding]:
+        return self._scan(path, CREDENTIALS)
+
+    def _outcomes(self, folder: str) -> list[Finding]:
+        codes = ALL if self.all_public else CREDENTIALS
+        found = [f for path in self.brain.layout.outcomes[folder] for f in self._scan(path, codes)]
+        return found + (self.check.name(folder) if self.all_public else [])
+
+    @cached_property
+    def _fingerprints(self) -> dict[str, bytes]:
+        """Each public file's fingerprints, cached apart so that a new record does not void them."""
+
+        def prints(path: str) -> bytes:
+            from scar_tools.privacy.overlap import fingerprints
+
+            return fingerprints(self._words(path))
+
+        return self.brain.each("public-prints", None, self._public, prints)
+
+    def _quotes(self, path: str) -> list[Finding]:
+        if not self.check.quotes.possible(self._fingerprints[path]):
+            return []
+        lesson = path_id(path) if path in self.brain.lesson_files else ""
+        return self.check.quotes.find(path, self._words(path), lesson=lesson)
+
+    def _misplaced(self) -> Iterator[Finding]:
+        if self.brain.tree.kind != "work":
+            for path in self.brain.tree.files(STATE):
+                problem = f"{STATE}/ stays on this machine"
+                fix = f"run `git rm -r --cached {STATE}`"
+                yield Finding(path, 1, "leak.tracked-state", ERROR, problem, fix)
+        if self.all_public:
+            yield from private_in_public(self.brain, bool(self.check.terms))
+
+
+def check_paths(check: LeakCheck, paths: Iterable[str]) -> list[Finding]:
+    """The findings in files and folders, as public text. Symbolic links are followed."""
+    from scar_tools.privacy.extraction import is_partly_unread
+
+    found, unread = [], []
+    for given in paths:
+        # The folders above an absolute path will not be published, so they are not checked.
+        above = os.path.dirname(os.path.normpath(given)) if os.path.isabs(given) else os.curdir
+        try:
+            for location in _files(given, set()):
+                with open(location, "rb") as file:
+                    name = os.path.relpath(location, above).replace(os.sep, "/")
+                    found += check.file(name, data := file.read())
+                if is_partly_unread(data):
+                    unread.append(name)
+        except OSError as error:
+            place = check.scanner.mask_path(str(error.filename or given).replace(os.sep, "/"))
+            raise ScarError(f"could not read {place}: {error.strerror}") from None
+    warn_of_unread(check, unread)
+    return check.masked(sorted(set(found)))
+
+
+def warn_of_unread(check: LeakCheck, paths: list[str]) -> None:
+    if paths:
+        names = ", ".join(map(check.scanner.mask_path, paths))
+        warn(f"pictures and other binary content cannot be read for names; look over {names}")
+
+
+def _files(path: str, seen: set[str]) -> Iterator[str]:
+    if not os.path.isdir(path):
+        yield path
+    elif (real := os.path.realpath(path)) not in seen:
+        seen.add(real)
+        for name in sorted(set(os.listdir(path)) - {".git"}):
+            yield from _files(os.path.join(path, name), seen)

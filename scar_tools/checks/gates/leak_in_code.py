@@ -1,0 +1,205 @@
+"""The leak check outside the brain: the code, paths and messages that a commit brings in.
+
+A public repository is checked for credentials and every term, and an attached one for all but its
+own scope's terms. E-mail addresses and the like are ordinary in code, and pass.
+"""
+
+import contextlib
+import os
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import filterfalse
+
+from scar_tools.brain.access.denylists import foreign_terms, gather_terms
+from scar_tools.brain.access.leak_check import LeakCheck
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats.model import Problem
+from scar_tools.brain.trees import Key, stat_key
+from scar_tools.checks.gates.leak import MAX_SCANNED_BYTES
+from scar_tools.errors import ScarError
+from scar_tools.findings import ERROR, WARNING, Finding
+from scar_tools.git import lfs
+from scar_tools.git.changes import Addition, staged_additions
+from scar_tools.git.diffs import new_lines
+from scar_tools.git.messages import kept_part, next_people
+from scar_tools.git.repository import Git, find_top
+from scar_tools.privacy.denylist import Term
+from scar_tools.privacy.extraction import is_pdf
+from scar_tools.privacy.scanner import CREDENTIALS, TERMS, Leak
+from scar_tools.text.decode import Undecodable, decode
+
+
+class _CodeLeakCheck(LeakCheck):
+    def fix(self, hit: Leak) -> str:
+        """Suggests the allowance only for a term with no scope, never for another client's."""
+        scope = self.brain.project.scope
+        if not scope or hit.detail not in (term.origin for term in self.terms if not term.scope):
+            return hit.fix
+        return f"{hit.fix}; if it is this repository's own, list it under [{scope}] in the denylist"
+
+
+class CodeLeakGate:
+    """Paths in findings start at the top of the repository. `masked` makes them safe to print."""
+
+    def __init__(
+        self, brain: Brain, *, extra_terms: Iterable[Term] = (), reveal: bool = False
+    ) -> None:
+        scope = brain.project.scope
+        self.brain = brain
+        self.git = Git(brain.project.code_root)
+        terms = foreign_terms(gather_terms(brain), scope) if scope else None
+        self.check = _CodeLeakCheck(brain, terms=terms, extra_terms=extra_terms, reveal=reveal)
+        self.codes = TERMS | CREDENTIALS
+
+    def masked(self, findings: Iterable[Finding]) -> list[Finding]:
+        return self.check.masked(dict.fromkeys(findings))
+
+    def in_brain(self, path: str) -> bool:
+        """Whether the brain's own leak gate reads this file, and reads it whole."""
+        paths = self.brain.settings.paths
+        places = () if self.brain.project.scope else (paths.brain, paths.pages, paths.site_config)
+        return any(f"{path}/".startswith(f"{self.git.prefix}{place}/") for place in places)
+
+    def staged(self) -> list[Finding]:
+        outside = [each for each in staged_additions(self.git) if not self.in_brain(each.path)]
+        found = [finding for each in outside for finding in self.added(each, self.codes)]
+        return self.masked(sorted([*found, *self._ungated_submodules(outside)]))
+
+    def _ungated_submodules(self, additions: list[Addition]) -> Iterator[Finding]:
+        """In an attached repository, the changed submodules whose pushes nothing reads."""
+        for path, diffs in additions if self.brain.project.scope else ():
+            top = os.path.join(self.git.top, path)
+            if diffs[0].mode == "160000" and find_top(top) == top and not _has_hook(Git(top)):
+                problem = "this submodule's commits are not checked"
+                yield Finding(
+                    path, 1, "leak.submodule", WARNING, problem, "run `scar attach` again"
+                )
+
+    def files(self, paths: Iterable[str]) -> list[Finding]:
+        """The findings in these files of the working copy, whole, and in their paths."""
+        outside = filterfalse(self.in_brain, paths)
+        return self.masked(sorted(finding for path in outside for finding in self._in_file(path)))
+
+    def tracked(self) -> list[Finding]:
+        """The findings in every tracked file. One that is not on disk is read from the index."""
+        entries = {e.path: e for e in self.git.staged(conflicts=True) if not self.in_brain(e.path)}
+        keys: dict[str, Key] = {}
+        for path, entry in entries.items():
+            try:
+                keys[path] = stat_key(os.lstat(os.path.join(self.git.top, path)), time.time_ns())
+            except OSError:
+                keys[path] = entry.oid
+
+        def rows(path: str) -> list[Problem]:
+            absent = self.git.blobs([entries[path]] if isinstance(keys[path], str) else [])
+            found = [f for _, data in absent for f in self.content(path, data, self.codes)]
+            return [finding[:] for finding in self._in_file(path) + found]
+
+        found = self.brain.each("tracked", self.check.context, keys, rows)
+        return self.masked(sorted(Finding(*row) for listed in found.values() for row in listed))
+
+    def _in_file(self, path: str) -> list[Finding]:
+        location, found = os.path.join(self.git.top, path), self.check.name(path)
+        if os.path.islink(location):
+            return found + self.check.scan(path, os.readlink(location), self.codes)
+        if not os.path.isfile(location):
+            return found
+        try:
+            with open(location, "rb") as file:
+                data = file.read(MAX_SCANNED_BYTES + 1)
+        except OSError as error:
+            place = self.check.scanner.mask_path(path)
+            raise ScarError(f"could not read {place}: {error.strerror}") from None
+        if len(data) > MAX_SCANNED_BYTES:
+            problem = f"is over {MAX_SCANNED_BYTES >> 20} MiB, so it was not read"
+            return [*found, Finding(path, 1, "leak.unreadable", WARNING, problem)]
+        return found + self.content(path, data, self.codes)
+
+    def content(self, path: str, data: bytes, codes: frozenset[str]) -> list[Finding]:
+        """The findings in a whole file. It is not new, so being unreadable is only a warning."""
+        try:
+            return self.check.scan(path, lfs.content(self.git, data), codes)
+        except ScarError as error:
+            return [Finding(path, 1, "leak.unreadable", WARNING, error.problem, error.fix)]
+
+    def message(self, data: bytes) -> list[Finding]:
+        """The findings in a message that git hands to the commit-msg hook, and in its people."""
+        found = self.check.scan("commit message", kept_part(self.git, data), self.codes)
+        return self.masked(found + self.people(next_people(self.git) if self.check.terms else {}))
+
+    def people(self, people: Mapping[str, bytes]) -> list[Finding]:
+        """The terms in the name and address of each role, such as author."""
+        fix = "set another user.name or user.email here, and make any such commit or tag again"
+        return [
+            finding._replace(fix=fix)
+            for role, who in people.items()
+            for finding in self.check.scan(f"{role}'s name or address", who, TERMS)
+        ]
+
+    def added(self, addition: Addition, codes: frozenset[str]) -> list[Finding]:
+        findings = self.check.name(addition.path) if addition.new_path else []
+        lines = addition.lines()
+        if lines is None or _may_hide_content(addition, lines):
+            return findings + self._in_blob(addition, codes)
+        return findings + self._in_lines(addition.path, lines, codes)
+
+    def _in_lines(self, path: str, lines: dict[int, str], codes: frozenset[str]) -> list[Finding]:
+        # A blank line stands for each run of old ones, so that distant words do not join.
+        numbers = [n for new in lines for n in ((new,) if new - 1 in lines else (0, new))][1:]
+        text = "\n".join([lines.get(number, "") for number in numbers]).replace("\r", " ")
+        found = self.check.scan(path, text, codes) if text else []
+        return [f._replace(line=numbers[min(f.line, len(numbers)) - 1] or 1) for f in found]
+
+    def _in_blob(self, addition: Addition, codes: frozenset[str]) -> list[Finding]:
+        if not all(diff.blob for diff in addition.diffs):  # some parent has it under another name
+            return []
+        try:
+            new = lfs.content(self.git, self.git.blob(addition.diffs[0].blob) or b"")
+        except lfs.NotRead as error:
+            return [Finding(addition.path, 1, "leak.unreadable", WARNING, error.problem, error.fix)]
+        olds = []
+        for old in (diff.old_blob for diff in addition.diffs if diff.old_blob):
+            with contextlib.suppress(lfs.NotRead):
+                olds.append(lfs.content(self.git, self.git.blob(old) or b""))
+        if is_pdf(new):
+            return self._in_bytes(addition.path, new, olds, codes)
+        try:
+            lines = new_lines("\n".join(map(decode, olds)), decode(new))
+        except Undecodable:
+            return self._in_bytes(addition.path, new, olds, codes)
+        return self._in_lines(addition.path, lines, codes)
+
+    def _in_bytes(
+        self, path: str, new: bytes, olds: list[bytes], codes: frozenset[str]
+    ) -> list[Finding]:
+        """For a binary file: the findings that occur more often than in its older versions."""
+        try:
+            found = self.check.scan(path, new, codes)
+        except ScarError as error:
+            severity = ERROR if self.check.terms else WARNING
+            return [Finding(path, 1, "leak.unreadable", severity, error.problem, error.fix)]
+        fresh = Counter(finding.message for finding in found)
+        for old in olds if found else ():
+            try:
+                fresh -= Counter(finding.message for finding in self.check.scan(path, old, codes))
+            except ScarError:
+                continue
+        return [finding for finding in found if finding.message in fresh]
+
+
+def _may_hide_content(addition: Addition, lines: dict[int, str]) -> bool:
+    """Whether added lines are of a Git LFS pointer, or of a PDF, which can be all ASCII."""
+    if addition.diffs[0].mode == "160000":
+        return False
+    text = "\n".join(["", *lines.values()])
+    starts = ("\n%PDF-", "\nstartxref", f"\n{lfs.OID_LINE}")
+    return addition.path.lower().endswith(".pdf") or any(start in text for start in starts)
+
+
+def _has_hook(git: Git) -> bool:
+    for name in ("pre-push", "pre-push.legacy"):
+        with contextlib.suppress(OSError), open(git.path(f"hooks/{name}"), "rb") as file:
+            if b"scar" in file.read():
+                return True
+    return False

@@ -1,0 +1,139 @@
+"""Lint: each file is well formed, and the ids that it names exist."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+
+from scar_tools.brain.access.mentions import mention_warnings
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.evidence.score import shortfalls
+from scar_tools.brain.formats.model import LessonFacts, Problem, RecordFacts
+from scar_tools.brain.formats.paths import MAX_FILE_BYTES
+from scar_tools.brain.layout import FOLDERS
+from scar_tools.brain.references import reference_problems
+from scar_tools.checks.gates.context import GateContext
+from scar_tools.errors import Malformed
+from scar_tools.findings import ERROR, WARNING, Finding
+from scar_tools.text.dates import today
+
+LintCheck = Callable[[Brain], Iterable[Finding]]
+UNEARNED = "lint.rule-unearned"
+
+
+def lessons(brain: Brain) -> Iterator[Finding]:
+    return (Finding(*row) for facts in brain.lesson_files.values() for row in facts.problems)
+
+
+def records(brain: Brain) -> Iterator[Finding]:
+    tomorrow = today(1)
+    for facts in brain.record_files.values():
+        yield from (Finding(*row) for row in facts.problems)
+        if facts.date > tomorrow:
+            problem = "the date is in the future, so it counts as none"
+            fix = "correct it"
+            yield Finding(facts.path, facts.line("date"), "lint.future-date", WARNING, problem, fix)
+
+
+def outcomes(brain: Brain) -> list[Finding]:
+    return brain.history.problems()
+
+
+def inbox(brain: Brain) -> Iterator[Finding]:
+    def problems(path: str) -> tuple[Problem, ...]:
+        from scar_tools.brain.formats.fields import as_finding
+        from scar_tools.brain.formats.sighting import read_sighting
+        from scar_tools.brain.reader import plain
+
+        try:
+            return plain(read_sighting(path, brain.tree.read(path, MAX_FILE_BYTES))[1])
+        except Malformed as error:
+            return plain([as_finding(path, error)])
+
+    found = brain.each("inbox", None, brain.layout.inbox, problems)
+    return (Finding(*row) for rows in found.values() for row in rows)
+
+
+def settings(brain: Brain) -> list[Finding]:
+    return brain.settings.unknown_keys()
+
+
+def strays(brain: Brain) -> Iterator[Finding]:
+    for path in brain.layout.strays():
+        try:
+            brain.tree.read(path, 0)
+        except Malformed as error:
+            if error.code == "symlink":
+                yield Finding(path, 1, "lint.symlink", ERROR, error.problem, error.fix)
+                continue
+        layer = path[len(brain.layout.brain) + 1 :].partition("/")[0]
+        fix = "name it `NAME.md`" if layer in FOLDERS else "put it in lessons/, rules/ or records/"
+        fix = "a sighting is `inbox/KEY/NAME.md`" if layer == "inbox" else fix
+        fix += ", or move it out of the brain"
+        yield Finding(path, 1, "lint.stray-file", ERROR, "nothing reads this file", fix)
+
+
+def ids(brain: Brain) -> Iterator[Finding]:
+    layers: tuple[Iterable[LessonFacts | RecordFacts], ...]
+    layers = brain.lesson_files.values(), brain.record_files.values()
+    for files in layers:
+        uses = Counter(facts.id for facts in files)
+        for facts in files:
+            if not facts.id:
+                problem = "the file's name gives no id"
+                fix = "put a letter or digit in it"
+                yield Finding(facts.path, 1, "lint.empty-id", ERROR, problem, fix)
+            elif uses[facts.id] > 1:
+                problem = "another file's name gives the same id"
+                fix = "rename one of them"
+                yield Finding(facts.path, 1, "lint.duplicate-id", ERROR, problem, fix)
+
+
+def references(brain: Brain) -> Iterator[Finding]:
+    for facts in brain.lessons.values():
+        if facts.records or facts.members or facts.related or facts.aliases:
+            yield from reference_problems(brain, facts)
+    known = {facts.id for facts in brain.lesson_files.values()} if brain.history.folders else ()
+    for name, folders in brain.history.folders.items():
+        if name not in known and name not in brain.aliases:
+            problem = "no lesson has this id"
+            fix = "add it to a lesson's `aliases`, or delete the folder"
+            yield Finding(folders[0], 1, "lint.orphan-outcomes", WARNING, problem, fix)
+
+
+def rules(brain: Brain) -> Iterator[Finding]:
+    """An error for each ineligible rule. `Baseline.excuse_rules` softens it for an old one."""
+    for facts in brain.lessons.values():
+        if facts.is_rule and not facts.overridden and (missing := _missing(brain, facts)):
+            problem = f"has not earned promotion ({missing})"
+            fix = "move it back with `scar demote`, or give a reason under `override`"
+            yield Finding(facts.path, 1, UNEARNED, ERROR, problem, fix)
+
+
+def decayed_rule(brain: Brain, facts: LessonFacts) -> Finding:
+    """The warning for a rule that was eligible when it was promoted, and is no longer."""
+    problem = f"this rule's evidence has decayed ({_missing(brain, facts)})"
+    return Finding(facts.path, 1, "lint.rule-decayed", WARNING, problem, "consider `scar demote`")
+
+
+def _missing(brain: Brain, facts: LessonFacts) -> str:
+    return ", ".join(shortfalls(brain.history.basis(facts), brain.settings.promotion))
+
+
+# For a commit, these checks warn only about the files that it changes.
+OF_EACH_FILE: tuple[LintCheck, ...] = (
+    lessons,
+    records,
+    outcomes,
+    inbox,
+    settings,
+    mention_warnings,
+)
+ACROSS_FILES: tuple[LintCheck, ...] = (strays, ids, references, rules)
+
+
+def findings(context: GateContext) -> list[Finding]:
+    brain, baseline = context.brain, context.baseline
+    found = [finding for check in OF_EACH_FILE for finding in check(brain)]
+    if context.is_change:
+        found = baseline.without_old_warnings(found)
+    found += baseline.excuse_rules([f for check in ACROSS_FILES for f in check(brain)])
+    return baseline.excuse(found) if context.is_change else found

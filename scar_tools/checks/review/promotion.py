@@ -1,0 +1,76 @@
+"""Moving a lesson into the rules, and a rule back."""
+
+from typing import NamedTuple
+
+from scar_tools.brain.access.scope import Audience
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.evidence.score import shortfalls
+from scar_tools.brain.formats.model import Lesson
+from scar_tools.brain.writing.writer import Writer, Written
+from scar_tools.checks.review.case import make_case
+from scar_tools.checks.review.model import RuleCase
+from scar_tools.checks.review.redaction import Redactor
+from scar_tools.checks.review.reviewer import backtest_on, code_folder
+from scar_tools.errors import Refusal
+from scar_tools.git.repository import Git, find_top
+from scar_tools.text.signatures.proof import prove
+from scar_tools.text.wording import squeezed
+
+
+class Promoted(NamedTuple):
+    written: Written
+    case: RuleCase
+
+
+def promote(brain: Brain, reference: str, override: str | None = None, repo: str = "") -> Promoted:
+    """Move a lesson into the rules. Every check runs first, so a failure changes nothing."""
+    lesson = Audience(brain).lesson(reference)
+    reason = squeezed(override or "")
+    if override is not None and not reason:
+        raise Refusal("--override needs a reason that a reviewer can judge")
+    _refuse_ineligible(brain, lesson, overridden=bool(reason))
+    redactor, code = Redactor([brain]), code_folder(brain.project, repo)
+    results = backtest_on(brain, Git(code), [lesson.id]) if repo or find_top(code) else {}
+    written = _move(brain, lesson, "lessons", "rules", reason)
+    rule = Audience(brain).redacted(brain.lesson(written.id))
+    return Promoted(written, make_case(brain, rule, redactor, results.get(lesson.id)))
+
+
+def demote(brain: Brain, reference: str) -> Written:
+    rule = Audience(brain).lesson(reference)
+    if not rule.is_rule:
+        raise Refusal(f"`{rule.id}` is a lesson already, not a rule")
+    return _move(brain, rule, "rules", "lessons", "")
+
+
+def _move(brain: Brain, lesson: Lesson, source: str, target: str, override: str) -> Written:
+    top = brain.layout.brain
+    to = f"{top}/{target}/{lesson.path.removeprefix(f'{top}/{source}/')}"
+    changes = {"override": override} if override or lesson.override else None
+    return Writer(brain).edit(lesson.path, changes, to=to)
+
+
+def _refuse_ineligible(brain: Brain, lesson: Lesson, overridden: bool) -> None:
+    name = lesson.id
+    if lesson.is_rule:
+        raise Refusal(f"`{name}` is a rule already")
+    if not lesson.path.startswith(f"{brain.layout.brain}/"):
+        raise Refusal(f"`{name}` is a local draft", f"run `scar publish {name}` first")
+    if lesson.status == "retired":
+        raise Refusal(f"`{name}` is retired", "set its `status` to active first")
+    lacks, fixes = [], []
+    if not overridden:
+        lacks = shortfalls(brain.history.basis(brain.lessons[name]), brain.settings.promotion)
+    if lacks:
+        fixes.append(
+            f"Cite each recurrence with `scar teach --commit REV --cite {name}`, and have people "
+            f"check it with `scar learn {name} confirm`. `--override REASON` makes it a "
+            "provisional rule now."
+        )
+    if lesson.signature and not (proof := prove(lesson.signature)).proven:
+        why = proof.problems[0][1] if proof.problems else "give it `fires_on` and `passes_on`"
+        lacks.append(f"its signature is not proven: {why}")
+        fixes.append("No override stands in for a signature's proof.")
+    if lacks:
+        listed = "".join(f"\n  - {lack}" for lack in lacks)
+        raise Refusal(f"`{name}` is not eligible for promotion:{listed}\n{' '.join(fixes)}")

@@ -1,0 +1,173 @@
+"""Reviewing what a branch does to the brain, and to the code under its rules."""
+
+import os
+import posixpath
+from collections.abc import Collection, Iterable, Iterator
+
+from scar_tools.brain.access.scope import Audience
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.project import Project
+from scar_tools.brain.settings.load import FILE
+from scar_tools.checks.gates.leak_in_code import CodeLeakGate
+from scar_tools.checks.gates.leak_in_push import Update, check_push
+from scar_tools.checks.gates.runner import check
+from scar_tools.checks.review import callouts
+from scar_tools.checks.review.backtest import backtest
+from scar_tools.checks.review.case import make_case
+from scar_tools.checks.review.compare import Pair, Sides, compare, open_sides, whole_history
+from scar_tools.checks.review.model import Backtest, LessonChange, ReviewReport, RuleCase
+from scar_tools.checks.review.new_signatures import (
+    broad_callouts,
+    has_new_signature,
+    run_signatures,
+)
+from scar_tools.checks.review.redaction import Redactor
+from scar_tools.checks.review.related_lessons import reminders
+from scar_tools.checks.scan.changes import scan_change
+from scar_tools.checks.scan.scanner import Hit, Scan
+from scar_tools.errors import ScarError
+from scar_tools.findings import ERROR, Finding, errors
+from scar_tools.git.changes import Change
+from scar_tools.git.repository import Git
+from scar_tools.git.worktree import has_uncommitted
+from scar_tools.progress import warn
+
+
+def review(
+    project: Project, reference: str, repo: str = "", commits: int | None = None
+) -> ReviewReport:
+    """Compare HEAD with its merge base. Rules are backtested on `repo`, if one is given."""
+    sides = open_sides(project, reference)
+    code = whole_history(code_folder(project, repo))
+    _warn_of_uncommitted(sides)
+    head = sides.head
+    gated = check(head, parents=sides.bases, extra_terms=sides.base_terms)
+    redactor = Redactor([head, sides.base], sides.base_terms, gated)
+    every = compare(sides.base, head)
+    pairs = [pair for pair in every if pair.lesson.id not in redactor.hidden]
+    promoted = [pair for pair in pairs if "promoted" in pair.changes]
+    revised = [pair for pair in pairs if _is_revised(pair)]
+    results = backtest_on(head, code, [pair.lesson.id for pair in promoted + revised], commits)
+    scan = _scan_of(head, code, [pair.lesson.id for pair in pairs if has_new_signature(pair)])
+    signatures = run_signatures(scan, code, redactor)
+
+    def case(pair: Pair) -> RuleCase:
+        lesson = Audience(head).redacted(pair.lesson)
+        return make_case(head, lesson, redactor, results.get(lesson.id), sides.base)
+
+    scanned = Scan(head, own_code=True)
+    hits = scan_change(scanned, Change(sides.code, sides.bases, sides.commit))
+    known = {*(hit.lesson for hit in hits), *(pair.lesson.id for pair in every)}
+    findings = redactor.findings(
+        [
+            *gated,
+            *_published(sides, gated),
+            *_findings(sides, every, redactor, scanned, hits),
+            *broad_callouts(scan, signatures),
+        ]
+    )
+    findings = [finding._replace(path=_from_code_root(sides, finding.path)) for finding in findings]
+    return ReviewReport(
+        base=sides.bases[0],
+        head=sides.commit,
+        passed=not errors(findings),
+        changes=tuple(_change(sides, pair, redactor) for pair in pairs),
+        promotions=tuple(map(case, promoted)),
+        revisions=tuple(map(case, revised)),
+        findings=tuple(sorted(findings, key=lambda f: (f.severity != ERROR, f))),
+        signatures=tuple(signatures.values()),
+        reminders=reminders(sides, redactor, known),
+    )
+
+
+def _from_root(sides: Sides, found: Iterable[Finding]) -> Iterator[Finding]:
+    """Findings in code, with their paths from the brain's root, as the redactor expects."""
+    root = sides.head.project.root_in_code
+    return (f._replace(path=posixpath.relpath(f.path, root)) if root else f for f in found)
+
+
+def _from_code_root(sides: Sides, path: str) -> str:
+    return posixpath.normpath(sides.head.project.root_in_code + path)
+
+
+def code_folder(project: Project, repo: str) -> str:
+    if repo and not os.path.isdir(repo):
+        raise ScarError(f"--repo {repo} is not a folder", "name a checkout of the code")
+    return repo or project.code_root
+
+
+def backtest_on(
+    brain: Brain, git: Git, ids: Collection[str], commits: int | None = None
+) -> dict[str, Backtest]:
+    scan = _scan_of(brain, git, ids)
+    results = backtest(scan, git, commits)
+    if skipped := {gap.path for gap in scan.gaps() if gap.code == "scan.file-skipped"}:
+        warn(f"the backtest passed over text files that are too large to scan: {len(skipped)}")
+    return results
+
+
+def _scan_of(brain: Brain, git: Git, ids: Collection[str]) -> Scan:
+    folder = os.path.normpath(os.path.join(git.top, git.prefix))
+    return Scan(brain, ids, own_code=folder == brain.project.at_home().code_root)
+
+
+def _findings(
+    sides: Sides, pairs: list[Pair], redactor: Redactor, scan: Scan, hits: list[Hit]
+) -> Iterator[Finding]:
+    head = sides.head
+    actions = {
+        name: redactor.prose(action, head.lesson(name))
+        for name, action in {hit.lesson: hit.action for hit in hits}.items()
+    }
+    for found in scan.findings(hit._replace(action=actions[hit.lesson]) for hit in hits):
+        yield from [found] if found.code == "scan.signature-skipped" else _from_root(sides, [found])
+    for pair in pairs:
+        yield from callouts.lesson_callouts(pair)
+        yield from callouts.claim_callouts(sides, pair)
+        yield from callouts.public_text_callouts(pair, redactor)
+    yield from callouts.settings_callouts(sides, any("promoted" in p.changes for p in pairs))
+    yield from callouts.denylist_callouts(sides)
+    yield from callouts.outcome_callouts(sides)
+    yield from _from_root(sides, callouts.waiver_callouts(sides, scan, redactor))
+
+
+def _published(sides: Sides, gated: list[Finding]) -> Iterator[Finding]:
+    """In a public repository, the leaks in each commit's lines and message."""
+    project = sides.head.project
+    if not (sides.head.settings.public_repository or sides.base.settings.public_repository):
+        return
+    unattached = project._replace(code_root=project.root, scope="")
+    gate = CodeLeakGate(Brain(unattached, sides.head.tree), extra_terms=sides.base_terms)
+    reported = {finding[:3] for finding in gated}
+    for finding in check_push(gate, [Update("", sides.commit, sides.bases[0])], None):
+        (here,) = _from_root(
+            sides, [finding._replace(path=finding.path.removeprefix(sides.code.prefix))]
+        )
+        if here[:3] not in reported:
+            yield here
+
+
+def _is_revised(pair: Pair) -> bool:
+    old, new = pair.old, pair.new
+    if not (old and new and old.is_rule and new.is_rule and new.signature):
+        return False
+    return not old.signature or old.signature[:4] != new.signature[:4]
+
+
+def _change(sides: Sides, pair: Pair, redactor: Redactor) -> LessonChange:
+    lesson = pair.lesson
+    layer = "rule" if lesson.is_rule else "lesson"
+    title = redactor.prose(lesson.title, lesson)
+    return LessonChange(
+        redactor.name(lesson.id),
+        layer,
+        redactor.name(_from_code_root(sides, lesson.path)),
+        title,
+        pair.changes,
+    )
+
+
+def _warn_of_uncommitted(sides: Sides) -> None:
+    places = [sides.git.prefix + path for path in (sides.head.layout.brain, FILE)]
+    if has_uncommitted(sides.git, places):
+        warn("the brain has uncommitted changes, and a review reads only commits")

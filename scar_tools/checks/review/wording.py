@@ -1,0 +1,147 @@
+"""The sentences of a report, which the terminal and Markdown forms share."""
+
+from typing import NamedTuple
+
+from scar_tools.checks.review.model import (
+    Backtest,
+    NewSignature,
+    Reminder,
+    ReviewReport,
+    RuleCase,
+    Stopped,
+)
+from scar_tools.findings import errors
+from scar_tools.text.tokens import clip
+from scar_tools.text.wording import plural
+
+MOST_LISTED = 10
+_VERIFIED = "Verified against a real fix."
+REMINDERS = "Lessons that bear on this change"
+_ACTION_TOKENS = 80
+
+
+class Criterion(NamedTuple):
+    name: str
+    has: str
+    needs: str
+    met: bool
+
+
+def verdict(report: ReviewReport) -> str:
+    failed = len(errors(report.findings))
+    totals = [(failed, "error"), (len(report.findings) - failed, "warning")]
+    told = ", ".join(plural(*total) for total in totals if total[0])
+    return f"Review {'passed' if report.passed else 'failed'}{f': {told}' if told else ''}"
+
+
+def place(reminder: Reminder) -> str:
+    return f"{reminder.path}:{reminder.line}" if reminder.line else reminder.path or ""
+
+
+def advice(reminder: Reminder) -> str:
+    """What follows a reminder's title: its action, and the files that it names which are gone."""
+    action = f"Do: {clip(reminder.action, _ACTION_TOKENS)}" if reminder.action else ""
+    gone = f"It names files that are gone: {', '.join(reminder.stale)}." if reminder.stale else ""
+    return f"{action} {gone}".strip()
+
+
+def noise_command(reminder: Reminder) -> str:
+    return f"scar learn {reminder.id} noise"
+
+
+def cases(report: ReviewReport) -> list[tuple[str, RuleCase]]:
+    return [
+        *(("Promotion", case) for case in report.promotions),
+        *(("Changed signature", case) for case in report.revisions),
+    ]
+
+
+def earned(case: RuleCase) -> str:
+    if case.eligible:
+        return "Yes."
+    start = "No, so it is provisional, by override" if case.provisional else "No"
+    return f"{start}: {', '.join(case.missing)}."
+
+
+def measures(case: RuleCase) -> list[Criterion]:
+    bar, checks = case.thresholds, case.confirmations + case.disconfirmations
+    share = case.disconfirmations / checks if checks else 0
+
+    def at_least(name: str, has: int, needs: int, arriving: int = 0) -> Criterion:
+        note = f" ({arriving} in this same change)" if arriving else ""
+        return Criterion(name, f"{has}{note}", f"at least {needs}", has >= needs)
+
+    confirmed = case.confirmations, bar.min_confirmations, case.confirmations_in_change
+    refuted = f"{case.disconfirmations} ({share:.0%})", f"at most {bar.max_refuted:.0%}"
+    return [
+        at_least(
+            "Independent records", case.recurrence, bar.min_recurrence, case.records_in_change
+        ),
+        at_least("Confirmations", *confirmed),
+        Criterion("Refutations", *refuted, share <= bar.max_refuted),
+        at_least("People who confirmed", case.confirmers, bar.min_confirmers),
+    ]
+
+
+def proof(case: RuleCase) -> str:
+    signature = case.signature
+    if signature is None:
+        return "None, so this rule is recalled but blocks nothing."
+    if not signature.proven:
+        return f"Not proven: {'; '.join(signature.problems) or 'it lacks examples'}."
+    fires, passes = plural(signature.fires_on, "example"), signature.passes_on
+    verified = f" {_VERIFIED}" if signature.verified else ""
+    return f"Proven ({signature.kind}): fires on {fires}, and passes {passes}.{verified}"
+
+
+def trial(result: NewSignature) -> str:
+    places = plural(len(result.hits), "place")
+    found = f"This is still in {places}." if result.hits else "It fires nowhere in today's code."
+    return f"{_VERIFIED} {found}" if result.verified else found
+
+
+def signature_parts(case: RuleCase) -> list[tuple[str, tuple[str, ...]]]:
+    """What is being approved: each label with its texts, which are the users' own."""
+    if (signature := case.signature) is None:
+        return []
+    parts = [
+        ("Pattern", (signature.pattern,)),
+        ("Language", (signature.language,) if signature.kind == "ast" else ()),
+        ("Paths", () if signature.kind == "command" else signature.paths or ("**",)),
+        ("Fires on", signature.examples.fires_on),
+        ("Passes on", signature.examples.passes_on),
+    ]
+    return [part for part in parts if part[1]]
+
+
+def caught(case: RuleCase) -> str:
+    result = case.backtest
+    if result is None:
+        on_commands = case.signature and case.signature.kind == "command"
+        return "History holds no shell commands to replay." if on_commands else "Nothing to replay."
+    last = plural(result.commits, "commit")
+    told = f"Would have stopped {len(result.stopped)} of the last {last}"
+    mended = sum(row.later in ("fixed", "reverted") for row in result.stopped)
+    return f"{told}; {mended} later fixed or reverted." if result.stopped else f"{told}."
+
+
+def noise(case: RuleCase) -> str:
+    dismissed = f"{plural(case.dismissals, 'false alarm')} reported."
+    if case.backtest is None:
+        return dismissed
+    waived = f", and {case.backtest.waived} waived" if case.backtest.waived else ""
+    return f"{plural(len(case.backtest.hits), 'hit')} in today's tree{waived}; {dismissed}"
+
+
+def listed_commits(result: Backtest) -> list[Stopped]:
+    """The first few stopped commits, with those that were later fixed or reverted first."""
+    rows = sorted(result.stopped, key=lambda row: row.later not in ("fixed", "reverted"))
+    return rows[:MOST_LISTED]
+
+
+def fate(row: Stopped) -> str:
+    return f"{row.later} in {row.later_commit[:8] or 'a merge'}" if row.later else "not fixed"
+
+
+def more(total: int, listed: int = MOST_LISTED) -> list[str]:
+    return [f"and {total - listed:,} more, which --json lists"] if total > listed else []

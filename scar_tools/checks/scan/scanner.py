@@ -1,0 +1,212 @@
+"""The scan: a brain's signatures, run over a file's text or a shell command."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from scar_tools.brain import learned, logs
+from scar_tools.brain.access.scope import Audience
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats.model import Lesson, LessonFacts
+from scar_tools.brain.formats.paths import STATE
+from scar_tools.brain.project import Project
+from scar_tools.checks.scan import false_alarms
+from scar_tools.findings import ERROR, WARNING, Finding
+from scar_tools.git.diffs import split_lines
+from scar_tools.text.signatures.matcher import Matcher
+from scar_tools.text.signatures.model import Signature
+from scar_tools.text.signatures.structure import MAX_TOKENS
+from scar_tools.text.signatures.waivers import Waiver, waiver_for, waivers_around, waivers_on
+from scar_tools.text.wording import squeezed
+
+LOG = "hits"
+_LOGGED_CHARACTERS = 400
+# A signature with one of these faults would fire on nothing, or on everything.
+_UNUSABLE = ("lint.signature-invalid", "lint.signature-prose", "lint.signature-broad")
+
+
+class Hit(NamedTuple):
+    """One place where a signature fired. For a shell command, `path` is empty."""
+
+    lesson: str
+    path: str
+    line: int
+    text: str  # the lines that matched, which may be private
+    is_rule: bool
+    provisional: bool
+    action: str
+    waiver: Waiver | None
+    likely_false_alarm: bool = False  # the classifier's opinion, which `blocks` ignores
+
+    @property
+    def waived(self) -> bool:
+        return bool(self.waiver and self.waiver.reason)
+
+    @property
+    def blocks(self) -> bool:
+        return self.is_rule and not self.waived
+
+    @property
+    def lines(self) -> range:
+        return range(self.line, self.line + self.text.count("\n") + 1)
+
+    def finding(self, *, with_waiver: bool = True) -> Finding:
+        layer = "rule" if self.is_rule else "lesson"
+        name = f"{'provisional ' if self.provisional else ''}{layer} `{self.lesson}`"
+        how_to_waive = "its waiver needs a reason:" if self.waiver else "to waive it, comment"
+        waiver = f"; {how_to_waive} `scar: allow {self.lesson} REASON`"
+        notes = (name + waiver if with_waiver or self.waiver else name,)
+        severity = ERROR if self.is_rule else WARNING
+        found = Finding(self.path, self.line, f"scan.{layer}", severity, self.action, notes=notes)
+        return found.with_note("likely a false alarm") if self.likely_false_alarm else found
+
+
+class Scan:
+    """The signatures in force where the brain is being used. Results include waived hits.
+
+    With `only`, just those of the given lessons. With `own_code` false, the code is another
+    repository's, where no folder is the brain or its site.
+    """
+
+    def __init__(
+        self, brain: Brain, only: Collection[str] | None = None, own_code: bool | None = None
+    ) -> None:
+        self.brain = brain
+        project, paths = brain.project, brain.settings.paths
+        own_code = not project.scope if own_code is None else own_code
+        folders = (paths.brain, paths.out, STATE) if own_code else ()
+        self._left_out = tuple(f"{project.root_in_code}{folder}/" for folder in folders)
+        self._hidden = Audience(brain).withheld
+        self._rows = _signature_rows(brain) if brain.signed else {}
+        self.signatures = {
+            name: Signature(*row[1:])
+            for name, row in self._rows.items()
+            if (only is None or name in only)
+            and self._in_force(brain.signed[name])
+            and not _unusable(brain.signed[name])
+        }
+        self._matcher = Matcher(self.signatures)
+        self._skipped: list[Finding] = []
+
+    @cached_property
+    def waivable(self) -> set[str]:
+        """The ids and aliases that a waiver may list."""
+        signed = (facts for facts in self.brain.lessons.values() if facts.has_signature)
+        return {name for facts in signed for name in (facts.id, *facts.aliases)}
+
+    def covers(self, path: str) -> bool:
+        """Whether the file is code, rather than the brain's own or the built site."""
+        return not path.startswith(self._left_out)
+
+    def reads(self, path: str) -> bool:
+        """Whether a file is worth opening. Paths are POSIX, relative to the code's root."""
+        return self.covers(path) and self._matcher.reads(path)
+
+    def text(
+        self, path: str, text: str, added: Collection[int] | None = None, near: str | None = None
+    ) -> list[Hit]:
+        """The hits in a file's whole text or, given line numbers, those that touch one of them.
+
+        To save parsing, an `ast` signature runs only if `near` holds a word of its pattern.
+        """
+        matches = self._matcher.in_text(path, text, near) if self.covers(path) else []
+        lines = split_lines(text) if matches else []
+        hits = []
+        for first, last, name in matches:
+            last = min(last, len(lines))
+            if first <= last and (added is None or any(n in added for n in range(first, last + 1))):
+                matched = "\n".join(lines[first - 1 : last])
+                waivers = waivers_around(lines, first, last, self.waivable)
+                hits.append(self._hit(name, path, first, matched, waivers))
+        return hits
+
+    def command(self, command: str) -> list[Hit]:
+        """The hits on a shell command. A waiver counts only in one of its real comments."""
+        names, comments = self._matcher.in_command(command)
+        waivers = [w for comment in comments for w in waivers_on(comment, 1, self.waivable)]
+        return [self._hit(name, "", 1, command, waivers) for name in names]
+
+    def skip(self, path: str, why: str) -> None:
+        """Note a file that should have been scanned, and was not."""
+        self._skipped.append(Finding(path, 1, "scan.file-skipped", WARNING, f"not scanned: {why}"))
+
+    def gaps(self) -> list[Finding]:
+        """Warnings for each file and signature that has been skipped so far."""
+        brain = self.brain
+        paths = [finding.path for finding in brain.unreadable()] + [
+            facts.path
+            for facts in brain.lessons.values()
+            if self._in_force(facts) and (facts.id in self._matcher.broken or _unusable(facts))
+        ]
+        if Audience(brain).restricted and paths:  # a broken file's name could be another client's
+            paths = [brain.layout.brain]
+        problem = "a fault here keeps a signature from being run"
+        fix = "`scar lint` shows it"
+        gaps = [Finding(path, 1, "scan.signature-skipped", WARNING, problem, fix) for path in paths]
+        problem = f"not scanned for `ast` signatures: it has over {MAX_TOKENS:,} tokens"
+        fix = "if it is generated, leave it out with a `!` glob in their `paths`"
+        for path in sorted(self._matcher.unparsed):
+            gaps.append(Finding(path, 1, "scan.file-skipped", WARNING, problem, fix))
+        return gaps + self._skipped
+
+    def findings(self, hits: Iterable[Hit]) -> list[Finding]:
+        return sorted({*(hit.finding() for hit in hits if not hit.waived), *self.gaps()})
+
+    def _in_force(self, facts: LessonFacts) -> bool:
+        return facts.status != "retired" and facts.id not in self._hidden
+
+    def _hit(self, name: str, path: str, line: int, text: str, waivers: Sequence[Waiver]) -> Hit:
+        brain, facts = self.brain, self.brain.lessons[name]
+        names = [name, *(alias for alias in facts.aliases if brain.resolve(alias) == name)]
+        provisional = facts.overridden and brain.evidence(name).provisional
+        action, waiver = self._rows[name][0], waiver_for(waivers, names)
+        doubted = false_alarms.is_likely(self._classifier, path, text)
+        return Hit(name, path, line, text, facts.is_rule, provisional, action, waiver, doubted)
+
+    @cached_property
+    def _classifier(self) -> learned.Linear | None:
+        """The false-alarm classifier, if one is trained. It is loaded at the first hit."""
+        return learned.linear(self.brain.project, false_alarms.NAME)
+
+
+def _signature_rows(brain: Brain) -> dict[str, Any]:
+    """By id, the cached `_row` of each lesson that has a signature."""
+    ids = {facts.path: name for name, facts in brain.signed.items()}
+    keys, context = {path: brain.layout.lessons[path] for path in ids}, brain.settings.categories
+    rows = brain.each("signatures", context, keys, lambda path: _row(brain.lesson(ids[path])))
+    return {name: rows[path] for path, name in ids.items()}
+
+
+def _row(lesson: Lesson) -> tuple[Any, ...]:
+    """A tuple for the cache: the lesson's action, then its signature without examples."""
+    return squeezed(lesson.action or lesson.title), *(lesson.signature or ())[:4]
+
+
+def _unusable(facts: LessonFacts) -> bool:
+    return any(Finding(*row).code in _UNUSABLE for row in facts.problems)
+
+
+def log_hits(project: Project, hits: Sequence[Hit]) -> None:
+    """Keep hits on this machine, so that a later `dismiss` can be tied to what it dismissed."""
+    if not hits:
+        return
+    from scar_tools.privacy.credentials import redact
+
+    # Cut only after redaction, since part of a credential would not be recognised.
+    events = [
+        {
+            "lesson": hit.lesson,
+            "path": hit.path,
+            "line": hit.line,
+            "text": redact(hit.text[: 20 * _LOGGED_CHARACTERS]).strip()[:_LOGGED_CHARACTERS],
+            "waived": hit.waived,
+            "scope": project.scope,
+        }
+        for hit in hits
+    ]
+    logs.append(project, LOG, *events, summary=_place)
+
+
+def _place(event: logs.Event) -> list[logs.Event]:
+    """An old hit is kept once, however many scans found it."""
+    return [{key: value for key, value in event.items() if key not in ("at", "line")}]

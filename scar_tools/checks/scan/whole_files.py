@@ -1,0 +1,97 @@
+"""Scanning whole files: those on disk, or those of a commit."""
+
+import os
+import stat
+from collections.abc import Iterable, Iterator
+
+from scar_tools.checks.scan.scanner import Hit, Scan
+from scar_tools.errors import ScarError
+from scar_tools.git.repository import Git, find_top
+from scar_tools.git.worktree import tracked_or_new
+from scar_tools.progress import progress
+from scar_tools.text.decode import decode_lossy, split_mark
+
+MAX_FILE_BYTES = 32 * 1024 * 1024
+_TOO_LARGE = f"it is text, and over {MAX_FILE_BYTES >> 20} MiB"
+_SNIFFED_BYTES = 8000  # as git does
+
+
+def scan_paths(scan: Scan, paths: Iterable[str] = ()) -> list[Hit]:
+    """The hits in the given files and folders, or in all the code. Links are not followed."""
+    root = scan.brain.project.code_root
+    locations = [file for given in list(paths) or [root] for file in _files(given)]
+    hits = []
+    for location in progress(sorted(set(locations)), "scan"):
+        path = code_path(root, location)
+        if scan.reads(path):
+            hits += scan.text(path, file_text(scan, path, location))
+    return hits
+
+
+def scan_commit(scan: Scan, git: Git, commit: str) -> list[Hit]:
+    """The hits in every file of a commit."""
+    hits = []
+    for entry in git.committed(commit, [git.prefix] if git.prefix else []):
+        path = entry.path.removeprefix(git.prefix)
+        if entry.mode.startswith("100") and scan.reads(path):
+            hits += scan.text(path, blob_text(scan, path, git, entry.oid))
+    return hits
+
+
+def code_path(root: str, location: str) -> str:
+    """A real path as signatures and reports name it: from `root`, if it lies under it."""
+    return location.removeprefix(os.path.join(root, "")).replace(os.sep, "/")
+
+
+def real_location(given: str) -> str:
+    if not os.path.exists(given):
+        raise ScarError(f"{given} does not exist, so it cannot be scanned", "check the path")
+    return os.path.realpath(given)
+
+
+def file_text(scan: Scan, path: str, location: str) -> str:
+    try:
+        if not stat.S_ISREG(os.lstat(location).st_mode):
+            return ""
+        with open(location, "rb") as file:
+            start = file.read(_SNIFFED_BYTES)
+            return _text(scan, path, start + file.read(MAX_FILE_BYTES)) if _is_text(start) else ""
+    except (FileNotFoundError, NotADirectoryError):  # deleted, or outside a sparse checkout
+        return ""
+    except OSError as error:
+        raise ScarError(f"could not read {path}: {error.strerror}") from None
+
+
+def blob_text(scan: Scan, path: str, git: Git, oid: str) -> str:
+    data = git.blob(oid, MAX_FILE_BYTES) if oid else b""
+    if data is None:  # only its start is needed, to tell a binary file from text that is skipped
+        if _is_text(git.blob_start(oid, _SNIFFED_BYTES)):
+            scan.skip(path, _TOO_LARGE)
+        return ""
+    return _text(scan, path, data) if _is_text(data[:_SNIFFED_BYTES]) else ""
+
+
+def _is_text(start: bytes) -> bool:
+    return b"\0" not in start or split_mark(start)[1] != "utf-8"
+
+
+def _text(scan: Scan, path: str, data: bytes) -> str:
+    if len(data) > MAX_FILE_BYTES:
+        scan.skip(path, _TOO_LARGE)
+        return ""
+    return decode_lossy(data)  # patterns are mostly ASCII, which an older encoding keeps
+
+
+def _files(given: str) -> Iterator[str]:
+    """The file itself, or the files in a folder that git tracks or would add."""
+    location = real_location(given)
+    if not os.path.isdir(location):
+        yield location
+    elif find_top(location):
+        git = Git(location)
+        for name in tracked_or_new(git):
+            yield os.path.join(git.top, *name.split("/"))
+    else:
+        for folder, folders, names in os.walk(location):
+            folders[:] = [name for name in folders if name != ".git"]
+            yield from (os.path.join(folder, name) for name in names)

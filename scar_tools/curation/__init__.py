@@ -1,0 +1,1 @@
+"""Making and mending lessons, and reporting on a whole brain."""

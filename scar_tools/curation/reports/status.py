@@ -1,0 +1,125 @@
+"""The summary of a brain, as a table of parts: each gives its lines and its JSON."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from scar_tools.capture.inbox.store import read_inbox
+from scar_tools.curation.reports.report_data import RECENT_DAYS, RatedLesson, Survey, rates
+from scar_tools.curation.reports.waiting import waiting_line
+from scar_tools.curation.training.state import state_of
+from scar_tools.curation.training.trainer import LEARNERS
+from scar_tools.progress import warn
+
+
+class StatusPart(NamedTuple):
+    data: Any
+    lines: dict[str, str]  # by label
+
+
+def summary(survey: Survey) -> dict[str, StatusPart]:
+    """Each part of the summary, by its JSON key."""
+    return {key: compute(survey) for key, compute in PARTS.items()}
+
+
+def listed(survey: Survey, *, eligible: bool = False, recent: bool = False) -> list[RatedLesson]:
+    """The active lessons and rules, the nearest to promotion first."""
+    entries = [entry for entry in survey.active if entry.promotable or not eligible]
+    if recent:
+        activity = survey.recent
+        records, names = (
+            set(activity.records),
+            {*activity.lessons, *activity.votes, *activity.recalls},
+        )
+        facts = survey.audience.lessons
+        names.update(name for name in facts if not records.isdisjoint(facts[name].records))
+        entries = [entry for entry in entries if entry.lesson.id in names]
+    return sorted(
+        entries, key=lambda e: (not e.promotable, -e.evidence.recurrence, -e.evidence.confirmations)
+    )
+
+
+def counts_in_words(counts: Mapping[str, int]) -> str:
+    """Such as `2 records, 1 lesson`, from names in the plural."""
+    names = {name: name.replace("_", " ") for name in counts}
+    singular = {name: words.removesuffix("s") for name, words in names.items()}
+    singular["hypotheses"] = "hypothesis"
+    return ", ".join(
+        f"{count:,} {singular[name] if count == 1 else names[name]}"
+        for name, count in counts.items()
+        if count
+    )
+
+
+def _counts(survey: Survey) -> StatusPart:
+    kinds = Counter("rule" if e.lesson.is_rule else e.lesson.kind for e in survey.active)
+    counts = {
+        "records": len(survey.visible.records),
+        "lessons": kinds["lesson"],
+        "meta_lessons": kinds["meta"],
+        "strengths": kinds["strength"],
+        "rules": kinds["rule"],
+        "retired": len(survey.entries) - len(survey.active),
+    }
+    text = counts_in_words(counts) or "empty; begin with `scar teach` or `scar record`"
+    return StatusPart(counts, {"Brain": text})
+
+
+def _recent(survey: Survey) -> StatusPart:
+    activity = survey.recent
+    outcomes = dict(activity.outcomes.most_common())
+    counts = {
+        "new_records": len(activity.records),
+        "new_lessons": len(activity.lessons),
+        "recalls": activity.recalls.total(),
+    }
+    votes = ", ".join(f"{count} {name}" for name, count in outcomes.items())
+    text = "; ".join(filter(None, (counts_in_words(counts), votes))) or "nothing"
+    data = {"days": RECENT_DAYS, **counts, "outcomes": outcomes}
+    return StatusPart(data, {f"Last {RECENT_DAYS} days": text})
+
+
+def _inbox(survey: Survey) -> StatusPart:
+    inbox = read_inbox(survey.brain)
+    if inbox.unreadable:
+        warn("some files of the inbox cannot be read; `scar inbox list` names them")
+    kinds = dict(Counter(item.kind for item in inbox.waiting).most_common())
+    text = waiting_line(len(inbox.waiting), len(survey.visible.uncited())) or "nothing"
+    return StatusPart({"waiting": len(inbox.waiting), "kinds": kinds}, {"Waiting": text})
+
+
+def _undistilled(survey: Survey) -> StatusPart:
+    return StatusPart(len(survey.visible.uncited()), {})
+
+
+def _eligible(survey: Survey) -> StatusPart:
+    names = [entry.lesson.id for entry in survey.active if entry.promotable]
+    text = f"{counts_in_words({'lessons': len(names)})}: scar status --eligible"
+    return StatusPart(names, {"To promote": text} if names else {})
+
+
+def _rates(survey: Survey) -> StatusPart:
+    votes: Counter[str] = Counter()
+    for entry in survey.entries.values():
+        votes.update(entry.evidence.votes)
+    found = rates(votes)
+    return StatusPart({r.name: r.as_json() for r in found}, {r.label: str(r) for r in found})
+
+
+def _models(survey: Survey) -> StatusPart:
+    states = [state_of(survey.brain.project, name) for name in LEARNERS]
+    lines = {LEARNERS[state.name].label: str(state) for state in states}
+    if all(state.state == "untrained" for state in states):
+        lines = {"Models": "none trained, so built-in heuristics are used: scar train"}
+    return StatusPart([state.as_json() for state in states], lines)
+
+
+PARTS: dict[str, Callable[[Survey], StatusPart]] = {
+    "counts": _counts,
+    "recent": _recent,
+    "inbox": _inbox,
+    "undistilled": _undistilled,
+    "eligible": _eligible,
+    "rates": _rates,
+    "models": _models,
+}

@@ -1,0 +1,135 @@
+"""Proposals about lessons that overlap, and merging one lesson into another."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats import frontmatter
+from scar_tools.brain.formats.fields import text_of
+from scar_tools.brain.formats.model import LESSON_KEYS, Lesson
+from scar_tools.brain.writing.writer import Writer
+from scar_tools.curation.distill.duplicates import NEAR_COPY, claims, likeness
+from scar_tools.curation.distill.plan import meta_subjects
+from scar_tools.curation.reports.report_data import Survey
+from scar_tools.curation.upkeep.proposal import Proposal
+from scar_tools.errors import Refusal
+from scar_tools.findings import Finding, errors
+from scar_tools.text.clusters import clusters
+
+_MERGED = {name: key for name, key in LESSON_KEYS.items() if key.merged}
+_NEGATION = r"(?i)\b(?:no|not|never|without|avoid|cannot|\w+n['’]t)\b"
+_WORTH_COMPARING = 0.55
+_BY_HAND = "if they say the same, move its text and records to {}, add its id to `aliases` there, \
+and delete {}"
+
+
+def obstacle(brain: Brain, keeper_id: str, copy_id: str) -> str:
+    """Why a person must make this merge; empty if it is safe to make."""
+    keeper, copy = brain.lesson(keeper_id), brain.lesson(copy_id)
+    document = frontmatter.parse(text_of(brain.tree.read(copy.path)))
+    unquoted = re.sub(r"'[^'\n]*'|\"[^\"\n]*\"", "", "\n".join(document.head))
+    findings = [Finding(*p) for name in (keeper_id, copy_id) for p in brain.lessons[name].problems]
+    obstacles = {
+        "both are rules": copy.is_rule,
+        "one is private and one public": keeper.visibility != copy.visibility,
+        "a rule is changed only by a person": keeper.is_rule,
+        "one of them is retired": "retired" in (keeper.status, copy.status),
+        "their signatures differ": copy.signature not in (None, keeper.signature),
+        "they may disagree": _negations(keeper) != _negations(copy),
+        "it was imported, and another import would bring it back": bool(
+            copy.source or copy.imported
+        ),
+        "one of them does not pass `scar lint`": bool(errors(findings)),
+        "its frontmatter has comments or keys of its own": bool(
+            document.fields.keys() - LESSON_KEYS.keys() or re.search(r"(?:^|\s)#", unquoted)
+        ),
+    }
+    return next((why for why, holds in obstacles.items() if holds), "")
+
+
+def merge(keeper_id: str, copy_id: str, writer: Writer) -> None:
+    """Add all of the copy's content to the keeper, then delete the copy's file."""
+    brain = writer.brain
+    if why := obstacle(brain, keeper_id, copy_id):
+        raise Refusal(f"not merged: {why}")
+    keeper, copy = brain.lesson(keeper_id), brain.lesson(copy_id)
+    saved = {lesson.path: brain.tree.read(lesson.path) for lesson in (keeper, copy)}
+    lists = {
+        name: _missing_items(keeper, copy, name) for name, key in _MERGED.items() if key.is_list
+    }
+    gaps = {name: getattr(copy, name) for name, key in _MERGED.items() if not key.is_list}
+    gaps = {key: value for key, value in gaps.items() if value and not getattr(keeper, key)}
+    extra = _remainder(keeper._replace(**gaps), copy)
+    body = f"{keeper.body}\n\n{extra}" if extra else None
+    writer.edit(keeper.path, gaps, extend={k: v for k, v in lists.items() if v}, body=body)
+    try:
+        writer.remove(copy.path)  # first, since a live id cannot be an alias
+        writer.edit(keeper.path, extend={"aliases": [copy.id, *copy.aliases]})
+    except BaseException:
+        writer.restore(saved)
+        raise
+
+
+def _negations(lesson: Lesson) -> list[int]:
+    return [len(re.findall(_NEGATION, text)) for text in (lesson.title, lesson.action)]
+
+
+def _missing_items(keeper: Lesson, copy: Lesson, key: str) -> list[str]:
+    known = {*getattr(keeper, key), *((keeper.id,) if key in ("related", "members") else ())}
+    return [item for item in getattr(copy, key) if item not in known]
+
+
+def _remainder(keeper: Lesson, copy: Lesson) -> str:
+    """What the copy says in other words than the keeper, as a section for the keeper's body."""
+    parts = [
+        f"{key.capitalize()}: {getattr(copy, key)}"
+        for key in ("title", "mechanism", "action", "category")
+        if getattr(copy, key) not in ("", getattr(keeper, key))
+    ]
+    if copy.body not in keeper.body:
+        parts.append(copy.body)
+    return "\n\n".join([f"## Merged from {copy.id}", *parts]) if parts else ""
+
+
+def near_duplicates(survey: Survey) -> Iterator[Proposal]:
+    """A proposal to merge each near copy into the best supported lesson like it in its scope."""
+    known = claims(survey.brain)
+    groups: dict[tuple[str, str], list[str]] = {}
+    for name in sorted((e.lesson.id for e in survey.active), key=partial(_keeper_order, survey)):
+        facts = survey.audience.lessons[name]
+        groups.setdefault((facts.scope, facts.kind), []).append(name)
+    for names in groups.values():
+        for cluster in clusters([known[name].words for name in names], _WORTH_COMPARING):
+            keepers: list[str] = []
+            for name in (names[place] for place in cluster):
+                scores = ((likeness(known[name], known[k]), k) for k in keepers)
+                score, keeper = max(scores, default=(0.0, ""))
+                if score >= NEAR_COPY:
+                    yield _merger(survey, keeper, name, score)
+                else:
+                    keepers.append(name)
+
+
+def meta_lessons(survey: Survey) -> Iterator[Proposal]:
+    for subject in meta_subjects(survey.visible):
+        count, category = len(subject.members), subject.members[0].category
+        reason = f"{count} lessons in the category {category} have no meta lesson"
+        yield Proposal(tuple(m.id for m in subject.members), reason, "scar distill")
+
+
+def _keeper_order(survey: Survey, name: str) -> tuple[object, ...]:
+    """A sort key that puts first the lesson to keep."""
+    facts, (lesson, evidence) = survey.audience.lessons[name], survey.entries[name]
+    strengths = facts.is_rule, facts.public, facts.has_signature, evidence.confidence
+    age = lesson.created or "9999"
+    return *(-value for value in (*strengths, sum(evidence.votes.values()))), age, len(name), name
+
+
+def _merger(survey: Survey, keeper: str, copy: str, score: float) -> Proposal:
+    reason = f"`{copy}` is a near duplicate of `{keeper}` (similarity {score:.2f})"
+    if why := obstacle(survey.brain, keeper, copy):
+        paths = (survey.audience.lessons[name].path for name in (keeper, copy))
+        return Proposal((keeper, copy), f"{reason}, but {why}", _BY_HAND.format(*paths))
+    remedy = f"merge it into `{keeper}`, which takes its text, records, outcomes and id"
+    return Proposal((keeper, copy), reason, remedy, partial(merge, keeper, copy))

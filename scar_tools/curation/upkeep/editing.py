@@ -1,0 +1,130 @@
+"""Changing one lesson: its words, its signature, its id and whether it is retired."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from scar_tools.brain.access.leak_check import LeakCheck
+from scar_tools.brain.access.scope import Audience
+from scar_tools.brain.access.shared_details import Shared, record_details
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats.model import Lesson, Record
+from scar_tools.brain.writing.writer import Writer, Written
+from scar_tools.checks.review.claims import claim_changed
+from scar_tools.curation.distill.fix_checks import checked, private_fixes
+from scar_tools.errors import Refusal
+from scar_tools.findings import WARNING, Finding
+from scar_tools.text.ids import path_id, short_slug
+from scar_tools.text.signatures.model import Signature
+from scar_tools.text.wording import plural
+
+_LONGEST_ID = 100
+
+
+def editable(audience: Audience, reference: str) -> Lesson:
+    """The whole lesson. An attached repository may change only those of its own scope."""
+    lesson = audience.brain.lesson(audience.lesson(reference).id)
+    if not audience.owns(lesson.scope):
+        problem = f"`{lesson.id}` is shared with other scopes"
+        raise Refusal(problem, "edit it in the brain's own repository")
+    return lesson
+
+
+def revised_signature(brain: Brain, lesson: Lesson, changes: Mapping[str, Any]) -> dict[str, Any]:
+    """The lesson's signature with these changes.
+
+    Examples that it lacks come from a cited fix, if all who read the lesson may see that code.
+    """
+    signature = (lesson.signature or Signature("regex", ""))._replace(**changes)
+    records = _cited(brain, lesson)
+    private = private_fixes(brain, lesson, records)
+    shown = [record for record in records if record not in private]
+    return checked(signature, shown, LeakCheck(brain).mask)[0]._asdict()
+
+
+def newly_shared(brain: Brain, old: Lesson, new: Lesson) -> list[Shared]:
+    """The details of private records that an edit has put into a public lesson."""
+    if not new.public or brain.settings.public_repository:
+        return []
+    details = record_details(brain)
+    before = details.shared_with(old)
+    return [detail for detail in details.shared_with(new) if detail not in before]
+
+
+def after_edit(brain: Brain, old: Lesson, lesson_id: str) -> tuple[Lesson, list[Finding]]:
+    """The lesson now, and warnings of votes for another claim or a check that fails its fix."""
+    new, found = brain.lesson(lesson_id), []
+    if claim_changed(old, new) and (count := brain.evidence(new.id).confirmations):
+        problem = f"the claim has changed, and keeps its {plural(count, 'confirmation')}"
+        fix = "if it now says something else, retire it and teach a new lesson"
+        found.append(Finding("", 1, "review.claim-changed", WARNING, problem, fix))
+    if new.signature and new.signature != old.signature:
+        records = _cited(brain, new)
+        found += checked(new.signature, records, LeakCheck(brain).mask)[1]
+        has_examples = new.signature.fires_on and new.signature.passes_on
+        if not has_examples and private_fixes(brain, new, records):
+            problem = "no examples were taken from the fix, since others would see its private code"
+            fix = "write your own with --fires-on and --passes-on"
+            found.append(Finding("", 1, "lint.signature-unproven", WARNING, problem, fix))
+    return new, [finding._replace(path=new.path, severity=WARNING) for finding in found]
+
+
+def free_name(brain: Brain, lesson: Lesson, wanted: str) -> str:
+    """The id for a rename. It may be one of the lesson's own former ids."""
+    name = short_slug(wanted, _LONGEST_ID)
+    if not name:
+        raise Refusal("an id needs a letter or a digit")
+    if Writer(brain).is_taken(name) and brain.resolve(name) != lesson.id:
+        raise Refusal(f"a lesson or rule `{name}` exists already", "choose another id")
+    return name
+
+
+def rename(brain: Brain, lesson_id: str, name: str) -> Written:
+    """Move the file, and keep the old id as an alias for votes, references, waivers and links.
+
+    A public lesson's aliases are published, so an id that holds a listed name is not kept.
+    """
+    lesson = brain.lesson(lesson_id)
+    keep = not (lesson.public and LeakCheck(brain).name(lesson.id))
+    if not keep and _is_named(brain, lesson):
+        raise Refusal(
+            "the old id holds a listed name, and votes or lessons that have it need it as an alias",
+            "move its folder under outcomes/ and correct `related` and `members`, then try again",
+        )
+    writer, target = Writer(brain), f"{lesson.path.rpartition('/')[0]}/{name}.md"
+    quoting = [
+        record.path
+        for record in brain.records.values()
+        if lesson.id in map(brain.resolve, record.quotes)
+    ]
+    saved = {path: brain.tree.read(path) for path in (lesson.path, *quoting)}
+    aliases = [alias for alias in lesson.aliases if alias != name]
+    aliases += [lesson.id] if keep else []
+    moved = False
+    try:
+        for path in quoting:  # first, since the move is checked for their words
+            writer.edit(path, extend={"quotes": [lesson.id, name]})
+        if lesson.aliases:  # the move is checked while the old file still owns them
+            writer.edit(lesson.path, {"aliases": []})
+            brain.reload()
+        written = writer.edit(lesson.path, to=target)
+        moved = True
+        if not aliases:
+            return written
+        return writer.edit(target, extend={"aliases": aliases})  # a live id cannot be an alias
+    except BaseException:
+        writer.restore(saved)
+        if moved:
+            writer.remove(target)
+        raise
+
+
+def _is_named(brain: Brain, lesson: Lesson) -> bool:
+    """Whether a vote or another lesson has the lesson's id."""
+    named = (name for facts in brain.lessons.values() for name in (*facts.related, *facts.members))
+    return lesson.id in named or any(path_id(name) == lesson.id for name in brain.layout.outcomes)
+
+
+def _cited(brain: Brain, lesson: Lesson) -> list[Record]:
+    owns = Audience(brain).owns
+    cited = (brain.records.get(name) for name in lesson.records)
+    return [brain.record(facts.id) for facts in cited if facts and owns(facts.scope)]

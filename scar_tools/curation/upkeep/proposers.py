@@ -1,0 +1,58 @@
+"""The table of upkeep's proposers, and applying what they propose.
+
+A change never loses text, records or outcomes, demotes a rule or publishes private text. What
+would do so is left to a person.
+"""
+
+from collections.abc import Callable, Collection, Iterable
+from typing import NamedTuple
+
+from scar_tools.brain.writing.writer import Writer
+from scar_tools.curation.reports.report_data import Survey
+from scar_tools.curation.upkeep import duplicates, evidence, metadata
+from scar_tools.curation.upkeep.proposal import Proposal
+from scar_tools.errors import Refusal
+
+# Changes are made in this order. Merges come last, since they take a lesson's file away.
+PROPOSERS: dict[str, Callable[[Survey], Iterable[Proposal]]] = {
+    "demote": evidence.rules_to_demote,
+    "retire": evidence.lessons_to_retire,
+    "noisy-signature": evidence.noisy_signatures,
+    "retrain": evidence.models_to_retrain,
+    "tighten": evidence.signatures_to_tighten,
+    "stale-path": metadata.stale_paths,
+    "stale": metadata.stale_lessons,
+    "tag": metadata.tags_used_once,
+    "meta": duplicates.meta_lessons,
+    "duplicate": duplicates.near_duplicates,
+}
+
+
+class UpkeepStep(NamedTuple):
+    kind: str
+    proposal: Proposal
+    applied: bool = False
+    error: str = ""  # why it could not be applied
+
+
+def propose(survey: Survey, kinds: Collection[str] = ()) -> list[UpkeepStep]:
+    return [
+        UpkeepStep(kind, proposal)
+        for kind, proposer in PROPOSERS.items()
+        if kind in kinds or not kinds
+        for proposal in proposer(survey)
+    ]
+
+
+def apply(survey: Survey, steps: Iterable[UpkeepStep]) -> list[UpkeepStep]:
+    """Make each automatic change, and return the steps. A refusal does not stop the others."""
+    writer, done = Writer(survey.brain), []
+    for step in steps:
+        try:
+            if step.proposal.change:
+                step.proposal.change(writer)
+                step = step._replace(applied=True)
+        except Refusal as error:
+            step = step._replace(error=survey.visible.leaks.mask(str(error)))
+        done.append(step)
+    return done

@@ -1,0 +1,91 @@
+"""Users' regular expressions. They run on RE2, whose time is linear whatever the pattern."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from scar_tools.text.signatures.model import BadPattern
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "replace")
+
+
+def compile_regex(pattern: str) -> Any:
+    """Compile an RE2 expression over bytes, in which `^` and `$` match at each line."""
+    import re2
+
+    try:
+        return re2.compile(_source(pattern), _options())
+    except re2.error as error:
+        detail = error.args[0]
+        reason = detail.decode("utf-8", "replace") if isinstance(detail, bytes) else str(detail)
+        # RE2 quotes the pattern after a colon, and messages may reach a public log.
+        reason = reason.partition(": ")[0]
+        fix = "put a backslash before any of ( ) [ ] * + ? that is meant literally"
+        if "perl operator" in reason or "escape sequence" in reason or "named capture" in reason:
+            fix = r"RE2 has no look-around, back-references or \Z, so write it without them"
+        raise BadPattern(f"the pattern is not a valid RE2 expression ({reason}); {fix}") from None
+
+
+def line_spans(regex: Any, data: bytes) -> Iterator[tuple[int, int]]:
+    """Yield the first and last line of each match, ignoring white space at its ends."""
+    line, counted = 1, 0
+    for match in regex.finditer(data):
+        start, end = match.span()
+        found = data[start:end]
+        if core := found.strip():
+            start += len(found) - len(found.lstrip())
+        elif start == len(data) and data[-1:] in (b"", b"\n"):
+            continue  # past the last line
+        line += data.count(b"\n", counted, start)
+        counted = start
+        yield line, line + core.count(b"\n")
+
+
+class RegexSet:
+    """Many expressions, tried in one pass over the text for the literals that each needs."""
+
+    def __init__(self, patterns: Sequence[str]) -> None:
+        import re2
+
+        self.broken: list[str] = []
+        self._patterns: list[str] = []
+        self._filter = re2.Filter()
+        options = _options()
+        for pattern in patterns:
+            try:
+                self._filter.Add(_source(pattern), options)
+            except (re2.error, BadPattern):
+                self.broken.append(pattern)
+            else:
+                self._patterns.append(pattern)
+        self._filtered = bool(self._patterns)
+        try:
+            if self._filtered:
+                self._filter.Compile()
+        except re2.error:  # more literals than its memory holds: try each expression in turn
+            self._filtered = False
+
+    def candidates(self, data: bytes) -> Iterator[tuple[str, Any]]:
+        """Yield each pattern that may match `data`, with its compiled form."""
+        everything = range(len(self._patterns))
+        possible = self._filter.Match(data, potential=True) if self._filtered else everything
+        for index in possible or ():
+            yield self._patterns[index], self._filter.re(index)
+
+
+def _source(pattern: str) -> bytes:
+    # A YAML block scalar ends in a line break that its writer did not mean.
+    source = pattern.rstrip("\r\n")
+    if not source:
+        raise BadPattern("the signature has no pattern; add `pattern`")
+    return b"(?m)" + encode(source)
+
+
+def _options() -> Any:
+    import re2
+
+    options = re2.Options()
+    options.log_errors = False
+    options.never_capture = True
+    return options

@@ -1,0 +1,142 @@
+"""Matching `ast` signatures with ast-grep, and choosing the grammar for a file."""
+
+import re
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from scar_tools.text.decode import encodable
+from scar_tools.text.signatures.model import BadPattern, Signature
+
+# ast-grep panics on a name that it does not know, so only these ever reach it.
+EXTENSIONS = {
+    "bash": ("sh", "bash", "bats", "ksh", "zsh"),
+    "c": ("c", "h"),
+    "cpp": ("cc", "cpp", "cxx", "c++", "cu", "h", "hh", "hpp", "hxx", "ino"),
+    "csharp": ("cs",),
+    "css": ("css", "scss"),
+    "dart": ("dart",),
+    "elixir": ("ex", "exs"),
+    "go": ("go",),
+    "haskell": ("hs",),
+    "hcl": ("hcl", "tf", "tfvars"),
+    "html": ("html", "htm", "xhtml"),
+    "java": ("java",),
+    "javascript": ("js", "jsx", "mjs", "cjs"),
+    "json": ("json",),
+    "kotlin": ("kt", "kts"),
+    "lua": ("lua",),
+    "markdown": ("md", "markdown"),
+    "nix": ("nix",),
+    "php": ("php",),
+    "python": ("py", "pyi", "pyw"),
+    "ruby": ("rb", "rake", "gemspec"),
+    "rust": ("rs",),
+    "scala": ("scala", "sc", "sbt"),
+    "solidity": ("sol",),
+    "swift": ("swift",),
+    "tsx": ("tsx",),
+    "typescript": ("ts", "mts", "cts"),
+    "yaml": ("yml", "yaml"),
+    "zig": ("zig",),
+}
+_OTHER_NAMES = {"c#": "csharp", "golang": "go", "shell": "bash", "terraform": "hcl"}
+_SCRIPTS = ("javascript", "typescript", "tsx")
+# A syntax tree takes up to 300 bytes for each word or punctuation mark of its file.
+MAX_TOKENS = 1_000_000
+METAVARIABLE = r"\$+[A-Z_][A-Z0-9_]*|\$\$\$"
+# Outside a function these grammars read `f(x)` as a declaration or a conversion, so the bare
+# pattern would pass its examples and then never match a real call.
+_FUNCTION_AROUND = {"c": "void f() { %s; }", "cpp": "void f() { %s; }", "go": "func f() { %s }"}
+
+
+def language_named(name: str) -> str:
+    """Return the language that a name or a file extension stands for."""
+    name = name.strip().lower()
+    if language := name if name in EXTENSIONS else _OTHER_NAMES.get(name) or _language_of(name):
+        return language
+    fault = "ast-grep does not know this `language`" if name else "`language` is missing"
+    raise BadPattern(f"{fault}; use one of {', '.join(EXTENSIONS)}, or `kind: regex`")
+
+
+def grammar_for(path: str, signature: Signature) -> str:
+    """Return the grammar to parse a file with, or "" if the signature does not apply to it."""
+    language = language_named(signature.language)
+    _, dot, extension = path.rpartition("/")[2].rpartition(".")
+    if dot and extension.lower() in EXTENSIONS[language]:
+        return language
+    own = _language_of(extension.lower()) if dot else ""
+    if {own, language} == {"typescript", "tsx"}:
+        return own
+    if signature.paths and own in _SCRIPTS and language in _SCRIPTS:
+        return own
+    # `src/**` does not make a README Python, but `bin/*` or `*.bzl` names files that are.
+    named = any(not dot or glob.endswith(f".{extension}") for glob in signature.paths)
+    return language if named else ""
+
+
+def _language_of(extension: str) -> str:
+    return next((name for name, known in EXTENSIONS.items() if extension in known), "")
+
+
+def is_too_large(text: str) -> bool:
+    """Whether a text has over MAX_TOKENS words, punctuation marks and line ends."""
+    tokens = re.finditer(r"\w+|[^ \t]", text)
+    return len(text) > MAX_TOKENS and any(islice(tokens, MAX_TOKENS, None))
+
+
+def parse(text: str, language: str) -> Any:
+    from ast_grep_py import SgRoot
+
+    return SgRoot(encodable(text), language).root()
+
+
+def line_spans(tree: Any, pattern: str, language: str) -> list[tuple[int, int]]:
+    """Return the first and last line of each match in a tree from `parse`."""
+    try:
+        nodes = tree.find_all(any=_forms(pattern.strip(), language))
+    except (RuntimeError, UnicodeError):
+        raise BadPattern(
+            f"the pattern is not one piece of {language} code; write a single expression or "
+            "statement, with $NAME for any node and $$$ for any list"
+        ) from None
+    return [
+        (line, line + node.text().removesuffix("\n").count("\n"))
+        for line, node in zip(_first_lines(nodes), nodes, strict=True)
+    ]
+
+
+def _first_lines(nodes: list[Any]) -> list[int]:
+    """Return the line that each node starts on. The nodes are in the order of the text.
+
+    ast-grep walks back to the start of the line for each position that it gives, which is slow in
+    a minified file. So it is not asked about a node between two others of one line.
+    """
+    line_of = cache(lambda at: int(nodes[at].range().start.line) + 1)
+
+    def between(first: int, last: int) -> list[int]:
+        if line_of(first) == line_of(last):
+            return [line_of(first)] * (last - first + 1)
+        middle = (first + last) // 2
+        return between(first, middle) + between(middle + 1, last)
+
+    return between(0, len(nodes) - 1) if nodes else []
+
+
+@cache
+def literals(pattern: str) -> tuple[str, ...]:
+    """Return the text that every match must hold. A file without it need not be parsed."""
+    fixed = re.sub(METAVARIABLE, " ", pattern)
+    found = re.findall(r"\w+", fixed) or re.findall(r"[^\s,;]", fixed)
+    return tuple(sorted(set(found), key=lambda text: (-len(text), text)))
+
+
+@cache
+def _forms(pattern: str, language: str) -> list[dict[str, Any]]:
+    forms: list[dict[str, Any]] = [{"pattern": pattern}]
+    if around := _FUNCTION_AROUND.get(language):
+        plain = pattern.replace("$", "_")
+        call = parse(around % plain, language).find(kind="call_expression")
+        if call and call.text() == plain:
+            forms.append({"pattern": {"context": around % pattern, "selector": "call_expression"}})
+    return forms

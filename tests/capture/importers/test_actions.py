@@ -1,0 +1,145 @@
+import json
+
+import pytest
+
+from scar_tools.capture.importers.formats import (
+    decisions,
+    lessons_md,
+    mulch,
+    postmortems,
+    solutions,
+)
+from scar_tools.capture.importers.markdown.headings import role_of
+
+
+def lesson_of(body):
+    return solutions.read(f"---\nproblem_type: bug\n---\n# Totals\n\n{body}", "a.md")[0].lesson
+
+
+@pytest.mark.parametrize(
+    ("body", "action"),
+    [
+        (
+            "## Solution\n\nRound late.\n\n## Prevention\n\n- Test with odd cents.",
+            "Test with odd cents.",
+        ),
+        ("## Solution\n\nIt was a float. Use a decimal for money.", "Use a decimal for money."),
+        ("## Solution\n\nRun this:\n\n```sh\n$ make clean\n```", "Run this: `make clean`"),
+        ("## Solution\n\n```sh\nmake clean\n```", "Run `make clean`"),
+        ("## Solution\n\n```sh\n# Empty the cache\nrm -r out\n```", "Empty the cache: `rm -r out`"),
+        (
+            "## Fix\n\nCheck both ends:\n\n- the till\n- the bank",
+            "Check both ends: the till; the bank",
+        ),
+        ("## Fix\n\n> [!TIP]\n> Round once, at the end.", "Round once, at the end."),
+        ("## Fix\n\nAdd the following:\n\n```py\na = 1\nb = 2\n```", ""),
+        ("## Fix\n\nVerify:\n\n- the till is open", "Verify: the till is open"),
+        ("**Fix:** `make clean`", "Use `make clean`"),
+        ("## Fix\n\n```py\n# Round once per basket\na = 1\nb = 2\n```", "Round once per basket"),
+        ("It drifted. How to apply: round at the end.", "Round at the end."),
+        ("## Solution\n\nApplied to: text.ts, number.ts", ""),
+        ("## What didn't work\n\n- Round each line twice.", ""),
+        ("## Steps to reproduce\n\n1. Open the basket.", ""),
+        ("## Prevention\n\nWrite your ideas here.", ""),
+    ],
+)
+def test_an_action_is_advice_or_empty(body, action):
+    assert lesson_of(body).action == action
+
+
+def test_a_lesson_without_advice_has_a_summary():
+    lesson = lesson_of("## Solution\n\nChanged the total to a decimal.")
+    assert (lesson.action, lesson.summary) == ("", "Changed the total to a decimal.")
+
+
+def test_recall_labels_a_summary_apart_from_advice(repo):
+    repo.write("in/a.md", "---\nproblem_type: bug\n---\n# Totals drift\n\nThe sum was a float.\n")
+    repo.scar("import", "in", code=0)
+    text = repo.scar("recall", "totals drift", code=0).out
+    assert "About: The sum was a float." in text and "Do:" not in text
+
+
+def test_a_lead_in_is_no_mechanism():
+    assert (
+        lesson_of("## Root cause\n\nThe old code looked like this:\n\n```\nx\n```").mechanism == ""
+    )
+
+
+@pytest.mark.parametrize(
+    ("heading", "role"),
+    [
+        ("What were the root causes?", "cause"),
+        ("Why does this happen?", "cause"),
+        ("Most likely cause", "cause"),
+        ("How did we recover?", "fix"),
+        ("Temporary workaround", "fix"),
+        ("How do we prevent it next time?", "prevention"),
+        ("What Didn't Go So Well?", "shortfall"),
+        ("What can be improved?", "shortfall"),
+        ("What went well?", "praise"),
+        ("What we tried", "tried"),
+        ("Why does the printer lose its margin settings?", ""),
+    ],
+)
+def test_a_heading_is_known_by_what_it_asks(heading, role):
+    assert role_of(heading) == role
+
+
+def test_action_items_come_before_complaints_even_in_a_table():
+    text = (
+        "# Outage 2026-01-02\n\n## Lessons learned\n\n### What went wrong\n\n- Nobody looked.\n\n"
+        "## Action items\n\n| Action item | Owner |\n|-|-|\n| Alert on a full disk | ops |\n"
+    )
+    assert postmortems.read(text, "a.md")[0].lesson.action == "Alert on a full disk"
+
+
+def test_an_item_under_what_not_to_do_is_not_advice_to_do_it():
+    text = "# Lessons\n\n## Don't\n\n- Share a cursor\n- Global state\n- Never sleep in tests\n"
+    assert [found.lesson.action for found in lessons_md.read(text, "lessons.md")] == [
+        "Do not share a cursor",
+        "Avoid: Global state",
+        "Never sleep in tests",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("reason", "is_mechanism"),
+    [("A float cannot hold a cent exactly.", True), ("The new helper is tidy and quick.", False)],
+)
+def test_why_a_fix_works_is_a_mechanism_only_if_it_says_what_goes_wrong(reason, is_mechanism):
+    assert lesson_of(f"## Why this works\n\n{reason}").mechanism == reason * is_mechanism
+
+
+def test_the_steps_of_a_problem_stay_together_and_a_bare_listing_is_skipped():
+    text = (
+        "# Troubleshooting\n\n"
+        "## Receipts not printing\n\n- Check the cable.\n- Restart the till.\n\n"
+        "## Drawer stuck\n\n### Check the key\n\nTurn it to the left.\n\n"
+        "## `no such module`\n\nIt was built for another release.\n\n```sh\nmake clean\n```\n\n"
+        "## Sample settings\n\n```ini\nport = 1\nhost = till\nmode = test\n```\n"
+    )
+    *found, skipped = lessons_md.read(text, "troubleshooting.md")
+    assert {one.lesson.title: one.lesson.action for one in found} == {
+        "Receipts not printing": "Check the cable. Restart the till.",
+        "Drawer stuck": "Turn it to the left.",
+        "`no such module`": "Run `make clean`",
+    }
+    assert skipped.key == "Sample settings" and "only code" in skipped.reason
+
+
+def test_a_file_of_long_titled_bullets_in_a_lessons_folder_is_many_lessons():
+    story = "The till lost a cent that day. " * 14
+    bullets = "".join(f"- **Round the {x} once, at the very end.** {story}\n" for x in "abc")
+    text = f"# Money\n\nOn rounding.\n\nIndexed elsewhere.\n\n{bullets}"
+    assert len(lessons_md.read(text, "tasks/lessons/money.md")) == 3
+
+
+def test_a_title_that_says_rejected_does_not_reverse_the_advice():
+    text = "# Polling rejected\n\nStatus: rejected\n\n## Decision\n\nPoll the till."
+    action = decisions.read(text, "adr/1.md")[0].lesson.action
+    assert action == 'Do not adopt the decision "Polling": it was rejected.'
+
+
+def test_a_colour_code_that_json_spells_is_dropped():
+    row = json.dumps({"type": "convention", "content": "\x1b[32mLog in UTC.\x1b[0m"})
+    assert mulch.read(row, "logs.jsonl")[0].lesson.action == "Log in UTC."
