@@ -13,24 +13,18 @@ from scar_tools.agents.harnesses import HARNESSES
 from tests.support import PROJECT, Repo
 
 PACKAGE = PROJECT / "scar_tools"
-LEVELS = [
-    {"__main__"},
-    {"cli"},
-    {"install"},
-    {"agents", "upkeep"},
-    {"reports"},
-    {"commit_hook", "publish", "review", "distill", "importers", "harvest", "training"},
-    {"inbox", "detect"},
-    {"gates", "scan", "recall"},
-    {"writing"},
-    {"access"},
-    {"brain"},
-    {"formats"},
-    {"evidence", "privacy", "signatures"},
-    {"settings", "edits", "git"},
-    {"text"},
-    {"errors", "findings", "files", "processes", "progress", ""},
+PACKAGES = [
+    *("__main__", "cli", "install", "agents", "curation", "capture", "publish", "checks"),
+    *("recall", "brain", "privacy", "git", "text"),
 ]
+# Within these packages too, imports point down. "" stands for the package's own modules.
+SUBFOLDERS = {
+    "curation": ["upkeep", "reports", "training", "distill"],
+    "capture": ["importers", "harvest", "inbox", "detect"],
+    "checks": ["review", "commit_hook", "gates", "scan"],
+    "brain": ["writing", "access", "", "formats", "evidence", "settings"],
+    "text": ["signatures", ""],
+}
 HEAVY = {"markdown_it", "mkdocs", "jinja2", "numpy", "onnxruntime", "mcp", "ast_grep_py", "tqdm"}
 HEAVY |= {"dataclasses", "tempfile", "shutil", "logging", "git"}
 
@@ -46,8 +40,8 @@ def modules():
 
 
 def imports(tree):
-    """The package's modules that one of them imports when it runs, in a function or not."""
-    for node in ast.iter_child_nodes(tree):
+    """The package's modules that one of them imports: at the top, in a function, or for types."""
+    for node in ast.walk(tree):
         if isinstance(node, ast.ImportFrom):
             assert not node.level, "a relative import"
             names = [f"{node.module}.{alias.name}" for alias in node.names]
@@ -56,21 +50,32 @@ def imports(tree):
         for package, _, name in (name.partition(".") for name in names):
             if package == "scar_tools":
                 yield name if name in modules() else name.rpartition(".")[0]
-        if not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
-            yield from imports(node)
 
 
 def package_of(module):
     return module.partition(".")[0]
 
 
+def level(module):
+    """Where a module stands. The shared modules at the top of the package stand below all."""
+    package, folder, *_ = *module.split("."), ""
+    if package not in PACKAGES:
+        return len(PACKAGES), 0
+    folders = SUBFOLDERS.get(package, [])
+    place = folder if folder in folders else ""
+    return PACKAGES.index(package), folders.index(place) if place in folders else 0
+
+
+def test_every_package_has_its_place():
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(PACKAGES[1:])
+
+
 def test_imports_point_down():
-    level = {package: number for number, packages in enumerate(LEVELS) for package in packages}
     upward = [
         (module, used)
         for module, tree in modules().items()
         for used in imports(tree)
-        if level[package_of(used)] < level[package_of(module)]
+        if level(used) < level(module)
     ]
     assert upward == []
 
@@ -193,7 +198,7 @@ def test_only_access_asks_whether_scar_runs_outside_the_brains_repository():
         for node in ast.walk(tree)
         if getattr(node, "attr", None) == "away" or getattr(node, "arg", None) == "away"
     }
-    assert {module for module in askers if package_of(module) != "access"} == {"brain.project"}
+    assert {module for module in askers if ".access." not in module} == {"brain.project"}
 
 
 def test_commands_and_reports_get_lessons_and_records_from_an_audience():
@@ -202,7 +207,7 @@ def test_commands_and_reports_get_lessons_and_records_from_an_audience():
     found = [
         (module, name)
         for module, tree in modules().items()
-        if package_of(module) in ("cli", "reports")
+        if module.startswith(("cli.", "curation.reports."))
         for name in attributes(tree) & {f"brain.{name}" for name in unfiltered}
     ]
     assert found == []

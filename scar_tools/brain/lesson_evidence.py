@@ -1,8 +1,8 @@
 """Gathering what each lesson's evidence is computed from: its records and its outcomes."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from scar_tools.brain.cache import digest
 from scar_tools.brain.evidence.score import Basis, Evidence, assess
@@ -11,23 +11,53 @@ from scar_tools.brain.formats.fields import as_finding
 from scar_tools.brain.formats.model import LessonFacts, RecordFacts
 from scar_tools.brain.formats.outcome import read_outcome
 from scar_tools.brain.formats.paths import MAX_FILE_BYTES
-from scar_tools.brain.layout import is_litter
-from scar_tools.brain.trees import Tree
+from scar_tools.brain.layout import Layout, is_litter
+from scar_tools.brain.settings.load import Settings
+from scar_tools.brain.trees import Key, Tree
 from scar_tools.errors import Malformed
 from scar_tools.findings import ERROR, Finding
 from scar_tools.text.dates import today
 from scar_tools.text.ids import slug
 
 if TYPE_CHECKING:
-    from scar_tools.brain.brain import Brain
+    from scar_tools.brain.reader import Reader
 
+T = TypeVar("T")
 _NO_VOTES = Tally()
+
+
+class Snapshot(Protocol):
+    """The part of a `Brain` that evidence is gathered from."""
+
+    settings: Settings
+    tree: Tree
+
+    @property
+    def layout(self) -> Layout: ...
+
+    @property
+    def reader(self) -> "Reader": ...
+
+    @property
+    def lessons(self) -> dict[str, LessonFacts]: ...
+
+    @property
+    def records(self) -> dict[str, RecordFacts]: ...
+
+    @property
+    def aliases(self) -> dict[str, str]: ...
+
+    def resolve(self, reference: str) -> str | None: ...
+
+    def each(
+        self, name: str, context: Any, keys: Mapping[str, Key], compute: Callable[[str], T]
+    ) -> dict[str, T]: ...
 
 
 class LessonHistory:
     """The records and outcomes of each lesson, and the evidence that they add up to."""
 
-    def __init__(self, brain: "Brain") -> None:
+    def __init__(self, brain: Snapshot) -> None:
         self.brain = brain
         self.policy = brain.settings.evidence
         self._tomorrow = today(1)

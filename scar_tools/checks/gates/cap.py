@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.evidence.score import ceiling
 from scar_tools.brain.formats.model import LessonFacts
-from scar_tools.checks.gates.context import GateContext
 from scar_tools.findings import ERROR, Finding
 
 OVER = "cap.over-ceiling"
@@ -15,13 +14,6 @@ _UNLESS_ROLLED_BACK = (
     "stage the file again, with the earned value that this hook wrote. If that edit is rolled "
     "back to keep your unstaged ones, run `scar cap` first"
 )
-
-
-def findings(context: GateContext) -> list[Finding]:
-    found = list(over_ceiling(context.brain))
-    if context.is_change:
-        found = context.baseline.excuse(found)
-    return lower(context.brain, found) if context.fix and found else found
 
 
 def over_ceiling(brain: Brain) -> Iterator[Finding]:

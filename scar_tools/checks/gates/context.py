@@ -1,4 +1,4 @@
-"""What each gate's `findings` function is given."""
+"""What each gate is given."""
 
 from typing import TYPE_CHECKING, NamedTuple
 

@@ -10,7 +10,6 @@ from scar_tools.brain.formats.model import LessonFacts, Problem, RecordFacts
 from scar_tools.brain.formats.paths import MAX_FILE_BYTES
 from scar_tools.brain.layout import FOLDERS
 from scar_tools.brain.references import reference_problems
-from scar_tools.checks.gates.context import GateContext
 from scar_tools.errors import Malformed
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.text.dates import today
@@ -128,12 +127,3 @@ OF_EACH_FILE: tuple[LintCheck, ...] = (
     mention_warnings,
 )
 ACROSS_FILES: tuple[LintCheck, ...] = (strays, ids, references, rules)
-
-
-def findings(context: GateContext) -> list[Finding]:
-    brain, baseline = context.brain, context.baseline
-    found = [finding for check in OF_EACH_FILE for finding in check(brain)]
-    if context.is_change:
-        found = baseline.without_old_warnings(found)
-    found += baseline.excuse_rules([f for check in ACROSS_FILES for f in check(brain)])
-    return baseline.excuse(found) if context.is_change else found

@@ -1,12 +1,12 @@
 """Running the gates that read a brain."""
 
-import importlib
 from collections.abc import Collection, Iterable
 
 from scar_tools.brain.access.denylists import readable_terms
 from scar_tools.brain.access.leak_check import LeakCheck
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
+from scar_tools.checks.gates import cap, lint
 from scar_tools.checks.gates.baseline import Baseline
 from scar_tools.checks.gates.context import GateContext
 from scar_tools.checks.gates.table import BRAIN_GATES
@@ -63,10 +63,33 @@ def check(
     findings: set[Finding] = set()
     with leaks.masking_errors():
         for name in gates:
-            findings.update(
-                importlib.import_module(f"scar_tools.checks.gates.{name}").findings(context)
-            )
+            findings.update(_GATES[name](context))
     return leaks.masked(sorted(findings))
+
+
+def _lint(context: GateContext) -> list[Finding]:
+    brain, baseline = context.brain, context.baseline
+    found = [finding for check in lint.OF_EACH_FILE for finding in check(brain)]
+    if context.is_change:
+        found = baseline.without_old_warnings(found)
+    found += baseline.excuse_rules([f for check in lint.ACROSS_FILES for f in check(brain)])
+    return baseline.excuse(found) if context.is_change else found
+
+
+def _cap(context: GateContext) -> list[Finding]:
+    found = list(cap.over_ceiling(context.brain))
+    if context.is_change:
+        found = context.baseline.excuse(found)
+    return cap.lower(context.brain, found) if context.fix and found else found
+
+
+def _leak(context: GateContext) -> list[Finding]:
+    from scar_tools.checks.gates import leak
+
+    return list(leak.findings(context))
+
+
+_GATES = {"lint": _lint, "cap": _cap, "leak": _leak}
 
 
 def leak_check(

@@ -1,6 +1,6 @@
 """Every gate, in the order that they run. Commands, help, hooks and SARIF rules derive from this.
 
-To add a gate, write `gates/NAME.py` with a function `findings(context)`, add a row here, and offer
+To add a gate, give `runner.py` a function that takes a `GateContext`, add a row here, and offer
 its hook in `.pre-commit-hooks.yaml`. Every command imports this module, so keep it free of imports.
 """
 
