@@ -5,15 +5,18 @@ INSTALL := $(BIN)/python -m pip install -q -c constraints.txt
 # The tests start hundreds of processes, which would each compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-train test-harness lint docs bench browser
+.PHONY: run test test-train test-harness lint docs bench coverage tools
 
 run: .venv/product  ## check this project's own brain and build its site
 	$(BIN)/scar check
 	$(BIN)/scar build
 
-test: .venv/tools browser node_modules  ## every test but those of the next two targets
+test: tools  ## every test but those of test-train and test-harness
 	$(BIN)/python -m pytest -q -n auto --dist loadfile
 	$(BIN)/scar bench
+
+coverage: tools  ## the same tests, with branch coverage
+	$(BIN)/python -m pytest -q -n auto --dist loadfile --cov --cov-report term:skip-covered
 
 test-train: .venv/tools  ## fine-tune the encoder for real
 	$(INSTALL) -e '.[train]'
@@ -36,13 +39,8 @@ bench: .venv/tools  ## make bench CORPUS=a/folder/of/solutions HISTORIES="a/clon
 	$(INSTALL) -e '.[bench]'
 	$(BIN)/python -m benchmarks $(CORPUS) $(addprefix --history ,$(HISTORIES))
 
-browser: .venv/tools
-	sh .ci/install-browsers.sh $(BIN)/python
-
-# Without npm, the tests of these three are skipped. lefthook's own script would install git hooks.
-node_modules:
-	if command -v npm >/dev/null; then npm install --silent --no-save --no-package-lock \
-	  --ignore-scripts --prefix . axe-core@4.14.1 husky@9.1.7 lefthook@2.3.3; fi
+tools: .venv/tools  ## the browsers, shells and hook managers that the tests drive
+	sh .ci/install-tools.sh $(BIN)/python
 
 .venv/product: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

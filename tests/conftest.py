@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 
 import pytest
@@ -16,6 +17,8 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+# A shell starts a background job with SIGINT ignored, and every child would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -32,6 +35,7 @@ def _isolated_session(tmp_path_factory):
         for name in list(os.environ):
             if name.startswith(("GIT_", "SCAR_", "GITHUB_", "PRE_COMMIT", "CLAUDE", "CODEX")):
                 patch.delenv(name)
+        patch.delenv("CI", raising=False)
         patch.setenv("GIT_CONFIG_GLOBAL", str(folder / "gitconfig"))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         patch.setenv("XDG_CONFIG_HOME", str(folder / "config"))

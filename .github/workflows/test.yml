@@ -22,8 +22,11 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install -c constraints.txt -e '.[dev]'
-      - run: sh .ci/install-browsers.sh python
+      - run: sh .ci/install-tools.sh python
       - run: ruff check . && ruff format --check . && mypy
         if: runner.os == 'Linux' && matrix.python == '3.11'
       - run: python -m pytest -q -n auto --dist loadfile
+        env:
+          # Any other missing program fails its tests.
+          OPTIONAL_TOOLS: actionlint firefox-esr ${{ runner.os != 'macOS' && 'zsh' || '' }}
       - run: scar check && scar bench && scar build

@@ -1,7 +1,6 @@
 """Commands in PowerShell's syntax, and the hook's own command run by PowerShell."""
 
 import json
-import os
 import shutil
 
 import pytest
@@ -11,6 +10,7 @@ from hypothesis import strategies as st
 from scar_tools.text.signatures.commands import bare_commands
 from scar_tools.text.signatures.powershell import as_posix
 from tests.support import Repo
+from tests.tools import tool
 
 BAD = "d.toISOString().slice(0, 10)"
 DENIED = [
@@ -112,8 +112,7 @@ def test_a_quoted_argument_keeps_its_text(text):
 def test_the_hook_answers_in_each_shell_and_exits_0_without_scar(
     stocked, home, tmp_path, monkeypatch, shell, user
 ):
-    if not (program := os.environ.get(shell.upper()) or shutil.which(shell)):
-        pytest.skip(f"{shell} is not installed")
+    program = tool(shell)
     link = tmp_path / "it's here" / "scar-tools"
     link.parent.mkdir()
     link.symlink_to(shutil.which("scar-tools"))

@@ -1,9 +1,6 @@
 import os
 import shutil
 import subprocess
-from pathlib import Path
-
-import pytest
 
 from tests.support import Repo
 
@@ -56,8 +53,3 @@ def add_remote(repo):
 def failures(repo, **options):
     checks = repo.json("doctor", **options)["checks"]
     return {c["name"]: f"{c['detail']}; {c['fix']}" for c in checks if not c["ok"]}
-
-
-def tool(name):
-    """A program from PATH; the test is skipped without it."""
-    return Path(shutil.which(name) or pytest.skip(f"{name} is not installed"))

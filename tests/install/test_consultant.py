@@ -14,9 +14,9 @@ from tests.install.helpers import (
     said,
     script,
     snapshot,
-    tool,
 )
 from tests.support import Repo
+from tests.tools import tool
 
 SIGNATURE = {"kind": "regex", "pattern": r"utcnow\(", "fires_on": ["utcnow()"], "passes_on": ["x"]}
 

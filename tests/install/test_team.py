@@ -13,10 +13,10 @@ from tests.install.helpers import (
     said,
     script,
     snapshot,
-    tool,
     without_brain,
 )
 from tests.support import Repo
+from tests.tools import tool
 
 BROKEN = "brain/lessons/broken.md", "no frontmatter\n"
 

@@ -10,8 +10,9 @@ from scar_tools.install.hooks import scripts
 from scar_tools.install.hooks.base import COMMIT, HOOKS, SINGLE_GATES
 from scar_tools.install.hooks.precommit_config import entry, with_entry
 from scar_tools.install.source import InstallSource
-from tests.install.helpers import BARE_PATH, commit, script, tool
+from tests.install.helpers import BARE_PATH, commit, script
 from tests.support import PROJECT, Repo
+from tests.tools import tool
 
 CONFIG = ".pre-commit-config.yaml"
 THEIRS = "# ours\nrepos:\n  - repo: meta\n    hooks: [{id: identity}]\n"

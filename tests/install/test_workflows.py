@@ -5,7 +5,8 @@ import yaml
 
 from scar_tools.install.hooks import probe
 from scar_tools.install.source import parse_source
-from tests.install.helpers import script, tool
+from tests.install.helpers import script
+from tests.tools import tool
 
 SOURCE = "https://example.com/a/scar.git@v1"
 

@@ -8,13 +8,14 @@ import contextlib
 import itertools
 import json
 import os
-import shutil
 import subprocess
 import time
 
 import pytest
 from playwright.sync_api import Error
 from websockets.sync.client import connect
+
+from tests.tools import tool
 
 FIREFOX_PREFERENCES = {
     # No name resolves, so nothing leaves the machine. The rest keeps it from trying.
@@ -135,7 +136,7 @@ class FirefoxTab(Tab):
 
 @contextlib.contextmanager
 def firefox(profile):
-    program = shutil.which("firefox-esr") or pytest.skip("needs Debian's firefox-esr")
+    program = tool("firefox-esr")
     lines = (f'user_pref("{k}", {json.dumps(v)});\n' for k, v in FIREFOX_PREFERENCES.items())
     (profile / "user.js").write_text("".join(lines))
     command = [program, "--headless", "--no-remote", "--profile", profile]

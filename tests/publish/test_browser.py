@@ -13,6 +13,7 @@ from mkdocs.config import load_config
 from scar_tools.text.words import pieces, words
 from tests.publish import sample
 from tests.support import PROJECT
+from tests.tools import missing
 
 AXE = Path(os.environ.get("AXE_CORE", PROJECT / "node_modules/axe-core")) / "axe.min.js"
 KINDS = [
@@ -186,7 +187,6 @@ def test_the_browser_splits_words_as_the_index_does(chromium, url):
     assert split == [piece for word in words(text) for piece in pieces(word)]
 
 
-@pytest.mark.skipif(not AXE.exists(), reason="needs `npm install axe-core`")
 @pytest.mark.parametrize(("path", "look"), list(zip(KINDS, cycle(LOOKS))))
 def test_each_kind_of_page_is_accessible_and_fits(chromium, url, path, look):
     page, (width, scheme) = chromium.page, look
@@ -201,7 +201,7 @@ def test_each_kind_of_page_is_accessible_and_fits(chromium, url, path, look):
     if not path:
         chromium.type("/clock")
         chromium.shows("main .scar-suggest", "midnight")
-    page.evaluate(AXE.read_text("utf-8"))
+    page.evaluate(AXE.read_text("utf-8") if AXE.exists() else missing("axe-core"))
     found = page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")["violations"]
     grave = [fault for fault in found if fault["impact"] in ("serious", "critical")]
     assert [(fault["id"], fault["nodes"][0]["html"]) for fault in grave] == []
