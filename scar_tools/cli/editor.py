@@ -19,7 +19,7 @@ from scar_tools.brain.project import Project
 from scar_tools.brain.writing.validation import Rejected
 from scar_tools.brain.writing.writer import Written
 from scar_tools.cli.options import add_json, at_terminal, read_input
-from scar_tools.cli.output import print_findings, print_json
+from scar_tools.cli.output import Output, print_findings
 from scar_tools.errors import Malformed, Refusal, ScarError
 from scar_tools.files import write_atomically
 from scar_tools.git.config import editor_command
@@ -153,9 +153,7 @@ def _edit(project: Project, path: str) -> None:
         raise ScarError(f"the editor ({editor}) exited with {code}")
 
 
-def report_written(written: Written, as_json: bool, more: dict[str, Any] | None = None) -> None:
+def written_result(written: Written) -> Output:
+    """The new file's id and path. Its warnings go to stderr at once."""
     print_findings(written.warnings, sys.stderr)
-    if as_json:
-        print_json({"id": written.id, "path": written.path, **(more or {})})
-    else:
-        print(written.path)
+    return Output({"id": written.id, "path": written.path}, written.path)

@@ -2,8 +2,8 @@
 
 import argparse
 import contextlib
-import json
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 from scar_tools.brain.access.records import VisibleRecords
@@ -13,13 +13,13 @@ from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.writing.fix_records import read_fix
 from scar_tools.cli.editor import Composer, NothingGiven, with_prompts
 from scar_tools.cli.lesson_output import (
+    check_text,
     evidence_json,
     evidence_line,
-    print_check,
     verdict_json,
 )
 from scar_tools.cli.options import at_terminal
-from scar_tools.cli.output import print_json
+from scar_tools.cli.output import Output, emit
 from scar_tools.curation.distill.covering import covering
 from scar_tools.curation.distill.gate import ACCEPTED
 from scar_tools.curation.distill.teaching import (
@@ -48,7 +48,7 @@ class _NotAccepted(Refusal):
 
 def teach_from_fix(
     audience: Audience, args: argparse.Namespace, fields: dict[str, Any], prompts: dict[str, str]
-) -> int:
+) -> Output:
     brain, visible = audience.brain, VisibleRecords(audience)
     if args.cite:
         return _cite(audience, args)
@@ -79,47 +79,40 @@ def teach_from_fix(
         if at_terminal():
             raise
         blank = printable(template("---\n---\n"))
-        print(json.dumps({"template": blank}) if args.json else blank)
-        raise Refusal(
-            "nothing was written", "fill this in and give it on stdin, or use flags"
-        ) from None
+        unfilled = Refusal("nothing was written", "fill this in and give it on stdin, or use flags")
+        return Output({"template": blank}, blank, error=unfilled)
     except _NotAccepted as refusal:
-        if args.json:
-            print_json(verdict_json(brain, refusal.verdict) | {"record": ""})
-        raise
-    _report(audience, taught, args.json)
-    if similar:
-        note(f"`{similar}` seems to cover this too; `scar upkeep` can merge the two")
-    return _publish(args, taught.verdict.id) if public else 0
-
-
-def _report(audience: Audience, taught: Taught, as_json: bool) -> None:
-    brain, verdict, record = audience.brain, taught.verdict, taught.record
-    assert record
+        return Output(verdict_json(brain, refusal.verdict) | {"record": ""}, error=refusal)
     if notice := record_notice(brain):
         warn(notice)
-    if as_json:
-        print_json(verdict_json(brain, verdict) | {"record": record.id})
-        return
-    for finding in verdict.findings:
-        warn(printable(finding.message, lines=False))
-    print(f"Record  {VisibleRecords(audience).leaks.scanner.mask_path(record.path)}")
-    print(f"Lesson  {verdict.path}")
-    print_check(brain, verdict.id)
+    emit(args, _report(audience, taught))
+    if similar:
+        note(f"`{similar}` seems to cover this too; `scar upkeep` can merge the two")
+    return Output(code=_publish(args, taught.verdict.id) if public else 0)
 
 
-def _cite(audience: Audience, args: argparse.Namespace) -> int:
+def _report(audience: Audience, taught: Taught) -> Output:
+    brain, verdict, record = audience.brain, taught.verdict, taught.record
+    assert record
+
+    def text() -> Iterator[str]:
+        for finding in verdict.findings:
+            warn(printable(finding.message, lines=False))
+        yield f"Record  {VisibleRecords(audience).leaks.scanner.mask_path(record.path)}"
+        yield f"Lesson  {verdict.path}"
+        yield from check_text(brain, verdict.id)
+
+    return Output(lambda: verdict_json(brain, verdict) | {"record": record.id}, text())
+
+
+def _cite(audience: Audience, args: argparse.Namespace) -> Output:
     draft = Lesson("", "", mechanism=args.mechanism or "")
     incident = Incident(args.commit, scope=args.scope or "")
     name, before, after = cite_for(audience.brain, args.cite, draft, incident)
     if notice := record_notice(audience.brain):
         warn(notice)
-    if args.json:
-        print_json(evidence_json(name, after))
-    else:
-        again = "cited" if after.recurrence > before.recurrence else "this incident counted already"
-        print(f"{name}: {again}; {evidence_line(after)}")
-    return 0
+    again = "cited" if after.recurrence > before.recurrence else "this incident counted already"
+    return Output(evidence_json(name, after), f"{name}: {again}; {evidence_line(after)}")
 
 
 def _publish(args: argparse.Namespace, name: str) -> int:

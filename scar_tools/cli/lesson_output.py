@@ -1,8 +1,8 @@
 """Output that the commands about lessons share."""
 
 import argparse
-import sys
-from typing import TYPE_CHECKING, Any, TextIO
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.evidence.score import Evidence
@@ -38,22 +38,22 @@ def check_json(brain: Brain, lesson_id: str) -> dict[str, Any]:
     return {"verified": is_verified(brain, lesson_id), "hits": hits}
 
 
-def print_check(brain: Brain, lesson_id: str, stream: TextIO | None = None) -> None:
+def check_text(brain: Brain, lesson_id: str) -> Iterator[str]:
     for line in check_lines(brain, lesson_id):
-        print(printable(line, lines=False), file=stream or sys.stdout)
+        yield printable(line, lines=False)
 
 
-def print_verdict(brain: Brain, verdict: "DraftVerdict", *, improved: bool = False) -> None:
+def verdict_text(brain: Brain, verdict: "DraftVerdict", *, improved: bool = False) -> Iterator[str]:
     if verdict.path:
         what = "as a change to" if improved else "as a private lesson:"
-        print(f"{paint('accepted', 'green')} {what} {verdict.path}")
+        yield f"{paint('accepted', 'green')} {what} {verdict.path}"
     else:
         again = " before, and not filed again" if verdict.repeated else ""
-        print(f"{paint(verdict.result, 'red')}{again}: scar inbox show {verdict.inbox}")
+        yield f"{paint(verdict.result, 'red')}{again}: scar inbox show {verdict.inbox}"
     for finding in verdict.findings:
-        print(f"  {finding.severity}: {printable(finding.message, lines=False)} [{finding.code}]")
+        yield f"  {finding.severity}: {printable(finding.message, lines=False)} [{finding.code}]"
     if verdict.path:
-        print_check(brain, verdict.id)
+        yield from check_text(brain, verdict.id)
 
 
 def verdict_json(brain: Brain, verdict: "DraftVerdict") -> dict[str, Any]:

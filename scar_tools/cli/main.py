@@ -72,7 +72,12 @@ def _dispatch(words: list[str]) -> int:
     except SystemExit as stop:
         return int(stop.code or 0)
     args.root = getattr(args, "root", None)
-    return int(parser.load(words[0]).run(args))
+    result = parser.load(words[0]).run(args)
+    if isinstance(result, int):  # the command has no result of its own, only an exit code
+        return result
+    from scar_tools.cli.output import emit
+
+    return emit(args, result)
 
 
 def _hook(words: list[str]) -> int:

@@ -7,21 +7,28 @@ action, short triggers or a check.
 """
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from scar_tools.brain.access.records import VisibleRecords
-from scar_tools.cli.improve_output import run_improve
-from scar_tools.cli.lesson_output import evidence_json, evidence_line, print_verdict, verdict_json
+from scar_tools.cli.lesson_output import evidence_json, evidence_line, verdict_json, verdict_text
 from scar_tools.cli.model_options import add_model, chosen_model
 from scar_tools.cli.options import add_json, open_audience, read_input
-from scar_tools.cli.output import print_json
+from scar_tools.cli.output import Output, emit
 from scar_tools.curation.distill.automatic import answer_briefs
 from scar_tools.curation.distill.briefs import Brief, form, whole, write_brief
-from scar_tools.curation.distill.gate import ACCEPTED, submit
-from scar_tools.curation.distill.improve import improve, improved_by
+from scar_tools.curation.distill.gate import ACCEPTED, DraftVerdict, submit
+from scar_tools.curation.distill.improve import answer_all, improve, improved_by
+from scar_tools.curation.distill.model_command import ModelCommand
 from scar_tools.curation.distill.plan import ALIKE, Plan, cite, make_plan
 from scar_tools.curation.distill.subjects import Subject, named_subject
+from scar_tools.curation.distill.weak_lessons import (
+    Backlog,
+    backlog,
+    handle,
+    improvement_brief,
+    named,
+)
 from scar_tools.errors import ScarError
 from scar_tools.progress import progress, warn
 from scar_tools.text.terminal import printable
@@ -34,6 +41,7 @@ scar distill --with "claude -p" --limit 5
 scar distill --improve --with "claude -p"
 scar distill --cite utc-day-rollover 2026-03-02-report-a-day-late
 """
+_BRIEFS_PRINTED = 10
 _LARGEST_DRAFT = 1024 * 1024
 
 
@@ -64,13 +72,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     _check_flags(args)
     visible, model = VisibleRecords(open_audience(args)), chosen_model(args)
     if args.submit is not None:
         return _submit(visible, args)
     if args.improve:
-        return run_improve(visible, model, args)
+        return _improve(visible, model, args)
     if args.cite is not None:
         return _cite(visible, args)
     if args.records:
@@ -80,21 +88,66 @@ def run(args: argparse.Namespace) -> int:
     for problem in visible.unreadable():
         warn(printable(problem))
     briefs = [write_brief(visible, s) for s in progress(plan.subjects[: args.limit], "briefs")]
+    # Both are made before a model's drafts change the brain, which the briefs describe.
     report = _plan_json(visible, plan, briefs) if args.json else {}
-    notes = [] if args.json else list(_notes(visible, plan, len(briefs)))
-    verdicts = []
-    for verdict in answer_briefs(visible, model, briefs) if model else ():
+    parts = [] if args.json or model else list(_briefs(visible, briefs))
+    return _answered(
+        args,
+        visible,
+        answer_briefs(visible, model, briefs) if model else None,
+        report,
+        [*parts, *_notes(visible, plan, len(briefs))],
+    )
+
+
+def _improve(
+    visible: VisibleRecords, model: ModelCommand | None, args: argparse.Namespace
+) -> Output:
+    if args.records:
+        weak, answered = Backlog(named(visible, args.records), 0)
+    else:
+        weak, answered = backlog(visible, retry=args.retry)
+    chosen = weak[: args.limit or (None if model or args.records else _BRIEFS_PRINTED)]
+    briefs = [
+        {
+            "id": handle(visible, one.lesson.id),
+            "lacks": one.lacks,
+            "text": improvement_brief(visible, one),
+        }
+        for one in (chosen if args.json or not model else ())
+    ]
+    left = len(weak) - len(chosen)
+    parts = [f"# Brief {n} of {len(briefs)}\n\n{b['text']}" for n, b in enumerate(briefs, 1)]
+    parts += ["Then, for each: scar distill --improve --submit FILE"] if briefs else []
+    parts += [f"{plural(left, 'more lesson')} could be improved; see --limit."] if left else []
+    if answered:
+        parts.append(f"--retry asks again about {plural(answered, 'lesson')} answered before.")
+    report = {"briefs": briefs, "left_out": left, "answered": answered}
+    answers = answer_all(visible, model, chosen) if model else None
+    return _answered(args, visible, answers, report, [part.strip() for part in parts])
+
+
+def _answered(
+    args: argparse.Namespace,
+    visible: VisibleRecords,
+    answers: Iterable[DraftVerdict] | None,
+    report: dict[str, Any],
+    parts: list[str],
+) -> Output:
+    """Show each of a model's drafts as it is judged, and add them to the report."""
+    brain, verdicts = visible.brain, []
+    for verdict in answers or ():
         verdicts.append(verdict)
-        if not args.json:
-            print_verdict(visible.brain, verdict)
-    if args.json:
-        drafts = [verdict_json(visible.brain, verdict) for verdict in verdicts]
-        print_json(report | ({"drafts": drafts} if model else {}))
-        return int(any(verdict.result != ACCEPTED for verdict in verdicts))
-    parts = notes if model else [*_briefs(visible, briefs), *notes]
-    if parts or not verdicts:
-        print(printable("\n\n".join(parts)) or "Nothing to distil: no record waits for a lesson.")
-    return int(any(verdict.result != ACCEPTED for verdict in verdicts))
+        emit(args, Output(text=verdict_text(brain, verdict, improved=args.improve)))
+
+    def data() -> dict[str, Any]:
+        drafts = [verdict_json(brain, verdict) for verdict in verdicts]
+        return report if answers is None else report | {"drafts": drafts}
+
+    nothing = "Nothing to distil: no record waits for a lesson."
+    nothing = "" if verdicts else "No lesson needs improving." if args.improve else nothing
+    refused = any(verdict.result != ACCEPTED for verdict in verdicts)
+    return Output(data, printable("\n\n".join(parts)) or nothing, int(refused))
 
 
 def _check_flags(args: argparse.Namespace) -> None:
@@ -114,7 +167,7 @@ def _check_flags(args: argparse.Namespace) -> None:
         raise ScarError("--threshold must be above 0, and at most 1")
 
 
-def _submit(visible: VisibleRecords, args: argparse.Namespace) -> int:
+def _submit(visible: VisibleRecords, args: argparse.Namespace) -> Output:
     text = read_input(args.submit, _LARGEST_DRAFT)
     if not text.strip():
         raise ScarError("the draft is empty", "`scar distill` prints the form to fill in")
@@ -122,22 +175,19 @@ def _submit(visible: VisibleRecords, args: argparse.Namespace) -> int:
     if args.improve and not lesson:
         raise ScarError("the reply names no lesson", "add `improves: ID`, or give the id")
     verdict = improve(visible.brain, lesson, text) if lesson else submit(visible.brain, text)
-    if args.json:
-        print_json(verdict_json(visible.brain, verdict))
-    else:
-        print_verdict(visible.brain, verdict, improved=bool(lesson))
-    return int(verdict.result != ACCEPTED)
+    return Output(
+        lambda: verdict_json(visible.brain, verdict),
+        verdict_text(visible.brain, verdict, improved=bool(lesson)),
+        int(verdict.result != ACCEPTED),
+    )
 
 
-def _cite(visible: VisibleRecords, args: argparse.Namespace) -> int:
+def _cite(visible: VisibleRecords, args: argparse.Namespace) -> Output:
     name, before, after = cite(visible, args.cite, named_subject(visible, args.records))
-    if args.json:
-        print_json(evidence_json(name, after))
-        return 0
-    print(f"{name}: cited; {evidence_line(after)}")
+    lines = [f"{name}: cited; {evidence_line(after)}"]
     if after.eligible and not before.eligible and not visible.audience.lessons[name].is_rule:
-        print(f"It is now eligible for promotion: scar promote {name}")
-    return 0
+        lines.append(f"It is now eligible for promotion: scar promote {name}")
+    return Output(evidence_json(name, after), lines)
 
 
 def _briefs(visible: VisibleRecords, briefs: list[Brief]) -> Iterator[str]:

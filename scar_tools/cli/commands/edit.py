@@ -7,6 +7,7 @@ After a rename the old id still works, so votes, references, waivers and the sit
 import argparse
 import os
 import sys
+from itertools import chain
 from typing import Any
 
 from scar_tools.brain.brain import Brain
@@ -15,9 +16,9 @@ from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.writing.validation import is_public
 from scar_tools.brain.writing.writer import Writer, Written
 from scar_tools.cli.editor import through_editor
-from scar_tools.cli.lesson_output import check_json, print_check
+from scar_tools.cli.lesson_output import check_json, check_text
 from scar_tools.cli.options import add_json, at_terminal, open_audience, read_input
-from scar_tools.cli.output import print_findings, print_json
+from scar_tools.cli.output import Output, print_findings
 from scar_tools.cli.preview_output import print_shared
 from scar_tools.curation.upkeep.editing import (
     after_edit,
@@ -59,7 +60,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     audience = open_audience(args)
     brain, old = audience.brain, editable(audience, args.id)
     name = old.id if args.rename is None else free_name(brain, old, args.rename)
@@ -76,15 +77,12 @@ def run(args: argparse.Namespace) -> int:
     print_findings([*written.warnings, *warnings], sys.stderr)
     if shared := newly_shared(brain, old, new):
         print_shared(brain, shared, sys.stderr)
-    if args.json:
-        print_json(
-            {"id": new.id, "path": new.path, "status": new.status} | check_json(brain, new.id)
-        )
-        return 0
-    print(printable(new.path) + (" (retired)" if new.status == "retired" else ""))
-    if new.signature != old.signature:
-        print_check(brain, new.id)
-    return 0
+    told = {"id": new.id, "path": new.path, "status": new.status}
+    heading = printable(new.path) + (" (retired)" if new.status == "retired" else "")
+    return Output(
+        lambda: told | check_json(brain, new.id),
+        chain([heading], check_text(brain, new.id) if new.signature != old.signature else ()),
+    )
 
 
 def _edited(brain: Brain, lesson: Lesson, args: argparse.Namespace) -> Written:

@@ -16,7 +16,7 @@ from scar_tools.capture.inbox.harvested import with_change
 from scar_tools.capture.inbox.store import Inbox, file_sighting, read_inbox
 from scar_tools.cli import inbox_output
 from scar_tools.cli.options import at_terminal, open_audience, read_input
-from scar_tools.cli.output import print_findings, print_json
+from scar_tools.cli.output import Output, print_findings
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.text.wording import plural
 
@@ -32,7 +32,7 @@ _QUESTIONS = {
     "cause": "What caused it?",
     "fix": "What fixed it?",
 }
-Action = Callable[[argparse.Namespace, Brain, Inbox], None]
+Action = Callable[[argparse.Namespace, Brain, Inbox], Output]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -98,43 +98,33 @@ def _share_of_one(text: str) -> float:
     raise argparse.ArgumentTypeError("must be a similarity above 0 and at most 1, such as 0.8")
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     brain = open_audience(args).brain
     inbox = read_inbox(brain)
     print_findings(inbox.unreadable, sys.stderr)
     if brain.project.unattached:
         message = "this repository is not attached, so no item is shown; `scar attach` does that"
         print(f"scar: {message}", file=sys.stderr)
-    args.action(args, brain, inbox)
-    return 0
+    action: Action = args.action
+    return action(args, brain, inbox)
 
 
-def _tell(args: argparse.Namespace, text: str, **told: object) -> None:
-    if args.json:
-        print_json(told)
-    else:
-        print(text)
-
-
-def _list(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
+def _list(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> Output:
     items = similar.search(inbox.items if args.all else inbox.waiting, " ".join(args.query))
-    if args.json:
-        unreadable = [finding.as_json() for finding in inbox.unreadable]
-        print_json(
-            {"items": [inbox_output.item_json(item) for item in items], "unreadable": unreadable}
-        )
-    elif items:
-        print("\n".join(map(inbox_output.row, items)))
-    else:
-        print("No item has those words." if args.query else "Nothing waits in the inbox.")
+    unreadable = [finding.as_json() for finding in inbox.unreadable]
+    nothing = "No item has those words." if args.query else "Nothing waits in the inbox."
+    return Output(
+        lambda: {"items": list(map(inbox_output.item_json, items)), "unreadable": unreadable},
+        map(inbox_output.row, items) if items else nothing,
+    )
 
 
-def _show(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
+def _show(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> Output:
     item = with_change(brain, inbox.find(args.key))
-    _tell(args, inbox_output.page(item), **inbox_output.whole_json(item))
+    return Output(inbox_output.whole_json(item), inbox_output.page(item))
 
 
-def _add(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
+def _add(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> Output:
     text = (read_input("-") if args.text == "-" else args.text).strip()
     if not text:
         raise ScarError("there is no text to file")
@@ -143,10 +133,10 @@ def _add(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
     filed = file_sighting(Writer(brain), kind, text, lesson=lesson)
     print_findings(filed.warnings, sys.stderr)
     seen = plural(filed.seen, "time")
-    _tell(args, f"Noted {filed.key} (seen {seen})", key=filed.key, count=filed.seen)
+    return Output({"key": filed.key, "count": filed.seen}, f"Noted {filed.key} (seen {seen})")
 
 
-def _converge(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
+def _converge(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> Output:
     groups = similar.alike(inbox.waiting, args.threshold)
     writer = Writer(brain, durable=False)
     for first, *others in [] if args.dry_run else groups:
@@ -155,30 +145,32 @@ def _converge(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
     summary = f"{'Would merge' if args.dry_run else 'Merged'} {counts}"
     blocks = ["\n".join(map(inbox_output.row, group)) for group in groups]
     told = [{"key": first.key, "merged": [i.key for i in others]} for first, *others in groups]
-    _tell(args, "\n\n".join([*blocks, summary]) if groups else "No items are alike.", groups=told)
+    return Output(
+        {"groups": told}, "\n\n".join([*blocks, summary]) if groups else "No items are alike."
+    )
 
 
-def _merge(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
+def _merge(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> Output:
     target, others = inbox.find(args.key), [inbox.find(key) for key in args.others]
     decisions.merge(Writer(brain), target, others)
     item = read_inbox(brain).find(f"{target.key}:{target.scope}")
-    _tell(args, inbox_output.row(item), **inbox_output.item_json(item))
+    return Output(inbox_output.item_json(item), inbox_output.row(item))
 
 
-def _split(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
+def _split(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> Output:
     item = inbox.find(args.key)
     keys = decisions.split(Writer(brain), item, args.parts)
-    _tell(args, f"Split off {', '.join(keys)}.", key=item.key, split=keys)
+    return Output({"key": item.key, "split": keys}, f"Split off {', '.join(keys)}.")
 
 
-def _share(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
+def _share(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> Output:
     items = {(item.key, item.scope): item for item in map(inbox.find, args.keys)}.values()
     paths = [path for item in items for path in decisions.share(Writer(brain), item)]
     moved = f"Moved {plural(len(paths), 'file')} to {brain.layout.brain}/inbox/, to be committed."
-    _tell(args, moved if paths else "All of that is shared already.", paths=paths)
+    return Output({"paths": paths}, moved if paths else "All of that is shared already.")
 
 
-def _accept(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
+def _accept(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> Output:
     item = inbox.find(args.key)
     texts = args.cause, args.fix, args.reproduced, args.title, args.happened, args.incident
     details = acceptance.Acceptance(*texts, private_terms=tuple(args.private_term or ()))
@@ -189,7 +181,7 @@ def _accept(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
         details = details._replace(**answers)
     written = acceptance.accept(Writer(brain), item, details)
     print_findings(written.warnings, sys.stderr)
-    _tell(args, written.path, key=item.key, id=written.id, path=written.path)
+    return Output({"key": item.key, "id": written.id, "path": written.path}, written.path)
 
 
 def _ask(name: str) -> str:
@@ -199,8 +191,8 @@ def _ask(name: str) -> str:
     raise Refusal("no answer, so nothing was written", "the item still waits")
 
 
-def _reject(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> None:
+def _reject(args: argparse.Namespace, brain: Brain, inbox: Inbox) -> Output:
     items = list({(item.key, item.scope): item for item in map(inbox.find, args.keys)}.values())
     decisions.reject(Writer(brain), items, args.reason)
     keys = [item.key for item in items]
-    _tell(args, f"Rejected {', '.join(keys)}.", rejected=keys)
+    return Output({"rejected": keys}, f"Rejected {', '.join(keys)}.")

@@ -21,10 +21,11 @@ from scar_tools.cli.editor import (
     Composer,
     NothingGiven,
     add_sources,
-    report_written,
     with_prompts,
+    written_result,
 )
 from scar_tools.cli.options import at_terminal, open_audience
+from scar_tools.cli.output import Output
 from scar_tools.curation.distill.teaching import known_record
 from scar_tools.errors import Malformed
 from scar_tools.progress import note
@@ -64,7 +65,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_sources(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     brain = open_audience(args).brain
     given = {
         "title": args.title or args.heading,
@@ -83,8 +84,7 @@ def run(args: argparse.Namespace) -> int:
         )
     else:
         written = _from_fix(brain, args, given, body)
-    report_written(written, args.json)
-    return 0
+    return written_result(written)
 
 
 def _from_fix(

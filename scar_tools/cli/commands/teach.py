@@ -7,6 +7,7 @@ and takes its examples from there. By hand at a terminal, teaching counts as you
 
 import argparse
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 from scar_tools.brain.access.records import VisibleRecords
@@ -18,12 +19,12 @@ from scar_tools.brain.writing.writer import Writer, Written
 from scar_tools.cli.editor import (
     Composer,
     add_sources,
-    report_written,
     with_prompts,
 )
 from scar_tools.cli.fix_teaching import teach_from_fix
-from scar_tools.cli.lesson_output import check_json, print_check
+from scar_tools.cli.lesson_output import check_json, check_text
 from scar_tools.cli.options import at_terminal, open_audience
+from scar_tools.cli.output import Output, print_findings
 from scar_tools.cli.preview_output import previewed
 from scar_tools.errors import ScarError
 from scar_tools.progress import warn
@@ -78,7 +79,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_sources(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     audience = open_audience(args)
     brain = audience.brain
     _expand_prefixes(audience, args)
@@ -99,16 +100,20 @@ def run(args: argparse.Namespace) -> int:
         lambda text: with_prompts(text, _PROMPTS),
         save,
     )
-    more = {"shared": [detail._asdict() for detail in shared]}
-    report_written(written, args.json, check_json(brain, written.id) | more if args.json else {})
-    if not args.json:
-        print_check(brain, written.id, sys.stderr)
+    print_findings(written.warnings, sys.stderr)
     if at_terminal() and (new := audience.lessons.get(written.id)) and new.origin == "manual":
         try:
             learn(brain, written.id, "confirm", "cli")
         except ScarError as error:
             warn(f"the lesson is saved, but not your confirmation: {error}")
-    return 0
+    told = {"id": written.id, "path": written.path, "shared": [one._asdict() for one in shared]}
+
+    def text() -> Iterator[str]:
+        yield written.path
+        for line in check_text(brain, written.id):  # on stderr, so that a script reads one path
+            print(line, file=sys.stderr)
+
+    return Output(lambda: told | check_json(brain, written.id), text())
 
 
 def _expand_prefixes(audience: Audience, args: argparse.Namespace) -> None:
