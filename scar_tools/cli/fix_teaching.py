@@ -121,4 +121,4 @@ def _publish(args: argparse.Namespace, name: str) -> int:
 
     options = argparse.Namespace(root=args.root, id=name, dry_run=False, yes=False, json=False)
     with contextlib.redirect_stdout(sys.stderr if args.json else sys.stdout):
-        return publish.run(options)
+        return emit(options, publish.run(options))

@@ -2,10 +2,12 @@
 
 import argparse
 import sys
+from collections.abc import Iterator
+from typing import Any
 
 from scar_tools.brain.brain import Brain
 from scar_tools.cli.options import add_json, at_terminal, open_audience
-from scar_tools.cli.output import paint, print_findings, print_json
+from scar_tools.cli.output import Output, emit, finding_lines, paint
 from scar_tools.cli.preview_output import agreed, print_shared
 from scar_tools.errors import Refusal
 from scar_tools.publish.preview import Preview, make_public, preview
@@ -24,12 +26,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     brain = open_audience(args).brain
     shown = preview(brain, args.id)
     lesson = shown.lesson
-    if not args.json:
-        _print_preview(brain, shown)
+    emit(args, Output(text=_preview(brain, shown)))
     done_already = lesson.public and not shown.quoted
     change = not (shown.findings or done_already or args.dry_run)
     if change and not args.yes and at_terminal() and not agreed():
@@ -37,49 +38,46 @@ def run(args: argparse.Namespace) -> int:
     unseen = change and shown.quoted and not (args.yes or at_terminal())
     if change := change and not unseen:
         make_public(brain, shown)
-    if args.json:
-        _print_json(shown, change)
+    data = _as_json(shown, change)
     if shown.findings:
-        raise Refusal("the lesson may not be public as it stands", "fix it and try again")
+        unfit = Refusal("the lesson may not be public as it stands", "fix it and try again")
+        return Output(data, error=unfit)
     if unseen:
-        raise Refusal("it repeats words of its own record", "read the preview, then pass --yes")
-    if not args.json:
-        done = "is now public; commit it, and `scar build` puts it on the site"
-        unchanged = "is public already" if lesson.public else "stays private"
-        print(f"{lesson.id} {done if change else unchanged}")
-    return 0
+        unread = Refusal("it repeats words of its own record", "read the preview, then pass --yes")
+        return Output(data, error=unread)
+    done = "is now public; commit it, and `scar build` puts it on the site"
+    unchanged = "is public already" if lesson.public else "stays private"
+    return Output(data, f"{lesson.id} {done if change else unchanged}")
 
 
-def _print_preview(brain: Brain, shown: Preview) -> None:
+def _preview(brain: Brain, shown: Preview) -> Iterator[str]:
     if shown.findings:
-        print_findings(shown.findings)
+        yield from finding_lines(shown.findings)
         return
-    print(paint(f"Public at lessons/{shown.lesson.id}/, with {shown.evidence}:", "bold"))
-    print(f"\n{printable(shown.text)}")
+    yield paint(f"Public at lessons/{shown.lesson.id}/, with {shown.evidence}:", "bold")
+    yield f"\n{printable(shown.text)}"
     if shown.shared:
         print_shared(brain, shown.shared, sys.stdout)
     if shown.quoted:
         lines = ", ".join(map(str, _quoted_lines(shown)))
         heading = "It repeats words of the private record that was imported with it:"
-        print(paint(heading, "yellow"), f"see {shown.lesson.path}, line {lines}", end="\n\n")
+        yield f"{paint(heading, 'yellow')} see {shown.lesson.path}, line {lines}\n"
     if shown.mentions:
-        print(paint("It names ids that are not public:", "yellow"), *shown.mentions, end="\n\n")
+        yield f"{paint('It names ids that are not public:', 'yellow')} {' '.join(shown.mentions)}\n"
 
 
 def _quoted_lines(shown: Preview) -> list[int]:
     return sorted({line for quoted in shown.quoted for line in quoted.lines})
 
 
-def _print_json(shown: Preview, changed: bool) -> None:
-    print_json(
-        {
-            "id": "" if shown.findings else shown.lesson.id,
-            "published": changed or shown.lesson.public,
-            "changed": changed,
-            "text": shown.text,
-            "shared": [detail._asdict() for detail in shown.shared],
-            "mentions": shown.mentions,
-            "quoted_lines": _quoted_lines(shown),
-            "findings": [finding.as_json() for finding in shown.findings],
-        }
-    )
+def _as_json(shown: Preview, changed: bool) -> dict[str, Any]:
+    return {
+        "id": "" if shown.findings else shown.lesson.id,
+        "published": changed or shown.lesson.public,
+        "changed": changed,
+        "text": shown.text,
+        "shared": [detail._asdict() for detail in shown.shared],
+        "mentions": shown.mentions,
+        "quoted_lines": _quoted_lines(shown),
+        "findings": [finding.as_json() for finding in shown.findings],
+    }
