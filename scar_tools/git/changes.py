@@ -7,11 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from scar_tools.git.commits import CommitRange, with_parents
-from scar_tools.git.diffs import PATCH_FLAGS, FileDiff, parse_diff
+from scar_tools.git.diffs import CHANGE_FLAGS, PATCH_FLAGS, FileDiff, parse_diff
 from scar_tools.git.repository import Git
 
-# Converting line ends adds no line.
-CHANGE_FLAGS = (*PATCH_FLAGS, "--ignore-cr-at-eol")
 INDEX = "index"
 WORK = "work"
 
@@ -20,7 +18,7 @@ _NO_HUGE_PATCH = ("-c", "core.bigFileThreshold=4m")
 _BATCH = 200  # commits whose patches are held at once
 
 
-class Change:
+class StagedChange:
     """What `head` (a commit, INDEX or WORK) changes. Its diffs are read once, on first use."""
 
     def __init__(self, git: Git, parents: Sequence[str], head: str) -> None:
@@ -33,9 +31,9 @@ class Change:
         """The changed files against each parent. A first commit has one list too."""
         return [changed_files(self.git, parent, self.head) for parent in self.parents or [""]]
 
-    def under(self, git: Git) -> "Change":
+    def under(self, git: Git) -> "StagedChange":
         """The same change, for code that starts at another folder of the repository."""
-        change = Change(git, self.parents, self.head)
+        change = StagedChange(git, self.parents, self.head)
         vars(change).update(vars(self), git=git)
         return change
 

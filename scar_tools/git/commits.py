@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from scar_tools.errors import ScarError
-from scar_tools.git.gitpython import Command
+from scar_tools.git.gitpython import GitProcess
 from scar_tools.git.repository import Git
 
 UNSHALLOW = "run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"
@@ -24,27 +24,27 @@ class CommitRange(NamedTuple):
 
 def with_parents(git: Git, commits: CommitRange) -> list[list[str]]:
     """For each commit, oldest first: its id, then its parents' ids."""
-    listed = Command(git, "rev-list", "--parents", "--reverse", *commits.arguments()).text()
+    listed = GitProcess(git, "rev-list", "--parents", "--reverse", *commits.arguments()).text()
     return [line.split() for line in listed.splitlines()]
 
 
 def on_no_remote(git: Git, commits: CommitRange) -> set[str]:
     """The ids of the commits in the range that no remote has."""
-    return set(Command(git, "rev-list", *commits._replace(remote="").arguments()).text().split())
+    return set(GitProcess(git, "rev-list", *commits._replace(remote="").arguments()).text().split())
 
 
 def commit_times(git: Git, commits: CommitRange) -> dict[str, int]:
     """When each commit was committed, in seconds since 1970, by id."""
-    words = Command(git, "rev-list", "--timestamp", *commits.arguments()).text().split()
+    words = GitProcess(git, "rev-list", "--timestamp", *commits.arguments()).text().split()
     return dict(zip(words[1::2], map(int, words[::2]), strict=True))
 
 
 def recent_authors(git: Git, count: int) -> set[str]:
     """The authors' names of HEAD's last `count` commits."""
-    if not git.commit("HEAD"):
-        return set()
-    log = Command(git, "log", "--no-show-signature", f"--max-count={count}", "--format=%an")
-    return set(log.text().splitlines())
+    from scar_tools.git.log import log
+
+    commits = log(git, f"--max-count={count}") if git.commit("HEAD") else ()
+    return {commit.author for commit in commits}
 
 
 def branch_ref(git: Git) -> str:
@@ -61,7 +61,7 @@ def range_ends(git: Git, start: str, end: str) -> tuple[list[str], str]:
     base, tip = git.commit(start), git.commit(end)
     if not (base and tip):
         raise ScarError(f"git knows no commit `{end if base else start}`", "run `git fetch`")
-    return Command(git, "merge-base", "--all", base, tip).text(ok=(0, 1)).split() or [base], tip
+    return _merge_bases(git, base, tip) or [base], tip
 
 
 def merge_bases(git: Git, reference: str) -> list[str]:
@@ -69,7 +69,7 @@ def merge_bases(git: Git, reference: str) -> list[str]:
     base, head = git.commit(reference), git.commit("HEAD")
     if not head:
         raise ScarError("there is no commit to compare", "commit first")
-    found = Command(git, "merge-base", "--all", base, head).text(ok=(0, 1)).split() if base else []
+    found = _merge_bases(git, base, head) if base else []
     if found:
         return found
     if is_shallow(git):
@@ -79,3 +79,7 @@ def merge_bases(git: Git, reference: str) -> list[str]:
     remote = f"origin/{reference}"
     fix = f"did you mean `{remote}`?" if git.commit(remote) else "check it, or run `git fetch`"
     raise ScarError(f"git knows no base `{reference}`", fix)
+
+
+def _merge_bases(git: Git, one: str, other: str) -> list[str]:
+    return GitProcess(git, "merge-base", "--all", one, other).text(ok=(0, 1)).split()

@@ -21,6 +21,8 @@ PATCH_FLAGS = (
     "--dst-prefix=b/",
     "--submodule=short",
 )
+# Converting line ends adds no line.
+CHANGE_FLAGS = (*PATCH_FLAGS, "--ignore-cr-at-eol")
 
 
 class FileDiff(NamedTuple):

@@ -1,13 +1,16 @@
-"""The past versions of one file, which may have had several paths."""
+"""The past of files: their versions, and the commits that added, changed, moved or deleted them."""
 
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from scar_tools.git.gitpython import Command
+from scar_tools.git.gitpython import GitProcess
+from scar_tools.git.log import FILES, commits_by_id, log
 from scar_tools.git.repository import Git
 
 _MOST_VERSIONS = 100
+_MOST_FOLDERS = 50
 
 
 class Version(NamedTuple):
@@ -21,13 +24,51 @@ def versions(git: Git, paths: Iterable[str]) -> list[Version]:
     """Each version that a commit of HEAD's wrote at one of these paths, newest first."""
     if not git.commit("HEAD"):
         return []
-    shape = ("--format=%x01%H %as %P", "--raw", "--no-abbrev", "--no-renames", "--root")
-    plain = ("--no-show-signature", "--no-notes", "--no-color", "--no-follow", "--topo-order")
     names = (f":(literal){path}" for path in paths)
-    log = Command(git, "log", *shape, *plain, f"--max-count={_MOST_VERSIONS}", "--", *names)
     found = []
-    for entry in log.text().split("\x01")[1:]:
-        commit, date, *parents = entry.partition("\n")[0].split()
-        blobs = re.findall(r"(?m)^:\d+ 100\d+ \w+ (\w+) ", entry)
-        found += [Version(commit, "".join(parents[:1]), date, blob) for blob in blobs[:1]]
+    for commit in log(git, *FILES, "--topo-order", f"--max-count={_MOST_VERSIONS}", "--", *names):
+        if blobs := [change.after for change in commit.changes if change.mode.startswith("100")]:
+            found.append(Version(commit.id, "".join(commit.parents[:1]), commit.date, blobs[0]))
     return found
+
+
+def adding_commits(git: Git, paths: Collection[str]) -> dict[str, str]:
+    """The commit that added each file that HEAD's history has. Moves are followed."""
+    folders = {path.partition("/")[0] for path in paths}
+    limit = [f":(literal){name}" for name in folders] if len(folders) <= _MOST_FOLDERS else []
+    # Only moves without a change are seen, since comparing contents would need every blob.
+    flags = ("--raw", "--diff-filter=AR", "-M100%")
+    sought = {os.fsencode(path).decode("utf-8", "replace"): path for path in paths}
+    found = {}
+    for commit in log(git, *flags, "HEAD", "--", *limit) if paths else ():
+        for change in commit.changes:
+            if path := sought.pop(change.path, None):
+                if change.old_path == change.path:
+                    found[path] = commit.id
+                else:
+                    sought[change.old_path] = path
+    return found
+
+
+def deletions(git: Git, head: str, since: str = "") -> dict[str, str]:
+    """For each path deleted up to `head` and after `since`, the last commit that deleted it."""
+    revisions = (head, "--ignore-missing", "--not", since) if since else (head,)
+    commits = list(log(git, *FILES, "--diff-filter=D", *revisions, "--"))
+    return {path: commit.id for commit in reversed(commits) for path in commit.paths}
+
+
+def renames(git: Git, ids: Iterable[str]) -> dict[tuple[str, str], str]:
+    """The new path, by commit and old path, of each file that these commits rename."""
+    commits = commits_by_id(git, ids, ("--raw", "--diff-filter=R", "--find-renames"))
+    return {(one.id, change.old_path): change.path for one in commits for change in one.changes}
+
+
+def blamed_lines(
+    git: Git, revision: str, path: str, numbers: Iterable[int] = ()
+) -> list[tuple[str, str]]:
+    """The id of the commit that last changed each line, and its text. `numbers` selects lines."""
+    options = ("--porcelain", "-w", "--no-textconv", "--ignore-revs-file=")
+    ranges = (f"-L{number},{number}" for number in numbers)
+    blame = GitProcess(git, "blame", *options, *ranges, revision, "--", path)
+    text = os.fsdecode(b"".join(blame.chunks()))
+    return re.findall(r"(?m)^([0-9a-f]{40,64}) \d+ \d+.*\n(?:[^\t\n].*\n)*\t(.*)", text)

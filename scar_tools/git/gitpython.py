@@ -14,7 +14,7 @@ from scar_tools.git.repository import LOCAL_VARIABLES, Git, GitError, failure
 _CHUNK_BYTES = 32 * 1024
 
 
-class Command:
+class GitProcess:
     """A running git command. It starts at once, so the caller can do other work before reading."""
 
     def __init__(self, git: Git, name: str, *args: str, stdin: bytes = b"") -> None:

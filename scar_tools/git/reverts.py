@@ -125,4 +125,5 @@ def _restored(commit: Commit, history: History, reverts: dict[str, Revert]) -> l
     if made is None or made[0].id not in reverts:
         return []
     opposite = {(change.path, change.after, change.before) for change in made[0].changes}
-    return [made[0].id] if opposite <= set(commit.changes) else []
+    done = {(change.path, change.before, change.after) for change in commit.changes}
+    return [made[0].id] if opposite <= done else []

@@ -79,7 +79,7 @@ class MissingFiles:
 
     def _from_history(self, names: list[str]) -> dict[str, str | None]:
         """A name that HEAD still has is left out, since its deletion may be committed next."""
-        from scar_tools.git import removed
+        from scar_tools.git import file_history
         from scar_tools.git.repository import Git
 
         git = Git(self._root)
@@ -89,14 +89,14 @@ class MissingFiles:
         deleted: dict[str, str]
         seen, deleted = self._cache.load(f"{self._name}-deleted", None) or ("", {})
         if seen != head:
-            deleted |= removed.deletions(git, head, seen)
+            deleted |= file_history.deletions(git, head, seen)
             self._cache.store(f"{self._name}-deleted", None, (head, deleted))
         present = {entry.path for entry in git.committed(head)}
         now = {name: path for name in names if (path := git.prefix + name) not in present}
         fates: dict[str, str | None] = dict.fromkeys(now)
         for _ in range(_MOST_RENAMES):
             now = {name: path for name, path in now.items() if path in deleted}
-            renamed = removed.renames(git, {deleted[path] for path in now.values()})
+            renamed = file_history.renames(git, {deleted[path] for path in now.values()})
             now = {name: renamed.get((deleted[path], path), GONE) for name, path in now.items()}
             for name, path in now.items():
                 fates[name] = path.removeprefix(git.prefix) if path in present else GONE

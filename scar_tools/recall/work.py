@@ -5,15 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
+from scar_tools.text.file_roles import PROSE, is_generated, is_manual
+
 PASSAGE_LINES = 15
 MOST_PASSAGES = 32  # of a larger change, every file gives its first ones
 _MOST_LINES = 2 * PASSAGE_LINES * MOST_PASSAGES  # that are read from each side of a file
 _LONGEST_LINE = 300
 
-_GENERATED = (".lock", ".lockb", "-lock.json", "-lock.yaml", "go.sum", ".min.js", ".map", ".svg")
-_PROSE = (".md", ".mdx", ".rst", ".txt", ".adoc")
-_DOC_NAMES = ("readme", "change", "news", "history", "contributing", "licen", "todo")
-_DOC_FOLDERS = frozenset(("doc", "docs", ".changeset"))
 # A comment's `*` or `#` has a space after it, unlike `*ptr`, `**kwargs`, `#include` or `#menu`.
 _COMMENTS = ("//", "/*", "*/", "* ", "# ", "##", "#\t", "<!--", "-- ", '"""')
 _VERSION = r"[~^v]?\d+(?:[.-]\d+)+[\w.:+-]*|\b[0-9a-f]{7,}\b"  # or a date, or a hash
@@ -67,7 +65,7 @@ def passages(work: Work) -> list[Passage]:
 
 def _file_passages(file: ChangedFile) -> list[Passage]:
     name = file.path.lower()
-    if name.endswith(_GENERATED) or _is_document(name):
+    if is_generated(name) or is_manual(name):
         return []
     added = list(_code(name, file.added.items()))
     removed = list(_code(name, ((0, line) for line in file.removed)))
@@ -78,16 +76,8 @@ def _file_passages(file: ChangedFile) -> list[Passage]:
     return [Passage(file.path, lines[at : at + PASSAGE_LINES]) for at in starts]
 
 
-def _is_document(path: str) -> bool:
-    """Prose for people. Other Markdown may be a product's own, such as an agent's instructions."""
-    *folders, name = path.split("/")
-    if not name.endswith(_PROSE) and "." in name:
-        return False
-    return name.startswith(_DOC_NAMES) or not _DOC_FOLDERS.isdisjoint(folders)
-
-
 def _code(path: str, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    prose = path.endswith(_PROSE)
+    prose = path.endswith(PROSE)
     for number, line in islice(lines, _MOST_LINES):
         text = line[:_LONGEST_LINE].strip()
         if text and (prose or not f"{text} ".startswith(_COMMENTS)):

@@ -104,7 +104,7 @@ def _covers(words: tuple[int, ...], failure: Step) -> bool:
 
 def _follows_new_tests(before: list[Step]) -> bool:
     """Whether the last edits were of tests alone, so that a test was written to fail."""
-    from scar_tools.brain.writing.extracts import DOCS, TESTS, role
+    from scar_tools.text.file_roles import DOCS, TESTS, role
 
     roles = []
     for step in reversed(before):
@@ -116,9 +116,9 @@ def _follows_new_tests(before: list[Step]) -> bool:
 
 def _code_changed(brain: Brain, since: list[Step]) -> bool:
     """Whether code changed after the first step: by an edit tool, a command or a person."""
-    from scar_tools.brain.writing.extracts import CODE, role
     from scar_tools.git import worktree
     from scar_tools.git.repository import Git
+    from scar_tools.text.file_roles import CODE, role
 
     if any(step.kind == "edit" and role(step.name) == CODE for step in since):
         return True

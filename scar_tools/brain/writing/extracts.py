@@ -6,33 +6,18 @@ from collections.abc import Callable, Iterable, Iterator
 from scar_tools.brain.formats.change import Hunk
 from scar_tools.privacy.credentials import REDACTED
 from scar_tools.privacy.labelled_secrets import scrubbed
+from scar_tools.text.file_roles import role
 
 CONTEXT = 6  # unchanged lines, enough for a structural pattern to see a whole statement
 _MOST_ROWS = 160
 _MOST_ROWS_OF_HUNK = 60
 _LONGEST_ROW = 300
-CODE, TESTS, DOCS, GENERATED, SECRETS = range(5)
-_ROLES = {
-    SECRETS: r"(^|/)(\.env(\.[^/]*)?|\.netrc|\.npmrc|\.pypirc|\.pgpass|id_(rsa|dsa|ecdsa|ed25519)"
-    r"|(secrets?|credentials)(\.(json|ya?ml|toml|ini|txt))?)$|\.(env|pem|key|tfvars|tfstate)$",
-    GENERATED: r"\.(lock|lockb|sum|map|snap|svg|pot?|min\.\w+)$|-lock\.(json|yaml)$"
-    r"|(^|/)(vendor|node_modules|dist|__snapshots__)/",
-    DOCS: r"(^|/)(docs?|\.changeset|changelog\.d|newsfragments)/|\.(md|mdx|rst|adoc)$"
-    r"|(^|/)(?-i:CHANGE(S|LOG)|NEWS|HISTORY|AUTHORS|CONTRIBUTORS|README)(\.txt)?$",
-    TESTS: r"(^|/)(tests?|__tests__|specs?|testdata|e2e)/|[._-](tests?|spec)\.|(^|/)test_"
-    r"|(^|/)(tests?|conftest)\.\w+$|(?-i:[a-z]Tests?)\.\w+$",
-}
 # A quoted value under a secret's name, and a line of a key whose header is outside the hunk.
 _SECRET = re.compile(
     r"""(?im)(?:pass(?:word|wd|phrase)|secret|(?:api|access|secret|private)_?key|token)["']?"""
     r"""[ \t]*(?:=>|:=|[:=])[ \t]*["']([^\s"'$<{]{4,200})["']"""
     r"""|^[-+ ][ \t"']*((?=[a-z+/]*\d)[a-z0-9+/]{60,}={0,2})(?:\\n)?["', +\\]*$"""
 )
-
-
-def role(path: str) -> int:
-    """What a file is for. A lower role is more likely to hold the mistake."""
-    return next((n for n, pattern in _ROLES.items() if re.search(pattern, path, re.I)), CODE)
 
 
 def pieces(hunks: Iterable[Hunk]) -> Iterator[Hunk]:

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from scar_tools.git.diffs import FileDiff, split_lines
-from scar_tools.git.fix_commit import CommitHeader
 from scar_tools.git.history import without_pr_number
+from scar_tools.git.log import Commit
 from scar_tools.git.repository import Git
 
 _LARGEST_FILE = 2 * 1024 * 1024
 
 
 def identities(
-    git: Git, commit: CommitHeader, diffs: Sequence[FileDiff], earlier: Iterable[CommitHeader]
+    git: Git, commit: Commit, diffs: Sequence[FileDiff], earlier: Iterable[Commit]
 ) -> tuple[str, str]:
     """Hashes of the changed lines, and of the authorship. `earlier` are the commits just before.
 
@@ -26,7 +26,7 @@ def identities(
     return _hashed(lines or authorship), _hashed(authorship)
 
 
-def _authorship(commit: CommitHeader) -> tuple[str, str]:
+def _authorship(commit: Commit) -> tuple[str, str]:
     return commit.authorship, without_pr_number(commit.message.partition("\n")[0])
 
 

@@ -14,10 +14,12 @@ from scar_tools.brain.writing.fix_identity import identities
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.git import fix_commit
 from scar_tools.git.diffs import FileDiff, split_lines
-from scar_tools.git.fix_commit import CommitHeader, FileStat
+from scar_tools.git.fix_commit import FileStat
+from scar_tools.git.log import Commit
 from scar_tools.git.repository import Git, find_top
 from scar_tools.privacy.labelled_secrets import scrubbed
 from scar_tools.text.decode import encodable
+from scar_tools.text.file_roles import CODE, SECRETS, role
 from scar_tools.text.wording import plural, squeezed
 
 _MOST_FILES_READ = 200
@@ -66,7 +68,7 @@ def read_fix(
     own = _brain_folder(project, git)
     if project.settings.public_repository and not own:
         raise Refusal("the brain's repository is public, and this would copy code into it")
-    commit = fix_commit.read_header(git, revision)
+    commit = fix_commit.read_commit(git, revision)
     files = [f for f in fix_commit.changed_files(git, commit) if not f.path.startswith(own)]
     if not files:
         raise Refusal(f"commit {commit.id[:10]} changes no code", "name the commit of the fix")
@@ -110,22 +112,22 @@ def _file(diff: FileDiff) -> FileStat:
 
 
 def _importance(file: FileStat) -> tuple[int, bool]:
-    return extracts.role(file.path), not file.lines
+    return role(file.path), not file.lines
 
 
 def _change(
     git: Git,
-    commit: CommitHeader,
+    commit: Commit,
     files: list[FileStat],
     diffs: list[FileDiff],
     wanted: Callable[[Hunk], int] | None,
     blame: bool,
-    earlier: Sequence[CommitHeader] = (),
+    earlier: Sequence[Commit] = (),
 ) -> Change:
-    main = min((extracts.role(file.path) for file in files if file.lines), default=extracts.CODE)
+    main = min((role(file.path) for file in files if file.lines), default=CODE)
     hunks = list(extracts.pieces(hunk for diff in diffs for hunk in _hunks(git, diff)))
     kept = extracts.extract(hunks, main, wanted)
-    core = [diff for diff in diffs if extracts.role(diff.path or diff.old_path) == main] or diffs
+    core = [diff for diff in diffs if role(diff.path or diff.old_path) == main] or diffs
     return Change(
         commit.id,
         identities(git, commit, core, earlier),
@@ -153,9 +155,7 @@ def recorded_fixes(brain: Brain) -> dict[str, list[str]]:
 
 def _readable(files: list[FileStat]) -> list[FileStat]:
     small = (file for file in files if file.lines <= _MOST_LINES_OF_FILE)
-    return [file for file in small if extracts.role(file.path) != extracts.SECRETS][
-        :_MOST_FILES_READ
-    ]
+    return [file for file in small if role(file.path) != SECRETS][:_MOST_FILES_READ]
 
 
 def _hunks(git: Git, diff: FileDiff) -> list[Hunk]:
@@ -170,10 +170,10 @@ def _shown(git: Git, path: str) -> str:
     return encodable(re.sub(r"[\r\n]", " ", path.removeprefix(git.prefix)))
 
 
-def _message(git: Git, commit: CommitHeader) -> tuple[str, str]:
+def _message(git: Git, commit: Commit) -> tuple[str, str]:
     """The subject and the rest. A merge's own subject names only branches."""
     message = commit.message
-    if len(commit.parents) > 1 and message.startswith("Merge "):
+    if commit.is_merge and message.startswith("Merge "):
         merged = [one.message for one in fix_commit.merged_commits(git, commit)]
         said = re.sub(r"(?m)^(#|See merge request ).*", "", message.partition("\n")[2]).strip()
         message = "\n\n".join(dict.fromkeys(filter(None, [said, *merged[:10]]))) or message
@@ -182,7 +182,7 @@ def _message(git: Git, commit: CommitHeader) -> tuple[str, str]:
     return squeezed(subject)[:200] or f"Commit {commit.id[:10]}", rest.strip()
 
 
-def _introduced_by(git: Git, commit: CommitHeader, diffs: list[FileDiff]) -> str:
+def _introduced_by(git: Git, commit: Commit, diffs: list[FileDiff]) -> str:
     removed = {
         diff.old_path: numbers[:50]
         for diff in diffs

@@ -6,12 +6,12 @@ from itertools import compress, count
 from operator import ne
 from typing import NamedTuple
 
-from scar_tools.brain.writing.extracts import CODE, TESTS, role
 from scar_tools.git.history import History
 from scar_tools.git.log import BlobChange, Commit
 from scar_tools.git.repository import Git, GitError
 from scar_tools.git.reverts import is_undoing
 from scar_tools.progress import progress
+from scar_tools.text.file_roles import CODE, TESTS, role
 
 _DAY = 24 * 60 * 60
 NAMED_WITHIN = 90 * _DAY
@@ -20,10 +20,9 @@ _MAX_FILES = 3
 _MAX_FILES_OF_TARGET = 30
 _LARGEST_FILE = 2 * 1024 * 1024
 
-_FIX = re.compile(
-    r"(?:\[[^\]]*\] ?|[\w/.-]+: |\W+)?(?:(?:hot|bug ?)?fix(?:e[sd])?|repair|unbreak)\b",
-    re.IGNORECASE,
-)
+_FIX_VERB = r"(?:hot|bug ?)?fix(?:e[sd])?|repair|unbreak"
+_OPENS_WITH_FIX = re.compile(rf"(?:\[[^\]]*\] ?|[\w/.-]+: |\W+)?(?:{_FIX_VERB})\b", re.IGNORECASE)
+_MENTIONS_FIX = rf"(?i)\b(?:{_FIX_VERB}|(?:hot|bug)?fixing|prevent|avoid)\b|修复"
 _CITED = re.compile(r" `?(#\d+|[0-9a-f]{7,64})\b")
 _BLAMES = re.compile(
     r"(?:^fixes:?|\b(?:introduced|caused|broken?|regress(?:ion|ed)|fallout)"
@@ -57,11 +56,19 @@ class FoundFix(NamedTuple):
     target: Commit | None  # the commit that brought in the fault, if the history shows it
 
 
+def says_fix(message: str, *, anywhere: bool = False) -> bool:
+    """Whether a commit's message opens by calling it a fix.
+
+    `anywhere` takes weaker words too, in any place: use it only beside other evidence of a fix.
+    """
+    return bool(re.search(_MENTIONS_FIX, message) if anywhere else _OPENS_WITH_FIX.match(message))
+
+
 def find_fixes(history: History, commits: list[Commit]) -> Iterator[FoundFix]:
     """The fixes among `commits`."""
     pulls = _pull_requests(history)
     # Where "fix" opens every tenth subject it means "change", so the message must say what failed.
-    fixes = sum(1 for commit in history.commits if _FIX.match(commit.subject))
+    fixes = sum(1 for commit in history.commits if says_fix(commit.subject))
     needs_symptom = fixes > max(50, len(history.commits) // 10)
     for commit in progress(commits, "Reading history"):
         if commit.is_merge or not commit.changes:
@@ -98,7 +105,7 @@ def _reads_as_fix(commit: Commit, needs_symptom: bool) -> bool:
     regression = "egression" in commit.subject + commit.body and _REGRESSION_TEST.search(
         f"{commit.subject}\n{commit.body}"
     )
-    if not (regression or _FIX.match(commit.subject)):
+    if not (regression or says_fix(commit.subject)):
         return False
     if _NOT_A_FAILURE.search(_ADDS_TEST.sub("", commit.subject)):
         return False
@@ -143,7 +150,8 @@ def _same_lines(git: Git, earlier: BlobChange, later: BlobChange) -> bool:
     if not earlier.before.strip("0"):  # it created the file
         return True
     try:
-        original, faulty, fixed = (_content(git, id) for id in (*earlier[1:], later.after))
+        ids = earlier.before, earlier.after, later.after
+        original, faulty, fixed = (_content(git, id) for id in ids)
     except GitError:  # a submodule, or a blob that a partial clone lacks
         return False
     old, new = faulty.split(b"\n"), fixed.split(b"\n")

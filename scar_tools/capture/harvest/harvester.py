@@ -11,7 +11,6 @@ from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.change import Change, change_section, commit_incident, read_changes
 from scar_tools.brain.formats.paths import LOCAL_INBOX
 from scar_tools.brain.project import Project
-from scar_tools.brain.writing.extracts import CODE, DOCS, role
 from scar_tools.capture.harvest.fixes import NAMED_WITHIN, find_fixes
 from scar_tools.capture.harvest.since import Since, parse_since
 from scar_tools.capture.inbox.fingerprints import item_key
@@ -24,6 +23,7 @@ from scar_tools.git.repository import Git, GitError
 from scar_tools.git.reverts import find_reverts, reverted_ids
 from scar_tools.privacy.credentials import redact
 from scar_tools.progress import warn
+from scar_tools.text.file_roles import CODE, DOCS, role
 
 _MAX_FILES = 40
 _MOST_DIFFS = 20  # each costs a few milliseconds, and most old items are never opened

@@ -7,13 +7,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from scar_tools.brain.writing import extracts
+from scar_tools.capture.harvest.fixes import says_fix
 from scar_tools.capture.importers.plan import ImportItem
 from scar_tools.errors import ScarError
-from scar_tools.git import arrivals, fix_commit
-from scar_tools.git.fix_commit import CommitHeader, FileStat
+from scar_tools.git import file_history, fix_commit
+from scar_tools.git.fix_commit import FileStat
+from scar_tools.git.log import Commit, named_commits, pull_requests
 from scar_tools.git.repository import Git, find_top
 from scar_tools.progress import progress
+from scar_tools.text.file_roles import CODE, role
 from scar_tools.text.vocabulary import keys
 
 # A commit that is larger than any of these is sweeping, and shows no one mistake.
@@ -32,7 +34,6 @@ _BLAMED = re.compile(
     r"\b(introduc|caus|regress|broke|since|after|before|upstream|revert|related|follow)[^.\n]*$",
     re.IGNORECASE,
 )
-_SAYS_FIX = re.compile(r"\b((hot|bug)?fix(e[sd]|ing)?|repair|unbreak|prevent|avoid)\b|修复", re.I)
 _OTHER_WORK = re.compile(r"(feat|docs?|chore|style|refactor|release)\b", re.IGNORECASE)
 
 
@@ -78,13 +79,13 @@ class _History:
         self._brought = Counter(self._arrival.values())
         references = {item: list(_references(_text(item))) for item in items}
         numbered = any(one.revision[0] == "#" for some in references.values() for one in some)
-        pulls = arrivals.pull_requests(git) if numbered else {}
+        pulls = pull_requests(git) if numbered else {}
         self._named = {
             item: [one._replace(revision=pulls.get(one.revision[1:], one.revision)) for one in some]
             for item, some in references.items()
         }
         named = (one.revision for some in self._named.values() for one in some)
-        self._commits = arrivals.known_headers(git, {*named, *self._brought})
+        self._commits = named_commits(git, {*named, *self._brought})
         self._files: dict[str, list[FileStat]] = {}
 
     def fix_of(self, item: ImportItem) -> str:
@@ -104,21 +105,21 @@ class _History:
         commit = self._commits.get(revision)
         return commit is not None and _shared_terms(_subject(commit), item.model.title) >= 2
 
-    def _fixes(self, commit: CommitHeader, item: ImportItem, stated: bool) -> bool:
+    def _fixes(self, commit: Commit, item: ImportItem, stated: bool) -> bool:
         """Whether the commit is a small change of code that put this lesson's failure right."""
         subject = _subject(commit)
-        says_fix = bool(_SAYS_FIX.search(subject)) and not _OTHER_WORK.match(subject)
+        is_fix = says_fix(subject, anywhere=True) and not _OTHER_WORK.match(subject)
         tells_of_failure = bool(item.cites) or _has_cause(item)
-        if not (stated or says_fix or (tells_of_failure and not _OTHER_WORK.match(subject))):
+        if not (stated or is_fix or (tells_of_failure and not _OTHER_WORK.match(subject))):
             return False
         if not (code := self._code_files(commit)):
             return False
         text = _text(item)
         names_a_file = any(posixpath.basename(file.path) in text for file in code)
         is_alike = _shared_terms(subject, f"{item.model.title} {text[:1500]}") >= 2
-        return stated or (names_a_file or is_alike if says_fix else names_a_file and is_alike)
+        return stated or (names_a_file or is_alike if is_fix else names_a_file and is_alike)
 
-    def _code_files(self, commit: CommitHeader) -> list[FileStat]:
+    def _code_files(self, commit: Commit) -> list[FileStat]:
         """Return the code that it changed, or nothing if it is sweeping or cannot be read."""
         if commit.id not in self._files:
             try:
@@ -135,7 +136,7 @@ def _arrivals(
     git: Git, items: Sequence[ImportItem], paths: Mapping[str, str]
 ) -> Iterator[tuple[ImportItem, str]]:
     """Yield the commit that added each lesson's file or, in a file of several, its first line."""
-    added = arrivals.adding_commits(git, set(paths.values()))
+    added = file_history.adding_commits(git, set(paths.values()))
     by_path = defaultdict(list)
     for item in items:
         by_path[paths[item.source]].append(item)
@@ -144,7 +145,7 @@ def _arrivals(
             yield by_path[path][0], added[path]
             continue
         try:
-            lines = arrivals.blamed_lines(git, path)
+            lines = file_history.blamed_lines(git, "HEAD", path)
         except ScarError:
             continue
         # Entries are in the file's order, so each search starts where the last one ended.
@@ -168,10 +169,10 @@ def _references(text: str) -> Iterator[_Candidate]:
     yield from (_Candidate(*pair) for pair in found.items())
 
 
-def _subject(commit: CommitHeader) -> str:
+def _subject(commit: Commit) -> str:
     """Return the first line or, for a merge, the next, which is the pull request's title."""
     lines = [line for line in commit.message.split("\n") if line]
-    return "".join(lines[1:2] if len(commit.parents) > 1 else lines[:1])
+    return "".join(lines[1:2] if commit.is_merge else lines[:1])
 
 
 def _shared_terms(one: str, other: str) -> int:
@@ -187,7 +188,7 @@ def _has_cause(item: ImportItem) -> bool:
 
 
 def _is_code(path: str) -> bool:
-    return extracts.role(path) == extracts.CODE and not path.endswith((".jsonl", ".mdc", ".txt"))
+    return role(path) == CODE and not path.endswith((".jsonl", ".mdc", ".txt"))
 
 
 def _letters(text: str) -> str:

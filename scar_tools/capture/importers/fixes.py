@@ -7,7 +7,6 @@ from scar_tools.brain.formats.change import Hunk
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.project import Project
 from scar_tools.brain.verification import hunks_of
-from scar_tools.brain.writing.extracts import CODE, role
 from scar_tools.brain.writing.fix_records import Fix, read_fix, recorded_fixes
 from scar_tools.brain.writing.mentions import identifiers, mentions
 from scar_tools.brain.writing.writer import Writer
@@ -18,6 +17,7 @@ from scar_tools.capture.importers.store import edit_import
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.git.repository import find_top
 from scar_tools.progress import progress
+from scar_tools.text.file_roles import CODE, role
 from scar_tools.text.ids import short_slug
 
 

@@ -12,7 +12,7 @@ from scar_tools.brain.cache import digest
 from scar_tools.brain.private_state import make_state_folder
 from scar_tools.checks.gates.runner import leak_check
 from scar_tools.errors import ScarError
-from scar_tools.git.changes import INDEX, Change
+from scar_tools.git.changes import INDEX, StagedChange
 from scar_tools.git.commits import branch_ref
 from scar_tools.recall import ledger
 from scar_tools.recall.answer import Result
@@ -27,7 +27,7 @@ from scar_tools.text.wording import squeezed
 _KEPT_SECONDS = 90 * 24 * 3600  # a branch with no reminder for this long is forgotten
 
 
-def reminder_lines(brain: Brain, change: Change, fired: Collection[str]) -> list[str]:
+def reminder_lines(brain: Brain, change: StagedChange, fired: Collection[str]) -> list[str]:
     """The lines for a staged change, masked for a log. Lessons that `fired` have had their say.
 
     A merge brings in other people's work, and a range of commits is checked in CI: they get none.
@@ -52,7 +52,7 @@ def reminder_lines(brain: Brain, change: Change, fired: Collection[str]) -> list
     return [line for result in answer.results for line in _lines(brain, change, result)]
 
 
-def _lines(brain: Brain, change: Change, result: Result) -> list[str]:
+def _lines(brain: Brain, change: StagedChange, result: Result) -> list[str]:
     leaks, card = leak_check(brain), result.card
     name = leaks.scanner.mask_path(card.id)
     place = leaks.scanner.mask_path(change.git.prefix + result.file) if result.file else ""
@@ -72,7 +72,7 @@ def _lines(brain: Brain, change: Change, result: Result) -> list[str]:
 class _Branch:
     """The lessons that the branch which is checked out has been told of."""
 
-    def __init__(self, brain: Brain, change: Change) -> None:
+    def __init__(self, brain: Brain, change: StagedChange) -> None:
         self._local = brain.project.local
         self._folder = os.path.join(self._local, "reminded")
         key = digest((brain.project.scope, branch_ref(change.git)))

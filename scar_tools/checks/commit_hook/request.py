@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from scar_tools.brain.settings.load import FILE
-from scar_tools.git.changes import INDEX, Change, unstaged_paths
+from scar_tools.git.changes import INDEX, StagedChange, unstaged_paths
 from scar_tools.git.repository import Git
 from scar_tools.git.worktree import tracked
 from scar_tools.progress import warn
@@ -18,7 +18,7 @@ from scar_tools.progress import warn
 class Request(NamedTuple):
     """Paths start at the top of the repository."""
 
-    change: Change | None  # None: judge `files` whole, as they are on disk
+    change: StagedChange | None  # None: judge `files` whole, as they are on disk
     files: frozenset[str] | None = None  # None: all that the change holds
 
 
@@ -45,8 +45,8 @@ def read_request(git: Git, files: frozenset[str] | None) -> Request:
     if start and end and not in_commit():
         from scar_tools.git.commits import range_ends
 
-        return Request(Change(git, *range_ends(git, start, end)))
-    staged = Change(git, git.parents(), INDEX)
+        return Request(StagedChange(git, *range_ends(git, start, end)))
+    staged = StagedChange(git, git.parents(), INDEX)
     if files is None:
         return _without_names(staged)
     if not files:
@@ -60,7 +60,7 @@ def read_request(git: Git, files: frozenset[str] | None) -> Request:
     return Request(staged, None if files == staged.paths else files)
 
 
-def _without_names(staged: Change) -> Request:
+def _without_names(staged: StagedChange) -> Request:
     """An entry of an earlier release cannot see `--all-files`; with nothing staged, assume it."""
     has_change = any(staged.diffs)
     judged = "only the staged change" if has_change else "every tracked file"

@@ -7,7 +7,7 @@ from scar_tools.brain.access.scope import Audience
 from scar_tools.checks.review.compare import Sides
 from scar_tools.checks.review.model import Reminder
 from scar_tools.checks.review.redaction import Redactor
-from scar_tools.git.changes import Change
+from scar_tools.git.changes import StagedChange
 from scar_tools.git.log import messages
 from scar_tools.recall.answer import Result
 from scar_tools.recall.changes import from_git
@@ -24,7 +24,7 @@ def reminders(sides: Sides, redactor: Redactor, known: Collection[str]) -> tuple
     brain, code = sides.head, sides.code
     if not (brain.settings.recall.remind_in_review and brain.layout.lessons):
         return ()
-    if not (files := from_git(code, Change(code, sides.bases[:1], sides.commit).diffs[0])):
+    if not (files := from_git(code, StagedChange(code, sides.bases[:1], sides.commit).diffs[0])):
         return ()
     texts = messages(code, sides.commit, sides.bases, _MOST_MESSAGES)
     task = texts[0] if len(texts) == 1 else "\n".join(text.partition("\n")[0] for text in texts)

@@ -27,7 +27,7 @@ from scar_tools.checks.scan.changes import scan_change
 from scar_tools.checks.scan.scanner import Hit, Scan
 from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, Finding, errors
-from scar_tools.git.changes import Change
+from scar_tools.git.changes import StagedChange
 from scar_tools.git.repository import Git
 from scar_tools.git.worktree import has_uncommitted
 from scar_tools.progress import warn
@@ -56,7 +56,7 @@ def review(
         return make_case(head, lesson, redactor, results.get(lesson.id), sides.base)
 
     scanned = Scan(head, own_code=True)
-    hits = scan_change(scanned, Change(sides.code, sides.bases, sides.commit))
+    hits = scan_change(scanned, StagedChange(sides.code, sides.bases, sides.commit))
     known = {*(hit.lesson for hit in hits), *(pair.lesson.id for pair in every)}
     findings = redactor.findings(
         [

@@ -5,12 +5,12 @@ from collections import Counter
 
 from scar_tools.checks.scan.scanner import Hit, Scan
 from scar_tools.checks.scan.whole_files import blob_text, file_text
-from scar_tools.git.changes import WORK, Change, inside
+from scar_tools.git.changes import WORK, StagedChange, inside
 from scar_tools.git.diffs import FileDiff, new_lines, split_lines
 from scar_tools.git.repository import Git
 
 
-def scan_change(scan: Scan, change: Change) -> list[Hit]:
+def scan_change(scan: Scan, change: StagedChange) -> list[Hit]:
     """The hits that are new against every one of the change's parents."""
     if all(signature.kind == "command" for signature in scan.signatures.values()):
         return []

@@ -8,7 +8,7 @@ from scar_tools.checks.scan.changes import scan_change
 from scar_tools.checks.scan.scanner import Hit, Scan, log_hits
 from scar_tools.checks.scan.whole_files import scan_paths
 from scar_tools.findings import Finding
-from scar_tools.git.changes import INDEX, WORK, Change
+from scar_tools.git.changes import INDEX, WORK, StagedChange
 from scar_tools.git.commits import merge_bases
 from scar_tools.git.repository import Git
 from scar_tools.progress import warn
@@ -26,7 +26,7 @@ def scan_project(
     if staged or base is not None:
         git = Git(scan.brain.project.code_root)
         parents = git.parents() if staged else merge_bases(git, base or "")
-        hits = scan_change(scan, Change(git, parents, INDEX if staged else WORK))
+        hits = scan_change(scan, StagedChange(git, parents, INDEX if staged else WORK))
         hits = _under(scan.brain.project, paths, hits) if paths else hits
     else:
         hits = scan_paths(scan, paths)

@@ -13,7 +13,6 @@ from scar_tools.brain.formats.fields import as_finding
 from scar_tools.brain.formats.model import RECORD_TRIGGERS, Lesson, Record
 from scar_tools.brain.formats.record import filled, record_body
 from scar_tools.brain.verification import hunks_of, verify
-from scar_tools.brain.writing.extracts import CODE, role
 from scar_tools.brain.writing.fix_records import Fix, read_fix, recorded_fixes
 from scar_tools.brain.writing.validation import Rejected
 from scar_tools.brain.writing.writer import Writer
@@ -28,6 +27,7 @@ from scar_tools.curation.distill.subjects import Subject
 from scar_tools.errors import Malformed, Refusal
 from scar_tools.privacy.overlap import shared_runs
 from scar_tools.text.dates import local_today, now
+from scar_tools.text.file_roles import CODE, role
 from scar_tools.text.ids import scope_name, slug
 
 

@@ -10,7 +10,6 @@ from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.formats.details import split_details
 from scar_tools.brain.formats.model import Lesson, Record
 from scar_tools.brain.verification import hunks_of, verify
-from scar_tools.brain.writing.extracts import role
 from scar_tools.brain.writing.mentions import identifiers, mentions
 from scar_tools.curation.distill.briefs import CHECKED_ON_FIX, changed_lines, quoted
 from scar_tools.curation.distill.fix_checks import private_fixes
@@ -18,6 +17,7 @@ from scar_tools.curation.distill.injection import spelled_out
 from scar_tools.errors import Refusal
 from scar_tools.privacy.labelled_secrets import scrubbed
 from scar_tools.text.advice import advises, is_english
+from scar_tools.text.file_roles import role
 
 ACTION, TRIGGERS, CHECK = "action", "triggers", "check"
 LONGEST_TRIGGER = 8  # words
