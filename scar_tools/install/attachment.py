@@ -20,7 +20,7 @@ from scar_tools.errors import Refusal, ScarError
 from scar_tools.findings import Check
 from scar_tools.git.repository import find_top, main_worktree
 from scar_tools.install import submodules
-from scar_tools.install.edits.plan import Changes
+from scar_tools.install.edits.plan import EditPlan
 from scar_tools.install.hooks.attached import Attached
 from scar_tools.install.hooks.base import STAGES
 from scar_tools.install.repository import Repository
@@ -39,7 +39,7 @@ def attachments_of(project: Project) -> list[Attachment]:
     return [row for row in rows if not project.scope or row.scope == project.scope]
 
 
-def attach(project: Project, path: str, scope: str) -> tuple[Attachment, Changes, list[Check]]:
+def attach(project: Project, path: str, scope: str) -> tuple[Attachment, EditPlan, list[Check]]:
     if not slug(scope):
         raise ScarError("give --scope NAME, a word for whose repository this is")
     repository = _repository_at(path)
@@ -86,12 +86,12 @@ def _check_can_attach(project: Project, repository: Repository, old: Attachment 
         raise Refusal("it is attached to another brain", "run `scar attach --remove` on it first")
 
 
-def detach(path: str, *, dry_run: bool = False) -> Changes:
+def detach(path: str, *, dry_run: bool = False) -> EditPlan:
     """Undo `attach`, even if the brain or the repository has been deleted."""
     folder = Path(path).expanduser().resolve()
     gone = attachment_at(str(folder)) if not os.path.lexists(folder / ".git") else None
     if gone:
-        changes = Changes(folder, folder / ".git")
+        changes = EditPlan(folder, folder / ".git")
     else:
         repository = _repository_at(path)
         changes, hooks, gone = repository.changes(), Attached(repository), attachment_of(repository)

@@ -10,10 +10,10 @@ from scar_tools.brain.project import Project
 from scar_tools.checks.gates.runner import check
 from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, Check, CheckState
+from scar_tools.git.repository import Git
 from scar_tools.git.worktree import is_sparse
 from scar_tools.install import submodules, zensical
 from scar_tools.install.agents import checks as agent_checks
-from scar_tools.install.coverage import coverage
 from scar_tools.install.hooks.attached import Attached
 from scar_tools.install.hooks.base import STAGES, stages_for
 from scar_tools.install.hooks.choose import manager_of
@@ -33,6 +33,18 @@ def _brain(project: Project) -> Iterator[Check]:
         yield Check("brain", CheckState.FAILED, f"errors in its files: {errors}", fix)
     else:
         yield Check("brain", CheckState.PASSED, "passes `scar check`")
+
+
+def coverage(project: Project) -> Check:
+    """It always passes, since a brain may be meant for one folder, but then comes with advice."""
+    folder = Git(project.code_root).prefix
+    if not folder:
+        return Check("covers", CheckState.PASSED, "the whole repository")
+    advice = (
+        f'for the whole repository, set covers = "repository" in {folder}scar.toml, '
+        f"and start each glob of `paths` that has a folder with {folder}"
+    )
+    return Check("covers", CheckState.PASSED, f"only the code under {folder}", advice)
 
 
 def _denylist(project: Project) -> Iterator[Check]:

@@ -9,7 +9,7 @@ from scar_tools.errors import Refusal
 from scar_tools.files import below, write_atomically
 from scar_tools.git.repository import Git, find_top
 from scar_tools.git.worktree import is_ignored
-from scar_tools.install.edits.plan import Changes, read_text
+from scar_tools.install.edits.plan import EditPlan, read_text
 from scar_tools.progress import warn
 
 _CODEX_READS = 32 * 1024
@@ -24,7 +24,7 @@ def write_export(project: Project, text: str, form: str, out: str | None, privat
     if form == "jsonl":
         write_atomically(location, text.encode())
     else:
-        _write_block(Changes(None if out else Path(root)), location, text, form)
+        _write_block(EditPlan(None if out else Path(root)), location, text, form)
     return path
 
 
@@ -44,7 +44,7 @@ def _refuse_committable(project: Project, location: str) -> None:
     warn("this puts private lessons in the attached repository; do not commit the file")
 
 
-def _write_block(changes: Changes, location: str, block: str, form: str) -> None:
+def _write_block(changes: EditPlan, location: str, block: str, form: str) -> None:
     text = merged(location, read_text(location), block, form)
     changes.replace(Path(location), text)
     changes.apply()

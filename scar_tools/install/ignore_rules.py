@@ -10,14 +10,14 @@ from pathlib import Path
 from scar_tools.brain.formats.paths import STATE
 from scar_tools.brain.private_state import ignores_state
 from scar_tools.findings import Check, CheckState
-from scar_tools.install.edits.plan import CREATED, Changes, insert_lines
+from scar_tools.install.edits.plan import CREATED, EditPlan, insert_lines
 from scar_tools.install.repository import Repository
 
 _STATE_RULE = f"# Scar's private state, which must stay out of packages too\n{STATE}/\n"
 _MANIFESTS = ("pyproject.toml", "hatch.toml", "setup.py", "package.json", "Cargo.toml")
 
 
-def add_rules(changes: Changes, file: Path, lines: str) -> None:
+def add_rules(changes: EditPlan, file: Path, lines: str) -> None:
     rules = changes.read(file)
     if rules is None:
         changes.create(file, CREATED + lines)
@@ -26,18 +26,18 @@ def add_rules(changes: Changes, file: Path, lines: str) -> None:
         changes.edit(file, lambda old: insert_lines(old, at, lines))
 
 
-def remove_rules(changes: Changes, file: Path, lines: str) -> None:
+def remove_rules(changes: EditPlan, file: Path, lines: str) -> None:
     pattern = re.escape(lines).replace("\\\n", r"\r?\n")
     changes.edit(file, lambda text: re.sub(pattern, "", text))
     changes.delete_if_only(file, CREATED)
 
 
-def ignore_state(repository: Repository, changes: Changes) -> None:
+def ignore_state(repository: Repository, changes: EditPlan) -> None:
     for file in _lacking(repository, changes):
         add_rules(changes, file, _STATE_RULE)
 
 
-def stop_ignoring_state(repository: Repository, changes: Changes) -> None:
+def stop_ignoring_state(repository: Repository, changes: EditPlan) -> None:
     for folder in _folders(repository):
         remove_rules(changes, folder / ".gitignore", _STATE_RULE)
 
@@ -62,7 +62,7 @@ def _folders(repository: Repository) -> list[Path]:
     return [folder for folder in (root, *root.parents) if folder.is_relative_to(repository.top)]
 
 
-def _lacking(repository: Repository, changes: Changes) -> list[Path]:
+def _lacking(repository: Repository, changes: EditPlan) -> list[Path]:
     """The top's `.gitignore`, and any other on the way to the brain, that lack the rule."""
     files = []
     for folder in _folders(repository):

@@ -15,8 +15,8 @@ from scar_tools.findings import Check
 from scar_tools.git.repository import find_top
 from scar_tools.install import ignore_rules, skeleton, workflows
 from scar_tools.install.attachment import attachment_of
-from scar_tools.install.coverage import coverage
-from scar_tools.install.edits.plan import Changes, PlannedChange
+from scar_tools.install.doctor import coverage
+from scar_tools.install.edits.plan import EditPlan, PlannedChange
 from scar_tools.install.hooks.base import Manager, stages_for
 from scar_tools.install.hooks.choose import gated_roots, manager_of
 from scar_tools.install.repository import Repository
@@ -92,7 +92,7 @@ def _check_can_init(repository: Repository) -> None:
 
 def _plan(
     repository: Repository,
-    changes: Changes,
+    changes: EditPlan,
     manager: Manager,
     project: Project,
     options: InitOptions,
@@ -110,7 +110,6 @@ def _plan(
         workflows.update_pages(repository, changes, project, options.source)
     if options.workflows and source and (is_new or options.source):
         workflows.plan_review(repository, changes, project, source)
-    manager.typed_source = options.source
     manager.add(changes, stages_for(settings.public_repository), source)
     repository.remember_command(changes)
     if repository.prefix:

@@ -11,7 +11,7 @@ from pathlib import Path
 from scar_tools.findings import PROBE
 from scar_tools.git import config, worktree
 from scar_tools.git.repository import Git
-from scar_tools.install.edits.plan import Changes
+from scar_tools.install.edits.plan import EditPlan
 from scar_tools.processes import TimedOut, run_with_limit
 
 COMMAND_KEY = "scar.command"
@@ -42,8 +42,8 @@ class Repository:
     def _tracked(self) -> list[str]:
         return worktree.tracked(self.git)
 
-    def changes(self) -> Changes:
-        return Changes(self.top, self.git_folder)
+    def changes(self) -> EditPlan:
+        return EditPlan(self.top, self.git_folder)
 
     def has(self, path: Path) -> bool:
         """Whether `path` exists on disk or, as in a sparse checkout, only in the index."""
@@ -65,7 +65,7 @@ class Repository:
         named = self.git.config(COMMAND_KEY)
         return named if is_program(named) else shutil.which("scar-tools") or ""
 
-    def remember_command(self, changes: Changes) -> None:
+    def remember_command(self, changes: EditPlan) -> None:
         """Plan to store Scar's path in git's settings, as a graphical client has a short PATH."""
         named, own = self.git.config(COMMAND_KEY), _own_command()
         if named != own and not self._runs_hook(named):
@@ -73,7 +73,7 @@ class Repository:
             changes.later("set", f"git config {COMMAND_KEY}", step)
 
     def _runs_hook(self, command: str) -> bool:
-        """Whether the command takes the commit hook's arguments. An earlier release does not."""
+        """Whether the command, which may be the user's own wrapper, gets as far as the gates."""
         if not command.strip():
             return False
         argv = [command] if os.path.isfile(self.top / command) else command.split()
@@ -84,7 +84,7 @@ class Repository:
             return False
         return f"{PROBE}=reached".encode() in done.stdout
 
-    def forget_command(self, changes: Changes) -> None:
+    def forget_command(self, changes: EditPlan) -> None:
         if config.local_value(self.git, COMMAND_KEY):
             step = partial(config.unset_local, self.git, COMMAND_KEY)
             changes.later("removed", f"git config {COMMAND_KEY}", step)

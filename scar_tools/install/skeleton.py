@@ -17,7 +17,7 @@ from scar_tools.brain.settings.load import FILE, Settings
 from scar_tools.brain.settings.tables import FORMAT
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.install.edits import toml_file
-from scar_tools.install.edits.plan import Changes
+from scar_tools.install.edits.plan import EditPlan
 from scar_tools.install.ignore_rules import add_rules, remove_rules
 from scar_tools.install.repository import Repository
 from scar_tools.install.source import InstallSource
@@ -78,7 +78,7 @@ def _first_free(pattern: str, is_free: Callable[[str], bool]) -> str:
 
 
 def plan_settings(
-    repository: Repository, changes: Changes, public: bool, source: InstallSource | None
+    repository: Repository, changes: EditPlan, public: bool, source: InstallSource | None
 ) -> Settings:
     """Write `scar.toml`, or add to it what the flags ask for. No value in it is ever changed."""
     file = repository.root / FILE
@@ -100,7 +100,7 @@ def plan_settings(
     return Settings((changes.read(file) or "").encode())
 
 
-def plan_brain(repository: Repository, changes: Changes, project: Project) -> None:
+def plan_brain(repository: Repository, changes: EditPlan, project: Project) -> None:
     public = project.settings.public_repository
     brain = repository.root / project.settings.paths.brain
     if not repository.has(brain):
@@ -142,7 +142,7 @@ def _site_files(project: Project) -> dict[Path, str]:
     return config | {root / paths.pages / name: text for name, text in files.items()}
 
 
-def plan_site(repository: Repository, changes: Changes, project: Project) -> None:
+def plan_site(repository: Repository, changes: EditPlan, project: Project) -> None:
     paths = project.settings.paths
     if not repository.has(repository.root / paths.site_config):
         for path, text in _site_files(project).items():
@@ -157,7 +157,7 @@ def _ignore_lines(out: str) -> str:
     return f"{_IGNORED}/{pattern}/\n"
 
 
-def remove_site(changes: Changes, project: Project) -> None:
+def remove_site(changes: EditPlan, project: Project) -> None:
     """Plan to delete the site's files and ignore rule, where they are unedited."""
     for path, text in _site_files(project).items():
         changes.delete_if_only(path, text)

@@ -7,7 +7,7 @@ from scar_tools.brain.attachments import attachment_at
 from scar_tools.brain.settings.load import FILE
 from scar_tools.findings import Check, CheckState
 from scar_tools.git.repository import main_worktree
-from scar_tools.install.edits.plan import Changes
+from scar_tools.install.edits.plan import EditPlan
 from scar_tools.install.hooks.attached import Attached
 from scar_tools.install.hooks.base import STAGES
 from scar_tools.install.repository import Repository
@@ -24,7 +24,7 @@ def submodules_of(repository: Repository) -> Iterator[Repository]:
             yield from submodules_of(inner)
 
 
-def plan_hooks(repository: Repository, changes: Changes, *, wanted: bool) -> None:
+def plan_hooks(repository: Repository, changes: EditPlan, *, wanted: bool) -> None:
     """Plan to add Scar's hooks to each submodule, or to remove them."""
     for inner in submodules_of(repository):
         own = inner.changes()

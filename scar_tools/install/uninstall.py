@@ -7,7 +7,7 @@ from scar_tools.brain.formats.paths import STATE
 from scar_tools.brain.project import Project
 from scar_tools.install.agents.connect import disconnect_all
 from scar_tools.install.attachment import detach
-from scar_tools.install.edits.plan import Changes, PlannedChange
+from scar_tools.install.edits.plan import EditPlan, PlannedChange
 from scar_tools.install.hooks.choose import every_manager, gated_roots
 from scar_tools.install.ignore_rules import stop_ignoring_state
 from scar_tools.install.repository import Repository
@@ -15,7 +15,7 @@ from scar_tools.install.skeleton import has_private_state, remove_site
 from scar_tools.install.workflows import remove_workflows
 
 
-def uninstall(project: Project, *, dry_run: bool = False) -> Changes:
+def uninstall(project: Project, *, dry_run: bool = False) -> EditPlan:
     if project.scope:
         return detach(project.code_root, dry_run=dry_run)
     repository = Repository(project.root)

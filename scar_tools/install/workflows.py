@@ -7,7 +7,7 @@ from pathlib import Path
 from string import Template
 
 from scar_tools.brain.project import Project
-from scar_tools.install.edits.plan import Changes
+from scar_tools.install.edits.plan import EditPlan
 from scar_tools.install.edits.yaml_file import inline
 from scar_tools.install.hooks.base import root_words
 from scar_tools.install.hooks.scripts import text_of
@@ -75,7 +75,7 @@ def _on_github(repository: Repository) -> bool:
 
 
 def plan_review(
-    repository: Repository, changes: Changes, project: Project, source: InstallSource
+    repository: Repository, changes: EditPlan, project: Project, source: InstallSource
 ) -> None:
     path = workflow_path(repository, "review")
     if not _on_github(repository) or repository.has(path):
@@ -97,7 +97,7 @@ def plan_review(
 
 
 def update_pages(
-    repository: Repository, changes: Changes, project: Project, source: InstallSource
+    repository: Repository, changes: EditPlan, project: Project, source: InstallSource
 ) -> None:
     """Plan to give the source to a Pages workflow that was written without one."""
     path = workflow_path(repository, "pages")
@@ -106,7 +106,7 @@ def update_pages(
 
 
 def plan_pages(
-    repository: Repository, changes: Changes, project: Project, source: InstallSource | None
+    repository: Repository, changes: EditPlan, project: Project, source: InstallSource | None
 ) -> None:
     """Plan the Pages workflow, unless the repository has a site, which it would replace."""
     path = workflow_path(repository, "pages")
@@ -123,7 +123,7 @@ def plan_pages(
         changes.create(path, _render("pages", repository, project, source))
 
 
-def remove_workflows(repository: Repository, changes: Changes) -> None:
+def remove_workflows(repository: Repository, changes: EditPlan) -> None:
     for path in (workflow_path(repository, name) for name in ("review", "pages")):
         if _is_unedited(path):
             changes.delete(path)

@@ -122,16 +122,20 @@ def test_a_brain_in_a_sub_folder_is_connected_at_the_top_too(tmp_path, home):
     assert repo.git("status", "--porcelain").out == ""
 
 
-def test_connect_updates_what_the_first_release_wrote(repo):
+def test_connect_leaves_old_entries_and_names_the_step_that_renews_them(repo):
     command = "command -v scar-tools >/dev/null && scar-tools hook claude || true"
     matcher = "Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|Read|Grep|Glob"
     group = {"matcher": matcher, "hooks": [{"type": "command", "command": command, "timeout": 7}]}
     repo.write(".claude/settings.json", json.dumps({"hooks": {"PreToolUse": [group]}}))
     repo.write(".codex/config.toml", '[mcp_servers.scar]\ncommand = "scar-tools"\nargs = ["mcp"]\n')
     assert failing(repo)["codex MCP server"] == "is not given XDG_CONFIG_HOME"
-    repo.scar("connect", code=0)
+    assert "`scar disconnect claude`, then" in repo.scar("connect", code=0).err
+    assert json.loads(repo.read(".claude/settings.json"))["hooks"]["PreToolUse"] == [group]
+    repo.scar("disconnect", code=0)
+    for _ in range(2):
+        assert "renew" not in repo.scar("connect", code=0).err
     (group,) = json.loads(repo.read(".claude/settings.json"))["hooks"]["PreToolUse"]
-    assert group["matcher"] == f"{matcher}|Agent" and group["hooks"][0]["timeout"] == 7
+    assert group["matcher"] == f"{matcher}|Agent"
     assert group["hooks"][0]["command"].endswith("; exit 0")
     assert "codex MCP server" not in failing(repo)
     repo.scar("disconnect", code=0)
@@ -184,7 +188,7 @@ def test_codex_in_a_linked_worktree_needs_the_hooks_in_the_main_checkout(repo, h
     assert agent_faults(repo, tree) == []
 
 
-def test_the_first_releases_user_hooks_are_reported_and_pointed_at_this_scar(repo, home):
+def test_the_first_releases_user_hooks_are_reported_until_they_are_renewed(repo, home):
     def doubled():
         return "is told things twice" in {check.detail for check in checks(repo.brain().project)}
 
@@ -197,6 +201,7 @@ def test_the_first_releases_user_hooks_are_reported_and_pointed_at_this_scar(rep
     file.write_text(json.dumps({"hooks": {"PreToolUse": [group]}}))
     repo.scar("connect", "claude", code=0)
     assert doubled()
+    repo.scar("disconnect", "claude", "--user", code=0)
     repo.scar("connect", "claude", "--user", code=0)
     assert failing(repo) == {} and not doubled()
     assert json.loads(file.read_text())["hooks"]["PreToolUse"][0]["matcher"] == matcher

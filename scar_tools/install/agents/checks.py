@@ -199,7 +199,7 @@ def _server_state(
     if key := harness.forwarded_key:
         given = [*(server.get(key) or ()), *(server.get("env") or ())]
         if lost := [name for name in SCAR_VARIABLES if os.environ.get(name) and name not in given]:
-            fix = f"add that to its `{key}`" if key in server else again
+            fix = f"add that to its `{key}`" if key in server else RECONNECT
             return CheckState.FAILED, f"is not given {', '.join(lost)}", fix
     if failure := probe_server(harness, server, cwd, _SECONDS):
         return CheckState.FAILED, failure.problem, failure.fix or _REINSTALL

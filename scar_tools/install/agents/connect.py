@@ -1,19 +1,18 @@
 """Putting Scar into a harness's settings, and taking it out again."""
 
 import os
-import re
-import shlex
 from collections.abc import Callable
 from pathlib import Path
 
-from scar_tools.agents.harnesses import HARNESSES, SCAR_VARIABLES
+from scar_tools.agents.harnesses import HARNESSES
 from scar_tools.brain.project import Project
 from scar_tools.errors import ScarError
 from scar_tools.install.agents import entries, plugin_script
 from scar_tools.install.agents.entries import SERVER, Handler, has_hooks, own_handlers, own_server
 from scar_tools.install.agents.settings_paths import AgentFiles, of_project
 from scar_tools.install.edits import json_file, toml_file
-from scar_tools.install.edits.plan import Changes, read_text
+from scar_tools.install.edits.plan import EditPlan, read_text
+from scar_tools.progress import warn
 
 Edit = Callable[[AgentFiles, str], str]
 _VERSION = {"version": 1}
@@ -36,7 +35,7 @@ def disconnect_all(project: Project) -> list[str]:
 
 
 def _apply(files: AgentFiles, hooks: Edit, server: Edit) -> list[str]:
-    changes = Changes(Path(files.folder) if files.folder else None)
+    changes = EditPlan(Path(files.folder) if files.folder else None)
     texts: dict[str, str] = {}  # a harness may keep its hooks and its servers in one file
     for path, edit in ((files.hooks_file, hooks), (files.servers_file, server)):
         try:
@@ -57,28 +56,17 @@ def _with_hooks(files: AgentFiles, text: str) -> str:
     protocol, handlers = files.harness.protocol, list(own_handlers(files, text))
     if files.harness.flat_hooks and "version" not in files.parse(files.hooks_file, text):
         text = json_file.added(text, ("version",), 1)
-    for event, tools in protocol.events.items():
+    for event in protocol.events:
         name = protocol.event_names.get(event, event)
-        if own := [handler for handler in handlers if handler.event == name]:
-            text = _updated(files, text, own, tools)
-        else:
+        if all(handler.event != name for handler in handlers):
             text = json_file.added(text, ("hooks", name, -1), entries.hook_entry(files, event))
-    return text
-
-
-def _updated(files: AgentFiles, text: str, own: list[Handler], tools: str) -> str:
-    """`text` with today's command and tools in a handler whose command an earlier Scar wrote."""
-    handler, *others = own
-    written = re.fullmatch(entries.POSIX_COMMAND, str(handler.fields.get("command")))
-    # A harness with its own Windows command asks for a new approval if a hook changes.
-    if others or not written or files.harness.windows_command_key:
-        return text
-    # The user's settings name a Scar by its path, and an earlier one does not know `--via`.
-    program = shlex.split(written[1])[0] if files.folder else entries.program_for(files)
-    command = entries.hook_command(files, program)
-    text = json_file.replaced(text, (*handler.path, "command"), command)
-    if tools == f"{handler.matcher}|Agent" and not _has_neighbours(files, text, handler):
-        text = json_file.replaced(text, (*handler.path[:3], "matcher"), tools)
+    command = entries.hook_command(files, entries.program_for(files))
+    if any(handler.fields.get("command") != command for handler in handlers):
+        which = files.harness.name + ("" if files.folder else " --user")
+        warn(
+            f"Scar's hooks in {files.hooks_file} are not this release's, and stay; to renew them, "
+            f"run `scar disconnect {which}`, then `scar connect {which}`"
+        )
     return text
 
 
@@ -107,15 +95,12 @@ def _replace_script(files: AgentFiles, old: str, new: str) -> str:
 
 
 def _with_server(files: AgentFiles, text: str) -> str:
-    harness, entry = files.harness, own_server(files, text)
-    if entry is None and files.servers_file.endswith(".toml"):
-        return toml_file.add_table(text, harness.servers_key, SERVER, entries.server_entry(files))
-    if entry is None:
-        return json_file.added(text, entries.server_path(files, text), entries.server_entry(files))
-    if harness.forwarded_key and isinstance(entry, dict) and harness.forwarded_key not in entry:
-        forwarded = {harness.forwarded_key: list(SCAR_VARIABLES)}
-        return toml_file.add_to_table(text, harness.servers_key, SERVER, forwarded)
-    return text
+    if own_server(files, text) is not None:
+        return text
+    entry = entries.server_entry(files)
+    if files.servers_file.endswith(".toml"):
+        return toml_file.add_table(text, files.harness.servers_key, SERVER, entry)
+    return json_file.added(text, entries.server_path(files, text), entry)
 
 
 def _without_server(files: AgentFiles, text: str) -> str:

@@ -17,7 +17,6 @@ SERVER = "scar"
 # In seconds. These events may have to index the brain.
 _TIMEOUTS = {"SessionStart": 60, "PreCompact": 60, "SubagentStart": 20, "UserPromptSubmit": 20}
 _OWN = rf"scar\S* (--root[ =].+ )?hook (--root[ =].+ )?({'|'.join(HARNESSES)})\b"
-POSIX_COMMAND = r"command -v (.+) >/dev/null && \1 hook \w+ \|\| true"
 
 
 class Handler(NamedTuple):

@@ -100,13 +100,6 @@ def added(text: str, path: Path, value: Any) -> str:
     return f"{text[:end]}{comments}{outer}{unit}{name}{item}{outer}{text[closing:]}"
 
 
-def replaced(text: str, path: Path, value: Any) -> str:
-    """`text` with another value at a path that it has."""
-    bare = without_comments(text)
-    at = _walk(bare, path)[0]
-    return text[:at] + json.dumps(value) + text[_DECODER.raw_decode(bare, at)[1] :]
-
-
 def removed(text: str, path: Path) -> str:
     """`text` without the value at `path` and the containers that this empties, the root too.
 

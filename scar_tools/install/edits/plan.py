@@ -20,7 +20,7 @@ class PlannedChange(NamedTuple):
     path: str
 
 
-class Changes:
+class EditPlan:
     """Planned changes to the files under `top` and `git_folder`, or to any if `top` is None."""
 
     def __init__(self, top: Path | None, git_folder: Path | None = None) -> None:

@@ -44,12 +44,6 @@ def add_table(text: str, parent: str, name: str, table: Mapping[str, Any]) -> st
     return insert_lines(text, len(text), f"\n{lines}" if text else lines)
 
 
-def add_to_table(text: str, parent: str, name: str, keys: Mapping[str, Any]) -> str:
-    """Add keys below the line `[parent.name]`. A table that is written another way is left."""
-    found = re.search(rf"(?m)^\[{parent}\.{name}\].*\n", text)
-    return insert_lines(text, found.end(), dumps(keys)) if found else text
-
-
 def delete_table(text: str, parent: str, name: str) -> str:
     """Undo `add_table`. A table that someone has rewritten is deleted by tomlkit."""
     import tomlkit

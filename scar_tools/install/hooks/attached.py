@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from scar_tools.findings import Check
 from scar_tools.git.config import hooks_paths
 from scar_tools.install.edits.blocks import block, without_block
-from scar_tools.install.edits.plan import Changes, insert_lines
+from scar_tools.install.edits.plan import EditPlan, insert_lines
 from scar_tools.install.hooks import scripts
 from scar_tools.install.hooks.base import failed
 from scar_tools.install.hooks.folders import HookFolder, husky_folder
@@ -45,7 +45,7 @@ class Attached(HookFolder):
         elsewhere = repository.hooks != self._plain.folder or husky_folder(repository)
         super().__init__(repository, self._wrappers if elsewhere else self._plain.folder)
 
-    def add(self, changes: Changes, stages: Sequence[str], source: InstallSource | None) -> None:
+    def add(self, changes: EditPlan, stages: Sequence[str], source: InstallSource | None) -> None:
         if self.folder != self._wrappers:
             super().add(changes, stages, source)
             return
@@ -80,7 +80,7 @@ class Attached(HookFolder):
     def is_set_up(self) -> bool:
         return self._plain.is_set_up() or self._wrappers.is_dir()
 
-    def remove(self, changes: Changes) -> None:
+    def remove(self, changes: EditPlan) -> None:
         self._plain.remove(changes)
         if not self._wrappers.is_dir():
             return

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from scar_tools.checks.gates.table import GATES
 from scar_tools.findings import Check, CheckState
-from scar_tools.install.edits.plan import Changes
+from scar_tools.install.edits.plan import EditPlan
 from scar_tools.install.repository import Repository
 from scar_tools.install.source import InstallSource
 
 COMMIT, MERGE, MESSAGE, PUSH = STAGES = ("pre-commit", "pre-merge-commit", "commit-msg", "pre-push")
 RUN_INIT = "run `scar init`"
+RENEW = "run `scar uninstall`, then `scar init` or `scar attach`"
 
 
 class Hook(NamedTuple):
@@ -27,7 +28,7 @@ HOOKS = (
     Hook("scar-leak-message", "scar leak (message)", MESSAGE, ("leak", "--message")),
     Hook("scar-leak-push", "scar leak (push)", PUSH, ("leak", "--push")),
 )
-# Earlier releases wrote these in place of `scar`.
+# The parts of `scar`, which a user may list in its place. `init` never starts with them.
 SINGLE_GATES = tuple(Hook(f"scar-{g}", f"scar {g}", COMMIT, (g, "--hook")) for g in GATES)
 IDS = tuple(hook.id for hook in (*HOOKS, *SINGLE_GATES))
 
@@ -55,7 +56,6 @@ def root_words(prefix: str) -> list[str]:
 
 class Manager(ABC):
     fix_missing_lines = RUN_INIT
-    typed_source: InstallSource | None = None  # the one address that `add` may fetch from
 
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
@@ -65,30 +65,19 @@ class Manager(ABC):
         """Whether Scar's lines are there, installed in this clone or not."""
 
     @abstractmethod
-    def add(self, changes: Changes, stages: Sequence[str], source: InstallSource | None) -> None:
+    def add(self, changes: EditPlan, stages: Sequence[str], source: InstallSource | None) -> None:
         """Plan what is missing for Scar to run at `stages`."""
 
     @abstractmethod
-    def remove(self, changes: Changes) -> None:
+    def remove(self, changes: EditPlan) -> None:
         """Plan the removal of Scar's lines."""
 
     @abstractmethod
     def prove(self, stage: str, *, fetch: bool = True) -> Check:
         """Run the hook that git would run. Without `fetch`, nothing is downloaded for it."""
 
-    @abstractmethod
-    def is_outdated(self) -> bool:
-        """Whether the commit hook is still as an earlier release wrote it."""
-
     def prove_all(self, stages: Sequence[str], *, fetch: bool = True) -> list[Check]:
-        """A check for each stage. An earlier release's set-up passes as it did, with advice."""
-        checks = {stage: self.prove(stage, fetch=fetch) for stage in stages}
-        if not checks[MERGE].ok and self.is_outdated():
-            del checks[MERGE]
-            if checks[COMMIT].ok:
-                advice = f"a merge without conflicts is not gated; {self.fix_missing_lines}"
-                checks[COMMIT] = checks[COMMIT]._replace(fix=advice)
-        return list(checks.values())
+        return [self.prove(stage, fetch=fetch) for stage in stages]
 
     def absent(self, stage: str, fix: str) -> Check | None:
         """A failed check, if git has no hook to run at this stage."""

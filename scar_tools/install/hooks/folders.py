@@ -6,9 +6,9 @@ from pathlib import Path
 
 from scar_tools.findings import Check
 from scar_tools.install.edits.blocks import has_block
-from scar_tools.install.edits.plan import Changes
+from scar_tools.install.edits.plan import EditPlan
 from scar_tools.install.hooks import probe, scripts
-from scar_tools.install.hooks.base import COMMIT, RUN_INIT, STAGES, Manager, failed, probe_result
+from scar_tools.install.hooks.base import RUN_INIT, STAGES, Manager, failed, probe_result
 from scar_tools.install.repository import COMMAND_KEY, Repository
 from scar_tools.install.source import InstallSource
 
@@ -34,15 +34,12 @@ class HookFolder(Manager):
     def is_set_up(self) -> bool:
         return any(map(self._has_lines, STAGES))
 
-    def is_outdated(self) -> bool:
-        return scripts.is_outdated(self._script(COMMIT))
-
-    def add(self, changes: Changes, stages: Sequence[str], source: InstallSource | None) -> None:
+    def add(self, changes: EditPlan, stages: Sequence[str], source: InstallSource | None) -> None:
         for stage in stages:
             lines = scripts.shell_lines(stage, self.repository.prefix, attached=self.attached)
             scripts.add_lines(changes, self._script(stage), lines, sourced=self.sourced)
 
-    def remove(self, changes: Changes) -> None:
+    def remove(self, changes: EditPlan) -> None:
         for stage in STAGES:
             for script in (self.folder / stage, scripts.legacy(self.folder / stage)):
                 scripts.remove_lines(changes, script, self.repository.prefix)

@@ -16,11 +16,10 @@ from scar_tools.findings import Check
 from scar_tools.install.edits import json_file, toml_file
 from scar_tools.install.edits.blocks import has_block, without_block
 from scar_tools.install.edits.parse import parse_settings
-from scar_tools.install.edits.plan import Changes
+from scar_tools.install.edits.plan import EditPlan
 from scar_tools.install.edits.yaml_file import add_key, delete, load
 from scar_tools.install.hooks import probe, scripts
 from scar_tools.install.hooks.base import (
-    COMMIT,
     PUSH,
     RUN_INIT,
     STAGES,
@@ -72,10 +71,7 @@ class Lefthook(Manager):
     def is_set_up(self) -> bool:
         return any(map(self._runs, STAGES))
 
-    def is_outdated(self) -> bool:
-        return scripts.is_outdated(self._script(COMMIT))
-
-    def add(self, changes: Changes, stages: Sequence[str], source: InstallSource | None) -> None:
+    def add(self, changes: EditPlan, stages: Sequence[str], source: InstallSource | None) -> None:
         for stage in stages:
             lines = scripts.shell_lines(stage, self.repository.prefix)
             scripts.add_lines(changes, self._script(stage), lines, sourced=True)
@@ -94,7 +90,7 @@ class Lefthook(Manager):
         except ValueError as error:
             raise ScarError(f"cannot be edited: {error}") from None
 
-    def _sync(self, changes: Changes, stages: Sequence[str]) -> None:
+    def _sync(self, changes: EditPlan, stages: Sequence[str]) -> None:
         """Have lefthook add its hook for a new stage, if it is in use and overwrites none."""
         top, hooks = self.repository.top, self.repository.hooks
         new = [hooks / stage for stage in stages if scripts.runner_of(hooks / stage) != "lefthook"]
@@ -105,14 +101,14 @@ class Lefthook(Manager):
             install = partial(probe.run_tool, [tool, "install"], top, probe.TIMEOUT, {})
             changes.later("created", changes.name(new[0]), install)
 
-    def remove(self, changes: Changes) -> None:
+    def remove(self, changes: EditPlan) -> None:
         for stage in reversed(STAGES):
             scripts.remove_lines(changes, self._script(stage), self.repository.prefix)
             if self._job(stage) and changes.read(self._script(stage)) is None:
                 changes.edit(self.file, partial(self._without_job, stage))
                 self._remove_idle_hook(changes, stage)
 
-    def _remove_idle_hook(self, changes: Changes, stage: str) -> None:
+    def _remove_idle_hook(self, changes: EditPlan, stage: str) -> None:
         """Plan to delete lefthook's own hook for a stage that only Scar used."""
         config, hook = self._config(), self.repository.hooks / stage
         only_scar = config[stage] == {"scripts": {_SCRIPT: self._job(stage)}}

@@ -17,12 +17,11 @@ from scar_tools.findings import Check
 from scar_tools.git.commits import recent_authors
 from scar_tools.install.edits import toml_file
 from scar_tools.install.edits.blocks import without_block
-from scar_tools.install.edits.plan import CREATED, Changes
+from scar_tools.install.edits.plan import CREATED, EditPlan
 from scar_tools.install.edits.yaml_file import load
 from scar_tools.install.hooks import precommit_config as settings
 from scar_tools.install.hooks import probe, scripts
 from scar_tools.install.hooks.base import (
-    COMMIT,
     HOOKS,
     MERGE,
     PUSH,
@@ -56,9 +55,7 @@ class PreCommit(Manager):
         return next(filter(Path.exists, paths), self.repository.top / _DEFAULT_FILE)
 
     def _config(self) -> settings.Config:
-        return self._parse(self.repository.changes().read(self.file) or "")
-
-    def _parse(self, text: str) -> settings.Config:
+        text = self.repository.changes().read(self.file) or ""
         try:
             return tomllib.loads(text) if self.file.suffix == ".toml" else load(text)
         except tomllib.TOMLDecodeError as error:
@@ -73,13 +70,28 @@ class PreCommit(Manager):
     def is_set_up(self) -> bool:
         return bool(self._ids())
 
-    def is_outdated(self) -> bool:
+    def _has_single_gates(self) -> bool:
         present = self._ids()
         return HOOKS[0].id not in present and any(hook.id in present for hook in SINGLE_GATES)
 
-    def add(self, changes: Changes, stages: Sequence[str], source: InstallSource | None) -> None:
+    def _hooks(self, stages: Sequence[str]) -> list[Hook]:
+        """The hooks that belong at `stages`. Beside the single gates, `scar` would run twice."""
+        every = (*SINGLE_GATES, *HOOKS[1:]) if self._has_single_gates() else HOOKS
+        return [hook for hook in every if hook.stage in stages]
+
+    def _missing(self, stages: Sequence[str]) -> list[Hook]:
+        present = self._ids()
+        return [hook for hook in self._hooks(stages) if hook.id not in present]
+
+    def add(self, changes: EditPlan, stages: Sequence[str], source: InstallSource | None) -> None:
         repository, managed = self.repository, [stage for stage in stages if stage != MERGE]
-        self._plan_entry(changes, managed, source)
+        if missing := self._missing(managed):
+            self._add_entry(changes, settings.entry(missing, repository.prefix, source), managed)
+        if self._has_single_gates():
+            changes.notes.append(
+                f"Scar's single gates in {self.file.name} stay. To run one hook in their place, "
+                "run `scar uninstall`, then `scar init`."
+            )
         if repository.hooks_path:
             return
         # pre-commit tells its hooks of one ref a push, and of none that has no new commit.
@@ -96,54 +108,11 @@ class PreCommit(Manager):
             action = "changed" if os.path.lexists(hook) else "created"
             changes.later(action, changes.name(hook), partial(self._install, changes, hook, new))
 
-    def _plan_entry(
-        self, changes: Changes, stages: Sequence[str], source: InstallSource | None
-    ) -> None:
-        present, single_gates = self._ids(), self.is_outdated()
-        if single_gates and self._can_move(changes, stages):
-            source = settings.source_of(self._config(), self.repository.prefix)
-            changes.edit(self.file, self._without_entry)
-            changes.notes.append("One hook, `scar`, replaces four. Use that id in SKIP too.")
-            present, single_gates = set(), False
-        elif source and not single_gates and HOOKS[0].id not in present:
-            single_gates = self._offers_one_hook(source) is False
-        if missing := [hook for hook in _hooks(stages, single_gates) if hook.id not in present]:
-            self._add_entry(
-                changes, settings.entry(missing, self.repository.prefix, source), stages
-            )
-
-    def _can_move(self, changes: Changes, stages: Sequence[str]) -> bool:
-        """Whether `scar` can replace the single gates. If it cannot, a note says why."""
-        config, prefix, present = self._config(), self.repository.prefix, self._ids()
-        written = [h for h in _hooks(stages, True) if h.stage == COMMIT or h.id in present]
-        text, source = changes.read(self.file) or "", settings.source_of(config, prefix)
-        try:
-            left = self._without_entry(text)
-            is_edited = bool(settings.comments(text) - settings.comments(left))
-            is_edited |= settings.other_hooks(config) != settings.other_hooks(self._parse(left))
-        except ScarError:  # another hook uses its anchor
-            is_edited = True
-        if is_edited or not settings.unedited(config, prefix, written):
-            why = "it was edited. To run one hook, `scar`, delete Scar's hooks and run this again"
-        elif source and not self._offers_one_hook(source):
-            why = (
-                "its `rev` is not known to have the one hook, `scar`. Raise `rev` and scar.toml's "
-                "`source`, then run `scar init --source URL@REV`"
-            )
-        else:
-            return True
-        changes.notes.append(f"Scar's entry in {self.file.name} stays as it is: {why}.")
-        return False
-
-    def _offers_one_hook(self, source: InstallSource) -> bool | None:
-        typed = self.typed_source is not None and self.typed_source.url == source.url
-        return probe.offers_one_hook(self.repository, source, fetch=typed)
-
     def _without_entry(self, text: str) -> str:
         undo = without_block if self.file.suffix == ".toml" else settings.without_entry
         return undo(text, self.repository.prefix)
 
-    def _add_entry(self, changes: Changes, new: settings.Config, stages: Sequence[str]) -> None:
+    def _add_entry(self, changes: EditPlan, new: settings.Config, stages: Sequence[str]) -> None:
         if self.file.suffix == ".toml":
             prefix, tables = self.repository.prefix, {"repos": [new]}
             changes.edit(self.file, lambda text: toml_file.add_in_block(text, prefix, tables))
@@ -160,7 +129,7 @@ class PreCommit(Manager):
             return True
         return "pre-commit-ci[bot]" in recent_authors(self.repository.git, 500)
 
-    def _install(self, changes: Changes, hook: Path, hooks: list[Path]) -> None:
+    def _install(self, changes: EditPlan, hook: Path, hooks: list[Path]) -> None:
         """One run installs all of `hooks`. pre-commit is importable, if not always on PATH."""
         if hook != hooks[0]:
             return
@@ -184,7 +153,7 @@ class PreCommit(Manager):
             if scripts.editable_script(each) != each and _MARK not in each.read_bytes():
                 each.write_bytes(each.read_bytes() + _MARK)
 
-    def remove(self, changes: Changes) -> None:
+    def remove(self, changes: EditPlan) -> None:
         if "scar" in (changes.read(self.file) or ""):
             changes.edit(self.file, self._without_entry)
             changes.delete_if_only(self.file, _EMPTY)
@@ -202,10 +171,10 @@ class PreCommit(Manager):
                 changes.later(action, changes.name(hook), partial(_uninstall, hook))
 
     def prove(self, stage: str, *, fetch: bool = True) -> Check:
-        hook, present = self.repository.hooks / stage, self._ids()
+        hook = self.repository.hooks / stage
         if stage == MERGE:
             return self._prove_merge()
-        if lost := [h.id for h in _hooks([stage], self.is_outdated()) if h.id not in present]:
+        if lost := [each.id for each in self._missing([stage])]:
             return failed(stage, f"{self.file.name} lacks {', '.join(lost)}", RUN_INIT)
         if self.repository.hooks_path and scripts.editable_script(hook) == hook:
             detail = f"core.hooksPath is {self.repository.hooks_path}, which Scar leaves alone"
@@ -225,7 +194,7 @@ class PreCommit(Manager):
 
     def _probe(self, hook: Path, stage: str, fetch: bool) -> Check:
         config = self._config()
-        hooks = _hooks([stage], self.is_outdated())
+        hooks = self._hooks([stage])
         name = next((each for each in hooks if "leak" in each.words), hooks[0]).id
         own = settings.own_hooks(config, self.repository.prefix)
         repo = next(config["repos"][at] | {"hooks": [h]} for at, _, h in own if h["id"] == name)
@@ -253,11 +222,6 @@ class PreCommit(Manager):
     @cached_property
     def _reached(self) -> dict[str, bool]:
         return {}
-
-
-def _hooks(stages: Sequence[str], single_gates: bool) -> list[Hook]:
-    every = (*SINGLE_GATES, *HOOKS[1:]) if single_gates else HOOKS
-    return [hook for hook in every if hook.stage in stages]
 
 
 def _is_stale(hook: Path) -> bool:

@@ -25,12 +25,6 @@ def own_hooks(config: Config, prefix: str | None) -> Iterator[tuple[int, int, di
                 yield outer, inner, hook
 
 
-def other_hooks(config: Config) -> list[tuple[Any, Any]]:
-    """The owner's hooks, each with the `repo` that it is under."""
-    every = ((r.get("repo"), h) for r in _listed(config, "repos") for h in _listed(r, "hooks"))
-    return [pair for pair in every if not (isinstance(pair[1], dict) and pair[1].get("id") in IDS)]
-
-
 def _listed(mapping: Any, key: str) -> list[Any]:
     value = mapping.get(key) if isinstance(mapping, dict) else None
     return value if isinstance(value, list) else []
@@ -63,38 +57,6 @@ def _local(hook: Hook, prefix: str) -> Config:
         **({"require_serial": True} if hook.stage == COMMIT else {}),
         "verbose": True,  # or the warnings of a hook that passes are hidden
     }
-
-
-def unedited(config: Config, prefix: str, hooks: Sequence[Hook]) -> bool:
-    """Whether Scar's hooks are `hooks`, from one source, and as some release wrote them."""
-    own = list(own_hooks(config, prefix))
-    repos = [config["repos"][at] for at, _, _ in own]
-    if len({(repo.get("repo"), repo.get("rev")) for repo in repos}) != 1:
-        return False
-    written = entry(hooks, prefix, source_of(config, prefix))["hooks"]
-    found = [hook for _, _, hook in own]
-    return len(found) == len(written) and all(w in found or _earlier(w) in found for w in written)
-
-
-def _earlier(hook: Config) -> Config:
-    """A local hook as earlier releases wrote it, when it took no file names."""
-    if "require_serial" not in hook:
-        return hook
-    kept = {key: value for key, value in hook.items() if key != "require_serial"}
-    return kept | {"args": [*hook["args"][:-1], "--staged"], "pass_filenames": False}
-
-
-def source_of(config: Config, prefix: str) -> InstallSource | None:
-    """Where the entry that has Scar's hooks installs it from; None for a local entry."""
-    repo = config["repos"][next(own_hooks(config, prefix))[0]]
-    url, revision = str(repo.get("repo")), str(repo.get("rev"))
-    return None if url == "local" else InstallSource(url, revision)
-
-
-def comments(text: str) -> set[str]:
-    """The owner's comments."""
-    ours = (_ALSO, "# scar: begin", "# scar: end")
-    return {found for found in re.findall(r"(?<!\S)#.*", text) if not found.startswith(ours)}
 
 
 def with_entry(text: str, new: Config, stages: Sequence[str], hosted: bool) -> str:

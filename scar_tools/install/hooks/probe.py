@@ -18,19 +18,16 @@ from scar_tools.git.repository import LOCAL_VARIABLES, Git
 from scar_tools.git.scratch import (
     INIT_COMMAND,
     commit_index,
-    fetch_command,
     hook_command,
     reach_command,
     stage_all,
 )
 from scar_tools.install.hooks.base import MESSAGE, PUSH
 from scar_tools.install.repository import COMMAND_KEY, Repository
-from scar_tools.install.source import InstallSource
 from scar_tools.processes import TimedOut, run_with_limit
 from scar_tools.text.ids import random_suffix
 
 TIMEOUT = 60  # seconds
-_MANIFEST = ".pre-commit-hooks.yaml"
 _REACH = 5  # seconds for a remote to answer
 
 
@@ -53,23 +50,6 @@ def run_tool(
 
 def reachable(repository: Repository, url: str) -> bool:
     return run_tool(reach_command(url), repository.top, _REACH, {})[0] == 0
-
-
-def offers_one_hook(repository: Repository, source: InstallSource, *, fetch: bool) -> bool | None:
-    """Whether that revision of Scar has the hook `scar`; None if it could not be read.
-
-    Without `fetch`, only a source on this machine is read.
-    """
-    if not (source.is_local or (fetch and reachable(repository, source.url))):
-        return None
-    with tempfile.TemporaryDirectory(prefix="scar-", ignore_cleanup_errors=True) as scratch:
-        for argv in (INIT_COMMAND, fetch_command(*source)):
-            if run_tool(argv, Path(scratch), TIMEOUT, {})[0]:
-                return None
-        git = Git(scratch)
-        files = dict(git.blobs(git.committed("FETCH_HEAD", [_MANIFEST])))
-        git.close()
-    return bool(re.search(rb"(?m)^- id: scar\s*$", files[_MANIFEST])) if files else None
 
 
 def in_place(repository: Repository, hook: Path, stage: str) -> str:

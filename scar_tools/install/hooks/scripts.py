@@ -8,9 +8,9 @@ from pathlib import Path
 
 from scar_tools.errors import ScarError
 from scar_tools.install.edits.blocks import block, has_block, without_block
-from scar_tools.install.edits.plan import Changes, insert_lines
-from scar_tools.install.hooks.base import COMMIT, FIND_SCAR, HOOKS, MERGE, PUSH, root_words
-from scar_tools.text.decode import decode_lossy, line_end, unix_lines
+from scar_tools.install.edits.plan import EditPlan, insert_lines
+from scar_tools.install.hooks.base import COMMIT, FIND_SCAR, HOOKS, MERGE, PUSH, RENEW, root_words
+from scar_tools.text.decode import decode_lossy, unix_lines
 
 HEAD = "#!/bin/sh\n# Created by Scar.\n"
 _SHELL = re.compile(r"#!\s*\S*/(env\s+(-S\s+)?)?(ba|da|k|z)?sh\b")
@@ -67,44 +67,17 @@ def _call(stage: str, root: str) -> str:
     return f'printf "%s\\n" "$scar_refs" | {call}' if stage == PUSH else call
 
 
-def _earlier_forms(lines: str) -> list[str]:
-    """The commit hook's `lines` as earlier releases wrote them, attached or not."""
-    call = re.search(r"  run check(.*) --hook\n", lines)
-    if not call:
-        return []
-    root = call[1]
-    return [
-        lines.replace(
-            call[0],
-            f"  failed=0\n  run check --staged{root} || {refused}\n"
-            f"  run scan --staged{root} || failed=1\n  exit $failed\n",
-        )
-        for refused in ("failed=1", f"{{ failed=1; run cap --staged{root}; }}")
-    ]
-
-
-def is_outdated(script: Path) -> bool:
-    return "run check --staged" in text_of(script)
-
-
-def _replaced(text: str, old: str, new: str) -> str:
-    end = line_end(text)
-    return text.replace(old.replace("\n", end), new.replace("\n", end))
-
-
-def add_lines(changes: Changes, script: Path, lines: str, *, sourced: bool = False) -> None:
+def add_lines(changes: EditPlan, script: Path, lines: str, *, sourced: bool = False) -> None:
     """Add `lines` to a shell script, or put a script that calls any other hook in its place.
 
     A `sourced` script is run by a shell whatever its first line and permissions.
     """
     text = text_of(script)
     if lines.partition("\n")[0] in text:
-        if earlier := next((old for old in _earlier_forms(lines) if old in text), ""):
-            changes.edit(script, lambda old: _replaced(old, earlier, lines))
-        elif is_outdated(script):
+        if lines not in text:
+            name = changes.name(script)
             changes.notes.append(
-                f"Scar's lines in {changes.name(script)} stay as they are: they were edited. "
-                "To run one process, delete them and run this again."
+                f"Scar's lines in {name} are not this release's, and stay. To renew them, {RENEW}."
             )
         return
     is_shell = bool(_SHELL.match(text)) or (text != "" and not text.startswith("#!"))
@@ -120,7 +93,7 @@ def add_lines(changes: Changes, script: Path, lines: str, *, sourced: bool = Fal
         changes.create(script, HEAD + lines + _chain(script), executable=True)
 
 
-def remove_lines(changes: Changes, script: Path, prefix: str) -> None:
+def remove_lines(changes: EditPlan, script: Path, prefix: str) -> None:
     if not has_block(text_of(script), prefix):
         return
     changes.edit(script, lambda text: without_block(text, prefix))
