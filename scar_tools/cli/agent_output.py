@@ -7,7 +7,7 @@ from collections.abc import Callable
 from scar_tools.agents.harnesses import HARNESSES, Harness, listed
 from scar_tools.brain.project import find_project
 from scar_tools.cli.options import add_json
-from scar_tools.cli.output import print_json
+from scar_tools.cli.output import Output
 from scar_tools.errors import Refusal
 from scar_tools.install.agents.settings_paths import AgentFiles, of_project, of_user
 
@@ -24,8 +24,8 @@ def configure_connection(parser: argparse.ArgumentParser, default: str) -> None:
 
 def change_connection(
     args: argparse.Namespace, change: Callable[[AgentFiles], list[str]], default: list[Harness]
-) -> list[Harness]:
-    """Apply `change` to the harness that was named, or else to `default`, and print the files."""
+) -> tuple[list[Harness], Output]:
+    """Apply `change` to the harness that was named, or else to `default`, and list the files."""
     harnesses = [HARNESSES[args.harness]] if args.harness else default
     if args.user:
         changed = [path for row in harnesses for path in change(of_user(row))]
@@ -36,8 +36,7 @@ def change_connection(
         every = (files for row in harnesses for files in of_project(row, project))
         changed = [os.path.relpath(path, project.root) for files in every for path in change(files)]
     changed = list(dict.fromkeys(path.replace(os.sep, "/") for path in changed))
-    if args.json:
-        print_json({"changes": [{"action": "changed", "path": path} for path in changed]})
-    else:
-        print("\n".join(f"changed {path}" for path in changed) or "Nothing needed changing.")
-    return harnesses
+    return harnesses, Output(
+        {"changes": [{"action": "changed", "path": path} for path in changed]},
+        [f"changed {path}" for path in changed] or "Nothing needed changing.",
+    )

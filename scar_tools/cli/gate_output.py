@@ -2,16 +2,29 @@
 
 import argparse
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from typing import TYPE_CHECKING
 
 from scar_tools.brain.project import Project, find_project
 from scar_tools.checks.commit_hook.request import run_by_hand
 from scar_tools.checks.gates.runner import check_project
 from scar_tools.checks.gates.table import Gate
 from scar_tools.cli.options import add_json
-from scar_tools.cli.output import report
+from scar_tools.cli.output import (
+    Output,
+    finding_lines,
+    folded,
+    gate_result,
+    paint,
+)
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.findings import PROBE
+from scar_tools.text.terminal import printable
+
+if TYPE_CHECKING:
+    from scar_tools.checks.commit_hook.verdict import Verdict
+
+_PLACES_LISTED = 20
 
 
 def configure_gate(parser: argparse.ArgumentParser) -> None:
@@ -38,16 +51,32 @@ def is_hook(args: argparse.Namespace) -> bool:
     return args.hook is not None or (args.staged and run_by_hand())
 
 
-def run_hook(args: argparse.Namespace, gates: Collection[str], *, fix: bool = False) -> int:
+def run_hook(args: argparse.Namespace, gates: Collection[str], *, fix: bool = False) -> Output:
     from scar_tools.checks.commit_hook.verdict import judge
-    from scar_tools.cli.hook_output import print_verdict
 
     names = None if args.hook is None else _without_flags(args)
     args.staged, args.reveal = True, getattr(args, "reveal", False)
     verdict = judge(
         gated_project(args), gates, names, reveal=args.reveal, fix=fix, remind=not args.json
     )
-    return print_verdict(verdict, args.json)
+    data = gate_result(list(verdict.findings)).data
+    return Output(data, _hook_text(verdict), int(not verdict.passed))
+
+
+def _hook_text(verdict: "Verdict") -> Iterator[str]:
+    explained = {finding for rule in verdict.blocked for finding in rule.findings}
+    yield from folded([finding for finding in verdict.findings if finding not in explained])
+    for rule in verdict.blocked:
+        listed = rule.findings[:_PLACES_LISTED]
+        yield from finding_lines(finding._replace(problem=rule.title) for finding in listed)
+        if rest := len(rule.findings) - len(listed):
+            yield f"  and {rest:,} more, which `scar scan` lists"
+        waive = f"comment `scar: allow {rule.id} REASON` on the line, or alone above it"
+        for label, text in (("Why:", rule.why), ("Do:", rule.action), ("Or waive it:", waive)):
+            if text:
+                yield f"  {paint(label, 'bold')} {printable(text, lines=False)}"
+    for line in verdict.reminders:
+        yield printable(line, lines=False)
 
 
 def _without_flags(args: argparse.Namespace) -> list[str]:
@@ -74,12 +103,12 @@ def gated_project(args: argparse.Namespace) -> Project:
     return project
 
 
-def run_gates(args: argparse.Namespace, gates: Collection[str], *, fix: bool = False) -> int:
+def run_gates(args: argparse.Namespace, gates: Collection[str], *, fix: bool = False) -> Output:
     if is_hook(args):
         return run_hook(args, gates, fix=fix)
     project = gated_project(args)
     findings = check_project(project, gates, staged=args.staged, reveal=args.reveal, fix=fix)
-    return report(findings, args.json)
+    return gate_result(findings)
 
 
 class GateCommand:
@@ -93,5 +122,5 @@ class GateCommand:
     def configure(self, parser: argparse.ArgumentParser) -> None:
         configure_gate(parser)
 
-    def run(self, args: argparse.Namespace) -> int:
+    def run(self, args: argparse.Namespace) -> Output:
         return run_gates(args, [self.name], fix=True)

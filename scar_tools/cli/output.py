@@ -52,10 +52,6 @@ def paint(text: str, style: str, stream: TextIO | None = None) -> str:
     return f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
 
 
-def print_json(value: Any) -> None:
-    print(json.dumps(value))
-
-
 def finding_lines(findings: Iterable[Finding], stream: TextIO | None = None) -> Iterator[str]:
     for finding in findings:
         path, line, code, severity = finding[:4]
@@ -74,12 +70,12 @@ def gate_result(findings: list[Finding]) -> Output:
     """A gate's findings and exit code. Success is quiet."""
     return Output(
         lambda: {"findings": [finding.as_json() for finding in findings]},
-        _folded(findings),
+        folded(findings),
         int(any(finding.severity == ERROR for finding in findings)),
     )
 
 
-def _folded(findings: list[Finding]) -> Iterator[str]:
+def folded(findings: list[Finding]) -> Iterator[str]:
     """Every error, and only the first few warnings of each code."""
     seen: Counter[str] = Counter()
     for finding in findings:
@@ -92,8 +88,3 @@ def _folded(findings: list[Finding]) -> Iterator[str]:
             yield f"scar: and {rest} of [{code}]; --json lists them all"
     if any("[redacted]" in finding.path for finding in findings):
         print("scar: some names are masked; `--reveal` shows them", file=sys.stderr)
-
-
-def report(findings: list[Finding], as_json: bool) -> int:
-    """Print a gate's findings, and give its exit code. Success is quiet."""
-    return emit(argparse.Namespace(json=as_json), gate_result(findings))

@@ -6,7 +6,7 @@ from typing import Any
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.formats.model import Record
 from scar_tools.cli.options import at_terminal
-from scar_tools.cli.output import paint, print_json
+from scar_tools.cli.output import Output, paint
 from scar_tools.privacy.labelled_secrets import scrubbed
 from scar_tools.text.terminal import printable
 
@@ -18,19 +18,23 @@ def record_rows(visible: VisibleRecords) -> list[dict[str, Any]]:
     return [_row(visible, record, citing) for record in reversed(records)]
 
 
-def print_record(visible: VisibleRecords, record: Record, as_json: bool) -> None:
+def record_result(visible: VisibleRecords, record: Record) -> Output:
     row, mask = _row(visible, record, _citing(visible)), _mask(visible)
-    if as_json:
-        parts = {key: mask(getattr(record, key)) for key in ("happened", "cause", "fix", "body")}
-        print_json(row | parts | {"complete": record.complete})
-        return
-    print(paint(printable(row["title"] or row["id"]), "bold"))
+    keys = ("happened", "cause", "fix", "body")
     cited = f"cited by {', '.join(row['lessons'])}" if row["lessons"] else "no lesson cites it"
     kind = "public record" if visible.brain.settings.public_repository else "private record"
     facts = ", ".join(filter(None, (kind, record.date, cited)))
     place = record.path if row["id"] == record.id else row["id"]
-    print(paint(printable(f"{place} ({facts})"), "dim"))
-    print(f"\n{printable(mask(record.body))}")
+    heading = [
+        paint(printable(row["title"] or row["id"]), "bold"),
+        paint(printable(f"{place} ({facts})"), "dim"),
+    ]
+    return Output(
+        lambda: (
+            row | {key: mask(getattr(record, key)) for key in keys} | {"complete": record.complete}
+        ),
+        lambda: "\n".join([*heading, "", printable(mask(record.body))]),
+    )
 
 
 def _row(visible: VisibleRecords, record: Record, citing: dict[str, list[str]]) -> dict[str, Any]:

@@ -1,6 +1,6 @@
-"""Printing what `init`, `attach`, `uninstall` and `doctor` did and saw."""
+"""The text and JSON of what `init`, `attach`, `uninstall` and `doctor` did and saw."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from scar_tools.cli.output import paint
@@ -19,32 +19,30 @@ def as_json(
     }
 
 
-def print_changes(changes: Iterable[PlannedChange], notes: Iterable[str]) -> None:
+def change_lines(changes: Iterable[PlannedChange], notes: Iterable[str]) -> Iterator[str]:
     for action, path in changes:
-        print(f"  {paint(f'{action:<9}', 'dim')}{printable(path.removesuffix('.gitkeep'))}")
+        yield f"  {paint(f'{action:<9}', 'dim')}{printable(path.removesuffix('.gitkeep'))}"
     for note in notes:
-        print(f"\n{printable(note)}")
+        yield f"\n{printable(note)}"
 
 
-def print_checks(checks: Sequence[Check]) -> None:
+def trial_lines(checks: Sequence[Check]) -> Iterator[str]:
     width = max((len(check.name) for check in checks), default=0)
     for check in checks:
         name, ok, detail, fix = check.name, check.ok, check.detail, check.fix
         mark = paint("ok  ", "green") if ok else paint("FAIL", "red")
-        print(f"  {mark}  {name:<{width}}  {printable(detail, lines=False)}")
+        yield f"  {mark}  {name:<{width}}  {printable(detail, lines=False)}"
         if fix:
-            print(f"{'':{width + 10}}{'tip' if ok else 'fix'}: {printable(fix, lines=False)}")
+            yield f"{'':{width + 10}}{'tip' if ok else 'fix'}: {printable(fix, lines=False)}"
 
 
-def print_proof(checks: Sequence[Check]) -> None:
+def proof_lines(checks: Sequence[Check]) -> Iterator[str]:
     if all(check.ok for check in checks):
-        print(paint("\nThe gates are active: a trial run of each git hook reached Scar.", "green"))
+        yield paint("\nThe gates are active: a trial run of each git hook reached Scar.", "green")
     elif all(check.state is not CheckState.FAILED for check in checks):
-        print(
-            paint(
-                "\nThe hooks are installed but not proven; take the gates as not active.", "yellow"
-            )
+        yield paint(
+            "\nThe hooks are installed but not proven; take the gates as not active.", "yellow"
         )
     else:
-        print(paint("\nThe gates are not active.", "red"))
-    print_checks(checks)
+        yield paint("\nThe gates are not active.", "red")
+    yield from trial_lines(checks)

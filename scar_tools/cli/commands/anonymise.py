@@ -10,7 +10,7 @@ import argparse
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.cli.model_options import add_model, chosen_model
 from scar_tools.cli.options import add_json, open_audience
-from scar_tools.cli.output import print_json
+from scar_tools.cli.output import Output
 from scar_tools.curation.distill.anonymise import GAP, anonymise
 from scar_tools.progress import warn
 
@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     account = anonymise(VisibleRecords(open_audience(args)), args.record, chosen_model(args))
     if account.abridged:
         warn(
@@ -38,8 +38,4 @@ def run(args: argparse.Namespace) -> int:
             "this is still the record's own wording, with any name that is not on the denylist; "
             "reword it, by hand or through --with, before you publish it"
         )
-    if args.json:
-        print_json(account._asdict())
-    else:
-        print(account.text)
-    return 0
+    return Output(account._asdict(), account.text)

@@ -8,8 +8,8 @@ import argparse
 
 from scar_tools.brain.project import find_project
 from scar_tools.cli.options import add_json
-from scar_tools.cli.output import print_json
-from scar_tools.cli.setup_output import as_json, print_changes, print_proof
+from scar_tools.cli.output import Output
+from scar_tools.cli.setup_output import as_json, change_lines, proof_lines
 from scar_tools.errors import ScarError
 from scar_tools.install.attachment import attach, attachments_of, detach
 from scar_tools.text.terminal import printable
@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     if args.remove:
         return _remove(args)
     project = find_project(args.root)
@@ -37,27 +37,20 @@ def run(args: argparse.Namespace) -> int:
         if args.scope:
             raise ScarError("name the repository too: scar attach PATH --scope NAME")
         rows = attachments_of(project)
-        if args.json:
-            print_json({"attached": [row._asdict() for row in rows]})
-        else:
-            lines = (printable(f"{row.scope}  {row.path}") for row in rows)
-            print("\n".join(lines) or "No repository is attached.")
-        return 0
+        lines = [printable(f"{row.scope}  {row.path}") for row in rows]
+        return Output(
+            {"attached": [row._asdict() for row in rows]}, lines or "No repository is attached."
+        )
     row, changes, checks = attach(project, args.path, args.scope or "")
-    if args.json:
-        print_json(as_json(changes.listed, changes.notes, checks) | row._asdict())
-    else:
-        print(printable(f"{row.path} is attached, in the scope {row.scope}"))
-        print_changes(changes.listed, changes.notes)
-        print_proof(checks)
-    return 0
+    said = printable(f"{row.path} is attached, in the scope {row.scope}")
+    return Output(
+        as_json(changes.listed, changes.notes, checks) | row._asdict(),
+        [said, *change_lines(changes.listed, changes.notes), *proof_lines(checks)],
+    )
 
 
-def _remove(args: argparse.Namespace) -> int:
+def _remove(args: argparse.Namespace) -> Output:
     changes = detach(args.path or ".")
-    if args.json:
-        print_json(as_json(changes.listed, changes.notes, []))
-    else:
-        print(printable(f"{changes.top} is no longer attached"))
-        print_changes(changes.listed, changes.notes)
-    return 0
+    said = printable(f"{changes.top} is no longer attached")
+    lines = [said, *change_lines(changes.listed, changes.notes)]
+    return Output(as_json(changes.listed, changes.notes, []), lines)

@@ -10,7 +10,7 @@ import argparse
 from scar_tools.agents.bench import default_file, measure_brain
 from scar_tools.brain.brain import Brain
 from scar_tools.cli.options import add_json, open_audience, read_input
-from scar_tools.cli.output import paint, print_findings, print_json
+from scar_tools.cli.output import Output, finding_lines, paint
 from scar_tools.errors import ScarError
 from scar_tools.recall import bench
 from scar_tools.recall.recaller import Recaller
@@ -38,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     audience = open_audience(args)
     if args.history is not None:
         return _history(args, audience.brain)
@@ -46,20 +46,19 @@ def run(args: argparse.Namespace) -> int:
     cases = bench.read_cases(read_input(args.file or default_file(audience.project)), name)
     cases = bench.visible_cases(audience, cases)
     report = measure_brain(audience, cases, name, encoder=not args.no_encoder)
-    if args.json:
-        measures = [{**measure._asdict(), "passed": measure.passed} for measure in report.measures]
-        findings = [finding.as_json() for finding in report.findings]
-        summary = {"passed": report.passed, "queries": len(cases)}
-        print_json({**summary, "measures": measures, "findings": findings})
-    else:
-        print_findings(report.findings)
-        print(plural(len(cases), "query", "queries"))
-        for measure in report.measures:
-            print(_line(measure))
-    return int(not report.passed)
+    measures = [{**measure._asdict(), "passed": measure.passed} for measure in report.measures]
+    findings = [finding.as_json() for finding in report.findings]
+    data = {
+        "passed": report.passed,
+        "queries": len(cases),
+        "measures": measures,
+        "findings": findings,
+    }
+    lines = [*finding_lines(report.findings), plural(len(cases), "query", "queries")]
+    return Output(data, [*lines, *map(_line, report.measures)], int(not report.passed))
 
 
-def _history(args: argparse.Namespace, brain: Brain) -> int:
+def _history(args: argparse.Namespace, brain: Brain) -> Output:
     from scar_tools.recall.history import replay
 
     if args.file:
@@ -68,17 +67,16 @@ def _history(args: argparse.Namespace, brain: Brain) -> int:
         raise ScarError("--history must be 1 or more")
     found = replay(Recaller(brain, watch=False, encoder=False, max_to_embed=0), args.history)
     share = found.spoke / found.commits
-    if args.json:
-        lessons = [lesson._asdict() for lesson in found.lessons]
-        print_json(found._asdict() | {"share": round(share, 3), "lessons": lessons})
-        return 0
     commits = plural(found.commits, "commit")
-    print(f"Scar would have spoken on {found.spoke} of the last {commits} ({share:.0%}).")
+    lines = [f"Scar would have spoken on {found.spoke} of the last {commits} ({share:.0%})."]
     if found.spoke:
-        print(f"{found.at_commit} in the commit hook, {found.in_review} in a review. Most often:")
+        lines += [
+            f"{found.at_commit} in the commit hook, {found.in_review} in a review. Most often:"
+        ]
     for lesson in found.lessons[:_LESSONS_LISTED]:
-        print(f"{lesson.commits:>5}  {lesson.id}: {one_line(lesson.title)}")
-    return 0
+        lines.append(f"{lesson.commits:>5}  {lesson.id}: {one_line(lesson.title)}")
+    lessons = [lesson._asdict() for lesson in found.lessons]
+    return Output(found._asdict() | {"share": round(share, 3), "lessons": lessons}, lines)
 
 
 def _line(measure: bench.Measure) -> str:

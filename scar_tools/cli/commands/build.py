@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 from scar_tools.cli.options import add_json, open_audience
-from scar_tools.cli.output import print_json, report
+from scar_tools.cli.output import Output, emit, gate_result
 from scar_tools.errors import ScarError
 from scar_tools.progress import warn
 from scar_tools.text.wording import plural
@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     from scar_tools.publish.earlier_site import note_earlier_site
     from scar_tools.publish.mkdocs.build import build_site
     from scar_tools.publish.publication import GatesFailed, Publication
@@ -36,8 +36,8 @@ def run(args: argparse.Namespace) -> int:
         publication = Publication(brain)
         built = build_site(publication, out)
     except ScarError as error:
-        if args.json and isinstance(error, GatesFailed):
-            report(error.findings, as_json=True)
+        if isinstance(error, GatesFailed):  # as text, the error's message lists them
+            emit(args, Output(gate_result(error.findings).data))
         note_earlier_site(
             error, brain, out or Path(brain.project.location(brain.settings.paths.out))
         )
@@ -49,9 +49,8 @@ def run(args: argparse.Namespace) -> int:
         )
     if (lessons := publication.view.lessons) and not any(lesson.created for lesson in lessons):
         warn("no public lesson has a `created` date, so strict readers will refuse feed.xml")
-    if args.json:
-        print_json({"lessons": built.lessons, "rules": built.rules, "out": str(built.out)})
-        return 0
     counts = f"{plural(built.lessons, 'lesson')} and {plural(built.rules, 'rule')}"
-    print(f"Built {counts} into {str(built.out).removeprefix(os.getcwd() + os.sep)}")
-    return 0
+    return Output(
+        {"lessons": built.lessons, "rules": built.rules, "out": str(built.out)},
+        f"Built {counts} into {str(built.out).removeprefix(os.getcwd() + os.sep)}",
+    )

@@ -4,10 +4,11 @@ Counts are estimates that lean high. Prices come from `[cost]` in scar.toml.
 """
 
 import argparse
+from collections.abc import Iterator
 from typing import Any
 
 from scar_tools.cli.options import add_json, open_audience
-from scar_tools.cli.output import paint, print_json
+from scar_tools.cli.output import Output, paint
 from scar_tools.curation.reports.cost import totals
 from scar_tools.errors import ScarError
 from scar_tools.text.dates import parse_date
@@ -26,22 +27,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     try:
         since = parse_date(args.since) if args.since else ""
     except ValueError as error:
         raise ScarError(f"--since {error}") from None
     found = totals(open_audience(args), since)
-    if args.json:
-        print_json(found)
-    elif not found["tokens"]:
-        print("Scar has put no tokens into a context on this machine.")
-    else:
-        _print(found)
-    return 0
+    nothing = "Scar has put no tokens into a context on this machine."
+    return Output(found, _text(found) if found["tokens"] else nothing)
 
 
-def _print(found: dict[str, Any]) -> None:
+def _text(found: dict[str, Any]) -> Iterator[str]:
     def amount(row: dict[str, Any]) -> str:
         return f"{row['tokens']:>11,} tokens {row['cost']:>9.4f} {found['currency']}"
 
@@ -51,10 +47,11 @@ def _print(found: dict[str, Any]) -> None:
         ("By kind", "kind", kinds),
         ("By lesson", "id", found["lessons"]),
     ):
-        print(paint(heading, "bold"), *(f"{amount(r)}  {r[key]}" for r in rows[:_ROWS]), sep="\n")
-        print(f"  and {len(rows) - _ROWS} more; --json has them all\n" if len(rows) > _ROWS else "")
-    print(f"{amount(found)}  in all\n")
-    print(
+        yield paint(heading, "bold")
+        yield from (f"{amount(row)}  {row[key]}" for row in rows[:_ROWS])
+        yield f"  and {len(rows) - _ROWS} more; --json has them all\n" if len(rows) > _ROWS else ""
+    yield f"{amount(found)}  in all\n"
+    yield (
         f"Break-even: {found['break_even_failures']} failures prevented, if one wastes "
         f"{found['tokens_per_failure']:,} tokens.\n"
         f"Projection, not a measurement: if each of {plural(found['helped'], '`help` vote')} "

@@ -5,7 +5,7 @@ import sys
 
 from scar_tools.checks.review.promotion import demote
 from scar_tools.cli.options import add_json, open_audience
-from scar_tools.cli.output import print_findings, print_json
+from scar_tools.cli.output import Output, print_findings
 from scar_tools.text.terminal import printable
 
 EXAMPLE = """
@@ -18,11 +18,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     written = demote(open_audience(args).brain, args.id)
     print_findings(written.warnings, sys.stderr)
-    if args.json:
-        print_json({"id": written.id, "path": written.path})
-    else:
-        print(f"`{written.id}` is a lesson again, at {printable(written.path)}")
-    return 0
+    said = f"`{written.id}` is a lesson again, at {printable(written.path)}"
+    return Output({"id": written.id, "path": written.path}, said)

@@ -4,11 +4,12 @@ In a public repository it goes in the list that stays on this machine.
 """
 
 import argparse
+from collections.abc import Iterator
 from itertools import groupby
 
 from scar_tools.brain.writing.denylist import Listed, add_term
 from scar_tools.cli.options import add_json, open_audience
-from scar_tools.cli.output import print_json
+from scar_tools.cli.output import Output
 from scar_tools.curation.reports.occurrences import Occurrence, occurrences
 from scar_tools.progress import warn
 from scar_tools.text.english import is_ordinary
@@ -39,31 +40,30 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     audience = open_audience(args)
     scope = audience.project.scope if args.scope is None else scope_name(args.scope)
     listed = add_term(audience.brain, args.term, scope, exact_case=args.exact_case)
     found, unread = occurrences(audience, listed.terms)
     notes = _notes(listed, scope) + [f"could not read {path}" for path in unread]
-    if args.json:
-        print_json(
-            {
-                "term": args.term.strip(),
-                "scope": scope,
-                "exact_case": args.exact_case,
-                "path": listed.path,
-                "line": listed.line,
-                "changed": listed.changed,
-                "found": [place._asdict() for place in found],
-                "notes": notes,
-            }
-        )
-        return 0
-    print(f"{'Listed' if listed.changed else 'Already listed'} at {listed.path}:{listed.line}.")
-    print(printable("\n".join(_report(found))))
-    for note in notes:
-        warn(note)
-    return 0
+    data = {
+        "term": args.term.strip(),
+        "scope": scope,
+        "exact_case": args.exact_case,
+        "path": listed.path,
+        "line": listed.line,
+        "changed": listed.changed,
+        "found": [place._asdict() for place in found],
+        "notes": notes,
+    }
+
+    def text() -> Iterator[str]:
+        yield f"{'Listed' if listed.changed else 'Already listed'} at {listed.path}:{listed.line}."
+        yield from map(printable, _report(found))
+        for note in notes:
+            warn(note)
+
+    return Output(data, text())
 
 
 def _notes(listed: Listed, scope: str) -> list[str]:

@@ -10,7 +10,7 @@ from scar_tools.brain.formats.model import RECORD_TRIGGERS
 from scar_tools.capture.detect.detector import in_text
 from scar_tools.capture.detect.output import keep_ends
 from scar_tools.cli.options import add_json, open_audience
-from scar_tools.cli.output import print_json
+from scar_tools.cli.output import Output
 from scar_tools.errors import ScarError
 from scar_tools.text.decode import decode_lossy
 from scar_tools.text.terminal import printable
@@ -55,27 +55,22 @@ def _type_named(name: str) -> str:
     return _SYNONYMS.get(word, word)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     if not sys.stdin or sys.stdin.isatty():
         raise ScarError("detect reads stdin", "pipe text in, as in `pytest 2>&1 | scar detect`")
     text = _read()  # first, so that the command before the pipe can always finish
     brain = open_audience(args).brain
     found = in_text(text, brain.settings.detect, args.type or "", args.exit_code, args.command)
     if not found:
-        if args.json:
-            print_json({"detected": False})
-        return 0
+        return Output({"detected": False})
     from scar_tools.capture.inbox.observe import cleaned, observe
 
     filed = observe(brain, found, dry_run=args.dry_run)
     title = cleaned(brain, found).title
-    if args.json:
-        told = {"key": filed.key, "trigger": found.trigger, "title": title, "count": filed.seen}
-        print_json({"detected": True, **told})
-    else:
-        verb = "Would note" if args.dry_run else "Noted"
-        print(f"{verb} {filed.key} (seen {plural(filed.seen, 'time')}): {printable(title)}")
-    return 0
+    told = {"key": filed.key, "trigger": found.trigger, "title": title, "count": filed.seen}
+    verb = "Would note" if args.dry_run else "Noted"
+    said = f"{verb} {filed.key} (seen {plural(filed.seen, 'time')}): {printable(title)}"
+    return Output({"detected": True, **told}, said)
 
 
 def _read() -> str:

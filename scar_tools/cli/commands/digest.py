@@ -5,7 +5,7 @@ from typing import Any
 
 from scar_tools.cli.lesson_output import entry_json, open_survey
 from scar_tools.cli.options import add_json
-from scar_tools.cli.output import print_json
+from scar_tools.cli.output import Output
 from scar_tools.curation.reports.digest import LONGEST_LIST, TOPICS, Digest, markdown, review
 from scar_tools.curation.reports.report_data import rates
 from scar_tools.text.terminal import printable
@@ -27,13 +27,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     digest = review(open_survey(args), args.month)
-    if args.json:
-        print_json(_as_json(digest))
-    else:
-        print(printable(markdown(digest)))
-    return 0
+    return Output(lambda: _as_json(digest), lambda: printable(markdown(digest)))
 
 
 def _as_json(digest: Digest) -> dict[str, Any]:

@@ -4,8 +4,8 @@ import argparse
 
 from scar_tools.brain.project import find_project
 from scar_tools.cli.options import add_json
-from scar_tools.cli.output import print_json
-from scar_tools.cli.setup_output import print_checks
+from scar_tools.cli.output import Output
+from scar_tools.cli.setup_output import trial_lines
 from scar_tools.install.doctor import examine
 
 EXAMPLE = """
@@ -17,11 +17,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     checks = examine(find_project(args.root))
     ok = all(check.ok for check in checks)
-    if args.json:
-        print_json({"passed": ok, "checks": [check.as_json() for check in checks]})
-    else:
-        print_checks(checks)
-    return int(not ok)
+    data = {"passed": ok, "checks": [check.as_json() for check in checks]}
+    return Output(data, trial_lines(checks), int(not ok))

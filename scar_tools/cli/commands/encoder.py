@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from scar_tools.cli.options import add_json, open_audience
-from scar_tools.cli.output import print_json
+from scar_tools.cli.output import Output
 from scar_tools.errors import ScarError
 from scar_tools.progress import warn
 from scar_tools.recall.encoder import install, locations
@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     audience = open_audience(args)
     brain = audience.brain
     folder = locations.encoder_folder(brain.project)
@@ -49,8 +49,4 @@ def run(args: argparse.Namespace) -> int:
             said += f"; {plural(len(audience.lessons), 'lesson')} embedded"
         else:
             raise ScarError("the encoder was installed, but could not embed the lessons")
-    if args.json:
-        print_json({"installed": args.action == "install", "folder": folder})
-    else:
-        print(said)
-    return 0
+    return Output({"installed": args.action == "install", "folder": folder}, said)

@@ -5,12 +5,13 @@ A second run replaces the block and keeps the rest of the file. JSON lines go to
 """
 
 import argparse
+import sys
 from pathlib import Path
 
 from scar_tools.agents.exports import FORMATS, exported
 from scar_tools.brain.brain import Brain
 from scar_tools.cli.options import add_json, open_audience
-from scar_tools.cli.output import print_json
+from scar_tools.cli.output import Output
 from scar_tools.errors import ScarError
 from scar_tools.install.export_files import write_export
 from scar_tools.progress import warn
@@ -37,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     audience = open_audience(args)
     brain = audience.brain
     if args.format == "markdown":
@@ -49,20 +50,15 @@ def run(args: argparse.Namespace) -> int:
     if private and not args.private and not audience.restricted:
         warn(f"left out {plural(private, 'private lesson')}; --private includes them")
     if args.out == "-" or (args.format == "jsonl" and not args.out):
-        if args.json and args.format != "jsonl":
-            print_json({"text": text})
-        else:
-            print(text, end="")
-        return 0
+        if args.format == "jsonl":  # JSON already, so --json changes nothing
+            sys.stdout.write(text)
+            return Output()
+        return Output({"text": text}, text.removesuffix("\n"))
     path = write_export(brain.project, text, args.format, args.out, args.private)
-    if args.json:
-        print_json({"path": path})
-    else:
-        print(path)
-    return 0
+    return Output({"path": path}, path)
 
 
-def _export_pages(brain: Brain, args: argparse.Namespace) -> int:
+def _export_pages(brain: Brain, args: argparse.Namespace) -> Output:
     from scar_tools.publish.earlier_site import note_earlier_site
     from scar_tools.publish.markdown_export import export_markdown
     from scar_tools.publish.publication import Publication
@@ -77,8 +73,4 @@ def _export_pages(brain: Brain, args: argparse.Namespace) -> int:
     except ScarError as error:
         note_earlier_site(error, brain, out)
         raise
-    if args.json:
-        print_json({"path": args.out})
-    else:
-        print(args.out)
-    return 0
+    return Output({"path": args.out}, args.out)

@@ -3,11 +3,12 @@
 import argparse
 import gc
 from collections import Counter
+from collections.abc import Iterator
 
 from scar_tools.capture.harvest.harvester import Harvest, harvest
 from scar_tools.capture.inbox.fingerprints import KEY_PREFIX
 from scar_tools.cli.options import add_json, open_audience
-from scar_tools.cli.output import print_json
+from scar_tools.cli.output import Output
 from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
 
@@ -27,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     gc.disable()  # a history is many small objects and no cycles, so collecting only costs time
     try:
         result = harvest(
@@ -35,19 +36,20 @@ def run(args: argparse.Namespace) -> int:
         )
     finally:
         gc.enable()
-    if args.json:
-        print_json(
-            {name: [row._asdict() for row in rows] for name, rows in result._asdict().items()}
-        )
-        return 0
+    return Output(
+        lambda: {name: [row._asdict() for row in rows] for name, rows in result._asdict().items()},
+        _text(result, args.dry_run),
+    )
+
+
+def _text(result: Harvest, dry_run: bool) -> Iterator[str]:
     shown = sorted(result.created, key=lambda item: item.at)
-    for item in shown if args.dry_run else shown[-_SHOWN:]:
+    for item in shown if dry_run else shown[-_SHOWN:]:
         line = f"{KEY_PREFIX}{item.key}  {item.at[:10]}  {item.kind:6}  {item.commit[:8]}"
-        print(printable(f"{line}  {item.subject[:100]}", lines=False))
+        yield printable(f"{line}  {item.subject[:100]}", lines=False)
     for reason, count in Counter(row.reason for row in result.skipped).items():
-        print(printable(f"skipped {plural(count, 'commit')}, which --json lists: {reason}"))
-    print(_summary(result, args.dry_run))
-    return 0
+        yield printable(f"skipped {plural(count, 'commit')}, which --json lists: {reason}")
+    yield _summary(result, dry_run)
 
 
 def _summary(result: Harvest, dry_run: bool) -> str:

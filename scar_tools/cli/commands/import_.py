@@ -3,7 +3,7 @@
 import argparse
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable, Iterator, Sized
 from typing import TextIO
 
 from scar_tools.brain.access.shared_details import Shared
@@ -11,7 +11,7 @@ from scar_tools.capture.importers.formats.table import BY_NAME
 from scar_tools.capture.importers.importer import import_path
 from scar_tools.capture.importers.report import Imported, ImportReport
 from scar_tools.cli.options import add_json, at_terminal, open_audience
-from scar_tools.cli.output import print_json
+from scar_tools.cli.output import Output
 from scar_tools.cli.preview_output import agreed, print_shared
 from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
@@ -50,7 +50,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     def imported(public: bool, dry_run: bool) -> ImportReport:
         options = {"format": args.format or "", "scope": args.scope, "with_fixes": args.with_fixes}
         return import_path(
@@ -62,15 +62,15 @@ def run(args: argparse.Namespace) -> int:
         _preview(args, plan, sys.stderr)
         public = agreed("Make these lessons public? On a no, all are imported as private.")
     report = imported(public, args.dry_run)
-    if report.shared and not (asks or args.json):
-        _preview(args, report, sys.stdout)
-    if args.json:
-        print_json({name: [row._asdict() for row in rows] for name, rows in vars(report).items()})
-    else:
-        print(
-            printable("\n".join([*_details(report, args.dry_run), _summary(report, args.dry_run)]))
-        )
-    return 0
+
+    def text() -> Iterator[str]:
+        if report.shared and not asks:
+            _preview(args, report, sys.stdout)
+        yield from map(printable, _details(report, args.dry_run))
+        yield _summary(report, args.dry_run)
+
+    data = {name: [row._asdict() for row in rows] for name, rows in vars(report).items()}
+    return Output(data, text())
 
 
 def _preview(args: argparse.Namespace, report: ImportReport, file: TextIO) -> None:

@@ -8,7 +8,7 @@ import argparse
 
 from scar_tools.cli.lesson_output import entry_json, open_survey
 from scar_tools.cli.options import add_json
-from scar_tools.cli.output import print_json
+from scar_tools.cli.output import Output
 from scar_tools.curation.reports import index
 from scar_tools.text.terminal import printable
 
@@ -22,11 +22,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     survey = open_survey(args)
-    if args.json:
-        sections = index.sections(survey)
-        print_json({key: list(map(entry_json, entries)) for key, entries in sections.items()})
-    else:
-        print(printable(index.markdown(survey)))
-    return 0
+    return Output(
+        lambda: {key: list(map(entry_json, rows)) for key, rows in index.sections(survey).items()},
+        lambda: printable(index.markdown(survey)),
+    )

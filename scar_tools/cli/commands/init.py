@@ -8,8 +8,8 @@ import os
 
 from scar_tools.brain.formats.paths import LOCAL
 from scar_tools.cli.options import add_json
-from scar_tools.cli.output import print_json
-from scar_tools.cli.setup_output import as_json, print_changes, print_proof
+from scar_tools.cli.output import Output
+from scar_tools.cli.setup_output import as_json, change_lines, proof_lines
 from scar_tools.install.init import InitOptions, Setup, choose_root, set_up
 from scar_tools.install.source import parse_source
 from scar_tools.text.wording import plural
@@ -38,26 +38,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     source = None if args.source is None else parse_source(args.source)
     options = InitOptions(args.public_repo, source, not args.no_workflows, args.dry_run)
     done = set_up(choose_root(args.root), options)
     root = done.project.root
-    if args.json:
-        active = bool(done.checks) and all(check.ok for check in done.checks)
-        more = {"root": root, "active": active, "importable": done.importable}
-        print_json(as_json(done.changes, done.notes, done.checks) | more)
-        return 0
+    active = bool(done.checks) and all(check.ok for check in done.checks)
+    more = {"root": root, "active": active, "importable": done.importable}
     state = "would be set up" if args.dry_run else "is set up"
-    print(f"Scar {state if done.changes else 'was already set up'} in {root}")
-    print_changes(done.changes, done.notes)
+    lines = [f"Scar {state if done.changes else 'was already set up'} in {root}"]
+    lines += change_lines(done.changes, done.notes)
     if not args.dry_run:
-        print_proof(done.checks)
-        _print_next(done)
-    return 0
+        lines += [*proof_lines(done.checks), "\nNext:", *_next_steps(done)]
+    return Output(as_json(done.changes, done.notes, done.checks) | more, lines)
 
 
-def _print_next(done: Setup) -> None:
+def _next_steps(done: Setup) -> list[str]:
     settings = done.project.settings
     denylist = f"{LOCAL if settings.public_repository else settings.paths.brain}/denylist.txt"
     here = os.path.relpath(done.project.root)
@@ -73,4 +69,4 @@ def _print_next(done: Setup) -> None:
     if not settings.general.source:
         steps.append("To gate pull requests in CI too: scar init --source URL@REV")
     steps.append("After a bug fix, make a lesson of it with `scar teach --commit HEAD`")
-    print("\nNext:", *(f"  {number}. {step}" for number, step in enumerate(steps, 1)), sep="\n")
+    return [f"  {number}. {step}" for number, step in enumerate(steps, 1)]

@@ -13,7 +13,7 @@ from scar_tools.brain.brain import Brain
 from scar_tools.checks.gates.leak import check_paths
 from scar_tools.cli.gate_output import configure_gate, gated_project, run_gates
 from scar_tools.cli.options import read_input
-from scar_tools.cli.output import report
+from scar_tools.cli.output import Output, gate_result
 from scar_tools.errors import ScarError
 from scar_tools.findings import Finding
 from scar_tools.progress import warn
@@ -42,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--history", action="store_true", help="look for the denylist's terms in all history")
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     history = [value is not None for value in (args.message, args.push, args.base)]
     history.append(args.history)
     if sum([bool(args.paths), args.staged, *history]) > 1:
@@ -52,12 +52,12 @@ def run(args: argparse.Namespace) -> int:
     project = gated_project(args)
     if args.paths:
         check = LeakCheck(Brain(project), reveal=args.reveal)
-        return report(check_paths(check, args.paths), args.json)
+        return gate_result(check_paths(check, args.paths))
     is_private = not project.scope and not project.settings.public_repository
     if is_private and (args.message is not None or args.push is not None):
         warn('nothing was checked: history is private unless scar.toml has repository = "public"')
-        return report([], args.json)
-    return report(_of_history(Brain(project), args), args.json)
+        return gate_result([])
+    return gate_result(_of_history(Brain(project), args))
 
 
 def _of_history(brain: Brain, args: argparse.Namespace) -> list[Finding]:

@@ -17,7 +17,7 @@ from scar_tools.brain.evidence.votes import OUTCOMES
 from scar_tools.brain.writing.outcomes import learn
 from scar_tools.cli.lesson_output import evidence_json, evidence_line
 from scar_tools.cli.options import add_json, open_audience
-from scar_tools.cli.output import print_json
+from scar_tools.cli.output import Output
 from scar_tools.errors import ScarError
 from scar_tools.text.ids import suggestion
 
@@ -35,23 +35,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     if args.outcome not in OUTCOMES:
         hint = suggestion(args.outcome, OUTCOMES)
         raise ScarError(f"OUTCOME is one of {', '.join(OUTCOMES)}", hint=hint)
     brain = open_audience(args).brain
     name, path, before, after = learn(brain, args.id, args.outcome, "cli", args.note, args.task)
-    if args.json:
-        print_json(evidence_json(name, after) | {"outcome": args.outcome, "path": path})
-        return 0
-    print(f"{name}: {args.outcome} recorded; {evidence_line(after)}")
+    lines = [f"{name}: {args.outcome} recorded; {evidence_line(after)}"]
     if sum(after.votes.values()) == sum(before.votes.values()):
-        print("It replaces your earlier vote of today.")
+        lines.append("It replaces your earlier vote of today.")
     elif (
         args.outcome in ("healed", "irrelevant") and after.confidence == before.confidence > LOWEST
     ):
-        print("Confidence falls only from the day after the newest record, `help` or `confirm`.")
+        lines.append(
+            "Confidence falls only from the day after the newest record, `help` or `confirm`."
+        )
     if after.eligible and not before.eligible:
         step = "it is no longer provisional" if before.provisional else f"scar promote {name}"
-        print(f"It is now eligible for promotion: {step}")
-    return 0
+        lines.append(f"It is now eligible for promotion: {step}")
+    return Output(evidence_json(name, after) | {"outcome": args.outcome, "path": path}, lines)

@@ -8,7 +8,7 @@ from typing import Any
 
 from scar_tools.cli.lesson_output import entry_json, open_survey
 from scar_tools.cli.options import add_json
-from scar_tools.cli.output import paint, print_json
+from scar_tools.cli.output import Output, paint
 from scar_tools.cli.record_output import record_rows
 from scar_tools.curation.reports.report_data import RatedLesson
 from scar_tools.text.terminal import printable
@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     survey, noun = open_survey(args), "records" if args.records else "lessons"
 
     def wanted(*texts: str) -> bool:
@@ -41,17 +41,15 @@ def run(args: argparse.Namespace) -> int:
         entries = sorted(survey.entries.values(), key=lambda e: (not e.active, e.lesson.id))
         entries = [e for e in entries if wanted(e.lesson.id, e.lesson.title, *e.lesson.tags)]
         rows, notes = list(map(entry_json, entries)), list(map(_marks, entries))
-    if args.json:
-        print_json({noun: rows})
-        return 0
     width = min(max((len(row["id"]) for row in rows), default=0), _WIDEST_ID)
-    for row, note in zip(rows, notes, strict=True):
-        line = printable(f"{row['id']:<{width}}  {row['title']}", lines=False)
-        print(line, paint(f"({note.strip(', ')})", "dim"))
-    if not rows:
-        start = "`scar teach --commit REV` makes one from a fix"
-        print(f"No {noun} have those words." if args.words else f"No {noun} yet; {start}.")
-    return 0
+
+    def line(row: dict[str, Any], note: str) -> str:
+        named = printable(f"{row['id']:<{width}}  {row['title']}", lines=False)
+        return f"{named} " + paint(f"({note.strip(', ')})", "dim")
+
+    start = "`scar teach --commit REV` makes one from a fix"
+    nothing = f"No {noun} have those words." if args.words else f"No {noun} yet; {start}."
+    return Output({noun: rows}, map(line, rows, notes) if rows else nothing)
 
 
 def _marks(entry: RatedLesson) -> str:

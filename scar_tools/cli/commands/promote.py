@@ -2,12 +2,13 @@
 
 import argparse
 import sys
+from collections.abc import Iterator
 
 from scar_tools.checks.review.formats import plain
 from scar_tools.checks.review.markdown import description
 from scar_tools.checks.review.promotion import promote
 from scar_tools.cli.options import add_json, open_audience
-from scar_tools.cli.output import print_findings, print_json
+from scar_tools.cli.output import Output, print_findings
 from scar_tools.text.terminal import printable
 
 EXAMPLE = """
@@ -27,14 +28,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     written, case = promote(open_audience(args).brain, args.id, args.override, args.repo)
     print_findings(written.warnings, sys.stderr)
-    if args.json:
-        place = {"id": written.id, "path": written.path}
-        print_json({**plain(case), **place, "description": description(case)})
-    else:
-        sys.stdout.write(description(case))
+    described = description(case)
+
+    def text() -> Iterator[str]:
+        yield described.removesuffix("\n")
         moved = f"Moved to {printable(written.path)}."
         print(moved, "Commit that on a branch, and open a pull request.", file=sys.stderr)
-    return 0
+
+    place = {"id": written.id, "path": written.path}
+    return Output({**plain(case), **place, "description": described}, text())

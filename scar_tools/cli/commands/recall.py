@@ -4,12 +4,13 @@ import argparse
 import json
 import os
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.model import STATUSES
 from scar_tools.cli.options import add_json, open_audience, read_input
-from scar_tools.cli.output import print_json
+from scar_tools.cli.output import Output
 from scar_tools.errors import ScarError
 from scar_tools.files import below
 from scar_tools.progress import progress, warn
@@ -56,7 +57,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     brain = open_audience(args).brain
     filters = _filters(args, brain)
     has_change = args.staged or args.base is not None or args.diff is not None
@@ -74,26 +75,22 @@ def run(args: argparse.Namespace) -> int:
 
     if args.batch:
         for line in progress(_batch(args.batch), "Recalling"):
-            print_json(as_json(answer(*line), args.explain))
-        return 0
+            print(json.dumps(as_json(answer(*line), args.explain)))
+        return Output()
     task = read_input("-") if args.text == ["-"] else " ".join(args.text)
     found = answer(Work(task, _changed_files(args, brain) if has_change else ()), False)
     ledger.record_answer(brain.project, found, "cli")
-    if args.json:
-        print_json(as_json(found, args.explain))
-    else:
-        _show(found, args.explain, brain)
-    return 0
+    return Output(lambda: as_json(found, args.explain), _text(found, args.explain, brain))
 
 
-def _show(answer: Answer, explain: bool, brain: Brain) -> None:
+def _text(answer: Answer, explain: bool, brain: Brain) -> Iterator[str]:
     if answer.text:
-        print(answer.text)
+        yield answer.text
     if explain:
         from scar_tools.recall.explain import explanation
 
         gap = "\n" if answer.text else ""
-        print(gap + printable(explanation(answer, brain.settings.recall.floor)))
+        yield gap + printable(explanation(answer, brain.settings.recall.floor))
     if answer.cut:
         names = ", ".join(result.card.id for result in answer.cut)
         warn(f"cut to fit the token budget: {names}; raise --budget, or use `scar show ID`")

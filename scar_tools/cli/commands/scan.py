@@ -7,7 +7,7 @@ from scar_tools.checks.scan.project import scan_project
 from scar_tools.checks.scan.scanner import Hit
 from scar_tools.cli.gate_output import add_hook, is_hook, run_hook
 from scar_tools.cli.options import add_json
-from scar_tools.cli.output import print_findings, print_json
+from scar_tools.cli.output import Output, finding_lines
 from scar_tools.findings import errors
 
 EXAMPLE = """
@@ -28,16 +28,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_hook(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     if is_hook(args) and not (args.paths or (args.json and args.hook is None)):
         return run_hook(args, ["scan"])
     project = find_project(args.root, staged=args.staged)
     findings, hits = scan_project(project, args.paths, staged=args.staged, base=args.base)
-    if args.json:
-        print_json({"findings": [f.as_json() for f in findings], "hits": list(map(_json, hits))})
-    else:
-        print_findings(findings)
-    return int(bool(errors(findings)))
+    return Output(
+        lambda: {"findings": [f.as_json() for f in findings], "hits": list(map(_json, hits))},
+        finding_lines(findings),
+        int(bool(errors(findings))),
+    )
 
 
 def _json(hit: Hit) -> dict[str, object]:

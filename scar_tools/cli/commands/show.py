@@ -15,8 +15,8 @@ from scar_tools.brain.verification import is_verified
 from scar_tools.checks.review.claims import EarlierVotes, earlier_votes
 from scar_tools.cli.lesson_output import evidence_json
 from scar_tools.cli.options import add_json, open_audience
-from scar_tools.cli.output import paint, print_json
-from scar_tools.cli.record_output import print_record
+from scar_tools.cli.output import Output, paint
+from scar_tools.cli.record_output import record_result
 from scar_tools.recall.stale import stale_files
 from scar_tools.text.ids import with_prefix
 from scar_tools.text.terminal import printable
@@ -33,46 +33,42 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     audience = open_audience(args)
     visible = VisibleRecords(audience)
     if _names_record(visible, args.id):
-        print_record(visible, visible.record(args.id), args.json)
-        return 0
+        return record_result(visible, visible.record(args.id))
     brain, lesson = audience.brain, audience.lesson(args.id)
     basis, evidence = brain.history.basis(audience.lessons[lesson.id]), brain.evidence(lesson.id)
     verified, stale = is_verified(brain, lesson.id), stale_files(brain, lesson)
     earlier = earlier_votes(brain, lesson.id)
-    if args.json:
-        keys = ["title", "path", "visibility", "kind", "status", "mechanism", "action", "triggers"]
-        keys += ["summary", "topic"]
-        fields = {key: getattr(lesson, key) for key in keys} | {"rule": lesson.is_rule}
-        more = {
-            "verified": verified,
-            "stale": stale,
-            "votes_before_change": earlier.votes if earlier else {},
-            "votes_with_change": earlier.alongside if earlier else {},
-        }
-        print_json(evidence_json(lesson.id, evidence) | fields | more)
-        return 0
-    # An agent may be reading, and a record's id is made from its title.
-    cited = [visible.handle(visible.record(n)) for n in lesson.records if n in visible.records]
-    lesson = lesson._replace(records=tuple(cited))
-    print(paint(printable(lesson.title or lesson.id), "bold"))
-    print(paint(printable(f"{lesson.path} ({', '.join(_marks(lesson, evidence))})"), "dim"))
-    claim = [
-        *_claim(lesson, evidence, verified),
-        ("Stale", "\n".join(f"{n} is gone" for n in stale)),
-    ]
-    changed = _change(visible, earlier) if earlier else ""
-    for rows in (claim, _evidence_rows(lesson, basis, evidence, brain.settings, changed)):
-        print()
-        for label, text in rows:
-            if text:
-                print(f"{label:<12}" + printable(text).replace("\n", "\n" + " " * 12))
-    if lesson.body:
-        print(f"\n{printable(lesson.body)}")
-    return 0
+    keys = ["title", "path", "visibility", "kind", "status", "mechanism", "action", "triggers"]
+    fields = {key: getattr(lesson, key) for key in [*keys, "summary", "topic"]}
+    more = {
+        "rule": lesson.is_rule,
+        "verified": verified,
+        "stale": stale,
+        "votes_before_change": earlier.votes if earlier else {},
+        "votes_with_change": earlier.alongside if earlier else {},
+    }
+
+    def text() -> Iterator[str]:
+        yield paint(printable(lesson.title or lesson.id), "bold")
+        yield paint(printable(f"{lesson.path} ({', '.join(_marks(lesson, evidence))})"), "dim")
+        # An agent may be reading, and a record's id is made from its title.
+        cited = [visible.handle(visible.record(n)) for n in lesson.records if n in visible.records]
+        claim = [*_claim(lesson._replace(records=tuple(cited)), evidence, verified)]
+        claim.append(("Stale", "\n".join(f"{name} is gone" for name in stale)))
+        changed = _change(visible, earlier) if earlier else ""
+        for rows in (claim, _evidence_rows(lesson, basis, evidence, brain.settings, changed)):
+            yield ""
+            for label, value in rows:
+                if value:
+                    yield f"{label:<12}" + printable(value).replace("\n", "\n" + " " * 12)
+        if lesson.body:
+            yield f"\n{printable(lesson.body)}"
+
+    return Output(evidence_json(lesson.id, evidence) | fields | more, text())
 
 
 def _names_record(visible: VisibleRecords, reference: str) -> bool:

@@ -4,10 +4,11 @@ The Records column counts independent records: two accounts of one incident coun
 """
 
 import argparse
+from typing import Any
 
 from scar_tools.cli.lesson_output import entry_json, open_survey
 from scar_tools.cli.options import add_json
-from scar_tools.cli.output import paint, print_json
+from scar_tools.cli.output import Output, paint
 from scar_tools.curation.reports.report_data import RECENT_DAYS, RatedLesson, Survey
 from scar_tools.curation.reports.status import listed, summary
 from scar_tools.text.terminal import printable
@@ -29,15 +30,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     survey = open_survey(args)
     entries = listed(survey, eligible=args.eligible, recent=args.recent)
     records = _recent_records(survey) if args.recent and not args.eligible else []
-    if args.json:
+
+    def data() -> dict[str, Any]:
         parts = {key: part.data for key, part in summary(survey).items()}
         more = {"records": records} if args.recent else {}
-        print_json(parts | {"lessons": list(map(entry_json, entries))} | more)
-        return 0
+        return parts | {"lessons": list(map(entry_json, entries))} | more
+
+    return Output(data, lambda: _text(args, survey, entries, records))
+
+
+def _text(
+    args: argparse.Namespace,
+    survey: Survey,
+    entries: list[RatedLesson],
+    records: list[dict[str, str]],
+) -> str:
     shown = entries if args.all or args.eligible else entries[:_ROWS]
     blocks = [] if args.eligible else [_summary(survey)]
     blocks += [_table(shown)] if shown else []
@@ -46,8 +57,7 @@ def run(args: argparse.Namespace) -> int:
     if records:
         lines = (printable(f"{r['date']}  {r['id']}  {r['title']}") for r in records)
         blocks.append("\n".join([paint("Recent records", "bold"), *lines]))
-    print("\n\n".join(blocks) or "No lesson is eligible; `scar show ID` says what one lacks.")
-    return 0
+    return "\n\n".join(blocks) or "No lesson is eligible; `scar show ID` says what one lacks."
 
 
 def _summary(survey: Survey) -> str:

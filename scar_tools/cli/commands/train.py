@@ -7,7 +7,7 @@ and needs the `train` extra. `scar status` shows which are in use.
 import argparse
 
 from scar_tools.cli.options import add_json, open_audience
-from scar_tools.cli.output import paint, print_json
+from scar_tools.cli.output import Output, emit, paint
 from scar_tools.curation.training.trainer import LEARNERS, SEED, TrainingResult, revert, train
 from scar_tools.errors import ScarError
 
@@ -38,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     if args.name and args.revert:
         raise ScarError("either train a model or revert one, not both at once")
     brain = open_audience(args).brain
@@ -49,11 +49,10 @@ def run(args: argparse.Namespace) -> int:
         in_force = LEARNERS[name].in_force(brain.project)
         verdicts.append(verdict)
         rows.append(verdict.as_json() | {"decides": "model" if in_force else "rule"})
-        if not args.json:
-            print(_in_words(verdict, in_force), flush=True)
-    if args.json:
-        print_json({"models": rows})
-    return ScarError.exit_code if chosen and verdicts[0].blocked else 0
+        emit(args, Output(text=_in_words(verdict, in_force)))
+    return Output(
+        {"models": rows}, code=ScarError.exit_code if chosen and verdicts[0].blocked else 0
+    )
 
 
 def _in_words(verdict: TrainingResult, in_force: bool) -> str:

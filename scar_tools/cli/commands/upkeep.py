@@ -10,7 +10,7 @@ from typing import Any
 
 from scar_tools.cli.lesson_output import open_survey
 from scar_tools.cli.options import add_json
-from scar_tools.cli.output import paint, print_json
+from scar_tools.cli.output import Output, paint
 from scar_tools.curation.upkeep.proposers import PROPOSERS, UpkeepStep, apply, propose
 from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
@@ -33,16 +33,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> Output:
     survey = open_survey(args)
     steps = propose(survey, args.only or ())
     if args.apply:
         steps = apply(survey, steps)
-    if args.json:
-        print_json({"proposals": list(map(_as_json, steps))})
-    else:
-        print("\n".join([*map(_in_words, steps), _closing(steps, args.apply)]))
-    return int(any(step.error for step in steps))
+    return Output(
+        {"proposals": list(map(_as_json, steps))},
+        [*map(_in_words, steps), _closing(steps, args.apply)],
+        int(any(step.error for step in steps)),
+    )
 
 
 def _as_json(step: UpkeepStep) -> dict[str, Any]:
