@@ -9,9 +9,9 @@ from scar_tools.brain.access.public_view import PublicLesson
 from scar_tools.publish.catalog import Catalog
 from scar_tools.publish.markdown_writer import (
     block_markdown,
+    code_block,
     code_span,
     escaped,
-    fenced,
     inline_markdown,
 )
 from scar_tools.publish.markup import Urls, body_tokens, line_tokens, plain_title
@@ -95,9 +95,12 @@ def _check(lesson: PublicLesson) -> Iterator[str]:
     yield "## The check"
     for name, examples in (("Bad:", check.fires_on), ("Good:", check.passes_on)):
         yield name if examples else ""
-        yield from (fenced(example, language(check)) for example in examples)
+        yield from (code_block(example, language(check)) for example in examples)
     paths = ", ".join(map(code_span, check.paths))
-    yield from (f"The pattern ({check.kind}){paths and f', in {paths}'}:", fenced(check.pattern))
+    yield from (
+        f"The pattern ({check.kind}){paths and f', in {paths}'}:",
+        code_block(check.pattern),
+    )
     if not lesson.retired:
         report = code_span(f"scar learn {lesson.id} dismiss")
         yield f"Waive it with {code_span(waiver(lesson))}, and report a false alarm with {report}."

@@ -13,6 +13,7 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from scar_tools.publish.markup import fence_language
+from scar_tools.text.wording import fenced
 
 _ESCAPES = {ord(char): f"\\{char}" for char in "\\`*[]"}
 _ESCAPES |= {ord(char): f"&#{ord(char)};" for char in "{}|~$^"}
@@ -33,9 +34,8 @@ def code_span(code: str) -> str:
     return f"{ticks} {code} {ticks}" if "`" in code else f"`{code}`"
 
 
-def fenced(code: str, language: str = "") -> str:
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
-    return "\n".join((fence + language, _INCLUDE.sub(r"\1;\2", code).removesuffix("\n"), fence))
+def code_block(code: str, language: str = "") -> str:
+    return fenced(_INCLUDE.sub(r"\1;\2", code).removesuffix("\n"), language)
 
 
 def inline_markdown(tokens: Iterable[Token]) -> str:
@@ -79,7 +79,7 @@ def _block(node: SyntaxTreeNode) -> str:
         case "heading":
             return f"{'#' * int(node.tag[1])} {_blocks(node)}"
         case "fence" | "code_block":
-            return fenced(node.content, fence_language(node.to_tokens()[0]))
+            return code_block(node.content, fence_language(node.to_tokens()[0]))
         case "hr":
             return "---"
         case "blockquote":

@@ -1,11 +1,11 @@
 """Parsing a task into terms, and the filters on a recall."""
 
-import re
 from typing import NamedTuple
 
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.recall.document import as_name
 from scar_tools.text.ids import slug
+from scar_tools.text.terminal import strip_ansi
 from scar_tools.text.vocabulary import content, keys, talk_terms
 from scar_tools.text.words import words
 
@@ -24,9 +24,7 @@ class Query(NamedTuple):
 
 
 def parse(task: str) -> Query:
-    text = task[:LONGEST_QUERY]
-    if "\x1b" in text:  # a pasted error's colour codes would stick to its words
-        text = re.sub(r"\x1b\[[0-9;]*m", "", text)
+    text = strip_ansi(task[:LONGEST_QUERY])  # colour codes would stick to a pasted error's words
     spelling: dict[str, str] = {}
     places: dict[str, list[int]] = {}
     for place, pieces in enumerate(filter(None, map(content, words(text)))):

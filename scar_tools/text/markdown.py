@@ -1,6 +1,7 @@
 """The block structure of Markdown: headings and code. The parser loads on first use."""
 
 import functools
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -18,16 +19,18 @@ class Section(NamedTuple):
 
 
 @functools.cache
-def _parser() -> "MarkdownIt":
+def block_parser(*, html: bool = False, indented_code: bool = True) -> "MarkdownIt":
+    """A parser that leaves inline content as it is. HTML is off by default, as on the site."""
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("js-default").disable(["inline", "text_join"])
+    unused = ["inline", "text_join", *([] if indented_code else ["code"])]
+    return MarkdownIt("js-default", {"html": html}).disable(unused)
 
 
 @functools.lru_cache(maxsize=2)
 def blocks(text: str) -> "tuple[Token, ...]":
     """Block tokens, with inline content left unparsed. `text` must have `\\n` line ends."""
-    return tuple(_parser().parse(text))
+    return tuple(block_parser().parse(text))
 
 
 def sections(text: str) -> list[Section]:
@@ -38,12 +41,34 @@ def sections(text: str) -> list[Section]:
         for index, token in enumerate(tokens)
         if token.type == "heading_open" and token.level == 0 and token.map
     ]
+    ends = section_ends([head[1:3] for head in heads], len(lines))
+    return [
+        Section(title, level, line, "\n".join(lines[start:end]).strip())
+        for (title, level, line, start), end in zip(heads, ends, strict=True)
+    ]
+
+
+def section_ends(headings: Sequence[tuple[int, int]], last: int) -> list[int]:
+    """For each heading's level and line, the line where its section ends, sub-sections included."""
     found = []
-    ends = [len(lines)] * 7  # by level: where the next heading that closes such a section is
-    for title, level, line, start in reversed(heads):
-        found.append(Section(title, level, line, "\n".join(lines[start : ends[level]]).strip()))
+    ends = [last] * 7  # by level: where the next heading that closes such a section is
+    for level, line in reversed(headings):
+        found.append(ends[level])
         ends[level:] = [line] * (7 - level)
     return found[::-1]
+
+
+def fences(text: str) -> "list[Token]":
+    """The fenced code blocks, however far they are indented, as they may be in MDX."""
+    if "```" not in text and "~~~" not in text:
+        return []
+    tokens = block_parser(indented_code=False).parse(text)
+    return [token for token in tokens if token.type == "fence"]
+
+
+def fenced_lines(text: str) -> set[int]:
+    """The numbers, from 0, of the lines that `fences` take up."""
+    return {line for token in fences(text) if token.map for line in range(*token.map)}
 
 
 def code_lines(text: str) -> set[int]:

@@ -1,5 +1,7 @@
 """Making users' text safe to print."""
 
+import re
+
 from scar_tools.text.wording import squeezed
 
 # Control characters, Unicode's line ends, and the characters that reorder or hide text.
@@ -14,6 +16,12 @@ _UNSAFE = (
 _ESCAPES = {code: ascii(chr(code))[1:-1] for code in _UNSAFE}
 _ESCAPES_IN_LINES = {code: escape for code, escape in _ESCAPES.items() if chr(code) not in "\t\n"}
 _SPACES = dict.fromkeys(_UNSAFE, " ")
+_ANSI = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~])?"
+
+
+def strip_ansi(text: str) -> str:
+    """Remove a terminal's escape sequences: colours, cursor moves and titles."""
+    return re.sub(_ANSI, "", text) if "\x1b" in text else text
 
 
 def printable(text: str, *, lines: bool = True) -> str:

@@ -13,6 +13,12 @@ def squeezed(text: str) -> str:
     return " ".join(text.split())
 
 
+def fenced(code: str, language: str = "") -> str:
+    """Return a Markdown code block whose fence is longer than any run of backticks in the code."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{fence}{language}\n{code}\n{fence}"
+
+
 def inline(text: str) -> str:
     """Text on one line that cannot open a link or a tag. Code spans are left as they are."""
     parts = re.split(r"(`[^`]*`)", squeezed(text))

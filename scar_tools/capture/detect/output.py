@@ -3,12 +3,13 @@
 import re
 from typing import NamedTuple
 
+from scar_tools.text.terminal import strip_ansi
+
 _KEPT = 4 * 1024 * 1024  # of each end of a stream
 _END = 96 * 1024  # tools announce a failure as they start or as they finish
 _MIDDLE_MARKS = ("Traceback (most", "FAIL")
 _AROUND = 8 * 1024
 _LONGEST_LINE = 1000
-_ESCAPES = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~])?"
 _CI_STAMP = r"(?m)^\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z "
 # A box's edge, or the name of the step, container or package that a runner puts before each line.
 _FRAME = (
@@ -47,8 +48,7 @@ def plain_lines(text: str) -> list[str]:
     """Return the lines as a terminal would show them, with over-long ones cut."""
     if "\n" not in text.rstrip():  # then a carriage return ends a line, rather than redraws it
         text = text.replace("\r", "\n")
-    if "\x1b" in text:
-        text = re.sub(_ESCAPES, "", text)
+    text = strip_ansi(text)
     if "Z " in text:
         text = re.sub(_CI_STAMP, "", text)
     if "\n\n\n" in text:

@@ -1,13 +1,13 @@
 """What a format's reader returns. Readers are pure: text in, entries out."""
 
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
 from scar_tools.brain.formats.model import Lesson, Record
 from scar_tools.text.decode import encodable
+from scar_tools.text.terminal import strip_ansi
 from scar_tools.text.wording import squeezed
 
 Row = dict[str, Any]
@@ -60,7 +60,7 @@ def words(value: Any) -> str:
         return ""
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     # JSON can spell half a surrogate pair, a NUL or a terminal's colour code.
-    text = re.sub(r"\x00|\x1b\[[\d;]*m", "", encodable(text))
+    text = strip_ansi(encodable(text)).replace("\0", "")
     return text.replace("\r\n", "\n").replace("\r", "\n").strip("\n").rstrip()
 
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from docutils import nodes
 from docutils.core import publish_doctree
 
+from scar_tools.text.wording import fenced
+
 _SETTINGS = {
     "file_insertion_enabled": False,
     "raw_enabled": False,
@@ -46,7 +48,7 @@ def _block(node: nodes.Node, depth: int) -> str:
         case nodes.title() | nodes.term() | nodes.rubric():
             return f"**{_inline(node)}**"
         case nodes.literal_block() | nodes.doctest_block():
-            return _fenced(node.astext(), "".join(node["classes"][1:2]))
+            return fenced(node.astext(), "".join(node["classes"][1:2]))
         case nodes.bullet_list() | nodes.enumerated_list():
             marker = "- " if isinstance(node, nodes.bullet_list) else "1. "
             items = (_blocks(item.children, depth) for item in node.children)
@@ -72,12 +74,7 @@ def _unknown_directive(message: nodes.system_message) -> str:
     if not directive or name in ("toctree", "include", "raw", "literalinclude", "index"):
         return ""
     content = textwrap.dedent(content).strip()
-    return content if name in _PROSE else content and _fenced(content, "")
-
-
-def _fenced(code: str, language: str) -> str:
-    fence = "~~~~" if "```" in code else "```"
-    return f"{fence}{language}\n{code}\n{fence}"
+    return content if name in _PROSE else content and fenced(content)
 
 
 def _cell(cell: nodes.Node) -> str:

@@ -3,11 +3,12 @@
 import re
 import textwrap
 from collections.abc import Callable
+from itertools import groupby
 
-from scar_tools.capture.importers.markdown.outline import link_definitions
+from scar_tools.text.markdown import fenced_lines
+from scar_tools.text.outline import link_definitions
 
 SUFFIXES = (".md", ".markdown", ".mdc", ".mdx", ".qmd", ".rst")
-_CODE = re.compile(r"(^[ >]*(```+|~~~+).*\n(?s:.*?)(?:^[ >]*\2[`~]* *$|\Z))", re.MULTILINE)
 _REFERENCE = re.compile(r"`[^`\n]*`|(?<![\w\]\[])\[([^\[\]\n]+)\](?:\[([^\[\]\n]*)\])?(?![(:\]])")
 _ADMONITION = re.compile(
     r"^(!!!|\?\?\?\+?) +[\w-]+(?: +\"(.*)\")? *\n((?:(?: {4}.*| *)\n)*)", re.MULTILINE
@@ -58,8 +59,11 @@ def unfolded(prose: str) -> str:
 
 
 def _outside_code(text: str, change: Callable[[str], str]) -> str:
-    pieces = _CODE.split(text)  # prose, code, its fence, prose, ...
-    return "".join(change(p) if n % 3 == 0 else p for n, p in enumerate(pieces) if n % 3 != 2)
+    code = fenced_lines(text)
+    lines = re.split(r"(?<=\n)", text)
+    runs = groupby(enumerate(lines), key=lambda numbered: numbered[0] in code)
+    pieces = ((is_code, "".join(line for _, line in run)) for is_code, run in runs)
+    return "".join(piece if is_code else change(piece) for is_code, piece in pieces)
 
 
 def _dedented(prose: str) -> str:

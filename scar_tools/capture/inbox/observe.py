@@ -10,7 +10,7 @@ from scar_tools.capture.inbox.earlier_keys import DETECTOR, earlier_key, identit
 from scar_tools.capture.inbox.fingerprints import item_key
 from scar_tools.capture.inbox.store import Filed, file_sighting, times_seen
 from scar_tools.privacy.labelled_secrets import scrubbed
-from scar_tools.text.wording import squeezed
+from scar_tools.text.wording import fenced, squeezed
 
 _TITLE = 160
 _COMMAND = 300
@@ -42,18 +42,12 @@ def observe(brain: Brain, found: Detection, via: str = "cli", *, dry_run: bool =
     return file_sighting(
         Writer(brain, durable=False, dry_run=dry_run),
         "observation",
-        fenced(found.excerpt or found.title),
+        fenced(found.excerpt or found.title, "text"),
         title=found.title,
         via=via,
         key=key,
         fields={**fields, "detector": DETECTOR},
     )
-
-
-def fenced(text: str) -> str:
-    """Wrap text in a code fence that is longer than any run of backticks in it."""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}text\n{text}\n{fence}"
 
 
 def _with_relative_paths(text: str, code_root: str) -> str:

@@ -2,8 +2,8 @@
 
 import re
 
-from scar_tools.capture.importers.markdown.outline import Outline, OutlineSection
 from scar_tools.capture.importers.markdown.prose import plain, stem
+from scar_tools.text.outline import Outline, OutlineSection
 
 NO_GOTCHAS = "an agent's instructions, with no section of gotchas"
 _NAME = re.compile(r"(claude|agents?|gemini|copilot-instructions)(\.local)?", re.IGNORECASE)

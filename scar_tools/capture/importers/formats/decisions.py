@@ -8,7 +8,6 @@ from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
 from scar_tools.capture.importers.markdown import frontmatter as headers
 from scar_tools.capture.importers.markdown.frontmatter import Header, first, listed
 from scar_tools.capture.importers.markdown.headings import normal
-from scar_tools.capture.importers.markdown.outline import Outline
 from scar_tools.capture.importers.markdown.parts import Parts
 from scar_tools.capture.importers.markdown.prose import (
     GIST_LENGTH,
@@ -19,6 +18,7 @@ from scar_tools.capture.importers.markdown.prose import (
     stem,
     unslug,
 )
+from scar_tools.text.outline import Outline
 
 FOLDER = r"adrs?|[^/]*decisions?(?:[-_]records?|[-_]log)?"
 _NAMED = re.compile(rf"(?:^|/)(?:{FOLDER})[/.]|\badr[-_ ]?\d|decision record", re.IGNORECASE)

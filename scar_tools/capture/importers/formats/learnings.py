@@ -11,7 +11,6 @@ from scar_tools.capture.importers.markdown import frontmatter as headers
 from scar_tools.capture.importers.markdown.actions import ADVICE, advice_in
 from scar_tools.capture.importers.markdown.headings import is_field_name
 from scar_tools.capture.importers.markdown.incident import joined, lesson_of, record_of, trigger_in
-from scar_tools.capture.importers.markdown.outline import Outline
 from scar_tools.capture.importers.markdown.parts import Parts
 from scar_tools.capture.importers.markdown.prose import (
     date_in,
@@ -22,6 +21,7 @@ from scar_tools.capture.importers.markdown.prose import (
     title_from,
     unslug,
 )
+from scar_tools.text.outline import Outline
 
 _ID = r"(ERR|LRN|FEAT|OBS)[-_](?:\d|YYYY)[\w-]*"
 _HEADING = re.compile(rf" {{0,3}}(#{{1,4}}) +\**\[?({_ID})\]?\**[ :：—–-]*(.*)", re.IGNORECASE)

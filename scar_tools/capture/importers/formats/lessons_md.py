@@ -26,7 +26,6 @@ from scar_tools.capture.importers.markdown.entries import (
 from scar_tools.capture.importers.markdown.frontmatter import Header
 from scar_tools.capture.importers.markdown.headings import is_field_name, names_a_fault, role_of
 from scar_tools.capture.importers.markdown.incident import joined, lesson_of, record_of
-from scar_tools.capture.importers.markdown.outline import Outline, OutlineSection
 from scar_tools.capture.importers.markdown.parts import Parts, label_of
 from scar_tools.capture.importers.markdown.prose import (
     TITLE_LENGTH,
@@ -43,6 +42,7 @@ from scar_tools.capture.importers.markdown.prose import (
 from scar_tools.capture.importers.syntaxes import with_folded_headings
 from scar_tools.capture.importers.tags import spelled
 from scar_tools.text.advice import STATED, advises, is_english, is_imperative, strength
+from scar_tools.text.outline import Outline, OutlineSection
 
 # Such a file lists what can go wrong, and not what once did, so its entries make no records.
 _PROBLEMS = (

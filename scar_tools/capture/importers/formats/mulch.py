@@ -18,7 +18,6 @@ from scar_tools.capture.importers.entry import (
 from scar_tools.capture.importers.markdown.actions import advice_in
 from scar_tools.capture.importers.markdown.frontmatter import commas
 from scar_tools.capture.importers.markdown.incident import record_from
-from scar_tools.capture.importers.markdown.outline import Outline
 from scar_tools.capture.importers.markdown.prose import (
     GIST_LENGTH,
     date_in,
@@ -30,6 +29,7 @@ from scar_tools.capture.importers.markdown.prose import (
 )
 from scar_tools.capture.importers.tags import topic_in
 from scar_tools.text.advice import is_english
+from scar_tools.text.outline import Outline
 from scar_tools.text.wording import squeezed
 
 _TEXT_KEYS = ("content", "description", "rationale")

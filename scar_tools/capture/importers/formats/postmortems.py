@@ -11,7 +11,6 @@ from scar_tools.capture.importers.markdown.actions import advice_in
 from scar_tools.capture.importers.markdown.frontmatter import Header, first, listed
 from scar_tools.capture.importers.markdown.headings import role_of
 from scar_tools.capture.importers.markdown.incident import joined, lesson_of, record_of, without
-from scar_tools.capture.importers.markdown.outline import Outline
 from scar_tools.capture.importers.markdown.parts import Part, Parts, label_of
 from scar_tools.capture.importers.markdown.prose import (
     date_in,
@@ -22,6 +21,7 @@ from scar_tools.capture.importers.markdown.prose import (
     title_from,
     unslug,
 )
+from scar_tools.text.outline import Outline
 from scar_tools.text.wording import squeezed
 
 NAMES = (

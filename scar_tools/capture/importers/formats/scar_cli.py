@@ -7,9 +7,9 @@ from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
 from scar_tools.capture.importers.markdown import frontmatter as headers
 from scar_tools.capture.importers.markdown.frontmatter import Header, first, scalar
 from scar_tools.capture.importers.markdown.incident import lesson_of
-from scar_tools.capture.importers.markdown.outline import Outline
 from scar_tools.capture.importers.markdown.parts import Parts
 from scar_tools.capture.importers.markdown.prose import date_in, stem, unslug
+from scar_tools.text.outline import Outline
 from scar_tools.text.signatures.model import Signature
 
 _TYPES = ("landmine", "deadend", "fence")

@@ -9,7 +9,6 @@ from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
 from scar_tools.capture.importers.markdown.actions import action_of
 from scar_tools.capture.importers.markdown.frontmatter import commas
 from scar_tools.capture.importers.markdown.incident import joined, lesson_of, record_of, trigger_in
-from scar_tools.capture.importers.markdown.outline import Outline
 from scar_tools.capture.importers.markdown.parts import Parts
 from scar_tools.capture.importers.markdown.prose import (
     date_in,
@@ -20,6 +19,7 @@ from scar_tools.capture.importers.markdown.prose import (
     stem,
     unslug,
 )
+from scar_tools.text.outline import Outline
 
 _HEADING = re.compile(r"(scar|meta[- ]?scar|strength) ?[:：] *(.*)", re.IGNORECASE)
 _OWN_PARTS = re.compile(

@@ -15,7 +15,6 @@ from scar_tools.capture.importers.markdown.actions import (
     titled_advice,
 )
 from scar_tools.capture.importers.markdown.frontmatter import Header, first, listed
-from scar_tools.capture.importers.markdown.outline import Outline
 from scar_tools.capture.importers.markdown.parts import Parts
 from scar_tools.capture.importers.markdown.prose import (
     GIST_LENGTH,
@@ -27,6 +26,7 @@ from scar_tools.capture.importers.markdown.prose import (
     unslug,
 )
 from scar_tools.capture.importers.tags import topic_in
+from scar_tools.text.outline import Outline
 
 _OWN_KEYS = {"problem_type", "root_cause", "symptoms", "symptom", "applies_when", "resolution_type"}
 _TRIGGER_KEYS = ("symptoms", "symptom", "applies_when")

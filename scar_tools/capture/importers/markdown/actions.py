@@ -6,7 +6,6 @@ from itertools import chain, pairwise, tee
 from typing import NamedTuple
 
 from scar_tools.capture.importers.markdown.headings import normal, role_of
-from scar_tools.capture.importers.markdown.outline import Block, Outline
 from scar_tools.capture.importers.markdown.parts import Parts, label_of
 from scar_tools.capture.importers.markdown.prose import (
     GIST_LENGTH,
@@ -19,6 +18,8 @@ from scar_tools.capture.importers.markdown.prose import (
     without_date,
 )
 from scar_tools.text.advice import IMPLIED, STATED, is_english, is_imperative, sentences, strength
+from scar_tools.text.markdown import fences
+from scar_tools.text.outline import Block, Outline
 
 # What to do next time comes before what was done that once.
 ADVICE = ("rule", "prevention", "lesson", "fix")
@@ -51,7 +52,6 @@ _GOES_WRONG = re.compile(
 )
 _BECAUSE = re.compile(r"\b(because|due to|caused by)\b")
 _NUMBERING = re.compile(r"^(?:(?:step )?\(?\d{1,2}[.):]|[✅✓✔⚠💡👉→]\ufe0f?)\s*", re.IGNORECASE)
-_FENCE = re.compile(r"^\s*(```+|~~~+) *(\w*).*\n((?:.*\n)*?)\s*\1", re.MULTILINE)
 _SHELLS = ("sh", "bash", "shell", "zsh", "console", "powershell", "pwsh", "cmd")
 _TASK_COLUMN = re.compile(r"action|task|item|what|description|todo|アクション|内容|対策|措施", re.I)
 
@@ -238,7 +238,7 @@ def _prose(outline: Outline, block: Block, following: Block | None, labelled: bo
     if not texts or not plain(texts[0]):
         return texts[1:]
     code = _source(outline, block) if block.kind == "item" else ""
-    if not _FENCE.search(code) and following and following.kind == "code":
+    if not fences(code) and following and following.kind == "code":
         code = _source(outline, following)
     has_steps = block.kind == "item" and len(block.texts) > 1 and "```" not in code
     if has_steps and plain(texts[0]).endswith(":") and not any(map(label_of, texts[1:])):
@@ -252,7 +252,7 @@ def _prose(outline: Outline, block: Block, following: Block | None, labelled: bo
     elif lines and last[-1:] not in ".!?。":
         if language in _SHELLS or not _without_lead_in(last):
             texts[-1] = f"{last.rstrip(':：')}: {lines}"
-    elif _FENCE.search(code) and last[-1:] not in ".!?。:：":
+    elif fences(code) and last[-1:] not in ".!?。:：":
         texts[-1] = f"{last}:"
     return texts
 
@@ -284,11 +284,12 @@ def _source(outline: Outline, block: Block) -> str:
 
 def _code(source: str) -> tuple[str, str, str]:
     """Return a fence's language, its opening comment and, if it is short, its code on one line."""
-    match = _FENCE.search(source[:2000])
-    if not match:
+    found = fences(source)
+    if not found:
         return "", "", ""
-    language = match[2].lower()
-    lines = [line.strip() for line in match[3].replace("\\\n", "").split("\n") if line.strip()]
+    language = re.split(r"\W", found[0].info.strip().lower())[0]
+    written = found[0].content.replace("\\\n", "").split("\n")
+    lines = [line.strip() for line in written if line.strip()]
     comment = "".join(line.lstrip("#/ ") for line in lines[:1] if line.startswith(("# ", "// ")))
     if language in _SHELLS and comment:  # the commands up to the next comment are one step
         lines = list(_until_comment(lines[1:]))

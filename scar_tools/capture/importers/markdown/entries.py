@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from scar_tools.capture.importers.markdown.actions import ADVICE
 from scar_tools.capture.importers.markdown.headings import is_field_name, normal, role_of
-from scar_tools.capture.importers.markdown.outline import Block, Outline
 from scar_tools.capture.importers.markdown.parts import label_of
 from scar_tools.capture.importers.markdown.prose import (
     date_in,
@@ -18,6 +17,7 @@ from scar_tools.capture.importers.markdown.prose import (
     title_from,
     without_date,
 )
+from scar_tools.text.outline import Block, Outline
 
 _MARKER = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
 _BOLD_LEAD = re.compile(r"\*\*([^*]{8,200})\*\*")

@@ -8,10 +8,10 @@ from scar_tools.brain.formats.record import record_body
 from scar_tools.capture.importers.entry import unique
 from scar_tools.capture.importers.markdown.actions import action_of, mechanism_of, summary_of
 from scar_tools.capture.importers.markdown.frontmatter import commas
-from scar_tools.capture.importers.markdown.outline import Outline
 from scar_tools.capture.importers.markdown.parts import Part, Parts
 from scar_tools.capture.importers.markdown.prose import is_placeholder, phrases, plain
 from scar_tools.capture.importers.tags import topic_in
+from scar_tools.text.outline import Outline
 
 _HAPPENED = ("summary", "problem", "symptom", "context", "timeline")
 

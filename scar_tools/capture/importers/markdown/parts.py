@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scar_tools.capture.importers.markdown.headings import normal, role_of
-from scar_tools.capture.importers.markdown.outline import Block, Outline
 from scar_tools.capture.importers.markdown.prose import gist, is_placeholder, plain
+from scar_tools.text.markdown import fenced_lines
+from scar_tools.text.outline import Block, Outline
 
 _BOLD = re.compile(r"\W{0,4}?(?:\*\*|__)([^*]{1,50}?)(?:[:：](?:\*\*|__)|(?:\*\*|__) ?(?:[:：]|$))")
 _BARE = re.compile(r"([^\W\d][\w /'-]{0,30}?) ?(?::(?!\S)|：)")
@@ -105,10 +106,9 @@ def _marks(block: Block, lines: list[str]) -> Iterator[tuple[int, Block, str, st
         is_label = not block.level and not block.text.startswith("`")  # code is a value
         yield block.start, block, plain(block.text) if is_label else "", block.texts[1]
     elif block.kind in ("paragraph", "item", "quote"):
-        fenced = False
+        code = fenced_lines("\n".join(lines[block.start : block.end]))
         for at in range(block.start, min(block.end, len(lines))):
-            fenced ^= lines[at].lstrip().startswith(("```", "~~~"))
-            found = None if fenced else label_of(lines[at])
+            found = None if at - block.start in code else label_of(lines[at])
             opens_item = block.kind == "item" and at == block.start
             # In wrapped prose, a line may begin with `reason:` by chance.
             wrapped = at > block.start and lines[at].lstrip()[:1].islower()

@@ -4,9 +4,9 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from scar_tools.capture.importers.markdown.outline import Block, Outline
 from scar_tools.text.advice import sentences
 from scar_tools.text.dates import parse_date
+from scar_tools.text.outline import Block, Outline
 from scar_tools.text.wording import squeezed
 
 TITLE_LENGTH = 160

@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from scar_tools.text.markdown import block_parser, section_ends
+
 if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
 _KINDS = {
@@ -56,7 +57,8 @@ class Outline:
 
     @cached_property
     def blocks(self) -> list[Block]:
-        return list(_blocks(_parser().parse("\n".join(self.lines)), self.lines))
+        # HTML is on so that a template inside a comment is seen as a comment.
+        return list(_blocks(block_parser(html=True).parse("\n".join(self.lines)), self.lines))
 
     @property
     def headings(self) -> list[Block]:
@@ -90,12 +92,7 @@ class Outline:
     def spans(self) -> Iterator[tuple[Block, int]]:
         """Each heading, with the line at which its section (sub-sections included) ends."""
         headings = self.headings
-        ends = [len(self.lines)] * len(headings)
-        unclosed: list[int] = []
-        for index, heading in enumerate(headings):
-            while unclosed and headings[unclosed[-1]].level >= heading.level:
-                ends[unclosed.pop()] = heading.start
-            unclosed.append(index)
+        ends = section_ends([(each.level, each.start) for each in headings], len(self.lines))
         return zip(headings, ends, strict=True)
 
     def split(self) -> tuple["Outline", list[OutlineSection]]:
@@ -113,16 +110,8 @@ class Outline:
 def link_definitions(text: str) -> dict[str, str]:
     """Return the address of each reference link, by its label in upper case."""
     env: dict[str, Any] = {}
-    _parser().parse(text, env)
+    block_parser(html=True).parse(text, env)
     return {label: link["href"] for label, link in env.get("references", {}).items()}
-
-
-@cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    # Nothing is rendered. HTML stays on so that a template inside a comment is seen as a comment.
-    return MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
 
 
 def _blocks(tokens: list["Token"], lines: list[str]) -> Iterator[Block]:
