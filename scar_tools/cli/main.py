@@ -57,10 +57,12 @@ def main(argv: list[str] | None = None) -> int:
 def _dispatch(words: list[str]) -> int:
     from scar_tools.cli import parser
 
+    if not words and "_ARGCOMPLETE" in os.environ:  # called by the script of `scar completion`
+        parser.load("completion").complete()
     if words[:1] == ["help"]:
         words = [*words[1:2], "--help"]
-    if not words or words[0] in ("-h", "--help"):
-        print(parser.overview())
+    if not words or words[0] in ("-h", "--help", "--all"):
+        print(parser.overview(every="--all" in words))
         return 0
     if words[0] in ("-V", "--version"):
         print(f"scar-tools {__version__}")

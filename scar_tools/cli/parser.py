@@ -7,7 +7,7 @@ import sys
 from typing import Any, NoReturn
 
 from scar_tools.checks.gates.table import GATES
-from scar_tools.cli.table import COMMANDS, GROUPS, module_name
+from scar_tools.cli.table import COMMANDS, DAILY, GROUPS, module_name
 from scar_tools.errors import join_message
 
 # What people type for a job that another command does.
@@ -74,7 +74,7 @@ def command_parser(command: str) -> Parser:
     return parser
 
 
-def overview() -> str:
+def overview(*, every: bool) -> str:
     lines = [
         "usage: scar [--root DIR] COMMAND [ARGUMENTS]",
         "",
@@ -83,11 +83,16 @@ def overview() -> str:
         "Begin with `scar init`. After a bug fix, `scar teach --commit HEAD` makes a lesson of it.",
     ]
     for group, commands in GROUPS.items():
-        lines += ["", f"{group}:", *(f"  {name:<12}{text}" for name, text in commands.items())]
-    lines += [
-        "",
-        "`scar COMMAND --help` has its flags and an example. `scar --version` also works.",
-    ]
+        lines += ["", f"{group}:"]
+        lines += (
+            f"  {name:<12}{text}" for name, text in commands.items() if every or name in DAILY
+        )
+    lines.append("")
+    if not every:
+        lines.append(
+            f"`scar help --all` also lists the other {len(COMMANDS) - len(DAILY)} commands."
+        )
+    lines.append("`scar COMMAND --help` has its flags and an example. `scar --version` also works.")
     return "\n".join(lines)
 
 
@@ -95,6 +100,6 @@ def unknown_command(word: str) -> int:
     from scar_tools.text.ids import suggestion
 
     instead = f"use `scar {_INSTEAD[word]}`" if word in _INSTEAD else ""
-    hint = instead or suggestion(word, COMMANDS) or "`scar --help` lists them"
+    hint = instead or suggestion(word, COMMANDS) or "`scar help --all` lists them"
     print(f"scar: error: no command `{word}`; {hint}", file=sys.stderr)
     return 2

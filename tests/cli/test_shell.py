@@ -1,6 +1,7 @@
 """How the command line behaves as a program: help, mistakes, colour, pipes, signals, completion."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -10,7 +11,7 @@ import time
 import pytest
 
 from scar_tools.cli.parser import command_parser
-from scar_tools.cli.table import COMMANDS
+from scar_tools.cli.table import COMMANDS, DAILY
 
 POSIX = pytest.mark.skipif(os.name == "nt", reason="needs POSIX terminals and signals")
 
@@ -24,7 +25,13 @@ def test_each_command_has_help_with_an_example(repo, command):
 
 def test_the_overview_says_where_to_begin(repo):
     text = repo.scar(code=0).out
-    assert "Begin with `scar init`" in text and all(f"\n  {name} " in text for name in COMMANDS)
+    assert "Begin with `scar init`" in text and "`scar help --all`" in text
+
+
+@pytest.mark.parametrize("words", ["", "help", "--help", "help --all", "--help --all"])
+def test_the_overview_has_the_daily_commands_or_all(repo, words):
+    listed = re.findall(r"(?m)^  ([a-z]+)  ", repo.scar(*words.split(), code=0).out)
+    assert sorted(listed) == sorted(COMMANDS if "--all" in words else DAILY)
 
 
 def test_a_mistyped_command_or_flag_gets_the_nearest(repo):
@@ -81,16 +88,18 @@ def test_ctrl_c_is_quiet(repo):
         ("teach --id re", ""),
         ("check --help --st", "--staged"),
         ("recall --limit many --exp", "--explain"),
-        ("completion bash --w", ""),
+        ("--root . che", "check"),
+        ("record --file scar.t", "scar.toml"),
     ],
 )
 def test_bash_completes(repo, typed, offered):
     repo.lesson("retry-storm")
     script = (
-        f'eval "$(scar completion bash)"; COMP_WORDS=(scar {typed}); '
-        f'COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _scar; echo "${{COMPREPLY[*]}}"'
+        'eval "$(scar completion bash)"; COMP_LINE=$1; COMP_POINT=${#1}; '
+        'registered=($(complete -p scar)); ${registered[-2]} scar; echo "${COMPREPLY[*]}"'
     )
-    assert repo.run("bash", "-c", script).out.strip() == offered
+    found = repo.run("bash", "-c", script, "bash", f"scar {typed}").out
+    assert sorted(found.split()) == offered.split()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, file names are always Unicode")
