@@ -42,7 +42,7 @@ class FileDiff(NamedTuple):
 
     def added(self) -> dict[int, str]:
         """Added lines by their number in the new file, without line ends."""
-        return _side(self.hunks, "+")
+        return dict(changed_lines(self.hunks.decode("utf-8", "replace"), "+"))
 
     def brought_in(self) -> dict[int, str]:
         """The added lines, less those that only moved within the file."""
@@ -50,7 +50,7 @@ class FileDiff(NamedTuple):
 
     def removed(self) -> dict[int, str]:
         """Removed lines by their number in the old file, without line ends."""
-        return _side(self.hunks, "-")
+        return dict(changed_lines(self.hunks.decode("utf-8", "replace"), "-"))
 
 
 def parse_diff(patch: bytes) -> list[FileDiff]:
@@ -131,26 +131,25 @@ def _unescape(escape: re.Match[bytes]) -> bytes:
     return code.translate(bytes.maketrans(b"abfnrtv", b"\a\b\f\n\r\t\v"))
 
 
-def _side(hunks: bytes, sign: str) -> dict[int, str]:
-    lines = {}
-    for hunk in hunks.decode("utf-8", "replace").split("\n@@ ")[1:]:
+def changed_lines(hunks: str, sign: str) -> list[tuple[int, str]]:
+    """The added (`+`) or removed (`-`) lines, each with its number on its own side of the patch.
+
+    Each hunk starts with a line feed and `@@`. Its counts are ignored, and its numbers optional,
+    because people edit and truncate the diffs that they paste.
+    """
+    found, number = [], 1
+    other = ("-" if sign == "+" else "+", "\\")
+    for hunk in hunks.split("\n@@")[1:]:
         header, *body = hunk.split("\n")
-        number, count = _range(header, sign)
-        end = number + count
+        if start := re.search(rf"[{sign}](\d{{1,9}})", header):
+            number = int(start[1]) or 1
         for line in body:
-            if number >= end:
+            first = line[:1]
+            if first == sign:
+                found.append((number, line[1:].removesuffix("\r")))
+                number += 1
+            elif first in ("", " "):
+                number += 1
+            elif first not in other:  # such as the next commit's message, in a series of patches
                 break
-            if line.startswith(sign):
-                lines[number] = line[1:].removesuffix("\r")
-                number += 1
-            elif line[:1] in ("", " "):
-                number += 1
-    return lines
-
-
-def _range(header: str, sign: str) -> tuple[int, int]:
-    start, _, count = header.partition(sign)[2].partition(" ")[0].partition(",")
-    try:
-        return int(start), int(count or 1)
-    except ValueError:
-        return 0, 0
+    return found

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from scar_tools.errors import ScarError
 from scar_tools.git.changes import inside
-from scar_tools.git.diffs import FileDiff, parse_diff, split_lines, unquote
+from scar_tools.git.diffs import FileDiff, changed_lines, parse_diff, unquote
 from scar_tools.git.repository import Git
 from scar_tools.recall.work import ChangedFile
 
@@ -42,23 +42,9 @@ def from_text(text: str, name: str) -> list[ChangedFile]:
 
 
 def _file(path: str, hunks: str) -> ChangedFile:
-    added: dict[int, str] = {}
-    removed: list[str] = []
-    number, in_hunk = 1, False
-    for line in split_lines(re.sub(_MAIL_SIGNATURE, "", hunks)):
-        if line.startswith("@@"):
-            in_hunk = True
-            start = re.search(r"\+(\d{1,9})", line)
-            number = max(1, int(start[1])) if start else number
-        elif not in_hunk or line[:1] not in ("+", "-", " ", "", "\\"):
-            in_hunk = False  # such as the next commit's message, in a series of patches
-        elif line.startswith("-"):
-            removed.append(line[1:])
-        elif line[:1] in ("+", " ", ""):
-            if line.startswith("+"):
-                added[number] = line[1:]
-            number += 1
-    return ChangedFile(path, added, removed)
+    hunks = "\n" + re.sub(_MAIL_SIGNATURE, "", hunks)
+    removed = [line for _, line in changed_lines(hunks, "-")]
+    return ChangedFile(path, dict(changed_lines(hunks, "+")), removed)
 
 
 def _path(old: str, new: str, named_by_git: list[str]) -> str:

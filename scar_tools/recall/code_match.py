@@ -17,8 +17,10 @@ from scar_tools.text.vocabulary import content
 from scar_tools.text.words import words
 
 SHORTLIST = 16
-PASSAGE_PADDING = 3.0  # added to a passage's worth, so that one chance word is no match
-PASSAGE_POWER = 0.75  # of that worth, by which a passage's gains are divided
+# passage = sum(idf^2 * gain) / (sum(idf^2) + PASSAGE_PADDING)^PASSAGE_POWER, over its terms
+PASSAGE_PADDING = 3.0  # so that one chance word is no match
+PASSAGE_POWER = 0.75
+# subject = sum(idf of the subject's terms that the code has) / (sum(idf of all) + SUBJECT_PADDING)
 SUBJECT_PADDING = 1.0
 _MOST_POSTINGS = 5000  # that are read to pick the shortlist
 
@@ -55,7 +57,6 @@ class CodeSearch:
         in_lines = list(map(self._read, texts))
         in_paths = [self._read(words(" ".join(p.path.split("/")[-2:]))) for p in passages]
         self._terms = list(map(set.union, in_lines, in_paths))
-        self._only_in_paths = set().union(*in_paths).difference(*in_lines)
         self._texts = [f" {' '.join(text)} ".lower() for text in texts]
         self._whole_text = "\n".join(self._texts)
         postings = index.served_postings(self._spelling)
@@ -64,9 +65,9 @@ class CodeSearch:
         self._everything = {*self._spelling, *task_terms}
         subjects = {term for number in numbers for term in self._subject(number)}
         postings |= index.served_postings(subjects - postings.keys())
-        self._worth = {t: keywords.worth(t, len(p), len(lengths)) for t, p in postings.items()}
+        self._idf = {t: keywords.idf(t, len(p), len(lengths)) for t, p in postings.items()}
         self._scales = [
-            (sum(self._worth[term] ** 2 for term in terms) + PASSAGE_PADDING) ** -PASSAGE_POWER
+            (sum(self._idf[term] ** 2 for term in terms) + PASSAGE_PADDING) ** -PASSAGE_POWER
             for terms in self._terms
         ]
         self.matches = {number: self._match(number) for number in numbers}
@@ -90,7 +91,7 @@ class CodeSearch:
         for term in sorted(postings, key=lambda term: (len(postings[term]), term)):
             if (room := room - len(postings[term])) < 0 and sums:
                 break
-            value = keywords.worth(term, len(postings[term]), len(lengths)) ** 2 * uses[term] ** 0.5
+            value = keywords.idf(term, len(postings[term]), len(lengths)) ** 2 * uses[term] ** 0.5
             for posting in postings[term]:
                 number = posting >> NUMBER_SHIFT
                 sums[number] = sums.get(number, 0.0) + (2 * value if posting & 1 else value)
@@ -102,7 +103,7 @@ class CodeSearch:
         """What each term of the change adds for one lesson. Squaring favours rare terms."""
         entries, length = self._lessons[number].entries, self._lengths[number]
         shared = entries.keys() & self._spelling.keys()
-        return {t: self._worth[t] ** 2 * self._gain(entries[t], length) for t in shared}
+        return {t: self._idf[t] ** 2 * self._gain(entries[t], length) for t in shared}
 
     def _coverage(self, gains: dict[str, float]) -> list[float]:
         shared = set(gains)
@@ -118,25 +119,19 @@ class CodeSearch:
 
     def _match(self, number: int) -> CodeMatch:
         gains, subject = self._gains(number), self._subject(number)
-        coverage, share = self._coverage(gains), self._share_kept(gains)
+        coverage = self._coverage(gains)
         pairs = [f" {pair} " for pair in self._lessons[number].pairs]
         pairs = [pair for pair in pairs if pair in self._whole_text]
         quoted = max(sum(pair in text for pair in pairs) for text in self._texts) if pairs else 0
-        worth = self._worth.__getitem__
-        whole = sum(map(worth, subject)) + SUBJECT_PADDING
+        idf = self._idf.__getitem__
+        whole = sum(map(idf, subject)) + SUBJECT_PADDING
         return CodeMatch(
-            share * max(coverage),
-            share * sum(coverage) / len(coverage),
-            share * max(sum(map(worth, subject & terms)) for terms in self._terms) / whole,
-            share * sum(map(worth, subject & self._everything)) / whole,
+            max(coverage),
+            sum(coverage) / len(coverage),
+            max(sum(map(idf, subject & terms)) for terms in self._terms) / whole,
+            sum(map(idf, subject & self._everything)) / whole,
             quoted / (quoted + 1),
         )
-
-    def _share_kept(self, gains: dict[str, float]) -> float:
-        """Paths add at most what the lines give, so a file that a lesson mentions is no match."""
-        by_paths = sum(gain for term, gain in gains.items() if term in self._only_in_paths)
-        by_lines = sum(gain for term, gain in gains.items() if term not in self._only_in_paths)
-        return 2 * by_lines / (by_lines + by_paths) if by_paths > by_lines else 1.0
 
     def explain(self, number: int) -> tuple[list[str], str, int]:
         """The words that the best passage shares with a lesson, and its best line's place.

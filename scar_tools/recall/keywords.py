@@ -1,7 +1,9 @@
 """The keyword score: how much of a task a lesson covers, whatever the brain's size.
 
 A raw BM25 score grows with the brain and with the task, so no threshold on it can decide when to
-stay silent. Here a word is worth at most 1, and the sum is divided by what the whole task is worth.
+stay silent. Here a term's IDF is at most 1, and the sum is divided by that of the whole task:
+
+    coverage = sum(idf * gain) / (sum(idf) + PADDING)
 """
 
 import math
@@ -12,19 +14,23 @@ from scar_tools.recall.document import MOST_COUNTED, NUMBER_SHIFT, Phrase
 from scar_tools.recall.query import Query, parse
 from scar_tools.text.vocabulary import everyday_terms, talk_terms
 
+# BM25's k1 = max(LEAST_K1, K1 * sqrt(min(1, mean length / LONG_LESSON))), with lengths in terms.
 K1 = 3.0
 LEAST_K1 = 1.0  # short lessons have no room to repeat a word, so one use counts for more
-LONG_LESSON = 600  # the mean length, in terms, from which K1 holds in full
+LONG_LESSON = 600
 B = 0.9
-HEADLINE_SHARE = 0.15  # of a word's worth, given just for being in the headline
+HEADLINE_SHARE = 0.15  # gain = (1 - this) * BM25's saturation + this, if in the headline
 PRIOR_LESSONS = 10  # pseudo-counts that smooth a small brain; half have each everyday word
 STOP_SHARE = 0.8  # a word in more of the lessons than this is one of the brain's stop words
-PADDING = 4.0  # added to a task's worth, so that one chance word is not full coverage
-LEAST_UNSEEN = 0.4  # the share of its worth at which an unseen word counts against a tiny brain,
-HALF_GROWN = 2000  # rising to halfway from there to 1 when the brain has this many terms
-WINDOW = 16  # a long task is also scored by its best stretch of this many terms,
-WINDOW_DISCOUNT = 0.85  # at a discount for having had several tries,
-WINDOW_LESSONS = 100  # for this many of its best lessons
+PADDING = 4.0  # so that one chance word is not full coverage
+# In the divisor, the IDF of a term that no lesson has is multiplied by
+# LEAST_UNSEEN + (1 - LEAST_UNSEEN) * length / (length + HALF_GROWN), for a brain of `length` terms.
+LEAST_UNSEEN = 0.4
+HALF_GROWN = 2000
+# A long task's coverage = max(coverage, WINDOW_DISCOUNT * that of its best WINDOW terms in a row).
+WINDOW = 16
+WINDOW_DISCOUNT = 0.85
+WINDOW_LESSONS = 100  # only this many of the best lessons are scored by windows
 
 TRIGGER_BONUS = 0.2
 CONTEXT_BONUS = 0.04  # tools and task types add to a match, and never make one alone
@@ -50,7 +56,7 @@ class Index(Protocol):
 class TermScores(NamedTuple):
     """One term of the task, across the lessons."""
 
-    worth: float
+    idf: float
     gains: dict[int, float]
     in_headline: set[int]
 
@@ -115,7 +121,7 @@ class Search:
 
     def informative(self) -> set[int]:
         """The lessons that share with the task a word that is not common."""
-        telling = (w for t, w in self.words.items() if w.worth and t not in everyday_terms())
+        telling = (w for t, w in self.words.items() if w.idf and t not in everyday_terms())
         return set().union(*(word.gains for word in telling))
 
     def unknown(self) -> list[str]:
@@ -123,7 +129,7 @@ class Search:
         return [self.query.spelling[term] for term, word in self.words.items() if not word.gains]
 
 
-def worth(term: str, having: int, lessons: int) -> float:
+def idf(term: str, having: int, lessons: int) -> float:
     """Softened IDF: 1 for a word that no lesson has, 0 for a stop word."""
     total = lessons + PRIOR_LESSONS
     seen = having + (PRIOR_LESSONS / 2 if term in everyday_terms() else 0)
@@ -133,7 +139,7 @@ def worth(term: str, having: int, lessons: int) -> float:
 
 
 def gain_function(lengths: Mapping[int, int]) -> Callable[[int, int], float]:
-    """BM25's share of a term's worth, from its posting and the lesson's length."""
+    """A term's gain, from 0 to 1, from its posting and the lesson's length."""
     mean = max(1.0, sum(lengths.values()) / max(1, len(lengths)))
     k1 = max(LEAST_K1, K1 * math.sqrt(min(1.0, mean / LONG_LESSON)))
     fixed, per_term = k1 * (1 - B), k1 * B / mean
@@ -153,17 +159,17 @@ def _word(
     gain: Callable[[int, int], float],
 ) -> TermScores:
     seen = {number: p for p in postings if (number := p >> NUMBER_SHIFT) in lengths}
-    value = worth(term, len(seen), len(lengths))
+    value = idf(term, len(seen), len(lengths))
     gains = {number: value * gain(posting, lengths[number]) for number, posting in seen.items()}
     return TermScores(value, gains, {number for number, posting in seen.items() if posting & 1})
 
 
 def _coverage(words: list[TermScores], length: int) -> dict[int, float]:
-    """Each lesson's share of the task's worth. Unknown words count less in a small brain."""
+    """Each lesson's coverage of the task. Unknown words count less in a small brain."""
     unseen = LEAST_UNSEEN + (1 - LEAST_UNSEEN) * length / (length + HALF_GROWN)
 
     def asked(some: list[TermScores]) -> float:
-        return sum(word.worth * (1 if word.gains else unseen) for word in some) + PADDING
+        return sum(word.idf * (1 if word.gains else unseen) for word in some) + PADDING
 
     sums: dict[int, float] = {}
     for word in words:

@@ -1,4 +1,4 @@
-"""Which lessons are worth an interruption. Relevance is scaled so that 1 is just worth one."""
+"""Which lessons to give unasked. Relevance is scaled so that the default floor is 1."""
 
 import heapq
 from collections.abc import Mapping
@@ -15,20 +15,18 @@ from scar_tools.text.words import words
 if TYPE_CHECKING:
     from scar_tools.recall.code_match import CodeMatch, CodeSearch
 
-# The weights of a CodeMatch's parts, without a task and with one.
-CODE_WEIGHTS = (0.35, 1.94, 1.15, 0.0, 0.27)
+# relevance = boost * (sum(weight * part of the CodeMatch) + TASK_WEIGHT * task's keyword score)
+CODE_WEIGHTS = (0.35, 1.94, 1.15, 0.0, 0.27)  # without a task
 WITH_TASK_WEIGHTS = (0.89, 0.0, 0.0, 0.9, 0.0)
-TASK_WEIGHT = 2.47  # of the task's keyword score, beside changed code
-# Words alone need `recall.floor`, and up to this share more as chance matches grow with the text.
+TASK_WEIGHT = 2.47
+HALF_GROWN = 4000  # grown = length / (length + this), for a brain of `length` terms
+# Without code, relevance = keyword score / (`recall.floor` * (1 + rise * grown)).
 PROMPT_RISE = 0.15
 ERROR_RISE = 0.5
-HALF_GROWN = 4000  # terms in a brain that is halfway from small to large
-SMALL_BRAIN_BOOST = 0.3  # at most; there is less in a small brain to match by chance
-SMALL_BRAIN_QUOTED = 0.5  # added at most: a few short lessons quote code only on purpose
-# The more lessons share a subject, the less its words are worth. A task's words make up for that.
-LARGE_BRAIN_BOOST = 0.12  # at most, for a diff alone
-LARGE_FROM = 150  # lessons
-STEP_BOOST = 1.35  # for one edit: an agent can still change course, at little cost
+# A small brain has less to match by chance, and its short lessons quote code only on purpose.
+SMALL_BRAIN_BOOST = 0.3  # boost = 1 + this * (1 - grown)
+SMALL_BRAIN_QUOTED = 0.5  # the weight of `quoted` rises by this * (1 - grown)
+STEP_BOOST = 1.35  # boost *= this for one edit, since an agent can still change course cheaply
 ENCODER_MARGIN = 0.1  # over the encoder's floor
 ASKED_SHARE = 0.75  # of the floor, which is enough for a change that someone asks about
 _BEST_BY_TASK = 8  # how many of the task's best lessons are looked at
@@ -78,8 +76,6 @@ class WorkScoring:
             small = 1 - self._grown
             weights.append(quoted + SMALL_BRAIN_QUOTED * small)
             boost = (1 + SMALL_BRAIN_BOOST * small) * (STEP_BOOST if self._work.is_step else 1)
-            if not with_task and (lessons := self._task.search.lessons) > LARGE_FROM:
-                boost *= 1 + LARGE_BRAIN_BOOST * (lessons - LARGE_FROM) / (lessons + LARGE_FROM)
         else:  # a command's few words, and its program's name, match by chance more often
             weights.append(0.0)
             boost = 1.0

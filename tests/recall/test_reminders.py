@@ -261,3 +261,15 @@ def test_history_counts_the_commits_that_would_have_had_a_reminder(short):
     assert [(each["id"], each["commits"]) for each in found["lessons"]] == [("stripe-retries", 2)]
     assert "1 of the last 2 commits (50%)" in short.scar("bench", "--history", 2).out
     assert "1 or more" in short.scar("bench", "--history", 0, code=2).err
+
+
+@pytest.mark.parametrize("header", ["@@ -1,9 +1,9 @@", "@@ -1 +1 @@", "@@"])
+def test_a_pasted_diff_is_read_whatever_its_counts_say(header):
+    text = f"--- a/x.py\n+++ b/x.py\n{header}\n-old\n+new\n\n+last"
+    assert from_text(text, "x") == [ChangedFile("x.py", {1: "new", 3: "last"}, ["old"])]
+
+
+def test_vendored_and_built_files_have_no_passages():
+    paths = ["vendor/lib/x.js", "dist/app.js", "src/app.js"]
+    found = passages(Work(files=[ChangedFile(path, {1: "run()"}) for path in paths]))
+    assert [passage.path for passage in found] == ["src/app.js"]
