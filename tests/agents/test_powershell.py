@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scar_tools.text.signatures.commands import bare_commands
 from scar_tools.text.signatures.powershell import as_posix
+from scar_tools.text.signatures.shell import parse_shell
 from tests.support import Repo
 from tests.tools import tool
 
@@ -103,7 +103,7 @@ def test_a_variable_does_not_multiply_the_text():
 @given(st.text("ab '\"`\\$;|#{}()<>\n@", max_size=12))
 def test_a_quoted_argument_keeps_its_text(text):
     command = "run '" + text.replace("'", "''") + "'"
-    (only,) = bare_commands(as_posix(command))
+    ((only,),) = parse_shell(as_posix(command)).lists
     assert [word.value for word in only.words] == ["run", text]
 
 

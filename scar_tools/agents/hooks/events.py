@@ -13,6 +13,7 @@ MAX_PAYLOAD_BYTES = 8 * 1024 * 1024
 MAX_CONTEXT = 9500  # characters; from 10,000 a harness shows the model only a preview
 PROBE_SESSION = "scar-doctor"
 PROBE_COMMAND = "scar-doctor-probe"
+LONGEST_PATH = 4096
 SHELL_TOOLS = ("Bash", "PowerShell")
 
 
@@ -97,6 +98,12 @@ class Event(NamedTuple):
             key: self.reply(value, content) if isinstance(value, dict) else values.get(value, value)
             for key, value in form.items()
         }
+
+
+def locate(cwd: str, path: str) -> str:
+    """The real, absolute form of a path that an agent gave."""
+    path = os.path.expanduser(path[:LONGEST_PATH].replace("\\", "/").replace("\0", ""))
+    return os.path.realpath(os.path.join(cwd, path))
 
 
 def text_at(mapping: Any, *keys: str) -> str:

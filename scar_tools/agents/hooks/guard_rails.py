@@ -3,17 +3,17 @@
 import itertools
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from scar_tools.agents.hooks.arguments import GREPS, possible_paths, scar_arguments
-from scar_tools.agents.hooks.tool_calls import ToolCall, locate
+from scar_tools.agents.hooks.events import locate
+from scar_tools.agents.hooks.tool_calls import ToolCall
 from scar_tools.brain.access.scope import Audience
 from scar_tools.files import below
 from scar_tools.git.repository import find_top, main_worktree
 
 if TYPE_CHECKING:
-    from scar_tools.text.signatures.shell import Command
+    from scar_tools.agents.hooks.shell_effects import Effects
 
 READING = (
     "Scar's records are private, and agents do not read them. `scar recall` has the lessons drawn "
@@ -31,10 +31,6 @@ VOTING = (
     "An agent can report help, noise, harm, healed or dismiss, or leave feedback."
 )
 _PUBLIC = r"""(?im)^[^\w\n]*visibility\W*public"""
-# These name a path without showing what is in it.
-_NON_READING = ("mkdir", "touch", "cd", "pushd", "test", "[", "echo", "printf", "rm", "ls")
-_NON_READING_GIT = ("add", "commit", "status", "rm", "mv", "restore", "reset", "check-ignore")
-_SEARCHES = (*GREPS, "tar", "zip", "find")  # these go down into a folder
 
 
 class GuardRails:
@@ -55,9 +51,9 @@ class GuardRails:
 
     def _denial_reasons(self, call: ToolCall) -> Iterator[str]:
         if self.audience.restricted:
-            from scar_tools.agents.hooks.brain_access import BrainLooks
+            from scar_tools.agents.hooks.brain_access import BrainAccessGuard
 
-            if BrainLooks(self.audience.project, call.agent_folder).made_by(call):
+            if BrainAccessGuard(self.audience.project, call.agent_folder).denies(call):
                 yield OTHER_SCOPES
         if any(self._is_private(path, searched=True) for path in call.reads):
             yield READING
@@ -92,19 +88,15 @@ class GuardRails:
         return searched and path == self.brain
 
     def _in_shell(self, call: ToolCall) -> Iterator[str]:
-        from scar_tools.text.signatures.commands import bare_commands
+        from scar_tools.agents.hooks.shell_effects import effects_of
 
-        cwd = call.cwd
-        for command in bare_commands(call.command):
-            words = [word.value for word in command.words] or [""]
-            if words[0] in ("cd", "pushd") and len(words) > 1:
-                cwd = locate(cwd, words[-1])
-            if (arguments := scar_arguments(words)) is not None:
+        for effects in effects_of(call.command, call.cwd):
+            if (arguments := effects.scar_arguments()) is not None:
                 yield from _of_scar(arguments, call.command)
                 if arguments[:1] == ["show"] and any(map(self._names_record, arguments[1:])):
                     yield READING
             else:
-                yield from self._of_files(command, words, call._replace(cwd=cwd))
+                yield from self._of_files(effects, call.command)
 
     def _names_record(self, word: str) -> bool:
         """Whether `scar show` would take this word for a record's id, or the start of one."""
@@ -115,22 +107,22 @@ class GuardRails:
         visible = VisibleRecords(self.audience)
         return bool(visible.find_record(word) or visible.starting_with(word))
 
-    def _of_files(self, command: "Command", words: list[str], call: ToolCall) -> Iterator[str]:
-        name = os.path.basename(words[0])
-        named = {word.value for operator, word in command.redirects if operator == "<"}
-        if not (
-            name in _NON_READING or (name == "git" and set(words[1:4]) & set(_NON_READING_GIT))
-        ):
-            named |= possible_paths(command, name, words) - {""}
-        parts = (part.replace("$PWD", ".") for part in named if self._may_reach(call.cwd, part))
-        paths = [locate(call.cwd, part) for part in parts]
-        searched = name in _SEARCHES or words[:2] == ["git", "grep"]
-        if any(self._is_private(path, searched) for path in paths):
+    def _of_files(self, effects: "Effects", whole: str) -> Iterator[str]:
+        def located(paths: Iterable[str]) -> list[str]:
+            return [locate(effects.cwd, p) for p in paths if self._may_reach(effects.cwd, p)]
+
+        read = located(effects.reads())
+        searched = effects.program == "grep"  # PowerShell's form of it has no `-r`
+        if any(self._is_private(path, searched) for path in read):
             yield READING
-        rewrites = name in ("sed", "perl", "yq") and any(
-            re.match("-[a-z]*i|--in", w) for w in words
+        searches = (each for each in effects.searches() if each.program not in ("ls", "tree"))
+        roots = located(root for search in searches for root in search.roots)
+        if any(self._is_private(root, searched=True) for root in roots):
+            yield READING
+        rewrites = effects.program in ("sed", "perl", "yq") and any(
+            re.match("-[a-z]*i|--in", word) for word in effects.words
         )
-        if rewrites and any(map(self._is_lesson, paths)) and _ends_public(call.command):
+        if rewrites and any(map(self._is_lesson, read)) and _ends_public(whole):
             yield PUBLISHING
 
 

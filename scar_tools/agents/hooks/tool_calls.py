@@ -5,11 +5,10 @@ import os
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from scar_tools.agents.hooks.events import MAX_PAYLOAD_BYTES, SHELL_TOOLS, Event, text_at
+from scar_tools.agents.hooks.events import MAX_PAYLOAD_BYTES, SHELL_TOOLS, Event, locate, text_at
 from scar_tools.errors import ScarError
 from scar_tools.text.decode import Undecodable, decode, unix_lines
 
-_LONGEST_PATH = 4096
 _MAX_FILES = 5000
 # What the harnesses call the same field of a tool's input.
 _PATH = ("file_path", "filePath", "notebook_path", "path", "dir_path", "paths")
@@ -37,12 +36,6 @@ class ToolCall(NamedTuple):
     as_typed: str = ""  # a PowerShell command in POSIX syntax, but with its own names and paths
     changes: tuple[FileEdit, ...] = ()
     reads: tuple[str, ...] = ()  # files, folders or globs; real and absolute
-
-
-def locate(cwd: str, path: str) -> str:
-    """The real, absolute form of a path that an agent gave."""
-    path = os.path.expanduser(path[:_LONGEST_PATH].replace("\\", "/").replace("\0", ""))
-    return os.path.realpath(os.path.join(cwd, path))
 
 
 def tool_call_of(event: Event, agent_folder: str) -> ToolCall:
@@ -136,19 +129,12 @@ def _through_shell(command: str, cwd: str) -> Iterator[FileEdit]:
     """The edits that a shell command spells out: a patch, or literal text sent to a file."""
     if not any(sign in command for sign in ("<<", "apply_patch", "echo", "printf")):
         return
-    from scar_tools.text.signatures.commands import bare_commands, output
-    from scar_tools.text.signatures.programs import program
+    from scar_tools.agents.hooks.shell_effects import effects_of
 
-    for each in bare_commands(command):
-        name, arguments = program(each.words), [word.value for word in each.words[1:]]
-        if name in ("cd", "pushd") and arguments:
-            cwd = locate(cwd, arguments[-1])
-        elif name == "apply_patch":
-            yield from _patched("\n".join([*arguments, *each.stdin]), cwd)
-        elif text := "\n".join(output(each.words, each.stdin)):
-            targets = [(op == ">>", word.value) for op, word in each.redirects if op in (">", ">>")]
-            named = [argument for argument in arguments if name == "tee" and argument[:1] != "-"]
-            for append, target in [*targets, *(("-a" in arguments, each) for each in named)]:
-                old = _current_text(path := locate(cwd, target))
-                kept = old.removesuffix("\n") + "\n" if append and old else ""
-                yield FileEdit(path, old, kept + text)
+    for effects in effects_of(command, cwd):
+        if patch := effects.patch():
+            yield from _patched(patch, effects.cwd)
+        for write in effects.writes():
+            old = _current_text(path := locate(effects.cwd, write.path))
+            kept = old.removesuffix("\n") + "\n" if write.appends and old else ""
+            yield FileEdit(path, old, kept + write.text)

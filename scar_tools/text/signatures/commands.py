@@ -54,17 +54,17 @@ def unwrap(text: str) -> CommandViews:
     return CommandViews(*(list(dict.fromkeys(view)) for view in found))
 
 
-def bare_commands(text: str) -> Iterator[Command]:
-    """Yield each command that a text runs, without wrappers and with no argument blanked."""
+def shells(text: str) -> Iterator[list[list[tuple[Command, list[Word]]]]]:
+    """Yield the lists of the text, then of each script that it runs: bare commands and wrappers."""
     for _, lists in _read(text):
-        for command, layers in (each for layered in lists for each in layered):
-            argument = programs.script_argument(layers[-1])
-            yield command._replace(words=layers[-1][: argument[0] if argument else None])
+        yield [[_bare(*each) for each in layered] for layered in lists]
 
 
-def command_lists(text: str) -> Iterator[list[_Layered]]:
-    """Yield the commands of each shell that a text starts, each with its wrappers' layers."""
-    return (layered for _, lists in _read(text) for layered in lists)
+def _bare(command: Command, layers: list[list[Word]]) -> tuple[Command, list[Word]]:
+    core = layers[-1]
+    argument = programs.script_argument(core)
+    bare = command._replace(words=core[: argument[0] if argument else None])
+    return bare, command.words[: -len(core)]
 
 
 def _read(text: str) -> Iterator[tuple[Script, list[list[_Layered]]]]:

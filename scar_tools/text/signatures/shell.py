@@ -31,6 +31,7 @@ class Command(NamedTuple):
     redirects: list[tuple[str, Word]]
     stdin: list[str]  # here-documents and here-strings
     joiner: str  # the operator that ties it to the command before
+    subshells: tuple[int, ...] = ()  # where each bracket around it opens
 
 
 class Script(NamedTuple):
@@ -59,7 +60,7 @@ class _ShellReader:
     def read_list(self, nested: bool) -> None:
         """Read commands up to the end, or if `nested` up to the bracket that closes them."""
         commands = [Command([], [], [], "")]
-        brackets = 0
+        brackets: list[int] = []
         while self.at < len(self.text):
             comment, redirect, operator = self._take(_TOKEN).groups()
             if comment:
@@ -69,8 +70,12 @@ class _ShellReader:
             elif operator == ")" and nested and not brackets:
                 break
             elif operator:
-                brackets = max(0, brackets + (operator == "(") - (operator == ")"))
+                if operator == "(":
+                    brackets.append(self.at)
+                elif operator == ")":
+                    del brackets[-1:]
                 self._separate(commands, operator)
+                commands[-1] = commands[-1]._replace(subshells=tuple(brackets[:MAX_DEPTH]))
             elif (word := self._word()).raw:
                 commands[-1].words.append(word)
         self.script.lists.append([each for each in commands if each.words or each.redirects])
