@@ -10,11 +10,6 @@ def reach_command(url: str) -> list[str]:
     return ["git", "ls-remote", "--", url, "HEAD"]
 
 
-def fetch_command(url: str, revision: str) -> list[str]:
-    """A command that brings one commit into the current repository, as FETCH_HEAD."""
-    return ["git", "fetch", "-q", "--depth=1", "--no-tags", "--", url, revision]
-
-
 def hook_command(hook: str, arguments: list[str]) -> list[str]:
     """A command that starts a hook as git does. A shell alias does that on Windows too."""
     return ["git", "-c", 'alias.scar-probe=!sh -c \'"$0" "$@"\'', "scar-probe", hook, *arguments]

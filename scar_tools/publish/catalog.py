@@ -58,10 +58,6 @@ class Catalog:
         """Whether some lessons are in one of the groups and others are not."""
         return any(len(group.lessons) < len(self.active) for group in groups.values())
 
-    def tags_once(self) -> dict[str, Group]:
-        """Return the tags as they would be had imports not tidied them."""
-        return _groups(self.active, lambda lesson: (*lesson.tags, *lesson.former_tags))
-
     def related(self, lesson: PublicLesson) -> list[PublicLesson]:
         """Return the lessons that it lists, those that list it, then those with its rarer tags."""
         shown = {lesson.id, *lesson.members}

@@ -27,8 +27,6 @@ _ALERT_TONES = {
     **dict.fromkeys(("warning", "important", "attention", "question"), "medium"),
     **dict.fromkeys(("caution", "danger", "error", "failure", "bug"), "alert"),
 }
-# Earlier sites numbered a heading that had one of these ids.
-_ONCE_TAKEN = "content action mechanism triggers check evidence related members"
 
 Urls = Mapping[str, str]  # the address of each id that may be linked to
 
@@ -105,11 +103,10 @@ def _render(tokens: list[Token]) -> Markup:
 
 
 def _name_headings(tokens: list[Token]) -> tuple[list[Heading], set[str]]:
-    """Give each heading GitHub's id and, where it differs, the one that earlier sites gave it."""
+    """Give each heading the id that GitHub would."""
     seen: Counter[str] = Counter()
-    seen_once = Counter(_ONCE_TAKEN.split())
     ids: set[str] = set()
-    top, former = [], {}
+    top = []
     for at, token in enumerate(tokens):
         if token.type != "heading_open":
             continue
@@ -120,14 +117,9 @@ def _name_headings(tokens: list[Token]) -> tuple[list[Heading], set[str]]:
             name = f"{base}-{seen[base]}"
         ids.add(name)
         token.attrs["id"] = name
-        old = slug(text) or "section"
-        seen_once[old] += 1
-        former[old if seen_once[old] == 1 else f"{old}_{seen_once[old]}"] = tokens[at + 2]
         if token.tag == "h2" and text:
             top.append(Heading(name, text))
-    for old in former.keys() - ids:
-        former[old].meta["former_id"] = old
-    return top, ids | former.keys()
+    return top, ids
 
 
 def _restrict_links(tokens: list[Token], urls: Urls) -> list[Token]:
@@ -201,11 +193,6 @@ def fence_language(token: Token) -> str:
     return re.split(r"[^\w+#-]", token.info.strip())[0]
 
 
-def _heading_close(_renderer: Any, tokens: Sequence[Token], at: int, *_: Any) -> str:
-    former = tokens[at].meta.get("former_id")
-    return (f'<span id="{former}"></span>' if former else "") + f"</{tokens[at].tag}>\n"
-
-
 def _list_item_open(renderer: Any, tokens: Sequence[Token], at: int, *more: Any) -> str:
     if "checked" not in tokens[at].meta:
         return str(renderer.renderToken(tokens, at, *more))
@@ -225,7 +212,6 @@ def _parser(whole: bool) -> MarkdownIt:
     parser.core.ruler.before("inline", "alerts", _alerts)
     parser.add_render_rule("fence", _fence)
     parser.add_render_rule("code_block", _fence)
-    parser.add_render_rule("heading_close", _heading_close)
     parser.add_render_rule("list_item_open", _list_item_open)
     # A wide table scrolls, so the keyboard must be able to reach it.
     parser.add_render_rule("table_open", _verbatim('<table class="scar-table" tabindex="0">\n'))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any, NamedTuple
-from urllib.parse import quote, urlencode
+from urllib.parse import quote
 
 from markupsafe import Markup
 
@@ -77,23 +77,11 @@ class Pages:
         return self._render("home.html", "", title=title, introduction=introduction)
 
     def redirects(self) -> Iterator[tuple[str, str]]:
-        """Yield the path and HTML of a redirect page for each former id, and each former tag."""
+        """Yield the path and HTML of a redirect page for each former id."""
         page = templates().get_template("redirect.html")
         for old, lesson in self._redirects.items():
             title = plain_title(lesson.title)
             yield f"lessons/{old}/index.html", page.render(title=title, url=self._urls[old])
-        for key, group in self.catalog.tags_once().items():
-            now = self.catalog.tags.get(key)
-            kept = len(_page_paths("", now.lessons)) if now and len(now.lessons) > 1 else 0
-            if kept:
-                target = f"tags/{quote(key)}/"
-            elif key in self.catalog.topics:
-                target = f"lessons/topic/{quote(key)}/"
-            else:
-                target = f"lessons/#{urlencode({'q': group.name})}"
-            paths = _page_paths(f"tags/{key}", group.lessons) if len(group.lessons) > 1 else []
-            for path in paths[kept:]:
-                yield f"{path}/index.html", page.render(title=group.name, url=_root(path) + target)
 
     def search_files(self, written: list[SearchEntry]) -> Iterator[tuple[str, bytes]]:
         """Yield the search index of the active lessons, and of the hand-written pages given."""

@@ -99,10 +99,10 @@ def test_a_link_leads_somewhere_real_or_is_text(text, html):
 def test_headings_sit_under_the_title_with_ids_of_their_own():
     body = render_body("# Title\n\n### Evidence\n\n##### Deep\n\n# Fix\n\n# Fix\n", "Title", {})
     assert body.html.split("\n")[:4] == [
-        '<h2 id="evidence">Evidence<span id="evidence_2"></span></h2>',
+        '<h2 id="evidence">Evidence</h2>',
         '<h3 id="deep">Deep</h3>',
         '<h2 id="fix">Fix</h2>',
-        '<h2 id="fix-1">Fix<span id="fix_2"></span></h2>',
+        '<h2 id="fix-1">Fix</h2>',
     ]
     assert (body.free("evidence"), body.free("check")) == ("evidence_", "check")
 

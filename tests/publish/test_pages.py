@@ -3,7 +3,6 @@ import re
 from urllib.parse import unquote, urljoin, urlsplit
 from xml.etree import ElementTree
 
-from scar_tools.brain.formats.details import with_details
 from tests.publish import sample
 from tests.publish.sample import contents, text_of
 
@@ -52,16 +51,6 @@ def test_only_what_tells_lessons_apart_is_shown(repo):
     assert all(
         (out / name / "index.html").exists() for name in ("tags", "rules", "confidence/high")
     )
-
-
-def test_the_address_of_a_tag_that_an_import_tidied_away_still_answers(repo, monkeypatch):
-    monkeypatch.setattr("scar_tools.publish.pages.PAGE_SIZE", 1)
-    for name in ("one", "two"):
-        body = with_details("Text.", {"tags": ["Build Errors", "Old_Module"]})
-        repo.lesson(name, body, topic="build-errors")
-    repo.scar("build", code=0)
-    assert "/lessons/topic/build-errors/" in repo.read("_site/tags/build-errors/page/2/index.html")
-    assert "/lessons/#q=Old_Module" in repo.read("_site/tags/old-module/index.html")
 
 
 def test_a_provisional_rule_is_a_guess_wherever_it_shows(site):

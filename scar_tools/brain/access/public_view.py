@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from scar_tools.brain.access.links import drop_links
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.formats.details import Details, former_tags, split_details
+from scar_tools.brain.formats.details import Details, split_details
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.verification import is_verified
 from scar_tools.text.comments import without_comments
@@ -41,7 +41,6 @@ class PublicLesson(NamedTuple):
     """A lesson or rule. `related` and `members` hold only ids that are in the same view.
 
     `body` is whole. `text` is the body less its `details`, the other fields of an import's source.
-    `former_tags` are names that an earlier import made into tags, whose addresses may be in use.
     """
 
     id: str
@@ -70,7 +69,6 @@ class PublicLesson(NamedTuple):
     body: str
     text: str
     details: Details
-    former_tags: tuple[str, ...]
     evidence: PublicEvidence
 
     @property
@@ -164,7 +162,6 @@ def _publish(
         body=body,
         text=text,
         details=details,
-        former_tags=former_tags(details, lesson.tags),
         evidence=evidence,
     )
 

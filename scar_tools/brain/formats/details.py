@@ -7,8 +7,6 @@ from scar_tools.text.wording import squeezed
 
 Details = tuple[tuple[str, tuple[str, ...]], ...]
 _HEADING = "## Imported details\n\n"
-# The fields whose values earlier imports made into tags.
-_TAG_FIELDS = ("tags", "module", "component", "components", "category")
 
 
 def with_details(body: str, values: Mapping[str, Sequence[str]]) -> str:
@@ -38,11 +36,3 @@ def split_details(body: str) -> tuple[str, Details]:
         else:
             return body, ()
     return before.strip("\n"), tuple((name, tuple(items)) for name, items in fields)
-
-
-def former_tags(details: Details, tags: Sequence[str]) -> tuple[str, ...]:
-    """Return the source's tags, modules and categories that are not among `tags`."""
-    values = (value for name, items in details if name in _TAG_FIELDS for value in items)
-    parts = (part for value in values for part in re.split("[,，、]", value.strip("[]")))
-    names = dict.fromkeys(part.strip().strip("\"'`") for part in parts)
-    return tuple(name for name in names if name and name not in tags)

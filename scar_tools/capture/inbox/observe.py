@@ -6,9 +6,8 @@ import re
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.writing.writer import Writer
 from scar_tools.capture.detect.output import Detection
-from scar_tools.capture.inbox.earlier_keys import DETECTOR, earlier_key, identity
-from scar_tools.capture.inbox.fingerprints import item_key
-from scar_tools.capture.inbox.store import Filed, file_sighting, times_seen
+from scar_tools.capture.inbox.fingerprints import fingerprint, item_key
+from scar_tools.capture.inbox.store import Filed, file_sighting
 from scar_tools.privacy.labelled_secrets import scrubbed
 from scar_tools.text.wording import fenced, squeezed
 
@@ -32,13 +31,16 @@ def cleaned(brain: Brain, found: Detection) -> Detection:
     )
 
 
+def identity(found: Detection) -> str:
+    """Return what all sightings of a failure have in common."""
+    return f"{found.trigger} {fingerprint(found.identity)} {found.names}"
+
+
 def observe(brain: Brain, found: Detection, via: str = "cli", *, dry_run: bool = False) -> Filed:
     """File a sighting of this failure, under the current scope."""
     found = cleaned(brain, found)
     key = item_key("observation", identity(found), brain.project.scope)
     fields = {"trigger": found.trigger, "command": found.command, "exit_code": found.exit_code}
-    if not times_seen(brain, key) and (earlier := earlier_key(brain, key)):
-        key = earlier
     return file_sighting(
         Writer(brain, durable=False, dry_run=dry_run),
         "observation",
@@ -46,7 +48,7 @@ def observe(brain: Brain, found: Detection, via: str = "cli", *, dry_run: bool =
         title=found.title,
         via=via,
         key=key,
-        fields={**fields, "detector": DETECTOR},
+        fields=fields,
     )
 
 

@@ -9,10 +9,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from scar_tools.brain.settings.load import FILE
+from scar_tools.errors import ScarError
 from scar_tools.git.changes import INDEX, StagedChange, unstaged_paths
 from scar_tools.git.repository import Git
-from scar_tools.git.worktree import tracked
-from scar_tools.progress import warn
 
 
 class Request(NamedTuple):
@@ -47,8 +46,11 @@ def read_request(git: Git, files: frozenset[str] | None) -> Request:
 
         return Request(StagedChange(git, *range_ends(git, start, end)))
     staged = StagedChange(git, git.parents(), INDEX)
-    if files is None:
-        return _without_names(staged)
+    if files is None and not any(staged.diffs):  # it may be `--all-files`, which must not pass
+        raise ScarError(
+            "nothing is staged, and this hook entry passes no file names",
+            "run `scar uninstall`, then `scar init`",
+        )
     if not files:
         return Request(staged)
     if in_commit():  # `exclude` narrows the names, and must not let a leak into the commit
@@ -58,11 +60,3 @@ def read_request(git: Git, files: frozenset[str] | None) -> Request:
     if not files <= staged.paths or files & unstaged_paths(git):
         return Request(None, files)
     return Request(staged, None if files == staged.paths else files)
-
-
-def _without_names(staged: StagedChange) -> Request:
-    """An entry of an earlier release cannot see `--all-files`; with nothing staged, assume it."""
-    has_change = any(staged.diffs)
-    judged = "only the staged change" if has_change else "every tracked file"
-    warn(f"this hook entry passes no file names, so {judged} was judged; `scar init` updates it")
-    return Request(staged) if has_change else Request(None, frozenset(tracked(staged.git)))

@@ -1,4 +1,4 @@
-from scar_tools.brain.formats.details import former_tags, split_details, with_details
+from scar_tools.brain.formats.details import split_details, with_details
 
 
 def test_details_come_back_as_they_were_written():
@@ -11,7 +11,6 @@ def test_details_come_back_as_they_were_written():
         "files": ("a", "b"),
         "tags": ("Caches", "git"),
     }
-    assert former_tags(details, ["git"]) == ("api/db", "Billing", "Caches")
 
 
 def test_text_added_below_the_details_stays_in_the_body():

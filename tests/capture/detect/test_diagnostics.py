@@ -2,7 +2,7 @@ import pytest
 
 from scar_tools.capture.detect.detector import in_output
 from scar_tools.capture.detect.routine import is_routine
-from scar_tools.capture.inbox.earlier_keys import identity
+from scar_tools.capture.inbox.observe import identity
 from tests.capture.detect.test_detector import DEFAULTS, sample
 
 # Each sample of a real tool's output, words that its title needs, and whether it is routine.

@@ -23,7 +23,7 @@ def test_spelling(name, tag):
     assert spelled(name) == tag
 
 
-def test_a_tag_has_one_spelling_and_its_former_names_are_known(repo, tmp_path):
+def test_a_tag_has_one_spelling(repo, tmp_path):
     repo.lesson("own", tags=["retry"])
     headers = {
         "a.md": "tags: [Retries, web_hooks, src/pay]\nmodule: billing\ncategory: payments",
@@ -34,5 +34,4 @@ def test_a_tag_has_one_spelling_and_its_former_names_are_known(repo, tmp_path):
     repo.scar("import", write(tmp_path / "in", files), "--public", code=0)
     a, b, *_ = view_of(repo.brain()).lessons
     assert (a.tags, a.topic, b.topic) == (("retry", "webhook"), "payments", "payments")
-    assert set(a.former_tags) == {"Retries", "web_hooks", "src/pay", "billing", "payments"}
     assert "module" in dict(a.details) and "billing" not in a.text

@@ -1,6 +1,7 @@
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 from unittest import mock
@@ -260,23 +261,14 @@ def stored(repo, key, at, text, trigger="error"):
     repo.write(f".scar/local/inbox/{key}/{name}.md", f"---\n{head}\n---\n```text\n{text}\n```\n")
 
 
-def test_an_item_of_an_earlier_detector_keeps_its_key_and_its_rejection(repo):
-    linker = (
-        "a.c:(.text+0xa): undefined reference to `{}'\ncollect2: error: ld returned 1 exit status"
-    )
-    stored(repo, "0123456789ab", "2026-02-14T09:30:05Z", linker.format("weigh"))
-    repo.scar("inbox", "reject", "0123", code=0)
-    assert note(repo, linker.format("weigh")) == "0123456789ab"
-    other = note(repo, linker.format("open_gate"))
-    assert counts(repo) == {other: 1}
-
-
 def test_a_failure_that_never_came_back_ages_out_and_is_not_deleted(repo):
-    for key, days in (("a" * 12, ("14", "14")), ("b" * 12, ("14", "20"))):
+    stale = note(repo, STALE)
+    shutil.rmtree(repo.root / f".scar/local/inbox/{stale}")
+    for key, days in ((stale, ("14", "14")), ("b" * 12, ("14", "20"))):
         for hour, day in enumerate(days):
-            stored(repo, key, f"2026-02-{day}T0{hour}:30:05Z", STALE if key < "b" else TWICE)
+            stored(repo, key, f"2026-02-{day}T0{hour}:30:05Z", STALE if key == stale else TWICE)
     stored(repo, "c" * 12, "2026-02-14T09:30:05Z", "No, that's wrong", "user")
     assert set(counts(repo)) == {"b" * 12, "c" * 12}
-    assert [item["key"] for item in items(repo, "--all") if item["aged"]] == ["a" * 12]
+    assert [item["key"] for item in items(repo, "--all") if item["aged"]] == [stale]
     note(repo, STALE)
-    assert counts(repo)["a" * 12] == 3
+    assert counts(repo)[stale] == 3

@@ -68,9 +68,7 @@ def test_the_single_gates_see_files_too(ruled, monkeypatch):
     tracked = ruled.git("ls-files").out.split()
     for hook in SINGLE_GATES:
         gate = hook.words[0]
-        earlier = ruled.scar(gate, "--staged", code=1)  # an entry that passes no names
-        assert f"[{gate}." in earlier.out and "scar init" in earlier.err
-        ruled.git("restore", ".")
+        assert "scar init" in ruled.scar(gate, "--staged", code=2).err  # it passes no names
         assert f"[{gate}." in ruled.scar(*hook.words, *tracked, code=1).out
         ruled.git("restore", ".")
 
