@@ -10,7 +10,7 @@ from scar_tools.brain.verification import is_verified
 from scar_tools.checks.scan.hits import check_lines, lesson_hits
 from scar_tools.cli.options import open_audience
 from scar_tools.cli.output import paint
-from scar_tools.curation.reports.report_data import RatedLesson, Survey
+from scar_tools.curation.reports.report_data import RatedLesson, ReportData
 from scar_tools.progress import warn
 from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
@@ -63,12 +63,12 @@ def verdict_json(brain: Brain, verdict: "DraftVerdict") -> dict[str, Any]:
     return verdict._asdict() | {"findings": findings} | check
 
 
-def open_survey(args: argparse.Namespace) -> Survey:
+def open_report_data(args: argparse.Namespace) -> ReportData:
     """The data for a report. It warns of each unreadable file."""
-    survey = Survey(open_audience(args))
-    for problem in survey.visible.unreadable():
+    report = ReportData(open_audience(args))
+    for problem in report.visible.unreadable():
         warn(printable(problem))
-    return survey
+    return report
 
 
 def entry_json(entry: RatedLesson) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import argparse
 from collections.abc import Iterator
 from typing import Any
 
+from scar_tools.cli.columns import columns
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import Output, paint
 from scar_tools.curation.reports.cost import totals
@@ -38,8 +39,8 @@ def run(args: argparse.Namespace) -> Output:
 
 
 def _text(found: dict[str, Any]) -> Iterator[str]:
-    def amount(row: dict[str, Any]) -> str:
-        return f"{row['tokens']:>11,} tokens {row['cost']:>9.4f} {found['currency']}"
+    def amount(row: dict[str, Any]) -> list[str]:
+        return [f"{row['tokens']:,} tokens", f"{row['cost']:.4f} {found['currency']}"]
 
     kinds = [row | {"kind": _KINDS.get(row["kind"], row["kind"])} for row in found["kinds"]]
     for heading, key, rows in (
@@ -48,12 +49,12 @@ def _text(found: dict[str, Any]) -> Iterator[str]:
         ("By lesson", "id", found["lessons"]),
     ):
         yield paint(heading, "bold")
-        yield from (f"{amount(row)}  {row[key]}" for row in rows[:_ROWS])
+        yield from columns(([*amount(row), row[key]] for row in rows[:_ROWS]), right=2)
         yield f"  and {len(rows) - _ROWS} more; --json has them all\n" if len(rows) > _ROWS else ""
-    yield f"{amount(found)}  in all\n"
+    yield from columns([[*amount(found), "in all\n"]])
     yield (
         f"Break-even: {found['break_even_failures']} failures prevented, if one wastes "
         f"{found['tokens_per_failure']:,} tokens.\n"
         f"Projection, not a measurement: if each of {plural(found['helped'], '`help` vote')} "
-        f"prevented one, the net saving is {' '.join(amount(found['projected_saving']).split())}."
+        f"prevented one, the net saving is {' '.join(amount(found['projected_saving']))}."
     )

@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from scar_tools.cli.lesson_output import entry_json, open_survey
+from scar_tools.cli.lesson_output import entry_json, open_report_data
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import Output
 from scar_tools.curation.reports.digest import LONGEST_LIST, TOPICS, Digest, markdown, review
@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Output:
-    digest = review(open_survey(args), args.month)
+    digest = review(open_report_data(args), args.month)
     return Output(lambda: _as_json(digest), lambda: printable(markdown(digest)))
 
 

@@ -6,7 +6,7 @@ public site.
 
 import argparse
 
-from scar_tools.cli.lesson_output import entry_json, open_survey
+from scar_tools.cli.lesson_output import entry_json, open_report_data
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import Output
 from scar_tools.curation.reports import index
@@ -23,8 +23,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Output:
-    survey = open_survey(args)
+    report = open_report_data(args)
     return Output(
-        lambda: {key: list(map(entry_json, rows)) for key, rows in index.sections(survey).items()},
-        lambda: printable(index.markdown(survey)),
+        lambda: {key: list(map(entry_json, rows)) for key, rows in index.sections(report).items()},
+        lambda: printable(index.markdown(report)),
     )

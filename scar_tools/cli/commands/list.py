@@ -6,7 +6,8 @@ With words, it lists those whose id, title or tags have them all. `scar recall` 
 import argparse
 from typing import Any
 
-from scar_tools.cli.lesson_output import entry_json, open_survey
+from scar_tools.cli.columns import columns
+from scar_tools.cli.lesson_output import entry_json, open_report_data
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import Output, paint
 from scar_tools.cli.record_output import record_rows
@@ -18,7 +19,6 @@ scar list
 scar list webhook
 scar list --records
 """
-_WIDEST_ID = 48
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,28 +28,29 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Output:
-    survey, noun = open_survey(args), "records" if args.records else "lessons"
+    report, noun = open_report_data(args), "records" if args.records else "lessons"
 
     def wanted(*texts: str) -> bool:
         return all(word.casefold() in " ".join(texts).casefold() for word in args.words)
 
     rows: list[dict[str, Any]]
     if args.records:
-        rows = [row for row in record_rows(survey.visible) if wanted(row["id"], row["title"])]
+        rows = [row for row in record_rows(report.visible) if wanted(row["id"], row["title"])]
         notes = [row["date"] + ("" if row["lessons"] else ", no lesson") for row in rows]
     else:
-        entries = sorted(survey.entries.values(), key=lambda e: (not e.active, e.lesson.id))
+        entries = sorted(report.entries.values(), key=lambda e: (not e.active, e.lesson.id))
         entries = [e for e in entries if wanted(e.lesson.id, e.lesson.title, *e.lesson.tags)]
         rows, notes = list(map(entry_json, entries)), list(map(_marks, entries))
-    width = min(max((len(row["id"]) for row in rows), default=0), _WIDEST_ID)
-
-    def line(row: dict[str, Any], note: str) -> str:
-        named = printable(f"{row['id']:<{width}}  {row['title']}", lines=False)
-        return f"{named} " + paint(f"({note.strip(', ')})", "dim")
-
+    cells = (
+        [
+            printable(row["id"], lines=False),
+            f"{printable(row['title'], lines=False)} " + paint(f"({note.strip(', ')})", "dim"),
+        ]
+        for row, note in zip(rows, notes, strict=True)
+    )
     start = "`scar teach --commit REV` makes one from a fix"
     nothing = f"No {noun} have those words." if args.words else f"No {noun} yet; {start}."
-    return Output({noun: rows}, map(line, rows, notes) if rows else nothing)
+    return Output({noun: rows}, lambda: "\n".join(columns(cells)) or nothing)
 
 
 def _marks(entry: RatedLesson) -> str:

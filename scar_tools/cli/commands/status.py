@@ -6,10 +6,11 @@ The Records column counts independent records: two accounts of one incident coun
 import argparse
 from typing import Any
 
-from scar_tools.cli.lesson_output import entry_json, open_survey
+from scar_tools.cli.columns import columns
+from scar_tools.cli.lesson_output import entry_json, open_report_data
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import Output, paint
-from scar_tools.curation.reports.report_data import RECENT_DAYS, RatedLesson, Survey
+from scar_tools.curation.reports.report_data import RECENT_DAYS, RatedLesson, ReportData
 from scar_tools.curation.reports.status import listed, summary
 from scar_tools.text.terminal import printable
 
@@ -18,6 +19,7 @@ scar status
 scar status --eligible
 """
 _ROWS = 20
+_HEADING = ("Records", "Confirmed", "Refuted", "Tier", "Confidence", "Weight", "Lesson")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,27 +33,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Output:
-    survey = open_survey(args)
-    entries = listed(survey, eligible=args.eligible, recent=args.recent)
-    records = _recent_records(survey) if args.recent and not args.eligible else []
+    report = open_report_data(args)
+    entries = listed(report, eligible=args.eligible, recent=args.recent)
+    records = _recent_records(report) if args.recent and not args.eligible else []
 
     def data() -> dict[str, Any]:
-        parts = {key: part.data for key, part in summary(survey).items()}
+        parts = {key: part.data for key, part in summary(report).items()}
         more = {"records": records} if args.recent else {}
         return parts | {"lessons": list(map(entry_json, entries))} | more
 
-    return Output(data, lambda: _text(args, survey, entries, records))
+    return Output(data, lambda: _text(args, report, entries, records))
 
 
 def _text(
     args: argparse.Namespace,
-    survey: Survey,
+    report: ReportData,
     entries: list[RatedLesson],
     records: list[dict[str, str]],
 ) -> str:
     shown = entries if args.all or args.eligible else entries[:_ROWS]
-    blocks = [] if args.eligible else [_summary(survey)]
-    blocks += [_table(shown)] if shown else []
+    blocks = [] if args.eligible else [_summary(report)]
+    blocks += ["\n".join(columns(map(_row, shown), _HEADING, right=3))] if shown else []
     if len(shown) < len(entries):
         blocks.append(f"and {len(entries) - len(shown):,} more; --all lists them")
     if records:
@@ -60,23 +62,17 @@ def _text(
     return "\n\n".join(blocks) or "No lesson is eligible; `scar show ID` says what one lacks."
 
 
-def _summary(survey: Survey) -> str:
-    lines = [line for part in summary(survey).values() for line in part.lines.items()]
+def _summary(report: ReportData) -> str:
+    lines = [line for part in summary(report).values() for line in part.lines.items()]
     width = max(len(label) for label, _ in lines) + 2
     return "\n".join(paint(label.ljust(width), "bold") + text for label, text in lines)
 
 
-def _table(entries: list[RatedLesson]) -> str:
-    lines = [paint("Records  Confirmed  Refuted  Tier      Confidence  Weight  Lesson", "bold")]
-    for entry in entries:
-        lesson, evidence = entry
-        counts = f"{evidence.recurrence:7}{evidence.confirmations:11}{evidence.disconfirmations:9}"
-        confidence = f"{evidence.confidence / 100} {evidence.label}"
-        lines.append(
-            f"{counts}  {evidence.tier:<10}{confidence:<12}"
-            f"{evidence.weight / 100:<8}{lesson.id}{_note(entry)}"
-        )
-    return "\n".join(lines)
+def _row(entry: RatedLesson) -> list[str]:
+    lesson, evidence = entry
+    counts = evidence.recurrence, evidence.confirmations, evidence.disconfirmations
+    scores = f"{evidence.confidence / 100} {evidence.label}", str(evidence.weight / 100)
+    return [*map(str, counts), evidence.tier, *scores, lesson.id + _note(entry)]
 
 
 def _note(entry: RatedLesson) -> str:
@@ -90,10 +86,10 @@ def _note(entry: RatedLesson) -> str:
     return "" if lesson.kind == "lesson" else f"  ({lesson.kind})"
 
 
-def _recent_records(survey: Survey) -> list[dict[str, str]]:
+def _recent_records(report: ReportData) -> list[dict[str, str]]:
     """Newest first, with terms masked: a status gets pasted into chats and logs."""
-    visible = survey.visible
-    records = sorted(map(visible.record, survey.recent.records), key=lambda r: r.date, reverse=True)
+    visible = report.visible
+    records = sorted(map(visible.record, report.recent.records), key=lambda r: r.date, reverse=True)
     return [
         {"id": visible.handle(r), "date": r.date, "title": visible.leaks.mask(r.title)}
         for r in records

@@ -8,7 +8,7 @@ with the step to take.
 import argparse
 from typing import Any
 
-from scar_tools.cli.lesson_output import open_survey
+from scar_tools.cli.lesson_output import open_report_data
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import Output, paint
 from scar_tools.curation.upkeep.proposers import PROPOSERS, UpkeepStep, apply, propose
@@ -34,10 +34,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Output:
-    survey = open_survey(args)
-    steps = propose(survey, args.only or ())
+    report = open_report_data(args)
+    steps = propose(report, args.only or ())
     if args.apply:
-        steps = apply(survey, steps)
+        steps = apply(report, steps)
     return Output(
         {"proposals": list(map(_as_json, steps))},
         [*map(_in_words, steps), _closing(steps, args.apply)],

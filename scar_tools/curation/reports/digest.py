@@ -10,7 +10,7 @@ from scar_tools.curation.reports.report_data import (
     Activity,
     Period,
     RatedLesson,
-    Survey,
+    ReportData,
     rates,
     recent_days,
 )
@@ -83,13 +83,13 @@ class Digest(NamedTuple):
     topics: dict[str, list[Row]]  # whole; a report shows the first LONGEST_LIST
 
 
-def review(survey: Survey, month: str | None = None) -> Digest:
+def review(report: ReportData, month: str | None = None) -> Digest:
     """The digest of the last 30 days, or of a month: `YYYY-MM`, `this` or `last`."""
     period = recent_days() if month is None else _month(month)
-    activity = survey.activity(period)
+    activity = report.activity(period)
     rows = [
         Row(e, activity.votes.get(e.lesson.id, Counter()), activity.recalls[e.lesson.id])
-        for e in survey.active
+        for e in report.active
     ]
     topics = {
         key: sorted(filter(topic.includes, rows), key=topic.order, reverse=True)
@@ -138,6 +138,6 @@ def _month(text: str) -> Period:
             raise ValueError(month)
         first = parse_date(f"{month}-01")
     except ValueError:
-        raise ScarError("--month includes a month such as 2026-02, or `this` or `last`") from None
+        raise ScarError("--month takes a month such as 2026-02, or `this` or `last`") from None
     days = calendar.monthrange(int(first[:4]), int(first[5:7]))[1]
     return Period(first, f"{first[:8]}{days}")

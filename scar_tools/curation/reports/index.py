@@ -5,7 +5,7 @@ from collections.abc import Callable
 from urllib.parse import quote
 
 from scar_tools.brain.formats.paths import DRAFTS
-from scar_tools.curation.reports.report_data import RatedLesson, Survey
+from scar_tools.curation.reports.report_data import RatedLesson, ReportData
 from scar_tools.text.wording import inline, table
 
 Columns = dict[str, Callable[[RatedLesson], object]]
@@ -40,31 +40,31 @@ SECTIONS: dict[str, tuple[str, Columns]] = {
 }
 
 
-def sections(survey: Survey) -> dict[str, list[RatedLesson]]:
+def sections(report: ReportData) -> dict[str, list[RatedLesson]]:
     """The lessons of each section. Local drafts are left out, since an index is committed."""
     found: dict[str, list[RatedLesson]] = {key: [] for key in SECTIONS}
-    drafts = {name for name, e in survey.entries.items() if e.lesson.path.startswith(DRAFTS)}
-    for name, (lesson, evidence) in survey.entries.items():
+    drafts = {name for name, e in report.entries.items() if e.lesson.path.startswith(DRAFTS)}
+    for name, (lesson, evidence) in report.entries.items():
         key = {"meta": "meta_lessons", "strength": "strengths"}.get(lesson.kind, "lessons")
         key = "retired" if lesson.status != "active" else "rules" if lesson.is_rule else key
-        members = tuple(m for m in lesson.members if survey.brain.resolve(m) not in drafts)
+        members = tuple(m for m in lesson.members if report.brain.resolve(m) not in drafts)
         if name not in drafts:
             found[key].append(RatedLesson(lesson._replace(members=members), evidence))
     return found
 
 
-def markdown(survey: Survey) -> str:
+def markdown(report: ReportData) -> str:
     """The index. Its links are relative to the brain's folder, to be saved there."""
 
     def row(entry: RatedLesson, columns: Columns) -> list[object]:
-        target = quote(posixpath.relpath(entry.lesson.path, survey.brain.layout.brain))
+        target = quote(posixpath.relpath(entry.lesson.path, report.brain.layout.brain))
         title = inline(entry.lesson.title) + (
             " (provisional)" if entry.evidence.provisional else ""
         )
         return [f"[{entry.lesson.id}]({target})", title, *(f(entry) for f in columns.values())]
 
     blocks = []
-    for key, entries in sections(survey).items():
+    for key, entries in sections(report).items():
         heading, columns = SECTIONS[key][0], SECTIONS[key][1] | _VISIBILITY
         if entries:
             rows = [row(entry, columns) for entry in entries]

@@ -68,7 +68,7 @@ class Activity(NamedTuple):
         return total
 
 
-class Survey:
+class ReportData:
     def __init__(self, audience: Audience) -> None:
         self.audience = audience
         self.brain = audience.brain

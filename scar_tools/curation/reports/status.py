@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from scar_tools.capture.inbox.store import read_inbox
-from scar_tools.curation.reports.report_data import RECENT_DAYS, RatedLesson, Survey, rates
+from scar_tools.curation.reports.report_data import RECENT_DAYS, RatedLesson, ReportData, rates
 from scar_tools.curation.reports.waiting import waiting_line
 from scar_tools.curation.training.state import state_of
 from scar_tools.curation.training.trainer import LEARNERS
@@ -17,21 +17,23 @@ class StatusPart(NamedTuple):
     lines: dict[str, str]  # by label
 
 
-def summary(survey: Survey) -> dict[str, StatusPart]:
+def summary(report: ReportData) -> dict[str, StatusPart]:
     """Each part of the summary, by its JSON key."""
-    return {key: compute(survey) for key, compute in PARTS.items()}
+    return {key: compute(report) for key, compute in PARTS.items()}
 
 
-def listed(survey: Survey, *, eligible: bool = False, recent: bool = False) -> list[RatedLesson]:
+def listed(
+    report: ReportData, *, eligible: bool = False, recent: bool = False
+) -> list[RatedLesson]:
     """The active lessons and rules, the nearest to promotion first."""
-    entries = [entry for entry in survey.active if entry.promotable or not eligible]
+    entries = [entry for entry in report.active if entry.promotable or not eligible]
     if recent:
-        activity = survey.recent
+        activity = report.recent
         records, names = (
             set(activity.records),
             {*activity.lessons, *activity.votes, *activity.recalls},
         )
-        facts = survey.audience.lessons
+        facts = report.audience.lessons
         names.update(name for name in facts if not records.isdisjoint(facts[name].records))
         entries = [entry for entry in entries if entry.lesson.id in names]
     return sorted(
@@ -51,22 +53,22 @@ def counts_in_words(counts: Mapping[str, int]) -> str:
     )
 
 
-def _counts(survey: Survey) -> StatusPart:
-    kinds = Counter("rule" if e.lesson.is_rule else e.lesson.kind for e in survey.active)
+def _counts(report: ReportData) -> StatusPart:
+    kinds = Counter("rule" if e.lesson.is_rule else e.lesson.kind for e in report.active)
     counts = {
-        "records": len(survey.visible.records),
+        "records": len(report.visible.records),
         "lessons": kinds["lesson"],
         "meta_lessons": kinds["meta"],
         "strengths": kinds["strength"],
         "rules": kinds["rule"],
-        "retired": len(survey.entries) - len(survey.active),
+        "retired": len(report.entries) - len(report.active),
     }
     text = counts_in_words(counts) or "empty; begin with `scar teach` or `scar record`"
     return StatusPart(counts, {"Brain": text})
 
 
-def _recent(survey: Survey) -> StatusPart:
-    activity = survey.recent
+def _recent(report: ReportData) -> StatusPart:
+    activity = report.recent
     outcomes = dict(activity.outcomes.most_common())
     counts = {
         "new_records": len(activity.records),
@@ -79,42 +81,42 @@ def _recent(survey: Survey) -> StatusPart:
     return StatusPart(data, {f"Last {RECENT_DAYS} days": text})
 
 
-def _inbox(survey: Survey) -> StatusPart:
-    inbox = read_inbox(survey.brain)
+def _inbox(report: ReportData) -> StatusPart:
+    inbox = read_inbox(report.brain)
     if inbox.unreadable:
         warn("some files of the inbox cannot be read; `scar inbox list` names them")
     kinds = dict(Counter(item.kind for item in inbox.waiting).most_common())
-    text = waiting_line(len(inbox.waiting), len(survey.visible.uncited())) or "nothing"
+    text = waiting_line(len(inbox.waiting), len(report.visible.uncited())) or "nothing"
     return StatusPart({"waiting": len(inbox.waiting), "kinds": kinds}, {"Waiting": text})
 
 
-def _undistilled(survey: Survey) -> StatusPart:
-    return StatusPart(len(survey.visible.uncited()), {})
+def _undistilled(report: ReportData) -> StatusPart:
+    return StatusPart(len(report.visible.uncited()), {})
 
 
-def _eligible(survey: Survey) -> StatusPart:
-    names = [entry.lesson.id for entry in survey.active if entry.promotable]
+def _eligible(report: ReportData) -> StatusPart:
+    names = [entry.lesson.id for entry in report.active if entry.promotable]
     text = f"{counts_in_words({'lessons': len(names)})}: scar status --eligible"
     return StatusPart(names, {"To promote": text} if names else {})
 
 
-def _rates(survey: Survey) -> StatusPart:
+def _rates(report: ReportData) -> StatusPart:
     votes: Counter[str] = Counter()
-    for entry in survey.entries.values():
+    for entry in report.entries.values():
         votes.update(entry.evidence.votes)
     found = rates(votes)
     return StatusPart({r.name: r.as_json() for r in found}, {r.label: str(r) for r in found})
 
 
-def _models(survey: Survey) -> StatusPart:
-    states = [state_of(survey.brain.project, name) for name in LEARNERS]
+def _models(report: ReportData) -> StatusPart:
+    states = [state_of(report.brain.project, name) for name in LEARNERS]
     lines = {LEARNERS[state.name].label: str(state) for state in states}
     if all(state.state == "untrained" for state in states):
         lines = {"Models": "none trained, so built-in heuristics are used: scar train"}
     return StatusPart([state.as_json() for state in states], lines)
 
 
-PARTS: dict[str, Callable[[Survey], StatusPart]] = {
+PARTS: dict[str, Callable[[ReportData], StatusPart]] = {
     "counts": _counts,
     "recent": _recent,
     "inbox": _inbox,

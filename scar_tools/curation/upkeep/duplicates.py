@@ -11,7 +11,7 @@ from scar_tools.brain.formats.model import LESSON_KEYS, Lesson
 from scar_tools.brain.writing.writer import Writer
 from scar_tools.curation.distill.duplicates import NEAR_COPY, claims, likeness
 from scar_tools.curation.distill.plan import meta_subjects
-from scar_tools.curation.reports.report_data import Survey
+from scar_tools.curation.reports.report_data import ReportData
 from scar_tools.curation.upkeep.proposal import Proposal
 from scar_tools.errors import Refusal
 from scar_tools.findings import Finding, errors
@@ -92,12 +92,12 @@ def _remainder(keeper: Lesson, copy: Lesson) -> str:
     return "\n\n".join([f"## Merged from {copy.id}", *parts]) if parts else ""
 
 
-def near_duplicates(survey: Survey) -> Iterator[Proposal]:
+def near_duplicates(report: ReportData) -> Iterator[Proposal]:
     """A proposal to merge each near copy into the best supported lesson like it in its scope."""
-    known = claims(survey.brain)
+    known = claims(report.brain)
     groups: dict[tuple[str, str], list[str]] = {}
-    for name in sorted((e.lesson.id for e in survey.active), key=partial(_keeper_order, survey)):
-        facts = survey.audience.lessons[name]
+    for name in sorted((e.lesson.id for e in report.active), key=partial(_keeper_order, report)):
+        facts = report.audience.lessons[name]
         groups.setdefault((facts.scope, facts.kind), []).append(name)
     for names in groups.values():
         for cluster in clusters([known[name].words for name in names], _WORTH_COMPARING):
@@ -106,30 +106,30 @@ def near_duplicates(survey: Survey) -> Iterator[Proposal]:
                 scores = ((likeness(known[name], known[k]), k) for k in keepers)
                 score, keeper = max(scores, default=(0.0, ""))
                 if score >= NEAR_COPY:
-                    yield _merger(survey, keeper, name, score)
+                    yield _merger(report, keeper, name, score)
                 else:
                     keepers.append(name)
 
 
-def meta_lessons(survey: Survey) -> Iterator[Proposal]:
-    for subject in meta_subjects(survey.visible):
+def meta_lessons(report: ReportData) -> Iterator[Proposal]:
+    for subject in meta_subjects(report.visible):
         count, category = len(subject.members), subject.members[0].category
         reason = f"{count} lessons in the category {category} have no meta lesson"
         yield Proposal(tuple(m.id for m in subject.members), reason, "scar distill")
 
 
-def _keeper_order(survey: Survey, name: str) -> tuple[object, ...]:
+def _keeper_order(report: ReportData, name: str) -> tuple[object, ...]:
     """A sort key that puts first the lesson to keep."""
-    facts, (lesson, evidence) = survey.audience.lessons[name], survey.entries[name]
+    facts, (lesson, evidence) = report.audience.lessons[name], report.entries[name]
     strengths = facts.is_rule, facts.public, facts.has_signature, evidence.confidence
     age = lesson.created or "9999"
     return *(-value for value in (*strengths, sum(evidence.votes.values()))), age, len(name), name
 
 
-def _merger(survey: Survey, keeper: str, copy: str, score: float) -> Proposal:
+def _merger(report: ReportData, keeper: str, copy: str, score: float) -> Proposal:
     reason = f"`{copy}` is a near duplicate of `{keeper}` (similarity {score:.2f})"
-    if why := obstacle(survey.brain, keeper, copy):
-        paths = (survey.audience.lessons[name].path for name in (keeper, copy))
+    if why := obstacle(report.brain, keeper, copy):
+        paths = (report.audience.lessons[name].path for name in (keeper, copy))
         return Proposal((keeper, copy), f"{reason}, but {why}", _BY_HAND.format(*paths))
     remedy = f"merge it into `{keeper}`, which takes its text, records, outcomes and id"
     return Proposal((keeper, copy), reason, remedy, partial(merge, keeper, copy))

@@ -10,7 +10,7 @@ from scar_tools.brain.settings.tables import hundredths
 from scar_tools.brain.writing.writer import Writer
 from scar_tools.checks.scan import false_alarms
 from scar_tools.checks.scan.scanner import LOG as HITS
-from scar_tools.curation.reports.report_data import Survey
+from scar_tools.curation.reports.report_data import ReportData
 from scar_tools.curation.training import trainer
 from scar_tools.curation.training.false_alarms import logged_hits
 from scar_tools.curation.upkeep.proposal import Proposal
@@ -22,9 +22,9 @@ _FEWEST_FLAGGED = 3
 _FLAGGED_SHARE = 0.3
 
 
-def rules_to_demote(survey: Survey) -> Iterator[Proposal]:
-    brain = survey.brain
-    for lesson, evidence in survey.active:
+def rules_to_demote(report: ReportData) -> Iterator[Proposal]:
+    brain = report.brain
+    for lesson, evidence in report.active:
         if not lesson.is_rule:
             continue
         reason = _reason_to_drop(evidence)
@@ -35,10 +35,10 @@ def rules_to_demote(survey: Survey) -> Iterator[Proposal]:
             yield Proposal((lesson.id,), reason, f"scar demote {lesson.id}")
 
 
-def lessons_to_retire(survey: Survey) -> Iterator[Proposal]:
+def lessons_to_retire(report: ReportData) -> Iterator[Proposal]:
     """Only people's votes retire a lesson. A low weight, which agents can cause, is reported."""
-    lowest = hundredths(survey.brain.settings.evidence.min_weight)
-    for lesson, evidence in survey.active:
+    lowest = hundredths(report.brain.settings.evidence.min_weight)
+    for lesson, evidence in report.active:
         if lesson.is_rule:
             continue
         if reason := _reason_to_drop(evidence):
@@ -50,15 +50,15 @@ def lessons_to_retire(survey: Survey) -> Iterator[Proposal]:
             yield Proposal((lesson.id,), f"has fallen to the lowest weight ({votes})", remedy)
 
 
-def noisy_signatures(survey: Survey) -> Iterator[Proposal]:
+def noisy_signatures(report: ReportData) -> Iterator[Proposal]:
     """Signatures that are often dismissed. Dismissals are the team's, hits only this machine's."""
     suspects = [
         entry
-        for entry in survey.active
+        for entry in report.active
         if entry.evidence.votes["dismiss"] >= _FEWEST_DISMISSALS
-        and survey.audience.lessons[entry.lesson.id].has_signature
+        and report.audience.lessons[entry.lesson.id].has_signature
     ]
-    hits = _hits(survey) if suspects else Counter()
+    hits = _hits(report) if suspects else Counter()
     for lesson, evidence in suspects:
         dismissed, fired = evidence.votes["dismiss"], hits[lesson.id]
         if dismissed >= _NOISY_SHARE * fired:
@@ -82,34 +82,34 @@ def _retire(path: str, writer: Writer) -> None:
     writer.edit(path, {"status": "retired"})
 
 
-def _hits(survey: Survey) -> Counter[str | None]:
+def _hits(report: ReportData) -> Counter[str | None]:
     """The count of logged hits, by lesson. A line that several scans found counts once."""
     places = {
         tuple(str(event.get(key)) for key in ("lesson", "path", "text"))
-        for event in logs.read(survey.brain.project, HITS)
-        if survey.audience.event(str(event.get("scope") or ""))
+        for event in logs.read(report.brain.project, HITS)
+        if report.audience.event(str(event.get("scope") or ""))
     }
-    return Counter(survey.brain.resolve(lesson) for lesson, _, _ in places)
+    return Counter(report.brain.resolve(lesson) for lesson, _, _ in places)
 
 
-def models_to_retrain(survey: Survey) -> Iterator[Proposal]:
-    for name in trainer.due(survey.brain):
+def models_to_retrain(report: ReportData) -> Iterator[Proposal]:
+    for name in trainer.due(report.brain):
         label = trainer.LEARNERS[name].label.lower()
         remedy = f"run `scar train {name}`; the model is used only if it beats the heuristic"
         yield Proposal((), f"the {label} has new data to learn from", remedy, partial(_train, name))
 
 
-def signatures_to_tighten(survey: Survey) -> Iterator[Proposal]:
+def signatures_to_tighten(report: ReportData) -> Iterator[Proposal]:
     """Signatures with many hits that the trained model marks as likely false alarms."""
-    model = learned.linear(survey.brain.project, false_alarms.NAME)
+    model = learned.linear(report.brain.project, false_alarms.NAME)
     if model is None:
         return
-    places = [place for place in logged_hits(survey.brain) if survey.audience.event(place.scope)]
+    places = [place for place in logged_hits(report.brain) if report.audience.event(place.scope)]
     fired = Counter(place.lesson for place in places)
     flagged = Counter(p.lesson for p in places if false_alarms.is_likely(model, p.path, p.code))
-    for lesson, _ in survey.active:
+    for lesson, _ in report.active:
         count, total = flagged[lesson.id], fired[lesson.id]
-        signed = survey.audience.lessons[lesson.id].has_signature
+        signed = report.audience.lessons[lesson.id].has_signature
         if signed and count >= max(_FEWEST_FLAGGED, _FLAGGED_SHARE * total):
             reason = f"{count} of its signature's {total} hits here look like false alarms"
             remedy = f"narrow the pattern or its `paths` in {lesson.path}; `scar scan` marks them"

@@ -10,7 +10,7 @@ from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.attachments import read_attachments
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.writing.writer import Writer
-from scar_tools.curation.reports.report_data import Survey
+from scar_tools.curation.reports.report_data import ReportData
 from scar_tools.curation.upkeep.proposal import Proposal
 from scar_tools.git.repository import Git, find_top
 from scar_tools.git.worktree import deleted, tracked_or_new
@@ -40,12 +40,12 @@ class _Files:
         return any(matches(path, (glob,)) for path in candidates)
 
 
-def stale_paths(survey: Survey) -> Iterator[Proposal]:
+def stale_paths(report: ReportData) -> Iterator[Proposal]:
     """Globs that match no file. A person must fix them: removing one could widen a rule."""
-    globs = survey.brain.map_lessons("globs", _globs)
+    globs = report.brain.map_lessons("globs", _globs)
     listing = cache(lambda folder: _Files(_files_of(folder)))
-    folders = cache(lambda scope: _code_folders(survey.audience, scope))
-    for lesson, _ in survey.active:
+    folders = cache(lambda scope: _code_folders(report.audience, scope))
+    for lesson, _ in report.active:
         places = folders(lesson.scope) if globs[lesson.id] else []
         stale = [g for g in globs[lesson.id] if not any(listing(p).match(g) for p in places)]
         if stale and places:
@@ -53,11 +53,11 @@ def stale_paths(survey: Survey) -> Iterator[Proposal]:
             yield Proposal((lesson.id,), reason, f"correct `paths` in {lesson.path}")
 
 
-def stale_lessons(survey: Survey) -> Iterator[Proposal]:
+def stale_lessons(report: ReportData) -> Iterator[Proposal]:
     """Lessons that name files which were deleted or renamed. A person must judge what holds."""
-    named = survey.brain.map_lessons("named-files", named_files)
-    lessons = [lesson for lesson, _ in survey.active]
-    files = MissingFiles(survey.brain).look_up(n for lesson in lessons for n in named[lesson.id])
+    named = report.brain.map_lessons("named-files", named_files)
+    lessons = [lesson for lesson, _ in report.active]
+    files = MissingFiles(report.brain).look_up(n for lesson in lessons for n in named[lesson.id])
     for lesson in lessons:
         gone, moved = files.gone(named[lesson.id]), files.moved(named[lesson.id])
         told = [f"`{name}` is gone" for name in gone]
@@ -90,10 +90,10 @@ def _files_of(folder: str) -> list[str]:
     return [name.removeprefix(git.prefix) for name in tracked_or_new(git) if name not in missing]
 
 
-def tags_used_once(survey: Survey) -> Iterator[Proposal]:
+def tags_used_once(report: ReportData) -> Iterator[Proposal]:
     """Tags that one lesson has. Only a variant spelling of another tag is fixed by `--apply`."""
     users: dict[str, list[Lesson]] = {}
-    for lesson, _ in survey.active:
+    for lesson, _ in report.active:
         for tag in lesson.tags:
             users.setdefault(tag, []).append(lesson)
     uses = Counter({tag: len(lessons) for tag, lessons in users.items()})
