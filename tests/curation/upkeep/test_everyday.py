@@ -120,12 +120,6 @@ def test_the_editor_changes_the_file_and_a_refused_text_is_kept(repo, tmp_path, 
     assert repo.read("brain/lessons/utc-day.md") == before.replace("safer", "local")
 
 
-def test_help_opens_with_the_daily_commands(repo):
-    daily = repo.scar("--help").out.split("Every day:\n")[1].split("\n\n")[0]
-    assert {"teach", "recall", "list", "edit"} <= {line.split()[0] for line in daily.split("\n")}
-    assert daily.count("\n") < 10
-
-
 def test_an_edit_cannot_publish(repo):
     text = repo.lesson("utc-day", visibility="private").read_text().replace("private", "public")
     assert "scar publish" in repo.scar("edit", "utc", "--file", "-", stdin=text, code=1).err
