@@ -10,8 +10,8 @@ from typing import Protocol
 
 from scar_tools.brain.project import Project
 from scar_tools.errors import Malformed, ScarError
-from scar_tools.git.filters import filters_of, smudge_commands, smudged
 from scar_tools.git.repository import Git, TreeEntry
+from scar_tools.git.worktree import filters_of, smudge_commands, smudged
 
 Key = int | str  # changes whenever the file's content does
 _UNFILTERED = (b"---\n", b"---\r\n")  # how a lesson or record starts

@@ -1,5 +1,6 @@
 """Questions about the working tree and the index. Paths start at the repository's top."""
 
+import os
 from collections.abc import Iterable
 
 from scar_tools.git.repository import Git
@@ -44,3 +45,26 @@ def is_sparse(git: Git, folder: str) -> bool:
 def has_uncommitted(git: Git, paths: Iterable[str]) -> bool:
     status = ("--no-optional-locks", "--literal-pathspecs", "status", "--porcelain")
     return bool(git.run(*status, "--", *paths))
+
+
+def smudge_commands(git: Git) -> dict[str, str]:
+    """This clone's commands that restore a file, by filter, such as git-crypt's.
+
+    That of LFS is left out, since it may fetch.
+    """
+    asked = ("config", "-z", "--get-regexp", r"^filter\..*\.(smudge|process)$")
+    rows = (row.partition("\n") for row in os.fsdecode(git.run(*asked, ok=(0, 1))).split("\0"))
+    found = {key[len("filter.") :].rpartition(".")[0]: value for key, _, value in rows if value}
+    return {name: command for name, command in found.items() if name != "lfs"}
+
+
+def filters_of(git: Git, paths: Iterable[str]) -> dict[str, str]:
+    """The value of each path's `filter` attribute."""
+    asked = b"".join(os.fsencode(path) + b"\0" for path in paths)
+    words = os.fsdecode(git.run("check-attr", "-z", "--stdin", "filter", input=asked)).split("\0")
+    return dict(zip(words[::3], words[2::3], strict=False))
+
+
+def smudged(git: Git, path: str, oid: str) -> bytes:
+    """A blob as a checkout would write it at `path`."""
+    return git.run("cat-file", "--filters", f"--path={path}", oid)

@@ -1,7 +1,8 @@
 """Which lessons to give unasked. Relevance is scaled so that the default floor is 1."""
 
 import heapq
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from scar_tools.recall.answer import Card, Result
@@ -9,8 +10,8 @@ from scar_tools.recall.index import StoredIndex
 from scar_tools.recall.keywords import FEW
 from scar_tools.recall.scoring import Scoring
 from scar_tools.recall.work import Work, passages
-from scar_tools.text.vocabulary import content
-from scar_tools.text.words import words
+from scar_tools.text.vocabulary import content, everyday_terms, keys
+from scar_tools.text.words import stem, words
 
 if TYPE_CHECKING:
     from scar_tools.recall.code_match import CodeMatch, CodeSearch
@@ -29,8 +30,26 @@ SMALL_BRAIN_QUOTED = 0.5  # the weight of `quoted` rises by this * (1 - grown)
 STEP_BOOST = 1.35  # boost *= this for one edit, since an agent can still change course cheaply
 ENCODER_MARGIN = 0.1  # over the encoder's floor
 ASKED_SHARE = 0.75  # of the floor, which is enough for a change that someone asks about
+CHORE_SHARE = 0.6  # relevance *= this for a prompt that asks for a chore
 _BEST_BY_TASK = 8  # how many of the task's best lessons are looked at
 _STRONG_ERROR = 1.5  # times `recall.floor`
+
+# Words of routine prompts. In a large brain, any two of them match some lesson.
+_ROUTINE = """
+amend background branch bump changelog ci comment commit debug dev diff doc draft git lint log main
+master merge option origin output pass plan pr pull push readme rebase release remote rename repo
+request result revert review server status summary summarize task today todo version
+"""
+_CHORE = (
+    r"\b(?:typos?|renam\w+|re?word\w*|reformat\w*|docstrings?|readme|changelog|spelling"
+    r"|whitespace|indentation|(?:commit|pr) (?:message|description))\b"
+)
+_QUESTION = (
+    r"(?:^|[.!?,] +)(?:what|where|which|who|how (?:many|much|does|is|are)|why (?:do|did) (?:we|you)"
+    r"|(?:can you |could you |please )?(?:explain|describe|summari[sz]e|(?:tell|show|remind) me"
+    r"|walk me))\b"
+)
+_TROUBLE = r"fail|error|wrong|broke|break|crash|hang|stuck|slow|flak|bug|caus|n't|\bnot\b|should"
 
 
 class WorkScoring:
@@ -98,27 +117,23 @@ class WorkScoring:
         found = {number: task.keyword[number] / floor for number in best}
         if work.failed:
             return {n: value for n, value in found.items() if self._explains_error(n)}
-        from scar_tools.recall import prompts
-
         query = task.search.query
-        if prompts.is_routine(query.text):
+        if _is_routine(query.text):
             return {n: value for n, value in found.items() if self._is_in_title(n)}
         if task.similarities:
             floor = task.encoder_floor() + ENCODER_MARGIN
             found |= {n: max(found.get(n, 0.0), v / floor) for n, v in task.bearing().items()}
-        share = prompts.share(query.text)
+        share = _prompt_share(query.text)
         return {number: share * value for number, value in found.items()}
 
     def _explains_error(self, number: int) -> bool:
         """A weak match must share a specific word with what the lesson's result shows."""
-        from scar_tools.recall.prompts import specific
-
         if self._task.keyword[number] >= _STRONG_ERROR * self._task.settings.floor:
             return True
         card = self._index.card(number)
         shown = _terms(" ".join((card.title, card.action, card.summary, card.mechanism)))
         matched = (word for word in self._task.search.matched(number) if len(word.encode()) > 3)
-        return bool(specific(_terms(" ".join(matched))) & shown)
+        return bool(_specific(_terms(" ".join(matched))) & shown)
 
     def _is_in_title(self, number: int) -> bool:
         """Whether the lesson's title has every term of a prompt of three words or more."""
@@ -188,3 +203,21 @@ def _covered_files(
 
 def _terms(text: str) -> set[str]:
     return {term for word in words(text) for _, term in content(word)}
+
+
+def _specific(terms: Iterable[str]) -> set[str]:
+    """The terms that are neither everyday nor routine."""
+    return set(terms) - everyday_terms() - set(map(stem, _ROUTINE.split()))
+
+
+def _is_routine(prompt: str) -> bool:
+    """Whether a prompt is too short, or its words too common, to say what it is about."""
+    return (prompt.isascii() and len(prompt.split()) < 3) or not _specific(keys(prompt))
+
+
+def _prompt_share(prompt: str) -> float:
+    """The share of its relevance that a prompt keeps: none for a question about the code."""
+    text = prompt.lower().replace("\u2019", "'").strip()
+    if re.search(_QUESTION, text) and not re.search(_TROUBLE, text):
+        return 0.0
+    return CHORE_SHARE if re.search(_CHORE, text) else 1.0

@@ -2,7 +2,7 @@
 
 import pytest
 
-from scar_tools.recall import code_match, keywords, prompts, reminders, selection
+from scar_tools.recall import code_match, keywords, reminders, selection
 from scar_tools.recall.recaller import Recaller
 from scar_tools.recall.work import ChangedFile, Work
 from tests.recall.lessons import LESSONS
@@ -62,7 +62,7 @@ WEIGHTS = [
 UNASKED_WEIGHTS = [
     (reminders, "PROMPT_RISE", 0.0, TASK, LOWERS),
     (reminders, "ERROR_RISE", 0.0, TASK._replace(failed=True), LOWERS),
-    (prompts, "CHORE_SHARE", 1.0, Work(f"fix a typo where {WORDS}"), LOWERS),
+    (reminders, "CHORE_SHARE", 1.0, Work(f"fix a typo where {WORDS}"), LOWERS),
 ]
 
 
