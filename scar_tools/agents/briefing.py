@@ -23,7 +23,7 @@ GUIDE = (
     "with its cause and fix, privately."
 )
 _HEADINGS = (
-    "Rules (a step that matches one's signature is denied):",
+    "Rules (a step that matches one's check is denied):",
     "Lessons for every task:",
     "Lessons near this branch's recent work:",
     "Other lessons, by title:",

@@ -49,7 +49,7 @@ def make_server(tools: Tools) -> MCPServer:
 
     @server.tool(annotations=_READS)
     async def scar_evidence(id: str, offset: int = 0) -> dict[str, Any]:
-        """Read a lesson: its body, mechanism, action, signature, counts and outcomes. A long body
+        """Read a lesson: its body, mechanism, action, check, counts and outcomes. A long body
         comes in parts; give `next_offset` as `offset` for the next."""
         with _explained():
             return tools.evidence(id, offset)
@@ -58,7 +58,7 @@ def make_server(tools: Tools) -> MCPServer:
     async def scar_learn(id: str, outcome: str, note: str = "") -> str:
         """Report how a lesson that you were shown turned out. `outcome` is help (it improved the
         work), noise (it did not bear on the task), harm (it misled), healed (it was not needed) or
-        dismiss (its signature was a false alarm). The note is committed."""
+        dismiss (its check was a false alarm). The note is committed."""
         with _explained():
             return tools.learn(id, outcome, note)
 

@@ -76,7 +76,7 @@ def _new_signature_hits(hits: "list[Hit]", conversation: Conversation) -> dict[s
     fresh = [name for name in first if keys[name] not in told]
     conversation.remember(keys[name] for name in fresh)
     return {
-        name: f"its signature matches {_place(first[name])}"
+        name: f"its check matches {_place(first[name])}"
         + (" (likely a false alarm)" if first[name].likely_false_alarm else "")
         for name in fresh
     }

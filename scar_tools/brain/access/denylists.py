@@ -125,10 +125,10 @@ def _in_git(brain: Brain) -> list[bytes]:
 def _why_missing(brain: Brain, staged: bool) -> str:
     path, folder = brain.layout.denylist, brain.layout.brain
     if not staged:
-        return f"{path} is missing, so the leak check cannot run; create it, even empty"
+        return f"{path} is missing, so the leak gate cannot run; create it, even empty"
     if Git(brain.project.root).config("core.sparseCheckout") == "true":
         return f"this sparse checkout leaves out {folder}/; run `git sparse-checkout add {folder}`"
-    return f"{path} is missing, so the leak check cannot run; `git restore {path}` brings it back"
+    return f"{path} is missing, so the leak gate cannot run; `git restore {path}` brings it back"
 
 
 def _parsed(name: str, data: bytes) -> list[Term]:

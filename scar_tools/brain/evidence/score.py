@@ -95,7 +95,7 @@ def ceiling_steps(basis: Basis, policy: EvidenceSettings) -> list[tuple[str, int
 
     confirmations = basis.tally.of("confirm")
     if basis.proven:
-        move("with its proven signature", value + hundredths(policy.signature_bonus))
+        move("with its proven check", value + hundredths(policy.signature_bonus))
     if basis.tally.support >= policy.support_needed:
         move("with the support of its outcomes", value + hundredths(policy.support_bonus))
     if records <= 1 and confirmations < SINGLE_RECORD_CONFIRMATIONS:
@@ -133,7 +133,9 @@ def shortfalls(basis: Basis, bar: PromotionSettings) -> list[str]:
     missing = [f"{has} of {needs} {name}" for name, has, needs in counts if has < needs]
     if refuted * 100 > hundredths(bar.max_refuted) * (confirmed + refuted):
         checks = confirmed + refuted
-        missing.append(f"{refuted} of {checks} checks refuted it, over {bar.max_refuted:.0%}")
+        missing.append(
+            f"{refuted} of {checks} votes on its truth refuted it, over {bar.max_refuted:.0%}"
+        )
     return missing
 
 
@@ -178,7 +180,7 @@ def ways_up(basis: Basis, policy: EvidenceSettings) -> list[tuple[str, int]]:
     checks = 1 if basis.manual and checks else checks
     steps = (
         (f"{records} independent records", basis._replace(recurrence=records)),
-        ("a proven signature", basis._replace(proven=True)),
+        ("a proven check", basis._replace(proven=True)),
         (f"{support} more `help`", with_votes("help", support)),
         (f"{checks} more `confirm`", with_votes("confirm", checks)),
     )

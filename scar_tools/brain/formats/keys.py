@@ -70,7 +70,7 @@ def _signature(fields: Fields) -> Signature | None:
     pattern = inner.text("pattern") and inner.raw("pattern").rstrip("\n")
     kind = inner.choice("kind", SIGNATURE_KINDS, "" if inner.given("kind") else "regex")
     if not pattern:
-        fields.report("signature", "signature-invalid", "the signature has no `pattern`", "add one")
+        fields.report("signature", "signature-invalid", "the check has no `pattern`", "add one")
     signature = Signature(
         kind=kind,
         pattern=pattern,

@@ -138,7 +138,7 @@ class EvidenceSettings(Table):
         low=0.1,
         high=0.9,
     )
-    signature_bonus: float = setting(0.2, "Added for a proven signature.", low=0, high=0.8)
+    signature_bonus: float = setting(0.2, "Added for a proven check.", low=0, high=0.8)
     support_bonus: float = setting(0.2, "Added for enough support.", low=0, high=0.8)
     support_needed: int = setting(2, "The support that earns `support_bonus`.", low=1)
     single_record_limit: float = setting(
@@ -170,6 +170,9 @@ class PromotionSettings(Table):
     min_recurrence: int = setting(3, "Independent records that a rule needs.", low=0)
     min_confirmations: int = setting(2, "Confirmations that a rule needs.", low=0)
     max_refuted: float = setting(
-        0.2, "The highest share of checks that may refute a rule.", low=0, high=1
+        0.2,
+        "The highest share of `confirm` and `refute` votes that may refute a rule.",
+        low=0,
+        high=1,
     )
     min_confirmers: int = setting(1, "How many different people must have confirmed.", low=0)

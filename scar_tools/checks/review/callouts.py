@@ -37,9 +37,9 @@ def lesson_callouts(pair: Pair) -> Iterator[Finding]:
     if not (old and new and old.signature) or old.signature == new.signature:
         return
     if how := _weakening(old.signature, new):
-        yield callout("signature-weakened", f"has a weakened signature: {how}")
+        yield callout("signature-weakened", f"has a weakened check: {how}")
     elif new.is_rule and new.signature and old.signature[:3] != new.signature[:3]:
-        yield callout("signature-changed", "has a new pattern", "check that it is not weakened")
+        yield callout("signature-changed", "has a new pattern", "make sure that it is not weakened")
 
 
 def claim_callouts(sides: Sides, pair: Pair) -> Iterator[Finding]:

@@ -36,6 +36,6 @@ def run_signatures(scan: Scan, code: Git, redactor: Redactor) -> dict[str, NewSi
 def broad_callouts(scan: Scan, results: dict[str, NewSignature]) -> Iterator[Finding]:
     for name, result in results.items():
         if len(result.hits) > ALL_OVER:
-            facts, problem = scan.brain.lessons[name], f"the signature of `{name}` {TOO_BROAD}"
+            facts, problem = scan.brain.lessons[name], f"the check of `{name}` {TOO_BROAD}"
             line = facts.line("signature")
             yield Finding(facts.path, line, "review.signature-broad", WARNING, problem)

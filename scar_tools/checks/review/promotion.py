@@ -69,8 +69,8 @@ def _refuse_ineligible(brain: Brain, lesson: Lesson, overridden: bool) -> None:
         )
     if lesson.signature and not (proof := prove(lesson.signature)).proven:
         why = proof.problems[0][1] if proof.problems else "give it `fires_on` and `passes_on`"
-        lacks.append(f"its signature is not proven: {why}")
-        fixes.append("No override stands in for a signature's proof.")
+        lacks.append(f"its check is not proven: {why}")
+        fixes.append("No override stands in for a check's proof.")
     if lacks:
         listed = "".join(f"\n  - {lack}" for lack in lacks)
         raise Refusal(f"`{name}` is not eligible for promotion:{listed}\n{' '.join(fixes)}")

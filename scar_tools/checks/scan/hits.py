@@ -40,7 +40,7 @@ def lesson_hits(brain: Brain, lesson_id: str) -> list[Place] | None:
     try:
         return [Place(hit.path, hit.line) for hit in scan_paths(scan) if not hit.waived]
     except ScarError as error:  # the lesson has been written, so this must not fail its command
-        warn(f"the signature was not run: {error}")
+        warn(f"the check was not run: {error}")
         return None
 
 

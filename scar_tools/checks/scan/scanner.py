@@ -140,10 +140,10 @@ class Scan:
         ]
         if Audience(brain).restricted and paths:  # a broken file's name could be another client's
             paths = [brain.layout.brain]
-        problem = "a fault here keeps a signature from being run"
+        problem = "a fault here keeps a check from being run"
         fix = "`scar lint` shows it"
         gaps = [Finding(path, 1, "scan.signature-skipped", WARNING, problem, fix) for path in paths]
-        problem = f"not scanned for `ast` signatures: it has over {MAX_TOKENS:,} tokens"
+        problem = f"not scanned for `ast` checks: it has over {MAX_TOKENS:,} tokens"
         fix = "if it is generated, leave it out with a `!` glob in their `paths`"
         for path in sorted(self._matcher.unparsed):
             gaps.append(Finding(path, 1, "scan.file-skipped", WARNING, problem, fix))

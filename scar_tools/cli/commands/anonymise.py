@@ -1,6 +1,6 @@
 """Print a record with placeholders for private terms, addresses, hosts and paths.
 
-Without --with it is the record's own wording. The leak check allows no 20 of those words in a row,
+Without --with it is the record's own wording. The leak gate allows no 20 of those words in a row,
 so a longer passage has marked gaps. Nothing is written or published. Scar knows only the names on
 the denylist, so read the account before you pass it on.
 """

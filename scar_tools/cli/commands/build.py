@@ -1,4 +1,4 @@
-"""Build the lesson site from the public lessons and rules, and leak-check every file of it."""
+"""Build the lesson site from the public lessons and rules, and run the leak gate on every file."""
 
 import argparse
 import gc

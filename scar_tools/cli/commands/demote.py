@@ -1,4 +1,4 @@
-"""Move a rule back among the lessons. It keeps its id and evidence; its signature only warns."""
+"""Move a rule back among the lessons. It keeps its id and evidence; its check only warns."""
 
 import argparse
 import sys

@@ -1,6 +1,6 @@
 """Edit, rename or retire a lesson or rule. With no flags, git's editor opens on it.
 
-The change passes the same checks as a new lesson, and a changed signature is run on the code.
+The change passes the same gates as a new lesson, and a changed check is run on the code.
 After a rename the old id still works, so votes, references, waivers and the site's address follow.
 """
 
@@ -53,7 +53,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--action", help="what to do instead")
     add("--mechanism", help="why the failure happens")
     add("--trigger", action="append", metavar="TASK", help="add a trigger; repeatable")
-    add("--pattern", help="the signature's pattern")
+    add("--pattern", help="the check's pattern")
     add("--fires-on", action="append", metavar="CODE", help="replace its bad examples; repeatable")
     add("--passes-on", action="append", metavar="CODE", help="the same, for its good examples")
     add("--file", help="replace the whole file with this one; - is stdin")

@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--out", metavar="FILE", help="write here, not to the usual file; - is stdout"
     )
     parser.add_argument(
-        "--private", action="store_true", help="include private lessons, with no leak check"
+        "--private", action="store_true", help="include private lessons, with no leak gate"
     )
     add_json(parser)
 

@@ -39,7 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="the client or project that it belongs to (default: the attached repository's)",
     )
     parser.add_argument(
-        "--public", action="store_true", help="make public each lesson that passes the leak check"
+        "--public", action="store_true", help="make public each lesson that passes the leak gate"
     )
     parser.add_argument(
         "--with-fixes",

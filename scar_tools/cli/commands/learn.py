@@ -4,7 +4,7 @@ help        it changed the work for the better
 noise       it did not bear on the task
 harm        it misled
 healed      it fired, and the task went well without needing it
-dismiss     a signature hit was a false alarm
+dismiss     a hit of its check was a false alarm
 confirm     you checked it and found it true
 refute      you checked it and found it false
 irrelevant  it no longer applies

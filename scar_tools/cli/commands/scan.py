@@ -1,4 +1,4 @@
-"""Run the signatures over code. A rule's hit is an error, and a lesson's is a warning."""
+"""Run the checks over code. A rule's hit is an error, and a lesson's is a warning."""
 
 import argparse
 

@@ -112,7 +112,7 @@ def _claim(lesson: Lesson, evidence: Evidence, verified: bool) -> Iterator[tuple
     if signature := lesson.signature:
         proof = "proven" if evidence.proven else "unproven"
         proof += ", verified against a real fix" if verified else ""
-        yield "Signature", f"{signature.pattern}  ({signature.kind}, {proof})"
+        yield "Check", f"{signature.pattern}  ({signature.kind}, {proof})"
     yield "Records", "\n".join(lesson.records)
     yield "Members", "\n".join(lesson.members)
     yield "Override", lesson.override

@@ -130,7 +130,7 @@ def anonymise(
     whole, text = text, abridged(text, lambda told: bool(check.quotes.find("", told)))
     if findings := check.masked(check.text("", text)):
         reasons = "".join(f"\n  line {f.line}: {f.message} [{f.code}]" for f in findings)
-        raise Refusal(f"the account did not pass the leak check, so it is not shown:{reasons}")
+        raise Refusal(f"the account did not pass the leak gate, so it is not shown:{reasons}")
     return AnonymisedRecord(text, text != whole)
 
 

@@ -33,7 +33,7 @@ def checked(
     except BadPattern:  # lint reports that
         return signature, []
     if not fixes and any(read_changes(record.body) for record in records):
-        problem = "the signature was not verified: the record has none of the fix's lines"
+        problem = "the check was not verified: the record has none of the fix's lines"
         return signature, [Finding("", 1, MISSES, WARNING, problem)]
     results = [verify(signature, hunks) for hunks in fixes]
     wrong = [match for result in results for match in result.wrong]
@@ -41,7 +41,7 @@ def checked(
     # A fix need not hold the command that it was about, nor the mistake of another record.
     required = signature.kind != "command" and len(fixes) == len(records)
     if wrong:
-        problem = f"the signature still fires after the fix, on {_listed(_quoted(wrong), mask)}"
+        problem = f"the check still fires after the fix, on {_listed(_quoted(wrong), mask)}"
         return signature, [Finding("", 1, FIRES_AFTER, ERROR, problem, "narrow the pattern")]
     if not caught:
         severity = ERROR if required else WARNING
@@ -75,11 +75,11 @@ def _missed(
     matcher = Matcher({"": signature})
     read = [hunk for hunk in hunks if matcher.reads(hunk.path)]
     if not read and signature.kind != "command":
-        problem = f"the signature does not read {mask(hunks[0].path)}, which the fix changed"
+        problem = f"the check does not read {mask(hunks[0].path)}, which the fix changed"
         return problem, "widen its `paths`, or correct its `language`"
     if result.unchanged:
         lines = _listed(_quoted(result.unchanged), mask)
-        problem = f"the signature fires both before and after the fix, on {lines}"
+        problem = f"the check fires both before and after the fix, on {lines}"
         return problem, "make it match something that the fix changed"
     removed = [
         Match(hunk, "-", (index,))
@@ -88,9 +88,9 @@ def _missed(
         if row[0] == "-" and row[1:].strip()
     ]
     if not removed:
-        problem = "the signature does not fire before the fix, which only added lines"
+        problem = "the check does not fire before the fix, which only added lines"
         return problem, r"match the lines around them, joined by `\n\s*`, or leave it out"
-    problem = f"the signature does not fire before the fix, on {_listed(_quoted(removed), mask)}"
+    problem = f"the check does not fire before the fix, on {_listed(_quoted(removed), mask)}"
     return problem, "make it match the mistake"
 
 

@@ -42,7 +42,7 @@ class FalseAlarmFlag(LinearLearner):
     name = false_alarms.NAME
     label = "False-alarm flag"
     rule = "every hit is taken at its word"
-    source = "signature hits that were waived, dismissed or fixed"
+    source = "check hits that were waived, dismissed or fixed"
     fewest_lessons = 5
     yes, no = "false alarms", "true ones"
 

@@ -35,7 +35,7 @@ def obstacle(brain: Brain, keeper_id: str, copy_id: str) -> str:
         "one is private and one public": keeper.visibility != copy.visibility,
         "a rule is changed only by a person": keeper.is_rule,
         "one of them is retired": "retired" in (keeper.status, copy.status),
-        "their signatures differ": copy.signature not in (None, keeper.signature),
+        "their checks differ": copy.signature not in (None, keeper.signature),
         "they may disagree": _negations(keeper) != _negations(copy),
         "it was imported, and another import would bring it back": bool(
             copy.source or copy.imported

@@ -63,7 +63,7 @@ def noisy_signatures(report: ReportData) -> Iterator[Proposal]:
         dismissed, fired = evidence.votes["dismiss"], hits[lesson.id]
         if dismissed >= _NOISY_SHARE * fired:
             seen = f", against {fired} hits on this machine" if fired else ""
-            reason = f"its signature was dismissed as a false alarm {dismissed} times{seen}"
+            reason = f"its check was dismissed as a false alarm {dismissed} times{seen}"
             remedy = f"narrow the pattern in {lesson.path}, and add a false alarm to `passes_on`"
             yield Proposal((lesson.id,), reason, remedy)
 
@@ -74,7 +74,7 @@ def _reason_to_drop(evidence: Evidence) -> str:
     if evidence.confidence < min(INJECTED_FROM, evidence.ceiling):
         return f"was voted unneeded or irrelevant: its confidence is {evidence.confidence / 100}"
     if refuted >= 2 and refuted > confirmed:
-        return f"was refuted in {refuted} of {confirmed + refuted} checks"
+        return f"was refuted in {refuted} of {confirmed + refuted} votes on its truth"
     return ""
 
 
@@ -111,7 +111,7 @@ def signatures_to_tighten(report: ReportData) -> Iterator[Proposal]:
         count, total = flagged[lesson.id], fired[lesson.id]
         signed = report.audience.lessons[lesson.id].has_signature
         if signed and count >= max(_FEWEST_FLAGGED, _FLAGGED_SHARE * total):
-            reason = f"{count} of its signature's {total} hits here look like false alarms"
+            reason = f"{count} of its check's {total} hits here look like false alarms"
             remedy = f"narrow the pattern or its `paths` in {lesson.path}; `scar scan` marks them"
             yield Proposal((lesson.id,), reason, remedy)
 

@@ -68,7 +68,7 @@ def tester(signature: Signature) -> Callable[[str], bool]:
     """Return a function that tests the signature on a text. Both may raise BadPattern."""
     pattern = signature.pattern
     if signature.kind not in KINDS:
-        raise BadPattern(f"the signature's `kind` must be one of {', '.join(KINDS)}")
+        raise BadPattern(f"the check's `kind` must be one of {', '.join(KINDS)}")
     if signature.kind == "ast":
         language = language_named(signature.language)
         words = structure.literals(pattern)
@@ -90,7 +90,7 @@ def tester(signature: Signature) -> Callable[[str], bool]:
 
 def _problems(signature: Signature) -> list[tuple[str, str]]:
     if not signature.pattern.strip():
-        raise BadPattern("the signature has no pattern; add `pattern`")
+        raise BadPattern("the check has no pattern; add `pattern`")
     if "\b" in signature.pattern:
         raise BadPattern(r"in double quotes \b is a backspace; put the pattern in single quotes")
     fires = tester(signature)
@@ -103,7 +103,7 @@ def _problems(signature: Signature) -> list[tuple[str, str]]:
     caught = [n for n, text in enumerate(signature.passes_on, 1) if fires(text)]
     faults = [f"does not fire on `fires_on` example {n}; widen" for n in missed]
     faults += [f"fires on `passes_on` example {n}; narrow" for n in caught]
-    return [(EXAMPLE, f"the signature {fault} the pattern or fix the example") for fault in faults]
+    return [(EXAMPLE, f"the check {fault} the pattern or fix the example") for fault in faults]
 
 
 def _is_broad(signature: Signature) -> bool:

@@ -78,7 +78,7 @@ def _source(pattern: str) -> bytes:
     # A YAML block scalar ends in a line break that its writer did not mean.
     source = pattern.rstrip("\r\n")
     if not source:
-        raise BadPattern("the signature has no pattern; add `pattern`")
+        raise BadPattern("the check has no pattern; add `pattern`")
     return b"(?m)" + encode(source)
 
 
