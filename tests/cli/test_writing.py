@@ -105,7 +105,7 @@ def test_show_explains_the_ceiling_and_what_would_raise_it(repo):
     repo.lesson("utc", records=[repo.record("one"), repo.record("two")], signature=signature)
     shown = repo.scar("show", "UTC.md", code=0).out
     assert "0.5 for 2 independent records" in shown
-    assert "0.7 with its proven signature" in shown
+    assert "0.7 with its proven check" in shown
     assert "0.9 with 3 independent records" in shown
     assert "2 of 3 independent records, 0 of 2 confirmations" in shown
 

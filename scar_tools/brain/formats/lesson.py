@@ -75,7 +75,7 @@ def _check_signature(lesson: Lesson, fields: Fields) -> bool:
     for code, message in proof.problems:
         fields.report("signature", code.removeprefix("lint."), message)
     if lesson.is_rule and not proof.proven and not proof.problems:
-        problem = "a rule's signature must be proven"
+        problem = "a rule's check must be proven"
         fix = "give it `fires_on` and `passes_on` examples"
         fields.report("signature", "signature-unproven", problem, fix)
     return proof.proven

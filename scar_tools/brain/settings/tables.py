@@ -171,7 +171,7 @@ class PromotionSettings(Table):
     min_confirmations: int = setting(2, "Confirmations that a rule needs.", low=0)
     max_refuted: float = setting(
         0.2,
-        "The highest share of `confirm` and `refute` votes that may refute a rule.",
+        "The highest share of `refute` in a rule's `confirm` and `refute` votes.",
         low=0,
         high=1,
     )

@@ -1,4 +1,4 @@
-"""Build the lesson site from the public lessons and rules, and run the leak gate on every file."""
+"""Build the lesson site from the public lessons and rules. Every file must pass the leak gate."""
 
 import argparse
 import gc
