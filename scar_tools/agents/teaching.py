@@ -8,7 +8,7 @@ from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.editing import render
 from scar_tools.brain.writing.fix_records import read_fix
 from scar_tools.checks.scan.hits import check_lines
-from scar_tools.curation.distill.covering import covering
+from scar_tools.curation.distill.duplicates import covering
 from scar_tools.curation.distill.gate import ACCEPTED, QUARANTINED
 from scar_tools.curation.distill.teaching import (
     Incident,

@@ -13,6 +13,7 @@ from scar_tools.curation.distill.subjects import Subject
 from scar_tools.privacy.labelled_secrets import scrubbed
 from scar_tools.text.wording import squeezed
 
+IMPROVEMENT = "improvement"
 _QUOTED = 6  # records or members; the rest are only named
 _PART_CHARACTERS = 500
 _FIXES_SHOWN = 3
@@ -33,13 +34,16 @@ Use your own words. Name no client, person, host or private path, and leave out 
 Reply with only this Markdown, filled in. Put a value in single quotes if it holds ": " or " #".
 
 ---
+{keys}
+---
+"""
+_KEYS = """\
 title:       # the claim, in one line
 mechanism:   # why the failure happens
 action:      # what to do instead
 triggers: [] # two or more short tasks that should bring it to mind
-{basis}
----
-
+"""
+_OPTIONAL = """
 Optional keys: `tags`; `category` ({categories}); and, only if a regular expression can find \
 the mistake in code, `signature` with `pattern`, `fires_on` and `passes_on` (lists of examples).
 """
@@ -47,17 +51,22 @@ the mistake in code, `signature` with `pattern`, `fires_on` and `passes_on` (lis
 
 class Brief(NamedTuple):
     subject: Subject
-    kind: str  # lesson or meta
+    kind: str  # lesson, meta or improvement
     names: list[str]  # what a draft lists under `records` or `members`
     material: str
+    task: str  # the instructions and the form to fill in
 
     @property
-    def basis(self) -> str:
-        """The frontmatter lines that list a draft's records or members."""
-        listed = f"[{', '.join(self.names)}]"
-        if self.kind == "lesson":
-            return f"records: {listed}"
-        return f"kind: meta\ncategory: {self.subject.members[0].category}\nmembers: {listed}"
+    def text(self) -> str:
+        return f"{self.material}\n\n## Task\n\n{self.task}"
+
+
+def basis(subject: Subject, names: list[str]) -> str:
+    """The frontmatter lines that list a draft's records or members."""
+    listed = f"[{', '.join(names)}]"
+    if not subject.members:
+        return f"records: {listed}"
+    return f"kind: meta\ncategory: {subject.members[0].category}\nmembers: {listed}"
 
 
 def write_brief(visible: VisibleRecords, subject: Subject) -> Brief:
@@ -84,18 +93,19 @@ def write_brief(visible: VisibleRecords, subject: Subject) -> Brief:
         blocks.append(CHECKED_ON_FIX)
     if len(names) > _QUOTED:
         blocks.append(f"{len(names) - _QUOTED} more are like these, and are not quoted.")
-    return Brief(subject, "meta" if subject.members else "lesson", names, "\n\n".join(blocks))
+    kind = "meta" if subject.members else "lesson"
+    task = lesson_form(visible, kind, basis(subject, names))
+    return Brief(subject, kind, names, "\n\n".join(blocks), task)
 
 
-def form(visible: VisibleRecords, kind: str, basis: str) -> str:
+def form(ask: str, keys: str) -> str:
     """The instructions and reply template that follow a brief's material."""
+    return _FORM.format(ask=ask, keys=keys)
+
+
+def lesson_form(visible: VisibleRecords, kind: str, basis: str) -> str:
     categories = ", ".join(visible.brain.settings.categories)
-    return _FORM.format(ask=_ASK[kind], basis=basis, categories=categories)
-
-
-def whole(visible: VisibleRecords, brief: Brief) -> str:
-    """The full prompt: the material, the instructions and the template."""
-    return f"{brief.material}\n\n## Task\n\n{form(visible, brief.kind, brief.basis)}"
+    return form(_ASK[kind], _KEYS + basis) + _OPTIONAL.format(categories=categories)
 
 
 def changed_lines(visible: VisibleRecords, hunks: Sequence[Hunk], most: int) -> list[str]:

@@ -1,12 +1,20 @@
-"""Telling whether two lessons make the same claim."""
+"""Telling whether two lessons make the same claim, and finding the one that a draft repeats."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from scar_tools.brain.access.records import VisibleRecords
+from scar_tools.brain.formats.change import Hunk
+from scar_tools.brain.verification import verify
+from scar_tools.checks.scan.scanner import Scan
+from scar_tools.text.clusters import best_matches
+from scar_tools.text.ids import slug
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.text.similarity import similarity, vocabulary
 
 NEAR_COPY = 0.8
+_SAME_CLAIM = 0.35
 
 
 class ClaimWords(NamedTuple):
@@ -39,3 +47,35 @@ def likeness(one: ClaimWords, other: ClaimWords) -> float:
         untitled = similarity(one.mechanism | one.action, other.mechanism | other.action)
         return max(untitled, similarity(one.words, other.words))
     return similarity(one.title | one.action, other.title | other.action)
+
+
+def near_copy(visible: VisibleRecords, draft: Lesson, scope: str) -> str:
+    """The id of a lesson that the scope is served, with the draft's title or nearly its claim."""
+    brain = visible.brain
+    claim, known = claim_of(draft), claims(brain)
+
+    def closeness(name: str) -> float:
+        if known[name].title == claim.title and slug(brain.lesson(name).title) == slug(draft.title):
+            return 1.0
+        return likeness(claim, known[name])
+
+    score, name = max(((closeness(n), n) for n in visible.served_in(scope)), default=(0.0, ""))
+    return name if claim.title and score >= NEAR_COPY else ""
+
+
+def covering(visible: VisibleRecords, draft: Lesson, hunks: Sequence[Hunk], scope: str) -> str:
+    """The id of a lesson whose signature the fix verifies, or else of one with a like claim."""
+    brain, lessons = visible.brain, visible.audience.lessons
+    names = [
+        name
+        for name in sorted(visible.served_in(scope))
+        if (lessons[name].kind, lessons[name].status) == ("lesson", "active")
+        and lessons[name].scope in ("", scope)
+    ]
+    for name, signature in Scan(brain, names).signatures.items() if hunks else ():
+        if verify(signature, hunks).verified:
+            return name
+    known, claim = claims(brain), claim_of(draft)
+    among = [known[name].words | known[name].triggers for name in names]
+    (best,) = best_matches([claim.words | claim.triggers], among, _SAME_CLAIM)
+    return names[best[0].place] if best else ""

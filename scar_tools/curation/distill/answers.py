@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from scar_tools.curation.distill.briefs import IMPROVEMENT
+from scar_tools.curation.distill.improvement import Improvement
+from scar_tools.curation.distill.new_lesson import NewLesson
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.curation.distill.briefs import Brief, whole
 from scar_tools.curation.distill.gate import DraftVerdict, submit
@@ -16,19 +19,22 @@ def answer_briefs(
     visible: VisibleRecords, model: ModelCommand, briefs: Sequence[Brief]
 ) -> Iterator[DraftVerdict]:
     """Submit the model's reply to each brief, and yield the verdict as soon as it is known."""
-    submitted = 0
+    brain, submitted = visible.brain, 0
     for number, brief in enumerate(briefs, 1):
         if submitted and _is_cited(visible, brief.subject):
             continue
         note(f"asking about brief {number} of {len(briefs)}")
         try:
-            reply = model.ask(whole(visible, brief))
+            reply = model.ask(brief.text)
         except ScarError as error:
-            kept = f"{plural(submitted, 'earlier draft')} kept; " if submitted else ""
+            kept = f"{plural(submitted, 'earlier answer')} kept; " if submitted else ""
             error.add_note(f"{kept}nothing was recorded for this brief")
             raise
-        visible.brain.reload()  # a model takes long enough for people to have edited the brain
-        yield submit(visible.brain, reply, brief.subject)
+        brain.reload()  # a model takes long enough for people to have edited the brain
+        if brief.kind != IMPROVEMENT:
+            yield submit(reply, NewLesson(brain, brief.subject))
+        elif brain.resolve(name := brief.subject.members[0].id):
+            yield submit(reply, Improvement(brain, name))
         submitted += 1
 
 

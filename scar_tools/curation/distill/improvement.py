@@ -1,0 +1,130 @@
+"""What the gate asks of a draft that improves a lesson's action, triggers or signature."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from scar_tools.brain.writing.writer import Written
+from scar_tools.curation.distill.gate import Target
+from scar_tools.brain.access.records import VisibleRecords
+from scar_tools.brain.access.scope import Audience
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats import frontmatter
+from scar_tools.brain.formats.editing import render
+from scar_tools.brain.formats.model import Lesson
+from scar_tools.brain.writing.validation import Rejected
+from scar_tools.brain.writing.writer import Writer
+from scar_tools.curation.distill import weak_lessons
+from scar_tools.curation.distill.drafts import Draft, draft_in, read_draft
+from scar_tools.curation.distill.fix_checks import checked, copies_a_fix, private_fixes
+from scar_tools.curation.distill.gate import (
+    ACCEPTED,
+    QUARANTINED,
+    REFUSED,
+    DraftVerdict,
+    draft_error
+)
+from scar_tools.curation.distill.injection import injection_findings
+from scar_tools.curation.distill.model_command import ModelCommand
+from scar_tools.curation.distill.refusals import QUARANTINE, REFUSAL, file_refusal
+from scar_tools.curation.distill.subjects import Subject
+from scar_tools.curation.distill.weak_lessons import (
+    LONGEST_TRIGGER,
+    WeakLesson,
+    is_short,
+    is_usable
+)
+from scar_tools.errors import Malformed, ScarError
+from scar_tools.findings import WARNING, Finding, errors
+from scar_tools.progress import note
+from scar_tools.text.signatures.proof import prove
+from scar_tools.text.wording import plural
+
+KEYS = ("action", "triggers", "signature")
+
+
+def improved_by(reply: str) -> str:
+    """Return the lesson that a reply names under `improves`, or nothing."""
+    try:
+        return _improves(frontmatter.parse(draft_in(reply)).native())
+    except Malformed:
+        return ""
+
+
+def _improves(given: dict[str, Any]) -> str:
+    name = given.get("improves")
+    return name.strip() if isinstance(name, str) else ""
+
+
+class Improvement(Target):
+    def __init__(self, brain: Brain, reference: str) -> None:
+        super().__init__(brain)
+        self.lesson = lesson = weak_lessons.improvable(self.visible, reference)
+        self.title, self.subject = lesson.title, Subject(lesson.scope, members=(lesson,))
+        self.changes: dict[str, Any] = {}
+
+    def findings(self, draft: Draft) -> list[Finding]:
+        lesson, new, given, changes = self.lesson, draft.lesson, draft.given, self.changes
+        findings = [finding for finding in draft.findings if _concerns_us(finding, given)]
+        for key in (key for key in given if key not in (*KEYS, "improves") and given[key]):
+            problem = f"`{key}` is not for an improvement to set, and was left out"
+            findings.append(Finding("", 1, "distill.ignored-key", WARNING, problem))
+        if self.brain.resolve(_improves(given)) not in (None, "", lesson.id):
+            findings.append(draft_error("distill.other-lesson", "`improves` names another lesson"))
+        if new.action and new.action != lesson.action:
+            changes["action"] = new.action
+            if not is_usable(new.action):
+                fix = "open it with a verb, or say what must be done"
+                findings.append(draft_error("distill.not-advice", "`action` gives no advice", fix))
+        if added := [trigger for trigger in new.triggers if trigger not in lesson.triggers]:
+            changes["triggers"] = added
+            if not all(map(is_short, added)):
+                problem = f"a trigger has more than {LONGEST_TRIGGER} words"
+                fix = "name the task briefly"
+                findings.append(draft_error("distill.long-trigger", problem, fix))
+        if new.signature and new.signature != lesson.signature:
+            changes["signature"], faults = _signature(self.visible, lesson, new)
+            findings += faults
+        if not changes and not errors(findings):
+            problem = "sets no new action, trigger or signature"
+            findings.append(draft_error("distill.no-change", problem))
+        findings += self.leaks(changes)
+        if added:  # an import's triggers are nowhere else in the file, so they stay
+            changes["triggers"] = [*added, *lesson.triggers]
+        return findings
+
+    def write(self) -> Written:
+        return Writer(self.brain).edit(self.lesson.path, self.changes)
+
+    def judged(self) -> None:
+        weak_lessons.note_answered(self.visible, self.lesson.id)
+
+
+def _concerns_us(finding: Finding, given: dict[str, Any]) -> bool:
+    """Whether a draft's fault matters here. The form's `signature` may be left blank."""
+    stated = given.get("signature")
+    is_blank = isinstance(stated, dict) and not stated.get("pattern")
+    if finding.code == "lint.signature-invalid":
+        return not is_blank
+    return finding.code in ("lint.wrong-type", "lint.cut-value", "lint.invalid-kind")
+
+
+def _signature(
+    visible: VisibleRecords, lesson: Lesson, new: Lesson
+) -> tuple[dict[str, Any], list[Finding]]:
+    """Return the signature, tried on the lesson's fixes or, without any, on its own examples."""
+    assert new.signature
+    fixes = weak_lessons.fix_records(visible, lesson)
+    signature, findings = checked(new.signature, fixes, visible.leaks.mask)
+    if private := private_fixes(visible.brain, lesson, fixes):
+        signature = new.signature
+        had = (*lesson.signature.fires_on, *lesson.signature.passes_on) if lesson.signature else ()
+        if copies_a_fix({*signature.fires_on, *signature.passes_on}.difference(had), private):
+            problem = "an example copies a line of a private fix, which this lesson would show"
+            findings.append(draft_error("leak.record-text", problem, "write it with other names"))
+    proof = prove(signature)
+    if not fixes and not proof.proven and not proof.problems:
+        problem = "the lesson cites no fix, so the signature needs examples"
+        findings.append(
+            draft_error("lint.signature-unproven", problem, "add `fires_on` and `passes_on`")
+        )
+    return signature._asdict(), findings
