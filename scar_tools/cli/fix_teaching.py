@@ -20,7 +20,7 @@ from scar_tools.cli.lesson_output import (
 )
 from scar_tools.cli.options import at_terminal
 from scar_tools.cli.output import Output, emit
-from scar_tools.curation.distill.covering import covering
+from scar_tools.curation.distill.duplicates import covering
 from scar_tools.curation.distill.gate import ACCEPTED
 from scar_tools.curation.distill.teaching import (
     Incident,

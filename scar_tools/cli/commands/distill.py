@@ -10,15 +10,16 @@ import argparse
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from scar_tools.curation.distill.new_lesson import NewLesson
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.cli.lesson_output import evidence_json, evidence_line, verdict_json, verdict_text
 from scar_tools.cli.model_options import add_model, chosen_model
 from scar_tools.cli.options import add_json, open_audience, read_input
 from scar_tools.cli.output import Output, emit
-from scar_tools.curation.distill.automatic import answer_briefs
-from scar_tools.curation.distill.briefs import Brief, form, whole, write_brief
+from scar_tools.curation.distill.answers import answer_briefs
+from scar_tools.curation.distill.briefs import Brief, basis, lesson_form, write_brief
 from scar_tools.curation.distill.gate import ACCEPTED, DraftVerdict, submit
-from scar_tools.curation.distill.improve import answer_all, improve, improved_by
+from scar_tools.curation.distill.improvement import Improvement, improved_by
 from scar_tools.curation.distill.model_command import ModelCommand
 from scar_tools.curation.distill.plan import ALIKE, Plan, cite, make_plan
 from scar_tools.curation.distill.subjects import Subject, named_subject
@@ -27,7 +28,7 @@ from scar_tools.curation.distill.weak_lessons import (
     backlog,
     handle,
     improvement_brief,
-    named,
+    named
 )
 from scar_tools.errors import ScarError
 from scar_tools.progress import progress, warn
@@ -108,22 +109,20 @@ def _improve(
     else:
         weak, answered = backlog(visible, retry=args.retry)
     chosen = weak[: args.limit or (None if model or args.records else _BRIEFS_PRINTED)]
-    briefs = [
-        {
-            "id": handle(visible, one.lesson.id),
-            "lacks": one.lacks,
-            "text": improvement_brief(visible, one),
-        }
-        for one in (chosen if args.json or not model else ())
+    briefs = [improvement_brief(visible, one) for one in chosen]
+    rows = [
+        {"id": brief.names[0], "lacks": one.lacks, "text": brief.text}
+        for one, brief in zip(chosen, briefs, strict=True)
     ]
+    shown = [] if model else briefs
     left = len(weak) - len(chosen)
-    parts = [f"# Brief {n} of {len(briefs)}\n\n{b['text']}" for n, b in enumerate(briefs, 1)]
-    parts += ["Then, for each: scar distill --improve --submit FILE"] if briefs else []
+    parts = [f"# Brief {n} of {len(shown)}\n\n{b.text}" for n, b in enumerate(shown, 1)]
+    parts += ["Then, for each: scar distill --improve --submit FILE"] if shown else []
     parts += [f"{plural(left, 'more lesson')} could be improved; see --limit."] if left else []
     if answered:
         parts.append(f"--retry asks again about {plural(answered, 'lesson')} answered before.")
-    report = {"briefs": briefs, "left_out": left, "answered": answered}
-    answers = answer_all(visible, model, chosen) if model else None
+    report = {"briefs": rows, "left_out": left, "answered": answered}
+    answers = answer_briefs(visible, model, briefs) if model else None
     return _answered(args, visible, answers, report, [part.strip() for part in parts])
 
 
@@ -174,7 +173,8 @@ def _submit(visible: VisibleRecords, args: argparse.Namespace) -> Output:
     lesson = "".join(args.records) or improved_by(text)
     if args.improve and not lesson:
         raise ScarError("the reply names no lesson", "add `improves: ID`, or give the id")
-    verdict = improve(visible.brain, lesson, text) if lesson else submit(visible.brain, text)
+    target = Improvement(visible.brain, lesson) if lesson else NewLesson(visible.brain)
+    verdict = submit(text, target)
     return Output(
         lambda: verdict_json(visible.brain, verdict),
         verdict_text(visible.brain, verdict, improved=bool(lesson)),
@@ -193,15 +193,15 @@ def _cite(visible: VisibleRecords, args: argparse.Namespace) -> Output:
 def _briefs(visible: VisibleRecords, briefs: list[Brief]) -> Iterator[str]:
     """The form is long, so several briefs share one."""
     if len(briefs) == 1:
-        yield whole(visible, briefs[0]).strip()
+        yield briefs[0].text.strip()
     elif briefs:
         for number, brief in enumerate(briefs, 1):
             about = plural(len(brief.names), "record")
             about = "a proposed meta lesson" if brief.kind == "meta" else about
             yield f"# Brief {number} of {len(briefs)}: {about}\n\n{brief.material}"
-            yield f"A draft for it has:\n\n{brief.basis}"
+            yield f"A draft for it has:\n\n{basis(brief.subject, brief.names)}"
         yield "# Task, for each brief"
-        yield form(
+        yield lesson_form(
             visible, briefs[0].kind, "# and here, the lines that the brief ends with"
         ).strip()
     if briefs:
@@ -241,7 +241,7 @@ def _plan_json(visible: VisibleRecords, plan: Plan, briefs: list[Brief]) -> dict
                 "kind": brief.kind,
                 "records": [] if brief.kind == "meta" else brief.names,
                 "members": brief.names if brief.kind == "meta" else [],
-                "text": whole(visible, brief),
+                "text": brief.text,
             }
             for brief in briefs
         ],

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
+from scar_tools.curation.distill.duplicates import refuse_exact_copy
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.access.scope import Audience, only_one
 from scar_tools.brain.access.shared_details import Shared
@@ -91,6 +92,7 @@ def run(args: argparse.Namespace) -> Output:
     shared: list[Shared] = []
 
     def save(text: str) -> Written:
+        refuse_exact_copy(VisibleRecords(audience), text)
         text = previewed(brain, text, args.id, shared)
         return Writer(brain).add_lesson_text(text, args.id)
 

@@ -35,6 +35,7 @@ _SIGN_OFF = (
 
 class Draft(NamedTuple):
     lesson: Lesson  # as it was written, so not to be trusted
+    given: dict[str, Any]  # its frontmatter
     fields: dict[str, Any]  # only those of DRAFTABLE_KEYS
     values: str  # all of its frontmatter's text, with YAML's escapes undone
     findings: list[Finding]
@@ -54,7 +55,7 @@ def read_draft(brain: Brain, text: str) -> Draft:
         if key not in DRAFTABLE_KEYS and value and str(value).lower() != _FIXED_VALUES.get(key):
             message = f"`{key}` is not for a draft to set, and was left out"
             findings.append(Finding("", 1, "distill.ignored-key", WARNING, message))
-    return Draft(read.lesson, fields, "\n".join(_texts(given)), findings)
+    return Draft(read.lesson, given, fields, "\n".join(_texts(given)), findings)
 
 
 def _texts(value: Any) -> list[str]:

@@ -3,6 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from scar_tools.brain.formats.lesson import read_lesson
+from scar_tools.brain.writing.validation import Rejected
+from scar_tools.errors import Malformed
+from scar_tools.findings import ERROR, Finding
+from scar_tools.text.decode import encodable
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.formats.change import Hunk
 from scar_tools.brain.verification import verify
@@ -61,6 +66,25 @@ def near_copy(visible: VisibleRecords, draft: Lesson, scope: str) -> str:
 
     score, name = max(((closeness(n), n) for n in visible.served_in(scope)), default=(0.0, ""))
     return name if claim.title and score >= NEAR_COPY else ""
+
+
+def refuse_exact_copy(visible: VisibleRecords, text: str) -> None:
+    """Refuse a person's new lesson if one has its very claim. They may well mean a similar one."""
+    brain = visible.brain
+    try:
+        new = read_lesson("", encodable(text).encode(), False, brain.settings.categories).lesson
+    except Malformed:  # as the writer reports
+        return
+    claim, known = claim_of(new), claims(brain)
+    for name in sorted(visible.served_in(new.scope or brain.project.scope)):
+        if known[name].words == claim.words and _wording(brain.lesson(name)) == _wording(new):
+            problem, fix = f"is a copy of `{name}`", "change that one with `scar edit`"
+            finding = Finding("", 1, "distill.near-copy", ERROR, problem, fix)
+            raise Rejected(visible.leaks.masked([finding]))
+
+
+def _wording(lesson: Lesson) -> list[list[str]]:
+    return [text.casefold().split() for text in (lesson.title, lesson.mechanism, lesson.action)]
 
 
 def covering(visible: VisibleRecords, draft: Lesson, hunks: Sequence[Hunk], scope: str) -> str:
