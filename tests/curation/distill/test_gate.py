@@ -203,3 +203,15 @@ def test_a_public_repository_keeps_drafts_and_refusals_local(repo):
     assert submit(repo, draft(), code=0)["path"].startswith(".scar/local/lessons/")
     assert repo.git("status", "--porcelain").out == ""
     assert "No lessons yet" in repo.scar("index").out
+
+
+def test_a_person_may_teach_a_similar_lesson_but_not_an_exact_copy(repo):
+    def teach(title, action, code):
+        flags = "--action", action, "--trigger", "dates, day keys"
+        return repo.scar("teach", title, *flags, code=code)
+
+    teach("Evenings roll over", "Use the local date.", 0)
+    refused = teach("evenings  roll over", "Use the local date.", 1)
+    assert "is a copy of `evenings-roll-over`" in refused.err and "distill.near-copy" in refused.err
+    teach("Evenings roll over", "Use the local date in keys.", 0)
+    assert len(repo.brain().lessons) == 2
