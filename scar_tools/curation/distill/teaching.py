@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from scar_tools.curation.distill.new_lesson import NewLesson
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
@@ -59,7 +60,7 @@ def teach(
     with _recorded(brain, lesson, incident, name) as pending:
         record = pending.record
         draft = edited(text, {"records": list(dict.fromkeys([record.id, *lesson.records]))})
-        verdict = submit(brain, draft, name=name, given=given, file_refusals=False)
+        verdict = submit(draft, NewLesson(brain, name=name, given=given), file_refusals=False)
         pending.keep = verdict.result == ACCEPTED
     return Taught(verdict, record if pending.keep else None)
 
