@@ -53,7 +53,7 @@ class Hunk(NamedTuple):
         ]
 
 
-class Change(NamedTuple):
+class FixExtract(NamedTuple):
     commit: str = ""
     identities: tuple[str, ...] = ()  # two records that share one are of the same fix
     introduced_by: str = ""  # the id, date and subject of the commit that wrote the removed lines
@@ -87,7 +87,7 @@ def diff_lines(hunks: Iterable[Hunk]) -> list[str]:
     return lines
 
 
-def change_section(change: Change) -> str:
+def change_section(change: FixExtract) -> str:
     header = [
         ("commit", change.commit),
         ("identity", " ".join(change.identities)),
@@ -101,7 +101,7 @@ def change_section(change: Change) -> str:
     return f"{HEADING}\n\n{fence}diff\n{text}\n{fence}"
 
 
-def read_changes(body: str) -> list[Change]:
+def read_changes(body: str) -> list[FixExtract]:
     """The fixes in a record's body. There is at most one, unless a person merged records."""
     if "\nidentity " not in body:
         return []
@@ -122,11 +122,11 @@ def commit_incident(commit: str) -> str:
     return commit and f"commit-{commit[:12]}"
 
 
-def _change(text: str) -> Change:
+def _change(text: str) -> FixExtract:
     def values(name: str) -> list[str]:
         return re.findall(rf"(?m)^{name} (.*\S)", text)
 
-    return Change(
+    return FixExtract(
         "".join(values("commit")[:1]),
         tuple(" ".join(values("identity")).split()),
         "".join(values("introduced-by")[:1]),

@@ -5,12 +5,21 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from scar_tools.brain.access.records import VisibleRecords
+from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.formats.change import Change, Hunk, change_section, incidents, read_hunks
-from scar_tools.brain.formats.record import record_body
+from scar_tools.brain.formats.change import (
+    FixExtract,
+    Hunk,
+    commit_incident,
+    incidents,
+    read_hunks,
+)
+from scar_tools.brain.formats.model import Record
 from scar_tools.brain.project import Project
 from scar_tools.brain.writing import extracts
 from scar_tools.brain.writing.fix_identity import identities
+from scar_tools.brain.writing.records import Account
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.git import fix_commit
 from scar_tools.git.diffs import FileDiff, split_lines
@@ -20,6 +29,7 @@ from scar_tools.git.repository import Git, find_top
 from scar_tools.privacy.labelled_secrets import scrubbed
 from scar_tools.text.decode import encodable
 from scar_tools.text.file_roles import CODE, SECRETS, role
+from scar_tools.text.ids import scope_name
 from scar_tools.text.wording import plural, squeezed
 
 _MOST_FILES_READ = 200
@@ -38,16 +48,18 @@ class Fix(NamedTuple):
     title: str
     description: str  # the rest of its message
     date: str
-    change: Change
+    change: FixExtract
 
-    def fields(self) -> dict[str, Any]:
-        """A record's frontmatter."""
-        return {"title": self.title, "date": self.date, "incident": self.change.identities[0]}
-
-    def body(self, cause: str = "", happened: str = "", fix: str = "") -> str:
-        """A record's body. The message stands in for `happened` and `fix`."""
-        parts = record_body(happened or self.description or self.title, cause, fix or self.title)
-        return f"{parts}\n\n{change_section(self.change)}"
+    def account(self, **given: Any) -> Account:
+        """The account of the failure. The message stands in for what is not `given`."""
+        return Account(
+            title=self.title,
+            date=self.date,
+            incident=self.change.identities[0],
+            happened=self.description or self.title,
+            fix=self.title,
+            extract=self.change,
+        ).updated(**given)
 
 
 def read_fix(
@@ -79,7 +91,7 @@ def read_fix(
     return Fix(*_message(git, commit), commit.date, change)
 
 
-def read_fixes(project: Project, git: Git, ids: list[str]) -> dict[str, Change]:
+def read_fixes(project: Project, git: Git, ids: list[str]) -> dict[str, FixExtract]:
     """The changes of many commits of any repository, by id, without blame. Raises GitError.
 
     There are none if a public brain would get another repository's code.
@@ -123,12 +135,12 @@ def _change(
     wanted: Callable[[Hunk], int] | None,
     blame: bool,
     earlier: Sequence[Commit] = (),
-) -> Change:
+) -> FixExtract:
     main = min((role(file.path) for file in files if file.lines), default=CODE)
     hunks = list(extracts.pieces(hunk for diff in diffs for hunk in _hunks(git, diff)))
     kept = extracts.extract(hunks, main, wanted)
     core = [diff for diff in diffs if role(diff.path or diff.old_path) == main] or diffs
-    return Change(
+    return FixExtract(
         commit.id,
         identities(git, commit, core, earlier),
         _introduced_by(git, commit, core) if blame else "",
@@ -151,6 +163,16 @@ def recorded_fixes(brain: Brain) -> dict[str, list[str]]:
         for name in by_path[facts.path]:
             found.setdefault(name, []).append(facts.id)
     return found
+
+
+def known_record(brain: Brain, fix: Fix, scope: str = "") -> Record | None:
+    """The visible record that holds this fix already, if there is one."""
+    visible, recorded = VisibleRecords(Audience(brain)), recorded_fixes(brain)
+    identities = (*fix.change.identities, commit_incident(fix.change.commit))
+    names = (name for identity in identities for name in recorded.get(identity, ()))
+    records = [visible.record(name) for name in names if name in visible.records]
+    same = [record for record in records if not scope or record.scope == scope_name(scope)]
+    return max(same, key=lambda record: record.complete, default=None)
 
 
 def _readable(files: list[FileStat]) -> list[FileStat]:

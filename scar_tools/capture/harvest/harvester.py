@@ -8,7 +8,12 @@ from typing import NamedTuple
 
 from scar_tools.brain.attachments import attachment_for
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.formats.change import Change, change_section, commit_incident, read_changes
+from scar_tools.brain.formats.change import (
+    FixExtract,
+    change_section,
+    commit_incident,
+    read_changes,
+)
 from scar_tools.brain.formats.paths import LOCAL_INBOX
 from scar_tools.brain.project import Project
 from scar_tools.capture.harvest.fixes import NAMED_WITHIN, find_fixes
@@ -110,7 +115,7 @@ def harvest(brain: Brain, *, repo: str = "", since: str = "", dry_run: bool = Fa
     return result
 
 
-def _changes(brain: Brain, git: Git, items: list[Harvested]) -> dict[str, Change]:
+def _changes(brain: Brain, git: Git, items: list[Harvested]) -> dict[str, FixExtract]:
     """The diffs by commit. One that is missing here is read when its item is shown or accepted."""
     from scar_tools.brain.writing.fix_records import read_fixes
 

@@ -9,6 +9,7 @@ from scar_tools.brain.project import Project
 from scar_tools.brain.verification import hunks_of
 from scar_tools.brain.writing.fix_records import Fix, read_fix, recorded_fixes
 from scar_tools.brain.writing.mentions import identifiers, mentions
+from scar_tools.brain.writing.records import record_incident
 from scar_tools.brain.writing.writer import Writer
 from scar_tools.capture.importers.fix_commits import FixCommit, find_fixes
 from scar_tools.capture.importers.plan import ImportItem
@@ -92,14 +93,16 @@ class _Linker:
     def _add(self, item: ImportItem, fix: Fix) -> str:
         lesson = item.model
         assert isinstance(lesson, Lesson)
-        fields = fix.fields() | {"scope": item.scope, "source": item.source}
-        fields["incident"] = (
-            getattr(item.cites and item.cites.model, "incident", "") or fields["incident"]
+        account = fix.account(
+            incident=getattr(item.cites and item.cites.model, "incident", ""),
+            scope=item.scope,
+            source=item.source,
+            cause=lesson.mechanism,
+            # The cause is the lesson's own sentence, so the lesson gives nothing away by having it.
+            quotes=[item.id] if lesson.mechanism else [],
         )
-        # The cause is the lesson's own sentence, so the lesson gives nothing away by having it.
-        fields["quotes"] = [item.id] if lesson.mechanism else None
         name = f"{fix.date}-{short_slug(item.id, 40)}-{fix.change.commit[:7]}"
-        written = self.writer.add_record(fields, fix.body(lesson.mechanism), name)
+        written = record_incident(self.writer, account, name)
         self.report.created.append(Imported(written.id, "record", item.source, item.entry))
         return written.id
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from scar_tools.brain.formats.change import change_section
+from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.model import RECORD_TRIGGERS
-from scar_tools.brain.formats.record import record_body
+from scar_tools.brain.writing.records import Account, record_incident
 from scar_tools.brain.writing.validation import Rejected
 from scar_tools.brain.writing.writer import Writer, Written
 from scar_tools.capture.inbox.decisions import decide
@@ -47,26 +47,41 @@ def accept(writer: Writer, item: Item, details: Acceptance) -> Written:
         flags = " and ".join(f"--{name}" for name in lacking)
         why = "; feedback counts only once it was reproduced" if "reproduced" in lacking else ""
         raise Refusal(f"{item.key} needs {flags} to become a record{why}")
-    fields = {
-        "title": details.title or item.title or f"Inbox item {item.key}",
-        "date": item.latest.value("date") or item.sightings[-1].at[:10],
-        "trigger": item.trigger if item.trigger in RECORD_TRIGGERS else "",
-        "incident": details.incident or item.latest.value("incident"),
-        "private_terms": details.private_terms,
-        "scope": item.scope,
-        "source": item.latest.value("source"),
-    }
-    body = record_body(_happened(item, details), details.cause, details.fix)
-    if change := change_of(writer.brain, item):
-        body += f"\n\n{change_section(change)}"
+    account = account_of(writer.brain, item).updated(
+        title=details.title or item.title or f"Inbox item {item.key}",
+        date=item.latest.value("date") or item.sightings[-1].at[:10],
+        incident=details.incident,
+        private_terms=details.private_terms,
+        source=item.latest.value("source"),
+        happened=_happened(item, details),
+        cause=details.cause,
+        fix=details.fix,
+    )
     try:
-        written = writer.add_record(fields, body)
+        written = record_incident(writer, account)
     except Rejected as error:
         raise Refusal(f"{error}\n--title and --happened replace the item's own words") from None
+    close(writer, item, written.id)
+    return written
+
+
+def account_of(brain: Brain, item: Item) -> Account:
+    """What the item itself tells of its failure."""
+    return Account(
+        title=item.title,
+        trigger=item.trigger if item.trigger in RECORD_TRIGGERS else "",
+        incident=item.latest.value("incident"),
+        scope=item.scope,
+        happened=words_of(item.latest.text) or item.title,
+        extract=change_of(brain, item),
+    )
+
+
+def close(writer: Writer, item: Item, record_id: str) -> None:
+    """Mark the item as accepted, with the record that it became."""
     at = max(now(), item.sightings[-1].at)  # a teammate's clock may be ahead
     for part in item.parts:
-        decide(writer, part, "accept", at=at, record=written.id)
-    return written
+        decide(writer, part, "accept", at=at, record=record_id)
 
 
 def _happened(item: Item, details: Acceptance) -> str:

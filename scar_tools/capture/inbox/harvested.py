@@ -5,7 +5,7 @@ import re
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.change import (
     HEADING,
-    Change,
+    FixExtract,
     change_section,
     commit_incident,
     read_changes,
@@ -46,7 +46,7 @@ def incidents_of(item: Item) -> set[str]:
     return {slug(seen.value("incident")), commit_incident(seen.value("commit")), *fixes} - {""}
 
 
-def change_of(brain: Brain, item: Item) -> Change | None:
+def change_of(brain: Brain, item: Item) -> FixExtract | None:
     """Return the diff that the item keeps, or else its commit's, if git can still give it."""
     seen = item.latest
     if not re.fullmatch("[0-9a-f]{40,64}", commit := seen.value("commit")):

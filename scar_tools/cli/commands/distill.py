@@ -10,7 +10,6 @@ import argparse
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from scar_tools.curation.distill.new_lesson import NewLesson
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.cli.lesson_output import evidence_json, evidence_line, verdict_json, verdict_text
 from scar_tools.cli.model_options import add_model, chosen_model
@@ -21,14 +20,14 @@ from scar_tools.curation.distill.briefs import Brief, basis, lesson_form, write_
 from scar_tools.curation.distill.gate import ACCEPTED, DraftVerdict, submit
 from scar_tools.curation.distill.improvement import Improvement, improved_by
 from scar_tools.curation.distill.model_command import ModelCommand
+from scar_tools.curation.distill.new_lesson import NewLesson
 from scar_tools.curation.distill.plan import ALIKE, Plan, cite, make_plan
 from scar_tools.curation.distill.subjects import Subject, named_subject
 from scar_tools.curation.distill.weak_lessons import (
     Backlog,
     backlog,
-    handle,
     improvement_brief,
-    named
+    named,
 )
 from scar_tools.errors import ScarError
 from scar_tools.progress import progress, warn

@@ -9,12 +9,13 @@ from typing import Any
 
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats import frontmatter
-from scar_tools.brain.formats.change import change_section, read_changes
+from scar_tools.brain.formats.change import read_changes
 from scar_tools.brain.formats.editing import edited, render
 from scar_tools.brain.formats.fields import as_finding
 from scar_tools.brain.formats.model import RECORD_TRIGGERS, Record
 from scar_tools.brain.formats.record import filled, record_body
-from scar_tools.brain.writing.fix_records import read_fix
+from scar_tools.brain.writing.fix_records import known_record, read_fix
+from scar_tools.brain.writing.records import Account, complete_record, with_extract
 from scar_tools.brain.writing.validation import Rejected
 from scar_tools.brain.writing.writer import Writer, Written
 from scar_tools.cli.editor import (
@@ -26,7 +27,6 @@ from scar_tools.cli.editor import (
 )
 from scar_tools.cli.options import at_terminal, open_audience
 from scar_tools.cli.output import Output
-from scar_tools.curation.distill.teaching import known_record
 from scar_tools.errors import Malformed
 from scar_tools.progress import note
 from scar_tools.text.dates import local_today
@@ -94,12 +94,12 @@ def _from_fix(
     fix = read_fix(brain.project, args.commit)
     if known := known_record(brain, fix, args.scope or ""):
         return _completed(brain, known, args)
+    account = fix.account()
 
     def with_fix(text: str) -> str:
         own = frontmatter.parse(text).body.strip("\n") or record_body("", "", "")
-        whole = filled(own, happened=fix.description or fix.title, fix=fix.title)
-        change = "" if read_changes(whole) else f"\n\n{change_section(fix.change)}"
-        return edited(text, {}, whole + change)
+        whole = filled(own, happened=account.happened, fix=account.fix)
+        return edited(text, {}, whole if read_changes(whole) else with_extract(whole, fix.change))
 
     def save(text: str) -> Written:
         try:
@@ -108,21 +108,21 @@ def _from_fix(
             raise Rejected([as_finding("", error)]) from None
 
     try:
-        composer = Composer(brain.project, _PROMPTS, given, fix.fields())
+        composer = Composer(brain.project, _PROMPTS, given, account.fields)
         return composer.write(args, body, lambda text: _template(with_fix(text)), save)
     except NothingGiven:
         if at_terminal():
             raise
-        return save(render(fix.fields() | composer.given, ""))
+        return save(render(account.fields | composer.given, ""))
 
 
 def _completed(brain: Brain, record: Record, args: argparse.Namespace) -> Written:
     """The record that holds the fix already, with any cause and private terms that it lacked."""
-    body = filled(record.body, cause=args.cause) if args.cause and not record.cause else None
-    terms = {"private_terms": args.private_term} if args.private_term else {}
-    added = "; the cause was added" if body else "; edit that file to change its words"
+    adds_cause = args.cause and not record.cause
+    added = "; the cause was added" if adds_cause else "; edit that file to change its words"
     note(f"this fix has a record already{added}")
-    return Writer(brain).edit(record.path, extend=terms, body=body)
+    more = Account(cause=args.cause, private_terms=args.private_term or ())
+    return complete_record(Writer(brain), record, more)
 
 
 def _template(text: str) -> str:

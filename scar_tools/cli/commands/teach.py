@@ -10,7 +10,6 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from scar_tools.curation.distill.duplicates import refuse_exact_copy
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.access.scope import Audience, only_one
 from scar_tools.brain.access.shared_details import Shared
@@ -27,6 +26,7 @@ from scar_tools.cli.lesson_output import check_json, check_text
 from scar_tools.cli.options import at_terminal, open_audience
 from scar_tools.cli.output import Output, print_findings
 from scar_tools.cli.preview_output import previewed
+from scar_tools.curation.distill.duplicates import refuse_exact_copy
 from scar_tools.errors import ScarError
 from scar_tools.progress import warn
 from scar_tools.text.dates import local_today

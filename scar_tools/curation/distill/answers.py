@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from scar_tools.curation.distill.briefs import IMPROVEMENT
-from scar_tools.curation.distill.improvement import Improvement
-from scar_tools.curation.distill.new_lesson import NewLesson
 from scar_tools.brain.access.records import VisibleRecords
-from scar_tools.curation.distill.briefs import Brief, whole
+from scar_tools.curation.distill.briefs import IMPROVEMENT, Brief
 from scar_tools.curation.distill.gate import DraftVerdict, submit
+from scar_tools.curation.distill.improvement import Improvement
 from scar_tools.curation.distill.model_command import ModelCommand
+from scar_tools.curation.distill.new_lesson import NewLesson
 from scar_tools.curation.distill.subjects import Subject
 from scar_tools.errors import ScarError
 from scar_tools.progress import note

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from scar_tools.brain.access.records import VisibleRecords
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats.change import Hunk
 from scar_tools.brain.formats.lesson import read_lesson
+from scar_tools.brain.formats.model import Lesson
+from scar_tools.brain.verification import verify
 from scar_tools.brain.writing.validation import Rejected
+from scar_tools.checks.scan.scanner import Scan
 from scar_tools.errors import Malformed
 from scar_tools.findings import ERROR, Finding
-from scar_tools.text.decode import encodable
-from scar_tools.brain.access.records import VisibleRecords
-from scar_tools.brain.formats.change import Hunk
-from scar_tools.brain.verification import verify
-from scar_tools.checks.scan.scanner import Scan
 from scar_tools.text.clusters import best_matches
+from scar_tools.text.decode import encodable
 from scar_tools.text.ids import slug
-from scar_tools.brain.brain import Brain
-from scar_tools.brain.formats.model import Lesson
 from scar_tools.text.similarity import similarity, vocabulary
 
 NEAR_COPY = 0.8

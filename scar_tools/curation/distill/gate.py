@@ -4,24 +4,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from scar_tools.brain.writing.writer import Written
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats import frontmatter
 from scar_tools.brain.formats.editing import render
 from scar_tools.brain.writing.validation import Rejected
-from scar_tools.brain.writing.writer import Writer
+from scar_tools.brain.writing.writer import Written
 from scar_tools.curation.distill.drafts import Draft, draft_in, read_draft
-from scar_tools.curation.distill.duplicates import NEAR_COPY, claim_of, claims, likeness
-from scar_tools.curation.distill.fix_checks import checked
 from scar_tools.curation.distill.injection import injection_findings
-from scar_tools.curation.distill.refusals import MIXED_SCOPES, QUARANTINE, REFUSAL, file_refusal
-from scar_tools.curation.distill.subjects import FEWEST_MEMBERS, Subject
+from scar_tools.curation.distill.refusals import QUARANTINE, REFUSAL, file_refusal
+from scar_tools.curation.distill.subjects import Subject
 from scar_tools.errors import Malformed
 from scar_tools.findings import ERROR, Finding, errors
-from scar_tools.text.dates import local_today
-from scar_tools.text.ids import slug
 
 ACCEPTED, REFUSED, QUARANTINED = "accepted", "refused", "quarantined"
 

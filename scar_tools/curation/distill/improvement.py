@@ -1,43 +1,21 @@
 """What the gate asks of a draft that improves a lesson's action, triggers or signature."""
 
-from collections.abc import Iterator, Sequence
 from typing import Any
 
-from scar_tools.brain.writing.writer import Written
-from scar_tools.curation.distill.gate import Target
 from scar_tools.brain.access.records import VisibleRecords
-from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats import frontmatter
-from scar_tools.brain.formats.editing import render
 from scar_tools.brain.formats.model import Lesson
-from scar_tools.brain.writing.validation import Rejected
-from scar_tools.brain.writing.writer import Writer
+from scar_tools.brain.writing.writer import Writer, Written
 from scar_tools.curation.distill import weak_lessons
-from scar_tools.curation.distill.drafts import Draft, draft_in, read_draft
+from scar_tools.curation.distill.drafts import Draft, draft_in
 from scar_tools.curation.distill.fix_checks import checked, copies_a_fix, private_fixes
-from scar_tools.curation.distill.gate import (
-    ACCEPTED,
-    QUARANTINED,
-    REFUSED,
-    DraftVerdict,
-    draft_error
-)
-from scar_tools.curation.distill.injection import injection_findings
-from scar_tools.curation.distill.model_command import ModelCommand
-from scar_tools.curation.distill.refusals import QUARANTINE, REFUSAL, file_refusal
+from scar_tools.curation.distill.gate import Target, draft_error
 from scar_tools.curation.distill.subjects import Subject
-from scar_tools.curation.distill.weak_lessons import (
-    LONGEST_TRIGGER,
-    WeakLesson,
-    is_short,
-    is_usable
-)
-from scar_tools.errors import Malformed, ScarError
+from scar_tools.curation.distill.weak_lessons import LONGEST_TRIGGER, is_short, is_usable
+from scar_tools.errors import Malformed
 from scar_tools.findings import WARNING, Finding, errors
-from scar_tools.progress import note
 from scar_tools.text.signatures.proof import prove
-from scar_tools.text.wording import plural
 
 KEYS = ("action", "triggers", "signature")
 

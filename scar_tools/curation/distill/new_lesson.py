@@ -2,28 +2,19 @@
 
 import itertools
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
-from scar_tools.brain.writing.writer import Written
-from scar_tools.curation.distill.gate import Target, draft_error
-from scar_tools.curation.distill.duplicates import near_copy
-from scar_tools.brain.access.records import VisibleRecords
-from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.formats import frontmatter
-from scar_tools.brain.formats.editing import render
 from scar_tools.brain.writing.validation import Rejected
-from scar_tools.brain.writing.writer import Writer
-from scar_tools.curation.distill.drafts import Draft, draft_in, read_draft
-from scar_tools.curation.distill.duplicates import NEAR_COPY, claim_of, claims, likeness
+from scar_tools.brain.writing.writer import Writer, Written
+from scar_tools.curation.distill.drafts import Draft
+from scar_tools.curation.distill.duplicates import near_copy
 from scar_tools.curation.distill.fix_checks import checked
-from scar_tools.curation.distill.injection import injection_findings
-from scar_tools.curation.distill.refusals import MIXED_SCOPES, QUARANTINE, REFUSAL, file_refusal
+from scar_tools.curation.distill.gate import Target, draft_error
+from scar_tools.curation.distill.refusals import MIXED_SCOPES
 from scar_tools.curation.distill.subjects import FEWEST_MEMBERS, Subject
-from scar_tools.errors import Malformed
-from scar_tools.findings import ERROR, Finding, errors
+from scar_tools.findings import Finding
 from scar_tools.text.dates import local_today
-from scar_tools.text.ids import slug
 
 _MOST_TRIGGERS = 40
 
@@ -82,9 +73,8 @@ class NewLesson(Target):
 
     def _members(self, draft: Draft) -> Subject:
         found = dict.fromkeys(map(self.brain.resolve, draft.lesson.members))
-        members = [
-            self.brain.lesson(name) for name in found if name and name in self.visible.audience.lessons
-        ]
+        shown = self.visible.audience.lessons
+        members = [self.brain.lesson(name) for name in found if name and name in shown]
         if len(members) < max(len(found), FEWEST_MEMBERS):
             message = f"`members` must name {FEWEST_MEMBERS} or more lessons, and nothing else"
             self.faults.append(draft_error("distill.few-members", message))

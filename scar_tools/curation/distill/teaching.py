@@ -4,32 +4,33 @@ import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from scar_tools.curation.distill.new_lesson import NewLesson
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.formats.change import Hunk, change_section, commit_incident, incidents
+from scar_tools.brain.formats.change import Hunk, incidents
 from scar_tools.brain.formats.editing import edited
 from scar_tools.brain.formats.fields import as_finding
-from scar_tools.brain.formats.model import RECORD_TRIGGERS, Lesson, Record
-from scar_tools.brain.formats.record import filled, record_body
+from scar_tools.brain.formats.model import Lesson, Record
+from scar_tools.brain.formats.record import filled
 from scar_tools.brain.verification import hunks_of, verify
-from scar_tools.brain.writing.fix_records import Fix, read_fix, recorded_fixes
+from scar_tools.brain.writing.fix_records import Fix, known_record, read_fix
+from scar_tools.brain.writing.records import Account, complete_record, record_incident
 from scar_tools.brain.writing.validation import Rejected
 from scar_tools.brain.writing.writer import Writer
-from scar_tools.capture.inbox.decisions import decide
-from scar_tools.capture.inbox.harvested import change_of, incidents_of, words_of
+from scar_tools.capture.inbox.acceptance import account_of, close
+from scar_tools.capture.inbox.harvested import incidents_of
 from scar_tools.capture.inbox.items import OPEN, Item
 from scar_tools.capture.inbox.store import read_inbox
 from scar_tools.curation.distill.drafts import read_draft
 from scar_tools.curation.distill.gate import ACCEPTED, DraftVerdict, submit
+from scar_tools.curation.distill.new_lesson import NewLesson
 from scar_tools.curation.distill.plan import Cited, cite
 from scar_tools.curation.distill.subjects import Subject
 from scar_tools.errors import Malformed, Refusal
 from scar_tools.privacy.overlap import shared_runs
-from scar_tools.text.dates import local_today, now
+from scar_tools.text.dates import local_today
 from scar_tools.text.file_roles import CODE, role
-from scar_tools.text.ids import scope_name, slug
+from scar_tools.text.ids import slug
 
 
 class Incident(NamedTuple):
@@ -99,16 +100,6 @@ def record_notice(brain: Brain) -> str:
     )
 
 
-def known_record(brain: Brain, fix: Fix, scope: str = "") -> Record | None:
-    """The visible record that holds this fix already, if there is one."""
-    visible, recorded = VisibleRecords(Audience(brain)), recorded_fixes(brain)
-    identities = (*fix.change.identities, commit_incident(fix.change.commit))
-    names = (name for identity in identities for name in recorded.get(identity, ()))
-    records = [visible.record(name) for name in names if name in visible.records]
-    same = [record for record in records if not scope or record.scope == scope_name(scope)]
-    return max(same, key=lambda record: record.complete, default=None)
-
-
 class _Pending:
     def __init__(self, record: Record) -> None:
         self.record = record
@@ -167,27 +158,23 @@ def _known(brain: Brain, lesson: Lesson, incident: Incident, fix: Fix | None) ->
 
 
 def _add(writer: Writer, lesson: Lesson, incident: Incident, fix: Fix | None, name: str) -> str:
-    item = incident.item
+    account = account_of(writer.brain, incident.item) if incident.item else Account()
     if fix:
-        fields = fix.fields()
-        happened = incident.happened or fix.description or fix.title
-        body = fix.body(lesson.mechanism, happened, incident.fix)
+        account = fix.account(trigger=account.trigger, scope=account.scope)
     else:
-        happened = incident.happened or (words_of(item.latest.text) or item.title if item else "")
-        if not happened.strip():
-            raise Refusal("the record needs what happened", "give that, a commit or an inbox item")
-        fields = {"title": item.title if item and item.title else lesson.title}
-        fields |= {"date": local_today(), "incident": item and item.latest.value("incident")}
-        body = record_body(happened, lesson.mechanism, incident.fix or lesson.action)
-        if item and (change := change_of(writer.brain, item)):
-            body += f"\n\n{change_section(change)}"
-    fields |= {
-        "trigger": item.trigger if item and item.trigger in RECORD_TRIGGERS else "",
-        "scope": incident.scope or (item.scope if item else ""),
-        "private_terms": incident.private_terms,
-        "quotes": _quotes(lesson, name, body, f"{happened}\n\n{incident.fix}"),
-    }
-    return writer.add_record(fields, body).path
+        title = account.title or lesson.title
+        account = account._replace(title=title, date=local_today(), fix=lesson.action)
+    account = account.updated(
+        happened=incident.happened,
+        cause=lesson.mechanism,
+        fix=incident.fix,
+        scope=incident.scope,
+        private_terms=incident.private_terms,
+    )
+    if not account.happened.strip():
+        raise Refusal("the record needs what happened", "give that, a commit or an inbox item")
+    quotes = _quotes(lesson, name, account.body, f"{account.happened}\n\n{incident.fix}")
+    return record_incident(writer, account._replace(quotes=quotes)).path
 
 
 def _complete(
@@ -198,12 +185,11 @@ def _complete(
     own = (lesson.title, lesson.mechanism, lesson.action)
     parts = record.title, record.happened, record.cause, record.fix
     quotes = _quotes(lesson, name, body, "\n\n".join(part for part in parts if part not in own))
+    more = Account(cause=lesson.mechanism, quotes=quotes, private_terms=incident.private_terms)
     stored = hunks_of(record)
     if fix and (not stored or _verifies(lesson, fix.change.hunks) > _verifies(lesson, stored)):
-        body += f"\n\n{change_section(fix.change)}"
-    lists = {"quotes": quotes, "private_terms": incident.private_terms}
-    extend = {key: values for key, values in lists.items() if values}
-    return writer.edit(record.path, extend=extend, body=None if body == record.body else body).path
+        more = more._replace(extract=fix.change)
+    return complete_record(writer, record, more).path
 
 
 def _verifies(lesson: Lesson, hunks: Sequence[Hunk]) -> bool:
@@ -227,6 +213,5 @@ def _close_items(writer: Writer, incident: Incident, record: Record) -> None:
         if item.scope == record.scope and incidents_of(item) & names
     ]
     for item in {item.key: item for item in (incident.item, *harvested) if item}.values():
-        at = max(now(), item.sightings[-1].at)  # a teammate's clock may be ahead
-        for part in item.parts if item.state == OPEN else ():
-            decide(writer, part, "accept", at=at, record=record.id)
+        if item.state == OPEN:
+            close(writer, item, record.id)

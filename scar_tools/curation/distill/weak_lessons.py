@@ -5,16 +5,23 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from scar_tools.curation.distill.subjects import Subject
 from scar_tools.brain import logs
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.formats.details import split_details
 from scar_tools.brain.formats.model import Lesson, Record
 from scar_tools.brain.verification import hunks_of, verify
 from scar_tools.brain.writing.mentions import identifiers, mentions
-from scar_tools.curation.distill.briefs import IMPROVEMENT, Brief, form, CHECKED_ON_FIX, changed_lines, quoted
+from scar_tools.curation.distill.briefs import (
+    CHECKED_ON_FIX,
+    IMPROVEMENT,
+    Brief,
+    changed_lines,
+    form,
+    quoted,
+)
 from scar_tools.curation.distill.fix_checks import private_fixes
 from scar_tools.curation.distill.injection import spelled_out
+from scar_tools.curation.distill.subjects import Subject
 from scar_tools.errors import Refusal
 from scar_tools.privacy.labelled_secrets import scrubbed
 from scar_tools.text.advice import advises, is_english

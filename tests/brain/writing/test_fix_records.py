@@ -2,6 +2,7 @@ import pytest
 
 from scar_tools.brain.formats.change import read_changes
 from scar_tools.brain.writing.fix_records import read_fix, recorded_fixes
+from scar_tools.brain.writing.records import record_incident
 from scar_tools.brain.writing.writer import Writer
 from scar_tools.errors import ScarError
 from tests.support import Repo
@@ -26,7 +27,7 @@ def read(repo, revision="HEAD", **options):
 
 
 def stored(repo, fix, **words):
-    written = Writer(repo.brain()).add_record(fix.fields(), fix.body(**words))
+    written = record_incident(Writer(repo.brain()), fix.account(**words))
     return repo.brain().record(written.id)
 
 
@@ -45,7 +46,9 @@ def test_a_record_keeps_the_message_the_files_the_code_and_its_origin(fixed):
 
 def test_spaces_that_an_editor_adds_leave_the_fix_readable(fixed):
     fix = read(fixed)
-    (change,) = read_changes(fix.body().replace("\n", "  \n").replace("```diff", "``` diff"))
+    (change,) = read_changes(
+        fix.account().body.replace("\n", "  \n").replace("```diff", "``` diff")
+    )
     assert (change[:5], change.hunks[0].path) == (fix.change[:5], "src/chunks.py")
 
 
@@ -56,9 +59,7 @@ def test_one_fix_is_one_incident_after_a_rebase_and_in_other_words(fixed):
     fixed.commit("Import more")
     fixed.write("src/chunks.py", "import os\n" + AFTER)
     fixed.commit("Downloads were cut short")
-    again = read(fixed)
-    fields = again.fields() | {"incident": "outage-7"}
-    second = Writer(fixed.brain()).add_record(fields, again.body("Consumers saw a terminator."))
+    second = stored(fixed, read(fixed), cause="Consumers saw a terminator.", incident="outage-7")
     fixed.lesson("chunks", records=[first.id, second.id])
     assert fixed.brain().evidence("chunks").recurrence == 1
 
