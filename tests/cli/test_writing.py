@@ -89,9 +89,10 @@ def test_teaching_at_a_terminal_confirms(repo):
 
 
 def test_teach_never_overwrites(repo):
-    first, second = (repo.json(*TEACH, *TRIGGERS)["id"] for _ in range(2))
+    teach = (*TEACH, *TRIGGERS, "--mechanism")
+    first, second = (repo.json(*teach, cause)["id"] for cause in ("UTC.", "Summer time."))
     assert second.startswith(first + "-")
-    assert "exists already" in repo.scar(*TEACH, *TRIGGERS, "--id", first, code=1).err
+    assert "exists already" in repo.scar(*teach, "Leap days.", "--id", first, code=1).err
 
 
 def test_a_public_lesson_that_leaks_is_refused_without_the_term(repo):

@@ -56,7 +56,8 @@ def test_teach_shows_what_any_record_shares_and_asks_at_a_terminal(repo):
     teach = ("teach", "Retries pay twice", "--action", ACTION, *TRIGGERS, "--public")
     assert details(repo.json(*teach, "--id", "a")["shared"]) == EXPECTED
     with mock.patch("scar_tools.cli.preview_output.at_terminal", lambda: True):
-        assert "Brindlewick" in repo.scar(*teach, "--id", "b", stdin="n\n", code=0).err
+        another = (*teach, "--mechanism", "No key.", "--id", "b")
+        assert "Brindlewick" in repo.scar(*another, stdin="n\n", code=0).err
     assert {name: f.public for name, f in repo.brain().lessons.items()} == {"a": True, "b": False}
     assert details(repo.json("publish", "b", "--dry-run")["shared"]) == EXPECTED
 
