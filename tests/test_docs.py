@@ -18,7 +18,11 @@ from scar_tools.text.markdown import sections
 from tests.support import PROJECT, Repo
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
-EACH_PAGE = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+EACH_PAGE = pytest.mark.parametrize(
+    "page",
+    [*PAGES, PROJECT / "benchmarks/README.md", PROJECT / "CHANGELOG.md"],
+    ids=lambda page: page.relative_to(PROJECT).as_posix(),
+)
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES if page.name != "commands.md")
 
 
@@ -36,6 +40,15 @@ def test_every_command_and_hook_id_is_in_the_manual():
     hooks = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text("utf-8"))
     names = [*(f"scar {name}" for name in COMMANDS), *(hook["id"] for hook in hooks)]
     assert [name for name in names if name not in MANUAL] == []
+
+
+def test_every_released_finding_code_is_in_the_reference():
+    released = (PROJECT / "tests/fixtures/released.txt").read_text("utf-8")
+    listed = re.findall(r"`(\w+\.[\w-]+)`", (PROJECT / "docs/output.md").read_text("utf-8"))
+    known = re.compile("|".join(re.escape(code).replace("KEY", ".+") for code in listed))
+    codes = re.findall(r"(?m)^codes: (.+)", released)
+    assert codes
+    assert [code for code in codes if not known.fullmatch(code)] == []
 
 
 @EACH_PAGE
@@ -79,7 +92,7 @@ def test_the_readmes_start_runs_as_written(tmp_path):
 def test_the_examples_of_the_formats_pass_the_gates_and_the_schemas(repo):
     import jsonschema
 
-    page = (PROJECT / "docs/formats.md").read_text("utf-8")
+    page = (PROJECT / "docs/lessons.md").read_text("utf-8")
     record, lesson, outcome = re.findall(r"(?ms)^```(?:markdown|json)\n(.*?)^```", page)
     repo.write("brain/records/r.md", record)
     repo.write("brain/lessons/a.md", lesson)

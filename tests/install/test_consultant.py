@@ -1,4 +1,4 @@
-"""docs/consultant.md: one brain, and clients' repositories that hold nothing of it."""
+"""A consultant's set-up: one brain, and clients' repositories that hold nothing of it."""
 
 import os
 import shutil

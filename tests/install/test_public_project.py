@@ -1,4 +1,4 @@
-"""docs/public-project.md, with real git, pre-commit and prek."""
+"""A public project's set-up, with real git, pre-commit and prek."""
 
 import pytest
 import yaml

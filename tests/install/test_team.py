@@ -1,4 +1,4 @@
-"""docs/team.md, with real git, pre-commit, prek, husky and lefthook."""
+"""A team's set-up, with real git, pre-commit, prek, husky and lefthook."""
 
 import shutil
 

@@ -24,4 +24,4 @@ def test_the_tutorial_runs_as_written_and_prints_what_it_shows(tmp_path):
     assert done.returncode == 0, done.stdout
     for (_, shown), printed in zip(steps, done.stdout.split(MARK), strict=True):
         assert [line for line in shown.splitlines() if line not in printed] == [], printed
-    assert Repo(tmp_path / "shop").json("status")["eligible"] == ["float-cents"]
+    assert Repo(tmp_path / "shop").git("log", "-1", "--format=%s").out.startswith("Never truncate")
