@@ -4,8 +4,12 @@ import re
 from collections.abc import Iterator
 
 from scar_tools.checks.review import wording
-from scar_tools.checks.review.model import ReviewReport, RuleCase
-from scar_tools.text.terminal import printable
+from scar_tools.checks.review.blocks import Heading, Listing, Sentence, Table, report_blocks
+from scar_tools.checks.review.model import ReviewReport
+from scar_tools.text.terminal import one_line, printable
+
+_MOST_EXAMPLES = 10
+_LABEL_WIDTH = 13
 
 
 def render(report: ReviewReport) -> str:
@@ -19,56 +23,29 @@ def _inert(line: str) -> str:
 
 
 def _lines(report: ReviewReport) -> Iterator[str]:
-    if report.changes:
-        yield "Changes"
-        for change in report.changes:
-            yield f"  {', '.join(change.changes)}: {change.layer} {change.id} ({change.title})"
-        yield ""
-    for heading, case in wording.cases(report):
-        yield f"{heading}: {case.id}"
-        yield from _case(case)
-        yield ""
-    for result in report.signatures:
-        yield f"New signature: {result.id}"
-        yield f"  {wording.trial(result)}"
-        yield from (f"    {path}:{line}" for path, line in result.hits[: wording.MOST_LISTED])
-        yield from (f"    {line}" for line in wording.more(len(result.hits)))
-        yield ""
-    if report.reminders:
-        yield wording.REMINDERS
-        for reminder in report.reminders:
-            yield "  " + ": ".join(filter(None, (wording.place(reminder), reminder.title)))
-            yield from (f"    {told}" for told in [wording.advice(reminder)] if told)
-            yield f"    Not relevant? `{wording.noise_command(reminder)}`"
-        yield ""
-    yield from map(str, report.findings)
-    if report.findings:
-        yield ""
+    lines: list[str] = []
+    width = 0  # of the labels: a table stands under the text of the sentence before it
+    for block in report_blocks(report):
+        if isinstance(block, Heading):
+            lines += ["", f"{block.title}: {block.id}" if block.id else block.title]
+            width = 0
+            continue
+        label = "" if isinstance(block, Table) else block.label
+        width = _LABEL_WIDTH if label else width
+        lines += (f"  {'' if n else label:<{width}}{line}" for n, line in enumerate(_body(block)))
+    for part in (lines[1:], list(map(str, report.findings))):
+        yield from (*part, "") if part else ()
     yield f"{wording.verdict(report)} ({report.base[:8]}..{report.head[:8]})"
 
 
-def _case(case: RuleCase) -> Iterator[str]:
-    indent = " " * 15
-    yield f"  Earned?      {wording.earned(case)}"
-    for name, has, needs, met in wording.measures(case):
-        yield f"{indent}{'ok' if met else 'NO'}  {name}: {has}, needs {needs}"
-    if case.override:
-        yield f"  Override     {case.override}"
-    yield f"  Signature    {wording.proof(case)}"
-    for label, texts in wording.signature_parts(case):
-        for number, text in enumerate(texts[: wording.MOST_LISTED]):
-            first, *rest = text.split("\n")
-            yield f"  {'' if number else label:<13}{first}"
-            yield from (f"{indent}{line}" for line in rest)
-        yield from (indent + line for line in wording.more(len(texts)))
-    yield f"  Backtest     {wording.caught(case)}"
-    if case.backtest:
-        for row in wording.listed_commits(case.backtest):
-            subject = row.subject if len(row.subject) <= 60 else f"{row.subject[:59]}…"
-            yield f"{indent}{row.commit[:8]} {row.date} {subject} ({wording.fate(row)})"
-        yield from (indent + line for line in wording.more(len(case.backtest.stopped)))
-    yield f"  Noise        {wording.noise(case)}"
-    if case.backtest:
-        hits = case.backtest.hits
-        yield from (f"{indent}{path}:{line}" for path, line in hits[: wording.MOST_LISTED])
-        yield from (indent + line for line in wording.more(len(hits)))
+def _body(block: Sentence | Listing | Table) -> list[str]:
+    if isinstance(block, Sentence):
+        return [one_line(block.text)] if block.text else []
+    if isinstance(block, Listing):
+        shown = "\n".join(block.texts[:_MOST_EXAMPLES]).split("\n")
+        return shown + wording.more(len(block.texts), _MOST_EXAMPLES)
+    rows = (
+        block.line.format(*(printable(cell, lines=False) for cell in row)) for row in block.rows
+    )
+    shown = [line for row in rows for line in row.split("\n") if line.strip()]
+    return shown + wording.more(block.total, len(block.rows))

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from scar_tools.checks.review.model import (
-    Backtest,
     NewSignature,
     Reminder,
     ReviewReport,
@@ -14,7 +13,6 @@ from scar_tools.findings import errors
 from scar_tools.text.tokens import clip
 from scar_tools.text.wording import plural
 
-MOST_LISTED = 10
 _VERIFIED = "Verified against a real fix."
 REMINDERS = "Lessons that bear on this change"
 _ACTION_TOKENS = 80
@@ -52,7 +50,7 @@ def noise_command(reminder: Reminder) -> str:
 def cases(report: ReviewReport) -> list[tuple[str, RuleCase]]:
     return [
         *(("Promotion", case) for case in report.promotions),
-        *(("Changed signature", case) for case in report.revisions),
+        *(("Changed check", case) for case in report.revisions),
     ]
 
 
@@ -133,15 +131,9 @@ def noise(case: RuleCase) -> str:
     return f"{plural(len(case.backtest.hits), 'hit')} in today's tree{waived}; {dismissed}"
 
 
-def listed_commits(result: Backtest) -> list[Stopped]:
-    """The first few stopped commits, with those that were later fixed or reverted first."""
-    rows = sorted(result.stopped, key=lambda row: row.later not in ("fixed", "reverted"))
-    return rows[:MOST_LISTED]
-
-
 def fate(row: Stopped) -> str:
     return f"{row.later} in {row.later_commit[:8] or 'a merge'}" if row.later else "not fixed"
 
 
-def more(total: int, listed: int = MOST_LISTED) -> list[str]:
+def more(total: int, listed: int) -> list[str]:
     return [f"and {total - listed:,} more, which --json lists"] if total > listed else []

@@ -1,0 +1,108 @@
+"""A report as a list of blocks, which the terminal and Markdown printers lay out."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from scar_tools.checks.review import wording
+from scar_tools.checks.review.model import FileLine, ReviewReport, RuleCase
+
+_MOST_LISTED = 10
+
+
+class Code(str):
+    """An id, a commit or a command, to be shown as code. It is never free text."""
+
+
+class Strong(str):
+    """Text to be shown in bold."""
+
+
+class Heading(NamedTuple):
+    title: str
+    id: str = ""
+
+
+class Sentence(NamedTuple):
+    label: str
+    text: str
+
+
+class Listing(NamedTuple):
+    """Users' patterns, paths or examples, to be shown exactly."""
+
+    label: str
+    texts: Sequence[str]
+
+
+class Table(NamedTuple):
+    head: tuple[str, ...]
+    line: str  # a format string, which lays out one row in plain text
+    rows: Sequence[tuple[str, ...]]
+    total: int = 0  # of rows, if some are left out
+
+
+Block = Heading | Sentence | Listing | Table
+
+
+def report_blocks(report: ReviewReport, most_lessons: int | None = None) -> Iterator[Block]:
+    """All but the verdict and the findings, which each printer puts where its readers look."""
+    if report.changes:
+        rows = [(", ".join(c.changes), c.layer, Code(c.id), c.title) for c in report.changes]
+        yield Heading("Changes")
+        yield Table(("Change", "Layer", "Id", "Title"), "{}: {} {} ({})", rows)
+    cases = wording.cases(report)
+    for title, case in cases[:most_lessons]:
+        yield Heading(title, case.id)
+        yield from case_blocks(case)
+    for result in report.signatures[:most_lessons]:
+        yield Heading("New check", result.id)
+        yield Sentence("", wording.trial(result))
+        yield _places(result.hits)
+    left_out = [*cases[most_lessons:], *report.signatures[most_lessons:]] if most_lessons else []
+    yield from (Sentence("", note) for note in wording.more(len(left_out), 0))
+    if report.reminders:
+        yield Heading(wording.REMINDERS)
+        yield Table(
+            ("Place", "Lesson", "Advice", "Not relevant?"),
+            "{}: {}\n  {}\n  Not relevant? `{}`",
+            [
+                (
+                    wording.place(each) or "This change",
+                    Strong(each.title),
+                    wording.advice(each),
+                    Code(wording.noise_command(each)),
+                )
+                for each in report.reminders
+            ],
+        )
+
+
+def case_blocks(case: RuleCase) -> Iterator[Block]:
+    yield Sentence("Lesson", case.title)
+    yield Sentence("Action", case.action)
+    yield Sentence("Earned?", wording.earned(case))
+    measures = [(*row[:3], "yes" if row.met else Strong("no")) for row in wording.measures(case)]
+    yield Table(("Evidence", "Has", "Needs", "Met"), "{3:<4}{0}: {1}, needs {2}", measures)
+    yield Sentence("Override", case.override)
+    yield Sentence("Check", wording.proof(case))
+    yield from (Listing(*part) for part in wording.signature_parts(case))
+    yield Sentence("Backtest", wording.caught(case))
+    if case.backtest:
+        stopped = sorted(case.backtest.stopped, key=lambda c: c.later not in ("fixed", "reverted"))
+        rows = [
+            (Code(row.commit[:8]), row.date, _short(row.subject), wording.fate(row))
+            for row in stopped[:_MOST_LISTED]
+        ]
+        yield Table(("Commit", "Date", "Subject", "Later"), "{} {} {} ({})", rows, len(stopped))
+    yield Sentence("Noise", wording.noise(case))
+    if case.backtest:
+        yield _places(case.backtest.hits)
+
+
+def _places(hits: Sequence[FileLine]) -> Table:
+    rows = [(path, str(line)) for path, line in hits[:_MOST_LISTED]]
+    return Table(("File", "Line"), "{}:{}", rows, len(hits))
+
+
+def _short(subject: str) -> str:
+    return subject if len(subject) <= 60 else f"{subject[:59]}…"
