@@ -30,7 +30,7 @@ class Term(NamedTuple):
     origin: str = ""
     implied: bool = False
     exact_case: bool = False
-    unclear: bool = False  # its line may hold a further name, which is not protected
+    unclear: bool = False  # the names in its line could not be told from remarks
 
 
 def parse_denylist(text: str, source: str) -> tuple[list[Term], list[tuple[int, str]]]:

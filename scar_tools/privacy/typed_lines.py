@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from scar_tools.privacy.folding import squeeze
 from scar_tools.text.english import is_english, is_ordinary
+from scar_tools.text.terminal import strip_ansi
 
 _PLAIN = r"[^\W\d_]{2,}(?:[ '’-](?!(?i:or|aka|formerly) )[^\W\d_]+)*"
-_COLOUR = r"\x1b\[[\d;]*m"  # pasted from a terminal
 _BULLETS = r"^(?:[-+*•◦▪‣–—·>|]+\s*|\[[ xX]?\]\s*)+"
 _NUMBERING = r"(?:#?\d{1,4}(?:\.\d{1,2})*[.):]|\(\w{1,4}\)|[a-zA-Z]\)|[a-z]\.|[ivx]{2,4}[.)])\s+"
 # These may also be the start of a name: 3 Rivers, J. Smith.
@@ -15,10 +15,13 @@ _MAYBE_NUMBERING = r"\d{1,4}(?:\.\d{1,2})?\s+|\d{1,4}[.)、．）](?!\d)|(?:[A-Z
 _OPENING, _CLOSING = "\"“„«「『`'‘", "\"”“»」』`'’"
 _QUOTED = rf"(?<!\w)[{_OPENING}][^\t]+?[{_CLOSING}](?!\w)"
 _BRACKETED = r"\([^()]*\)?|\[[^\[\]]*\]?|<[^<>]*>|\{[^{}]*\}|（[^（）]*）|【[^【】]*】"
-_BETWEEN_NAMES = r"[,;]\s|\s/\s|[、，；،]|\s(?i:or|a\.?k\.?a\.?|formerly)\s"
-_BETWEEN_CELLS = (
-    r"[,;|\t：=→—]|\s{2,}|:\s|[=-]>|\s(?:--?|–|//|·|•|#\d+)\s|(?<=\w{3})(?:#(?!\d)|:(?=[^\W\d]+$))"
+_SEPARATOR = (
+    r"[,;|\t：=→—、，；،]|\s{2,}|:\s|[=-]>|\s(?:--?|–|//?|·|•|#\d+|(?i:or|a\.?k\.?a\.?|formerly))\s"
+    r"|(?<=\w{3})(?:#(?!\d)|:(?=[^\W\d]+$))"
 )
+_ENCLOSED = f"{_BRACKETED}|{_QUOTED}"
+_LIST = r"[,;]\s|\s/\s|[、，；،]|\s(?i:or|a\.?k\.?a\.?|formerly)\s"
+_SURNAME_FIRST = r"[A-Z]\w+, [A-Z]\w+"
 _LEGAL_WORDS = """
 inc incorporated llc llp lp ltd limited plc co corp corporation company gmbh mbh ag kg ug se sa
 sas sarl srl spa sl bv nv ab as asa oy oyj aps pty pte kk kft zrt sro spzoo doo jr sr esq phd
@@ -41,14 +44,14 @@ _NOT_NAMES = _LEGAL_FORMS | frozenset(_LABELS.split())
 
 class Reading(NamedTuple):
     names: list[str]
-    unclear: bool = False  # something that may be a name was left out
+    unclear: bool = False  # a part may be a note rather than a name, or could not be read
 
 
 def names_in(line: str) -> Reading:
     """The names that a line holds, other than the whole line."""
     if re.fullmatch(_PLAIN, line):
         return Reading([])
-    text = _without_numbering(re.sub(_BULLETS, "", re.sub(_COLOUR, "", line)))
+    text = _without_numbering(re.sub(_BULLETS, "", strip_ansi(line)))
     if text[:3].lower() == "re:":  # a pattern behind a bullet
         return Reading([], unclear=True)
     if text[:1] + text[-1:] in ("[]", "()", "{}") and re.fullmatch(_BRACKETED, text):
@@ -68,60 +71,54 @@ def _without_numbering(text: str) -> str:
 
 
 def _read(text: str) -> Reading:
-    cells, is_list = _cells(text)
+    """Each part is a name, unless it is a label, a legal form or a note in lower case."""
+    parts = _parts(text)
     names: list[str] = []
-    candidates: list[str] = []
     remarks: list[str] = []
-    for cell in map(_without_numbering, cells) if len(cells) > 1 else cells:
-        if re.fullmatch(_QUOTED, cell) and not re.search(rf"[{_CLOSING}]\s", cell[1:]):
-            cell = cell[1:-1]
-            if len(_cells(cell)[0]) > 1:  # quotes say that it may be one name, so it is not unclear
-                names += [cell, *_read(cell).names]
+    quoted: list[str] = []
+    for part in map(_without_numbering, parts) if len(parts) > 1 else parts:
+        if re.fullmatch(_QUOTED, part) and not re.search(rf"[{_CLOSING}]\s", part[1:]):
+            part = part[1:-1]
+            if len(_parts(part)) > 1:
+                is_person = re.fullmatch(_SURNAME_FIRST, part) and all(
+                    map(_may_be_name, _parts(part))
+                )
+                quoted += [part, *([] if is_person and _is_ordinary(part) else _read(part).names)]
                 continue
-        aside = re.findall(f"{_BRACKETED}|{_QUOTED}", cell)
-        name = " ".join(re.sub(f"{_BRACKETED}|{_QUOTED}", " ", cell).split())
-        if _may_be_name(name) or (len(cells) == 1 and squeeze(name) not in _LEGAL_FORMS):
-            remarks += [name] if candidates and " " in name and not name.istitle() else []
-            candidates.append(name)
-        elif not candidates and aside and re.fullmatch(_QUOTED, aside[0]):  # ООО «Ромашка»
-            candidates.append(aside.pop(0)[1:-1])
-        remarks += aside
-    # Among capitalised names, what follows in lower case is a note, and so is an ordinary word.
-    named = [
-        name
-        for place, name in enumerate(candidates)
-        if text.islower() or len(candidates) == 1 or not _is_note(name, first=place == 0)
-    ]
-    in_doubt = len(named) > 1 or any(
-        squeeze(cell) in _LEGAL_FORMS for cell in cells if squeeze(cell)
-    )
-    is_row = len(cells) > 2 and not is_list
-    sure = named if is_list and len(named) > 2 else named[:1] if is_row or not in_doubt else []
-    names += [name for name in named if name in sure or _stands_out(name)]
+        asides = re.findall(_ENCLOSED, part)
+        name = " ".join(re.sub(_ENCLOSED, " ", part).split())
+        if _may_be_name(name) or (len(parts) == 1 and squeeze(name) not in _LEGAL_FORMS):
+            remarks += [name] if names and not name.istitle() else []
+            names.append(name)
+        elif not names and asides and re.fullmatch(_QUOTED, asides[0]):  # ООО «Ромашка»
+            names.append(asides.pop(0)[1:-1])
+        remarks += asides
+    if len(names) > 1 and not text.islower():
+        names = [name for name in names if not (name.islower() and _is_ordinary(name))]
+    if len(parts) == 2 and squeeze(parts[1]) in _LEGAL_WORDS.split():  # Block, Inc.
+        names = [name for name in names if " " in name or not _is_ordinary(name)]
     runs = [run for remark in remarks for run in _capitalised(remark)]
-    names += [run for run in runs if _stands_out(run) and not is_english(run)]
-    lone = [word for remark in remarks if (word := remark[1:-1]).isalpha() and _may_be_name(word)]
-    left = [*(named if len(named) > 1 else []), *runs, *filter(_stands_out, lone)]
-    return Reading(names, any(not any(each in name for name in names) for each in left))
+    in_doubt = len(names) > 1 and any(map(_is_ordinary, names))
+    lone = any(
+        (word := r[1:-1]).isalpha() and word.islower() and not is_ordinary(word) for r in remarks
+    )
+    found = [*quoted, *names, *(run for run in runs if not is_english(run))]
+    return Reading(found, in_doubt or lone or any(map(is_english, runs)))
 
 
-def _is_note(text: str, *, first: bool) -> bool:
-    return text.islower() and (_is_ordinary(text) or (" " in text and not first))
-
-
-def _cells(text: str) -> tuple[list[str], bool]:
-    """The parts of a line, and whether they are three or more names, rather than a row."""
-    # Separators inside quotes and brackets do not count.
-    outside = re.sub(f"{_QUOTED}|{_BRACKETED}", lambda found: "x" * len(found[0]), text)
-    between = f"({_BETWEEN_NAMES})|{_BETWEEN_CELLS}"
-    if re.search(_BETWEEN_NAMES, outside):
-        between = rf"({_BETWEEN_NAMES}|\s(?:and|&)\s(?!.*,))|{_BETWEEN_CELLS}"
+def _parts(text: str) -> list[str]:
+    """The text cut at each separator that is outside quotes and brackets."""
+    outside = re.sub(_ENCLOSED, lambda found: "x" * len(found[0]), text)
+    separator = _SEPARATOR
     if re.fullmatch(r"[^\W\d_]+(?:/[^\W\d_]+)+", outside) and outside.istitle():
-        between = "(/)"
-    cuts = list(re.finditer(between, outside))
+        separator = "/"
+    elif re.search(_LIST, outside):
+        separator += r"|\s(?:and|&)\s(?!.*,)"
+    cuts = list(re.finditer(separator, outside))
     starts, ends = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(text)]
-    cells = [text[start:end].strip() for start, end in zip(starts, ends, strict=True)]
-    return list(filter(None, cells)), sum(bool(cut[1]) for cut in cuts) >= 2
+    return [
+        part for start, end in zip(starts, ends, strict=True) if (part := text[start:end].strip())
+    ]
 
 
 def _capitalised(remark: str) -> list[str]:
@@ -144,14 +141,6 @@ def _may_be_name(text: str) -> bool:
     return len(squeeze(text)) > 1 and not (
         _NOT_NAMES.issuperset(words) or "".join(words) in _NOT_NAMES
     )
-
-
-def _stands_out(text: str) -> bool:
-    """Whether text can only be a name, and not a note or the value of a column."""
-    if " " in text:
-        capitalised = text[0].isupper() and text.split()[-1][0].isupper()
-        return capitalised or not (text.islower() or _is_ordinary(text))
-    return (len(text) > 2 or not text.isascii()) and not _is_ordinary(text)
 
 
 def _is_ordinary(text: str) -> bool:

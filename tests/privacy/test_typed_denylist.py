@@ -163,3 +163,10 @@ def test_a_line_that_may_hold_a_further_name_gets_a_warning(repo):
     findings = repo.json("check")["findings"]
     assert [(f["code"], f["line"]) for f in findings] == [("leak.denylist-line", 2)]
     assert "Target" not in str(findings)
+
+
+def test_every_part_of_a_list_is_protected_but_not_the_english_of_a_remark():
+    assert finds("Vexlor;Target", "Target paid")
+    assert finds("Vexlor\tStripe\t2024", "Stripe paid")
+    assert not finds("Vexlor (Do not mention)", "Do retry")
+    assert not finds('"Smith, John"', "John paid")

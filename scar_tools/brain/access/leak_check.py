@@ -103,8 +103,8 @@ class LeakCheck:
         return hit.fix
 
     def unclear_lines(self) -> Iterator[Finding]:
-        """A warning for each denylist line that may hold a name which is not protected."""
-        problem = "this line seems to hold several names, and not all of them are protected"
+        """A warning for each denylist line whose names cannot be told from its remarks."""
+        problem = "it is not clear which parts of this line are names and which are remarks"
         fix = 'write one name a line, with any remark after ` #`; put "Smith, John" in quotes'
         for term in self.terms:
             path, _, line = term.origin.rpartition(":")

@@ -74,7 +74,7 @@ def _notes(listed: Listed, scope: str) -> list[str]:
             "run this again with --exact-case to stop only the name"
         )
     if listed.terms[0].unclear:
-        notes.append("that may be several names, and not all are protected; list one at a time")
+        notes.append("it is not clear which parts of that are names; list one at a time")
     if listed.allows:
         notes.append(f"it is listed outside [{scope}] too; that scope's repositories may use it")
     return notes
