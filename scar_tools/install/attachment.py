@@ -22,7 +22,7 @@ from scar_tools.git.repository import find_top, main_worktree
 from scar_tools.install import submodules
 from scar_tools.install.edits.plan import EditPlan
 from scar_tools.install.hooks.attached import Attached
-from scar_tools.install.hooks.base import STAGES
+from scar_tools.install.hooks.manager import STAGES
 from scar_tools.install.repository import Repository
 from scar_tools.text.ids import scope_name, slug
 

@@ -13,10 +13,10 @@ from scar_tools.findings import ERROR, Check, CheckState
 from scar_tools.git.repository import Git
 from scar_tools.git.worktree import is_sparse
 from scar_tools.install import submodules, zensical
-from scar_tools.install.agents import checks as agent_checks
+from scar_tools.install.agents import doctor as agent_checks
 from scar_tools.install.hooks.attached import Attached
-from scar_tools.install.hooks.base import STAGES, stages_for
 from scar_tools.install.hooks.choose import manager_of
+from scar_tools.install.hooks.manager import STAGES, stages_for
 from scar_tools.install.ignore_rules import check_state_is_ignored
 from scar_tools.install.repository import Repository
 

@@ -17,8 +17,8 @@ from scar_tools.install import ignore_rules, skeleton, workflows
 from scar_tools.install.attachment import attachment_of
 from scar_tools.install.doctor import coverage
 from scar_tools.install.edits.plan import EditPlan, PlannedChange
-from scar_tools.install.hooks.base import Manager, stages_for
 from scar_tools.install.hooks.choose import gated_roots, manager_of
+from scar_tools.install.hooks.manager import Manager, stages_for
 from scar_tools.install.repository import Repository
 from scar_tools.install.source import InstallSource, parse_source
 

@@ -9,7 +9,7 @@ from scar_tools.findings import Check, CheckState
 from scar_tools.git.repository import main_worktree
 from scar_tools.install.edits.plan import EditPlan
 from scar_tools.install.hooks.attached import Attached
-from scar_tools.install.hooks.base import STAGES
+from scar_tools.install.hooks.manager import STAGES
 from scar_tools.install.repository import Repository
 
 

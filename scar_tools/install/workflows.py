@@ -9,7 +9,7 @@ from string import Template
 from scar_tools.brain.project import Project
 from scar_tools.install.edits.plan import EditPlan
 from scar_tools.install.edits.yaml_file import inline
-from scar_tools.install.hooks.base import root_words
+from scar_tools.install.hooks.manager import root_words
 from scar_tools.install.hooks.scripts import text_of
 from scar_tools.install.repository import Repository
 from scar_tools.install.source import InstallSource

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scar_tools.agents.harnesses import HARNESSES
-from scar_tools.install.agents.checks import checks
+from scar_tools.install.agents.doctor import checks
 from scar_tools.install.edits.json_file import added, removed, without_comments
 from tests.support import PROJECT, Repo
 

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from scar_tools.install.hooks import precommit, probe
-from scar_tools.install.hooks.base import HOOKS, SINGLE_GATES
+from scar_tools.install.hooks.manager import HOOKS, SINGLE_GATES
 from scar_tools.install.source import parse_source
 from tests.install.helpers import commit, script, snapshot, without_brain
 from tests.support import PROJECT, Repo

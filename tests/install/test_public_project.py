@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from scar_tools.install.hooks.base import HOOKS
+from scar_tools.install.hooks.manager import HOOKS
 from tests.install.helpers import add_remote, clone, commit, said, script, snapshot, without_brain
 
 

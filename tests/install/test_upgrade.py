@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from scar_tools.install.hooks import scripts
-from scar_tools.install.hooks.base import COMMIT, SINGLE_GATES
+from scar_tools.install.hooks.manager import COMMIT, SINGLE_GATES
 from scar_tools.install.hooks.precommit_config import entry, with_entry
 from tests.install.helpers import BARE_PATH, commit, script
 

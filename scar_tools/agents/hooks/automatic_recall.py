@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from scar_tools.agents.hooks import questions, steps
+from scar_tools.agents.hooks import mended_failures, questions
 from scar_tools.agents.hooks.conversation import Conversation
 from scar_tools.agents.hooks.events import Event
 from scar_tools.brain.brain import Brain
@@ -42,7 +42,7 @@ def on_prompt(brain: Brain, event: Event, conversation: Conversation) -> str:
     # Some harnesses hand the question at a stop to the agent as a prompt.
     if event.text("source") not in _HUMAN_SOURCES or questions.OPENING in prompt[:200]:
         return ""
-    steps.note_pause(conversation)
+    mended_failures.note_pause(conversation)
     key = _capture(brain, in_message(prompt, brain.settings.detect))
     question = questions.after_correction(brain, conversation, key)
     return "\n\n".join(filter(None, (on_task(brain, conversation, prompt), question)))
@@ -64,7 +64,7 @@ def before_tool(
         if (path := below(location, brain.project.code_root))
     ]
     if files and brain.settings.agents.questions:
-        steps.note_edits(conversation, [file.path for file in files])
+        mended_failures.note_edits(conversation, [file.path for file in files])
     command = "" if call.changes else _acting_parts(call.command)
     if not (files or command):
         return ""
@@ -93,10 +93,12 @@ def after_command(brain: Brain, event: Event, conversation: Conversation) -> str
     if not found:
         if exit_code or not finished:
             return ""
-        key = steps.mended(brain, conversation, event.command, output, sure=exit_code == 0)
+        key = mended_failures.mended(
+            brain, conversation, event.command, output, sure=exit_code == 0
+        )
         return questions.after_fix(brain, conversation, key)
     if (key := _capture(brain, found)) and brain.settings.agents.questions:
-        steps.note_failure(conversation, found, key)
+        mended_failures.note_failure(conversation, found, key)
     return _remind(brain, conversation, _errors(found), "match this error")
 
 

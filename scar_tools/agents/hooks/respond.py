@@ -84,7 +84,7 @@ def _reply(event: Event, brain: Brain, folder: str) -> Reply | None:
     if name == "PreToolUse" and event.command == events.PROBE_COMMAND:
         return event.reply(protocol.denial, "This is the probe of `scar doctor`.")
     if name == "PreToolUse" and event.tool == "Agent":
-        from scar_tools.agents.hooks.starts import task_reply
+        from scar_tools.agents.hooks.session_start import task_reply
 
         return task_reply(brain, event)
     if name == "PreToolUse":
@@ -102,11 +102,11 @@ def _reply(event: Event, brain: Brain, folder: str) -> Reply | None:
         conversation.charge()
         return event.reply(protocol.question, text) if text else None
     elif name in ("SessionStart", "PreCompact") and name in protocol.events:
-        from scar_tools.agents.hooks.starts import of_session
+        from scar_tools.agents.hooks.session_start import of_session
 
         text = of_session(brain, event, conversation)
     elif name == "SubagentStart" or (name == "UserPromptSubmit" and event.text("agent_id")):
-        from scar_tools.agents.hooks.starts import of_subagent
+        from scar_tools.agents.hooks.session_start import of_subagent
 
         text = of_subagent(brain, conversation, event.prompt)
     elif name == "UserPromptSubmit":

@@ -9,8 +9,8 @@ from scar_tools.agents.harnesses import Harness, SettingsFile
 from scar_tools.brain.project import Project
 from scar_tools.errors import ScarError
 from scar_tools.git.repository import find_top
-from scar_tools.install.edits.parse import parse_settings
 from scar_tools.install.edits.plan import read_text
+from scar_tools.install.edits.settings_file import parse_settings
 
 USER, PLUGIN = "user", "plugin"
 PLUGIN_HOOKS, PLUGIN_SERVERS = "hooks/hooks.json", ".mcp.json"

@@ -14,8 +14,8 @@ from scar_tools.git.config import hooks_paths
 from scar_tools.install.edits.blocks import block, without_block
 from scar_tools.install.edits.plan import EditPlan, insert_lines
 from scar_tools.install.hooks import scripts
-from scar_tools.install.hooks.base import failed
 from scar_tools.install.hooks.folders import HookFolder, husky_folder
+from scar_tools.install.hooks.manager import failed
 from scar_tools.install.repository import Repository
 from scar_tools.install.source import InstallSource
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from scar_tools.install.hooks.base import COMMIT, Manager
 from scar_tools.install.hooks.folders import HookFolder, Husky, husky_folder, team_folder
 from scar_tools.install.hooks.lefthook import Lefthook, lefthook_file
+from scar_tools.install.hooks.manager import COMMIT, Manager
 from scar_tools.install.hooks.precommit import PreCommit
 from scar_tools.install.hooks.scripts import runner_of
 from scar_tools.install.repository import Repository

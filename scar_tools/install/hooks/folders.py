@@ -8,7 +8,7 @@ from scar_tools.findings import Check
 from scar_tools.install.edits.blocks import has_block
 from scar_tools.install.edits.plan import EditPlan
 from scar_tools.install.hooks import probe, scripts
-from scar_tools.install.hooks.base import RUN_INIT, STAGES, Manager, failed, probe_result
+from scar_tools.install.hooks.manager import RUN_INIT, STAGES, Manager, failed, probe_result
 from scar_tools.install.repository import COMMAND_KEY, Repository
 from scar_tools.install.source import InstallSource
 

@@ -15,11 +15,11 @@ from scar_tools.errors import ScarError
 from scar_tools.findings import Check
 from scar_tools.install.edits import json_file, toml_file
 from scar_tools.install.edits.blocks import has_block, without_block
-from scar_tools.install.edits.parse import parse_settings
 from scar_tools.install.edits.plan import EditPlan
+from scar_tools.install.edits.settings_file import parse_settings
 from scar_tools.install.edits.yaml_file import add_key, delete, load
 from scar_tools.install.hooks import probe, scripts
-from scar_tools.install.hooks.base import (
+from scar_tools.install.hooks.manager import (
     PUSH,
     RUN_INIT,
     STAGES,

@@ -21,7 +21,8 @@ from scar_tools.install.edits.plan import CREATED, EditPlan
 from scar_tools.install.edits.yaml_file import load
 from scar_tools.install.hooks import precommit_config as settings
 from scar_tools.install.hooks import probe, scripts
-from scar_tools.install.hooks.base import (
+from scar_tools.install.hooks.folders import HookFolder
+from scar_tools.install.hooks.manager import (
     HOOKS,
     MERGE,
     PUSH,
@@ -34,7 +35,6 @@ from scar_tools.install.hooks.base import (
     probe_result,
     unproven,
 )
-from scar_tools.install.hooks.folders import HookFolder
 from scar_tools.install.repository import is_program
 from scar_tools.install.source import InstallSource
 from scar_tools.progress import note

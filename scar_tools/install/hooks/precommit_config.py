@@ -7,7 +7,7 @@ from typing import Any
 
 from scar_tools.install.edits.plan import insert_lines
 from scar_tools.install.edits.yaml_file import add_item, add_key, delete, inline, load
-from scar_tools.install.hooks.base import COMMIT, FIND_SCAR, IDS, PUSH, Hook, root_words
+from scar_tools.install.hooks.manager import COMMIT, FIND_SCAR, IDS, PUSH, Hook, root_words
 from scar_tools.install.source import InstallSource
 
 Config = dict[str, Any]

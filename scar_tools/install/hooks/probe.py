@@ -22,7 +22,7 @@ from scar_tools.git.scratch import (
     reach_command,
     stage_all,
 )
-from scar_tools.install.hooks.base import MESSAGE, PUSH
+from scar_tools.install.hooks.manager import MESSAGE, PUSH
 from scar_tools.install.repository import COMMAND_KEY, Repository
 from scar_tools.processes import TimedOut, run_with_limit
 from scar_tools.text.ids import random_suffix

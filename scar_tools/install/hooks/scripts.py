@@ -9,7 +9,15 @@ from pathlib import Path
 from scar_tools.errors import ScarError
 from scar_tools.install.edits.blocks import block, has_block, without_block
 from scar_tools.install.edits.plan import EditPlan, insert_lines
-from scar_tools.install.hooks.base import COMMIT, FIND_SCAR, HOOKS, MERGE, PUSH, RENEW, root_words
+from scar_tools.install.hooks.manager import (
+    COMMIT,
+    FIND_SCAR,
+    HOOKS,
+    MERGE,
+    PUSH,
+    RENEW,
+    root_words,
+)
 from scar_tools.text.decode import decode_lossy, unix_lines
 
 HEAD = "#!/bin/sh\n# Created by Scar.\n"

@@ -5,7 +5,7 @@ import sys
 import pytest
 import yaml
 
-from scar_tools.install.hooks.base import HOOKS, SINGLE_GATES
+from scar_tools.install.hooks.manager import HOOKS, SINGLE_GATES
 from scar_tools.install.hooks.precommit_config import entry
 from tests.install.helpers import commit, said
 from tests.support import Repo

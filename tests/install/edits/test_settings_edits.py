@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scar_tools.errors import ScarError
-from scar_tools.install.hooks.base import HOOKS, STAGES
+from scar_tools.install.hooks.manager import HOOKS, STAGES
 from scar_tools.install.hooks.precommit_config import entry, with_entry, without_entry
 from scar_tools.install.source import InstallSource
 
