@@ -1,7 +1,7 @@
 """Write a lesson, from a fix or by hand. It is private unless you say otherwise.
 
 Give its parts as flags, or Markdown on stdin. With neither, git's editor opens on a template.
-With --commit it also writes the fix's record, verifies the pattern on the code before and after,
+With --commit it also writes the fix's record, verifies the check on the code before and after,
 and takes its examples from there. By hand at a terminal, teaching counts as your confirmation.
 """
 
@@ -69,14 +69,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--kind", choices=KINDS, help="a lesson (default), a meta lesson or a strength")
     many("--member", "ID", "a lesson that a meta lesson sums up")
     add("--always", action="store_true", help="it bears on every task")
-    add("--pattern", help="a signature that recognises the mistake")
+    add("--pattern", help="the pattern of a check that recognises the mistake")
     add("--pattern-kind", choices=SIGNATURE_KINDS, default="regex", help="default: regex")
     add("--language", help="the language of an ast pattern")
-    many("--fires-on", "CODE", "an example that the pattern must match")
+    many("--fires-on", "CODE", "an example that the check must match")
     many("--passes-on", "CODE", "an example that it must not match")
     add("--body", default="", metavar="TEXT", help="free Markdown")
     add("--scope", help="the client or project that it belongs to")
-    add("--public", action="store_true", help="publish it, if it passes the leak check")
+    add("--public", action="store_true", help="publish it, if it passes the leak gate")
     add_sources(parser)
 
 

@@ -19,9 +19,9 @@ _PART_CHARACTERS = 500
 _FIXES_SHOWN = 3
 _DIFF_LINES = 120  # of all the fixes together
 CHECKED_ON_FIX = """\
-A `signature` must fire on the code before a fix (the `-` lines), and not on what the fix wrote
-(`+`). Match the mistake, not this one place, so that it finds the same bug elsewhere. It needs only
-a `pattern`, in RE2 syntax: its examples come from the fix."""
+A check (`signature`) must fire on the code before a fix (the `-` lines), and not on what the
+fix wrote (`+`). Match the mistake, not this one place, so that it finds the same bug elsewhere.
+It needs only a `pattern`, in RE2 syntax: its examples come from the fix."""
 _ASK = {
     "lesson": "Write one lesson that would have prevented the failures in the records above.",
     "meta": "Write one meta lesson: the habit behind all of the lessons above. Its triggers "

@@ -63,7 +63,7 @@ class Improvement(Target):
             changes["signature"], faults = _signature(self.visible, lesson, new)
             findings += faults
         if not changes and not errors(findings):
-            problem = "sets no new action, trigger or signature"
+            problem = "sets no new action, trigger or check"
             findings.append(draft_error("distill.no-change", problem))
         findings += self.leaks(changes)
         if added:  # an import's triggers are nowhere else in the file, so they stay
@@ -101,7 +101,7 @@ def _signature(
             findings.append(draft_error("leak.record-text", problem, "write it with other names"))
     proof = prove(signature)
     if not fixes and not proof.proven and not proof.problems:
-        problem = "the lesson cites no fix, so the signature needs examples"
+        problem = "the lesson cites no fix, so the check needs examples"
         findings.append(
             draft_error("lint.signature-unproven", problem, "add `fires_on` and `passes_on`")
         )
