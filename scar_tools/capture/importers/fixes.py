@@ -8,7 +8,7 @@ from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.project import Project
 from scar_tools.brain.verification import hunks_of
 from scar_tools.brain.writing.fix_records import Fix, read_fix, recorded_fixes
-from scar_tools.brain.writing.mentions import identifiers, mentions
+from scar_tools.brain.writing.identifiers import identifiers, mentions
 from scar_tools.brain.writing.records import record_incident
 from scar_tools.brain.writing.writer import Writer
 from scar_tools.capture.importers.fix_commits import FixCommit, find_fixes

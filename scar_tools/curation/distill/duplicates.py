@@ -87,15 +87,20 @@ def _wording(lesson: Lesson) -> list[list[str]]:
     return [text.casefold().split() for text in (lesson.title, lesson.mechanism, lesson.action)]
 
 
-def covering(visible: VisibleRecords, draft: Lesson, hunks: Sequence[Hunk], scope: str) -> str:
-    """The id of a lesson whose signature the fix verifies, or else of one with a like claim."""
-    brain, lessons = visible.brain, visible.audience.lessons
-    names = [
+def citable(visible: VisibleRecords, scope: str) -> list[str]:
+    """The ids of the active lessons that may cite a record of this scope."""
+    lessons = visible.audience.lessons
+    return [
         name
         for name in sorted(visible.served_in(scope))
         if (lessons[name].kind, lessons[name].status) == ("lesson", "active")
         and lessons[name].scope in ("", scope)
     ]
+
+
+def covering(visible: VisibleRecords, draft: Lesson, hunks: Sequence[Hunk], scope: str) -> str:
+    """The id of a lesson whose signature the fix verifies, or else of one with a like claim."""
+    brain, names = visible.brain, citable(visible, scope)
     for name, signature in Scan(brain, names).signatures.items() if hunks else ():
         if verify(signature, hunks).verified:
             return name

@@ -10,6 +10,7 @@ from scar_tools.brain.evidence.score import Evidence
 from scar_tools.brain.formats.model import Lesson, Record
 from scar_tools.brain.writing.writer import Writer
 from scar_tools.capture.inbox.harvested import without_boilerplate
+from scar_tools.curation.distill.duplicates import citable
 from scar_tools.curation.distill.refusals import refused_subjects
 from scar_tools.curation.distill.subjects import FEWEST_MEMBERS, Subject
 from scar_tools.errors import Refusal
@@ -117,12 +118,11 @@ def _citations(
     """The records that resemble a lesson, or a record that the lesson cites."""
     known = visible.brain.map_lessons("telling-words", _lesson_words)
     among: list[tuple[str, Words]] = []
-    for name in sorted(visible.served_in(scope)):
+    for name in citable(visible, scope):
         facts = visible.audience.lessons[name]
-        if (facts.kind, facts.status) == ("lesson", "active") and facts.scope in ("", scope):
-            cited = (visible.records[r] for r in facts.records if r in visible.records)
-            among.append((name, known[name]))
-            among += [(name, _words(visible.record(r.id))) for r in cited if r.scope == scope]
+        cited = (visible.records[r] for r in facts.records if r in visible.records)
+        among.append((name, known[name]))
+        among += [(name, _words(visible.record(r.id))) for r in cited if r.scope == scope]
     if not among:
         return
     # The best of many lessons is close by chance more often than the best of a few.

@@ -10,7 +10,7 @@ from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.formats.details import split_details
 from scar_tools.brain.formats.model import Lesson, Record
 from scar_tools.brain.verification import hunks_of, verify
-from scar_tools.brain.writing.mentions import identifiers, mentions
+from scar_tools.brain.writing.identifiers import identifiers, mentions
 from scar_tools.curation.distill.briefs import (
     CHECKED_ON_FIX,
     IMPROVEMENT,

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 from scar_tools.capture.inbox.store import read_inbox
 from scar_tools.curation.reports.report_data import RECENT_DAYS, RatedLesson, ReportData, rates
 from scar_tools.curation.reports.waiting import waiting_line
-from scar_tools.curation.training.state import state_of
-from scar_tools.curation.training.trainer import LEARNERS
+from scar_tools.curation.training.trainer import LEARNERS, state_of
 from scar_tools.progress import warn
 
 

@@ -1,13 +1,14 @@
-"""Training a model, recording the gate's verdict, and going back to the heuristic."""
+"""Training a model, storing the verdict, telling whether it is in use, and reverting it."""
 
 import json
+import os
 from typing import Any, NamedTuple
 
 from scar_tools.brain import learned
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.private_state import make_state_folder
 from scar_tools.brain.project import Project
-from scar_tools.curation.training import gate
+from scar_tools.curation.training import trials
 from scar_tools.curation.training.encoder.learner import EncoderLearner
 from scar_tools.curation.training.false_alarms import FalseAlarmFlag
 from scar_tools.curation.training.learner import Example, Learner
@@ -28,7 +29,7 @@ class TrainingResult(NamedTuple):
     promoted: bool  # by this run
     reason: str
     examples: int = 0
-    trial: gate.Trial | None = None
+    trial: trials.Trial | None = None
     blocked: bool = False  # by something that is not installed
 
     def as_json(self) -> dict[str, Any]:
@@ -54,14 +55,14 @@ def train(brain: Brain, name: str, seed: int = SEED) -> TrainingResult:
     """Train a model, and use it only if it passes. With too little data, nothing changes."""
     learner, home, project = LEARNERS[name], _with_all_scopes(brain), brain.project
     examples = learner.examples(home)
-    if lack := gate.shortfall(learner, examples, seed):
+    if lack := trials.shortfall(learner, examples, seed):
         reason = f"too little data: it {lack}. It learns from {learner.source}"
         return TrainingResult(name, False, reason, len(examples))
     if obstacle := learner.obstacle(project):
         return TrainingResult(name, False, obstacle, len(examples), blocked=True)
     was_in_force = learner.in_force(project)
     with learner.workspace(home):
-        trial = gate.run_trial(learner, examples, seed)
+        trial = trials.run_trial(learner, examples, seed)
         verdict = TrainingResult(name, trial.passed, _reason(learner, trial), len(examples), trial)
         model = learner.keep(project, trial.tested, examples) if trial.passed else None
         details = {"seed": seed, "data": _data_version(examples), "model": model}
@@ -96,7 +97,7 @@ def due(brain: Brain) -> list[str]:
             examples = learner.examples(home)
             damaged = last.get("promoted") and not learner.in_force(project)
             stale = damaged or last.get("data") != _data_version(examples)
-            if stale and not gate.shortfall(learner, examples, SEED):
+            if stale and not trials.shortfall(learner, examples, SEED):
                 names.append(name)
     return names
 
@@ -106,7 +107,7 @@ def _data_version(examples: list[Example]) -> str:
     return f"{len(examples)} {max((example.at for example in examples), default='')}".strip()
 
 
-def _reason(learner: Learner[Any], trial: gate.Trial) -> str:
+def _reason(learner: Learner[Any], trial: trials.Trial) -> str:
     if trial.passed:
         said = f"it beat the heuristic ({trial.over_rule})"
     elif trial.over_rule.low > 0:
@@ -124,3 +125,51 @@ def _store(project: Project, name: str, data: dict[str, Any]) -> None:
     make_state_folder(project.local)
     text = json.dumps({"format": learned.FORMAT, "at": now(), **data}, indent=2, allow_nan=False)
     write_atomically(learned.model_file(project, name), text.encode() + b"\n")
+
+
+class ModelState(NamedTuple):
+    """Whether the built-in heuristic or the model is in use, and why."""
+
+    name: str
+    state: str  # untrained, promoted, rejected, reverted or broken
+    gain: trials.Gain | None = None  # over the heuristic, at the last trial
+    trained: str = ""
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "decides": "model" if self.state == "promoted" else "rule",
+            "state": self.state,
+            "trained": self.trained or None,
+            "measure": LEARNERS[self.name].measure,
+            "over_rule": self.gain and self.gain._asdict(),
+        }
+
+    def __str__(self) -> str:
+        margin = f"{LEARNERS[self.name].measure} {self.gain}, on {self.trained}"
+        again = f"scar train {self.name}"
+        return {
+            "promoted": f"the model is used: {margin}",
+            "rejected": f"the built-in heuristic is used; the model did not pass: {margin}",
+            "reverted": "the built-in heuristic is used; the model was reverted",
+            "broken": f"the built-in heuristic is used; the model is missing or damaged: {again}",
+            "untrained": f"the built-in heuristic is used; no model yet: {again}",
+        }[self.state]
+
+
+def state_of(project: Project, name: str) -> ModelState:
+    if not os.path.lexists(learned.model_file(project, name)):
+        return ModelState(name, "untrained")
+    stored = learned.stored(project, name)
+    if stored.get("reverted"):
+        return ModelState(name, "reverted")
+    in_force = LEARNERS[name].in_force(project)
+    try:
+        gain = trials.Gain._make(float(stored["over_rule"][key]) for key in trials.Gain._fields)
+    except (KeyError, TypeError, ValueError, OverflowError):
+        gain = None
+    if not in_force and (stored.get("promoted") or not gain):
+        return ModelState(name, "broken")
+    return ModelState(
+        name, "promoted" if in_force else "rejected", gain, str(stored.get("at"))[:10]
+    )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from scar_tools.brain.writing.writer import Writer
 from scar_tools.curation.reports.report_data import ReportData
-from scar_tools.curation.upkeep import duplicates, evidence, metadata
+from scar_tools.curation.upkeep import evidence, merges, metadata
 from scar_tools.curation.upkeep.proposal import Proposal
 from scar_tools.errors import Refusal
 
@@ -23,8 +23,8 @@ PROPOSERS: dict[str, Callable[[ReportData], Iterable[Proposal]]] = {
     "stale-path": metadata.stale_paths,
     "stale": metadata.stale_lessons,
     "tag": metadata.tags_used_once,
-    "meta": duplicates.meta_lessons,
-    "duplicate": duplicates.near_duplicates,
+    "meta": merges.meta_lessons,
+    "duplicate": merges.near_duplicates,
 }
 
 

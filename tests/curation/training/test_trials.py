@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scar_tools.curation.training import gate, linear
-from scar_tools.curation.training.gate import folds, shuffled
+from scar_tools.curation.training import linear, trials
 from scar_tools.curation.training.learner import Example
 from scar_tools.curation.training.noise_filter import NoiseFilter
+from scar_tools.curation.training.trials import folds, shuffled
 
 
 def data(seed, label, size=120, lessons=10):
@@ -23,8 +23,8 @@ def data(seed, label, size=120, lessons=10):
 
 
 def passes(examples, seed=0):
-    assert not gate.shortfall(NoiseFilter(), examples, seed)
-    return gate.run_trial(NoiseFilter(), examples, seed).passed
+    assert not trials.shortfall(NoiseFilter(), examples, seed)
+    return trials.run_trial(NoiseFilter(), examples, seed).passed
 
 
 def test_random_labels_pass_at_most_5_times_in_100():
@@ -72,20 +72,20 @@ def test_a_gain_that_shuffled_labels_also_give_does_not_pass():
         def fit(self, examples, seed=0):
             return super().fit([e._replace(answer=e.given["a"] > 0.5) for e in examples])
 
-    trial = gate.run_trial(Blind(), data(0, lambda _, features: features["a"] > 0.5), 0)
+    trial = trials.run_trial(Blind(), data(0, lambda _, features: features["a"] > 0.5), 0)
     assert trial.over_rule.low > 0 and not trial.passed
 
 
 def test_a_seed_settles_the_whole_run():
     examples = data(0, lambda chance, features: features["a"] > chance.random())
-    one, again, other = (gate.run_trial(NoiseFilter(), examples, seed) for seed in (1, 1, 2))
+    one, again, other = (trials.run_trial(NoiseFilter(), examples, seed) for seed in (1, 1, 2))
     assert one == again != other
 
 
 def test_many_wins_on_one_lesson_are_not_many_pieces_of_evidence():
     wins = [1.0] * 40 + [0.0] * 40
-    together = gate.gain(["a"] * 40 + list("bcdefghi") * 5, wins, [1.0] * 80, 0)
-    apart = gate.gain(list(map(str, range(80))), wins, [1.0] * 80, 0)
+    together = trials.gain(["a"] * 40 + list("bcdefghi") * 5, wins, [1.0] * 80, 0)
+    apart = trials.gain(list(map(str, range(80))), wins, [1.0] * 80, 0)
     assert together.mean == apart.mean == 0.5
     assert together.low == 0 and 0.35 < apart.low < 0.42
 
@@ -127,7 +127,7 @@ def test_shuffling_moves_only_the_answers():
     ],
 )
 def test_a_shortfall_says_what_there_is_and_what_is_needed(examples, said):
-    assert said in gate.shortfall(NoiseFilter(), examples, 0)
+    assert said in trials.shortfall(NoiseFilter(), examples, 0)
 
 
 def test_the_regression_finds_known_odds_whatever_the_scale():
