@@ -8,6 +8,7 @@ from scar_tools.git.changes import inside
 from scar_tools.git.diffs import FileDiff, changed_lines, parse_diff, unquote
 from scar_tools.git.repository import Git
 from scar_tools.recall.work import ChangedFile
+from scar_tools.text.terminal import strip_ansi
 
 _HEADER = r"(?m)^--- (.*)\n\+\+\+ (.*)\n(?=@@)"
 _MAIL_SIGNATURE = r"(?m)^-- \n(?=\d)"  # `git format-patch` ends with it, and its version
@@ -27,8 +28,7 @@ def from_git(git: Git, diffs: Iterable[FileDiff]) -> list[ChangedFile]:
 def from_text(text: str, name: str) -> list[ChangedFile]:
     """The files of a diff as git or `diff -u` prints it. `name` is its source, for an error."""
     text = text.replace("\r\n", "\n")
-    if "\x1b" in text:
-        text = re.sub(r"\x1b\[[0-9;]*m", "", text)
+    text = strip_ansi(text)
     files = []
     for section in re.split(r"(?m)^(?=diff --git )", text):
         header, *parts = re.split(_HEADER, section)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from scar_tools.agents.hooks.events import LONGEST_PATH, locate
 from scar_tools.text.signatures import programs
 from scar_tools.text.signatures.commands import output, shells
-from scar_tools.text.signatures.shell import Command
+from scar_tools.text.signatures.shell import ShellCommand
 
 _GREPS = ("grep", "egrep", "fgrep", "rg", "ag", "ack")
 _GREP_VALUE_FLAG = r"-[eABCmtTg]|--(type|exclude|exclude-dir|glob|include)"
@@ -31,7 +31,7 @@ class Effects(NamedTuple):
     They are worked out on request, since most commands are asked only what they write.
     """
 
-    command: Command  # without wrappers, and without a script that it runs
+    command: ShellCommand  # without wrappers, and without a script that it runs
     wrappers: list[str]  # such as `sudo` or `NAME=value`
     words: list[str]  # with variables expanded; never empty
     cwd: str  # for `cd`, where it leads

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from scar_tools.brain.formats.model import Record
 from scar_tools.text.ids import slug
 from scar_tools.text.markdown import blocks
+from scar_tools.text.wording import fenced
 
 HEADING = "## Change"
 _HUNK_START = re.compile(r"@@ -(\d{1,9})\S* \+(\d{1,9})\S* @@ ?(.*)")
@@ -96,17 +97,15 @@ def change_section(change: FixExtract) -> str:
         ("left-out", change.left_out),
     ]
     lines = [f"{name} {value}" for name, value in header if value] + diff_lines(change.hunks)
-    text = "\n".join(lines)
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{HEADING}\n\n{fence}diff\n{text}\n{fence}"
+    return f"{HEADING}\n\n" + fenced("\n".join(lines), "diff")
 
 
 def read_changes(body: str) -> list[FixExtract]:
     """The fixes in a record's body. There is at most one, unless a person merged records."""
     if "\nidentity " not in body:
         return []
-    fenced = (token.content for token in blocks(body) if token.info.strip() == "diff")
-    return [_change(text) for text in fenced if text.startswith("commit ")]
+    diffs = (token.content for token in blocks(body) if token.info.strip() == "diff")
+    return [_change(text) for text in diffs if text.startswith("commit ")]
 
 
 def incidents(record: Record) -> set[str]:

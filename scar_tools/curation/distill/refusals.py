@@ -1,7 +1,6 @@
 """Filing refused and quarantined drafts in the inbox, so that their briefs are not sent again."""
 
 import hashlib
-import re
 
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.brain import Brain
@@ -10,6 +9,7 @@ from scar_tools.capture.inbox.store import Filed, file_sighting, read_inbox
 from scar_tools.curation.distill.injection import spelled_out
 from scar_tools.curation.distill.subjects import Subject
 from scar_tools.findings import Finding, errors
+from scar_tools.text.wording import fenced
 
 REFUSAL, QUARANTINE = "refusal", "quarantine"
 MIXED_SCOPES = "distill.mixed-scopes"
@@ -40,7 +40,6 @@ def file_refusal(
         and _may_leak_across_scopes(visible, draft, findings)
     ):
         kept, title = "(not kept: this scope can read it, and it may tell of another)", ""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", kept))])
     # The title of a suspect draft would show in every list of the inbox.
     shown = visible.leaks.mask(title)[:120] if kind == REFUSAL else ""
     label = "Refused draft" if kind == REFUSAL else "Quarantined draft"
@@ -48,7 +47,7 @@ def file_refusal(
     return file_sighting(
         Writer(visible.brain),
         kind,
-        spelled_out(f"{reasons}\n{_NEXT_STEPS[kind]}\n\n{fence}markdown\n{kept}\n{fence}"),
+        spelled_out(f"{reasons}\n{_NEXT_STEPS[kind]}\n\n" + fenced(kept, "markdown")),
         title=f"{label}: {shown}" if shown else label,
         identity=hashlib.sha256(f"{about}\0{draft.strip()}".encode()).hexdigest(),
         scope=subject.scope,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scar_tools.text.signatures import programs
-from scar_tools.text.signatures.shell import MAX_DEPTH, Command, Script, Word, parse_shell
+from scar_tools.text.signatures.shell import MAX_DEPTH, Script, ShellCommand, Word, parse_shell
 from scar_tools.text.wording import squeezed
 
 _MAX_SCRIPT_DEPTH = 8
@@ -39,7 +39,7 @@ class CommandViews(NamedTuple):
 
 
 class _Layered(NamedTuple):
-    command: Command  # its `stdin` includes what is piped in
+    command: ShellCommand  # its `stdin` includes what is piped in
     layers: list[list[Word]]
 
 
@@ -54,13 +54,13 @@ def unwrap(text: str) -> CommandViews:
     return CommandViews(*(list(dict.fromkeys(view)) for view in found))
 
 
-def shells(text: str) -> Iterator[list[list[tuple[Command, list[Word]]]]]:
+def shells(text: str) -> Iterator[list[list[tuple[ShellCommand, list[Word]]]]]:
     """Yield the lists of the text, then of each script that it runs: bare commands and wrappers."""
     for _, lists in _read(text):
         yield [[_bare(*each) for each in layered] for layered in lists]
 
 
-def _bare(command: Command, layers: list[list[Word]]) -> tuple[Command, list[Word]]:
+def _bare(command: ShellCommand, layers: list[list[Word]]) -> tuple[ShellCommand, list[Word]]:
     core = layers[-1]
     argument = programs.script_argument(core)
     bare = command._replace(words=core[: argument[0] if argument else None])
@@ -82,7 +82,7 @@ def _read(text: str) -> Iterator[tuple[Script, list[list[_Layered]]]]:
         seen.update(waiting)
 
 
-def _layered(commands: list[Command]) -> Iterator[_Layered]:
+def _layered(commands: list[ShellCommand]) -> Iterator[_Layered]:
     piped: list[str] = []
     for command in commands:
         stdin = command.stdin + (piped if command.joiner == "|" else [])
@@ -107,7 +107,7 @@ def _layers(words: list[Word]) -> list[list[Word]]:
     return layers
 
 
-def _add_command(command: Command, layers: list[list[Word]], found: CommandViews) -> list[str]:
+def _add_command(command: ShellCommand, layers: list[list[Word]], found: CommandViews) -> list[str]:
     core = layers[-1]
     name = programs.program(core)
     argument = programs.script_argument(core)
@@ -131,7 +131,7 @@ def output(words: list[Word], stdin: list[str]) -> list[str]:
     return stdin if name in ("cat", "tee") else []
 
 
-def _add_joined(commands: list[Command], lines: list[str], found: CommandViews) -> None:
+def _add_joined(commands: list[ShellCommand], lines: list[str], found: CommandViews) -> None:
     pipelines: list[list[str]] = []
     whole = []
     for command, line in zip(commands, lines, strict=True):

@@ -26,7 +26,7 @@ class Word(NamedTuple):
     value: str  # with quotes and escapes taken off
 
 
-class Command(NamedTuple):
+class ShellCommand(NamedTuple):
     words: list[Word]
     redirects: list[tuple[str, Word]]
     stdin: list[str]  # here-documents and here-strings
@@ -37,7 +37,7 @@ class Command(NamedTuple):
 class Script(NamedTuple):
     """`lists` has the commands of each substitution, and last those of the text itself."""
 
-    lists: list[list[Command]]
+    lists: list[list[ShellCommand]]
     comments: list[str]
 
 
@@ -55,11 +55,11 @@ class _ShellReader:
         self.depth = depth
         self.steps = steps
         self.at = 0
-        self.heredocs: list[tuple[Command, Word]] = []
+        self.heredocs: list[tuple[ShellCommand, Word]] = []
 
     def read_list(self, nested: bool) -> None:
         """Read commands up to the end, or if `nested` up to the bracket that closes them."""
-        commands = [Command([], [], [], "")]
+        commands = [ShellCommand([], [], [], "")]
         brackets: list[int] = []
         while self.at < len(self.text):
             comment, redirect, operator = self._take(_TOKEN).groups()
@@ -80,16 +80,16 @@ class _ShellReader:
                 commands[-1].words.append(word)
         self.script.lists.append([each for each in commands if each.words or each.redirects])
 
-    def _separate(self, commands: list[Command], operator: str) -> None:
+    def _separate(self, commands: list[ShellCommand], operator: str) -> None:
         if operator == "\n":
             self._read_heredocs()
         joiner = {"\n": ";", "(": ";", ")": ";", "|&": "|"}.get(operator, operator)
         if commands[-1].words or commands[-1].redirects:
-            commands.append(Command([], [], [], joiner))
+            commands.append(ShellCommand([], [], [], joiner))
         elif joiner != ";":
-            commands[-1] = Command([], [], [], joiner)
+            commands[-1] = ShellCommand([], [], [], joiner)
 
-    def _redirect(self, command: Command, operator: str) -> None:
+    def _redirect(self, command: ShellCommand, operator: str) -> None:
         self._take(r"[ \t]*")
         target = self._word()
         if operator.endswith("<<<"):
