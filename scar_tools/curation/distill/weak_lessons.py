@@ -125,7 +125,7 @@ def improvement_brief(visible: VisibleRecords, weak: WeakLesson) -> Brief:
         "Summary": lesson.summary,
         "Mechanism": lesson.mechanism,
         "Triggers": "; ".join(lesson.triggers),
-        "Signature": lesson.signature.pattern if lesson.signature else "",
+        "Check": lesson.signature.pattern if lesson.signature else "",
     }
     body = spelled_out(scrubbed(visible.leaks.mask(split_details(lesson.body)[0])))
     body = body if len(body) <= _BODY_CHARACTERS else f"{body[:_BODY_CHARACTERS]} …"
