@@ -1,8 +1,9 @@
 """The MkDocs plugin `scar`. `scar build` and plain `mkdocs build` both come through here."""
 
+import logging
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -29,7 +30,6 @@ from scar_tools.publish.feeds import Identity
 from scar_tools.publish.mkdocs import generated, material
 from scar_tools.publish.mkdocs.config import TEXT_KEYS
 from scar_tools.publish.mkdocs.generated import GeneratedPage, Mount, is_built
-from scar_tools.publish.mkdocs.logs import mask_log
 from scar_tools.publish.output import Staging
 from scar_tools.publish.pages import Pages, SitePage
 from scar_tools.publish.publication import Publication
@@ -211,3 +211,20 @@ def _leave_out_leftovers(files: Files) -> None:
     for file in files:
         if file.src_uri.lower().endswith(_EDITORS_LEFTOVERS) or is_litter(file.src_uri):
             file.inclusion = InclusionLevel.EXCLUDED
+
+
+class _Masker(logging.Filter):
+    def __init__(self, mask: Callable[[str], str]) -> None:
+        super().__init__()
+        self.mask = mask
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        record.msg, record.args = self.mask(record.getMessage()), ()
+        return True
+
+
+def mask_log(mask: Callable[[str], str]) -> None:
+    """Pass each message of MkDocs and its plugins through `mask`, in place of any earlier one."""
+    for handler in logging.getLogger("mkdocs").handlers:  # a logger's filter misses its children
+        handler.filters = [each for each in handler.filters if not isinstance(each, _Masker)]
+        handler.addFilter(_Masker(mask))

@@ -8,6 +8,7 @@ from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
 from scar_tools.brain.settings.load import FILE
+from scar_tools.brain.verification import is_verified
 from scar_tools.checks.gates.leak_in_code import CodeLeakGate
 from scar_tools.checks.gates.leak_in_push import Update, check_push
 from scar_tools.checks.gates.runner import check
@@ -15,18 +16,22 @@ from scar_tools.checks.review import callouts
 from scar_tools.checks.review.backtest import backtest
 from scar_tools.checks.review.case import make_case
 from scar_tools.checks.review.compare import Pair, Sides, compare, open_sides, whole_history
-from scar_tools.checks.review.model import Backtest, LessonChange, ReviewReport, RuleCase
-from scar_tools.checks.review.new_signatures import (
-    broad_callouts,
-    has_new_signature,
-    run_signatures,
+from scar_tools.checks.review.model import (
+    Backtest,
+    FileLine,
+    LessonChange,
+    NewSignature,
+    ReviewReport,
+    RuleCase,
 )
 from scar_tools.checks.review.redaction import Redactor
 from scar_tools.checks.review.related_lessons import reminders
 from scar_tools.checks.scan.changes import scan_change
+from scar_tools.checks.scan.hits import ALL_OVER, TOO_BROAD
 from scar_tools.checks.scan.scanner import Hit, Scan
+from scar_tools.checks.scan.whole_files import scan_commit
 from scar_tools.errors import ScarError
-from scar_tools.findings import ERROR, Finding, errors
+from scar_tools.findings import ERROR, WARNING, Finding, errors
 from scar_tools.git.changes import StagedChange
 from scar_tools.git.repository import Git
 from scar_tools.git.worktree import has_uncommitted
@@ -171,3 +176,31 @@ def _warn_of_uncommitted(sides: Sides) -> None:
     places = [sides.git.prefix + path for path in (sides.head.layout.brain, FILE)]
     if has_uncommitted(sides.git, places):
         warn("the brain has uncommitted changes, and a review reads only commits")
+
+
+def has_new_signature(pair: Pair) -> bool:
+    old, new = pair.old, pair.new
+    if not (new and new.signature) or new.is_rule or new.signature.kind == "command":
+        return False
+    return not (old and old.signature) or old.signature[:4] != new.signature[:4]
+
+
+def run_signatures(scan: Scan, code: Git, redactor: Redactor) -> dict[str, NewSignature]:
+    """For each signature of the scan, by id: whether it is verified, and its hits at HEAD."""
+    head = code.commit("HEAD") if scan.signatures else ""
+    places: dict[str, list[FileLine]] = {name: [] for name in scan.signatures}
+    for hit in scan_commit(scan, code, head) if head else ():
+        if not hit.waived:
+            places[hit.lesson].append(FileLine(redactor.name(hit.path), hit.line))
+    return {
+        name: NewSignature(redactor.name(name), is_verified(scan.brain, name), tuple(hits))
+        for name, hits in places.items()
+    }
+
+
+def broad_callouts(scan: Scan, results: dict[str, NewSignature]) -> Iterator[Finding]:
+    for name, result in results.items():
+        if len(result.hits) > ALL_OVER:
+            facts, problem = scan.brain.lessons[name], f"the check of `{name}` {TOO_BROAD}"
+            line = facts.line("signature")
+            yield Finding(facts.path, line, "review.signature-broad", WARNING, problem)

@@ -5,8 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scar_tools.brain.formats.record import record_body
-from scar_tools.curation.distill.anonymise import abridged
-from scar_tools.curation.distill.placeholders import Placeholders
+from scar_tools.curation.distill.anonymise import Placeholders, abridged
 from scar_tools.privacy.denylist import Term
 from scar_tools.privacy.overlap import shared_runs
 from scar_tools.privacy.scanner import Scanner

@@ -2,7 +2,7 @@
 
 import pytest
 
-from scar_tools.agents.teaching import teach_reply
+from scar_tools.agents.tools import teach_reply
 from scar_tools.curation.distill.teaching import Incident
 from tests.curation.distill.test_from_a_fix import BAD, CAUSE, GOOD, PATTERN, WORDS, code, fix
 from tests.support import Repo
