@@ -73,7 +73,7 @@ ARGUMENTS = {
     "scan": [*BOTH, "--staged", "--staged --json"],
     "review": ["--base main", "--base main --json"],
     "recall": ["TASK", "TASK --explain", "TASK --explain --json", "--path a.py --status all"],
-    "completion": ["bash --words show ''"],
+    "completion": ["bash"],
     "export": ["--private --format agents-md --out -", "--private --format jsonl"],
     "anonymise": ["RECORD"],
     "learn": ["LESSON help"],
@@ -120,6 +120,13 @@ def hook_payloads(client):
     yield {"hook_event_name": "PostToolUseFailure", **failed}
 
 
+def completions(client, line, file):
+    """What a shell is offered after `line`."""
+    env = {"_ARGCOMPLETE": "1", "_ARGCOMPLETE_STDOUT_FILENAME": str(file)}
+    client.run("scar", env=env | {"COMP_LINE": line, "COMP_POINT": str(len(line))})
+    return file.read_text()
+
+
 async def through_mcp(client, lesson):
     calls = [("context", {}), ("recall", {"task": TASK}), ("evidence", {"id": lesson[1:]})]
     claim = dict.fromkeys(("title", "mechanism", "action", "what_happened"), TASK)
@@ -163,6 +170,8 @@ def test_no_text_of_one_scope_appears_in_any_output_given_in_another(words, list
             stdin = json.dumps({"session_id": "s", "cwd": str(here.root), **payload})
             outputs[payload["hook_event_name"]] = here.scar("hook", "claude", stdin=stdin)
         outputs["mcp"] = asyncio.run(through_mcp(here, lesson))
+        outputs["completions"] = completions(here, "scar show ", Path(folder, "offered"))
+        assert ours in outputs["completions"]
 
         assert {name: said for name, said in outputs.items() if theirs in str(said)} == {}
         for name in (f"recall {TASK}", "index", "SessionStart", "PreToolUse", "mcp", "inbox list"):
