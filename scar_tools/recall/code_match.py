@@ -57,6 +57,7 @@ class CodeSearch:
         in_lines = list(map(self._read, texts))
         in_paths = [self._read(words(" ".join(p.path.split("/")[-2:]))) for p in passages]
         self._terms = list(map(set.union, in_lines, in_paths))
+        self._only_in_paths = set().union(*in_paths).difference(*in_lines)
         self._texts = [f" {' '.join(text)} ".lower() for text in texts]
         self._whole_text = "\n".join(self._texts)
         postings = index.served_postings(self._spelling)
@@ -119,19 +120,25 @@ class CodeSearch:
 
     def _match(self, number: int) -> CodeMatch:
         gains, subject = self._gains(number), self._subject(number)
-        coverage = self._coverage(gains)
+        coverage, share = self._coverage(gains), self._path_discount(gains)
         pairs = [f" {pair} " for pair in self._lessons[number].pairs]
         pairs = [pair for pair in pairs if pair in self._whole_text]
         quoted = max(sum(pair in text for pair in pairs) for text in self._texts) if pairs else 0
         idf = self._idf.__getitem__
         whole = sum(map(idf, subject)) + SUBJECT_PADDING
         return CodeMatch(
-            max(coverage),
-            sum(coverage) / len(coverage),
-            max(sum(map(idf, subject & terms)) for terms in self._terms) / whole,
-            sum(map(idf, subject & self._everything)) / whole,
+            share * max(coverage),
+            share * sum(coverage) / len(coverage),
+            share * max(sum(map(idf, subject & terms)) for terms in self._terms) / whole,
+            share * sum(map(idf, subject & self._everything)) / whole,
             quoted / (quoted + 1),
         )
+
+    def _path_discount(self, gains: dict[str, float]) -> float:
+        """Paths add at most what the lines give, so a file that a lesson mentions is no match."""
+        by_paths = sum(gain for term, gain in gains.items() if term in self._only_in_paths)
+        by_lines = sum(gain for term, gain in gains.items() if term not in self._only_in_paths)
+        return 2 * by_lines / (by_lines + by_paths) if by_paths > by_lines else 1.0
 
     def explain(self, number: int) -> tuple[list[str], str, int]:
         """The words that the best passage shares with a lesson, and its best line's place.

@@ -111,3 +111,11 @@ def test_a_second_reminder_must_be_nearly_as_good_as_the_first(five, recall, mon
     assert len(recall(DIFF, unasked=True).results) == 1
     monkeypatch.setattr(selection, "NEARLY_AS_GOOD", 0.0)
     assert len(recall(DIFF, unasked=True).results) == 2
+
+
+def test_a_path_alone_is_no_match(recall):
+    def work(line):
+        return Work(files=[ChangedFile("webhook/retried_customer_payments.py", {1: line})])
+
+    assert not recall(work("total = round(total, 2)"), unasked=True).results
+    assert recall(work("charge(idempotency_key, twice)"), unasked=True).results
