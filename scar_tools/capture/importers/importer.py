@@ -17,7 +17,7 @@ from scar_tools.capture.importers.formats import failure_memory
 from scar_tools.capture.importers.formats.postmortems import prompts_in, without_prompts
 from scar_tools.capture.importers.formats.table import BY_NAME
 from scar_tools.capture.importers.plan import ImportItem, assign, items_of
-from scar_tools.capture.importers.report import GuessedEncoding, ImportReport, SharedDetail, Skipped
+from scar_tools.capture.importers.report import ImportReport, SharedDetail, Skipped
 from scar_tools.capture.importers.sources import SourceFile
 from scar_tools.capture.importers.stamps import SourceIds
 from scar_tools.capture.importers.store import ImportWriter
@@ -108,7 +108,7 @@ def _items(
     prompts = _prompts(found)
     for source in progress(found, "Reading"):
         path, place = source.file.path, places.of(source.file.location)
-        for entry in _read(source, prompts, brain.settings.leak.allow_credentials, report):
+        for entry in _read(source, prompts, brain.settings.leak.allow_credentials):
             if isinstance(entry, Skip):
                 report.skipped.append(Skipped(path, entry.reason, entry.key))
             else:
@@ -137,25 +137,18 @@ def _prompts(found: list[SourceFile]) -> set[str]:
     for source in found:
         if source.file.problem == sources.A_TEMPLATE:
             with contextlib.suppress(ScarError):
-                paragraphs |= prompts_in(source.file.content.text)
+                paragraphs |= prompts_in(source.file.content)
     return paragraphs
 
 
-def _read(
-    source: SourceFile, prompts: set[str], not_secret: tuple[str, ...], report: ImportReport
-) -> list[Found]:
+def _read(source: SourceFile, prompts: set[str], not_secret: tuple[str, ...]) -> list[Found]:
     """Return a file's entries, or a `Skip` that says why it has none."""
     if source.format is None:
         return [Skip("", source.file.problem)]
     try:
-        read = source.file.content
-        if not read.is_unicode:
-            report.encodings.append(GuessedEncoding(source.file.path, read.encoding))
-        text = (
-            without_prompts(read.text, prompts)
-            if source.format.name == "postmortems"
-            else read.text
-        )
+        text = source.file.content
+        if source.format.name == "postmortems":
+            text = without_prompts(text, prompts)
         if source.format.whole and len(text) > MAX_FILE_BYTES:
             return [Skip("", "is over 1 MiB, the most that one entry may be; split it")]
         # Redact first: a credential that is cut short or parted from its label is hard to detect.

@@ -34,13 +34,6 @@ class LinkedFix(NamedTuple):
     record: str
 
 
-class GuessedEncoding(NamedTuple):
-    """A file that is not Unicode, and the encoding that it was read in."""
-
-    source: str
-    encoding: str
-
-
 class SharedDetail(NamedTuple):
     """Something that a lesson which was made public has in common with a private record."""
 
@@ -70,7 +63,6 @@ class ImportReport:
     shared: list[SharedDetail] = field(default_factory=list)
     warnings: list[Remark] = field(default_factory=list)
     fixes: list[LinkedFix] = field(default_factory=list)
-    encodings: list[GuessedEncoding] = field(default_factory=list)
     settings: list[ImportedSetting] = field(default_factory=list)
 
     @property

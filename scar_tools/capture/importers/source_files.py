@@ -6,15 +6,14 @@ from collections import deque
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from scar_tools.capture.importers.syntaxes import as_markdown
 from scar_tools.errors import ScarError
-from scar_tools.text.decode import encodable, unix_lines
+from scar_tools.text.decode import decode, encodable
 
 JSON_LINES = (".jsonl", ".ndjson")
 LARGEST = 50 * 1024 * 1024
-_COLOUR_CODE = re.compile(rb"\x1b\[[\d;]*m")  # pasted from a terminal
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # pasted from a terminal
 _NOT_ENTERED = {".git", ".hg", ".svn", ".scar", "node_modules", "site-packages", "__pycache__"}
 _MARKS_OF_OUTPUT = ("pyvenv.cfg", "CACHEDIR.TAG", ".scar-site")
 
@@ -31,21 +30,12 @@ class File:
         return match[0] if match else ""
 
     @cached_property
-    def content(self) -> "Text":
+    def content(self) -> str:
         """The text, as Markdown if it is in a kindred syntax."""
-        read = text_of(self.location)
+        text = text_of(self.location)
         if self.suffix in (*JSON_LINES, ".json"):
-            return read
-        return read._replace(text=as_markdown(read.text, self.suffix))
-
-
-class Text(NamedTuple):
-    text: str
-    encoding: str
-
-    @property
-    def is_unicode(self) -> bool:
-        return self.encoding.lower().startswith(("utf", "ascii"))
+            return text
+        return as_markdown(text, self.suffix)
 
 
 def walk(top: str, exclude: Collection[str] = (), depth: int = 1_000) -> Iterator[File]:
@@ -80,22 +70,16 @@ def size_problem(location: str) -> str:
         return f"cannot be read: {error.strerror}"
 
 
-def text_of(location: str) -> Text:
+def text_of(location: str) -> str:
     """Read and decode a file. A ScarError gives the reason, and never the location."""
-    import chardet
-
     if problem := size_problem(location):
         raise ScarError(problem)
     try:
         with open(location, "rb") as file:
-            data = _COLOUR_CODE.sub(b"", file.read())
+            text = decode(file.read())
     except OSError as error:
         raise ScarError(f"cannot be read: {error.strerror}") from None
-    encoding = chardet.detect(data, max_bytes=LARGEST)["encoding"]
-    if encoding is None:
-        raise ScarError("is binary, not text")
-    text = unix_lines(data.decode(encoding, "replace"))
-    return Text(text.replace("\xa0", " ").replace("\0", ""), encoding)
+    return _COLOUR_CODE.sub("", text).replace("\xa0", " ")
 
 
 def _is_derived(entries: list[os.DirEntry[str]]) -> bool:
@@ -109,6 +93,6 @@ def _is_derived(entries: list[os.DirEntry[str]]) -> bool:
 
 def _is_worktree_link(location: str) -> bool:
     try:
-        return "/worktrees/" in text_of(location).text
+        return "/worktrees/" in text_of(location)
     except ScarError:
         return False

@@ -86,7 +86,7 @@ def _is_document(file: File) -> bool:
 def _head(file: File) -> str:
     """Return the start of a file, to detect its format. `_left` or the reader reports an error."""
     try:
-        return file.content.text[:_HEAD]
+        return file.content[:_HEAD]
     except (ScarError, RecursionError):
         return ""
 

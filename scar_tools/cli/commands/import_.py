@@ -91,8 +91,6 @@ def _details(report: ImportReport, dry_run: bool) -> Iterable[str]:
         yield f"{plural(len(cited), 'lesson')} {verb} a fix commit; next, `scar distill --improve`"
     elif report.fixes:
         yield f"{plural(len(report.fixes), 'lesson')} could cite a fix commit: add --with-fixes"
-    for source, encoding in report.encodings:
-        yield f"not Unicode: {source} was read as {encoding}; if that is wrong, save it as UTF-8"
     for row in report.settings:
         state = f"not set, as {row.reason}" if not row.applied else "set in scar.toml"
         would = "would be " if dry_run and row.applied else ""

@@ -70,28 +70,27 @@ def test_a_quick_look_counts_files_by_format(tmp_path):
     assert counts == dict.fromkeys(BY_NAME.keys() - {"scar-registry", "jsonl", "decisions"}, 1)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
 @pytest.mark.parametrize("ending", ["\r\n", "\n"])
 def test_files_as_people_save_them(tmp_path, encoding, ending):
     write(tmp_path, {"a.md": POSTMORTEM.replace("\n", ending).encode(encoding)})
     assert formats(tmp_path) == {"a.md": "postmortems"}
-    assert source_files.text_of(str(tmp_path / "a.md")).text == POSTMORTEM
+    assert source_files.text_of(str(tmp_path / "a.md")) == POSTMORTEM
 
 
 def test_hard_spaces_and_colour_codes_are_dropped(tmp_path):
     write(tmp_path, {"a.md": "\x1b[1;31m" + POSTMORTEM.replace(" ", "\xa0") + "\x1b[0m"})
-    assert source_files.text_of(str(tmp_path / "a.md")).text == POSTMORTEM
+    assert source_files.text_of(str(tmp_path / "a.md")) == POSTMORTEM
 
 
-def test_each_file_that_is_not_unicode_is_named_with_its_encoding(repo, tmp_path):
+def test_unicode_is_always_read_and_no_other_encoding_is_guessed(repo, tmp_path):
     advice = "# 教训\n\n- 不要在循环里查询数据库，先把需要的记录一次取出来。\n"
     saved = {"gbk/lessons.md": advice.encode("gbk"), "utf/lessons.md": advice.encode("utf-16")}
-    source = write(tmp_path / "in", {**saved, "ascii/lessons.md": "- Pin the locale.\r"})
-    assert "gbk/lessons.md was read as GB18030" in repo.scar("import", source, code=0).out
-    assert repo.json("import", source)["encodings"] == [
-        {"source": "gbk/lessons.md", "encoding": "GB18030"}
-    ]
-    assert sum("数据库" in lesson.title for lesson in repo.brain().all_lessons()) == 2
+    pasted = "- Always pin the locale in scripts.\n\n      copying 1%\b\b2%\b\b3%\n"
+    done = repo.json("import", write(tmp_path / "in", {**saved, "log/lessons.md": pasted}))
+    assert {row["source"] for row in done["created"]} == {"utf/lessons.md", "log/lessons.md"}
+    (skipped,) = done["skipped"]
+    assert skipped["source"] == "gbk/lessons.md" and "save it as UTF-8" in skipped["reason"]
 
 
 def test_every_file_of_a_folder_is_accounted_for_but_not_a_repositorys_code(tmp_path):

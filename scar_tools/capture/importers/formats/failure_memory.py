@@ -33,7 +33,7 @@ def import_settings(project: Project, target: str, report: ImportReport, *, dry_
     if not present:
         return
     try:
-        given = dict(_values(text_of(os.path.join(target, present[0])).text))
+        given = dict(_values(text_of(os.path.join(target, present[0]))))
     except ScarError as error:
         report.skipped.append(Skipped(present[0], str(error)))
         return
