@@ -7,6 +7,7 @@ from scar_tools.errors import ScarError
 from scar_tools.git.repository import Git, git_folders
 
 OID_LINE = "oid sha256:"
+MISSING = "Git LFS has this file and this clone does not, so it was not read"
 _POINTER = re.compile(
     rb"version https?://\S+\r?\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\r?\nsize \d+\s*"
 )
@@ -16,6 +17,11 @@ _LARGEST = 256 << 20
 
 class NotRead(ScarError):
     """A pointer's file is not in this clone, or is too large."""
+
+
+class NotFetched(NotRead):
+    def __init__(self) -> None:
+        super().__init__(MISSING, "run `git lfs fetch --all`, or give actions/checkout `lfs: true`")
 
 
 def is_pointer(data: bytes) -> bool:
@@ -34,6 +40,5 @@ def content(git: Git, data: bytes) -> bytes:
             if os.fstat(file.fileno()).st_size <= _LARGEST:
                 return file.read()
     except OSError:
-        problem = "Git LFS has this file and this clone does not, so it was not read"
-        raise NotRead(problem, "run `git lfs fetch --all`") from None
+        raise NotFetched from None
     raise NotRead(f"this Git LFS file is over {_LARGEST >> 20} MiB, so it was not read")

@@ -55,7 +55,7 @@ class Baseline:
         return [f for f in findings if f.severity == ERROR or self.is_touched(f.path)]
 
     def is_touched(self, path: str) -> bool:
-        """Whether this file of the brain differs from every parent's."""
+        """Whether this file of the brain or its site differs from every parent's."""
         return not self.commits or self._git.prefix + path in self._touched
 
     @cached_property
@@ -64,7 +64,8 @@ class Baseline:
 
     def _changed(self, parent: str) -> set[str]:
         own = self.brain.tree.commit if isinstance(self.brain.tree, GitTree) else ""
-        places = [self._git.prefix + path for path in (self.brain.layout.brain, "scar.toml")]
+        paths = self.brain.layout.brain, self.brain.settings.paths.pages, "scar.toml"
+        places = [self._git.prefix + path for path in paths]
         return changed_paths(self._git, parent, own, places)
 
     def excuse_rules(self, findings: list[Finding]) -> list[Finding]:

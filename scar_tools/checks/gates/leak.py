@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from scar_tools.brain.access.leak_check import LeakCheck, allowed
@@ -37,8 +37,19 @@ def findings(context: GateContext) -> Iterator[Finding]:
     unread = (path for path, facts in context.brain.record_files.items() if not facts.readable)
     quotes = all(is_old(path) or not gate.is_oversized(path) for path in unread)
     for f in gate.findings(quotes=quotes):
-        if not (f.code == "leak.unreadable" and gate.is_oversized(f.path) and is_old(f.path)):
+        if lfs.MISSING in f.message and context.is_change:
+            yield f if context.baseline.is_touched(f.path) else f._replace(severity=WARNING)
+        elif not (f.code == "leak.unreadable" and gate.is_oversized(f.path) and is_old(f.path)):
             yield f
+
+
+def from_cache(
+    found: Mapping[str, Iterable[Problem]], compute: Callable[[str], Iterable[Finding]]
+) -> Iterator[Finding]:
+    """The cached findings of each path. A missing Git LFS file may have been fetched since."""
+    for path, rows in found.items():
+        cached = [Finding(*row) for row in rows]
+        yield from compute(path) if any(lfs.MISSING in f.message for f in cached) else cached
 
 
 def claims_public(text: str) -> bool:
@@ -91,7 +102,7 @@ class LeakGate:
             return tuple(finding[:] for finding in compute(path))
 
         found = self.brain.each(name, context, keys, rows)
-        return (Finding(*row) for listed in found.values() for row in listed)
+        return from_cache(found, compute)
 
     @cached_property
     def _tracked(self) -> dict[str, Key]:
@@ -145,7 +156,7 @@ class LeakGate:
         try:
             data = self._read(path)
         except lfs.NotRead as error:
-            return [Finding(path, 1, "leak.unreadable", WARNING, error.problem, error.fix)]
+            return [Finding(path, 1, "leak.unreadable", ERROR, error.problem, error.fix)]
         except Malformed as error:
             # A link in the brain is a lint error, and what it points to is never read. Nor is an
             # editor's lock file, which is a link too.

@@ -14,9 +14,8 @@ from itertools import filterfalse
 from scar_tools.brain.access.denylists import foreign_terms, gather_terms
 from scar_tools.brain.access.leak_check import LeakCheck
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.formats.model import Problem
 from scar_tools.brain.trees import Key, stat_key
-from scar_tools.checks.gates.leak import MAX_SCANNED_BYTES
+from scar_tools.checks.gates.leak import MAX_SCANNED_BYTES, from_cache
 from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.git import lfs
@@ -91,13 +90,15 @@ class CodeLeakGate:
             except OSError:
                 keys[path] = entry.oid
 
-        def rows(path: str) -> list[Problem]:
+        def read(path: str) -> list[Finding]:
             absent = self.git.blobs([entries[path]] if isinstance(keys[path], str) else [])
             found = [f for _, data in absent for f in self.content(path, data, self.codes)]
-            return [finding[:] for finding in self._in_file(path) + found]
+            return self._in_file(path) + found
 
-        found = self.brain.each("tracked", self.check.context, keys, rows)
-        return self.masked(sorted(Finding(*row) for listed in found.values() for row in listed))
+        found = self.brain.each(
+            "tracked", self.check.context, keys, lambda path: [f[:] for f in read(path)]
+        )
+        return self.masked(sorted(from_cache(found, read)))
 
     def _in_file(self, path: str) -> list[Finding]:
         location, found = os.path.join(self.git.top, path), self.check.name(path)
@@ -117,11 +118,12 @@ class CodeLeakGate:
         return found + self.content(path, data, self.codes)
 
     def content(self, path: str, data: bytes, codes: frozenset[str]) -> list[Finding]:
-        """The findings in a whole file. It is not new, so being unreadable is only a warning."""
+        """The findings in a whole file. It is not new, so one that nobody can open only warns."""
         try:
             return self.check.scan(path, lfs.content(self.git, data), codes)
         except ScarError as error:
-            return [Finding(path, 1, "leak.unreadable", WARNING, error.problem, error.fix)]
+            severity = ERROR if isinstance(error, lfs.NotFetched) else WARNING
+            return [Finding(path, 1, "leak.unreadable", severity, error.problem, error.fix)]
 
     def message(self, data: bytes) -> list[Finding]:
         """The findings in a message that git hands to the commit-msg hook, and in its people."""
@@ -157,7 +159,7 @@ class CodeLeakGate:
         try:
             new = lfs.content(self.git, self.git.blob(addition.diffs[0].blob) or b"")
         except lfs.NotRead as error:
-            return [Finding(addition.path, 1, "leak.unreadable", WARNING, error.problem, error.fix)]
+            return [Finding(addition.path, 1, "leak.unreadable", ERROR, error.problem, error.fix)]
         olds = []
         for old in (diff.old_blob for diff in addition.diffs if diff.old_blob):
             with contextlib.suppress(lfs.NotRead):

@@ -108,7 +108,12 @@ def test_git_lfs_content_is_read_or_said_to_be_missing(public, path):
     public.commit()
     assert found(public, "leak", "--history") == [(path, "leak.term", "error")]
     in_lfs(public, path, b"elsewhere", present=False)
-    assert staged(public) == [(path, "leak.unreadable", "warning")]
+    assert staged(public) == found(public, "check") == [(path, "leak.unreadable", "error")]
+    public.commit()
+    assert public.codes("check", "--staged") == [], "a commit that leaves it alone goes through"
+    oid = hashlib.sha256(b"elsewhere").hexdigest()
+    public.write(f".git/lfs/objects/{oid[:2]}/{oid[2:4]}/{oid}", "elsewhere")
+    assert staged(public) == found(public, "check") == []
 
 
 def test_a_build_names_what_it_could_not_read_and_logs_no_name(repo):
