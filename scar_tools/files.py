@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import os
+import sys
 import time
 from collections.abc import Callable
 
@@ -68,9 +69,14 @@ def _in_use(error: OSError) -> bool:
     return getattr(error, "winerror", 0) in _IN_USE
 
 
+def fold_case(path: str) -> str:
+    """The form in which to compare paths. The disks of macOS, like Windows's, ignore case."""
+    return path.lower() if sys.platform == "darwin" else os.path.normcase(path)
+
+
 def below(path: str, folder: str) -> str | None:
     """The POSIX path relative to `folder`: empty for the folder itself, None if outside it."""
-    inside = os.path.normcase(path + os.sep).startswith(os.path.normcase(os.path.join(folder, "")))
+    inside = fold_case(path + os.sep).startswith(fold_case(os.path.join(folder, "")))
     return path[len(folder) :].replace(os.sep, "/").strip("/") if inside else None
 
 

@@ -1,12 +1,13 @@
 """Replacing a file that another process has open, which Windows refuses."""
 
 import os
+import sys
 import time
 
 import pytest
 
 from scar_tools.errors import ScarError
-from scar_tools.files import move, write_atomically
+from scar_tools.files import below, move, write_atomically
 
 
 def in_use(monkeypatch, name, times):
@@ -41,3 +42,9 @@ def test_a_file_that_stays_open_is_kept_and_a_cache_does_not_wait(tmp_path, monk
     with pytest.raises(ScarError, match="close any program"):
         write_atomically(str(path), b"new", durable=durable)
     assert (path.read_bytes(), os.listdir(path.parent), bool(pauses)) == (b"old", ["a"], durable)
+
+
+def test_on_macos_a_path_in_another_letter_case_is_the_same_place(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    assert below(str(tmp_path / "BRAIN/Records"), str(tmp_path / "brain")) == "Records"
+    assert below(str(tmp_path / "BRAINS"), str(tmp_path / "brain")) is None

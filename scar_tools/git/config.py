@@ -1,8 +1,18 @@
 """Reading and changing git's settings. `Git.config` reads a single value."""
 
 import os
+import re
 
-from scar_tools.git.repository import Git
+from scar_tools.git.repository import OLDEST_GIT, Git, GitError
+
+
+def require_version(git: Git) -> str:
+    """git's version. Raises GitError if it is too old."""
+    found = git.text("version").removeprefix("git version ")
+    has, needs = ([*map(int, re.findall(r"\d+", text))] for text in (found, OLDEST_GIT))
+    if has < needs:
+        raise GitError(f"Scar needs git {OLDEST_GIT} or later, and this is {found}", "upgrade git")
+    return found
 
 
 def local_value(git: Git, key: str) -> str:

@@ -67,7 +67,7 @@ def blamed_lines(
     git: Git, revision: str, path: str, numbers: Iterable[int] = ()
 ) -> list[tuple[str, str]]:
     """The id of the commit that last changed each line, and its text. `numbers` selects lines."""
-    options = ("--porcelain", "-w", "--no-textconv", "--ignore-revs-file=")
+    options = ("--porcelain", "-w", "--no-textconv", "--no-ignore-revs-file")
     ranges = (f"-L{number},{number}" for number in numbers)
     blame = GitProcess(git, "blame", *options, *ranges, revision, "--", path)
     text = os.fsdecode(b"".join(blame.chunks()))

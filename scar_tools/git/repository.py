@@ -15,13 +15,16 @@ if TYPE_CHECKING:
     import subprocess
 
 # What `git rev-parse --local-env-vars` lists. While these are set, as they are inside a hook,
-# git reads that hook's repository whichever folder it is run in.
+# git reads that hook's repository whichever folder it is run in. Settings from `git -c`
+# and GIT_CONFIG_COUNT, such as safe.directory, hold for every repository, as in a submodule.
 _LOCAL_NAMES = """
-    ALTERNATE_OBJECT_DIRECTORIES CONFIG CONFIG_PARAMETERS CONFIG_COUNT OBJECT_DIRECTORY DIR
+    ALTERNATE_OBJECT_DIRECTORIES CONFIG OBJECT_DIRECTORY DIR
     WORK_TREE IMPLICIT_WORK_TREE GRAFT_FILE INDEX_FILE NO_REPLACE_OBJECTS REPLACE_REF_BASE PREFIX
     INTERNAL_SUPER_PREFIX SHALLOW_FILE COMMON_DIR
 """
 LOCAL_VARIABLES = frozenset(f"GIT_{name}" for name in _LOCAL_NAMES.split())
+OLDEST_GIT = "2.31"  # pre-commit needs its `ls-files --deduplicate`
+_USAGE_ERROR = 129
 _EMPTY_BLOBS = (
     "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
     "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
@@ -34,6 +37,9 @@ class GitError(ScarError):
 
 def failure(command: str, code: int, stderr: bytes) -> GitError:
     reason = stderr.decode("utf-8", "replace").strip() or f"exit {code}"
+    if code == _USAGE_ERROR:
+        reason = reason.partition("\n")[0]
+        return GitError(f"git {command} failed: {reason}", f"Scar needs git {OLDEST_GIT} or later")
     return GitError(f"git {command} failed: {reason}")
 
 

@@ -1,6 +1,7 @@
 """From a client's repository, an agent is denied looks at the brain, and nothing else."""
 
 import json
+import sys
 
 from tests.support import Repo
 
@@ -59,3 +60,5 @@ def test_looks_at_the_brain_are_denied_and_ordinary_work_is_not(tmp_path, monkey
     assert [line for line in DENIED if not denied("Bash", {"command": line})] == []
     assert [line for line in ALLOWED if denied("Bash", {"command": line})] == []
     assert [row for row in TOOLS if denied(*row[1:]) != row[0]] == []
+    monkeypatch.setattr(sys, "platform", "darwin")
+    assert denied("Read", {"file_path": "../HOME/Brain/denylist.txt"})

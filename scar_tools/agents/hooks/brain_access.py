@@ -9,7 +9,7 @@ from scar_tools.agents.hooks.events import locate
 from scar_tools.agents.hooks.tool_calls import ToolCall
 from scar_tools.brain.attachments import user_folder
 from scar_tools.brain.project import Project
-from scar_tools.files import below
+from scar_tools.files import below, fold_case
 from scar_tools.git.repository import find_top, main_worktree
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class BrainAccessGuard:
             *(os.path.basename(place) for place in self.private),
         )
         outside = below(call.cwd, self.own) is None or re.search(_LEAVES, call.command)
-        if outside or any(name in call.command for name in names):
+        if outside or any(fold_case(name) in fold_case(call.command) for name in names):
             from scar_tools.agents.hooks.shell_effects import effects_of
 
             return any(map(self._looks, effects_of(call.command, call.cwd)))
@@ -56,9 +56,7 @@ class BrainAccessGuard:
         for place in self.private:
             if below(path, self.own) is not None and below(place, self.own) is None:
                 continue  # this repository may itself lie inside the brain's
-            wanted, parts = (
-                os.path.normcase(each).rstrip(os.sep).split(os.sep) for each in (place, path)
-            )
+            wanted, parts = (fold_case(each).rstrip(os.sep).split(os.sep) for each in (place, path))
             fixed = parts[: parts.index("**")] if "**" in parts else parts
             if not all(a == b or fnmatchcase(a, b) for a, b in zip(wanted, fixed, strict=False)):
                 continue
