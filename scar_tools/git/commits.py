@@ -52,6 +52,10 @@ def branch_ref(git: Git) -> str:
     return git.text("symbolic-ref", "-q", "HEAD", ok=(0, 1))
 
 
+def is_ancestor(git: Git, earlier: str, later: str) -> bool:
+    return _merge_bases(git, earlier, later) == [earlier]
+
+
 def is_shallow(git: Git) -> bool:
     return git.text("rev-parse", "--is-shallow-repository") == "true"
 

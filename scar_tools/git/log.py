@@ -1,5 +1,6 @@
 """The one reader of `git log`. Commits are parsed while git is still writing the later ones."""
 
+import os
 import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
@@ -90,6 +91,25 @@ def commits_with_patches(git: Git, head: str, count: int) -> Iterator[Commit]:
     """The last `count` commits up to `head` that are not merges, oldest first."""
     order = (f"--max-count={count}", "--no-merges", "--date-order", "--reverse")
     return log(git, *order, *CHANGE_FLAGS, head, "--")
+
+
+def patches_since(git: Git, head: str, excluded: Iterable[str]) -> Iterator[Commit]:
+    """The commits that only `head` has, merges aside, oldest first."""
+    order = ("--no-merges", "--date-order", "--reverse")
+    return log(git, *order, *CHANGE_FLAGS, head, "--not", *excluded, "--")
+
+
+def patches_before(
+    git: Git, commits: Collection[Commit], time: int, paths: Iterable[str]
+) -> Iterator[Commit]:
+    """The other ancestors of `commits`, back to `time`, with their patches of `paths` alone."""
+    known = {commit.id for commit in commits}
+    starts = {parent for commit in commits for parent in commit.parents} - known
+    names = (f":(literal){path}" for path in paths if "\n" not in path)
+    wanted = os.fsencode("".join(f"{line}\n" for line in (*starts, "--", *names)))
+    options = ("--no-merges", "--full-history", f"--max-age={max(time, 0)}", "--stdin")
+    found = log(git, *CHANGE_FLAGS, *options, stdin=wanted) if starts else ()
+    return (commit for commit in found if commit.id not in known)
 
 
 def count_commits(git: Git, head: str, since: str = "") -> int:

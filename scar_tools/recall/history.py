@@ -1,15 +1,16 @@
-"""The reminders that a repository's own past commits would have had."""
+"""The reminders that a repository's own past commits would have had, and their rollbacks."""
 
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from scar_tools.errors import ScarError
-from scar_tools.git.log import commits_with_patches
+from scar_tools.git.log import Commit, commits_with_patches
 from scar_tools.git.repository import Git
 from scar_tools.progress import progress
 from scar_tools.recall.changes import from_git
 from scar_tools.recall.recaller import Recaller
+from scar_tools.recall.undoing.rollbacks import Rollback, find_rollbacks
 from scar_tools.recall.work import Work
 
 
@@ -27,29 +28,37 @@ class Replay(NamedTuple):
     at_commit: int  # from the diff alone
     in_review: int  # from the message and the diff
     lessons: list[LessonCount]  # the most frequent first
+    rollbacks: list[Rollback]  # oldest first
 
 
 def recent_work(git: Git, count: int) -> Iterator[Work]:
     """The last `count` commits that are not merges, oldest first."""
-    if head := git.commit("HEAD"):
-        for commit in commits_with_patches(git, head, count):
-            yield Work(f"{commit.subject}\n{commit.body}", from_git(git, commit.diffs))
+    return (_work(git, commit) for commit in _recent(git, count))
+
+
+def _recent(git: Git, count: int) -> list[Commit]:
+    return list(commits_with_patches(git, head, count)) if (head := git.commit("HEAD")) else []
+
+
+def _work(git: Git, commit: Commit) -> Work:
+    return Work(f"{commit.subject}\n{commit.body}", from_git(git, commit.diffs))
 
 
 def replay(recaller: Recaller, count: int) -> Replay:
     """Try today's lessons on each commit, as if it were the first on its branch."""
     git = Git(recaller.brain.project.code_root)
-    commits = spoke = at_commit = in_review = 0
+    if not (commits := _recent(git, count)):
+        raise ScarError("there is no commit to replay", "commit first")
+    spoke = at_commit = in_review = 0
     lessons: Counter[tuple[str, str]] = Counter()
-    for work in progress(list(recent_work(git, count)), "Replaying"):
+    for commit in progress(commits if recaller.brain.layout.lessons else [], "Replaying"):
+        work = _work(git, commit)
         tried = (work._replace(task=""), work) if work.files else ()
         answers = [recaller.recall(each, unasked=True).results for each in tried] or [[], []]
         shown = {result.card.id: result.card.title for results in answers for result in results}
         lessons.update(shown.items())
-        commits, spoke = commits + 1, spoke + bool(shown)
+        spoke += bool(shown)
         at_commit, in_review = at_commit + bool(answers[0]), in_review + bool(answers[1])
-    if not commits:
-        raise ScarError("there is no commit to replay", "commit first")
     order = sorted(lessons, key=lambda lesson: (-lessons[lesson], lesson))
     counts = [LessonCount(*lesson, lessons[lesson]) for lesson in order]
-    return Replay(commits, spoke, at_commit, in_review, counts)
+    return Replay(len(commits), spoke, at_commit, in_review, counts, find_rollbacks(git, commits))

@@ -80,8 +80,12 @@ def _code(path: str, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, st
     prose = path.endswith(PROSE)
     for number, line in islice(lines, _MOST_LINES):
         text = line[:_LONGEST_LINE].strip()
-        if text and (prose or not f"{text} ".startswith(_COMMENTS)):
+        if text and (prose or not is_comment(text)):
             yield number, text
+
+
+def is_comment(stripped_line: str) -> bool:
+    return f"{stripped_line} ".startswith(_COMMENTS)
 
 
 def _is_chore(*sides: list[tuple[int, str]]) -> bool:

@@ -2,18 +2,24 @@
 
 It also fails when a recall does not fit its token budget, or the opening briefing that an
 agent gets (`kernel_tokens`) does not fit its own. With --history it needs no queries: it counts
-the reminders that the last commits would have had.
+the reminders that the last commits would have had, and lists those that silently rolled back
+recent work.
 """
 
 import argparse
+from collections.abc import Iterator
 
 from scar_tools.agents.bench import default_file, measure_brain
 from scar_tools.brain.brain import Brain
 from scar_tools.cli.options import add_json, open_audience, read_input
 from scar_tools.cli.output import Output, finding_lines, paint
 from scar_tools.errors import ScarError
+from scar_tools.git.log import named_commits
+from scar_tools.git.repository import Git
 from scar_tools.recall import bench
+from scar_tools.recall.history import replay
 from scar_tools.recall.recaller import Recaller
+from scar_tools.recall.undoing.rollbacks import Rollback
 from scar_tools.text.terminal import one_line
 from scar_tools.text.wording import plural
 
@@ -59,8 +65,6 @@ def run(args: argparse.Namespace) -> Output:
 
 
 def _history(args: argparse.Namespace, brain: Brain) -> Output:
-    from scar_tools.recall.history import replay
-
     if args.file:
         raise ScarError("give a file of queries or --history, not both")
     if args.history < 1:
@@ -75,8 +79,26 @@ def _history(args: argparse.Namespace, brain: Brain) -> Output:
         ]
     for lesson in found.lessons[:_LESSONS_LISTED]:
         lines.append(f"{lesson.commits:>5}  {lesson.id}: {one_line(lesson.title)}")
-    lessons = [lesson._asdict() for lesson in found.lessons]
-    return Output(found._asdict() | {"share": round(share, 3), "lessons": lessons}, lines)
+    lines += _rollback_lines(Git(brain.project.code_root), found.rollbacks)
+    data = {
+        "share": round(share, 3),
+        "lessons": [lesson._asdict() for lesson in found.lessons],
+        "rollbacks": [rollback._asdict() for rollback in found.rollbacks],
+    }
+    return Output(found._asdict() | data, lines)
+
+
+def _rollback_lines(git: Git, rollbacks: list[Rollback]) -> Iterator[str]:
+    if not rollbacks:
+        yield "None of them silently rolled back recent work."
+        return
+    ids = [id for rollback in rollbacks for id in (rollback.commit, *rollback.rolls_back)]
+    names = {id: f"{id[:10]} {one_line(c.subject)}" for id, c in named_commits(git, ids).items()}
+    yield f"{plural(len(rollbacks), 'commit')} rolled back recent work without saying so:"
+    for rollback in rollbacks:
+        yield f"  {names[rollback.commit]}"
+        yield from (f"    undoes {names[id]}" for id in rollback.rolls_back)
+        yield f"    in {one_line(', '.join(rollback.paths))}"
 
 
 def _line(measure: bench.Measure) -> str:

@@ -1,0 +1,39 @@
+"""Lines of code in a form that a formatter does not change."""
+
+import re
+
+from scar_tools.recall.work import is_comment
+
+_LAYOUT = str.maketrans("", "", " \t\r\f\"'`,;{")
+_TRAILING_COMMENT = r"\s(?:#|//)\s[^\"'`]*$|\s/\*[^\"'`]*\*/\s*$"
+_IMPORT = r"(?:import|using|use|require)\s+[\w{*\"'(]|from\s+\S+\s+import\s|\} from\s|#\s*include\b"
+_SHORTEST = 8
+_LONGEST = 300  # a record's extract cuts longer lines
+_KEYWORDS = """
+and async await break case catch const continue def default defer do elif else end err error except
+false finally fn for func function if in is let new nil none not null ok or pass private public pub
+raise return self static this throw true try undefined var void while
+"""
+_STOCK = frozenset(_KEYWORDS.split())
+
+
+def bare(line: str) -> str:
+    """A line without spaces, quotes, separators or its comment. Empty if it has no code."""
+    line = line[:_LONGEST].strip()
+    if is_comment(line):
+        return ""
+    if "#" in line or "/" in line:
+        line = re.sub(_TRAILING_COMMENT, "", line)
+    return line.translate(_LAYOUT)
+
+
+def is_import(line: str) -> bool:
+    return bool(re.match(_IMPORT, line.lstrip()))
+
+
+def distinctive(line: str) -> str:
+    """The `bare` line, if it is unlikely to be written twice by chance; otherwise empty."""
+    if len(text := bare(line)) < _SHORTEST or is_import(line):
+        return ""
+    words = re.findall(r"\w+", line[:_LONGEST].lower())
+    return text if len(words) > 1 and not _STOCK.issuperset(words) else ""
