@@ -95,7 +95,7 @@ def _file(section: bytes) -> FileDiff:
         elif line.startswith(b"new file mode "):
             old_path, mode = "", words[-1]
         elif line.startswith(b"deleted file mode "):
-            path = ""
+            path, mode = "", words[-1]
         elif line.startswith(b"new mode "):
             mode = words[-1]
         elif line.startswith(b"index "):

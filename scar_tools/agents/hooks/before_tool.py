@@ -53,15 +53,16 @@ def _hits(brain: Brain, call: ToolCall) -> "list[Hit]":
     if not brain.signed:
         return []
     from scar_tools.checks.scan.scanner import Scan, log_hits
-    from scar_tools.git.diffs import new_lines
 
     scan = Scan(brain)
     spellings = "\n".join(dict.fromkeys(filter(None, (call.command, call.as_typed))))
     hits = scan.command(spellings) if spellings else []
-    for location, old, new in call.changes:
-        path = below(location, brain.project.code_root)
-        if path and scan.reads(path) and (added := new_lines(old, new)):
-            hits += scan.text(path, new, added.keys(), "\n".join(added.values()))
+    if call.changes:
+        from scar_tools.checks.scan.changes import scan_edits
+
+        root = brain.project.code_root
+        edits = [(path, old, new) for at, old, new in call.changes if (path := below(at, root))]
+        hits += scan_edits(scan, edits)
     log_hits(brain.project, hits[:_MAX_LOGGED])
     return hits
 

@@ -178,5 +178,5 @@ def _matches(lines: list[str], patterns: Sequence[str], setting: str) -> list[in
                 raise BadPattern("the pattern matches empty text; make it more exact")
         except BadPattern as error:
             raise ScarError(f"scar.toml: `detect.{setting}`, number {number}: {error}") from None
-        found.update(first - 1 for first, _ in line_spans(regex, data))
+        found.update(first - 1 for first, *_ in line_spans(regex, data))
     return sorted(found)

@@ -1,28 +1,23 @@
 """The backtest: replaying history to see which commits a rule would have stopped."""
 
-from collections import Counter
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import lru_cache
 
 from scar_tools.checks.review.model import Backtest, FileLine, Stopped
-from scar_tools.checks.scan.changes import new_hits, opening
+from scar_tools.checks.scan.changes import Version, hits_in, renamed, versions
 from scar_tools.checks.scan.scanner import Hit, Scan
-from scar_tools.checks.scan.whole_files import blob_text, scan_commit
+from scar_tools.checks.scan.whole_files import scan_commit
 from scar_tools.git.changes import inside
-from scar_tools.git.diffs import FileDiff
 from scar_tools.git.log import Commit, commit_before, count_commits
 from scar_tools.git.prefetch import PrefetchingGit
 from scar_tools.git.repository import Git
 from scar_tools.git.reverts import reverted_ids
 from scar_tools.progress import progress
+from scar_tools.text.signatures.files import FileHit
+from scar_tools.text.signatures.new_hits import pair_up, without_layout
 
 COMMITS = 500
-
-
-class _Live(NamedTuple):
-    """A hit that is still in the code, and the commit that first brought it."""
-
-    commit: str
-    hit: Hit
+_VERSIONS_KEPT = 2000
 
 
 def backtest(scan: Scan, git: Git, commits: int | None = None) -> dict[str, Backtest]:
@@ -65,10 +60,16 @@ def _reach(scan: Scan, git: Git, head: str, today: list[Hit]) -> int:
     count = count_commits(git, head, max(oldest, "1971-01-01")) + COMMITS
     start = commit_before(git, head, count)
     # A hit from before even those, which has gone since, may be the failure itself.
-    gone = set(map(opening, scan_commit(scan, git, start) if start else ())) - set(
-        map(opening, today)
-    )
+    gone = _lines(scan_commit(scan, git, start) if start else []) - _lines(today)
     return count_commits(git, head) if gone else count
+
+
+def _lines(hits: Sequence[Hit]) -> set[tuple[str, str]]:
+    return {_line(hit.lesson, hit.text) for hit in hits}
+
+
+def _line(lesson: str, text: str) -> tuple[str, str]:
+    return lesson, without_layout(text.partition("\n")[0])
 
 
 class _Replay:
@@ -78,76 +79,78 @@ class _Replay:
         self.scan = scan
         self.git = git
         self.stopped: dict[tuple[str, str], Stopped] = {}  # by lesson and commit
-        self._live: dict[str, list[_Live]] = {}  # by path
+        # By path: each hit that is still in the code, and the commits that wrote or reworded it.
+        self._live: dict[str, dict[FileHit, set[str]]] = {}
+        self._hits = lru_cache(_VERSIONS_KEPT)(lambda version: hits_in(scan, git, version))
 
     def apply(self, commit: Commit) -> None:
-        hits = [h for diff in commit.diffs for h in new_hits(self.scan, self.git, diff, quick=True)]
-        lost = [(diff, live) for diff in commit.diffs for live in self._take_lost(diff)]
-        for diff, live in lost:
-            # A line that was reworded, waived or moved, and still fires, was not fixed.
-            if successor := _successor(live.hit, inside(self.git, diff.path), hits):
-                self._live.setdefault(successor.path, []).append(_Live(live.commit, successor))
-            else:
-                later = "fixed" if diff.path else "deleted"
-                self._mark(live.hit.lesson, live.commit, later, commit.id)
+        files = versions(self.scan, self.git, "".join(commit.parents), commit.diffs)
+        after = [hit for _, new in files for hit in self._hits(new)]
+        files = [(old, new) for old, new in files if after or old.path in self._live]
+        before = [hit for old, new in files for hit in renamed(self._hits(old), new)]
+        pairs = pair_up(before, after)
+        added = [hit for index, hit in enumerate(after) if index not in pairs]
+        kept = {old: after[new] for new, old in pairs.items()}
+        deleted = {old.path for old, new in files if not new.path}
+        for index, commits in self._take_live(commit, files, before).items():
+            lost = before[index]
+            # A hit that was reworded or waived, and still fires, was not fixed.
+            nearby = (hit for hit in added if (hit.name, hit.path) == (lost.name, lost.path))
+            if hit := kept.get(index) or next(nearby, None):
+                self._follow(hit, commits)
+                continue
+            for earlier in commits:
+                later = "deleted" if lost.path in deleted else "fixed"
+                self._mark(lost.name, earlier, later, commit.id)
         reverted = tuple(reverted_ids(commit))
         for lesson, earlier in self.stopped if reverted else ():
             if earlier.startswith(reverted):
                 self._mark(lesson, earlier, "reverted", commit.id)
-        for hit in hits:
+        for hit in added:
             if not hit.waived:
                 self._stop(commit, hit)
 
     def settle(self, today: list[Hit]) -> None:
         """Mark as fixed each live hit that `today` lacks: a merge, not replayed, removed it."""
-        left = {*map(opening, today), *((hit.lesson, hit.path) for hit in today)}
+        left = {*_lines(today), *((hit.lesson, hit.path) for hit in today)}
         for path, lives in self._live.items():
-            for commit, hit in lives:
-                if left.isdisjoint([opening(hit), (hit.lesson, path)]):
-                    self._mark(hit.lesson, commit, "fixed", "")
+            for hit, commits in lives.items():
+                if left.isdisjoint([_line(hit.name, hit.text), (hit.name, path)]):
+                    for commit in commits:
+                        self._mark(hit.name, commit, "fixed", "")
 
-    def _stop(self, commit: Commit, hit: Hit) -> None:
-        key = hit.lesson, commit.id
+    def _stop(self, commit: Commit, hit: FileHit) -> None:
+        key, place = (hit.name, commit.id), FileLine(hit.path, hit.line)
         row = self.stopped.get(key) or Stopped(commit.id, commit.date, commit.title, ())
-        self.stopped[key] = row._replace(places=(*row.places, FileLine(hit.path, hit.line)))
-        self._live.setdefault(hit.path, []).append(_Live(commit.id, hit))
+        if row.places[-1:] != (place,):
+            self.stopped[key] = row._replace(places=(*row.places, place))
+        self._follow(hit, {commit.id})
+
+    def _follow(self, hit: FileHit, commits: set[str]) -> None:
+        self._live.setdefault(hit.path, {}).setdefault(hit, set()).update(commits)
 
     def _mark(self, lesson: str, earlier: str, later: str, by: str) -> None:
         row, rank = self.stopped[lesson, earlier], ("", "deleted", "fixed", "reverted").index
         if rank(later) > rank(row.later):
             self.stopped[lesson, earlier] = row._replace(later=later, later_commit=by)
 
-    def _take_lost(self, diff: FileDiff) -> list[_Live]:
-        """Remove and return the live hits that a diff deletes. The others follow a rename."""
-        old_path, path = inside(self.git, diff.old_path), inside(self.git, diff.path)
-        lives = self._live.pop(old_path, [])
-        if not lives:
-            return []
-        gone = self._gone(diff, old_path, [live.hit for live in lives])
-        # Among identical lines, assume that the newest was removed, for every commit that owns it.
-        lost: dict[Hit, bool] = {}
-        for live in reversed(lives):
-            if live.hit not in lost:
-                lost[live.hit] = gone[opening(live.hit)] > 0
-                gone[opening(live.hit)] -= 1
-        if path:
-            self._live.setdefault(path, []).extend(live for live in lives if not lost[live.hit])
-        return [live for live in lives if lost[live.hit]]
+    def _take_live(
+        self, commit: Commit, files: list[tuple[Version, Version]], before: list[FileHit]
+    ) -> dict[int, set[str]]:
+        """Remove the live hits that are among `before`, and return their commits by index there.
 
-    def _gone(self, diff: FileDiff, path: str, hits: list[Hit]) -> Counter[tuple[str, str]]:
-        """How many fewer hits of each kind the file has. Most changes touch none."""
-        removed = {line.strip() for line in diff.removed().values()}
-        lines = (line.strip() for hit in hits for line in hit.text.split("\n") if line.strip())
-        if not diff.binary and removed.isdisjoint(lines):
-            return Counter()
-        old, new = (
-            Counter(map(opening, self.scan.text(path, blob_text(self.scan, path, self.git, oid))))
-            for oid in (diff.old_blob, diff.blob)
-        )
-        return old - new
-
-
-def _successor(lost: Hit, path: str, hits: list[Hit]) -> Hit | None:
-    same = (hit for hit in hits if opening(hit) == opening(lost))
-    nearby = (hit for hit in hits if (hit.lesson, hit.path) == (lost.lesson, path))
-    return next(same, None) or next(nearby, None)
+        The others came on another branch. They stay, and follow a rename.
+        """
+        moves = {inside(self.git, d.old_path): inside(self.git, d.path) for d in commit.diffs}
+        changed = {new.path or old.path for old, new in files}
+        lives = [
+            (hit._replace(path=path or old_path), commits)
+            for old_path, path in moves.items()
+            for hit, commits in self._live.pop(old_path, {}).items()
+        ]
+        lives.sort(key=lambda live: live[0].path not in changed)
+        pairs = pair_up(before, [hit for hit, _ in lives if hit.path in changed])
+        for index, live in enumerate(lives):
+            if index not in pairs:
+                self._follow(*live)
+        return {old: lives[index][1] for index, old in pairs.items()}

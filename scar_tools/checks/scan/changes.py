@@ -1,91 +1,93 @@
-"""Scanning a change. Only the hits that it introduces count, so old code never blocks."""
+"""Scanning a change: its files, whole, before and after. Only new hits count."""
 
 import os
-from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
 
 from scar_tools.checks.scan.scanner import Hit, Scan
 from scar_tools.checks.scan.whole_files import blob_text, file_text
 from scar_tools.git.changes import WORK, StagedChange, inside
-from scar_tools.git.diffs import FileDiff, new_lines, split_lines
+from scar_tools.git.diffs import FileDiff, new_lines
 from scar_tools.git.repository import Git
+from scar_tools.text.signatures.files import FileHit
+from scar_tools.text.signatures.new_hits import new_hits
+from scar_tools.text.signatures.sources import extension_of
+
+
+class Version(NamedTuple):
+    """A file on one side of a change. With no `blob`, it is on disk."""
+
+    path: str  # from the root of the code; empty if this side has no such file
+    blob: str
 
 
 def scan_change(scan: Scan, change: StagedChange) -> list[Hit]:
     """The hits that are new against every one of the change's parents."""
     if all(signature.kind == "command" for signature in scan.signatures.values()):
         return []
-    on_disk = change.head == WORK
-    against = [
-        {hit for diff in diffs for hit in new_hits(scan, change.git, diff, on_disk=on_disk)}
-        for diffs in change.diffs
-    ]
-    return sorted(set.intersection(*against), key=lambda hit: (hit.path, hit.line, hit.lesson))
+    git, against = change.git, []
+    found = cache(lambda version: hits_in(scan, git, version))
+    for parent, diffs in zip(change.parents or [""], change.diffs, strict=True):
+        files = versions(scan, git, parent, diffs, on_disk=change.head == WORK)
+        after = [hit for _, new in files for hit in found(new)]
+        # Most changes have no hit, and then nothing old is read.
+        before = [hit for old, new in files if after for hit in renamed(found(old), new)]
+        against.append(set(new_hits(before, after)))
+    return scan.hits(set.intersection(*against))
 
 
-def new_hits(
-    scan: Scan, git: Git, diff: FileDiff, *, on_disk: bool = False, quick: bool = False
-) -> list[Hit]:
-    """The hits that one file's change brings in.
+def scan_edits(scan: Scan, edits: Sequence[tuple[str, str, str]]) -> list[Hit]:
+    """The new hits of a change that is given as each file's path, old text and new text."""
+    after = [hit for path, _, new in edits for hit in scan.file(path, new)]
+    before = [hit for path, old, _ in edits if after for hit in scan.file(path, old)]
+    return scan.hits(new_hits(before, after))
 
-    With `quick`, a file is parsed for an `ast` signature only if the change has one of its words.
-    """
-    path = inside(git, diff.path)
-    edits_waiver = diff.binary or b"scar:" in diff.hunks.lower()
-    changed = edits_waiver or b"\n+" in diff.hunks
-    if not (path and changed and diff.mode.startswith("100") and scan.reads(path)):
+
+def versions(
+    scan: Scan, git: Git, parent: str, diffs: Iterable[FileDiff], *, on_disk: bool = False
+) -> list[tuple[Version, Version]]:
+    """Each changed file before and after, if its hits could differ."""
+    in_parent = cache(lambda: {entry.path: entry for entry in git.committed(parent)})
+    files = []
+    for diff in diffs:
+        old_path, path = inside(git, diff.old_path), inside(git, diff.path)
+        mode, old_blob, blob = diff.mode, diff.old_blob, diff.blob
+        if not (blob or old_blob):  # git names no content if it is unchanged
+            if _is_read_alike(scan, old_path, path):
+                continue
+            _, mode, blob = in_parent()[diff.old_path]
+            old_blob = blob
+        if mode.startswith("100"):
+            if on_disk and os.path.lexists(os.path.join(git.top, diff.path)):
+                blob = ""
+            files.append((Version(old_path, old_blob), Version(path, blob)))
+    return files
+
+
+def hits_in(scan: Scan, git: Git, version: Version) -> list[FileHit]:
+    path, blob = version
+    if not (path and scan.reads(path)):
         return []
-    location = os.path.join(git.top, diff.path)
-    if on_disk and os.path.lexists(location):
-        text = file_text(scan, path, location)
-    else:
-        text = blob_text(scan, path, git, diff.blob)
-    near = diff.hunks.decode("utf-8", "replace") if quick and not edits_waiver else None
-    hits = scan.text(path, text, near=near) if text else []
-    if not hits:
-        return []
-    added = added_by(scan, git, diff, text)
-    touched = [hit for hit in hits if any(line in added for line in hit.lines)]
-    # A line that only changed its indentation may be old code.
-    removed = {line.strip() for line in diff.removed().values()}
-    written = {number for number, line in added.items() if line.strip() not in removed}
-    exposed = [hit for hit in hits if not hit.waived and hit.line not in written]
-    may_lose_waiver = exposed and (edits_waiver or "scar:" in text.lower())
-    if all(hit.line in written for hit in touched) and not may_lose_waiver:
-        return touched
-    old_text = blob_text(scan, path, git, diff.old_blob)
-    before = scan.text(path, old_text)
-    # An edit inside a long match does not make it new, unless that edit is what made it match.
-    more = Counter(map(opening, hits)) - Counter(map(opening, before))
-    new = [hit for hit in touched if hit.line in written or more[opening(hit)]]
-    old = [hit for hit in exposed if hit not in new]
-    return new + _no_longer_waived(old, text, before, old_text)
+    if blob:
+        return scan.file(path, blob_text(scan, path, git, blob))
+    return scan.file(path, file_text(scan, path, os.path.join(git.top, git.prefix, path)))
 
 
-def _no_longer_waived(hits: list[Hit], text: str, before: list[Hit], old_text: str) -> list[Hit]:
-    """Those of the old, unwaived `hits` that had a waiver among the hits `before`."""
-    lines, old_lines = ["", *split_lines(text)], ["", *split_lines(old_text)]
-    unwaived = [hit for hit in before if not hit.waived]
-    lost = Counter(map(opening, hits)) - Counter(map(opening, unwaived))
-    lost &= Counter(opening(hit) for hit in before if hit.waived)
-    # Of identical lines, blame first those with another line above them than they had.
-    known = {(opening(hit), old_lines[hit.line - 1]) for hit in unwaived}
-    found = []
-    for hit in sorted(hits, key=lambda hit: (opening(hit), lines[hit.line - 1]) in known):
-        if lost[opening(hit)] > 0:
-            lost[opening(hit)] -= 1
-            found.append(hit)
-    return found
+def renamed(hits: list[FileHit], new: Version) -> list[FileHit]:
+    """Hits under the name that their file has after the change."""
+    return [hit._replace(path=new.path or hit.path) for hit in hits]
 
 
-def added_by(scan: Scan, git: Git, diff: FileDiff, text: str = "") -> dict[int, str]:
-    """The lines that a file gains, even if git takes it for binary. `text` is its new content."""
+def _is_read_alike(scan: Scan, old_path: str, path: str) -> bool:
+    same_kind = extension_of(old_path) == extension_of(path)
+    return same_kind and scan.checks_on(old_path) == scan.checks_on(path)
+
+
+def added_by(scan: Scan, git: Git, diff: FileDiff) -> dict[int, str]:
+    """The lines that a file gains, even if git takes it for binary."""
     if not diff.binary:
         return diff.brought_in()
     path = inside(git, diff.path)
-    text = text or blob_text(scan, path, git, diff.blob)
+    text = blob_text(scan, path, git, diff.blob)
     return new_lines(blob_text(scan, path, git, diff.old_blob), text) if text else {}
-
-
-def opening(hit: Hit) -> tuple[str, str]:
-    """The lesson and first matched line, which identify a hit across versions of a file."""
-    return hit.lesson, hit.text.partition("\n")[0].strip()

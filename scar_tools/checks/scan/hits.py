@@ -12,7 +12,7 @@ from scar_tools.errors import ScarError
 from scar_tools.git.repository import Git
 from scar_tools.git.worktree import tracked_or_new
 from scar_tools.progress import warn
-from scar_tools.text.signatures.matcher import Matcher
+from scar_tools.text.signatures.files import FileScanner
 from scar_tools.text.signatures.model import Signature
 from scar_tools.text.wording import plural
 
@@ -47,12 +47,13 @@ def lesson_hits(brain: Brain, lesson_id: str) -> list[Place] | None:
 def trial_hits(brain: Brain, signatures: Mapping[str, Signature]) -> dict[str, list[Place]]:
     """The places for signatures that no lesson has yet, by their names."""
     found: dict[str, list[Place]] = {name: [] for name in signatures}
-    scan, matcher, git = Scan(brain, ()), Matcher(signatures), Git(brain.project.code_root)
+    scan, files, git = Scan(brain, ()), FileScanner(signatures), Git(brain.project.code_root)
     for name in sorted(set(tracked_or_new(git))) if signatures else ():
         path = name.removeprefix(git.prefix)
-        if scan.covers(path) and matcher.reads(path):
-            for match in matcher.in_text(path, file_text(scan, path, os.path.join(git.top, name))):
-                found[match.name].append(Place(path, match.line))
+        if scan.covers(path) and files.reads(path):
+            hits = files.scan(path, file_text(scan, path, os.path.join(git.top, name)))
+            for check, line in dict.fromkeys((hit.name, hit.line) for hit in hits):
+                found[check].append(Place(path, line))
     return found
 
 

@@ -12,11 +12,10 @@ from scar_tools.brain.formats.paths import STATE
 from scar_tools.brain.project import Project
 from scar_tools.checks.scan import false_alarms
 from scar_tools.findings import ERROR, WARNING, Finding
-from scar_tools.git.diffs import split_lines
-from scar_tools.text.signatures.matcher import Matcher
+from scar_tools.text.signatures.files import FileHit, FileScanner
 from scar_tools.text.signatures.model import Signature
 from scar_tools.text.signatures.structure import MAX_TOKENS
-from scar_tools.text.signatures.waivers import Waiver, waiver_for, waivers_around, waivers_on
+from scar_tools.text.signatures.waivers import Waiver, waiver_for, waivers_on
 from scar_tools.text.wording import squeezed
 
 LOG = "hits"
@@ -45,10 +44,6 @@ class Hit(NamedTuple):
     @property
     def blocks(self) -> bool:
         return self.is_rule and not self.waived
-
-    @property
-    def lines(self) -> range:
-        return range(self.line, self.line + self.text.count("\n") + 1)
 
     def finding(self, *, with_waiver: bool = True) -> Finding:
         layer = "rule" if self.is_rule else "lesson"
@@ -85,14 +80,16 @@ class Scan:
             and self._in_force(brain.signed[name])
             and not _unusable(brain.signed[name])
         }
-        self._matcher = Matcher(self.signatures)
+        self._files = FileScanner(self.signatures, lambda: self.waivable)
+        self._matcher = self._files.matcher
         self._skipped: list[Finding] = []
 
     @cached_property
-    def waivable(self) -> set[str]:
-        """The ids and aliases that a waiver may list."""
-        signed = (facts for facts in self.brain.lessons.values() if facts.has_signature)
-        return {name for facts in signed for name in (facts.id, *facts.aliases)}
+    def waivable(self) -> dict[str, str]:
+        """The lesson for each id and alias that a waiver may list."""
+        signed = self.brain.signed
+        names = (name for facts in signed.values() for name in (facts.id, *facts.aliases))
+        return {name: self.brain.resolve(name) or name for name in names}
 
     def covers(self, path: str) -> bool:
         """Whether the file is code, rather than the brain's own or the built site."""
@@ -102,29 +99,29 @@ class Scan:
         """Whether a file is worth opening. Paths are POSIX, relative to the code's root."""
         return self.covers(path) and self._matcher.reads(path)
 
-    def text(
-        self, path: str, text: str, added: Collection[int] | None = None, near: str | None = None
-    ) -> list[Hit]:
-        """The hits in a file's whole text or, given line numbers, those that touch one of them.
+    def checks_on(self, path: str) -> set[str]:
+        """A value that is the same for two paths if the same checks apply to them."""
+        return self._matcher.checks_on(path) if path and self.covers(path) else set()
 
-        To save parsing, an `ast` signature runs only if `near` holds a word of its pattern.
-        """
-        matches = self._matcher.in_text(path, text, near) if self.covers(path) else []
-        lines = split_lines(text) if matches else []
-        hits = []
-        for first, last, name in matches:
-            last = min(last, len(lines))
-            if first <= last and (added is None or any(n in added for n in range(first, last + 1))):
-                matched = "\n".join(lines[first - 1 : last])
-                waivers = waivers_around(lines, first, last, self.waivable)
-                hits.append(self._hit(name, path, first, matched, waivers))
-        return hits
+    def file(self, path: str, content: bytes | str) -> list[FileHit]:
+        """Every match in a file."""
+        return self._files.scan(path, content) if content and self.reads(path) else []
+
+    def hits(self, found: Iterable[FileHit]) -> list[Hit]:
+        """Matches as they are reported: in order, and one for each line and lesson."""
+        ordered = sorted(found, key=lambda hit: (hit.path, hit.line, hit.name, hit.end_line))
+        places = {(hit.path, hit.line, hit.name): hit for hit in ordered}
+        return [self._hit(h.name, h.path, h.line, h.text, h.waiver) for h in places.values()]
+
+    def text(self, path: str, text: str) -> list[Hit]:
+        return self.hits(self.file(path, text))
 
     def command(self, command: str) -> list[Hit]:
         """The hits on a shell command. A waiver counts only in one of its real comments."""
         names, comments = self._matcher.in_command(command)
         waivers = [w for comment in comments for w in waivers_on(comment, 1, self.waivable)]
-        return [self._hit(name, "", 1, command, waivers) for name in names]
+        ids = self.waivable if waivers else {}
+        return [self._hit(name, "", 1, command, waiver_for(waivers, name, ids)) for name in names]
 
     def skip(self, path: str, why: str) -> None:
         """Note a file that should have been scanned, and was not."""
@@ -147,6 +144,9 @@ class Scan:
         fix = "if it is generated, leave it out with a `!` glob in their `paths`"
         for path in sorted(self._matcher.unparsed):
             gaps.append(Finding(path, 1, "scan.file-skipped", WARNING, problem, fix))
+        for path, why in self._files.unread.items():
+            problem = f"scanned only as plain text: {why}"
+            gaps.append(Finding(path, 1, "scan.file-skipped", WARNING, problem))
         return gaps + self._skipped
 
     def findings(self, hits: Iterable[Hit]) -> list[Finding]:
@@ -155,11 +155,10 @@ class Scan:
     def _in_force(self, facts: LessonFacts) -> bool:
         return facts.status != "retired" and facts.id not in self._hidden
 
-    def _hit(self, name: str, path: str, line: int, text: str, waivers: Sequence[Waiver]) -> Hit:
+    def _hit(self, name: str, path: str, line: int, text: str, waiver: Waiver | None) -> Hit:
         brain, facts = self.brain, self.brain.lessons[name]
-        names = [name, *(alias for alias in facts.aliases if brain.resolve(alias) == name)]
         provisional = facts.overridden and brain.evidence(name).provisional
-        action, waiver = self._rows[name][0], waiver_for(waivers, names)
+        action = self._rows[name][0]
         doubted = false_alarms.is_likely(self._classifier, path, text)
         return Hit(name, path, line, text, facts.is_rule, provisional, action, waiver, doubted)
 

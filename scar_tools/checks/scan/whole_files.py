@@ -9,11 +9,10 @@ from scar_tools.errors import ScarError
 from scar_tools.git.repository import Git, find_top
 from scar_tools.git.worktree import tracked_or_new
 from scar_tools.progress import progress
-from scar_tools.text.decode import decode_lossy, split_mark
+from scar_tools.text.signatures.sources import SNIFFED_BYTES, is_text, text_of
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
 _TOO_LARGE = f"it is text, and over {MAX_FILE_BYTES >> 20} MiB"
-_SNIFFED_BYTES = 8000  # as git does
 
 
 def scan_paths(scan: Scan, paths: Iterable[str] = ()) -> list[Hit]:
@@ -54,8 +53,8 @@ def file_text(scan: Scan, path: str, location: str) -> str:
         if not stat.S_ISREG(os.lstat(location).st_mode):
             return ""
         with open(location, "rb") as file:
-            start = file.read(_SNIFFED_BYTES)
-            return _text(scan, path, start + file.read(MAX_FILE_BYTES)) if _is_text(start) else ""
+            start = file.read(SNIFFED_BYTES)
+            return _text(scan, path, start + file.read(MAX_FILE_BYTES)) if is_text(start) else ""
     except (FileNotFoundError, NotADirectoryError):  # deleted, or outside a sparse checkout
         return ""
     except OSError as error:
@@ -65,21 +64,17 @@ def file_text(scan: Scan, path: str, location: str) -> str:
 def blob_text(scan: Scan, path: str, git: Git, oid: str) -> str:
     data = git.blob(oid, MAX_FILE_BYTES) if oid else b""
     if data is None:  # only its start is needed, to tell a binary file from text that is skipped
-        if _is_text(git.blob_start(oid, _SNIFFED_BYTES)):
+        if is_text(git.blob_start(oid, SNIFFED_BYTES)):
             scan.skip(path, _TOO_LARGE)
         return ""
-    return _text(scan, path, data) if _is_text(data[:_SNIFFED_BYTES]) else ""
-
-
-def _is_text(start: bytes) -> bool:
-    return b"\0" not in start or split_mark(start)[1] != "utf-8"
+    return _text(scan, path, data)
 
 
 def _text(scan: Scan, path: str, data: bytes) -> str:
     if len(data) > MAX_FILE_BYTES:
         scan.skip(path, _TOO_LARGE)
         return ""
-    return decode_lossy(data)  # patterns are mostly ASCII, which an older encoding keeps
+    return text_of(data)
 
 
 def _files(given: str) -> Iterator[str]:

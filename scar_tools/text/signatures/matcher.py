@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 from scar_tools.text import globs
 from scar_tools.text.signatures import regex, structure
 from scar_tools.text.signatures.model import BadPattern, Signature
-from scar_tools.text.signatures.structure import grammar_for, language_named
+from scar_tools.text.signatures.structure import grammar_for, language_named, may_hold
 
 
 class SignatureMatch(NamedTuple):
     line: int
     end_line: int
     name: str
+    code: str  # the text that matched
 
 
 class Matcher:
@@ -43,19 +44,16 @@ class Matcher:
 
     def reads(self, path: str) -> bool:
         """Whether any signature applies to this file."""
-        return any(
-            self._covers(name, path)
-            and (kind != "ast" or grammar_for(path, self._signatures[name]))
-            for (kind, _, _), name in self._by_file_filter.items()
-        )
+        return any(self._applies(name, path) for name in self._by_file_filter.values())
 
-    def in_text(self, path: str, text: str, near: str | None = None) -> list[SignatureMatch]:
-        """Return the matches in order, one for each signature and first line.
+    def checks_on(self, path: str) -> set[str]:
+        """One signature for each group of them that applies to this file."""
+        return {name for name in self._by_file_filter.values() if self._applies(name, path)}
 
-        Given `near`, an `ast` signature runs only if that text holds one of its words.
-        """
+    def in_text(self, path: str, text: str) -> list[SignatureMatch]:
+        """Return the matches in order, one for each signature and first line."""
         text = text.replace("\r\n", "\n")
-        found = {*self._by_regex(path, text), *self._by_structure(path, text, near)}
+        found = {*self.by_regex(path, text), *self.by_structure(path, text)}
         return sorted({(match.line, match.name): match for match in sorted(found)}.values())
 
     def in_command(self, command: str) -> tuple[list[str], list[str]]:
@@ -72,7 +70,7 @@ class Matcher:
                 names += self._names["command"][pattern]
         return sorted(names), views.comments
 
-    def _by_regex(self, path: str, text: str) -> Iterator[SignatureMatch]:
+    def by_regex(self, path: str, text: str) -> Iterator[SignatureMatch]:
         if not self._names["regex"]:
             return
         data = regex.encode(text)
@@ -80,19 +78,19 @@ class Matcher:
             if names := [
                 name for name in self._names["regex"][pattern] if self._covers(name, path)
             ]:
-                for span in regex.line_spans(compiled, data):
-                    yield from (SignatureMatch(*span, name) for name in names)
+                for first, last, code in regex.line_spans(compiled, data):
+                    yield from (SignatureMatch(first, last, name, code) for name in names)
 
-    def _by_structure(self, path: str, text: str, near: str | None) -> Iterator[SignatureMatch]:
+    def by_structure(self, path: str, text: str, own: str = "") -> Iterator[SignatureMatch]:
+        """`own` is the language of the text, if the path does not tell it."""
         trees: dict[str, Any] = {}
         for pattern, names in self._names["ast"].items():
             words = structure.literals(pattern)
-            if near is not None and words and not any(word in near for word in words):
-                continue
             if not all(word in text for word in words):
                 continue
             for name in names:
-                grammar = self._covers(name, path) and grammar_for(path, self._signatures[name])
+                signature = self._signatures[name]
+                grammar = self._covers(name, path) and grammar_for(path, signature, own)
                 if not grammar or name in self.broken:
                     continue
                 if grammar not in trees:
@@ -102,10 +100,18 @@ class Matcher:
                     trees.clear()  # the limit allows for one tree at a time
                     trees[grammar] = structure.parse(text, grammar)
                 try:
-                    for span in structure.line_spans(trees[grammar], pattern, grammar):
-                        yield SignatureMatch(*span, name)
+                    for first, last, code in structure.line_spans(trees[grammar], pattern, grammar):
+                        yield SignatureMatch(first, last, name, code)
                 except BadPattern:
                     self.broken.add(name)
+
+    def _applies(self, name: str, path: str) -> bool:
+        signature = self._signatures[name]
+        return self._covers(name, path) and (
+            signature.kind != "ast"
+            or bool(grammar_for(path, signature))
+            or may_hold(path, language_named(signature.language))
+        )
 
     def _covers(self, name: str, path: str) -> bool:
         paths = self._signatures[name].paths

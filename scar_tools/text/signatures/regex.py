@@ -27,8 +27,8 @@ def compile_regex(pattern: str) -> Any:
         raise BadPattern(f"the pattern is not a valid RE2 expression ({reason}); {fix}") from None
 
 
-def line_spans(regex: Any, data: bytes) -> Iterator[tuple[int, int]]:
-    """Yield the first and last line of each match, ignoring white space at its ends."""
+def line_spans(regex: Any, data: bytes) -> Iterator[tuple[int, int, str]]:
+    """Yield each match's first line, last line and text, less white space at its ends."""
     line, counted = 1, 0
     for match in regex.finditer(data):
         start, end = match.span()
@@ -39,7 +39,7 @@ def line_spans(regex: Any, data: bytes) -> Iterator[tuple[int, int]]:
             continue  # past the last line
         line += data.count(b"\n", counted, start)
         counted = start
-        yield line, line + core.count(b"\n")
+        yield line, line + core.count(b"\n"), core.decode("utf-8", "replace")
 
 
 class RegexSet:

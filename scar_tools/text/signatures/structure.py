@@ -5,8 +5,10 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
+from scar_tools.text import globs
 from scar_tools.text.decode import encodable
 from scar_tools.text.signatures.model import BadPattern, Signature
+from scar_tools.text.signatures.sources import NOTEBOOK, PAGES, extension_of
 
 # ast-grep panics on a name that it does not know, so only these ever reach it.
 EXTENSIONS = {
@@ -59,20 +61,31 @@ def language_named(name: str) -> str:
     raise BadPattern(f"{fault}; use one of {', '.join(EXTENSIONS)}, or `kind: regex`")
 
 
-def grammar_for(path: str, signature: Signature) -> str:
-    """Return the grammar to parse a file with, or "" if the signature does not apply to it."""
-    language = language_named(signature.language)
-    _, dot, extension = path.rpartition("/")[2].rpartition(".")
-    if dot and extension.lower() in EXTENSIONS[language]:
+def grammar_for(path: str, signature: Signature, own: str = "") -> str:
+    """Return the grammar to parse a file with, or "" if the signature does not apply to it.
+
+    `own` is the language of a script in the file, or the one that its `#!` line names.
+    """
+    language, extension = language_named(signature.language), extension_of(path)
+    if own == language or (not own and extension in EXTENSIONS[language]):
         return language
-    own = _language_of(extension.lower()) if dot else ""
-    if {own, language} == {"typescript", "tsx"}:
-        return own
-    if signature.paths and own in _SCRIPTS and language in _SCRIPTS:
-        return own
+    file_language = own or _language_of(extension)
+    if {file_language, language} == {"typescript", "tsx"}:
+        return file_language
+    if signature.paths and file_language in _SCRIPTS and language in _SCRIPTS:
+        return file_language
+    if own or (extension and may_hold(path, language)):
+        return ""
     # `src/**` does not make a README Python, but `bin/*` or `*.bzl` names files that are.
-    named = any(not dot or glob.endswith(f".{extension}") for glob in signature.paths)
+    choices = (choice.lower() for glob in signature.paths for choice in globs.expand(glob))
+    named = any(not extension or choice.endswith(f".{extension}") for choice in choices)
     return language if named else ""
+
+
+def may_hold(path: str, language: str) -> bool:
+    """Whether only its content can tell if a file has code in this language."""
+    extension = extension_of(path)
+    return extension in ("", NOTEBOOK) or (extension in PAGES and language in _SCRIPTS)
 
 
 def _language_of(extension: str) -> str:
@@ -91,8 +104,8 @@ def parse(text: str, language: str) -> Any:
     return SgRoot(encodable(text), language).root()
 
 
-def line_spans(tree: Any, pattern: str, language: str) -> list[tuple[int, int]]:
-    """Return the first and last line of each match in a tree from `parse`."""
+def line_spans(tree: Any, pattern: str, language: str) -> list[tuple[int, int, str]]:
+    """Return the first line, last line and text of each match in a tree from `parse`."""
     try:
         nodes = tree.find_all(any=_forms(pattern.strip(), language))
     except (RuntimeError, UnicodeError):
@@ -100,9 +113,10 @@ def line_spans(tree: Any, pattern: str, language: str) -> list[tuple[int, int]]:
             f"the pattern is not one piece of {language} code; write a single expression or "
             "statement, with $NAME for any node and $$$ for any list"
         ) from None
+    codes = (node.text().removesuffix("\n") for node in nodes)
     return [
-        (line, line + node.text().removesuffix("\n").count("\n"))
-        for line, node in zip(_first_lines(nodes), nodes, strict=True)
+        (line, line + code.count("\n"), code)
+        for line, code in zip(_first_lines(nodes), codes, strict=True)
     ]
 
 

@@ -1,7 +1,7 @@
 """Waivers: a comment, `scar: allow ID reason`, that excuses one hit."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from scar_tools.text.ids import slug
@@ -46,22 +46,30 @@ def waivers_on(text: str, line: int, ids: Container[str] = ()) -> list[Waiver]:
     return found
 
 
-def waivers_around(
-    lines: Sequence[str], first: int, last: int, ids: Container[str] = ()
-) -> list[Waiver]:
-    """Return the waivers on a hit's first or last line, or alone on the lines just above it."""
-    found = [w for line in {first, last} for w in waivers_on(lines[line - 1], line, ids)]
-    for line in range(first - 1, 0, -1):
-        above = [waiver for waiver in waivers_on(lines[line - 1], line, ids) if waiver.alone]
-        if not above:
-            break
-        found += above
-    return found
+class Waivers:
+    """The waivers of one file. Lines are numbered from 1."""
+
+    def __init__(self, lines: Sequence[str], ids: Container[str] = ()) -> None:
+        self._lines = lines
+        self._ids = ids
+
+    def around(self, first: int, last: int) -> list[Waiver]:
+        """Return the waivers on a hit's first or last line, or alone on the lines just above it."""
+        found = [*self._on(first), *self._on(last)]
+        for line in range(first - 1, 0, -1):
+            above = [waiver for waiver in self._on(line) if waiver.alone]
+            if not above:
+                break
+            found += above
+        return found
+
+    def _on(self, line: int) -> list[Waiver]:
+        return waivers_on(self._lines[line - 1], line, self._ids)
 
 
-def waiver_for(waivers: Sequence[Waiver], names: Sequence[str]) -> Waiver | None:
-    """Return a waiver that has one of a lesson's names, preferring one with a reason."""
-    named = [waiver for waiver in waivers if waiver.id in names]
+def waiver_for(waivers: Iterable[Waiver], name: str, ids: Mapping[str, str]) -> Waiver | None:
+    """Return a waiver whose id stands for this check, preferring one with a reason."""
+    named = [waiver for waiver in waivers if ids.get(waiver.id) == name]
     return max(named, key=lambda waiver: bool(waiver.reason), default=None)
 
 

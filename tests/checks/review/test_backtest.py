@@ -53,7 +53,7 @@ def test_a_line_that_still_fires_was_not_fixed(repo, history):
     history("first", a=FILLER + BAD)
     history("reword", a=FILLER + BAD.replace("const", "let"))
     history("move", a=FILLER, b=BAD.replace("const", "let"))
-    assert fates(repo) == {"first": "", "reword": "", "move": ""}
+    assert fates(repo) == {"first": ""}
     history("fix", b=GOOD)
     assert set(fates(repo).values()) == {"fixed"}
 

@@ -104,4 +104,5 @@ def test_lines_of_matches_are_those_that_ast_grep_gives():
     tree = structure.parse(text, "javascript")
     spans = [node.range() for node in tree.find_all(pattern="f($$$)")]
     expected = [(span.start.line + 1, span.end.line + 1) for span in spans]
-    assert len(expected) == 35 and structure.line_spans(tree, "f($$$)", "javascript") == expected
+    assert len(expected) == 35
+    assert [span[:2] for span in structure.line_spans(tree, "f($$$)", "javascript")] == expected

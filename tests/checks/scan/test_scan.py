@@ -3,6 +3,7 @@ import pytest
 from scar_tools.brain import logs
 from scar_tools.brain.attachments import Attachment, write_attachments
 from scar_tools.checks.scan import whole_files as scan_files
+from scar_tools.checks.scan.changes import scan_edits
 from scar_tools.checks.scan.scanner import Scan
 from tests.checks.review.story import ACTION, BAD, GOOD, ID, SIGNATURE, branch, earned, lesson
 from tests.support import Repo
@@ -199,9 +200,8 @@ def test_an_attached_repository_gets_only_its_own_lessons(repo, tmp_path):
 def test_a_tool_calls_text_and_command(ruled):
     ruled.lesson("force", signature={"kind": "command", "pattern": "git push.* --force"})
     scan = Scan(ruled.brain())
-    assert [(hit.line, hit.blocks) for hit in scan.text("a.ts", BAD + BAD, added={2})] == [
-        (2, True)
-    ]
+    hits = scan_edits(scan, [("a.ts", BAD, BAD + BAD)])
+    assert [(hit.line, hit.blocks) for hit in hits] == [(2, True)]
     assert scan.text("a.sh", "git push --force") == []
     endings = ["", " # scar: allow force my own branch", "; echo '# scar: allow force quoted'"]
     hits = [hit for ending in endings for hit in scan.command("git push --force" + ending)]

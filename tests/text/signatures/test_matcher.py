@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scar_tools.text.signatures.matcher import Matcher
 from scar_tools.text.signatures.model import Signature
 from scar_tools.text.signatures.proof import tester as make_test
-from scar_tools.text.signatures.waivers import waiver_for, waivers_around
+from scar_tools.text.signatures.waivers import Waivers, waiver_for
 
 
 def spans(signature, text, path="a.py"):
@@ -82,6 +82,6 @@ def test_many_at_once_agree_with_one_at_a_time(text):
     ],
 )
 def test_which_comment_waives_a_hit_on_the_last_line(text, reason):
-    lines = text.split("\n")
-    waiver = waiver_for(waivers_around(lines, len(lines), len(lines)), ["my-id", "old-id"])
+    lines, ids = text.split("\n"), {"my-id": "x", "old-id": "x"}
+    waiver = waiver_for(Waivers(lines).around(len(lines), len(lines)), "x", ids)
     assert (waiver and waiver.reason) == reason
