@@ -5,10 +5,10 @@ import os
 from pathlib import Path
 
 import pytest
-import yaml
 
 from tests.checks.review.story import ACTION, BAD, ID, earned, lesson, move_by_hand
-from tests.support import PROJECT, Repo
+from tests.checks.review.test_ci import review_step
+from tests.support import Repo
 
 
 @pytest.fixture
@@ -44,14 +44,8 @@ def run_action(remote, branch, **inputs):
     runner = clone(remote, f"runner-{branch}")
     runner.git("switch", "-q", "--detach")
     runner.git("merge", "-q", "--no-ff", "--no-edit", f"origin/{branch}")
-    step = yaml.safe_load((PROJECT / "action.yml").read_text())["runs"]["steps"][-1]
-    summary, output = (runner.root / ".git" / name for name in ("summary", "output"))
-    env = dict.fromkeys(step["env"], "") | {"ROOT": ".", "BASE_BRANCH": "main", **inputs}
-    env |= {"RUNNER_TEMP": str(runner.root / ".git"), "GITHUB_OUTPUT": str(output)}
-    env |= {"GITHUB_STEP_SUMMARY": str(summary)}
-    result = runner.run("bash", "-eo", "pipefail", "-c", step["run"], env=env, check=False)
-    sarif = Path(output.read_text().strip().removeprefix("sarif="))
-    return result, summary.read_text("utf-8"), json.loads(sarif.read_text())
+    result, outputs = review_step(runner, BASE_BRANCH="main", **inputs)
+    return result, runner.read(".git/summary"), json.loads(Path(outputs["sarif"]).read_text())
 
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs bash")
@@ -110,22 +104,3 @@ def test_an_unearned_promotion_fails_review(team, lowered):
     assert "0 of 3 independent records" in summary and "Begin" not in summary
     found = {row["ruleId"] for row in sarif["runs"][0]["results"]}
     assert "lint.rule-unearned" in found and ("review.threshold-lowered" in found) == lowered
-
-
-@pytest.mark.parametrize("fetchable", [True, False])
-def test_a_forced_push_is_reviewed_or_fails(repo, tmp_path, fetchable):
-    lesson(repo, "rules", override="Once was enough")
-    repo.commit("Rule")
-    before = repo.commit("Replaced")
-    repo.git("reset", "-q", "--hard", "HEAD~")
-    repo.write("src/new.ts", BAD)
-    repo.commit("Forced")
-    repo.git("clone", "-q", repo.root.as_uri(), str(tmp_path / "runner"))
-    step = yaml.safe_load((PROJECT / "action.yml").read_text())["runs"]["steps"][-1]
-    env = dict.fromkeys(step["env"], "") | {"ROOT": ".", "DEFAULT_BRANCH": "main"}
-    env |= {name: str(tmp_path / name) for name in ("GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY")}
-    env |= {"RUNNER_TEMP": str(tmp_path), "BEFORE_PUSH": before if fetchable else "1" * 40}
-    runner = Repo(tmp_path / "runner")
-    done = runner.run("bash", "-eo", "pipefail", "-c", step["run"], env=env, check=False)
-    assert done.code == (1 if fetchable else 2)
-    assert ("::error file=src/new.ts" if fetchable else "::error::This forced push") in done.out
