@@ -61,10 +61,13 @@ def is_general(lesson: Lesson) -> bool:
 
 
 def briefing_of(brain: Brain) -> Briefing:
-    hidden = Audience(brain).withheld
+    audience = Audience(brain)
+    hidden = audience.withheld
 
     def compute() -> tuple[Any, ...]:
         rows = brain.map_lessons("briefing-lessons", _row)
+        for name in filter(audience.reworded, rows):
+            rows[name] = _row(audience.lesson(name))
         lessons = [
             BriefingLesson(
                 name,
@@ -93,7 +96,8 @@ def briefing_of(brain: Brain) -> Briefing:
         return tuple(assemble(chosen, budget, guide, unnamed=len(wanted) - len(chosen)))
 
     root = brain.project.code_root
-    return Briefing(*brain.derived("briefing", compute, (sorted(hidden), root, head_stamp(root))))
+    context = sorted(hidden), audience.restricted, root, head_stamp(root)
+    return Briefing(*brain.derived("briefing", compute, context))
 
 
 def _near_recent_work(brain: Brain) -> list[str]:

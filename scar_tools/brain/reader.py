@@ -41,6 +41,7 @@ def lesson_facts(read: ReadLesson) -> LessonFacts:
         is_rule=lesson.is_rule,
         readable=True,
         public=lesson.public,
+        shared=lesson.shared,
         kind=lesson.kind,
         origin=lesson.origin,
         status=lesson.status,
@@ -117,6 +118,7 @@ class Reader:
             scope=record.scope,
             private_terms=record.private_terms,
             quotes=record.quotes,
+            supports=record.supports,
             lines=_lines(lines),
             problems=plain(findings),
         )

@@ -119,6 +119,7 @@ def _publish(args: argparse.Namespace, name: str) -> int:
     """The examples are lines of private code, so the lesson goes through `scar publish`."""
     from scar_tools.cli.commands import publish
 
-    options = argparse.Namespace(root=args.root, id=name, dry_run=False, yes=False, json=False)
+    unset = dict.fromkeys(("share", "all", "dry_run", "json"), False)
+    options = argparse.Namespace(root=args.root, ids=[name], yes=args.yes, **unset)
     with contextlib.redirect_stdout(sys.stderr if args.json else sys.stdout):
         return emit(options, publish.run(options))

@@ -1,5 +1,6 @@
 """Showing what a lesson shares with records before it is made public, and asking."""
 
+import argparse
 import sys
 from collections.abc import Iterable
 from typing import TextIO
@@ -15,6 +16,12 @@ from scar_tools.cli.output import paint
 from scar_tools.progress import warn
 from scar_tools.text.terminal import printable
 
+NEEDS_YES = "a person must read the preview, then pass --yes"
+
+
+def add_yes(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-y", "--yes", action="store_true", help="agree to what the preview lists")
+
 
 def print_shared(brain: Brain, shared: Iterable[Shared], file: TextIO) -> None:
     """Through a pipe an agent or a log may be reading, so a record is named by its handle."""
@@ -28,13 +35,22 @@ def print_shared(brain: Brain, shared: Iterable[Shared], file: TextIO) -> None:
     print(file=file)
 
 
+def can_ask() -> bool:
+    """Whether a person is at the keyboard. The output may go through a pager."""
+    return bool(sys.stdin) and sys.stdin.isatty()
+
+
 def agreed(question: str = "Make it public?") -> bool:
+    """A person's answer. With nobody to ask, it is no."""
+    if not can_ask():
+        return False
+    sys.stdout.flush()
     print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
     return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
-def previewed(brain: Brain, text: str, name: str, shared: list[Shared]) -> str:
-    """A new lesson's text, made private if a person declines after seeing what it shares.
+def previewed(brain: Brain, text: str, name: str, shared: list[Shared], yes: bool) -> str:
+    """A new lesson's text, made private unless a person agrees to what it shares with records.
 
     The details are also added to `shared`.
     """
@@ -46,7 +62,7 @@ def previewed(brain: Brain, text: str, name: str, shared: list[Shared]) -> str:
     if not shared:
         return text
     print_shared(brain, shared, sys.stderr)
-    if not at_terminal() or agreed():
+    if yes or agreed():
         return text
     warn("the lesson is saved as private; `scar publish` makes it public")
     return edited(text, {"visibility": "private"})

@@ -1,17 +1,18 @@
-"""What making one lesson public would publish, worked out before anything is written."""
+"""What publishing or sharing lessons would let out, worked out before anything is written."""
 
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from scar_tools.brain.access.leak_check import LeakCheck
 from scar_tools.brain.access.mentions import named_in
-from scar_tools.brain.access.public_view import PublicLesson, view_of
+from scar_tools.brain.access.public_form import lesson_text, public_form
 from scar_tools.brain.access.quotes import approval
-from scar_tools.brain.access.scope import Audience
-from scar_tools.brain.access.shared_details import Shared, record_details
+from scar_tools.brain.access.scope import Audience, is_shared
+from scar_tools.brain.access.shared_details import RecordDetails, Shared, record_details
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.formats.editing import render
 from scar_tools.brain.formats.lesson import read_lesson
-from scar_tools.brain.formats.model import LESSON_KEYS, Lesson
+from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.formats.record import prose
 from scar_tools.brain.writing.validation import Rejected
 from scar_tools.brain.writing.writer import Writer
@@ -19,9 +20,6 @@ from scar_tools.checks.gates.runner import check
 from scar_tools.findings import Finding, errors
 from scar_tools.privacy.overlap import common_runs
 from scar_tools.text.decode import decode, encodable
-
-_PUBLIC = {"visibility": "public"}
-_KEYS = {name: key for name, key in LESSON_KEYS.items() if name in PublicLesson._fields}
 
 
 class Quoted(NamedTuple):
@@ -33,34 +31,111 @@ class Quoted(NamedTuple):
 
 
 class Preview(NamedTuple):
-    """With `findings` the lesson may not be published, and nothing of it is shown."""
+    """With `findings` the lesson may not leave, and nothing of it is shown."""
 
     lesson: Lesson
     findings: list[Finding]
+    changes: dict[str, Any]  # to its keys; none if it has left already
+    quoted: tuple[Quoted, ...] = ()
     text: str = ""
     evidence: str = ""
     shared: tuple[Shared, ...] = ()
     mentions: tuple[str, ...] = ()
-    quoted: tuple[Quoted, ...] = ()
+
+    @property
+    def is_pending(self) -> bool:
+        return not self.findings and bool(self.changes or self.quoted)
+
+    @property
+    def needs_yes(self) -> bool:
+        return self.is_pending and bool(self.shared or self.quoted or self.mentions)
 
 
-def preview(brain: Brain, reference: str) -> Preview:
-    audience = Audience(brain)
-    lesson = audience.lesson(reference)
-    quoted = _own_words(audience, lesson)
-    if findings := _obstacles(brain, lesson, quoted):
-        return Preview(lesson, findings)
-    view = view_of(brain, also=lesson.id, comments=False)
-    shown = next(each for each in view.lessons if each.id == lesson.id)
-    counted = (facts.id for facts in brain.history.records(brain.lessons[lesson.id]))
-    shared = record_details(brain).shared_with(brain.lesson(lesson.id), counted)
-    unpublished = {*brain.lessons, *brain.records}.difference(each.id for each in view.lessons)
-    text = _as_file(shown)
-    mentions = tuple(sorted(named_in(text, unpublished, surely=False)))
-    return Preview(lesson, [], text, _counts(shown), tuple(shared), mentions, quoted)
+class Release:
+    """Some lessons that are to become public or, with `share`, shared."""
+
+    def __init__(self, brain: Brain, names: Iterable[str], *, share: bool = False) -> None:
+        self.brain = brain
+        self.share = share
+        self._writer = Writer(brain, dry_run=True)
+        checked = [self._checked(brain.lesson(name)) for name in dict.fromkeys(names)]
+        self._beside = {each.lesson.id for each in checked if not each.findings}
+        self._beside.update(name for name in Audience(brain).lessons if self._has_left(name))
+        self.previews = [each if each.findings else self._described(each) for each in checked]
+
+    @property
+    def is_pending(self) -> bool:
+        return any(each.is_pending for each in self.previews)
+
+    @property
+    def needs_yes(self) -> bool:
+        """Whether it lists something private, which only a person can judge."""
+        return any(each.needs_yes for each in self.previews)
+
+    def apply(self) -> None:
+        pending = [each for each in self.previews if each.is_pending]
+        writer = Writer(self.brain)
+        for quoted in (quoted for each in pending for quoted in each.quoted):
+            writer.edit(quoted.record, extend={"quotes": [quoted.approval]})
+        writer = Writer(self.brain)
+        for each in pending:
+            writer.edit(each.lesson.path, each.changes)
+
+    def _has_left(self, name: str) -> bool:
+        facts = self.brain.lessons[name]
+        return is_shared(self.brain.settings, facts) if self.share else facts.public
+
+    def _checked(self, lesson: Lesson) -> Preview:
+        """With the errors that the gates would find in the lesson once it has left."""
+        changes: dict[str, Any] = {}
+        if not self._has_left(lesson.id):
+            changes = {"shared": True} if self.share else {"visibility": "public", "shared": ""}
+            changes["private_aliases"] = lesson.aliases
+        leaks = self._writer.validator.leaks
+        quoted = _own_words(leaks, lesson)
+        leaks.quotes.waived = {each.record for each in quoted}
+        found = [] if self.share else [f for f in self._faults if f.path == lesson.path]
+        found += leaks.lesson(lesson.path, decode(self.brain.tree.read(lesson.path)))
+        if not found:
+            try:
+                self._writer.edit(lesson.path, changes)
+            except Rejected as rejected:
+                found = rejected.findings
+        leaks.quotes.waived = set()
+        return Preview(lesson, leaks.masked(found), changes, quoted)
+
+    def _described(self, shown: Preview) -> Preview:
+        brain, lesson = self.brain, shown.lesson
+        if shown.changes:
+            visibility = "private" if self.share else "public"
+            lesson = lesson._replace(visibility=visibility, private_aliases=lesson.aliases)
+        form = public_form(brain, lesson, self._beside)
+        text = lesson_text(form)
+        counted = (facts.id for facts in brain.history.records(brain.lessons[lesson.id]))
+        evidence = brain.evidence(lesson.id)
+        votes = "".join(f", {name} {count}" for name, count in evidence.votes.items() if count)
+        counts = f"confidence {evidence.confidence / 100:g}, records {evidence.recurrence}{votes}"
+        return shown._replace(
+            text=text,
+            evidence=counts,
+            shared=tuple(self._details.shared_with(form, (*lesson.records, *counted))),
+            mentions=tuple(sorted(named_in(text, self._staying, surely=False))),
+        )
+
+    @cached_property
+    def _faults(self) -> list[Finding]:
+        return errors(check(self.brain, ("lint", "cap")))
+
+    @cached_property
+    def _details(self) -> RecordDetails:
+        return record_details(self.brain)
+
+    @cached_property
+    def _staying(self) -> set[str]:
+        return {*self.brain.lessons, *self.brain.records} - self._beside
 
 
-def shared_by_draft(brain: Brain, text: str, name: str) -> list[Shared]:
+def shared_by_draft(brain: Brain, text: str, name: str) -> Sequence[Shared]:
     """What a lesson that is about to be written as public shares with private records."""
     if brain.settings.public_repository or not brain.records:
         return []
@@ -69,23 +144,15 @@ def shared_by_draft(brain: Brain, text: str, name: str) -> list[Shared]:
     return record_details(brain).shared_with(draft.lesson)
 
 
-def make_public(brain: Brain, shown: Preview) -> None:
-    for quoted in shown.quoted:
-        Writer(brain).edit(quoted.record, extend={"quotes": [quoted.approval]})
-    Writer(brain).edit(shown.lesson.path, _PUBLIC)
-
-
-def _own_words(audience: Audience, lesson: Lesson) -> tuple[Quoted, ...]:
+def _own_words(leaks: LeakCheck, lesson: Lesson) -> tuple[Quoted, ...]:
     """The passages that an imported lesson shares with the record made from the same entry.
 
     A postmortem may be a copy of an earlier one, so other imported records of the same scope count
     too, where the lesson has nothing from them that its own record lacks.
     """
-    brain = audience.brain
-    entry = brain.lesson(lesson.id).imported.split(".")[:2]
-    cited = (brain.records.get(name) for name in brain.lessons[lesson.id].records)
-    records = (brain.record(facts.id) for facts in cited if facts and audience.owns(facts.scope))
-    leaks = LeakCheck(brain)
+    brain, entry = leaks.brain, lesson.imported.split(".")[:2]
+    cited = (brain.records.get(name) for name in lesson.records)
+    records = (brain.record(f.id) for f in cited if f and Audience(brain).owns(f.scope))
     text = leaks.public_part(decode(brain.tree.read(lesson.path)))
     own = [each for each in records if each.imported and each.imported.split(".")[:2] == entry]
     runs = {run for record in own for run in common_runs(text, prose(record))}
@@ -97,31 +164,3 @@ def _own_words(audience: Audience, lesson: Lesson) -> tuple[Quoted, ...]:
         if record.imported and set() < common_runs(text, prose(record)) <= runs
         if (lines := leaks.quotes.lines_from(record.path, text, lesson.id))
     )
-
-
-def _obstacles(brain: Brain, lesson: Lesson, quoted: tuple[Quoted, ...]) -> list[Finding]:
-    """The errors that the gates would find in this lesson once it is public."""
-    writer = Writer(brain, dry_run=True)
-    leaks = writer.validator.leaks
-    leaks.quotes.waived.update(each.record for each in quoted)
-    found = errors(f for f in check(brain, ("lint", "cap")) if f.path == lesson.path)
-    found += leaks.lesson(lesson.path, decode(brain.tree.read(lesson.path)))
-    if not found:
-        try:
-            writer.edit(lesson.path, _PUBLIC)
-        except Rejected as rejected:
-            found = rejected.findings
-    return leaks.masked(found)
-
-
-def _as_file(lesson: PublicLesson) -> str:
-    fields = {name: getattr(lesson, name) for name in _KEYS}
-    fields["signature"] = lesson.signature and lesson.signature._asdict()
-    fields["always"] = lesson.always or None
-    return render(fields, lesson.body)
-
-
-def _counts(lesson: PublicLesson) -> str:
-    evidence = lesson.evidence
-    votes = "".join(f", {outcome} {count}" for outcome, count in evidence.votes if count)
-    return f"confidence {evidence.confidence / 100:g}, records {evidence.recurrence}{votes}"

@@ -39,7 +39,7 @@ class Publication:
 
     def __init__(self, brain: Brain, private: bool = False) -> None:
         _require_gates(brain, private)
-        self.view = view_of(brain, private, comments=False)
+        self.view = view_of(brain, private)
         self._leaks = None if private else LeakCheck(brain)
         root, paths = Path(brain.project.root), brain.settings.paths
         self.pages = root / paths.pages

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.evidence.score import Evidence, advice
 from scar_tools.brain.formats.model import Lesson
@@ -40,6 +41,13 @@ class Card(NamedTuple):
     summary: str = ""  # only if there is no action
     files: tuple[str, ...] = ()  # that it names
     stale: tuple[str, ...] = ()  # those of them that the repository has no longer
+
+    def shown_to(self, audience: Audience) -> "Card":
+        """The card less what its lesson's public form lacks, if that is what the audience gets."""
+        if not audience.restricted:
+            return self
+        card = self._replace(source="", path="", **audience.reworded(self.id))
+        return card._replace(summary="") if card.action else card
 
     def with_rating(self, rating: Rating) -> "Card":
         confidence, weight, failures, provisional, _ = rating
@@ -134,4 +142,5 @@ def cards(brain: Brain, ids: Iterable[str]) -> list[Card]:
     """The rated cards of `ids`, each of which must have a signature or `paths`."""
     watching = [name for name, facts in brain.lessons.items() if facts.has_signature or facts.paths]
     rows = brain.map_lessons("cards", lambda lesson: tuple(card(lesson)), watching)
-    return [Card._make(rows[n]).with_rating(Rating.of(brain.evidence(n))) for n in ids]
+    rated = (Card._make(rows[n]).with_rating(Rating.of(brain.evidence(n))) for n in ids)
+    return [each.shown_to(Audience(brain)) for each in rated]

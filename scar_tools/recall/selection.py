@@ -41,9 +41,7 @@ class Selector:
         """Each lesson's number and rated card, by relevance times weight."""
         for name, number in self._in_order(roster, relevance) if relevance else ():
             card = index.card(number).with_rating(Rating._make(self._ratings[name]))
-            if Audience(self._brain).restricted:  # an import's source may name another client
-                card = card._replace(source="", path="")
-            yield number, card
+            yield number, card.shown_to(Audience(self._brain))
 
     def _in_order(
         self, roster: Roster, relevance: Mapping[int, float]

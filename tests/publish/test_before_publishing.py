@@ -54,11 +54,12 @@ EXPECTED = [("identifier", "acq_payouts"), ("name", "Brindlewick"), ("name", "Ke
 def test_teach_shows_what_any_record_shares_and_asks_at_a_terminal(repo):
     with_record(repo)
     teach = ("teach", "Retries pay twice", "--action", ACTION, *TRIGGERS, "--public")
-    assert details(repo.json(*teach, "--id", "a")["shared"]) == EXPECTED
-    with mock.patch("scar_tools.cli.preview_output.at_terminal", lambda: True):
+    assert details(repo.json(*teach, "--id", "a", "--yes")["shared"]) == EXPECTED
+    assert "saved as private" in repo.scar(*teach, "--mechanism", "Unasked.", "--id", "c").err
+    with mock.patch("scar_tools.cli.preview_output.can_ask", lambda: True):
         another = (*teach, "--mechanism", "No key.", "--id", "b")
         assert "Brindlewick" in repo.scar(*another, stdin="n\n", code=0).err
-    assert {name: f.public for name, f in repo.brain().lessons.items()} == {"a": True, "b": False}
+    assert [name for name, facts in repo.brain().lessons.items() if facts.public] == ["a"]
     assert details(repo.json("publish", "b", "--dry-run")["shared"]) == EXPECTED
 
 

@@ -31,7 +31,7 @@ def draft(repo):
 
 def test_it_previews_flags_and_changes_one_word(repo, draft):
     before = draft.read_bytes()
-    answer = repo.json("publish", "paging", code=0)
+    answer = repo.json("publish", "paging", "--yes", code=0)
     assert [(detail["kind"], detail["text"]) for detail in answer["shared"]] == [
         ("code", QUERY),
         ("identifier", "OPS-412"),
@@ -46,7 +46,8 @@ def test_it_previews_flags_and_changes_one_word(repo, draft):
 def test_a_dry_run_or_a_no_changes_nothing(repo, draft, monkeypatch):
     before = draft.read_bytes()
     assert "tenant_ledger" in repo.scar("publish", "paging", "--dry-run", code=0).out
-    monkeypatch.setattr("scar_tools.cli.commands.publish.at_terminal", lambda: True)
+    monkeypatch.setattr("scar_tools.cli.commands.publish.can_ask", lambda: True)
+    monkeypatch.setattr("scar_tools.cli.preview_output.can_ask", lambda: True)
     repo.scar("publish", "paging", stdin="\n", code=1)
     assert draft.read_bytes() == before
     repo.scar("publish", "paging", stdin="y\n", code=0)

@@ -24,13 +24,13 @@ OTHER_SCOPES = (
     "searches inside this repository, and run `scar recall` or `scar show` from here."
 )
 PUBLISHING = (
-    "Only a person makes a Scar lesson public. Leave it private, and tell the user about it."
+    "Only a person publishes or shares a Scar lesson. Leave it private, and tell the user about it."
 )
 VOTING = (
     "Only a person gives confirm, refute or irrelevant, and outcome files are not written by hand. "
     "An agent can report help, noise, harm, healed or dismiss, or leave feedback."
 )
-_PUBLIC = r"""(?im)^[^\w\n]*visibility\W*public"""
+_PUBLIC = r"""(?im)^[^\w\n]*(?:visibility\W*public|shared\W*true)"""
 
 
 class GuardRails:

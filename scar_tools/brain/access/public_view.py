@@ -4,17 +4,14 @@ It is made here and nowhere else, field by field, so a field added to the model 
 until someone adds it here. Of records and outcomes it holds counts only, and it holds no path.
 """
 
-from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from scar_tools.brain.access.links import drop_links
+from scar_tools.brain.access.public_form import public_form
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.details import Details, split_details
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.verification import is_verified
-from scar_tools.text.comments import without_comments
-from scar_tools.text.ids import path_id
 from scar_tools.text.signatures.model import Signature
 
 
@@ -95,74 +92,24 @@ class PublicView(NamedTuple):
     private: bool
 
 
-def view_of(
-    brain: Brain, private: bool = False, also: str = "", comments: bool = True
-) -> PublicView:
-    """The public lessons and rules, and the one with the id `also` as if it were public.
+def view_of(brain: Brain, private: bool = False) -> PublicView:
+    """The public lessons and rules, each in its public form.
 
     With `private`, the private ones that may be served here are in the view too. Records never are.
-    Without `comments`, the texts lack those that GitHub or Obsidian would hide.
     """
-    ids = {
-        name
-        for name, facts in Audience(brain).lessons.items()
-        if facts.public or private or name == also
-    }
-    shown = {name: name for name in ids}
-    shown |= {old: name for old, name in brain.aliases.items() if name in ids}
-    every = map(path_id, (*brain.layout.lessons, *brain.layout.records))
-    hidden = {*every, *brain.aliases}.difference(shown)
-    read = (brain.lesson(n) if comments else _uncommented(brain.lesson(n)) for n in sorted(ids))
-    lessons = (_publish(lesson, _counts(brain, lesson.id), shown, hidden) for lesson in read)
+    ids = {name for name, facts in Audience(brain).lessons.items() if facts.public or private}
+    forms = (public_form(brain, brain.lesson(name), ids) for name in sorted(ids))
+    lessons = (_listed(form, _counts(brain, form.id)) for form in forms)
     promotion = brain.settings.promotion
     bar = PromotionThreshold(promotion.min_recurrence, promotion.min_confirmations)
     return PublicView(tuple(lessons), len(brain.records), bar, private)
 
 
-def _uncommented(lesson: Lesson) -> Lesson:
-    names = ("title", "mechanism", "action", "summary", "body")
-    texts: dict[str, Any] = {name: without_comments(getattr(lesson, name)) for name in names}
-    return lesson._replace(triggers=tuple(map(without_comments, lesson.triggers)), **texts)
-
-
-def _publish(
-    lesson: Lesson, evidence: PublicEvidence, shown: Mapping[str, str], hidden: Collection[str]
-) -> PublicLesson:
-    def references(names: Iterable[str]) -> tuple[str, ...]:
-        ids = (shown.get(path_id(name)) for name in names)
-        return tuple(dict.fromkeys(id for id in ids if id and id != lesson.id))
-
-    aliases = dict.fromkeys(map(path_id, lesson.aliases))
-    body = drop_links(lesson.body, hidden)
-    text, details = split_details(body)
+def _listed(form: Lesson, evidence: PublicEvidence) -> PublicLesson:
+    text, details = split_details(form.body)
+    named = {key: value for key, value in form._asdict().items() if key in PublicLesson._fields}
     return PublicLesson(
-        id=lesson.id,
-        is_rule=lesson.is_rule,
-        private=not lesson.public,
-        title=drop_links(lesson.title, hidden),
-        mechanism=drop_links(lesson.mechanism, hidden),
-        action=drop_links(lesson.action, hidden),
-        summary=drop_links(lesson.summary, hidden),
-        triggers=tuple(drop_links(trigger, hidden) for trigger in lesson.triggers),
-        category=lesson.category,
-        topic=lesson.topic,
-        signature=lesson.signature,
-        tags=lesson.tags,
-        tools=lesson.tools,
-        task_types=lesson.task_types,
-        paths=lesson.paths,
-        related=references(lesson.related),
-        aliases=tuple(old for old in aliases if old and old != lesson.id == shown.get(old)),
-        created=lesson.created,
-        always=lesson.always,
-        status=lesson.status,
-        kind=lesson.kind,
-        members=references(lesson.members),
-        origin=lesson.origin,
-        body=body,
-        text=text,
-        details=details,
-        evidence=evidence,
+        private=not form.public, text=text, details=details, evidence=evidence, **named
     )
 
 

@@ -1,20 +1,51 @@
 """What may be shown in the repository that Scar is run from.
 
-The brain's own repository sees everything. Any other sees its own scope's files, and the shared
-lessons that pass the leak check. Hooks import this module, so the leak scanner loads only when
-the cached list of withheld lessons is out of date.
+The brain's own repository sees everything. Any other sees its own scope's files, and the public
+form of the shared lessons that pass the leak check. Hooks import this module, so the leak scanner
+loads only when the cached list of withheld lessons is out of date.
 """
 
 import os
 import time
+from typing import Any
 
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
 from scar_tools.brain.formats.model import Lesson, LessonFacts
+from scar_tools.brain.settings.load import FILE, Settings
 from scar_tools.brain.trees import stat_key
 from scar_tools.errors import Refusal
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.text.ids import path_id, suggestion, with_prefix
+from scar_tools.text.wording import plural
+
+_ON_CARDS = ("title", "mechanism", "action", "summary")
+_Limits = tuple[frozenset[str], dict[str, dict[str, Any]]]
+
+
+def is_shared(settings: Settings, lesson: Lesson | LessonFacts) -> bool:
+    """Whether repositories other than the brain's own, and its scope's, may have the lesson."""
+    return lesson.public or (not lesson.scope and (lesson.shared or settings.general.shared))
+
+
+def held_back(brain: Brain) -> list[LessonFacts]:
+    """The lessons and rules in force that have no scope and are not shared."""
+    active = (facts for facts in brain.lessons.values() if facts.status != "retired")
+    return [facts for facts in active if not (facts.scope or is_shared(brain.settings, facts))]
+
+
+def held_back_warnings(brain: Brain) -> list[Finding]:
+    """One warning that counts what other repositories do not get, if there is any."""
+
+    def count() -> tuple[int, int]:
+        rules = [facts.is_rule for facts in held_back(brain)]
+        return rules.count(False), rules.count(True)
+
+    lessons, rules = brain.derived("held-back", count)
+    counts = f"{plural(lessons, 'lesson')} and {plural(rules, 'rule')}"
+    problem = f"{counts} are held back, being private with no scope"
+    fix = "in the brain's repository, run `scar publish --share --all`, or give each a `scope`"
+    return [Finding(FILE, 1, "scope.none", WARNING, problem, fix)] if lessons or rules else []
 
 
 class Audience:
@@ -32,7 +63,11 @@ class Audience:
     @property
     def withheld(self) -> frozenset[str]:
         """The ids of the lessons of which nothing may be shown, not even the id."""
-        return self.brain.once(_withheld) if self.restricted else frozenset()
+        return self.brain.once(_limits)[0] if self.restricted else frozenset()
+
+    def reworded(self, name: str) -> dict[str, Any]:
+        """The short texts, by key, that this repository gets in place of a lesson's cached ones."""
+        return self.brain.once(_limits)[1].get(name, {}) if self.restricted else {}
 
     @property
     def lessons(self) -> dict[str, LessonFacts]:
@@ -59,18 +94,18 @@ class Audience:
         raise Refusal(f"no lesson or rule `{reference}`", hint=self.hint(path_id(reference)))
 
     def redacted(self, lesson: Lesson) -> Lesson:
-        """If restricted, the lesson with its unpublished keys blanked and withheld ids removed.
+        """If restricted, the lesson's public form. Its own scope's keeps its words as they are.
 
         The leak check does not read unpublished keys, so they could name any client.
         """
         if not self.restricted:
             return lesson
-        hidden, resolve = self.withheld, self.brain.resolve
-        return lesson.without_unpublished()._replace(
-            override=lesson.override and "(not shown)",
-            scope=lesson.scope if self.owns(lesson.scope) else "",
-            related=tuple(name for name in lesson.related if resolve(name) not in hidden),
-            members=tuple(name for name in lesson.members if resolve(name) not in hidden),
+        from scar_tools.brain.access.public_form import TEXTS, public_form
+
+        form = public_form(self.brain, lesson, self.lessons)
+        own = (*TEXTS, "triggers", "aliases", "scope") if self.owns(lesson.scope) else ()
+        return form._replace(
+            override=lesson.override and "(not shown)", **{key: getattr(lesson, key) for key in own}
         )
 
     def may_log(self, name: str) -> bool:
@@ -122,21 +157,42 @@ def only_one(prefix: str, ids: list[str]) -> str:
 
 
 def _visible(brain: Brain) -> dict[str, LessonFacts]:
-    hidden = brain.once(_withheld)
+    hidden = brain.once(_limits)[0]
     return {name: facts for name, facts in brain.lessons.items() if name not in hidden}
 
 
-def _withheld(brain: Brain) -> frozenset[str]:
+def _limits(brain: Brain) -> _Limits:
+    """The withheld ids, and what `Audience.reworded` gives."""
     from scar_tools.brain.access.denylists import denylist_files
 
     lists = denylist_files(brain.project).values()
     context = [os.path.exists(path) and stat_key(os.stat(path), time.time_ns()) for path in lists]
     name = f"withheld-{digest(brain.project.scope):x}"
-    return brain.derived(name, lambda: _check_lessons(brain, name), context)
+
+    def compute() -> _Limits:
+        hidden = _check_lessons(brain, name)
+        return hidden, _rewordings(brain, brain.lessons.keys() - hidden)
+
+    return brain.derived(name, compute, context)
+
+
+def _rewordings(brain: Brain, visible: set[str]) -> dict[str, dict[str, Any]]:
+    def has_markup(lesson: Lesson) -> bool:
+        texts = (getattr(lesson, key) for key in _ON_CARDS)
+        return any(mark in text for text in texts for mark in ("<", "[", "%%", "//", "www."))
+
+    others = [name for name in visible if not Audience(brain).owns(brain.lessons[name].scope)]
+    marked = [name for name, has in brain.map_lessons("markup", has_markup, others).items() if has]
+    if not marked:
+        return {}
+    from scar_tools.brain.access.public_form import public_form
+
+    forms = (public_form(brain, brain.lesson(name), visible) for name in marked)
+    return {form.id: {key: getattr(form, key) for key in _ON_CARDS} for form in forms}
 
 
 def _check_lessons(brain: Brain, cache_name: str) -> frozenset[str]:
-    """The ids of other scopes' private lessons, and of those that fail the leak check."""
+    """The ids of the lessons that are neither this scope's nor shared, or fail the leak check."""
     from scar_tools.brain.access.leak_check import LeakCheck
     from scar_tools.brain.formats.fields import text_of
 
@@ -148,9 +204,9 @@ def _check_lessons(brain: Brain, cache_name: str) -> frozenset[str]:
         if scope and facts.scope == scope:  # it may name its own client, but no other
             found = foreign_terms.lesson(path, text)
             return any(f.code in ("leak.term", "leak.path", "leak.record-text") for f in found)
-        return bool(facts.scope and not facts.public) or bool(all_terms.lesson(path, text))
+        return not is_shared(brain.settings, facts) or bool(all_terms.lesson(path, text))
 
     keys = {facts.path: brain.layout.lessons[facts.path] for facts in brain.lessons.values()}
-    context = all_terms.context, digest(brain.layout.records)
+    context = all_terms.context, digest(brain.layout.records), brain.settings.general.shared
     verdicts = brain.each(f"{cache_name}-files", context, keys, hidden)
     return frozenset(brain.lesson_files[path].id for path, verdict in verdicts.items() if verdict)

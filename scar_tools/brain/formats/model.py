@@ -75,6 +75,9 @@ class Record(NamedTuple):
     source: Annotated[str, _SOURCE] = ""
     imported: Annotated[str, _IMPORTED] = ""
     quotes: Annotated[Texts, Key("ids", "The ids of public lessons whose words it repeats.")] = ()
+    supports: Annotated[
+        Texts, Key("ids", "The public lessons that will cite it, once it is published.")
+    ] = ()
     happened: str = ""
     cause: str = ""
     fix: str = ""
@@ -96,6 +99,14 @@ class Lesson(NamedTuple):
     visibility: Annotated[
         str, Key("visibility", "Only `public` is ever published.", VISIBILITIES)
     ] = "private"
+    shared: Annotated[
+        bool,
+        Key(
+            "flag",
+            "Other repositories get it, if it has no scope.",
+            published=False,
+        ),
+    ] = False
     mechanism: Annotated[
         str, Key("text", "Why the failure happens.", draftable=True, merged=True)
     ] = ""
@@ -148,6 +159,15 @@ class Lesson(NamedTuple):
     ] = ()
     aliases: Annotated[
         Texts, Key("ids", "Former ids, which outcomes, waivers and links still reach.")
+    ] = ()
+    private_aliases: Annotated[
+        Texts,
+        Key(
+            "ids",
+            "Those of `aliases` from before it was published or shared, which stay in the brain.",
+            published=False,
+            merged=True,
+        ),
     ] = ()
     created: Annotated[str, Key("date", "The day that it was written, as YYYY-MM-DD.")] = ""
     always: Annotated[bool, Key("flag", "It bears on every task.", merged=True)] = False
@@ -207,6 +227,7 @@ class LessonFacts(NamedTuple):
     is_rule: bool = False
     readable: bool = False
     public: bool = False
+    shared: bool = False
     kind: str = "lesson"
     origin: str = ""
     status: str = ""
@@ -238,6 +259,7 @@ class RecordFacts(NamedTuple):
     scope: str = ""
     private_terms: tuple[str, ...] = ()
     quotes: tuple[str, ...] = ()
+    supports: tuple[str, ...] = ()
     lines: tuple[tuple[str, int], ...] = ()
     problems: tuple[Problem, ...] = ()
 

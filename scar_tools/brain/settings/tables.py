@@ -21,6 +21,11 @@ class GeneralSettings(Table):
         "`private`: the site is the boundary. `public`: every commit is publication.",
         choices=("private", "public"),
     )
+    shared = setting(
+        False,
+        "This brain exists to be shared: other repositories get each of its private lessons "
+        "that has no scope, with no `scar publish --share`.",
+    )
     covers = setting(
         "folder",
         "The code that rules apply to, and that `paths` start from, when the brain is in a "

@@ -1,12 +1,9 @@
 """The checks that a file must pass before it is written to the brain."""
 
 from collections import Counter
-from functools import cached_property
 
-from scar_tools.brain.access.denylists import readable_terms
 from scar_tools.brain.access.leak_check import LeakCheck
 from scar_tools.brain.access.scope import Audience
-from scar_tools.brain.attachments import read_attachments
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.evidence.score import ceiling
 from scar_tools.brain.formats import frontmatter
@@ -68,8 +65,8 @@ class Validator:
         findings = [finding for finding in findings if finding.severity == WARNING]
         if self.layer(path) in ("lessons", "rules"):
             text = self._capped(path, text, findings)
-            if not before or (_scope(before[1]) and self._left_scope(before[1], text)):
-                findings += self._unscoped(path, text)
+            if before and _scope(before[1]):
+                self._keep_scope(before[1], text)
         return text, findings
 
     def refuse_leaks(self, path: str, text: str, before: tuple[str, str] | None = None) -> None:
@@ -98,34 +95,12 @@ class Validator:
             return [as_finding(path, error)]
         return [*read.findings, *reference_problems(self.brain, lesson_facts(read))]
 
-    def _left_scope(self, before: str, text: str) -> bool:
-        """Whether an edit changes a lesson's scope, which an attached repository may not do."""
-        if (changed := _scope(text) != _scope(before)) and Audience(self.brain).restricted:
+    def _keep_scope(self, before: str, text: str) -> None:
+        if _scope(text) != _scope(before) and Audience(self.brain).restricted:
             raise Refusal(
-                "another `scope`, or none, would show this lesson to other clients",
+                "another `scope`, or none, could show this lesson to other clients",
                 "change it in the brain's own repository",
             )
-        return changed
-
-    def _unscoped(self, path: str, text: str) -> list[Finding]:
-        """In a brain with scopes, a warning that a private lesson without one is served in all."""
-        if not self._has_scopes or is_public(text):
-            return []
-        if _scope(text):
-            return []
-        problem = "this private lesson has no scope, so every attached repository is served it"
-        fix = "if it is one client's, give it a `scope`"
-        return [Finding(path, 1, "scope.none", WARNING, problem, fix)]
-
-    @cached_property
-    def _has_scopes(self) -> bool:
-        brain = self.brain
-        return (
-            any(facts.scope for facts in brain.lessons.values())
-            or any(facts.scope for facts in brain.records.values())
-            or any(row.root == brain.project.root for row in read_attachments())
-            or any(term.scope for term in readable_terms(brain))
-        )
 
     def _capped(self, path: str, text: str, findings: list[Finding]) -> str:
         field = frontmatter.parse(unix_lines(text)).fields.get("confidence")

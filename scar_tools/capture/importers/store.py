@@ -144,7 +144,7 @@ class ImportWriter:
             _restamp(self.writer, written.path, item.stamp)
         if written.id and fields.get("visibility") == "public":
             self.published.append(item)
-        told = [w.message for w in written.warnings if w.code in ("leak.redacted", "scope.none")]
+        told = [w.message for w in written.warnings if w.code == "leak.redacted"]
         for listing, reason in [*remarks, *((self.report.warnings, text) for text in told)]:
             listing.append(Remark(item.id, item.source, reason))
         return written

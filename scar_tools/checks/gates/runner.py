@@ -26,11 +26,12 @@ def check_project(
 ) -> list[Finding]:
     """The findings for the working copy or the index of the repository that Scar is run from."""
     if project.scope:
-        from scar_tools.brain.access.scope import Audience
+        from scar_tools.brain.access.scope import Audience, held_back_warnings
 
         brain = Brain(project)
         # A commit in an attached repository holds no brain, so the brain's faults never stop it.
         found = [] if staged else Audience(brain).findings(check(brain, gates, fix=fix))
+        found += held_back_warnings(brain)
     else:
         brain = Brain.in_git(project) if staged else Brain(project)
         found = check(brain, gates, reveal=reveal, fix=fix)

@@ -6,6 +6,8 @@ With no PATH, list them.
 
 import argparse
 
+from scar_tools.brain.access.scope import held_back_warnings
+from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import find_project
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import Output
@@ -42,6 +44,7 @@ def run(args: argparse.Namespace) -> Output:
             {"attached": [row._asdict() for row in rows]}, lines or "No repository is attached."
         )
     row, changes, checks = attach(project, args.path, args.scope or "")
+    changes.notes.extend(found.message for found in held_back_warnings(Brain(project)))
     said = printable(f"{row.path} is attached, in the scope {row.scope}")
     return Output(
         as_json(changes.listed, changes.notes, checks) | row._asdict(),

@@ -1,63 +1,92 @@
-"""Preview exactly what a lesson would make public, then set `visibility: public`."""
+"""Preview exactly what lessons would make public, then set `visibility: public`.
+
+With --share they stay private, and the repositories that use this brain get them.
+"""
 
 import argparse
+import contextlib
 import sys
 from collections.abc import Iterator
 from typing import Any
 
-from scar_tools.brain.brain import Brain
-from scar_tools.cli.options import add_json, at_terminal, open_audience
-from scar_tools.cli.output import Output, emit, finding_lines, paint
-from scar_tools.cli.preview_output import agreed, print_shared
-from scar_tools.errors import Refusal
-from scar_tools.publish.preview import Preview, make_public, preview
+from scar_tools.brain.access.scope import Audience, held_back, is_shared
+from scar_tools.cli.options import add_json, open_audience
+from scar_tools.cli.output import Output, finding_lines, paint
+from scar_tools.cli.preview_output import NEEDS_YES, add_yes, agreed, can_ask, print_shared
+from scar_tools.errors import Refusal, ScarError
+from scar_tools.publish.preview import Preview, Release
 from scar_tools.text.terminal import printable
 
 EXAMPLE = """
 scar publish utc-day --dry-run
-scar publish utc-day
+scar publish utc-day stale-cache
+scar publish --share --all
 """
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="a lesson or rule")
-    parser.add_argument("--dry-run", action="store_true", help="preview, and change nothing")
-    parser.add_argument("-y", "--yes", action="store_true", help="do not ask at a terminal")
+    add = parser.add_argument
+    add("ids", nargs="*", metavar="ID", help="lessons or rules")
+    add("--share", action="store_true", help="only for attached and including repositories")
+    add("--all", action="store_true", help="with --share, each private lesson with no scope")
+    add("--dry-run", action="store_true", help="preview, and change nothing")
+    add_yes(parser)
     add_json(parser)
 
 
 def run(args: argparse.Namespace) -> Output:
-    brain = open_audience(args).brain
-    shown = preview(brain, args.id)
-    lesson = shown.lesson
-    emit(args, Output(text=_preview(brain, shown)))
-    done_already = lesson.public and not shown.quoted
-    change = not (shown.findings or done_already or args.dry_run)
-    if change and not args.yes and at_terminal() and not agreed():
-        raise Refusal("the lesson stays as it was" if lesson.public else "the lesson stays private")
-    unseen = change and shown.quoted and not (args.yes or at_terminal())
-    if change := change and not unseen:
-        make_public(brain, shown)
-    data = _as_json(shown, change)
-    if shown.findings:
-        unfit = Refusal("the lesson may not be public as it stands", "fix it and try again")
-        return Output(data, error=unfit)
-    if unseen:
-        unread = Refusal("it repeats words of its own record", "read the preview, then pass --yes")
-        return Output(data, error=unread)
-    done = "is now public; commit it, and `scar build` puts it on the site"
-    unchanged = "is public already" if lesson.public else "stays private"
-    return Output(data, f"{lesson.id} {done if change else unchanged}")
+    audience = open_audience(args)
+    release = Release(audience.brain, _chosen(audience, args), share=args.share)
+    with contextlib.redirect_stdout(sys.stderr if args.json else sys.stdout):
+        for shown in release.previews if can_ask() or not args.json else ():
+            for line in _preview(release, shown):
+                print(line)
+    change, error = release.is_pending and not args.dry_run, None
+    if change and not args.yes and (can_ask() or release.needs_yes):
+        change = agreed("Share this?" if args.share else "Make it public?")
+        error = None if change else Refusal("it stays private", "" if can_ask() else NEEDS_YES)
+    if change:
+        release.apply()
+    if any(shown.findings for shown in release.previews):
+        state = "shared" if args.share else "public"
+        error = Refusal(f"a lesson may not be {state} as it stands", "fix it and try again")
+    rows = [_as_json(shown, change, args.share) for shown in release.previews]
+    fit = [shown for shown in release.previews if not shown.findings]
+    lines = [f"{shown.lesson.id} {_result(shown, change, args.share)}" for shown in fit]
+    return Output(
+        rows[0] if len(args.ids) == 1 else {"lessons": rows},
+        lines if release.previews else "No lesson is held back.",
+        error=error,
+    )
 
 
-def _preview(brain: Brain, shown: Preview) -> Iterator[str]:
+def _chosen(audience: Audience, args: argparse.Namespace) -> list[str]:
+    if bool(args.ids) == args.all or (args.all and not args.share):
+        raise ScarError("name the lessons, or give --share --all")
+    if args.share and audience.settings.public_repository:
+        raise Refusal("this repository is public, so only public lessons leave it", "publish them")
+    if args.all and audience.restricted:
+        raise Refusal("lessons are shared from the brain's own repository", "run this there")
+    if args.all:
+        return [facts.id for facts in held_back(audience.brain)]
+    names = [audience.lesson(reference).id for reference in args.ids]
+    for facts in (audience.lessons[name] for name in names if args.share):
+        if facts.scope and not is_shared(audience.settings, facts):
+            fix = "in the brain's own repository, remove its `scope` first"
+            raise Refusal(f"`{facts.id}` belongs to one scope", fix)
+    return names
+
+
+def _preview(release: Release, shown: Preview) -> Iterator[str]:
     if shown.findings:
         yield from finding_lines(shown.findings)
         return
-    yield paint(f"Public at lessons/{shown.lesson.id}/, with {shown.evidence}:", "bold")
+    name = shown.lesson.id
+    place = f"Shared as {name}" if release.share else f"Public at lessons/{name}/"
+    yield paint(f"{place}, with {shown.evidence}:", "bold")
     yield f"\n{printable(shown.text)}"
     if shown.shared:
-        print_shared(brain, shown.shared, sys.stdout)
+        print_shared(release.brain, shown.shared, sys.stdout)
     if shown.quoted:
         lines = ", ".join(map(str, _quoted_lines(shown)))
         heading = "It repeats words of the private record that was imported with it:"
@@ -70,10 +99,19 @@ def _quoted_lines(shown: Preview) -> list[int]:
     return sorted({line for quoted in shown.quoted for line in quoted.lines})
 
 
-def _as_json(shown: Preview, changed: bool) -> dict[str, Any]:
+def _result(shown: Preview, applied: bool, share: bool) -> str:
+    state = "shared" if share else "public"
+    if applied and shown.is_pending:
+        then = "" if share else ", and `scar build` puts it on the site"
+        return f"is now {state}; commit it{then}"
+    return "stays private" if shown.changes else f"is {state} already"
+
+
+def _as_json(shown: Preview, applied: bool, share: bool) -> dict[str, Any]:
+    changed = applied and shown.is_pending
     return {
         "id": "" if shown.findings else shown.lesson.id,
-        "published": changed or shown.lesson.public,
+        "published": (changed and not share) or shown.lesson.public,
         "changed": changed,
         "text": shown.text,
         "shared": [detail._asdict() for detail in shown.shared],

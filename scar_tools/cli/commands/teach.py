@@ -25,7 +25,7 @@ from scar_tools.cli.fix_teaching import teach_from_fix
 from scar_tools.cli.lesson_output import check_json, check_text
 from scar_tools.cli.options import at_terminal, open_audience
 from scar_tools.cli.output import Output, print_findings
-from scar_tools.cli.preview_output import previewed
+from scar_tools.cli.preview_output import add_yes, previewed
 from scar_tools.curation.distill.duplicates import refuse_exact_copy
 from scar_tools.errors import ScarError
 from scar_tools.progress import warn
@@ -77,6 +77,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--body", default="", metavar="TEXT", help="free Markdown")
     add("--scope", help="the client or project that it belongs to")
     add("--public", action="store_true", help="publish it, if it passes the leak gate")
+    add_yes(parser)
     add_sources(parser)
 
 
@@ -93,7 +94,7 @@ def run(args: argparse.Namespace) -> Output:
 
     def save(text: str) -> Written:
         refuse_exact_copy(VisibleRecords(audience), text)
-        text = previewed(brain, text, args.id, shared)
+        text = previewed(brain, text, args.id, shared, args.yes)
         return Writer(brain).add_lesson_text(text, args.id)
 
     written = Composer(brain.project, _PROMPTS, _fields(args), defaults).write(

@@ -97,7 +97,7 @@ def _written(target: Target, findings: list[Finding]) -> DraftVerdict:
         written = target.write()
     except Rejected as rejected:
         return DraftVerdict(REFUSED, findings + rejected.findings)
-    warnings = [w for w in written.warnings if w.code in ("cap.lowered", "scope.none")]
+    warnings = [w for w in written.warnings if w.code == "cap.lowered"]
     return DraftVerdict(ACCEPTED, findings + warnings, written.id, written.path)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from scar_tools.brain.access.leak_check import LeakCheck
-from scar_tools.brain.access.scope import Audience
+from scar_tools.brain.access.scope import Audience, is_shared
 from scar_tools.brain.access.shared_details import Shared, record_details
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.model import Lesson, Record
@@ -81,7 +81,7 @@ def free_name(brain: Brain, lesson: Lesson, wanted: str) -> str:
 def rename(brain: Brain, lesson_id: str, name: str) -> Written:
     """Move the file, and keep the old id as an alias for votes, references, waivers and links.
 
-    A public lesson's aliases are published, so an id that holds a listed name is not kept.
+    A public lesson's new alias is published, so an id that holds a listed name is not kept.
     """
     lesson = brain.lesson(lesson_id)
     keep = not (lesson.public and LeakCheck(brain).name(lesson.id))
@@ -110,7 +110,10 @@ def rename(brain: Brain, lesson_id: str, name: str) -> Written:
         moved = True
         if not aliases:
             return written
-        return writer.edit(target, extend={"aliases": aliases})  # a live id cannot be an alias
+        lists = {"aliases": aliases}  # only now, since a live id cannot be an alias
+        if not is_shared(brain.settings, lesson):
+            lists["private_aliases"] = aliases
+        return writer.edit(target, extend=lists)
     except BaseException:
         writer.restore(saved)
         if moved:

@@ -33,6 +33,7 @@ def obstacle(brain: Brain, keeper_id: str, copy_id: str) -> str:
     obstacles = {
         "both are rules": copy.is_rule,
         "one is private and one public": keeper.visibility != copy.visibility,
+        "only one of them is shared": keeper.shared != copy.shared,
         "a rule is changed only by a person": keeper.is_rule,
         "one of them is retired": "retired" in (keeper.status, copy.status),
         "their checks differ": copy.signature not in (None, keeper.signature),

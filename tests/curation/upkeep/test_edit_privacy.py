@@ -60,7 +60,8 @@ def test_only_the_brains_own_repository_takes_a_lesson_out_of_its_scope(repo, tm
         assert "other clients" in shop.scar("edit", "margins", "--file", "-", stdin=moved).err
     assert repo.read("brain/lessons/margins.md") == text
     shop.scar("edit", "margins", "--file", "-", stdin=f"{text}\nMore.\n", code=0)
-    assert "scope.none" in repo.scar("edit", "margins", "--file", "-", stdin=moved, code=0).err
+    repo.scar("edit", "margins", "--file", "-", stdin=moved, code=0)
+    assert "margins" not in shop.scar("list").out
 
 
 def test_a_rename_takes_a_listed_name_off_the_site_and_loses_no_vote(repo):
@@ -71,13 +72,6 @@ def test_a_rename_takes_a_listed_name_off_the_site_and_loses_no_vote(repo):
     assert "zorvane" not in repo.read("brain/lessons/locks.md")
     assert "votes" in repo.scar("edit", "zorvane-queues", "--rename", "queues", code=1).err
     assert sorted(repo.brain().lessons) == ["locks", "zorvane-queues"]
-
-
-def test_the_preview_finds_a_name_that_only_an_alias_keeps(repo):
-    repo.record("depot", "## What happened\n\nThe depot at Brindlewick stopped.\n")
-    repo.lesson("queues", visibility="private", aliases=["brindlewick-queues"])
-    shared = repo.json("publish", "queues", "--dry-run")["shared"]
-    assert [detail["text"] for detail in shared] == ["Brindlewick"]
 
 
 def test_a_public_repository_says_that_a_private_lessons_record_is_public(repo):

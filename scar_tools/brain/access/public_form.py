@@ -1,0 +1,74 @@
+"""The one form in which a lesson leaves its brain, and a record enters a public repository."""
+
+from collections.abc import Container, Iterable
+from typing import Any
+
+from scar_tools.brain.access.links import drop_links
+from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats.editing import render
+from scar_tools.brain.formats.model import LESSON_KEYS, Lesson, Record
+from scar_tools.text.comments import without_comments
+from scar_tools.text.ids import path_id
+
+TEXTS = ("title", "mechanism", "action", "summary", "body")
+_RECORD_KEYS = ("title", "date", "trigger", "incident", "imported")
+
+
+def public_form(brain: Brain, lesson: Lesson, beside: Container[str]) -> Lesson:
+    """The lesson as a reader outside the brain gets it. `beside` has the other ids that they get.
+
+    It has no unpublished key, comment or private former id, and no link to anything else here.
+    """
+    hidden = _Hidden(brain, beside)
+    texts: dict[str, Any] = {key: hidden.removed_from(getattr(lesson, key)) for key in TEXTS}
+
+    def references(names: Iterable[str]) -> tuple[str, ...]:
+        ids = dict.fromkeys(map(brain.resolve, names))
+        return tuple(name for name in ids if name and name in beside and name != lesson.id)
+
+    former = (old for old in dict.fromkeys(lesson.aliases) if old not in lesson.private_aliases)
+    return lesson.without_unpublished()._replace(
+        triggers=tuple(map(hidden.removed_from, lesson.triggers)),
+        related=references(lesson.related),
+        members=references(lesson.members),
+        aliases=tuple(old for old in former if brain.resolve(old) in (None, lesson.id)),
+        **texts,
+    )
+
+
+def lesson_text(lesson: Lesson) -> str:
+    """The text of a file that holds the lesson. Keys with their default values are left out."""
+    defaults = Lesson._field_defaults | {"visibility": None}
+    fields = {key: value for key in LESSON_KEYS if (value := getattr(lesson, key)) != defaults[key]}
+    if lesson.signature:
+        fields["signature"] = lesson.signature._asdict()
+    if lesson.confidence:
+        fields["confidence"] = lesson.confidence / 100
+    return render(fields, lesson.body)
+
+
+def record_text(brain: Brain, record: Record, beside: Container[str]) -> str:
+    """The text of a record's file as a public repository commits it."""
+    body = _Hidden(brain, beside).removed_from(record.body)
+    return render({key: getattr(record, key) for key in _RECORD_KEYS}, body)
+
+
+class _Hidden:
+    """The ids of the brain's files, and the former ids, that a reader does not get."""
+
+    def __init__(self, brain: Brain, beside: Container[str]) -> None:
+        self.brain = brain
+        self.beside = beside
+
+    def __contains__(self, name: object) -> bool:
+        brain = self.brain
+        if present := brain.aliases.get(str(name)):
+            return present not in self.beside or name in brain.lesson(present).private_aliases
+        return name not in self.beside and name in brain.once(_file_ids)
+
+    def removed_from(self, text: str) -> str:
+        return drop_links(without_comments(text), self)
+
+
+def _file_ids(brain: Brain) -> set[str]:
+    return set(map(path_id, (*brain.layout.lessons, *brain.layout.records)))
