@@ -71,7 +71,7 @@ class FileScanner:
         starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
         numbers = source.file_lines or range(1, len(lines) + 1)
         ids = self._ids() if "scar:" in text.lower() else {}
-        around = cache(Waivers(lines, ids).around)
+        around = cache(Waivers(lines, ids, {match.line for match in matches}).around)
         whole = cache(lambda first, last: "\n".join(lines[first - 1 : last]))
         reached: dict[str, int] = {}
         for match in matches:

@@ -30,7 +30,8 @@ _SCRIPT_TYPES = {
 }
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _CELL_SOURCE = rf'"source"\s*:\s*(\[(?:\s*{_STRING}\s*,?)*+\s*\]|{_STRING})'
-# What `scar export` writes: a block of Markdown, or a lesson on each line.
+# What `scar export` writes: a block of Markdown, a lesson on each line, or an ast-grep project.
+EXPORTED_YAML = "# Written by `scar export`"
 _EXPORTED_BLOCK = r"(?ms)^<!-- scar:begin\b(?:(?!^<!-- scar:begin).)*?^<!-- scar:end -->"
 _EXPORTED_LESSON = r'(?m)^\{"scar": \d+, "layer": .*'
 
@@ -72,6 +73,8 @@ def read_source(path: str, text: str) -> Source:
         return Source(text, [Script("", text), *_scripts(text)])
     if extension in ("", "md", "mdc", "mdx", "txt") and "<!-- scar:begin" in text:
         text = re.sub(_EXPORTED_BLOCK, _blank, text)
+    elif extension in ("yml", "yaml") and text.startswith(EXPORTED_YAML):
+        text = ""
     elif text.startswith('{"scar": '):
         text = re.sub(_EXPORTED_LESSON, _blank, text)
     return Source(text, [Script("" if extension else _interpreted(text), text)])
