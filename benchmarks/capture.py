@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import SCAR, Bench, Figure, Timing, main, measure
+from benchmarks.harness import SCAR, Bench, Figure, Timing, main, measure, private_state
 from scar_tools.brain.settings.tables import DetectSettings
 from scar_tools.capture.detect.detector import in_output
 
@@ -40,13 +40,13 @@ def rows(bench: Bench) -> Iterator[Figure]:
 
 def _converge(bench: Bench, size: int) -> Timing:
     root = bench.empty()
-    texts = _texts(bench.corpus, size)
+    texts, inbox = _texts(bench.corpus, size), private_state(root) / "inbox"
 
     def fill() -> None:
-        shutil.rmtree(root / ".git/scar", ignore_errors=True)
-        shutil.rmtree(root / ".scar", ignore_errors=True)
+        shutil.rmtree(root / ".git/scar/cache", ignore_errors=True)
+        shutil.rmtree(inbox, ignore_errors=True)
         for number, text in enumerate(texts):
-            path = root / f".scar/local/inbox/{number:012x}/20260214T093005Z-0.md"
+            path = inbox / f"{number:012x}/20260214T093005Z-0.md"
             path.parent.mkdir(parents=True)
             head = "---\nkind: observation\nat: 2026-02-14T09:30:05Z\n---\n"
             path.write_text(f"{head}{text}\n", encoding="utf-8")

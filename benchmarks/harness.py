@@ -1,6 +1,7 @@
 """What every benchmark shares: brains of a given size, and timing whole processes."""
 
 import argparse
+import json
 import os
 import shutil
 import statistics
@@ -15,10 +16,12 @@ SCAR = str(Path(sys.executable).with_name("scar"))
 FLOOR = (sys.executable, "-c", "import argparse, json, sqlite3")
 # An installed package has its bytecode, so a checkout must be allowed to write it.
 _LEFT_OUT = ("GIT_", "SCAR_", "PYTHONDONTWRITEBYTECODE")
+_USER = tempfile.TemporaryDirectory(prefix="scar-benchmark-user-")
 ENV = {
     **{k: v for k, v in os.environ.items() if not k.startswith(_LEFT_OUT)},
     **{f"GIT_{who}_NAME": "Benchmark" for who in ("AUTHOR", "COMMITTER")},
     **{f"GIT_{who}_EMAIL": "benchmark@example.com" for who in ("AUTHOR", "COMMITTER")},
+    **dict.fromkeys(("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"), _USER.name),
 }
 
 
@@ -55,6 +58,10 @@ def run(argv: Sequence[str], cwd: Path, stdin: str = "", ok: Sequence[int] = (0,
     if done.returncode not in ok:
         raise SystemExit(f"{' '.join(argv)} exited {done.returncode}: {done.stderr[-2000:]}")
     return done.stdout
+
+
+def private_state(root: Path) -> Path:
+    return Path(json.loads(run([SCAR, "status", "--json"], root))["private_state"])
 
 
 # A child starts out with its parent's peak memory, so a small process starts it and reports.

@@ -1,10 +1,11 @@
 """`leak --history` on made-up histories, beside `leak --base` over the same commits."""
 
 import random
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import SCAR, Bench, Figure, commit, main, measure, run
+from benchmarks.harness import SCAR, Bench, Figure, commit, main, measure, private_state, run
 
 COMMITS = 1500
 HISTORY = (SCAR, "leak", "--history")
@@ -13,7 +14,7 @@ HISTORY = (SCAR, "leak", "--history")
 def _repository(bench: Bench, commits: int) -> Path:
     """A public repository where each commit replaces ten lines in each of two of 200 files."""
     root, chance = bench.empty(), random.Random(0)
-    (root / "brain/denylist.txt").rename(root / ".scar/local/denylist.txt")
+    shutil.move(root / "brain/denylist.txt", private_state(root))
     (root / "scar.toml").write_text('format = 1\nrepository = "public"\n', encoding="utf-8")
     commit(root)
     run(["git", "tag", "start"], root)

@@ -8,6 +8,8 @@ from hypothesis import HealthCheck, settings
 from scar_tools.agents.harnesses import HARNESSES
 from tests.support import Repo
 
+DATA_VARIABLES = ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -36,9 +38,12 @@ def _isolated_session(tmp_path_factory):
             if name.startswith(("GIT_", "SCAR_", "GITHUB_", "PRE_COMMIT", "CLAUDE", "CODEX")):
                 patch.delenv(name)
         patch.delenv("CI", raising=False)
+        patch.delenv("RUNNER_TEMP", raising=False)
         patch.setenv("GIT_CONFIG_GLOBAL", str(folder / "gitconfig"))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         patch.setenv("XDG_CONFIG_HOME", str(folder / "config"))
+        for variable in DATA_VARIABLES:
+            patch.setenv(variable, str(folder / "data"))
         patch.setenv("PRE_COMMIT_HOME", str(folder / "pre-commit"))
         patch.setenv("PREK_HOME", str(folder / "prek"))
         patch.setenv("SCAR_DEBUG", "1")
@@ -50,6 +55,8 @@ def _isolated_session(tmp_path_factory):
 def _own_user_settings(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("config")
     monkeypatch.setenv("XDG_CONFIG_HOME", str(folder))
+    for variable in DATA_VARIABLES:
+        monkeypatch.setenv(variable, str(folder / "data"))
     for variable, _ in (row.home_variable for row in HARNESSES.values()):
         if variable not in ("", "XDG_CONFIG_HOME"):
             monkeypatch.setenv(variable, str(folder / variable))

@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +14,8 @@ from unittest import mock
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.editing import render
 from scar_tools.brain.formats.record import record_body
-from scar_tools.brain.project import find_project
+from scar_tools.brain.private_state import checkout_of
+from scar_tools.brain.project import find_project, private_folder
 from scar_tools.cli.main import main
 
 PROJECT = Path(__file__).resolve().parents[1]
@@ -107,14 +109,32 @@ class Repo:
         brain = self.brain()
         return [brain.record(name) for name in sorted(brain.records)]
 
+    @property
+    def private(self):
+        """The home of the private state."""
+        return Path(private_folder(str(self.root)))
+
+    def path(self, path):
+        """Where a path that Scar reports is: `.scar/local/` stands for the private state."""
+        name = str(path).removeprefix(".scar/local/")
+        return self.root / path if name == str(path) else self.private / name
+
+    def copy(self, target):
+        """A copy with private state of its own, as on another machine."""
+        home = shutil.copytree(self.private, f"{target}-private")
+        copy = Repo(shutil.copytree(self.root, target, symlinks=True))
+        (copy.root / ".git/scar/home.json").unlink()
+        checkout_of(str(copy.root)).note_home(str(home), settled=True)
+        return copy
+
     def write(self, path, content):
-        target = self.root / path
+        target = self.path(path)
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(content.encode() if isinstance(content, str) else content)
         return target
 
     def read(self, path):
-        return (self.root / path).read_bytes().decode()
+        return self.path(path).read_bytes().decode()
 
     def lesson(self, name, body="", folder="lessons", **fields):
         """Write a valid public manual lesson; a field of None leaves that key out."""

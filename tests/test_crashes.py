@@ -67,11 +67,12 @@ def killed_at(repo, argv, step):
 def test_a_kill_loses_nothing_and_leaves_no_broken_file(start, command, tmp_path):
     argv = command.replace("KEY", start.json("inbox", "list")["items"][0]["key"]).split()
     for step in itertools.count():
-        repo = Repo(
-            shutil.copytree(start.root.parent, tmp_path / str(step), symlinks=True) / "repo"
-        )
+        beside = shutil.ignore_patterns("repo")
+        folder = shutil.copytree(start.root.parent, tmp_path / str(step), ignore=beside)
+        repo = start.copy(folder / "repo")
         killed = killed_at(repo, argv, step)
-        kept = [p for p in repo.root.rglob("*") if p.suffix in (".md", ".json") and p.is_file()]
+        files = [*repo.root.rglob("*"), *repo.private.rglob("*")]
+        kept = [p for p in files if p.suffix in (".md", ".json") and p.is_file()]
         text = "".join(path.read_text("utf-8") for path in kept)
         assert [n for n in range(1, 8) if f"Keep {n}." not in text] == [], step
         assert repo.codes("lint") == [], step

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
 import scar_tools
-from scar_tools.brain.private_state import cache_folder, make_state_folder
+from scar_tools.brain.private_state import make_state_folder, worktree_folder
 from scar_tools.errors import ScarError
 from scar_tools.files import write_atomically
 
@@ -52,7 +52,7 @@ def _sources(folder: str) -> Iterator[tuple[str, int, int]]:
 
 class Cache:
     def __init__(self, root: str) -> None:
-        self.folder = cache_folder(root)
+        self.folder = worktree_folder(root, "cache")
         self._memos: dict[tuple[str, int], dict[str, tuple[Any, Any]]] = {}
 
     @functools.cached_property

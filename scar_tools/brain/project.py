@@ -1,12 +1,11 @@
 """Where the brain is, and where it is being used from."""
 
-import contextlib
 import os
 from typing import NamedTuple
 
 from scar_tools.brain.attachments import attachment_at, attachment_for
 from scar_tools.brain.formats.paths import LOCAL
-from scar_tools.brain.private_state import home_folder, link_to_some_home
+from scar_tools.brain.private_state import checkout_of
 from scar_tools.brain.settings.load import FILE, Settings, read_settings
 from scar_tools.brain.subfolders import covering_root
 from scar_tools.errors import ScarError
@@ -20,7 +19,7 @@ class NoBrain(ScarError):
 class Project(NamedTuple):
     root: str  # the folder with scar.toml
     settings: Settings
-    local: str  # where the files of `.scar/local/` really are; linked worktrees share it
+    local: str  # the private state, whose paths start with `.scar/local/`; clones share it
     code_root: str  # where the paths of code start: see `own_code_root`, or an attached repository
     scope: str = ""  # of the attached repository
     away: bool = False  # used from a repository other than the brain's own
@@ -90,9 +89,8 @@ def find_project(
     top, here_top = find_top(found), find_top(here)
     home = main_worktree(top) if top else None
     away = bool(attached or (here_top and main_worktree(here_top) != home))
-    shared = os.path.join(home, os.path.relpath(found, top)) if home else found
     settings = settings or read_settings(found)  # a newer format is refused before anything moves
-    local = _local_folder(found, os.path.normpath(shared))
+    local = private_folder(found)
     return Project(found, settings, local, attached or own_code_root(found, settings), scope, away)
 
 
@@ -130,26 +128,13 @@ def _search(folder: str) -> tuple[str, str, str]:
     return folder, "", ""
 
 
-def _local_folder(root: str, main: str) -> str:
-    """The folder with the files of `.scar/local/`, after moving any that are not at home.
+def private_folder(root: str) -> str:
+    """The home of a brain's private state. Without a repository, that is `.scar/local/` itself."""
+    checkout = checkout_of(root)
+    if checkout is None:
+        return os.path.normpath(os.path.join(root, LOCAL))
+    if (home := checkout.noted_home()) and not checkout.former_folders():
+        return home
+    from scar_tools.brain.state_homes import settle
 
-    `main` is the root in the main checkout, where an older Scar kept them for all worktrees.
-    """
-    home = home_folder(root)
-    for checkout in dict.fromkeys((main, root)):
-        path = os.path.normpath(os.path.join(checkout, LOCAL))
-        target = link_to_some_home(path)
-        if target and not home and not os.path.exists(path):  # a copy that left `.git` out
-            with contextlib.suppress(OSError):
-                os.unlink(path)
-        if not home:
-            return path
-        if target == home and os.path.isdir(home):
-            continue
-        if os.path.lexists(path) or os.path.lexists(os.path.join(checkout, FILE)):
-            from scar_tools.brain.state_moves import link_to_home
-
-            is_main = checkout == main
-            if not link_to_home(path, home, is_main=is_main) and is_main:
-                return path
-    return home
+    return settle(checkout)

@@ -1,11 +1,11 @@
 """`scar doctor`: checks the brain, the denylist, the git hooks and the agents in this clone."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from scar_tools.brain.access.denylists import gather_terms
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.formats.paths import LOCAL
 from scar_tools.brain.project import Project
 from scar_tools.checks.gates.runner import check
 from scar_tools.errors import ScarError
@@ -17,7 +17,6 @@ from scar_tools.install.agents import doctor as agent_checks
 from scar_tools.install.hooks.attached import Attached
 from scar_tools.install.hooks.choose import manager_of
 from scar_tools.install.hooks.manager import STAGES, stages_for
-from scar_tools.install.ignore_rules import check_state_is_ignored
 from scar_tools.install.repository import Repository
 
 
@@ -49,13 +48,20 @@ def coverage(project: Project) -> Check:
 
 def _denylist(project: Project) -> Iterator[Check]:
     """An empty list passes, since a fork has none, but comes with advice."""
-    terms, settings = gather_terms(Brain(project)), project.settings
-    file = f"{LOCAL if settings.public_repository else settings.paths.brain}/denylist.txt"
+    terms, command = gather_terms(Brain(project)), "scar deny NAME"
     if project.scope:
         terms = [term for term in terms if term.scope == project.scope]
-        file += f", under [{project.scope}]"
-    advice = "" if terms else f"list the names that must not get out in {file}"
+        command += f" --scope {project.scope}"
+    advice = "" if terms else f"list the names that must not get out with `{command}`"
     yield Check("denylist", CheckState.PASSED, f"terms: {len(terms)}", advice)
+
+
+def _private_state(project: Project) -> Iterator[Check]:
+    if os.access(project.local, os.W_OK):
+        yield Check("private state", CheckState.PASSED, f"is in {project.local}")
+    else:
+        problem = f"{project.local} cannot be written"
+        yield Check("private state", CheckState.FAILED, problem, "allow it, or set XDG_DATA_HOME")
 
 
 def _git_hooks(project: Project) -> Iterator[Check]:
@@ -71,7 +77,7 @@ CHECKS: dict[str, Callable[[Project], Iterable[Check]]] = {
     "brain": _brain,
     "covers": lambda project: [coverage(project)],
     "denylist": _denylist,
-    "private state": lambda project: [check_state_is_ignored(Repository(project.root))],
+    "private state": _private_state,
     "git hooks": _git_hooks,
     "agents": agent_checks.checks,
     "site": zensical.checks,

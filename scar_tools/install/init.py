@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scar_tools.brain.formats.paths import LOCAL
-from scar_tools.brain.private_state import home_folder
 from scar_tools.brain.project import Project, find_project, own_code_root
 from scar_tools.brain.settings.load import FILE
 from scar_tools.brain.subfolders import add_to_list
@@ -13,7 +12,7 @@ from scar_tools.capture.importers.sources import importable
 from scar_tools.errors import Refusal, ScarError, join_message
 from scar_tools.findings import Check
 from scar_tools.git.repository import find_top
-from scar_tools.install import ignore_rules, skeleton, workflows
+from scar_tools.install import skeleton, workflows
 from scar_tools.install.attachment import attachment_of
 from scar_tools.install.doctor import coverage
 from scar_tools.install.edits.plan import EditPlan, PlannedChange
@@ -63,7 +62,7 @@ def set_up(root: Path, options: InitOptions) -> Setup:
     is_new = not ((root / FILE).exists() and manager.is_set_up())
     settings = skeleton.plan_settings(repository, changes, options.public, options.source)
     exists = (root / FILE).exists()
-    local = find_project(str(root), str(root), settings).local if exists else home_folder(str(root))
+    local = find_project(str(root), str(root), settings).local if exists else str(root / LOCAL)
     project = Project(str(root), settings, local, own_code_root(str(root), settings))
     _plan(repository, changes, manager, project, options, is_new)
     found = importable(str(root), [str(root / settings.paths.brain)]) if is_new else {}
@@ -103,7 +102,6 @@ def _plan(
     skeleton.plan_brain(repository, changes, project)
     if is_new:
         skeleton.plan_site(repository, changes, project)
-    ignore_rules.ignore_state(repository, changes)
     if options.workflows and is_new:
         workflows.plan_pages(repository, changes, project, source)
     if options.workflows and options.source and not is_new:
@@ -121,6 +119,6 @@ def _plan(
         Path(project.root, settings.paths.brain, "denylist.txt")
     ):
         changes.notes.append(
-            f"Move the terms of {settings.paths.brain}/denylist.txt to {LOCAL}/denylist.txt, and "
+            f"List the terms of {settings.paths.brain}/denylist.txt with `scar deny`, and "
             "delete it. If it was ever committed, this history must not be published."
         )

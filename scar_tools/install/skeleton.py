@@ -9,13 +9,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from scar_tools.brain.formats.paths import LOCAL
+from scar_tools.brain.access.denylists import LOCAL_LIST
 from scar_tools.brain.layout import FOLDERS
-from scar_tools.brain.private_state import had_denylist, make_state_folder, remember_denylist
+from scar_tools.brain.private_state import had_denylist
 from scar_tools.brain.project import Project, find_project
 from scar_tools.brain.settings.load import FILE, Settings
 from scar_tools.brain.settings.tables import FORMAT
 from scar_tools.errors import Refusal, ScarError
+from scar_tools.files import write_atomically
 from scar_tools.install.edits import toml_file
 from scar_tools.install.edits.plan import EditPlan
 from scar_tools.install.ignore_rules import add_rules, remove_rules
@@ -109,28 +110,21 @@ def plan_brain(repository: Repository, changes: EditPlan, project: Project) -> N
                 changes.create(brain / name / ".gitkeep", "")
     if not public and not repository.has(brain / "denylist.txt"):
         changes.create(brain / "denylist.txt", _DENYLIST)
-    local = Path(project.location(f"{LOCAL}/denylist.txt"))
-    # An empty list in place of one that has gone would let its names through.
-    if public and not local.exists() and not had_denylist(project.root):
-        name = f"{repository.prefix}{LOCAL}/denylist.txt"
+    if public and _lacks_local_denylist(project):
+        name = "the denylist in your private state"
         changes.later("created", name, lambda: _start_local_denylist(project.root))
 
 
+def _lacks_local_denylist(project: Project) -> bool:
+    """An empty list in place of one that has gone would let its names through."""
+    exists = Path(project.location(LOCAL_LIST)).exists()
+    return not exists and not had_denylist(project.root, project.local)
+
+
 def _start_local_denylist(root: str) -> None:
-    local = find_project(root, root).local
-    with (
-        contextlib.suppress(FileExistsError),
-        Path(make_state_folder(local), "denylist.txt").open("xb") as file,
-    ):
-        file.write(_DENYLIST.encode())
-    remember_denylist(root, True)
-
-
-def has_private_state(project: Project) -> bool:
-    """Whether `.scar/local/` has more than `init` put there."""
-    local = Path(project.local)
-    files = (path for path in local.rglob("*") if path.is_file())
-    return any(p != local / "denylist.txt" or p.read_bytes() != _DENYLIST.encode() for p in files)
+    if _lacks_local_denylist(project := find_project(root, root)):
+        with contextlib.suppress(FileExistsError):
+            write_atomically(project.location(LOCAL_LIST), _DENYLIST.encode(), new=True)
 
 
 def _site_files(project: Project) -> dict[Path, str]:

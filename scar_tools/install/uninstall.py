@@ -9,10 +9,13 @@ from scar_tools.install.agents.connect import disconnect_all
 from scar_tools.install.attachment import detach
 from scar_tools.install.edits.plan import EditPlan, PlannedChange
 from scar_tools.install.hooks.choose import every_manager, gated_roots
-from scar_tools.install.ignore_rules import stop_ignoring_state
+from scar_tools.install.ignore_rules import remove_rules
 from scar_tools.install.repository import Repository
-from scar_tools.install.skeleton import has_private_state, remove_site
+from scar_tools.install.skeleton import remove_site
 from scar_tools.install.workflows import remove_workflows
+
+# Earlier releases wrote this.
+_FORMER_RULE = f"# Scar's private state, which must stay out of packages too\n{STATE}/\n"
 
 
 def uninstall(project: Project, *, dry_run: bool = False) -> EditPlan:
@@ -24,13 +27,10 @@ def uninstall(project: Project, *, dry_run: bool = False) -> EditPlan:
         manager.remove(changes)
     remove_workflows(repository, changes)
     remove_site(changes, project)
-    if is_last := set(gated_roots(repository)) <= {repository.root}:
+    if set(gated_roots(repository)) <= {repository.root}:
         repository.forget_command(changes)
-    if has_private_state(project):
-        place = changes.name(Path(project.local))
-        changes.notes.append(f"Private state is still in {place}/, so .gitignore keeps {STATE}/.")
-    elif is_last:
-        stop_ignoring_state(repository, changes)
+    remove_rules(changes, repository.top / ".gitignore", _FORMER_RULE)
+    changes.notes.append(f"Private state is still in {project.local}.")
     if Path(project.location(project.settings.paths.out)).exists():
         changes.notes.append(f"The built site is still in {project.settings.paths.out}/.")
     if any(attachment.root == project.root for attachment in read_attachments()):

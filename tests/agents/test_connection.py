@@ -39,7 +39,7 @@ def test_connect_merges_once_and_disconnect_restores_every_byte(repo):
     assert set(tomllib.loads(repo.read(".codex/config.toml"))["mcp_servers"]) == {"other", "scar"}
     assert "/scar-tools" not in repo.git("diff").out
     repo.scar("disconnect", code=0)
-    assert repo.git("status", "--porcelain", "--ignored").out == "!! .scar/\n"
+    assert repo.git("status", "--porcelain", "--ignored").out == ""
 
 
 def test_disconnect_keeps_what_was_added_since(repo):

@@ -226,7 +226,7 @@ def test_success_an_interrupt_and_stop_are_silent_and_a_correction_is_filed(stoc
     assert hook("PostToolUse", harness, tool_name="Bash", tool_response="3 passed, 0 failed") == {}
     assert hook("PostToolUseFailure", tool_name="Bash", error=TRACEBACK, is_interrupt=True) == {}
     assert hook("Stop", harness, last_assistant_message=TASK) == {}
-    assert not (stocked.root / ".scar/local/inbox").exists()
+    assert not (stocked.private / "inbox").exists()
     hook("UserPromptSubmit", harness, prompt="No, that's wrong. I meant the staging database.")
     assert "staging database" in stocked.scar("inbox", "list").out
 
@@ -306,7 +306,7 @@ def test_guard_rails_on_tools_and_their_setting(stocked, hook):
 )
 def test_it_fails_open_and_logs_why(repo, argv, stdin, reason):
     assert repo.run("scar", "hook", *argv, stdin=stdin).out == ""
-    (log,) = repo.root.glob(".scar/local/logs/hook-errors-*")
+    (log,) = repo.private.glob("logs/hook-errors-*")
     assert reason in log.read_text()
 
 
@@ -314,7 +314,7 @@ def test_a_broken_or_missing_brain_lets_the_agent_go_on(repo):
     payload = json.dumps({"hook_event_name": "SessionStart"})
     repo.write("scar.toml", "format = 9")
     assert repo.scar("hook", "claude", stdin=payload, code=0).out == ""
-    assert "upgrade" in next(repo.root.glob(".scar/local/logs/hook-errors-*")).read_text()
+    assert "upgrade" in next(repo.private.glob("logs/hook-errors-*")).read_text()
     assert repo.scar("hook", "claude", stdin=payload, cwd="..") == (0, "", "")
 
 

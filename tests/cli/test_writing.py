@@ -61,13 +61,13 @@ def test_the_editor_fills_a_template(repo, monkeypatch):
 def test_an_untouched_template_is_dropped(repo, monkeypatch):
     editor(repo, monkeypatch, "text")
     assert "unchanged" in repo.scar("teach", code=1).err
-    assert not list(repo.root.glob(".scar/local/draft-*"))
+    assert not list(repo.private.glob("draft-*"))
 
 
 def test_refused_text_from_the_editor_is_kept(repo, monkeypatch):
     editor(repo, monkeypatch, "text + 'An hour of writing.'")
     said = repo.scar("teach", code=1).err
-    (draft,) = repo.root.glob(".scar/local/draft-*")
+    (draft,) = repo.private.glob("draft-*")
     assert "lint.missing-title" in said and draft.name in said
     assert "An hour of writing." in draft.read_text()
 

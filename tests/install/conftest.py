@@ -33,7 +33,6 @@ def public(tmp_path):
     """A public repository with one term on its local denylist, and no hooks."""
     repo = Repo(tmp_path / "public")
     repo.write("scar.toml", 'format = 1\nrepository = "public"\n')
-    repo.write(".scar/.gitignore", "*\n")
     repo.write(".scar/local/denylist.txt", "Zorvane\nSociété Ménard\n")
     repo.commit("Start")
     return repo

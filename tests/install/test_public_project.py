@@ -46,8 +46,7 @@ def test_a_project_that_has_a_site_of_its_own(plain, tmp_path, runner):
     assert fork.codes("check", "--staged", severity="warning", code=0) == ["leak.no-denylist"]
     plain.scar("uninstall", code=0)
     after = without_brain(snapshot(plain))
-    assert after.pop(".gitignore")[0].endswith(b"\n.scar/\n")  # the denylist is still there
-    assert after == {name: file for name, file in before.items() if name != ".gitignore"}
+    assert after == before
 
 
 @pytest.mark.parametrize(

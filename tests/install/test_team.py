@@ -1,7 +1,5 @@
 """A team's set-up, with real git, pre-commit, prek, husky and lefthook."""
 
-import shutil
-
 import pytest
 
 from tests.install.helpers import (
@@ -33,7 +31,7 @@ def origin(tmp_path_factory):
 
 @pytest.fixture
 def team(origin, tmp_path):
-    repo = Repo(shutil.copytree(origin.root, tmp_path / "team"))
+    repo = origin.copy(tmp_path / "team")
     repo.git("update-index", "--refresh")
     return repo
 
@@ -192,9 +190,8 @@ def test_it_joins_the_hook_manager_that_is_there(plain, prepare):
     assert commit(plain).code == 1
     plain.git("checkout", "HEAD", "app.py")
     assert "leak.ref-name" in said(plain.git("push", "origin", "main:zorvane", check=False)).out
-    assert ".gitignore keeps .scar/" in plain.scar("uninstall", code=0).out
+    assert str(plain.private) in plain.scar("uninstall", code=0).out
     after = without_brain(snapshot(plain))
-    assert after.pop(".gitignore")[0].endswith(b"\n.scar/\n")  # the denylist is still there
     assert after == before
 
 

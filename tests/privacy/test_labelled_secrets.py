@@ -41,6 +41,6 @@ def test_talk_of_secrets_stays(text):
 def test_no_way_into_the_inbox_keeps_one(repo):
     text = "Error: login failed with password=hunter2"
     told = repo.scar("detect", stdin=text, code=0).out + repo.scar("inbox", "add", text, code=0).out
-    files = list((repo.root / ".scar/local/inbox").rglob("*.md"))
+    files = list((repo.private / "inbox").rglob("*.md"))
     assert len(files) == 2
     assert "hunter2" not in told + "".join(file.read_text("utf-8") for file in files)

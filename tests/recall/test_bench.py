@@ -19,7 +19,7 @@ def failed(repo):
 def test_a_brain_that_answers_its_queries_passes(five):
     write(five, RIGHT)
     assert "3 queries" in five.scar("bench", cwd="brain", code=0).out
-    assert not list(five.root.glob(".scar/local/*"))
+    assert not list(five.private.glob("logs/*"))
 
 
 def test_it_fails_below_the_floor_of_the_settings_and_names_each_miss(five):

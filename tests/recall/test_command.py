@@ -124,7 +124,7 @@ def test_batch_answers_each_line_and_logs_nothing(five):
     lines = "\r\n".join(json.dumps({"query": q}) for q in (ROLLOVER, "", "mojibake\u2028\ud800"))
     out = five.scar("recall", "--batch", "-", stdin=f"\ufeff{lines}\r\n\r\n", code=0).out
     assert [len(json.loads(line)["results"]) for line in out.splitlines()] == [1, 0, 1]
-    assert not list(five.root.glob(".scar/local/*"))
+    assert not list(five.private.glob("logs/*"))
 
 
 @pytest.mark.parametrize("line", ["plain text", "[1]", '{"task": "x"}', '{"query": 3}'])

@@ -67,7 +67,7 @@ def test_a_lesson_is_embedded_once_and_again_only_when_its_text_changes(encoded,
 
 
 def test_an_impatient_recall_uses_keywords_until_it_has_caught_up(encoded, embedded):
-    (encoded.root / ".scar/local/vectors.sqlite").write_bytes(b"damaged" * 99)
+    (encoded.private / "vectors.sqlite").write_bytes(b"damaged" * 99)
     recaller = Recaller(encoded.brain(), max_to_embed=2)
     assert [recaller.recall(ROLLOVER).encoder for _ in "123"] == [False, False, True]
     assert len(embedded) == len(LESSONS)
@@ -80,9 +80,9 @@ def test_a_faulty_encoder_gives_keywords_and_one_warning(encoded, fault, monkeyp
     if fault == "damaged":
         encoded.write(MODEL, "not a model")
     elif fault == "missing":
-        (encoded.root / MODEL).unlink()
+        (encoded.path(MODEL)).unlink()
     elif fault == "folder missing":
-        shutil.rmtree(encoded.root / ".scar/local/models")
+        shutil.rmtree(encoded.private / "models")
     else:
         monkeypatch.setitem(sys.modules, "scar_tools.recall.encoder.vectors", None)
     result = encoded.scar("recall", "--batch", "-", stdin=batch, code=0)

@@ -2,37 +2,78 @@
 
 import contextlib
 import os
+import re
 
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.model import RecordFacts
 from scar_tools.brain.formats.paths import LOCAL
-from scar_tools.brain.private_state import had_denylist, remember_denylist
+from scar_tools.brain.private_state import had_denylist, make_state_folder, remember_denylist
 from scar_tools.brain.project import Project
 from scar_tools.brain.trees import GitTree
 from scar_tools.errors import Malformed, ScarError
+from scar_tools.files import below, write_atomically
 from scar_tools.git.repository import Git, find_top
 from scar_tools.privacy.denylist import Term, parse_denylist, with_names
 from scar_tools.text.decode import decode, decode_lossy
 from scar_tools.text.ids import scope_name
 
 VARIABLE = "SCAR_DENYLIST"
+LOCAL_LIST = f"{LOCAL}/denylist.txt"
+_NAMED = f"{LOCAL}/named-denylists.txt"
 
 
 def denylist_files(project: Project) -> dict[str, str]:
     """The path of each possible denylist file, by the name that findings give it."""
-    names = (f"{project.settings.paths.brain}/denylist.txt", f"{LOCAL}/denylist.txt")
+    names = (f"{project.settings.paths.brain}/denylist.txt", LOCAL_LIST)
     files = {name: project.location(name) for name in names}
-    if named := os.environ.get(VARIABLE):
-        files[f"${VARIABLE}"] = os.path.expanduser(named)
-    return files
+    # Behind a link, or tracked, a list at the former place is not moved.
+    if (former := os.path.normpath(os.path.join(project.root, LOCAL_LIST))) != files[LOCAL_LIST]:
+        files[f"./{LOCAL_LIST}"] = former
+    named = _named_now()
+    if named:
+        files[f"${VARIABLE}"] = named
+    earlier = (path for path in _remembered(project) if path != named)
+    return files | {f"${VARIABLE} ({number})": path for number, path in enumerate(earlier, 1)}
+
+
+def _named_now() -> str:
+    named = os.environ.get(VARIABLE)
+    return os.path.abspath(os.path.expanduser(named)) if named else ""
+
+
+def _remembered(project: Project) -> list[str]:
+    """The files that the variable has named. A git client may be started without it."""
+    data = _on_disk(_NAMED, project.location(_NAMED)) or b""
+    return [os.fsdecode(line) for line in data.splitlines() if line.strip()]
+
+
+def _require_named(project: Project) -> None:
+    """Refuse if a named list has gone, unless the variable names another in its place."""
+    named, known = _named_now(), _remembered(project)
+    present = list(filter(os.path.isfile, known))
+    if named and not os.path.exists(named):
+        raise ScarError(f"{VARIABLE} names a file that does not exist", "correct it, or unset it")
+    if not named and present != known:
+        raise ScarError(
+            f"a denylist that {VARIABLE} named has gone, so its names cannot be looked for",
+            f"put it back, name its new place, or take it out of {project.location(_NAMED)}",
+        )
+    # A workflow writes its list anew for each job, and deletes it.
+    is_for_a_job = (job := os.environ.get("RUNNER_TEMP")) and below(named, job) is not None
+    if os.path.isfile(named) and named not in known and not is_for_a_job:
+        with contextlib.suppress(ScarError):  # the home is read-only
+            make_state_folder(project.local)
+            lines = "".join(f"{path}\n" for path in (*present, named))
+            write_atomically(project.location(_NAMED), os.fsencode(lines))
+    if (data := _on_disk(_NAMED, project.location(_NAMED))) is not None or not named:
+        _refuse_if_gone(project, "named", _NAMED, data)
 
 
 def gather_terms(brain: Brain) -> list[Term]:
     """All denylist terms. Raises ScarError for a missing or unreadable list, to fail closed."""
     own = brain.layout.denylist
+    _require_named(brain.project)
     lists = {name: _on_disk(name, path) for name, path in denylist_files(brain.project).items()}
-    if lists.get(f"${VARIABLE}", b"") is None:
-        raise ScarError(f"{VARIABLE} names a file that does not exist", "correct it, or unset it")
     in_git = _in_git(brain)
     present = lists[own] is not None or (in_git and brain.tree.kind != "work")
     if not present and not brain.settings.public_repository:
@@ -42,21 +83,22 @@ def gather_terms(brain: Brain) -> list[Term]:
     texts += [(label, data) for data in in_git if data != lists[own]]
     terms = [term for name, data in texts for term in _parsed(name, data)]
     terms += [term for record in brain.record_files.values() for term in record_terms(record)]
-    _refuse_if_gone(brain.project.root, "local", f"{LOCAL}/denylist.txt", lists)
+    _refuse_if_gone(brain.project, "local", LOCAL_LIST, lists[LOCAL_LIST])
     # A public repository may keep an ignored list in the brain, or move its terms to another.
     if brain.settings.public_repository and not in_git and (lists[own] is not None or not terms):
-        _refuse_if_gone(brain.project.root, "ignored", own, lists)
+        _refuse_if_gone(brain.project, "ignored", own, lists[own])
     first = {term._replace(origin=""): term for term in reversed(terms)}
     return list(reversed(first.values()))
 
 
-def _refuse_if_gone(root: str, kind: str, name: str, lists: dict[str, bytes | None]) -> None:
+def _refuse_if_gone(project: Project, kind: str, name: str, data: bytes | None) -> None:
     """git cannot say that an untracked list was deleted, so each is remembered until emptied."""
-    if (data := lists[name]) is not None:
-        remember_denylist(root, bool(decode_lossy(data).strip()), kind)
-    elif had_denylist(root, kind):
+    if data is not None:
+        has_terms = bool(re.search(r"(?m)^\s*[^\s#]", decode_lossy(data)))
+        remember_denylist(project.root, project.local, has_terms, kind)
+    elif had_denylist(project.root, project.local, kind):
         raise ScarError(
-            f"{name} was here and has gone, so its names cannot be looked for",
+            f"the denylist {project.location(name)} has gone, so its names cannot be looked for",
             "put it back or, if you meant to drop it, create it as an empty file",
         )
 

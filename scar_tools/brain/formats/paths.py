@@ -1,7 +1,7 @@
 """Where a brain keeps what is not committed, and how large a stored file may be."""
 
 STATE = ".scar"
-LOCAL = f"{STATE}/local"
+LOCAL = f"{STATE}/local"  # in a path, it stands for the home of the private state
 
 MAX_FILE_BYTES = 1024 * 1024
 MAX_SALVAGED_BYTES = 64 * MAX_FILE_BYTES  # an oversized record is still read for private terms

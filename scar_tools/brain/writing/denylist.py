@@ -8,7 +8,7 @@ from scar_tools.brain.access.denylists import gather_terms, readable_terms
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.paths import LOCAL
-from scar_tools.brain.private_state import make_state_folder
+from scar_tools.brain.private_state import make_state_folder, remember_denylist
 from scar_tools.brain.writing.writer import Writer
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.files import write_atomically
@@ -45,6 +45,8 @@ def add_term(brain: Brain, text: str, scope: str, *, exact_case: bool) -> Listed
         new, line = _with_term(saved.text, text.strip(), term, scope)
         if new != saved.text:
             write_atomically(location, saved.encode(new))
+    if brain.settings.public_repository:
+        remember_denylist(project.root, project.local, True)
     return Listed(terms, path, line, new != saved.text, allows)
 
 

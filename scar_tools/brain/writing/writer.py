@@ -14,7 +14,7 @@ from scar_tools.brain.formats.editing import edited, render
 from scar_tools.brain.formats.fields import Fields, as_finding
 from scar_tools.brain.formats.outcome import render_outcome
 from scar_tools.brain.formats.paths import DRAFTS, LOCAL_INBOX, MAX_FILE_BYTES, STATE
-from scar_tools.brain.private_state import make_state_folder
+from scar_tools.brain.private_state import make_state_folder, worktree_folder
 from scar_tools.brain.writing.validation import Rejected, Validator, is_public
 from scar_tools.errors import Malformed, Refusal, ScarError
 from scar_tools.files import move, when_closed, write_atomically
@@ -220,20 +220,22 @@ class Writer:
     @cached_property
     def _scratch(self) -> str:
         try:
-            return make_state_folder(os.path.join(self.project.root, STATE, "tmp"))
+            return make_state_folder(worktree_folder(self.project.root, "tmp"))
         except ScarError:
             return ""
 
     @contextlib.contextmanager
     def lock(self) -> Iterator[None]:
-        """Hold the brain's write lock, so that concurrent edits do not overwrite each other."""
+        """Hold the brain's write lock, which its worktrees and clones on this machine share."""
         from filelock import FileLock, Timeout
 
-        if not self._scratch:
+        with contextlib.suppress(ScarError):
+            make_state_folder(self.project.local)
+        if not os.access(self.project.local, os.W_OK):
             yield
             return
         try:
-            with FileLock(os.path.join(self._scratch, "write.lock"), timeout=_LOCK_SECONDS):
+            with FileLock(os.path.join(self.project.local, "write.lock"), timeout=_LOCK_SECONDS):
                 yield
         except Timeout:
             raise ScarError("another Scar is still writing to this brain", "try again") from None

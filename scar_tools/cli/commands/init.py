@@ -6,7 +6,6 @@ Run it again in a fresh clone to install the hooks there. --root DIR puts the br
 import argparse
 import os
 
-from scar_tools.brain.formats.paths import LOCAL
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import Output
 from scar_tools.cli.setup_output import as_json, change_lines, proof_lines
@@ -55,9 +54,8 @@ def run(args: argparse.Namespace) -> Output:
 
 def _next_steps(done: Setup) -> list[str]:
     settings = done.project.settings
-    denylist = f"{LOCAL if settings.public_repository else settings.paths.brain}/denylist.txt"
     here = os.path.relpath(done.project.root)
-    steps = [f"List the names that must never be published in {denylist}"]
+    steps = ["List the names that must never be published: scar deny NAME"]
     if done.importable:
         counts = (f"{plural(count, 'file')} of {name}" for name, count in done.importable.items())
         steps.append(f"Bring in what you have ({', '.join(counts)}): scar import {here} --dry-run")

@@ -40,6 +40,7 @@ def run(args: argparse.Namespace) -> Output:
     def data() -> dict[str, Any]:
         parts = {key: part.data for key, part in summary(report).items()}
         more = {"records": records} if args.recent else {}
+        parts["private_state"] = report.brain.project.local
         return parts | {"lessons": list(map(entry_json, entries))} | more
 
     return Output(data, lambda: _text(args, report, entries, records))

@@ -125,11 +125,11 @@ def test_a_full_disk_is_named_and_leaves_the_old_file(repo, monkeypatch):
 
 def test_a_kill_in_mid_write_leaves_the_old_file_and_nothing_for_git(repo):
     repo.lesson("a", confidence="high")
-    repo.scar("check")
     repo.commit()
+    repo.scar("check")
     program = "import os; os.fsync = os._exit; from scar_tools.cli.main import main; main(['cap'])"
     assert repo.run(sys.executable, "-c", program, check=False).out == ""
-    assert list(repo.root.glob(".scar/tmp/*.scar-tmp"))
+    assert list(repo.root.glob(".git/scar/tmp/*.scar-tmp"))
     assert repo.git("status", "--porcelain").out == ""
     assert "lowered" in repo.scar("cap").out
 

@@ -263,7 +263,7 @@ def stored(repo, key, at, text, trigger="error"):
 
 def test_a_failure_that_never_came_back_ages_out_and_is_not_deleted(repo):
     stale = note(repo, STALE)
-    shutil.rmtree(repo.root / f".scar/local/inbox/{stale}")
+    shutil.rmtree(repo.private / f"inbox/{stale}")
     for key, days in ((stale, ("14", "14")), ("b" * 12, ("14", "20"))):
         for hour, day in enumerate(days):
             stored(repo, key, f"2026-02-{day}T0{hour}:30:05Z", STALE if key == stale else TWICE)

@@ -215,7 +215,6 @@ def test_in_a_public_repository_every_commit_is_checked(repo):
     (repo.root / "brain/denylist.txt").unlink()
     repo.write("scar.toml", 'format = 1\nrepository = "public"\n')
     repo.write(".scar/local/denylist.txt", "Zorvane\n")
-    repo.write(".scar/.gitignore", "*\n")
     repo.write("old.ts", "// Zorvane\n")
     branch(repo)
     repo.write("a.ts", "// for Zorvane\n")

@@ -25,7 +25,7 @@ def test_too_little_data_is_counted_without_a_heavy_import_and_stores_nothing(re
     done = repo.run(sys.executable, "-X", "importtime", "-m", "scar_tools", "train")
     assert "has 2 examples of 1 lesson, and needs 200 examples of 20 lessons" in done.out
     assert not any(name in done.err for name in ("numpy", "torch", "onnx"))
-    assert not (repo.root / ".scar/local/models").exists()
+    assert not (repo.private / "models").exists()
     told = [(m["name"], m["promoted"], m["decides"]) for m in repo.json("train", code=0)["models"]]
     assert told == [(name, False, "rule") for name in ("noise", "false-alarm", "encoder")]
     assert "none trained" in repo.scar("status").out

@@ -63,9 +63,9 @@ def test_a_planted_signal_promotes_the_encoder_and_recall_learns_the_code_names(
     assert verdict["promoted"], verdict
     assert before <= 6 and right_answers(repo) >= 11
     stock = Path(locations.encoder_folder(repo.brain().project), "model.onnx")
-    assert (repo.root / TUNED).stat().st_size == pytest.approx(stock.stat().st_size, rel=0.01)
+    assert (repo.path(TUNED)).stat().st_size == pytest.approx(stock.stat().st_size, rel=0.01)
     assert repo.git("status", "--porcelain", "-uall").out == untracked
-    assert not (repo.root / ".scar/local/training").exists()
+    assert not (repo.private / "training").exists()
 
     code = "import sys; from scar_tools.cli.main import main; sys.modules['torch'] = None; main()"
     found = repo.run(
@@ -73,20 +73,20 @@ def test_a_planted_signal_promotes_the_encoder_and_recall_learns_the_code_names(
     )
     assert "billing0-memory-leak" in found.out
 
-    sound = (repo.root / TUNED).read_bytes()
+    sound = (repo.path(TUNED)).read_bytes()
     repo.write(TUNED, sound[:-1000])
     assert right_answers(repo) == before
     repo.write(TUNED, sound)
     assert right_answers(repo) >= 11
     repo.scar("train", "--revert", "encoder", code=0)
-    assert right_answers(repo) == before and not (repo.root / TUNED).exists()
+    assert right_answers(repo) == before and not (repo.path(TUNED)).exists()
 
 
 def test_random_labels_do_not_promote_the_encoder(tmp_path):
     repo = build(tmp_path, planted=False)
     (verdict,) = repo.json("train", "encoder", code=0)["models"]
     assert verdict["held_out"] >= 30 and not verdict["promoted"]
-    assert not (repo.root / TUNED).exists()
+    assert not (repo.path(TUNED)).exists()
 
 
 def test_one_seed_gives_one_file(tmp_path):

@@ -49,7 +49,7 @@ def promoted(tmp_path_factory):
 
 @pytest.fixture
 def trained(promoted, tmp_path):
-    return Repo(shutil.copytree(promoted.root, tmp_path / "copy", symlinks=True))
+    return promoted.copy(tmp_path / "copy")
 
 
 def shown(repo, text):
@@ -122,11 +122,11 @@ def test_a_broken_model_leaves_the_rule_to_decide_and_upkeep_mends_it(trained, d
 
 
 def test_random_labels_are_not_promoted_and_end_an_earlier_models_turn(trained):
-    shutil.rmtree(trained.root / ".scar/local/logs")
+    shutil.rmtree(trained.private / "logs")
     (verdict,) = trained.json("train", "noise")["models"]
     assert (verdict["promoted"], verdict["decides"]) == (False, "model")
     kept, chance = trained.read(MODEL), random.Random(0)
-    (trained.root / MODEL).unlink()
+    (trained.path(MODEL)).unlink()
     live(trained, lambda _: chance.random() < 0.5).write(MODEL, kept)
     (verdict,) = trained.json("train", "noise", code=0)["models"]
     assert not verdict["promoted"] and "did not clearly beat the heuristic" in verdict["reason"]
