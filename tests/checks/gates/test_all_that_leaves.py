@@ -23,7 +23,6 @@ PICTURE = b"\x89PNG\r\n\x1a\n" + bytes(range(256))
 def public(tmp_path):
     repo = Repo(tmp_path / "public")
     repo.write("scar.toml", 'format = 1\nrepository = "public"\n')
-    repo.write(".scar/.gitignore", "*\n")
     repo.write(".scar/local/denylist.txt", "Zorvane\n")
     repo.commit("Start")
     return repo
