@@ -119,13 +119,18 @@ class Repo:
         name = str(path).removeprefix(".scar/local/")
         return self.root / path if name == str(path) else self.private / name
 
+    def on_another_machine(self):
+        """Give this clone private state of its own."""
+        home = self.root.with_name(f"{self.root.name}-private")
+        home.mkdir(exist_ok=True)
+        (self.root / ".git/scar/home.json").unlink(missing_ok=True)
+        checkout_of(str(self.root)).note_home(str(home), settled=True)
+        return self
+
     def copy(self, target):
-        """A copy with private state of its own, as on another machine."""
-        home = shutil.copytree(self.private, f"{target}-private")
-        copy = Repo(shutil.copytree(self.root, target, symlinks=True))
-        (copy.root / ".git/scar/home.json").unlink()
-        checkout_of(str(copy.root)).note_home(str(home), settled=True)
-        return copy
+        """A copy, with a copy of the private state."""
+        shutil.copytree(self.private, f"{target}-private")
+        return Repo(shutil.copytree(self.root, target, symlinks=True)).on_another_machine()
 
     def write(self, path, content):
         target = self.path(path)

@@ -42,7 +42,7 @@ def test_a_project_that_has_a_site_of_its_own(plain, tmp_path, runner):
     assert picked.code == 1 and "app.py:1" in picked.out and "Zorvane" not in picked.out
     plain.git("reset", "-q", "--hard", "origin/main")
 
-    fork = clone(plain, tmp_path / "fork")
+    fork = clone(plain, tmp_path / "fork").on_another_machine()
     assert fork.codes("check", "--staged", severity="warning", code=0) == ["leak.no-denylist"]
     plain.scar("uninstall", code=0)
     after = without_brain(snapshot(plain))

@@ -185,7 +185,7 @@ def test_shared_items_reach_a_teammate_and_branches_merge(repo, tmp_path):
     assert counts(repo) == {a: 1, b: 1, private: 1}
     repo.commit()
     repo.git("clone", "-q", ".", str(tmp_path / "clone"))
-    clone = Repo(tmp_path / "clone")
+    clone = Repo(tmp_path / "clone").on_another_machine()
     clone.scar("inbox", "merge", a, b, code=0)
     repo.scar("inbox", "merge", b, a, code=0)
     repo.commit(), clone.commit()

@@ -148,7 +148,7 @@ def test_a_fork_with_no_denylist_passes_with_a_warning(repo):
 
 
 def test_local_state_may_not_be_committed(repo):
-    repo.write(".scar/local/denylist.txt", "Localco\n")
+    repo.write(repo.root / ".scar/local/denylist.txt", "Localco\n")
     repo.git("add", "-f", ".")
     assert repo.codes("leak", "--staged") == ["leak.tracked-state"]
 
