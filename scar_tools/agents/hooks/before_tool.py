@@ -9,6 +9,7 @@ from scar_tools.agents.hooks.tool_calls import ToolCall
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
+from scar_tools.checks.scan.lifted_rules import brain_of, lifted_in_working_copy
 from scar_tools.files import below
 from scar_tools.recall.ledger import Served
 from scar_tools.text.tokens import clip, count_tokens
@@ -35,7 +36,7 @@ def decide(
         return ToolVerdict(reason, denied=True)
     if not (call.command or call.changes):
         return ToolVerdict()
-    hits = _hits(brain, call)
+    hits = _hits(brain, call) + _lifted_hits(brain, call)
     if first := {hit.lesson: hit for hit in reversed(hits) if hit.blocks}:
         blocking = {name: _denial(hit) for name, hit in first.items()}
         opening = "Scar denied this step, as it repeats a recorded failure."
@@ -49,12 +50,19 @@ def decide(
     return ToolVerdict("\n\n".join(filter(None, (note, reminder))))
 
 
-def _hits(brain: Brain, call: ToolCall) -> "list[Hit]":
+def _lifted_hits(brain: Brain, call: ToolCall) -> "list[Hit]":
+    """A committed rule holds, whatever an uncommitted edit does to it."""
+    names = lifted_in_working_copy(brain)
+    committed = brain_of(brain, "HEAD") if names else None
+    return [hit for hit in _hits(committed, call, names) if hit.blocks] if committed else []
+
+
+def _hits(brain: Brain, call: ToolCall, only: list[str] | None = None) -> "list[Hit]":
     if not brain.signed:
         return []
     from scar_tools.checks.scan.scanner import Scan, log_hits
 
-    scan = Scan(brain)
+    scan = Scan(brain, only)
     spellings = "\n".join(dict.fromkeys(filter(None, (call.command, call.as_typed))))
     hits = scan.command(spellings) if spellings else []
     if call.changes:

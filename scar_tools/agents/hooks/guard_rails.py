@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from scar_tools.agents.hooks.events import locate
 from scar_tools.agents.hooks.tool_calls import ToolCall
 from scar_tools.brain.access.scope import Audience
+from scar_tools.brain.settings.load import FILE
 from scar_tools.files import below
 from scar_tools.git.repository import find_top, main_worktree
 
@@ -31,6 +32,8 @@ VOTING = (
     "An agent can report help, noise, harm, healed or dismiss, or leave feedback."
 )
 _PUBLIC = r"""(?im)^[^\w\n]*(?:visibility\W*public|shared\W*true)"""
+_OFF = r"(?im)^[^#\n]*guard.rails\W*false"
+_GIT = ("commit", "no-verif", "hook", "uninstall", "husky")  # a command that skips a hook has one
 
 
 class GuardRails:
@@ -38,6 +41,7 @@ class GuardRails:
         project = audience.project
         self.brain = os.path.realpath(project.location(project.settings.paths.brain))
         self.drafts = os.path.join(project.local, "lessons")
+        self.settings_file = os.path.join(project.root, FILE)
         self.audience = audience
         # From a linked worktree, the main checkout has the same records.
         top = find_top(project.root) or project.root
@@ -62,7 +66,13 @@ class GuardRails:
                 yield PUBLISHING
             if below(path, os.path.join(self.brain, "outcomes")):
                 yield VOTING
-        if call.command and self._may_reach(call.cwd, call.command):
+            if path == self.settings_file and re.search(_OFF, new) and not re.search(_OFF, old):
+                from scar_tools.agents.hooks.rule_guard import LIFTING
+
+                yield LIFTING
+        if call.command and (
+            self._may_reach(call.cwd, call.command) or any(w in call.command.lower() for w in _GIT)
+        ):
             yield from self._in_shell(call)
 
     def _may_reach(self, cwd: str, text: str) -> bool:
@@ -88,9 +98,12 @@ class GuardRails:
         return searched and path == self.brain
 
     def _in_shell(self, call: ToolCall) -> Iterator[str]:
+        from scar_tools.agents.hooks.rule_guard import RuleGuard
         from scar_tools.agents.hooks.shell_effects import effects_of
 
+        rules = RuleGuard(self.audience.brain)
         for effects in effects_of(call.command, call.cwd):
+            yield from rules.denial_reasons(effects)
             if (arguments := effects.scar_arguments()) is not None:
                 yield from _of_scar(arguments, call.command)
                 if arguments[:1] == ["show"] and any(map(self._names_record, arguments[1:])):
@@ -119,10 +132,7 @@ class GuardRails:
         roots = located(root for search in searches for root in search.roots)
         if any(self._is_private(root, searched=True) for root in roots):
             yield READING
-        rewrites = effects.program in ("sed", "perl", "yq") and any(
-            re.match("-[a-z]*i|--in", word) for word in effects.words
-        )
-        if rewrites and any(map(self._is_lesson, read)) and _ends_public(whole):
+        if effects.edits_in_place() and any(map(self._is_lesson, read)) and _ends_public(whole):
             yield PUBLISHING
 
 

@@ -24,7 +24,13 @@ def respond(named: Harness, payload: bytes, root: str | None = None, via: str = 
     try:
         event = events.read_event(named, payload)
         cwd, name = event.folder, event.name
-        if not (brains := _brains(event, root)):  # a per-user hook runs in every repository
+        try:
+            brains = _brains(event, root)
+        except ScarError:
+            if denial := _committed_denial(event, root):
+                return denial
+            raise
+        if not brains:  # a per-user hook runs in every repository
             return None
         conversation = Conversation(brains[0][0].project, event)
         if not delivery.is_first_to_answer(conversation, event, f"{named.name} {via}"):
@@ -76,6 +82,17 @@ def _denial(event: Event, brain: Brain, folder: str) -> Reply | None:
     text, denied = decide(brain, tool_call_of(event, folder), conversation, notes=False)
     conversation.charge()
     return event.reply(event.harness.protocol.denial, text) if denied else None
+
+
+def _committed_denial(event: Event, root: str | None) -> Reply | None:
+    """While scar.toml is broken, the committed brain still denies."""
+    from scar_tools.checks.scan.lifted_rules import brain_of
+
+    folder = os.path.realpath(event.session_folder)
+    with contextlib.suppress(ScarError):
+        committed = brain_of(Brain(find_project(root, folder, settings=Settings())), "HEAD")
+        return _denial(event, committed, folder) if committed else None
+    return None
 
 
 def _reply(event: Event, brain: Brain, folder: str) -> Reply | None:

@@ -94,6 +94,10 @@ class Effects(NamedTuple):
             paths = (word for word in self.words[1:] if word[:1] != "-")
             yield from (Write(path, text, "-a" in self.words) for path in paths)
 
+    def edits_in_place(self) -> bool:
+        editor = self.program in ("sed", "perl", "yq")
+        return editor and any(re.match("-[a-z]*i|--in", word) for word in self.words)
+
     def patch(self) -> str:
         """The text that it gives to `apply_patch`."""
         if programs.program(self.command.words) != "apply_patch":
