@@ -18,6 +18,7 @@ class Version(NamedTuple):
     parent: str  # the first; empty for a first commit
     date: str
     blob: str
+    replaced: str  # the blob before it, at any of the paths; empty if there was none
 
 
 def versions(git: Git, paths: Iterable[str]) -> list[Version]:
@@ -25,10 +26,12 @@ def versions(git: Git, paths: Iterable[str]) -> list[Version]:
     if not git.commit("HEAD"):
         return []
     names = (f":(literal){path}" for path in paths)
-    found = []
-    for commit in log(git, *FILES, "--topo-order", f"--max-count={_MOST_VERSIONS}", "--", *names):
+    order, found = ("--topo-order", f"--max-count={_MOST_VERSIONS}"), []
+    for commit in log(git, *FILES, *order, "--", *names):
         if blobs := [change.after for change in commit.changes if change.mode.startswith("100")]:
-            found.append(Version(commit.id, "".join(commit.parents[:1]), commit.date, blobs[0]))
+            old = next((one.before for one in commit.changes if one.before.strip("0")), "")
+            parent = "".join(commit.parents[:1])
+            found.append(Version(commit.id, parent, commit.date, blobs[0], old))
     return found
 
 

@@ -27,6 +27,7 @@ class Outcome(NamedTuple):
     author: str
     via: str
     note: str = ""
+    claim: str = ""  # on a confirmation, a hash of the title and action that were confirmed
 
     @property
     def day(self) -> str:

@@ -162,7 +162,7 @@ def refuse_conflicts(text: str, lines_before: int = 0) -> None:
         return
     code = code_lines(text)
     for number, line in enumerate(text.split("\n")):
-        if number not in code and re.match(r"(<{7}|>{7})( |$)", line):
+        if number not in code and re.match(r"(<{7,}|>{7,})( |$)", line):
             problem = "holds a conflict marker"
             fix = "finish the merge"
             raise Malformed("conflict-marker", lines_before + number + 1, problem, fix)

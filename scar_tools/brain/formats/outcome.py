@@ -11,10 +11,11 @@ from scar_tools.text.dates import parse_time
 from scar_tools.text.ids import suggestion
 
 _REQUIRED = ("outcome", "at", "author", "via")
+_OPTIONAL = ("note", "claim")
 
 
 def render_outcome(outcome: Outcome) -> str:
-    stored = {key: value for key in (*_REQUIRED, "note") if (value := getattr(outcome, key))}
+    stored = {key: value for key in (*_REQUIRED, *_OPTIONAL) if (value := getattr(outcome, key))}
     return json.dumps(stored, indent=2, ensure_ascii=False) + "\n"
 
 
@@ -38,8 +39,8 @@ def read_outcome(path: str, data: bytes) -> tuple[Outcome, list[Finding]]:
     elif name in PERSON_ONLY and via != "cli":
         problem, fix = f"`{name}` counts only from a person", "give it with `scar learn`"
         findings.append(Finding(path, 1, "lint.person-only-outcome", WARNING, problem, fix))
-    note = str(stored.get("note") or "")
-    return Outcome(at, path.rpartition("/")[2], name, author, via, note), findings
+    note, claim = (str(stored.get(key) or "") for key in _OPTIONAL)
+    return Outcome(at, path.rpartition("/")[2], name, author, via, note, claim), findings
 
 
 def _invalid(reason: str, line: int = 1) -> Malformed:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from scar_tools.brain import logs
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.claims import claim_hash
 from scar_tools.brain.evidence.score import Evidence
 from scar_tools.brain.evidence.votes import OUTCOMES, PERSON_ONLY, Outcome
 from scar_tools.brain.writing.writer import Writer
@@ -44,7 +45,8 @@ def learn(
             "this is a local draft, and an outcome would commit its id", "publish it first"
         )
     before = brain.evidence(lesson.id)
-    event = Outcome(now(), "", outcome, author(brain), via, note.strip())
+    claim = claim_hash(lesson) if outcome == "confirm" else ""
+    event = Outcome(now(), "", outcome, author(brain), via, note.strip(), claim)
     path = Writer(brain).add_outcome(lesson.id, event).path
     logged = {"lesson": lesson.id, "outcome": outcome, "via": via, "task": redact(task)}
     logs.append(brain.project, "outcomes", {**logged, "scope": brain.project.scope})

@@ -108,9 +108,11 @@ class _Run:
     def _of_brain(self, gates: Sequence[str], fix: bool) -> list[Finding]:
         if not gates or self.brain.project.scope:
             return []
-        parents = self.change.parents if self.change else None
+        parents, diffs = (self.change.parents, self.change.diffs) if self.change else (None, None)
         fix_all = fix and self.files is None
-        found = check(self.brain, gates, parents=parents, reveal=self.reveal, fix=fix_all)
+        found = check(
+            self.brain, gates, parents=parents, diffs=diffs, reveal=self.reveal, fix=fix_all
+        )
         if self.files is not None and found:
             found = self._of_named(found, self.files)
             found = cap.lower(self.brain, found) if fix else found

@@ -4,11 +4,13 @@ from collections import Counter
 from functools import cached_property
 
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats.model import LessonFacts
 from scar_tools.brain.trees import GitTree
 from scar_tools.checks.gates import cap, lint
 from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.git.changes import changed_paths
+from scar_tools.git.diffs import FileDiff
 from scar_tools.git.repository import Git, GitError, find_top
 
 
@@ -18,11 +20,20 @@ def _identity(finding: Finding) -> tuple[str, str, str]:
 
 
 class Baseline:
-    """The parent commits that a brain is compared with. They are read only if it has findings."""
+    """The parent commits that a brain is compared with. They are read only if it has findings.
 
-    def __init__(self, brain: Brain, commits: list[str] | None = None) -> None:
+    `diffs` against each of them save asking git again.
+    """
+
+    def __init__(
+        self,
+        brain: Brain,
+        commits: list[str] | None = None,
+        diffs: list[list[FileDiff]] | None = None,
+    ) -> None:
         self.brain = brain
         self._given = commits
+        self._diffs = diffs
 
     @cached_property
     def _git(self) -> Git:
@@ -60,7 +71,20 @@ class Baseline:
 
     @cached_property
     def _touched(self) -> set[str]:
-        return set.intersection(*map(self._changed, self.commits))
+        if self._diffs is None:
+            return set.intersection(*map(self._changed, self.commits))
+        sides = ({path for d in diffs for path in (d.path, d.old_path)} for diffs in self._diffs)
+        return set.intersection(*sides)
+
+    def deleted_lessons(self) -> list[str]:
+        """The paths under `lessons/` and `rules/` that every parent has, and the brain lacks."""
+        top, kept = self.brain.layout.brain, self.brain.layout.lessons
+        folders = tuple(f"{self._git.prefix}{top}/{layer}/" for layer in ("lessons", "rules"))
+        touched = (
+            (path for path in self._touched if path.startswith(folders)) if self.commits else ()
+        )
+        paths = (path.removeprefix(self._git.prefix) for path in touched)
+        return [path for path in paths if path not in kept and path.lower().endswith(".md")]
 
     def _changed(self, parent: str) -> set[str]:
         own = self.brain.tree.commit if isinstance(self.brain.tree, GitTree) else ""
@@ -74,12 +98,15 @@ class Baseline:
 
     def _decayed(self, finding: Finding) -> Finding:
         facts = self.brain.lesson_files[finding.path]
+        return lint.decayed_rule(self.brain, facts) if self.was_full_rule(facts) else finding
+
+    def was_full_rule(self, facts: LessonFacts) -> bool:
+        """Whether a parent has it as a rule. Dropping `override` counts as a new promotion."""
         for parent in self.brains:
             old = cap.former_self(facts, self.brain, parent)
-            # Dropping `override` from a provisional rule counts as a new promotion.
             if old and old.is_rule and not parent.history.evidence(old).provisional:
-                return lint.decayed_rule(self.brain, facts)
-        return finding
+                return True
+        return False
 
     def excuse(self, findings: list[Finding]) -> list[Finding]:
         """Turn each lint or cap error that this commit did not cause into a warning."""

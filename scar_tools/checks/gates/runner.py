@@ -6,12 +6,13 @@ from scar_tools.brain.access.denylists import readable_terms
 from scar_tools.brain.access.leak_check import LeakCheck
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
-from scar_tools.checks.gates import cap, lint
+from scar_tools.checks.gates import cap, lint, moves
 from scar_tools.checks.gates.baseline import Baseline
 from scar_tools.checks.gates.context import GateContext
 from scar_tools.checks.gates.table import BRAIN_GATES
 from scar_tools.errors import ScarError
 from scar_tools.findings import Finding
+from scar_tools.git.diffs import FileDiff
 from scar_tools.git.repository import GitError, find_top
 from scar_tools.privacy.denylist import Term
 
@@ -49,6 +50,7 @@ def check(
     gates: Collection[str] = BRAIN_GATES,
     *,
     parents: list[str] | None = None,
+    diffs: list[list[FileDiff]] | None = None,
     extra_terms: Iterable[Term] = (),
     reveal: bool = False,
     fix: bool = False,
@@ -60,7 +62,7 @@ def check(
     """
     leaks = leak_check(brain, "leak" in gates, extra_terms, reveal)
     is_change = parents is not None or brain.tree.kind == "index"
-    context = GateContext(brain, Baseline(brain, parents), leaks, is_change, fix)
+    context = GateContext(brain, Baseline(brain, parents, diffs), leaks, is_change, fix)
     findings: set[Finding] = set()
     with leaks.masking_errors():
         for name in gates:
@@ -74,7 +76,9 @@ def _lint(context: GateContext) -> list[Finding]:
     if context.is_change:
         found = baseline.without_old_warnings(found)
     found += baseline.excuse_rules([f for check in lint.ACROSS_FILES for f in check(brain)])
-    return baseline.excuse(found) if context.is_change else found
+    return (
+        [*baseline.excuse(found), *moves.findings(brain, baseline)] if context.is_change else found
+    )
 
 
 def _cap(context: GateContext) -> list[Finding]:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.claims import claim_changed
 from scar_tools.brain.evidence.votes import OUTCOMES, Outcome
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.formats.outcome import read_outcome
 from scar_tools.brain.formats.paths import MAX_FILE_BYTES
 from scar_tools.brain.layout import is_litter
 from scar_tools.brain.settings.load import FILE
-from scar_tools.checks.review.claims import claim_changed
 from scar_tools.checks.review.compare import THRESHOLDS, Pair, Sides, committed_terms
 from scar_tools.checks.review.redaction import Redactor
 from scar_tools.checks.scan.changes import added_by
@@ -49,7 +49,7 @@ def claim_callouts(sides: Sides, pair: Pair) -> Iterator[Finding]:
     if old and new and count and claim_changed(old, new):
         kept = plural(count, "confirmation")
         problem = f"`{new.id}` changes its title or action, and keeps {kept} of the old one"
-        fix = "if it now claims something else, retire it and teach a new lesson"
+        fix = "no promotion counts them; if it claims something else, teach a new lesson"
         yield Finding(new.path, 1, "review.claim-changed", WARNING, problem, fix)
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.evidence.score import shortfalls
+from scar_tools.brain.claims import promotion_shortfalls
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.writing.writer import Writer, Written
 from scar_tools.checks.review.case import make_case
@@ -60,7 +60,7 @@ def _refuse_ineligible(brain: Brain, lesson: Lesson, overridden: bool) -> None:
         raise Refusal(f"`{name}` is retired", "set its `status` to active first")
     lacks, fixes = [], []
     if not overridden:
-        lacks = shortfalls(brain.history.basis(brain.lessons[name]), brain.settings.promotion)
+        lacks = promotion_shortfalls(brain, name)
     if lacks:
         fixes.append(
             f"Cite each recurrence with `scar teach --commit REV --cite {name}`, and have people "

@@ -4,15 +4,17 @@ It also shows a record. Unless the output is a terminal, its private terms are m
 """
 
 import argparse
+from collections import Counter
 from collections.abc import Iterator
 
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.access.scope import only_one
+from scar_tools.brain.claims import EarlierVotes, earlier_votes, promotion_shortfalls
 from scar_tools.brain.evidence.score import Basis, Evidence, ceiling_steps, shortfalls, ways_up
+from scar_tools.brain.evidence.votes import Outcome
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.settings.load import Settings
 from scar_tools.brain.verification import is_verified
-from scar_tools.checks.review.claims import EarlierVotes, earlier_votes
 from scar_tools.cli.lesson_output import evidence_json
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import Output, paint
@@ -41,15 +43,18 @@ def run(args: argparse.Namespace) -> Output:
     brain, lesson = audience.brain, audience.lesson(args.id)
     basis, evidence = brain.history.basis(audience.lessons[lesson.id]), brain.evidence(lesson.id)
     verified, stale = is_verified(brain, lesson.id), stale_files(brain, lesson)
-    earlier = earlier_votes(brain, lesson.id)
+    earlier, missing = earlier_votes(brain, lesson.id), shortfalls(basis, brain.settings.promotion)
+    if earlier and not lesson.is_rule:
+        missing = promotion_shortfalls(brain, lesson.id)
+        evidence = evidence._replace(eligible=not missing)
     keys = ["title", "path", "visibility", "kind", "status", "mechanism", "action", "triggers"]
     fields = {key: getattr(lesson, key) for key in [*keys, "summary", "topic"]}
     more = {
         "rule": lesson.is_rule,
         "verified": verified,
         "stale": stale,
-        "votes_before_change": earlier.votes if earlier else {},
-        "votes_with_change": earlier.alongside if earlier else {},
+        "votes_before_change": _tallied(earlier.votes if earlier else []),
+        "votes_with_change": _tallied(earlier.alongside if earlier else []),
     }
 
     def text() -> Iterator[str]:
@@ -60,7 +65,9 @@ def run(args: argparse.Namespace) -> Output:
         claim = [*_claim(lesson._replace(records=tuple(cited)), evidence, verified)]
         claim.append(("Stale", "\n".join(f"{name} is gone" for name in stale)))
         changed = _change(visible, earlier) if earlier else ""
-        for rows in (claim, _evidence_rows(lesson, basis, evidence, brain.settings, changed)):
+        earned = [*_evidence_rows(lesson, basis, evidence, brain.settings, changed)]
+        earned.append(("Promotion", _promotion(lesson, missing)))
+        for rows in (claim, earned):
             yield ""
             for label, value in rows:
                 if value:
@@ -84,12 +91,18 @@ def _names_record(visible: VisibleRecords, reference: str) -> bool:
 
 def _change(visible: VisibleRecords, earlier: EarlierVotes) -> str:
     groups = (earlier.votes, "came before"), (earlier.alongside, "may have come before")
-    votes = " and ".join(f"{_counts(votes)} {verb}" for votes, verb in groups if votes)
+    votes = " and ".join(f"{_counts(_tallied(votes))} {verb}" for votes, verb in groups if votes)
+    if not earlier.before:
+        return f"{votes} the claim was changed"
     when = f"on {earlier.changed}" if earlier.changed else "in the working copy"
     said = f"{votes} the claim was changed {when}"
     if visible.audience.restricted:  # no leak check has read the earlier words
         return said
     return f"{said}. It said:\n{earlier.before.title}\n{earlier.before.action}".strip()
+
+
+def _tallied(votes: list[Outcome]) -> dict[str, int]:
+    return dict(Counter(vote.outcome for vote in votes))
 
 
 def _counts(votes: dict[str, int]) -> str:
@@ -134,6 +147,8 @@ def _evidence_rows(
     if lesson.kind == "strength" and evidence.help_share is not None:
         yield "Helped", f"{evidence.help_share:.0%} of the times that it was rated"
     yield "Weight", str(evidence.weight / 100)
-    missing = shortfalls(basis, settings.promotion)
+
+
+def _promotion(lesson: Lesson, missing: list[str]) -> str:
     ready = "eligible" if lesson.is_rule else f"eligible; run `scar promote {lesson.id}`"
-    yield "Promotion", f"not eligible: {', '.join(missing)}" if missing else ready
+    return f"not eligible: {', '.join(missing)}" if missing else ready

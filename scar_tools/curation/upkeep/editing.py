@@ -7,9 +7,9 @@ from scar_tools.brain.access.leak_check import LeakCheck
 from scar_tools.brain.access.scope import Audience, is_shared
 from scar_tools.brain.access.shared_details import Shared, record_details
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.claims import claim_changed
 from scar_tools.brain.formats.model import Lesson, Record
 from scar_tools.brain.writing.writer import Writer, Written
-from scar_tools.checks.review.claims import claim_changed
 from scar_tools.curation.distill.fix_checks import checked, private_fixes
 from scar_tools.errors import Refusal
 from scar_tools.findings import WARNING, Finding
@@ -55,7 +55,7 @@ def after_edit(brain: Brain, old: Lesson, lesson_id: str) -> tuple[Lesson, list[
     new, found = brain.lesson(lesson_id), []
     if claim_changed(old, new) and (count := brain.evidence(new.id).confirmations):
         problem = f"the claim has changed, and keeps its {plural(count, 'confirmation')}"
-        fix = "if it now says something else, retire it and teach a new lesson"
+        fix = "no promotion counts them; if it says something else, teach a new lesson"
         found.append(Finding("", 1, "review.claim-changed", WARNING, problem, fix))
     if new.signature and new.signature != old.signature:
         records = _cited(brain, new)

@@ -2,8 +2,9 @@
 
 import pytest
 
+from scar_tools.brain.claims import claim_changed
 from scar_tools.brain.formats.model import Lesson
-from scar_tools.checks.review.claims import claim_changed
+from tests.checks.review import story
 from tests.curation.distill.test_from_a_fix import BAD, GOOD, PATTERN, code, fix, teach
 
 
@@ -83,3 +84,67 @@ def test_a_backtest_names_the_commit_that_a_record_blames(repo):
     repo.commit()
     (stopped,) = repo.json("promote", "chunks", "--override", "Urgent")["backtest"]["stopped"]
     assert stopped["subject"] == subject
+
+
+def test_a_promotion_counts_only_confirmations_of_the_present_claim(repo):
+    def confirm():
+        for name in "ab":
+            repo.become(name)
+            repo.scar("learn", story.ID, "confirm", code=0)
+
+    story.earned(repo, confirmers="")
+    confirm()
+    repo.scar("edit", story.ID, "--action", "Always build the key in UTC.", code=0)
+    story.branch(repo)  # no commit has the first claim
+    assert "2 confirmations of an earlier claim" in repo.scar("promote", story.ID, code=1).err
+    assert not repo.json("show", story.ID)["eligible"]
+    repo.scar("edit", story.ID, "--action", "Always build the key from local components.", code=0)
+    for old in repo.root.glob("brain/outcomes/*/*"):  # or two votes could have the same second
+        old.unlink()
+    confirm()
+    repo.commit()
+    repo.scar("edit", story.ID, "--action", "Always build the key from local compnents", code=0)
+    repo.scar("promote", story.ID, code=0)
+    assert story.review(repo, code=0)["promotions"][0]["eligible"]
+
+
+@pytest.mark.parametrize("folder", ["lessons", "rules"])
+def test_the_gates_count_likewise_but_a_rule_stays_a_rule(repo, folder):
+    story.earned(repo, folder)
+    story.branch(repo)
+    repo.scar("edit", story.ID, "--action", "Always build the key in UTC.", code=0)
+    if folder == "lessons":
+        story.move_by_hand(repo)
+    repo.git("add", "-A")
+    wanted = ["lint.rule-unearned"] if folder == "lessons" else []
+    assert repo.codes("check", "--staged") == story.codes(story.review(repo), "error") == wanted
+
+
+def test_a_change_that_was_merged_with_a_rename_is_placed_in_history(repo):
+    repo.lesson("proxy", "A long body.\n" * 20, action="Always forward options.")
+    repo.outcome("proxy", "confirm")
+    story.branch(repo)
+    repo.scar("edit", "proxy", "--rename", "options", code=0)
+    repo.commit()
+    repo.git("switch", "-q", "main")
+    repo.scar("edit", "proxy", "--action", "Never forward options.", code=0)
+    repo.commit()
+    repo.git("merge", "-q", "--no-edit", "change")
+    assert "1 confirm came before the claim was changed on 2" in repo.scar("show", "options").out
+
+
+@pytest.mark.parametrize("move", ["edit proxy --rename options", "promote proxy --override Why"])
+def test_a_commit_of_half_a_move_is_stopped(repo, move):
+    repo.lesson("proxy")
+    repo.commit()
+    repo.scar(*move.split(), code=0)
+    repo.git("add", "-u")
+    assert repo.codes("check", "--staged") == ["lint.move-unstaged"]
+    assert "lint.move-unstaged" in "".join(repo.scar("check", "--hook", code=1)[1:])
+    repo.git("add", "-A")
+    repo.scar("check", "--staged", code=0)
+
+
+def test_a_longer_conflict_marker_is_one_too(repo):
+    repo.lesson("proxy", "<<<<<<<< HEAD:a.md\nOne\n========\nTwo\n>>>>>>>> other:b.md\n")
+    assert repo.codes("lint") == ["lint.conflict-marker"]
