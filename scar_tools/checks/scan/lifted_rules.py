@@ -37,7 +37,7 @@ def lifted_in_working_copy(brain: Brain) -> list[str]:
     if brain.tree.kind != "work" or not find_top(project.root):
         return []
     context = head_stamp(project.root), brain.layout.folder("rules"), brain.settings.data
-    return brain.cache.value("scan.lifted", (*context, project.scope, project.away), compute)
+    return brain.cache.value("scan.lifted", (*context, project.scope, project.unattached), compute)
 
 
 def brain_of(brain: Brain, revision: str) -> Brain | None:
