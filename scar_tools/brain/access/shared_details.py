@@ -103,7 +103,7 @@ def published_text(lesson: Lesson) -> str:
     """Return the lesson's public text without YAML quoting, and its examples in code fences."""
     keys = {name: key.type for name, key in LESSON_KEYS.items() if key.published}
     signature = lesson.signature
-    code = (signature.pattern, *signature.fires_on, *signature.passes_on) if signature else ()
+    code = signature.texts() if signature else ()
     fields = [getattr(lesson, name) for name, type in keys.items() if type in ("line", "text")]
     lists = [
         item for name, type in keys.items() if type == "list" for item in getattr(lesson, name)

@@ -43,15 +43,27 @@ def _bracketed(items: Any) -> str:
 
 
 def _entry(key: str, value: Any, indent: str = "") -> list[str]:
+    # Within a signature's ast-grep keys, and as its `fix`, empty text has a meaning.
     if isinstance(value, Mapping):
-        inner = [line for k, v in _given(value).items() for line in _entry(k, v, indent + "  ")]
-        return [f"{indent}{scalar(key)}:", *inner]
-    if not isinstance(value, list | tuple):
-        return [f"{indent}{scalar(key)}: {scalar(value)}"]
-    line = f"{indent}{scalar(key)}: {_bracketed(value)}"
-    if len(line) <= 100:
-        return [line]
-    return [f"{indent}{scalar(key)}:", *(f"{indent}  - {scalar(item)}" for item in value)]
+        value = {k: v for k, v in value.items() if not _is_empty(v) or (k, v) == ("fix", "")}
+    return _lines(f"{indent}{scalar(key)}:", value, indent + "  ")
+
+
+def _lines(head: str, value: Any, indent: str) -> list[str]:
+    """`head` is a key or a list's dash, and `indent` that of the lines below it."""
+    if isinstance(value, Mapping):
+        entries = [(f"{indent}{scalar(k)}:", v) for k, v in value.items() if v is not None]
+    elif isinstance(value, list | tuple):
+        nested = any(isinstance(item, Mapping | list | tuple) for item in value)
+        if not nested and (len(line := f"{head} {_bracketed(value)}") <= 100 or not value):
+            return [line]
+        entries = [(f"{indent}-", item) for item in value]
+    else:
+        return [f"{head} {scalar(value)}"]
+    lines = [line for entry in entries for line in _lines(*entry, indent + "  ")]
+    if not lines:
+        return [f"{head} {{}}"]
+    return [f"{head} {lines[0].lstrip()}", *lines[1:]] if head.endswith("-") else [head, *lines]
 
 
 def _is_empty(value: Any) -> bool:

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from scar_tools.errors import Malformed
 
-MAX_DEPTH = 8
+MAX_DEPTH = 64  # published ast-grep rules reach 25
 ODD_SPACE = "YAML takes a no-break or other special space for a letter"
 ODD_SPACE_FIX = "replace the no-break space on this line with an ordinary one"
 _ODD_SPACES = "[\xa0\u1680\u2000-\u200b\u202f\u205f\u3000]"
-_MAX_SEARCHED = 80_000  # characters: more than a frontmatter may have
+_MAX_SEARCHED = 300_000  # characters: more than a frontmatter may have
 
 Place = tuple[int, int]  # a line of the file and a column, both from 0
 
@@ -42,7 +42,11 @@ class Document(NamedTuple):
 
 
 def parse(text: str) -> Document:
-    """Read text that has `\\n` line ends. Keys come back in lower case, with underscores."""
+    """Read text that has `\\n` line ends.
+
+    Keys of the top two levels come back in lower case, with underscores. Deeper ones are
+    ast-grep's, and stay as they are.
+    """
     try:
         return _parse(text)
     except Malformed:
@@ -99,7 +103,9 @@ def _parse(text: str) -> Document:
 
 
 def _too_deep(line: int) -> Malformed:
-    return Malformed("too-deep", line, "the frontmatter nests over 8 levels", "flatten it")
+    return Malformed(
+        "too-deep", line, f"the frontmatter nests over {MAX_DEPTH} levels", "flatten it"
+    )
 
 
 class _YamlReader:
@@ -155,15 +161,15 @@ class _YamlReader:
                 end = self._place(inner.end_mark) if event.flow_style else items[-1].end
                 break
             items.append(self._value(inner, depth + 1))
-        data = items if kind == "SequenceStartEvent" else self._mapping(items)
+        data = items if kind == "SequenceStartEvent" else self._mapping(items, depth)
         return Value(data, line, start, end, not event.flow_style)
 
-    def _mapping(self, items: list[Value]) -> dict[str, Value]:
+    def _mapping(self, items: list[Value], depth: int) -> dict[str, Value]:
         mapping: dict[str, Value] = {}
         for key, value in zip(items[::2], items[1::2], strict=True):
             if not isinstance(key.data, str):
                 raise Malformed("invalid-yaml", key.line, f"quote {self._name(key.line)}")
-            name = key.data.strip().lower().replace("-", "_").replace(" ", "_")
+            name = key.data if depth > 2 else re.sub("[- ]", "_", key.data.strip().lower())
             if name == "<<":
                 problem = "YAML merge keys are not allowed"
                 fix = "write the values out"

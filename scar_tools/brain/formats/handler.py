@@ -6,7 +6,7 @@ from frontmatter.default_handlers import BaseHandler
 
 from scar_tools.errors import Malformed
 
-_MAX_BYTES = 64 * 1024
+_MAX_BYTES = 256 * 1024  # published ast-grep rules reach 53 KiB
 _OPENING = re.compile(r"(?:[ \t]*\n)*---[ \t]*\n")
 
 
@@ -34,7 +34,7 @@ class StrictHandler(BaseHandler):
             fix = "close it with `---`"
             raise Malformed("no-closing-fence", line, problem, fix) from None
         if len(block.encode("utf-8", "replace")) > _MAX_BYTES:
-            problem = "the frontmatter is over 64 KiB"
+            problem = "the frontmatter is over 256 KiB"
             fix = "move long text to the body"
             raise Malformed("too-large", line, problem, fix)
         return block, body

@@ -1,12 +1,16 @@
 """Reading the keys that `model.py` declares, each by its type."""
 
+import contextlib
 from collections.abc import Collection, Mapping
-from typing import Any, assert_never
+from typing import Any, assert_never, cast
 
 from scar_tools.brain.formats.fields import Fields, parse_confidence
+from scar_tools.brain.formats.frontmatter import Value
 from scar_tools.brain.formats.model import VISIBILITIES, Key
+from scar_tools.findings import ERROR, Finding
 from scar_tools.text.dates import parse_date
-from scar_tools.text.ids import scope_name
+from scar_tools.text.ids import nearest, scope_name
+from scar_tools.text.signatures import rule_language
 from scar_tools.text.signatures.model import KINDS as SIGNATURE_KINDS
 from scar_tools.text.signatures.model import Signature
 from scar_tools.text.wording import squeezed
@@ -68,9 +72,12 @@ def _signature(fields: Fields) -> Signature | None:
     inner = Fields(fields.path, values, fields.head, fields.findings)
     inner.only(Signature._fields)
     pattern = inner.text("pattern") and inner.raw("pattern").rstrip("\n")
-    kind = inner.choice("kind", SIGNATURE_KINDS, "" if inner.given("kind") else "regex")
-    if not pattern:
-        fields.report("signature", "signature-invalid", "the check has no `pattern`", "add one")
+    default = "" if inner.given("kind") else "ast" if inner.given("rule") else "regex"
+    kind = inner.choice("kind", SIGNATURE_KINDS, default)
+    if not pattern and not inner.given("rule"):
+        problem = "the check has no `pattern`" + " or `rule`" * (kind == "ast")
+        fields.report("signature", "signature-invalid", problem, "add one")
+    keys = _rule_keys(inner)
     signature = Signature(
         kind=kind,
         pattern=pattern,
@@ -78,5 +85,39 @@ def _signature(fields: Fields) -> Signature | None:
         paths=inner.items("paths"),
         fires_on=inner.items("fires_on", code=True),
         passes_on=inner.items("passes_on", code=True),
+        **(keys or {}),
     )
-    return signature if kind and pattern else None
+    return signature if kind and keys is not None and (pattern or signature.rule) else None
+
+
+def _rule_keys(fields: Fields) -> dict[str, Any] | None:
+    """Read the keys that are ast-grep's. None if the rule would not match what was meant."""
+    given = {
+        key: _typed(value) for key, value in fields.values.items() if key in rule_language.KEYS
+    }
+    keys, problems = rule_language.read(given)
+    for key in fields.values:
+        if key not in Signature._fields and (meant := nearest(key, rule_language.KEYS)):
+            problems.append(((key,), f"`{key}` would be ignored; did you mean `{meant}`?"))
+    for path, problem in problems:
+        line = _line_at(fields.values, path)
+        fields.findings.append(Finding(fields.path, line, "lint.signature-invalid", ERROR, problem))
+    return None if problems else keys
+
+
+def _typed(value: Value) -> Any:
+    """The value as plain data, in which an empty value without quotes is None."""
+    if isinstance(value.data, dict):
+        return {key: _typed(item) for key, item in value.data.items()}
+    if isinstance(value.data, list):
+        return [_typed(item) for item in value.data]
+    return value.data if value.data or not value.plain else None
+
+
+def _line_at(values: dict[str, Value], path: rule_language.Path) -> int:
+    """The line of a nested value, or of the nearest that there is around it."""
+    line, data = 1, cast(Any, values)
+    with contextlib.suppress(LookupError, TypeError, AttributeError):
+        for step in path:
+            line, data = data[step].line, data[step].data
+    return line

@@ -5,6 +5,7 @@ from typing import Any
 
 from scar_tools.brain.formats.model import CONFIDENCE_LABELS, LESSON_KEYS, RECORD_KEYS, Key
 from scar_tools.brain.settings.tables import CATEGORIES
+from scar_tools.text.signatures import rule_language
 from scar_tools.text.signatures.model import KINDS as SIGNATURE_KINDS
 
 Schema = dict[str, Any]
@@ -22,11 +23,21 @@ _SIGNATURE_KEYS = {
     "fires_on": Key("list", "Examples that must match."),
     "passes_on": Key("list", "Examples that must not."),
 }
+_RULE_KEYS = {
+    "rule": "An ast-grep rule, in place of `pattern`.",
+    "constraints": "For a metavariable's name, a rule that its node must match.",
+    "utils": "Named rules, for `matches`.",
+    "transform": "New metavariables for the `fix`, made from those that matched.",
+    "rewriters": "Rules with fixes, for a `rewrite` in `transform`.",
+    "fix": "What `scar scan --fix` writes in place of a match.",
+}
+_SCALARS: dict[Any, Schema] = {int: {"type": "integer"}, bool: {"type": "boolean"}}
 
 
 def lesson_schema(categories: Sequence[str] = CATEGORIES) -> Schema:
     keys = LESSON_KEYS | {"category": LESSON_KEYS["category"]._replace(choices=tuple(categories))}
-    return _document("Scar lesson or rule", keys, "title", "visibility")
+    shapes = {name: _shape(shape) for name, shape in rule_language.SHAPES.items()}
+    return _document("Scar lesson or rule", keys, "title", "visibility") | {"definitions": shapes}
 
 
 def record_schema() -> Schema:
@@ -60,5 +71,33 @@ def _value(key: Key) -> Schema:
     if key.type == "confidence":
         return {"anyOf": _CONFIDENCE}
     if key.type == "signature":
-        return {"anyOf": [{"type": "string"}, _object(_SIGNATURE_KEYS, "pattern")]}
+        return {"anyOf": [{"type": "string"}, _signature()]}
     return _TEXT
+
+
+def _signature() -> Schema:
+    schema = _object(_SIGNATURE_KEYS)
+    for key, shape in rule_language.KEYS.items():
+        schema["properties"][key] = {"description": _RULE_KEYS[key], "allOf": [_defined(shape)]}
+    return schema | {"oneOf": [{"required": ["pattern"]}, {"required": ["rule"]}]}
+
+
+def _defined(name: str) -> Schema:
+    return {"$ref": f"#/definitions/{name}"}
+
+
+def _shape(shape: rule_language.Shape) -> Schema:
+    forms: list[Schema] = []
+    if shape.scalar:
+        forms.append(
+            {"enum": [*shape.choices]} if shape.choices else _SCALARS.get(shape.scalar, _TEXT)
+        )
+    if shape.keys:
+        properties = {key: _defined(name) for key, name in shape.keys.items()}
+        closed = {"required": list(shape.required), "additionalProperties": False}
+        forms.append({"type": "object", "properties": properties, **closed})
+    if shape.named:
+        forms.append({"type": "object", "additionalProperties": _defined(shape.named)})
+    if shape.listed:
+        forms.append({"type": "array", "items": _defined(shape.listed)})
+    return forms[0] if len(forms) == 1 else {"anyOf": forms}

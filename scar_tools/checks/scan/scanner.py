@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 from scar_tools.brain import learned, logs
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.formats.model import Lesson, LessonFacts
+from scar_tools.brain.formats.model import LessonFacts
 from scar_tools.brain.formats.paths import STATE
 from scar_tools.brain.project import Project
 from scar_tools.checks.scan import false_alarms
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.text.signatures.files import FileHit, FileScanner
 from scar_tools.text.signatures.model import Signature
+from scar_tools.text.signatures.needs import need_of
 from scar_tools.text.signatures.structure import MAX_TOKENS
 from scar_tools.text.signatures.waivers import Waiver, waiver_for, waivers_on
 from scar_tools.text.wording import squeezed
@@ -74,13 +75,14 @@ class Scan:
         self._hidden = Audience(brain).withheld
         self._rows = _signature_rows(brain) if brain.signed else {}
         self.signatures = {
-            name: Signature(*row[1:])
+            name: Signature(*row[2:])
             for name, row in self._rows.items()
             if (only is None or name in only)
             and self._in_force(brain.signed[name])
             and not _unusable(brain.signed[name])
         }
-        self._files = FileScanner(self.signatures, lambda: self.waivable)
+        needs = {name: row[1] for name, row in self._rows.items()}
+        self._files = FileScanner(self.signatures, lambda: self.waivable, needs)
         self._matcher = self._files.matcher
         self._skipped: list[Finding] = []
 
@@ -172,13 +174,22 @@ def _signature_rows(brain: Brain) -> dict[str, Any]:
     """By id, the cached `_row` of each lesson that has a signature."""
     ids = {facts.path: name for name, facts in brain.signed.items()}
     keys, context = {path: brain.layout.lessons[path] for path in ids}, brain.settings.categories
-    rows = brain.each("signatures", context, keys, lambda path: _row(brain.lesson(ids[path])))
+    rows = brain.each("signatures", context, keys, lambda path: _row(brain, ids[path]))
     return {name: rows[path] for path, name in ids.items()}
 
 
-def _row(lesson: Lesson) -> tuple[Any, ...]:
-    """A tuple for the cache: the lesson's action, then its signature without examples."""
-    return squeezed(lesson.action or lesson.title), *(lesson.signature or ())[:4]
+def _row(brain: Brain, name: str) -> tuple[Any, ...]:
+    """For the cache: the lesson's action, what a file needs to match, then the signature.
+
+    That has no examples, and no rewrite unless the examples prove it.
+    """
+    lesson, facts = brain.lesson(name), brain.signed[name]
+    signature = lesson.signature or Signature("", "")
+    need = need_of(signature) if signature.kind == "ast" and not _unusable(facts) else ""
+    faulty = any(Finding(*row).code.startswith("lint.signature-") for row in facts.problems)
+    fix = signature.fix if signature.fires_on and not faulty else None
+    stored = signature._replace(fires_on=(), passes_on=(), fix=fix)
+    return squeezed(lesson.action or lesson.title), need, *stored
 
 
 def _unusable(facts: LessonFacts) -> bool:

@@ -1,11 +1,13 @@
 """Running many signatures at once over a file's text or a shell command."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from scar_tools.text import globs
-from scar_tools.text.signatures import regex, structure
-from scar_tools.text.signatures.model import BadPattern, Signature
+from scar_tools.text.signatures import needs, regex, structure
+from scar_tools.text.signatures.model import BadPattern, Edit, Signature
 from scar_tools.text.signatures.structure import grammar_for, language_named, may_hold
 
 
@@ -14,41 +16,47 @@ class SignatureMatch(NamedTuple):
     end_line: int
     name: str
     code: str  # the text that matched
+    edit: Edit | None = None  # its rewrite, placed in the text that was searched
 
 
 class Matcher:
     """Named signatures, compiled on first use.
 
     Those that could not run collect in `broken`, and the files too large to parse in `unparsed`.
+    `known` has the `need_of` any of them, to save working it out.
     """
 
-    def __init__(self, signatures: Mapping[str, Signature]) -> None:
+    def __init__(
+        self, signatures: Mapping[str, Signature], known: Mapping[str, needs.Need] | None = None
+    ) -> None:
+        self.bad_fixes: dict[str, str] = {}  # by name, why a rewrite could not be made
         self.broken: set[str] = set()
         self.unparsed: set[str] = set()
         self._signatures = signatures
         self._sets: dict[str, regex.RegexSet] = {}
-        self._names: dict[str, dict[str, list[str]]] = {"regex": {}, "ast": {}, "command": {}}
+        self._names: dict[str, dict[str, list[str]]] = {"regex": {}, "command": {}}
+        self._needs = dict(known or {})
+        self._configs: dict[tuple[str, str], dict[str, Any]] = {}
+        self._groups: dict[Any, list[str]] = {}  # those that apply to the same files
         for name, signature in signatures.items():
             try:
                 if signature.kind == "ast":
                     language_named(signature.language)
-                self._names[signature.kind].setdefault(signature.pattern, []).append(name)
+                else:
+                    self._names[signature.kind].setdefault(signature.pattern, []).append(name)
             except (BadPattern, KeyError):
                 self.broken.add(name)
-        # One signature stands for all that apply to the same files.
-        self._by_file_filter = {
-            (sig.kind, sig.language, sig.paths): name
-            for name, sig in signatures.items()
-            if sig.kind != "command" and name not in self.broken
-        }
+            if signature.kind != "command" and name not in self.broken:
+                group = signature.kind, signature.language, signature.paths
+                self._groups.setdefault(group, []).append(name)
 
     def reads(self, path: str) -> bool:
         """Whether any signature applies to this file."""
-        return any(self._applies(name, path) for name in self._by_file_filter.values())
+        return any(self._applies(names[0], path) for names in self._groups.values())
 
     def checks_on(self, path: str) -> set[str]:
         """One signature for each group of them that applies to this file."""
-        return {name for name in self._by_file_filter.values() if self._applies(name, path)}
+        return {names[0] for names in self._groups.values() if self._applies(names[0], path)}
 
     def in_text(self, path: str, text: str) -> list[SignatureMatch]:
         """Return the matches in order, one for each signature and first line."""
@@ -75,35 +83,71 @@ class Matcher:
             return
         data = regex.encode(text)
         for pattern, compiled in self._set("regex").candidates(data):
-            if names := [
-                name for name in self._names["regex"][pattern] if self._covers(name, path)
-            ]:
-                for first, last, code in regex.line_spans(compiled, data):
-                    yield from (SignatureMatch(first, last, name, code) for name in names)
+            names = [name for name in self._names["regex"][pattern] if self._covers(name, path)]
+            spans = list(regex.line_spans(compiled, data)) if names else []
+            for name in names if spans else ():
+                edits: Iterable[Edit] = ()
+                if (template := self._signatures[name].template) is not None:
+                    edits = regex.edits(regex.compile_regex(pattern, groups=True), data, template)
+                yield from self._found(name, spans, edits)
 
     def by_structure(self, path: str, text: str, own: str = "") -> Iterator[SignatureMatch]:
         """`own` is the language of the text, if the path does not tell it."""
-        trees: dict[str, Any] = {}
-        for pattern, names in self._names["ast"].items():
-            words = structure.literals(pattern)
-            if not all(word in text for word in words):
-                continue
-            for name in names:
-                signature = self._signatures[name]
-                grammar = self._covers(name, path) and grammar_for(path, signature, own)
-                if not grammar or name in self.broken:
-                    continue
-                if grammar not in trees:
-                    if structure.is_too_large(text):
-                        self.unparsed.add(path)
-                        return
-                    trees.clear()  # the limit allows for one tree at a time
-                    trees[grammar] = structure.parse(text, grammar)
-                try:
-                    for first, last, code in structure.line_spans(trees[grammar], pattern, grammar):
-                        yield SignatureMatch(first, last, name, code)
-                except BadPattern:
+        holds = cache(text.__contains__)
+        for grammar, names in self._by_grammar(path, own).items():
+            names = [name for name in names if needs.is_met(self._need(name), holds)]
+            if names and structure.is_too_large(text):
+                self.unparsed.add(path)
+            elif names:
+                yield from self._in_tree(names, text, grammar)
+
+    def _in_tree(self, names: list[str], text: str, grammar: str) -> Iterator[SignatureMatch]:
+        from scar_tools.text.signatures import queries
+        from scar_tools.text.signatures.rewrite import Replacement
+
+        tree = structure.parse(text, grammar)
+        for name in names:
+            signature = self._signatures[name]
+            if (name, grammar) not in self._configs:
+                self._configs[name, grammar] = queries.config(signature.rule_keys, grammar)
+            try:
+                nodes = queries.find(tree, self._configs[name, grammar])
+            except BadPattern:
+                # A rule for TypeScript may name a kind of node that only one of its grammars has.
+                if grammar == language_named(signature.language):
                     self.broken.add(name)
+                continue
+            keys = signature.rule_keys | {"fix": signature.fix}
+            rewritten = nodes if signature.fix is not None else ()
+            edits = (Replacement(node, keys, grammar, text).edit() for node in rewritten)
+            yield from self._found(name, structure.line_spans(nodes), edits)
+
+    def _found(
+        self, name: str, spans: list[tuple[int, int, str]], edits: Iterable[Edit]
+    ) -> Iterator[SignatureMatch]:
+        try:
+            edits = list(edits)
+        except BadPattern as error:
+            self.bad_fixes[name], edits = str(error), []
+        for (first, last, code), edit in zip_longest(spans, edits):
+            yield SignatureMatch(first, last, name, code, edit)
+
+    def _by_grammar(self, path: str, own: str) -> dict[str, list[str]]:
+        """The `ast` signatures that apply to a file, under the grammar that each reads it with."""
+        found: dict[str, list[str]] = {}
+        for (kind, _, _), names in self._groups.items():
+            first = self._signatures[names[0]]
+            grammar = (
+                kind == "ast" and self._covers(names[0], path) and grammar_for(path, first, own)
+            )
+            if grammar:
+                found.setdefault(grammar, []).extend(names)
+        return found
+
+    def _need(self, name: str) -> needs.Need:
+        if name not in self._needs:
+            self._needs[name] = needs.need_of(self._signatures[name])
+        return self._needs[name]
 
     def _applies(self, name: str, path: str) -> bool:
         signature = self._signatures[name]

@@ -1,21 +1,25 @@
 """Users' regular expressions. They run on RE2, whose time is linear whatever the pattern."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from scar_tools.text.signatures.model import BadPattern
+from scar_tools.text.signatures.model import BadPattern, Edit
+
+# $1, ${1}, $name, ${name}, \1 or \g<name>. With its first character doubled, one is plain text.
+_GROUP = r"(\$(?=\$)|\\(?=\\))?(\$(\d+|\w+)|\$\{(\w+)\}|\\(\d+)|\\g<(\w+)>)"
 
 
 def encode(text: str) -> bytes:
     return text.encode("utf-8", "replace")
 
 
-def compile_regex(pattern: str) -> Any:
+def compile_regex(pattern: str, *, groups: bool = False) -> Any:
     """Compile an RE2 expression over bytes, in which `^` and `$` match at each line."""
     import re2
 
     try:
-        return re2.compile(_source(pattern), _options())
+        return re2.compile(_source(pattern), _options(groups))
     except re2.error as error:
         detail = error.args[0]
         reason = detail.decode("utf-8", "replace") if isinstance(detail, bytes) else str(detail)
@@ -30,16 +34,49 @@ def compile_regex(pattern: str) -> Any:
 def line_spans(regex: Any, data: bytes) -> Iterator[tuple[int, int, str]]:
     """Yield each match's first line, last line and text, less white space at its ends."""
     line, counted = 1, 0
-    for match in regex.finditer(data):
+    for match in _matches(regex, data):
         start, end = match.span()
         found = data[start:end]
         if core := found.strip():
             start += len(found) - len(found.lstrip())
-        elif start == len(data) and data[-1:] in (b"", b"\n"):
-            continue  # past the last line
         line += data.count(b"\n", counted, start)
         counted = start
         yield line, line + core.count(b"\n"), core.decode("utf-8", "replace")
+
+
+def edits(regex: Any, data: bytes, template: str) -> Iterator[Edit]:
+    """Yield the rewrite of each match of `line_spans`. The expression must keep its groups."""
+    characters = counted = 0
+    for match in _matches(regex, data):
+        characters += len(data[counted : match.start()].decode("utf-8", "ignore"))
+        counted = match.start()
+        end = characters + len(match[0].decode("utf-8", "ignore"))
+        groups = {str(n): text for n, text in enumerate((match[0], *match.groups()))}
+        groups |= {name.decode(): text for name, text in match.groupdict().items()}
+        yield Edit(characters, end, _filled(template, groups))
+
+
+def _filled(template: str, groups: dict[str, bytes | None]) -> str:
+    def value(reference: re.Match[str]) -> str:
+        name = next(filter(None, reference.groups()[2:]))
+        if name in groups:
+            return (
+                reference[2] if reference[1] else (groups[name] or b"").decode("utf-8", "replace")
+            )
+        if name.isdigit() and reference[1]:
+            return reference[2]
+        if name.isdigit() or reference[6]:
+            raise BadPattern(
+                "the `fix` uses a group that the pattern lacks; for a plain $1 write $$1"
+            )
+        return reference[0]  # the language's own, such as ${HOME}
+
+    return re.sub(_GROUP, value, template)
+
+
+def _matches(regex: Any, data: bytes) -> Iterator[Any]:
+    past_last_line = len(data) if data[-1:] in (b"", b"\n") else -1
+    return (match for match in regex.finditer(data) if match.start() != past_last_line)
 
 
 class RegexSet:
@@ -82,10 +119,10 @@ def _source(pattern: str) -> bytes:
     return b"(?m)" + encode(source)
 
 
-def _options() -> Any:
+def _options(groups: bool = False) -> Any:
     import re2
 
     options = re2.Options()
     options.log_errors = False
-    options.never_capture = True
+    options.never_capture = not groups
     return options

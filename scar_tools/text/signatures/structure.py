@@ -1,4 +1,4 @@
-"""Matching `ast` signatures with ast-grep, and choosing the grammar for a file."""
+"""Parsing code with ast-grep, and choosing the grammar for a file."""
 
 import re
 from functools import cache
@@ -47,9 +47,6 @@ _SCRIPTS = ("javascript", "typescript", "tsx")
 # A syntax tree takes up to 300 bytes for each word or punctuation mark of its file.
 MAX_TOKENS = 1_000_000
 METAVARIABLE = r"\$+[A-Z_][A-Z0-9_]*|\$\$\$"
-# Outside a function these grammars read `f(x)` as a declaration or a conversion, so the bare
-# pattern would pass its examples and then never match a real call.
-_FUNCTION_AROUND = {"c": "void f() { %s; }", "cpp": "void f() { %s; }", "go": "func f() { %s }"}
 
 
 def language_named(name: str) -> str:
@@ -104,15 +101,21 @@ def parse(text: str, language: str) -> Any:
     return SgRoot(encodable(text), language).root()
 
 
-def line_spans(tree: Any, pattern: str, language: str) -> list[tuple[int, int, str]]:
-    """Return the first line, last line and text of each match in a tree from `parse`."""
-    try:
-        nodes = tree.find_all(any=_forms(pattern.strip(), language))
-    except (RuntimeError, UnicodeError):
-        raise BadPattern(
-            f"the pattern is not one piece of {language} code; write a single expression or "
-            "statement, with $NAME for any node and $$$ for any list"
-        ) from None
+def syntax_errors(tree: Any) -> int:
+    """Count the places that do not parse, and those where the parser supplied a missing token."""
+    return len(tree.find_all(kind="ERROR")) + sum(
+        not node.is_named() or "identifier" in node.kind() for node in tree.find_all(regex=r"\A\z")
+    )
+
+
+def is_spoilt(before: str, after: str, language: str) -> bool:
+    """Whether an edit has added a syntax error."""
+    errors = syntax_errors(parse(after, language))
+    return errors > 0 and errors > syntax_errors(parse(before, language))
+
+
+def line_spans(nodes: list[Any]) -> list[tuple[int, int, str]]:
+    """Return the first line, last line and text of each node. They are in the order of the text."""
     codes = (node.text().removesuffix("\n") for node in nodes)
     return [
         (line, line + code.count("\n"), code)
@@ -135,22 +138,3 @@ def _first_lines(nodes: list[Any]) -> list[int]:
         return between(first, middle) + between(middle + 1, last)
 
     return between(0, len(nodes) - 1) if nodes else []
-
-
-@cache
-def literals(pattern: str) -> tuple[str, ...]:
-    """Return the text that every match must hold. A file without it need not be parsed."""
-    fixed = re.sub(METAVARIABLE, " ", pattern)
-    found = re.findall(r"\w+", fixed) or re.findall(r"[^\s,;]", fixed)
-    return tuple(sorted(set(found), key=lambda text: (-len(text), text)))
-
-
-@cache
-def _forms(pattern: str, language: str) -> list[dict[str, Any]]:
-    forms: list[dict[str, Any]] = [{"pattern": pattern}]
-    if around := _FUNCTION_AROUND.get(language):
-        plain = pattern.replace("$", "_")
-        call = parse(around % plain, language).find(kind="call_expression")
-        if call and call.text() == plain:
-            forms.append({"pattern": {"context": around % pattern, "selector": "call_expression"}})
-    return forms
