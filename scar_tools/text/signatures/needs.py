@@ -28,7 +28,7 @@ def need_of(signature: Signature) -> Need:
 def is_met(need: Need, holds: Callable[[str], bool]) -> bool:
     if isinstance(need, str):
         return holds(need)
-    wanted = need[0] == "any"
+    wanted: bool = need[0] == "any"
     for part in need[1:]:  # a loop, since this runs for each rule on each file
         if is_met(part, holds) == wanted:
             return wanted

@@ -132,7 +132,8 @@ def rewriter_keys(keys: Mapping[str, Any], name: str) -> dict[str, Any]:
 def operation(given: Any) -> tuple[str, dict[str, Any]]:
     """The name and settings of one entry of `transform`, which may be written as a call."""
     if not isinstance(given, str):
-        return next(iter(given.items()))
+        name = next(iter(given))
+        return name, given[name]
     how, source, rest = re.split(r"\(\s*(\$+\w+)\s*,?", given.strip(), maxsplit=1)
     settings: dict[str, Any] = {"source": source}
     if how.strip() == "rewrite":
