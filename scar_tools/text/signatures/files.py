@@ -6,7 +6,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from scar_tools.text.signatures.matcher import Matcher, SignatureMatch
-from scar_tools.text.signatures.model import Signature
+from scar_tools.text.signatures.model import Edit, Signature
+from scar_tools.text.signatures.needs import Need
 from scar_tools.text.signatures.sources import Source, read_source, text_of
 from scar_tools.text.signatures.waivers import Waiver, Waivers, waiver_for
 
@@ -24,6 +25,7 @@ class FileHit(NamedTuple):
     waiver: Waiver | None
     source: str  # the file's text, as checks read it
     start: int  # where `code` is in `source`
+    edit: Edit | None = None  # its rewrite, placed in `source`
 
     @property
     def waived(self) -> bool:
@@ -40,8 +42,9 @@ class FileScanner:
         self,
         signatures: Mapping[str, Signature],
         ids: Callable[[], Mapping[str, str]] | None = None,
+        needs: Mapping[str, Need] | None = None,
     ) -> None:
-        self.matcher = Matcher(signatures)
+        self.matcher = Matcher(signatures, needs)
         self.unread: dict[str, str] = {}  # by path, why a file's scripts could not be found
         self._signatures = signatures
         self._ids = ids or (lambda: {name: name for name in signatures})
@@ -64,7 +67,10 @@ class FileScanner:
         for language, text, start in source.scripts:
             above, counted = above + source.text.count("\n", counted, start), start
             for match in self.matcher.by_structure(path, text, language):
-                yield match._replace(line=match.line + above, end_line=match.end_line + above)
+                edit = match.edit
+                edit = edit and Edit(edit.start + start, edit.end + start, edit.text)
+                first, last = match.line + above, match.end_line + above
+                yield match._replace(line=first, end_line=last, edit=edit)
 
     def _hits(self, path: str, source: Source, matches: list[SignatureMatch]) -> Iterator[FileHit]:
         text, lines = source.text, source.text.split("\n")
@@ -90,4 +96,5 @@ class FileScanner:
                 waiver=waiver_for(around(first, last), name, ids) if ids else None,
                 source=text,
                 start=start,
+                edit=match.edit,
             )
