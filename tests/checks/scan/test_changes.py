@@ -102,7 +102,8 @@ def test_a_file_that_is_too_large_to_parse_is_named_and_still_searched(ruled, mo
 def test_lines_of_matches_are_those_that_ast_grep_gives():
     text = "f(1);f(é);f(f(2,\n3));\n\n" + "f(4);" * 30 + "\ng();f(\n5\n)\n"
     tree = structure.parse(text, "javascript")
-    spans = [node.range() for node in tree.find_all(pattern="f($$$)")]
+    nodes = tree.find_all(pattern="f($$$)")
+    spans = [node.range() for node in nodes]
     expected = [(span.start.line + 1, span.end.line + 1) for span in spans]
     assert len(expected) == 35
-    assert [span[:2] for span in structure.line_spans(tree, "f($$$)", "javascript")] == expected
+    assert [span[:2] for span in structure.line_spans(nodes)] == expected
