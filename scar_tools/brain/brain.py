@@ -15,7 +15,7 @@ from scar_tools.brain.settings.load import FILE, Settings
 from scar_tools.brain.trees import GitTree, Key, Tree, WorkTree, stat_key
 from scar_tools.errors import Refusal
 from scar_tools.findings import ERROR, Finding
-from scar_tools.git.repository import Git
+from scar_tools.git.repository import Git, may_be_sparse
 from scar_tools.text.dates import today
 from scar_tools.text.ids import path_id
 
@@ -52,6 +52,17 @@ class Brain:
             if _brain_paths(project.settings) != listed:
                 tree = GitTree(git, _brain_paths(project.settings), commit)
         return cls(project, tree, cache)
+
+    @classmethod
+    def to_read(cls, project: Project) -> "Brain":
+        """The brain of the working copy or, if a sparse checkout leaves it out, of the index."""
+        if may_be_sparse(project.root):
+            from scar_tools.git.worktree import is_sparse
+
+            git = Git(project.root)
+            if is_sparse(git, git.prefix + project.settings.paths.brain):
+                return cls.in_git(project)
+        return cls(project)
 
     @cached_property
     def layout(self) -> Layout:

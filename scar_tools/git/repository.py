@@ -78,6 +78,12 @@ def head_stamp(folder: str) -> list[tuple[int, int]]:
     return [(status.st_mtime_ns, status.st_size) for status in found]
 
 
+def may_be_sparse(folder: str) -> bool:
+    """Whether this checkout has ever been a sparse one, found without running git."""
+    folders = (top := find_top(folder)) and git_folders(top)
+    return bool(folders and os.path.exists(os.path.join(folders[0], "info", "sparse-checkout")))
+
+
 def _path_in(file_path: str, label: bytes = b"") -> str:
     """The real path that a file of git's names; empty if there is no such file."""
     try:

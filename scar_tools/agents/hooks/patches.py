@@ -4,7 +4,8 @@ from bisect import bisect_left
 from itertools import accumulate
 from typing import NamedTuple
 
-_ADD, _UPDATE, _MOVE = "*** Add File:", "*** Update File:", "*** Move to:"
+_ADD, _UPDATE, _DELETE = "*** Add File:", "*** Update File:", "*** Delete File:"
+_MOVE = "*** Move to:"
 
 
 class Chunk(NamedTuple):
@@ -15,13 +16,13 @@ class Chunk(NamedTuple):
 
 class FilePatch(NamedTuple):
     path: str
-    target: str  # differs from `path` for a move
+    target: str  # differs from `path` for a move, and is empty for a deletion
     is_new: bool
     chunks: list[Chunk]
 
 
 def parse_patch(text: str) -> list[FilePatch]:
-    """Never fails: what is not understood is skipped, as are deleted files."""
+    """Never fails: what is not understood is skipped."""
     files: list[FilePatch] = []
     inside = False
     for line in text.replace("\r\n", "\n").split("\n"):
@@ -30,7 +31,10 @@ def parse_patch(text: str) -> list[FilePatch]:
             path = marker.partition(":")[2].strip()
             files.append(FilePatch(path, path, marker.startswith(_ADD), [Chunk("", [], [])]))
             inside = True
-        elif marker.startswith(("*** Delete File:", "*** End Patch")):
+        elif marker.startswith(_DELETE):
+            files.append(FilePatch(marker.removeprefix(_DELETE).strip(), "", True, []))
+            inside = False
+        elif marker.startswith("*** End Patch"):
             inside = False
         elif not inside or marker == "*** End of File":
             continue

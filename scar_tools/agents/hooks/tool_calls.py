@@ -72,7 +72,7 @@ def _changes(tool: str, given: dict[str, Any], cwd: str) -> Iterator[FileEdit]:
     if patch := text_at(given, *_PATCH):
         yield from _patched(patch, cwd)
     elif tool == "NotebookEdit":
-        yield FileEdit(path, _cells(path), unix_lines(text_at(given, "new_source")))
+        yield FileEdit(path, _replaced_cell(path, given), unix_lines(text_at(given, "new_source")))
     elif tool == "Write" and not text_at(given, *_OLD, *_NEW):
         yield FileEdit(path, _current_text(path), unix_lines(text_at(given, *_CONTENT)))
     else:
@@ -94,13 +94,15 @@ def _current_text(path: str) -> str:
         return ""
 
 
-def _cells(path: str) -> str:
-    """The code that a notebook has already."""
+def _replaced_cell(path: str, given: dict[str, Any]) -> str:
+    """The code that an edit of a notebook replaces. If no cell has its id, any of them."""
+    if given.get("edit_mode") == "insert":
+        return ""
     try:
-        return "\n".join(
-            "".join(cell["source"]) for cell in json.loads(_current_text(path))["cells"]
-        )
-    except (ValueError, LookupError, TypeError, RecursionError):
+        cells = json.loads(_current_text(path))["cells"]
+        named = [cell for cell in cells if cell.get("id", "") == given.get("cell_id")]
+        return "\n".join("".join(cell["source"]) for cell in named or cells)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return ""
 
 
@@ -120,9 +122,13 @@ def _patched(text: str, cwd: str) -> Iterator[FileEdit]:
     if len(patches := parse_patch(text)) > _MAX_FILES:
         raise ScarError(f"the patch has over {_MAX_FILES:,} files, so it was not looked at")
     for patch in patches:
-        yield FileEdit(
-            locate(cwd, patch.target), *applied(patch, _current_text(locate(cwd, patch.path)))
-        )
+        path = locate(cwd, patch.path)
+        old, new = applied(patch, _current_text(path))
+        if patch.target != patch.path:  # other checks may apply at its new place
+            yield FileEdit(path, old, "")
+            old = ""
+        if patch.target:
+            yield FileEdit(locate(cwd, patch.target), old, new)
 
 
 def _through_shell(command: str, cwd: str) -> Iterator[FileEdit]:

@@ -22,7 +22,7 @@ def scan_project(
     from_index = staged and not project.scope
     if project.unattached and not paths:
         warn("this scans the brain's repository; `scar attach` lets it scan the one you are in")
-    scan = Scan(Brain.in_git(project) if from_index else Brain(project))
+    scan = Scan(Brain.in_git(project) if from_index else Brain.to_read(project))
     if staged or base is not None:
         git = Git(scan.brain.project.code_root)
         parents = git.parents() if staged else merge_bases(git, base or "")

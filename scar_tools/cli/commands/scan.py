@@ -22,8 +22,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "paths", nargs="*", metavar="PATH", help="files or folders (default: all the code)"
     )
     only = parser.add_mutually_exclusive_group()
-    only.add_argument("--staged", action="store_true", help="only the lines that a commit adds")
-    only.add_argument("--base", metavar="REF", help="only the lines added since branching from REF")
+    only.add_argument("--staged", action="store_true", help="only the hits that a commit brings in")
+    only.add_argument(
+        "--base", metavar="REF", help="only the hits that are new since branching from REF"
+    )
     add_json(parser)
     add_hook(parser)
 
