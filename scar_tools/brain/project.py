@@ -7,9 +7,9 @@ from scar_tools.brain.attachments import attachment_at, attachment_for
 from scar_tools.brain.formats.paths import LOCAL
 from scar_tools.brain.private_state import checkout_of
 from scar_tools.brain.settings.load import FILE, Settings, read_settings
-from scar_tools.brain.subfolders import covering_root
+from scar_tools.brain.subfolders import covering_root, listed
 from scar_tools.errors import ScarError
-from scar_tools.git.repository import Git, find_top, main_worktree
+from scar_tools.git.repository import Git, find_top, main_worktree, may_be_sparse
 
 
 class NoBrain(ScarError):
@@ -66,11 +66,13 @@ def find_project(
 ) -> Project:
     """The project of `root` or SCAR_ROOT, else the nearest above `cwd`, or attached to it.
 
-    For a `staged` check, a root that a sparse checkout leaves out is read from the index.
+    For a `staged` check, settings that are missing or broken on disk are read from the index.
     """
     here = os.path.realpath(cwd or os.getcwd())
     named = root or os.environ.get("SCAR_ROOT")
     found, attached, scope = _search(here)
+    if not (found or named):
+        named = _left_out(here)
     if named:
         chosen = os.path.realpath(os.path.join(here, os.path.expanduser(named)))
         if chosen != found:
@@ -89,15 +91,32 @@ def find_project(
     top, here_top = find_top(found), find_top(here)
     home = main_worktree(top) if top else None
     away = bool(attached or (here_top and main_worktree(here_top) != home))
-    settings = settings or read_settings(found)  # a newer format is refused before anything moves
+    try:
+        settings = settings or read_settings(found)  # a newer format is refused before any move
+    except ScarError:
+        settings = _settings_in_index(found) if staged and not attached else None
+        if settings is None:
+            raise
     local = private_folder(found)
     return Project(found, settings, local, attached or own_code_root(found, settings), scope, away)
 
 
+def _left_out(here: str) -> str:
+    """The root of a brain that covers this folder, and that a sparse checkout leaves out."""
+    if not (may_be_sparse(here) and (top := find_top(here))):
+        return ""
+    for prefix in ("", *listed(top)):
+        root = os.path.normpath(os.path.join(top, prefix))
+        settings = _settings_in_index(root)
+        if settings and own_code_root(root, settings) == top:
+            return root
+    return ""
+
+
 def _settings_in_index(root: str) -> Settings | None:
-    """The staged settings, if a sparse checkout leaves scar.toml out of the working copy."""
-    if not find_top(root) or (git := Git(root)).config("core.sparseCheckout") != "true":
+    if not find_top(root):
         return None
+    git = Git(root)
     return next((Settings(data) for _, data in git.blobs(git.staged([git.prefix + FILE]))), None)
 
 

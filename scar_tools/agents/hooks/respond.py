@@ -14,6 +14,7 @@ from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import NoBrain, find_project
 from scar_tools.brain.settings.load import Settings
 from scar_tools.errors import ScarError, describe, report_to_doctor
+from scar_tools.git.repository import may_be_sparse
 
 ERROR_LOG = "hook-errors"
 
@@ -56,7 +57,7 @@ def _brains(event: Event, root: str | None) -> list[tuple[Brain, str]]:
     found: dict[object, tuple[Brain, str]] = {}
     for folder in dict.fromkeys(map(os.path.realpath, (event.session_folder, event.folder))):
         try:
-            project = find_project(root, folder)
+            project = find_project(root, folder, staged=may_be_sparse(folder))
         except NoBrain:
             continue
         except ScarError as error:
@@ -65,7 +66,7 @@ def _brains(event: Event, root: str | None) -> list[tuple[Brain, str]]:
             log_failure(describe(error), root, event.session_folder, event.name)
             continue
         # In another worktree of the session's repository, this replaces the session's.
-        found[project.local, project.scope, project.unattached] = Brain(project), folder
+        found[project.local, project.scope, project.unattached] = Brain.to_read(project), folder
     brains = list(found.values())
     # A client's session gets nothing from another folder, whose lessons may be another client's.
     return brains[:1] if brains[1:] and Audience(brains[0][0]).restricted else brains

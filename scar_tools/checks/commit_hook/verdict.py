@@ -86,7 +86,7 @@ class _Run:
         if self.change and not project.scope:
             self.brain = Brain.in_git(project, self.change.head if self.is_range else "")
         else:  # an attached repository's commits say nothing about a brain that lives elsewhere
-            self.brain = Brain(project)
+            self.brain = Brain.to_read(project)
         self.git = Git(self.brain.project.code_root)  # `covers` is as that tree has it
         self.change = self.change and self.change.under(self.git)
         self.prefix = "" if project.scope else Git(project.root).prefix

@@ -23,9 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     only = parser.add_mutually_exclusive_group()
     only.add_argument("--staged", action="store_true", help="only the hits that a commit brings in")
-    only.add_argument(
-        "--base", metavar="REF", help="only the hits that are new since branching from REF"
-    )
+    only.add_argument("--base", metavar="REF", help="only the hits added since branching from REF")
     add_json(parser)
     add_hook(parser)
 
