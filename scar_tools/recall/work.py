@@ -69,7 +69,7 @@ def _file_passages(file: ChangedFile) -> list[Passage]:
         return []
     added = list(_code(name, file.added.items()))
     removed = list(_code(name, ((0, line) for line in file.removed)))
-    if added and removed and _is_chore(added, removed):
+    if is_chore(*([line for _, line in side] for side in (added, removed))):
         return []
     lines = added + removed
     starts = range(0, len(lines), PASSAGE_LINES)
@@ -88,10 +88,10 @@ def is_comment(stripped_line: str) -> bool:
     return f"{stripped_line} ".startswith(_COMMENTS)
 
 
-def _is_chore(*sides: list[tuple[int, str]]) -> bool:
+def is_chore(*sides: Iterable[str]) -> bool:
     """Whether the two sides differ only in layout, order, versions, dates and hashes."""
-    new, old = ("\n".join(line for _, line in side) for side in sides)
-    if not 0.5 < len(new) / len(old) < 2:
+    new, old = ("\n".join(side) for side in sides)
+    if not (old and 0.5 < len(new) / len(old) < 2):
         return False
     tokens = [sorted(re.findall(_TOKEN, re.sub(_VERSION, "", text))) for text in (new, old)]
     return tokens[0] == tokens[1]

@@ -1,0 +1,102 @@
+"""Finding the recorded fixes and reverts that a change takes back.
+
+A notice has none of its record's text. It names a lesson that the audience may see, and a commit,
+whose subject comes from the history of the repository that it is shown in.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from scar_tools.brain.access.scope import Audience
+from scar_tools.brain.brain import Brain
+from scar_tools.files import below
+from scar_tools.git.repository import Git, GitError
+from scar_tools.recall.undoing.index import FixIndex
+from scar_tools.recall.work import ChangedFile
+from scar_tools.text.decode import decode_lossy
+from scar_tools.text.file_roles import role
+
+if TYPE_CHECKING:
+    from scar_tools.git.diffs import FileDiff
+
+_LARGEST_FILE = 4 << 20
+_LONGEST_SUBJECT = 200
+
+Texts = Callable[[str], tuple[str, str]]  # a changed file's text before and after, by its path
+
+
+class Undoing(NamedTuple):
+    path: str
+    line: int
+    commit: str  # the fix or the revert
+    is_revert: bool
+    subject: str  # empty if this repository lacks the commit
+    lesson: str  # empty if no lesson that may be shown rests on the record
+
+    @property
+    def statement(self) -> str:
+        what = "brings back what was reverted in" if self.is_revert else "undoes the recorded fix"
+        return f"{what} {self.commit[:10]}" + (f" ({self.subject})" if self.subject else "")
+
+
+def undoings(brain: Brain, files: Sequence[ChangedFile], texts: Texts) -> list[Undoing]:
+    """Each fix that is taken back, once, at the first place where it is."""
+    index = FixIndex(brain)
+    suspects = [(file, records) for file in files if (records := index.records_for(file))]
+    if not suspects:
+        return []
+    from scar_tools.recall.undoing.edits import Change, FileChange
+    from scar_tools.recall.undoing.fixes import fixes_in
+
+    project = brain.project
+    own = below(project.location(brain.layout.brain), project.code_root)
+    change_of = cache(partial(Change, files))
+    found: dict[str, Undoing] = {}
+    for file, records in suspects:
+        if own and file.path.startswith(f"{own}/"):
+            continue
+        changed = FileChange(change_of(role(file.path)), file, texts)
+        for record, fix in ((path, fix) for path in records for fix in fixes_in(brain, path)):
+            if not (line := changed.undoing(fix.edits, fix.is_revert)):
+                continue
+            facts = brain.record_files.get(record)
+            if not (facts and facts.readable and Audience(brain).owns(facts.scope)):
+                continue
+            lesson = next(_lessons_on(brain, facts.id), "")
+            if fix.commit not in found or (lesson and not found[fix.commit].lesson):
+                subject = _subject(project.code_root, fix.commit)
+                notice = Undoing(file.path, line, fix.commit, fix.is_revert, subject, lesson)
+                found[fix.commit] = notice
+    return list(found.values())
+
+
+def texts_in(git: Git, diffs: "Iterable[FileDiff]") -> Texts:
+    """Reads the two sides of a staged or committed file."""
+
+    def read(path: str) -> tuple[str, str]:
+        diff = next(diff for diff in diffs if (diff.path or diff.old_path) == git.prefix + path)
+        blobs = (diff.old_blob, diff.blob) if diff.mode != "160000" else ("", "")
+        old, new = (decode_lossy((id and git.blob(id, _LARGEST_FILE)) or b"") for id in blobs)
+        return old, new
+
+    return read
+
+
+def _lessons_on(brain: Brain, record: str) -> Iterator[str]:
+    lessons = Audience(brain).lessons.values()
+    return (facts.id for facts in lessons if record in facts.records and facts.status == "active")
+
+
+def _subject(folder: str, commit: str) -> str:
+    from scar_tools.git.messages import described
+    from scar_tools.text.terminal import one_line
+
+    try:
+        git = Git(folder)
+        git.forbid_fetching()
+        message = described(git, f"{commit}^{{commit}}").message
+    except GitError:
+        return ""
+    subject = one_line(decode_lossy(message).strip().partition("\n")[0])
+    return subject if len(subject) <= _LONGEST_SUBJECT else ""
