@@ -1,4 +1,4 @@
-"""Silent rollbacks of recent commits, as `bench --history` lists them."""
+"""Silent rollbacks of recent commits, in `bench --history` and in a review."""
 
 import pytest
 
@@ -45,7 +45,7 @@ def test_a_stale_copy_is_listed_with_what_it_erased(repo, at, count):
         {"commit": stale, "rolls_back": [lost], "paths": ["price.py"]}
     ]
     said = repo.scar("bench", "--history", count, code=0).out
-    assert f"undoes {lost[:10]} Charge the carrier's quote" in said
+    assert f"undoes {lost[:10]} (Charge the carrier's quote)" in said
 
 
 @pytest.mark.parametrize(
@@ -81,3 +81,14 @@ def test_a_commit_of_another_branch_cannot_be_rolled_back(repo, at):
     at(11, OLD, "Show a banner")
     repo.git("merge", "-q", "--no-verify", "-s", "ours", "-m", "Merge", "side")
     assert rollbacks(repo) == []
+
+
+def test_a_review_names_a_rollback_in_every_format_and_passes(repo, at):
+    lost = at(10, NEW, "Charge Zorvane the carrier's quote")
+    repo.git("switch", "-qc", "banner")
+    stale = at(11, OLD, "Show a banner")
+    found = repo.json("review", "--base", "main", code=0)["rollbacks"]
+    assert found == [{"commit": stale, "rolls_back": [lost], "paths": ["price.py"]}]
+    for form in ("text", "markdown", "sarif", "github"):
+        said = repo.scar("review", "--base", "main", "--format", form, code=0).out
+        assert f"undoes {lost[:10]}" in said and "Zorvane" not in said

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from scar_tools.agents.hooks import mended_failures, questions
+from scar_tools.agents.hooks import mended_failures, questions, undone_fixes
 from scar_tools.agents.hooks.conversation import Conversation
 from scar_tools.agents.hooks.events import Event
 from scar_tools.brain.brain import Brain
@@ -58,18 +58,22 @@ def before_tool(
     brain: Brain, call: "ToolCall", conversation: Conversation, note: str, noted: Collection[str]
 ) -> str:
     """The reminder for an edit or a command. `note` is given with it, and has the ids `noted`."""
-    files = [
-        ChangedFile.between(path, old, new)
+    texts = {
+        path: (old, new)
         for location, old, new in call.changes
         if (path := below(location, brain.project.code_root))
-    ]
+    }
+    files = [ChangedFile.between(path, *sides) for path, sides in texts.items()]
     if files and brain.settings.agents.questions:
         mended_failures.note_edits(conversation, [file.path for file in files])
     command = "" if call.changes else _acting_parts(call.command)
     if not (files or command):
         return ""
     work = Work(files=files, command=command, is_step=True)
-    return _remind(brain, conversation, [work], "bear on this step", count_tokens(note), noted)
+    undone, lessons = undone_fixes.note(brain, conversation, files, texts) if files else ("", [])
+    spent, noted = count_tokens(note + undone), {*noted, *lessons}
+    reminder = _remind(brain, conversation, [work], "bear on this step", spent, noted)
+    return "\n\n".join(filter(None, (undone, reminder)))
 
 
 def _acting_parts(command: str) -> str:

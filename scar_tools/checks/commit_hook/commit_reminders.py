@@ -1,4 +1,7 @@
-"""The commit hook's reminders: at most two, and each lesson once on a branch."""
+"""The commit hook's reminders: recorded fixes that are undone, then at most two lessons.
+
+A lesson is given once on a branch.
+"""
 
 import contextlib
 import os
@@ -19,7 +22,8 @@ from scar_tools.recall.answer import Result
 from scar_tools.recall.changes import from_git
 from scar_tools.recall.recaller import Recaller
 from scar_tools.recall.render import BRIEF_TOKENS
-from scar_tools.recall.work import Work
+from scar_tools.recall.undoing.notices import Undoing, texts_in, undoings
+from scar_tools.recall.work import ChangedFile, Work
 from scar_tools.text.ids import path_id
 from scar_tools.text.tokens import clip
 from scar_tools.text.wording import squeezed
@@ -32,17 +36,27 @@ def reminder_lines(brain: Brain, change: StagedChange, fired: Collection[str]) -
 
     A merge brings in other people's work, and a range of commits is checked in CI: they get none.
     """
-    wanted = brain.settings.recall.remind_at_commit and brain.layout.lessons
+    wanted = brain.settings.recall.remind_at_commit
     if not (wanted and change.head == INDEX and len(change.parents) < 2):
         return []
     files = from_git(change.git, change.diffs[0])
     top = f"{brain.project.root_in_code}{brain.layout.brain}/"
     if all(file.path.startswith(top) for file in files):
         return []
+    on_disk = Brain(brain.project, cache=brain.cache)  # a public project commits no records
+    undone = undoings(on_disk, files, texts_in(change.git, change.diffs[0]))
+    lines = [line for each in undone for line in _undoing_lines(on_disk, change, each)]
     written = {path_id(file.path) for file in files if file.path.startswith(top)}
+    told = {*fired, *written, *(each.lesson for each in undone)}
+    return lines + (_lesson_lines(brain, change, files, told) if brain.layout.lessons else [])
+
+
+def _lesson_lines(
+    brain: Brain, change: StagedChange, files: list[ChangedFile], told: set[str]
+) -> list[str]:
     branch = _Branch(brain, change)
     answer = Recaller(brain, watch=False, encoder=False, max_to_embed=0).recall(
-        Work(files=files), unasked=True, budget=sys.maxsize, told={*fired, *written, *branch.told()}
+        Work(files=files), unasked=True, budget=sys.maxsize, told={*told, *branch.told()}
     )
     if not answer.results:
         return []
@@ -67,6 +81,19 @@ def _lines(brain: Brain, change: StagedChange, result: Result) -> list[str]:
         *(f"  {clip(detail, 2 * BRIEF_TOKENS)}" for detail in details),
         f"  More: `scar show {name}`. Not relevant? `scar learn {name} noise`",
     ]
+
+
+def _undoing_lines(brain: Brain, change: StagedChange, undone: Undoing) -> list[str]:
+    leaks, in_ci = leak_check(brain), os.environ.get("CI")
+    place = f"{leaks.scanner.mask_path(change.git.prefix + undone.path)}:{undone.line}"
+    lines = [f"this {undone.statement('' if in_ci else brain.project.code_root)}"]
+    more = f"git show {undone.commit[:10]}"
+    if undone.lesson and (not in_ci or Audience(brain).may_log(undone.lesson)):
+        lesson = Audience(brain).lesson(undone.lesson)
+        lines += filter(None, (lesson.title, lesson.action and f"Do: {lesson.action}"))
+        more = f"scar show {leaks.scanner.mask_path(lesson.id)}"
+    said, *details = (clip(leaks.mask(squeezed(line)), 2 * BRIEF_TOKENS) for line in lines)
+    return [f"{place}: reminder: {said}", *(f"  {line}" for line in (*details, f"More: `{more}`"))]
 
 
 class _Branch:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from scar_tools.checks.review import wording
-from scar_tools.checks.review.model import FileLine, ReviewReport, RuleCase
+from scar_tools.checks.review.model import FileLine, Reminder, ReviewReport, RuleCase
 
 _MOST_LISTED = 10
 
@@ -60,21 +60,30 @@ def report_blocks(report: ReviewReport, most_lessons: int | None = None) -> Iter
         yield _places(result.hits)
     left_out = [*cases[most_lessons:], *report.signatures[most_lessons:]] if most_lessons else []
     yield from (Sentence("", note) for note in wording.more(len(left_out), 0))
-    if report.reminders:
-        yield Heading(wording.REMINDERS)
-        yield Table(
-            ("Place", "Lesson", "Advice", "Not relevant?"),
-            "{}: {}\n  {}\n  Not relevant? `{}`",
-            [
-                (
-                    wording.place(each) or "This change",
-                    Strong(each.title),
-                    wording.advice(each),
-                    Code(wording.noise_command(each)),
-                )
-                for each in report.reminders
-            ],
+    if report.rollbacks:
+        yield Heading(wording.ROLLBACKS)
+        told = [(wording.rolled_back(each), ", ".join(each.paths)) for each in report.rollbacks]
+        yield Table(("Commit", "Files"), "{}\n  In {}", told)
+    yield from _reminder_blocks(wording.UNDONE, [r for r in report.reminders if r.undoes])
+    yield from _reminder_blocks(wording.REMINDERS, [r for r in report.reminders if not r.undoes])
+
+
+def _reminder_blocks(heading: str, reminders: list[Reminder]) -> Iterator[Block]:
+    if not reminders:
+        return
+    question = wording.next_step(reminders[0])[0]
+    rows = [
+        (
+            wording.place(each) or "This change",
+            Strong(each.title),
+            wording.advice(each),
+            Code(wording.next_step(each)[1]),
         )
+        for each in reminders
+    ]
+    yield Heading(heading)
+    line = "{}: {}\n  {}\n  " + question + " `{}`"
+    yield Table(("Place", "Lesson", "Advice", question), line, rows)
 
 
 def case_blocks(case: RuleCase) -> Iterator[Block]:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 from urllib.parse import quote
 
@@ -12,19 +12,22 @@ from scar_tools.checks.gates.table import GATES
 from scar_tools.checks.review import markdown, terminal, wording
 from scar_tools.checks.review.model import Reminder, ReviewReport
 from scar_tools.findings import Finding
+from scar_tools.recall.undoing.rollbacks import Rollback
 from scar_tools.text.terminal import one_line
 
 _MEANINGS = {name: gate.meaning for name, gate in GATES.items()}
 _MEANINGS["review"] = "The change weakens a safeguard"
 _MEANINGS["reminder"] = "A lesson bears on the change; this never blocks"
+_MEANINGS["rollback"] = "A commit undoes a recent one and does not say so; this never blocks"
+_NOTE_TITLES = {"reminder": "A lesson bears on this", "rollback": "This rolls back recent work"}
 
 
 def plain(value: Any) -> Any:
     """Named tuples as JSON objects, all the way down."""
-    if isinstance(value, Finding):
+    if isinstance(value, Finding | Rollback):
         return value.as_json()
     if isinstance(value, Reminder):
-        return {key: getattr(value, key) for key in ("id", "title", "path", "line")}
+        return {key: getattr(value, key) for key in ("id", "title", "path", "line", "undoes")}
     if hasattr(value, "_asdict"):
         return {key: plain(item) for key, item in value._asdict().items()}
     return [plain(item) for item in value] if isinstance(value, tuple) else value
@@ -33,13 +36,19 @@ def plain(value: Any) -> Any:
 def _as_note(reminder: Reminder) -> Finding:
     """A reminder in a finding's shape, at SARIF's level `note`."""
     title = reminder.title if reminder.title.endswith((".", "?", "!")) else f"{reminder.title}."
-    parts = (title, wording.advice(reminder), f"Not relevant? `{wording.noise_command(reminder)}`")
+    parts = (title, wording.advice(reminder), "{} `{}`".format(*wording.next_step(reminder)))
     text = " ".join(filter(None, parts))
     return Finding(reminder.path or "", reminder.line or 1, "reminder", "note", text)
 
 
+def _notes(report: ReviewReport) -> Iterator[Finding]:
+    for rollback in report.rollbacks:
+        yield Finding(rollback.paths[0], 1, "rollback", "note", wording.rolled_back(rollback))
+    yield from map(_as_note, report.reminders)
+
+
 def sarif(report: ReviewReport, prefix: str) -> str:
-    placed = [_as_note(reminder) for reminder in report.reminders if reminder.path]
+    placed = [note for note in _notes(report) if note.path]
     findings = [*report.findings, *placed]
     codes = sorted({finding.code for finding in findings})
     driver = {"name": "Scar", "version": __version__, "rules": list(map(_sarif_rule, codes))}
@@ -92,9 +101,9 @@ def annotations(report: ReviewReport, prefix: str) -> str:
         f"title={_property(f.code)}::{_data(f.message)}"
         for f in report.findings
     ]
-    for note in map(_as_note, report.reminders):
+    for note in _notes(report):
         place = f"file={_property(prefix + note.path)},line={note.line}," if note.path else ""
-        lines.append(f"::notice {place}title=A lesson bears on this::{_data(note.message)}")
+        lines.append(f"::notice {place}title={_NOTE_TITLES[note.code]}::{_data(note.message)}")
     for heading, case in wording.cases(report):
         told = f"Earned? {wording.earned(case)} {wording.caught(case)} {wording.noise(case)}"
         lines.append(f"::notice title={_property(f'{heading} of {case.id}')}::{_data(told)}")

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from scar_tools.findings import Finding
+from scar_tools.recall.undoing.rollbacks import Rollback
 
 
 class FileLine(NamedTuple):
@@ -92,14 +93,16 @@ class NewSignature(NamedTuple):
 
 
 class Reminder(NamedTuple):
-    """A lesson that bears on the change. It is no finding, and never fails a review."""
+    """A lesson that bears on the change, or a fix that it undoes. It never fails a review."""
 
-    id: str
+    id: str  # empty for a fix that has no lesson
     title: str
     path: str | None  # None if no one place matched
     line: int | None
-    action: str  # this and the next are not in the JSON
-    stale: tuple[str, ...]
+    undoes: str | None = None  # the commit of a recorded fix or revert
+    action: str = ""  # this and the rest are not in the JSON
+    stale: tuple[str, ...] = ()
+    undoing: str = ""  # `undoes`, as a sentence
 
 
 class ReviewReport(NamedTuple):
@@ -114,3 +117,4 @@ class ReviewReport(NamedTuple):
     findings: tuple[Finding, ...]
     signatures: tuple[NewSignature, ...] = ()
     reminders: tuple[Reminder, ...] = ()
+    rollbacks: tuple[Rollback, ...] = ()

@@ -1,4 +1,4 @@
-"""The lessons that bear on a reviewed change, redacted for a public log."""
+"""What bears on a reviewed change, and what it takes back, redacted for a public log."""
 
 import sys
 from collections.abc import Collection
@@ -8,10 +8,14 @@ from scar_tools.checks.review.compare import Sides
 from scar_tools.checks.review.model import Reminder
 from scar_tools.checks.review.redaction import Redactor
 from scar_tools.git.changes import StagedChange
-from scar_tools.git.log import messages
+from scar_tools.git.log import messages, patches_since
+from scar_tools.git.repository import Git, GitError
+from scar_tools.progress import warn
 from scar_tools.recall.answer import Result
 from scar_tools.recall.changes import from_git
 from scar_tools.recall.recaller import Recaller
+from scar_tools.recall.undoing.notices import Undoing, texts_in, undoings
+from scar_tools.recall.undoing.rollbacks import Rollback, find_rollbacks
 from scar_tools.recall.work import Work
 
 PRIVATE = "[withheld: a private lesson]"
@@ -20,12 +24,18 @@ _MOST_MESSAGES = 10
 
 
 def reminders(sides: Sides, redactor: Redactor, known: Collection[str]) -> tuple[Reminder, ...]:
-    """Lessons in `known` are in the report already."""
+    """The fixes that are undone, then the likely lessons. Those in `known` are in the report."""
     brain, code = sides.head, sides.code
-    if not (brain.settings.recall.remind_in_review and brain.layout.lessons):
+    if not brain.settings.recall.remind_in_review:
         return ()
-    if not (files := from_git(code, StagedChange(code, sides.bases[:1], sides.commit).diffs[0])):
+    if not (brain.layout.lessons or brain.layout.records):
         return ()
+    diffs = StagedChange(code, sides.bases[:1], sides.commit).diffs[0]
+    files = from_git(code, diffs)
+    undone = undoings(brain, files, texts_in(code, diffs))
+    found = [_of_undoing(sides, redactor, each) for each in undone]
+    if not (files and brain.layout.lessons):
+        return tuple(found)
     texts = messages(code, sides.commit, sides.bases, _MOST_MESSAGES)
     task = texts[0] if len(texts) == 1 else "\n".join(text.partition("\n")[0] for text in texts)
     answer = Recaller(brain, watch=False, encoder=False).recall(
@@ -33,17 +43,51 @@ def reminders(sides: Sides, redactor: Redactor, known: Collection[str]) -> tuple
         limit=_MOST,
         budget=sys.maxsize,
         unasked=True,
-        told={*known, *redactor.hidden},
+        told={*known, *redactor.hidden, *(each.lesson for each in undone)},
     )
-    return tuple(_redacted(sides, redactor, result) for result in answer.results)
+    return (*found, *(_of_result(sides, redactor, result) for result in answer.results))
 
 
-def _redacted(sides: Sides, redactor: Redactor, result: Result) -> Reminder:
-    card = result.card
-    lesson = sides.head.lesson(card.id)
-    title, action = PRIVATE, ""
-    if all(Audience(brain).may_log(card.id) for brain in (sides.head, sides.base)):
-        title, action = (redactor.prose(text, lesson) for text in (card.title, card.action))
+def rollbacks(sides: Sides, redactor: Redactor) -> tuple[Rollback, ...]:
+    """The branch's commits that silently roll back recent ones."""
+    if not sides.head.settings.recall.remind_in_review:
+        return ()
+    code = Git(sides.head.project.code_root)
+    code.forbid_fetching()
+    try:
+        found = find_rollbacks(code, list(patches_since(code, sides.commit, sides.bases)))
+    except GitError:
+        warn("rollbacks were not looked for, as this clone lacks earlier versions of some files")
+        return ()
+    return tuple(
+        each._replace(
+            paths=tuple(map(redactor.name, each.paths)),
+            subjects={id: redactor.prose(subject) for id, subject in each.subjects.items()},
+        )
+        for each in found
+    )
+
+
+def _of_undoing(sides: Sides, redactor: Redactor, undone: Undoing) -> Reminder:
+    """The commit's subject is left out, since it is most often the record's title."""
+    said = f"This {undone.statement()}."
+    reminder = Reminder("", said, None, None)
+    if undone.lesson and undone.lesson not in redactor.hidden:
+        reminder = _of_lesson(sides, redactor, undone.lesson)._replace(undoing=said)
+    path = redactor.name(undone.path)
+    return reminder._replace(path=path, line=undone.line, undoes=undone.commit)
+
+
+def _of_result(sides: Sides, redactor: Redactor, result: Result) -> Reminder:
+    reminder = _of_lesson(sides, redactor, result.card.id)
     path = redactor.name(result.file) if result.file else None
-    stale = tuple(map(redactor.name, card.stale)) if title != PRIVATE else ()
-    return Reminder(redactor.name(card.id), title, path, result.line or None, action, stale)
+    stale = tuple(map(redactor.name, result.card.stale)) if reminder.title != PRIVATE else ()
+    return reminder._replace(path=path, line=result.line or None, stale=stale)
+
+
+def _of_lesson(sides: Sides, redactor: Redactor, name: str) -> Reminder:
+    lesson = Audience(sides.head).lesson(name)
+    title, action = PRIVATE, ""
+    if all(Audience(brain).may_log(name) for brain in (sides.head, sides.base)):
+        title, action = (redactor.prose(text, lesson) for text in (lesson.title, lesson.action))
+    return Reminder(redactor.name(name), title, None, None, action=action)

@@ -25,7 +25,7 @@ from scar_tools.checks.review.model import (
     RuleCase,
 )
 from scar_tools.checks.review.redaction import Redactor
-from scar_tools.checks.review.related_lessons import reminders
+from scar_tools.checks.review.related_lessons import reminders, rollbacks
 from scar_tools.checks.scan.changes import scan_change
 from scar_tools.checks.scan.hits import ALL_OVER, TOO_BROAD
 from scar_tools.checks.scan.scanner import Hit, Scan
@@ -82,6 +82,7 @@ def review(
         findings=tuple(sorted(findings, key=lambda f: (f.severity != ERROR, f))),
         signatures=tuple(signatures.values()),
         reminders=reminders(sides, redactor, known),
+        rollbacks=rollbacks(sides, redactor),
     )
 
 

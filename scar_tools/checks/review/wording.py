@@ -10,11 +10,14 @@ from scar_tools.checks.review.model import (
     Stopped,
 )
 from scar_tools.findings import errors
+from scar_tools.recall.undoing.rollbacks import Rollback
 from scar_tools.text.tokens import clip
 from scar_tools.text.wording import plural
 
 _VERIFIED = "Verified against a real fix."
 REMINDERS = "Lessons that bear on this change"
+UNDONE = "Recorded fixes that this change takes back"
+ROLLBACKS = "Recent commits that this change silently rolls back"
 _ACTION_TOKENS = 80
 
 
@@ -40,11 +43,19 @@ def advice(reminder: Reminder) -> str:
     """What follows a reminder's title: its action, and the files that it names which are gone."""
     action = f"Do: {clip(reminder.action, _ACTION_TOKENS)}" if reminder.action else ""
     gone = f"It names files that are gone: {', '.join(reminder.stale)}." if reminder.stale else ""
-    return f"{action} {gone}".strip()
+    return " ".join(filter(None, (reminder.undoing, action, gone)))
 
 
-def noise_command(reminder: Reminder) -> str:
-    return f"scar learn {reminder.id} noise"
+def next_step(reminder: Reminder) -> tuple[str, str]:
+    """A question that a reader may have, and the command that answers it."""
+    if reminder.undoes:
+        return "Why was it so?", f"git show {reminder.undoes[:10]}"
+    return "Not relevant?", f"scar learn {reminder.id} noise"
+
+
+def rolled_back(rollback: Rollback) -> str:
+    lost = ", ".join(map(rollback.named, rollback.rolls_back))
+    return f"{rollback.named(rollback.commit)} undoes {lost}, perhaps from a stale copy."
 
 
 def cases(report: ReviewReport) -> list[tuple[str, RuleCase]]:

@@ -14,8 +14,6 @@ from scar_tools.brain.brain import Brain
 from scar_tools.cli.options import add_json, open_audience, read_input
 from scar_tools.cli.output import Output, finding_lines, paint
 from scar_tools.errors import ScarError
-from scar_tools.git.log import named_commits
-from scar_tools.git.repository import Git
 from scar_tools.recall import bench
 from scar_tools.recall.history import replay
 from scar_tools.recall.recaller import Recaller
@@ -79,25 +77,23 @@ def _history(args: argparse.Namespace, brain: Brain) -> Output:
         ]
     for lesson in found.lessons[:_LESSONS_LISTED]:
         lines.append(f"{lesson.commits:>5}  {lesson.id}: {one_line(lesson.title)}")
-    lines += _rollback_lines(Git(brain.project.code_root), found.rollbacks)
+    lines += _rollback_lines(found.rollbacks)
     data = {
         "share": round(share, 3),
         "lessons": [lesson._asdict() for lesson in found.lessons],
-        "rollbacks": [rollback._asdict() for rollback in found.rollbacks],
+        "rollbacks": [rollback.as_json() for rollback in found.rollbacks],
     }
     return Output(found._asdict() | data, lines)
 
 
-def _rollback_lines(git: Git, rollbacks: list[Rollback]) -> Iterator[str]:
+def _rollback_lines(rollbacks: list[Rollback]) -> Iterator[str]:
     if not rollbacks:
         yield "None of them silently rolled back recent work."
         return
-    ids = [id for rollback in rollbacks for id in (rollback.commit, *rollback.rolls_back)]
-    names = {id: f"{id[:10]} {one_line(c.subject)}" for id, c in named_commits(git, ids).items()}
     yield f"{plural(len(rollbacks), 'commit')} rolled back recent work without saying so:"
     for rollback in rollbacks:
-        yield f"  {names[rollback.commit]}"
-        yield from (f"    undoes {names[id]}" for id in rollback.rolls_back)
+        yield f"  {one_line(rollback.named(rollback.commit))}"
+        yield from (f"    undoes {one_line(rollback.named(id))}" for id in rollback.rolls_back)
         yield f"    in {one_line(', '.join(rollback.paths))}"
 
 

@@ -240,14 +240,14 @@ class FileChange:
         from difflib import SequenceMatcher
 
         old, new = self._sides
-        keys = [[line.key for line in side] for side in (old, new)]
+        before, after = ([line.key for line in side] for side in (old, new))
         prose = [_docstring_lines(text) for text in self._texts]
         found = []
-        for tag, start, end, first, last in SequenceMatcher(None, *keys).get_opcodes():
+        for tag, start, end, first, last in SequenceMatcher(None, before, after).get_opcodes():
             sides = zip((old[start:end], new[first:last]), prose, strict=True)
             is_code = (line.number not in skipped for lines, skipped in sides for line in lines)
             if tag != "equal" and new and any(is_code):
-                near = {*keys[0][max(0, start - _NEAR) : end + _NEAR]}
+                near = {*before[max(0, start - _NEAR) : end + _NEAR]}
                 line = new[min(first, len(new) - 1)].number
                 found.append(_Replacement(old[start:end], new[first:last], near, line))
         return found

@@ -31,13 +31,13 @@ class Undoing(NamedTuple):
     line: int
     commit: str  # the fix or the revert
     is_revert: bool
-    subject: str  # empty if this repository lacks the commit
     lesson: str  # empty if no lesson that may be shown rests on the record
 
-    @property
-    def statement(self) -> str:
+    def statement(self, code_root: str = "") -> str:
+        """What the change does. With `code_root`, it has the commit's subject, if that is there."""
         what = "brings back what was reverted in" if self.is_revert else "undoes the recorded fix"
-        return f"{what} {self.commit[:10]}" + (f" ({self.subject})" if self.subject else "")
+        subject = code_root and _subject(code_root, self.commit)
+        return f"{what} {self.commit[:10]}" + (subject and f" ({subject})")
 
 
 def undoings(brain: Brain, files: Sequence[ChangedFile], texts: Texts) -> list[Undoing]:
@@ -65,9 +65,7 @@ def undoings(brain: Brain, files: Sequence[ChangedFile], texts: Texts) -> list[U
                 continue
             lesson = next(_lessons_on(brain, facts.id), "")
             if fix.commit not in found or (lesson and not found[fix.commit].lesson):
-                subject = _subject(project.code_root, fix.commit)
-                notice = Undoing(file.path, line, fix.commit, fix.is_revert, subject, lesson)
-                found[fix.commit] = notice
+                found[fix.commit] = Undoing(file.path, line, fix.commit, fix.is_revert, lesson)
     return list(found.values())
 
 
@@ -84,8 +82,13 @@ def texts_in(git: Git, diffs: "Iterable[FileDiff]") -> Texts:
 
 
 def _lessons_on(brain: Brain, record: str) -> Iterator[str]:
-    lessons = Audience(brain).lessons.values()
-    return (facts.id for facts in lessons if record in facts.records and facts.status == "active")
+    """The visible lessons that rest on a record, less the retired and the doubtful."""
+    from scar_tools.brain.evidence.score import INJECTED_FROM
+
+    for name, facts in Audience(brain).lessons.items():
+        is_active = record in facts.records and facts.status == "active"
+        if is_active and brain.evidence(name).confidence >= INJECTED_FROM:
+            yield name
 
 
 def _subject(folder: str, commit: str) -> str:

@@ -35,11 +35,16 @@ Line = tuple[str, str]  # its path, and its distinctive text
 
 
 class Rollback(NamedTuple):
-    """Field names are the keys of its JSON."""
-
     commit: str
     rolls_back: tuple[str, ...]  # newest first
     paths: tuple[str, ...]
+    subjects: dict[str, str]  # by commit
+
+    def named(self, commit: str) -> str:
+        return f"{commit[:10]} ({self.subjects[commit]})"
+
+    def as_json(self) -> dict[str, object]:
+        return {"commit": self.commit, "rolls_back": self.rolls_back, "paths": self.paths}
 
 
 class _Hunk(NamedTuple):
@@ -100,7 +105,8 @@ def find_rollbacks(git: Git, commits: Sequence[Commit]) -> list[Rollback]:
         paths = {inside(git, path) for earlier in undone for path, _ in _undone(later, earlier)}
         if undone:
             ids = tuple(earlier.commit.id for earlier in undone)
-            found.append(Rollback(later.commit.id, ids, tuple(sorted(paths))))
+            subjects = {each.commit.id: each.commit.subject for each in (later, *undone)}
+            found.append(Rollback(later.commit.id, ids, tuple(sorted(paths)), subjects))
     return found
 
 

@@ -26,9 +26,10 @@ def review(repo, form):
 def test_each_format_has_the_reminders_and_none_fails_the_review(branch):
     report = json.loads(review(branch, "json"))
     title = "A retried Stripe charge bills the customer twice"
+    shared = {"path": "net/pay.py", "undoes": None}
     assert report["findings"] == [] and report["reminders"] == [
-        {"id": "stripe-retries", "title": title, "path": "net/pay.py", "line": 3},
-        {"id": "proxy", "title": "Quartz options reach it", "path": "net/pay.py", "line": 1},
+        {"id": "stripe-retries", "title": title, "line": 3, **shared},
+        {"id": "proxy", "title": "Quartz options reach it", "line": 1, **shared},
     ]
     for form in ("text", "markdown"):
         assert "Lessons that bear on this change" in review(branch, form)
