@@ -1,11 +1,13 @@
 # A commit hook takes file names to tell `--files` and `--all-files` from the staged change, and
 # runs on a commit that only deletes. `verbose` lets the warnings of a hook that passes be seen.
+# `python3` is pre-commit's own Python, where a project's default_language_version may be too old.
 
 - id: scar
   name: scar
   description: Run lint, cap, leak and scan in one process.
   entry: scar-tools check --hook
   language: python
+  language_version: python3
   stages: [pre-commit]
   always_run: true
   pass_filenames: true
@@ -18,6 +20,7 @@
   description: In a public repository, look for private text in the commit message.
   entry: scar-tools leak --message
   language: python
+  language_version: python3
   stages: [commit-msg]
   always_run: true
   pass_filenames: true
@@ -29,6 +32,7 @@
   description: In a public repository, look for private text in the pushed commits and branch name.
   entry: scar-tools leak --push
   language: python
+  language_version: python3
   stages: [pre-push]
   always_run: true
   pass_filenames: false
@@ -42,6 +46,7 @@
   description: Check that the brain's files are well formed.
   entry: scar-tools lint --hook
   language: python
+  language_version: python3
   stages: [pre-commit]
   always_run: true
   pass_filenames: true
@@ -54,6 +59,7 @@
   description: Lower a declared confidence that was not earned.
   entry: scar-tools cap --hook
   language: python
+  language_version: python3
   stages: [pre-commit]
   always_run: true
   pass_filenames: true
@@ -66,6 +72,7 @@
   description: Look for private text in what will be public.
   entry: scar-tools leak --hook
   language: python
+  language_version: python3
   stages: [pre-commit]
   always_run: true
   pass_filenames: true
@@ -78,6 +85,7 @@
   description: Look for known mistakes in the added lines.
   entry: scar-tools scan --hook
   language: python
+  language_version: python3
   stages: [pre-commit]
   always_run: true
   pass_filenames: true

@@ -47,3 +47,13 @@ def is_partial_clone(git: Git) -> bool:
     """Whether the clone was made with `--filter`, and so may lack old versions of files."""
     keys = r"^remote\..*\.promisor$|^extensions\.partialclone$"
     return bool(git.text("config", "--get-regexp", keys, ok=(0, 1)))
+
+
+def ignores_file_modes(git: Git) -> bool:
+    return git.text("config", "--type=bool", "--get", "core.fileMode", ok=(0, 1)) == "false"
+
+
+def superproject(git: Git) -> str:
+    """The top of the repository that has this one as a submodule, or an empty string."""
+    top = git.text("rev-parse", "--show-superproject-working-tree")
+    return top and os.path.realpath(top)

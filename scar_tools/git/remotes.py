@@ -21,6 +21,18 @@ def push_remote(git: Git) -> str:
     return next((name for name in map(git.config, keys) if name not in ("", ".")), usual)
 
 
+def default_branch(git: Git) -> str:
+    """The remote's default branch; else one with a usual name; else the one checked out."""
+    remote = f"refs/remotes/{push_remote(git) or 'origin'}/"
+    if head := git.text("symbolic-ref", "-q", f"{remote}HEAD", ok=(0, 1)):
+        return head.removeprefix(remote)
+    usual = filter(None, (git.config("init.defaultBranch"), "main", "master"))
+    found = (
+        name for name in usual if git.commit(remote + name) or git.commit(f"refs/heads/{name}")
+    )
+    return next(found, branch_ref(git).removeprefix("refs/heads/") or "main")
+
+
 def push_urls(git: Git, remote: str) -> list[str]:
     """Where a push goes. `remote` may be a URL itself."""
     try:

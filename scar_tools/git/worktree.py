@@ -68,3 +68,8 @@ def filters_of(git: Git, paths: Iterable[str]) -> dict[str, str]:
 def smudged(git: Git, path: str, oid: str) -> bytes:
     """A blob as a checkout would write it at `path`."""
     return git.run("cat-file", "--filters", f"--path={path}", oid)
+
+
+def mark_executable(git: Git, path: str) -> None:
+    """Have the next commit of `path` make it executable. Its content is not staged."""
+    git.run("--literal-pathspecs", "add", "--intent-to-add", "--chmod=+x", "--", path)

@@ -10,14 +10,20 @@ from scar_tools.brain.project import Project
 from scar_tools.checks.gates.runner import check
 from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, Check, CheckState
+from scar_tools.git.config import require_version
 from scar_tools.git.repository import Git
 from scar_tools.git.worktree import is_sparse
-from scar_tools.install import submodules, zensical
+from scar_tools.install import pins, submodules, zensical
 from scar_tools.install.agents import doctor as agent_checks
 from scar_tools.install.hooks.attached import Attached
 from scar_tools.install.hooks.choose import manager_of
 from scar_tools.install.hooks.manager import STAGES, stages_for
+from scar_tools.install.hooks.proof import prove_hooks
 from scar_tools.install.repository import Repository
+
+
+def _git(project: Project) -> Iterator[Check]:
+    yield Check("git", CheckState.PASSED, require_version(Git(project.code_root)))
 
 
 def _brain(project: Project) -> Iterator[Check]:
@@ -70,15 +76,17 @@ def _git_hooks(project: Project) -> Iterator[Check]:
         yield from submodules.checks(Repository(project.code_root))
     else:
         stages = stages_for(project.settings.public_repository)
-        yield from manager_of(Repository(project.root)).prove_all(stages)
+        yield from prove_hooks(manager_of(Repository(project.root)), stages)
 
 
 CHECKS: dict[str, Callable[[Project], Iterable[Check]]] = {
+    "git": _git,
     "brain": _brain,
     "covers": lambda project: [coverage(project)],
     "denylist": _denylist,
     "private state": _private_state,
     "git hooks": _git_hooks,
+    "source": pins.checks,
     "agents": agent_checks.checks,
     "site": zensical.checks,
 }

@@ -11,13 +11,15 @@ from scar_tools.brain.subfolders import add_to_list
 from scar_tools.capture.importers.sources import importable
 from scar_tools.errors import Refusal, ScarError, join_message
 from scar_tools.findings import Check
+from scar_tools.git.config import require_version
 from scar_tools.git.repository import find_top
-from scar_tools.install import skeleton, workflows
+from scar_tools.install import pins, skeleton, workflows
 from scar_tools.install.attachment import attachment_of
 from scar_tools.install.doctor import coverage
 from scar_tools.install.edits.plan import EditPlan, PlannedChange
 from scar_tools.install.hooks.choose import gated_roots, manager_of
 from scar_tools.install.hooks.manager import Manager, stages_for
+from scar_tools.install.hooks.proof import prove_hooks
 from scar_tools.install.repository import Repository
 from scar_tools.install.source import InstallSource, parse_source
 
@@ -26,6 +28,7 @@ class InitOptions(NamedTuple):
     public: bool = False
     source: InstallSource | None = None
     workflows: bool = True
+    pages: bool = False
     dry_run: bool = False
 
 
@@ -73,11 +76,12 @@ def set_up(root: Path, options: InitOptions) -> Setup:
         add_to_list(str(repository.top), repository.prefix)
     # Fetch only an address that the user typed. One from a cloned repository is not trusted.
     stages, fetch = stages_for(settings.public_repository), options.source is not None
-    checks = manager.prove_all(stages, fetch=fetch)
+    checks = prove_hooks(manager, stages, fetch=fetch)
     return Setup(find_project(str(root), str(root)), changes.listed, changes.notes, checks, found)
 
 
 def _check_can_init(repository: Repository) -> None:
+    require_version(repository.git)
     if attachment_of(repository):
         raise Refusal("this repository is attached to a brain", "run `scar attach --remove` first")
     settings = repository.root / FILE
@@ -100,15 +104,17 @@ def _plan(
     settings = project.settings
     source = parse_source(settings.general.source) if settings.general.source else None
     skeleton.plan_brain(repository, changes, project)
-    if is_new:
+    if is_new or options.pages:
         skeleton.plan_site(repository, changes, project)
-    if options.workflows and is_new:
+    if options.workflows and options.source:
+        workflows.renew(repository, changes, project, options.source)
+    if options.pages:
         workflows.plan_pages(repository, changes, project, source)
-    if options.workflows and options.source and not is_new:
-        workflows.update_pages(repository, changes, project, options.source)
     if options.workflows and source and (is_new or options.source):
         workflows.plan_review(repository, changes, project, source)
     manager.add(changes, stages_for(settings.public_repository), source)
+    if options.source:
+        pins.move(repository, changes, options.source)
     repository.remember_command(changes)
     if repository.prefix:
         covered = coverage(project)

@@ -81,7 +81,7 @@ def _first_free(pattern: str, is_free: Callable[[str], bool]) -> str:
 def plan_settings(
     repository: Repository, changes: EditPlan, public: bool, source: InstallSource | None
 ) -> Settings:
-    """Write `scar.toml`, or add to it what the flags ask for. No value in it is ever changed."""
+    """Write `scar.toml`, or add to it what the flags ask for. Only `source` is ever changed."""
     file = repository.root / FILE
     if changes.read(file) is None:
         paths = choose_paths(repository)
@@ -93,11 +93,12 @@ def plan_settings(
     }.items():
         text = changes.read(file) or ""
         if value and getattr(Settings(text.encode()).general, key) != value:
-            if key in map(str.lower, tomllib.loads(text)):
+            written = [name for name in tomllib.loads(text) if name.lower() == key]
+            if written and key != "source":
                 raise Refusal(f"{FILE} has another `{key}`", "edit it there, or leave the flag out")
-            changes.edit(
-                file, partial(toml_file.add_top_level, key=key, value=value, after="format")
-            )
+            add = partial(toml_file.add_top_level, key=key, value=value, after="format")
+            change = partial(toml_file.set_value, path=written, value=value)
+            changes.edit(file, change if written else add)
     return Settings((changes.read(file) or "").encode())
 
 

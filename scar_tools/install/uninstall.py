@@ -8,7 +8,10 @@ from scar_tools.brain.project import Project
 from scar_tools.install.agents.connect import disconnect_all
 from scar_tools.install.attachment import detach
 from scar_tools.install.edits.plan import EditPlan, PlannedChange
-from scar_tools.install.hooks.choose import every_manager, gated_roots
+from scar_tools.install.hooks.choose import every_manager, gated_roots, manager_of
+from scar_tools.install.hooks.folders import HookFolder
+from scar_tools.install.hooks.manager import COMMIT
+from scar_tools.install.hooks.precommit import PreCommit
 from scar_tools.install.ignore_rules import remove_rules
 from scar_tools.install.repository import Repository
 from scar_tools.install.skeleton import remove_site
@@ -16,6 +19,30 @@ from scar_tools.install.workflows import remove_workflows
 
 # Earlier releases wrote this.
 _FORMER_RULE = f"# Scar's private state, which must stay out of packages too\n{STATE}/\n"
+
+
+def leave_clone(project: Project, *, dry_run: bool = False) -> EditPlan:
+    """Take out what is under `.git`, and change none of the team's files."""
+    if project.scope:
+        return detach(project.code_root, dry_run=dry_run)
+    repository = Repository(project.root)
+    changes, manager = repository.changes(), manager_of(repository)
+    HookFolder(repository, repository.git_folder / "hooks").remove(changes)
+    is_last = set(gated_roots(repository)) <= {repository.root}
+    if is_last and isinstance(manager, PreCommit):
+        manager.remove_installed(changes)
+    hook = repository.hooks / COMMIT
+    is_left = hook.exists() and all(change.path != changes.name(hook) for change in changes.listed)
+    if is_left and manager.is_set_up():
+        changes.notes.append(
+            f"{changes.name(hook)} is not this brain's alone, so it stays, and still runs Scar "
+            "through the team's files while Scar is installed."
+        )
+    if is_last:
+        repository.forget_command(changes)
+    if not dry_run:
+        changes.apply()
+    return changes
 
 
 def uninstall(project: Project, *, dry_run: bool = False) -> EditPlan:

@@ -7,6 +7,8 @@ from pathlib import Path
 from string import Template
 
 from scar_tools.brain.project import Project
+from scar_tools.errors import ScarError
+from scar_tools.git.remotes import default_branch
 from scar_tools.install.edits.plan import EditPlan
 from scar_tools.install.edits.yaml_file import inline
 from scar_tools.install.hooks.manager import root_words
@@ -15,6 +17,7 @@ from scar_tools.install.repository import Repository
 from scar_tools.install.source import InstallSource
 from scar_tools.text.ids import slug
 
+WORKFLOWS = ("review", "pages")
 _HEADER = "# Written by `scar init`. While it is unedited ({}), `scar uninstall` deletes it.\n"
 _DEPLOYS = re.compile(r"deploy-pages|gh-deploy|gh-pages|pages-deploy|mike deploy")
 _OTHER_HOSTS = (".gitlab-ci.yml", "bitbucket-pipelines.yml", "azure-pipelines.yml", ".forgejo")
@@ -29,20 +32,18 @@ def _part(name: str, **values: str) -> str:
     return _Template(text).substitute(values)
 
 
-def _render(
-    name: str, repository: Repository, project: Project, source: InstallSource | None
-) -> str:
-    prefix = repository.prefix
-    if source and not source.is_local:
-        install = _part("install", source=inline(source.requirement()))
-    else:
-        install = _part("install-later", settings=inline(f"{prefix}scar.toml"))
-    public = project.settings.public_repository
-    denylist = _part("denylist") if public else ""
+def _render(name: str, repository: Repository, project: Project, source: InstallSource) -> str:
+    prefix, public = repository.prefix, project.settings.public_repository
     root = "".join(f" {shlex.quote(word)}" for word in root_words(prefix))
+    branches = inline([default_branch(repository.git)])
+    setup = _part("install", source=inline(source.requirement()))
+    setup += _part("denylist") if public else ""
+    setup += _part("public-steps", root=root) if public and name == "review" else ""
     body = _part(
         name,
-        setup=(install + denylist).rstrip("\n"),
+        setup=setup.rstrip("\n"),
+        trigger=_part("public-trigger", branches=branches) if public else "",
+        branches=branches,
         root=root,
         check=inline(_check_name(repository)),
         config=inline(prefix + project.settings.paths.site_config),
@@ -83,11 +84,14 @@ def plan_review(
     if source.is_local:
         changes.notes.append(
             "Scar wrote no review workflow: the source is a path on this machine, which a GitHub "
-            "runner lacks. Put a URL in scar.toml's `source`, and run `scar init --source` with it."
+            "runner lacks. Run `scar init --source` with a URL."
         )
         return
     changes.create(path, _render("review", repository, project, source))
-    note = f'On GitHub, make "{_check_name(repository)}" a required check.'
+    note = (
+        f'On GitHub, make "{_check_name(repository)}" a required check. To push a workflow, a '
+        "token needs the `workflow` scope. Store any secret that it uses for Dependabot too."
+    )
     if source.requirement().startswith("git+ssh:"):
         note += (
             " First give the workflow a key for the source, in a step before `Install Scar`: a "
@@ -96,13 +100,16 @@ def plan_review(
     changes.notes.append(note)
 
 
-def update_pages(
+def renew(
     repository: Repository, changes: EditPlan, project: Project, source: InstallSource
 ) -> None:
-    """Plan to give the source to a Pages workflow that was written without one."""
-    path = workflow_path(repository, "pages")
-    if _is_unedited(path):
-        changes.put(path, _render("pages", repository, project, source))
+    """Plan to write the unedited workflows again, as this release has them."""
+    for name in WORKFLOWS:
+        path = workflow_path(repository, name)
+        if _is_unedited(path) and not source.is_local:
+            text = _render(name, repository, project, source)
+            if text != text_of(path):
+                changes.put(path, text)
 
 
 def plan_pages(
@@ -110,8 +117,12 @@ def plan_pages(
 ) -> None:
     """Plan the Pages workflow, unless the repository has a site, which it would replace."""
     path = workflow_path(repository, "pages")
-    if repository.has(path) or not _on_github(repository):
+    if repository.has(path):
         return
+    if not source or source.is_local:
+        raise ScarError(
+            "the Pages workflow needs a URL to install Scar from", "add --source URL@REV"
+        )
     own_config = project.settings.paths.site_config
     has_mkdocs = own_config != "mkdocs.yml" and any(repository.root.glob("mkdocs.y*ml"))
     if has_mkdocs or any(_DEPLOYS.search(text_of(other)) for other in path.parent.glob("*")):
@@ -124,7 +135,7 @@ def plan_pages(
 
 
 def remove_workflows(repository: Repository, changes: EditPlan) -> None:
-    for path in (workflow_path(repository, name) for name in ("review", "pages")):
+    for path in (workflow_path(repository, name) for name in WORKFLOWS):
         if _is_unedited(path):
             changes.delete(path)
         elif text_of(path):

@@ -70,8 +70,11 @@ def test_it_merges_is_safe_twice_and_can_be_undone(plain):
     assert plain.json("uninstall")["changes"] == []
 
 
-def test_uninstall_keeps_what_people_wrote_since(plain, unproven):
+def test_uninstall_keeps_what_people_wrote_since(plain, unproven, monkeypatch):
+    monkeypatch.setattr(probe, "reachable", lambda *_: False)
     plain.scar("init", code=0)
+    plain.write("scar.toml", 'source = "https://example.com/scar.git@v1"\n')
+    plain.scar("init", "--pages", code=0)
     theirs = "      - {id: mine, name: mine, entry: 'true', language: system}\n"
     for name, more in {
         ".pre-commit-config.yaml": theirs,
@@ -121,7 +124,7 @@ def test_names_that_are_taken_are_left_alone(plain, unproven, name, text, paths)
         (".pre-commit-config.yaml", "repos: 3\n", [], "list under `repos`"),
         (".pre-commit-config.yaml", b"repos: [] # \xff", [], "UTF-8"),
         (".pre-commit-config.yaml", "repos:\r- repo: meta\r", [], "bare CR"),
-        (".github", "a file", [], "in the way"),
+        (".github", "a file", ["--source", "https://example.com/scar@v1"], "in the way"),
         ("scar.toml", 'repository = "private"\n', ["--public-repo"], "another `repository`"),
         ("app.py", "", ["--source", "scar-tools"], "git URL"),
         ("app.py", "", ["--source", "scar-tools@1.0"], "git URL"),

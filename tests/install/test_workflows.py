@@ -4,8 +4,6 @@ import pytest
 import yaml
 
 from scar_tools.install.hooks import probe
-from scar_tools.install.source import parse_source
-from tests.install.helpers import script
 from tests.tools import tool
 
 SOURCE = "https://example.com/a/scar.git@v1"
@@ -26,13 +24,20 @@ def run_step(repo, name, **env):
     return repo.run(tool("bash"), "-e", "-c", step["run"], env=step["env"] | env).out
 
 
-@pytest.mark.parametrize("flags", [[], ["--public-repo", "--root", "a b", "--source", SOURCE]])
+def test_none_is_written_unless_it_is_asked_for(plain):
+    assert "--source" in plain.scar("init", "--pages", code=2).err
+    plain.scar("init", code=0)
+    assert not (plain.root / ".github").exists()
+    plain.scar("init", "--source", SOURCE, code=0)
+    assert [path.name for path in plain.root.glob(".github/*/*")] == ["scar-review.yml"]
+
+
+@pytest.mark.parametrize("flags", [[], ["--public-repo", "--root", "a b"]])
 def test_they_are_valid_and_pages_is_off(plain, flags):
-    plain.scar("init", *flags, code=0)
-    files = sorted((plain.root / ".github/workflows").iterdir())
-    assert len(files) == 1 + bool(flags)
-    assert list(yaml.safe_load(files[0].read_text())[True]) == ["workflow_dispatch"]
-    plain.run(tool("actionlint"), *files)
+    plain.scar("init", "--source", SOURCE, "--pages", *flags, code=0)
+    pages, review = sorted((plain.root / ".github/workflows").iterdir())
+    assert list(yaml.safe_load(pages.read_text())[True]) == ["workflow_dispatch"]
+    plain.run(tool("actionlint"), pages, review)
 
 
 def test_each_brain_has_a_check_of_its_own_name(plain):
@@ -46,25 +51,13 @@ def test_each_brain_has_a_check_of_its_own_name(plain):
 
 def test_a_source_that_no_runner_can_reach_is_not_written_in_silence(plain):
     assert "no review workflow" in plain.scar("init", "--source", "/no/scar@v1").out
-    assert "/no/scar" not in plain.read(".github/workflows/scar-pages.yml")
     assert not (plain.root / ".github/workflows/scar-review.yml").exists()
     said = plain.scar("init", "--root", "kb", "--source", "git@example.com:a/scar.git@v1").out
     assert "no SSH key" in said
 
 
-def test_pages_installs_any_source_that_comes_later(plain):
-    plain.scar("init", code=0)
-    # Reading the settings needs the real Python; pip is only asked what it would be given.
-    real = tool("python")
-    script(plain, "bin/python", f'#!/bin/sh\n[ "$2" = -m ] && exec echo "$6"\nexec {real} "$@"\n')
-    path = f"{plain.root / 'bin'}:{tool('bash').parent}"
-    for source in (SOURCE, "git@example.com:a/scar.git@v1", "example.com:/a/scar@v1", "/a/scar@v1"):
-        plain.write("scar.toml", f'source = "{source}"\n')
-        assert run_step(plain, "Install", PATH=path).strip() == parse_source(source).requirement()
-
-
 def test_pages_gives_the_site_its_address_once(plain):
-    plain.scar("init", code=0)
+    plain.scar("init", "--source", SOURCE, "--pages", code=0)
     for address in ("https://team.example/lessons", "https://other.example"):
         run_step(plain, "Give the site", SITE_URL=address)
     assert yaml.safe_load(plain.read("mkdocs.yml"))["site_url"] == "https://team.example/lessons/"

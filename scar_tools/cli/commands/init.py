@@ -9,6 +9,7 @@ import os
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import Output
 from scar_tools.cli.setup_output import as_json, change_lines, proof_lines
+from scar_tools.install.edits.plan import PlannedChange
 from scar_tools.install.init import InitOptions, Setup, choose_root, set_up
 from scar_tools.install.source import parse_source
 from scar_tools.text.wording import plural
@@ -30,16 +31,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--source",
         metavar="URL@REV",
-        help="where hooks and CI install Scar from; this also writes the review workflow",
+        help="where hooks and CI install Scar from; writes the review workflow, and moves each pin",
     )
-    add("--no-workflows", action="store_true", help="write no GitHub workflow")
+    workflows = parser.add_mutually_exclusive_group().add_argument
+    workflows("--pages", action="store_true", help="also write a workflow for GitHub Pages")
+    workflows("--no-workflows", action="store_true", help="write no GitHub workflow")
     add("--dry-run", action="store_true", help="list the changes, and make none")
     add_json(parser)
 
 
 def run(args: argparse.Namespace) -> Output:
     source = None if args.source is None else parse_source(args.source)
-    options = InitOptions(args.public_repo, source, not args.no_workflows, args.dry_run)
+    options = InitOptions(args.public_repo, source, not args.no_workflows, args.pages, args.dry_run)
     done = set_up(choose_root(args.root), options)
     root = done.project.root
     active = bool(done.checks) and all(check.ok for check in done.checks)
@@ -52,19 +55,25 @@ def run(args: argparse.Namespace) -> Output:
     return Output(as_json(done.changes, done.notes, done.checks) | more, lines)
 
 
+def _is_to_commit(change: PlannedChange) -> bool:
+    return change.action != "set" and not change.path.startswith((".git/", "/", "the denylist"))
+
+
 def _next_steps(done: Setup) -> list[str]:
     settings = done.project.settings
     here = os.path.relpath(done.project.root)
-    steps = ["List the names that must never be published: scar deny NAME"]
-    if done.importable:
-        counts = (f"{plural(count, 'file')} of {name}" for name, count in done.importable.items())
-        steps.append(f"Bring in what you have ({', '.join(counts)}): scar import {here} --dry-run")
-    if any(
-        change.action != "set" and not change.path.startswith((".git/", "/"))
-        for change in done.changes
-    ):
-        steps.append("Commit the files above")
-    if not settings.general.source:
-        steps.append("To gate pull requests in CI too: scar init --source URL@REV")
-    steps.append("After a bug fix, make a lesson of it with `scar teach --commit HEAD`")
-    return [f"  {number}. {step}" for number, step in enumerate(steps, 1)]
+    is_public, deny = (
+        settings.public_repository,
+        "names that must never be published: scar deny NAME",
+    )
+    counts = ", ".join(f"{plural(n, 'file')} of {name}" for name, n in done.importable.items())
+    steps = {
+        f"List the {deny}": is_public,
+        "Commit the files above": any(map(_is_to_commit, done.changes)),
+        f"Bring in what you have ({counts}): scar import {here} --dry-run": counts,
+        "Make a lesson of your last bug fix: scar teach --commit HEAD": True,
+        "Give the lessons to your coding agents: scar connect": True,
+        "Gate pull requests in CI too: scar init --source URL@REV": not settings.general.source,
+        f"Before you publish a lesson, list the {deny}": not is_public,
+    }
+    return [f"  {number}. {step}" for number, step in enumerate(filter(steps.get, steps), 1)]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from scar_tools.errors import ScarError
 from scar_tools.files import write_atomically
+from scar_tools.git.repository import Git, find_top
 from scar_tools.text.decode import Saved, Undecodable, as_saved, line_end, unix_lines
 
 # The first line of a shared file that Scar made. A file with nothing else left is deleted.
@@ -78,6 +79,9 @@ class EditPlan:
     def _write(self, path: Path, saved: Saved, text: str) -> None:
         if text == saved.text:
             return
+        if saved.text and "\n" not in saved.text and _stands_for_link(path):
+            fix = "set core.symlinks to true, and check it out again"
+            raise ScarError(f"{self.name(path)} is a link that git checked out as a file", fix)
         target = str(self._refuse_escape(path))
         data = saved.mark + text.encode(saved.encoding, "surrogateescape")
         # A half-written file that a kill leaves behind must not show in `git status`.
@@ -155,6 +159,14 @@ def read_text(path: str) -> str:
 
 def insert_lines(text: str, at: int, lines: str) -> str:
     return text[:at] + lines.replace("\n", line_end(text)) + text[at:]
+
+
+def _stands_for_link(path: Path) -> bool:
+    """Whether git has a link here. Without core.symlinks, the file holds the link's target."""
+    if path.is_symlink() or not find_top(str(path.parent)):
+        return False
+    git = Git(str(path.parent))
+    return any(e.mode == "120000" for e in git.staged([git.prefix + path.name], conflicts=True))
 
 
 def _create(path: Path, data: bytes, executable: bool) -> None:

@@ -7,7 +7,7 @@ between a comment and its table, and ends them with LF in a CRLF file.
 import contextlib
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from scar_tools.errors import ScarError
@@ -26,6 +26,18 @@ def add_top_level(text: str, key: str, value: Any, after: str) -> str:
     """Set a key outside any table: below the key `after` if the file has it, else first."""
     found = re.search(rf"(?m)^{after} *=.*\n", text)
     return insert_lines(text, found.end() if found else 0, dumps({key: value}))
+
+
+def set_value(text: str, path: Sequence[str | int], value: str) -> str:
+    """Change a value that is there."""
+    import tomlkit
+
+    document = tomlkit.parse(text)
+    holder: Any = document
+    for name in path[:-1]:
+        holder = holder[name]
+    holder[path[-1]] = value
+    return tomlkit.dumps(document)
 
 
 def add_in_block(text: str, prefix: str, tables: Mapping[str, Any]) -> str:

@@ -77,6 +77,15 @@ def add_item(text: str, path: tuple[str, ...], value: Any, lines: str = "") -> s
     return _checked(_append(text, path, flow, lines or f"- {flow}\n", bool(lines)), expected)
 
 
+def set_value(text: str, path: Address, value: str) -> str:
+    """Change the word or string at `path`."""
+    expected = load(text)
+    _at(expected, path[:-1])[path[-1]] = value
+    node = _members_on_path(text, path)[-1].value
+    quoted = json.dumps(value) if text[node.start] == '"' else inline(value)
+    return _checked(text[: node.start] + quoted + text[node.end :], expected)
+
+
 def delete(text: str, path: Address) -> str:
     expected = load(text)
     del _at(expected, path[:-1])[path[-1]]

@@ -2,9 +2,12 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from scar_tools.findings import Check
+from scar_tools.git.config import ignores_file_modes
+from scar_tools.git.worktree import mark_executable
 from scar_tools.install.edits.blocks import has_block
 from scar_tools.install.edits.plan import EditPlan
 from scar_tools.install.hooks import probe, scripts
@@ -34,10 +37,23 @@ class HookFolder(Manager):
     def is_set_up(self) -> bool:
         return any(map(self._has_lines, STAGES))
 
+    def owns(self, path: str) -> bool:
+        return (self.repository.top / path).is_relative_to(self.folder)
+
     def add(self, changes: EditPlan, stages: Sequence[str], source: InstallSource | None) -> None:
         for stage in stages:
             lines = scripts.shell_lines(stage, self.repository.prefix, attached=self.attached)
             scripts.add_lines(changes, self._script(stage), lines, sourced=self.sourced)
+            self._record_mode(changes, self._script(stage))
+
+    def _record_mode(self, changes: EditPlan, script: Path) -> None:
+        """Where git ignores file modes, as on Windows, it would commit a hook that cannot run."""
+        repository, name = self.repository, changes.name(script)
+        is_shared = not self.sourced and not script.is_relative_to(repository.git_folder)
+        if is_shared and ignores_file_modes(repository.git):
+            modes = [entry.mode for entry in repository.git.staged([name], conflicts=True)]
+            if modes == ["100644"] or not os.path.lexists(script):
+                changes.later("changed", name, partial(mark_executable, repository.git, name))
 
     def remove(self, changes: EditPlan) -> None:
         for stage in STAGES:

@@ -33,11 +33,13 @@ from scar_tools.text.decode import line_end
 
 _SCRIPT = "scar-tools.sh"
 _INSTALL = "run `lefthook install`, and unset LEFTHOOK"
-_STEMS, _SUFFIXES = ("lefthook", ".lefthook", ".config/lefthook"), ("yml", "yaml", "toml", "json")
+_STEMS = ("lefthook", ".lefthook", ".config/lefthook")
+_JSON = (".json", ".jsonc")
+_SUFFIXES = (".yml", ".yaml", ".toml", *_JSON)
 
 
 def lefthook_file(repository: Repository) -> Path | None:
-    paths = (repository.top / f"{stem}.{suffix}" for stem in _STEMS for suffix in _SUFFIXES)
+    paths = (repository.top / f"{stem}{suffix}" for stem in _STEMS for suffix in _SUFFIXES)
     return next(filter(Path.is_file, paths), None)
 
 
@@ -50,7 +52,10 @@ class Lefthook(Manager):
         text = self.repository.changes().read(self.file) or ""
         try:
             is_yaml = self.file.suffix in (".yml", ".yaml")
-            return load(text) if is_yaml else parse_settings(self.file.name, text)
+            comments = self.file.suffix in _JSON
+            return (
+                load(text) if is_yaml else parse_settings(self.file.name, text, comments=comments)
+            )
         except (ScarError, ValueError) as error:
             raise ScarError(f"{self.file.name}: {error}") from None
 
@@ -71,6 +76,9 @@ class Lefthook(Manager):
     def is_set_up(self) -> bool:
         return any(map(self._runs, STAGES))
 
+    def owns(self, path: str) -> bool:
+        return "lefthook" in path or path in (self._config().get("extends") or ())
+
     def add(self, changes: EditPlan, stages: Sequence[str], source: InstallSource | None) -> None:
         for stage in stages:
             lines = scripts.shell_lines(stage, self.repository.prefix)
@@ -83,7 +91,7 @@ class Lefthook(Manager):
         job = {"runner": "sh"} | ({"use_stdin": True} if stage == PUSH else {})
         if self.file.suffix == ".toml":
             return toml_file.add_in_block(text, "", {stage: {"scripts": {_SCRIPT: job}}})
-        if self.file.suffix != ".json":
+        if self.file.suffix not in _JSON:
             return add_key(text, (stage, "scripts", _SCRIPT), job)
         try:
             return json_file.added(text, (stage, "scripts", _SCRIPT), job)
@@ -122,7 +130,7 @@ class Lefthook(Manager):
     def _without_job(self, stage: str, text: str) -> str:
         if self.file.suffix == ".toml":
             return without_block(text, "")
-        if self.file.suffix == ".json":
+        if self.file.suffix in _JSON:
             return json_file.removed(text, (stage, "scripts", _SCRIPT)) or "{}" + line_end(text)
         settings = load(text)[stage]
         depth = 3 if len(settings["scripts"]) > 1 else 2 if len(settings) > 1 else 1

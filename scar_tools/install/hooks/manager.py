@@ -49,6 +49,11 @@ def stages_for(public: bool) -> tuple[str, ...]:
     return STAGES if public else (COMMIT, MERGE)
 
 
+def hook_words(stage: str) -> tuple[str, ...]:
+    """Scar's command and flag for a stage. A merge is gated as a commit is."""
+    return next((hook.words for hook in HOOKS if hook.stage == stage), HOOKS[0].words)
+
+
 def root_words(prefix: str) -> list[str]:
     """The `--root` argument for a brain below the top of the repository, where hooks run."""
     return [f"--root={prefix.rstrip('/')}"] if prefix else []
@@ -75,6 +80,13 @@ class Manager(ABC):
     @abstractmethod
     def prove(self, stage: str, *, fetch: bool = True) -> Check:
         """Run the hook that git would run. Without `fetch`, nothing is downloaded for it."""
+
+    def pin(self, changes: EditPlan, source: InstallSource) -> None:  # noqa: B027
+        """Plan for the hooks to install `source`. Most managers run each person's own Scar."""
+
+    def owns(self, path: str) -> bool:
+        """Whether this file holds the manager's own settings."""
+        return False
 
     def prove_all(self, stages: Sequence[str], *, fetch: bool = True) -> list[Check]:
         return [self.prove(stage, fetch=fetch) for stage in stages]

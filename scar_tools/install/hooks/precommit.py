@@ -15,7 +15,7 @@ import yaml
 from scar_tools.errors import ScarError
 from scar_tools.findings import Check
 from scar_tools.git.commits import recent_authors
-from scar_tools.install.edits import toml_file
+from scar_tools.install.edits import toml_file, yaml_file
 from scar_tools.install.edits.blocks import without_block
 from scar_tools.install.edits.plan import CREATED, EditPlan
 from scar_tools.install.edits.yaml_file import load
@@ -54,8 +54,8 @@ class PreCommit(Manager):
         paths = (self.repository.top / name for name in _NAMES)
         return next(filter(Path.exists, paths), self.repository.top / _DEFAULT_FILE)
 
-    def _config(self) -> settings.Config:
-        text = self.repository.changes().read(self.file) or ""
+    def _config(self, changes: EditPlan | None = None) -> settings.Config:
+        text = (changes or self.repository.changes()).read(self.file) or ""
         try:
             return tomllib.loads(text) if self.file.suffix == ".toml" else load(text)
         except tomllib.TOMLDecodeError as error:
@@ -86,7 +86,8 @@ class PreCommit(Manager):
     def add(self, changes: EditPlan, stages: Sequence[str], source: InstallSource | None) -> None:
         repository, managed = self.repository, [stage for stage in stages if stage != MERGE]
         if missing := self._missing(managed):
-            self._add_entry(changes, settings.entry(missing, repository.prefix, source), managed)
+            new_entry = settings.entry(missing, repository.prefix, self._usable(source))
+            self._add_entry(changes, new_entry, managed)
         if self._has_single_gates():
             changes.notes.append(
                 f"Scar's single gates in {self.file.name} stay. To run one hook in their place, "
@@ -105,8 +106,40 @@ class PreCommit(Manager):
             if is_foreign and os.path.lexists(scripts.legacy(hook)):
                 name = changes.name(scripts.legacy(hook))
                 raise ScarError(f"pre-commit would overwrite {name}", "move it, and run this again")
+            if is_foreign:
+                changes.notes.append(
+                    f"Your {hook.name} hook still runs, as {scripts.legacy(hook).name}. If a tool "
+                    "writes it, run `scar doctor` after that tool's next install."
+                )
             action = "changed" if os.path.lexists(hook) else "created"
             changes.later(action, changes.name(hook), partial(self._install, changes, hook, new))
+
+    def _usable(self, source: InstallSource | None) -> InstallSource | None:
+        """pre-commit.ci clones even a repository that it skips, and fails if it has no access."""
+        return None if source and self._is_hosted else source
+
+    def pin(self, changes: EditPlan, source: InstallSource) -> None:
+        if not self.file.exists():
+            return
+        prefix, is_toml = self.repository.prefix, self.file.suffix == ".toml"
+        config = self._config(changes)
+        own = list(settings.own_hooks(config, prefix))
+        entries = {at: config["repos"][at] for at, _, _ in own}
+        remote = {at: entry for at, entry in entries.items() if entry.get("repo") != "local"}
+        if remote != entries and self._usable(source):
+            ids = {hook["id"] for _, _, hook in own}
+            hooks = [hook for hook in (*SINGLE_GATES, *HOOKS) if hook.id in ids]
+            changes.edit(self.file, self._without_entry)
+            stages = list(dict.fromkeys(hook.stage for hook in hooks))
+            self._add_entry(changes, settings.entry(hooks, prefix, source), stages)
+            return
+        set_value = toml_file.set_value if is_toml else yaml_file.set_value
+        for at, entry in remote.items():
+            for key, value in (("repo", source.url), ("rev", source.revision)):
+                if entry.get(key) != value:
+                    changes.edit(
+                        self.file, partial(set_value, path=("repos", at, key), value=value)
+                    )
 
     def _without_entry(self, text: str) -> str:
         undo = without_block if self.file.suffix == ".toml" else settings.without_entry
@@ -119,11 +152,14 @@ class PreCommit(Manager):
             return
         if not self.file.exists():
             changes.create(self.file, _EMPTY)
-        hosted = self._is_hosted()
+        hosted = self._is_hosted
         changes.edit(self.file, lambda text: settings.with_entry(text, new, stages, hosted))
 
+    @cached_property
     def _is_hosted(self) -> bool:
-        """Whether pre-commit.ci runs here, going by its badge or its bot's commits."""
+        """Whether pre-commit.ci runs here, going by its settings, badge or bot's commits."""
+        if "ci" in self._config():
+            return True
         readmes = self.repository.top.glob("README*")
         if any("results.pre-commit.ci" in scripts.text_of(readme) for readme in readmes):
             return True
@@ -161,12 +197,16 @@ class PreCommit(Manager):
         # Hooks that came after Scar's, or another brain's, rely on what it installed.
         if left.startswith(CREATED.strip()) or re.search(r"\bid\W+scar\b", left):
             return
+        self.remove_installed(changes, without_settings=self.file.exists() and not left)
+
+    def remove_installed(self, changes: EditPlan, *, without_settings: bool = False) -> None:
+        """Plan to remove the hooks that `init` installed, or that would fail without settings."""
         for hook in (self.repository.git_folder / "hooks" / stage for stage in STAGES):
             text = scripts.text_of(hook)
             needs_file = (
                 scripts.editable_script(hook) != hook and "--skip-on-missing-config" not in text
             )
-            if _MARK.decode() in text or (needs_file and self.file.exists() and not left):
+            if _MARK.decode() in text or (needs_file and without_settings):
                 action = "changed" if changes.read(scripts.legacy(hook)) else "removed"
                 changes.later(action, changes.name(hook), partial(_uninstall, hook))
 
@@ -184,7 +224,17 @@ class PreCommit(Manager):
             return absent
         if scripts.editable_script(hook) == hook:
             return failed(stage, "another hook has taken the place of pre-commit's", RUN_INIT)
-        return self._probe(hook, stage, fetch)
+        return self._unstartable(scripts.legacy(hook), stage) or self._probe(hook, stage, fetch)
+
+    def _unstartable(self, legacy: Path, stage: str) -> Check | None:
+        """A failed check if pre-commit, which reads a legacy script's first line, would crash."""
+        found = re.match(r"#! *(/\S+)", scripts.text_of(legacy))
+        program = found[1] if found and os.access(legacy, os.X_OK) else ""
+        if program in ("", "/usr/bin/env") or os.path.isfile(program):
+            return None
+        name = self.repository.changes().name(legacy)
+        fix = f"make its first line #!/usr/bin/env {os.path.basename(program)}"
+        return failed(stage, f"{name} starts with {program}, which is not here", fix)
 
     def _prove_merge(self) -> Check:
         check = HookFolder(self.repository, self.repository.hooks).prove(MERGE)
@@ -210,6 +260,10 @@ class PreCommit(Manager):
             return unproven(stage, f"{url} could not be reached", fix)
         runner = scripts.runner_of(hook)
         fix = f"{RUN_INIT}; if that does not help, `{runner} install -t {stage}`"
+        if "different Python" in problem:
+            fix = (
+                f"give Scar's hooks in {self.file.name} a `language_version` of python3.11 or later"
+            )
         return probe_result(stage, runner, problem, fix)
 
     def _reachable(self, url: str) -> bool:

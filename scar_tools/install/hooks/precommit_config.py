@@ -65,7 +65,7 @@ def with_entry(text: str, new: Config, stages: Sequence[str], hosted: bool) -> s
     if load(text).get("repos") is None:
         text = add_key(text, ("repos",), [])
     text = _with_stages(text, stages, also)
-    if hosted or "ci" in load(text):
+    if hosted:
         text = _with_skips(text, [hook["id"] for hook in new["hooks"]], also)
     note = f"{_ALSO}{', '.join(also)}" if also else ""
     text = add_item(text, ("repos",), new, _lines(new, note, text))

@@ -109,4 +109,6 @@ def reason(output: str) -> str:
     errors = (
         line for line in lines if re.search(r"(?i)^scar: |fatal:|not found|^error|error:", line)
     )
+    if python := re.search(r"(?i)requires a different Python.*", output):
+        return f"Scar {python[0].strip()}"
     return next(errors, lines[-1] if lines else "")[:200]

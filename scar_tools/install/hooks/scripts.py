@@ -12,15 +12,17 @@ from scar_tools.install.edits.plan import EditPlan, insert_lines
 from scar_tools.install.hooks.manager import (
     COMMIT,
     FIND_SCAR,
-    HOOKS,
     MERGE,
     PUSH,
     RENEW,
+    hook_words,
     root_words,
 )
 from scar_tools.text.decode import decode_lossy, unix_lines
 
-HEAD = "#!/bin/sh\n# Created by Scar.\n"
+# pre-commit starts a legacy script by its first line, and Windows has no /bin/sh.
+HEAD = "#!/usr/bin/env sh\n# Created by Scar.\n"
+_OWN_HEAD = re.compile(r"\A#!.*\n# Created by Scar\.\r?\n")
 _SHELL = re.compile(r"#!\s*\S*/(env\s+(-S\s+)?)?(ba|da|k|z)?sh\b")
 # Husky up to version 8 starts the script again from this line, so Scar's come after it.
 _OPENING = re.compile(r"(?s:.*?)^(\.|source) .*husky\.sh.*\n|#!.*\n(# Created by Scar.*\n)?|", re.M)
@@ -55,8 +57,8 @@ def editable_script(hook: Path) -> Path:
 
 def shell_lines(stage: str, prefix: str, *, attached: bool = False) -> str:
     """Lines that go first in a script, and end it if a gate refuses."""
-    root = "".join(f" {shlex.quote(word)}" for word in root_words(prefix))
-    body = FIND_SCAR.replace(";\n", "\n") + _call(stage, root)
+    refs = 'printf "%s\\n" "$scar_refs" | ' if stage == PUSH else ""
+    body = FIND_SCAR.replace(";\n", "\n") + f"{refs}run {arguments(stage, prefix)}\n"
     if not attached:  # the hook also runs on branches that have no scar.toml
         settings = shlex.quote(f"./{prefix}scar.toml")
         body = f'[ -e {settings} ] || [ "$(git ls-files {settings})" ] || exit 0\n{body}'
@@ -67,12 +69,11 @@ def shell_lines(stage: str, prefix: str, *, attached: bool = False) -> str:
     return block(prefix, lines)
 
 
-def _call(stage: str, root: str) -> str:
-    if stage in (COMMIT, MERGE):
-        return f"run check{root} --hook\n"
-    words = next(hook.words for hook in HOOKS if hook.stage == stage)
-    call = f'run {" ".join(words)}="$1"{root}\n'
-    return f'printf "%s\\n" "$scar_refs" | {call}' if stage == PUSH else call
+def arguments(stage: str, prefix: str) -> str:
+    """Scar's arguments in a script for this stage."""
+    command, flag = hook_words(stage)
+    root = "".join(f" {shlex.quote(word)}" for word in root_words(prefix))
+    return f"{command}{root} {flag}" if stage in (COMMIT, MERGE) else f'{command} {flag}="$1"{root}'
 
 
 def add_lines(changes: EditPlan, script: Path, lines: str, *, sourced: bool = False) -> None:
@@ -81,6 +82,8 @@ def add_lines(changes: EditPlan, script: Path, lines: str, *, sourced: bool = Fa
     A `sourced` script is run by a shell whatever its first line and permissions.
     """
     text = text_of(script)
+    if _OWN_HEAD.match(text) and not text.startswith(HEAD):
+        changes.edit(script, lambda old: _OWN_HEAD.sub(HEAD, old))
     if lines.partition("\n")[0] in text:
         if lines not in text:
             name = changes.name(script)
@@ -105,7 +108,7 @@ def remove_lines(changes: EditPlan, script: Path, prefix: str) -> None:
     if not has_block(text_of(script), prefix):
         return
     changes.edit(script, lambda text: without_block(text, prefix))
-    left, former = unix_lines(changes.read(script) or ""), _former(script)
+    left, former = _OWN_HEAD.sub(HEAD, unix_lines(changes.read(script) or "")), _former(script)
     if left == HEAD + _chain(script) and os.path.lexists(former):
         changes.later("removed", changes.name(former), lambda: former.replace(script))
     elif left in (HEAD, HEAD + _chain(script)):

@@ -5,7 +5,7 @@ name: Scar site
 on:
   workflow_dispatch:
   # push:
-  #   branches: [main]
+  #   branches: @@branches
 
 permissions:
   contents: read
@@ -22,6 +22,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
         with:
+          lfs: true
           persist-credentials: false
 @@setup
       - id: pages
