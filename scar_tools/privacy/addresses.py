@@ -24,6 +24,11 @@ _EXAMPLE_DOMAIN = (
     r"|(?:your|my)?-?(?:domain|company|org|host|server|site|app|email|test|foo|bar|.)\.[a-z]+)"
 )
 _ROBOTS = r"git|hg|.*(?:no-?_?reply|do-?_?not-?_?reply).*|actions?|.*\[bot\]"
+# SSH names its algorithms and extensions `name@domain`.
+_SSH_NAME = (
+    r".*@(?:openssh\.com|libssh\.org)"
+    r"|(?=[^@]*-)(?:.*-)?(?:(?:aes|sha|chacha|curve|ed|nistp)\d+|[hu]mac|cbc|ctr|gcm)[-@].*"
+)
 # What follows the last dot of `icon@2x.png`, `getty@tty1.service` or `a@b.shape`.
 _NOT_DOMAINS = frozenset(
     """
@@ -58,6 +63,15 @@ _EXAMPLE_HOST = (
     r"(?:.*\.)?(?:example|docker|containers|google|lima|ec2|compute|foo|my\w*|your\w*)\.[a-z.]+"
     r"|(?:host|api|db|service|app|metadata)\.[a-z]+"
 )
+_OF_A_NETWORK = (
+    r"(?i)(?<![a-z])(?:ip|addr|address|host|server|node|db|dns|vpn|gateway|proxy|port|ping|ssh"
+    r"|prod|staging|primary|replica|worker|on|at)(?![a-z])"
+)
+# What comes before a version, on its line.
+_OF_A_VERSION = (
+    r"(?i)(?<![a-z])(?:version|release|upgrade|downgrade|bump|pin|pinned|gem|package|library)"
+    r"(?:s|e?d)?(?![a-z])|(?:~>|(?<![-=])[<>]=|\.\w+:)\s?\Z"
+)
 _NUMERIC = class_table(d=DIGITS, p=".")
 
 
@@ -88,6 +102,8 @@ def find_emails(text: str, allowed: tuple[str, ...]) -> Iterator[Span]:
         if _is_code(name, at[1], text[at.end() : at.end() + 2]):
             continue
         if re.fullmatch(_EXAMPLE_DOMAIN, domain) or re.fullmatch(_ROBOTS, name.lower()):
+            continue
+        if re.fullmatch(_SSH_NAME, f"{name}@{domain}"):
             continue
         if _bare(name) in ("user", "username", "you", "yourname", "name", "someone", "foo", "test"):
             continue
@@ -158,8 +174,21 @@ def _ipv4(text: str) -> Iterator[Span]:
         start = match.start() + 1 - len(first[0])
         a, b, c, d = map(int, text[start : match.end()].split("."))
         second = {10: range(256), 100: range(64, 128), 169: (254,), 172: range(16, 32), 192: (168,)}
+        if a == 10 and _is_version(text, start, match.end()):
+            continue
         if b in second[a] and c < 256 and 0 < d < 256:  # a last part of 0 names a range
             yield start, match.end()
+
+
+def _is_version(text: str, start: int, end: int) -> bool:
+    """Whether four numbers stand where a version does, with no word of a network before them."""
+    before = text[max(0, start - 80) : start].rpartition("\n")[2]
+    after = text[end : end + 80].partition("\n")[0]
+    if re.search(_OF_A_NETWORK, before) or before.endswith("://") or re.match(r":\d", after):
+        return False
+    in_lock_file = re.fullmatch(r"\s*[\w.-]+ \((?:= )?", before) and after.strip() == ")"
+    in_file_name = re.match(r"\.(?:jar|gem|tar|tgz|zip|nupkg|whl)\b|[-.](?:rc|beta|Final)", after)
+    return bool(in_lock_file or in_file_name or re.search(_OF_A_VERSION, before))
 
 
 def _ipv6(text: str) -> Iterator[Span]:

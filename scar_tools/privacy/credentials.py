@@ -10,7 +10,7 @@ from scar_tools.privacy.decoding import layers
 from scar_tools.privacy.folding import DIGITS, LOWER, UPPER, automaton, class_table, classify
 from scar_tools.privacy.mapped_text import replace_spans
 from scar_tools.privacy.markup import form_of
-from scar_tools.privacy.providers import MARKED, SAYS_SECRET, TOKENS
+from scar_tools.privacy.providers import MARKED, PUBLIC, SAYS_SECRET, TOKENS
 from scar_tools.privacy.real_secrets import (
     is_made_up,
     is_password,
@@ -38,7 +38,9 @@ _SECRET_NAME = (
 _PUBLIC_NAME = (
     r"(?:public|publishable|cache|idempotency|primary|foreign|sort|partition|page|next|object"
     r"|continuation|dedup\w*)[_.-]?(?:key|token)\Z"
+    r"|(?:public|publishable)_[a-z_]*(?<!secret_)(?<!private_)key\Z|(?:site|anon)_key\Z"
 )
+_LOOPBACK = r"(?:localhost|127\.0\.0\.1|\[::1\]|host\.docker\.internal)(?![\w.-])"
 _KEY_BLOCK = (
     r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[\s>#\"'+,]|\\{1,2}[nr])*+"
     r"(?:[A-Z][\w-]+: [^\n\\]{1,80}(?:[\s>#]|\\n)++){0,3}"
@@ -78,6 +80,8 @@ def find_credentials(text: str, allowed: tuple[str, ...] = ()) -> Iterator[Found
     for finder in finders:
         for start, end, kind in finder:
             secret = text[start:end]
+            if re.match(PUBLIC, secret):
+                continue
             if not any(secret == glob or fnmatchcase(secret, glob) for glob in allowed):
                 yield start, end, kind
 
@@ -89,6 +93,9 @@ def _private_keys(text: str) -> Iterator[Found]:
 
 def _url_passwords(text: str) -> Iterator[Found]:
     for url in re.finditer(r"://([^\s:/@\"'<>]{0,200}+)(?::([^\s/\"'`]{1,300}))?@[\w\[$<{]", text):
+        is_local = re.match(_LOOPBACK, text[url.end() - 1 : url.end() + 30])
+        if is_local and re.fullmatch(r"[a-z_-]{1,20}\d{0,4}", url[2] or ""):
+            continue  # plain words, for a server on the developer's own machine
         if (
             url[2]
             and url[2] != url[1]

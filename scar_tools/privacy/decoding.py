@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from scar_tools.privacy.deflated import deflated_texts
 from scar_tools.privacy.escapes import (
     DEEPEST,
     touches_escape,
@@ -23,7 +24,7 @@ _STANDARD = bytes.maketrans(b"-_", b"+/")
 _NEXT_LINE = r"=?[ \t\"'\\+,]{0,4}\r?\n[ \t>#\"']{0,80}([\w+/-]+)"
 _SHORTEST = 6
 _LONG = 16  # from here a run may be wrapped, or start with something that is not base64
-_INFLATED = 1 << 20
+_INFLATED = 16 << 20
 _UNREADABLE = "[\x00-\x08\x0e-\x1a\x1c-\x1f\x7f-\x9f\ufffd]"
 _STRETCH = f"[^{_UNREADABLE[1:]}{{12,}}"
 _BLOB_DEPTH = 3
@@ -100,24 +101,17 @@ def _hex_blobs(text: str) -> Iterator[tuple[int, int, str]]:
 
 
 def _readable(data: bytes) -> str:
-    """Return the data as text or, if it is binary, its long runs of text."""
-    if data.startswith(b"\x1f\x8b\x08"):
-        data = _inflate(data)
+    """Return the data as text or, if it is binary, its long runs of text and what it deflates."""
     if len(data) >= 8 and data[1::2].count(0) * 5 >= len(data) * 2:
         data = data.decode("utf-16-le", "replace").encode()
     text = data.decode("utf-8", "replace")
     if not re.search(_UNREADABLE, text):
         return text
-    return "\n\n".join(re.findall(_STRETCH, text)) if len(text) > 12 else ""
-
-
-def _inflate(data: bytes) -> bytes:
-    import zlib
-
-    try:
-        return zlib.decompressobj(wbits=31).decompress(data, min(_INFLATED, 50 * len(data)))
-    except zlib.error:
-        return data
+    if len(text) <= 12:
+        return ""
+    found = deflated_texts(data, min(_INFLATED, 50 * len(data)))
+    inner = [each.decode("utf-8", "replace") for each in found]
+    return "\n\n".join([*re.findall(_STRETCH, text), *inner])
 
 
 class Layer(NamedTuple):

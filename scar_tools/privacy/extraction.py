@@ -1,11 +1,13 @@
-"""Extracting the text from a file of any kind, archives and PDFs included."""
+"""Extracting the text from a file of any kind, archives, databases and PDFs included."""
 
 import os
 import re
+import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from scar_tools.errors import ScarError
+from scar_tools.privacy.deflated import deflated_texts
 from scar_tools.text.decode import Undecodable, decode, decode_lossy, split_mark, unix_lines
 
 LARGEST = 128 << 20  # bytes that one file may unpack to, all levels together
@@ -13,7 +15,8 @@ _DEEPEST = 4
 _WIDE = ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 _LEGACY = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "koi8-r", "mac-roman", "cp850")
 _LEGACY_CJK = ("cp932", "gb18030", "cp949", "big5", "euc-jp")
-_CLOSED = (b"7z\xbc\xaf\x27\x1c", b"Rar!\x1a\x07", b"\x28\xb5\x2f\xfd")
+_CLOSED = (b"7z\xbc\xaf\x27\x1c", b"Rar!\x1a\x07")
+_ZSTANDARD = b"\x28\xb5\x2f\xfd"
 _CONTROLS = bytes(range(9)) + bytes(range(14, 27)) + bytes(range(28, 32))
 _FIX = "so it cannot be checked; unpack it or keep it out of what is published"
 
@@ -58,9 +61,9 @@ class _Unpacker:
 
     def read(self, data: bytes, depth: int) -> Iterator[Reading]:
         if data.startswith(_CLOSED):
-            raise ScarError(f"this is a 7z, RAR or Zstandard archive, {_FIX}")
+            raise ScarError(f"this is a 7z or RAR archive, {_FIX}")
         if (
-            data.startswith((b"\x1f\x8b\x08", b"PK\x03\x04", b"\xfd7zXZ\0"))
+            data.startswith((b"\x1f\x8b\x08", b"PK\x03\x04", b"\xfd7zXZ\0", _ZSTANDARD))
             or _is_bzip2(data)
             or _is_tar(data)
         ):
@@ -71,14 +74,40 @@ class _Unpacker:
         elif is_pdf(data):
             yield from self._pdf(data, depth)
         else:
-            for reading in _decoded(data):
-                self.met_binary |= reading.binary and split_mark(data)[1] == "utf-8"
-                yield reading
+            if data.startswith(b"SQLite format 3\0") and depth < _DEEPEST:
+                yield from self._rows(data, depth)
+            yield from self._plain(data)
+
+    def _plain(self, data: bytes) -> Iterator[Reading]:
+        for reading in _decoded(data):
+            yield reading
+            if reading.binary and split_mark(data)[1] == "utf-8":
+                self.met_binary = True
+        if b"\0" in data:
+            yield from self._deflated(data)
+
+    def _deflated(self, data: bytes) -> Iterator[Reading]:
+        if texts := list(map(self._counted, deflated_texts(data, self._room))):
+            yield Reading(b"\n\n".join(texts).decode("utf-8", "replace"), binary=True)
+
+    def _rows(self, data: bytes, depth: int) -> Iterator[Reading]:
+        from scar_tools.privacy.sqlite import values
+
+        texts = []
+        for value in values(data):
+            if isinstance(value, str):
+                texts.append(self._counted(value.encode()))
+            elif isinstance(value, bytes) and value.startswith((b"%PDF-", b"PK\x03\x04")):
+                yield from self.read(self._counted(value), depth + 1)
+        yield Reading(b"\n\n".join(texts).decode())
 
     def _pdf(self, data: bytes, depth: int) -> Iterator[Reading]:
         from scar_tools.privacy.pdf import read_pdf
 
         pdf = read_pdf(data) if depth <= _DEEPEST else None
+        if pdf is None and not re.search(rb"/Filter|/Encrypt", data):  # so it hides nothing
+            yield from self._plain(data)
+            return
         if pdf is None:
             raise ScarError(
                 "this PDF is damaged or encrypted, so it cannot be checked",
@@ -89,6 +118,7 @@ class _Unpacker:
         for file in pdf.files:
             yield from self.read(self._counted(file), depth + 1)
         yield Reading(_strings(data), binary=True)  # comments, and what an edit left behind
+        yield from self._deflated(data)
 
     def _members(self, data: bytes) -> Iterator[bytes]:
         import bz2
@@ -98,6 +128,11 @@ class _Unpacker:
         import tarfile
         import zipfile
         import zlib
+
+        if sys.version_info >= (3, 14):
+            from compression import zstd
+        else:
+            from backports import zstd
 
         source = io.BytesIO(data)
         try:
@@ -121,12 +156,12 @@ class _Unpacker:
                 return
             if data.startswith(b"\x1f") and data[3:4] == b"\x08":  # the original file's name
                 yield data[10:].partition(b"\0")[0]
-            opener = {0x1F: gzip.open, 0xFD: lzma.open}.get(data[0], bz2.open)
+            opener = {0x1F: gzip.open, 0xFD: lzma.open, 0x28: zstd.open}.get(data[0], bz2.open)
             with opener(source) as stream:  # type: ignore[operator]
                 yield self._counted(stream.read(self._room + 1))
         except (
             OSError, EOFError, ValueError, RuntimeError, OverflowError,
-            tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError,
+            tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, zstd.ZstdError,
         ):  # fmt: skip
             # The library's own message may name a member, and so a term.
             raise ScarError(f"this archive is damaged or encrypted, {_FIX}") from None

@@ -11,6 +11,8 @@ from fnmatch import fnmatchcase
 from scar_tools.privacy.credentials import REDACTED, redact
 
 _NAME = r"(?:pass(?:word|wd|phrase)|secret|(?:api|access|secret|private)[_-]?key|token)"
+_PASSWORD = r"(?:pass(?:word|wd|phrase)|(?<![a-z])(?:pass|pwd)|secret|identified by)"
+_QUOTED = r"""["']([^\s"'$<{*%][^\n"']{2,200})["']"""
 _VALUE = r"""([^\s"'`&;,()<>\[\]{}$*=]++=*+)"""
 _LABELLED = (
     rf"""\bauthorization["']?: ?["']?(?:basic|bearer|token) {_VALUE}""",
@@ -21,6 +23,13 @@ _LABELLED = (
     rf"password: (?=[^\s\d]{{0,80}}\d){_VALUE}",
     rf"--{_NAME} (?!-|(?:is|and|or|flag|option|must|requires?)\b){_VALUE}",
     rf"""\bcurl [^\n]{{0,300}}?(?:-u|--user) ["']?[\w.@-]+:{_VALUE}""",
+    r"://[^\s:/@]*+:([^\s/@$<{*]++)@",
+    # In code and settings: a call's next argument, the next attribute or line, SQL, an element.
+    rf"""{_PASSWORD}["'][)\]]? ?(?:,|=>?|\|\||\?[?:]|or) ?{_QUOTED}""",
+    rf"{_PASSWORD}(?: |: ?|(?:: \w+)? :?=>? ){_QUOTED}",
+    rf"""{_NAME}["']?,?\s[-+\s]{{0,40}}["']?(?:value|default)["']? ?[:=] ?["']?{_VALUE}""",
+    rf"{_NAME}>([^\s<$]{{3,200}})</",
+    rf"""(?m:^[-+ \t]*+[\w.]{{0,60}}{_PASSWORD}: (?!string$)([^\s"'$<{{(\[.,;]{{6,}}+)$)""",
 )
 _NO_VALUE = ("none", "null", "nil", "undefined", "true", "false", REDACTED.lower())
 

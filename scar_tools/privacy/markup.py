@@ -11,13 +11,15 @@ _INLINE = (
     "span|a|code|em|strong|b|i|u|s|q|mark|wbr|sub|sup|small|big|del|ins|kbd|var|tt|abbr|cite"
     "|dfn|samp|font|strike|bdi|bdo|time|data|nobr|img|tspan|w:(?!p[ >])[a-zA-Z]+"
 )
+# Office files cut a paragraph into runs, with tags of a namespace; a spreadsheet's have none.
+_RUNS = r"[a-z][a-z0-9]*+:(?![ph][ >/])[a-z-]++|r|t|rPr|rFont|sz|color|family|scheme|charset"
 _ATTRIBUTES = r"""(?:\s(?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+)?/?>"""
 # A literal to test for first, a pattern, and its replacement. Only markup that holds
 # letters is here: matching skips punctuation anyway. Block tags stay, and so keep words apart.
 _HIDDEN = (
     ("<!--", r"<!--(?:[^<-]++|-(?!->))*+-->", ""),
-    ("<", rf"<(?i:br){_ATTRIBUTES}(?:\r?\n)?", "\n"),
-    ("</", rf"</?(?i:{_INLINE}|[a-z]++-[a-z-]++){_ATTRIBUTES}", ""),
+    ("<", rf"<(?:\w++:)?(?i:br|line-break){_ATTRIBUTES}(?:\r?\n)?", "\n"),
+    ("</", rf"</?(?i:{_INLINE}|{_RUNS}|[a-z]++-[a-z-]++){_ATTRIBUTES}", ""),
     ("<w", r"<wbr ?/?>", ""),
     ("![", r"!\[[^\[\]\n]*+\]\([^()\n]*+\)", ""),
     ("](", r"\]\((?:[^()\n]++|\([^()\n]*+\))*+\)", ""),
@@ -25,6 +27,7 @@ _HIDDEN = (
     ("[^", r"\[\^[^\[\]\s]++\]", ""),
     ("]{", r"\]\{[^{}\n]*+\}", ""),
     ("[", r"(?:\x1b|\^\[)\[[0-9;]*+[mK]", ""),
+    ('\n"', r'\n"[,+ ]{0,3}+\r?\n?[ \t+]*+"', "\n"),  # text as one string a line, as in a notebook
     ("\n", r"\n[ \t]*+(?:REM|rem|dnl)[ \t]", "\n"),
 )
 _TOKEN = 'span class="[a-z][a-z12]?">'

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from pypdf import PdfReader
 from pypdf.generic import DictionaryObject, IndirectObject, StreamObject, TextStringObject
 
 logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # its warnings quote the file
+_MOST_REVISIONS = 10
 
 
 class Pdf(NamedTuple):
@@ -18,7 +20,15 @@ class Pdf(NamedTuple):
 
 
 def read_pdf(data: bytes) -> Pdf | None:
-    """The content of a PDF, or None if it is damaged or needs a password."""
+    """The content of a PDF and its earlier saves, or None if it is damaged or needs a password."""
+    if pdf := _revision(data):
+        ends = [mark.end() for mark in re.finditer(rb"%%EOF\s*", data) if mark.end() < len(data)]
+        for earlier in filter(None, (_revision(data[:end]) for end in ends[:_MOST_REVISIONS])):
+            pdf.texts.extend(text for text in earlier.texts if text not in pdf.texts)
+    return pdf
+
+
+def _revision(data: bytes) -> Pdf | None:
     try:
         return _content(PdfReader(io.BytesIO(data)))
     except Exception:  # pypdf raises built-in errors of many kinds on a damaged file

@@ -191,5 +191,8 @@ MARKED: tuple[tuple[str, tuple[str, ...], str, str], ...] = (
 # A key of any other issuer that says what it is, as `acme_sk_` and `tok_live_` do.
 SAYS_SECRET = ("sk_", "secret_", "pat_", "token_", "key_", "api_", "live_", "priv_", "private_")
 
+# Keys that their issuers mean for web pages and apps, where anyone can read them.
+PUBLIC = rf"pk\.eyJ|pk_(?:live|test)_|phc_|pub{_HEX}{{32}}\Z|[a-z]+_publishable_"
+
 # Endings of the keys that providers print in their own documentation.
 DOCUMENTED = ("EXAMPLE", "EXAMPLEKEY", "SflKxwRJSMeKKF2QT4fwpMeJf36POk6yJV_adQssw5c")

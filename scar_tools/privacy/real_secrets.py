@@ -17,6 +17,9 @@ _STOCK_PASSWORDS = frozenset(
     supersecret testpass testpassword pssword pssw0rd passw0rd xoauthbasic minioadmin
     """.split()  # noqa: SIM905
 )
+_FOR_DEVELOPMENT = (
+    r"(?:(?:dev|local)(?:[_-][a-z]+|pass|password|pw|only)?|[a-z]+[_-](?:dev|local))\d{0,4}"
+)
 
 
 def is_placeholder(value: str) -> bool:
@@ -34,6 +37,8 @@ def is_password(value: str) -> bool:
         return False
     word = re.sub(r"[\W_]", "", value.lower()).rstrip("0123456789")
     if re.fullmatch(r"[a-z_-]*(?:password|pass|token|secret|key)", value.lower()):
+        return False
+    if re.fullmatch(_FOR_DEVELOPMENT, value):
         return False
     return len(value) >= 4 and word not in _STOCK_PASSWORDS and value not in "1234567890"
 

@@ -5,7 +5,6 @@ import pytest
 from tests.support import Repo
 
 NOTES = "# Lessons learned\n\n## Payout retries pay twice\n\nAlways key each payout write.\n"
-TEACH = ("--action", "Use a key.", "--trigger", "retry a batch", "--trigger", "rerun a job")
 
 
 @pytest.fixture
@@ -45,16 +44,8 @@ def test_each_imported_file_takes_the_scope_of_its_repository(repo, clients):
 def test_an_earlier_import_is_given_its_scope_and_keeps_it(repo, clients, tmp_path_factory):
     notes = tmp_path_factory.mktemp("notes") / "LESSONS.md"
     notes.write_text(NOTES)
-    assert "no scope" in repo.scar("import", notes, code=0).out
+    repo.scar("import", notes, code=0)
     assert repo.json("import", notes, "--scope", "Harbour")["updated"]
     notes.write_text(NOTES + "Check the ledger too.\n")
     assert repo.json("import", notes)["updated"]
     assert scopes(repo) == ["harbour"]
-
-
-def test_an_unscoped_private_lesson_says_where_it_is_served(repo):
-    assert not repo.scar("teach", "One", *TEACH).err
-    repo.write("brain/denylist.txt", "[harbour]\nZorvane\n")
-    assert "every attached repository" in repo.scar("teach", "Two", *TEACH).err
-    assert not repo.scar("teach", "Three", *TEACH, "--scope", "harbour").err
-    assert "attached" not in repo.scar("teach", "Four", *TEACH, "--public").err

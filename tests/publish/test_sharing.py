@@ -24,8 +24,8 @@ def shop(repo, tmp_path):
 
 
 def test_a_lesson_with_no_scope_stays_in_its_brain_until_it_is_shared(repo, shop):
-    for command in ("check",):
-        assert shop.scar(command, code=0).out.count("1 lesson and 1 rule are held back") == 1
+    for command in ("check", "scan"):
+        assert shop.scar(command).out.count("1 lesson and 1 rule are held back") == 1
     assert "stale" not in shop.scar("list").out + shop.scar("recall", "stale cache again").out
     shop.scar("publish", "--share", "--all", code=1)
     repo.scar("publish", "--share", "bank-hours", code=1)
@@ -63,7 +63,7 @@ def test_every_reader_outside_gets_the_one_public_form(repo, shop):
     repo.scar("edit", "endless", "--rename", "endless-retries", code=0)
     tools = Tools(None, str(shop.root))
     seen += [tools.context(), tools.recall("retry a job"), json.dumps(tools.evidence("endless"))]
-    seen += [shop.scar(*words).out for words in (["show", "endless"], ["list"])]
+    seen += [shop.scar(*words).out for words in (["show", "endless"], ["scan"], ["list"])]
     seen.append(exported := repo.scar("export", "--format", "jsonl").out)
     for text in seen:
         assert "endless" in text and "heron" not in text and "stale-cache" not in text

@@ -1,9 +1,14 @@
 """Looking for the denylist's terms in history, which keeps what a later commit took out."""
 
+import contextlib
+
+from scar_tools.brain.formats import frontmatter
+from scar_tools.brain.settings.load import FILE, Settings
+from scar_tools.brain.writing.validation import is_public
 from scar_tools.checks.gates.leak import claims_public
 from scar_tools.checks.gates.leak_in_code import CodeLeakGate
 from scar_tools.checks.gates.leak_in_push import CommitReader, ref_findings
-from scar_tools.errors import ScarError
+from scar_tools.errors import Malformed, ScarError
 from scar_tools.findings import WARNING, Finding
 from scar_tools.git.changes import Addition, committed_additions
 from scar_tools.git.commits import UNSHALLOW, CommitRange, is_shallow
@@ -25,6 +30,7 @@ def check_history(gate: CodeLeakGate) -> list[Finding]:
     findings = [f for ref in all_refs(gate.git) for f in ref_findings(gate, *ref, TERMS)]
     commits = committed_additions(gate.git, CommitRange("--all"))
     for commit, additions in progress(commits, "Reading commits"):
+        files.follow_moves(additions)
         found = reader.message(commit, TERMS) + [f for a in additions for f in files.findings(a)]
         findings += (finding.with_note(f"in commit {commit[:10]}") for finding in found)
     return gate.masked([*findings, *reader.people(), *files.summary()])
@@ -49,15 +55,25 @@ class _Files:
         self.gate = gate
         brain = gate.brain
         self._is_private = not (brain.project.scope or brain.settings.public_repository)
-        self._folder = f"{gate.git.prefix}{brain.settings.paths.brain}/"
+        self._folders = {f"{gate.git.prefix}{brain.settings.paths.brain}/"}
         self._first_private = ""  # the first private file that holds a term
         self._reported: dict[str, set[str]] = {}  # the messages for each lesson's last version
 
+    def follow_moves(self, additions: list[Addition]) -> None:
+        """Note where a commit's settings keep a private brain, which may have moved since."""
+        for path, diffs in additions if self._is_private else ():
+            if f"/{path}".endswith(f"/{FILE}") and diffs[0].blob:
+                with contextlib.suppress(ScarError):
+                    settings = Settings(self.gate.git.blob(diffs[0].blob) or b"")
+                    if not settings.public_repository:
+                        self._folders.add(f"{path.removesuffix(FILE)}{settings.paths.brain}/")
+
     def findings(self, addition: Addition) -> list[Finding]:
         path = addition.path
-        if not (self._is_private and path.startswith(self._folder)):
+        folder = max(filter(path.startswith, self._folders), key=len, default="")
+        if not (self._is_private and folder):
             return self.gate.added(addition, TERMS)
-        if path.removeprefix(self._folder).startswith(("lessons/", "rules/")):
+        if path.removeprefix(folder).startswith(("lessons/", "rules/")):
             text = self._public_text(addition)
             if text is not None:
                 return self._of_public_lesson(addition, text)
@@ -70,7 +86,13 @@ class _Files:
         if not blob:  # it was only renamed, and its text was read under the old name
             return "" if addition.diffs[0].old_path in self._reported else None
         text = unix_lines(decode_lossy(self.gate.git.blob(blob) or b""))
-        return text if claims_public(text.partition("\n---")[0]) else None
+        if "public" not in text.lower():  # parsing costs more
+            return None
+        try:
+            frontmatter.parse(text)
+        except Malformed:
+            return text if claims_public(text) else None
+        return text if is_public(text) else None
 
     def _of_public_lesson(self, addition: Addition, text: str) -> list[Finding]:
         """The whole text is read, since a change of `visibility` publishes lines that are old."""

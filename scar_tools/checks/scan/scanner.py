@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from scar_tools.brain import learned, logs
-from scar_tools.brain.access.scope import Audience
+from scar_tools.brain.access.scope import Audience, held_back_warnings
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.model import LessonFacts
 from scar_tools.brain.formats.paths import STATE
@@ -149,7 +149,7 @@ class Scan:
         for path, why in self._files.unread.items():
             problem = f"scanned only as plain text: {why}"
             gaps.append(Finding(path, 1, "scan.file-skipped", WARNING, problem))
-        return gaps + self._skipped
+        return gaps + self._skipped + (held_back_warnings(brain) if brain.project.away else [])
 
     def findings(self, hits: Iterable[Hit]) -> list[Finding]:
         return sorted({*(hit.finding() for hit in hits if not hit.waived), *self.gaps()})
@@ -161,6 +161,8 @@ class Scan:
         brain, facts = self.brain, self.brain.lessons[name]
         provisional = facts.overridden and brain.evidence(name).provisional
         action = self._rows[name][0]
+        if words := Audience(brain).reworded(name):
+            action = squeezed(words["action"] or words["title"])
         doubted = false_alarms.is_likely(self._classifier, path, text)
         return Hit(name, path, line, text, facts.is_rule, provisional, action, waiver, doubted)
 

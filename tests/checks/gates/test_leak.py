@@ -176,7 +176,7 @@ def test_an_error_names_no_private_path(repo, monkeypatch):
 @pytest.mark.parametrize("argv", [["check"], ["leak", "site"]])
 def test_an_archive_that_cannot_be_checked_is_named(repo, argv):
     repo.write("site/zorvane/slides.rar", b"Rar!\x1a\x07")
-    assert "site/[redacted]/slides.rar: this is a 7z, RAR" in repo.scar(*argv, code=2).err
+    assert "site/[redacted]/slides.rar: this is a 7z or RAR" in repo.scar(*argv, code=2).err
 
 
 @pytest.mark.parametrize(
