@@ -14,7 +14,8 @@ _LISTED = 20
 
 
 def row(item: Item) -> str:
-    marks = [item.scope, item.lesson, "" if item.local else "shared", _state(item)]
+    commit = item.latest.value("commit")
+    marks = [commit and f"commit {commit[:10]}", item.scope, item.lesson, "" if item.local else "shared", _state(item)]
     notes = ", ".join(mark for mark in marks if mark and mark != OPEN)
     title = item.title if len(item.title) <= _TITLE else item.title[: _TITLE - 3] + "..."
     line = f"{item.seen:>3}x  {item.sightings[-1].at[:10]}  {_label(item):<10}  {title}"
@@ -58,6 +59,7 @@ def item_json(item: Item) -> dict[str, Any]:
         "aged": item.aged,
         "scope": item.scope,
         "lesson": item.lesson,
+        "commit": item.latest.value("commit"),
         "local": item.local,
         "first_seen": item.sightings[0].at,
         "last_seen": item.sightings[-1].at,

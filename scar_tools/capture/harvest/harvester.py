@@ -1,4 +1,4 @@
-"""`scar harvest`: file each revert and quick fix in the inbox, once, in its authors' own words."""
+"""`scar harvest`: file each revert and fix in the inbox, once, in its authors' own words."""
 
 import datetime
 import os
@@ -17,6 +17,7 @@ from scar_tools.brain.formats.change import (
 from scar_tools.brain.formats.paths import LOCAL_INBOX
 from scar_tools.brain.project import Project
 from scar_tools.capture.harvest.fixes import NAMED_WITHIN, find_fixes
+from scar_tools.capture.harvest.security import find_security_fixes
 from scar_tools.capture.harvest.since import Since, parse_since
 from scar_tools.capture.inbox.fingerprints import item_key
 from scar_tools.errors import Refusal, ScarError
@@ -186,7 +187,11 @@ def _found(
         else:
             yield _item("revert", revert.commit, revert.target_id, revert.subject, scope)
     others = [commit for commit in history.commits if since.has(commit) and commit.id not in taken]
-    for fix in find_fixes(history, others):
+    security, covered = find_security_fixes(history.git, others)
+    fixes = list(find_fixes(history, [commit for commit in others if commit.id not in covered]))
+    known = {fix.commit.id for fix in fixes}
+    yield from (_item("fix", commit, "", "", scope) for commit in security if commit.id not in known)
+    for fix in fixes:
         target = (fix.target.id, fix.target.subject) if fix.target else ("", "")
         yield _item("fix", fix.commit, *target, scope)
 

@@ -1,4 +1,4 @@
-"""Find reverts and fixes of recent commits in git history, and file each in the inbox."""
+"""Find reverts, fixes of recent commits and security fixes in git, and file each in the inbox."""
 
 import argparse
 import gc
@@ -62,4 +62,4 @@ def _summary(result: Harvest, dry_run: bool) -> str:
     )
     if dry_run:
         return f"Would file {counts}{before}."
-    return f"Filed {counts}{before}. `scar inbox` lists them."
+    return f"Filed {counts}{before}. `scar inbox` lists them, and `scar teach KEY` makes a lesson."

@@ -247,3 +247,20 @@ def test_teaching_a_fix_leaves_no_item_for_it(repo, harvest_first):
         assert repo.json("harvest")["created"]
     call(repo, **LESSON, commit="HEAD")
     assert repo.json("harvest")["created"] == [] == repo.json("inbox")["items"]
+
+
+def test_security_fixes_are_filed_once_and_bumps_are_not(repo, code):
+    code.git("switch", "-qc", "private")
+    code.change("Refuse hosts that only end alike", path="hosts.py")
+    code.git("switch", "-q", "main")
+    code.git("merge", "-q", "--no-ff", "-m", "Merge commit from fork", "private")
+    merge = code.git("rev-parse", "HEAD").out.strip()
+    named = code.change("Limit the parts of a form\n\nSee CVE-2026-12345.", path="forms.py")
+    code.change("Bump yaml from 5.3 to 5.4\n\nFixes CVE-2026-11111.", path="setup.py")
+    code.change("Describe CVE-2026-12345", path="docs/security.md")
+    items = {item["commit"]: item for item in found(repo, code)}
+    assert items.keys() == {merge, named} and found(repo, code) == []
+    assert items[merge]["subject"] == "Merge commit from fork: Refuse hosts that only end alike"
+    assert items[merge]["files"] == ["hosts.py"]
+    assert {item["commit"] for item in repo.json("inbox")["items"]} == {merge, named}
+    assert f"commit {merge[:10]}" in repo.scar("inbox").out
