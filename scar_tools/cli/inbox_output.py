@@ -15,7 +15,13 @@ _LISTED = 20
 
 def row(item: Item) -> str:
     commit = item.latest.value("commit")
-    marks = [commit and f"commit {commit[:10]}", item.scope, item.lesson, "" if item.local else "shared", _state(item)]
+    marks = [
+        commit and f"commit {commit[:10]}",
+        item.scope,
+        item.lesson,
+        "" if item.local else "shared",
+        _state(item),
+    ]
     notes = ", ".join(mark for mark in marks if mark and mark != OPEN)
     title = item.title if len(item.title) <= _TITLE else item.title[: _TITLE - 3] + "..."
     line = f"{item.seen:>3}x  {item.sightings[-1].at[:10]}  {_label(item):<10}  {title}"

@@ -9,7 +9,7 @@ from scar_tools.recall.answer import Card, Result
 from scar_tools.recall.index import StoredIndex
 from scar_tools.recall.keywords import FEW
 from scar_tools.recall.scoring import Scoring
-from scar_tools.recall.work import Work, passages
+from scar_tools.recall.work import Work, is_routine, passages
 from scar_tools.text.vocabulary import content, everyday_terms, keys
 from scar_tools.text.words import stem, words
 
@@ -64,21 +64,26 @@ class WorkScoring:
         unasked: bool,
     ) -> None:
         self._work, self._task, self._index, self._unasked = work, task, index, unasked
-        self._covered = _covered_files(work, index, lengths)
+        found = passages(work)
+        # A finished change with no code is not told of a lesson for the sake of its message.
+        lacks_code = unasked and bool(work.files) and not (found or work.is_step)
+        is_quiet = lacks_code and is_routine(work.files)
+        self._covered = {} if is_quiet else _covered_files(work, index, lengths)
         self._code: CodeSearch | None = None
         self._triggered: set[int] = set()
         search = task.search
         self._grown = search.length / (search.length + HALF_GROWN)
         # A signature tells the mistake from code that is merely like it, so it alone speaks.
         self._checked = index.checked() if unasked and (work.files or work.command) else set()
-        if found := passages(work):
+        if found:
             from scar_tools.recall import code_match
 
             best = heapq.nlargest(_BEST_BY_TASK, task.keyword, key=task.keyword.__getitem__)
             self._code = code_match.CodeSearch(found, search.words, index, lengths, best)
         if work.command:
             self._triggered = (search.triggered_by(work.command) & lengths.keys()) - self._checked
-        self._triggered |= search.triggered() & task.keyword.keys()
+        if not lacks_code:
+            self._triggered |= search.triggered() & task.keyword.keys()
         self._relevance = self._by_code(self._code) if self._code else self._by_words()
 
     def _by_code(self, code: "CodeSearch") -> dict[int, float]:
@@ -118,7 +123,7 @@ class WorkScoring:
         if work.failed:
             return {n: value for n, value in found.items() if self._explains_error(n)}
         query = task.search.query
-        if _is_routine(query.text):
+        if _is_routine_prompt(query.text):
             return {n: value for n, value in found.items() if self._is_in_title(n)}
         if task.similarities:
             floor = task.encoder_floor() + ENCODER_MARGIN
@@ -210,7 +215,7 @@ def _specific(terms: Iterable[str]) -> set[str]:
     return set(terms) - everyday_terms() - set(map(stem, _ROUTINE.split()))
 
 
-def _is_routine(prompt: str) -> bool:
+def _is_routine_prompt(prompt: str) -> bool:
     """Whether a prompt is too short, or its words too common, to say what it is about."""
     return (prompt.isascii() and len(prompt.split()) < 3) or not _specific(keys(prompt))
 

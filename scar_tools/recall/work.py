@@ -1,21 +1,16 @@
 """The work that reminders are about: a task, changed files, a command or an error."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
+from scar_tools.recall.routine import is_chore, is_comment
 from scar_tools.text.file_roles import PROSE, is_generated, is_manual
 
 PASSAGE_LINES = 15
 MOST_PASSAGES = 32  # of a larger change, every file gives its first ones
 _MOST_LINES = 2 * PASSAGE_LINES * MOST_PASSAGES  # that are read from each side of a file
 _LONGEST_LINE = 300
-
-# A comment's `*` or `#` has a space after it, unlike `*ptr`, `**kwargs`, `#include` or `#menu`.
-_COMMENTS = ("//", "/*", "*/", "* ", "# ", "##", "#\t", "<!--", "-- ", '"""')
-_VERSION = r"[~^v]?\d+(?:[.-]\d+)+[\w.:+-]*|\b[0-9a-f]{7,}\b"  # or a date, or a hash
-_TOKEN = r"""\w+|[^\s\w"'`,;(){}\\]"""  # less the punctuation that a formatter changes
 
 
 class ChangedFile(NamedTuple):
@@ -65,12 +60,10 @@ def passages(work: Work) -> list[Passage]:
 
 def _file_passages(file: ChangedFile) -> list[Passage]:
     name = file.path.lower()
-    if is_generated(name) or is_manual(name):
+    if is_generated(name) or is_manual(name) or is_chore(file.added.values(), file.removed):
         return []
     added = list(_code(name, file.added.items()))
     removed = list(_code(name, ((0, line) for line in file.removed)))
-    if is_chore(*([line for _, line in side] for side in (added, removed))):
-        return []
     lines = added + removed
     starts = range(0, len(lines), PASSAGE_LINES)
     return [Passage(file.path, lines[at : at + PASSAGE_LINES]) for at in starts]
@@ -84,14 +77,6 @@ def _code(path: str, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, st
             yield number, text
 
 
-def is_comment(stripped_line: str) -> bool:
-    return f"{stripped_line} ".startswith(_COMMENTS)
-
-
-def is_chore(*sides: Iterable[str]) -> bool:
-    """Whether the two sides differ only in layout, order, versions, dates and hashes."""
-    new, old = ("\n".join(side) for side in sides)
-    if not (old and 0.5 < len(new) / len(old) < 2):
-        return False
-    tokens = [sorted(re.findall(_TOKEN, re.sub(_VERSION, "", text))) for text in (new, old)]
-    return tokens[0] == tokens[1]
+def is_routine(files: Iterable[ChangedFile]) -> bool:
+    """Whether a change that has no passages is a bump, a release or a reformat."""
+    return any(is_generated(f.path) or is_chore(f.added.values(), f.removed) for f in files)

@@ -17,7 +17,17 @@ _ROLES = {
     r"|(^|/)(tests?|conftest)\.\w+$|(?-i:[a-z]Tests?)\.\w+$",
 }
 PROSE = (".md", ".mdx", ".rst", ".txt", ".adoc")
-_DOC_NAMES = ("readme", "change", "news", "history", "contributing", "licen", "todo")
+_DOC_NAMES = (
+    "readme",
+    "change",
+    "news",
+    "history",
+    "contributing",
+    "licen",
+    "todo",
+    "authors",
+    "release",
+)
 _DOC_FOLDERS = frozenset(("doc", "docs", ".changeset"))
 
 

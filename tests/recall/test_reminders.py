@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scar_tools.recall.changes import from_text
+from scar_tools.recall.recaller import Recaller
 from scar_tools.recall.work import MOST_PASSAGES, ChangedFile, Work, passages
 
 SHORT_LESSONS = {
@@ -273,3 +274,27 @@ def test_vendored_and_built_files_have_no_passages():
     paths = ["vendor/lib/x.js", "dist/app.js", "src/app.js"]
     found = passages(Work(files=[ChangedFile(path, {1: "run()"}) for path in paths]))
     assert [passage.path for passage in found] == ["src/app.js"]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("ci.yml", "- uses: stripe/charge@v3  # old", "- uses: stripe/charge@v4  # new"),
+        ("needs.txt", "stripe==7.1.0\nsix==1.15.0  # via stripe", "stripe==8.0.0"),
+        ("stripe.h", "#define STRIPE_VERSION_PATCH 3", "#define STRIPE_VERSION_PATCH 4"),
+        ("pay.py", "stripe.Charge.create(a * b)", "stripe.Charge.create(\na\n* b,\n)"),
+        ("pay.py", "stripe.charge('a', b)\n" * 999, 'stripe.charge(\n"a", b\n)\n' * 999),
+        ("uv.lock", "stripe 7", "stripe 8 and more"),
+    ],
+    ids=["action", "requirements", "release", "wrapped", "large", "lock file"],
+)
+def test_a_routine_change_gets_nothing_whatever_its_message_and_paths(short, path, old, new):
+    short.lesson("everywhere", paths=["**"])
+    recaller, message = Recaller(short.brain(), encoder=False), "Retry a payment; charge a customer"
+
+    def given(after):
+        work = Work(message, [ChangedFile.between(path, old, after)])
+        return [result.card.id for result in recaller.recall(work, unasked=True).results]
+
+    assert given(new) == []
+    assert given(f"{new}\nsend(invoice)") or path == "uv.lock"

@@ -190,7 +190,9 @@ def _found(
     security, covered = find_security_fixes(history.git, others)
     fixes = list(find_fixes(history, [commit for commit in others if commit.id not in covered]))
     known = {fix.commit.id for fix in fixes}
-    yield from (_item("fix", commit, "", "", scope) for commit in security if commit.id not in known)
+    yield from (
+        _item("fix", commit, "", "", scope) for commit in security if commit.id not in known
+    )
     for fix in fixes:
         target = (fix.target.id, fix.target.subject) if fix.target else ("", "")
         yield _item("fix", fix.commit, *target, scope)

@@ -10,7 +10,8 @@ from scar_tools.text.file_roles import CODE, role
 _ADVISORY = re.compile(r"\b(?:GHSA(?:-\w{4}){3}|(?:CVE|RUSTSEC|PYSEC|GO)-\d{4}-\d+)\b")
 # GitHub gives the first of these to the merge of an advisory's private fork.
 _SECURITY = re.compile(
-    r"^merge commit from fork|\bvulnerab|\bsecurity (?:fix|bug|hole|flaw)|^\W*(?:fix\()?security[]):]"
+    r"^merge commit from fork|\bvulnerab|\bsecurity (?:fix|bug|hole|flaw)"
+    r"|^\W*(?:fix\()?security[]):]"
     r"|\b(?:fix|prevent|avoid|block|mitigat)\w*\b.*\b(?:xss|csrf|ssrf|redos|rce|open redirect"
     r"|(?:path|directory) traversal|(?:sql|command|shell|header) injection|security issue)\b",
     re.IGNORECASE,

@@ -2,10 +2,9 @@
 
 import re
 
-from scar_tools.recall.work import is_comment
+from scar_tools.recall.routine import without_comment
 
 _LAYOUT = str.maketrans("", "", " \t\r\f\"'`,;{")
-_TRAILING_COMMENT = r"\s(?:#|//)\s[^\"'`]*$|\s/\*[^\"'`]*\*/\s*$"
 _IMPORT = r"(?:import|using|use|require)\s+[\w{*\"'(]|from\s+\S+\s+import\s|\} from\s|#\s*include\b"
 _SHORTEST = 8
 _LONGEST = 300  # a record's extract cuts longer lines
@@ -19,12 +18,7 @@ _STOCK = frozenset(_KEYWORDS.split())
 
 def bare(line: str) -> str:
     """A line without spaces, quotes, separators or its comment. Empty if it has no code."""
-    line = line[:_LONGEST].strip()
-    if is_comment(line):
-        return ""
-    if "#" in line or "/" in line:
-        line = re.sub(_TRAILING_COMMENT, "", line)
-    return line.translate(_LAYOUT)
+    return without_comment(line[:_LONGEST]).translate(_LAYOUT)
 
 
 def is_import(line: str) -> bool:
