@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from scar_tools.git.diffs import CHANGE_FLAGS
 from scar_tools.git.gitpython import GitProcess
 from scar_tools.git.log import FILES, commits_by_id, log
 from scar_tools.git.repository import Git
@@ -75,3 +76,13 @@ def blamed_lines(
     blame = GitProcess(git, "blame", *options, *ranges, revision, "--", path)
     text = os.fsdecode(b"".join(blame.chunks()))
     return re.findall(r"(?m)^([0-9a-f]{40,64}) \d+ \d+.*\n(?:[^\t\n].*\n)*\t(.*)", text)
+
+
+def past_lines(git: Git, paths: Collection[str]) -> dict[str, set[str]]:
+    """By path, every line that a commit of HEAD's wrote in one of these files."""
+    names = [f":(literal){path}" for path in paths]
+    found: dict[str, set[str]] = {}
+    for commit in log(git, *CHANGE_FLAGS, "--", *names) if names and git.commit("HEAD") else ():
+        for diff in commit.diffs:
+            found.setdefault(diff.path, set()).update(diff.added().values())
+    return found

@@ -19,6 +19,7 @@ from scar_tools.brain.settings.tables import (
     PathSettings,
     PromotionSettings,
     RecallSettings,
+    ReviewSettings,
 )
 from scar_tools.errors import ScarError
 from scar_tools.findings import WARNING, Finding
@@ -42,6 +43,7 @@ class Settings:
         self.paths = _checked_paths(self._table("paths", PathSettings))
         self.evidence = self._table("evidence", EvidenceSettings)
         self.promotion = self._table("promotion", PromotionSettings)
+        self.review = self._table("review", ReviewSettings)
         self.recall = self._table("recall", RecallSettings)
         self.budgets = self._table("budgets", BudgetSettings)
         self.leak = self._table("leak", LeakSettings)

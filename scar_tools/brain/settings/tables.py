@@ -181,3 +181,21 @@ class PromotionSettings(Table):
         high=1,
     )
     min_confirmers: int = setting(1, "How many different people must have confirmed.", low=0)
+
+
+_CALLOUTS = """
+    override rule-removed rule-covers-nothing moved-out-of-rule signature-weakened signature-changed
+    signature-broad claim-changed public-text threshold-lowered setting-changed term-removed
+    outcome-deleted outcome-edited new-waiver
+"""
+
+
+class ReviewSettings(Table):
+    fail_on: tuple[str, ...] = setting(
+        (),
+        "The warnings that fail `scar review`, by their codes.",
+        choices=(
+            *(f"review.{name}" for name in _CALLOUTS.split()),
+            *("scan.lesson", "scan.file-skipped", "scan.signature-skipped", "lint.rule-decayed"),
+        ),
+    )

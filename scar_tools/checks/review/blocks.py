@@ -95,6 +95,11 @@ def case_blocks(case: RuleCase) -> Iterator[Block]:
     yield Sentence("Override", case.override)
     yield Sentence("Check", wording.proof(case))
     yield from (Listing(*part) for part in wording.signature_parts(case))
+    yield Sentence("Covers", wording.reach(case))
+    for fix in case.fixes[:_MOST_LISTED]:
+        yield Sentence("Cited fix", wording.cited(fix))
+        yield from [Listing("Its change", (fix.diff,))] if fix.diff else ()
+    yield from (Sentence("", note) for note in wording.more(len(case.fixes), _MOST_LISTED))
     yield Sentence("Backtest", wording.caught(case))
     if case.backtest:
         stopped = sorted(case.backtest.stopped, key=lambda c: c.later not in ("fixed", "reverted"))

@@ -12,15 +12,11 @@ from scar_tools.brain.layout import is_litter
 from scar_tools.brain.settings.load import FILE
 from scar_tools.checks.review.compare import THRESHOLDS, Pair, Sides, committed_terms
 from scar_tools.checks.review.redaction import Redactor
-from scar_tools.checks.scan.changes import added_by
-from scar_tools.checks.scan.scanner import Scan
 from scar_tools.errors import Malformed
 from scar_tools.findings import ERROR, WARNING, Finding
-from scar_tools.git.changes import changed_files, inside
 from scar_tools.text import globs
 from scar_tools.text.signatures.model import BadPattern, Signature
 from scar_tools.text.signatures.proof import tester
-from scar_tools.text.signatures.waivers import waivers_on
 from scar_tools.text.wording import plural
 
 
@@ -103,7 +99,7 @@ def settings_callouts(sides: Sides, promotes: bool) -> Iterator[Finding]:
     if before.general.covers != after.general.covers and sides.git.prefix:
         message = f"`covers` becomes {after.general.covers}, which changes what `paths` mean"
         yield Finding(FILE, 1, "review.setting-changed", WARNING, message)
-    for table in ("promotion", "evidence", "leak", "paths"):
+    for table in ("promotion", "evidence", "leak", "paths", "review"):
         for key in after.tables[table].declared():
             old, new = (getattr(settings.tables[table], key) for settings in (before, after))
             stricter = THRESHOLDS.get((table, key))
@@ -150,18 +146,3 @@ def _outcome(brain: Brain, path: str) -> Outcome | None:
         return read_outcome(path, brain.tree.read(path, MAX_FILE_BYTES))[0]
     except Malformed:
         return None
-
-
-def waiver_callouts(sides: Sides, scan: Scan, redactor: Redactor) -> Iterator[Finding]:
-    """Each added waiver of a real lesson, whether the line that it excuses is old or new."""
-    git = sides.code
-    for diff in changed_files(git, sides.bases[0], sides.commit):
-        path = inside(git, diff.path)
-        if not (path and scan.covers(path) and (diff.binary or b"scar:" in diff.hunks.lower())):
-            continue
-        for line, text in added_by(scan, git, diff).items():
-            for waiver in waivers_on(text, line, scan.waivable):
-                name = sides.head.resolve(waiver.id)
-                if name in scan.signatures and waiver.reason:
-                    message = f"a new waiver of `{name}`: {redactor.comment(waiver.reason)}"
-                    yield Finding(path, line, "review.new-waiver", WARNING, message)

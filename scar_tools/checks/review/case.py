@@ -1,15 +1,27 @@
 """Gathering the evidence, proof and backtest that a reviewer sees for one rule."""
 
+from collections.abc import Iterator
+
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.evidence.score import shortfalls
+from scar_tools.brain.claims import promotion_basis, promotion_shortfalls
+from scar_tools.brain.evidence.score import assess, shortfalls
 from scar_tools.brain.evidence.votes import counted
 from scar_tools.brain.formats.model import Lesson
-from scar_tools.brain.verification import is_verified
+from scar_tools.brain.verification import is_verified, verify
 from scar_tools.checks.gates.cap import former_self
-from scar_tools.checks.review.model import Backtest, Examples, Proven, RuleCase, Thresholds
-from scar_tools.checks.review.redaction import Redactor
-from scar_tools.text.signatures.model import Signature
+from scar_tools.checks.review.model import (
+    Backtest,
+    CitedFix,
+    Examples,
+    Proven,
+    RuleCase,
+    Thresholds,
+)
+from scar_tools.checks.review.own_code import OwnCode
+from scar_tools.checks.review.redaction import WITHHELD, Redactor
 from scar_tools.text.signatures.proof import prove
+
+_MOST_FIX_LINES = 12
 
 
 def make_case(
@@ -17,18 +29,30 @@ def make_case(
     lesson: Lesson,
     redactor: Redactor,
     backtest: Backtest | None,
+    files: int | None,
     base: Brain | None = None,
 ) -> RuleCase:
-    """The rule's case. With a `base`, it also counts the evidence that the change adds."""
+    """The rule's case. With a `base`, it also has what the change adds and replaces."""
     facts, thresholds = brain.lessons[lesson.id], brain.settings.promotion
-    evidence = brain.evidence(lesson.id)
+    was = former_self(facts, brain, base) if base else None
+    if was and was.is_rule:
+        basis = brain.history.basis(facts)
+        missing = shortfalls(basis, thresholds)
+    else:
+        basis, missing = promotion_basis(brain, lesson.id), promotion_shortfalls(brain, lesson.id)
+    evidence = assess(basis, brain.settings.evidence, thresholds)
     new_records, new_confirmations = _added_evidence(brain, lesson, base) if base else (0, 0)
+    own = OwnCode(brain, lesson.id)
+    old = base.lesson(was.id) if base and was else lesson
+    previous = (
+        _proven(base, old, redactor, own) if base and old.signature != lesson.signature else None
+    )
     return RuleCase(
         id=redactor.name(lesson.id),
         title=redactor.prose(lesson.title, lesson),
         action=redactor.prose(lesson.action, lesson),
         eligible=evidence.eligible,
-        missing=tuple(shortfalls(brain.history.basis(facts), thresholds)),
+        missing=tuple(missing),
         override=redactor.prose(lesson.override),
         provisional=evidence.provisional,
         recurrence=evidence.recurrence,
@@ -36,11 +60,14 @@ def make_case(
         disconfirmations=evidence.disconfirmations,
         confirmers=evidence.confirmers,
         records_in_change=new_records,
-        confirmations_in_change=new_confirmations,
+        confirmations_in_change=min(new_confirmations, evidence.confirmations),
         dismissals=evidence.votes["dismiss"],
         thresholds=Thresholds._make(getattr(thresholds, key) for key in Thresholds._fields),
-        signature=_proven(brain, lesson.signature, lesson, redactor) if lesson.signature else None,
+        signature=_proven(brain, lesson, redactor, own),
         backtest=redactor.backtest(backtest) if backtest else None,
+        files=files,
+        fixes=tuple(_cited_fixes(brain, lesson, redactor, own)),
+        previous=previous,
     )
 
 
@@ -55,11 +82,32 @@ def _added_evidence(brain: Brain, lesson: Lesson, base: Brain) -> tuple[int, int
     )
 
 
-def _proven(brain: Brain, signature: Signature, lesson: Lesson, redactor: Redactor) -> Proven:
+def _cited_fixes(
+    brain: Brain, lesson: Lesson, redactor: Redactor, own: OwnCode
+) -> Iterator[CitedFix]:
+    if not lesson.signature:
+        return
+    for fix in own.fixes.values():
+        verdict = verify(lesson.signature, fix.hunks)
+        rows = [row for hunk in fix.hunks for row in hunk.rows if row[0] != " "][:_MOST_FIX_LINES]
+        diff = "\n".join(rows) if own.has(row[1:] for row in rows) else ""
+        commit, mask = own.commit(fix), redactor.leaks.mask
+        name, subject = (commit.id, mask(commit.title)) if commit else ("", "")
+        yield CitedFix(name, subject, mask(diff), bool(verdict.caught), verdict.verified)
+
+
+def _proven(brain: Brain, lesson: Lesson, redactor: Redactor, own: OwnCode) -> Proven | None:
+    if (signature := lesson.signature) is None:
+        return None
     proof = prove(signature)
 
+    def example(text: str) -> str:
+        safe = redactor.code(text, lesson)
+        is_own = safe == WITHHELD and own.has(text.split("\n"))
+        return redactor.leaks.mask(text.rstrip("\n")) if is_own else safe
+
     def shown(texts: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(redactor.code(text, lesson) for text in texts)
+        return tuple(map(example, texts))
 
     return Proven(
         kind=signature.kind,

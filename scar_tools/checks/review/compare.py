@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from scar_tools.brain.access.denylists import lenient_terms, record_terms
-from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.project import Project
@@ -13,6 +12,7 @@ from scar_tools.brain.settings.load import FILE, Settings
 from scar_tools.brain.trees import GitTree
 from scar_tools.checks.gates.cap import former_self
 from scar_tools.errors import Malformed, ScarError
+from scar_tools.git.changes import StagedChange
 from scar_tools.git.commits import UNSHALLOW, is_shallow, merge_bases
 from scar_tools.git.repository import Git, GitError
 from scar_tools.privacy.denylist import Term
@@ -28,10 +28,14 @@ THRESHOLDS = {
 
 
 class Sides(NamedTuple):
+    """In an attached repository the commits are its own, and all three brains are the one."""
+
     git: Git
     bases: list[str]  # the merge base; rarely, several
     commit: str
+    change: StagedChange
     base: Brain
+    tip: Brain  # as the base branch has it now
     head: Brain  # under the strictest thresholds of any side
     proposed: Settings  # as the head's scar.toml has them
     base_terms: list[Term]  # of the merge base, and of the base branch as it is now
@@ -39,17 +43,24 @@ class Sides(NamedTuple):
     @property
     def code(self) -> Git:
         """The same repository, from the folder of the code that the head's brain covers."""
-        return Git(self.head.project.at_home().code_root)
+        return Git(self.head.project.code_root)
 
 
 def open_sides(project: Project, reference: str) -> Sides:
-    git = whole_history(project.root)
+    git = whole_history(project.code_root if project.scope else project.root)
     try:
         bases, commit = merge_bases(git, reference), git.commit("HEAD")
+        if commit in bases:
+            problem = f"there is nothing to review: `{reference}` has every commit of HEAD"
+            raise ScarError(problem, "commit on a branch, or name an earlier base")
     except ScarError as error:
-        if Audience(Brain(project)).restricted:
-            error.add_note("`review` reads the brain's history; `scar scan --base` reads this code")
+        if project.unattached:
+            error.add_note("`review` reads the brain's history, unless you `scar attach` this one")
         raise
+    change = StagedChange(git, bases, commit)
+    if project.scope:
+        brain = Brain(project)
+        return Sides(git, bases, commit, change, brain, brain, brain, brain.settings, [])
     head = Brain.in_git(project, commit)
     if not head.tree.files(FILE):
         raise ScarError(f"HEAD has no {FILE}, and a review reads only commits", "commit it first")
@@ -58,7 +69,7 @@ def open_sides(project: Project, reference: str) -> Sides:
     settings = _strictest(head.settings, [brain.settings for brain in earlier])
     strict = Brain(head.project._replace(settings=settings), head.tree, head.cache)
     terms = [term for brain in earlier for term in committed_terms(brain, "the base's ")]
-    return Sides(git, bases, commit, earlier[0], strict, head.settings, terms)
+    return Sides(git, bases, commit, change, earlier[0], earlier[-1], strict, head.settings, terms)
 
 
 def whole_history(folder: str) -> Git:
@@ -98,6 +109,7 @@ def _strictest(own: Settings, others: Sequence[Settings]) -> Settings:
     for (table, key), stricter in THRESHOLDS.items():
         values = [getattr(settings.tables[table], key) for settings in (own, *others)]
         setattr(strict.tables[table], key, stricter(values))
+    strict.review.fail_on = tuple(code for one in (own, *others) for code in one.review.fail_on)
     return strict
 
 

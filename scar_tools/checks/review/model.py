@@ -1,5 +1,7 @@
 """What a review found. Field names are the keys of its JSON."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 from scar_tools.findings import Finding
@@ -54,6 +56,16 @@ class Proven(NamedTuple):
     verified: bool  # against a real fix
 
 
+class CitedFix(NamedTuple):
+    """A fix that the rule cites. Of another repository's, there is only the verdict."""
+
+    commit: str  # this and the subject are empty unless the commit is in HEAD's history
+    subject: str
+    diff: str  # the start of its changed lines
+    fires_before: bool
+    verified: bool
+
+
 class RuleCase(NamedTuple):
     """The case for a rule: its evidence, its signature's proof, and its backtest."""
 
@@ -74,6 +86,9 @@ class RuleCase(NamedTuple):
     thresholds: Thresholds
     signature: Proven | None
     backtest: Backtest | None
+    files: int | None  # that its check covers; None if it reads no files
+    fixes: tuple[CitedFix, ...]
+    previous: Proven | None  # the check as the merge base has it
 
 
 class LessonChange(NamedTuple):
@@ -105,6 +120,14 @@ class Reminder(NamedTuple):
     undoing: str = ""  # `undoes`, as a sentence
 
 
+class FiredCheck(NamedTuple):
+    """The lesson behind a hit."""
+
+    id: str
+    title: str
+    action: str
+
+
 class ReviewReport(NamedTuple):
     """The result of a review. All its text is redacted for a public log."""
 
@@ -118,3 +141,4 @@ class ReviewReport(NamedTuple):
     signatures: tuple[NewSignature, ...] = ()
     reminders: tuple[Reminder, ...] = ()
     rollbacks: tuple[Rollback, ...] = ()
+    fired: Mapping[Finding, FiredCheck] = MappingProxyType({})  # not in the JSON

@@ -10,7 +10,7 @@ from scar_tools.brain.writing.writer import Writer, Written
 from scar_tools.checks.review.case import make_case
 from scar_tools.checks.review.model import RuleCase
 from scar_tools.checks.review.redaction import Redactor
-from scar_tools.checks.review.reviewer import backtest_on, code_folder
+from scar_tools.checks.review.reviewer import backtest_on, code_folder, reach_on
 from scar_tools.errors import Refusal
 from scar_tools.git.repository import Git, find_top
 from scar_tools.text.signatures.proof import prove
@@ -30,10 +30,13 @@ def promote(brain: Brain, reference: str, override: str | None = None, repo: str
         raise Refusal("--override needs a reason that a reviewer can judge")
     _refuse_ineligible(brain, lesson, overridden=bool(reason))
     redactor, code = Redactor([brain]), code_folder(brain.project, repo)
-    results = backtest_on(brain, Git(code), [lesson.id]) if repo or find_top(code) else {}
+    backtest = files = None
+    if repo or find_top(code):
+        backtest = backtest_on(brain, git := Git(code), [lesson.id]).get(lesson.id)
+        files = reach_on(brain, git, [lesson.id]).count(lesson.id)
     written = _move(brain, lesson, "lessons", "rules", reason)
     rule = Audience(brain).redacted(brain.lesson(written.id))
-    return Promoted(written, make_case(brain, rule, redactor, results.get(lesson.id)))
+    return Promoted(written, make_case(brain, rule, redactor, backtest, files))
 
 
 def demote(brain: Brain, reference: str) -> Written:

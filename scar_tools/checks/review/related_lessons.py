@@ -7,7 +7,6 @@ from scar_tools.brain.access.scope import Audience
 from scar_tools.checks.review.compare import Sides
 from scar_tools.checks.review.model import Reminder
 from scar_tools.checks.review.redaction import Redactor
-from scar_tools.git.changes import StagedChange
 from scar_tools.git.log import messages, patches_since
 from scar_tools.git.repository import Git, GitError
 from scar_tools.progress import warn
@@ -30,7 +29,7 @@ def reminders(sides: Sides, redactor: Redactor, known: Collection[str]) -> tuple
         return ()
     if not (brain.layout.lessons or brain.layout.records):
         return ()
-    diffs = StagedChange(code, sides.bases[:1], sides.commit).diffs[0]
+    diffs = sides.change.diffs[0]
     files = from_git(code, diffs)
     undone = undoings(brain, files, texts_in(code, diffs))
     found = [_of_undoing(sides, redactor, each) for each in undone]

@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
@@ -15,6 +15,7 @@ from scar_tools.checks.gates.runner import check
 from scar_tools.checks.review import callouts
 from scar_tools.checks.review.backtest import backtest
 from scar_tools.checks.review.case import make_case
+from scar_tools.checks.review.code_scan import from_root, scan_code, scans_in_force
 from scar_tools.checks.review.compare import Pair, Sides, compare, open_sides, whole_history
 from scar_tools.checks.review.model import (
     Backtest,
@@ -24,15 +25,14 @@ from scar_tools.checks.review.model import (
     ReviewReport,
     RuleCase,
 )
+from scar_tools.checks.review.reach import Reach, empty_callout, move_callouts
 from scar_tools.checks.review.redaction import Redactor
 from scar_tools.checks.review.related_lessons import reminders, rollbacks
-from scar_tools.checks.scan.changes import scan_change
 from scar_tools.checks.scan.hits import ALL_OVER, TOO_BROAD
-from scar_tools.checks.scan.scanner import Hit, Scan
+from scar_tools.checks.scan.scanner import Scan
 from scar_tools.checks.scan.whole_files import scan_commit
 from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, WARNING, Finding, errors
-from scar_tools.git.changes import StagedChange
 from scar_tools.git.repository import Git
 from scar_tools.git.worktree import has_uncommitted
 from scar_tools.progress import warn
@@ -41,37 +41,40 @@ from scar_tools.progress import warn
 def review(
     project: Project, reference: str, repo: str = "", commits: int | None = None
 ) -> ReviewReport:
-    """Compare HEAD with its merge base. Rules are backtested on `repo`, if one is given."""
+    """Judge HEAD's merge into `reference`. Rules are backtested on `repo`, if one is given."""
     sides = open_sides(project, reference)
     code = whole_history(code_folder(project, repo))
-    _warn_of_uncommitted(sides)
-    head = sides.head
-    gated = check(head, parents=sides.bases, extra_terms=sides.base_terms)
-    redactor = Redactor([head, sides.base], sides.base_terms, gated)
+    head, gated = sides.head, _gates(sides)
+    redactor = Redactor(list(dict.fromkeys([head, sides.base, sides.tip])), sides.base_terms, gated)
     every = compare(sides.base, head)
     pairs = [pair for pair in every if pair.lesson.id not in redactor.hidden]
     promoted = [pair for pair in pairs if "promoted" in pair.changes]
     revised = [pair for pair in pairs if _is_revised(pair)]
-    results = backtest_on(head, code, [pair.lesson.id for pair in promoted + revised], commits)
+    rules = [pair.lesson for pair in promoted + revised]
+    results = backtest_on(head, code, [rule.id for rule in rules], commits)
+    reach = reach_on(head, code, [rule.id for rule in rules])
+    files = {rule.id: reach.count(rule.id) for rule in rules}
     scan = _scan_of(head, code, [pair.lesson.id for pair in pairs if has_new_signature(pair)])
     signatures = run_signatures(scan, code, redactor)
 
     def case(pair: Pair) -> RuleCase:
-        lesson = Audience(head).redacted(pair.lesson)
-        return make_case(head, lesson, redactor, results.get(lesson.id), sides.base)
+        rule = Audience(head).redacted(pair.lesson)
+        return make_case(head, rule, redactor, results.get(rule.id), files[rule.id], sides.base)
 
-    scanned = Scan(head, own_code=True)
-    hits = scan_change(scanned, StagedChange(sides.code, sides.bases, sides.commit))
-    known = {*(hit.lesson for hit in hits), *(pair.lesson.id for pair in every)}
-    findings = redactor.findings(
-        [
-            *gated,
-            *_published(sides, gated),
-            *_findings(sides, every, redactor, scanned, hits),
-            *broad_callouts(scan, signatures),
-        ]
-    )
-    findings = [finding._replace(path=_from_code_root(sides, finding.path)) for finding in findings]
+    scans = scans_in_force(sides, every)
+    in_code = scan_code(sides, scans, redactor)
+    found = [
+        *in_code.fired,
+        *in_code.warnings,
+        *gated,
+        *_published(sides, gated),
+        *_callouts(sides, every, redactor),
+        *move_callouts(sides, scans),
+        # The code of a rule with a scope is in another repository.
+        *(empty_callout(r) for r in rules if files[r.id] == 0 and (repo or not r.scope)),
+        *broad_callouts(scan, signatures),
+    ]
+    findings = _as_reported(sides, found, redactor)
     return ReviewReport(
         base=sides.bases[0],
         head=sides.commit,
@@ -81,15 +84,39 @@ def review(
         revisions=tuple(map(case, revised)),
         findings=tuple(sorted(findings, key=lambda f: (f.severity != ERROR, f))),
         signatures=tuple(signatures.values()),
-        reminders=reminders(sides, redactor, known),
+        reminders=reminders(sides, redactor, in_code.matched | {p.lesson.id for p in every}),
         rollbacks=rollbacks(sides, redactor),
+        fired=dict(zip(findings, in_code.fired.values(), strict=False)),  # the hits are first
     )
 
 
-def _from_root(sides: Sides, found: Iterable[Finding]) -> Iterator[Finding]:
-    """Findings in code, with their paths from the brain's root, as the redactor expects."""
-    root = sides.head.project.root_in_code
-    return (f._replace(path=posixpath.relpath(f.path, root)) if root else f for f in found)
+def _gates(sides: Sides) -> list[Finding]:
+    """The findings on the brain. An attached repository's commits hold none of it."""
+    if sides.head.project.scope:
+        return []
+    _warn_of_uncommitted(sides)
+    return check(sides.head, parents=sides.bases, extra_terms=sides.base_terms)
+
+
+def _as_reported(sides: Sides, found: list[Finding], redactor: Redactor) -> list[Finding]:
+    """The findings in their order: redacted, with lessons' titles, and as severe as is set."""
+    reported = []
+    for raw, finding in zip(found, redactor.findings(found), strict=True):
+        if raw.code.startswith("review.") and (title := _title_at(sides, raw.path, redactor)):
+            finding = finding.with_note(title)
+        if finding.severity != ERROR and finding.code in sides.head.settings.review.fail_on:
+            finding = finding._replace(severity=ERROR).with_note("`review.fail_on` lists it")
+        reported.append(finding._replace(path=_from_code_root(sides, finding.path)))
+    return reported
+
+
+def _title_at(sides: Sides, path: str, redactor: Redactor) -> str:
+    for brain in (sides.head, sides.tip, sides.base):
+        facts = brain.lesson_files.get(path)
+        if facts and facts.readable and facts.id not in redactor.hidden:
+            lesson = brain.lesson(facts.id)
+            return redactor.prose(lesson.title, lesson)
+    return ""
 
 
 def _from_code_root(sides: Sides, path: str) -> str:
@@ -117,16 +144,11 @@ def _scan_of(brain: Brain, git: Git, ids: Collection[str]) -> Scan:
     return Scan(brain, ids, own_code=folder == brain.project.at_home().code_root)
 
 
-def _findings(
-    sides: Sides, pairs: list[Pair], redactor: Redactor, scan: Scan, hits: list[Hit]
-) -> Iterator[Finding]:
-    head = sides.head
-    actions = {
-        name: redactor.prose(action, head.lesson(name))
-        for name, action in {hit.lesson: hit.action for hit in hits}.items()
-    }
-    for found in scan.findings(hit._replace(action=actions[hit.lesson]) for hit in hits):
-        yield from [found] if found.code == "scan.signature-skipped" else _from_root(sides, [found])
+def reach_on(brain: Brain, git: Git, ids: Collection[str]) -> Reach:
+    return Reach(_scan_of(brain, git, ids), git, git.commit("HEAD") if ids else "")
+
+
+def _callouts(sides: Sides, pairs: list[Pair], redactor: Redactor) -> Iterator[Finding]:
     for pair in pairs:
         yield from callouts.lesson_callouts(pair)
         yield from callouts.claim_callouts(sides, pair)
@@ -134,21 +156,19 @@ def _findings(
     yield from callouts.settings_callouts(sides, any("promoted" in p.changes for p in pairs))
     yield from callouts.denylist_callouts(sides)
     yield from callouts.outcome_callouts(sides)
-    yield from _from_root(sides, callouts.waiver_callouts(sides, scan, redactor))
 
 
 def _published(sides: Sides, gated: list[Finding]) -> Iterator[Finding]:
-    """In a public repository, the leaks in each commit's lines and message."""
-    project = sides.head.project
-    if not (sides.head.settings.public_repository or sides.base.settings.public_repository):
-        return
-    unattached = project._replace(code_root=project.root, scope="")
-    gate = CodeLeakGate(Brain(unattached, sides.head.tree), extra_terms=sides.base_terms)
+    """In a public or an attached repository, the leaks in each commit's lines and message."""
+    brain, project = sides.head, sides.head.project
+    if not project.scope:
+        if not any(side.settings.public_repository for side in (brain, sides.base, sides.tip)):
+            return
+        brain = Brain(project._replace(code_root=project.root), brain.tree)
+    gate, prefix = CodeLeakGate(brain, extra_terms=sides.base_terms), sides.code.prefix
     reported = {finding[:3] for finding in gated}
     for finding in check_push(gate, [Update("", sides.commit, sides.bases[0])], None):
-        (here,) = _from_root(
-            sides, [finding._replace(path=finding.path.removeprefix(sides.code.prefix))]
-        )
+        here = finding._replace(path=from_root(sides.head, finding.path.removeprefix(prefix)))
         if here[:3] not in reported:
             yield here
 

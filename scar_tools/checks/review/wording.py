@@ -1,15 +1,18 @@
 """The sentences of a report, which the terminal and Markdown forms share."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from scar_tools.checks.review.model import (
+    CitedFix,
     NewSignature,
+    Proven,
     Reminder,
     ReviewReport,
     RuleCase,
     Stopped,
 )
-from scar_tools.findings import errors
+from scar_tools.findings import Finding, errors
 from scar_tools.recall.undoing.rollbacks import Rollback
 from scar_tools.text.tokens import clip
 from scar_tools.text.wording import plural
@@ -58,6 +61,20 @@ def rolled_back(rollback: Rollback) -> str:
     return f"{rollback.named(rollback.commit)} undoes {lost}, perhaps from a stale copy."
 
 
+def _as_note(reminder: Reminder) -> Finding:
+    """A reminder in a finding's shape, at SARIF's level `note`."""
+    title = reminder.title if reminder.title.endswith((".", "?", "!")) else f"{reminder.title}."
+    parts = (title, advice(reminder), "{} `{}`".format(*next_step(reminder)))
+    text = " ".join(filter(None, parts))
+    return Finding(reminder.path or "", reminder.line or 1, "reminder", "note", text)
+
+
+def notes(report: ReviewReport) -> Iterator[Finding]:
+    for rollback in report.rollbacks:
+        yield Finding(rollback.paths[0], 1, "rollback", "note", rolled_back(rollback))
+    yield from map(_as_note, report.reminders)
+
+
 def cases(report: ReviewReport) -> list[tuple[str, RuleCase]]:
     return [
         *(("Promotion", case) for case in report.promotions),
@@ -99,7 +116,10 @@ def proof(case: RuleCase) -> str:
     if not signature.proven:
         return f"Not proven: {'; '.join(signature.problems) or 'it lacks examples'}."
     fires, passes = plural(signature.fires_on, "example"), signature.passes_on
+    count = sum(fix.verified for fix in case.fixes)
     verified = f" {_VERIFIED}" if signature.verified else ""
+    if len(case.fixes) > 1:
+        verified = f" Verified on {count} of its {len(case.fixes)} fixes."
     return f"Proven ({signature.kind}): fires on {fires}, and passes {passes}.{verified}"
 
 
@@ -113,14 +133,33 @@ def signature_parts(case: RuleCase) -> list[tuple[str, tuple[str, ...]]]:
     """What is being approved: each label with its texts, which are the users' own."""
     if (signature := case.signature) is None:
         return []
-    parts = [
-        ("Pattern", (signature.pattern,)),
-        ("Language", (signature.language,) if signature.kind == "ast" else ()),
-        ("Paths", () if signature.kind == "command" else signature.paths or ("**",)),
-        ("Fires on", signature.examples.fires_on),
-        ("Passes on", signature.examples.passes_on),
-    ]
+    parts, old = [], _definition(case.previous) if case.previous else {}
+    for label, texts in _definition(signature).items():
+        if old.get(label, texts) != texts:
+            parts.append((f"Old {label.lower()}", old[label]))
+        parts.append((label, texts))
+    parts += zip(("Fires on", "Passes on"), signature.examples, strict=True)
     return [part for part in parts if part[1]]
+
+
+def _definition(signature: Proven) -> dict[str, tuple[str, ...]]:
+    return {
+        "Pattern": (signature.pattern,),
+        "Language": (signature.language,) if signature.kind == "ast" else (),
+        "Paths": () if signature.kind == "command" else signature.paths or ("**",),
+    }
+
+
+def reach(case: RuleCase) -> str:
+    return "" if case.files is None else f"{plural(case.files, 'file')} in today's tree."
+
+
+def cited(fix: CitedFix) -> str:
+    source = f"{fix.commit[:8]} {fix.subject}"
+    if not fix.commit:
+        source = "Squashed or rebased" if fix.diff else "Not in this repository's history"
+    failure = "it fires before, but is not verified" if fix.fires_before else "it does not fire"
+    return f"{source}: {'verified' if fix.verified else failure}."
 
 
 def caught(case: RuleCase) -> str:

@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
         raise ScarError("--commits cannot be negative", "give 0 to replay none")
     project = find_project(args.root)
     report = review(project, args.base, args.repo, args.commits)
-    prefix = Git(project.at_home().code_root).prefix
+    prefix = Git(project.code_root).prefix
     sys.stdout.write(FORMATS["json" if args.json else args.format or "text"](report, prefix))
     for path, mode, name in ((args.summary, "a", "markdown"), (args.sarif, "w", "sarif")):
         if path:

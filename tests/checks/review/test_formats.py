@@ -62,11 +62,11 @@ def test_sarif_has_what_github_requires(hostile):
     log = json.loads(hostile["sarif"])
     (run,) = log["runs"]
     (rule,), (result,) = run["tool"]["driver"]["rules"], run["results"]
-    assert log["version"] == "2.1.0" and result["ruleId"] == rule["id"] == "scan.rule"
+    assert log["version"] == "2.1.0" and result["ruleId"] == rule["id"] == f"scan.rule/{ID}"
     assert all(rule[key]["text"] for key in ("shortDescription", "fullDescription", "help"))
     region = result["locations"][0]["physicalLocation"]["region"]
     assert set(region) == {"startLine", "startColumn", "endLine", "endColumn"}
-    assert re.fullmatch(r"\w+:1", result["partialFingerprints"]["primaryLocationLineHash"])
+    assert re.fullmatch(r"\w+:1", result["partialFingerprints"]["scarFinding/v1"])
     uri = result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
     assert re.fullmatch(r"[\w%.]+", uri) and unquote(uri) == "::a, b%.ts"
     assert r"\[a\](http" in result["message"]["text"] and "{{0}}" in result["message"]["text"]

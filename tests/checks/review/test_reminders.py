@@ -52,6 +52,7 @@ def test_a_lesson_that_the_branch_edits_is_left_out_and_a_setting_stops_them_all
 def test_a_private_title_stays_out_of_another_repositorys_log(branch, tmp_path, monkeypatch):
     client = Repo(tmp_path / "client")
     client.commit()
+    client.git("switch", "-qc", "work"), client.write("net/b.py", "y = 2\n"), client.commit()
     branch.scar("attach", client.root, "--scope", "shop", code=0)
     for form in FORMATS:
         said = review(client, form)

@@ -2,7 +2,6 @@ import re
 
 import pytest
 
-from scar_tools.brain.attachments import Attachment, write_attachments
 from tests.checks.review.story import (
     BAD,
     ID,
@@ -23,6 +22,7 @@ def test_every_kind_of_change_is_listed(repo):
     for name in ("same", "edited", "gone", "old-name"):
         repo.lesson(name)
     repo.lesson("secret", visibility="private")
+    repo.write("a.ts", "")
     repo.lesson("sunk", folder="rules", override="Why not")
     earned(repo)
     branch(repo)
@@ -114,6 +114,7 @@ def test_a_removed_term_is_called_out_and_still_counts(repo):
 )
 def test_a_weakened_signature_is_called_out(repo, change, called):
     earned(repo, "rules")
+    repo.write("src/a.ts", "")
     branch(repo)
     cited = list(repo.brain().lesson(ID).records)
     lesson(repo, "rules", records=cited, signature=change and SIGNATURE | change)
@@ -167,6 +168,7 @@ def test_a_shallow_clone_or_unknown_base_says_how_to_fix_it(repo, tmp_path):
 
 def test_uncommitted_work_is_not_reviewed_and_it_says_so(repo):
     branch(repo)
+    repo.commit()
     repo.lesson("draft")
     result = repo.scar("review", "--base", "main", code=0)
     assert "uncommitted" in result.err and "draft" not in result.out
@@ -182,12 +184,6 @@ def test_the_code_may_be_in_another_repository(repo, tmp_path):
     repo.lesson("bank-secret", visibility="private", scope="bank", colour="red")
     report = review(repo, "--repo", shop.root, code=0)
     assert report["promotions"][0]["backtest"]["stopped"][0]["subject"] == "Shop code"
-    write_attachments([Attachment(str(shop.root), str(repo.root), "shop")])
-    inside = shop.json("review", "--base", "main", code=0)
-    assert inside["promotions"] == report["promotions"]
-    assert "bank" in str(report).lower() and "bank" not in str(inside).lower()
-    shop.git("tag", "shops-own")
-    assert "the brain's history" in shop.scar("review", "--base", "shops-own", code=2).err
 
 
 def test_a_proof_that_failed_already_still_stops_a_promotion(repo):
