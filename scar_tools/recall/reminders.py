@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from scar_tools.recall.answer import Card, Result
 from scar_tools.recall.index import StoredIndex
 from scar_tools.recall.keywords import FEW
+from scar_tools.recall.routine import is_chore
 from scar_tools.recall.scoring import Scoring
 from scar_tools.recall.work import Work, is_routine, passages
 from scar_tools.text.vocabulary import content, everyday_terms, keys
@@ -64,10 +65,9 @@ class WorkScoring:
         unasked: bool,
     ) -> None:
         self._work, self._task, self._index, self._unasked = work, task, index, unasked
-        found = passages(work)
-        # A finished change with no code is not told of a lesson for the sake of its message.
-        lacks_code = unasked and bool(work.files) and not (found or work.is_step)
-        is_quiet = lacks_code and is_routine(work.files)
+        is_finished = unasked and bool(work.files) and not work.is_step
+        is_quiet = is_finished and is_routine(work.files)
+        found = [] if is_quiet else passages(work)
         self._covered = {} if is_quiet else _covered_files(work, index, lengths)
         self._code: CodeSearch | None = None
         self._triggered: set[int] = set()
@@ -82,7 +82,7 @@ class WorkScoring:
             self._code = code_match.CodeSearch(found, search.words, index, lengths, best)
         if work.command:
             self._triggered = (search.triggered_by(work.command) & lengths.keys()) - self._checked
-        if not lacks_code:
+        if found or not is_finished:  # a message alone brings no lesson to a change
             self._triggered |= search.triggered() & task.keyword.keys()
         self._relevance = self._by_code(self._code) if self._code else self._by_words()
 
@@ -199,8 +199,9 @@ def _covered_files(
         return {}
     from scar_tools.text.globs import matches
 
+    changed = [f for f in work.files if work.is_step or not is_chore(f.added.values(), f.removed)]
     files = {
-        globs: {f.path: min(f.added, default=0) for f in work.files if matches(f.path, globs)}
+        globs: {f.path: min(f.added, default=0) for f in changed if matches(f.path, globs)}
         for globs in set(watching.values())
     }
     return {n: files[globs] for n, globs in watching.items() if files[globs] and n in lengths}

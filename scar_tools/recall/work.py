@@ -77,6 +77,16 @@ def _code(path: str, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, st
             yield number, text
 
 
-def is_routine(files: Iterable[ChangedFile]) -> bool:
-    """Whether a change that has no passages is a bump, a release or a reformat."""
+def is_routine(files: Sequence[ChangedFile]) -> bool:
+    """Whether it is a bump, a release or a reformat, with no more than notes beside it."""
+    if any(_file_passages(file) for file in files if not _is_note(file.path)):
+        return False
     return any(is_generated(f.path) or is_chore(f.added.values(), f.removed) for f in files)
+
+
+def _is_note(path: str) -> bool:
+    """Whether it is a document at the top of the repository, or a tool's data."""
+    folder, is_nested, _ = path.partition("/")
+    if is_nested:
+        return folder.startswith(".") and path.endswith((".json", ".jsonl"))
+    return path.endswith(".md")

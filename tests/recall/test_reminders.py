@@ -298,3 +298,11 @@ def test_a_routine_change_gets_nothing_whatever_its_message_and_paths(short, pat
 
     assert given(new) == []
     assert given(f"{new}\nsend(invoice)") or path == "uv.lock"
+
+
+def test_a_release_may_bring_its_notes_up_to_date(short):
+    recaller = Recaller(short.brain(), encoder=False)
+    notes = ChangedFile.between("AGENTS.md", "", CHARGE)
+    bump = ChangedFile.between("app/meta.py", 'VERSION = "1.2.0"', 'VERSION = "1.3.0"')
+    assert recaller.recall(Work(files=[notes]), unasked=True).results
+    assert not recaller.recall(Work(files=[notes, bump]), unasked=True).results
