@@ -5,7 +5,7 @@ It is one code block, so a reader that does not know the section still opens the
 
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from scar_tools.brain.formats.model import Record
@@ -14,6 +14,8 @@ from scar_tools.text.markdown import blocks
 from scar_tools.text.wording import fenced
 
 HEADING = "## Change"
+LONGEST_ROW = 300  # a longer one may end in `…`
+_LONGEST_GAP = 20_000
 _HUNK_START = re.compile(r"@@ -(\d{1,9})\S* \+(\d{1,9})\S* @@ ?(.*)")
 
 
@@ -25,10 +27,19 @@ class Hunk(NamedTuple):
     new_line: int
     rows: tuple[str, ...]
     within: str = ""  # the enclosing definition, as git guesses it
+    parses: bool = False  # with the file's other hunks, it has all that encloses its lines
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether it has only the start of an added line."""
+        return any(len(line) >= LONGEST_ROW and line[-1] == "…" for line in self.changed("+"))
 
     def side(self, sign: str) -> list[int]:
         """The indexes of the rows of the code before (`-`) or after (`+`)."""
         return [index for index, row in enumerate(self.rows) if row[0] in (sign, " ")]
+
+    def text(self, sign: str) -> str:
+        return "".join(f"{self.rows[index][1:]}\n" for index in self.side(sign))
 
     def changed(self, sign: str) -> list[str]:
         """The removed (`-`) or added (`+`) lines."""
@@ -43,15 +54,18 @@ class Hunk(NamedTuple):
         """The hunk's parts that lie within `context` rows of a changed one."""
         changed = (index for index, row in enumerate(self.rows) if row[0] != " ")
         kept = {near for index in changed for near in range(index - context, index + context + 1)}
-        runs = itertools.groupby(range(len(self.rows)), kept.__contains__)
-        return [
-            self._replace(
-                old_line=self.line("-", run[0]),
-                new_line=self.line("+", run[0]),
-                rows=self.rows[run[0] : run[-1] + 1],
-            )
-            for run in (list(indexes) for is_kept, indexes in runs if is_kept)
-        ]
+        return [part._replace(parses=False) for part in self.parts(kept)]
+
+    def parts(self, kept: set[int]) -> Iterator["Hunk"]:
+        """A hunk for each run of the `kept` rows."""
+        old, new, within = self.old_line, self.new_line, self.within
+        for is_kept, run in itertools.groupby(range(len(self.rows)), kept.__contains__):
+            part = Hunk(self.path, old, new, tuple(self.rows[n] for n in run), within, self.parses)
+            if is_kept:
+                yield part
+            old, new = old + len(part.side("-")), new + len(part.side("+"))
+            unindented = (row[1:].rstrip() for row in reversed(part.rows) if row[1:2].isalpha())
+            within = next(unindented, within)
 
 
 class FixExtract(NamedTuple):
@@ -78,6 +92,19 @@ def read_hunks(lines: Iterable[str], path: str = "") -> list[Hunk]:
     return [hunk._replace(rows=tuple(rows)) for hunk, rows in found if rows]
 
 
+def joined(hunks: Iterable[Hunk]) -> list[Hunk]:
+    """The hunks, with each file that parses as one. Blank rows stand for those left out."""
+    found: list[Hunk] = []
+    for hunk in hunks:
+        last = found[-1] if found and hunk.parses and found[-1].path == hunk.path else None
+        gap = hunk.old_line - last.line("-", len(last.rows)) if last else -1
+        if last and gap >= 0:
+            found[-1] = last._replace(rows=(*last.rows, *" " * min(gap, _LONGEST_GAP), *hunk.rows))
+        else:
+            found.append(hunk)
+    return found
+
+
 def diff_lines(hunks: Iterable[Hunk]) -> list[str]:
     lines = []
     for path, group in itertools.groupby(hunks, lambda hunk: hunk.path):
@@ -95,6 +122,7 @@ def change_section(change: FixExtract) -> str:
         ("introduced-by", change.introduced_by),
         *(("file", path) for path in change.files),
         ("left-out", change.left_out),
+        *(("parses", path) for path in dict.fromkeys(h.path for h in change.hunks if h.parses)),
     ]
     lines = [f"{name} {value}" for name, value in header if value] + diff_lines(change.hunks)
     return f"{HEADING}\n\n" + fenced("\n".join(lines), "diff")
@@ -125,11 +153,12 @@ def _change(text: str) -> FixExtract:
     def values(name: str) -> list[str]:
         return re.findall(rf"(?m)^{name} (.*\S)", text)
 
+    parsed, hunks = set(values("parses")), read_hunks(text.removesuffix("\n").split("\n"))
     return FixExtract(
         "".join(values("commit")[:1]),
         tuple(" ".join(values("identity")).split()),
         "".join(values("introduced-by")[:1]),
         tuple(values("file")),
         "".join(values("left-out")[:1]),
-        tuple(read_hunks(text.removesuffix("\n").split("\n"))),
+        tuple(hunk._replace(parses=hunk.path in parsed) for hunk in hunks),
     )

@@ -53,10 +53,14 @@ def salvaged_terms(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, (item.strip(" \t\r-[]'\"") for item in items))))
 
 
-def record_parts(body: str) -> dict[str, str]:
-    """Return the text of `happened`, `cause` and `fix`, ignoring comments and bare headings."""
+def record_parts(body: str, deepest: int = 6) -> dict[str, str]:
+    """Return the text of `happened`, `cause` and `fix`, ignoring comments and bare headings.
+
+    A heading inside another section, as in a quoted commit message, counts only for want of one.
+    """
     parts = dict.fromkeys(HEADINGS, "")
-    for section in sections(body):
+    found = (section for section in sections(body) if section.level <= deepest)
+    for section in sorted(found, key=lambda section: max(section.level, 2)):
         part = _PARTS.get(re.sub(r"^(\d+-)?(the-)?", "", slug(section.title)))
         text = re.sub(r"<!--.*?(-->|\Z)", "", section.text, flags=re.DOTALL).strip()
         if part and not parts[part] and re.search(r"^(?!#+ )[ \t]*\S", text, re.MULTILINE):
@@ -72,11 +76,11 @@ def record_body(happened: str, cause: str, fix: str) -> str:
 def filled(body: str, **texts: str) -> str:
     """The body with each of `happened`, `cause` and `fix` that it lacks taken from `texts`."""
     for part, text in texts.items():
-        if not text.strip() or record_parts(body)[part]:
-            continue
         lines, text = body.split("\n"), _nested(text.strip())
-        headings = (section.line for section in sections(body) if section.title == HEADINGS[part])
-        at = next((line for line in headings if lines[line].startswith("#")), None)
+        headings = sorted((s.level, s.line) for s in sections(body) if s.title == HEADINGS[part])
+        level, at = next((one for one in headings if lines[one[1]].startswith("#")), (6, None))
+        if not text or record_parts(body, max(level, 2))[part]:
+            continue
         if at is None:
             body = f"{body.rstrip()}\n\n## {HEADINGS[part]}\n\n{text}".lstrip("\n")
         else:

@@ -15,6 +15,8 @@ from scar_tools.brain.formats.change import (
     incidents,
     read_hunks,
 )
+from scar_tools.brain.fix_code import WHOLE, brain_folder, code_files, hunks_in, importance, readable, shown
+from scar_tools.text.signatures.model import Signature
 from scar_tools.brain.formats.model import Record
 from scar_tools.brain.project import Project
 from scar_tools.brain.writing import extracts
@@ -32,10 +34,8 @@ from scar_tools.text.file_roles import CODE, SECRETS, role
 from scar_tools.text.ids import scope_name
 from scar_tools.text.wording import plural, squeezed
 
-_MOST_FILES_READ = 200
 _MOST_FILES_LISTED = 20
 _MOST_FILES_BLAMED = 3
-_MOST_LINES_OF_FILE = 3000
 _MOST_COMMITS_OF_A_SECOND = 30
 _LONGEST_MESSAGE = 4000
 # Trailers that name people or tools, and say nothing of the failure.
@@ -49,6 +49,7 @@ class Fix(NamedTuple):
     description: str  # the rest of its message
     date: str
     change: FixExtract
+    files: list[Hunk]  # whole, and not redacted
 
     def account(self, **given: Any) -> Account:
         """The account of the failure. The message stands in for what is not `given`."""
@@ -67,28 +68,31 @@ def read_fix(
     revision: str,
     wanted: Callable[[Hunk], int] | None = None,
     *,
+    signature: Signature | None = None,
     blame: bool = True,
 ) -> Fix:
     """Read a commit of the code's repository. A merge is read against its first parent.
 
-    The extract is bounded, and the most `wanted` hunks get into it first. `blame` is the slow part.
+    The extract is bounded. What the `signature` matches gets into it first, or else the most
+    `wanted` hunks. `blame` is the slow part.
     """
     if project.unattached:
         problem = "this repository is not the brain's own, so its commits cannot be recorded"
         raise ScarError(problem, "`scar attach` it first")
     git = Git(project.code_root)
-    own = _brain_folder(project, git)
+    own = brain_folder(project, git)
     if project.settings.public_repository and not own:
         raise Refusal("the brain's repository is public, and this would copy code into it")
     commit = fix_commit.read_commit(git, revision)
-    files = [f for f in fix_commit.changed_files(git, commit) if not f.path.startswith(own)]
+    files = code_files(project, git, commit)
     if not files:
         raise Refusal(f"commit {commit.id[:10]} changes no code", "name the commit of the fix")
-    files.sort(key=_importance)
-    diffs = fix_commit.patches(git, commit, _readable(files), extracts.CONTEXT)
+    diffs = fix_commit.patches(git, commit, readable(files), WHOLE)
+    whole = hunks_in(git, diffs, whole=True)
+    kept = extracts.extract(whole, wanted, signature)
     earlier = fix_commit.commits_before(git, commit, _MOST_COMMITS_OF_A_SECOND)
-    change = _change(git, commit, files, diffs, wanted, blame, earlier)
-    return Fix(*_message(git, commit), commit.date, change)
+    change = _change(git, commit, files, diffs, kept, blame, earlier)
+    return Fix(*_message(git, commit), commit.date, change, whole)
 
 
 def read_fixes(project: Project, git: Git, ids: list[str]) -> dict[str, FixExtract]:
@@ -96,26 +100,19 @@ def read_fixes(project: Project, git: Git, ids: list[str]) -> dict[str, FixExtra
 
     There are none if a public brain would get another repository's code.
     """
-    own = _brain_folder(project, git)
+    own = brain_folder(project, git)
     if not ids or (project.settings.public_repository and not own):
         return {}
     git.forbid_fetching()
     changes = {}
     for commit, diffs in fix_commit.with_patches(git, ids, extracts.CONTEXT):
         by_file = {_file(diff): diff for diff in diffs if not _file(diff).path.startswith(own)}
-        if files := sorted(by_file, key=_importance):
-            readable = set(_readable(files))
-            diffs = [diff for file, diff in by_file.items() if file in readable]
-            changes[commit.id] = _change(git, commit, files, diffs, None, False)
+        if files := sorted(by_file, key=importance):
+            read = set(readable(files))
+            diffs = [diff for file, diff in by_file.items() if file in read]
+            kept = extracts.extract(hunks_in(git, diffs, whole=False), None, None)
+            changes[commit.id] = _change(git, commit, files, diffs, kept, False)
     return changes
-
-
-def _brain_folder(project: Project, git: Git) -> tuple[str, ...]:
-    """The brain's folder as a prefix of this repository's paths; none if it is another's."""
-    if git.top != find_top(project.root):
-        return ()
-    folder = os.path.relpath(project.location(project.settings.paths.brain), git.top)
-    return (folder.replace(os.sep, "/") + "/",)
 
 
 def _file(diff: FileDiff) -> FileStat:
@@ -123,28 +120,22 @@ def _file(diff: FileDiff) -> FileStat:
     return FileStat(diff.path or diff.old_path, diff.old_path or diff.path, lines)
 
 
-def _importance(file: FileStat) -> tuple[int, bool]:
-    return role(file.path), not file.lines
-
-
 def _change(
     git: Git,
     commit: Commit,
     files: list[FileStat],
     diffs: list[FileDiff],
-    wanted: Callable[[Hunk], int] | None,
+    kept: list[Hunk],
     blame: bool,
     earlier: Sequence[Commit] = (),
 ) -> FixExtract:
     main = min((role(file.path) for file in files if file.lines), default=CODE)
-    hunks = list(extracts.pieces(hunk for diff in diffs for hunk in _hunks(git, diff)))
-    kept = extracts.extract(hunks, main, wanted)
     core = [diff for diff in diffs if role(diff.path or diff.old_path) == main] or diffs
     return FixExtract(
         commit.id,
         identities(git, commit, core, earlier),
         _introduced_by(git, commit, core) if blame else "",
-        tuple(_shown(git, file.path) for file in files[:_MOST_FILES_LISTED]),
+        tuple(shown(git, file.path) for file in files[:_MOST_FILES_LISTED]),
         _left_out(files, kept),
         tuple(kept),
     )
@@ -175,23 +166,6 @@ def known_record(brain: Brain, fix: Fix, scope: str = "") -> Record | None:
     return max(same, key=lambda record: record.complete, default=None)
 
 
-def _readable(files: list[FileStat]) -> list[FileStat]:
-    small = (file for file in files if file.lines <= _MOST_LINES_OF_FILE)
-    return [file for file in small if role(file.path) != SECRETS][:_MOST_FILES_READ]
-
-
-def _hunks(git: Git, diff: FileDiff) -> list[Hunk]:
-    if diff.mode == "160000":  # a submodule
-        return []
-    lines = split_lines(diff.hunks.decode("utf-8", "replace"))
-    return read_hunks(lines, _shown(git, diff.path or diff.old_path))
-
-
-def _shown(git: Git, path: str) -> str:
-    """A path as signatures name it, on one line."""
-    return encodable(re.sub(r"[\r\n]", " ", path.removeprefix(git.prefix)))
-
-
 def _message(git: Git, commit: Commit) -> tuple[str, str]:
     """The subject and the rest. A merge's own subject names only branches."""
     message = commit.message
@@ -219,7 +193,7 @@ def _introduced_by(git: Git, commit: Commit, diffs: list[FileDiff]) -> str:
 
 
 def _left_out(files: list[FileStat], kept: list[Hunk]) -> str:
-    shown = sum(row[0] != " " for hunk in kept for row in hunk.rows)
-    lines, unlisted = sum(file.lines for file in files) - shown, len(files) - _MOST_FILES_LISTED
+    has = sum(row[0] != " " for hunk in kept for row in hunk.rows)
+    lines, unlisted = sum(file.lines for file in files) - has, len(files) - _MOST_FILES_LISTED
     counts = ((lines, "changed line"), (unlisted, "file name"))
     return ", ".join(plural(count, noun) for count, noun in counts if count > 0)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.formats.change import Hunk, diff_lines
-from scar_tools.brain.verification import hunks_of
+from scar_tools.brain.fix_code import hunks_of
 from scar_tools.curation.distill.injection import spelled_out
 from scar_tools.curation.distill.subjects import Subject
 from scar_tools.privacy.labelled_secrets import scrubbed

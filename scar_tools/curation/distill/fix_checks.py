@@ -1,56 +1,63 @@
 """The gate's work on a draft whose records hold a fix: verify its signature, and give examples."""
 
-import difflib
-import textwrap
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.formats.change import Hunk, read_changes
+from scar_tools.brain.fix_code import code_of, hunks_of
+from scar_tools.brain.formats.change import Hunk, joined, read_changes
 from scar_tools.brain.formats.model import Lesson, Record
-from scar_tools.brain.verification import Match, Verification, hunks_of, verify
+from scar_tools.brain.verification import Match, Verification, verify
+from scar_tools.brain.writing.extracts import CONTEXT
+from scar_tools.curation.distill.excerpts import Mask, changed_code, examples_from, excerpt, syntax_tree
 from scar_tools.curation.distill.injection import spelled_out
+from scar_tools.curation.distill.languages import language_globs
 from scar_tools.findings import ERROR, WARNING, Finding
-from scar_tools.text.signatures.matcher import Matcher
+from scar_tools.text.file_roles import role
+from scar_tools.text.signatures.files import FileScanner
 from scar_tools.text.signatures.model import BadPattern, Signature
 from scar_tools.text.signatures.proof import tester
 from scar_tools.text.wording import squeezed
 
 MISSES, FIRES_AFTER = "distill.misses-before", "distill.fires-after"
 _MOST_LINES = 4
-_MOST_EXAMPLES = 2
 _SHORTEST_LINE = 12
-Mask = Callable[[str], str]
 
 
 def checked(
-    signature: Signature, records: Sequence[Record], mask: Mask
+    brain: Brain, signature: Signature, records: Sequence[Record], mask: Mask, *, is_new: bool
 ) -> tuple[Signature, list[Finding]]:
-    """The signature with the examples that it lacked, and what it got wrong on the real code."""
-    fixes = [hunks for record in records if (hunks := hunks_of(record))]
+    """The signature with the examples that it lacked, and what it got wrong on the real code.
+
+    A new regex without `paths` is given those of the languages in which it finds the mistake.
+    """
+    fixes = [hunks for record in records if (hunks := code_of(brain.project, record))]
     try:
         fires = tester(signature)
         fires("")
     except BadPattern:  # lint reports that
         return signature, []
     if not fixes and any(read_changes(record.body) for record in records):
-        problem = "the check was not verified: the record has none of the fix's lines"
+        problem = "the check was not verified: the fix changed no lines that Scar can read"
         return signature, [Finding("", 1, MISSES, WARNING, problem)]
     results = [verify(signature, hunks) for hunks in fixes]
     wrong = [match for result in results for match in result.wrong]
     caught = [match for result in results for match in result.caught]
-    # A fix need not hold the command that it was about, nor the mistake of another record.
-    required = signature.kind != "command" and len(fixes) == len(records)
     if wrong:
-        problem = f"the check still fires after the fix, on {_listed(_quoted(wrong), mask)}"
+        problem = f"the check still fires after the fix, on {_listed(wrong, mask)}"
+        problem += syntax_tree(signature, wrong[0], mask)
         return signature, [Finding("", 1, FIRES_AFTER, ERROR, problem, "narrow the pattern")]
-    if not caught:
-        severity = ERROR if required else WARNING
-        missed = [_missed(signature, *pair, mask) for pair in zip(fixes, results, strict=True)]
-        return signature, [Finding("", 1, MISSES, severity, *words) for words in missed[:1]]
-    bad = _examples(map(_before, caught), fires, mask)
-    good = _examples(map(_after, caught), lambda text: not fires(text), mask)
-    examples = signature.fires_on or bad, signature.passes_on or good
-    return signature._replace(fires_on=examples[0], passes_on=examples[1]), []
+    # A fix need not hold the command that it was about, nor the mistake of another record.
+    required = signature.kind != "command" and len(fixes) == len(records) and not caught
+    findings = [
+        Finding("", 1, MISSES, ERROR if required else WARNING, *missed(signature, *pair, mask))
+        for pair in zip(fixes, results, strict=True)
+        if not pair[1].verified
+    ]
+    if is_new and signature.kind == "regex" and not signature.paths:
+        signature = signature._replace(paths=language_globs(m.hunk.path for m in caught))
+    bad, good = examples_from(caught, fires, mask)
+    examples = {"fires_on": signature.fires_on or bad, "passes_on": signature.passes_on or good}
+    return signature._replace(**examples), findings[:_MOST_LINES]
 
 
 def private_fixes(brain: Brain, lesson: Lesson, records: Iterable[Record]) -> list[Record]:
@@ -68,72 +75,44 @@ def copies_a_fix(examples: Iterable[str], records: Iterable[Record]) -> bool:
     return any(len(row) >= _SHORTEST_LINE and row in text for row in rows)
 
 
-def _missed(
+def missed(
     signature: Signature, hunks: list[Hunk], result: Verification, mask: Mask
 ) -> tuple[str, str]:
-    """The problem and the fix for a signature that does not tell before from after."""
-    matcher = Matcher({"": signature})
-    read = [hunk for hunk in hunks if matcher.reads(hunk.path)]
+    """The problem and the remedy for a signature that does not tell before from after."""
+    scanner = FileScanner({"": signature})
+    hunks = sorted(joined(hunks), key=lambda hunk: role(hunk.path))
+    read = [hunk for hunk in hunks if scanner.reads(hunk.path)]
     if not read and signature.kind != "command":
         problem = f"the check does not read {mask(hunks[0].path)}, which the fix changed"
         return problem, "widen its `paths`, or correct its `language`"
+    if result.only_in_comments:
+        problem = f"the check fires only on a comment, {_listed(result.caught, mask)}"
+        return problem, "to have it verified, make it match the faulty code"
+    if result.caught:
+        problem = "the check was not verified: git lacks the fix, and its record cuts a long line"
+        return problem, "fetch the fix's commit"
     if result.unchanged:
-        lines = _listed(_quoted(result.unchanged), mask)
-        problem = f"the check fires both before and after the fix, on {lines}"
+        nearest = sorted(result.unchanged, key=lambda match: -_changes_near(match))
+        problem = f"the check fires both before and after the fix, on {_listed(nearest, mask)}"
+        problem += syntax_tree(signature, nearest[0], mask)
         return problem, "make it match something that the fix changed"
-    removed = [
-        Match(hunk, "-", (index,))
-        for hunk in read or hunks
-        for index, row in enumerate(hunk.rows)
-        if row[0] == "-" and row[1:].strip()
-    ]
+    removed, added = (changed_code(read or hunks, sign) for sign in "-+")
+    tree = syntax_tree(signature, (removed or added)[0], mask) if removed or added else ""
     if not removed:
-        problem = "the check does not fire before the fix, which only added lines"
-        return problem, r"match the lines around them, joined by `\n\s*`, or leave it out"
-    problem = f"the check does not fire before the fix, on {_listed(_quoted(removed), mask)}"
+        problem = f"the check does not fire before the fix, which only added lines{tree}"
+        around = "that lacks them" if signature.kind == "ast" else r"around them, joined by `\n\s*`"
+        return problem, f"match the code {around}, or leave it out"
+    problem = f"the check does not fire before the fix, on {_listed(removed, mask)}{tree}"
     return problem, "make it match the mistake"
 
 
-def _quoted(matches: list[Match]) -> list[str]:
-    return [f"{match.place}: {' '.join(' '.join(match.lines).split())}" for match in matches]
+def _changes_near(match: Match) -> int:
+    rows = match.hunk.rows[max(match.rows[0] - CONTEXT, 0) : match.rows[-1] + CONTEXT]
+    return sum(row[0] != " " for row in rows)
 
 
-def _listed(lines: list[str], mask: Mask) -> str:
-    shown = [f"[{spelled_out(mask(line))[:240]}]" for line in lines[:_MOST_LINES]]
-    more = len(lines) - len(shown)
+def _listed(matches: list[Match], mask: Mask) -> str:
+    lines = (f"{m.place}: {squeezed(excerpt(m.hunk, m.rows))}" for m in matches[:_MOST_LINES])
+    shown = [f"[{spelled_out(mask(line))[:240]}]" for line in lines]
+    more = len(matches) - len(shown)
     return ", ".join(shown) + (f" and {more} more" if more else "")
-
-
-def _examples(
-    choices: Iterable[Iterator[list[str]]], suits: Callable[[str], bool], mask: Mask
-) -> tuple[str, ...]:
-    """For each match, the first of its excerpts that, masked, is still a true example."""
-    found = []
-    for excerpts in choices:
-        texts = ("\n".join(lines) for lines in excerpts)
-        forms = (mask(form) for text in texts for form in (textwrap.dedent(text).strip(), text))
-        found.append(next((form for form in forms if form.strip() and suits(form)), ""))
-    return tuple(dict.fromkeys(filter(None, found)))[:_MOST_EXAMPLES]
-
-
-def _before(match: Match) -> Iterator[list[str]]:
-    yield match.lines
-    yield from _widening(match, "-")
-
-
-def _after(match: Match) -> Iterator[list[str]]:
-    """What took the match's place: the most similar added line, then more and more around it."""
-    if len(match.rows) == 1:
-        added = {line.strip(): line for line in match.hunk.changed("+")}
-        for close in difflib.get_close_matches(match.lines[0].strip(), added, n=1, cutoff=0.4):
-            yield [added[close]]
-    yield from _widening(match, "+")
-
-
-def _widening(match: Match, sign: str) -> Iterator[list[str]]:
-    rows, first, last = match.hunk.rows, match.rows[0], match.rows[-1]
-    while last + 1 < len(rows) and rows[last + 1][0] != " " and last < match.rows[-1] + 8:
-        last += 1
-    for margin in (0, 1, 3, len(rows)):
-        near = rows[max(first - margin, 0) : last + margin + 1]
-        yield [row[1:] for row in near if row[0] in (sign, " ")]

@@ -92,9 +92,9 @@ def _signature(
     """Return the signature, tried on the lesson's fixes or, without any, on its own examples."""
     assert new.signature
     fixes = weak_lessons.fix_records(visible, lesson)
-    signature, findings = checked(new.signature, fixes, visible.leaks.mask)
+    signature, findings = checked(visible.brain, new.signature, fixes, visible.leaks.mask, is_new=True)
     if private := private_fixes(visible.brain, lesson, fixes):
-        signature = new.signature
+        signature = new.signature._replace(paths=signature.paths)
         had = (*lesson.signature.fires_on, *lesson.signature.passes_on) if lesson.signature else ()
         if copies_a_fix({*signature.fires_on, *signature.passes_on}.difference(had), private):
             problem = "an example copies a line of a private fix, which this lesson would show"

@@ -42,7 +42,8 @@ class NewLesson(Target):
         kind = ("meta" if asked.members else "lesson") if asked else lesson.kind
         cited = self._members(draft) if kind == "meta" else self._records(draft)
         if lesson.signature:
-            signature, faults = checked(lesson.signature, cited.records, self.visible.leaks.mask)
+            mask = self.visible.leaks.mask
+            signature, faults = checked(self.brain, lesson.signature, cited.records, mask, is_new=True)
             draft.fields["signature"] = signature._asdict()
             self.faults += faults
         self.title, self.subject = lesson.title, asked or cited

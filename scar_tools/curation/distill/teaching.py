@@ -12,7 +12,10 @@ from scar_tools.brain.formats.editing import edited
 from scar_tools.brain.formats.fields import as_finding
 from scar_tools.brain.formats.model import Lesson, Record
 from scar_tools.brain.formats.record import filled
-from scar_tools.brain.verification import hunks_of, verify
+from scar_tools.brain.verification import verify
+from scar_tools.brain.fix_code import code_of, hunks_of
+from scar_tools.text.signatures.model import Signature
+from scar_tools.curation.distill.fix_checks import missed
 from scar_tools.brain.writing.fix_records import Fix, known_record, read_fix
 from scar_tools.brain.writing.records import Account, complete_record, record_incident
 from scar_tools.brain.writing.validation import Rejected
@@ -76,11 +79,24 @@ def record_only(brain: Brain, lesson: Lesson, incident: Incident) -> Record:
 def cite_for(brain: Brain, reference: str, draft: Lesson, incident: Incident) -> Cited:
     """Record the incident, and add its record to an existing lesson; or do neither."""
     name = Audience(brain).lesson(reference).id
-    with _recorded(brain, draft, incident, name) as pending:
+    check = brain.lesson(name).signature
+    with _recorded(brain, draft._replace(signature=check), incident, name) as pending:
+        if check and check.kind != "command" and incident.commit:
+            _refuse_unrelated(brain, name, check, code_of(brain.project, pending.record))
         subject = Subject(pending.record.scope, (pending.record,))
         cited = cite(VisibleRecords(Audience(brain)), name, subject)
         pending.keep = True
     return cited
+
+
+def _refuse_unrelated(brain: Brain, name: str, check: Signature, hunks: list[Hunk]) -> None:
+    """A fix is evidence for a check only if the check would have caught what it put right."""
+    if hunks and not (result := verify(check, hunks)).caught:
+        problem, _ = missed(check, hunks, result, VisibleRecords(Audience(brain)).leaks.mask)
+        raise Refusal(
+            f"this fix is no evidence for `{name}`: {problem}",
+            f"if it is the same mistake, first widen the check with `scar edit {name}`",
+        )
 
 
 def drafted(brain: Brain, text: str) -> Lesson:
@@ -109,7 +125,8 @@ class _Pending:
 @contextlib.contextmanager
 def _recorded(brain: Brain, lesson: Lesson, incident: Incident, name: str) -> Iterator[_Pending]:
     """Write or complete the record. Unless it is kept, the files are put back as they were."""
-    writer, fix = Writer(brain), _read_fix(brain, lesson, incident)
+    writer, commit = Writer(brain), incident.commit
+    fix = read_fix(brain.project, commit, signature=lesson.signature) if commit else None
     known = _known(brain, lesson, incident, fix)
     if not (lesson.mechanism.strip() or (known and known.cause)):
         raise Refusal("the record needs a cause", "give the `mechanism`: why the failure happens")
@@ -128,20 +145,6 @@ def _recorded(brain: Brain, lesson: Lesson, incident: Incident, name: str) -> It
             writer.restore(saved)
         else:
             writer.remove(path)
-
-
-def _read_fix(brain: Brain, lesson: Lesson, incident: Incident) -> Fix | None:
-    """The fix, whose extract favours the hunks that the signature fires on."""
-
-    def wanted(hunk: Hunk) -> int:
-        """A hunk that it gets wrong comes first, so that no limit can hide a failure."""
-        if not lesson.signature:
-            return 0
-        result = verify(lesson.signature, [hunk])
-        # A regression test may well hold the mistake, so only the code's added lines count.
-        return 2 if result.wrong and role(hunk.path) == CODE else int(bool(result.caught))
-
-    return read_fix(brain.project, incident.commit, wanted) if incident.commit else None
 
 
 def _known(brain: Brain, lesson: Lesson, incident: Incident, fix: Fix | None) -> Record | None:

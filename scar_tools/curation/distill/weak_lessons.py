@@ -9,7 +9,8 @@ from scar_tools.brain import logs
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.formats.details import split_details
 from scar_tools.brain.formats.model import Lesson, Record
-from scar_tools.brain.verification import hunks_of, verify
+from scar_tools.brain.verification import verify
+from scar_tools.brain.fix_code import code_of, hunks_of
 from scar_tools.brain.writing.identifiers import identifiers, mentions
 from scar_tools.curation.distill.briefs import (
     CHECKED_ON_FIX,
@@ -87,9 +88,9 @@ def note_answered(visible: VisibleRecords, name: str) -> None:
 
 def lacks(visible: VisibleRecords, lesson: Lesson) -> list[str]:
     """Return what it lacks. A check is missed only where there is a fix to verify one on."""
-    fixes = [hunks_of(record) for record in fix_records(visible, lesson)]
-    signature = lesson.signature
-    checked = signature and any(verify(signature, hunks).verified for hunks in fixes)
+    fixes, signature = fix_records(visible, lesson), lesson.signature
+    code = (code_of(visible.brain.project, record) for record in fixes)
+    checked = signature and any(verify(signature, hunks).verified for hunks in code)
     missing = {
         ACTION: not is_usable(lesson.action),
         TRIGGERS: sum(map(is_short, lesson.triggers)) < 2,
