@@ -10,6 +10,7 @@ from mcp.types import ToolAnnotations
 
 from scar_tools import __version__
 from scar_tools.agents.tools import Tools
+from scar_tools.curation.distill.given_checks import rule_parts
 from scar_tools.curation.distill.teaching import Incident
 from scar_tools.errors import describe
 
@@ -102,6 +103,8 @@ def make_server(tools: Tools) -> MCPServer:
         commit: str = "",
         inbox: str = "",
         pattern: str = "",
+        rule: dict[str, Any] | str = "",
+        language: str = "",
         paths: tuple[str, ...] = (),
         fires_on: tuple[str, ...] = (),
         passes_on: tuple[str, ...] = (),
@@ -112,15 +115,24 @@ def make_server(tools: Tools) -> MCPServer:
         """Keep a surprise that you fixed, as a private record and a lesson. `title` is the claim,
         `mechanism` the cause, `action` what to do instead, and `triggers` two or more short tasks
         that should bring it to mind; name no client in them. Give the fix's `commit`, the `inbox`
-        key to close, or `what_happened`. `pattern` is an RE2 expression for the mistake in code:
-        a commit verifies it and gives its examples, and the reply lists where it still fires.
+        key to close, or `what_happened`. For the mistake in code, give an RE2 `pattern`, or an
+        ast-grep `rule` (`language` defaults to the commit's), with `fix` as the code to write in
+        place of a match. A commit verifies them, and the reply lists where the check still fires.
         If a lesson covers this already, the reply says how to use `cite` or `distinct`."""
-        examples = {"fires_on": fires_on, "passes_on": passes_on}
-        signature = pattern and {"kind": "regex", "pattern": pattern, "paths": paths, **examples}
         claim = {"title": title, "mechanism": mechanism, "action": action, "triggers": triggers}
-        incident = Incident(commit, None, what_happened, fix, private_terms=private_terms)
         with _explained():
-            fields = {**claim, "paths": paths, "signature": signature}
-            return tools.teach(fields, incident, inbox, cite, distinct)
+            check: dict[str, Any] = {
+                "kind": "ast" if language else "regex",
+                "pattern": pattern,
+                "paths": paths,
+            }
+            check |= {"fires_on": fires_on, "passes_on": passes_on, "language": language}
+            check |= rule_parts(rule) if rule else {}
+            words = fix
+            if fix and (rule or (pattern and language)):
+                check["fix"], words = fix, ""
+            where: dict[str, Any] = {"signature": check} if pattern or rule else {"paths": paths}
+            incident = Incident(commit, None, what_happened, words, private_terms=private_terms)
+            return tools.teach(claim | where, incident, inbox, cite, distinct)
 
     return server

@@ -10,8 +10,10 @@ from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.evidence.votes import PERSON_ONLY, counted
 from scar_tools.brain.formats.editing import render
+from scar_tools.brain.formats.model import AGENT
 from scar_tools.brain.formats.record import record_body, record_parts
 from scar_tools.brain.project import find_project
+from scar_tools.brain.verification import verify
 from scar_tools.brain.writing.fix_records import read_fix
 from scar_tools.brain.writing.outcomes import learn
 from scar_tools.brain.writing.writer import Writer
@@ -19,6 +21,7 @@ from scar_tools.capture.inbox.store import file_sighting, read_inbox
 from scar_tools.checks.scan.hits import check_lines
 from scar_tools.curation.distill.duplicates import covering
 from scar_tools.curation.distill.gate import ACCEPTED, QUARANTINED
+from scar_tools.curation.distill.given_checks import with_check
 from scar_tools.curation.distill.teaching import (
     Incident,
     cite_for,
@@ -26,6 +29,7 @@ from scar_tools.curation.distill.teaching import (
     record_notice,
     record_only,
     teach,
+    with_language,
 )
 from scar_tools.errors import Refusal
 from scar_tools.findings import errors
@@ -141,7 +145,8 @@ class Tools:
             title=title, what_happened=found["happened"], cause=found["cause"], fix=found["fix"]
         )
         brain = self._brain()
-        written = Writer(brain).add_record({"title": title, "date": local_today(), **more}, body)
+        fields = {"title": title, "date": local_today(), **more, "told_by": AGENT}
+        written = Writer(brain).add_record(fields, body)
         # The reply leaves out the record's id, which is made from its private title.
         notes = "".join(f" Note: {warning.message}." for warning in written.warnings)
         how = "in this public repository," if brain.settings.public_repository else "privately"
@@ -155,7 +160,9 @@ class Tools:
         item = read_inbox(brain).find(inbox) if inbox else None
         if item and item.kind not in ("observation", "hypothesis"):
             raise Refusal(f"{item.key} is not a failure, so it waits for a person")
-        reply = teach_reply(brain, fields, incident._replace(item=item), cite, distinct)
+        reply = teach_reply(
+            brain, fields, incident._replace(item=item, told_by=AGENT), cite, distinct
+        )
         return self._logged(brain, "reply", reply)
 
 
@@ -186,14 +193,20 @@ def _teach(
     brain: Brain, fields: dict[str, Any], incident: Incident, cite: str, distinct: bool
 ) -> str:
     visible, text = VisibleRecords(Audience(brain)), render(fields, "")
+    fix = read_fix(brain.project, incident.commit, blame=False) if incident.commit else None
+    text = with_language(text, fix) if fix else text
     draft = drafted(brain, text)
+    # Beside a regex, `fix` may be a rewrite or the record's words. The commit tells which.
+    if fix and incident.fix and (check := draft.signature) and check.kind == "regex":
+        mending = check._replace(fix=incident.fix)
+        if verify(mending, fix.files).fix_verified:
+            text, incident = with_check(text, {"fix": incident.fix}), incident._replace(fix="")
     if cite:
         name, _, after = cite_for(brain, cite, draft, incident)
         records = plural(after.recurrence, "independent record")
         return f"Cited. `{name}` rests on {records}; confidence {after.confidence / 100}."
-    fix = read_fix(brain.project, incident.commit, blame=False) if incident.commit else None
     scope = incident.item.scope if incident.item else brain.project.scope
-    if not distinct and (name := covering(visible, draft, fix.change.hunks if fix else (), scope)):
+    if not distinct and (name := covering(visible, draft, fix.files if fix else (), scope)):
         record_only(brain, draft, incident)
         known = visible.audience.lesson(name)
         return visible.leaks.mask(

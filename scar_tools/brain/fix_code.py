@@ -88,7 +88,9 @@ def _patch(git: Git, diff: FileDiff, whole: bool) -> list[str]:
         text = re.sub("(?m)^([-+ ])\ufeff", r"\1", diff.hunks.decode("utf-8", "replace"))
         return split_lines(text)
     # git shows no lines of UTF-16, which checks read as text.
-    blobs = (git.blob(oid, _LARGEST_ENCODED_FILE) if oid else b"" for oid in (diff.old_blob, diff.blob))
+    blobs = (
+        git.blob(oid, _LARGEST_ENCODED_FILE) if oid else b"" for oid in (diff.old_blob, diff.blob)
+    )
     old, new = (None if data is None else split_lines(text_of(data)) for data in blobs)
     if old is None or new is None:
         return []

@@ -111,7 +111,15 @@ class LessonHistory:
         from scar_tools.brain.formats.change import incidents
 
         read = (self.brain.reader.record(path)[0] for path in paths.split("\0") if path)
-        texts = [(incidents(r), f"{r.happened}\n{r.cause}\n{r.fix}") for r in read if r]
+        texts = [
+            # What an agent tells on its own word is all one incident.
+            (
+                incidents(r) | ({"told by an agent"} if r.told_by else set()),
+                f"{r.happened}\n{r.cause}\n{r.fix}",
+            )
+            for r in read
+            if r
+        ]
         return independent(texts, self.policy.same_record)
 
     def tally(self, lesson: LessonFacts) -> Tally:

@@ -92,6 +92,12 @@ def is_fix_verified(brain: Brain, lesson_id: str) -> bool:
     return any(verdict.fix_verified for verdict in fix_verdicts(brain, lesson_id))
 
 
+def verified_json(brain: Brain, lesson_id: str) -> dict[str, bool]:
+    """Both answers, for one reading of the fixes."""
+    verdicts = fix_verdicts(brain, lesson_id)
+    return {key: any(getattr(one, key) for one in verdicts) for key in ("verified", "fix_verified")}
+
+
 def verify(signature: Signature, hunks: Iterable[Hunk]) -> Verification:
     scanner = FileScanner({"": signature})
     read = [h for h in joined(hunks) if signature.kind == "command" or scanner.reads(h.path)]

@@ -11,6 +11,7 @@ from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.formats.editing import edited
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.writing.fix_records import read_fix
+from scar_tools.cli.check_flags import with_flags
 from scar_tools.cli.editor import Composer, NothingGiven, with_prompts
 from scar_tools.cli.lesson_output import (
     check_text,
@@ -29,6 +30,7 @@ from scar_tools.curation.distill.teaching import (
     drafted,
     record_notice,
     teach,
+    with_language,
 )
 from scar_tools.curation.distill.templates import with_fix, without_fix
 from scar_tools.errors import Refusal
@@ -56,13 +58,15 @@ def teach_from_fix(
     fix = read_fix(brain.project, args.commit, blame=not args.action)
 
     def template(text: str) -> str:
-        return with_fix(visible, with_prompts(text, prompts), fix, offer=not args.pattern)
+        return with_fix(
+            visible, with_prompts(text, prompts), fix, offer=not (args.pattern or args.rule)
+        )
 
     def save(text: str) -> tuple[Taught, bool, str]:
-        text = without_fix(text)
+        text = with_language(with_flags(without_fix(text), args), fix)
         draft = drafted(brain, text)
         scope = chosen["scope"] or draft.scope
-        similar = covering(visible, draft, fix.change.hunks, scope or brain.project.scope)
+        similar = covering(visible, draft, fix.files, scope or brain.project.scope)
         given = {"always": True} if chosen["always"] or draft.always else {}
         text = edited(text, dict.fromkeys(chosen, ""))
         taught = teach(brain, text, Incident(args.commit, scope=scope), args.id, given)

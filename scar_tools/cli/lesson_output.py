@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.evidence.score import Evidence
-from scar_tools.brain.verification import is_verified
+from scar_tools.brain.verification import verified_json
 from scar_tools.checks.scan.hits import check_lines, lesson_hits
 from scar_tools.cli.options import open_audience
 from scar_tools.cli.output import paint
@@ -35,7 +35,7 @@ def evidence_line(evidence: Evidence) -> str:
 def check_json(brain: Brain, lesson_id: str) -> dict[str, Any]:
     """Whether a lesson's signature is verified, and where it fires today."""
     hits = [place._asdict() for place in lesson_hits(brain, lesson_id) or ()]
-    return {"verified": is_verified(brain, lesson_id), "hits": hits}
+    return verified_json(brain, lesson_id) | {"hits": hits}
 
 
 def check_text(brain: Brain, lesson_id: str) -> Iterator[str]:
@@ -59,7 +59,8 @@ def verdict_text(brain: Brain, verdict: "DraftVerdict", *, improved: bool = Fals
 def verdict_json(brain: Brain, verdict: "DraftVerdict") -> dict[str, Any]:
     keys = ("code", "severity", "message")
     findings = [{key: getattr(finding, key) for key in keys} for finding in verdict.findings]
-    check = check_json(brain, verdict.id) if verdict.path else {"verified": False, "hits": []}
+    unwritten = {"verified": False, "fix_verified": False, "hits": []}
+    check = check_json(brain, verdict.id) if verdict.path else unwritten
     return verdict._asdict() | {"findings": findings} | check
 
 

@@ -15,6 +15,8 @@ def blank_comments(path: str, text: str) -> str:
         return text
     code = (Comment.Preproc, Comment.PreprocFile)
     return "".join(
-        re.sub(".", " ", value) if (kind in Comment and kind not in code) or kind in String.Doc else value
+        re.sub(".", " ", value)
+        if (kind in Comment and kind not in code) or kind in String.Doc
+        else value
         for kind, value in lexer(stripnl=False).get_tokens(text)
     )

@@ -11,7 +11,7 @@ from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.details import Details, split_details
 from scar_tools.brain.formats.model import Lesson
-from scar_tools.brain.verification import is_verified
+from scar_tools.brain.verification import verified_json
 from scar_tools.text.signatures.model import Signature
 
 
@@ -32,6 +32,7 @@ class PublicEvidence(NamedTuple):
     provisional: bool
     votes: tuple[tuple[str, int], ...]
     verified: bool = False  # against a real fix
+    fix_verified: bool = False
 
 
 class PublicLesson(NamedTuple):
@@ -116,5 +117,5 @@ def _listed(form: Lesson, evidence: PublicEvidence) -> PublicLesson:
 def _counts(brain: Brain, lesson_id: str) -> PublicEvidence:
     evidence = brain.evidence(lesson_id)
     values: dict[str, Any] = evidence._asdict() | {"votes": tuple(evidence.votes.items())}
-    values["verified"] = is_verified(brain, lesson_id)
+    values |= verified_json(brain, lesson_id)
     return PublicEvidence(**{key: values[key] for key in PublicEvidence._fields})

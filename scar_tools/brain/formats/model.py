@@ -8,6 +8,7 @@ from typing import Annotated, Literal, NamedTuple
 from scar_tools.text.signatures.model import Signature
 
 RECORD_TRIGGERS = ("test", "user", "api", "error", "deployment", "migration", "self", "manual")
+AGENT = "agent"
 SIGHTING_KINDS = ("observation", "hypothesis", "feedback", "refusal", "quarantine", "decision")
 CONFIDENCE_LABELS = {"low": 30, "medium": 50, "high": 70}
 VISIBILITIES = ("public", "private")
@@ -70,6 +71,9 @@ class Record(NamedTuple):
     date: Annotated[str, Key("date", "The day that it happened, as YYYY-MM-DD.")] = ""
     trigger: Annotated[str, Key("choice", "What brought it to light.", RECORD_TRIGGERS)] = ""
     incident: Annotated[str, Key("text", "Records that share an incident count once.")] = ""
+    told_by: Annotated[
+        str, Key("choice", "An agent's own word, with no fix. All such count once.", (AGENT,))
+    ] = ""
     private_terms: Annotated[Texts, Key("list", "Names that join the denylist.")] = ()
     scope: Annotated[str, _SCOPE] = ""
     source: Annotated[str, _SOURCE] = ""

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from scar_tools.brain.fix_code import enclosing_rows
 from scar_tools.brain.formats.change import LONGEST_ROW, Hunk
 from scar_tools.brain.verification import Match, verify
-from scar_tools.text.signatures.model import Signature
 from scar_tools.privacy.credentials import REDACTED
 from scar_tools.privacy.labelled_secrets import scrubbed
 from scar_tools.text.file_roles import role
+from scar_tools.text.signatures.model import Signature
 
 CONTEXT = 6  # unchanged lines, enough for a structural pattern to see a whole statement
 _MOST_ROWS = 160

@@ -1,6 +1,5 @@
 """Making a record from a fix commit."""
 
-import os
 import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -8,15 +7,21 @@ from typing import Any, NamedTuple
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.fix_code import (
+    WHOLE,
+    brain_folder,
+    code_files,
+    hunks_in,
+    importance,
+    readable,
+    shown,
+)
 from scar_tools.brain.formats.change import (
     FixExtract,
     Hunk,
     commit_incident,
     incidents,
-    read_hunks,
 )
-from scar_tools.brain.fix_code import WHOLE, brain_folder, code_files, hunks_in, importance, readable, shown
-from scar_tools.text.signatures.model import Signature
 from scar_tools.brain.formats.model import Record
 from scar_tools.brain.project import Project
 from scar_tools.brain.writing import extracts
@@ -24,14 +29,14 @@ from scar_tools.brain.writing.fix_identity import identities
 from scar_tools.brain.writing.records import Account
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.git import fix_commit
-from scar_tools.git.diffs import FileDiff, split_lines
+from scar_tools.git.diffs import FileDiff
 from scar_tools.git.fix_commit import FileStat
 from scar_tools.git.log import Commit
-from scar_tools.git.repository import Git, find_top
+from scar_tools.git.repository import Git
 from scar_tools.privacy.labelled_secrets import scrubbed
-from scar_tools.text.decode import encodable
-from scar_tools.text.file_roles import CODE, SECRETS, role
+from scar_tools.text.file_roles import CODE, role
 from scar_tools.text.ids import scope_name
+from scar_tools.text.signatures.model import Signature
 from scar_tools.text.wording import plural, squeezed
 
 _MOST_FILES_LISTED = 20

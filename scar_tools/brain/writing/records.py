@@ -8,7 +8,17 @@ from scar_tools.brain.formats.model import Record
 from scar_tools.brain.formats.record import filled, record_body
 from scar_tools.brain.writing.writer import Writer, Written
 
-_KEYS = ("title", "date", "trigger", "incident", "private_terms", "scope", "source", "quotes")
+_KEYS = (
+    "title",
+    "date",
+    "trigger",
+    "incident",
+    "told_by",
+    "private_terms",
+    "scope",
+    "source",
+    "quotes",
+)
 
 
 class Account(NamedTuple):
@@ -18,6 +28,7 @@ class Account(NamedTuple):
     date: str = ""
     trigger: str = ""
     incident: str = ""
+    told_by: str = ""
     private_terms: Sequence[str] = ()
     scope: str = ""
     source: str = ""

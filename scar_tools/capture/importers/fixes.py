@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from scar_tools.brain.access.scope import Audience
+from scar_tools.brain.fix_code import hunks_of
 from scar_tools.brain.formats.change import Hunk
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.project import Project
-from scar_tools.brain.verification import hunks_of
 from scar_tools.brain.writing.fix_records import Fix, read_fix, recorded_fixes
 from scar_tools.brain.writing.identifiers import identifiers, mentions
 from scar_tools.brain.writing.records import record_incident

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.verification import is_verified
+from scar_tools.brain.verification import verified_json
 from scar_tools.checks.scan.scanner import Scan
 from scar_tools.checks.scan.whole_files import file_text, scan_paths
 from scar_tools.errors import ScarError
@@ -59,7 +59,9 @@ def trial_hits(brain: Brain, signatures: Mapping[str, Signature]) -> dict[str, l
 
 def check_lines(brain: Brain, lesson_id: str) -> list[str]:
     """What to tell the writer of a signature: whether it is verified, and where it fires."""
-    lines = [f"Verified: {VERIFIED}."] if is_verified(brain, lesson_id) else []
+    said = verified_json(brain, lesson_id)
+    lines = [f"Verified: {VERIFIED}."] if said["verified"] else []
+    lines += ["Its rewrite gives what the fix wrote."] if said["fix_verified"] else []
     places = lesson_hits(brain, lesson_id)
     if not places:
         return lines if places is None else [*lines, "It fires nowhere in today's code."]

@@ -1,6 +1,7 @@
 """Edit, rename or retire a lesson or rule. With no flags, git's editor opens on it.
 
 The change passes the same gates as a new lesson, and a changed check is run on the code.
+Examples replace those that it had, and an empty --pattern removes the check.
 After a rename the old id still works, so votes, references, waivers and the site's address follow.
 """
 
@@ -15,6 +16,7 @@ from scar_tools.brain.formats.fields import text_of
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.writing.validation import is_public
 from scar_tools.brain.writing.writer import Writer, Written
+from scar_tools.cli.check_flags import add_check_flags, check_parts
 from scar_tools.cli.editor import through_editor
 from scar_tools.cli.lesson_output import check_json, check_text
 from scar_tools.cli.options import add_json, at_terminal, open_audience, read_input
@@ -53,9 +55,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--action", help="what to do instead")
     add("--mechanism", help="why the failure happens")
     add("--trigger", action="append", metavar="TASK", help="add a trigger; repeatable")
-    add("--pattern", help="the check's pattern")
-    add("--fires-on", action="append", metavar="CODE", help="replace its bad examples; repeatable")
-    add("--passes-on", action="append", metavar="CODE", help="the same, for its good examples")
+    add_check_flags(parser)
+    add("--no-fix", action="store_true", help="take the rewrite out of the check")
+    add("--path", action="append", metavar="GLOB", help="files that the check reads; repeatable")
     add("--file", help="replace the whole file with this one; - is stdin")
     add_json(parser)
 
@@ -119,8 +121,10 @@ def _changes(brain: Brain, lesson: Lesson, args: argparse.Namespace) -> dict[str
     changes = given("title", "action", "mechanism", "status")
     if changes.get("status") == "active":
         changes["status"] = ""  # the default needs no line
+    parts = check_parts(args) | ({"paths": args.path} if args.path else {})
+    parts |= {"fix": None} if args.no_fix else {}
     if args.pattern == "":
         changes["signature"] = ""
-    elif parts := given("pattern", "fires_on", "passes_on"):
+    elif parts:
         changes["signature"] = revised_signature(brain, lesson, parts)
     return changes

@@ -16,6 +16,7 @@ from scar_tools.brain.access.shared_details import Shared
 from scar_tools.brain.formats.model import KINDS
 from scar_tools.brain.writing.outcomes import learn
 from scar_tools.brain.writing.writer import Writer, Written
+from scar_tools.cli.check_flags import add_check_flags, with_flags
 from scar_tools.cli.editor import (
     Composer,
     add_sources,
@@ -31,7 +32,6 @@ from scar_tools.errors import ScarError
 from scar_tools.progress import warn
 from scar_tools.text.dates import local_today
 from scar_tools.text.ids import with_prefix
-from scar_tools.text.signatures.model import KINDS as SIGNATURE_KINDS
 
 EXAMPLE = """
 scar teach --commit HEAD
@@ -63,17 +63,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     many("--trigger", "TASK", "a task that should bring it to mind; give two or more")
     many("--record", "ID", "a record that it rests on")
     many("--tag", "TAG", "a tag")
-    many("--path", "GLOB", "files that it bears on")
+    many("--path", "GLOB", "files that its check reads, or else that it bears on")
     add("--category", help="the kind of mistake, such as wrong-framing")
     add("--confidence", help="low, medium, high or a number; capped at what is earned")
     add("--kind", choices=KINDS, help="a lesson (default), a meta lesson or a strength")
     many("--member", "ID", "a lesson that a meta lesson sums up")
     add("--always", action="store_true", help="it bears on every task")
-    add("--pattern", help="the pattern of a check that recognises the mistake")
-    add("--pattern-kind", choices=SIGNATURE_KINDS, default="regex", help="default: regex")
-    add("--language", help="the language of an ast pattern")
-    many("--fires-on", "CODE", "an example that the check must match")
-    many("--passes-on", "CODE", "an example that it must not match")
+    add_check_flags(parser)
     add("--body", default="", metavar="TEXT", help="free Markdown")
     add("--scope", help="the client or project that it belongs to")
     add("--public", action="store_true", help="publish it, if it passes the leak gate")
@@ -93,6 +89,7 @@ def run(args: argparse.Namespace) -> Output:
     shared: list[Shared] = []
 
     def save(text: str) -> Written:
+        text = with_flags(text, args)
         refuse_exact_copy(VisibleRecords(audience), text)
         text = previewed(brain, text, args.id, shared, args.yes)
         return Writer(brain).add_lesson_text(text, args.id)
@@ -136,16 +133,6 @@ def _expand_prefixes(audience: Audience, args: argparse.Namespace) -> None:
 
 
 def _fields(args: argparse.Namespace) -> dict[str, Any]:
-    if not args.pattern and (args.fires_on or args.passes_on or args.language):
-        raise ScarError("--fires-on, --passes-on and --language need a --pattern")
-    signature = {
-        "kind": args.pattern_kind,
-        "pattern": args.pattern,
-        "language": args.language,
-        "paths": args.path,
-        "fires_on": args.fires_on,
-        "passes_on": args.passes_on,
-    }
     return {
         "title": args.title or args.heading,
         "visibility": args.public and "public",
@@ -158,10 +145,8 @@ def _fields(args: argparse.Namespace) -> dict[str, Any]:
         "confidence": args.confidence,
         "category": args.category,
         "tags": _listed(args.tag),
-        "paths": args.path,
         "always": args.always,
         "scope": args.scope,
-        "signature": args.pattern and signature,
     }
 
 

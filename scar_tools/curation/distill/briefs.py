@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from scar_tools.brain.access.records import VisibleRecords
-from scar_tools.brain.formats.change import Hunk, diff_lines
 from scar_tools.brain.fix_code import hunks_of
+from scar_tools.brain.formats.change import LONGEST_ROW, Hunk, diff_lines
 from scar_tools.curation.distill.injection import spelled_out
+from scar_tools.curation.distill.shapes import check_advice
 from scar_tools.curation.distill.subjects import Subject
 from scar_tools.privacy.labelled_secrets import scrubbed
 from scar_tools.text.wording import squeezed
@@ -18,10 +19,6 @@ _QUOTED = 6  # records or members; the rest are only named
 _PART_CHARACTERS = 500
 _FIXES_SHOWN = 3
 _DIFF_LINES = 120  # of all the fixes together
-CHECKED_ON_FIX = """\
-A check (`signature`) must fire on the code before a fix (the `-` lines), and not on what the
-fix wrote (`+`). Match the mistake, not this one place, so that it finds the same bug elsewhere.
-It needs only a `pattern`, in RE2 syntax: its examples come from the fix."""
 _ASK = {
     "lesson": "Write one lesson that would have prevented the failures in the records above.",
     "meta": "Write one meta lesson: the habit behind all of the lessons above. Its triggers "
@@ -44,8 +41,8 @@ action:      # what to do instead
 triggers: [] # two or more short tasks that should bring it to mind
 """
 _OPTIONAL = """
-Optional keys: `tags`; `category` ({categories}); and, only if a regular expression can find \
-the mistake in code, `signature` with `pattern`, `fires_on` and `passes_on` (lists of examples).
+Optional keys: `tags`; `category` ({categories}); and, only if a check can find the mistake \
+in code, `signature` with a regex `pattern` (or an ast-grep `rule` and `language`), `fires_on` and `passes_on` (lists of examples).
 """
 
 
@@ -90,7 +87,7 @@ def write_brief(visible: VisibleRecords, subject: Subject) -> Brief:
         lines = changed_lines(visible, hunks, _DIFF_LINES // len(fixes[:_FIXES_SHOWN]))
         blocks[place] += "".join(f"\n> {line}".rstrip() for line in ["The fix's diff:", *lines])
     if fixes:
-        blocks.append(CHECKED_ON_FIX)
+        blocks.append(check_advice(fixes[0][1], visible.leaks.mask))
     if len(names) > _QUOTED:
         blocks.append(f"{len(names) - _QUOTED} more are like these, and are not quoted.")
     kind = "meta" if subject.members else "lesson"
@@ -114,7 +111,8 @@ def changed_lines(visible: VisibleRecords, hunks: Sequence[Hunk], most: int) -> 
         lines = diff_lines(part for hunk in hunks for part in hunk.narrowed(context))
         if len(lines) <= most:
             break
-    lines = spelled_out(visible.leaks.mask("\n".join(lines))).split("\n")
+    masked = spelled_out(visible.leaks.mask("\n".join(lines))).split("\n")
+    lines = [line[:LONGEST_ROW] + "…" * bool(line[LONGEST_ROW:]) for line in masked]
     return lines[:most] + ([f"… and {len(lines) - most} more lines"] if len(lines) > most else [])
 
 

@@ -10,6 +10,7 @@ from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.change import Hunk
 from scar_tools.brain.verification import verify
 from scar_tools.checks.scan.hits import ALL_OVER, Place, trial_hits
+from scar_tools.curation.distill.languages import language_globs
 from scar_tools.text.signatures.model import Signature
 from scar_tools.text.signatures.proof import prove
 
@@ -27,22 +28,47 @@ _PROSE = re.compile(r"(?i)\b(?:an?|the|this) (?!(?:and|as|else|for|i[fns]|or)\b)
 class Candidate(NamedTuple):
     pattern: str
     hits: list[Place]
+    rewrite: tuple[str, ...]  # the pattern with groups and its `fix`, if the fix shows one
 
 
 def candidates(brain: Brain, hunks: Sequence[Hunk]) -> list[Candidate]:
     """Regular expressions that tell before from after, those with a few other hits first."""
+    paths = language_globs(hunk.path for hunk in hunks)
     pairs = [pair for hunk in hunks for pair in _replacements(hunk)]
     code = [(old, new) for old, new in pairs if not _PROSE.search(_STRING.sub("''", old))]
-    signatures = {}
+    signatures, rewrites = {}, {}
     for old, new in (code or pairs)[:_MOST_LINES_TRIED]:
         for series in _patterns(old, new):
-            for signature in (Signature("regex", pattern) for pattern in series):
+            for signature in (Signature("regex", pattern, paths=paths) for pattern in series):
                 if verify(signature, hunks).verified and not prove(signature).problems:
                     signatures[signature.pattern] = signature
+                    rewrites[signature.pattern] = _rewrite(signature.pattern, old, new, hunks)
                     break
-    found = [Candidate(*pair) for pair in trial_hits(brain, signatures).items()]
+    found = [Candidate(p, hits, rewrites[p]) for p, hits in trial_hits(brain, signatures).items()]
     found.sort(key=lambda one: (len(one.hits) > ALL_OVER, not one.hits))
     return found[:_MOST_OFFERED]
+
+
+def _rewrite(pattern: str, old: str, new: str, hunks: Sequence[Hunk]) -> tuple[str, ...]:
+    """What took the match's place, with a group for each wildcard; none if it names a variable."""
+    grouped = pattern.replace(r"\w+", r"(\w+)")
+    if not (match := re.search(grouped, old)):
+        return ()
+    before, after = old[: match.start()], old[match.end() :]
+    if not (new.startswith(before) and new.endswith(after)):
+        return ()
+    tokens = _TOKEN.findall(new[len(before) : len(new) - len(after)])
+    words, bound = [token.strip() for token in tokens], match.groups()
+    if any(_is_variable(words, n) and word not in bound for n, word in enumerate(words)):
+        return ()
+    fix = "".join(
+        token.replace(word, f"${bound.index(word) + 1}")
+        if word in bound
+        else token.replace("$", "$$")
+        for token, word in zip(tokens, words, strict=True)
+    )
+    signature = Signature("regex", grouped, fix=fix)
+    return (grouped, fix) if fix and verify(signature, hunks).fix_verified else ()
 
 
 def _replacements(hunk: Hunk) -> Iterator[tuple[str, str]]:

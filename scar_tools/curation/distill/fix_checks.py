@@ -8,17 +8,25 @@ from scar_tools.brain.formats.change import Hunk, joined, read_changes
 from scar_tools.brain.formats.model import Lesson, Record
 from scar_tools.brain.verification import Match, Verification, verify
 from scar_tools.brain.writing.extracts import CONTEXT
-from scar_tools.curation.distill.excerpts import Mask, changed_code, examples_from, excerpt, syntax_tree
+from scar_tools.curation.distill.excerpts import (
+    Mask,
+    changed_code,
+    examples_from,
+    excerpt,
+    syntax_tree,
+)
 from scar_tools.curation.distill.injection import spelled_out
 from scar_tools.curation.distill.languages import language_globs
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.text.file_roles import role
 from scar_tools.text.signatures.files import FileScanner
 from scar_tools.text.signatures.model import BadPattern, Signature
-from scar_tools.text.signatures.proof import tester
+from scar_tools.text.signatures.proof import FIX, tester
+from scar_tools.text.signatures.rewrite_names import unbound
 from scar_tools.text.wording import squeezed
 
 MISSES, FIRES_AFTER = "distill.misses-before", "distill.fires-after"
+FIX_DIFFERS = "distill.fix-differs"
 _MOST_LINES = 4
 _SHORTEST_LINE = 12
 
@@ -53,11 +61,32 @@ def checked(
         for pair in zip(fixes, results, strict=True)
         if not pair[1].verified
     ]
+    findings += _rewrite_findings(signature, results, mask)
     if is_new and signature.kind == "regex" and not signature.paths:
         signature = signature._replace(paths=language_globs(m.hunk.path for m in caught))
     bad, good = examples_from(caught, fires, mask)
     examples = {"fires_on": signature.fires_on or bad, "passes_on": signature.passes_on or good}
-    return signature._replace(**examples), findings[:_MOST_LINES]
+    return signature._replace(**examples), findings
+
+
+def _rewrite_findings(
+    signature: Signature, results: list[Verification], mask: Mask
+) -> list[Finding]:
+    caught = [match for result in results if result.verified for match in result.caught]
+    if signature.fix is None or not caught:
+        return []
+    if names := unbound(
+        signature, {match.hunk.text(sign) for match in caught[:1] for sign in "-+"}
+    ):
+        problem = f"the `fix` names `{mask(names[0])}`, a local that the rule does not bind"
+        advice = "capture it with a metavariable, or leave the `fix` out"
+        return [Finding("", 1, FIX, ERROR, problem, advice)]
+    if any(result.fix_verified for result in results):
+        return []
+    problem = f"the rewrite does not give what the fix wrote at {_listed(caught, mask)}"
+    return [
+        Finding("", 1, FIX_DIFFERS, WARNING, problem, "read `scar scan --diff` before using it")
+    ]
 
 
 def private_fixes(brain: Brain, lesson: Lesson, records: Iterable[Record]) -> list[Record]:

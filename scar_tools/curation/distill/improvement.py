@@ -80,7 +80,7 @@ class Improvement(Target):
 def _concerns_us(finding: Finding, given: dict[str, Any]) -> bool:
     """Whether a draft's fault matters here. The form's `signature` may be left blank."""
     stated = given.get("signature")
-    is_blank = isinstance(stated, dict) and not stated.get("pattern")
+    is_blank = isinstance(stated, dict) and not (stated.get("pattern") or stated.get("rule"))
     if finding.code == "lint.signature-invalid":
         return not is_blank
     return finding.code in ("lint.wrong-type", "lint.cut-value", "lint.invalid-kind")
@@ -92,7 +92,9 @@ def _signature(
     """Return the signature, tried on the lesson's fixes or, without any, on its own examples."""
     assert new.signature
     fixes = weak_lessons.fix_records(visible, lesson)
-    signature, findings = checked(visible.brain, new.signature, fixes, visible.leaks.mask, is_new=True)
+    signature, findings = checked(
+        visible.brain, new.signature, fixes, visible.leaks.mask, is_new=True
+    )
     if private := private_fixes(visible.brain, lesson, fixes):
         signature = new.signature._replace(paths=signature.paths)
         had = (*lesson.signature.fires_on, *lesson.signature.passes_on) if lesson.signature else ()

@@ -43,7 +43,9 @@ class NewLesson(Target):
         cited = self._members(draft) if kind == "meta" else self._records(draft)
         if lesson.signature:
             mask = self.visible.leaks.mask
-            signature, faults = checked(self.brain, lesson.signature, cited.records, mask, is_new=True)
+            signature, faults = checked(
+                self.brain, lesson.signature, cited.records, mask, is_new=True
+            )
             draft.fields["signature"] = signature._asdict()
             self.faults += faults
         self.title, self.subject = lesson.title, asked or cited

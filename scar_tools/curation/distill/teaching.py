@@ -7,15 +7,13 @@ from typing import Any, NamedTuple
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.fix_code import code_of, hunks_of
 from scar_tools.brain.formats.change import Hunk, incidents
 from scar_tools.brain.formats.editing import edited
 from scar_tools.brain.formats.fields import as_finding
 from scar_tools.brain.formats.model import Lesson, Record
 from scar_tools.brain.formats.record import filled
 from scar_tools.brain.verification import verify
-from scar_tools.brain.fix_code import code_of, hunks_of
-from scar_tools.text.signatures.model import Signature
-from scar_tools.curation.distill.fix_checks import missed
 from scar_tools.brain.writing.fix_records import Fix, known_record, read_fix
 from scar_tools.brain.writing.records import Account, complete_record, record_incident
 from scar_tools.brain.writing.validation import Rejected
@@ -25,15 +23,18 @@ from scar_tools.capture.inbox.harvested import incidents_of
 from scar_tools.capture.inbox.items import OPEN, Item
 from scar_tools.capture.inbox.store import read_inbox
 from scar_tools.curation.distill.drafts import read_draft
+from scar_tools.curation.distill.fix_checks import missed
 from scar_tools.curation.distill.gate import ACCEPTED, DraftVerdict, submit
+from scar_tools.curation.distill.given_checks import stated_check, with_check
+from scar_tools.curation.distill.languages import grammar_of
 from scar_tools.curation.distill.new_lesson import NewLesson
 from scar_tools.curation.distill.plan import Cited, cite
 from scar_tools.curation.distill.subjects import Subject
 from scar_tools.errors import Malformed, Refusal
 from scar_tools.privacy.overlap import shared_runs
 from scar_tools.text.dates import local_today
-from scar_tools.text.file_roles import CODE, role
 from scar_tools.text.ids import slug
+from scar_tools.text.signatures.model import Signature
 
 
 class Incident(NamedTuple):
@@ -45,6 +46,7 @@ class Incident(NamedTuple):
     fix: str = ""
     scope: str = ""
     private_terms: tuple[str, ...] = ()
+    told_by: str = ""
 
 
 class Taught(NamedTuple):
@@ -97,6 +99,15 @@ def _refuse_unrelated(brain: Brain, name: str, check: Signature, hunks: list[Hun
             f"this fix is no evidence for `{name}`: {problem}",
             f"if it is the same mistake, first widen the check with `scar edit {name}`",
         )
+
+
+def with_language(text: str, fix: Fix) -> str:
+    """The draft, in which an `ast` check that names no language has that of the fix."""
+    check = stated_check(text)
+    is_ast = check.get("kind") == "ast" or "rule" in check
+    if is_ast and not check.get("language") and (language := grammar_of(fix.files)):
+        return with_check(text, {"language": language})
+    return text
 
 
 def drafted(brain: Brain, text: str) -> Lesson:
@@ -172,6 +183,7 @@ def _add(writer: Writer, lesson: Lesson, incident: Incident, fix: Fix | None, na
         cause=lesson.mechanism,
         fix=incident.fix,
         scope=incident.scope,
+        told_by="" if fix else incident.told_by,
         private_terms=incident.private_terms,
     )
     if not account.happened.strip():

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.writing.fix_records import Fix
 from scar_tools.checks.scan.hits import ALL_OVER, Place
-from scar_tools.curation.distill.briefs import CHECKED_ON_FIX, changed_lines, quoted
+from scar_tools.curation.distill.briefs import changed_lines, quoted
 from scar_tools.curation.distill.candidates import candidates
+from scar_tools.curation.distill.shapes import check_advice
 from scar_tools.text.terminal import one_line
 from scar_tools.text.wording import plural
 
@@ -37,7 +38,7 @@ def with_fix(visible: VisibleRecords, text: str, fix: Fix, *, offer: bool = True
             f"{_BELOW}\n",
             quoted(visible, facts) + "\n",
             *changed_lines(visible, change.hunks, _DIFF_LINES),
-            f"\n{CHECKED_ON_FIX}\n" if change.hunks else "",
+            f"\n{check_advice(change.hunks, visible.leaks.mask)}\n" if change.hunks else "",
         ]
     )
 
@@ -52,15 +53,22 @@ def without_fix(text: str) -> str:
 def _offers(visible: VisibleRecords, fix: Fix) -> Iterator[str]:
     found = candidates(visible.brain, fix.change.hunks)
     # A pattern's escapes could hide a name from the scanner.
-    plain = (re.sub(r"\\[bw]|\\", "", candidate.pattern) for candidate in found)
+    plain = (re.sub(r"\\[bw]|\\", "", " ".join([c.pattern, *c.rewrite])) for c in found)
     offered = [c for c, text in zip(found, plain, strict=True) if visible.leaks.mask(text) == text]
     if not offered:
-        yield "# For a check, add the line: signature: 'REGEX'"
+        yield "# For a check, add a `signature` in one of the shapes below."
         return
-    yield "# For a check, uncomment one `signature` that describes the mistake, or write your own."
-    for pattern, hits in offered:
+    yield "# For a check, uncomment one `signature` that describes the mistake, or write your own"
+    yield "# in one of the shapes below. One with a `fix` lets `scar scan --fix` mend the others."
+    for pattern, hits, rewrite in offered:
         yield f"# {plural(len(hits), 'hit')} today{_sample(visible, hits)}"
-        yield "# signature: '{}'".format(pattern.replace("'", "''"))
+        yield f"# signature: {_quoted(pattern)}"
+        if rewrite:
+            yield "# signature: {{pattern: {}, fix: {}}}".format(*map(_quoted, rewrite))
+
+
+def _quoted(text: str) -> str:
+    return "'{}'".format(text.replace("'", "''"))
 
 
 def _sample(visible: VisibleRecords, hits: list[Place]) -> str:

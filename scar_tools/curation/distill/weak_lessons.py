@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from scar_tools.brain import logs
 from scar_tools.brain.access.records import VisibleRecords
+from scar_tools.brain.fix_code import code_of, hunks_of
 from scar_tools.brain.formats.details import split_details
 from scar_tools.brain.formats.model import Lesson, Record
 from scar_tools.brain.verification import verify
-from scar_tools.brain.fix_code import code_of, hunks_of
 from scar_tools.brain.writing.identifiers import identifiers, mentions
 from scar_tools.curation.distill.briefs import (
-    CHECKED_ON_FIX,
     IMPROVEMENT,
     Brief,
     changed_lines,
@@ -22,6 +21,7 @@ from scar_tools.curation.distill.briefs import (
 )
 from scar_tools.curation.distill.fix_checks import private_fixes
 from scar_tools.curation.distill.injection import spelled_out
+from scar_tools.curation.distill.shapes import check_advice
 from scar_tools.curation.distill.subjects import Subject
 from scar_tools.errors import Refusal
 from scar_tools.privacy.labelled_secrets import scrubbed
@@ -39,8 +39,8 @@ _KEYS = """\
 improves: {name}
 action:      # what to do next time, as an instruction
 triggers: [] # two or more tasks that should bring it to mind, each of at most {longest} words
-signature:   # only if a regular expression can find the mistake in code
-  pattern:
+signature:   # only if a check can find the mistake in code
+  pattern:   # a regex; or give `language` and an ast-grep `rule`
   paths: []  # globs of the files to search"""
 _EXAMPLES = "\n  fires_on: []  # examples of your own, which may be published\n  passes_on: []"
 _LACKS = {ACTION: "a usable action", TRIGGERS: "short triggers", CHECK: "a verified check"}
@@ -126,7 +126,7 @@ def improvement_brief(visible: VisibleRecords, weak: WeakLesson) -> Brief:
         "Summary": lesson.summary,
         "Mechanism": lesson.mechanism,
         "Triggers": "; ".join(lesson.triggers),
-        "Check": lesson.signature.pattern if lesson.signature else "",
+        "Check": lesson.signature.shown if lesson.signature else "",
     }
     body = spelled_out(scrubbed(visible.leaks.mask(split_details(lesson.body)[0])))
     body = body if len(body) <= _BODY_CHARACTERS else f"{body[:_BODY_CHARACTERS]} …"
@@ -142,8 +142,9 @@ def improvement_brief(visible: VisibleRecords, weak: WeakLesson) -> Brief:
     own_examples = not fixes or private_fixes(visible.brain, lesson, fix_records(visible, lesson))
     lacking = " and ".join(_LACKS[lack] for lack in weak.lacks) or "nothing in particular"
     keys = _KEYS.format(name=name, longest=LONGEST_TRIGGER) + (_EXAMPLES if own_examples else "")
-    check = CHECKED_ON_FIX.partition(" It needs only")[0] if own_examples else CHECKED_ON_FIX
-    material = "\n\n".join([f"## Lesson {name}", material, *([check] if fixes else [])])
+    mask = visible.leaks.mask
+    advice = [check_advice(hunks_of(fix), mask, has_examples=not own_examples) for fix in fixes[:1]]
+    material = "\n\n".join([f"## Lesson {name}", material, *advice])
     subject, task = Subject(lesson.scope, members=(lesson,)), form(_ASK.format(lacks=lacking), keys)
     return Brief(subject, IMPROVEMENT, [name], material, task)
 
