@@ -14,7 +14,7 @@ from scar_tools.brain.evidence.score import Basis, Evidence, ceiling_steps, shor
 from scar_tools.brain.evidence.votes import Outcome
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.settings.load import Settings
-from scar_tools.brain.verification import is_verified
+from scar_tools.brain.verification import verified_json
 from scar_tools.cli.lesson_output import evidence_json
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import Output, paint
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> Output:
         return record_result(visible, visible.record(args.id))
     brain, lesson = audience.brain, audience.lesson(args.id)
     basis, evidence = brain.history.basis(audience.lessons[lesson.id]), brain.evidence(lesson.id)
-    verified, stale = is_verified(brain, lesson.id), stale_files(brain, lesson)
+    verified, stale = verified_json(brain, lesson.id), stale_files(brain, lesson)
     earlier, missing = earlier_votes(brain, lesson.id), shortfalls(basis, brain.settings.promotion)
     if earlier and not lesson.is_rule:
         missing = promotion_shortfalls(brain, lesson.id)
@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> Output:
     fields = {key: getattr(lesson, key) for key in [*keys, "summary", "topic"]}
     more = {
         "rule": lesson.is_rule,
-        "verified": verified,
+        **verified,
         "stale": stale,
         "votes_before_change": _tallied(earlier.votes if earlier else []),
         "votes_with_change": _tallied(earlier.alongside if earlier else []),
@@ -62,7 +62,7 @@ def run(args: argparse.Namespace) -> Output:
         yield paint(printable(f"{lesson.path} ({', '.join(_marks(lesson, evidence))})"), "dim")
         # An agent may be reading, and a record's id is made from its title.
         cited = [visible.handle(visible.record(n)) for n in lesson.records if n in visible.records]
-        claim = [*_claim(lesson._replace(records=tuple(cited)), evidence, verified)]
+        claim = [*_claim(lesson._replace(records=tuple(cited)), evidence, **verified)]
         claim.append(("Stale", "\n".join(f"{name} is gone" for name in stale)))
         changed = _change(visible, earlier) if earlier else ""
         earned = [*_evidence_rows(lesson, basis, evidence, brain.settings, changed)]
@@ -117,7 +117,9 @@ def _marks(lesson: Lesson, evidence: Evidence) -> list[str]:
     return marks if lesson.status == "active" else [*marks, "retired"]
 
 
-def _claim(lesson: Lesson, evidence: Evidence, verified: bool) -> Iterator[tuple[str, str]]:
+def _claim(
+    lesson: Lesson, evidence: Evidence, verified: bool, fix_verified: bool
+) -> Iterator[tuple[str, str]]:
     yield "Action", lesson.action
     yield "About", "" if lesson.action else lesson.summary
     yield "Mechanism", lesson.mechanism
@@ -125,6 +127,7 @@ def _claim(lesson: Lesson, evidence: Evidence, verified: bool) -> Iterator[tuple
     if signature := lesson.signature:
         proof = "proven" if evidence.proven else "unproven"
         proof += ", verified against a real fix" if verified else ""
+        proof += ", as is its rewrite" if fix_verified else ""
         yield "Check", f"{signature.pattern}  ({signature.kind}, {proof})"
     yield "Records", "\n".join(lesson.records)
     yield "Members", "\n".join(lesson.members)

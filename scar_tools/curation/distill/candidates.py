@@ -62,9 +62,7 @@ def _rewrite(pattern: str, old: str, new: str, hunks: Sequence[Hunk]) -> tuple[s
     if any(_is_variable(words, n) and word not in bound for n, word in enumerate(words)):
         return ()
     fix = "".join(
-        token.replace(word, f"${bound.index(word) + 1}")
-        if word in bound
-        else token.replace("$", "$$")
+        token.replace(word, f"${bound.index(word) + 1}") if word in bound else token
         for token, word in zip(tokens, words, strict=True)
     )
     signature = Signature("regex", grouped, fix=fix)

@@ -99,7 +99,9 @@ def syntax_tree(signature: Signature, match: Match, mask: Mask) -> str:
     # A leaf is quoted only if the redacted line has it too.
     shown = mask(excerpt(hunk, match.rows[:1]))
     lines = [*islice(_nodes(node, "", 2, shown), _MOST_NODES)]
-    return spelled_out("\n".join([f". Its syntax tree, inside {' < '.join(around)}:", *lines, ""]))
+    return spelled_out(
+        "\n".join([f". The syntax tree there, inside {' < '.join(around)}:", *lines])
+    )
 
 
 def _node_at(signature: Signature, hunk: Hunk, sign: str, line: int) -> Any:

@@ -52,8 +52,8 @@ def checked(
     caught = [match for result in results for match in result.caught]
     if wrong:
         problem = f"the check still fires after the fix, on {_listed(wrong, mask)}"
-        problem += syntax_tree(signature, wrong[0], mask)
-        return signature, [Finding("", 1, FIRES_AFTER, ERROR, problem, "narrow the pattern")]
+        advice = "narrow the pattern" + syntax_tree(signature, wrong[0], mask)
+        return signature, [Finding("", 1, FIRES_AFTER, ERROR, problem, advice)]
     # A fix need not hold the command that it was about, nor the mistake of another record.
     required = signature.kind != "command" and len(fixes) == len(records) and not caught
     findings = [
@@ -123,16 +123,16 @@ def missed(
     if result.unchanged:
         nearest = sorted(result.unchanged, key=lambda match: -_changes_near(match))
         problem = f"the check fires both before and after the fix, on {_listed(nearest, mask)}"
-        problem += syntax_tree(signature, nearest[0], mask)
-        return problem, "make it match something that the fix changed"
+        tree = syntax_tree(signature, nearest[0], mask)
+        return problem, f"make it match something that the fix changed{tree}"
     removed, added = (changed_code(read or hunks, sign) for sign in "-+")
     tree = syntax_tree(signature, (removed or added)[0], mask) if removed or added else ""
     if not removed:
-        problem = f"the check does not fire before the fix, which only added lines{tree}"
+        problem = "the check does not fire before the fix, which only added lines"
         around = "that lacks them" if signature.kind == "ast" else r"around them, joined by `\n\s*`"
-        return problem, f"match the code {around}, or leave it out"
-    problem = f"the check does not fire before the fix, on {_listed(removed, mask)}{tree}"
-    return problem, "make it match the mistake"
+        return problem, f"match the code {around}, or leave it out{tree}"
+    problem = f"the check does not fire before the fix, on {_listed(removed, mask)}"
+    return problem, f"make it match the mistake{tree}"
 
 
 def _changes_near(match: Match) -> int:

@@ -43,13 +43,17 @@ def check_advice(hunks: Sequence[Hunk], mask: Mask, *, has_examples: bool = True
 def shapes(language: str, call: str) -> Iterator[tuple[str, str]]:
     """Each shape, as what it finds and a `signature` on one line."""
     function, statement = KINDS[language]
-    unguarded = "not: {has: {pattern: 'guard($X)', stopBy: end}}"
+    lacking, guard = (
+        "not: {has: {regex: LIMIT, stopBy: end}}",
+        "{pattern: 'guard($X)', stopBy: end}",
+    )
+    unguarded = f"inside: {{kind: {function}, stopBy: end, not: {{has: {guard}}}}}"
     for about, code, more, fix in (
         ("The wrong call", "$$$A", "", "right($$$A)"),
-        ("A call that lacks an argument", "$$$A", "not: {has: {regex: LIMIT, stopBy: end}}", f"{call}($$$A, LIMIT)"),
+        ("A call that lacks an argument", "$$$A", lacking, f"{call}($$$A, LIMIT)"),
         ("A result that is dropped", "$$$A", f"inside: {{kind: {statement}}}", ""),
-        ("A function that lacks a guard", "$X", f"inside: {{kind: {function}, stopBy: end, {unguarded}}}", ""),
-    ):  # fmt: skip
+        ("A function that lacks a guard", "$X", unguarded, ""),
+    ):
         rule = ", ".join(filter(None, [f"pattern: '{call}({code})'", more]))
         rewrite = fix and f", fix: '{fix}'"
         yield about, f"signature: {{language: {language}, rule: {{{rule}}}{rewrite}}}"

@@ -8,13 +8,17 @@ from scar_tools.brain.access.scope import Audience, is_shared
 from scar_tools.brain.access.shared_details import Shared, record_details
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.claims import claim_changed
+from scar_tools.brain.fix_code import hunks_of
+from scar_tools.brain.formats.editing import render
+from scar_tools.brain.formats.lesson import read_lesson
 from scar_tools.brain.formats.model import Lesson, Record
 from scar_tools.brain.writing.writer import Writer, Written
 from scar_tools.curation.distill.fix_checks import checked, private_fixes
+from scar_tools.curation.distill.given_checks import merged
+from scar_tools.curation.distill.languages import grammar_of
 from scar_tools.errors import Refusal
 from scar_tools.findings import WARNING, Finding
 from scar_tools.text.ids import path_id, short_slug
-from scar_tools.text.signatures.model import Signature
 from scar_tools.text.wording import plural
 
 _LONGEST_ID = 100
@@ -34,11 +38,17 @@ def revised_signature(brain: Brain, lesson: Lesson, changes: Mapping[str, Any]) 
 
     Examples that it lacks come from a cited fix, if all who read the lesson may see that code.
     """
-    signature = (lesson.signature or Signature("regex", ""))._replace(**changes)
     records = _cited(brain, lesson)
+    check = merged(lesson.signature._asdict() if lesson.signature else {}, changes)
+    if check["kind"] == "ast" and not check.get("language"):
+        check["language"] = grammar_of(hunk for record in records for hunk in hunks_of(record))
+    read = read_lesson("", render({"signature": check}).encode(), False, ())
+    if not (signature := read.lesson.signature):
+        return check  # for the writer to refuse
     private = private_fixes(brain, lesson, records)
     shown = [record for record in records if record not in private]
-    return checked(signature, shown, LeakCheck(brain).mask)[0]._asdict()
+    mask = LeakCheck(brain).mask
+    return checked(brain, signature, shown, mask, is_new=not lesson.signature)[0]._asdict()
 
 
 def newly_shared(brain: Brain, old: Lesson, new: Lesson) -> list[Shared]:
@@ -59,7 +69,7 @@ def after_edit(brain: Brain, old: Lesson, lesson_id: str) -> tuple[Lesson, list[
         found.append(Finding("", 1, "review.claim-changed", WARNING, problem, fix))
     if new.signature and new.signature != old.signature:
         records = _cited(brain, new)
-        found += checked(new.signature, records, LeakCheck(brain).mask)[1]
+        found += checked(brain, new.signature, records, LeakCheck(brain).mask, is_new=False)[1]
         has_examples = new.signature.fires_on and new.signature.passes_on
         if not has_examples and private_fixes(brain, new, records):
             problem = "no examples were taken from the fix, since others would see its private code"
