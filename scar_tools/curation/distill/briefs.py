@@ -42,7 +42,8 @@ triggers: [] # two or more short tasks that should bring it to mind
 """
 _OPTIONAL = """
 Optional keys: `tags`; `category` ({categories}); and, only if a check can find the mistake \
-in code, `signature` with a regex `pattern` (or an ast-grep `rule` and `language`), `fires_on` and `passes_on` (lists of examples).
+in code, `signature` with a regex `pattern` (or an ast-grep `rule` and `language`), \
+`fires_on` and `passes_on` (lists of examples).
 """
 
 
