@@ -2,6 +2,7 @@
 
 import contextlib
 import difflib
+import itertools
 import os
 import re
 from bisect import bisect_left
@@ -115,4 +116,7 @@ def enclosing_rows(
         if found is None:
             return None
         kept.update(side[line] for line in found if line < len(side))
+    for last, following in itertools.pairwise(sorted(kept)):
+        if not any(row[1:].strip() for row in file.rows[last + 1 : following]):
+            kept.update(range(last, following))
     return kept

@@ -57,7 +57,7 @@ class Verification(NamedTuple):
     @property
     def fix_verified(self) -> bool:
         """Whether the rewrite gives what the fix wrote, at each place that the fix kept."""
-        places = [m for m in self.caught if m.hit and m.hit.fix is not None and not _is_dropped(m)]
+        places = [m for m in self.caught if m.hit and m.hit.edit and not _is_dropped(m)]
         return self.verified and bool(places) and all(map(_is_rewritten_as_fixed, places))
 
 
@@ -145,7 +145,8 @@ def _matches(scanner: FileScanner, signature: Signature, hunk: Hunk, sign: str) 
         hits = scanner.scan(hunk.path, textwrap.dedent(text) if is_fragment else text)
     for hit in hits:
         if span := tuple(rows[hit.line - 1 : hit.end_line]):
-            yield Match(hunk, sign, span, hit._replace(waiver=None))
+            # Hits pair up by name. One that moved from the code into a test was still fixed.
+            yield Match(hunk, sign, span, hit._replace(name=str(role(hunk.path)), waiver=None))
 
 
 def _commands(scanner: FileScanner, path: str, text: str) -> list[FileHit]:
@@ -168,16 +169,16 @@ def _in_code(match: Match) -> bool:
 def _is_dropped(match: Match) -> bool:
     """Whether the fix took the place out, where the rewrite would mend it."""
     signs = {match.hunk.rows[index][0] for index in match.changed_rows}
-    return bool(match.hit and match.hit.fix) and signs == {"-"}
+    return bool(match.hit and match.hit.edit and match.hit.edit.text) and signs == {"-"}
 
 
 def _is_rewritten_as_fixed(match: Match) -> bool:
     """Whether the fix wrote the replacement, between what stood on either side of the match."""
     hit = match.hit
-    assert hit and hit.fix is not None
-    old, end = blank_comments(hit.path, hit.source), hit.start + len(hit.code)
-    left, right = old[: hit.start].rpartition("\n")[2], old[end:].partition("\n")[0]
-    wanted = [*_tokens(left)[-1:], *_tokens(blank_comments(hit.path, hit.fix)), *_tokens(right)[:1]]
+    assert hit and hit.edit
+    old, (start, end, text) = blank_comments(hit.path, hit.source), hit.edit
+    left, right = old[:start].rpartition("\n")[2], old[end:].partition("\n")[0]
+    wanted = [*_tokens(left)[-1:], *_tokens(blank_comments(hit.path, text)), *_tokens(right)[:1]]
     new = blank_comments(hit.path, match.hunk.text("+")).split("\n")
     rows = match.changed_rows
     written = [n for row, n in zip(match.hunk.side("+"), new, strict=False) if row in rows]

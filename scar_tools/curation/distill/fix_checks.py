@@ -65,8 +65,8 @@ def checked(
     if is_new and signature.kind == "regex" and not signature.paths:
         signature = signature._replace(paths=language_globs(m.hunk.path for m in caught))
     bad, good = examples_from(caught, fires, mask)
-    examples = {"fires_on": signature.fires_on or bad, "passes_on": signature.passes_on or good}
-    return signature._replace(**examples), findings
+    bad, good = signature.fires_on or bad, signature.passes_on or good
+    return signature._replace(fires_on=bad, passes_on=good), findings
 
 
 def _rewrite_findings(

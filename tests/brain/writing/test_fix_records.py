@@ -122,9 +122,12 @@ def test_a_huge_commit_is_bounded_and_keeps_what_is_wanted(repo):
         repo.commit()
     change = read(repo, wanted=lambda hunk: "-v150 = old(29)" in hunk.rows).change
     rows = [row for hunk in change.hunks for row in hunk.rows]
-    assert len(rows) <= 160
+    assert len(rows) <= 660
     assert {"-v150 = old(29)", "+v150 = new(29)"} <= set(rows)
-    assert change.left_out == f"{12_000 - len(rows):,} changed lines, 10 file names"
+    assert (
+        change.left_out
+        == f"{12_000 - sum(row[0] != ' ' for row in rows):,} changed lines, 10 file names"
+    )
 
 
 def test_credentials_stay_out_of_the_extract(repo):

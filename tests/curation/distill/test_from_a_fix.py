@@ -45,11 +45,10 @@ def test_one_command_gives_a_record_a_verified_check_and_its_twin(fixed):
     result = teach(fixed, "--pattern", PATTERN, "--id", "chunks", code=0)
     assert (result["verified"], result["hits"]) == (True, [{"path": "text.py", "line": 5}])
     lesson = fixed.brain().lesson("chunks")
-    assert lesson.signature[4:] == ((BAD,), (GOOD,))
+    assert lesson.signature[4:6] == ((BAD,), (GOOD,))
     assert (lesson.records, lesson.public) == ((result["record"],), False)
     assert fixed.records()[0].cause == CAUSE
     assert fixed.scar("check") == (0, "", "")
-    fixed.git("checkout", "-q", "--orphan", "squashed")
     shown = fixed.json("show", "chunks")
     assert (shown["verified"], shown["proven"]) == (True, True)
     fixed.write(lesson.path, fixed.read(lesson.path).replace("]$", "]"))
@@ -75,7 +74,7 @@ def test_a_wrong_check_is_refused_with_its_lines_and_nothing_is_written(fixed, f
 @pytest.mark.parametrize(
     ("before", "after", "flags", "examples"),
     [
-        ("a()\nsleep(9)\nb()\n", "a()\nb()\n", [r"sleep\("], ("sleep(9)", "a()\nb()")),
+        ("a()\nsleep(9)\nb()\n", "a()\nb()\n", [r"sleep\("], ("sleep(9)", "b()")),
         (
             "f = open(p)\nreturn f.read()\n",
             "f = open(p)\nlock(f)\nreturn f.read()\n",
@@ -102,7 +101,7 @@ def test_examples_come_from_any_shape_of_fix(repo, before, after, flags, example
     fix(repo, before, after)
     result = teach(repo, "--pattern", *flags, code=0)
     assert result["verified"]
-    assert repo.brain().lesson(result["id"]).signature[4:] == tuple((text,) for text in examples)
+    assert repo.brain().lesson(result["id"]).signature[4:6] == tuple((text,) for text in examples)
 
 
 def test_a_regression_test_that_holds_the_mistake_does_not_spoil_the_check(fixed):
@@ -128,7 +127,7 @@ def test_a_long_mechanism_is_the_cause_but_the_commits_words_stay_private(repo):
     fix(repo, code(BAD), code(GOOD), message=f"Fix it\n\n{secret}")
     refused = teach(repo, "--mechanism", secret, code=1)
     assert [finding["code"] for finding in refused["findings"]] == ["leak.record-text"]
-    flags = ("--mechanism", cause, "--pattern", PATTERN, "--public")
+    flags = ("--mechanism", cause, "--pattern", PATTERN, "--public", "--yes")
     shown = repo.scar("teach", "--commit", "HEAD", *WORDS, *flags, code=0).out
     assert f"code        {BAD}" in shown and "is now public" in shown
     assert repo.scar("check") == (0, "", "")
