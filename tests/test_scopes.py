@@ -71,7 +71,7 @@ ARGUMENTS = {
     "inbox": ["list", "list --json", "converge", "converge --json"],
     "check": [*BOTH, "--staged", "--staged --json", "--reveal"],
     "scan": [*BOTH, "--staged", "--staged --json"],
-    "review": ["--base main", "--base main --json"],
+    "review": ["--base HEAD~", "--base HEAD~ --json"],
     "recall": ["TASK", "TASK --explain", "TASK --explain --json", "--path a.py --status all"],
     "completion": ["bash"],
     "export": ["--private --format agents-md --out -", "--private --format jsonl"],
@@ -147,6 +147,7 @@ def test_no_text_of_one_scope_appears_in_any_output_given_in_another(words, list
             client.commit()
             home.scar("attach", client.root, "--scope", word, code=0)
             lesson, record = stock(home, client, word, word, as_rule)
+            client.commit()
         home.lesson("shared", title="Any payment webhook", related=[lesson] * (not listed))
         home.lesson("careless", title=f"{theirs * listed} webhook", visibility="private")
         home.write(f"brain/lessons/{theirs}-broken.md", f"---\nscope: {theirs}\na: b: c\n---\n")

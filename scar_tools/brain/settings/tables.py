@@ -53,7 +53,7 @@ class LeakSettings(Table):
 class AgentSettings(Table):
     guard_rails = setting(
         True,
-        "Deny an agent reading records, making a lesson public and giving a person's outcomes.",
+        "Deny an agent reading records, publishing, giving a person's outcomes and lifting a rule.",
     )
     capture = setting(True, "File the failures and corrections that hooks see in the local inbox.")
     questions = setting(
@@ -193,7 +193,8 @@ _CALLOUTS = """
 class ReviewSettings(Table):
     fail_on: tuple[str, ...] = setting(
         (),
-        "The warnings that fail `scar review`, by their codes.",
+        "The codes of the warnings that fail `scar review`: any of `review.` and `scan.`, and "
+        "`lint.rule-decayed`.",
         choices=(
             *(f"review.{name}" for name in _CALLOUTS.split()),
             *("scan.lesson", "scan.file-skipped", "scan.signature-skipped", "lint.rule-decayed"),

@@ -114,3 +114,20 @@ def test_the_report_stays_in_one_comment(repo):
     assert "could not run" in post("")[1]
     assert post("é row\n" * 20_000)[1].endswith("é row\n")
     assert post("Another brain", ROOT="kb")[2:] == ["Another brain"]
+
+
+def test_the_manuals_gitlab_job_holds_a_fork_to_the_targets_rules(repo, tmp_path):
+    repo.commit("Start")
+    fork = checkout(repo, tmp_path / "fork")
+    fork.write("a.ts", BAD)
+    fork.commit()
+    lesson(repo, "rules", override="Once was enough")
+    repo.commit("Rule")
+    repo.git("clone", "-q", "--bare", ".", str(tmp_path / "target.git"))
+    page = (PROJECT / "docs/checks.md").read_text("utf-8")
+    job = yaml.safe_load(re.search(r"(?ms)^scar:\n.*?(?=^```)", page)[0])["scar"]
+    env = {"CI_MERGE_REQUEST_PROJECT_URL": (tmp_path / "target").as_uri()}
+    env["CI_MERGE_REQUEST_TARGET_BRANCH_NAME"] = "main"
+    runner = checkout(fork, tmp_path / "runner")
+    done = runner.run("bash", "-ec", "\n".join(job["script"][1:]), env=env, check=False)
+    assert done.code == 1 and "a.ts:1: error" in done.out

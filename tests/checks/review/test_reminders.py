@@ -53,6 +53,8 @@ def test_a_private_title_stays_out_of_another_repositorys_log(branch, tmp_path, 
     client = Repo(tmp_path / "client")
     client.commit()
     client.git("switch", "-qc", "work"), client.write("net/b.py", "y = 2\n"), client.commit()
+    private = {"visibility": "private", "scope": "shop"}
+    branch.lesson("proxy", title="Quartz options reach it", paths=["net/"], **private)
     branch.scar("attach", client.root, "--scope", "shop", code=0)
     for form in FORMATS:
         said = review(client, form)
