@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from scar_tools.brain.formats.paths import LOCAL, STATE
 from scar_tools.errors import ScarError
 from scar_tools.files import write_atomically
-from scar_tools.git.identity import remotes_stamp
+from scar_tools.git.identity import is_shallow, remote_address
 from scar_tools.git.repository import find_top, git_folders, head_stamp, main_worktree
 
 
@@ -59,7 +59,8 @@ class Checkout(NamedTuple):
             write_atomically(os.path.join(self.shared, "home.json"), text.encode())
 
     def _stamp(self, *, settled: bool) -> list[object]:
-        return [remotes_stamp(self.top), *([] if settled else [str(head_stamp(self.top))])]
+        remote = [remote_address(self.top), is_shallow(self.top)]
+        return [remote] if settled else [remote, str(head_stamp(self.top))]
 
 
 def checkout_of(root: str) -> Checkout | None:

@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from scar_tools.brain.attachments import attachment_at, attachment_for
+from scar_tools.brain.attachments import attachment_at, attachment_for, own_attachment
 from scar_tools.brain.formats.paths import LOCAL
 from scar_tools.brain.private_state import checkout_of
 from scar_tools.brain.settings.load import FILE, Settings, read_settings
@@ -45,6 +45,10 @@ class Project(NamedTuple):
         below = os.path.relpath(self.root, own_code_root(self.root, self.settings))
         return "" if below == os.curdir else below.replace(os.sep, "/") + "/"
 
+    def shown(self, path: str) -> str:
+        """The path as a person can open it from the root."""
+        return self.location(path) if path.startswith(f"{LOCAL}/") else path
+
     def location(self, path: str) -> str:
         """Where a path that is relative to the root is on disk."""
         if f"{path}/".startswith(f"{LOCAL}/"):
@@ -78,7 +82,7 @@ def find_project(
         if chosen != found:
             found, attached, scope = chosen, "", ""
         if not os.path.lexists(os.path.join(chosen, FILE)):
-            settings = _settings_in_index(chosen) if staged else None
+            settings = settings or (_settings_in_index(chosen) if staged else None)
             if settings is None:
                 raise NoBrain(f"{named} has no {FILE}", _how_to_restore(chosen))
     if not found:
@@ -113,6 +117,17 @@ def _left_out(here: str) -> str:
     return ""
 
 
+def project_of_another_branch(root: str | None) -> Project:
+    """The project for a checkout from before Scar, under the newest settings that git has."""
+    from scar_tools.git.history import newest_version
+
+    folder = os.path.realpath(root or os.environ.get("SCAR_ROOT") or Git(os.curdir).top)
+    git = Git(folder)
+    if (data := newest_version(git, git.prefix + FILE)) is None:
+        raise NoBrain(f"no branch has {git.prefix}{FILE}", "run `scar init`, or pass --root")
+    return find_project(folder, settings=Settings(data))
+
+
 def _settings_in_index(root: str) -> Settings | None:
     if not find_top(root):
         return None
@@ -132,6 +147,10 @@ def _how_to_restore(root: str) -> str:
 
 def _search(folder: str) -> tuple[str, str, str]:
     """The nearest root, and the repository and scope if it was reached by an attachment."""
+    # A brain that a client adds must not take the place of the one that guards its commits.
+    top = find_top(folder)
+    if top and (attachment := own_attachment(top)) and find_top(attachment.root) != top:
+        return attachment.root, top, attachment.scope
     innermost = ""  # a submodule takes the scope of the repository that it is in
     while not os.path.lexists(os.path.join(folder, FILE)):
         is_checkout = os.path.lexists(os.path.join(folder, ".git"))

@@ -17,7 +17,7 @@ from scar_tools.brain.settings.tables import FORMAT
 from scar_tools.brain.state_moves import join_denylist, merge, movable, move_former_state
 from scar_tools.errors import ScarError
 from scar_tools.files import write_atomically
-from scar_tools.git.identity import FIRST_COMMIT, identity
+from scar_tools.git.identity import FIRST_COMMIT, identity, is_shallow
 from scar_tools.git.repository import Git
 from scar_tools.text.ids import slug
 
@@ -60,8 +60,7 @@ def _settle(checkout: Checkout, git: Git, marks: list[str], new: Path) -> str:
         "marks": sorted({*marks, *(mark for each in own for mark in each.marks)}),
         "prefixes": sorted({checkout.prefix, *(path for each in own for path in each.prefixes)}),
     }
-    is_shallow = os.path.exists(git.path("shallow"))
-    settled = is_shallow or any(mark.startswith(FIRST_COMMIT) for mark in marks)
+    settled = is_shallow(git.top) or any(mark.startswith(FIRST_COMMIT) for mark in marks)
     try:
         for other in unsure:
             join_denylist(other.folder / "denylist.txt", home / "denylist.txt")

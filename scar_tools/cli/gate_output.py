@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
 from scar_tools.brain.project import Project, find_project
+from scar_tools.brain.settings.load import FILE
 from scar_tools.checks.commit_hook.request import run_by_hand
 from scar_tools.checks.gates.runner import check_project
 from scar_tools.checks.gates.table import Gate
@@ -56,9 +57,17 @@ def run_hook(args: argparse.Namespace, gates: Collection[str], *, fix: bool = Fa
 
     names = None if args.hook is None else _without_flags(args)
     args.staged, args.reveal = True, getattr(args, "reveal", False)
-    verdict = judge(
-        gated_project(args), gates, names, reveal=args.reveal, fix=fix, remind=not args.json
-    )
+    project = gated_project(args)
+    if project.scope and os.path.exists(os.path.join(project.code_root, ".gitmodules")):
+        from scar_tools.install.repository import Repository
+        from scar_tools.install.submodules import gate_new
+
+        gate_new(Repository(project.code_root))
+    verdict = judge(project, gates, names, reveal=args.reveal, fix=fix, remind=not args.json)
+    if verdict.passed and project.scope and os.path.exists(os.path.join(project.code_root, FILE)):
+        own = judge(find_project(project.code_root), gates, names, fix=fix, remind=False)
+        findings = [*verdict.findings, *own.findings]
+        verdict = verdict._replace(passed=own.passed, findings=findings, blocked=own.blocked)
     data = gate_result(list(verdict.findings)).data
     return Output(data, _hook_text(verdict), int(not verdict.passed))
 

@@ -49,3 +49,10 @@ class History:
 def without_pr_number(subject: str) -> str:
     """A subject without the pull request's number, which a forge adds when it merges."""
     return re.sub(r"(?: \(#\d+\))+$", "", subject) if subject.endswith(")") else subject
+
+
+def newest_version(git: Git, path: str) -> bytes | None:
+    """The content that a file was last given, on any branch; None if it was never committed."""
+    asked = ("log", "--all", "-1", "--no-renames", "--diff-filter=AM", "--no-show-signature")
+    commit = git.text("--literal-pathspecs", *asked, "--format=%H", "-s", "--", path)
+    return next(git.blobs(git.committed(commit, [path])))[1] if commit else None

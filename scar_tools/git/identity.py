@@ -2,36 +2,38 @@
 
 import os
 import re
-import zlib
 
 from scar_tools.git.repository import Git, git_folders
 
 FIRST_COMMIT = "commit "
 REMOTE = "remote "
+_REMOTE_URL = re.compile(r'(?m)^\[remote "(.*)"\]\s*\n(?:[^\[\n].*\n)*?\s*url\s*=(.*)')
 
 
 def identity(git: Git) -> list[str]:
     """Clones share at least one of these. A shallow one has no first commit to give."""
     marks = []
-    if git.commit("HEAD") and not os.path.exists(git.path("shallow")):
+    if git.commit("HEAD") and not is_shallow(git.top):
         first = git.text("rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")
         marks.append(FIRST_COMMIT + first)
-    names = git.text("remote").split()
-    if names:
-        url = git.text("ls-remote", "--get-url", "origin" if "origin" in names else names[0])
-        marks.append(REMOTE + _address(url, git.top))
-    return marks
+    return marks + [REMOTE + address for address in [remote_address(git.top)] if address]
 
 
-def remotes_stamp(top: str) -> int:
-    """A value that changes with the remotes' addresses, found without running git."""
-    _, common = git_folders(top) or ("", "")
+def remote_address(top: str) -> str:
+    """That of `origin`, else of the first remote, or empty. It is found without running git."""
+    _, common = git_folders(top) or ("", top)  # a bare repository is its own git directory
     try:
         with open(os.path.join(common, "config"), "rb") as file:
-            lines = [line for line in file if line.lstrip().startswith(b"url")]
+            urls = dict(_REMOTE_URL.findall(os.fsdecode(file.read())))
     except OSError:
-        lines = []
-    return zlib.crc32(b"".join(lines), os.path.exists(os.path.join(common, "shallow")))
+        return ""
+    url = urls.get("origin") or next(iter(urls.values()), "")
+    return url and _address(url.strip().strip('"'), os.path.dirname(common))
+
+
+def is_shallow(top: str) -> bool:
+    _, common = git_folders(top) or ("", "")
+    return os.path.exists(os.path.join(common, "shallow"))
 
 
 def _address(url: str, top: str) -> str:

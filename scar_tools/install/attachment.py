@@ -3,15 +3,12 @@
 import os
 from pathlib import Path
 
-from filelock import FileLock
-
 from scar_tools.brain.access.denylists import foreign_terms, gather_terms
 from scar_tools.brain.attachments import (
     Attachment,
     attachment_at,
     read_attachments,
-    user_folder,
-    write_attachments,
+    replace_attachment,
 )
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
@@ -47,8 +44,9 @@ def attach(project: Project, path: str, scope: str) -> tuple[Attachment, EditPla
     old = attachment_at(new.path)
     _check_can_attach(project, repository, old)
     changes, hooks = repository.changes(), Attached(repository)
-    if new != old:
-        changes.later("changed", _LIST, lambda: _replace(old, new))
+    old = old if old and _is_of_clone(old, new.path) else None
+    if not (old and old.token and old.shown() == new.shown()):
+        changes.later("changed", _LIST, lambda: replace_attachment(old or _left_at(new.path), new))
     hooks.add(changes, STAGES, None)
     repository.remember_command(changes)
     submodules.plan_hooks(repository, changes, wanted=True)
@@ -65,9 +63,21 @@ def attach(project: Project, path: str, scope: str) -> tuple[Attachment, EditPla
         )
     if project.settings.public_repository:
         changes.notes.append("This brain's repository is public: so is each record written here.")
+    if repository.brains():
+        changes.notes.append("It has a brain too. Commands use yours, or with --root its own.")
     changes.apply()
     hooks = Attached(Repository(repository.top))  # git may look elsewhere for them now
     return new, changes, [*hooks.prove_all(STAGES), *submodules.checks(repository)]
+
+
+def _is_of_clone(row: Attachment, path: str) -> bool:
+    """Whether the entry is this clone's own, or that of a clone which it has replaced."""
+    return row.path == path or attachment_at(row.path) != row or not os.path.isdir(row.path)
+
+
+def _left_at(path: str) -> Attachment | None:
+    """The entry for a path, whichever repository is there now."""
+    return next((row for row in read_attachments() if row.path == path), None)
 
 
 def _repository_at(path: str) -> Repository:
@@ -79,9 +89,9 @@ def _repository_at(path: str) -> Repository:
 
 
 def _check_can_attach(project: Project, repository: Repository, old: Attachment | None) -> None:
-    holds_it = find_top(project.root) == str(repository.top)
-    if holds_it or repository.has(repository.top / FILE) or repository.brains():
-        raise Refusal(f"{repository.top} has a {FILE} of its own, so it uses that brain")
+    own = find_top(project.root)
+    if own and main_worktree(own) == main_worktree(str(repository.top)):
+        raise Refusal(f"this brain is in {repository.top}, which needs no attachment of its own")
     if old and old.root != project.root and Path(old.root, FILE).exists():
         raise Refusal("it is attached to another brain", "run `scar attach --remove` on it first")
 
@@ -89,7 +99,7 @@ def _check_can_attach(project: Project, repository: Repository, old: Attachment 
 def detach(path: str, *, dry_run: bool = False) -> EditPlan:
     """Undo `attach`, even if the brain or the repository has been deleted."""
     folder = Path(path).expanduser().resolve()
-    gone = attachment_at(str(folder)) if not os.path.lexists(folder / ".git") else None
+    gone = _left_at(str(folder)) if not os.path.lexists(folder / ".git") else None
     if gone:
         changes = EditPlan(folder, folder / ".git")
     else:
@@ -97,18 +107,14 @@ def detach(path: str, *, dry_run: bool = False) -> EditPlan:
         changes, hooks, gone = repository.changes(), Attached(repository), attachment_of(repository)
         if not gone and (repository.has(repository.top / FILE) or not hooks.is_set_up()):
             raise Refusal(f"{repository.top} is not attached", "`scar attach` lists those that are")
+        if gone and not _is_of_clone(gone, main_worktree(str(repository.top))):
+            changes.notes.append(f"Its clone {gone.path} is attached, so agents here are served.")
+            gone = None
         hooks.remove(changes)
         repository.forget_command(changes)
         submodules.plan_hooks(repository, changes, wanted=False)
     if gone:
-        changes.later("changed", _LIST, lambda: _replace(gone, None))
+        changes.later("changed", _LIST, lambda: replace_attachment(gone, None))
     if not dry_run:
         changes.apply()
     return changes
-
-
-def _replace(old: Attachment | None, new: Attachment | None) -> None:
-    os.makedirs(user_folder(), exist_ok=True)
-    with FileLock(os.path.join(user_folder(), "attached.lock")):  # a lost row turns a gate off
-        kept = [row for row in read_attachments() if row != old]
-        write_attachments([*kept, new] if new else kept)

@@ -6,11 +6,12 @@ import sys
 
 import pytest
 
+from scar_tools.brain.attachments import Attachment, write_attachments
 from tests.install.helpers import (
     BARE_PATH,
     add_remote,
+    clone,
     commit,
-    failures,
     said,
     script,
     snapshot,
@@ -146,18 +147,90 @@ def test_the_clients_husky_does_not_turn_the_check_off(brain, tmp_path):
     client.write("app.py", "pass\n")
     assert "theirs ran" in commit(client).out
     moved = Repo(client.root.rename(tmp_path / "moved"))
-    assert moved.git("config", "core.hooksPath").out == ".husky/_\n"
+    moved.write("app.py", "# Zorvane\n")
+    assert "leak.term" in commit(moved).out
 
 
-def test_doctor_sees_a_hooks_path_that_came_later_and_attach_mends_it(brain, plain, tmp_path):
+def test_a_hooks_path_that_comes_later_runs_beside_the_gate(brain, plain, tmp_path, unproven):
     attach(brain, plain)
     script(plain, tmp_path / "hooks/pre-push", '#!/bin/sh\necho "theirs saw $1 $(wc -l)"\n')
     plain.git("config", "core.hooksPath", str(tmp_path / "hooks"))
-    assert "`scar attach` again" in failures(plain)["pre-commit hook"]
-    assert all(check["ok"] for check in attach(brain, plain)["checks"])
     add_remote(plain)
     assert "theirs saw origin 1" in " ".join(plain.git("push", "origin", "main").out.split())
     assert "leak.ref-name" in plain.git("push", "origin", "main:zorvane", check=False).out
+
+
+def test_a_client_that_uses_pre_commit_can_install_it_again(brain, plain, unproven):
+    pre_commit_hook(plain)
+    attach(brain, plain)
+    plain.run("pre-commit", "install")
+    plain.write("app.py", "# Zorvane\n")
+    assert "leak.term" in commit(plain).out
+
+
+def test_both_brains_judge_a_commit_when_the_client_adopts_scar(brain, plain, unproven):
+    attach(brain, plain)
+    plain.with_brain().write("brain/denylist.txt", "")
+    theirs = {"pattern": r"eval\(", "fires_on": ["eval(a)"], "passes_on": ["x"]}
+    plain.lesson("no-eval", folder="rules", signature=theirs, override="It keeps happening.")
+    plain.commit()
+    for text, code in (("# Zorvane\n", "leak.term"), ("eval(a)\n", "no-eval")):
+        plain.write("app.py", text)
+        refused = commit(plain)
+        assert refused.code == 1 and code in refused.out
+    assert "utc" in plain.scar("list").out and "no-eval" in plain.scar("list", "--root", ".").out
+
+
+def test_a_submodule_that_comes_later_is_gated_from_the_next_commit(
+    brain, plain, tmp_path, unproven
+):
+    attach(brain, plain)
+    Repo(tmp_path / "library").commit()
+    plain.git("submodule", "add", "-q", tmp_path / "library", "lib")
+    assert plain.codes("leak", "--staged") == ["leak.submodule"]
+    assert commit(plain).code == 0
+    library = Repo(plain.root / "lib")
+    library.write("a.py", "# Zorvane\n")
+    assert "leak.term" in commit(library).out
+
+
+def test_an_attachment_follows_the_repository_and_not_its_path(brain, plain, tmp_path, unproven):
+    add_remote(plain)
+    attach(brain, plain)
+    plain.git("worktree", "add", "-q", tmp_path / "linked")
+    moved = Repo(plain.root.rename(tmp_path / "moved"))
+    moved.git("worktree", "repair")
+    for checkout in (Repo(tmp_path / "linked"), moved):
+        checkout.write("app.py", "# Zorvane\n")
+        assert commit(checkout).out.count("leak.term") == 1
+    assert [row["path"] for row in brain.json("attach")["attached"]] == [str(moved.root)]
+    Repo(plain.root).scar("list", code=2)
+    again = clone(Repo(tmp_path / "linked"), tmp_path / "again")
+    again.scar("list", code=2)
+    again.git("remote", "set-url", "origin", tmp_path / "remote.git")
+    assert again.brain().project.scope == "orchard"
+    brain.scar("attach", again.root, "--scope", "harbour", code=0)
+    assert [each.brain().project.scope for each in (moved, again)] == ["orchard", "harbour"]
+
+
+def test_an_entry_with_only_a_path_does_not_serve_a_later_clone(brain, plain):
+    write_attachments([Attachment(str(plain.root), str(brain.root), "orchard")])
+    plain.scar("list", code=0)
+    listed = os.path.join(os.environ["XDG_CONFIG_HOME"], "scar/attached.json")
+    os.utime(listed, (0, 0))
+    plain.scar("list", code=2)
+
+
+def test_deny_forbids_a_name_everywhere_unless_a_scope_is_given(brain, plain, unproven):
+    attach(brain, plain)
+    plain.scar("deny", "Vexlor", code=0)
+    plain.scar("deny", "Thrupp", "--scope", "orchard", code=0)
+    plain.write("app.py", "# Thrupp\n# Vexlor\n")
+    plain.git("add", "-A")
+    assert [f["line"] for f in plain.json("leak", "--staged")["findings"]] == [2]
+    for own in ("Quillfeather", "Orchard"):
+        assert "would not be stopped here" in plain.scar("deny", own, code=1).err
+    assert "stays allowed" in brain.scar("deny", "Quillfeather", code=0).err
 
 
 def test_refusals(brain, plain, tmp_path, unproven):

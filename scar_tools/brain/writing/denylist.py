@@ -23,6 +23,7 @@ class Listed(NamedTuple):
     line: int
     changed: bool
     allows: bool  # it is listed elsewhere too, so this line allows it in its scope
+    owners: list[str]  # the scopes that may use a term which was given none
 
 
 def add_term(brain: Brain, text: str, scope: str, *, exact_case: bool) -> Listed:
@@ -35,6 +36,15 @@ def add_term(brain: Brain, text: str, scope: str, *, exact_case: bool) -> Listed
     loosens = exact_case and not all(t.exact_case for t in same)
     if Audience(brain).restricted and (allows or loosens):
         raise Refusal("that is listed already", "change it from the brain's own repository")
+    owners = (
+        [] if scope else sorted({scope_name(t.scope) for t in same if t.scope and not t.implied})
+    )
+    if not scope and project.scope and project.scope in (*owners, scope_name(term.text)):
+        raise Refusal(
+            f"that is a name of the scope {project.scope}, so it would not be stopped here",
+            f"give --scope {project.scope} or, from the brain, take it out of that scope",
+        )
+    owners = [] if Audience(brain).restricted else owners
     if brain.settings.public_repository:
         if not os.path.exists(project.location(path)):
             gather_terms(brain)  # refuses if a list has gone, which a new one would hide
@@ -47,7 +57,7 @@ def add_term(brain: Brain, text: str, scope: str, *, exact_case: bool) -> Listed
             write_atomically(location, saved.encode(new))
     if brain.settings.public_repository:
         remember_denylist(project.root, project.local, True)
-    return Listed(terms, path, line, new != saved.text, allows)
+    return Listed(terms, path, line, new != saved.text, allows, owners)
 
 
 def _terms_of(text: str, exact_case: bool) -> list[Term]:

@@ -71,9 +71,7 @@ class CodeLeakGate:
             top = os.path.join(self.git.top, path)
             if diffs[0].mode == "160000" and find_top(top) == top and not _has_hook(Git(top)):
                 problem = "this submodule's commits are not checked"
-                yield Finding(
-                    path, 1, "leak.submodule", WARNING, problem, "run `scar attach` again"
-                )
+                yield Finding(path, 1, "leak.submodule", ERROR, problem, "run `scar attach` again")
 
     def files(self, paths: Iterable[str]) -> list[Finding]:
         """The findings in these files of the working copy, whole, and in their paths."""

@@ -41,13 +41,13 @@ def run(args: argparse.Namespace) -> Output:
         rows = attachments_of(project)
         lines = [printable(f"{row.scope}  {row.path}") for row in rows]
         return Output(
-            {"attached": [row._asdict() for row in rows]}, lines or "No repository is attached."
+            {"attached": [row.shown() for row in rows]}, lines or "No repository is attached."
         )
     row, changes, checks = attach(project, args.path, args.scope or "")
     changes.notes.extend(found.message for found in held_back_warnings(Brain(project)))
     said = printable(f"{row.path} is attached, in the scope {row.scope}")
     return Output(
-        as_json(changes.listed, changes.notes, checks) | row._asdict(),
+        as_json(changes.listed, changes.notes, checks) | row.shown(),
         [said, *change_lines(changes.listed, changes.notes), *proof_lines(checks)],
     )
 

@@ -1,6 +1,7 @@
 """Add a term to the denylist, then say where it already stands: the brain, the tree, the site.
 
-In a public repository it goes in the list that stays on this machine.
+It is stopped everywhere, unless --scope says whose it is. In a public repository it goes in the
+list that stays on this machine.
 """
 
 import argparse
@@ -30,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "term", metavar="TERM", help="a name as it is usually written, or re:PATTERN"
     )
     parser.add_argument(
-        "--scope", help="the client that it belongs to (default: the attached repository's)"
+        "--scope", help="the client that it belongs to, whose repositories may use it"
     )
     parser.add_argument(
         "--exact-case",
@@ -42,7 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Output:
     audience = open_audience(args)
-    scope = audience.project.scope if args.scope is None else scope_name(args.scope)
+    scope = scope_name(args.scope) if args.scope else ""
     listed = add_term(audience.brain, args.term, scope, exact_case=args.exact_case)
     found, unread = occurrences(audience, listed.terms)
     notes = _notes(listed, scope) + [f"could not read {path}" for path in unread]
@@ -58,7 +59,8 @@ def run(args: argparse.Namespace) -> Output:
     }
 
     def text() -> Iterator[str]:
-        yield f"{'Listed' if listed.changed else 'Already listed'} at {listed.path}:{listed.line}."
+        place = f"{audience.project.shown(listed.path)}:{listed.line}"
+        yield printable(f"{'Listed' if listed.changed else 'Already listed'} at {place}.")
         yield from map(printable, _report(found))
         for note in notes:
             warn(note)
@@ -75,6 +77,8 @@ def _notes(listed: Listed, scope: str) -> list[str]:
         )
     if listed.terms[0].unclear:
         notes.append("it is not clear which parts of that are names; list one at a time")
+    if listed.owners:
+        notes.append(f"it stays allowed in the scope whose name it is: {', '.join(listed.owners)}")
     if listed.allows:
         notes.append(f"it is listed outside [{scope}] too; that scope's repositories may use it")
     return notes

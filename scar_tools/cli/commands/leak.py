@@ -9,13 +9,16 @@ import os
 import sys
 
 from scar_tools.brain.access.leak_check import LeakCheck
+from scar_tools.brain.attachments import attachment_for
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.project import NoBrain, project_of_another_branch
 from scar_tools.checks.gates.leak import check_paths
 from scar_tools.cli.gate_output import configure_gate, gated_project, run_gates
 from scar_tools.cli.options import read_input
 from scar_tools.cli.output import Output, gate_result
 from scar_tools.errors import ScarError
 from scar_tools.findings import Finding
+from scar_tools.git.repository import Git
 from scar_tools.progress import warn
 
 EXAMPLE = """
@@ -49,7 +52,12 @@ def run(args: argparse.Namespace) -> Output:
         raise ScarError("give only one of PATH, --staged, --message, --push, --base and --history")
     if not args.paths and not any(history):
         return run_gates(args, ("leak",))
-    project = gated_project(args)
+    try:
+        project = gated_project(args)
+    except NoBrain:
+        if args.push is None or attachment_for(Git(os.curdir).top):
+            raise
+        project = project_of_another_branch(args.root)
     if args.paths:
         check = LeakCheck(Brain(project), reveal=args.reveal)
         return gate_result(check_paths(check, args.paths))
