@@ -152,7 +152,7 @@ def test_deny_keeps_a_public_repositorys_term_out_of_git(tmp_path):
 def test_deny_cannot_allow_another_clients_name_from_an_attached_repository(repo, tmp_path):
     shop = Repo(tmp_path / "shop")
     repo.scar("attach", shop.root, "--scope", "orchard", code=0)
-    shop.scar("deny", "zorvane", code=1)
+    shop.scar("deny", "zorvane", "--scope", "shop", code=1)
     shop.scar("deny", "Zorvane", "--scope", "", "--exact-case", code=1)
     shop.scar("deny", "Ersio", code=0)
     assert repo.read("brain/denylist.txt") == "Zorvane\n\n[orchard]\nErsio\n"

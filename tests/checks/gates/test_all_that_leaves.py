@@ -231,7 +231,7 @@ def test_an_attached_repositorys_submodules_and_credentials_are_gated(repo, tmp_
     shop.write("key.py", f"key = '{TOKEN}'\n")
     assert staged(shop) == [
         ("key.py", "leak.credential", "error"),
-        ("later", "leak.submodule", "warning"),
+        ("later", "leak.submodule", "error"),
     ]
     repo.scar("attach", "--remove", shop.root, code=0)
     first.git("commit", "-qm", "A")
