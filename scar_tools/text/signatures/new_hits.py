@@ -59,20 +59,27 @@ def _likenesses() -> Iterator[Callable[[FileHit], Hashable]]:
     yield lambda hit: (plain(hit.code), plain(hit.text), _word_before(hit), _word_after(hit))
     yield lambda hit: (plain(hit.code), plain(hit.text))
     yield lambda hit: (plain(hit.code), _word_before(hit), _word_after(hit))
-    # A regex often matches only a piece of the code, so a word beside it must agree too.
+    # A regex often matches only a piece of the code, so a word near it must agree too.
     # For a piece such as `eval(`, that is the argument.
     yield lambda hit: (plain(hit.code), _word_after(hit))
     yield lambda hit: not hit.code.endswith("(") and (plain(hit.code), _word_before(hit))
+    yield lambda hit: not hit.code.endswith("(") and (plain(hit.code), _first_word(hit.text))
     yield lambda hit: hit.kind == "ast" and (plain(hit.code),)
-    # An edit inside a long match, such as a function, leaves its first line where it was.
-    yield lambda hit: "\n" in hit.code and (hit.path, plain(_first_line(hit)), _word_before(hit))
-    yield lambda hit: "\n" in hit.code and (hit.path, plain(_first_line(hit)), _word_after(hit))
+    # An edit in the body of a matched function or block leaves its header where it was.
+    yield lambda hit: (top := _header(hit.code)) and (hit.path, plain(top), _word_before(hit))
+    yield lambda hit: (top := _header(hit.code)) and (hit.path, plain(top), _word_after(hit))
     # How far `.*` reaches depends on the layout.
     yield lambda hit: (hit.path, plain(hit.source))
 
 
-def _first_line(hit: FileHit) -> str:
-    return hit.code.partition("\n")[0]
+def _header(code: str) -> str:
+    """The code before its body. Empty if it has none, though its arguments may be wrapped."""
+    lines, depth = code.split("\n"), 0
+    for count, line in enumerate(lines[:-1], 1):
+        depth += sum(map(line.count, "([")) - sum(map(line.count, ")]"))
+        if depth <= 0 or line.rstrip().endswith("{"):
+            return "\n".join(lines[:count])
+    return ""
 
 
 def _left(hit: FileHit) -> str:

@@ -133,13 +133,13 @@ def test_base_compares_with_the_merge_base(ruled):
 
 
 def test_an_edit_inside_a_long_match_is_new_only_if_it_makes_the_match(repo):
-    call = {"kind": "ast", "language": "python", "pattern": "get($$$, verify=False)"}
-    repo.lesson("verify", signature=call)
-    repo.write("was.py", "get(\n  a,\n  verify=False\n)\n")
-    repo.write("now.py", "get(\n  b,\n  verify=True\n)\n")
+    handler = "try:\n  $$$\nexcept:\n  pass"
+    repo.lesson("silent", signature={"kind": "ast", "language": "python", "pattern": handler})
+    repo.write("was.py", "try:\n  a()\nexcept:\n  pass\n")
+    repo.write("now.py", "try:\n  b()\nexcept:\n  log()\n")
     repo.commit()
-    repo.write("was.py", "get(\n  c,\n  verify=False\n)\n")
-    repo.write("now.py", "get(\n  b,\n  verify=False\n)\n")
+    repo.write("was.py", "try:\n  c()\nexcept:\n  pass\n")
+    repo.write("now.py", "try:\n  b()\nexcept:\n  pass\n")
     assert staged(repo) == [("now.py", 1)]
 
 

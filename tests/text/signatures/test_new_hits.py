@@ -45,6 +45,14 @@ def test_two_hits_on_a_line_count_as_two(signature):
     assert new_lines(signature, one, f"{one}; {one}") == [1]
 
 
+def test_an_edit_makes_a_wrapped_call_new_but_not_the_function_around_it():
+    assert new_lines(CALL, "purge(\n    a,\n)", "purge(\n    b,\n)") == [1]
+    function = Signature("ast", "def $F($A=[]):\n    $$$", "python")
+    old = "def f(\n    a=[]\n):\n    b()\n"
+    assert new_lines(function, old, old.replace("b()", "c()")) == []
+    assert new_lines(function, old, old.replace("a=", "c=")) == [1]
+
+
 def test_a_string_is_not_a_name():
     assert new_lines(CALL, "purge('a')", "purge(a)") == [1]
 
