@@ -34,8 +34,12 @@ def lesson_callouts(pair: Pair) -> Iterator[Finding]:
         return
     if how := _weakening(old.signature, new):
         yield callout("signature-weakened", f"has a weakened check: {how}")
-    elif new.is_rule and new.signature and old.signature[:3] != new.signature[:3]:
+    elif new.is_rule and new.signature and _matching(old.signature) != _matching(new.signature):
         yield callout("signature-changed", "has a new pattern", "make sure that it is not weakened")
+
+
+def _matching(signature: Signature) -> tuple[str, str, str]:
+    return signature.kind, signature.language, signature.shown
 
 
 def claim_callouts(sides: Sides, pair: Pair) -> Iterator[Finding]:

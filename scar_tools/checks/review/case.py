@@ -7,7 +7,7 @@ from scar_tools.brain.claims import promotion_basis, promotion_shortfalls
 from scar_tools.brain.evidence.score import assess, shortfalls
 from scar_tools.brain.evidence.votes import counted
 from scar_tools.brain.formats.model import Lesson
-from scar_tools.brain.verification import is_verified, verify
+from scar_tools.brain.verification import fix_verdicts, is_fix_verified, is_verified
 from scar_tools.checks.gates.cap import former_self
 from scar_tools.checks.review.model import (
     Backtest,
@@ -85,15 +85,15 @@ def _added_evidence(brain: Brain, lesson: Lesson, base: Brain) -> tuple[int, int
 def _cited_fixes(
     brain: Brain, lesson: Lesson, redactor: Redactor, own: OwnCode
 ) -> Iterator[CitedFix]:
-    if not lesson.signature:
-        return
-    for fix in own.fixes.values():
-        verdict = verify(lesson.signature, fix.hunks)
+    for verdict in fix_verdicts(brain, lesson.id):
+        fix = own.fixes[verdict.record]
         rows = [row for hunk in fix.hunks for row in hunk.rows if row[0] != " "][:_MOST_FIX_LINES]
         diff = "\n".join(rows) if own.has(row[1:] for row in rows) else ""
         commit, mask = own.commit(fix), redactor.leaks.mask
         name, subject = (commit.id, mask(commit.title)) if commit else ("", "")
-        yield CitedFix(name, subject, mask(diff), bool(verdict.caught), verdict.verified)
+        yield CitedFix(
+            name, subject, mask(diff), verdict.fires_before, verdict.verified, verdict.fix_verified
+        )
 
 
 def _proven(brain: Brain, lesson: Lesson, redactor: Redactor, own: OwnCode) -> Proven | None:
@@ -115,9 +115,11 @@ def _proven(brain: Brain, lesson: Lesson, redactor: Redactor, own: OwnCode) -> P
         fires_on=len(signature.fires_on),
         passes_on=len(signature.passes_on),
         problems=tuple(message for _, message in proof.problems),
-        pattern=redactor.pattern(signature.pattern, lesson),
+        pattern=redactor.pattern(signature.shown, lesson),
         language=redactor.code(signature.language, lesson),
         paths=tuple(redactor.pattern(glob, lesson) for glob in signature.paths),
         examples=Examples(shown(signature.fires_on), shown(signature.passes_on)),
         verified=is_verified(brain, lesson.id),
+        fix=signature.template and redactor.code(signature.template, lesson),
+        fix_verified=is_fix_verified(brain, lesson.id),
     )

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.checks.review.compare import Pair, Sides, compare
 from scar_tools.checks.review.model import FiredCheck
@@ -76,7 +77,7 @@ def _findings(
         if hit.waived:
             continue
         if (key := (hit.lesson, brain)) not in checks:
-            lesson = brain.lesson(hit.lesson)
+            lesson = Audience(brain).lesson(hit.lesson)
             title, action = (redactor.prose(text, lesson) for text in (lesson.title, hit.action))
             checks[key] = FiredCheck(redactor.name(lesson.id), title, action)
         check = checks[key]

@@ -16,6 +16,7 @@ from scar_tools.git.changes import StagedChange
 from scar_tools.git.commits import UNSHALLOW, is_shallow, merge_bases
 from scar_tools.git.repository import Git, GitError
 from scar_tools.privacy.denylist import Term
+from scar_tools.text.signatures.model import Signature
 
 # Each setting that bears on eligibility, and how to pick the stricter of two values.
 THRESHOLDS = {
@@ -137,6 +138,11 @@ def compare(base: Brain, head: Brain) -> list[Pair]:
         old = base.lesson(name)
         pairs.append(Pair(old, None, old, ("merged" if name in head.aliases else "deleted",)))
     return sorted(pairs, key=lambda pair: (not pair.lesson.is_rule, pair.lesson.id))
+
+
+def definition(signature: Signature) -> Signature:
+    """The check without its examples, which do not change what it does."""
+    return signature._replace(fires_on=(), passes_on=())
 
 
 def _changes(old: Lesson | None, new: Lesson) -> Iterator[str]:

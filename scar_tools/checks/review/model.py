@@ -54,6 +54,8 @@ class Proven(NamedTuple):
     paths: tuple[str, ...]
     examples: Examples
     verified: bool  # against a real fix
+    fix: str | None  # the rewrite
+    fix_verified: bool
 
 
 class CitedFix(NamedTuple):
@@ -64,6 +66,7 @@ class CitedFix(NamedTuple):
     diff: str  # the start of its changed lines
     fires_before: bool
     verified: bool
+    fix_verified: bool
 
 
 class RuleCase(NamedTuple):
@@ -104,6 +107,7 @@ class NewSignature(NamedTuple):
 
     id: str
     verified: bool
+    fix_verified: bool
     hits: tuple[FileLine, ...]  # in today's tree
 
 

@@ -8,7 +8,7 @@ from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
 from scar_tools.brain.settings.load import FILE
-from scar_tools.brain.verification import is_verified
+from scar_tools.brain.verification import is_fix_verified, is_verified
 from scar_tools.checks.gates.leak_in_code import CodeLeakGate
 from scar_tools.checks.gates.leak_in_push import Update, check_push
 from scar_tools.checks.gates.runner import check
@@ -16,7 +16,14 @@ from scar_tools.checks.review import callouts
 from scar_tools.checks.review.backtest import backtest
 from scar_tools.checks.review.case import make_case
 from scar_tools.checks.review.code_scan import from_root, scan_code, scans_in_force
-from scar_tools.checks.review.compare import Pair, Sides, compare, open_sides, whole_history
+from scar_tools.checks.review.compare import (
+    Pair,
+    Sides,
+    compare,
+    definition,
+    open_sides,
+    whole_history,
+)
 from scar_tools.checks.review.model import (
     Backtest,
     FileLine,
@@ -114,7 +121,7 @@ def _title_at(sides: Sides, path: str, redactor: Redactor) -> str:
     for brain in (sides.head, sides.tip, sides.base):
         facts = brain.lesson_files.get(path)
         if facts and facts.readable and facts.id not in redactor.hidden:
-            lesson = brain.lesson(facts.id)
+            lesson = Audience(brain).lesson(facts.id)
             return redactor.prose(lesson.title, lesson)
     return ""
 
@@ -177,7 +184,7 @@ def _is_revised(pair: Pair) -> bool:
     old, new = pair.old, pair.new
     if not (old and new and old.is_rule and new.is_rule and new.signature):
         return False
-    return not old.signature or old.signature[:4] != new.signature[:4]
+    return not old.signature or definition(old.signature) != definition(new.signature)
 
 
 def _change(sides: Sides, pair: Pair, redactor: Redactor) -> LessonChange:
@@ -203,7 +210,7 @@ def has_new_signature(pair: Pair) -> bool:
     old, new = pair.old, pair.new
     if not (new and new.signature) or new.is_rule or new.signature.kind == "command":
         return False
-    return not (old and old.signature) or old.signature[:4] != new.signature[:4]
+    return not (old and old.signature) or definition(old.signature) != definition(new.signature)
 
 
 def run_signatures(scan: Scan, code: Git, redactor: Redactor) -> dict[str, NewSignature]:
@@ -214,7 +221,12 @@ def run_signatures(scan: Scan, code: Git, redactor: Redactor) -> dict[str, NewSi
         if not hit.waived:
             places[hit.lesson].append(FileLine(redactor.name(hit.path), hit.line))
     return {
-        name: NewSignature(redactor.name(name), is_verified(scan.brain, name), tuple(hits))
+        name: NewSignature(
+            redactor.name(name),
+            is_verified(scan.brain, name),
+            is_fix_verified(scan.brain, name),
+            tuple(hits),
+        )
         for name, hits in places.items()
     }
 

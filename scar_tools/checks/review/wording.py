@@ -120,6 +120,7 @@ def proof(case: RuleCase) -> str:
     verified = f" {_VERIFIED}" if signature.verified else ""
     if len(case.fixes) > 1:
         verified = f" Verified on {count} of its {len(case.fixes)} fixes."
+    verified += " So is its rewrite." if signature.fix_verified else ""
     return f"Proven ({signature.kind}): fires on {fires}, and passes {passes}.{verified}"
 
 
@@ -147,6 +148,7 @@ def _definition(signature: Proven) -> dict[str, tuple[str, ...]]:
         "Pattern": (signature.pattern,),
         "Language": (signature.language,) if signature.kind == "ast" else (),
         "Paths": () if signature.kind == "command" else signature.paths or ("**",),
+        "Rewrite": () if signature.fix is None else (signature.fix or "(it deletes the match)",),
     }
 
 

@@ -162,3 +162,19 @@ def test_sarif_has_a_rule_for_each_rule_and_keeps_errors_within_its_limit(repo, 
     assert titles == {"scan.rule/twin": "Twin", f"scan.rule/{ID}": "Utc day"}
     assert sorted(result["ruleId"] for result in run["results"]) == sorted(titles)
     assert "1 more" in str(run["invocations"])
+
+
+def test_a_changed_ast_rule_or_rewrite_is_a_changed_check(repo):
+    def with_rule(fix, **more):
+        found = {"pattern": "$D.toISOString()", **more}
+        rule(repo, kind="ast", language="typescript", pattern="", rule=found, fix=fix)
+
+    with_rule("localDay($D)")
+    repo.write("a.ts", GOOD)
+    branch(repo)
+    with_rule("dayOf($D)", regex="^now")
+    report = review(repo)
+    assert codes(report, "warning") == ["review.signature-changed"]
+    old, new = (report["revisions"][0][key] for key in ("previous", "signature"))
+    assert "^now" in new["pattern"] and "^now" not in old["pattern"]
+    assert (old["fix"], new["fix"]) == ("localDay($D)", "dayOf($D)")
