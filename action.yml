@@ -67,6 +67,7 @@ runs:
         ROOT: ${{ inputs.root }}
         REPO: ${{ inputs.repo }}
         DENYLIST: ${{ inputs.denylist }}
+        VISIBILITY: ${{ github.event.repository.visibility }}
       run: |
         export LD_LIBRARY_PATH="${PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         export PATH="$RUNNER_TEMP/scar/bin:$RUNNER_TEMP/scar/Scripts:$PATH"
@@ -97,6 +98,10 @@ runs:
         else
           echo "::error::This event names no earlier commit of the default branch to compare with. Set the input 'base'."
           exit 2
+        fi
+        if [ "${VISIBILITY:-}" = public ]; then
+          # Every commit is searched for leaks. The review names any LFS file that this misses.
+          git -C "$ROOT" rev-list "$BASE..HEAD" | xargs -r git -C "$ROOT" lfs fetch origin || true
         fi
         status=0
         scar-tools review --root="$ROOT" --base="$BASE" --repo="$REPO" --format=github \

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from scar_tools.brain.settings.tables import FORMAT
 from scar_tools.errors import ScarError
-from scar_tools.files import write_atomically
+from scar_tools.files import fold_case, write_atomically
 from scar_tools.git.identity import remote_address
 from scar_tools.git.repository import find_top, git_folders, main_worktree
 from scar_tools.text.decode import decode
@@ -78,7 +78,7 @@ def _remote_now(row: Attachment) -> str:
 
 def _is_as_first_attached(row: Attachment, checkout: str) -> bool:
     """Earlier releases stored only the path. A clone that is newer than the list is another."""
-    if os.path.normcase(row.path) != os.path.normcase(checkout):
+    if fold_case(row.path) != fold_case(checkout):
         return False
     try:
         cloned = os.path.getmtime(os.path.join(_git_folder(checkout), "description"))

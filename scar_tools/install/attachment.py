@@ -15,6 +15,7 @@ from scar_tools.brain.project import Project
 from scar_tools.brain.settings.load import FILE
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.findings import Check
+from scar_tools.git.config import require_version
 from scar_tools.git.repository import find_top, main_worktree
 from scar_tools.install import submodules
 from scar_tools.install.edits.plan import EditPlan
@@ -40,6 +41,7 @@ def attach(project: Project, path: str, scope: str) -> tuple[Attachment, EditPla
     if not slug(scope):
         raise ScarError("give --scope NAME, a word for whose repository this is")
     repository = _repository_at(path)
+    require_version(repository.git)
     new = Attachment(main_worktree(str(repository.top)), project.root, scope_name(scope))
     old = attachment_at(new.path)
     _check_can_attach(project, repository, old)

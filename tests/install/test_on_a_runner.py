@@ -71,9 +71,9 @@ def test_a_pull_request_fails_on_a_rule_and_on_a_name_in_an_earlier_lfs_file(pro
     assert done.code == 1 and "leak.term" in done.out and "scan.rule" in done.out
     assert "Zorvane" not in done.out and "leak.unreadable" not in done.out
 
-    done = Runner(project.hub, MERGE, PULL).action(denylist="Zorvane")
-    assert done.code == 1 and "scan.rule" in done.out
-    assert "leak.unreadable" in done.out, "the checkout has only the last commit's LFS files"
+    public = {"github.event.repository.visibility": "public"}
+    done = Runner(project.hub, MERGE, PULL | public).action(denylist="Zorvane")
+    assert done.code == 1 and "leak.term" in done.out and "scan.rule" in done.out
 
 
 def test_a_forks_code_meets_the_denylist_once_it_is_merged(project):

@@ -63,7 +63,9 @@ def test_the_lines_that_init_gives_make_the_gates_outlast_an_install(plain):
 
     install({"pre-commit": "echo theirs ran"})
     done = plain.json("init")
-    assert not done["active"] and "package.json" in done["checks"][0]["detail"]
+    assert (
+        not done["active"] and "`simple-git-hooks` in package.json" in done["checks"][0]["detail"]
+    )
     first, merge = (re.search("`(.+)`", check["fix"])[1] for check in done["checks"])
     install({"pre-commit": f"{first} echo theirs ran", "pre-merge-commit": merge})
     assert failures(plain) == {}

@@ -22,7 +22,7 @@ _KEY = rf"""\[?["']?(?:{_HOOK})["'\]]*[ \t]*[:={{]"""
 _ANY_KEY = re.compile(rf"(?im)(?:^|[{{,])[ \t]*{_KEY}")
 # A hook's name as a key, directly under a key such as `hooks` or `gitHooks`.
 _SECTION = re.compile(
-    r"""(?im)(?:^|[{,])[ \t]*["'\[]?[\w.-]*hooks?["'\]]*[ \t]*[:=]?"""
+    r"""(?im)(?:^|[{,])[ \t]*["'\[]?(?P<key>[\w.-]*hooks?)["'\]]*[ \t]*[:=]?"""
     rf"(?:\s*\{{(?:[^{{}}]*?[,\n])?|\n(?:[ \t]*#.*\n)*)\s*{_KEY}"
 )
 # The settings and build files. The empty suffix is that of a Makefile or an rc file.
@@ -47,6 +47,10 @@ _LARGEST = 1 << 18
 class Owner(NamedTuple):
     path: str
     is_script: bool
+    key: str = ""  # the setting that holds the hooks, in a file that has others too
+
+    def __str__(self) -> str:
+        return f"`{self.key}` in {self.path}" if self.key else self.path
 
 
 class Owners:
@@ -64,8 +68,8 @@ class Owners:
     def at(self, stage: str) -> Iterator[Owner]:
         """The files from which another tool would write the hook of this stage, or remove it."""
         for path, text in self._texts.items():
-            if (_ANY_KEY if _is_named_for_hooks(path) else _SECTION).search(text):
-                yield Owner(str(path), is_script=False)
+            if found := (_ANY_KEY if _is_named_for_hooks(path) else _SECTION).search(text):
+                yield Owner(str(path), is_script=False, key=found.groupdict().get("key") or "")
         for folder in sorted({p.parent for p in self._paths if re.fullmatch(_HOOK, p.name)}):
             naming = "\n".join(text for text in self._texts.values() if str(folder) in text)
             is_for_git = "hooksPath" in naming or any(part[0] == "." for part in folder.parts)

@@ -23,7 +23,7 @@ def _prove(manager: Manager, owners: Owners, stage: str, fetch: bool) -> Check:
     check, repository = manager.prove(stage, fetch=fetch), manager.repository
     others = [owner for owner in owners.at(stage) if not manager.owns(owner.path)]
     if lacking := [owner for owner in others if not owners.runs_scar(owner, stage)]:
-        detail = f"another tool installs this hook from {lacking[0].path}, without Scar"
+        detail = f"another tool installs this hook from {lacking[0]}, without Scar"
         return failed(stage, detail, _how_to_join(lacking[0], stage, repository.prefix))
     hook = repository.hooks / stage
     text = scripts.text_of(hook)
