@@ -70,11 +70,15 @@ def exported(brain: Brain, form: str, private: bool) -> str:
     else:
         text = f"{BEGIN}\n{_instructions(view, form, brain.settings.budgets.kernel)}\n{END}\n"
     if not private:
-        check = LeakCheck(brain)
-        if found := check.masked(check.file("export", text.encode(), built=True)):
-            reasons = "; ".join(dict.fromkeys(finding.message for finding in found))
-            raise Refusal(f"the export {reasons}. `scar leak` names the lessons")
+        refuse_leaks(brain, text)
     return text
+
+
+def refuse_leaks(brain: Brain, text: str) -> None:
+    check = LeakCheck(brain)
+    if found := check.masked(check.file("export", text.encode(), built=True)):
+        reasons = "; ".join(dict.fromkeys(finding.message for finding in found))
+        raise Refusal(f"the export {reasons}. `scar leak` names the lessons")
 
 
 def _instructions(view: PublicView, form: str, budget: int) -> str:

@@ -1,6 +1,7 @@
 """Writing an export to a file, unless that could publish private lessons."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from scar_tools.agents.exports import END, TARGETS, merged
@@ -11,6 +12,7 @@ from scar_tools.git.repository import Git, find_top
 from scar_tools.git.worktree import is_ignored
 from scar_tools.install.edits.plan import EditPlan, read_text
 from scar_tools.progress import warn
+from scar_tools.text.signatures.sources import EXPORTED_YAML
 
 _CODEX_READS = 32 * 1024
 
@@ -26,6 +28,24 @@ def write_export(project: Project, text: str, form: str, out: str | None, privat
     else:
         _write_block(EditPlan(None if out else Path(root)), location, text, form)
     return path
+
+
+def write_folder(project: Project, files: Mapping[str, str], out: Path, private: bool) -> None:
+    """Write an ast-grep project. Of what was there, only an earlier export's files change."""
+    folders = ("rules", "rule-tests", "rule-tests/__snapshots__")
+    present = [*out.glob("sgconfig.yml"), *(p for f in folders for p in (out / f).glob("*.yml"))]
+    ours = {path for path in present if path.read_bytes().startswith(EXPORTED_YAML.encode())}
+    new = {out / name: text for name, text in files.items()}
+    if taken := next((path for path in new if path.exists() and path not in ours), None):
+        raise Refusal(f"{taken} is not from `scar export`", "choose another folder with --out")
+    if private:
+        _refuse_committable(project, str(max(new, key=lambda path: len(path.parts))))
+    for folder in folders:  # ast-grep fails if one is missing
+        (out / folder).mkdir(parents=True, exist_ok=True)
+    for path, text in new.items():
+        write_atomically(str(path), text.encode())
+    for path in ours - new.keys():  # its lesson may have become private
+        path.unlink()
 
 
 def _refuse_committable(project: Project, location: str) -> None:

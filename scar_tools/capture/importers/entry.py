@@ -22,6 +22,7 @@ class Entry(NamedTuple):
     key: str
     lesson: Lesson | None = None
     record: Record | None = None
+    remarks: tuple[str, ...] = ()  # what was changed or left out
 
 
 class Skip(NamedTuple):

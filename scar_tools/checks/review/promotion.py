@@ -1,5 +1,6 @@
 """Moving a lesson into the rules, and a rule back."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from scar_tools.brain.access.scope import Audience
@@ -22,21 +23,40 @@ class Promoted(NamedTuple):
     case: RuleCase
 
 
-def promote(brain: Brain, reference: str, override: str | None = None, repo: str = "") -> Promoted:
-    """Move a lesson into the rules. Every check runs first, so a failure changes nothing."""
-    lesson = Audience(brain).lesson(reference)
+def promote(
+    brain: Brain, references: Iterable[str], override: str | None = None, repo: str = ""
+) -> list[Promoted]:
+    """Move lessons into the rules. Every check runs first, so a failure changes nothing."""
+    lessons = {lesson.id: lesson for lesson in map(Audience(brain).lesson, references)}
     reason = squeezed(override or "")
     if override is not None and not reason:
         raise Refusal("--override needs a reason that a reviewer can judge")
-    _refuse_ineligible(brain, lesson, overridden=bool(reason))
+    for lesson in lessons.values():
+        _refuse_ineligible(brain, lesson, overridden=bool(reason))
     redactor, code = Redactor([brain]), code_folder(brain.project, repo)
-    backtest = files = None
-    if repo or find_top(code):
-        backtest = backtest_on(brain, git := Git(code), [lesson.id]).get(lesson.id)
-        files = reach_on(brain, git, [lesson.id]).count(lesson.id)
-    written = _move(brain, lesson, "lessons", "rules", reason)
-    rule = Audience(brain).redacted(brain.lesson(written.id))
-    return Promoted(written, make_case(brain, rule, redactor, backtest, files))
+    git = Git(code) if repo or find_top(code) else None
+    backtests = backtest_on(brain, git, list(lessons)) if git else {}
+    reach = reach_on(brain, git, list(lessons)) if git else None
+    moved = [_move(brain, lesson, "lessons", "rules", reason) for lesson in lessons.values()]
+    audience, promoted = Audience(brain), []
+    for name, written in zip(lessons, moved, strict=True):
+        rule, files = audience.redacted(brain.lesson(name)), reach.count(name) if reach else None
+        promoted.append(
+            Promoted(written, make_case(brain, rule, redactor, backtests.get(name), files))
+        )
+    return promoted
+
+
+def tagged(brain: Brain, tag: str) -> tuple[list[str], list[str]]:
+    """The active lessons with a tag: those whose check, if any, is proven, and the others."""
+    found = [
+        facts
+        for facts in Audience(brain).lessons.values()
+        if not facts.is_rule and facts.status == "active"
+        if tag.casefold() in map(str.casefold, brain.lesson(facts.id).tags)
+    ]
+    unproven = [facts.id for facts in found if facts.has_signature and not facts.proven]
+    return sorted({facts.id for facts in found}.difference(unproven)), sorted(unproven)
 
 
 def demote(brain: Brain, reference: str) -> Written:

@@ -6,19 +6,23 @@ from collections.abc import Iterator
 
 from scar_tools.checks.review.formats import plain
 from scar_tools.checks.review.markdown import description
-from scar_tools.checks.review.promotion import promote
+from scar_tools.checks.review.promotion import promote, tagged
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import Output, print_findings
+from scar_tools.errors import Refusal, ScarError
+from scar_tools.progress import warn
 from scar_tools.text.terminal import printable
 
 EXAMPLE = """
 scar promote utc-day-key > ../description.md
 scar promote no-force-push --override "It cost us a release; once is enough"
+scar promote --tag ast-grep --override "These blocked in CI already"
 """
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="the lesson")
+    parser.add_argument("ids", nargs="*", metavar="ID", help="a lesson")
+    parser.add_argument("--tag", help="also each lesson with this tag whose check is proven")
     parser.add_argument(
         "--override", metavar="REASON", help="promote it as provisional, without the evidence"
     )
@@ -29,14 +33,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Output:
-    written, case = promote(open_audience(args).brain, args.id, args.override, args.repo)
-    print_findings(written.warnings, sys.stderr)
-    described = description(case)
+    if not (args.ids or args.tag):
+        raise ScarError("name a lesson", "give its id, or --tag")
+    brain = open_audience(args).brain
+    proven, unproven = tagged(brain, args.tag) if args.tag else ([], [])
+    if unproven:
+        warn(
+            f"these stay lessons until their checks have both kinds of example: {', '.join(unproven)}"
+        )
+    if not (args.ids or proven):
+        raise Refusal("no lesson with that tag can be promoted")
+    promoted = promote(brain, [*args.ids, *proven], args.override, args.repo)
+    print_findings([found for written, _ in promoted for found in written.warnings], sys.stderr)
+    rules = [
+        {**plain(case), "id": written.id, "path": written.path, "description": description(case)}
+        for written, case in promoted
+    ]
 
     def text() -> Iterator[str]:
-        yield described.removesuffix("\n")
-        moved = f"Moved to {printable(written.path)}."
+        yield "\n".join(rule["description"] for rule in rules).removesuffix("\n")
+        where = f"{len(rules)} lessons to the rules" if rules[1:] else f"to {rules[0]['path']}"
+        moved = f"Moved {printable(where)}."
         print(moved, "Commit that on a branch, and open a pull request.", file=sys.stderr)
 
-    place = {"id": written.id, "path": written.path}
-    return Output({**plain(case), **place, "description": described}, text())
+    return Output({"rules": rules} if args.tag or args.ids[1:] else rules[0], text())
