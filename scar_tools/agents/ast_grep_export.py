@@ -108,8 +108,8 @@ def _snapshot(signature: Signature, language: str, code: str, node: Any) -> dict
 def _globs(given: Iterable[str]) -> list[str] | None:
     """Scar's globs as ast-grep's, which start at the top and do not reach into a folder."""
     found = []
-    for glob in (choice for glob in given for choice in globs.expand(glob.strip())):
-        glob = glob.rstrip("/")
+    for choice in (choice for one in given for choice in globs.expand(one.strip())):
+        glob = choice.rstrip("/")
         glob = glob.removeprefix("./").lstrip("/") if "/" in glob else f"**/{glob}"
         is_file = glob.endswith("**") or "*." in glob.rpartition("/")[2]
         found += [glob] if is_file else [glob, f"{glob}/**"]

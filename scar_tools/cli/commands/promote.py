@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> Output:
     proven, unproven = tagged(brain, args.tag) if args.tag else ([], [])
     if unproven:
         warn(
-            f"these stay lessons until their checks have both kinds of example: {', '.join(unproven)}"
+            f"left as lessons, since their checks are not proven: {', '.join(unproven)}"
         )
     if not (args.ids or proven):
         raise Refusal("no lesson with that tag can be promoted")

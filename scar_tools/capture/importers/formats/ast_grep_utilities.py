@@ -87,7 +87,7 @@ class Utilities:
         return new
 
 
-def scope_of(document: Mapping[str, Any], outer: Scope = {}) -> Scope:
+def scope_of(document: Mapping[str, Any], outer: Mapping[str, Utility] = {}) -> Scope:
     """The utilities that a document's rules can name: its own `utils`, and the `outer` ones."""
     scope = dict(outer)
     for name, rule in (document.get("utils") or {}).items():
