@@ -38,9 +38,7 @@ def run(args: argparse.Namespace) -> Output:
     brain = open_audience(args).brain
     proven, unproven = tagged(brain, args.tag) if args.tag else ([], [])
     if unproven:
-        warn(
-            f"left as lessons, since their checks are not proven: {', '.join(unproven)}"
-        )
+        warn(f"left as lessons, since their checks are not proven: {', '.join(unproven)}")
     if not (args.ids or proven):
         raise Refusal("no lesson with that tag can be promoted")
     promoted = promote(brain, [*args.ids, *proven], args.override, args.repo)

@@ -56,7 +56,9 @@ def ast_grep(folder, *words):
 
 def its_hits(folder):
     rows = json.loads(ast_grep(folder, "scan", "--json").stdout)
-    return {(r["ruleId"], r["file"].replace("\\", "/"), r["range"]["start"]["line"] + 1) for r in rows}
+    return {
+        (r["ruleId"], r["file"].replace("\\", "/"), r["range"]["start"]["line"] + 1) for r in rows
+    }
 
 
 def our_hits(repo):
@@ -78,7 +80,10 @@ def test_imported_rules_hit_what_ast_grep_hits_and_so_does_their_export(repo, so
     assert (report["skipped"], report["warnings"]) == ([], [])
     lesson = repo.brain().lesson("no-eval")
     assert (lesson.title, lesson.action) == ("Évaluer runs any code", "Use literal_eval instead.")
-    assert (lesson.signature.fix, lesson.signature.passes_on) == ("literal_eval($X)", ("evaluate(x)",))
+    assert (lesson.signature.fix, lesson.signature.passes_on) == (
+        "literal_eval($X)",
+        ("evaluate(x)",),
+    )
     assert our_hits(repo) == its_hits(source.root) != set()
     assert len(repo.json("import", source.root)["unchanged"]) == 2
 
@@ -100,7 +105,9 @@ def test_they_are_promoted_together(repo, source):
 
 
 def test_what_cannot_be_kept_is_reported_and_the_rest_arrives(repo, source):
-    rule = "id: %s\nlanguage: %s\nrule: {matches: 'f(...)'}\nutils: {'f(...)': {pattern: f($X)%s}}\n"
+    rule = (
+        "id: %s\nlanguage: %s\nrule: {matches: 'f(...)'}\nutils: {'f(...)': {pattern: f($X)%s}}\n"
+    )
     source.write("lint/odd.yml", rule % ("odd", "js", ", stopby: end") + "fix: g($Y)\n")
     source.write("cases/odd.yml", "id: odd\nvalid: [f(1)]\ninvalid: [f(2)]\n")
     source.write("lint/vue.yml", rule % ("vue", "vue", ""))
@@ -108,7 +115,12 @@ def test_what_cannot_be_kept_is_reported_and_the_rest_arrives(repo, source):
     source.write("lint/deep.yml", "[" * 100_000)
     source.write("lint/loop.yml", "id: loop\nlanguage: c\nrule: &r {not: *r}\n")
     report = repo.json("import", source.root)
-    assert sorted(row["source"][5:-4] for row in report["skipped"]) == ["broken", "deep", "loop", "vue"]
+    assert sorted(row["source"][5:-4] for row in report["skipped"]) == [
+        "broken",
+        "deep",
+        "loop",
+        "vue",
+    ]
     said = "\n".join(row["reason"] for row in report["warnings"])
     assert "stopby" in said and "1 test case" in said and "`fix` was left out" in said
     assert repo.brain().lesson("odd").signature.utils == {"f": {"pattern": "f($X)"}}
