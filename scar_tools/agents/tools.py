@@ -26,7 +26,6 @@ from scar_tools.curation.distill.teaching import (
     Incident,
     cite_for,
     drafted,
-    record_notice,
     record_only,
     teach,
     with_language,
@@ -149,8 +148,7 @@ class Tools:
         written = Writer(brain).add_record(fields, body)
         # The reply leaves out the record's id, which is made from its private title.
         notes = "".join(f" Note: {warning.message}." for warning in written.warnings)
-        how = "in this public repository," if brain.settings.public_repository else "privately"
-        reply = f"Recorded {how} under {brain.layout.brain}/records/.{notes}"
+        reply = f"Recorded privately.{notes}"
         return self._logged(brain, "reply", reply)
 
     def teach(
@@ -185,13 +183,6 @@ def teach_reply(
     brain: Brain, fields: dict[str, Any], incident: Incident, cite: str, distinct: bool
 ) -> str:
     """Write a record, and either a lesson from `fields` or a citation by the lesson `cite`."""
-    reply, notice = _teach(brain, fields, incident, cite, distinct), record_notice(brain)
-    return f"{reply}\nNote: {notice}." if notice else reply
-
-
-def _teach(
-    brain: Brain, fields: dict[str, Any], incident: Incident, cite: str, distinct: bool
-) -> str:
     visible, text = VisibleRecords(Audience(brain)), render(fields, "")
     fix = read_fix(brain.project, incident.commit, blame=False) if incident.commit else None
     text = with_language(text, fix) if fix else text
@@ -202,7 +193,9 @@ def _teach(
         if verify(mending, fix.files).fix_verified:
             text, incident = with_check(text, {"fix": incident.fix}), incident._replace(fix="")
     if cite:
-        name, _, after = cite_for(brain, cite, draft, incident)
+        name, _, after, waiting = cite_for(brain, cite, draft, incident)
+        if waiting:
+            return f"Recorded; {waiting}."
         records = plural(after.recurrence, "independent record")
         return f"Cited. `{name}` rests on {records}; confidence {after.confidence / 100}."
     scope = incident.item.scope if incident.item else brain.project.scope

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from scar_tools.brain.cache import Cache, digest
 from scar_tools.brain.formats.model import Lesson, LessonFacts, Record, RecordFacts
-from scar_tools.brain.formats.paths import DRAFTS, STATE
+from scar_tools.brain.formats.paths import DRAFTS, LOCAL_RECORDS, STATE, is_local
 from scar_tools.brain.layout import Layout
 from scar_tools.brain.project import Project
 from scar_tools.brain.settings.load import FILE, Settings
@@ -145,11 +145,21 @@ class Brain:
 
     @cached_property
     def lessons(self) -> dict[str, LessonFacts]:
-        """By id: the lessons and rules that could be read. Of two with one id, a rule wins."""
+        """By id: the lessons and rules that could be read.
+
+        Of two with one id, a rule wins, and a local draft loses, even to another's former id.
+        """
         found: dict[str, LessonFacts] = {}
+        drafts = []
         for facts in self.lesson_files.values():
-            if facts.readable and (facts.is_rule or facts.id not in found):
+            if facts.readable and is_local(facts.path):
+                drafts.append(facts)
+            elif facts.readable and (facts.is_rule or facts.id not in found):
                 found[facts.id] = facts
+        former = {alias for facts in found.values() for alias in facts.aliases} if drafts else ()
+        for facts in drafts:
+            if facts.id not in former:
+                found.setdefault(facts.id, facts)
         return found
 
     @cached_property
@@ -229,7 +239,7 @@ class Brain:
     def note_written(self, path: str) -> None:
         """Take in one new or changed file. A lesson or record costs no rereading of the others."""
         top = self.layout.brain
-        is_record = path.startswith(f"{top}/records/")
+        is_record = path.startswith((f"{top}/records/", f"{LOCAL_RECORDS}/"))
         if not (is_record or path.startswith((f"{top}/lessons/", f"{top}/rules/", f"{DRAFTS}/"))):
             self.reload()
             return
@@ -241,7 +251,11 @@ class Brain:
             self.records[record.id], self.layout.records[path] = record, key
             return
         lesson = self.lesson_files[path] = self.reader.lesson(path)[1]
-        self.lessons[lesson.id], self.layout.lessons[path] = lesson, key
+        self.layout.lessons[path] = key
+        if is_local(path):
+            self._forget("lessons", "aliases")
+        else:
+            self.lessons[lesson.id] = lesson
         if lesson.aliases:
             self._forget("aliases")
 

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from scar_tools.brain.formats.paths import DRAFTS
+from scar_tools.brain.formats.paths import DRAFTS, LOCAL_RECORDS
 from scar_tools.brain.settings.load import Settings
 from scar_tools.brain.trees import Key, Tree
 
@@ -59,7 +59,9 @@ class Layout:
 
     @cached_property
     def records(self) -> dict[str, Key]:
-        return _markdown(self.folder("records"))
+        """In the working copy, also those that a public repository has not published."""
+        local = self.tree.files(LOCAL_RECORDS) if self.tree.kind == "work" else {}
+        return _markdown(self.folder("records") | local)
 
     @cached_property
     def inbox(self) -> dict[str, Key]:

@@ -5,9 +5,18 @@ from typing import TYPE_CHECKING
 
 from scar_tools.brain.formats.model import LessonFacts
 from scar_tools.findings import ERROR, WARNING, Finding
+from scar_tools.text.ids import path_id
 
 if TYPE_CHECKING:
     from scar_tools.brain.brain import Brain
+
+PRIVATE_RECORD = "lint.private-record"
+
+
+def private_record(path: str, line: int, severity: str) -> Finding:
+    problem = "a record of this public lesson is still private, so no other clone can count it"
+    fix = f"a person can publish it with `scar publish {path_id(path)}`"
+    return Finding(path, line, PRIVATE_RECORD, severity, problem, fix)
 
 
 def reference_problems(brain: "Brain", lesson: LessonFacts) -> Iterator[Finding]:

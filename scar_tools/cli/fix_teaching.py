@@ -28,7 +28,6 @@ from scar_tools.curation.distill.teaching import (
     Taught,
     cite_for,
     drafted,
-    record_notice,
     teach,
     with_language,
 )
@@ -87,8 +86,6 @@ def teach_from_fix(
         return Output({"template": blank}, blank, error=unfilled)
     except _NotAccepted as refusal:
         return Output(verdict_json(brain, refusal.verdict) | {"record": ""}, error=refusal)
-    if notice := record_notice(brain):
-        warn(notice)
     emit(args, _report(audience, taught))
     if similar:
         note(f"`{similar}` seems to cover this too; `scar upkeep` can merge the two")
@@ -112,11 +109,9 @@ def _report(audience: Audience, taught: Taught) -> Output:
 def _cite(audience: Audience, args: argparse.Namespace) -> Output:
     draft = Lesson("", "", mechanism=args.mechanism or "")
     incident = Incident(args.commit, scope=args.scope or "")
-    name, before, after = cite_for(audience.brain, args.cite, draft, incident)
-    if notice := record_notice(audience.brain):
-        warn(notice)
+    name, before, after, waiting = cite_for(audience.brain, args.cite, draft, incident)
     again = "cited" if after.recurrence > before.recurrence else "this incident counted already"
-    return Output(evidence_json(name, after), f"{name}: {again}; {evidence_line(after)}")
+    return Output(evidence_json(name, after), f"{name}: {waiting or again}; {evidence_line(after)}")
 
 
 def _publish(args: argparse.Namespace, name: str) -> int:

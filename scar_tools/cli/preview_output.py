@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TextIO
 
 from scar_tools.brain.access.records import VisibleRecords
@@ -10,7 +10,7 @@ from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.access.shared_details import Shared
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.editing import edited
-from scar_tools.brain.writing.validation import is_public
+from scar_tools.brain.writing.validation import asks_to_share, is_public
 from scar_tools.cli.options import at_terminal
 from scar_tools.cli.output import paint
 from scar_tools.progress import warn
@@ -49,12 +49,25 @@ def agreed(question: str = "Make it public?") -> bool:
     return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
+def approver(brain: Brain, args: argparse.Namespace) -> Callable[[str, list[Shared]], bool]:
+    """A function that shows a change to a lesson which others get, and asks for a yes."""
+
+    def approve(change: str, shared: list[Shared]) -> bool:
+        if change:
+            print(printable(change), file=sys.stderr)
+        if shared:
+            print_shared(brain, shared, sys.stderr)
+        return args.yes or agreed("Make this change?")
+
+    return approve
+
+
 def previewed(brain: Brain, text: str, name: str, shared: list[Shared], yes: bool) -> str:
     """A new lesson's text, made private unless a person agrees to what it shares with records.
 
     The details are also added to `shared`.
     """
-    if not is_public(text):
+    if not (is_public(text) or asks_to_share(text)):
         return text
     from scar_tools.publish.preview import shared_by_draft
 
@@ -65,4 +78,4 @@ def previewed(brain: Brain, text: str, name: str, shared: list[Shared], yes: boo
     if yes or agreed():
         return text
     warn("the lesson is saved as private; `scar publish` makes it public")
-    return edited(text, {"visibility": "private"})
+    return edited(text, {"visibility": "private", "shared": ""})

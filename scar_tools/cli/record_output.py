@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from scar_tools.brain.access.quotes import is_private_record
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.formats.model import Record
 from scar_tools.cli.options import at_terminal
@@ -22,7 +23,7 @@ def record_result(visible: VisibleRecords, record: Record) -> Output:
     row, mask = _row(visible, record, _citing(visible)), _mask(visible)
     keys = ("happened", "cause", "fix", "body")
     cited = f"cited by {', '.join(row['lessons'])}" if row["lessons"] else "no lesson cites it"
-    kind = "public record" if visible.brain.settings.public_repository else "private record"
+    kind = "private record" if is_private_record(visible.brain, record.path) else "public record"
     facts = ", ".join(filter(None, (kind, record.date, cited)))
     place = record.path if row["id"] == record.id else row["id"]
     heading = [

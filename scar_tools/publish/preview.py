@@ -6,16 +6,23 @@ from typing import Any, NamedTuple
 
 from scar_tools.brain.access.leak_check import LeakCheck
 from scar_tools.brain.access.mentions import named_in
-from scar_tools.brain.access.public_form import lesson_text, public_form
+from scar_tools.brain.access.public_form import (
+    committed_form,
+    lesson_text,
+    public_form,
+    record_text,
+)
 from scar_tools.brain.access.quotes import approval
 from scar_tools.brain.access.scope import Audience, is_shared
 from scar_tools.brain.access.shared_details import RecordDetails, Shared, record_details
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.lesson import read_lesson
-from scar_tools.brain.formats.model import Lesson
+from scar_tools.brain.formats.model import Lesson, Record
 from scar_tools.brain.formats.record import prose
+from scar_tools.brain.references import PRIVATE_RECORD
+from scar_tools.brain.writing.committed import committed_ids, waiting_records
 from scar_tools.brain.writing.validation import Rejected
-from scar_tools.brain.writing.writer import Writer
+from scar_tools.brain.writing.writer import Writer, Written
 from scar_tools.checks.gates.runner import check
 from scar_tools.findings import Finding, errors
 from scar_tools.privacy.overlap import common_runs
@@ -37,6 +44,7 @@ class Preview(NamedTuple):
     findings: list[Finding]
     changes: dict[str, Any]  # to its keys; none if it has left already
     quoted: tuple[Quoted, ...] = ()
+    records: tuple[str, ...] = ()  # the ids of those that a public repository gets with it
     text: str = ""
     evidence: str = ""
     shared: tuple[Shared, ...] = ()
@@ -44,7 +52,7 @@ class Preview(NamedTuple):
 
     @property
     def is_pending(self) -> bool:
-        return not self.findings and bool(self.changes or self.quoted)
+        return not self.findings and bool(self.changes or self.quoted or self.records)
 
     @property
     def needs_yes(self) -> bool:
@@ -52,34 +60,65 @@ class Preview(NamedTuple):
 
 
 class Release:
-    """Some lessons that are to become public or, with `share`, shared."""
+    """Some lessons that are to become public or, with `share`, shared.
 
-    def __init__(self, brain: Brain, names: Iterable[str], *, share: bool = False) -> None:
+    In a public repository the lessons' records go with them, and so do any other `records`.
+    """
+
+    def __init__(
+        self,
+        brain: Brain,
+        names: Iterable[str],
+        records: Iterable[str] = (),
+        *,
+        share: bool = False,
+    ) -> None:
         self.brain = brain
         self.share = share
-        self._writer = Writer(brain, dry_run=True)
-        checked = [self._checked(brain.lesson(name)) for name in dict.fromkeys(names)]
-        self._beside = {each.lesson.id for each in checked if not each.findings}
+        self._beside: set[str] = set()  # the ids that a reader will have
+        if brain.settings.public_repository:
+            self._beside |= committed_ids(brain)
         self._beside.update(name for name in Audience(brain).lessons if self._has_left(name))
+        self._trial = Writer(brain, dry_run=True, publishing=brain.records)
+        checked = [self._checked(brain.lesson(name)) for name in dict.fromkeys(names)]
+        fit = [each for each in checked if not each.findings]
+        leaving = dict.fromkeys([*records, *(name for each in fit for name in each.records)])
+        self._beside.update(leaving, (each.lesson.id for each in fit))
         self.previews = [each if each.findings else self._described(each) for each in checked]
+        self.records = {  # each new file's text, by its path
+            self._move(self._trial, record).path: record_text(brain, record, self._beside)
+            for record in map(brain.record, leaving)
+        }
 
     @property
     def is_pending(self) -> bool:
-        return any(each.is_pending for each in self.previews)
+        return bool(self.records) or any(each.is_pending for each in self.previews)
 
     @property
     def needs_yes(self) -> bool:
         """Whether it lists something private, which only a person can judge."""
-        return any(each.needs_yes for each in self.previews)
+        return bool(self.records) or any(each.needs_yes for each in self.previews)
 
     def apply(self) -> None:
-        pending = [each for each in self.previews if each.is_pending]
-        writer = Writer(self.brain)
+        brain, pending = self.brain, [each for each in self.previews if each.is_pending]
+        writer = Writer(brain)
         for quoted in (quoted for each in pending for quoted in each.quoted):
             writer.edit(quoted.record, extend={"quotes": [quoted.approval]})
-        writer = Writer(self.brain)
+        records = list(map(brain.record, self.records))
+        for record in records:
+            self._move(writer, record)
+        writer = Writer(brain, publishing=self._beside)  # which knows what is private no longer
         for each in pending:
             writer.edit(each.lesson.path, each.changes)
+        for record in records:
+            for name in filter(None, map(brain.resolve, record.supports)):
+                writer.edit(brain.lessons[name].path, extend={"records": [record.id]})
+
+    def _move(self, writer: Writer, record: Record) -> Written:
+        text = record_text(self.brain, record, self._beside)
+        return writer.edit(
+            record.path, text=text, to=f"{self.brain.layout.brain}/records/{record.id}.md"
+        )
 
     def _has_left(self, name: str) -> bool:
         facts = self.brain.lessons[name]
@@ -91,18 +130,20 @@ class Release:
         if not self._has_left(lesson.id):
             changes = {"shared": True} if self.share else {"visibility": "public", "shared": ""}
             changes["private_aliases"] = lesson.aliases
-        leaks = self._writer.validator.leaks
+        leaks, records = self._trial.validator.leaks, waiting_records(self.brain, lesson)
         quoted = _own_words(leaks, lesson)
-        leaks.quotes.waived = {each.record for each in quoted}
+        leaks.quotes.waived = {each.record for each in quoted} | {each.path for each in records}
         found = [] if self.share else [f for f in self._faults if f.path == lesson.path]
         found += leaks.lesson(lesson.path, decode(self.brain.tree.read(lesson.path)))
         if not found:
             try:
-                self._writer.edit(lesson.path, changes)
+                self._trial.edit(lesson.path, changes)
+                for record in records:
+                    self._move(self._trial, self.brain.record(record.id))
             except Rejected as rejected:
                 found = rejected.findings
         leaks.quotes.waived = set()
-        return Preview(lesson, leaks.masked(found), changes, quoted)
+        return Preview(lesson, leaks.masked(found), changes, quoted, tuple(r.id for r in records))
 
     def _described(self, shown: Preview) -> Preview:
         brain, lesson = self.brain, shown.lesson
@@ -110,21 +151,24 @@ class Release:
             visibility = "private" if self.share else "public"
             lesson = lesson._replace(visibility=visibility, private_aliases=lesson.aliases)
         form = public_form(brain, lesson, self._beside)
-        text = lesson_text(form)
+        is_committed = brain.settings.public_repository
+        text = lesson_text(committed_form(brain, lesson, self._beside) if is_committed else form)
         counted = (facts.id for facts in brain.history.records(brain.lessons[lesson.id]))
         evidence = brain.evidence(lesson.id)
         votes = "".join(f", {name} {count}" for name, count in evidence.votes.items() if count)
         counts = f"confidence {evidence.confidence / 100:g}, records {evidence.recurrence}{votes}"
+        shared = self._details.shared_with(form, (*lesson.records, *counted))
         return shown._replace(
             text=text,
             evidence=counts,
-            shared=tuple(self._details.shared_with(form, (*lesson.records, *counted))),
+            shared=tuple(detail for detail in shared if detail.record not in self._beside),
             mentions=tuple(sorted(named_in(text, self._staying, surely=False))),
         )
 
     @cached_property
     def _faults(self) -> list[Finding]:
-        return errors(check(self.brain, ("lint", "cap")))
+        found = errors(check(self.brain, ("lint", "cap"), strict=True))
+        return [finding for finding in found if finding.code != PRIVATE_RECORD]
 
     @cached_property
     def _details(self) -> RecordDetails:
@@ -137,7 +181,7 @@ class Release:
 
 def shared_by_draft(brain: Brain, text: str, name: str) -> Sequence[Shared]:
     """What a lesson that is about to be written as public shares with private records."""
-    if brain.settings.public_repository or not brain.records:
+    if not brain.records:
         return []
     path = Writer(brain, dry_run=True).add_lesson_text(text, name).path  # or it is refused
     draft = read_lesson(path, encodable(text).encode(), False, brain.settings.categories)

@@ -68,10 +68,11 @@ def test_import_shows_the_same_and_asks_at_a_terminal(repo, tmp_path):
     notes = tmp_path / "LESSONS.md"
     notes.write_text(f"# Lessons learned\n\n## Retries pay twice\n\n{ACTION}\n")
     assert details(repo.json("import", notes, "--public", "--dry-run")["shared"]) == EXPECTED
-    with mock.patch("scar_tools.cli.commands.import_.at_terminal", lambda: True):
+    with mock.patch("scar_tools.cli.preview_output.can_ask", lambda: True):
         assert "Brindlewick" in repo.scar("import", notes, "--public", stdin="n\n", code=0).err
+    assert "--yes" in repo.scar("import", notes, "--public", stdin="y\n", code=0).err
     assert [facts.public for facts in repo.brain().lessons.values()] == [False]
-    assert "acq_payouts" in repo.scar("import", notes, "--public", code=0).out
+    assert "acq_payouts" in repo.scar("import", notes, "--public", "--yes", code=0).out
 
 
 def test_the_preview_shows_a_name_that_only_the_id_keeps(repo):

@@ -71,6 +71,37 @@ def test_every_reader_outside_gets_the_one_public_form(repo, shop):
     assert repo.json("show", "endless")["confirmations"] == 1
 
 
+def test_a_clients_commit_holds_no_other_record_and_no_private_export(repo, shop):
+    story = " ".join(f"word{n}" for n in range(25))
+    repo.scar("publish", "--share", "stale-cache", code=0)
+    shop.write("notes.md", f"Why\n\n{story}\n\n- Something else (stale-cache)\n")
+    shop.git("add", "-A")
+    for scope, codes in (("shop", []), ("bank", ["leak.record-text"]), ("", ["leak.record-text"])):
+        repo.record("story", f"## What happened\n\n{story}", scope=scope)
+        assert shop.codes("leak", "--staged") == codes
+    repo.record("story", f"## What happened\n\n{story}", quotes=["told"])
+    repo.lesson("told", story, records=["story"])
+    for flags, codes in (([], []), (["--private"], ["leak.private-lesson"] * 2)):
+        shop.scar("export", *flags, code=0)
+        shop.scar("export", "--format", "jsonl", "--out", "all.jsonl", *flags, code=0)
+        shop.git("add", "-A")
+        assert shop.codes("leak", "--staged") == codes
+
+
+def test_a_change_to_a_public_lesson_waits_for_a_yes(repo):
+    repo.record("r", "## What happened\n\nheron_ledger broke")
+    before = repo.lesson("one").read_text()
+    reply = "---\nimproves: one\naction: Lock the table first.\n---\n"
+    improve = ("distill", "--improve", "--submit", "-")
+    assert "distill.not-approved" in str(repo.json(*improve, stdin=reply, code=1))
+    assert "heron_ledger" in repo.scar("edit", "one", "--action", "Lock heron_ledger.", code=1).err
+    assert repo.read("brain/lessons/one.md") == before
+    repo.scar(*improve, "--yes", stdin=reply, code=0)
+    assert "Lock the table" in repo.read("brain/lessons/one.md")
+    repo.scar("edit", "one", "--action", "Lock heron_ledger.", "--yes", code=0)
+    assert "heron_ledger" in repo.read("brain/lessons/one.md")
+
+
 def test_several_lessons_have_one_preview_and_keep_their_links(repo):
     repo.lesson("one", "See [[two]].", visibility="private", related=["two"])
     repo.lesson("two", visibility="private")

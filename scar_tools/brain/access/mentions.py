@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from scar_tools.brain.access.quotes import is_private_record
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.fields import text_of
 from scar_tools.findings import WARNING, Finding
@@ -13,7 +14,9 @@ _NAME = r"(?<![\w-])\w++(?:(?:-\w++)+(?:\.md\b)?|\.md\b)"
 
 
 def private_ids(brain: Brain) -> set[str]:
-    records = () if brain.settings.public_repository else brain.records
+    records = (
+        name for name, facts in brain.records.items() if is_private_record(brain, facts.path)
+    )
     return {name for name, facts in brain.lessons.items() if not facts.public}.union(records)
 
 

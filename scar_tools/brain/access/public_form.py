@@ -36,6 +36,12 @@ def public_form(brain: Brain, lesson: Lesson, beside: Container[str]) -> Lesson:
     )
 
 
+def committed_form(brain: Brain, lesson: Lesson, beside: Container[str]) -> Lesson:
+    """The public form, with the keys that the gates and `scar import` need in a fresh clone."""
+    kept = {key: getattr(lesson, key) for key in ("records", "override", "imported")}
+    return public_form(brain, lesson, beside)._replace(**kept)
+
+
 def lesson_text(lesson: Lesson) -> str:
     """The text of a file that holds the lesson. Keys with their default values are left out."""
     defaults = Lesson._field_defaults | {"visibility": None}

@@ -5,6 +5,7 @@ from array import array
 from functools import cached_property
 
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats.paths import is_local
 from scar_tools.findings import ERROR, Finding
 from scar_tools.text.decode import Undecodable, decode
 
@@ -18,6 +19,11 @@ def words_of(data: bytes) -> str:
             return decode(data)
     # As one line, so that a quotation which several decodings show is reported once.
     return " ".join(reading.text for reading in readings(data)).replace("\n", " ")
+
+
+def is_private_record(brain: Brain, path: str) -> bool:
+    """Whether a record is private, as all are but those that a public repository commits."""
+    return is_local(path) or not brain.settings.public_repository
 
 
 def approval(lesson: str, text: str, prose: str) -> str:
@@ -67,7 +73,7 @@ class Quotes:
         return [line for line, _ in shared_runs(text, [self._prose(record)])]
 
     def add_record(self, path: str) -> None:
-        if "_by_record" in vars(self) and not self.brain.settings.public_repository:
+        if "_by_record" in vars(self) and is_private_record(self.brain, path):
             prints = self._by_record[path] = self._fingerprints(path)
             self._all.update(_numbers(prints))
             for number in _numbers(prints):
@@ -102,9 +108,8 @@ class Quotes:
     @cached_property
     def _by_record(self) -> dict[str, bytes]:
         brain = self.brain
-        if brain.settings.public_repository:  # its records are public already
-            return {}
-        prints = brain.each("record-prints", None, brain.layout.records, self._fingerprints)
+        records = {p: key for p, key in brain.layout.records.items() if is_private_record(brain, p)}
+        prints = brain.each("record-prints", None, records, self._fingerprints)
         if self.outside is None:
             return prints
         own = ("", self.outside)

@@ -1,10 +1,9 @@
 """Which records may be shown. It imports the leak scanner, so hooks use only `scope`."""
 
-import hashlib
 from functools import cached_property
 
 from scar_tools.brain.access.leak_check import LeakCheck
-from scar_tools.brain.access.scope import Audience, only_one
+from scar_tools.brain.access.scope import Audience, only_one, stand_in
 from scar_tools.brain.formats.model import Record, RecordFacts
 from scar_tools.errors import Refusal
 from scar_tools.findings import Finding
@@ -35,7 +34,7 @@ class VisibleRecords:
         cited = brain.derived(
             "cited", lambda: {name for facts in brain.lessons.values() for name in facts.records}
         )
-        return [facts for name, facts in self.records.items() if name not in cited]
+        return [f for name, f in self.records.items() if name not in cited and not f.supports]
 
     def served_in(self, scope: str) -> frozenset[str]:
         """The ids of the lessons that a brief or a draft for that scope may name."""
@@ -50,7 +49,7 @@ class VisibleRecords:
     def handle(self, record: Record) -> str:
         """The record's id, or a hash of it if the id or the title holds anything private."""
         private = self.leaks.scanner.scan(f"{record.id}\n\n{record.title}")
-        return stand_in(record.id) if private else record.id
+        return stand_in(record.id, "record") if private else record.id
 
     def find_record(self, reference: str) -> str | None:
         """The id of a record that is named by id, path or handle."""
@@ -89,8 +88,4 @@ class VisibleRecords:
 
     @cached_property
     def _by_hashed_id(self) -> dict[str, str]:
-        return {stand_in(name): name for name in self.records}
-
-
-def stand_in(record_id: str) -> str:
-    return _HASHED + hashlib.sha256(record_id.encode()).hexdigest()[:10]
+        return {stand_in(name, "record"): name for name in self.records}

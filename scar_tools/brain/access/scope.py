@@ -28,6 +28,13 @@ def is_shared(settings: Settings, lesson: Lesson | LessonFacts) -> bool:
     return lesson.public or (not lesson.scope and (lesson.shared or settings.general.shared))
 
 
+def stand_in(name: str, kind: str = "lesson") -> str:
+    """A name to show in place of an id, which is made from a title. Commands accept it too."""
+    import hashlib
+
+    return f"{kind}-{hashlib.sha256(name.encode()).hexdigest()[:10]}"
+
+
 def held_back(brain: Brain) -> list[LessonFacts]:
     """The lessons and rules in force that have no scope and are not shared."""
     active = (facts for facts in brain.lessons.values() if facts.status != "retired")
@@ -75,8 +82,10 @@ class Audience:
         return self.brain.once(_visible) if self.restricted else self.brain.lessons
 
     def resolve(self, reference: str) -> str | None:
-        """The id of the visible lesson with this id, alias, file name or path."""
+        """The id of the visible lesson with this id, alias, file name, path or stand-in."""
         name = self.brain.resolve(reference)
+        if not name and reference.startswith("lesson-"):
+            name = next((each for each in self.lessons if stand_in(each) == reference), None)
         return None if name in self.withheld else name
 
     def lesson(self, reference: str) -> Lesson:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from scar_tools.brain.access.quotes import is_private_record
+from scar_tools.brain.access.scope import is_shared
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.model import LESSON_KEYS, Lesson, Record
 from scar_tools.privacy.scanner import MASK
@@ -94,9 +96,19 @@ class RecordDetails:
 
 
 def record_details(brain: Brain, more: Iterable[Record] = ()) -> RecordDetails:
-    """The details of every record. Elsewhere, a record's id may be another scope's."""
-    records = [*map(brain.record, brain.records), *more]
+    """The details of every private record. Elsewhere, a record's id may be another scope's."""
+    private = (name for name, f in brain.records.items() if is_private_record(brain, f.path))
+    records = [*map(brain.record, private), *more]
     return RecordDetails(records, name_records=not brain.project.away)
+
+
+def newly_shared(brain: Brain, old: Lesson, new: Lesson) -> list[Shared]:
+    """The details of private records that a change puts into a public or shared lesson."""
+    if not is_shared(brain.settings, new):
+        return []
+    details = record_details(brain)
+    before = details.shared_with(old)
+    return [detail for detail in details.shared_with(new) if detail not in before]
 
 
 def published_text(lesson: Lesson) -> str:

@@ -6,4 +6,10 @@ LOCAL = f"{STATE}/local"  # in a path, it stands for the home of the private sta
 MAX_FILE_BYTES = 1024 * 1024
 MAX_SALVAGED_BYTES = 64 * MAX_FILE_BYTES  # an oversized record is still read for private terms
 DRAFTS = f"{LOCAL}/lessons"  # the private lessons of a public repository
+LOCAL_RECORDS = f"{LOCAL}/records"  # its records, until a person publishes them
+ORIGINALS = f"{LOCAL}/published"  # each of those as it was before that
 LOCAL_INBOX = f"{LOCAL}/inbox"
+
+
+def is_local(path: str) -> bool:
+    return path.startswith(f"{LOCAL}/")

@@ -8,7 +8,7 @@ from scar_tools.brain.brain import Brain
 from scar_tools.brain.evidence.score import ceiling
 from scar_tools.brain.formats import frontmatter
 from scar_tools.brain.formats.editing import Verbatim, edited
-from scar_tools.brain.formats.fields import as_finding, written_like
+from scar_tools.brain.formats.fields import Fields, as_finding, written_like
 from scar_tools.brain.formats.lesson import read_lesson
 from scar_tools.brain.formats.outcome import read_outcome
 from scar_tools.brain.formats.paths import LOCAL, MAX_FILE_BYTES
@@ -123,10 +123,10 @@ class Validator:
         text = unix_lines(text)
         if path.startswith(f"{LOCAL}/"):
             return []
-        if self.brain.settings.public_repository:
-            return self.leaks.name(path) + self.leaks.scan(path, text)
         if self.layer(path) in ("lessons", "rules") and is_public(text):
             return self.leaks.lesson(path, text)
+        if self.brain.settings.public_repository:
+            return self.leaks.name(path) + self.leaks.scan(path, text)
         return []
 
 
@@ -143,6 +143,13 @@ def is_public(text: str) -> bool:
     except Malformed:
         return False
     return isinstance(visibility, str) and visibility.strip().lower() == "public"
+
+
+def asks_to_share(text: str) -> bool:
+    try:
+        return Fields("", frontmatter.parse(unix_lines(text)).fields, [], []).flag("shared")
+    except Malformed:
+        return False
 
 
 def _new(findings: list[Finding], before: list[Finding]) -> list[Finding]:

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -12,9 +12,20 @@ from scar_tools.brain.evidence.votes import Outcome
 from scar_tools.brain.formats import frontmatter
 from scar_tools.brain.formats.editing import edited, render
 from scar_tools.brain.formats.fields import Fields, as_finding
+from scar_tools.brain.formats.model import RecordFacts
 from scar_tools.brain.formats.outcome import render_outcome
-from scar_tools.brain.formats.paths import DRAFTS, LOCAL_INBOX, MAX_FILE_BYTES, STATE
+from scar_tools.brain.formats.paths import (
+    DRAFTS,
+    LOCAL_INBOX,
+    LOCAL_RECORDS,
+    MAX_FILE_BYTES,
+    ORIGINALS,
+    STATE,
+    is_local,
+)
 from scar_tools.brain.private_state import make_state_folder, worktree_folder
+from scar_tools.brain.references import private_record
+from scar_tools.brain.writing.committed import CommittedLessons
 from scar_tools.brain.writing.validation import Rejected, Validator, is_public
 from scar_tools.errors import Malformed, Refusal, ScarError
 from scar_tools.files import move, when_closed, write_atomically
@@ -42,13 +53,22 @@ class Writer:
     """Writes to the working copy, and keeps its brain up to date. Refusals are `Rejected`.
 
     `durable=False` skips the wait for the disk, for bulk writes that can be made again.
-    With `dry_run`, every check is made and nothing is written.
+    With `dry_run`, every check is made and nothing is written. `publishing` has the ids of
+    the lessons and records that a person has agreed to make public together.
     """
 
-    def __init__(self, brain: Brain, *, durable: bool = True, dry_run: bool = False) -> None:
+    def __init__(
+        self,
+        brain: Brain,
+        *,
+        durable: bool = True,
+        dry_run: bool = False,
+        publishing: Collection[str] = (),
+    ) -> None:
         self.brain = brain
         self.project = brain.project
         self.validator = Validator(brain)
+        self._committed = CommittedLessons(brain, publishing)
         self.durable = durable
         self.dry_run = dry_run
 
@@ -64,7 +84,9 @@ class Writer:
             name = f"{date} {short_slug(self._title(head), 40)} {random_suffix(6)}"
         elif slug(name) in self.brain.records:
             raise Refusal(f"a record `{slug(name)}` exists already")
-        return self._create(f"{self.brain.layout.brain}/records/{slug(name)}.md", text)
+        waits = self.brain.settings.public_repository
+        folder = LOCAL_RECORDS if waits else f"{self.brain.layout.brain}/records"
+        return self._create(f"{folder}/{slug(name)}.md", text)
 
     def add_lesson(self, fields: Mapping[str, Any], body: str = "", name: str = "") -> Written:
         return self.add_lesson_text(render(self._clean(self._scoped(fields)), body), name)
@@ -126,15 +148,21 @@ class Writer:
                 raise Refusal(f"{path}:{error.line}: {error.problem}", error.fix) from None
             may_move = to or replaced or "visibility" in changes
             target = self._destination(to or path, text) if may_move else path
+            text, waiting = self._committed.without_local_records(target, text)
             text, warnings = self.validator.admit(target, text, (path, saved.text))
             if changes or replaced or body is not None or target != path:
                 self.validator.refuse_leaks(target, text, (path, saved.text))
+            leaves = is_local(path) and not is_local(target)
+            if leaves or replaced:
+                text = self._committed.in_public_form(target, text, is_new=leaves)
+            if leaves:
+                self._keep_original(path)
             data = saved.encode(text) if text != saved.text else None
             if target != path:
                 self._move(path, target, data)
             elif data:
                 self._put(path, data, new=False)
-        return Written(path_id(target), target, warnings)
+        return Written(path_id(target), target, warnings + self._cite_later(target, waiting))
 
     def remove(self, path: str) -> None:
         """Delete a file whose content now lives elsewhere."""
@@ -170,15 +198,28 @@ class Writer:
         return {path_id(finding.path) for finding in self.brain.unreadable()}
 
     def _create(self, path: str, text: str) -> Written:
-        text, warnings = self.validator.admit(path, self._clean(text))
+        text, waiting = self._committed.without_local_records(path, self._clean(text))
+        text, warnings = self.validator.admit(path, text)
         if "REDACTED" in text:
             line = text.count("\n", 0, text.index("REDACTED")) + 1
             problem = "a credential was redacted"
             fix = "revoke it if it was real"
             warnings.append(Finding(path, line, "leak.redacted", WARNING, problem, fix))
         self.validator.refuse_leaks(path, text)
-        self._put(path, text.encode(), new=True)
-        return Written(path_id(path), path, warnings)
+        self._put(path, self._committed.in_public_form(path, text, is_new=True).encode(), new=True)
+        return Written(path_id(path), path, warnings + self._cite_later(path, waiting))
+
+    def _cite_later(self, path: str, records: list[RecordFacts]) -> list[Finding]:
+        """Note in each unpublished record that the public lesson at `path` is to cite it."""
+        for record in records:
+            self.edit(record.path, extend={"supports": [path_id(path)]})
+        return [private_record(path, 1, WARNING)] if records else []
+
+    def _keep_original(self, path: str) -> None:
+        """Copy a file that is about to leave the private state, where its comments stay."""
+        name = f"{ORIGINALS}/{file_stamp(now())}-{path.rpartition('/')[2]}"
+        if not self.dry_run:
+            write_atomically(self.project.location(name), self.brain.tree.read(path))
 
     def _put(self, path: str, data: bytes, *, new: bool) -> None:
         if self.dry_run:
@@ -199,7 +240,7 @@ class Writer:
         old, new = self._prepared(path), self._prepared(target)
         if os.path.lexists(new):
             raise _Exists(f"{target} exists already, and was left alone")
-        edit_first = self.brain.layout.is_rule(target) or path.startswith(DRAFTS)
+        edit_first = self.brain.layout.is_rule(target) or is_local(path)
         if data and edit_first:
             self._put(path, data, new=False)
         move(old, new)

@@ -29,12 +29,11 @@ def link_fixes(
     report: ImportReport,
     *,
     cite: bool,
-    public: bool,
 ) -> None:
     """Report the fix of each imported lesson that cites none yet. With `cite`, record it too."""
     lessons = [item for item in items if item.layer == "lesson"]
     present = {row.id for row in (*report.created, *report.unchanged) if row.layer == "lesson"}
-    linker = _Linker(writer, report, public)
+    linker = _Linker(writer, report)
     fixes = find_fixes(lessons, locations)
     names: dict[FixCommit, set[str]] = {commit: set() for commit in fixes.values()}
     for item, commit in fixes.items():
@@ -51,8 +50,7 @@ def link_fixes(
 
 
 class _Linker:
-    def __init__(self, writer: Writer, report: ImportReport, public: bool) -> None:
-        self.public = public
+    def __init__(self, writer: Writer, report: ImportReport) -> None:
         self.writer = writer
         self.brain = writer.brain
         self.report = report
@@ -68,8 +66,6 @@ class _Linker:
 
         Replaced lines that hold one of `names` get into the record's extract first.
         """
-        if self.brain.settings.public_repository and not self.public:
-            raise Refusal("this public repository would publish its record", "pass --public")
 
         def worth(hunk: Hunk) -> int:
             # A check has to fire on removed lines, so hunks that only add wait their turn.

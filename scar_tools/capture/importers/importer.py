@@ -65,10 +65,10 @@ def import_path(
     store = ImportWriter(writer, report, items, public=public, has_moved=has_moved)
     for item in progress(sorted(items, key=_write_order), "Importing"):
         store.put(item)
-    if store.published and not brain.settings.public_repository:
+    if store.published:
         report.shared += _shared(brain, items, store.published)
     locations = {each.file.path: each.file.location for each in found if each.format}
-    link_fixes(writer, items, locations, report, cite=with_fixes, public=public)
+    link_fixes(writer, items, locations, report, cite=with_fixes)
     if format in ("", "learnings"):
         failure_memory.import_settings(brain.project, target, report, dry_run=dry_run)
     return report

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
+from scar_tools.brain.access.quotes import is_private_record
 from scar_tools.brain.formats.change import read_changes
 from scar_tools.brain.formats.editing import render
 from scar_tools.brain.formats.model import LESSON_KEYS, Lesson, Record
+from scar_tools.brain.references import PRIVATE_RECORD
 from scar_tools.brain.writing.validation import Rejected
 from scar_tools.brain.writing.writer import Writer, Written
 from scar_tools.capture.importers.plan import ImportItem, read_text
@@ -62,7 +64,6 @@ class ImportWriter:
             self.report.updated.append(row)
 
     def _create(self, item: ImportItem) -> bool:
-        self._refuse_public_record(item)
         add = self.writer.add_lesson if item.layer == "lesson" else self.writer.add_record
         self._write(item, lambda fields: add(fields, item.model.body, item.id))
         return True
@@ -94,7 +95,8 @@ class ImportWriter:
             return rescoped
         if was_public and not self.public:
             raise Refusal(f"changed, but {path} is public", "pass --public to publish the new text")
-        self._refuse_public_record(item)
+        if item.layer == "record" and not is_private_record(self.brain, path):
+            raise Refusal(f"changed, but {path} is public", "edit that file to match")
         if not (changed or moved):
             item.stamp = stamp
             return bool(self._write(item, lambda f: self._publish(path, f)).id) or rescoped
@@ -109,12 +111,6 @@ class ImportWriter:
         if fields["visibility"] == "private":
             return Written("", path, [])
         return self.writer.edit(path, {"visibility": "public"})
-
-    def _refuse_public_record(self, item: ImportItem) -> None:
-        if item.layer == "record" and self.brain.settings.public_repository and not self.public:
-            raise Refusal(
-                "an incident, which this public repository would publish", "pass --public"
-            )
 
     def _write(
         self, item: ImportItem, write: Callable[[Fields], Written], *, keep_public: bool = False
@@ -144,7 +140,7 @@ class ImportWriter:
             _restamp(self.writer, written.path, item.stamp)
         if written.id and fields.get("visibility") == "public":
             self.published.append(item)
-        told = [w.message for w in written.warnings if w.code == "leak.redacted"]
+        told = [w.message for w in written.warnings if w.code in ("leak.redacted", PRIVATE_RECORD)]
         for listing, reason in [*remarks, *((self.report.warnings, text) for text in told)]:
             listing.append(Remark(item.id, item.source, reason))
         return written

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.model import RECORD_TRIGGERS
 from scar_tools.brain.writing.records import Account, record_incident
-from scar_tools.brain.writing.validation import Rejected
 from scar_tools.brain.writing.writer import Writer, Written
 from scar_tools.capture.inbox.decisions import decide
 from scar_tools.capture.inbox.harvested import change_of, words_of
@@ -57,10 +56,7 @@ def accept(writer: Writer, item: Item, details: Acceptance) -> Written:
         cause=details.cause,
         fix=details.fix,
     )
-    try:
-        written = record_incident(writer, account)
-    except Rejected as error:
-        raise Refusal(f"{error}\n--title and --happened replace the item's own words") from None
+    written = record_incident(writer, account)
     close(writer, item, written.id)
     return written
 

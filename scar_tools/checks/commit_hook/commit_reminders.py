@@ -9,7 +9,7 @@ import sys
 import time
 from collections.abc import Collection
 
-from scar_tools.brain.access.scope import Audience
+from scar_tools.brain.access.scope import Audience, stand_in
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
 from scar_tools.brain.private_state import make_state_folder
@@ -74,7 +74,7 @@ def _lines(brain: Brain, change: StagedChange, result: Result) -> list[str]:
     parts = {"Do: ": card.action, "About: ": card.summary, "Gone: ": ", ".join(card.stale)}
     title = card.title
     if os.environ.get("CI") and not Audience(brain).may_log(card.id):
-        title, parts = "a private lesson", {}
+        name, title, parts = stand_in(card.id), "a private lesson", {}
     details = (label + leaks.mask(squeezed(text)) for label, text in parts.items() if text)
     return [
         f"{place}reminder: {leaks.mask(squeezed(title))}",

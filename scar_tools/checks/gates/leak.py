@@ -126,7 +126,7 @@ class LeakGate:
 
     @cached_property
     def _private(self) -> dict[str, Key]:
-        files = self._tracked | self.brain.layout.lessons
+        files = self._tracked | self.brain.layout.lessons | self.brain.layout.records
         return {path: key for path, key in files.items() if path not in self._public}
 
     def _claims_public(self, path: str) -> bool:

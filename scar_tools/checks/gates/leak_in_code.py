@@ -1,7 +1,8 @@
 """The leak check outside the brain: the code, paths and messages that a commit brings in.
 
 A public repository is checked for credentials and every term, and an attached one for all but its
-own scope's terms. E-mail addresses and the like are ordinary in code, and pass.
+own scope's terms, and for the brain's private passages.
+E-mail addresses and the like are ordinary in code, and pass.
 """
 
 import contextlib
@@ -9,13 +10,16 @@ import os
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from itertools import filterfalse
 
 from scar_tools.brain.access.denylists import foreign_terms, gather_terms
 from scar_tools.brain.access.leak_check import LeakCheck
+from scar_tools.brain.access.quotes import words_of
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.trees import Key, stat_key
 from scar_tools.checks.gates.leak import MAX_SCANNED_BYTES, from_cache
+from scar_tools.checks.gates.private_passages import PrivatePassages
 from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.git import lfs
@@ -50,6 +54,18 @@ class CodeLeakGate:
         terms = foreign_terms(gather_terms(brain), scope) if scope else None
         self.check = _CodeLeakCheck(brain, terms=terms, extra_terms=extra_terms, reveal=reveal)
         self.codes = TERMS | CREDENTIALS
+
+    @cached_property
+    def _passages(self) -> PrivatePassages:
+        return PrivatePassages(self.brain)
+
+    def _scan(self, path: str, content: str | bytes, codes: frozenset[str]) -> list[Finding]:
+        """The findings in new content. A search for terms alone leaves out the passages."""
+        found = self.check.scan(path, content, codes)
+        if self.brain.project.scope and codes != TERMS:
+            text = content if isinstance(content, str) else words_of(content)
+            found += self._passages.findings(path, text)
+        return found
 
     def masked(self, findings: Iterable[Finding]) -> list[Finding]:
         return self.check.masked(dict.fromkeys(findings))
@@ -125,7 +141,7 @@ class CodeLeakGate:
 
     def message(self, data: bytes) -> list[Finding]:
         """The findings in a message that git hands to the commit-msg hook, and in its people."""
-        found = self.check.scan("commit message", kept_part(self.git, data), self.codes)
+        found = self._scan("commit message", kept_part(self.git, data), self.codes)
         return self.masked(found + self.people(next_people(self.git) if self.check.terms else {}))
 
     def people(self, people: Mapping[str, bytes]) -> list[Finding]:
@@ -148,7 +164,7 @@ class CodeLeakGate:
         # A blank line stands for each run of old ones, so that distant words do not join.
         numbers = [n for new in lines for n in ((new,) if new - 1 in lines else (0, new))][1:]
         text = "\n".join([lines.get(number, "") for number in numbers]).replace("\r", " ")
-        found = self.check.scan(path, text, codes) if text else []
+        found = self._scan(path, text, codes) if text else []
         return [f._replace(line=numbers[min(f.line, len(numbers)) - 1] or 1) for f in found]
 
     def _in_blob(self, addition: Addition, codes: frozenset[str]) -> list[Finding]:
@@ -175,14 +191,14 @@ class CodeLeakGate:
     ) -> list[Finding]:
         """For a binary file: the findings that occur more often than in its older versions."""
         try:
-            found = self.check.scan(path, new, codes)
+            found = self._scan(path, new, codes)
         except ScarError as error:
             severity = ERROR if self.check.terms else WARNING
             return [Finding(path, 1, "leak.unreadable", severity, error.problem, error.fix)]
         fresh = Counter(finding.message for finding in found)
         for old in olds if found else ():
             try:
-                fresh -= Counter(finding.message for finding in self.check.scan(path, old, codes))
+                fresh -= Counter(finding.message for finding in self._scan(path, old, codes))
             except ScarError:
                 continue
         return [finding for finding in found if finding.message in fresh]

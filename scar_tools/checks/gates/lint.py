@@ -7,9 +7,9 @@ from scar_tools.brain.access.mentions import mention_warnings
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.evidence.score import shortfalls
 from scar_tools.brain.formats.model import LessonFacts, Problem, RecordFacts
-from scar_tools.brain.formats.paths import MAX_FILE_BYTES
+from scar_tools.brain.formats.paths import MAX_FILE_BYTES, is_local
 from scar_tools.brain.layout import FOLDERS
-from scar_tools.brain.references import reference_problems
+from scar_tools.brain.references import private_record, reference_problems
 from scar_tools.errors import Malformed
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.text.dates import today
@@ -74,7 +74,7 @@ def ids(brain: Brain) -> Iterator[Finding]:
     layers: tuple[Iterable[LessonFacts | RecordFacts], ...]
     layers = brain.lesson_files.values(), brain.record_files.values()
     for files in layers:
-        uses = Counter(facts.id for facts in files)
+        uses = Counter(facts.id for facts in files if not is_local(facts.path))
         for facts in files:
             if not facts.id:
                 problem = "the file's name gives no id"
@@ -84,12 +84,20 @@ def ids(brain: Brain) -> Iterator[Finding]:
                 problem = "another file's name gives the same id"
                 fix = "rename one of them"
                 yield Finding(facts.path, 1, "lint.duplicate-id", ERROR, problem, fix)
+    for path, facts in brain.lesson_files.items():
+        if is_local(path) and facts.readable and brain.lessons.get(facts.id) is not facts:
+            problem = "another lesson has this draft's id, so the draft is not used"
+            fix = f"run `scar edit {path} --rename NEW`"
+            yield Finding(path, 1, "lint.duplicate-id", ERROR, problem, fix)
 
 
 def references(brain: Brain) -> Iterator[Finding]:
     for facts in brain.lessons.values():
         if facts.records or facts.members or facts.related or facts.aliases:
             yield from reference_problems(brain, facts)
+        cited = (brain.records[name].path for name in facts.records if name in brain.records)
+        if not is_local(facts.path) and any(map(is_local, cited)):
+            yield private_record(facts.path, facts.line("records"), ERROR)
     known = {facts.id for facts in brain.lesson_files.values()} if brain.history.folders else ()
     for name, folders in brain.history.folders.items():
         if name not in known and name not in brain.aliases:

@@ -5,13 +5,14 @@ from collections.abc import Collection, Iterable
 from scar_tools.brain.access.denylists import readable_terms
 from scar_tools.brain.access.leak_check import LeakCheck
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats.paths import is_local
 from scar_tools.brain.project import Project
 from scar_tools.checks.gates import cap, lint, moves
 from scar_tools.checks.gates.baseline import Baseline
 from scar_tools.checks.gates.context import GateContext
 from scar_tools.checks.gates.table import BRAIN_GATES
 from scar_tools.errors import ScarError
-from scar_tools.findings import Finding
+from scar_tools.findings import WARNING, Finding
 from scar_tools.git.diffs import FileDiff
 from scar_tools.git.repository import GitError, find_top
 from scar_tools.privacy.denylist import Term
@@ -54,11 +55,13 @@ def check(
     extra_terms: Iterable[Term] = (),
     reveal: bool = False,
     fix: bool = False,
+    strict: bool = False,
 ) -> list[Finding]:
     """The findings for one snapshot of a brain, sorted and masked for a public log.
 
     For the index, or a commit whose `parents` are given, a fault that was there before is only a
-    warning, unless it is a leak. With `fix`, a gate may rewrite the working copy.
+    warning, unless it is a leak. With `fix`, a gate may rewrite the working copy. A fault in a
+    local draft or record, which every branch sees, is only a warning too, unless `strict`.
     """
     leaks = leak_check(brain, "leak" in gates, extra_terms, reveal)
     is_change = parents is not None or brain.tree.kind == "index"
@@ -67,7 +70,12 @@ def check(
     with leaks.masking_errors():
         for name in gates:
             findings.update(_GATES[name](context))
-    return leaks.masked(sorted(findings))
+    return leaks.masked(sorted(findings if strict else map(_excused_if_local, findings)))
+
+
+def _excused_if_local(finding: Finding) -> Finding:
+    excused = is_local(finding.path) and not finding.code.startswith("leak.")
+    return finding._replace(severity=WARNING) if excused else finding
 
 
 def _lint(context: GateContext) -> list[Finding]:

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Collection
 
-from scar_tools.brain.access.scope import Audience
+from scar_tools.brain.access.scope import Audience, stand_in
 from scar_tools.checks.review.compare import Sides
 from scar_tools.checks.review.model import Reminder
 from scar_tools.checks.review.redaction import Redactor
@@ -86,7 +86,7 @@ def _of_result(sides: Sides, redactor: Redactor, result: Result) -> Reminder:
 
 def _of_lesson(sides: Sides, redactor: Redactor, name: str) -> Reminder:
     lesson = Audience(sides.head).lesson(name)
-    title, action = PRIVATE, ""
-    if all(Audience(brain).may_log(name) for brain in (sides.head, sides.base)):
-        title, action = (redactor.prose(text, lesson) for text in (lesson.title, lesson.action))
+    if not all(Audience(brain).may_log(name) for brain in (sides.head, sides.base)):
+        return Reminder(stand_in(name), PRIVATE, None, None, action="")
+    title, action = (redactor.prose(text, lesson) for text in (lesson.title, lesson.action))
     return Reminder(redactor.name(name), title, None, None, action=action)

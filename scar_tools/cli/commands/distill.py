@@ -15,6 +15,7 @@ from scar_tools.cli.lesson_output import evidence_json, evidence_line, verdict_j
 from scar_tools.cli.model_options import add_model, chosen_model
 from scar_tools.cli.options import add_json, open_audience, read_input
 from scar_tools.cli.output import Output, emit
+from scar_tools.cli.preview_output import add_yes, approver
 from scar_tools.curation.distill.answers import answer_briefs
 from scar_tools.curation.distill.briefs import Brief, basis, lesson_form, write_brief
 from scar_tools.curation.distill.gate import ACCEPTED, DraftVerdict, submit
@@ -69,6 +70,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=ALIKE,
         help=f"the similarity from which texts are alike, up to 1 (default: {ALIKE})",
     )
+    add_yes(parser)
     add_json(parser)
 
 
@@ -121,7 +123,9 @@ def _improve(
     if answered:
         parts.append(f"--retry asks again about {plural(answered, 'lesson')} answered before.")
     report = {"briefs": rows, "left_out": left, "answered": answered}
-    answers = answer_briefs(visible, model, briefs) if model else None
+    answers = (
+        answer_briefs(visible, model, briefs, approver(visible.brain, args)) if model else None
+    )
     return _answered(args, visible, answers, report, [part.strip() for part in parts])
 
 
@@ -172,7 +176,8 @@ def _submit(visible: VisibleRecords, args: argparse.Namespace) -> Output:
     lesson = "".join(args.records) or improved_by(text)
     if args.improve and not lesson:
         raise ScarError("the reply names no lesson", "add `improves: ID`, or give the id")
-    target = Improvement(visible.brain, lesson) if lesson else NewLesson(visible.brain)
+    brain = visible.brain
+    target = Improvement(brain, lesson, approver(brain, args)) if lesson else NewLesson(brain)
     verdict = submit(text, target)
     return Output(
         lambda: verdict_json(visible.brain, verdict),
@@ -182,8 +187,8 @@ def _submit(visible: VisibleRecords, args: argparse.Namespace) -> Output:
 
 
 def _cite(visible: VisibleRecords, args: argparse.Namespace) -> Output:
-    name, before, after = cite(visible, args.cite, named_subject(visible, args.records))
-    lines = [f"{name}: cited; {evidence_line(after)}"]
+    name, before, after, waiting = cite(visible, args.cite, named_subject(visible, args.records))
+    lines = [f"{name}: {waiting or 'cited'}; {evidence_line(after)}"]
     if after.eligible and not before.eligible and not visible.audience.lessons[name].is_rule:
         lines.append(f"It is now eligible for promotion: scar promote {name}")
     return Output(evidence_json(name, after), lines)

@@ -11,23 +11,24 @@ import sys
 from itertools import chain
 from typing import Any
 
+from scar_tools.brain.access.shared_details import newly_shared
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.fields import text_of
 from scar_tools.brain.formats.model import Lesson
-from scar_tools.brain.writing.validation import is_public
+from scar_tools.brain.writing.validation import asks_to_share, is_public
 from scar_tools.brain.writing.writer import Writer, Written
 from scar_tools.cli.check_flags import add_check_flags, check_parts
 from scar_tools.cli.editor import through_editor
 from scar_tools.cli.lesson_output import check_json, check_text
 from scar_tools.cli.options import add_json, at_terminal, open_audience, read_input
 from scar_tools.cli.output import Output, print_findings
-from scar_tools.cli.preview_output import print_shared
+from scar_tools.cli.preview_output import NEEDS_YES, add_yes, approver
 from scar_tools.curation.upkeep.editing import (
     after_edit,
     editable,
     free_name,
-    newly_shared,
     rename,
+    rename_unused_draft,
     revised_signature,
 )
 from scar_tools.errors import Refusal, ScarError
@@ -59,15 +60,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--no-fix", action="store_true", help="take the rewrite out of the check")
     add("--path", action="append", metavar="GLOB", help="files that the check reads; repeatable")
     add("--file", help="replace the whole file with this one; - is stdin")
+    add_yes(parser)
     add_json(parser)
 
 
 def run(args: argparse.Namespace) -> Output:
     audience = open_audience(args)
+    if args.rename and (moved := rename_unused_draft(audience.brain, args.id, args.rename)):
+        status = audience.brain.lessons[moved.id].status
+        return Output({"id": moved.id, "path": moved.path, "status": status}, moved.path)
     brain, old = audience.brain, editable(audience, args.id)
     name = old.id if args.rename is None else free_name(brain, old, args.rename)
     saved = {old.path: brain.tree.read(old.path)}
-    written = _edited(brain, old, args)
+    written = _edited(brain, old, name, args)
     if name != old.id:
         try:
             written = rename(brain, old.id, name)
@@ -77,8 +82,6 @@ def run(args: argparse.Namespace) -> Output:
             raise
     new, warnings = after_edit(brain, old, written.id)
     print_findings([*written.warnings, *warnings], sys.stderr)
-    if shared := newly_shared(brain, old, new):
-        print_shared(brain, shared, sys.stderr)
     told = {"id": new.id, "path": new.path, "status": new.status}
     heading = printable(new.path) + (" (retired)" if new.status == "retired" else "")
     return Output(
@@ -87,12 +90,25 @@ def run(args: argparse.Namespace) -> Output:
     )
 
 
-def _edited(brain: Brain, lesson: Lesson, args: argparse.Namespace) -> Written:
+def _edited(brain: Brain, lesson: Lesson, name: str, args: argparse.Namespace) -> Written:
     writer, changes = Writer(brain), _changes(brain, lesson, args)
+
+    def edit(**parts: Any) -> Written:
+        """An edit that lets out a record's details is taken back until a person agrees."""
+        old = {lesson.path: brain.tree.read(lesson.path)}
+        written = writer.edit(lesson.path, **parts)
+        if shared := newly_shared(brain, lesson, brain.lesson(written.id)._replace(id=name)):
+            new = {lesson.path: brain.tree.read(lesson.path)}
+            writer.restore(old)
+            if not approver(brain, args)("", shared):
+                raise Refusal("the lesson stays as it was", NEEDS_YES)
+            writer.restore(new)
+        return written
+
     text = _still_private(lesson, read_input(args.file)) if args.file else None
     if changes or args.trigger or text is not None or args.rename is not None:
         extend = {"triggers": args.trigger} if args.trigger else {}
-        return writer.edit(lesson.path, changes, extend=extend, text=text)
+        return edit(changes=changes, extend=extend, text=text)
     if not (at_terminal() or os.environ.get("GIT_EDITOR")):
         raise Refusal("there is nothing to change", "give flags, or run it at a terminal")
     before = brain.tree.read(lesson.path)
@@ -100,16 +116,16 @@ def _edited(brain: Brain, lesson: Lesson, args: argparse.Namespace) -> Written:
     def save(text: str) -> Written:
         if brain.tree.read(lesson.path) != before:
             raise Refusal(f"{lesson.path} changed while the editor was open")
-        return writer.edit(lesson.path, text=_still_private(lesson, text))
+        return edit(text=_still_private(lesson, text))
 
     return through_editor(brain.project, text_of(before), save, unchanged_is_fine=True)
 
 
 def _still_private(lesson: Lesson, text: str) -> str:
-    """The text, unless it would make the lesson public without a preview."""
-    if is_public(text) and not lesson.public:
+    """The text, unless it would make the lesson public or shared without a preview."""
+    if (is_public(text) and not lesson.public) or (asks_to_share(text) and not lesson.shared):
         raise Refusal(
-            "an edit does not publish", f"keep it private, then `scar publish {lesson.id}`"
+            "an edit does not publish or share", f"keep it private, then `scar publish {lesson.id}`"
         )
     return text
 

@@ -10,9 +10,10 @@ from scar_tools.brain.access.shared_details import Shared
 from scar_tools.capture.importers.formats.table import BY_NAME
 from scar_tools.capture.importers.importer import import_path
 from scar_tools.capture.importers.report import Imported, ImportReport
-from scar_tools.cli.options import add_json, at_terminal, open_audience
+from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import Output
-from scar_tools.cli.preview_output import agreed, print_shared
+from scar_tools.cli.preview_output import NEEDS_YES, add_yes, agreed, can_ask, print_shared
+from scar_tools.progress import warn
 from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
 
@@ -47,6 +48,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="record the commit that fixed each lesson's bug, where git shows one, and cite it",
     )
     parser.add_argument("--dry-run", action="store_true", help="show the plan, and write nothing")
+    add_yes(parser)
     add_json(parser)
 
 
@@ -57,10 +59,12 @@ def run(args: argparse.Namespace) -> Output:
             open_audience(args).brain, args.path, public=public, dry_run=dry_run, **options
         )
 
-    public, asks = args.public, args.public and at_terminal() and not args.dry_run
+    public, asks = args.public, args.public and not (args.yes or args.dry_run)
     if asks and (plan := imported(public, dry_run=True)).shared:
         _preview(args, plan, sys.stderr)
         public = agreed("Make these lessons public? On a no, all are imported as private.")
+        if not can_ask():
+            warn(f"the lessons are imported as private; {NEEDS_YES}")
     report = imported(public, args.dry_run)
 
     def text() -> Iterator[str]:

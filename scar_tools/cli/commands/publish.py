@@ -1,6 +1,7 @@
 """Preview exactly what lessons would make public, then set `visibility: public`.
 
-With --share they stay private, and the repositories that use this brain get them.
+With --share they stay private, and the repositories that use this brain get them. In a public
+repository, a lesson's records are previewed and published with it.
 """
 
 import argparse
@@ -9,7 +10,9 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
+from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.access.scope import Audience, held_back, is_shared
+from scar_tools.brain.formats.paths import is_local
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import Output, finding_lines, paint
 from scar_tools.cli.preview_output import NEEDS_YES, add_yes, agreed, can_ask, print_shared
@@ -26,7 +29,9 @@ scar publish --share --all
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("ids", nargs="*", metavar="ID", help="lessons or rules")
+    add(
+        "ids", nargs="*", metavar="ID", help="lessons or rules; in a public repository, records too"
+    )
     add("--share", action="store_true", help="only for attached and including repositories")
     add("--all", action="store_true", help="with --share, each private lesson with no scope")
     add("--dry-run", action="store_true", help="preview, and change nothing")
@@ -36,11 +41,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Output:
     audience = open_audience(args)
-    release = Release(audience.brain, _chosen(audience, args), share=args.share)
+    records = _local_records(audience, args.ids)
+    lessons = _chosen(audience, args, [name for name in args.ids if name not in records])
+    release = Release(audience.brain, lessons, records.values(), share=args.share)
     with contextlib.redirect_stdout(sys.stderr if args.json else sys.stdout):
-        for shown in release.previews if can_ask() or not args.json else ():
-            for line in _preview(release, shown):
-                print(line)
+        for line in _whole_preview(release) if can_ask() or not args.json else ():
+            print(line)
     change, error = release.is_pending and not args.dry_run, None
     if change and not args.yes and (can_ask() or release.needs_yes):
         change = agreed("Share this?" if args.share else "Make it public?")
@@ -53,14 +59,22 @@ def run(args: argparse.Namespace) -> Output:
     rows = [_as_json(shown, change, args.share) for shown in release.previews]
     fit = [shown for shown in release.previews if not shown.findings]
     lines = [f"{shown.lesson.id} {_result(shown, change, args.share)}" for shown in fit]
-    return Output(
-        rows[0] if len(args.ids) == 1 else {"lessons": rows},
-        lines if release.previews else "No lesson is held back.",
-        error=error,
-    )
+    lines += [f"{path} is now public" for path in release.records if change]
+    data = rows[0] if len(args.ids) == len(rows) == 1 else {"lessons": rows}
+    data["records"] = [{"path": path, "text": text} for path, text in release.records.items()]
+    return Output(data, "No lesson is held back." if args.all and not rows else lines, error=error)
 
 
-def _chosen(audience: Audience, args: argparse.Namespace) -> list[str]:
+def _local_records(audience: Audience, references: list[str]) -> dict[str, str]:
+    """The ids of the unpublished records that are named, by the reference to each."""
+    visible = VisibleRecords(audience)
+    named = {each: visible.find_record(each) for each in references if not audience.resolve(each)}
+    return {
+        each: name for each, name in named.items() if name and is_local(visible.records[name].path)
+    }
+
+
+def _chosen(audience: Audience, args: argparse.Namespace, references: list[str]) -> list[str]:
     if bool(args.ids) == args.all or (args.all and not args.share):
         raise ScarError("name the lessons, or give --share --all")
     if args.share and audience.settings.public_repository:
@@ -69,12 +83,20 @@ def _chosen(audience: Audience, args: argparse.Namespace) -> list[str]:
         raise Refusal("lessons are shared from the brain's own repository", "run this there")
     if args.all:
         return [facts.id for facts in held_back(audience.brain)]
-    names = [audience.lesson(reference).id for reference in args.ids]
+    names = [audience.lesson(reference).id for reference in references]
     for facts in (audience.lessons[name] for name in names if args.share):
         if facts.scope and not is_shared(audience.settings, facts):
             fix = "in the brain's own repository, remove its `scope` first"
             raise Refusal(f"`{facts.id}` belongs to one scope", fix)
     return names
+
+
+def _whole_preview(release: Release) -> Iterator[str]:
+    for shown in release.previews:
+        yield from _preview(release, shown)
+    for path, text in release.records.items():
+        yield paint(printable(f"This private record becomes public, at {path}:"), "yellow")
+        yield f"\n{printable(text)}"
 
 
 def _preview(release: Release, shown: Preview) -> Iterator[str]:

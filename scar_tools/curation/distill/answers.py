@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.curation.distill.briefs import IMPROVEMENT, Brief
 from scar_tools.curation.distill.gate import DraftVerdict, submit
-from scar_tools.curation.distill.improvement import Improvement
+from scar_tools.curation.distill.improvement import Approver, Improvement
 from scar_tools.curation.distill.model_command import ModelCommand
 from scar_tools.curation.distill.new_lesson import NewLesson
 from scar_tools.curation.distill.subjects import Subject
@@ -15,7 +15,10 @@ from scar_tools.text.wording import plural
 
 
 def answer_briefs(
-    visible: VisibleRecords, model: ModelCommand, briefs: Sequence[Brief]
+    visible: VisibleRecords,
+    model: ModelCommand,
+    briefs: Sequence[Brief],
+    approve: Approver | None = None,
 ) -> Iterator[DraftVerdict]:
     """Submit the model's reply to each brief, and yield the verdict as soon as it is known."""
     brain, submitted = visible.brain, 0
@@ -33,7 +36,7 @@ def answer_briefs(
         if brief.kind != IMPROVEMENT:
             yield submit(reply, NewLesson(brain, brief.subject))
         elif brain.resolve(name := brief.subject.members[0].id):
-            yield submit(reply, Improvement(brain, name))
+            yield submit(reply, Improvement(brain, name, approve))
         submitted += 1
 
 

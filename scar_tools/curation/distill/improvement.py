@@ -1,11 +1,16 @@
 """What the gate asks of a draft that improves a lesson's action, triggers or signature."""
 
+from collections.abc import Callable
 from typing import Any
 
 from scar_tools.brain.access.records import VisibleRecords
+from scar_tools.brain.access.shared_details import Shared, newly_shared
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats import frontmatter
+from scar_tools.brain.formats.editing import render
+from scar_tools.brain.formats.lesson import read_lesson
 from scar_tools.brain.formats.model import Lesson
+from scar_tools.brain.writing.validation import Rejected
 from scar_tools.brain.writing.writer import Writer, Written
 from scar_tools.curation.distill import weak_lessons
 from scar_tools.curation.distill.drafts import Draft, draft_in
@@ -18,6 +23,8 @@ from scar_tools.findings import WARNING, Finding, errors
 from scar_tools.text.signatures.proof import prove
 
 KEYS = ("action", "triggers", "signature")
+# Shows a person a change, and the details of records in it, and gives their answer.
+Approver = Callable[[str, list[Shared]], bool]
 
 
 def improved_by(reply: str) -> str:
@@ -34,8 +41,9 @@ def _improves(given: dict[str, Any]) -> str:
 
 
 class Improvement(Target):
-    def __init__(self, brain: Brain, reference: str) -> None:
+    def __init__(self, brain: Brain, reference: str, approve: Approver | None = None) -> None:
         super().__init__(brain)
+        self.approve = approve
         self.lesson = lesson = weak_lessons.improvable(self.visible, reference)
         self.title, self.subject = lesson.title, Subject(lesson.scope, members=(lesson,))
         self.changes: dict[str, Any] = {}
@@ -71,7 +79,17 @@ class Improvement(Target):
         return findings
 
     def write(self) -> Written:
-        return Writer(self.brain).edit(self.lesson.path, self.changes)
+        """A model's words for a public lesson are published, so they wait for a person's yes."""
+        old, text = self.lesson, render(self.changes)
+        read = read_lesson("", text.encode(), False, ()).lesson
+        new = old._replace(**{key: getattr(read, key) for key in self.changes})
+        shared = newly_shared(self.brain, old, new)
+        change = f"A change to {self.visible.leaks.scanner.mask_path(old.id)}:\n{text}"
+        if (old.public or shared) and not (self.approve and self.approve(change, shared)):
+            problem = "this lesson leaves the brain, so a change to it needs a person's yes"
+            fix = "run `scar distill --improve --submit FILE` at a terminal, or with --yes"
+            raise Rejected([draft_error("distill.not-approved", problem, fix)])
+        return Writer(self.brain).edit(old.path, self.changes)
 
     def judged(self) -> None:
         weak_lessons.note_answered(self.visible, self.lesson.id)

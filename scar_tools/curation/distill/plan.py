@@ -8,6 +8,7 @@ from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.evidence.score import Evidence
 from scar_tools.brain.formats.model import Lesson, Record
+from scar_tools.brain.references import PRIVATE_RECORD
 from scar_tools.brain.writing.writer import Writer
 from scar_tools.capture.inbox.harvested import without_boilerplate
 from scar_tools.curation.distill.duplicates import citable
@@ -161,6 +162,7 @@ class Cited(NamedTuple):
     id: str
     before: Evidence
     after: Evidence
+    note: str  # why the records do not count yet, if they do not
 
 
 def cite(visible: VisibleRecords, reference: str, subject: Subject) -> Cited:
@@ -172,6 +174,8 @@ def cite(visible: VisibleRecords, reference: str, subject: Subject) -> Cited:
             f"`{lesson.id}` is of another scope than these records", "distil them instead"
         )
     before = brain.evidence(lesson.id)
-    Writer(brain).edit(lesson.path, extend={"records": [record.id for record in subject.records]})
+    names = [record.id for record in subject.records]
+    warnings = Writer(brain).edit(lesson.path, extend={"records": names}).warnings
+    note = "".join(found.message for found in warnings if found.code == PRIVATE_RECORD)
     brain.reload()
-    return Cited(lesson.id, before, brain.evidence(lesson.id))
+    return Cited(lesson.id, before, brain.evidence(lesson.id), note)

@@ -117,16 +117,6 @@ def drafted(brain: Brain, text: str) -> Lesson:
         raise Rejected([as_finding("", error)]) from None
 
 
-def record_notice(brain: Brain) -> str:
-    """What to tell someone who has just written a record beside a lesson that is private."""
-    if not brain.settings.public_repository:
-        return ""
-    return (
-        "this repository is public, and so is the record, which has the cause and what happened; "
-        "read it before you commit it"
-    )
-
-
 class _Pending:
     def __init__(self, record: Record) -> None:
         self.record = record

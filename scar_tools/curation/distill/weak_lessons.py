@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from scar_tools.brain import logs
 from scar_tools.brain.access.records import VisibleRecords
+from scar_tools.brain.access.scope import stand_in
 from scar_tools.brain.fix_code import code_of, hunks_of
 from scar_tools.brain.formats.details import split_details
 from scar_tools.brain.formats.model import Lesson, Record
@@ -75,8 +76,7 @@ def named(visible: VisibleRecords, references: Iterable[str]) -> list[WeakLesson
 
 def improvable(visible: VisibleRecords, reference: str) -> Lesson:
     """Return the lesson with this id or handle, or refuse it with the reason."""
-    name = next((n for n in visible.audience.lessons if _stand_in(n) == reference), reference)
-    name = visible.audience.lesson(name).id
+    name = visible.audience.lesson(reference).id
     if reason := _why_not(visible, name):
         raise Refusal(f"`{handle(visible, name)}` {reason}")
     return visible.brain.lesson(name)
@@ -114,7 +114,7 @@ def fix_records(visible: VisibleRecords, lesson: Lesson) -> list[Record]:
 
 def handle(visible: VisibleRecords, name: str) -> str:
     """Return the lesson's id, or a hash of it if it holds anything private."""
-    return _stand_in(name) if visible.leaks.scanner.scan(name) else name
+    return stand_in(name) if visible.leaks.scanner.scan(name) else name
 
 
 def improvement_brief(visible: VisibleRecords, weak: WeakLesson) -> Brief:
@@ -156,10 +156,6 @@ def _why_not(visible: VisibleRecords, name: str) -> str:
     if facts.status == "retired":
         return "is retired"
     return "" if visible.audience.owns(facts.scope) else "is not this repository's own"
-
-
-def _stand_in(name: str) -> str:
-    return "lesson-" + hashlib.sha256(name.encode()).hexdigest()[:10]
 
 
 def _version(lesson: Lesson) -> str:

@@ -1,17 +1,18 @@
 """Changing one lesson: its words, its signature, its id and whether it is retired."""
 
+import os
 from collections.abc import Mapping
 from typing import Any
 
 from scar_tools.brain.access.leak_check import LeakCheck
 from scar_tools.brain.access.scope import Audience, is_shared
-from scar_tools.brain.access.shared_details import Shared, record_details
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.claims import claim_changed
 from scar_tools.brain.fix_code import hunks_of
 from scar_tools.brain.formats.editing import render
 from scar_tools.brain.formats.lesson import read_lesson
 from scar_tools.brain.formats.model import Lesson, Record
+from scar_tools.brain.formats.paths import DRAFTS, is_local
 from scar_tools.brain.writing.writer import Writer, Written
 from scar_tools.curation.distill.fix_checks import checked, private_fixes
 from scar_tools.curation.distill.given_checks import merged
@@ -49,15 +50,6 @@ def revised_signature(brain: Brain, lesson: Lesson, changes: Mapping[str, Any]) 
     shown = [record for record in records if record not in private]
     mask = LeakCheck(brain).mask
     return checked(brain, signature, shown, mask, is_new=not lesson.signature)[0]._asdict()
-
-
-def newly_shared(brain: Brain, old: Lesson, new: Lesson) -> list[Shared]:
-    """The details of private records that an edit has put into a public lesson."""
-    if not new.public or brain.settings.public_repository:
-        return []
-    details = record_details(brain)
-    before = details.shared_with(old)
-    return [detail for detail in details.shared_with(new) if detail not in before]
 
 
 def after_edit(brain: Brain, old: Lesson, lesson_id: str) -> tuple[Lesson, list[Finding]]:
@@ -129,6 +121,17 @@ def rename(brain: Brain, lesson_id: str, name: str) -> Written:
         if moved:
             writer.remove(target)
         raise
+
+
+def rename_unused_draft(brain: Brain, reference: str, wanted: str) -> Written | None:
+    """Rename the draft at the path `reference`, if another lesson has taken its id."""
+    for path, facts in brain.lesson_files.items():
+        if is_local(path) and brain.lessons.get(facts.id) is not facts:
+            location = os.path.realpath(brain.project.location(path))
+            if reference == path or os.path.realpath(reference) == location:
+                name = free_name(brain, Lesson("", path), wanted)
+                return Writer(brain).edit(path, to=f"{DRAFTS}/{name}.md")
+    return None
 
 
 def _is_named(brain: Brain, lesson: Lesson) -> bool:

@@ -98,8 +98,9 @@ def test_a_public_repository_keeps_private_lessons_local_until_published(repo):
     assert ".scar" not in repo.git("status", "--porcelain").out
     assert writer.edit(draft.path, {"visibility": "public"}).path == "brain/lessons/t.md"
     assert not (repo.root / draft.path).exists()
+    record = writer.add_record({"title": "R"}, "At Zorvane")
     with pytest.raises(Rejected, match=r"leak\.term"):
-        writer.add_record({"title": "R"}, "At Zorvane")
+        writer.edit(record.path, to="brain/records/r.md")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")

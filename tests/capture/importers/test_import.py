@@ -202,10 +202,9 @@ def test_a_published_lesson_stays_up_when_its_new_text_would_repeat_its_record(r
 
 def test_a_public_repository_gets_no_incident_unasked(repo, source):
     repo.write("scar.toml", 'format = 1\nrepository = "public"\n')
-    report = bring(repo, source, {"a.md": POSTMORTEM})
-    assert "public repository" in report["skipped"][0]["reason"]
+    bring(repo, source, {"a.md": POSTMORTEM})
     assert [facts.path[:12] for facts in repo.brain().lessons.values()] == [".scar/local/"]
-    assert not repo.brain().records
+    assert [record.path[:12] for record in repo.records()] == [".scar/local/"]
 
 
 def test_a_credential_reaches_neither_a_file_nor_its_name(repo, source):

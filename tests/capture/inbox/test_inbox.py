@@ -201,10 +201,8 @@ def test_a_public_repository_shares_nothing(repo):
     repo.write("scar.toml", 'format = 1\nrepository = "public"\n')
     key = note(repo, "Error: Zorvane is locked out")
     repo.scar("inbox", "share", key, code=1)
-    assert "--happened" in repo.scar("inbox", "accept", key, *ACCOUNT, code=1).err
-    reworded = "--title", "A tenant was locked out", "--happened", "Nobody could log in."
-    repo.scar("inbox", "accept", key, *ACCOUNT, *reworded, code=0)
-    assert not (repo.root / "brain/inbox").exists()
+    repo.scar("inbox", "accept", key, *ACCOUNT, code=0)
+    assert not (repo.root / "brain/inbox").exists() and not (repo.root / "brain/records").exists()
 
 
 def test_files_written_by_hand(repo):

@@ -58,7 +58,7 @@ def test_a_private_title_stays_out_of_another_repositorys_log(branch, tmp_path, 
     branch.scar("attach", client.root, "--scope", "shop", code=0)
     for form in FORMATS:
         said = review(client, form)
-        assert "proxy" in said and "Quartz" not in said
+        assert "lesson-" in said and "proxy" not in said and "Quartz" not in said
     monkeypatch.setenv("CI", "true")
     client.write("net/a.py", "x = 1\n"), client.git("add", "-A")
     said = client.scar("check", "--hook", "--staged", code=0).out

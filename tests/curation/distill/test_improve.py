@@ -23,7 +23,7 @@ def imported(repo):
 
 
 def submit(repo, reply, code=0):
-    return repo.json("distill", "--improve", "--submit", "-", stdin=reply, code=code)
+    return repo.json("distill", "--improve", "--submit", "-", "--yes", stdin=reply, code=code)
 
 
 def test_a_brief_has_the_fix_and_a_reply_changes_only_its_keys(imported):
@@ -78,7 +78,7 @@ def test_a_run_that_stops_goes_on_where_it_was(imported, tmp_path):
     command = shlex.join([sys.executable, str(model)])
     stopped = imported.scar("distill", "--improve", "--with", f"{command} fail", code=2)
     assert "1 earlier answer kept" in stopped.err
-    report = imported.json("distill", "--improve", "--with", command, code=0)
+    report = imported.json("distill", "--improve", "--with", command, "--yes", code=0)
     assert ([draft["id"] for draft in report["drafts"]], report["answered"]) == (["weak"], 1)
     assert [b["id"] for b in imported.json("distill", "--improve", "--retry")["briefs"]] == ["day"]
 

@@ -37,7 +37,7 @@ def test_an_edit_takes_examples_only_for_readers_who_may_see_the_fix(
 def test_an_improvement_neither_takes_nor_copies_such_examples(repo, record, fields, examples):
     repo.lesson("chunks", records=[record], **fields)
     reply = f"---\nimproves: chunks\nsignature:\n  pattern: '{PATTERN}'\n"
-    repo.scar("distill", "--submit", "-", stdin=f"{reply}---\n", code=0)
+    repo.scar("distill", "--submit", "-", "--yes", stdin=f"{reply}---\n", code=0)
     assert repo.brain().lesson("chunks").signature.fires_on == examples
     copied = f"{reply}  fires_on: ['{BAD}']\n  passes_on: ['{GOOD}']\n---\n"
     verdict = repo.json("distill", "--submit", "-", stdin=copied.replace("]$", "] *$"))
@@ -47,7 +47,7 @@ def test_an_improvement_neither_takes_nor_copies_such_examples(repo, record, fie
 def test_an_edit_of_a_public_lesson_shows_what_it_now_shares_with_records(repo, record):
     repo.lesson("chunks")
     flags = ("--pattern", PATTERN, "--fires-on", BAD, "--passes-on", "return []")
-    assert BAD in repo.scar("edit", "chunks", *flags, code=0).err
+    assert BAD in repo.scar("edit", "chunks", *flags, "--yes", code=0).err
     assert repo.scar("edit", "chunks", "--trigger", "stream a file", code=0).err == ""
 
 
@@ -74,16 +74,17 @@ def test_a_rename_takes_a_listed_name_off_the_site_and_loses_no_vote(repo):
     assert sorted(repo.brain().lessons) == ["locks", "zorvane-queues"]
 
 
-def test_a_public_repository_says_that_a_private_lessons_record_is_public(repo):
+def test_a_public_repository_commits_nothing_of_a_private_lesson(repo):
     repo.write("scar.toml", "format = 1\nrepository = 'public'\n")
     (repo.root / "brain/denylist.txt").unlink()
     fix(repo, code(BAD), code(GOOD))
-    assert "so is the record" in repo.scar("teach", "--commit", "HEAD", *WORDS, code=0).err
-    assert "(public record" in repo.scar("show", repo.records()[0].id).out
+    repo.scar("teach", "--commit", "HEAD", *WORDS, code=0)
+    assert "(private record" in repo.scar("show", repo.records()[0].id).out
     fields = {"title": "Close each socket", "mechanism": "They pile up.", "action": "Close it."}
     fields["triggers"] = ["open a socket", "add a client"]
     incident = Incident("", None, "The worker ran out of handles.", "Closed them.")
-    assert "so is the record" in teach_reply(repo.brain(), fields, incident, "", True)
+    teach_reply(repo.brain(), fields, incident, "", True)
+    assert len(repo.records()) == 2 and repo.git("status", "--porcelain").out == ""
 
 
 def test_a_piped_preview_does_not_print_a_record_id_that_holds_a_listed_name(repo):
