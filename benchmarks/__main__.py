@@ -11,6 +11,7 @@ from benchmarks import (
     recall,
     rules,
     site,
+    undoing,
 )
 from benchmarks.harness import main
 
@@ -22,6 +23,7 @@ main(
             hooks,
             gates,
             commits,
+            undoing,
             history,
             site,
             rules,
