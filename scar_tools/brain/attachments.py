@@ -103,6 +103,12 @@ def _token_of(checkout: str) -> str:
         return ""
 
 
+def attached_to(root: str) -> list[Attachment]:
+    """The entries of a brain whose repositories are still where the list has them."""
+    rows = (row for row in read_attachments() if row.root == root and os.path.isdir(row.path))
+    return [row for row in rows if attachment_at(row.path) == row]
+
+
 def own_attachment(top: str) -> Attachment | None:
     """The entry of a checkout's repository, or of the one that it is a submodule of."""
     main = main_worktree(top)

@@ -45,10 +45,6 @@ class Project(NamedTuple):
         below = os.path.relpath(self.root, own_code_root(self.root, self.settings))
         return "" if below == os.curdir else below.replace(os.sep, "/") + "/"
 
-    def shown(self, path: str) -> str:
-        """The path as a person can open it from the root."""
-        return self.location(path) if path.startswith(f"{LOCAL}/") else path
-
     def location(self, path: str) -> str:
         """Where a path that is relative to the root is on disk."""
         if f"{path}/".startswith(f"{LOCAL}/"):

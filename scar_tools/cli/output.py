@@ -3,11 +3,13 @@
 import argparse
 import json
 import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, TextIO
 
+from scar_tools.brain.formats.paths import LOCAL
 from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, Finding
 from scar_tools.text.terminal import printable
@@ -33,15 +35,36 @@ def emit(args: argparse.Namespace, output: Output) -> int:
     """
     if getattr(args, "json", False):
         if (data := output.data() if callable(output.data) else output.data) is not None:
-            print(json.dumps(data))
+            print(_with_real_paths(args, json.dumps(data), in_json=True))
     else:
         text = output.text() if callable(output.text) else output.text
         for line in filter(None, [text]) if isinstance(text, str) else text:
-            print(line)
+            print(_with_real_paths(args, line))
     sys.stdout.flush()
     if output.error:
         raise output.error
     return output.code
+
+
+def _with_real_paths(args: argparse.Namespace, text: str, *, in_json: bool = False) -> str:
+    """Give each file of the private state its place on disk, so that it can be opened."""
+    if f"{LOCAL}/" not in text:
+        return text
+    from scar_tools.brain.project import NoBrain, find_project
+
+    try:
+        project = find_project(args.root)
+    except NoBrain:
+        return text
+
+    def real(found: re.Match[str]) -> str:
+        location = project.location(found[0])
+        if not os.path.isfile(location):
+            return found[0]
+        return json.dumps(location)[1:-1] if in_json else location
+
+    path = re.escape(LOCAL) + r"/[\w./-]*\w"
+    return re.sub(f'(?<=: "){path}(?=")' if in_json else rf"(?<![\w/`]){path}", real, text)
 
 
 def paint(text: str, style: str, stream: TextIO | None = None) -> str:

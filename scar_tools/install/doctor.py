@@ -13,7 +13,7 @@ from scar_tools.findings import ERROR, Check, CheckState
 from scar_tools.git.config import require_version
 from scar_tools.git.repository import Git
 from scar_tools.git.worktree import is_sparse
-from scar_tools.install import pins, submodules, zensical
+from scar_tools.install import packaging, pins, submodules, zensical
 from scar_tools.install.agents import doctor as agent_checks
 from scar_tools.install.hooks.attached import Attached
 from scar_tools.install.hooks.choose import manager_of
@@ -85,6 +85,7 @@ CHECKS: dict[str, Callable[[Project], Iterable[Check]]] = {
     "covers": lambda project: [coverage(project)],
     "denylist": _denylist,
     "private state": _private_state,
+    "packages": packaging.checks,
     "git hooks": _git_hooks,
     "source": pins.checks,
     "agents": agent_checks.checks,

@@ -12,8 +12,9 @@ from scar_tools.capture.importers.sources import importable
 from scar_tools.errors import Refusal, ScarError, join_message
 from scar_tools.findings import Check
 from scar_tools.git.config import require_version
+from scar_tools.git.identity import remote_address
 from scar_tools.git.repository import find_top
-from scar_tools.install import pins, skeleton, workflows
+from scar_tools.install import packaging, pins, skeleton, workflows
 from scar_tools.install.attachment import attachment_of
 from scar_tools.install.doctor import coverage
 from scar_tools.install.edits.plan import EditPlan, PlannedChange
@@ -25,7 +26,7 @@ from scar_tools.install.source import InstallSource, parse_source
 
 
 class InitOptions(NamedTuple):
-    public: bool = False
+    repository: str = ""  # "public" or "private", if the user has said
     source: InstallSource | None = None
     workflows: bool = True
     pages: bool = False
@@ -57,13 +58,20 @@ def choose_root(named: str | None) -> Path:
     return nearest or next(gated_roots(Repository(top)), Path(top))
 
 
+def must_ask(root: Path) -> bool:
+    """Whether a new brain would be pushed to a remote, which may be public."""
+    repository = Repository(root)
+    _check_can_init(repository)
+    return not (root / FILE).exists() and bool(remote_address(str(repository.top)))
+
+
 def set_up(root: Path, options: InitOptions) -> Setup:
     repository = Repository(root)
     _check_can_init(repository)
     changes, manager = repository.changes(), manager_of(repository)
     # In a teammate's clone only this machine is set up: what the team deleted stays deleted.
     is_new = not ((root / FILE).exists() and manager.is_set_up())
-    settings = skeleton.plan_settings(repository, changes, options.public, options.source)
+    settings = skeleton.plan_settings(repository, changes, options.repository, options.source)
     exists = (root / FILE).exists()
     local = find_project(str(root), str(root), settings).local if exists else str(root / LOCAL)
     project = Project(str(root), settings, local, own_code_root(str(root), settings))
@@ -104,6 +112,7 @@ def _plan(
     settings = project.settings
     source = parse_source(settings.general.source) if settings.general.source else None
     skeleton.plan_brain(repository, changes, project)
+    packaging.plan_exclusions(changes, project, is_new=is_new)
     if is_new or options.pages:
         skeleton.plan_site(repository, changes, project)
     if options.workflows and options.source:

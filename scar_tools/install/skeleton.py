@@ -79,7 +79,7 @@ def _first_free(pattern: str, is_free: Callable[[str], bool]) -> str:
 
 
 def plan_settings(
-    repository: Repository, changes: EditPlan, public: bool, source: InstallSource | None
+    repository: Repository, changes: EditPlan, kind: str, source: InstallSource | None
 ) -> Settings:
     """Write `scar.toml`, or add to it what the flags ask for. Only `source` is ever changed."""
     file = repository.root / FILE
@@ -87,10 +87,7 @@ def plan_settings(
         paths = choose_paths(repository)
         text = _SETTINGS + (_COVERS if repository.prefix else "")
         changes.create(file, text + (f"\n{toml_file.dumps({'paths': paths})}" if paths else ""))
-    for key, value in {
-        "source": str(source or ""),
-        "repository": "public" if public else "",
-    }.items():
+    for key, value in {"source": str(source or ""), "repository": kind}.items():
         text = changes.read(file) or ""
         if value and getattr(Settings(text.encode()).general, key) != value:
             written = [name for name in tomllib.loads(text) if name.lower() == key]

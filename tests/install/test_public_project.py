@@ -63,3 +63,31 @@ def test_pre_commit_ci_is_noticed_without_a_ci_key(plain, unproven, readme, auth
     plain.commit()
     plain.scar("init", code=0)
     assert ("ci" in yaml.safe_load(plain.read(".pre-commit-config.yaml"))) == hosted
+
+
+def test_init_does_not_guess_who_can_read_a_remote(plain, unproven, monkeypatch):
+    add_remote(plain)
+    assert "--public-repo or --private-repo" in plain.scar("init", code=2).err
+    assert plain.git("status", "--porcelain").out == ""
+    assert "brain/denylist.txt" in plain.scar("init", "--private-repo", "--dry-run", code=0).out
+    monkeypatch.setattr("scar_tools.cli.commands.init.can_ask", lambda: True)
+    plain.scar("init", stdin="\nno\n", code=2)
+    plain.scar("init", stdin="\nPublic\n", code=0)
+    assert plain.brain().settings.public_repository
+    plain.scar("init", code=0)
+    plain.scar("init", "--private-repo", code=1)
+
+
+@pytest.mark.parametrize("root", [".", "kb"])
+def test_a_push_from_a_branch_older_than_scar_is_read(plain, unproven, root):
+    add_remote(plain)
+    plain.git("branch", "release")
+    plain.scar("init", "--public-repo", "--root", root, code=0)
+    plain.scar("deny", "Zorvane", "--root", root, code=0)
+    plain.commit()
+    plain.git("checkout", "-q", "release")
+    plain.git("push", "origin", "release")
+    plain.write("app.py", "# Zorvane\n")
+    plain.commit()
+    refused = said(plain.git("push", "origin", "release", check=False))
+    assert refused.code == 1 and "app.py:1" in refused.out

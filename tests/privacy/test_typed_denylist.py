@@ -142,7 +142,7 @@ def test_deny_says_where_the_term_stands(repo):
 def test_deny_keeps_a_public_repositorys_term_out_of_git(tmp_path):
     repo = Repo(tmp_path / "public")
     repo.write("scar.toml", 'format = 1\nrepository = "public"\n')
-    assert repo.json("deny", "Vexlor")["path"] == ".scar/local/denylist.txt"
+    assert repo.json("deny", "Vexlor")["path"] == str(repo.private / "denylist.txt")
     repo.commit()
     assert repo.git("grep", "Vexlor", check=False).code == 1
     repo.lesson("retries", "Vexlor paid twice.")
@@ -154,7 +154,7 @@ def test_deny_cannot_allow_another_clients_name_from_an_attached_repository(repo
     repo.scar("attach", shop.root, "--scope", "orchard", code=0)
     shop.scar("deny", "zorvane", "--scope", "shop", code=1)
     shop.scar("deny", "Zorvane", "--scope", "", "--exact-case", code=1)
-    shop.scar("deny", "Ersio", code=0)
+    shop.scar("deny", "Ersio", "--scope", "orchard", code=0)
     assert repo.read("brain/denylist.txt") == "Zorvane\n\n[orchard]\nErsio\n"
 
 

@@ -59,8 +59,7 @@ def run(args: argparse.Namespace) -> Output:
     }
 
     def text() -> Iterator[str]:
-        place = f"{audience.project.shown(listed.path)}:{listed.line}"
-        yield printable(f"{'Listed' if listed.changed else 'Already listed'} at {place}.")
+        yield f"{'Listed' if listed.changed else 'Already listed'} at {listed.path}:{listed.line}."
         yield from map(printable, _report(found))
         for note in notes:
             warn(note)

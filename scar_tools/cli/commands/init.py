@@ -5,28 +5,38 @@ Run it again in a fresh clone to install the hooks there. --root DIR puts the br
 
 import argparse
 import os
+import sys
+from pathlib import Path
 
 from scar_tools.cli.options import add_json
 from scar_tools.cli.output import Output
+from scar_tools.cli.preview_output import can_ask
 from scar_tools.cli.setup_output import as_json, change_lines, proof_lines
+from scar_tools.errors import ScarError
 from scar_tools.install.edits.plan import PlannedChange
-from scar_tools.install.init import InitOptions, Setup, choose_root, set_up
+from scar_tools.install.init import InitOptions, Setup, choose_root, must_ask, set_up
 from scar_tools.install.source import parse_source
 from scar_tools.text.wording import plural
 
 EXAMPLE = """
 scar init
-scar init --source https://example.com/team/scar.git@v1.0
+scar init --private-repo --source https://example.com/team/scar.git@v1.0
 scar init --public-repo
 """
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
+    kind = parser.add_mutually_exclusive_group().add_argument
+    kind(
         "--public-repo",
         action="store_true",
         help="this repository is public, so check every commit for leaks",
+    )
+    kind(
+        "--private-repo",
+        action="store_true",
+        help="this repository is private, so records and the denylist may be committed",
     )
     add(
         "--source",
@@ -42,8 +52,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Output:
     source = None if args.source is None else parse_source(args.source)
-    options = InitOptions(args.public_repo, source, not args.no_workflows, args.pages, args.dry_run)
-    done = set_up(choose_root(args.root), options)
+    folder = choose_root(args.root)
+    kind = "public" if args.public_repo else "private" if args.private_repo else _asked(folder)
+    options = InitOptions(kind, source, not args.no_workflows, args.pages, args.dry_run)
+    done = set_up(folder, options)
     root = done.project.root
     active = bool(done.checks) and all(check.ok for check in done.checks)
     more = {"root": root, "active": active, "importable": done.importable}
@@ -53,6 +65,22 @@ def run(args: argparse.Namespace) -> Output:
     if not args.dry_run:
         lines += [*proof_lines(done.checks), "\nNext:", *_next_steps(done)]
     return Output(as_json(done.changes, done.notes, done.checks) | more, lines)
+
+
+def _asked(root: Path) -> str:
+    """A wrong guess would publish the denylist, so there is no default."""
+    if not must_ask(root):
+        return ""
+    while can_ask():
+        print("Is this repository public or private? ", end="", file=sys.stderr, flush=True)
+        if not (answer := sys.stdin.readline()):
+            break
+        if (kind := answer.strip().lower()) in ("public", "private"):
+            return kind
+    raise ScarError(
+        "this repository has a remote, and Scar cannot tell who may read it",
+        "give --public-repo or --private-repo",
+    )
 
 
 def _is_to_commit(change: PlannedChange) -> bool:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scar_tools.brain import logs
-from scar_tools.brain.attachments import read_attachments
+from scar_tools.brain.attachments import attached_to
 from scar_tools.brain.brain import Brain
 from scar_tools.checks.scan import false_alarms
 from scar_tools.checks.scan.scanner import LOG, Scan
@@ -80,10 +80,9 @@ def _scans(brain: Brain) -> Iterator[Scan]:
     """Yield a scan of the brain's own repository and of each attached one."""
     project = brain.project
     yield Scan(brain)
-    for attached in read_attachments():
-        if attached.root == project.root and os.path.isdir(attached.path):
-            there = project._replace(code_root=attached.path, scope=attached.scope)
-            yield Scan(Brain(there, cache=brain.cache))
+    for attached in attached_to(project.root):
+        there = project._replace(code_root=attached.path, scope=attached.scope)
+        yield Scan(Brain(there, cache=brain.cache))
 
 
 def _waived(scan: Scan) -> list[LoggedHit]:

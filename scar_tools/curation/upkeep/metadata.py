@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from scar_tools.brain.access.scope import Audience
-from scar_tools.brain.attachments import read_attachments
+from scar_tools.brain.attachments import attached_to
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.writing.writer import Writer
 from scar_tools.curation.reports.report_data import ReportData
@@ -79,7 +79,7 @@ def _code_folders(audience: Audience, scope: str) -> list[str]:
     project = audience.project
     if audience.restricted:
         return [project.code_root] if audience.owns(scope) else []
-    attached = [a for a in read_attachments() if a.root == project.root and scope in ("", a.scope)]
+    attached = [a for a in attached_to(project.root) if scope in ("", a.scope)]
     folders = [a.path for a in attached] + ([] if scope else [project.root])
     return [folder for folder in folders if os.path.isdir(folder) and find_top(folder)]
 

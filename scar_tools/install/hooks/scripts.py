@@ -59,7 +59,8 @@ def shell_lines(stage: str, prefix: str, *, attached: bool = False) -> str:
     """Lines that go first in a script, and end it if a gate refuses."""
     refs = 'printf "%s\\n" "$scar_refs" | ' if stage == PUSH else ""
     body = FIND_SCAR.replace(";\n", "\n") + f"{refs}run {arguments(stage, prefix)}\n"
-    if not attached:  # the hook also runs on branches that have no scar.toml
+    # A branch from before Scar has no brain to commit, but its push is publication all the same.
+    if not attached and stage != PUSH:
         settings = shlex.quote(f"./{prefix}scar.toml")
         body = f'[ -e {settings} ] || [ "$(git ls-files {settings})" ] || exit 0\n{body}'
     lines = f"(\n{textwrap.indent(body, '  ')}) || exit\n"

@@ -194,7 +194,7 @@ def test_an_attached_repositorys_fix_is_recorded_in_its_scope(repo, tmp_path):
 def test_in_a_public_repository_the_private_lesson_stays_local(fixed):
     fixed.write("scar.toml", 'format = 1\nrepository = "public"\n')
     result = teach(fixed, "--pattern", PATTERN, code=0)
-    assert result["verified"] and result["path"].startswith(".scar/local/")
+    assert result["verified"] and result["path"].startswith(str(fixed.private))
 
 
 def test_no_limit_hides_the_one_place_that_a_large_fix_left_wrong(repo):

@@ -200,7 +200,7 @@ def test_a_public_repository_keeps_drafts_and_refusals_local(repo):
     (repo.root / "brain/denylist.txt").unlink()
     repo.commit()
     submit(repo, draft(mechanism=None), code=1)
-    assert submit(repo, draft(), code=0)["path"].startswith(".scar/local/lessons/")
+    assert submit(repo, draft(), code=0)["path"].startswith(str(repo.private / "lessons"))
     assert repo.git("status", "--porcelain").out == ""
     assert "No lessons yet" in repo.scar("index").out
 
