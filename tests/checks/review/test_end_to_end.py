@@ -18,7 +18,7 @@ def team(tmp_path):
     first.git("init", "-q", "--bare", str(remote))
     first.git("remote", "add", "origin", str(remote))
     first.become("first")
-    first.scar("init", code=0)
+    first.scar("init", "--private-repo", code=0)
     first.write("src/old.ts", BAD)
     first.commit("Begin")
     first.git("push", "-qu", "origin", "main")
