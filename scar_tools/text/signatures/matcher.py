@@ -1,7 +1,7 @@
 """Running many signatures at once over a file's text or a shell command."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache, partial
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
@@ -9,6 +9,8 @@ from scar_tools.text import globs
 from scar_tools.text.signatures import needs, regex, structure
 from scar_tools.text.signatures.model import BadPattern, Edit, Signature
 from scar_tools.text.signatures.structure import grammar_for, language_named, may_hold
+
+_PATHS_KEPT = 20_000  # a backtest meets each file many times
 
 
 class SignatureMatch(NamedTuple):
@@ -33,6 +35,7 @@ class Matcher:
         self.broken: set[str] = set()
         self.unparsed: set[str] = set()
         self._signatures = signatures
+        self._is_under = lru_cache(_PATHS_KEPT)(globs.matches)
         self._sets: dict[str, regex.RegexSet] = {}
         self._names: dict[str, dict[str, list[str]]] = {"regex": {}, "command": {}}
         self._needs = dict(known or {})
@@ -93,7 +96,7 @@ class Matcher:
 
     def by_structure(self, path: str, text: str, own: str = "") -> Iterator[SignatureMatch]:
         """`own` is the language of the text, if the path does not tell it."""
-        holds = cache(text.__contains__)
+        holds = cache(partial(needs.holds, text))
         for grammar, names in self._by_grammar(path, own).items():
             names = [name for name in names if needs.is_met(self._need(name), holds)]
             if names and structure.is_too_large(text):
@@ -159,7 +162,7 @@ class Matcher:
 
     def _covers(self, name: str, path: str) -> bool:
         paths = self._signatures[name].paths
-        return not paths or globs.matches(path, paths)
+        return not paths or self._is_under(path, tuple(paths))
 
     def _set(self, kind: str) -> regex.RegexSet:
         if kind not in self._sets:

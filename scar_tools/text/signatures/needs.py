@@ -14,6 +14,7 @@ from scar_tools.text.signatures.structure import METAVARIABLE, language_named, p
 # Text, or ("all" | "any", need, ...). Every file meets the empty text.
 Need = str | tuple[Any, ...]
 _MARK = "_META_"
+_WHOLE = "\0"  # starts a name, which does not count inside a longer one
 _REGEX_TOKEN = (
     r"(?s)\\[pPxuUb]\{[^}]*\}|\\(?:[pP].|x..|u.{4}|U.{8}|.)|\[\^?+\]?+(?:\\.|[^\\\[\]])*\]"
     r"|\(\?(?:P?<\w+>|[msU-]*:)|\{[^}]*\}|."
@@ -25,14 +26,21 @@ def need_of(signature: Signature) -> Need:
     return _Reader(keys, language_named(signature.language)).rule(keys["rule"])
 
 
-def is_met(need: Need, holds: Callable[[str], bool]) -> bool:
+def is_met(need: Need, has: Callable[[str], bool]) -> bool:
     if isinstance(need, str):
-        return holds(need)
+        return has(need)
     wanted: bool = need[0] == "any"
     for part in need[1:]:  # a loop, since this runs for each rule on each file
-        if is_met(part, holds) == wanted:
+        if is_met(part, has) == wanted:
             return wanted
     return not wanted
+
+
+def holds(text: str, need: str) -> bool:
+    if not need.startswith(_WHOLE):
+        return need in text
+    name = need[1:]
+    return name in text and bool(re.search(rf"{name}(?![A-Za-z])(?<![A-Za-z]{name})", text))
 
 
 def _all(needs: Iterable[Need]) -> Need:
@@ -95,7 +103,8 @@ class _Reader:
                 yield self._of_named("constraints", text.removeprefix(_MARK))
             elif leaf.is_named():
                 after_list = False
-                yield from re.findall(r"\w+", text)
+                is_name = leaf.kind().endswith("identifier") and text.isidentifier()
+                yield from [_WHOLE + text] if is_name else re.findall(r"\w+", text)
             elif keywords and not after_list:
                 yield from re.findall(r"\w+|^[-+*/%=!&|^~@]+$", text)
 
