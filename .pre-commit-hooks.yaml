@@ -82,7 +82,7 @@
 
 - id: scar-scan
   name: scar scan
-  description: Look for known mistakes in the added lines.
+  description: Look for known mistakes that the commit brings in.
   entry: scar-tools scan --hook
   language: python
   language_version: python3
