@@ -92,7 +92,10 @@ class Tools:
         lesson = Audience(brain).lesson(reference)
         facts, earned = brain.lessons[lesson.id], brain.evidence(lesson.id)
         votes = counted(brain.history.outcomes(facts))[-_RECENT:]
-        dates = sorted(record.date for record in brain.history.records(facts) if record.date)
+        records = (
+            each for each in brain.history.records(facts) if Audience(brain).owns(each.scope)
+        )
+        dates = sorted(record.date for record in records if record.date)
         fields = {
             **{key: getattr(lesson, key) for key in ("id", "title", "mechanism", "action")},
             "rule": lesson.is_rule,

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from scar_tools.brain.access.denylists import gather_terms
+from scar_tools.brain.access.scope import held_back_warnings
+from scar_tools.brain.attachments import read_attachments
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import Project
 from scar_tools.checks.gates.runner import check
@@ -70,6 +72,12 @@ def _private_state(project: Project) -> Iterator[Check]:
         yield Check("private state", CheckState.FAILED, problem, "allow it, or set XDG_DATA_HOME")
 
 
+def _sharing(project: Project) -> Iterator[Check]:
+    if any(row.root == project.root for row in read_attachments()):
+        for found in held_back_warnings(Brain(project)):
+            yield Check("sharing", CheckState.PASSED, found.problem, found.fix)
+
+
 def _git_hooks(project: Project) -> Iterator[Check]:
     if project.scope:
         yield from Attached(Repository(project.code_root)).prove_all(STAGES)
@@ -86,6 +94,7 @@ CHECKS: dict[str, Callable[[Project], Iterable[Check]]] = {
     "denylist": _denylist,
     "private state": _private_state,
     "packages": packaging.checks,
+    "sharing": _sharing,
     "git hooks": _git_hooks,
     "source": pins.checks,
     "agents": agent_checks.checks,

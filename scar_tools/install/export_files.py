@@ -61,7 +61,7 @@ def _refuse_committable(project: Project, location: str) -> None:
         raise Refusal(
             "this repository is public", "give --out a file outside it, or one git ignores"
         )
-    warn("this puts private lessons in the attached repository; do not commit the file")
+    warn("this puts private lessons in the attached repository, whose hook will stop the file")
 
 
 def _write_block(changes: EditPlan, location: str, block: str, form: str) -> None:

@@ -1,7 +1,10 @@
 """In a public repository, only what a person has previewed can be committed."""
 
+import json
+
 import pytest
 
+from scar_tools.brain.writing.outcomes import learn
 from tests.support import Repo
 
 WORDS = ("--action", "Use a key.", "--trigger", "retry a batch", "--trigger", "rerun a job")
@@ -80,6 +83,32 @@ def test_a_record_with_a_listed_name_keeps_its_lesson_private(project):
     assert project.codes("check") == ["lint.private-record"]
 
 
+def test_a_private_records_terms_stop_a_commit_and_its_own_publication(project):
+    parts = ("--happened", "It broke.", "--cause", "A bug.", "--fix", "Mend it.")
+    project.scar(
+        "record", "--title", "Down", "--id", "r", *parts, "--private-term", "Thrupp", code=0
+    )
+    project.scar("check", code=0)
+    assert "leak.private-terms" in project.scar("publish", "r", "--yes", code=1).err
+    project.write("a.py", "# for Thrupp\n")
+    project.git("add", "-A")
+    assert project.codes("leak", "--staged") == ["leak.term"]
+
+
+def test_an_agents_note_on_a_vote_is_not_committed(project):
+    project.lesson("twice")
+    path = learn(project.brain(), "twice", "help", "mcp", "the heron outage").path
+    assert "heron" not in project.read(path)
+
+
+def test_an_agent_neither_reads_a_local_record_nor_gives_a_yes(project):
+    record(project, "first", "Payouts doubled.")
+    for command in (f"cat '{project.private}/records/first.md'", "scar edit a --title B --yes"):
+        event = {"hook_event_name": "PreToolUse", "session_id": "s", "cwd": str(project.root)}
+        event |= {"tool_name": "Bash", "tool_input": {"command": command}}
+        assert '"deny"' in project.scar("hook", "claude", stdin=json.dumps(event)).out
+
+
 @pytest.mark.parametrize("pulled", [("day", []), ("local-day", ["day"])])
 def test_a_draft_fails_no_gate_and_takes_no_votes(project, pulled):
     project.scar("teach", "Mine", "--id", "day", *WORDS, code=0)
@@ -87,7 +116,7 @@ def test_a_draft_fails_no_gate_and_takes_no_votes(project, pulled):
     project.outcome("day", "confirm")
     shown = project.json("show", "day")
     assert (shown["title"], shown["confirmations"]) == ("Theirs", 1)
-    draft = ".scar/local/lessons/day.md"
+    draft = project.private / "lessons/day.md"
     assert f"scar edit {draft} --rename" in project.scar("check", code=0).out
     project.scar("edit", draft, "--rename", "mine", code=0)
     shown = project.json("show", "mine")

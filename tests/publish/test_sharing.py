@@ -24,7 +24,7 @@ def shop(repo, tmp_path):
 
 
 def test_a_lesson_with_no_scope_stays_in_its_brain_until_it_is_shared(repo, shop):
-    for command in ("check", "scan"):
+    for command in ("check", "scan", "doctor"):
         assert shop.scar(command).out.count("1 lesson and 1 rule are held back") == 1
     assert "stale" not in shop.scar("list").out + shop.scar("recall", "stale cache again").out
     shop.scar("publish", "--share", "--all", code=1)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from scar_tools.agents.hooks.events import locate
 from scar_tools.agents.hooks.tool_calls import ToolCall
 from scar_tools.brain.access.scope import Audience
+from scar_tools.brain.formats.paths import LOCAL_RECORDS, ORIGINALS
 from scar_tools.brain.settings.load import FILE
 from scar_tools.files import below
 from scar_tools.git.repository import find_top, main_worktree
@@ -48,6 +49,7 @@ class GuardRails:
         main = os.path.join(main_worktree(top), os.path.relpath(self.brain, top))
         brains = {self.brain, os.path.realpath(main)}
         self.private = [os.path.join(brain, "records") for brain in brains]
+        self.private += (os.path.realpath(project.location(p)) for p in (LOCAL_RECORDS, ORIGINALS))
 
     def denial_reason(self, call: ToolCall) -> str:
         """Why the call is denied, or an empty string."""
@@ -62,7 +64,8 @@ class GuardRails:
         if any(self._is_private(path, searched=True) for path in call.reads):
             yield READING
         for path, old, new in call.changes:
-            if self._is_lesson(path) and re.search(_PUBLIC, new) and not re.search(_PUBLIC, old):
+            decides = self._is_lesson(path) or path == self.settings_file
+            if decides and re.search(_PUBLIC, new) and not re.search(_PUBLIC, old):
                 yield PUBLISHING
             if below(path, os.path.join(self.brain, "outcomes")):
                 yield VOTING
@@ -148,8 +151,9 @@ def _of_scar(arguments: list[str], whole: str) -> Iterator[str]:
     name, flags = "".join(arguments[:1]), set(arguments)
     if flags & {"--help", "-h", "--dry-run"}:
         return
-    declared = name == "teach" and re.search(r"(?i)visibility\W*public", whole)
-    if name == "publish" or (name in ("teach", "import") and "--public" in flags) or declared:
+    declared = name == "teach" and re.search(r"(?i)visibility\W*public|shared\W*true", whole)
+    agrees = name in ("teach", "import", "edit", "distill") and flags & {"--public", "--yes", "-y"}
+    if name == "publish" or agrees or declared:
         yield PUBLISHING
     pairs = itertools.pairwise(arguments)
     given = [word.lower() for before, word in pairs if before not in ("--note", "--task")]

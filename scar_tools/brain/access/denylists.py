@@ -6,7 +6,7 @@ import re
 
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.model import RecordFacts
-from scar_tools.brain.formats.paths import LOCAL
+from scar_tools.brain.formats.paths import LOCAL, LOCAL_RECORDS, is_local
 from scar_tools.brain.private_state import had_denylist, make_state_folder, remember_denylist
 from scar_tools.brain.project import Project
 from scar_tools.brain.trees import GitTree
@@ -82,7 +82,11 @@ def gather_terms(brain: Brain) -> list[Term]:
     label = f"the {'committed' if brain.tree.kind == 'commit' else 'staged'} {own}"
     texts += [(label, data) for data in in_git if data != lists[own]]
     terms = [term for name, data in texts for term in _parsed(name, data)]
-    terms += [term for record in brain.record_files.values() for term in record_terms(record)]
+    records = list(brain.record_files.values())
+    if brain.tree.kind != "work" and os.path.isdir(brain.project.location(LOCAL_RECORDS)):
+        on_disk = Brain(brain.project, cache=brain.cache).record_files
+        records += (facts for path, facts in on_disk.items() if is_local(path))
+    terms += [term for record in records for term in record_terms(record)]
     _refuse_if_gone(brain.project, "local", LOCAL_LIST, lists[LOCAL_LIST])
     # A public repository may keep an ignored list in the brain, or move its terms to another.
     if brain.settings.public_repository and not in_git and (lists[own] is not None or not terms):

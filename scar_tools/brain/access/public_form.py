@@ -11,7 +11,8 @@ from scar_tools.text.comments import without_comments
 from scar_tools.text.ids import path_id
 
 TEXTS = ("title", "mechanism", "action", "summary", "body")
-_RECORD_KEYS = ("title", "date", "trigger", "incident", "imported")
+# `private_terms` stay so that the record is refused: dropping them would shorten the denylist.
+_RECORD_KEYS = ("title", "date", "trigger", "incident", "imported", "told_by", "private_terms")
 
 
 def public_form(brain: Brain, lesson: Lesson, beside: Container[str]) -> Lesson:

@@ -11,6 +11,7 @@ from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.details import Details, split_details
 from scar_tools.brain.formats.model import Lesson
+from scar_tools.brain.formats.paths import is_local
 from scar_tools.brain.verification import verified_json
 from scar_tools.text.signatures.model import Signature
 
@@ -103,7 +104,8 @@ def view_of(brain: Brain, private: bool = False) -> PublicView:
     lessons = (_listed(form, _counts(brain, form.id)) for form in forms)
     promotion = brain.settings.promotion
     bar = PromotionThreshold(promotion.min_recurrence, promotion.min_confirmations)
-    return PublicView(tuple(lessons), len(brain.records), bar, private)
+    records = sum(not is_local(facts.path) for facts in brain.records.values())
+    return PublicView(tuple(lessons), records, bar, private)
 
 
 def _listed(form: Lesson, evidence: PublicEvidence) -> PublicLesson:

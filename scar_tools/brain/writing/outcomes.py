@@ -46,8 +46,11 @@ def learn(
         )
     before = brain.evidence(lesson.id)
     claim = claim_hash(lesson) if outcome == "confirm" else ""
-    event = Outcome(now(), "", outcome, author(brain), via, note.strip(), claim)
+    # A public repository would commit an agent's words, which no person has read.
+    is_local = brain.settings.public_repository and via != "cli"
+    event = Outcome(now(), "", outcome, author(brain), via, "" if is_local else note.strip(), claim)
     path = Writer(brain).add_outcome(lesson.id, event).path
     logged = {"lesson": lesson.id, "outcome": outcome, "via": via, "task": redact(task)}
+    logged |= {"note": redact(note)} if is_local and note else {}
     logs.append(brain.project, "outcomes", {**logged, "scope": brain.project.scope})
     return Learned(lesson.id, path, before, brain.evidence(lesson.id))

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from scar_tools.brain.access.leak_check import LeakCheck
+from scar_tools.brain.access.quotes import is_private_record
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.evidence.score import ceiling
@@ -85,9 +86,9 @@ class Validator:
                 return read_sighting(path, data)[1]
             if layer == "records":
                 record, _, findings = read_record(path, data)
-                if record.private_terms and self.brain.settings.public_repository:
+                if record.private_terms and not is_private_record(self.brain, path):
                     problem = "this repository is public"
-                    fix = f"list terms in {LOCAL}/denylist.txt"
+                    fix = "list the record's `private_terms` with `scar deny`, and remove the key"
                     findings.append(Finding(path, 1, "leak.private-terms", ERROR, problem, fix))
                 return findings
             read = read_lesson(path, data, layer == "rules", self.brain.settings.categories)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.formats.paths import LOCAL
+from scar_tools.brain.formats.paths import is_local
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.git.repository import Git, find_top
 from scar_tools.git.worktree import is_ignored
@@ -12,13 +12,13 @@ from scar_tools.git.worktree import is_ignored
 def private_in_public(brain: Brain, has_terms: bool) -> Iterator[Finding]:
     elsewhere = "your private state, with `scar deny`, or a file that SCAR_DENYLIST names"
     for record in brain.record_files.values():
-        if record.private_terms:
+        if record.private_terms and not is_local(record.path):
             problem = "this repository is public"
             fix = f"move `private_terms` to {elsewhere}"
             line = record.line("private_terms")
             yield Finding(record.path, line, "leak.private-terms", ERROR, problem, fix)
     for path, lesson in brain.lesson_files.items():
-        if lesson.readable and not lesson.public and not path.startswith(f"{LOCAL}/"):
+        if lesson.readable and not lesson.public and not is_local(path):
             problem = "this repository is public"
             fix = "publish the lesson, or move it to lessons/ in your private state"
             yield Finding(
