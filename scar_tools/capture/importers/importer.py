@@ -3,6 +3,7 @@
 import contextlib
 import os
 from collections.abc import Iterator
+from functools import cache
 
 from scar_tools.brain.access.shared_details import record_details
 from scar_tools.brain.attachments import attachment_for
@@ -11,13 +12,14 @@ from scar_tools.brain.formats.model import Lesson, Record
 from scar_tools.brain.formats.paths import MAX_FILE_BYTES
 from scar_tools.brain.writing.writer import Writer
 from scar_tools.capture.importers import sources
-from scar_tools.capture.importers.entry import Found, Skip
+from scar_tools.capture.importers.entry import Entry, Found, Skip
 from scar_tools.capture.importers.fixes import link_fixes
-from scar_tools.capture.importers.formats import failure_memory
+from scar_tools.capture.importers.formats import ast_grep, failure_memory
 from scar_tools.capture.importers.formats.postmortems import prompts_in, without_prompts
 from scar_tools.capture.importers.formats.table import BY_NAME
 from scar_tools.capture.importers.plan import ImportItem, assign, items_of
-from scar_tools.capture.importers.report import ImportReport, SharedDetail, Skipped
+from scar_tools.capture.importers.report import ImportReport, Remark, SharedDetail, Skipped
+from scar_tools.capture.importers.source_files import File, text_of
 from scar_tools.capture.importers.sources import SourceFile
 from scar_tools.capture.importers.stamps import SourceIds
 from scar_tools.capture.importers.store import ImportWriter
@@ -27,6 +29,7 @@ from scar_tools.git.repository import find_top
 from scar_tools.privacy.credentials import redact
 from scar_tools.progress import progress
 from scar_tools.text.ids import scope_name
+from scar_tools.text.signatures.sources import EXPORTED_YAML
 
 
 def import_path(
@@ -45,12 +48,16 @@ def import_path(
     """
     report = ImportReport()
     places = SourceIds(target, brain.project.root)
-    found = sources.find(target, BY_NAME.get(format), _own_folders(brain, target))
-    items = list(_items(found, places, brain, report))
+    own = _own_folders(brain, target)
+    found = [] if format == ast_grep.NAME else sources.find(target, BY_NAME.get(format), own)
+    project = _rule_project(brain, target, format)
+    rules = project.read() if project else []
+    found = [each for each in found if not project or each.file.location not in project.files]
+    entries = [*rules, *_entries(found, brain)]
+    items = list(_items(entries, places, report))
     _tidy(items, {each.file.path for each in found if each.format is BY_NAME["jsonl"]}, brain)
-    scopes = {
-        each.file.path: _attached_scope(os.path.dirname(each.file.location)) for each in found
-    }
+    locations = {file.path: file.location for file, entry in entries if isinstance(entry, Entry)}
+    scopes = {path: _attached_scope(os.path.dirname(place)) for path, place in locations.items()}
     for item in items:
         item.scope = scope_name(scope) or scopes[item.source] or brain.project.scope
     writer = Writer(brain, durable=False, dry_run=dry_run)
@@ -67,7 +74,6 @@ def import_path(
         store.put(item)
     if store.published:
         report.shared += _shared(brain, items, store.published)
-    locations = {each.file.path: each.file.location for each in found if each.format}
     link_fixes(writer, items, locations, report, cite=with_fixes)
     if format in ("", "learnings"):
         failure_memory.import_settings(brain.project, target, report, dry_run=dry_run)
@@ -102,17 +108,34 @@ def _own_folders(brain: Brain, target: str) -> list[str]:
     return [own, brain.project.location(paths.out)]
 
 
-def _items(
-    found: list[SourceFile], places: SourceIds, brain: Brain, report: ImportReport
-) -> Iterator[ImportItem]:
+def _rule_project(brain: Brain, target: str, format: str) -> ast_grep.RuleProject | None:
+    """The ast-grep project at `target`, unless it is this repository's own export."""
+    config = ast_grep.config_in(target) if format in ("", ast_grep.NAME) else ""
+    if not config and format == ast_grep.NAME:
+        raise ScarError(f"{target} has no sgconfig.yml", "name the folder of an ast-grep project")
+    is_here = config and find_top(os.path.dirname(config)) == find_top(brain.project.code_root)
+    if not config or (is_here and text_of(config).startswith(EXPORTED_YAML)):
+        return None
+    return ast_grep.RuleProject(config, brain.settings.leak.allow_credentials)
+
+
+def _entries(found: list[SourceFile], brain: Brain) -> Iterator[tuple[File, Found]]:
     prompts = _prompts(found)
     for source in progress(found, "Reading"):
-        path, place = source.file.path, places.of(source.file.location)
         for entry in _read(source, prompts, brain.settings.leak.allow_credentials):
-            if isinstance(entry, Skip):
-                report.skipped.append(Skipped(path, entry.reason, entry.key))
-            else:
-                yield from items_of(entry, path, place)
+            yield source.file, entry
+
+
+def _items(
+    entries: list[tuple[File, Found]], places: SourceIds, report: ImportReport
+) -> Iterator[ImportItem]:
+    place_of = cache(places.of)
+    for file, entry in entries:
+        if isinstance(entry, Skip):
+            report.skipped.append(Skipped(file.path, entry.reason, entry.key))
+        else:
+            report.warnings += (Remark(entry.key, file.path, text) for text in entry.remarks)
+            yield from items_of(entry, file.path, place_of(file.location))
 
 
 def _tidy(items: list[ImportItem], exports: set[str], brain: Brain) -> None:

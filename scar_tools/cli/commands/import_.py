@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sized
 from typing import TextIO
 
 from scar_tools.brain.access.shared_details import Shared
+from scar_tools.capture.importers.formats import ast_grep
 from scar_tools.capture.importers.formats.table import BY_NAME
 from scar_tools.capture.importers.importer import import_path
 from scar_tools.capture.importers.report import Imported, ImportReport
@@ -22,6 +23,7 @@ scar import . --dry-run
 scar import . --with-fixes
 scar import docs/solutions --format solutions --public
 """
+_FORMATS = sorted([*BY_NAME, ast_grep.NAME])
 _SHOWN = 5
 
 
@@ -30,9 +32,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         type=str.lower,
-        choices=sorted(BY_NAME),
+        choices=_FORMATS,
         metavar="F",
-        help=f"read this format only, rather than tell by content: {', '.join(sorted(BY_NAME))}",
+        help=f"read this format only, rather than tell by content: {', '.join(_FORMATS)}",
     )
     parser.add_argument(
         "--scope",
