@@ -15,7 +15,8 @@ id: loader
 language: python
 rule: {pattern: $F($$$)}
 constraints: {F: {regex: ^load}}
----
+""",
+    "shared/with.yml": """\
 id: call-with
 language: python
 arguments: [ARG]
