@@ -22,6 +22,7 @@ LIFTING = [
     "git mv brain/rules/utc-day.md brain/lessons/",
     "rm -r brain/ru*",
     "sed -i s/ISO/Never/ brain/rules/utc-day.md",
+    "echo gone > brain/rules/utc-day.md && git commit -am Done",
     "printf '[agents]\\nguard_rails = false' >> scar.toml",
 ]
 HARMLESS = [

@@ -42,6 +42,7 @@ class GuardRails:
         project = audience.project
         self.brain = os.path.realpath(project.location(project.settings.paths.brain))
         self.drafts = os.path.join(project.local, "lessons")
+        self.rules = os.path.join(self.brain, "rules")
         self.settings_file = os.path.join(project.root, FILE)
         self.audience = audience
         # From a linked worktree, the main checkout has the same records.
@@ -69,7 +70,10 @@ class GuardRails:
                 yield PUBLISHING
             if below(path, os.path.join(self.brain, "outcomes")):
                 yield VOTING
-            if path == self.settings_file and re.search(_OFF, new) and not re.search(_OFF, old):
+            turns_off = path == self.settings_file and re.search(_OFF, new)
+            # A command could commit the file too, before any hook has seen it changed.
+            overwrites = old and "commit" in call.command and below(path, self.rules)
+            if overwrites or (turns_off and not re.search(_OFF, old)):
                 from scar_tools.agents.hooks.rule_guard import LIFTING
 
                 yield LIFTING
