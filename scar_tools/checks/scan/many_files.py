@@ -71,12 +71,15 @@ def scan_files(
 def _run(scan: Scan, tasks: list[_Task]) -> Iterator[Entry | None]:
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     count = min(cores, _MOST_PROCESSES, sum(task.size for task in tasks) // _BYTES_FOR_A_PROCESS)
-    if tasks:
-        _start(scan.signatures, scan.waivable, scan.needs)
     if count > 1 and any(signature.kind == "ast" for signature in scan.signatures.values()):
         yield from _in_processes(scan, tasks, count)
     else:
-        yield from map(_scan, tasks)
+        yield from _here(scan, tasks)
+
+
+def _here(scan: Scan, tasks: list[_Task]) -> Iterator[Entry | None]:
+    scanner = FileScanner(scan.signatures, lambda: scan.waivable, scan.needs)
+    return (_scan(scanner, task) for task in tasks)
 
 
 def _in_processes(scan: Scan, tasks: list[_Task], count: int) -> Iterable[Entry | None]:
@@ -89,9 +92,9 @@ def _in_processes(scan: Scan, tasks: list[_Task], count: int) -> Iterable[Entry 
     how = multiprocessing.get_context("fork" if may_fork else "spawn")
     try:
         pool = ProcessPoolExecutor(count, how, _start, (scan.signatures, scan.waivable, scan.needs))
-        results = pool.map(_scan, tasks, chunksize=len(tasks) // (32 * count) + 1)
+        results = pool.map(_work, tasks, chunksize=len(tasks) // (32 * count) + 1)
     except (OSError, NotImplementedError):  # a sandbox without semaphores, or no more processes
-        yield from map(_scan, tasks)
+        yield from _here(scan, tasks)
         return
     try:
         yield from results
@@ -101,7 +104,7 @@ def _in_processes(scan: Scan, tasks: list[_Task], count: int) -> Iterable[Entry 
         pool.shutdown(cancel_futures=True)
 
 
-_scanner: FileScanner
+_scanner: FileScanner  # a worker process's own
 
 
 def _start(signatures: Any, ids: Mapping[str, str], needs: Any) -> None:
@@ -109,7 +112,11 @@ def _start(signatures: Any, ids: Mapping[str, str], needs: Any) -> None:
     _scanner = FileScanner(signatures, lambda: ids, needs)
 
 
-def _scan(task: _Task) -> Entry | None:
+def _work(task: _Task) -> Entry | None:
+    return _scan(_scanner, task)
+
+
+def _scan(scanner: FileScanner, task: _Task) -> Entry | None:
     import hashlib
 
     try:
@@ -120,9 +127,9 @@ def _scan(task: _Task) -> Entry | None:
     content = hashlib.sha256(data).digest()
     if task.before and task.before[1] == content:
         return task.stamp, content, task.before[2]
-    hits = _scanner.scan(task.path, text) if (text := text_of(data)) else []
-    matcher = _scanner.matcher
-    if matcher.broken or task.path in matcher.unparsed or task.path in _scanner.unread:
+    hits = scanner.scan(task.path, text) if (text := text_of(data)) else []
+    matcher = scanner.matcher
+    if matcher.broken or task.path in matcher.unparsed or task.path in scanner.unread:
         return None
     return task.stamp, content, [*map(_row, hits)]
 
