@@ -99,8 +99,11 @@ def _check(lesson: PublicLesson) -> Iterator[str]:
     paths = ", ".join(map(code_span, check.paths))
     yield from (
         f"The pattern ({check.kind}){paths and f', in {paths}'}:",
-        code_block(check.pattern),
+        code_block(check.shown),
     )
+    if check.template is not None:
+        yield f"`scar scan --fix` {'writes:' if check.template else 'deletes a match.'}"
+        yield check.template and code_block(check.template)
     if not lesson.retired:
         report = code_span(f"scar learn {lesson.id} dismiss")
         yield f"Waive it with {code_span(waiver(lesson))}, and report a false alarm with {report}."

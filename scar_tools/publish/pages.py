@@ -99,7 +99,9 @@ class Pages:
         groups += [("kind", "rule")] * lesson.is_rule + [("has", "check")] * bool(lesson.signature)
         filters = dict.fromkeys(f"{name}={group_slug(value)}" for name, value in groups if value)
         check = lesson.signature
-        code = (check.pattern, *check.fires_on, *check.passes_on) if check else ()
+        code = (
+            (check.shown, check.template or "", *check.fires_on, *check.passes_on) if check else ()
+        )
         said = (lesson.action, lesson.summary, *lesson.triggers, *lesson.tags, *lesson.tools)
         more = (lesson.category, lesson.topic, *lesson.task_types, *lesson.paths, *code)
         return SearchEntry(

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from scar_tools.checks.scan.scanner import Hit
 
 _ACTION_TOKENS = 120
+_LONGEST_FIX = 600
 _MAX_LOGGED = 200
 
 
@@ -96,12 +97,16 @@ def _place(hit: "Hit") -> str:
 
 
 def _denial(hit: "Hit") -> str:
-    from scar_tools.text.terminal import one_line
+    from scar_tools.text.terminal import one_line, printable
 
+    rewrite = ""
+    if hit.fix is not None and len(hit.fix) <= _LONGEST_FIX:
+        written = f"In place of the match, write:\n{printable(hit.fix)}"
+        rewrite = f"{written if hit.fix else 'Delete the match.'}\n"
     where = "on or above that line" if hit.path else "at the end of the command"
     return (
         f"{'Provisional rule' if hit.provisional else 'Rule'} {hit.lesson} matches {_place(hit)}. "
-        f"Do: {clip(one_line(hit.action), _ACTION_TOKENS)}\n"
+        f"Do: {clip(one_line(hit.action), _ACTION_TOKENS)}\n{rewrite}"
         f"If this is a false alarm, a comment {where} waives it, with a reason: "
         f"`scar: allow {hit.lesson} REASON`."
     )

@@ -135,10 +135,15 @@ def _scan(scanner: FileScanner, task: _Task) -> Entry | None:
 
 
 def _row(hit: FileHit) -> tuple[Any, ...]:
-    plain: dict[str, Any] = {"waiver": hit.waiver and (*hit.waiver,), "edit": hit.edit and (*hit.edit,)}
+    plain: dict[str, Any] = {
+        "waiver": hit.waiver and (*hit.waiver,),
+        "edit": hit.edit and (*hit.edit,),
+    }
     return tuple(hit._replace(source="", **plain))
 
 
 def _hit(row: tuple[Any, ...]) -> FileHit:
     hit = FileHit(*row)
-    return hit._replace(waiver=hit.waiver and Waiver(*hit.waiver), edit=hit.edit and Edit(*hit.edit))
+    return hit._replace(
+        waiver=hit.waiver and Waiver(*hit.waiver), edit=hit.edit and Edit(*hit.edit)
+    )

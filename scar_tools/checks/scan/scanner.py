@@ -15,12 +15,14 @@ from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.text.signatures.files import FileHit, FileScanner
 from scar_tools.text.signatures.model import Signature
 from scar_tools.text.signatures.needs import need_of
+from scar_tools.text.signatures.sources import NOTEBOOK, extension_of
 from scar_tools.text.signatures.structure import MAX_TOKENS
 from scar_tools.text.signatures.waivers import Waiver, waiver_for, waivers_on
 from scar_tools.text.wording import squeezed
 
 LOG = "hits"
 _LOGGED_CHARACTERS = 400
+_LONGEST_FIX = 300
 # A signature with one of these faults would fire on nothing, or on everything.
 _UNUSABLE = ("lint.signature-invalid", "lint.signature-prose", "lint.signature-broad")
 
@@ -37,6 +39,8 @@ class Hit(NamedTuple):
     action: str
     waiver: Waiver | None
     likely_false_alarm: bool = False  # the classifier's opinion, which `blocks` ignores
+    fix: str | None = None  # what its rewrite puts in place of the match
+    region: tuple[int, ...] = ()  # of that: a line and column for each end, from 1, as in SARIF
 
     @property
     def waived(self) -> bool:
@@ -46,12 +50,19 @@ class Hit(NamedTuple):
     def blocks(self) -> bool:
         return self.is_rule and not self.waived
 
+    def advice(self) -> str:
+        """The rewrite in words. A long one is not cut, as part of a secret would not be masked."""
+        if len(self.fix or "") > _LONGEST_FIX:
+            return "`scar scan --diff` shows its rewrite"
+        return f"`scar scan --fix` {f'writes `{self.fix}`' if self.fix else 'deletes it'}"
+
     def finding(self, *, with_waiver: bool = True) -> Finding:
         layer = "rule" if self.is_rule else "lesson"
         name = f"{'provisional ' if self.provisional else ''}{layer} `{self.lesson}`"
         how_to_waive = "its waiver needs a reason:" if self.waiver else "to waive it, comment"
         waiver = f"; {how_to_waive} `scar: allow {self.lesson} REASON`"
-        notes = (name + waiver if with_waiver or self.waiver else name,)
+        notes: tuple[str, ...] = (name + waiver if with_waiver or self.waiver else name,)
+        notes += (self.advice(),) if self.fix is not None else ()
         severity = ERROR if self.is_rule else WARNING
         found = Finding(self.path, self.line, f"scan.{layer}", severity, self.action, notes=notes)
         return found.with_note("likely a false alarm") if self.likely_false_alarm else found
@@ -81,8 +92,9 @@ class Scan:
             and self._in_force(brain.signed[name])
             and not _unusable(brain.signed[name])
         }
-        needs = {name: row[1] for name, row in self._rows.items()}
-        self._files = FileScanner(self.signatures, lambda: self.waivable, needs)
+        self._is_whole = only is None
+        self.needs = {name: row[1] for name, row in self._rows.items()}
+        self._files = FileScanner(self.signatures, lambda: self.waivable, self.needs)
         self._matcher = self._files.matcher
         self._skipped: list[Finding] = []
 
@@ -92,6 +104,11 @@ class Scan:
         signed = self.brain.signed
         names = (name for facts in signed.values() for name in (facts.id, *facts.aliases))
         return {name: self.brain.resolve(name) or name for name in names}
+
+    def identity(self) -> Any:
+        """Plain data on which a file's hits depend. None for a scan with only some checks."""
+        rows = {name: self._rows[name][2:] for name in self.signatures}
+        return (rows, self.waivable) if self._is_whole else None
 
     def covers(self, path: str) -> bool:
         """Whether the file is code, rather than the brain's own or the built site."""
@@ -111,9 +128,16 @@ class Scan:
 
     def hits(self, found: Iterable[FileHit]) -> list[Hit]:
         """Matches as they are reported: in order, and one for each line and lesson."""
-        ordered = sorted(found, key=lambda hit: (hit.path, hit.line, hit.name, hit.end_line))
+        ordered = sorted(
+            found, key=lambda hit: (hit.path, hit.line, hit.name, hit.end_line, -hit.start)
+        )
         places = {(hit.path, hit.line, hit.name): hit for hit in ordered}
-        return [self._hit(h.name, h.path, h.line, h.text, h.waiver) for h in places.values()]
+        return [
+            self._hit(hit.name, hit.path, hit.line, hit.text, hit.waiver)._replace(
+                fix=hit.edit.text if hit.edit else None, region=_region(hit)
+            )
+            for hit in places.values()
+        ]
 
     def text(self, path: str, text: str) -> list[Hit]:
         return self.hits(self.file(path, text))
@@ -170,6 +194,18 @@ class Scan:
     def _classifier(self) -> learned.Linear | None:
         """The false-alarm classifier, if one is trained. It is loaded at the first hit."""
         return learned.linear(self.brain.project, false_alarms.NAME)
+
+
+def _region(hit: FileHit) -> tuple[int, ...]:
+    """Where a rewrite goes. Empty if the source is not at hand, or is not the file's own text."""
+    if not (hit.edit and hit.source) or extension_of(hit.path) == NOTEBOOK:
+        return ()
+    region: list[int] = []
+    for at in (hit.edit.start, hit.edit.end):
+        line = hit.source[hit.source.rfind("\n", 0, at) + 1 : at]
+        units = len(line.encode("utf-16-le", "replace")) // 2
+        region += [hit.source.count("\n", 0, at) + 1, units + 1]
+    return tuple(region)
 
 
 def _signature_rows(brain: Brain) -> dict[str, Any]:

@@ -8,7 +8,6 @@ from scar_tools.checks.scan.scanner import Hit, Scan
 from scar_tools.errors import ScarError
 from scar_tools.git.repository import Git, find_top
 from scar_tools.git.worktree import tracked_or_new
-from scar_tools.progress import progress
 from scar_tools.text.signatures.sources import SNIFFED_BYTES, is_text, text_of
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
@@ -17,14 +16,15 @@ _TOO_LARGE = f"it is text, and over {MAX_FILE_BYTES >> 20} MiB"
 
 def scan_paths(scan: Scan, paths: Iterable[str] = ()) -> list[Hit]:
     """The hits in the given files and folders, or in all the code. Links are not followed."""
-    root = scan.brain.project.code_root
-    locations = [file for given in list(paths) or [root] for file in _files(given)]
+    from scar_tools.checks.scan.many_files import scan_files
+
+    root, paths = scan.brain.project.code_root, list(paths)
+    named = {code_path(root, file): file for given in paths or [root] for file in _files(given)}
+    locations = {path: location for path, location in named.items() if scan.reads(path)}
     hits = []
-    for location in progress(sorted(set(locations)), "scan"):
-        path = code_path(root, location)
-        if scan.reads(path):
-            hits += scan.text(path, file_text(scan, path, location))
-    return hits
+    for path, found in scan_files(scan, locations, everything=not paths).items():
+        hits += scan.file(path, file_text(scan, path, locations[path])) if found is None else found
+    return scan.hits(hits)
 
 
 def scan_commit(scan: Scan, git: Git, commit: str) -> list[Hit]:

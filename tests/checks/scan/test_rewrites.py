@@ -44,7 +44,9 @@ def test_fix_rewrites_the_hits_and_scans_again(ruled):
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
 def test_encoding_and_line_ends_are_kept(ruled, encoding, end):
     word = "あ" if encoding == "shift_jis" else "é"
-    text = f"\n  # {word}\nif x:\n    y = '{word}', get('{word}',\n      b%s)\nz = 1".replace("\n", end)
+    text = f"\n  # {word}\nif x:\n    y = '{word}', get('{word}',\n      b%s)\nz = 1".replace(
+        "\n", end
+    )
     ruled.path("a.py").write_bytes((text % "").encode(encoding))
     ruled.scar("scan", "--fix", code=0)
     expected = (text % ", timeout=10").encode(encoding)
@@ -125,7 +127,10 @@ function run() {
 """
 CHECKS = [
     ("call(a)", {"rule": {"pattern": "call($$$A)"}, "fix": "wrap(() => {\n  go($$$A)\n\n})"}),
-    ("old(a)", {"rule": {"pattern": "old($$$A)"}, "fix": [{"template": "now($$$A)", "title": "A"}]}),
+    (
+        "old(a)",
+        {"rule": {"pattern": "old($$$A)"}, "fix": [{"template": "now($$$A)", "title": "A"}]},
+    ),
     (
         "x = {drop: 1, a}",
         {
@@ -149,7 +154,9 @@ CHECKS = [
         "list(a)",
         {
             "rule": {"pattern": "$F($$$A)", "regex": "^list"},
-            "rewriters": [{"id": "r", "rule": {"kind": "identifier", "pattern": "$I"}, "fix": "$F.$I"}],
+            "rewriters": [
+                {"id": "r", "rule": {"kind": "identifier", "pattern": "$I"}, "fix": "$F.$I"}
+            ],
             "transform": {
                 "B": {"rewrite": {"source": "$$$A", "rewriters": ["r"], "joinBy": " + "}},
                 "C": "convert($B, toCase=upperCase)",

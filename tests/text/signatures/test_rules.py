@@ -86,7 +86,10 @@ def test_a_misspelt_key_is_reported_on_its_own_line():
         ("rule: {kind: call, nthChild: secret}", "`rule.nthChild` must be a number"),
         ("rule: {pattern: {selector: call}}", "`rule.pattern` has no `context`"),
         ("rule: {kind: call, not: {pattern: secret((}}", "`rule.not.pattern` opens a bracket"),
-        ("rule: {matches: u}\nutils: {u: {kind: call, has: {matches: v}}}", "`utils.u.has.matches`"),
+        (
+            "rule: {matches: u}\nutils: {u: {kind: call, has: {matches: v}}}",
+            "`utils.u.has.matches`",
+        ),
         ("rule: {matches: u()}\nutils: {u(): {kind: call}}", "a name that ast-grep refuses"),
         ("pattern: f($$$A)\nconstraints: {A: {regex: a}}", "`constraints.A` has no effect"),
         ("pattern: f($A)\nconstraints: {B: {regex: a}}", "`constraints` uses $B"),
@@ -195,12 +198,18 @@ ATOMS = st.one_of(
         st.sampled_from([{}, {"selector": "attribute"}]),
         st.sampled_from(["cst", "smart", "ast", "relaxed", "signature", "template"]),
     ),
-    st.sampled_from([{"kind": "call"}, {"regex": "^(ab|f)$"}, {"regex": "(?i)B"}, {"matches": "u"}]),
+    st.sampled_from(
+        [{"kind": "call"}, {"regex": "^(ab|f)$"}, {"regex": "(?i)B"}, {"matches": "u"}]
+    ),
 )
 RULES = st.recursive(
     ATOMS,
     lambda inner: st.one_of(
-        st.builds(lambda key, some: {key: some}, st.sampled_from(["all", "any"]), st.lists(inner, min_size=1, max_size=2)),
+        st.builds(
+            lambda key, some: {key: some},
+            st.sampled_from(["all", "any"]),
+            st.lists(inner, min_size=1, max_size=2),
+        ),
         st.builds(lambda rule: {"not": rule}, inner),
         st.builds(
             lambda key, rule, stop: {key: rule | {"stopBy": stop}},
@@ -218,10 +227,12 @@ TREES = {code: structure.parse(code, "python") for code in (*PIECES, "a\nf()", "
 @given(RULES)
 def test_no_file_is_skipped_that_the_rule_would_match(rule):
     utils = {"u": {"any": [{"pattern": "$A.c"}, {"kind": "call", "has": {"matches": "u"}}]}}
-    signature = Signature("ast", "", "python", rule=rule, utils=utils, constraints={"A": {"regex": "a|b"}})
+    signature = Signature(
+        "ast", "", "python", rule=rule, utils=utils, constraints={"A": {"regex": "a|b"}}
+    )
     matcher = Matcher({"x": signature})
     for code, tree in TREES.items():
-        expected = [node.text() for node in queries.find(tree, signature.rule_keys)]
+        expected = [node.text().removesuffix("\n") for node in queries.find(tree, signature.rule_keys)]
         assert [match.code for match in matcher.by_structure("a.py", code)] == expected
 
 

@@ -15,7 +15,7 @@ from scar_tools.capture.importers.entry import (
     words,
 )
 from scar_tools.capture.importers.markdown.prose import date_in
-from scar_tools.text.signatures.model import Signature
+from scar_tools.text.signatures.model import RULE_KEYS, Signature
 
 VERSION = 1
 # A declared confidence rests on records, which are not exported.
@@ -73,13 +73,19 @@ def _value(key: Key, given: Any) -> Any:
 
 def _signature(given: Any) -> Signature | None:
     given = {"pattern": given} if isinstance(given, str) else given
-    if not isinstance(given, dict) or not isinstance(given.get("pattern"), str):
+    if not isinstance(given, dict):
+        return None
+    pattern = given["pattern"] if isinstance(given.get("pattern"), str) else ""
+    # They stay as they are given, so that lint reports what is wrong with them.
+    keys = {key: given.get(key) for key in (*RULE_KEYS, "fix")}
+    if not (pattern or keys["rule"]):
         return None
     return Signature(
         kind=words(given.get("kind")) or "regex",
-        pattern=given["pattern"],
+        pattern=pattern,
         language=words(given.get("language")),
         paths=tuple(items(given.get("paths"))),
         fires_on=tuple(items(given.get("fires_on"))),
         passes_on=tuple(items(given.get("passes_on"))),
+        **keys,
     )
