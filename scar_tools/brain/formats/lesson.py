@@ -74,6 +74,9 @@ def _check_signature(lesson: Lesson, fields: Fields) -> bool:
     proof = prove(lesson.signature)
     for code, message in proof.problems:
         fields.report("signature", code.removeprefix("lint."), message)
+    if lesson.signature.fix is not None and not lesson.signature.fires_on:
+        problem, fix = "the `fix` is unproven, so it is not used", "add a `fires_on` example"
+        fields.report("signature", "signature-fix", problem, fix, severity=WARNING)
     if lesson.is_rule and not proof.proven and not proof.problems:
         problem = "a rule's check must be proven"
         fix = "give it `fires_on` and `passes_on` examples"

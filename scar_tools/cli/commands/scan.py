@@ -78,7 +78,8 @@ def _rewrite(
     for file in files if args.fix else ():
         file.write()
     places = plural(sum(file.places for file in files), "place")
-    done = f"{'rewrote' if args.fix else '--fix would rewrite'} {places} in {plural(len(files), 'file')}"
+    done = f"rewrote {places}" if args.fix else f"--fix would rewrite {places}"
+    done += f" in {plural(len(files), 'file')}"
     if not args.json:
         note(done + ("; stage them, and scan again" if args.fix and args.staged and files else ""))
     return files, warnings

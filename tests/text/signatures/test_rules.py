@@ -232,7 +232,9 @@ def test_no_file_is_skipped_that_the_rule_would_match(rule):
     )
     matcher = Matcher({"x": signature})
     for code, tree in TREES.items():
-        expected = [node.text().removesuffix("\n") for node in queries.find(tree, signature.rule_keys)]
+        expected = [
+            node.text().removesuffix("\n") for node in queries.find(tree, signature.rule_keys)
+        ]
         assert [match.code for match in matcher.by_structure("a.py", code)] == expected
 
 
