@@ -18,7 +18,6 @@ from scar_tools.text.signatures.waivers import Waiver
 _CACHE = "scanned-files"
 _BYTES_FOR_A_PROCESS = 500_000  # fewer are scanned in the time that one takes to start
 _MOST_PROCESSES = 16  # each holds a syntax tree
-_LARGEST = 1_000_000  # a larger file may take much memory, so only one is read at a time
 _SETTLED_NS = 3 * 10**9  # a file written since could change again and keep its times
 
 Stamp = tuple[int, ...]
@@ -35,11 +34,12 @@ class _Task(NamedTuple):
 
 
 def scan_files(
-    scan: Scan, locations: Mapping[str, str], *, everything: bool
+    scan: Scan, locations: Mapping[str, str], *, largest: int, everything: bool
 ) -> dict[str, list[FileHit] | None]:
     """The hits by path, without their `source`. None for a file that the caller must scan itself.
 
-    That is one which is large, or has a fault to report. With `everything`, no other file exists.
+    That is one of over `largest` bytes, or with a fault to report. With `everything`, the results
+    of other files are forgotten.
     """
     cache, context = scan.brain.cache, scan.identity()
     stored: dict[str, Entry] = (context and cache.load(_CACHE, context)) or {}
@@ -54,7 +54,7 @@ def scan_files(
         stamp = status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
         if (before := stored.get(path)) and before[0] == stamp:
             entries[path] = before
-        elif stat.S_ISREG(status.st_mode) and status.st_size <= _LARGEST:
+        elif stat.S_ISREG(status.st_mode) and status.st_size <= largest:
             trusted = stamp if max(stamp[1:3]) < settled else ()
             tasks.append(_Task(path, location, status.st_size, trusted, before))
         else:

@@ -53,7 +53,8 @@ def rewrites(scan: Scan, hits: Iterable[Hit]) -> tuple[list[Rewritten], list[Fin
     for hit in hits:
         if hit.fix is not None and not hit.waived:
             by_path[hit.path].add((hit.lesson, hit.line))
-    files, warnings = [], []
+    files: list[Rewritten] = []
+    warnings = []
     for path, wanted in sorted(by_path.items()):
         try:
             files += _rewritten(scan, path, wanted)

@@ -22,7 +22,8 @@ def scan_paths(scan: Scan, paths: Iterable[str] = ()) -> list[Hit]:
     named = {code_path(root, file): file for given in paths or [root] for file in _files(given)}
     locations = {path: location for path, location in named.items() if scan.reads(path)}
     hits = []
-    for path, found in scan_files(scan, locations, everything=not paths).items():
+    largest = MAX_FILE_BYTES // 32  # a larger file may take much memory, so it is scanned alone
+    for path, found in scan_files(scan, locations, largest=largest, everything=not paths).items():
         hits += scan.file(path, file_text(scan, path, locations[path])) if found is None else found
     return scan.hits(hits)
 
