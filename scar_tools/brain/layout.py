@@ -7,8 +7,8 @@ from scar_tools.brain.settings.load import Settings
 from scar_tools.brain.trees import Key, Tree
 
 FOLDERS = ("records", "lessons", "rules", "inbox", "outcomes")
-_GIT_FILES = (".gitkeep", ".keep", ".gitignore", ".gitattributes")
-_LITTER = (*_GIT_FILES, ".ds_store", "thumbs.db", "desktop.ini", "4913")  # 4913 is Vim's probe
+_TOOL_FILES = (".gitkeep", ".keep", ".gitignore", ".gitattributes", ".npmignore")
+_LITTER = (*_TOOL_FILES, ".ds_store", "thumbs.db", "desktop.ini", "4913")  # 4913 is Vim's probe
 
 
 def is_litter(path: str) -> bool:

@@ -35,6 +35,7 @@ def test_init_adds_the_brain_to_a_manifests_exclusions_once(plain, name, text, e
 def test_npm_and_an_archive_leave_it_out_even_if_the_package_comes_later(plain):
     plain.scar("init", "--no-workflows", code=0)
     plain.record("outage")
+    plain.scar("check", code=0)
     plain.write("package.json", '{"name": "widget", "version": "1.0.0"}')
     plain.commit()
     packed = plain.run(tool("npm"), "pack", "--offline", "--dry-run", "--json").out
