@@ -78,10 +78,11 @@ def _findings(
             continue
         if (key := (hit.lesson, brain)) not in checks:
             lesson = Audience(brain).lesson(hit.lesson)
-            title, action = (redactor.prose(text, lesson) for text in (lesson.title, hit.action))
+            title, action = (redactor.prose(text, lesson) for text in (hit.title, hit.action))
             checks[key] = FiredCheck(redactor.name(lesson.id), title, action)
         check = checks[key]
-        found = hit._replace(action=check.action).finding()
+        fix = hit.fix and redactor.code(hit.fix, brain.lesson(hit.lesson))
+        found = hit._replace(title=check.title, action=check.action, fix=fix).finding()
         yield found if brain is sides.head else found.with_note("as the base has it"), check
 
 

@@ -41,6 +41,7 @@ class Hit(NamedTuple):
     likely_false_alarm: bool = False  # the classifier's opinion, which `blocks` ignores
     fix: str | None = None  # what its rewrite puts in place of the match
     region: tuple[int, ...] = ()  # of that: a line and column for each end, from 1, as in SARIF
+    title: str = ""
 
     @property
     def waived(self) -> bool:
@@ -64,7 +65,10 @@ class Hit(NamedTuple):
         notes: tuple[str, ...] = (name + waiver if with_waiver or self.waiver else name,)
         notes += (self.advice(),) if self.fix is not None else ()
         severity = ERROR if self.is_rule else WARNING
-        found = Finding(self.path, self.line, f"scan.{layer}", severity, self.action, notes=notes)
+        said = self.action
+        if not self.is_rule and self.title not in ("", said):
+            said = f"{self.title.removesuffix('.')}. Do: {said}"
+        found = Finding(self.path, self.line, f"scan.{layer}", severity, said, notes=notes)
         return found.with_note("likely a false alarm") if self.likely_false_alarm else found
 
 
@@ -184,11 +188,12 @@ class Scan:
     def _hit(self, name: str, path: str, line: int, text: str, waiver: Waiver | None) -> Hit:
         brain, facts = self.brain, self.brain.lessons[name]
         provisional = facts.overridden and brain.evidence(name).provisional
-        action = self._rows[name][0]
+        title, action = self._rows[name][0]
         if words := Audience(brain).reworded(name):
-            action = squeezed(words["action"] or words["title"])
+            title, action = squeezed(words["title"]), squeezed(words["action"] or words["title"])
         doubted = false_alarms.is_likely(self._classifier, path, text)
-        return Hit(name, path, line, text, facts.is_rule, provisional, action, waiver, doubted)
+        hit = Hit(name, path, line, text, facts.is_rule, provisional, action, waiver, doubted)
+        return hit._replace(title=title)
 
     @cached_property
     def _classifier(self) -> learned.Linear | None:
@@ -217,7 +222,7 @@ def _signature_rows(brain: Brain) -> dict[str, Any]:
 
 
 def _row(brain: Brain, name: str) -> tuple[Any, ...]:
-    """For the cache: the lesson's action, what a file needs to match, then the signature.
+    """For the cache: the title and action, what a file needs to match, then the signature.
 
     That has no examples, and no rewrite unless the examples prove it.
     """
@@ -227,7 +232,7 @@ def _row(brain: Brain, name: str) -> tuple[Any, ...]:
     faulty = any(Finding(*row).code.startswith("lint.signature-") for row in facts.problems)
     fix = signature.fix if signature.fires_on and not faulty else None
     stored = signature._replace(fires_on=(), passes_on=(), fix=fix)
-    return squeezed(lesson.action or lesson.title), need, *stored
+    return (squeezed(lesson.title), squeezed(lesson.action or lesson.title)), need, *stored
 
 
 def _unusable(facts: LessonFacts) -> bool:

@@ -51,7 +51,8 @@ def test_a_rule_that_the_base_has_demoted_since_only_warns(repo):
     branch(repo)
     repo.write("a.ts", BAD)
     on_main(repo, lambda: repo.scar("demote", ID, code=0))
-    assert codes(review(repo, code=0), "warning") == ["scan.lesson"]
+    (warning,) = review(repo, code=0)["findings"]
+    assert warning["code"] == "scan.lesson" and warning["message"].startswith("Utc day. Do: Build")
 
 
 def test_no_commit_is_no_pass(repo):
