@@ -9,7 +9,7 @@ import os
 from collections.abc import Iterator
 from typing import IO, Any
 
-from scar_tools.git.repository import LOCAL_VARIABLES, Git, GitError, failure
+from scar_tools.git.repository import LOCAL_VARIABLES, PATHSPEC_VARIABLES, Git, GitError, failure
 
 _CHUNK_BYTES = 32 * 1024
 
@@ -57,7 +57,7 @@ def _start(git: Git, name: str, args: tuple[str, ...], stdin: IO[bytes]) -> Any:
         raise GitError(f"could not load GitPython ({reason})", "is git on PATH?") from None
     env = {**git.env, "GIT_FLUSH": "0"}  # or git writes to the pipe once for every commit
     try:
-        with _unset(LOCAL_VARIABLES - env.keys()):
+        with _unset((LOCAL_VARIABLES | PATHSPEC_VARIABLES) - env.keys()):
             run = getattr(CommandLayer(git.top), name)
             return run(*args, env=env, istream=stdin, as_process=True)
     except (GitCommandNotFound, OSError):

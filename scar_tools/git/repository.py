@@ -25,6 +25,8 @@ _LOCAL_NAMES = """
 LOCAL_VARIABLES = frozenset(f"GIT_{name}" for name in _LOCAL_NAMES.split())
 OLDEST_GIT = "2.31"  # pre-commit needs its `ls-files --deduplicate`
 _USAGE_ERROR = 129
+# `git --literal-pathspecs` and its like hand these down, and they would change what a path means.
+PATHSPEC_VARIABLES = {f"GIT_{name}_PATHSPECS" for name in ("LITERAL", "GLOB", "NOGLOB", "ICASE")}
 _EMPTY_BLOBS = (
     "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
     "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
@@ -116,7 +118,8 @@ class Git:
         # `commit -a` and `commit PATH` name their index in the environment, so the
         # variables are kept for the current repository and dropped for any other.
         foreign = LOCAL_VARIABLES if find_top(os.getcwd()) != top else frozenset()
-        self.env = {name: value for name, value in os.environ.items() if name not in foreign}
+        unset = foreign | PATHSPEC_VARIABLES
+        self.env = {name: value for name, value in os.environ.items() if name not in unset}
         self._reader: subprocess.Popen[bytes] | None = None
 
     def start(self, *args: str) -> "subprocess.Popen[bytes]":

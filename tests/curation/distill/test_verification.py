@@ -101,6 +101,13 @@ def test_a_match_far_along_an_added_line_counts(repo):
     assert not verdict(repo)[0]
 
 
+@pytest.mark.parametrize("mode", ["LITERAL", "ICASE"])
+def test_gits_settings_for_paths_do_not_hide_the_fix(repo, monkeypatch, mode):
+    fix(repo, "x = int(a)\n", "x = round(a)\n")
+    monkeypatch.setenv(f"GIT_{mode}_PATHSPECS", "1")
+    assert teach(repo, "--pattern", r"int\(", code=0)["verified"]
+
+
 def test_a_fix_in_utf_16_is_read(repo):
     fix(repo, *(f"exit\r\nClear {how}\r\n".encode("utf-16") for how in ("-All", "-One")), "a.ps1")
     teach(repo, "--id", "check", "--pattern", "Clear -All$", code=0)
