@@ -1,4 +1,4 @@
-"""Reading trained models from `.scar/local/models/`. Each is one JSON file, with no code."""
+"""Reading trained models from the private state. Each is one JSON file, with no code."""
 
 import json
 import math

@@ -1,4 +1,4 @@
-"""Local logs under `.scar/local/logs/`: JSON lines, in one file for each month.
+"""Local logs in the private state: JSON lines, in one file for each month.
 
 A log keeps its newest few megabytes in full. `log_files` reduces older events to counts.
 """

@@ -17,7 +17,7 @@ from scar_tools.brain.settings.tables import FORMAT
 from scar_tools.brain.state_moves import join_denylist, merge, movable, move_former_state
 from scar_tools.errors import ScarError
 from scar_tools.files import write_atomically
-from scar_tools.git.identity import FIRST_COMMIT, identity, is_shallow
+from scar_tools.git.identity import FIRST_COMMIT, identity, is_same_project, is_shallow
 from scar_tools.git.repository import Git
 from scar_tools.text.ids import slug
 
@@ -63,7 +63,8 @@ def _settle(checkout: Checkout, git: Git, marks: list[str], new: Path) -> str:
     settled = is_shallow(git.top) or any(mark.startswith(FIRST_COMMIT) for mark in marks)
     try:
         for other in unsure:
-            join_denylist(other.folder / "denylist.txt", home / "denylist.txt")
+            for name in ("denylist.txt", "named-denylists.txt"):
+                join_denylist(other.folder / name, home / name)
         write_atomically(str(home / LABEL), json.dumps(stored, indent=2).encode())
         checkout.note_home(str(home), settled=settled)
         for other in own[1:]:
@@ -79,18 +80,19 @@ def _settle(checkout: Checkout, git: Git, marks: list[str], new: Path) -> str:
 def _find(
     checkout: Checkout, git: Git, marks: list[str], data: Path
 ) -> tuple[list[Home], list[Home]]:
-    """This brain's homes, and those that may be its if several brains have moved at once.
+    """This brain's homes, and those that may be its, whose denylists it takes if it has none.
 
     Two clones have a home each if they were used before they had a commit or a remote in common.
     """
     noted = list(filter(Path.is_dir, map(Path, checkout.noted()["homes"])))[:1]
     beside = sorted(label.parent for label in data.glob(f"*/{LABEL}") if label.parent not in noted)
-    related = [home for home in map(_read, beside) if not set(marks).isdisjoint(home.marks)]
+    alike = [home for home in map(_read, beside) if not set(marks).isdisjoint(home.marks)]
+    related = [home for home in alike if is_same_project(marks, home.marks)]
     own = [*map(_read, noted), *(home for home in related if checkout.prefix in home.prefixes)]
     if own:
         return own, []
     left = [home for home in related if not any(_has_brain(git, path) for path in home.prefixes)]
-    return (left, []) if len(left) == 1 else ([], left)
+    return (left, []) if len(left) == 1 else ([], left + [h for h in alike if h not in related])
 
 
 def _has_brain(git: Git, prefix: str) -> bool:

@@ -19,6 +19,19 @@ def identity(git: Git) -> list[str]:
     return marks + [REMOTE + address for address in [remote_address(git.top)] if address]
 
 
+def is_same_project(marks: list[str], others: list[str]) -> bool:
+    """A fork keeps the name. A project that began as a copy of another has its first commit too."""
+    names = [set(map(_name, each)) - {""} for each in (marks, others)]
+    return not set(marks).isdisjoint(others) and (not all(names) or bool(names[0] & names[1]))
+
+
+def _name(mark: str) -> str:
+    """The last part of a remote's address, unless that is just another checkout."""
+    address = mark.removeprefix(REMOTE)
+    is_checkout = os.path.isabs(address) and not address.endswith(".git")
+    return "" if address == mark or is_checkout else os.path.basename(address).removesuffix(".git")
+
+
 def remote_address(top: str) -> str:
     """That of `origin`, else of the first remote, or empty. It is found without running git."""
     _, common = git_folders(top) or ("", top)  # a bare repository is its own git directory

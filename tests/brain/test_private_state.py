@@ -175,6 +175,15 @@ def test_a_new_clone_finds_it_even_if_shallow_or_rewritten(used, tmp_path):
     assert stored(clone(remote, tmp_path / "rewritten")) == FILES
 
 
+def test_a_fork_shares_it_and_a_project_of_another_name_gets_only_the_denylist(used, tmp_path):
+    used.git("remote", "add", "origin", "https://example.com/team/app")
+    used.scar("list", code=0)
+    for name, expected in {"app": FILES, "shop": {"denylist.txt": FILES["denylist.txt"]}}.items():
+        other = clone(used.root, tmp_path / name)
+        other.git("remote", "set-url", "origin", f"https://example.com/me/{name}.git")
+        assert stored(other) == expected
+
+
 def test_another_repository_at_the_same_path_does_not(used):
     shutil.rmtree(used.root)
     other = Repo(used.root)
