@@ -73,7 +73,7 @@ def test_one_bad_file_costs_only_itself(repo, source):
     report = bring(repo, source, {**bad, "good.md": SOLUTION}, "--format", "solutions")
     assert [row["id"] for row in report["created"]] == ["good"]
     reasons = {row["source"]: row["reason"] for row in report["skipped"]}
-    for name, cause in zip(bad, ("binary", "no text", "1 MiB", "conflict marker"), strict=True):
+    for name, cause in zip(bad, ("UTF-8", "no text", "1 MiB", "conflict marker"), strict=True):
         assert cause in reasons[name]
 
 
