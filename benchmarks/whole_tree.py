@@ -1,7 +1,6 @@
 """`scar scan` beside `ast-grep scan` with the same rules, and the commit hook with many rules."""
 
 import json
-import resource
 import shutil
 import sysconfig
 import time

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from scar_tools.brain.settings.declare import Table
 from scar_tools.brain.settings.tables import (
     CATEGORIES,
-    FORMAT,
+    RULES_FORMAT,
     AgentSettings,
     BudgetSettings,
     CostSettings,
@@ -111,9 +111,10 @@ def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def _refuse_newer(version: object) -> None:
-    if isinstance(version, int) and version > FORMAT:
+    if isinstance(version, int) and version > RULES_FORMAT:
         raise ScarError(
-            f"{FILE} has format = {version}, and this Scar reads up to {FORMAT}", "upgrade Scar"
+            f"{FILE} has format = {version}, and this Scar reads up to {RULES_FORMAT}",
+            "upgrade Scar",
         )
 
 

@@ -12,6 +12,7 @@ CATEGORIES = (
 )
 
 FORMAT = 1
+RULES_FORMAT = 2  # the newest: a check may be a whole ast-grep rule
 
 
 class GeneralSettings(Table):

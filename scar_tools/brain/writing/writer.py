@@ -26,6 +26,7 @@ from scar_tools.brain.formats.paths import (
 from scar_tools.brain.private_state import make_state_folder, worktree_folder
 from scar_tools.brain.references import private_record
 from scar_tools.brain.writing.committed import CommittedLessons
+from scar_tools.brain.writing.stored_format import raise_format_for
 from scar_tools.brain.writing.validation import Rejected, Validator, is_public
 from scar_tools.errors import Malformed, Refusal, ScarError
 from scar_tools.files import move, when_closed, write_atomically
@@ -158,6 +159,7 @@ class Writer:
             if leaves:
                 self._keep_original(path)
             data = saved.encode(text) if text != saved.text else None
+            self._keep_format(target, text)
             if target != path:
                 self._move(path, target, data)
             elif data:
@@ -206,6 +208,7 @@ class Writer:
             fix = "revoke it if it was real"
             warnings.append(Finding(path, line, "leak.redacted", WARNING, problem, fix))
         self.validator.refuse_leaks(path, text)
+        self._keep_format(path, text)
         self._put(path, self._committed.in_public_form(path, text, is_new=True).encode(), new=True)
         return Written(path_id(path), path, warnings + self._cite_later(path, waiting))
 
@@ -214,6 +217,11 @@ class Writer:
         for record in records:
             self.edit(record.path, extend={"supports": [path_id(path)]})
         return [private_record(path, 1, WARNING)] if records else []
+
+    def _keep_format(self, path: str, text: str) -> None:
+        is_shared = not is_local(path) and self.validator.layer(path) in ("lessons", "rules")
+        if is_shared and not self.dry_run:
+            raise_format_for(self.project, text)
 
     def _keep_original(self, path: str) -> None:
         """Copy a file that is about to leave the private state, where its comments stay."""

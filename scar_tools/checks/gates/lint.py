@@ -10,9 +10,12 @@ from scar_tools.brain.formats.model import LessonFacts, Problem, RecordFacts
 from scar_tools.brain.formats.paths import MAX_FILE_BYTES, is_local
 from scar_tools.brain.layout import FOLDERS
 from scar_tools.brain.references import private_record, reference_problems
+from scar_tools.brain.settings.load import FILE
+from scar_tools.brain.settings.tables import RULES_FORMAT
 from scar_tools.errors import Malformed
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.text.dates import today
+from scar_tools.text.signatures.model import RULE_KEYS
 
 LintCheck = Callable[[Brain], Iterable[Finding]]
 UNEARNED = "lint.rule-unearned"
@@ -53,6 +56,22 @@ def inbox(brain: Brain) -> Iterator[Finding]:
 
 def settings(brain: Brain) -> list[Finding]:
     return brain.settings.unknown_keys()
+
+
+def old_format(brain: Brain) -> Iterator[Finding]:
+    """A rule written by hand, which an older Scar would skip."""
+
+    def is_new(path: str) -> bool:
+        signature = brain.lesson(brain.lesson_files[path].id).signature
+        return bool(signature and any(getattr(signature, key) for key in RULE_KEYS))
+
+    if brain.settings.general.format < RULES_FORMAT:
+        paths = [facts.path for facts in brain.signed.values() if facts.is_rule]
+        keys = {path: key for path in paths if (key := brain.layout.lessons.get(path))}
+        if keys and any(brain.each("format", brain.settings.categories, keys, is_new).values()):
+            problem = "Scar 0.1 would skip the rules that have ast-grep's keys"
+            fix = f"set `format = {RULES_FORMAT}`, so that it asks to be upgraded"
+            yield Finding(FILE, 1, "lint.old-format", WARNING, problem, fix)
 
 
 def strays(brain: Brain) -> Iterator[Finding]:
@@ -132,6 +151,7 @@ OF_EACH_FILE: tuple[LintCheck, ...] = (
     outcomes,
     inbox,
     settings,
+    old_format,
     mention_warnings,
 )
 ACROSS_FILES: tuple[LintCheck, ...] = (strays, ids, references, rules)

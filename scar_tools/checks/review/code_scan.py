@@ -82,6 +82,8 @@ def _findings(
             checks[key] = FiredCheck(redactor.name(lesson.id), title, action)
         check = checks[key]
         fix = hit.fix and redactor.code(hit.fix, brain.lesson(hit.lesson))
+        if fix is not None and fix == hit.fix:
+            check = check._replace(fix=fix, region=hit.region)
         found = hit._replace(title=check.title, action=check.action, fix=fix).finding()
         yield found if brain is sides.head else found.with_note("as the base has it"), check
 

@@ -125,11 +125,13 @@ class Reminder(NamedTuple):
 
 
 class FiredCheck(NamedTuple):
-    """The lesson behind a hit."""
+    """The lesson behind a hit, and the hit's rewrite if nothing in it was redacted."""
 
     id: str
     title: str
     action: str
+    fix: str = ""
+    region: tuple[int, ...] = ()  # as in `Hit`
 
 
 class ReviewReport(NamedTuple):

@@ -29,9 +29,12 @@ def render(report: ReviewReport, prefix: str) -> str:
     seen: Counter[str] = Counter()
     results = []
     for finding in findings[:MOST_RESULTS]:
-        rule = _rule(finding.code, report.fired.get(finding))
+        check = report.fired.get(finding)
+        rule = _rule(finding.code, check)
         rules.setdefault(rule["id"], rule)
         results.append({"ruleId": rule["id"], **_result(finding, prefix, seen)})
+        if check and check.region:
+            results[-1]["fixes"] = [_fix(check, _artifact(finding, prefix))]
     driver = {"name": "Scar", "version": __version__, "rules": [rules[id] for id in sorted(rules)]}
     run: dict[str, Any] = {"tool": {"driver": driver}, "results": results}
     if more := wording.more(len(findings), MOST_RESULTS):
@@ -51,6 +54,17 @@ def _rule(code: str, check: FiredCheck | None) -> dict[str, Any]:
     return {"id": name[:_LONGEST_ID], **described}
 
 
+def _artifact(finding: Finding, prefix: str) -> dict[str, str]:
+    return {"uri": quote(prefix + finding.path, errors="surrogateescape")}
+
+
+def _fix(check: FiredCheck, artifact: dict[str, str]) -> dict[str, Any]:
+    ends = ("startLine", "startColumn", "endLine", "endColumn")
+    region = dict(zip(ends, check.region, strict=True))
+    replacement = {"deletedRegion": region, "insertedContent": {"text": check.fix}}
+    return {"artifactChanges": [{"artifactLocation": artifact, "replacements": [replacement]}]}
+
+
 def _result(finding: Finding, prefix: str, seen: Counter[str]) -> dict[str, Any]:
     # In a SARIF message, braces make a placeholder and `[text](target)` makes a link.
     text = finding.message.replace("{", "{{").replace("}", "}}")
@@ -62,7 +76,7 @@ def _result(finding: Finding, prefix: str, seen: Counter[str]) -> dict[str, Any]
     seen[mark] += 1
     line = max(finding.line, 1)
     place = {
-        "artifactLocation": {"uri": quote(prefix + finding.path, errors="surrogateescape")},
+        "artifactLocation": _artifact(finding, prefix),
         "region": {"startLine": line, "startColumn": 1, "endLine": line, "endColumn": 2},
     }
     return {

@@ -177,7 +177,9 @@ class Scan:
         for path, why in self._files.unread.items():
             problem = f"scanned only as plain text: {why}"
             gaps.append(Finding(path, 1, "scan.file-skipped", WARNING, problem))
-        return gaps + self._skipped + (held_back_warnings(brain) if brain.project.away else [])
+        return (
+            gaps + self._skipped + (held_back_warnings(brain) if Audience(brain).restricted else [])
+        )
 
     def findings(self, hits: Iterable[Hit]) -> list[Finding]:
         return sorted({*(hit.finding() for hit in hits if not hit.waived), *self.gaps()})

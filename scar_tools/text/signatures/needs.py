@@ -5,16 +5,26 @@ Only what a match cannot do without counts: nothing from `not`, `stopBy` or one 
 
 import itertools
 import re
+import string
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from scar_tools.text.signatures.model import RELATIONS, Rule, Signature
-from scar_tools.text.signatures.structure import METAVARIABLE, language_named, parse
+from scar_tools.text.signatures.structure import METAVARIABLE, language_named, parse, syntax_errors
 
 # Text, or ("all" | "any", need, ...). Every file meets the empty text.
 Need = str | tuple[Any, ...]
 _MARK = "_META_"
-_WHOLE = "\0"  # starts a name, which does not count inside a longer one
+# Starts each part of a need for a whole name: the mark before it, the name, and the mark after it.
+_NAME = "\0"
+_NEAR = 100  # characters on each side of a name in which to look for its marks
+_LETTERS = frozenset(string.ascii_letters)
+_WORD = f"{string.ascii_letters}{string.digits}_"
+_MARKS = string.punctuation.replace("_", " \t")
+_COMMENT_STARTS = ("#", "/", "--", "{-", "\n=")
+_COMMENT_ENDS = ("*/", "]]", "=]", "-}", "-->")
+# Between these and a name ast-grep passes over other marks, but no grammar has a keyword there.
+_TIGHT = (".", "->", "::", "==", "!=", "===", "!==")
 _REGEX_TOKEN = (
     r"(?s)\\[pPxuUb]\{[^}]*\}|\\(?:[pP].|x..|u.{4}|U.{8}|.)|\[\^?+\]?+(?:\\.|[^\\\[\]])*\]"
     r"|\(\?(?:P?<\w+>|[msU-]*:)|\{[^}]*\}|."
@@ -37,10 +47,41 @@ def is_met(need: Need, has: Callable[[str], bool]) -> bool:
 
 
 def holds(text: str, need: str) -> bool:
-    if not need.startswith(_WHOLE):
+    if not need.startswith(_NAME):
         return need in text
-    name = need[1:]
-    return name in text and bool(re.search(rf"{name}(?![A-Za-z])(?<![A-Za-z]{name})", text))
+    before, name, after = need[1:].split(_NAME)
+    end = 0
+    while (start := text.find(name, end)) >= 0:
+        end = start + 1
+        left, right = (
+            text[max(start - _NEAR, 0) : start],
+            text[start + len(name) : start + len(name) + _NEAR],
+        )
+        if not (left[-1:] in _LETTERS or right[:1] in _LETTERS) and _is_between(
+            left, before, after, right
+        ):
+            return True
+    return False
+
+
+def _is_between(left: str, before: str, after: str, right: str) -> bool:
+    """Whether these marks may be next to a name. A comment or a line end leaves it open."""
+    if before:
+        gap = left[len(left.rstrip(_MARKS)) :]
+        if not (
+            before in gap
+            or gap == left
+            or left[-len(gap) - 1] not in _WORD
+            or any(end in gap for end in _COMMENT_ENDS)
+        ):
+            return False
+    gap = right[: len(right) - len(right.lstrip(_MARKS + "\n"))]
+    return (
+        after in gap
+        or gap == right
+        or right[len(gap)] not in _WORD
+        or any(start in gap for start in _COMMENT_STARTS)
+    )
 
 
 def _all(needs: Iterable[Need]) -> Need:
@@ -95,18 +136,30 @@ class _Reader:
             return
         # PHP's keywords may have any case, and those straight after `$$$` are not compared.
         keywords = strictness in ("smart", "cst") and self._language != "php"
-        after_list = False
-        for leaf in (node for node in _nodes(node) if node.is_leaf()):
+        after_list, sure = False, not syntax_errors(node)
+        for leaf in (each for each in _nodes(node) if each.is_leaf()):
             text = leaf.text()
             if _MARK in text:
                 after_list = f"{_MARK}__" in text
                 yield self._of_named("constraints", text.removeprefix(_MARK))
             elif leaf.is_named():
                 after_list = False
-                is_name = leaf.kind().endswith("identifier") and text.isidentifier()
-                yield from [_WHOLE + text] if is_name else re.findall(r"\w+", text)
+                if not (
+                    text.isidentifier() and re.search("identifier$|^none$|^n(il|ull)$", leaf.kind())
+                ):
+                    yield from re.findall(r"\w+", text)
+                else:
+                    before, after = _marks(leaf) if keywords and leaf != node and sure else ("", "")
+                    yield _NAME.join(("", before, text, after))
             elif keywords and not after_list:
                 yield from re.findall(r"\w+|^[-+*/%=!&|^~@]+$", text)
+
+
+def _marks(name: Any) -> tuple[str, str]:
+    """The marks that a name in a pattern stands between, as in `.get` or `eval(`."""
+    before, after = (node.text() if node else "" for node in (name.prev(), name.next()))
+    is_call = after.startswith("(") and name.parent().kind() in ("call", "call_expression")
+    return before * (before in _TIGHT), "(" if is_call else after * (after in _TIGHT)
 
 
 def _nodes(node: Any) -> Iterator[Any]:

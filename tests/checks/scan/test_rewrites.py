@@ -178,3 +178,46 @@ def test_fix_gives_the_bytes_that_ast_grep_gives(repo, example, keys):
     rule = json.dumps({"id": "one", "language": "javascript", **keys})
     repo.run(AST_GREP, "scan", "--inline-rules", rule, "-U", "theirs.js")
     assert repo.read("ours.js") == repo.read("theirs.js") != CODE
+
+
+def test_the_review_and_its_sarif_show_the_replacement(ruled):
+    ruled.commit()
+    ruled.write("a.py", "\nx = get(a)\n")
+    ruled.commit()
+    assert "get(a, timeout=10)" in ruled.scar("review", "--base", "HEAD^").out
+    log = json.loads(ruled.scar("review", "--base", "HEAD^", "--format", "sarif").out)
+    (fix,) = (fix for result in log["runs"][0]["results"] for fix in result.get("fixes", ()))
+    (replacement,) = fix["artifactChanges"][0]["replacements"]
+    assert list(replacement["deletedRegion"].values()) == [2, 5, 2, 11]
+    assert replacement["insertedContent"] == {"text": "get(a, timeout=10)"}
+
+
+def test_a_rule_raises_the_format_that_an_older_scar_refuses(ruled):
+    ruled.write("scar.toml", "# Ours\nformat = 1  # so far\n")
+    assert "lint.old-format" in ruled.codes("lint", severity="warning")
+    ruled.scar("edit", "timeout", "--action", "Pass a timeout.", code=0)
+    assert ruled.read("scar.toml") == "# Ours\nformat = 2  # so far\n"
+    assert "lint.old-format" not in ruled.codes("lint", severity="warning")
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"constraints": {"A": {"not": {"regex": "Zorblatt"}}}},
+        {"utils": {"Zorblatt": {"kind": "call"}}},
+        {"fix": "get($A, 'Zorblatt')"},
+    ],
+)
+def test_the_leak_gate_reads_the_new_keys(repo, keys):
+    repo.write("brain/denylist.txt", "Zorblatt\n")
+    repo.lesson("one", signature=TIMEOUT | {"rule": {"pattern": "get($A)"}, "fix": None} | keys)
+    assert repo.codes("leak") != []
+
+
+def test_an_export_carries_the_rule_and_its_rewrite(ruled):
+    line = ruled.scar("export", "--format", "jsonl", "--out", "-", code=0).out
+    ruled.path("brain/rules/timeout.md").unlink()
+    ruled.write("lessons.jsonl", line)
+    ruled.scar("import", "lessons.jsonl", code=0)
+    signature = ruled.brain().lesson("timeout").signature
+    assert (signature.rule, signature.fix) == (TIMEOUT["rule"], TIMEOUT["fix"])

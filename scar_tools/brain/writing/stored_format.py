@@ -1,0 +1,29 @@
+"""Raising `format` in `scar.toml` once a lesson has keys that an older Scar would pass over."""
+
+import re
+
+from scar_tools.brain.formats import frontmatter
+from scar_tools.brain.project import Project
+from scar_tools.brain.settings.load import FILE
+from scar_tools.brain.settings.tables import RULES_FORMAT
+from scar_tools.files import write_atomically
+from scar_tools.progress import note
+from scar_tools.text.decode import as_saved, line_end, unix_lines
+from scar_tools.text.signatures.model import RULE_KEYS
+
+
+def raise_format_for(project: Project, lesson_text: str) -> None:
+    """Call this before the lesson is written, so that it is never there under the older format."""
+    if project.settings.general.format >= RULES_FORMAT:
+        return
+    signature = frontmatter.parse(unix_lines(lesson_text)).native().get("signature")
+    if not (isinstance(signature, dict) and any(map(signature.get, RULE_KEYS))):
+        return
+    with open(project.location(FILE), "rb") as file:
+        saved = as_saved(file.read())
+    setting = r"""(?im)\A((?:(?![ \t]*\[).*\n)*?[ \t]*["']?format["']?[ \t]*=[ \t]*)[\w+]+"""
+    text, found = re.subn(setting, rf"\g<1>{RULES_FORMAT}", saved.text, count=1)
+    text = text if found else f"format = {RULES_FORMAT}{line_end(text)}{text}"
+    if text != saved.text:
+        write_atomically(project.location(FILE), saved.encode(text))
+        note(f"{FILE} now has format = {RULES_FORMAT}, which needs Scar 0.2; commit it too")
