@@ -8,8 +8,8 @@ from tests.support import Repo
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("format = 2", "upgrade Scar"),
-        ("format = 2\n[paths]\nbrain = 7", "upgrade Scar"),
+        ("format = 3", "upgrade Scar"),
+        ("format = 3\n[paths]\nbrain = 7", "upgrade Scar"),
         ('repository = "open"', "one of private, public"),
         ("repository = “public”", "straight quotes"),
         ("[promotion]\nmin_confirmers = '2'", "`promotion.min_confirmers` must be a whole number"),
