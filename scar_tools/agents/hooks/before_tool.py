@@ -67,7 +67,7 @@ def _hits(brain: Brain, call: ToolCall, only: list[str] | None = None) -> "list[
     spellings = "\n".join(dict.fromkeys(filter(None, (call.command, call.as_typed))))
     hits = scan.command(spellings) if spellings else []
     if call.changes:
-        from scar_tools.checks.scan.changes import scan_edits
+        from scar_tools.checks.scan.edits import scan_edits
 
         root = brain.project.code_root
         edits = [(path, old, new) for at, old, new in call.changes if (path := below(at, root))]

@@ -1,7 +1,7 @@
 """Scanning a change: its files, whole, before and after. Only new hits count."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -35,13 +35,6 @@ def scan_change(scan: Scan, change: StagedChange) -> list[Hit]:
         before = [hit for old, new in files if after for hit in renamed(found(old), new)]
         against.append(set(new_hits(before, after)))
     return scan.hits(set.intersection(*against))
-
-
-def scan_edits(scan: Scan, edits: Sequence[tuple[str, str, str]]) -> list[Hit]:
-    """The new hits of a change that is given as each file's path, old text and new text."""
-    after = [hit for path, _, new in edits for hit in scan.file(path, new)]
-    before = [hit for path, old, _ in edits if after for hit in scan.file(path, old)]
-    return scan.hits(new_hits(before, after))
 
 
 def versions(

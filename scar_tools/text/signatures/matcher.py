@@ -61,12 +61,6 @@ class Matcher:
         """One signature for each group of them that applies to this file."""
         return {names[0] for names in self._groups.values() if self._applies(names[0], path)}
 
-    def in_text(self, path: str, text: str) -> list[SignatureMatch]:
-        """Return the matches in order, one for each signature and first line."""
-        text = text.replace("\r\n", "\n")
-        found = {*self.by_regex(path, text), *self.by_structure(path, text)}
-        return sorted({(match.line, match.name): match for match in sorted(found)}.values())
-
     def in_command(self, command: str) -> tuple[list[str], list[str]]:
         """Return the names of the signatures that fire on a command, and its comments."""
         if not self._names["command"]:

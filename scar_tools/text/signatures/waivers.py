@@ -6,7 +6,6 @@ from functools import cache
 from typing import NamedTuple
 
 from scar_tools.text.ids import slug
-from scar_tools.text.signatures import statements
 
 _WAIVER = r"(?i)\bscar:[ \t]*allow[ \t]+(\w[^\s:,;*/()<>–—]*)"
 _NEXT_ID = r"(?i)(?:[\s,;&+/]|\b(?:and|or)\s)+(\w[^\s:,;*/()<>–—]*)"
@@ -66,6 +65,8 @@ class Waivers:
 
     def around(self, first: int, last: int) -> list[Waiver]:
         """Return the waivers on the first or last line of a hit or its statement, or just above."""
+        from scar_tools.text.signatures import statements
+
         starts, ends = statements.edges(self._lines, first - 1, last - 1)
         found = [waiver for at in (*starts, *ends) for waiver in self._on(at)]
         found += (waiver for at in starts for waiver in self._above(at))

@@ -3,7 +3,7 @@ import pytest
 from scar_tools.brain import logs
 from scar_tools.brain.attachments import Attachment, write_attachments
 from scar_tools.checks.scan import whole_files as scan_files
-from scar_tools.checks.scan.changes import scan_edits
+from scar_tools.checks.scan.edits import scan_edits
 from scar_tools.checks.scan.scanner import Scan
 from tests.checks.review.story import ACTION, BAD, GOOD, ID, SIGNATURE, branch, earned, lesson
 from tests.support import Repo

@@ -2,14 +2,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scar_tools.text.signatures.matcher import Matcher
+from scar_tools.text.signatures.files import FileScanner
 from scar_tools.text.signatures.model import Signature
 from scar_tools.text.signatures.proof import tester as make_test
 from scar_tools.text.signatures.waivers import Waivers, waiver_for
 
 
 def spans(signature, text, path="a.py"):
-    return [match[:2] for match in Matcher({"x": signature}).in_text(path, text)]
+    hits = FileScanner({"x": signature}).scan(path, text)
+    return list(dict.fromkeys((hit.line, hit.end_line) for hit in hits))
 
 
 def test_a_regex_reports_each_line_once_and_may_span_lines():
@@ -37,7 +38,7 @@ def test_an_ast_signature_reads_files_of_its_language(language, paths, read, pas
 
 
 def test_broken_signatures_are_named_and_the_rest_still_run(capfd):
-    matcher = Matcher(
+    scanner = FileScanner(
         {
             "bad-regex": Signature("regex", "("),
             "bad-language": Signature("ast", "f()", "cobol"),
@@ -46,20 +47,20 @@ def test_broken_signatures_are_named_and_the_rest_still_run(capfd):
             "command": Signature("command", "f"),
         }
     )
-    assert [match.name for match in matcher.in_text("a.py", "f()")] == ["good"]
-    assert matcher.broken == {"bad-regex", "bad-language", "bad-ast"}
+    assert [match.name for match in scanner.scan("a.py", "f()")] == ["good"]
+    assert scanner.matcher.broken == {"bad-regex", "bad-language", "bad-ast"}
     assert capfd.readouterr().err == ""
 
 
 PATTERNS = ["ab", "(?i)AB", "É+k", "(?i)éK", r"\bk\b", "^a$", r"a\sb", r"\d", "[ab]{3}", "ab|^k"]
-MANY = Matcher({pattern: Signature("regex", pattern) for pattern in PATTERNS})
+MANY = FileScanner({pattern: Signature("regex", pattern) for pattern in PATTERNS})
 
 
 @settings(derandomize=True, max_examples=300, deadline=None, database=None)
 @given(st.text("abABéÉkK\u212a1 \n", max_size=12))
 def test_many_at_once_agree_with_one_at_a_time(text):
     alone = {pattern for pattern in PATTERNS if make_test(Signature("regex", pattern))(text)}
-    assert {match.name for match in MANY.in_text("a", text)} == alone
+    assert {match.name for match in MANY.scan("a", text)} == alone
 
 
 @pytest.mark.parametrize(
