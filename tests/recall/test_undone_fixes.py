@@ -144,5 +144,4 @@ def test_an_attached_repository_hears_only_of_its_own_records(repo, tmp_path, sc
     client = Repo(tmp_path / "client")
     client.write("pay.py", code(GUARD)), client.commit()
     repo.scar("attach", client.root, "--scope", "shop", code=0)
-    agent, hook, _ = told(client)
-    assert (COMMIT[:10] in agent, COMMIT[:10] in hook) == (is_told, is_told)
+    assert [COMMIT[:10] in said for said in told(client)] == [is_told] * 3

@@ -11,23 +11,16 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from scar_tools.brain.formats.change import Hunk
-from scar_tools.git.diffs import split_lines
-from scar_tools.recall.undoing.lines import bare, distinctive, is_import
+from scar_tools.recall.undoing.lines import Line, bare, code_lines, distinctive
+from scar_tools.recall.undoing.sides import NEAR, Replacement, Sides
 from scar_tools.recall.work import ChangedFile
 from scar_tools.text.file_roles import role
 
 _NEIGHBOURS = 3  # distinctive lines on each side of an edit, by which its place is known
-_NEAR = 10  # lines of code
 _MOST_KEPT = 1 / 3  # of what the fix wrote: with more of it in the new code, it was reworked
 _MOST_OTHERS = 0.5  # code that goes with the fix's, as a share of that
 _LEAST_OF_CHANGE = 0.25
 _TOKEN = r"""\w+|[^\s\w"'`,;(){}\\]+"""
-
-
-class Line(NamedTuple):
-    number: int
-    key: str  # its bare form
-    text: str
 
 
 class Edit(NamedTuple):
@@ -44,13 +37,6 @@ class Edit(NamedTuple):
         return _size(_keys(self.put) ^ _keys(self.took))
 
 
-class _Replacement(NamedTuple):
-    removed: list[Line]
-    added: list[Line]
-    near: set[str]  # the keys of the old code around it
-    line: int  # in the new file
-
-
 def edits_of(hunks: Sequence[Hunk]) -> Iterator[Edit]:
     """The edits that change code. A fix's tests count only if it has nothing else."""
     main = min((role(hunk.path) for hunk in hunks), default=0)
@@ -63,16 +49,12 @@ def edits_of(hunks: Sequence[Hunk]) -> Iterator[Edit]:
                 continue
             put, took = (_side(rows[start:end], sign) for sign in "+-")
             if _joined(put) != _joined(took):
-                yield Edit(hunk.path, put, took, _side(rows[:start], "+ "), _side(rows[end:], "+ "))
+                around = rows[:start][-NEAR:], rows[end:][:NEAR]
+                yield Edit(hunk.path, put, took, *(_side(side, "+ ") for side in around))
 
 
 def _side(rows: list[str], signs: str) -> list[Line]:
-    return _code(row[1:] for row in rows if row[0] in signs)
-
-
-def _code(texts: Iterable[str]) -> list[Line]:
-    lines = (Line(number, bare(text), text) for number, text in enumerate(texts, 1))
-    return [line for line in lines if line.key and not is_import(line.text)]
+    return code_lines((0, row[1:]) for row in rows if row[0] in signs)
 
 
 def _joined(lines: Iterable[Line]) -> str:
@@ -102,19 +84,9 @@ def _terms(lines: Iterable[Line]) -> set[tuple[str, ...]]:
     return {*zip(tokens), *pairwise(tokens)}
 
 
-def _lines_of(replacements: list[_Replacement]) -> tuple[list[Line], list[Line]]:
+def _lines_of(replacements: list[Replacement]) -> tuple[list[Line], list[Line]]:
     removed = [line for each in replacements for line in each.removed]
     return removed, [line for each in replacements for line in each.added]
-
-
-def _docstring_lines(text: str) -> set[int]:
-    numbers, number, end = set[int](), 1, 0
-    for string in re.finditer(r'(?s)(:\s*\n\s*r?)?"""(.*?)"""', text):
-        number += text.count("\n", end, string.start(2))
-        end = string.start(2)
-        if string[1] or not string.start():
-            numbers.update(range(number, number + string[2].count("\n") + 1))
-    return numbers
 
 
 class Change:
@@ -125,7 +97,7 @@ class Change:
 
     @cached_property
     def _added(self) -> list[Line]:
-        return _code(text for file in self._files for text in file.added.values())
+        return code_lines(line for file in self._files for line in file.added.items())
 
     @cached_property
     def terms(self) -> set[tuple[str, ...]]:
@@ -133,7 +105,7 @@ class Change:
 
     @cached_property
     def size(self) -> int:
-        removed = _code(text for file in self._files for text in file.removed)
+        removed = code_lines((0, text) for file in self._files for text in file.removed)
         return _size(_keys(self._added) ^ _keys(removed))
 
 
@@ -145,7 +117,9 @@ class FileChange:
     ) -> None:
         self._change, self._path, self._read = change, file.path, read
         self._removed = set(map(bare, file.removed))
-        self._added = set(map(bare, file.added.values()))
+        self._added_at = file.added
+        added = list(map(bare, file.added.values()))
+        self._added, self._added_text = set(added), "".join(added)
 
     def undoing(self, edits: Sequence[Edit], is_revert: bool) -> int:
         """The first line of the new file at which a fix or a revert is taken back, or 0.
@@ -165,14 +139,22 @@ class FileChange:
         return 0
 
     def _line_of(self, edit: Edit, own: set[str]) -> int:
-        touched = _keys(edit.put) & self._removed or _keys(edit.took) & self._added
-        if not touched or role(edit.path) != role(self._path):
+        # The changed lines alone settle most cases, so the whole file is read only after them.
+        took = _keys(edit.took)
+        may_return = took & self._added or (took and _joined(edit.took) in self._added_text)
+        may_be_cut = own and _keys(edit.put) & self._removed and self._is_dropped(edit)
+        if not (may_return or may_be_cut) or role(edit.path) != role(self._path):
             return 0
-        if not (here := [each for each in self._replacements if self._is_at(edit, each)]):
+        if not (here := [each for each in self._sides.replacements if self._is_at(edit, each)]):
             return 0
-        return self._restores(edit, here) or (self._cuts(edit, own, here) if own else 0)
+        return self._restores(edit, here) or (self._cuts(edit, own, here) if may_be_cut else 0)
 
-    def _is_at(self, edit: Edit, replacement: _Replacement) -> bool:
+    def _is_dropped(self, edit: Edit) -> bool:
+        """Whether little of what the edit wrote is in the change's new code, in any file."""
+        wrote = _terms(edit.put) - _terms(edit.took)
+        return bool(wrote) and len(wrote & self._change.terms) <= _MOST_KEPT * len(wrote)
+
+    def _is_at(self, edit: Edit, replacement: Replacement) -> bool:
         """Whether it touches the edit's lines, and not a copy of them in another place."""
         gone = _keys(edit.put) & _keys(replacement.removed)
         if not (gone or _keys(edit.took) & _keys(replacement.added)):
@@ -186,11 +168,10 @@ class FileChange:
             return True
         if edit.path != self._path:
             return False
-        old = [line.key for line in self._sides[0]]
-        rare = (line.key for line in edit.put if line.key in gone and distinctive(line.text))
-        return not neighbours or any(old.count(key) == 1 for key in rare)
+        rare = (line.text for line in replacement.removed if line.key in gone)
+        return not neighbours or any(map(self._sides.is_unique, filter(distinctive, rare)))
 
-    def _restores(self, edit: Edit, here: list[_Replacement]) -> int:
+    def _restores(self, edit: Edit, here: list[Replacement]) -> int:
         """The line at which the code that the edit replaced is back, or 0."""
         new, old = _keys(edit.put) - _keys(edit.took), _keys(edit.took) - _keys(edit.put)
         removed, added = _lines_of(here)
@@ -206,12 +187,12 @@ class FileChange:
         # Lines that are short, reordered or wrapped anew count if all around them is as it was.
         above, below = _joined(edit.above[-2:]), _joined(edit.below[:2])
         fixed, faulty = (above + _joined(lines) + below for lines in (edit.put, edit.took))
-        before, after = map(_joined, self._sides)
+        before, after = _joined(self._sides.old), _joined(self._sides.new)
         if edit.took and after.count(fixed) < before.count(fixed):
             return here[0].line if after.count(faulty) > before.count(faulty) else 0
         return 0
 
-    def _cuts(self, edit: Edit, own: set[str], here: list[_Replacement]) -> int:
+    def _cuts(self, edit: Edit, own: set[str], here: list[Replacement]) -> int:
         """The line at which what the edit wrote is cut out, with nothing new in its place, or 0."""
         new = _keys(edit.put) - _keys(edit.took)
         here = [each for each in here if new & _keys(each.removed)]
@@ -221,33 +202,9 @@ class FileChange:
             return 0
         if _size(gone - own) > _MOST_OTHERS * _size(gone & own):
             return 0
-        if not _words(added) - _words(edit.took) < _words(removed) - _words(edit.took):
-            return 0
-        wrote = _terms(edit.put) - _terms(edit.took)
-        kept = wrote & self._change.terms
-        return here[0].line if wrote and len(kept) <= _MOST_KEPT * len(wrote) else 0
+        older = _words(edit.took)
+        return here[0].line if _words(added) - older < _words(removed) - older else 0
 
     @cached_property
-    def _texts(self) -> tuple[str, str]:
-        return self._read(self._path)
-
-    @cached_property
-    def _sides(self) -> list[list[Line]]:
-        return [_code(split_lines(text)) for text in self._texts]
-
-    @cached_property
-    def _replacements(self) -> list[_Replacement]:
-        from difflib import SequenceMatcher
-
-        old, new = self._sides
-        before, after = ([line.key for line in side] for side in (old, new))
-        prose = [_docstring_lines(text) for text in self._texts]
-        found = []
-        for tag, start, end, first, last in SequenceMatcher(None, before, after).get_opcodes():
-            sides = zip((old[start:end], new[first:last]), prose, strict=True)
-            is_code = (line.number not in skipped for lines, skipped in sides for line in lines)
-            if tag != "equal" and new and any(is_code):
-                near = {*before[max(0, start - _NEAR) : end + _NEAR]}
-                line = new[min(first, len(new) - 1)].number
-                found.append(_Replacement(old[start:end], new[first:last], near, line))
-        return found
+    def _sides(self) -> Sides:
+        return Sides(*self._read(self._path), self._added_at)

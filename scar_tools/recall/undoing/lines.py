@@ -1,6 +1,8 @@
 """Lines of code in a form that a formatter does not change."""
 
 import re
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from scar_tools.recall.routine import without_comment
 
@@ -16,18 +18,30 @@ raise return self static this throw true try undefined var void while
 _STOCK = frozenset(_KEYWORDS.split())
 
 
+class Line(NamedTuple):
+    number: int  # 0 if it does not matter
+    key: str  # its bare form
+    text: str
+
+
+def code_lines(numbered: Iterable[tuple[int, str]]) -> list[Line]:
+    """The lines that have code, imports aside."""
+    lines = (Line(number, bare(text), text) for number, text in numbered)
+    return [line for line in lines if line.key and not _is_import(line.text)]
+
+
 def bare(line: str) -> str:
     """A line without spaces, quotes, separators or its comment. Empty if it has no code."""
     return without_comment(line[:_LONGEST]).translate(_LAYOUT)
 
 
-def is_import(line: str) -> bool:
+def _is_import(line: str) -> bool:
     return bool(re.match(_IMPORT, line.lstrip()))
 
 
 def distinctive(line: str) -> str:
     """The `bare` line, if it is unlikely to be written twice by chance; otherwise empty."""
-    if len(text := bare(line)) < _SHORTEST or is_import(line):
+    if len(text := bare(line)) < _SHORTEST or _is_import(line):
         return ""
     words = re.findall(r"\w+", line[:_LONGEST].lower())
     return text if len(words) > 1 and not _STOCK.issuperset(words) else ""
