@@ -78,11 +78,15 @@ def _edit(root: Path, name: str, old: str, new: str) -> str:
     return json.dumps({"session_id": "s", "cwd": str(root), **event})
 
 
-def _rewrite(root: Path, code: dict[str, list[str]], files: int, chance: random.Random) -> None:
-    """Stage ordinary work: three statements of each of some files call something else."""
-    for name in chance.sample([name for name in code if len(_statements(code[name])) > 2], files):
-        for at in chance.sample(_statements(code[name]), 3):
-            code[name][at] = code[name][at].replace("(", f"_{chance.randrange(999)}(", 1)
+def _rewrite(
+    root: Path, code: dict[str, list[str]], files: int, statements: int, chance: random.Random
+) -> None:
+    """Stage work on some files: five lines give way to others, and `statements` are rewritten."""
+    for name in chance.sample([name for name in code if len(_statements(code[name])) > 9], files):
+        lines, at = code[name], chance.randrange(len(code[name]))
+        lines[at : at + 5] = [f"    step_{chance.randrange(9999)}(client)" for _ in range(9)]
+        for at in chance.sample(_statements(lines), statements):
+            lines[at] = lines[at].replace("(", f"_{chance.randrange(999)}(", 1)
         (root / name).write_text("\n".join(code[name]), encoding="utf-8")
     run(["git", "add", "-A"], root)
 
@@ -105,17 +109,21 @@ def _hooks(root: Path, size: int, limits: tuple[int, int]) -> Iterator[Figure]:
     ):
         floors = measure(HOOK, root, stdin=payload, before=afresh).floors
         yield Figure(f"`hook`, before {work}, {brain}", floors, "floors", limit)
-    _rewrite(root, code, FILES, random.Random(0))
     hook = (SCAR, "check", "--hook", "--staged")
-    run(hook, root)
-    floors = measure(hook, root).floors
-    yield Figure(f"The commit hook, {FILES} edited files, {brain}", floors, "floors", limits[1])
+    for work, statements, limit in (("", 0, limits[1]), (", 60 fixes rewritten", 3, None)):
+        _rewrite(root, code, FILES, statements, random.Random(0))
+        run(hook, root)
+        floors = measure(hook, root).floors
+        yield Figure(
+            f"The commit hook, {FILES} edited files{work}, {brain}", floors, "floors", limit
+        )
+        commit(root)
 
 
 def _rollbacks(root: Path) -> Figure:
     code, chance = _add_code(root), random.Random(0)
     for _ in range(RECENT_COMMITS + BRANCH_COMMITS):
-        _rewrite(root, code, 3, chance)
+        _rewrite(root, code, 3, 3, chance)
         run(["git", "commit", "-q", "--no-verify", "-m", "Work"], root)
     review = ("review", "--base", f"HEAD~{BRANCH_COMMITS}")
     timed = (run([sys.executable, "-c", _ROLLBACKS, *review], root) for _ in range(5))

@@ -22,7 +22,7 @@ from scar_tools.cli.editor import (
     add_sources,
     with_prompts,
 )
-from scar_tools.cli.fix_teaching import teach_from_fix
+from scar_tools.cli.fix_teaching import named_incident, teach_from_fix
 from scar_tools.cli.lesson_output import check_json, check_text
 from scar_tools.cli.options import at_terminal, open_audience
 from scar_tools.cli.output import Output, print_findings
@@ -35,6 +35,7 @@ from scar_tools.text.ids import with_prefix
 
 EXAMPLE = """
 scar teach --commit HEAD
+scar teach item_3f9a
 scar teach "A date sliced from toISOString is a day ahead in the evening" \\
   --action "Build the day key from local date components." \\
   --trigger "compare today with an end date" --trigger "last day has passed"
@@ -54,8 +55,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     def many(flag: str, metavar: str, text: str) -> None:
         add(flag, action="append", metavar=metavar, help=f"{text}; repeatable")
 
-    add("heading", nargs="?", metavar="TITLE", help="the same as --title")
-    add("--commit", metavar="REV", help="the fix to record; --mechanism is its cause")
+    add("heading", nargs="?", metavar="TITLE|KEY", help="the title, or an inbox item's key")
+    add(
+        "--commit",
+        metavar="REV",
+        help="the fix to record, or its inbox key; --mechanism is its cause",
+    )
     add("--cite", metavar="LESSON", help="with --commit, add the record to this lesson instead")
     add("--title", help=_PROMPTS["title"])
     add("--action", help=_PROMPTS["action"])
@@ -81,8 +86,9 @@ def run(args: argparse.Namespace) -> Output:
     audience = open_audience(args)
     brain = audience.brain
     _expand_prefixes(audience, args)
-    if args.commit is not None:
-        return teach_from_fix(audience, args, _fields(args), _PROMPTS)
+    incident = named_incident(brain, args)
+    if incident:
+        return teach_from_fix(audience, args, incident, _fields(args), _PROMPTS)
     if args.cite:
         raise ScarError("--cite needs a --commit", "for a record, use `scar distill --cite`")
     defaults = {"visibility": "private", "origin": "manual", "created": local_today()}

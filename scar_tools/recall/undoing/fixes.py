@@ -11,7 +11,7 @@ from scar_tools.recall.undoing.edits import Edit, edits_of
 
 # A hook has no time for the Markdown parser. No row of an extract starts with a backtick.
 _EXTRACT = r"(?s)\n```+diff\ncommit ([0-9a-f]{7,64})\n(.*?)\n```"
-_REVERT = r"(?im)^(?:- Reverts: |This reverts commit |title: \W*revert\b)"
+_REVERT = r"(?im)^(?:- Reverts: |This reverts commit |title: \W*(?:\S+: )?(?:revert|back ?out)\b)"
 
 
 class RecordedFix(NamedTuple):

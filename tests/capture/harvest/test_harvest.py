@@ -264,3 +264,26 @@ def test_security_fixes_are_filed_once_and_bumps_are_not(repo, code):
     assert items[merge]["files"] == ["hosts.py"]
     assert {item["commit"] for item in repo.json("inbox")["items"]} == {merge, named}
     assert f"commit {merge[:10]}" in repo.scar("inbox").out
+
+
+PARTS = ("--mechanism", "Two callers share it.", "--action", "Make one for each caller.")
+PARTS += ("--title", "A shared pool mixes up mail", "--trigger", "send mail, share a pool")
+
+
+@pytest.mark.parametrize("named", [("item_{}",), ("--commit", "item_{}"), ("--commit", "{}")])
+def test_teach_takes_a_harvested_items_key(code, named):
+    code.with_brain().commit()
+    code.git("revert", "--no-edit", code.change("Share a pool", "pool = shared_pool()\n"))
+    (item,) = code.json("harvest")["created"]
+    code.scar("teach", *(word.format(item["key"]) for word in named), *PARTS, code=0)
+    (record,) = code.records()
+    assert f"commit {item['commit']}" in record.body and code.json("inbox")["items"] == []
+    assert [lesson.records for lesson in code.brain().all_lessons()] == [(record.id,)]
+
+
+def test_teach_takes_an_item_with_no_commit_and_refuses_an_unknown_key(repo):
+    key = repo.json("inbox", "add", "Mail went to the wrong people under load")["key"]
+    assert "no inbox item" in repo.scar("teach", "item_0000", *PARTS, code=1).err
+    repo.scar("teach", key, *PARTS, code=0)
+    (record,) = repo.records()
+    assert "wrong people" in record.happened and repo.json("inbox")["items"] == []
