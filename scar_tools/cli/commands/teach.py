@@ -59,7 +59,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--commit",
         metavar="REV",
-        help="the fix to record, or its inbox key; --mechanism is its cause",
+        help="the fix to record, or its key; --mechanism is its cause",
     )
     add("--cite", metavar="LESSON", help="with --commit, add the record to this lesson instead")
     add("--title", help=_PROMPTS["title"])
