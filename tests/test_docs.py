@@ -81,9 +81,11 @@ def test_the_commands_that_a_page_shows_are_accepted(page):
 def test_the_readmes_start_runs_as_written(tmp_path):
     start = next(s.text for s in sections(PAGES[0].read_text("utf-8")) if "two minutes" in s.title)
     _install, *steps = re.findall(r"(?ms)^```sh\n(.*?)^```", start)
-    (shown,) = re.findall(r"(?ms)^```text\n(.*?)^```", start)
+    shown = re.findall(r"(?ms)^```text\n(.*?)^```", start)
     repo = Repo(tmp_path)
-    assert shown.strip() in (printed := repo.run("sh", "-ec", "".join(steps)).out)
+    printed = repo.run("sh", "-ec", "".join(steps)).out
+    assert [text for text in shown if text not in printed] == []
+    assert repo.read("refund.py") == "back = round(amount * 100)\n"
     assert "Do: Use round()" in printed
     assert list(repo.root.glob("_site/lessons/*/index.html"))
     assert repo.git("status", "--porcelain").out == ""

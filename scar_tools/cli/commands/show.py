@@ -128,7 +128,11 @@ def _claim(
         proof = "proven" if evidence.proven else "unproven"
         proof += ", verified against a real fix" if verified else ""
         proof += ", as is its rewrite" if fix_verified else ""
-        yield "Check", f"{signature.pattern}  ({signature.kind}, {proof})"
+        yield "Check", f"{signature.shown}  ({signature.kind}, {proof})"
+        yield (
+            "Rewrite",
+            "(deletes the match)" if signature.template == "" else signature.template or "",
+        )
     yield "Records", "\n".join(lesson.records)
     yield "Members", "\n".join(lesson.members)
     yield "Override", lesson.override
