@@ -11,7 +11,7 @@ from fnmatch import fnmatchcase
 from scar_tools.privacy.credentials import REDACTED, redact
 
 _NAME = r"(?:pass(?:word|wd|phrase)|secret|(?:api|access|secret|private)[_-]?key|token)"
-_PASSWORD = r"(?:pass(?:word|wd|phrase)|(?<![a-z])(?:pass|pwd)|secret|identified by)"
+_PASSWORD = r"(?:pass(?:word|wd|phrase)|(?<=[_.])pass|(?<![a-z])pwd|secret|identified by)"
 _QUOTED = r"""["']([^\s"'$<{*%][^\n"']{2,200})["']"""
 _VALUE = r"""([^\s"'`&;,()<>\[\]{}$*=]++=*+)"""
 _LABELLED = (

@@ -90,7 +90,7 @@ def test_a_public_repository_takes_no_private_export(repo, form):
 def test_an_attached_repository_warns_and_needs_its_denylist(stocked, tmp_path, monkeypatch):
     client = Repo(tmp_path / "client")
     write_attachments([Attachment(str(client.root), str(stocked.root), "shop")])
-    assert "do not commit" in client.scar("export", "--private", code=0).err
+    assert "will stop the file" in client.scar("export", "--private", code=0).err
     client.scar("export", "--private", code=0)  # by now the cache is warm
     monkeypatch.setenv("SCAR_DENYLIST", "gone.txt")
     assert "SCAR_DENYLIST" in client.scar("export", "--private", code=2).err

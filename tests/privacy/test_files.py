@@ -116,3 +116,7 @@ def test_what_only_looks_private_passes(innocent, leak):
 )
 def test_a_password_in_code_is_scrubbed_however_weak(line):
     assert scrubbed(line.format("marmalade")) == line.format("REDACTED")
+
+
+def test_the_verb_is_no_label():
+    assert scrubbed('Always pass "utf-8" to open.') == 'Always pass "utf-8" to open.'
