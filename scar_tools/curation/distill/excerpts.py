@@ -1,6 +1,7 @@
 """Pieces of a fix's code for people to read: a check's examples, and a place's syntax tree."""
 
 import difflib
+import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
@@ -76,6 +77,8 @@ def _widening(match: Match, sign: str) -> Iterator[list[int]]:
     yield list(match.rows) if sign == "-" else _replacement(match)
     own = set(range(match.rows[0], min(match.changed_rows.stop, match.rows[-1] + 9)))
     yield sorted(own & side)
+    # An example is in the check's language, so the tags around a page's script are no part of it.
+    side -= {n for n in side - own if re.match(r"(?i).\s*</?script\b[^<]*$", hunk.rows[n])}
     for context, functions in ((0, False), (1, False), (CONTEXT, False), (0, True)):
         around = enclosing_rows(hunk, own, context, functions=functions) if hunk.parses else None
         yield sorted(side & (around or set(range(min(own) - context, max(own) + context + 1))))

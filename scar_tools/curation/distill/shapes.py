@@ -12,7 +12,7 @@ A check (`signature`) must fire on the code before a fix (the `-` lines), and no
 fix wrote (`+`). Match the mistake, not this one place, so that it finds the same bug elsewhere.
 About half of fixes allow no general check: then leave it out."""
 _REGEX = r"""A regex (RE2), with an optional rewrite of the match:
-  signature: {pattern: '\bold\((\w+)\)', fix: 'new($1)'}"""
+signature: {pattern: '\bold\((\w+)\)', fix: 'new($1)'}"""
 # For each grammar, the kinds of a function and of what holds a call whose result is dropped.
 KINDS = {
     **dict.fromkeys(("python", "c", "cpp", "php"), ("function_definition", "expression_statement")),
@@ -34,9 +34,9 @@ def check_advice(hunks: Sequence[Hunk], mask: Mask, *, has_examples: bool = True
     lines = [_ADVICE + " Its examples come from the fix." * has_examples, _REGEX]
     if language in KINDS:
         lines.append("Or an ast-grep rule. $X is any node, $$$X any list; `fix` is optional.")
-        lines += (f"{about}:\n  {shape}" for about, shape in shapes(language, _callee(hunks, mask)))
+        lines += (f"{about}:\n{shape}" for about, shape in shapes(language, _callee(hunks, mask)))
     elif language:
-        lines.append(f"Or an ast-grep rule:\n  signature: {{language: {language}, rule: {{…}}}}")
+        lines.append(f"Or an ast-grep rule:\nsignature: {{language: {language}, rule: {{…}}}}")
     return "\n".join(lines)
 
 

@@ -95,6 +95,14 @@ def test_imported_rules_hit_what_ast_grep_hits_and_so_does_their_export(repo, so
     assert repo.json("import", ".")["created"] == []
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_project_saved_on_windows_reads_the_same(repo, source, encoding):
+    for path, text in PROJECT.items():
+        source.write(path, text.replace("\n", "\r\n").encode(encoding))
+    assert len(repo.json("import", source.root / "sgconfig.yml", code=0)["created"]) == 2
+    assert repo.brain().lesson("no-eval").signature.fires_on == ("é = eval(a)\nb = eval(c)",)
+
+
 def test_they_are_promoted_together(repo, source):
     source.write("lint/bare.yml", "id: bare\nlanguage: go\nrule: {pattern: panic($X)}\n")
     repo.scar("import", source.root, code=0)

@@ -108,6 +108,17 @@ def test_gits_settings_for_paths_do_not_hide_the_fix(repo, monkeypatch, mode):
     assert teach(repo, "--pattern", r"int\(", code=0)["verified"]
 
 
+def test_a_script_in_a_page_is_verified_and_gives_examples_without_its_tags(repo):
+    page = '<p>Hi</p>\n<script lang="ts">\nfunction f(a) {\n  return %s(a)\n}\n</script>\n'
+    fix(repo, page % "floor", page % "round", "Price.vue")
+    rule = "{pattern: floor($X), inside: {kind: function_declaration, stopBy: end}}"
+    teach(repo, "--id", "check", "--rule", rule, "--fix", "round($X)", code=0)
+    check = repo.brain().lesson("check").signature
+    assert check.fires_on == ("function f(a) {\n  return floor(a)\n}",)
+    lose_the_commit(repo)
+    assert verdict(repo) == (True, True)
+
+
 def test_a_fix_in_utf_16_is_read(repo):
     fix(repo, *(f"exit\r\nClear {how}\r\n".encode("utf-16") for how in ("-All", "-One")), "a.ps1")
     teach(repo, "--id", "check", "--pattern", "Clear -All$", code=0)
