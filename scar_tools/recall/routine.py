@@ -8,6 +8,7 @@ _COMMENTS = ("//", "/*", "*/", "* ", "# ", "##", "#\t", "<!--", "-- ", '"""')
 _TRAILING_COMMENT = r"""\s(?:#|//)\s[^"'`]*$|\s/\*[^"'`]*\*/\s*$"""
 _VERSION = r"[~^v]?\d+(?:[.-]\d+)+[\w.:+-]*|\b[0-9a-f]{7,}\b|@v\d+\b"  # or a date, or a hash
 _NUMBERED = r"(?im)^(?:FROM .*|.*version.*)"  # lines in which any number is part of a version
+_PART = r"(?i)\d+|\b(?:dev|alpha|beta|rc|pre|final|snapshot)\d*\b|[.-]"
 _TOKEN = r"""\w+|[^\s\w"'`,;(){}\\]"""  # less the punctuation that a formatter changes
 # A package with its version, as requirements files, package.json, Cargo.toml and go.mod have it.
 _PIN = r"""["']?([\w@./\[\]-]+)["']?[\s:="'<>~^]+v?\d+\.\d[^\s;]*(?:\s*[;\\].*)?|--hash=.*"""
@@ -44,7 +45,7 @@ def _is_same(*sides: list[str]) -> bool:
 
 
 def _tokens(text: str) -> list[str]:
-    text = re.sub(_NUMBERED, lambda line: re.sub(r"\d+", "", line[0]), re.sub(_VERSION, "", text))
+    text = re.sub(_NUMBERED, lambda line: re.sub(_PART, "", line[0]), re.sub(_VERSION, "", text))
     return sorted(re.findall(_TOKEN, text))
 
 

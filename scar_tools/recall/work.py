@@ -89,4 +89,4 @@ def _is_note(path: str) -> bool:
     folder, is_nested, _ = path.partition("/")
     if is_nested:
         return folder.startswith(".") and path.endswith((".json", ".jsonl"))
-    return path.endswith(".md")
+    return path.endswith((".md", ".mailmap"))

@@ -281,7 +281,7 @@ def test_vendored_and_built_files_have_no_passages():
     [
         ("ci.yml", "- uses: stripe/charge@v3  # old", "- uses: stripe/charge@v4  # new"),
         ("needs.txt", "stripe==7.1.0\nsix==1.15.0  # via stripe", "stripe==8.0.0"),
-        ("stripe.h", "#define STRIPE_VERSION_PATCH 3", "#define STRIPE_VERSION_PATCH 4"),
+        ("stripe.h", "STRIPE_VERSION = (7, 3, 'dev')", "STRIPE_VERSION = (7, 4, '')"),
         ("pay.py", "stripe.Charge.create(a * b)", "stripe.Charge.create(\na\n* b,\n)"),
         ("pay.py", "stripe.charge('a', b)\n" * 999, 'stripe.charge(\n"a", b\n)\n' * 999),
         ("uv.lock", "stripe 7", "stripe 8 and more"),
