@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache, partial
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from scar_tools.text import globs
 from scar_tools.text.signatures import needs, regex, structure
@@ -11,6 +11,11 @@ from scar_tools.text.signatures.model import BadPattern, Edit, Signature
 from scar_tools.text.signatures.structure import grammar_for, language_named, may_hold
 
 _PATHS_KEPT = 20_000  # a backtest meets each file many times
+
+if TYPE_CHECKING:
+    from scar_tools.text.signatures.outline import Outline
+
+_SMALL = 2000  # characters: a smaller file is parsed whole
 
 
 class SignatureMatch(NamedTuple):
@@ -39,6 +44,7 @@ class Matcher:
         self._sets: dict[str, regex.RegexSet] = {}
         self._names: dict[str, dict[str, list[str]]] = {"regex": {}, "command": {}}
         self._needs = dict(known or {})
+        self._within: dict[str, needs.Need] = {}  # empty for a rule that needs the whole file
         self._configs: dict[tuple[str, str], dict[str, Any]] = {}
         self._groups: dict[Any, list[str]] = {}  # those that apply to the same files
         for name, signature in signatures.items():
@@ -102,7 +108,12 @@ class Matcher:
         from scar_tools.text.signatures import queries
         from scar_tools.text.signatures.rewrite import Replacement
 
-        tree = structure.parse(text, grammar)
+        part = self._outline(names, text) if grammar == "python" and len(text) > _SMALL else None
+        tree = part and structure.parse(part.text, grammar)
+        if part and tree and not tree.find(kind="ERROR"):
+            text = part.text
+        else:
+            part, tree = None, structure.parse(text, grammar)
         for name in names:
             signature = self._signatures[name]
             if (name, grammar) not in self._configs:
@@ -117,7 +128,28 @@ class Matcher:
             keys = signature.rule_keys | {"fix": signature.fix}
             rewritten = nodes if signature.fix is not None else ()
             edits = (Replacement(node, keys, grammar, text).edit() for node in rewritten)
+            if part:
+                edits = (Edit(part.offset(a), part.offset(b), new) for a, b, new in edits)
             yield from self._found(name, structure.line_spans(nodes), edits)
+
+    def _outline(self, names: list[str], text: str) -> "Outline | None":
+        from scar_tools.text.signatures.outline import is_enough_for, outline
+
+        for name in names:
+            if name not in self._within:
+                signature = self._signatures[name]
+                is_enough = is_enough_for(signature)
+                self._within[name] = needs.need_of(signature, within=True) if is_enough else ""
+            if not self._within[name]:
+                return None
+        within = [self._within[name] for name in names]
+        words = [(word, need) for need in within for word in needs.key_words(need)]
+
+        def is_wanted(code: str) -> bool:
+            likely = [need for word, need in words if word in code]
+            return any(needs.is_met(need, partial(needs.holds, code)) for need in likely)
+
+        return outline(text, is_wanted)
 
     def _found(
         self, name: str, spans: list[tuple[int, int, str]], edits: Iterable[Edit]

@@ -31,9 +31,11 @@ _REGEX_TOKEN = (
 )
 
 
-def need_of(signature: Signature) -> Need:
+def need_of(signature: Signature, *, within: bool = False) -> Need:
+    """What a file needs for a match or, with `within`, what the matched code itself holds."""
     keys = signature.rule_keys
-    return _Reader(keys, language_named(signature.language)).rule(keys["rule"])
+    relations = ("has",) if within else RELATIONS
+    return _Reader(keys, language_named(signature.language), relations).rule(keys["rule"])
 
 
 def is_met(need: Need, has: Callable[[str], bool]) -> bool:
@@ -44,6 +46,13 @@ def is_met(need: Need, has: Callable[[str], bool]) -> bool:
         if is_met(part, has) == wanted:
             return wanted
     return not wanted
+
+
+def key_words(need: Need) -> list[str]:
+    """Plain texts, of which one is in any text that meets the need."""
+    if isinstance(need, str):
+        return [need.split(_NAME)[2] if need.startswith(_NAME) else need]
+    return [word for part in need[1 : None if need[0] == "any" else 2] for word in key_words(part)]
 
 
 def holds(text: str, need: str) -> bool:
@@ -102,14 +111,15 @@ def _joined(how: str, needs: Iterable[Need]) -> Need:
 
 
 class _Reader:
-    def __init__(self, keys: Mapping[str, Any], language: str) -> None:
+    def __init__(self, keys: Mapping[str, Any], language: str, relations: Iterable[str]) -> None:
+        self._relations = relations
         self._keys = keys
         self._language = language
         self._named: dict[tuple[str, str], Need] = {}
 
     def rule(self, rule: Rule) -> Need:
         needs = [self.rule(part) for part in rule.get("all", ())]
-        needs += [self.rule(rule[key]) for key in RELATIONS if key in rule]
+        needs += [self.rule(rule[key]) for key in self._relations if key in rule]
         needs.append(_any(map(self.rule, rule.get("any", ()))))
         needs.append(_of_regex(rule.get("regex", "")))
         if "matches" in rule:
