@@ -109,17 +109,20 @@ class Matcher:
         from scar_tools.text.signatures.rewrite import Replacement
 
         part = self._outline(names, text) if grammar == "python" and len(text) > _SMALL else None
-        tree = part and structure.parse(part.text, grammar)
-        if part and tree and not tree.find(kind="ERROR"):
-            text = part.text
-        else:
-            part, tree = None, structure.parse(text, grammar)
+        tree = structure.parse(part.text if part else text, grammar)
+        for name in names:
+            if (name, grammar) not in self._configs:
+                keys = self._signatures[name].rule_keys
+                self._configs[name, grammar] = queries.config(keys, grammar)
+        configs = {name: self._configs[name, grammar] for name in names}
+        names = queries.may_match(tree, configs, or_errors=bool(part))
+        if part and names and tree.find(kind="ERROR"):
+            part, names, tree = None, [*configs], structure.parse(text, grammar)
+        text = part.text if part else text
         for name in names:
             signature = self._signatures[name]
-            if (name, grammar) not in self._configs:
-                self._configs[name, grammar] = queries.config(signature.rule_keys, grammar)
             try:
-                nodes = queries.find(tree, self._configs[name, grammar])
+                nodes = queries.find(tree, configs[name])
             except BadPattern:
                 # A rule for TypeScript may name a kind of node that only one of its grammars has.
                 if grammar == language_named(signature.language):

@@ -7,6 +7,7 @@ import itertools
 import re
 import string
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 from typing import Any
 
 from scar_tools.text.signatures.model import RELATIONS, Rule, Signature
@@ -17,11 +18,9 @@ Need = str | tuple[Any, ...]
 _MARK = "_META_"
 # Starts each part of a need for a whole name: the mark before it, the name, and the mark after it.
 _NAME = "\0"
-_NEAR = 100  # characters on each side of a name in which to look for its marks
-_LETTERS = frozenset(string.ascii_letters)
-_WORD = f"{string.ascii_letters}{string.digits}_"
+_NEAR = 100  # characters before a name in which to look for its mark
+_WORD = frozenset(f"{string.ascii_letters}{string.digits}_")
 _MARKS = string.punctuation.replace("_", " \t")
-_COMMENT_STARTS = ("#", "/", "--", "{-", "\n=")
 _COMMENT_ENDS = ("*/", "]]", "=]", "-}", "-->")
 # Between these and a name ast-grep passes over other marks, but no grammar has a keyword there.
 _TIGHT = (".", "->", "::", "==", "!=", "===", "!==")
@@ -58,39 +57,28 @@ def key_words(need: Need) -> list[str]:
 def holds(text: str, need: str) -> bool:
     if not need.startswith(_NAME):
         return need in text
-    before, name, after = need[1:].split(_NAME)
-    end = 0
-    while (start := text.find(name, end)) >= 0:
-        end = start + 1
-        left, right = (
-            text[max(start - _NEAR, 0) : start],
-            text[start + len(name) : start + len(name) + _NEAR],
-        )
-        if not (left[-1:] in _LETTERS or right[:1] in _LETTERS) and _is_between(
-            left, before, after, right
-        ):
+    _, before, name, after = need.split(_NAME)
+    if (first := text.find(name)) < 0:
+        return False
+    for found in _name_before(name, after).finditer(text, first):
+        gap = text[max(found.start() - _NEAR, 0) : found.start()]
+        left = gap.rstrip(_MARKS)
+        gap = gap[len(left) :]
+        # At the start of a line or after a comment, the mark could be anywhere above.
+        if before in gap or left[-1:] not in _WORD or any(end in gap for end in _COMMENT_ENDS):
             return True
     return False
 
 
-def _is_between(left: str, before: str, after: str, right: str) -> bool:
-    """Whether these marks may be next to a name. A comment or a line end leaves it open."""
-    if before:
-        gap = left[len(left.rstrip(_MARKS)) :]
-        if not (
-            before in gap
-            or gap == left
-            or left[-len(gap) - 1] not in _WORD
-            or any(end in gap for end in _COMMENT_ENDS)
-        ):
-            return False
-    gap = right[: len(right) - len(right.lstrip(_MARKS + "\n"))]
-    return (
-        after in gap
-        or gap == right
-        or right[len(gap)] not in _WORD
-        or any(start in gap for start in _COMMENT_STARTS)
+@cache
+def _name_before(name: str, mark: str) -> re.Pattern[str]:
+    """Matches a whole name that the mark may follow. A comment in between leaves that open."""
+    ahead = (
+        rf"(?=\W{{0,{_NEAR}}}?(?:{re.escape(mark)}|[#/]|--|\{{-|\n=)|\W{{{_NEAR}}})"
+        if mark
+        else "(?![A-Za-z])"
     )
+    return re.compile(rf"{name}{ahead}(?<![A-Za-z]{name})")
 
 
 def _all(needs: Iterable[Need]) -> Need:

@@ -67,5 +67,5 @@ def test_matches_are_those_of_the_whole_source(source, rule):
 def test_an_unwanted_function_or_method_is_left_out():
     source = f"{LONG}class A:\n{textwrap.indent(LONG, '  ')}  def b(self):\n    f()\n"
     text = outline(source, lambda code: "f()" in code).text
-    assert text.split() == "def _():0 class A: def _():0 def b(self): f()".split()
+    assert text.split() == ["def", "_():0", "class", "A:", "def", "_():0", "def", "b(self):", "f()"]
     assert text.count("\n") == source.count("\n")
