@@ -1,7 +1,9 @@
 """`scar scan` beside `ast-grep scan` with the same rules, and the commit hook with many rules."""
 
 import json
+import os
 import shutil
+import sys
 import sysconfig
 import time
 from collections.abc import Iterator
@@ -73,8 +75,29 @@ def beside_ast_grep(bench: Bench) -> Iterator[Figure]:
     yield Figure(f"{work}, one file changed", warm / engine, "of `ast-grep scan`", 0.2)
 
 
+def hook_with_a_project(bench: Bench, project: Path) -> Figure:
+    """The commit hook on 20 modules of the standard library, under an imported ast-grep project."""
+    root = bench.empty()
+    run([SCAR, "import", str(project)], root, ok=(0, 1))
+    run([SCAR, "promote", "--tag", "ast-grep", "--override", "Benchmark"], root)
+    commit(root)
+    modules = [path for path in sorted(STDLIB.glob("*.py")) if 4000 < path.stat().st_size < 40000]
+    for module in modules[:20]:
+        shutil.copyfile(module, root / f"code_{module.name}")
+    run(["git", "add", "-A"], root)
+    hook = [SCAR, "check", "--hook"]
+    run(hook, root, ok=(0, 1))
+    checks = sum(len(list(root.glob(f"brain/{folder}/*.md"))) for folder in ("rules", "lessons"))
+    work = f"The commit hook on 20 files, with {checks} imported checks"
+    return Figure(work, measure(hook, root, ok=(0, 1)).floors, "floors", 12)
+
+
 def rows(bench: Bench) -> Iterator[Figure]:
     yield from beside_ast_grep(bench)
+    if project := os.environ.get("AST_GREP_PROJECT"):
+        yield hook_with_a_project(bench, Path(project).resolve())
+    else:
+        print("Without AST_GREP_PROJECT, imported rules are not timed.", file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Running many signatures at once over a file's text or a shell command."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, lru_cache, partial
+from functools import lru_cache
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -13,9 +13,7 @@ from scar_tools.text.signatures.structure import grammar_for, language_named, ma
 _PATHS_KEPT = 20_000  # a backtest meets each file many times
 
 if TYPE_CHECKING:
-    from scar_tools.text.signatures.outline import Outline
-
-_SMALL = 2000  # characters: a smaller file is parsed whole
+    from scar_tools.text.signatures.tree_search import Query
 
 
 class SignatureMatch(NamedTuple):
@@ -44,8 +42,8 @@ class Matcher:
         self._sets: dict[str, regex.RegexSet] = {}
         self._names: dict[str, dict[str, list[str]]] = {"regex": {}, "command": {}}
         self._needs = dict(known or {})
-        self._within: dict[str, needs.Need] = {}  # empty for a rule that needs the whole file
-        self._configs: dict[tuple[str, str], dict[str, Any]] = {}
+        self._sieves: dict[tuple[str, ...], needs.Sieve] = {}
+        self._queries: dict[tuple[str, str], Query] = {}
         self._groups: dict[Any, list[str]] = {}  # those that apply to the same files
         for name, signature in signatures.items():
             try:
@@ -96,63 +94,31 @@ class Matcher:
 
     def by_structure(self, path: str, text: str, own: str = "") -> Iterator[SignatureMatch]:
         """`own` is the language of the text, if the path does not tell it."""
-        holds = cache(partial(needs.holds, text))
         for grammar, names in self._by_grammar(path, own).items():
-            names = [name for name in names if needs.is_met(self._need(name), holds)]
+            if (key := (*names,)) not in self._sieves:
+                self._sieves[key] = needs.Sieve(map(self._need, names))
+            found = (sieve := self._sieves[key]).found(text)
+            names = [name for name in names if needs.is_met(self._need(name), found)]
             if names and structure.is_too_large(text):
                 self.unparsed.add(path)
             elif names:
-                yield from self._in_tree(names, text, grammar)
+                yield from self._in_tree(names, text, grammar, sieve)
 
-    def _in_tree(self, names: list[str], text: str, grammar: str) -> Iterator[SignatureMatch]:
-        from scar_tools.text.signatures import queries
-        from scar_tools.text.signatures.rewrite import Replacement
-
-        part = self._outline(names, text) if grammar == "python" and len(text) > _SMALL else None
-        tree = structure.parse(part.text if part else text, grammar)
-        for name in names:
-            if (name, grammar) not in self._configs:
-                keys = self._signatures[name].rule_keys
-                self._configs[name, grammar] = queries.config(keys, grammar)
-        configs = {name: self._configs[name, grammar] for name in names}
-        names = queries.may_match(tree, configs, or_errors=bool(part))
-        if part and names and tree.find(kind="ERROR"):
-            part, names, tree = None, [*configs], structure.parse(text, grammar)
-        text = part.text if part else text
-        for name in names:
-            signature = self._signatures[name]
-            try:
-                nodes = queries.find(tree, configs[name])
-            except BadPattern:
-                # A rule for TypeScript may name a kind of node that only one of its grammars has.
-                if grammar == language_named(signature.language):
-                    self.broken.add(name)
-                continue
-            keys = signature.rule_keys | {"fix": signature.fix}
-            rewritten = nodes if signature.fix is not None else ()
-            edits = (Replacement(node, keys, grammar, text).edit() for node in rewritten)
-            if part:
-                edits = (Edit(part.offset(a), part.offset(b), new) for a, b, new in edits)
-            yield from self._found(name, structure.line_spans(nodes), edits)
-
-    def _outline(self, names: list[str], text: str) -> "Outline | None":
-        from scar_tools.text.signatures.outline import is_enough_for, outline
+    def _in_tree(
+        self, names: list[str], text: str, grammar: str, sieve: needs.Sieve
+    ) -> Iterator[SignatureMatch]:
+        from scar_tools.text.signatures.tree_search import prepared, search
 
         for name in names:
-            if name not in self._within:
-                signature = self._signatures[name]
-                is_enough = is_enough_for(signature)
-                self._within[name] = needs.need_of(signature, within=True) if is_enough else ""
-            if not self._within[name]:
-                return None
-        within = [self._within[name] for name in names]
-        words = [(word, need) for need in within for word in needs.key_words(need)]
-
-        def is_wanted(code: str) -> bool:
-            likely = [need for word, need in words if word in code]
-            return any(needs.is_met(need, partial(needs.holds, code)) for need in likely)
-
-        return outline(text, is_wanted)
+            if (name, grammar) not in self._queries:
+                self._queries[name, grammar] = prepared(self._signatures[name], grammar, sieve)
+        given = {name: self._queries[name, grammar] for name in names}
+        for name, spans, edits in search(text, grammar, given, sieve):
+            if spans is not None:
+                yield from self._found(name, spans, edits)
+            # A rule for TypeScript may name a kind of node that only one of its grammars has.
+            elif grammar == language_named(self._signatures[name].language):
+                self.broken.add(name)
 
     def _found(
         self, name: str, spans: list[tuple[int, int, str]], edits: Iterable[Edit]

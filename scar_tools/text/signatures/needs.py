@@ -5,12 +5,11 @@ Only what a match cannot do without counts: nothing from `not`, `stopBy` or one 
 
 import itertools
 import re
-import string
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from scar_tools.text.signatures.model import RELATIONS, Rule, Signature
+from scar_tools.text.signatures.regex import encode
 from scar_tools.text.signatures.structure import METAVARIABLE, language_named, parse, syntax_errors
 
 # Text, or ("all" | "any", need, ...). Every file meets the empty text.
@@ -18,10 +17,7 @@ Need = str | tuple[Any, ...]
 _MARK = "_META_"
 # Starts each part of a need for a whole name: the mark before it, the name, and the mark after it.
 _NAME = "\0"
-_NEAR = 100  # characters before a name in which to look for its mark
-_WORD = frozenset(f"{string.ascii_letters}{string.digits}_")
-_MARKS = string.punctuation.replace("_", " \t")
-_COMMENT_ENDS = ("*/", "]]", "=]", "-}", "-->")
+_MARKS = r"\t -/:-@\[-^`{-~"  # for a character class: ASCII, less letters, digits and `_`
 # Between these and a name ast-grep passes over other marks, but no grammar has a keyword there.
 _TIGHT = (".", "->", "::", "==", "!=", "===", "!==")
 _REGEX_TOKEN = (
@@ -37,48 +33,62 @@ def need_of(signature: Signature, *, within: bool = False) -> Need:
     return _Reader(keys, language_named(signature.language), relations).rule(keys["rule"])
 
 
-def is_met(need: Need, has: Callable[[str], bool]) -> bool:
+class Sieve:
+    """Tells which of some needs a text meets, in one pass over it."""
+
+    def __init__(self, needs: Iterable[Need]) -> None:
+        import re2
+
+        options = re2.Options()
+        options.log_errors, options.encoding = False, re2.Options.Encoding.LATIN1
+        self._texts = [*dict.fromkeys(text for need in needs for text in _texts(need))]
+        self._set = re2.Set.SearchSet(options)
+        try:
+            for text in self._texts:
+                self._set.Add(_expression(text))
+            self._set.Compile()
+        except re2.error:  # more than its memory holds, so nothing is ruled out
+            self._set = None
+
+    def knows(self, need: Need) -> bool:
+        return set(_texts(need)) <= set(self._texts)
+
+    def found(self, text: str) -> set[str]:
+        """What `is_met` takes for a text."""
+        if self._set is None:
+            return set(self._texts)
+        return {self._texts[index] for index in self._set.Match(encode(text)) or ()}
+
+
+def is_met(need: Need, found: set[str]) -> bool:
     if isinstance(need, str):
-        return has(need)
+        return not need or need in found
     wanted: bool = need[0] == "any"
     for part in need[1:]:  # a loop, since this runs for each rule on each file
-        if is_met(part, has) == wanted:
+        if is_met(part, found) == wanted:
             return wanted
     return not wanted
 
 
-def key_words(need: Need) -> list[str]:
-    """Plain texts, of which one is in any text that meets the need."""
+def _texts(need: Need) -> list[str]:
     if isinstance(need, str):
-        return [need.split(_NAME)[2] if need.startswith(_NAME) else need]
-    return [word for part in need[1 : None if need[0] == "any" else 2] for word in key_words(part)]
+        return [need] if need else []
+    return [text for part in need[1:] for text in _texts(part)]
 
 
-def holds(text: str, need: str) -> bool:
-    if not need.startswith(_NAME):
-        return need in text
-    _, before, name, after = need.split(_NAME)
-    if (first := text.find(name)) < 0:
-        return False
-    for found in _name_before(name, after).finditer(text, first):
-        gap = text[max(found.start() - _NEAR, 0) : found.start()]
-        left = gap.rstrip(_MARKS)
-        gap = gap[len(left) :]
-        # At the start of a line or after a comment, the mark could be anywhere above.
-        if before in gap or left[-1:] not in _WORD or any(end in gap for end in _COMMENT_ENDS):
-            return True
-    return False
+def _expression(need: str) -> bytes:
+    """A comment, or anything but ASCII, between a name and its mark leaves the question open."""
 
+    def plain(text: str) -> str:
+        return "".join(f"\\x{byte:02x}" for byte in encode(text))
 
-@cache
-def _name_before(name: str, mark: str) -> re.Pattern[str]:
-    """Matches a whole name that the mark may follow. A comment in between leaves that open."""
-    ahead = (
-        rf"(?=\W{{0,{_NEAR}}}?(?:{re.escape(mark)}|[#/]|--|\{{-|\n=)|\W{{{_NEAR}}})"
-        if mark
-        else "(?![A-Za-z])"
-    )
-    return re.compile(rf"{name}{ahead}(?<![A-Za-z]{name})")
+    if not (need.startswith(_NAME) and need.count(_NAME) == 3):
+        return plain(need).encode()
+    before, name, after = map(plain, need.split(_NAME)[1:])
+    left = rf"(?:{before}|\*/|[\]=]\]|-\}}|-->|\A|[^ -~\t])[{_MARKS}]*"
+    right = rf"[{_MARKS}\n]*(?:{after}|[#/]|--|\{{-|\n=|[^ -~\t\n])"
+    left, right = left if before else r"(?:\A|[^A-Za-z])", right if after else r"(?:[^A-Za-z]|\z)"
+    return f"{left}{name}{right}".encode()
 
 
 def _all(needs: Iterable[Need]) -> Need:

@@ -20,6 +20,7 @@ _STRING = "|".join(
     for q in "\"'"
 )
 _NEXT_STATEMENT = r"(?:[ \t]*+(?:#[^\n]*+)?\n)*+([ \t]*+)(def\s|async\s+def\s|class\s)?"
+_CLASS_LINE = r"""[^#\n"'\\]*:[ \t]*(?:#[^\n]*)?(?=\n)"""
 
 
 class Outline(NamedTuple):
@@ -45,46 +46,50 @@ def outline(source: str, is_wanted: Callable[[str], bool]) -> Outline | None:
         return None
     parts, cuts, done, length = [], [], 0, 0
     try:
-        for start, end in _functions(source, 0, len(source), ""):
+        for start, end in _functions(source):
             if not is_wanted(source[start:end]):
                 stand_in = STAND_IN + "\n" * source.count("\n", start, end)
                 parts += [source[done:start], stand_in]
                 length += start - done + len(stand_in)
                 cuts.append((length, end - start - len(stand_in)))
                 done = end
-    except (_Unclear, RecursionError):
+    except _Unclear:
         return None
     text = "".join(parts) + source[done:]
     return Outline(text, cuts) if len(text) < 0.8 * len(source) else None
 
 
-def _functions(source: str, at: int, stop: int, indent: str) -> Iterator[tuple[int, int]]:
-    """The span of each function among the statements with this indent, or in their classes."""
+def _functions(source: str) -> Iterator[tuple[int, int]]:
+    """The span of each function at the top of the module or of its classes."""
     following = re.compile(_NEXT_STATEMENT).match
-    while (head := following(source, at, stop)) and (start := head.end(1)) < stop:
-        if head[1] != indent:
+    at, indents, opens_class = 0, [""], False
+    while (head := following(source, at)) and (start := head.end(1)) < len(source):
+        if opens_class and head[1].startswith(indents[-1]) and head[1] != indents[-1]:
+            indents.append(head[1])
+        if head[1] not in indents:
             raise _Unclear
-        at = _end(_statement(indent), source, start, stop)
-        if head[2] and not head[2].startswith("class"):
+        del indents[indents.index(head[1]) + 1 :]
+        opens_class = head[2] is not None and head[2].startswith("class")
+        if opens_class and (line := re.compile(_CLASS_LINE).match(source, start)):
+            at = line.end()
+            continue
+        at = _end(_statement(head[1]), source, start)
+        if head[2] and not opens_class:
             yield start, at
-        elif head[2] and (line := _end(_statement(None), source, start, at)) < at:
-            body = following(source, line, at)
-            if body and re.fullmatch(r"[^#\n]*:[ \t]*(#.*)?", source[start:line]):
-                yield from _functions(source, line, at, body[1])
+        opens_class = False
 
 
-def _end(pattern: re.Pattern[str], source: str, start: int, stop: int) -> int:
-    if not (found := pattern.match(source, start, stop)):
+def _end(pattern: re.Pattern[str], source: str, start: int) -> int:
+    if not (found := pattern.match(source, start)):
         raise _Unclear  # a string that never ends
     return found.end()
 
 
 @cache
-def _statement(indent: str | None) -> re.Pattern[str]:
-    """Matches a statement with the lines that are indented under it or, with None, one line."""
+def _statement(indent: str) -> re.Pattern[str]:
+    """Matches a statement with the lines that are indented under it."""
     deeper = rf"|\n(?:[ \t]*+(?:#[^\n]*+)?\n)*(?={indent}(?:[ \t]++\S|[)\]}}]))"
-    more = "" if indent is None else deeper
-    return re.compile(rf"(?s)(?:[^\n\"'#\\]++|{_STRING}|#[^\n]*+|\\.{more})++(?=\n|\Z)")
+    return re.compile(rf"(?s)(?:[^\n\"'#\\]++|{_STRING}|#[^\n]*+|\\.{deeper})++(?=\n|\Z)")
 
 
 def is_enough_for(signature: Signature) -> bool:

@@ -47,21 +47,6 @@ def find(node: Any, config: Mapping[str, Any]) -> list[Any]:
         raise BadPattern("ast-grep refuses the rule") from error
 
 
-def may_match(tree: Any, configs: Mapping[str, Mapping[str, Any]], *, or_errors: bool) -> list[str]:
-    """The names of the rules worth running. One walk of the tree tries all that have no utilities.
-
-    With `or_errors`, a syntax error makes them all worth running.
-    """
-    plain = {name: each["rule"] for name, each in configs.items() if "utils" not in each}
-    rules = [*plain.values(), *[{"kind": "ERROR"}] * or_errors]
-    try:
-        if len(rules) > 1 and not tree.find(any=rules):
-            return [name for name in configs if name not in plain]
-    except Exception:  # the rule at fault is named when it runs alone
-        pass
-    return [*configs]
-
-
 def _meant(pattern: Any, grammar: str) -> list[Rule]:
     """The rules that stand for a pattern which ast-grep would misread. Empty for any other."""
     if grammar == "php":

@@ -6,7 +6,7 @@ from unittest import mock
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scar_tools.text.signatures import matcher
+from scar_tools.text.signatures import matcher, tree_search
 from scar_tools.text.signatures.model import Signature
 from scar_tools.text.signatures.outline import outline
 
@@ -46,6 +46,7 @@ OWN = st.sampled_from(
         {"kind": "class_definition", "regex": "class A", "not": LOCK},
     ]
 )
+OTHER = Signature("ast", "f(7)", "python")
 RULES = st.builds(
     lambda own, near: {"all": [own, *near]},
     OWN,
@@ -58,8 +59,8 @@ RULES = st.builds(
 def test_matches_are_those_of_the_whole_source(source, rule):
     def found(small):
         signature = Signature("ast", "", "python", rule=rule, fix="g(\n  $$$A)")
-        with mock.patch.object(matcher, "_SMALL", small):
-            return list(matcher.Matcher({"x": signature}).by_structure("a.py", source))
+        with mock.patch.object(tree_search, "_SMALL", small):
+            return list(matcher.Matcher({"x": signature, "y": OTHER}).by_structure("a.py", source))
 
     assert found(0) == found(len(source))
 

@@ -230,7 +230,14 @@ def test_no_file_is_skipped_that_the_rule_would_match(rule):
     signature = Signature(
         "ast", "", "python", rule=rule, utils=utils, constraints={"A": {"regex": "a|b"}}
     )
-    matcher = Matcher({"x": signature})
+    if "'matches'" not in str(rule):
+        constraints = (
+            signature.constraints if "$A" in str(rule) and "not" not in str(rule) else None
+        )
+        signature = signature._replace(utils=None, constraints=constraints)
+    matcher = Matcher(
+        {"x": signature, "other": Signature("ast", "", "python", rule={"kind": "yield"})}
+    )
     for code, tree in TREES.items():
         expected = [
             node.text().removesuffix("\n") for node in queries.find(tree, signature.rule_keys)
@@ -249,7 +256,7 @@ def test_a_regex_needs_only_text_that_all_its_matches_hold(tokens):
             matches = structure.parse(f"'{text}'", "python").find(**rule)
         except RuntimeError:
             return
-        assert not matches or needs.is_met(need, text.__contains__)
+        assert not matches or needs.is_met(need, needs.Sieve([need]).found(text))
 
 
 def test_a_file_without_what_a_rule_needs_is_not_parsed(monkeypatch):
