@@ -12,6 +12,7 @@ from benchmarks import (
     rules,
     site,
     undoing,
+    whole_tree,
 )
 from benchmarks.harness import main
 
@@ -27,6 +28,7 @@ main(
             history,
             site,
             rules,
+            whole_tree,
             importing,
             capture,
             distilling,
