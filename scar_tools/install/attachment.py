@@ -63,8 +63,6 @@ def attach(project: Project, path: str, scope: str) -> tuple[Attachment, EditPla
             f"The denylist has no terms under a [{new.scope}] line, so nothing keeps this "
             "scope's names out of your other repositories. Add them."
         )
-    if project.settings.public_repository:
-        changes.notes.append("This brain's repository is public: so is each record written here.")
     if repository.brains():
         changes.notes.append("It has a brain too. Commands use yours, or with --root its own.")
     changes.apply()

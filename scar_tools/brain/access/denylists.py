@@ -14,7 +14,7 @@ from scar_tools.errors import Malformed, ScarError
 from scar_tools.files import below, write_atomically
 from scar_tools.git.repository import Git, find_top
 from scar_tools.privacy.denylist import Term, parse_denylist, with_names
-from scar_tools.text.decode import decode, decode_lossy
+from scar_tools.text.decode import as_saved, decode, decode_lossy
 from scar_tools.text.ids import scope_name
 
 VARIABLE = "SCAR_DENYLIST"
@@ -44,7 +44,7 @@ def _named_now() -> str:
 def _remembered(project: Project) -> list[str]:
     """The files that the variable has named. A git client may be started without it."""
     data = _on_disk(_NAMED, project.location(_NAMED)) or b""
-    return [os.fsdecode(line) for line in data.splitlines() if line.strip()]
+    return list(filter(None, map(str.strip, as_saved(data, any_bytes=True).text.splitlines())))
 
 
 def _require_named(project: Project) -> None:
