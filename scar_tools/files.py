@@ -93,6 +93,32 @@ def move(source: str, target: str) -> None:
         os.unlink(source)
 
 
+def replace_folder(folder: str, new: str) -> None:
+    """Put `new` in the place of `folder`, whose files are left at `new` or beside it.
+
+    Linux and macOS exchange the two in one step. Elsewhere there is a moment without `folder`.
+    """
+    if not os.path.lexists(folder):
+        move(new, folder)
+    elif not _exchange(os.fsencode(folder), os.fsencode(new)):
+        move(folder, f"{new}.old")
+        try:
+            move(new, folder)
+        except BaseException:
+            move(f"{new}.old", folder)
+            raise
+
+
+def _exchange(one: bytes, other: bytes) -> bool:
+    """Whether the system could exchange two absolute paths. `os` has no call for this."""
+    import ctypes
+
+    library, swap = (None if os.name == "nt" else ctypes.CDLL(None)), 2  # the flag on both
+    if rename := getattr(library, "renameat2", None):
+        return not rename(0, one, 0, other, swap)
+    return bool(rename := getattr(library, "renamex_np", None)) and not rename(one, other, swap)
+
+
 def _replace(temporary: str, path: str) -> None:
     with contextlib.suppress(FileNotFoundError):
         os.chmod(temporary, os.stat(path).st_mode & 0o7777)

@@ -62,7 +62,7 @@ def stock(home, client, scope, word, as_rule):
 BOTH = ["", "--json"]
 ARGUMENTS = {
     **dict.fromkeys(("index", "digest", "upkeep", "cost", "distill", "lint", "leak", "cap"), BOTH),
-    **dict.fromkeys(("harvest", "train", "bench", "attach"), BOTH),
+    **dict.fromkeys(("harvest", "train", "bench", "attach", "include"), BOTH),
     **dict.fromkeys(("promote", "demote", "publish"), ("LESSON",)),
     "show": ["LESSON", "RECORD", "2"],
     "list": [*BOTH, "--records", "--records --json"],

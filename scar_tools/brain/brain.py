@@ -17,7 +17,7 @@ from scar_tools.errors import Refusal
 from scar_tools.findings import ERROR, Finding
 from scar_tools.git.repository import Git, may_be_sparse
 from scar_tools.text.dates import today
-from scar_tools.text.ids import path_id
+from scar_tools.text.ids import path_id, qualified, slug
 
 if TYPE_CHECKING:
     from scar_tools.brain.evidence.score import Evidence
@@ -162,6 +162,11 @@ class Brain:
                 found.setdefault(facts.id, facts)
         return found
 
+    @property
+    def own_lessons(self) -> dict[str, LessonFacts]:
+        """Those of `lessons` that are not from an included brain."""
+        return {name: facts for name, facts in self.lessons.items() if "/" not in name}
+
     @cached_property
     def signed(self) -> dict[str, LessonFacts]:
         """Those of `lessons` that have a signature. It is cached, so a hook loads no others."""
@@ -201,8 +206,23 @@ class Brain:
         ]
 
     def resolve(self, reference: str) -> str | None:
-        """The present id of a lesson or rule that is named by id, alias, file name or path."""
-        name = reference if reference in self.lessons else path_id(reference)
+        """The present id of a lesson or rule that is named by id, alias, file name or path.
+
+        An included one needs its brain's name only if another lesson has the rest of its id.
+        """
+        if reference in self.lessons:
+            return reference
+        name, folder = path_id(reference), reference.rpartition("/")[0]
+        _, is_path, below = f"/{folder}".partition(f"/{self.layout.copy_of('')}")
+        brain = slug(below.partition("/")[0] if is_path else folder)
+        if brain in self.settings.includes:
+            return self._present(qualified(brain, name))
+        if (own := self._present(name)) or folder:
+            return own
+        found = [self._present(qualified(brain, name)) for brain in self.settings.includes]
+        return next(filter(None, found)) if len(found) - found.count(None) == 1 else None
+
+    def _present(self, name: str) -> str | None:
         return name if name in self.lessons else self.aliases.get(name)
 
     def lesson(self, reference: str) -> Lesson:

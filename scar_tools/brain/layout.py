@@ -2,11 +2,13 @@
 
 from functools import cached_property
 
+from scar_tools.brain.cache import digest
 from scar_tools.brain.formats.paths import DRAFTS, LOCAL_RECORDS
 from scar_tools.brain.settings.load import Settings
 from scar_tools.brain.trees import Key, Tree
 
-FOLDERS = ("records", "lessons", "rules", "inbox", "outcomes")
+FOLDERS = ("records", "lessons", "rules", "inbox", "included", "outcomes")
+CHECKSUMS = "checksums.txt"  # in each included brain's folder
 _TOOL_FILES = (".gitkeep", ".keep", ".gitignore", ".gitattributes", ".npmignore")
 _LITTER = (*_TOOL_FILES, ".ds_store", "thumbs.db", "desktop.ini", "4913")  # 4913 is Vim's probe
 
@@ -38,6 +40,7 @@ class Layout:
         self.tree = tree
         self.brain = settings.paths.brain
         self.denylist = f"{self.brain}/denylist.txt"
+        self._includes = settings.includes
         self._listed: dict[str, dict[str, Key]] = {}
 
     def folder(self, name: str) -> dict[str, Key]:
@@ -53,9 +56,28 @@ class Layout:
 
     @cached_property
     def lessons(self) -> dict[str, Key]:
-        """Rules, lessons and, in the working copy, local drafts."""
+        """Rules, lessons, included ones and, in the working copy, local drafts."""
         drafts = self.tree.files(DRAFTS) if self.tree.kind == "work" else {}
-        return _markdown(self.folder("rules") | self.folder("lessons") | drafts)
+        return _markdown(self.folder("rules") | self.folder("lessons") | self._copies() | drafts)
+
+    def _copies(self) -> dict[str, Key]:
+        """How an included lesson is read depends on `skip`, so that is part of its key."""
+        found: dict[str, Key] = {}
+        for name, include in self._includes.items():
+            folders = tuple(f"{self.copy_of(name)}/{layer}/" for layer in ("rules", "lessons"))
+            files = {p: key for p, key in self.folder("included").items() if p.startswith(folders)}
+            skipped = include.skip and digest(sorted(include.skip))
+            found |= {path: f"{key}-{skipped}" for path, key in files.items()} if skipped else files
+        return found
+
+    def copy_of(self, name: str) -> str:
+        """The folder of an included brain."""
+        return f"{self.brain}/included/{name}"
+
+    def included(self, path: str) -> str:
+        """The name of the included brain whose folder a path is in, if any."""
+        below = path.removeprefix(self.copy_of(""))
+        return "" if below == path else below.partition("/")[0]
 
     @cached_property
     def records(self) -> dict[str, Key]:
@@ -80,12 +102,13 @@ class Layout:
         return grouped
 
     def is_rule(self, path: str) -> bool:
-        return path.startswith(f"{self.brain}/rules/")
+        name = self.included(path)
+        return path.startswith(f"{self.copy_of(name) if name else self.brain}/rules/")
 
     def strays(self) -> list[str]:
-        """The files that Scar does not read, other than those under `outcomes/`."""
+        """The files that Scar does not read, other than under `included/` and `outcomes/`."""
         read = self.lessons.keys() | self.records.keys() | self.inbox.keys()
-        found = {path for name in FOLDERS[:-1] for path in self.folder(name).keys() - read}
+        found = {path for name in FOLDERS[:-2] for path in self.folder(name).keys() - read}
         for path in self.others:
             name = path[len(self.brain) + 1 :].lower()
             notes = name in ("readme.md", "index.md") or (

@@ -5,19 +5,20 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from scar_tools.brain.cache import digest
-from scar_tools.brain.evidence.score import Basis, Evidence, assess
-from scar_tools.brain.evidence.votes import Outcome, Tally, tally
+from scar_tools.brain.evidence.score import HIGHEST, Basis, Evidence, assess
+from scar_tools.brain.evidence.votes import OUTCOMES, Outcome, Tally, tally
 from scar_tools.brain.formats.fields import as_finding
 from scar_tools.brain.formats.model import LessonFacts, RecordFacts
 from scar_tools.brain.formats.outcome import read_outcome
 from scar_tools.brain.formats.paths import MAX_FILE_BYTES
 from scar_tools.brain.layout import Layout, is_litter
 from scar_tools.brain.settings.load import Settings
+from scar_tools.brain.settings.tables import hundredths
 from scar_tools.brain.trees import Key, Tree
 from scar_tools.errors import Malformed
 from scar_tools.findings import ERROR, Finding
 from scar_tools.text.dates import today
-from scar_tools.text.ids import slug
+from scar_tools.text.ids import qualified, slug
 
 if TYPE_CHECKING:
     from scar_tools.brain.reader import Reader
@@ -68,7 +69,7 @@ class LessonHistory:
     def basis(self, lesson: LessonFacts) -> Basis:
         records = self.records(lesson)
         dates = [record.date for record in records if record.date <= self._tomorrow]
-        return Basis(
+        basis = Basis(
             recurrence=self._recurrence(records),
             newest_record=max(dates, default=""),
             proven=lesson.proven,
@@ -77,6 +78,19 @@ class LessonHistory:
             overridden=lesson.overridden,
             tally=self.tally(lesson),
         )
+        return self._with_source(basis, dict(lesson.counts)) if lesson.counts else basis
+
+    def _with_source(self, basis: Basis, counts: dict[str, int]) -> Basis:
+        """An included lesson has its source's evidence, and the votes that were cast here."""
+        here = basis.tally
+        low, high = hundredths(self.policy.min_weight), hundredths(self.policy.max_weight)
+        both = here._replace(
+            counts=tuple(here.of(name) + counts.get(name, 0) for name in OUTCOMES),
+            weight=min(high, max(low, here.weight + counts.get("weight", 100) - 100)),
+            confirmers=max(here.confirmers, counts.get("confirmers", 0)),  # they may be the same
+        )
+        limit = HIGHEST if here.of("help") or here.of("confirm") else counts.get("limit", HIGHEST)
+        return basis._replace(recurrence=counts.get("recurrence", 0), tally=both, limit=limit)
 
     def records(self, lesson: LessonFacts) -> list[RecordFacts]:
         """The complete records that a lesson cites, with those of its members, by id."""
@@ -149,7 +163,11 @@ class LessonHistory:
         top = f"{self.brain.layout.brain}/outcomes/"
         for folder in self.brain.layout.outcomes:
             if folder.startswith(top):
-                found.setdefault(slug(folder.rpartition("/")[2]), []).append(folder)
+                name = folder.rpartition("/")[2]
+                brain, _, rest = name.partition("--")  # as `as_file_name` joins them
+                is_included = rest and brain in self.brain.settings.includes
+                name = qualified(brain, slug(rest)) if is_included else slug(name)
+                found.setdefault(name, []).append(folder)
         return found
 
     @cached_property

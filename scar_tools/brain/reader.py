@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from scar_tools.brain.formats.fields import as_finding
+from scar_tools.brain.formats.included import checksum, read_copy
 from scar_tools.brain.formats.lesson import ReadLesson, read_lesson
 from scar_tools.brain.formats.model import Lesson, LessonFacts, Problem, Record, RecordFacts
 from scar_tools.brain.formats.paths import MAX_FILE_BYTES, MAX_SALVAGED_BYTES
@@ -10,7 +11,7 @@ from scar_tools.brain.layout import Layout
 from scar_tools.brain.settings.load import Settings
 from scar_tools.errors import Malformed
 from scar_tools.findings import Finding
-from scar_tools.text.ids import path_id
+from scar_tools.text.ids import path_id, qualified
 
 # The keys whose line a check across files may have to name.
 _CITED_KEYS = {
@@ -75,16 +76,25 @@ class Reader:
 
     def lesson(self, path: str) -> tuple[Lesson | None, LessonFacts]:
         if path not in self._lessons:
-            is_rule = self.layout.is_rule(path)
-            try:
-                data = self.layout.tree.read(path, MAX_FILE_BYTES)
-                read = read_lesson(path, data, is_rule, self.settings.categories)
-                self._lessons[path] = read.lesson, lesson_facts(read)
-            except Malformed as error:
-                problems = plain([as_finding(path, error)])
-                facts = LessonFacts(path_id(path), path, is_rule, problems=problems)
-                self._lessons[path] = None, facts
+            self._lessons[path] = self._read_lesson(path)
         return self._lessons[path]
+
+    def _read_lesson(self, path: str) -> tuple[Lesson | None, LessonFacts]:
+        is_rule, brain = self.layout.is_rule(path), self.layout.included(path)
+        try:
+            data = self.layout.tree.read(path, MAX_FILE_BYTES)
+            if not brain:
+                read = read_lesson(path, data, is_rule, self.settings.categories)
+                return read.lesson, lesson_facts(read)
+            read, counts = read_copy(path, data, is_rule, brain, self.settings.includes[brain].skip)
+        except Malformed as error:
+            name, problems = qualified(brain, path_id(path)), plain([as_finding(path, error)])
+            return None, LessonFacts(name, path, is_rule, problems=problems)
+        return read.lesson, lesson_facts(read)._replace(
+            overridden="provisional" in counts,
+            counts=tuple(counts.items()),
+            checksum=checksum(data),
+        )
 
     def record(self, path: str) -> tuple[Record | None, RecordFacts]:
         if path not in self._records:

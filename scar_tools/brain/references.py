@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from scar_tools.brain.formats.model import LessonFacts
+from scar_tools.brain.settings.load import FILE, Settings
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.text.ids import path_id
 
@@ -17,6 +18,14 @@ def private_record(path: str, line: int, severity: str) -> Finding:
     problem = "a record of this public lesson is still private, so no other clone can count it"
     fix = f"a person can publish it with `scar publish {path_id(path)}`"
     return Finding(path, line, PRIVATE_RECORD, severity, problem, fix)
+
+
+def where_to_change(settings: Settings, included: str) -> str:
+    """What to do in place of editing an included brain's copy."""
+    return (
+        f"make the change in {settings.includes[included].source}, then run `scar include --update "
+        f"{included}`; to opt out of a rule, list it in `skip` under [include.{included}] in {FILE}"
+    )
 
 
 def reference_problems(brain: "Brain", lesson: LessonFacts) -> Iterator[Finding]:

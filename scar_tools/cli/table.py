@@ -8,6 +8,7 @@ GROUPS: dict[str, dict[str, str]] = {
         "import": "bring in lessons and postmortems that you already have",
         "connect": "connect a coding agent",
         "doctor": "prove that the git hooks and the agents' hooks fire",
+        "include": "pin another brain, and commit a copy of its lessons and rules",
         "attach": "let this brain serve another repository",
         "disconnect": "undo `connect`",
         "uninstall": "take out the hooks and generated configuration; keep the brain",

@@ -41,7 +41,7 @@ def remote_address(top: str) -> str:
     except OSError:
         return ""
     url = urls.get("origin") or next(iter(urls.values()), "")
-    return url and _address(url.strip().strip('"'), os.path.dirname(common))
+    return url and address_of(url.strip().strip('"'), os.path.dirname(common))
 
 
 def is_shallow(top: str) -> bool:
@@ -49,7 +49,7 @@ def is_shallow(top: str) -> bool:
     return os.path.exists(os.path.join(common, "shallow"))
 
 
-def _address(url: str, top: str) -> str:
+def address_of(url: str, top: str) -> str:
     """The same for SSH and HTTPS, and without a password."""
     url = url.removeprefix("file://")
     parts = re.fullmatch(r"(?:[\w+]+://)?(?:[^/]*@)?([^/:\\]+)(?::\d+(?=/))?[:/]+(.*)", url)

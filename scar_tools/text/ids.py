@@ -24,10 +24,24 @@ def path_id(path: str) -> str:
     return slug(name[:-3] if name.lower().endswith(".md") else name)
 
 
+def qualified(brain: str, name: str) -> str:
+    """The id of a lesson of an included brain, `NAME/ID`; without a brain, the id as it is."""
+    return f"{brain}/{name}" if brain else name
+
+
+def as_file_name(name: str) -> str:
+    """An id as one part of a path. No slug has two hyphens in a row, so none is taken twice."""
+    return name.replace("/", "--")
+
+
 def with_prefix(reference: str, known: Iterable[str]) -> list[str]:
-    """The known ids that start with `reference`. A file name or a path is never a prefix."""
-    prefix = "" if "/" in reference or reference.lower().endswith(".md") else slug(reference)
-    return sorted(name for name in known if prefix and name.startswith(prefix))
+    """The known ids that start with `reference`, with or without their brain's name.
+
+    A file name or a path is never a prefix.
+    """
+    prefix = "" if reference.lower().endswith(".md") else "/".join(map(slug, reference.split("/")))
+    fit = (name for name in known if prefix and f"/{prefix}" in f"/{name}")
+    return sorted(name for name in fit if "/" in prefix or path_id(name).startswith(prefix))
 
 
 def scope_name(text: str) -> str:

@@ -36,7 +36,7 @@ def named_in(text: str, ids: set[str], *, surely: bool = True) -> set[str]:
 
 def mention_warnings(brain: Brain) -> Iterator[Finding]:
     """A warning for each public lesson that names a private id. It does not repeat the id."""
-    public = {f.path: brain.layout.lessons[f.path] for f in brain.lessons.values() if f.public}
+    public = {f.path: brain.layout.lessons[f.path] for f in brain.own_lessons.values() if f.public}
     if not public or not (ids := private_ids(brain)):
         return
 

@@ -1,6 +1,6 @@
 """The one form in which a lesson leaves its brain, and a record enters a public repository."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
 from scar_tools.brain.access.links import drop_links
@@ -43,15 +43,15 @@ def committed_form(brain: Brain, lesson: Lesson, beside: Container[str]) -> Less
     return public_form(brain, lesson, beside)._replace(**kept)
 
 
-def lesson_text(lesson: Lesson) -> str:
-    """The text of a file that holds the lesson. Keys with their default values are left out."""
+def lesson_text(lesson: Lesson, more: Mapping[str, Any] | None = None) -> str:
+    """The text of a file that holds the lesson, and `more` keys. Default values are left out."""
     defaults = Lesson._field_defaults | {"visibility": None}
     fields = {key: value for key in LESSON_KEYS if (value := getattr(lesson, key)) != defaults[key]}
     if lesson.signature:
         fields["signature"] = lesson.signature._asdict()
     if lesson.confidence:
         fields["confidence"] = lesson.confidence / 100
-    return render(fields, lesson.body)
+    return render({**fields, **(more or {})}, lesson.body)
 
 
 def record_text(brain: Brain, record: Record, beside: Container[str]) -> str:

@@ -24,8 +24,12 @@ _Limits = tuple[frozenset[str], dict[str, dict[str, Any]]]
 
 
 def is_shared(settings: Settings, lesson: Lesson | LessonFacts) -> bool:
-    """Whether repositories other than the brain's own, and its scope's, may have the lesson."""
-    return lesson.public or (not lesson.scope and (lesson.shared or settings.general.shared))
+    """Whether repositories other than the brain's own, and its scope's, may have the lesson.
+
+    Only its source can share an included lesson that is private.
+    """
+    is_offered = lesson.shared or settings.general.shared
+    return lesson.public or (is_offered and not (lesson.scope or lesson.included))
 
 
 def stand_in(name: str, kind: str = "lesson") -> str:
@@ -37,7 +41,7 @@ def stand_in(name: str, kind: str = "lesson") -> str:
 
 def held_back(brain: Brain) -> list[LessonFacts]:
     """The lessons and rules in force that have no scope and are not shared."""
-    active = (facts for facts in brain.lessons.values() if facts.status != "retired")
+    active = (facts for facts in brain.own_lessons.values() if facts.status != "retired")
     return [facts for facts in active if not (facts.scope or is_shared(brain.settings, facts))]
 
 

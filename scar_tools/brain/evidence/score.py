@@ -25,6 +25,7 @@ class Basis(NamedTuple):
     is_rule: bool = False
     overridden: bool = False
     tally: Tally = Tally()
+    limit: int = HIGHEST  # the confidence that votes at its source have left an included lesson
 
 
 class Evidence(NamedTuple):
@@ -142,7 +143,7 @@ def shortfalls(basis: Basis, bar: PromotionSettings) -> list[str]:
 def assess(basis: Basis, policy: EvidenceSettings, bar: PromotionSettings) -> Evidence:
     votes = basis.tally
     top = ceiling(basis, policy)
-    confidence = _confidence(top, basis, policy)
+    confidence = min(_confidence(top, basis, policy), basis.limit)
     eligible = not shortfalls(basis, bar)
     provisional = basis.is_rule and basis.overridden and not eligible
     boost = policy.rule_boost if basis.is_rule and not provisional else 1

@@ -26,7 +26,7 @@ def read_lesson(path: str, data: bytes, is_rule: bool, categories: Collection[st
     lesson = Lesson(path_id(path), path, is_rule, body=document.body.strip("\n"), **values)
     _check_complete(lesson, fields)
     _check_globs(lesson, fields)
-    proven = _check_signature(lesson, fields)
+    proven = check_signature(lesson, fields)
     lines = {key: value.line for key, value in document.fields.items()}
     return ReadLesson(lesson, proven, lines, fields.findings)
 
@@ -66,7 +66,8 @@ def _check_globs(lesson: Lesson, fields: Fields) -> None:
                 fields.report(key, "suspect-glob", problem, found[1], severity=WARNING)
 
 
-def _check_signature(lesson: Lesson, fields: Fields) -> bool:
+def check_signature(lesson: Lesson, fields: Fields) -> bool:
+    """Report the faults of its check, and return whether that is proven."""
     if lesson.signature is None:
         return False
     from scar_tools.text.signatures.proof import prove

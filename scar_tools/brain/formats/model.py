@@ -208,6 +208,11 @@ class Lesson(NamedTuple):
     def public(self) -> bool:
         return self.visibility == "public"
 
+    @property
+    def included(self) -> str:
+        """The name of the included brain that it is from; empty for a brain's own."""
+        return self.id.rpartition("/")[0]
+
     def without_unpublished(self) -> "Lesson":
         """Return a copy in which each unpublished key has its default value."""
         return self._replace(**{name: self._field_defaults[name] for name in UNPUBLISHED_KEYS})
@@ -247,6 +252,13 @@ class LessonFacts(NamedTuple):
     paths: tuple[str, ...] = ()
     lines: tuple[tuple[str, int], ...] = ()
     problems: tuple[Problem, ...] = ()
+    counts: tuple[tuple[str, int], ...] = ()  # an included lesson's evidence at its source
+    checksum: str = ""  # of an included lesson's file
+
+    @property
+    def included(self) -> str:
+        """The name of the included brain that it is from; empty for a brain's own."""
+        return self.id.rpartition("/")[0]
 
     def line(self, key: str) -> int:
         return dict(self.lines).get(key, 1)

@@ -15,6 +15,7 @@ from scar_tools.brain.settings.tables import (
     DetectSettings,
     EvidenceSettings,
     GeneralSettings,
+    IncludeSettings,
     LeakSettings,
     PathSettings,
     PromotionSettings,
@@ -24,7 +25,7 @@ from scar_tools.brain.settings.tables import (
 from scar_tools.errors import ScarError
 from scar_tools.findings import WARNING, Finding
 from scar_tools.text.decode import decode
-from scar_tools.text.ids import slug, suggestion
+from scar_tools.text.ids import path_id, slug, suggestion
 
 FILE = "scar.toml"
 T = TypeVar("T", bound=Table)
@@ -50,6 +51,7 @@ class Settings:
         self.detect = self._table("detect", DetectSettings)
         self.agents = self._table("agents", AgentSettings)
         self.cost = self._table("cost", CostSettings)
+        self.includes = _includes(self._given.get("include", {}))
         self.public_repository = self.general.repository == "public"
         self.categories = (*CATEGORIES, *map(slug, self.general.categories))
         if len(self.evidence.ceilings) != 4:
@@ -68,6 +70,10 @@ class Settings:
             f"{name}.{key}" for name, table in self.tables.items() for key in table.declared()
         ]
         given = [f"{name}.{key}" for name in self.tables for key in self._given.get(name, ())]
+        known.append("include")
+        for name, table in self._given.get("include", {}).items():
+            known += (f"include.{name}.{key}" for key in (*IncludeSettings.declared(), "skip"))
+            given += (f"include.{name}.{key}" for key in table)
         return [self._unknown(key, known) for key in [*self._given, *given] if key not in known]
 
     def _unknown(self, key: str, known: list[str]) -> Finding:
@@ -116,6 +122,24 @@ def _refuse_newer(version: object) -> None:
             f"{FILE} has format = {version}, and this Scar reads up to {RULES_FORMAT}",
             "upgrade Scar",
         )
+
+
+def _includes(given: object) -> dict[str, IncludeSettings]:
+    """By name. A name is a slug, as it is a folder's too."""
+    if not (isinstance(given, dict) and all(isinstance(one, dict) for one in given.values())):
+        raise ScarError(f"{FILE}: an included brain needs a table, `[include.NAME]`")
+    found = {}
+    for key, values in given.items():
+        name, skip = key.replace("_", "-"), values.get("skip") or {}
+        if not name or name != slug(name):
+            raise ScarError(f"{FILE}: an included brain's name takes letters, digits and hyphens")
+        reasons = skip.values() if isinstance(skip, dict) else [None]
+        if not all(isinstance(reason, str) and slug(reason) for reason in reasons):
+            problem = f"{FILE}: each id in `include.{name}.skip` needs a reason"
+            raise ScarError(problem, 'write it as skip = { ID = "why it does not apply here" }')
+        found[name] = IncludeSettings(values, f"include.{name}.")
+        found[name].skip = {path_id(skipped): reason for skipped, reason in skip.items()}
+    return found
 
 
 def _checked_paths(paths: PathSettings) -> PathSettings:

@@ -12,7 +12,7 @@ CATEGORIES = (
 )
 
 FORMAT = 1
-RULES_FORMAT = 2  # the newest: a check may be a whole ast-grep rule
+RULES_FORMAT = 2  # the newest: a check may be a whole ast-grep rule, and a brain may be included
 
 
 class GeneralSettings(Table):
@@ -42,6 +42,13 @@ class PathSettings(Table):
     pages = setting("site", "The folder of the site's hand-written pages.")
     site_config = setting("mkdocs.yml", "The site's settings.")
     out = setting("_site", "Where `scar build` puts the site.")
+
+
+class IncludeSettings(Table):
+    source = setting("", "The included brain's git URL, or its path from the folder of this file.")
+    rev = setting("", "The branch, tag or commit that `--update` fetches; empty for the default.")
+    commit = setting("", "The commit that the copy was made from.")
+    skip: dict[str, str]  # the reason why a lesson does not apply here, by its id
 
 
 class LeakSettings(Table):
@@ -187,7 +194,7 @@ class PromotionSettings(Table):
 _CALLOUTS = """
     override rule-removed rule-covers-nothing moved-out-of-rule signature-weakened signature-changed
     signature-broad claim-changed public-text threshold-lowered setting-changed term-removed
-    outcome-deleted outcome-edited new-waiver
+    outcome-deleted outcome-edited new-waiver rule-skipped include-changed
 """
 
 

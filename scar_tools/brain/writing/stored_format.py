@@ -21,9 +21,13 @@ def raise_format_for(project: Project, lesson_text: str) -> None:
         return
     with open(project.location(FILE), "rb") as file:
         saved = as_saved(file.read())
-    setting = r"""(?im)\A((?:(?![ \t]*\[).*\n)*?[ \t]*["']?format["']?[ \t]*=[ \t]*)[\w+]+"""
-    text, found = re.subn(setting, rf"\g<1>{RULES_FORMAT}", saved.text, count=1)
-    text = text if found else f"format = {RULES_FORMAT}{line_end(text)}{text}"
-    if text != saved.text:
+    if (text := with_rules_format(saved.text)) != saved.text:
         write_atomically(project.location(FILE), saved.encode(text))
         note(f"{FILE} now has format = {RULES_FORMAT}, which needs Scar 0.2; commit it too")
+
+
+def with_rules_format(settings: str) -> str:
+    """The text of a `scar.toml` with `format` raised."""
+    setting = r"""(?im)\A((?:(?![ \t]*\[).*\n)*?[ \t]*["']?format["']?[ \t]*=[ \t]*)[\w+]+"""
+    text, found = re.subn(setting, rf"\g<1>{RULES_FORMAT}", settings, count=1)
+    return text if found else f"format = {RULES_FORMAT}{line_end(text)}{text}"

@@ -16,7 +16,7 @@ from scar_tools.brain.formats.paths import LOCAL, MAX_FILE_BYTES
 from scar_tools.brain.formats.record import read_record
 from scar_tools.brain.formats.sighting import read_sighting
 from scar_tools.brain.reader import lesson_facts
-from scar_tools.brain.references import reference_problems
+from scar_tools.brain.references import reference_problems, where_to_change
 from scar_tools.errors import Malformed, Refusal
 from scar_tools.findings import ERROR, WARNING, Finding, errors
 from scar_tools.text.decode import unix_lines
@@ -30,6 +30,12 @@ class Rejected(Refusal):
         lines = "".join(f"\n  line {f.line}: {f.message} [{f.code}]" for f in findings)
         super().__init__(f"nothing was written:{lines}")
         self.findings = findings
+
+
+def refuse_included(brain: Brain, path: str) -> None:
+    if name := brain.layout.included(path):
+        problem = f"this lesson is a copy from the included brain `{name}`"
+        raise Refusal(problem, where_to_change(brain.settings, name))
 
 
 class Validator:

@@ -27,7 +27,7 @@ from scar_tools.brain.private_state import make_state_folder, worktree_folder
 from scar_tools.brain.references import private_record
 from scar_tools.brain.writing.committed import CommittedLessons
 from scar_tools.brain.writing.stored_format import raise_format_for
-from scar_tools.brain.writing.validation import Rejected, Validator, is_public
+from scar_tools.brain.writing.validation import Rejected, Validator, is_public, refuse_included
 from scar_tools.errors import Malformed, Refusal, ScarError
 from scar_tools.files import move, when_closed, write_atomically
 from scar_tools.findings import ERROR, WARNING, Finding
@@ -35,7 +35,7 @@ from scar_tools.privacy.credentials import redact
 from scar_tools.privacy.scanner import TERMS, Scanner
 from scar_tools.text.dates import file_stamp, now, parse_date, today
 from scar_tools.text.decode import Undecodable, as_saved, encodable, unix_lines
-from scar_tools.text.ids import path_id, random_suffix, short_slug, slug
+from scar_tools.text.ids import as_file_name, path_id, random_suffix, short_slug, slug
 
 _LOCK_SECONDS = 30
 
@@ -119,7 +119,8 @@ class Writer:
     def add_outcome(self, lesson_id: str, outcome: Outcome) -> Written:
         name = f"{file_stamp(outcome.at)}-{random_suffix()}.json"
         text = render_outcome(outcome._replace(note=self._clean(outcome.note)))
-        return self._create(f"{self.brain.layout.brain}/outcomes/{lesson_id}/{name}", text)
+        folder = f"{self.brain.layout.brain}/outcomes/{as_file_name(lesson_id)}"
+        return self._create(f"{folder}/{name}", text)
 
     def edit(
         self,
@@ -136,6 +137,7 @@ class Writer:
 
         No other line changes, and faults that the file already had do not stop it.
         """
+        refuse_included(self.brain, path)
         with self.lock():
             try:
                 saved = as_saved(self.brain.tree.read(path, MAX_FILE_BYTES))
@@ -181,7 +183,9 @@ class Writer:
         self.brain.reload()
 
     def is_taken(self, name: str) -> bool:
-        return bool(self.brain.resolve(name)) or name in self._unreadable_ids
+        return (
+            name in self.brain.lessons or name in self.brain.aliases or name in self._unreadable_ids
+        )
 
     def without_terms(self, title: str) -> str:
         """The title less any listed name. An id outlives its title, and may cut a name in two."""
@@ -197,7 +201,7 @@ class Writer:
 
     @cached_property
     def _unreadable_ids(self) -> set[str]:
-        return {path_id(finding.path) for finding in self.brain.unreadable()}
+        return {self.brain.lesson_files[finding.path].id for finding in self.brain.unreadable()}
 
     def _create(self, path: str, text: str) -> Written:
         text, waiting = self._committed.without_local_records(path, self._clean(text))

@@ -108,7 +108,7 @@ class LeakGate:
     def _tracked(self) -> dict[str, Key]:
         layout = self.brain.layout
         files = dict(layout.others)
-        for name in ("records", "lessons", "rules", "inbox"):
+        for name in ("records", "lessons", "rules", "inbox", "included"):
             files |= layout.folder(name)
         return files
 

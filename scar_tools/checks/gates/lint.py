@@ -12,6 +12,7 @@ from scar_tools.brain.layout import FOLDERS
 from scar_tools.brain.references import private_record, reference_problems
 from scar_tools.brain.settings.load import FILE
 from scar_tools.brain.settings.tables import RULES_FORMAT
+from scar_tools.checks.gates.included import copies, skips
 from scar_tools.errors import Malformed
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.text.dates import today
@@ -127,7 +128,7 @@ def references(brain: Brain) -> Iterator[Finding]:
 
 def rules(brain: Brain) -> Iterator[Finding]:
     """An error for each ineligible rule. `Baseline.excuse_rules` softens it for an old one."""
-    for facts in brain.lessons.values():
+    for facts in brain.own_lessons.values():
         if facts.is_rule and not facts.overridden and (missing := _missing(brain, facts)):
             problem = f"has not earned promotion ({missing})"
             fix = "move it back with `scar demote`, or give a reason under `override`"
@@ -152,6 +153,7 @@ OF_EACH_FILE: tuple[LintCheck, ...] = (
     inbox,
     settings,
     old_format,
+    skips,
     mention_warnings,
 )
-ACROSS_FILES: tuple[LintCheck, ...] = (strays, ids, references, rules)
+ACROSS_FILES: tuple[LintCheck, ...] = (strays, ids, references, rules, copies)

@@ -18,7 +18,7 @@ def findings(brain: Brain, baseline: Baseline) -> Iterator[Finding]:
 
 def _outdated_promotions(brain: Brain, baseline: Baseline) -> Iterator[Finding]:
     """New rules that are eligible only by confirmations of what they said before."""
-    for name, facts in brain.lessons.items():
+    for name, facts in brain.own_lessons.items():
         if not facts.is_rule or facts.overridden or not baseline.is_touched(facts.path):
             continue
         if brain.evidence(name).eligible and not baseline.was_full_rule(facts):

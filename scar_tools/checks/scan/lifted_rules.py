@@ -5,6 +5,8 @@ from scar_tools.brain.settings.load import FILE
 from scar_tools.errors import ScarError
 from scar_tools.git.repository import Git, GitError, find_top, head_stamp
 
+_FOLDERS = ("rules", "included")
+
 
 def lifted_rules(before: Brain, after: Brain) -> set[str]:
     """The ids of `before`'s rules that `after` deletes, demotes, retires or gives another check."""
@@ -27,7 +29,8 @@ def lifted_in_working_copy(brain: Brain) -> list[str]:
     def compute() -> list[str]:
         from scar_tools.git.worktree import has_uncommitted
 
-        git, paths = Git(brain.project.root), (FILE, f"{brain.layout.brain}/rules")
+        git = Git(brain.project.root)
+        paths = FILE, *(f"{brain.layout.brain}/{name}" for name in _FOLDERS)
         if not has_uncommitted(git, [git.prefix + path for path in paths]):
             return []
         head = brain_of(brain, "HEAD")
@@ -36,7 +39,7 @@ def lifted_in_working_copy(brain: Brain) -> list[str]:
     project = brain.project
     if brain.tree.kind != "work" or not find_top(project.root):
         return []
-    context = head_stamp(project.root), brain.layout.folder("rules"), brain.settings.data
+    context = head_stamp(project.root), [*map(brain.layout.folder, _FOLDERS)], brain.settings.data
     return brain.cache.value("scan.lifted", (*context, project.scope, project.unattached), compute)
 
 

@@ -12,6 +12,7 @@ from scar_tools.brain.formats.paths import STATE
 from scar_tools.brain.project import Project
 from scar_tools.checks.scan import false_alarms
 from scar_tools.findings import ERROR, WARNING, Finding
+from scar_tools.text.ids import path_id
 from scar_tools.text.signatures.files import FileHit, FileScanner
 from scar_tools.text.signatures.model import Signature
 from scar_tools.text.signatures.needs import need_of
@@ -107,7 +108,12 @@ class Scan:
         """The lesson for each id and alias that a waiver may list."""
         signed = self.brain.signed
         names = (name for facts in signed.values() for name in (facts.id, *facts.aliases))
-        return {name: self.brain.resolve(name) or name for name in names}
+        full = {name: self.brain.resolve(name) or name for name in names}
+        meant: dict[str, set[str]] = {}  # by the id without an included brain's name
+        for name, lesson in full.items():
+            if lesson in signed and self._in_force(signed[lesson]):
+                meant.setdefault(path_id(name), set()).add(lesson)
+        return full | {name: min(found) for name, found in meant.items() if len(found) == 1}
 
     def identity(self) -> Any:
         """Plain data on which a file's hits depend. None for a scan with only some checks."""

@@ -40,6 +40,11 @@ def set_value(text: str, path: Sequence[str | int], value: str) -> str:
     return tomlkit.dumps(document)
 
 
+def with_line_ends(edited: str, text: str) -> str:
+    """tomlkit's output, with the lines that it added ended as those of `text` are."""
+    return re.sub(r"\r?\n", line_end(text), edited)
+
+
 def add_in_block(text: str, prefix: str, tables: Mapping[str, Any]) -> str:
     """Add tables between Scar's marker comments, so that `without_block` removes them."""
     text = add_to_block(text, prefix, dumps(tables))

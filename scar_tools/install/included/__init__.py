@@ -1,0 +1,1 @@
+"""Including another brain: fetching it, making its copy, and putting that in place."""
