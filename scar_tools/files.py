@@ -116,7 +116,8 @@ def _exchange(one: bytes, other: bytes) -> bool:
     library, swap = (None if os.name == "nt" else ctypes.CDLL(None)), 2  # the flag on both
     if rename := getattr(library, "renameat2", None):
         return not rename(0, one, 0, other, swap)
-    return bool(rename := getattr(library, "renamex_np", None)) and not rename(one, other, swap)
+    rename = getattr(library, "renamex_np", None)
+    return rename is not None and not rename(one, other, swap)
 
 
 def _replace(temporary: str, path: str) -> None:

@@ -85,17 +85,18 @@ def fix_verdicts(brain: Brain, lesson_id: str) -> list[FixVerdict]:
 
 def is_verified(brain: Brain, lesson_id: str) -> bool:
     """Whether the check fires before a cited fix, and not on what that wrote."""
-    return any(verdict.verified for verdict in fix_verdicts(brain, lesson_id))
+    return verified_json(brain, lesson_id)["verified"]
 
 
 def is_fix_verified(brain: Brain, lesson_id: str) -> bool:
-    return any(verdict.fix_verified for verdict in fix_verdicts(brain, lesson_id))
+    return verified_json(brain, lesson_id)["fix_verified"]
 
 
 def verified_json(brain: Brain, lesson_id: str) -> dict[str, bool]:
-    """Both answers, for one reading of the fixes."""
-    verdicts = fix_verdicts(brain, lesson_id)
-    return {key: any(getattr(one, key) for one in verdicts) for key in ("verified", "fix_verified")}
+    """Both answers, for one reading of the fixes. An included lesson has its source's."""
+    verdicts, at_source = fix_verdicts(brain, lesson_id), dict(brain.lessons[lesson_id].counts)
+    keys = "verified", "fix_verified"
+    return {key: key in at_source or any(getattr(one, key) for one in verdicts) for key in keys}
 
 
 def verify(signature: Signature, hunks: Iterable[Hunk]) -> Verification:

@@ -23,7 +23,8 @@ def split_revision(text: str) -> tuple[str, str]:
     """`SOURCE[@REV]` in its parts. A URL may have a user's name, and a folder an `@` in its own."""
     source, _, revision = text.rpartition("@")
     is_whole = _URL.fullmatch(source) or _SCP.fullmatch(source) or (source and is_path(text))
-    return (source, revision) if is_whole and not os.path.isdir(text) else (text, "")
+    is_split = is_whole and ":" not in revision and not os.path.isdir(text)
+    return (source, revision) if is_split else (text, "")
 
 
 def check_source(source: str, revision: str) -> None:

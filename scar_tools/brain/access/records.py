@@ -37,10 +37,13 @@ class VisibleRecords:
         return [f for name, f in self.records.items() if name not in cited and not f.supports]
 
     def served_in(self, scope: str) -> frozenset[str]:
-        """The ids of the lessons that a brief or a draft for that scope may name."""
+        """The ids of the lessons that a brief or a draft for that scope may name.
+
+        An included one cannot cite a record here, so it takes no draft's place.
+        """
         if scope not in self._served:
-            lessons = self.audience.lessons
-            names = {n for n, f in lessons.items() if f.public or f.scope in ("", scope)}
+            own = (facts for facts in self.audience.lessons.values() if not facts.included)
+            names = {facts.id for facts in own if facts.public or facts.scope in ("", scope)}
             if scope and not self.audience.restricted:
                 names -= self.audience.in_scope(scope).withheld
             self._served[scope] = frozenset(names)

@@ -96,7 +96,7 @@ def _new_waivers(scan: Scan, change: StagedChange, redactor: Redactor) -> Iterat
             continue
         for line, text in added_by(scan, change.git, diff).items():
             for waiver in waivers_on(text, line, scan.waivable):
-                name = scan.brain.resolve(waiver.id)
+                name = scan.waivable.get(waiver.id)
                 if name in scan.signatures and waiver.reason:
                     message = f"a new waiver of `{name}`: {redactor.comment(waiver.reason)}"
                     yield Finding(path, line, "review.new-waiver", WARNING, message)

@@ -7,6 +7,7 @@ from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.claims import promotion_shortfalls
 from scar_tools.brain.formats.model import Lesson
+from scar_tools.brain.writing.validation import refuse_included
 from scar_tools.brain.writing.writer import Writer, Written
 from scar_tools.checks.review.case import make_case
 from scar_tools.checks.review.model import RuleCase
@@ -52,7 +53,7 @@ def tagged(brain: Brain, tag: str) -> tuple[list[str], list[str]]:
     found = [
         facts
         for facts in Audience(brain).lessons.values()
-        if not facts.is_rule and facts.status == "active"
+        if not (facts.is_rule or facts.included) and facts.status == "active"
         if tag.casefold() in map(str.casefold, brain.lesson(facts.id).tags)
     ]
     unproven = [facts.id for facts in found if facts.has_signature and not facts.proven]
@@ -75,6 +76,7 @@ def _move(brain: Brain, lesson: Lesson, source: str, target: str, override: str)
 
 def _refuse_ineligible(brain: Brain, lesson: Lesson, overridden: bool) -> None:
     name = lesson.id
+    refuse_included(brain, lesson.path)
     if lesson.is_rule:
         raise Refusal(f"`{name}` is a rule already")
     if not lesson.path.startswith(f"{brain.layout.brain}/"):

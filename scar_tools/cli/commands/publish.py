@@ -13,6 +13,7 @@ from typing import Any
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.access.scope import Audience, held_back, is_shared
 from scar_tools.brain.formats.paths import is_local
+from scar_tools.brain.writing.validation import refuse_included
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import Output, finding_lines, paint
 from scar_tools.cli.preview_output import NEEDS_YES, add_yes, agreed, can_ask, print_shared
@@ -84,8 +85,9 @@ def _chosen(audience: Audience, args: argparse.Namespace, references: list[str])
     if args.all:
         return [facts.id for facts in held_back(audience.brain)]
     names = [audience.lesson(reference).id for reference in references]
-    for facts in (audience.lessons[name] for name in names if args.share):
-        if facts.scope and not is_shared(audience.settings, facts):
+    for facts in (audience.lessons[name] for name in names):
+        refuse_included(audience.brain, facts.path)
+        if args.share and facts.scope and not is_shared(audience.settings, facts):
             fix = "in the brain's own repository, remove its `scope` first"
             raise Refusal(f"`{facts.id}` belongs to one scope", fix)
     return names

@@ -83,7 +83,7 @@ def meta_subjects(visible: VisibleRecords) -> list[Subject]:
     for name, facts in visible.audience.lessons.items():
         free = name not in summed and (facts.kind, facts.status) == ("lesson", "active")
         # A brief could not name a lesson whose id holds a term.
-        if free and categories[name] and not visible.leaks.name(name):
+        if free and categories[name] and not (facts.included or visible.leaks.name(name)):
             loose.setdefault((facts.scope, categories[name]), []).append(name)
     return [
         Subject(scope, members=tuple(map(brain.lesson, names[:LARGEST_SUBJECT])))

@@ -155,7 +155,8 @@ def _why_not(visible: VisibleRecords, name: str) -> str:
         return "is a rule, which only a person changes"
     if facts.status == "retired":
         return "is retired"
-    return "" if visible.audience.owns(facts.scope) else "is not this repository's own"
+    is_own = visible.audience.owns(facts.scope) and not facts.included
+    return "" if is_own else "is not this repository's own"
 
 
 def _version(lesson: Lesson) -> str:

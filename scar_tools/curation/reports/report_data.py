@@ -34,7 +34,8 @@ class RatedLesson(NamedTuple):
 
     @property
     def promotable(self) -> bool:
-        return self.active and self.evidence.eligible and not self.lesson.is_rule
+        lesson = self.lesson
+        return self.active and self.evidence.eligible and not (lesson.is_rule or lesson.included)
 
 
 class Period(NamedTuple):
@@ -89,6 +90,11 @@ class ReportData:
     @cached_property
     def active(self) -> list[RatedLesson]:
         return [entry for entry in self.entries.values() if entry.active]
+
+    @cached_property
+    def own(self) -> list[RatedLesson]:
+        """The active lessons that can be changed here, as included ones cannot."""
+        return [entry for entry in self.active if not entry.lesson.included]
 
     @cached_property
     def recent(self) -> Activity:

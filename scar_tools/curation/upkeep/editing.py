@@ -13,6 +13,7 @@ from scar_tools.brain.formats.editing import render
 from scar_tools.brain.formats.lesson import read_lesson
 from scar_tools.brain.formats.model import Lesson, Record
 from scar_tools.brain.formats.paths import DRAFTS, is_local
+from scar_tools.brain.writing.validation import refuse_included
 from scar_tools.brain.writing.writer import Writer, Written
 from scar_tools.curation.distill.fix_checks import checked, private_fixes
 from scar_tools.curation.distill.given_checks import merged
@@ -28,6 +29,7 @@ _LONGEST_ID = 100
 def editable(audience: Audience, reference: str) -> Lesson:
     """The whole lesson. An attached repository may change only those of its own scope."""
     lesson = audience.brain.lesson(audience.lesson(reference).id)
+    refuse_included(audience.brain, lesson.path)
     if not audience.owns(lesson.scope):
         problem = f"`{lesson.id}` is shared with other scopes"
         raise Refusal(problem, "edit it in the brain's own repository")

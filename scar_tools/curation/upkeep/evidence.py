@@ -24,7 +24,7 @@ _FLAGGED_SHARE = 0.3
 
 def rules_to_demote(report: ReportData) -> Iterator[Proposal]:
     brain = report.brain
-    for lesson, evidence in report.active:
+    for lesson, evidence in report.own:
         if not lesson.is_rule:
             continue
         reason = _reason_to_drop(evidence)
@@ -38,7 +38,7 @@ def rules_to_demote(report: ReportData) -> Iterator[Proposal]:
 def lessons_to_retire(report: ReportData) -> Iterator[Proposal]:
     """Only people's votes retire a lesson. A low weight, which agents can cause, is reported."""
     lowest = hundredths(report.brain.settings.evidence.min_weight)
-    for lesson, evidence in report.active:
+    for lesson, evidence in report.own:
         if lesson.is_rule:
             continue
         if reason := _reason_to_drop(evidence):
@@ -54,7 +54,7 @@ def noisy_signatures(report: ReportData) -> Iterator[Proposal]:
     """Signatures that are often dismissed. Dismissals are the team's, hits only this machine's."""
     suspects = [
         entry
-        for entry in report.active
+        for entry in report.own
         if entry.evidence.votes["dismiss"] >= _FEWEST_DISMISSALS
         and report.audience.lessons[entry.lesson.id].has_signature
     ]
@@ -107,7 +107,7 @@ def signatures_to_tighten(report: ReportData) -> Iterator[Proposal]:
     places = [place for place in logged_hits(report.brain) if report.audience.event(place.scope)]
     fired = Counter(place.lesson for place in places)
     flagged = Counter(p.lesson for p in places if false_alarms.is_likely(model, p.path, p.code))
-    for lesson, _ in report.active:
+    for lesson, _ in report.own:
         count, total = flagged[lesson.id], fired[lesson.id]
         signed = report.audience.lessons[lesson.id].has_signature
         if signed and count >= max(_FEWEST_FLAGGED, _FLAGGED_SHARE * total):

@@ -97,7 +97,7 @@ def near_duplicates(report: ReportData) -> Iterator[Proposal]:
     """A proposal to merge each near copy into the best supported lesson like it in its scope."""
     known = claims(report.brain)
     groups: dict[tuple[str, str], list[str]] = {}
-    for name in sorted((e.lesson.id for e in report.active), key=partial(_keeper_order, report)):
+    for name in sorted((e.lesson.id for e in report.own), key=partial(_keeper_order, report)):
         facts = report.audience.lessons[name]
         groups.setdefault((facts.scope, facts.kind), []).append(name)
     for names in groups.values():

@@ -45,7 +45,7 @@ def stale_paths(report: ReportData) -> Iterator[Proposal]:
     globs = report.brain.map_lessons("globs", _globs)
     listing = cache(lambda folder: _Files(_files_of(folder)))
     folders = cache(lambda scope: _code_folders(report.audience, scope))
-    for lesson, _ in report.active:
+    for lesson, _ in report.own:
         places = folders(lesson.scope) if globs[lesson.id] else []
         stale = [g for g in globs[lesson.id] if not any(listing(p).match(g) for p in places)]
         if stale and places:
@@ -56,7 +56,7 @@ def stale_paths(report: ReportData) -> Iterator[Proposal]:
 def stale_lessons(report: ReportData) -> Iterator[Proposal]:
     """Lessons that name files which were deleted or renamed. A person must judge what holds."""
     named = report.brain.map_lessons("named-files", named_files)
-    lessons = [lesson for lesson, _ in report.active]
+    lessons = [lesson for lesson, _ in report.own]
     files = MissingFiles(report.brain).look_up(n for lesson in lessons for n in named[lesson.id])
     for lesson in lessons:
         gone, moved = files.gone(named[lesson.id]), files.moved(named[lesson.id])
@@ -93,7 +93,7 @@ def _files_of(folder: str) -> list[str]:
 def tags_used_once(report: ReportData) -> Iterator[Proposal]:
     """Tags that one lesson has. Only a variant spelling of another tag is fixed by `--apply`."""
     users: dict[str, list[Lesson]] = {}
-    for lesson, _ in report.active:
+    for lesson, _ in report.own:
         for tag in lesson.tags:
             users.setdefault(tag, []).append(lesson)
     uses = Counter({tag: len(lessons) for tag, lessons in users.items()})

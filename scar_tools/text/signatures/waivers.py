@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from scar_tools.text.ids import slug
+from scar_tools.text.ids import qualified, slug
 
 _WAIVER = r"(?i)\bscar:[ \t]*allow[ \t]+(\w[^\s:,;*/()<>–—]*)"
 _NEXT_ID = r"(?i)(?:[\s,;&+/]|\b(?:and|or)\s)+(\w[^\s:,;*/()<>–—]*)"
@@ -44,12 +44,24 @@ def waivers_on(text: str, line: int, ids: Container[str] = ()) -> list[Waiver]:
     found = []
     for first, words in zip(rest[::2], rest[1::2], strict=True):
         names, end = [slug(first)], 0
-        while (more := re.compile(_NEXT_ID).match(words, end)) and slug(more[1]) in ids:
-            names.append(slug(more[1]))
+        while more := re.compile(_NEXT_ID).match(words, end):
+            name, whole = slug(more[1]), qualified(names[-1], slug(more[1]))
+            if more[0] == f"/{more[1]}" and whole in ids:
+                names[-1] = whole
+            elif name in ids or _names_a_brain(name, words[more.end() :], ids):
+                names.append(name)
+            else:
+                break
             end = more.end()
         reason = _reason(words[end:])
         found += [Waiver(name, line, reason, alone) for name in dict.fromkeys(names)]
     return found
+
+
+def _names_a_brain(word: str, rest: str, ids: Container[str]) -> bool:
+    """Whether the word and what follows it are the `NAME/ID` of an included lesson."""
+    after = rest.startswith("/") and re.match(_NEXT_ID, rest)
+    return bool(after and qualified(word, slug(after[1])) in ids)
 
 
 class Waivers:
