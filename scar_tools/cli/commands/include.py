@@ -7,10 +7,11 @@ import argparse
 from collections.abc import Iterator
 from typing import Any
 
+from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.project import Project, find_project
+from scar_tools.brain.project import Project
 from scar_tools.brain.settings.load import FILE, read_settings
-from scar_tools.cli.options import add_json
+from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import Output
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.install.included import pins
@@ -39,10 +40,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Output:
-    project = find_project(args.root)
+    audience = open_audience(args)
+    project = audience.project
     if args.name is not None and args.source is None:
         raise ScarError("--as names a new source", "give that too")
-    if project.away:
+    if audience.restricted:
         raise Refusal("brains are included in the brain's own repository", "run this there")
     if args.remove is not None:
         name = pins.stored_pin(project, args.remove).name
@@ -53,36 +55,35 @@ def run(args: argparse.Namespace) -> Output:
     names = [args.update] if args.update else list(project.settings.includes)
     if names and args.update is not None:
         return _fetch(project, [pins.stored_pin(project, name) for name in names])
-    brain = Brain(project)
-    rows = [_row(brain, name) for name in names]
+    rows = [_row(audience, name) for name in names]
     return Output({"included": rows}, list(map(_line, rows)) or "No brain is included.")
 
 
 def _fetch(project: Project, wanted: list[pins.Pin]) -> Output:
-    before = Brain(project).lessons
+    before = Audience(Brain(project)).lessons
     left_behind = pins.include(project, wanted)
-    brain = Brain(project.with_settings(read_settings(project.root)))
+    now = Audience(Brain(project.with_settings(read_settings(project.root))))
     rows = [
-        _row(brain, name) | {"left_behind": {key: counts[key] for key in LEFT_BEHIND}}
+        _row(now, name) | {"left_behind": {key: counts[key] for key in LEFT_BEHIND}}
         for name, counts in left_behind.items()
     ]
-    changed = brain.lessons != before or brain.settings.data != project.settings.data
+    changed = now.lessons != before or now.settings.data != project.settings.data
 
     def text() -> Iterator[str]:
         for row in rows:
             yield _line(row)
             counts = row["left_behind"].items()
             yield from (f"  left behind: {n} {LEFT_BEHIND[key]}" for key, n in counts if n)
-        files = f"{FILE} and {brain.layout.copy_of('')}"
+        files = f"{FILE} and {now.brain.layout.copy_of('')}"
         next_step = f"Commit {files} on a branch; `scar review` tries the rules on this code."
         yield printable(next_step) if changed else "Nothing has changed."
 
     return Output({"included": rows, "changed": changed}, text())
 
 
-def _row(brain: Brain, name: str) -> dict[str, Any]:
-    include = brain.settings.includes[name]
-    copies = (facts for facts in brain.lessons.values() if facts.included == name)
+def _row(audience: Audience, name: str) -> dict[str, Any]:
+    include = audience.settings.includes[name]
+    copies = (facts for facts in audience.lessons.values() if facts.included == name)
     rules = [facts.is_rule for facts in copies if facts.status != "retired"]
     pin = {"name": name, "source": include.source, "rev": include.rev, "commit": include.commit}
     return pin | {"lessons": rules.count(False), "rules": rules.count(True), "skip": include.skip}

@@ -63,8 +63,7 @@ def _brain_in(git: Git, commit: str, private: str) -> Brain:
 
     settings = Settings(tree_of(FILE).read(FILE))
     root = os.path.normpath(os.path.join(git.top, git.prefix))
-    project = Project(root, settings, private, root, away=True)
-    return Brain(project, tree_of(settings.paths.brain))
+    return Brain(Project(root, settings, private, root).elsewhere(), tree_of(settings.paths.brain))
 
 
 def _refuse_cycle(project: Project, location: str, prefix: str, theirs: Settings) -> None:
