@@ -9,6 +9,7 @@ from unittest import mock
 
 from scar_tools.agents.harnesses import HARNESSES
 from scar_tools.brain.settings.load import Settings
+from scar_tools.brain.settings.tables import IncludeSettings
 from scar_tools.cli.parser import command_parser
 from scar_tools.cli.table import GROUPS
 from scar_tools.install.agents.entries import SERVER, hook_entry, server_entry
@@ -80,6 +81,7 @@ def settings() -> Iterator[str]:
     )
     defaults = Settings()
     tables = {f"`[{name}]`": table for name, table in defaults.tables.items()}
+    tables["`[include.NAME]`"] = IncludeSettings()
     for heading, table in {"Top level": defaults.general, **tables}.items():
         yield f"## {heading}"
         rows = [
@@ -87,6 +89,7 @@ def settings() -> Iterator[str]:
             for key, declared in table.declared().items()
         ]
         yield "\n".join(["| Key | Default | Meaning |", "|---|---|---|", *rows])
+    yield "`skip` there lists the ids that [do not apply here](sharing.md#opting-out), with reasons."
 
 
 def plugin() -> dict[Path, str]:

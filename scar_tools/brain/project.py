@@ -34,6 +34,10 @@ class Project(NamedTuple):
         own = own_code_root(self.root, self.settings)
         return self._replace(code_root=own, scope="", away=False)
 
+    def elsewhere(self) -> "Project":
+        """The project as a repository with no scope has it, which gets only what is shared."""
+        return self._replace(scope="", away=True)
+
     def with_settings(self, settings: Settings) -> "Project":
         """The project under another version of its settings."""
         code_root = self.code_root if self.scope else own_code_root(self.root, settings)

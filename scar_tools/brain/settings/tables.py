@@ -48,7 +48,7 @@ class IncludeSettings(Table):
     source = setting("", "The included brain's git URL, or its path from the folder of this file.")
     rev = setting("", "The branch, tag or commit that `--update` fetches; empty for the default.")
     commit = setting("", "The commit that the copy was made from.")
-    skip: dict[str, str]  # the reason why a lesson does not apply here, by its id
+    skip: dict[str, str]  # by id; `Settings` reads it, as it is a table
 
 
 class LeakSettings(Table):
