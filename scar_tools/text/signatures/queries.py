@@ -1,12 +1,13 @@
 """Running an ast-grep rule on a syntax tree, with its patterns read as their writer meant them."""
 
 import re
-from collections.abc import Mapping
+import sys
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
 from scar_tools.text.signatures.model import BadPattern, Rule
-from scar_tools.text.signatures.rule_language import all_parts
+from scar_tools.text.signatures.rule_language import all_parts, parts
 from scar_tools.text.signatures.structure import parse, syntax_errors
 
 # Outside a function these grammars read `f(x)` as a declaration or a conversion, so the bare
@@ -19,6 +20,8 @@ _AROUND = {
     "go": "func f() { %s }",
     "solidity": "contract C { function f() public { %s; } }",
 }
+# Only the part that is used takes memory. Windows allows no more.
+_STACK_BYTES = (255 if sys.platform == "win32" else 2000) << 20
 _ONLY_CALLS = ("c", "cpp", "go")
 # PHP's own variables, which ast-grep would take for metavariables.
 SUPERGLOBAL = r"\$(GLOBALS|_(?:GET|POST|SERVER|FILES|COOKIE|SESSION|REQUEST|ENV))\b"
@@ -42,9 +45,35 @@ def config(keys: Mapping[str, Any], grammar: str) -> dict[str, Any]:
 def find(node: Any, config: Mapping[str, Any]) -> list[Any]:
     """The matches at or under a node, in the order of the text."""
     try:
+        if _recurs(config.get("utils", {})):
+            return list(_on_a_large_stack(lambda: node.find_all(config)))
         return list(node.find_all(config))
     except Exception as error:  # the library raises this very class for a malformed rule
         raise BadPattern("ast-grep refuses the rule") from error
+
+
+def _recurs(utils: Mapping[str, Rule]) -> bool:
+    uses = {
+        name: {rule["matches"] for _, rule in parts(utility) if "matches" in rule}
+        for name, utility in utils.items()
+    }
+    while ends := [name for name, used in uses.items() if not used & uses.keys()]:
+        uses = {name: used for name, used in uses.items() if name not in ends}
+    return bool(uses)
+
+
+def _on_a_large_stack(work: Callable[[], Any]) -> Any:
+    """A recursive utility takes kilobytes of stack for each node that it passes."""
+    import threading
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as pool:
+        usual = threading.stack_size(_STACK_BYTES)
+        try:
+            result = pool.submit(work)
+        finally:
+            threading.stack_size(usual)
+        return result.result()
 
 
 def _meant(pattern: Any, grammar: str) -> list[Rule]:

@@ -122,6 +122,13 @@ def test_a_utility_may_recur_only_if_it_ends(utils, ends):
     assert ["without end" in finding.message for finding in found.findings] == [True] * (not ends)
 
 
+def test_a_recursive_utility_can_follow_a_very_deep_tree():
+    utils = {"u": {"any": [{"kind": "integer"}, {"has": {"matches": "u"}}]}}
+    signature = Signature("ast", "", "python", rule={"kind": "module", "matches": "u"}, utils=utils)
+    found = Matcher({"x": signature}).by_structure("a.py", "1" + " + a" * 10_000)
+    assert [match.line for match in found] == [1]
+
+
 @pytest.mark.parametrize(
     ("language", "path", "pattern", "code", "lines"),
     [
