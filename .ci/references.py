@@ -89,7 +89,7 @@ def settings() -> Iterator[str]:
             for key, declared in table.declared().items()
         ]
         yield "\n".join(["| Key | Default | Meaning |", "|---|---|---|", *rows])
-    yield "`skip` there lists the ids that [do not apply here](sharing.md#opting-out), with reasons."
+    yield "Its `skip` lists the ids that [do not apply here](sharing.md#opting-out), and why."
 
 
 def plugin() -> dict[Path, str]:

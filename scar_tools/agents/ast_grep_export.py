@@ -8,6 +8,7 @@ from scar_tools.agents.exports import refuse_leaks
 from scar_tools.brain.access.public_view import PublicLesson, view_of
 from scar_tools.brain.brain import Brain
 from scar_tools.text import globs
+from scar_tools.text.ids import as_file_name
 from scar_tools.text.signatures import queries, structure
 from scar_tools.text.signatures.model import Rule, Signature, edited, texts_in
 from scar_tools.text.signatures.proof import prove
@@ -63,7 +64,7 @@ def _has_kinds(rule: Rule, utils: Mapping[str, Rule]) -> bool:
 
 
 def _documents(lesson: PublicLesson, signature: Signature) -> Iterator[tuple[str, Any]]:
-    language, name = structure.language_named(signature.language), lesson.id
+    language, name = structure.language_named(signature.language), as_file_name(lesson.id)
     config = queries.config(signature.rule_keys, language)
     rule = {
         "id": name,

@@ -80,3 +80,25 @@ def test_broken_settings_do_not_end_a_denial(repo, denied):
     payload = '{"hook_event_name": "PreToolUse", "tool_name": "Bash", "cwd": ".", "tool_input": '
     done = repo.scar("hook", "claude", stdin=payload + '{"command": "git push origin --force"}}')
     assert '"deny"' in done.out
+
+
+def test_an_included_rule_stops_an_agent_which_cannot_lift_it(tmp_path, repo, hook):
+    org = Repo(tmp_path / "org").with_brain()
+    org.lesson("utc-day", folder="rules", signature=UTC_SLICE, override="Once")
+    org.commit()
+    repo.scar("include", org.root, code=0)
+    repo.commit()
+
+    def denied(tool, **given):
+        return "permissionDecision" in hook("PreToolUse", tool_name=tool, tool_input=given)
+
+    assert denied("Write", file_path="a.ts", content=UTC_SLICE["fires_on"][0])
+    assert denied("Write", file_path="brain/included/org/rules/utc-day.md", content="Gone")
+    for command in (
+        "scar include --remove org",
+        "scar include --update",
+        "rm -r brain/included",
+        "echo 'skip = { utc-day = \"Why\" }' >> scar.toml",
+    ):
+        assert denied("Bash", command=command), command
+    assert not denied("Bash", command="scar include --json")

@@ -327,3 +327,46 @@ def test_a_failed_update_puts_the_pin_back(service, org, monkeypatch):
     monkeypatch.setattr("scar_tools.install.included.pins.replace_folder", full)
     assert "No space left" in service.scar("include", "--update", code=2).err
     assert files(service) == before
+
+
+def test_the_review_tries_each_added_changed_and_dropped_rule_on_this_code(service, org):
+    def check(word):
+        return CHECK | {"pattern": rf"{word}\(", "fires_on": [f"{word}(x)"]}
+
+    rule(org, "no-exec", signature=check("exec"))
+    rule(org, "no-spawn", signature=check("spawn"))
+    push(org)
+    service.scar("include", "--update", code=0)
+    service.write("app.py", "eval(a)\nexec(b)\nspawn(c)\nsleep(d)\n")
+    base = service.commit()
+    org.path("brain/rules/no-eval.md").unlink()
+    rule(org, "no-exec", signature=check("exec"), action="Import it.")
+    rule(org, "no-sleep", signature=check("sleep"))
+    org.outcome("rotate-signing-keys", "help")
+    push(org)
+    service.scar("include", "--update", code=0)
+    skip(service, '{ no-spawn = "We manage processes" }')
+    service.commit()
+    report = service.json("review", "--base", base, code=0)
+    tried = {
+        case["id"]: (kind, case["backtest"]["hits"][0]["line"], len(case["backtest"]["stopped"]))
+        for kind in ("promotions", "revisions", "dropped")
+        for case in report[kind]
+    }
+    assert tried == {
+        "org/no-eval": ("dropped", 1, 1),
+        "org/no-exec": ("revisions", 2, 1),
+        "org/no-spawn": ("dropped", 3, 1),
+        "org/no-sleep": ("promotions", 4, 1),
+    }
+    assert {change["id"] for change in report["changes"]} == set(tried)
+    text = service.scar("review", "--base", base).out
+    assert "`org/no-spawn` is skipped here: We manage processes" in text
+    assert "Added rule org/no-sleep: 1 hit in today's tree" in text
+
+
+def test_a_change_cannot_skip_a_rule_and_break_it(service):
+    skip(service, '{ no-eval = "It is in my way" }')
+    service.write("app.py", "eval(a)\n")
+    service.commit()
+    assert service.codes("review", "--base", "HEAD~") == ["scan.rule"]

@@ -34,6 +34,7 @@ VOTING = (
 )
 _PUBLIC = r"""(?im)^[^\w\n]*(?:visibility\W*public|shared\W*true)"""
 _OFF = r"(?im)^[^#\n]*guard.rails\W*false"
+_SKIP = r"(?im)^[^#\n=]*\bskip\b.*"  # the line that starts an included brain's `skip`
 _GIT = ("commit", "no-verif", "hook", "uninstall", "husky")  # a command that skips a hook has one
 
 
@@ -43,6 +44,7 @@ class GuardRails:
         self.brain = os.path.realpath(project.location(project.settings.paths.brain))
         self.drafts = os.path.join(project.local, "lessons")
         self.rules = os.path.join(self.brain, "rules")
+        self.included = os.path.join(self.brain, "included")
         self.settings_file = os.path.join(project.root, FILE)
         self.audience = audience
         # From a linked worktree, the main checkout has the same records.
@@ -73,7 +75,11 @@ class GuardRails:
             turns_off = path == self.settings_file and re.search(_OFF, new)
             # A command could commit the file too, before any hook has seen it changed.
             overwrites = old and "commit" in call.command and below(path, self.rules)
-            if overwrites or (turns_off and not re.search(_OFF, old)):
+            if (
+                overwrites
+                or self._changes_included(path, old, new)
+                or (turns_off and not re.search(_OFF, old))
+            ):
                 from scar_tools.agents.hooks.rule_guard import LIFTING
 
                 yield LIFTING
@@ -81,6 +87,12 @@ class GuardRails:
             self._may_reach(call.cwd, call.command) or any(w in call.command.lower() for w in _GIT)
         ):
             yield from self._in_shell(call)
+
+    def _changes_included(self, path: str, old: str, new: str) -> bool:
+        """Whether an edit is of an included brain's copy, or starts to skip its rules."""
+        if path == self.settings_file and self.audience.settings.includes:
+            return not set(re.findall(_SKIP, new)) <= set(re.findall(_SKIP, old))
+        return bool(below(path, self.included))
 
     def _may_reach(self, cwd: str, text: str) -> bool:
         """Whether `text` could name Scar or its files. If not, it need not be parsed."""

@@ -64,6 +64,8 @@ class RuleGuard:
             named = filter(None, map(self.brain.resolve, arguments[1:]))
             begun = (id for id in self.brain.lessons if id.startswith(_operands(arguments[1:])))
             return any(self.brain.lessons[id].is_rule for id in [*named] or begun)
+        if name == "include":  # any fetch may drop a rule, and listing takes no argument
+            return bool(self.brain.settings.includes and set(arguments[1:]) - {"--json"})
         return name in ("demote", "uninstall", "disconnect") or {"attach", "--remove"} <= flags
 
     def _of_git(self, effects: Effects) -> Iterator[str]:

@@ -51,6 +51,9 @@ def report_blocks(report: ReviewReport, most_lessons: int | None = None) -> Iter
         yield Heading("Changes")
         yield Table(("Change", "Layer", "Id", "Title"), "{}: {} {} ({})", rows)
     cases = wording.cases(report)
+    if included := [_in_brief(title, case) for title, case in cases if case.included]:
+        yield Heading("Included rules, on this repository")
+        yield Table(("Change", "Id", "Hits", "Backtest"), "{} {}: {} {}", included)
     for title, case in cases[:most_lessons]:
         yield Heading(title, case.id)
         yield from case_blocks(case)
@@ -66,6 +69,10 @@ def report_blocks(report: ReviewReport, most_lessons: int | None = None) -> Iter
         yield Table(("Commit", "Files"), "{}\n  In {}", told)
     yield from _reminder_blocks(wording.UNDONE, [r for r in report.reminders if r.undoes])
     yield from _reminder_blocks(wording.REMINDERS, [r for r in report.reminders if not r.undoes])
+
+
+def _in_brief(title: str, case: RuleCase) -> tuple[str, ...]:
+    return title, Code(case.id), wording.noise(case), wording.caught(case)
 
 
 def _reminder_blocks(heading: str, reminders: list[Reminder]) -> Iterator[Block]:
@@ -91,7 +98,8 @@ def case_blocks(case: RuleCase) -> Iterator[Block]:
     yield Sentence("Action", case.action)
     yield Sentence("Earned?", wording.earned(case))
     measures = [(*row[:3], "yes" if row.met else Strong("no")) for row in wording.measures(case)]
-    yield Table(("Evidence", "Has", "Needs", "Met"), "{3:<4}{0}: {1}, needs {2}", measures)
+    if not case.included:
+        yield Table(("Evidence", "Has", "Needs", "Met"), "{3:<4}{0}: {1}, needs {2}", measures)
     yield Sentence("Override", case.override)
     yield Sentence("Check", wording.proof(case))
     yield from (Listing(*part) for part in wording.signature_parts(case))

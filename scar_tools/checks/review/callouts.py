@@ -15,6 +15,7 @@ from scar_tools.checks.review.redaction import Redactor
 from scar_tools.errors import Malformed
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.text import globs
+from scar_tools.text.ids import qualified
 from scar_tools.text.signatures.model import BadPattern, Signature
 from scar_tools.text.signatures.proof import tester
 from scar_tools.text.wording import plural
@@ -46,7 +47,7 @@ def claim_callouts(sides: Sides, pair: Pair) -> Iterator[Finding]:
     """A finding if a lesson keeps confirmations that were given for other words."""
     old, new = pair.old, pair.new
     count = sides.base.evidence(old.id).confirmations if old else 0
-    if old and new and count and claim_changed(old, new):
+    if old and new and count and not new.included and claim_changed(old, new):
         kept = plural(count, "confirmation")
         problem = f"`{new.id}` changes its title or action, and keeps {kept} of the old one"
         fix = "no promotion counts them; if it claims something else, teach a new lesson"
@@ -115,6 +116,23 @@ def settings_callouts(sides: Sides, promotes: bool) -> Iterator[Finding]:
                 problem = f"`{table}.{key}` goes from {old} to {new}, a lower threshold"
                 severity = ERROR if promotes else WARNING
                 yield Finding(FILE, 1, "review.threshold-lowered", severity, problem, fix)
+
+
+def include_callouts(sides: Sides, redactor: Redactor) -> Iterator[Finding]:
+    """Findings for each new `skip`, and for a change of which brains are included."""
+    before, after = sides.base.settings.includes, sides.proposed.includes
+    for name in sorted({*before, *after}):
+        old, new = before.get(name), after.get(name)
+        if not (old and new) or (old.source, old.rev) != (new.source, new.rev):
+            place = new and "@".join(filter(None, (new.source, new.rev)))
+            said = f"is now included from {place}" if new else "is no longer included"
+            yield Finding(FILE, 1, "review.include-changed", WARNING, f"`{name}` {said}")
+        for skipped, reason in new.skip.items() if new else ():
+            if not old or old.skip.get(skipped) != reason:
+                problem = (
+                    f"`{qualified(name, skipped)}` is skipped here: {redactor.comment(reason)}"
+                )
+                yield Finding(FILE, 1, "review.rule-skipped", WARNING, problem)
 
 
 def denylist_callouts(sides: Sides) -> Iterator[Finding]:

@@ -122,6 +122,13 @@ class Pair(NamedTuple):
     lesson: Lesson
     changes: tuple[str, ...]
 
+    @property
+    def enforced(self) -> tuple[bool, bool]:
+        """Whether it is a rule in force before, and after."""
+        sides = self.old, self.new
+        old, new = (bool(one and one.is_rule and one.status != "retired") for one in sides)
+        return old, new
+
 
 def compare(base: Brain, head: Brain) -> list[Pair]:
     pairs = []
@@ -132,7 +139,11 @@ def compare(base: Brain, head: Brain) -> list[Pair]:
         kept.add(was.id if was else name)
         if was and base.layout.lessons[was.path] == head.layout.lessons.get(was.path):
             continue
+        if facts.included and was == facts:  # `skip` has changed for another lesson
+            continue
         old, new = base.lesson(was.id) if was else None, head.lesson(name)
+        if facts.included and old == new:  # only its evidence has changed
+            continue
         pairs.append(Pair(old, new, new, tuple(_changes(old, new)) or ("changed",)))
     for name in base.lessons.keys() - kept:
         old = base.lesson(name)

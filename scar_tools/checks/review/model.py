@@ -93,6 +93,10 @@ class RuleCase(NamedTuple):
     fixes: tuple[CitedFix, ...]
     previous: Proven | None  # the check as the merge base has it
 
+    @property
+    def included(self) -> bool:
+        return "/" in self.id
+
 
 class LessonChange(NamedTuple):
     id: str
@@ -144,6 +148,7 @@ class ReviewReport(NamedTuple):
     promotions: tuple[RuleCase, ...]
     revisions: tuple[RuleCase, ...]  # rules whose signature changed
     findings: tuple[Finding, ...]
+    dropped: tuple[RuleCase, ...] = ()  # included rules that are no longer in force
     signatures: tuple[NewSignature, ...] = ()
     reminders: tuple[Reminder, ...] = ()
     rollbacks: tuple[Rollback, ...] = ()

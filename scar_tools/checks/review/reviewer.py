@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.project import Project
 from scar_tools.brain.settings.load import FILE
 from scar_tools.brain.verification import is_fix_verified, is_verified
@@ -55,7 +56,7 @@ def review(
     redactor = Redactor(list(dict.fromkeys([head, sides.base, sides.tip])), sides.base_terms, gated)
     every = compare(sides.base, head)
     pairs = [pair for pair in every if pair.lesson.id not in redactor.hidden]
-    promoted = [pair for pair in pairs if "promoted" in pair.changes]
+    promoted = [pair for pair in pairs if _is_promoted(pair)]
     revised = [pair for pair in pairs if _is_revised(pair)]
     rules = [pair.lesson for pair in promoted + revised]
     results = backtest_on(head, code, [rule.id for rule in rules], commits)
@@ -77,8 +78,7 @@ def review(
         *_published(sides, gated),
         *_callouts(sides, every, redactor),
         *move_callouts(sides, scans),
-        # The code of a rule with a scope is in another repository.
-        *(empty_callout(r) for r in rules if files[r.id] == 0 and (repo or not r.scope)),
+        *(empty_callout(r) for r in rules if files[r.id] == 0 and _is_for_this_code(r, repo)),
         *broad_callouts(scan, signatures),
     ]
     findings = _as_reported(sides, found, redactor)
@@ -89,12 +89,29 @@ def review(
         changes=tuple(_change(sides, pair, redactor) for pair in pairs),
         promotions=tuple(map(case, promoted)),
         revisions=tuple(map(case, revised)),
+        dropped=tuple(_dropped(sides.base, code, pairs, redactor, commits)),
         findings=tuple(sorted(findings, key=lambda f: (f.severity != ERROR, f))),
         signatures=tuple(signatures.values()),
         reminders=reminders(sides, redactor, in_code.matched | {p.lesson.id for p in every}),
         rollbacks=rollbacks(sides, redactor),
         fired=dict(zip(findings, in_code.fired.values(), strict=False)),  # the hits are first
     )
+
+
+def _is_for_this_code(rule: Lesson, repo: str) -> bool:
+    """The code of a rule with a scope is in another repository, as an included rule's may be."""
+    return bool(repo or not rule.scope) and not rule.included
+
+
+def _dropped(
+    base: Brain, code: Git, pairs: list[Pair], redactor: Redactor, commits: int | None
+) -> Iterator[RuleCase]:
+    """The case of each included rule that the change takes out of force, as the base has it."""
+    rules = [p.old for p in pairs if p.old and p.old.included and p.enforced == (True, False)]
+    if ids := [rule.id for rule in rules]:
+        results, reach = backtest_on(base, code, ids, commits), reach_on(base, code, ids)
+        for rule in rules:
+            yield make_case(base, rule, redactor, results.get(rule.id), reach.count(rule.id))
 
 
 def _gates(sides: Sides) -> list[Finding]:
@@ -160,7 +177,9 @@ def _callouts(sides: Sides, pairs: list[Pair], redactor: Redactor) -> Iterator[F
         yield from callouts.lesson_callouts(pair)
         yield from callouts.claim_callouts(sides, pair)
         yield from callouts.public_text_callouts(pair, redactor)
-    yield from callouts.settings_callouts(sides, any("promoted" in p.changes for p in pairs))
+    promotes = any("promoted" in p.changes and not p.lesson.included for p in pairs)
+    yield from callouts.settings_callouts(sides, promotes)
+    yield from callouts.include_callouts(sides, redactor)
     yield from callouts.denylist_callouts(sides)
     yield from callouts.outcome_callouts(sides)
 
@@ -180,7 +199,13 @@ def _published(sides: Sides, gated: list[Finding]) -> Iterator[Finding]:
             yield here
 
 
+def _is_promoted(pair: Pair) -> bool:
+    return pair.enforced == (False, True) if pair.lesson.included else "promoted" in pair.changes
+
+
 def _is_revised(pair: Pair) -> bool:
+    if pair.lesson.included:
+        return all(pair.enforced)
     old, new = pair.old, pair.new
     if not (old and new and old.is_rule and new.is_rule and new.signature):
         return False

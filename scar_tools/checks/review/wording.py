@@ -77,12 +77,17 @@ def notes(report: ReviewReport) -> Iterator[Finding]:
 
 def cases(report: ReviewReport) -> list[tuple[str, RuleCase]]:
     return [
-        *(("Promotion", case) for case in report.promotions),
-        *(("Changed check", case) for case in report.revisions),
+        *(("Added rule" if c.included else "Promotion", c) for c in report.promotions),
+        *(("Changed rule" if c.included else "Changed check", c) for c in report.revisions),
+        *(("Dropped rule", case) for case in report.dropped),
     ]
 
 
 def earned(case: RuleCase) -> str:
+    if case.included:  # its source has thresholds of its own
+        records = plural(case.recurrence, "independent record")
+        how = "Provisional, by override" if case.provisional else "Promoted"
+        return f"{how} at its source: {records}, {plural(case.confirmations, 'confirmation')}."
     if case.eligible:
         return "Yes."
     start = "No, so it is provisional, by override" if case.provisional else "No"

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from scar_tools.brain.access.records import VisibleRecords
-from scar_tools.brain.access.scope import only_one
+from scar_tools.brain.access.scope import Audience, only_one
 from scar_tools.brain.claims import EarlierVotes, earlier_votes, promotion_shortfalls
 from scar_tools.brain.evidence.score import Basis, Evidence, ceiling_steps, shortfalls, ways_up
 from scar_tools.brain.evidence.votes import Outcome
@@ -20,7 +20,7 @@ from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import Output, paint
 from scar_tools.cli.record_output import record_result
 from scar_tools.recall.stale import stale_files
-from scar_tools.text.ids import with_prefix
+from scar_tools.text.ids import path_id, with_prefix
 from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
 
@@ -66,7 +66,7 @@ def run(args: argparse.Namespace) -> Output:
         claim.append(("Stale", "\n".join(f"{name} is gone" for name in stale)))
         changed = _change(visible, earlier) if earlier else ""
         earned = [*_evidence_rows(lesson, basis, evidence, brain.settings, changed)]
-        earned.append(("Promotion", _promotion(lesson, missing)))
+        earned.append(_source(audience, lesson) or ("Promotion", _promotion(lesson, missing)))
         for rows in (claim, earned):
             yield ""
             for label, value in rows:
@@ -154,6 +154,18 @@ def _evidence_rows(
     if lesson.kind == "strength" and evidence.help_share is not None:
         yield "Helped", f"{evidence.help_share:.0%} of the times that it was rated"
     yield "Weight", str(evidence.weight / 100)
+
+
+def _source(audience: Audience, lesson: Lesson) -> tuple[str, str] | None:
+    """Where an included lesson is from. Only the brain's own repository is told the address."""
+    if not lesson.included:
+        return None
+    include = audience.settings.includes[lesson.included]
+    if audience.restricted:
+        return "Included", f"from `{lesson.included}`"
+    reasons = (include.skip.get(path_id(name)) for name in (lesson.id, *lesson.aliases))
+    skipped = "".join(f"\nskipped here: {reason}" for reason in reasons if reason)
+    return "Included", f"from {include.source} at {include.commit[:10]}{skipped}"
 
 
 def _promotion(lesson: Lesson, missing: list[str]) -> str:
