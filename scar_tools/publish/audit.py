@@ -19,7 +19,7 @@ from scar_tools.privacy.denylist import Term
 from scar_tools.privacy.extraction import is_partly_unread
 from scar_tools.privacy.scanner import TERMS, Scanner
 from scar_tools.progress import progress
-from scar_tools.publish.search_index import CALL
+from scar_tools.publish.search_index import ROWS, is_index_file
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _THEME_FILES = ("*.html", "*.xml", "scar/*", "partials/*.html", "partials/javascripts/*.html")
@@ -94,11 +94,11 @@ def _in_built_files(
 
 def _parts(path: str, data: bytes) -> Iterator[tuple[int, bytes]]:
     """Yield the parts of a file to check, each with the number of lines before it."""
-    if path.startswith("search/") and data.startswith(CALL):
+    if is_index_file(path, data):
         # Neighbours in a sorted list of words may spell a name, and no rewording would help. The
         # texts that the words come from are checked in lessons.json and in their pages.
-        if path == "search/lessons.js":
-            index = json.loads(data[len(CALL) : -2])
+        if path == ROWS:
+            index = json.loads(data)
             texts = [*(f"{row[1]}\n\n{row[2]}" for row in index["rows"]), *index["labels"].values()]
             yield 0, "\n\n".join(["<!doctype html>", *texts]).encode()
     elif path == "lessons.json" and data.endswith(b"\n]}\n"):

@@ -102,14 +102,14 @@ class Pages:
         code = (
             (check.shown, check.template or "", *check.fires_on, *check.passes_on) if check else ()
         )
-        said = (lesson.action, lesson.summary, *lesson.triggers, *lesson.tags, *lesson.tools)
-        more = (lesson.category, lesson.topic, *lesson.task_types, *lesson.paths, *code)
+        said = (lesson.mechanism, lesson.action, lesson.summary, *lesson.tools, *lesson.task_types)
+        more = (lesson.id, *lesson.aliases, lesson.category, lesson.topic, *lesson.paths, *code)
         return SearchEntry(
             url=f"lessons/{quote(lesson.id)}/",
             title=plain_title(lesson.title),
             html=f"<a>{self._row(lesson.id, False)}",
-            text="\n".join((lesson.mechanism, lesson.body, *more)),
-            headline="\n".join((lesson.id, *lesson.aliases, *said)),
+            text="\n".join((*said, lesson.body, *more)),
+            headline="\n".join((*lesson.triggers, *lesson.tags)),
             filters=list(filters),
             date=lesson.created,
         )

@@ -1,31 +1,39 @@
-"""The index that `assets/search.js` reads. The files are scripts, so that they load from disk too.
+"""The index that `assets/search.js` reads. Recall's keyword score gives every figure in it.
 
-    search/lessons.js     rows: [address, title, HTML of the row, ["tag=dates", ...], date]
+    search/index.json     rows: [address, title, HTML of the row, ["tag=dates", ...], date]
                           labels: the name of each filter; parts: the names of the word files
-    search/words-A.js     for the words that start with one letter: `groups`, each a stem's words
-                          with their postings, and `minor`, the words that say nothing alone
-    search/words-all.js   every word, for correcting a typo
+                          score: the constants that the browser needs to add up a query
+    search/words-A.json   for the words that start with one letter: `terms`, each a stem's
+                          [words, IDF, steps to each next row, gains], and the stop words, `minor`
 
-Postings alternate the step to the next row's number and how strongly that row has the word. They
-are plain numbers, because packed text could spell a denylist term by chance.
+A gain is a whole number of `score.steps`, doubled, plus 1 if the term is in the row's headline.
+These are plain numbers, because packed text could spell a denylist term by chance.
+
+A page on disk may load scripts but no JSON. For it, `offline/index.js` repeats all those files, and
+`offline/texts.js` has each row's text, in which to look for a phrase.
 """
 
 import json
 import re
 import zlib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
-from scar_tools.text.vocabulary import EMPTY_WORDS
-from scar_tools.text.words import pieces, stem, words
+from scar_tools.brain.settings.tables import RecallSettings
+from scar_tools.recall import keywords
+from scar_tools.recall.document import term_entries
+from scar_tools.text.vocabulary import EMPTY_WORDS, content
+from scar_tools.text.words import words
 
-CALL = b"scarSearchData("
-_IN_TITLE, _IN_HEADLINE, _STEPS_FOR_COUNT = 10, 6, 6  # few steps compress well
-_K1, _B = 1.5, 0.6  # BM25's
+ROWS = "search/index.json"
+_JSON_START, _SCRIPT_START = b'{"scarIndex":', b"scarSearchData("
+_STEPS = 30  # few steps compress well
+_LEAST_IDF = 0.01  # a search for nothing but stop words still has an order
 _OTHER_PARTS = 16
 _LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
+_SIGNED = re.compile(r"(\+(?<=\b[A-Za-z]\+)\+|#(?<=\b[A-Za-z]#))(?![A-Za-z_+#])")  # C++, C#
 
 
 class SearchEntry(NamedTuple):
@@ -44,56 +52,73 @@ def index_files(
     entries: Sequence[SearchEntry], labels: Mapping[str, str]
 ) -> Iterator[tuple[str, bytes]]:
     """Yield the path and content of each file."""
-    postings = _postings(entries)
-    parts: dict[str, dict[str, dict[str, list[int]]]] = defaultdict(lambda: defaultdict(dict))
-    for word in sorted(postings):
-        parts[_part_of(word)][stem(word)][word] = postings[word]
+    terms, length = _terms(entries)
+    parts: dict[str, dict[str, list[Any]]] = defaultdict(lambda: {"terms": [], "minor": []})
+    for term in terms:
+        parts[_part_of(term[0][0])]["terms"].append(term)
+    for word in sorted(EMPTY_WORDS):
+        parts[_part_of(word)]["minor"].append(word)
+    score = {
+        "steps": _STEPS,
+        "padding": keywords.PADDING,
+        "unseen": round(keywords.unseen_weight(length), 3),
+        "headline": keywords.HEADLINE_BONUS,
+        "name": keywords.NAME_BONUS,
+        "floor": RecallSettings().floor,
+    }
     rows = [(entry.url, entry.title, entry.html, entry.filters, entry.date) for entry in entries]
+    files = {"index": {"rows": rows, "labels": labels, "parts": list(parts), "score": score}}
     # Postings count rows, so a browser must not mix the files of two builds.
-    version = zlib.crc32("\n".join(entry.url for entry in entries).encode())
-
-    def file(name: str, **data: Any) -> tuple[str, bytes]:
-        data |= {"name": name, "version": version}
-        text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-        return f"search/{name}.js", b"%s%s)\n" % (CALL, text.encode())
-
-    yield file("lessons", rows=rows, labels=labels, parts=list(parts))
-    yield file("words-all", words=[word for word in sorted(postings) if word.isalpha()])
-    for part, groups in parts.items():
-        minor = sorted(word for word in EMPTY_WORDS if _part_of(word) == part)
-        yield file(f"words-{part}", groups=list(groups.values()), minor=minor)
+    whole = _json(files | parts)
+    for name, data in (files | parts).items():
+        yield f"search/{name}.json", _json({"scarIndex": zlib.crc32(whole), **data})
+    texts = [_plain(f"{entry.headline}\n{entry.text}") for entry in entries]
+    for name, text in (("index", whole), ("texts", _json(texts))):
+        yield f"offline/{name}.js", b'%s"%s",%s)\n' % (_SCRIPT_START, name.encode(), text)
 
 
-def _postings(entries: Sequence[SearchEntry]) -> dict[str, list[int]]:
-    mean = sum(len(entry.text) for entry in entries) / max(1, len(entries)) or 1
-    postings: dict[str, list[int]] = defaultdict(list)
-    last: dict[str, int] = {}
+def is_index_file(path: str, data: bytes) -> bool:
+    start = {"search": _JSON_START, "offline": _SCRIPT_START}.get(path.partition("/")[0])
+    return bool(start and data.startswith(start))
+
+
+def _terms(entries: Sequence[SearchEntry]) -> tuple[list[Any], int]:
+    """The index's terms, and the length of all the entries."""
+    postings: dict[str, dict[int, int]] = defaultdict(dict)
+    lengths, seen = {}, set()
     for number, entry in enumerate(entries):
-        title, headline = _counts(entry.title), _counts(entry.headline)
-        damping = _K1 * (1 - _B + _B * len(entry.text) / mean)
-        for word, count in _counts(f"{entry.title}\n{entry.headline}\n{entry.text}").items():
-            if word in title:
-                bonus = _IN_TITLE
-            elif word in EMPTY_WORDS:
-                continue
-            else:
-                bonus = _IN_HEADLINE * (word in headline)
-            strength = 1 + bonus + 2 * int(_STEPS_FOR_COUNT * count / (count + damping))
-            postings[word] += (number - last.get(word, 0), strength)
-            last[word] = number
-    return postings
+        headline, text = _spelled(f"{entry.title}\n{entry.headline}"), _spelled(entry.text)
+        counted, lengths[number] = term_entries(headline, text)
+        seen.update(words(f"{headline}\n{text}"))
+        # Recall ignores stop words, but a reader may look up a title's `any` or `this`.
+        minor = EMPTY_WORDS.intersection(words(entry.title.lower()))
+        for term, posting in (counted | {f"{word} ": 3 for word in minor}).items():
+            postings[term][number] = posting
+    forms = defaultdict(set)
+    for word in seen:
+        for piece, term in content(word):
+            forms[term].add(piece)
+    gain, terms = keywords.gain_function(lengths), []
+    for term, rows in sorted(postings.items()):
+        idf = max(_LEAST_IDF, round(keywords.idf(term, len(rows), len(entries)), 2))
+        steps = [row - last for last, row in pairwise([0, *rows])]
+        gains = [2 * max(1, round(_STEPS * gain(p, lengths[n]))) + p % 2 for n, p in rows.items()]
+        terms.append((sorted(forms[term]) or [term.strip()], idf, steps, gains))
+    return terms, sum(lengths.values())
 
 
-def _counts(text: str) -> dict[str, int]:
-    counts: dict[str, int] = {}
-    for word, count in Counter(words(_LINK_TARGET.sub(" ", text))).items():
-        for piece in _pieces(word):
-            counts[piece] = counts.get(piece, 0) + count
-    return counts
+def _plain(text: str) -> str:
+    return _LINK_TARGET.sub(" ", text)
 
 
-_pieces = lru_cache(maxsize=1 << 16)(pieces)
+def _spelled(text: str) -> str:
+    """The text with C++ as Cpp and C# as Csharp, as `assets/words.js` reads them."""
+    return _SIGNED.sub(lambda sign: "sharp " if sign[0] == "#" else "pp ", _plain(text))
+
+
+def _json(data: Any) -> bytes:
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode()
 
 
 def _part_of(word: str) -> str:
-    return word[0] if "a" <= word[0] <= "z" else str(ord(word[0]) % _OTHER_PARTS)
+    return f"words-{word[0] if 'a' <= word[0] <= 'z' else ord(word[0]) % _OTHER_PARTS}"

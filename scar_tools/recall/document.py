@@ -36,11 +36,9 @@ class TermCounts(NamedTuple):
 def analyse(lesson: Lesson) -> TermCounts:
     """Count the terms of the published keys. The headline is the title, triggers and tags."""
     context = (*lesson.tools, *lesson.task_types)
-    headline = _counts(lesson.title, *lesson.triggers, *lesson.tags)
-    counts = _counts(lesson.mechanism, lesson.action or lesson.summary, *context, lesson.body)
-    for term, count in headline.items():
-        counts[term] = counts.get(term, 0) + HEADLINE_WEIGHT * count
-    entries = {t: min(n, MOST_COUNTED) << 1 | (t in headline) for t, n in counts.items()}
+    headline = (lesson.title, *lesson.triggers, *lesson.tags)
+    rest = (lesson.mechanism, lesson.action or lesson.summary, *context, lesson.body)
+    entries, length = term_entries("\n".join(headline), "\n".join(rest))
     phrases = [Phrase(tuple(keys(text)), True) for text in lesson.triggers]
     phrases += [Phrase(tuple(keys(text)), False) for text in context]
     usable = (phrase for phrase in phrases if 0 < len(phrase.terms) <= LONGEST_PHRASE)
@@ -48,7 +46,16 @@ def analyse(lesson: Lesson) -> TermCounts:
     prose = " ".join((*lesson.triggers, lesson.mechanism, lesson.action))
     dotted = re.findall(r"\b\w{2,40}(?:(?:\.|::)\w{2,40})+", prose)
     pairs = tuple({pair: 0 for text in (lesson.title, *dotted) for pair in _word_pairs(text)})
-    return TermCounts(entries, sum(counts.values()), tuple(dict.fromkeys(usable)), subject, pairs)
+    return TermCounts(entries, length, tuple(dict.fromkeys(usable)), subject, pairs)
+
+
+def term_entries(headline: str, rest: str) -> tuple[dict[str, int], int]:
+    """Each term's posting less the lesson's number, and the lesson's length in terms."""
+    in_headline, counts = _counts(headline), _counts(rest)
+    for term, count in in_headline.items():
+        counts[term] = counts.get(term, 0) + HEADLINE_WEIGHT * count
+    entries = {t: min(n, MOST_COUNTED) << 1 | (t in in_headline) for t, n in counts.items()}
+    return entries, sum(counts.values())
 
 
 def _word_pairs(text: str) -> list[str]:

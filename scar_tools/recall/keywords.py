@@ -152,6 +152,11 @@ def gain_function(lengths: Mapping[int, int]) -> Callable[[int, int], float]:
     return gain
 
 
+def unseen_weight(length: int) -> float:
+    """What a word that no lesson has counts for. It is less in a small brain."""
+    return LEAST_UNSEEN + (1 - LEAST_UNSEEN) * length / (length + HALF_GROWN)
+
+
 def _word(
     term: str,
     postings: Sequence[int],
@@ -165,8 +170,8 @@ def _word(
 
 
 def _coverage(words: list[TermScores], length: int) -> dict[int, float]:
-    """Each lesson's coverage of the task. Unknown words count less in a small brain."""
-    unseen = LEAST_UNSEEN + (1 - LEAST_UNSEEN) * length / (length + HALF_GROWN)
+    """Each lesson's coverage of the task."""
+    unseen = unseen_weight(length)
 
     def asked(some: list[TermScores]) -> float:
         return sum(word.idf * (1 if word.gains else unseen) for word in some) + PADDING

@@ -146,14 +146,13 @@
     const rows = hits.slice((page - 1) * PAGE, page * PAGE).map((hit) => {
       const item = ScarSearch.row(hit, answer?.wanted);
       if (answer && scores.checked) {
-        item.append(make("div", { className: "scar-meta" }, `Score ${hit.score.toFixed(1)}, for: ${hit.matched.join(", ")}`));
+        item.append(make("div", { className: "scar-meta" }, `Score ${hit.score.toFixed(2)}, for: ${hit.matched.join(", ")}`));
       }
       return item;
     });
     list.replaceChildren(...rows);
     showPager(page, last);
-    const count = `${hits.length ? hits.length.toLocaleString("en") : "No"} result${hits.length === 1 ? "" : "s"}.`;
-    status.textContent = `${count} ${answer ? ScarSearch.remarks(answer) : ""}`;
+    status.textContent = ScarSearch.statusOf(hits, answer);
     if (answer && scope) {
       const href = `${ScarSearch.root}lessons/#${new URLSearchParams({ q: params.get("q") })}`;
       status.append(" ", make("a", { href }, "Search all lessons"));
@@ -163,10 +162,11 @@
   async function results(params, mine) {
     const query = params.get("q")?.trim();
     const active = [...params].filter(([name]) => Object.hasOwn(FILTERS, name)).map((pair) => pair.join("="));
-    const { entries, labels } = await ScarSearch.index();
     // Only lessons have filters. A hand-written page is found by its words alone.
     const inScope = (entry) => (scope ? entry.filters.includes(scope) : query || entry.filters.length);
-    const answer = query ? await ScarSearch.find(query, inScope) : undefined;
+    const [{ entries, labels }, answer] = await ScarIndex.use(async (index) => {
+      return [index, query ? await ScarRank.find(index, query, inScope) : undefined];
+    });
     if (mine !== turn) return;
     const candidates = answer?.hits ?? entries.filter(inScope);
     showFacets(candidates, active, labels);

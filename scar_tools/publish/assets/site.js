@@ -21,10 +21,10 @@
       if (panel.hidden) return;
       if (!list.children.length) status.textContent = "Loading the search index…";
       try {
-        const answer = await ScarSearch.find(query);
+        const answer = await ScarIndex.use((index) => ScarRank.find(index, query));
         if (query !== input.value) return;
         const count = answer.hits.length;
-        status.textContent = `${count ? "" : "No results. "}${ScarSearch.remarks(answer)}`;
+        status.textContent = answer.hits.some((hit) => hit.close) ? answer.remarks : ScarSearch.statusOf(answer.hits, answer);
         list.replaceChildren(...answer.hits.slice(0, SUGGESTED).map((hit) => ScarSearch.row(hit, answer.wanted)));
         if (count > SUGGESTED) {
           const all = make("a", { href: results(), textContent: `All ${count.toLocaleString("en")} results` });
@@ -36,7 +36,7 @@
     }
 
     input.addEventListener("input", suggest);
-    input.addEventListener("focus", () => ScarSearch.index().then(suggest, () => {}));
+    input.addEventListener("focus", () => ScarIndex.use(() => {}).then(suggest, () => {}));
     form.addEventListener("focusout", (event) => (panel.hidden ||= !form.contains(event.relatedTarget)));
     form.addEventListener("keydown", (event) => {
       if (event.key === "Escape") document.activeElement.blur();
@@ -71,6 +71,14 @@
     heading.append(make("a", { className: "scar-anchor", href: `#${heading.id}`, ariaLabel: "Link to this section" }));
   }
 
+  // A list keeps its query and filters in the fragment, which following this link would replace.
+  document.querySelector(".md-skip")?.addEventListener("click", (event) => {
+    const content = document.querySelector(".scar-finder");
+    if (!content) return;
+    event.preventDefault();
+    Object.assign(content, { tabIndex: -1 }).focus();
+  });
+
   // A host site's own search has this key.
   if (document.querySelector(".md-header .scar-search")) {
     document.addEventListener("keydown", (event) => {
@@ -80,7 +88,7 @@
     });
   }
 
-  if (location.protocol === "file:") {
+  if (ScarIndex.onDisk) {
     const mend = ({ target }) => {
       const link = target.closest?.("a[href]");
       if (link?.protocol === "file:") link.href = ScarSearch.pageUrl(link.href);

@@ -4,7 +4,8 @@ globalThis.ScarWords = (function () {
 
   const UNSPACED = "\\u0e01-\\u0eff\\u3041-\\u30fa\\u30fc-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7a3";
   const LETTER = "[\\p{L}\\p{N}_\\u0300-\\u036f\\u0900-\\u0963\\u0966-\\u0dff]";
-  const WORD = new RegExp(`[${UNSPACED}]+|(?:(?![${UNSPACED}])${LETTER})+`, "gu");
+  const SIGNED = `(?<!${LETTER})[A-Za-z](?:\\+\\+|#)(?![A-Za-z_+#])`; // C++, C#
+  const WORD = new RegExp(`${SIGNED}|[${UNSPACED}]+|(?:(?![${UNSPACED}])${LETTER})+`, "gu");
   const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
   const CASE_CHANGE = /_+|(?<=[a-z0-9])(?=[A-Z][A-Za-z])|(?<=[A-Z]{2})(?=[A-Z](?!s(?![a-z]))[a-z])/;
   const LONGEST = 40;
@@ -18,7 +19,7 @@ globalThis.ScarWords = (function () {
     if (isUnspaced(word)) {
       return Array.from({ length: Math.max(1, word.length - 1) }, (_, at) => word.slice(at, at + 2));
     }
-    const parts = word.split(CASE_CHANGE).filter(Boolean);
+    const parts = word.replace("++", "pp").replace("#", "sharp").split(CASE_CHANGE).filter(Boolean);
     if (parts.length > 1) parts.push(parts.join(""));
     return parts
       .filter((part) => [...part].length <= LONGEST)
