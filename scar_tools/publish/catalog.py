@@ -43,7 +43,7 @@ class Catalog:
         self.checked = [lesson for lesson in self.active if lesson.signature]
         self.ranked = len(set(map(_rank, self.active))) > 1
         self.levels = [
-            Group(level, level, [each for each in self.active if each.evidence.label == level])
+            Group(level, level, [each for each in self.active if level_of(each) == level])
             for level in LEVELS
         ]
         self.used_levels = [group for group in self.levels if group.lessons]
@@ -81,6 +81,11 @@ def group_slug(name: str) -> str:
     if short and len(short.encode()) <= _LONGEST_SLUG:
         return short
     return hashlib.sha256(name.encode()).hexdigest()[:12]
+
+
+def level_of(lesson: PublicLesson) -> str:
+    """The level of confidence to show. A provisional rule has none, as it is called a guess."""
+    return "" if lesson.evidence.provisional else lesson.evidence.label
 
 
 def _rank(lesson: PublicLesson) -> tuple[int, int, int]:

@@ -9,7 +9,8 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from scar_tools.brain.access.public_view import PublicLesson
 from scar_tools.brain.formats.model import LESSON_KEYS
-from scar_tools.publish.catalog import Catalog
+from scar_tools.publish.catalog import Catalog, level_of
+from scar_tools.publish.markup import plain_title
 from scar_tools.text.wording import squeezed
 
 FEED_LENGTH = 50
@@ -44,10 +45,10 @@ def atom_feed(catalog: Catalog, site: Identity) -> str:
     SubElement(SubElement(feed, "author"), "name").text = site.author or site.name
     for lesson in lessons:
         entry = SubElement(feed, "entry")
-        _describe(entry, lesson.title, site.address(lesson), lesson.created or earliest, site)
-        SubElement(
-            entry, "summary"
-        ).text = f"{lesson.mechanism} {lesson.action or lesson.summary}".strip()
+        title, date = plain_title(lesson.title), lesson.created or earliest
+        _describe(entry, title, site.address(lesson), date, site)
+        said = map(plain_title, (lesson.mechanism, lesson.action or lesson.summary))
+        SubElement(entry, "summary").text = " ".join(said).strip()
         for term in filter(None, (lesson.category, *lesson.tags)):
             SubElement(entry, "category", term=term)
     text = _NOT_XML.sub("", tostring(feed, encoding="unicode"))
@@ -95,8 +96,6 @@ def llms_txt(catalog: Catalog, site: Identity) -> str:
 
 def _item(lesson: PublicLesson, site: Identity) -> str:
     title = re.sub(r"([\\\[\]])", r"\\\1", squeezed(lesson.title))
-    guess = ", provisional" if lesson.evidence.provisional else ""
-    note = (
-        f"{squeezed(lesson.action or lesson.summary)} ({lesson.evidence.label} confidence{guess})"
-    )
+    standing = f"{level} confidence" if (level := level_of(lesson)) else "provisional rule: a guess"
+    note = f"{squeezed(lesson.action or lesson.summary)} ({standing})"
     return f"- [{title}]({site.address(lesson)}): {note.strip()}"

@@ -1,4 +1,4 @@
-"""The HTML that a lesson may use: `details`, `summary`, `br` and `kbd`, with no attributes.
+"""The HTML that a lesson may use: `details`, `summary`, `br` and `kbd`, with no attribute but `open`.
 
 Each becomes a token of its own, and every element is closed inside the block that opened it.
 """
@@ -13,8 +13,9 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 _INLINE = re.compile(r"<br ?/?>|<kbd>([^<\n]{1,80})</kbd>", re.IGNORECASE)
-_BLOCK_TAG = "</?(?:details|summary)>"
+_BLOCK_TAG = r"</?(?:details|summary)(?: [^<>]{0,200})?>"
 _BLOCK_LINE = re.compile(rf"{_BLOCK_TAG}|.*{_BLOCK_TAG}\s*$", re.IGNORECASE)
+_OPEN = re.compile(r" open[ =>]", re.IGNORECASE)
 _TAG_OR_CODE = re.compile(rf"`[^`]*`|\\<|({_BLOCK_TAG})", re.IGNORECASE)
 
 
@@ -52,7 +53,7 @@ def _block_tags(state: StateBlock, number: int, _last: int, silent: bool) -> boo
             token = state.push("inline", "", 0)
             token.content, token.children = text, []
         if tag:
-            state.push("block_tag", tag[1].strip("</>").lower(), 0).content = tag[1]
+            state.push("block_tag", tag[1].strip("</>").split()[0].lower(), 0).content = tag[1]
             done = tag.end()
     state.line = number + 1
     return True
@@ -80,6 +81,8 @@ def _balance(state: StateCore) -> None:
         elif token.content[1] != "/" and (name == "details" or here[-1:] == ["details"]):
             here.append(name)
             tokens.append(Token(f"{name}_open", name, 1, block=True))
+            if name == "details" and _OPEN.search(token.content):
+                tokens[-1].attrs["open"] = ""
         else:
             tokens.append(Token("inline", "", 0, content=token.content, children=[]))
     close(len(opened[-1]))

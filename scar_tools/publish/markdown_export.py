@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from scar_tools.brain.access.public_view import PublicLesson
-from scar_tools.publish.catalog import Catalog
+from scar_tools.publish.catalog import Catalog, level_of
 from scar_tools.publish.markdown_writer import (
     block_markdown,
     code_block,
@@ -83,7 +83,8 @@ def _facts(lesson: PublicLesson) -> Iterator[str]:
     if lesson.is_rule:
         yield "**Provisional rule: a guess**" if evidence.provisional else "**Rule**"
     yield code_span(lesson.id)
-    yield f"{evidence.label.capitalize()} confidence"
+    if level := level_of(lesson):
+        yield f"{level.capitalize()} confidence"
     if evidence.recurrence:
         yield plural(evidence.recurrence, "recorded failure")
     yield from map(escaped, filter(None, (name_as_words(lesson.category), lesson.created)))

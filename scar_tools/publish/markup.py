@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup
+from mdit_py_plugins.dollarmath.index import math_block_dollar
 
 from scar_tools.brain.access.links import is_absolute, linked_id
 from scar_tools.publish.highlight import code_block
@@ -19,7 +21,12 @@ from scar_tools.text.gfm import gfm_parser
 from scar_tools.text.ids import slug
 
 _FOLLOWED = re.compile(r"https?:|mailto:|#", re.IGNORECASE)
-_MARKED_UP = re.compile(r"`|\]\(|\[\[|https?://|<kbd>")
+_MARKED_UP = re.compile(r"[`*]|\]\(|\[\[|https?://|<kbd>")
+# Stars around whole words. Those of `*.ts`, `*args` and `a*b` are text.
+_STARRED = re.compile(r"(?<![^\s(\"])(\*\*?)\w[^*]{0,200}(?<![\s/._-])\1(?![\w*/]|\.\w)")
+_FORMULA = re.compile(r"\$\$[^$`]{1,2000}\$\$|\$(?!\s)(?:(?!\]\()[^$`\n]){1,300}(?<![\s\\])\$(?![\w{(])")
+_LESSON_PATH = re.compile(r"\S+\.md(#\S*)?")
+_FEWEST_LISTED = 3  # headings
 # GitHub has five kinds of alert. Obsidian has more, and lets each have a title.
 _ALERT = re.compile(r"\[!([A-Za-z-]{1,20})\][+-]?(?: +|$)(.*)\n?", re.MULTILINE)
 _ALERT_TONES = {
@@ -38,7 +45,7 @@ class Heading(NamedTuple):
 
 class Body(NamedTuple):
     html: Markup
-    headings: list[Heading]  # the top ones
+    headings: list[Heading]  # the top ones, and those below them if they are few
     ids: set[str]
 
     def free(self, name: str) -> str:
@@ -54,7 +61,7 @@ def render_body(text: str, title: str, urls: Urls) -> Body:
 
 
 def render_line(text: str, urls: Urls) -> Markup:
-    """Render a frontmatter value: code and links only, so `*.ts` and `__init__` survive."""
+    """Render a frontmatter value: code, links and starred words only, so `*.ts` and `__init__` survive."""
     return _render(line_tokens(text, urls)) if _MARKED_UP.search(text) else Markup.escape(text)
 
 
@@ -106,7 +113,7 @@ def _name_headings(tokens: list[Token]) -> tuple[list[Heading], set[str]]:
     """Give each heading the id that GitHub would."""
     seen: Counter[str] = Counter()
     ids: set[str] = set()
-    top = []
+    found = []
     for at, token in enumerate(tokens):
         if token.type != "heading_open":
             continue
@@ -117,9 +124,10 @@ def _name_headings(tokens: list[Token]) -> tuple[list[Heading], set[str]]:
             name = f"{base}-{seen[base]}"
         ids.add(name)
         token.attrs["id"] = name
-        if token.tag == "h2" and text:
-            top.append(Heading(name, text))
-    return top, ids
+        if text:
+            found.append((token.tag, Heading(name, text)))
+    levels = sorted(level for level, _ in found)[:_FEWEST_LISTED]
+    return [heading for level, heading in found if level in levels], ids
 
 
 def _restrict_links(tokens: list[Token], urls: Urls) -> list[Token]:
@@ -133,6 +141,8 @@ def _restrict_links(tokens: list[Token], urls: Urls) -> list[Token]:
         elif token.type == "wiki_link":
             words, target = _wiki_link(token, urls)
             kept += _link(words, "" if href else target)
+        elif token.type == "code_inline" and not href and _LESSON_PATH.fullmatch(token.content):
+            kept += _around(token, _address(token.content, urls))
         elif token.type == "link_open":
             token.attrs["href"] = href = _address(str(token.attrs["href"]), urls)
             kept += [token] if href else []
@@ -145,9 +155,12 @@ def _restrict_links(tokens: list[Token], urls: Urls) -> list[Token]:
 
 
 def _link(words: str, href: str) -> list[Token]:
-    text = Token("text", "", 0, content=words)
+    return _around(Token("text", "", 0, content=words), href)
+
+
+def _around(token: Token, href: str) -> list[Token]:
     opening = Token("link_open", "a", 1, attrs={"href": href})
-    return [opening, text, Token("link_close", "a", -1)] if href else [text]
+    return [opening, token, Token("link_close", "a", -1)] if href else [token]
 
 
 def _wiki_link(token: Token, urls: Urls) -> tuple[str, str]:
@@ -177,12 +190,51 @@ def _alerts(state: Any) -> None:
             continue
         inline = state.tokens[at + 2]
         if alert := _ALERT.match(inline.content):
-            token.attrs["class"] = f"scar-callout scar-{_ALERT_TONES.get(alert[1].lower(), 'note')}"
+            token.attrs["class"] = _callout_class(alert[1])
             inline.content = inline.content[alert.end() :]
             title = Token("inline", "", 0, content=alert[2] or alert[1].capitalize(), children=[])
             opening = Token("alert_title_open", "p", 1, attrs={"class": "scar-callout-title"})
             tokens += [opening, title, Token("alert_title_close", "p", -1)]
     state.tokens = tokens
+
+
+def _callout_class(kind: str) -> str:
+    return f"scar-callout scar-{_ALERT_TONES.get(kind.lower(), 'note')}"
+
+
+def _as_usual_blocks(state: Any) -> None:
+    """Make an admonition an alert, and a formula a code block: the site typesets none."""
+    for token in state.tokens:
+        if token.type == "math_block":
+            token.type, token.info, token.content = "fence", "tex", token.content.strip() + "\n"
+        elif token.type.startswith("admonition_title_"):
+            token.type = token.type.replace("admonition", "alert")
+            token.attrs = {"class": "scar-callout-title"} if token.attrs else {}
+        elif token.type.startswith("admonition_"):
+            token.type, token.tag = token.type.replace("admonition", "blockquote"), "blockquote"
+            token.attrs = {"class": _callout_class(token.meta["tag"])} if token.attrs else {}
+
+
+def _formula(state: StateInline, silent: bool) -> bool:
+    """Keep a formula in a line as it is written."""
+    match = _FORMULA.match(state.src, state.pos, state.posMax)
+    if match and not silent:
+        state.push("code_inline", "code", 0).content = match[0]
+    state.pos = match.end() if match else state.pos
+    return bool(match)
+
+
+def _starred(state: StateInline, silent: bool) -> bool:
+    match = _STARRED.match(state.src, state.pos, state.posMax)
+    if not match or silent or match[0].count("`") % 2:
+        return False
+    tag, end = ("em", "strong")[len(match[1]) - 1], state.posMax
+    state.push(f"{tag}_open", tag, 1)
+    state.pos, state.posMax = match.end(1), match.end() - len(match[1])
+    state.md.inline.tokenize(state)
+    state.push(f"{tag}_close", tag, -1)
+    state.pos, state.posMax = match.end(), end
+    return True
 
 
 def _fence(_renderer: Any, tokens: Sequence[Token], at: int, *_: Any) -> str:
@@ -208,8 +260,12 @@ def _verbatim(html: str) -> Any:
 def _parser(whole: bool) -> MarkdownIt:
     parser = gfm_parser().use(tags_plugin)
     if not whole:
+        parser.inline.ruler.before("emphasis", "starred", _starred)
         return parser.disable(["emphasis", "strikethrough", "escape", "entity", "newline"])
     parser.core.ruler.before("inline", "alerts", _alerts)
+    parser.core.ruler.after("alerts", "usual_blocks", _as_usual_blocks)
+    parser.block.ruler.before("fence", "math_block", math_block_dollar(allow_labels=False))
+    parser.inline.ruler.before("escape", "formula", _formula)
     parser.add_render_rule("fence", _fence)
     parser.add_render_rule("code_block", _fence)
     parser.add_render_rule("list_item_open", _list_item_open)

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from scar_tools.brain.access.public_view import PublicLesson, PublicView
-from scar_tools.publish.catalog import Catalog, group_slug
+from scar_tools.publish.catalog import Catalog, group_slug, level_of
 from scar_tools.publish.markup import anchor, plain_title, render_body
 from scar_tools.publish.search_index import SearchEntry, index_files
 from scar_tools.publish.templating import gist, name_as_words, shorten, templates
@@ -81,7 +81,8 @@ class Pages:
         page = templates().get_template("redirect.html")
         for old, lesson in self._redirects.items():
             title = plain_title(lesson.title)
-            yield f"lessons/{old}/index.html", page.render(title=title, url=self._urls[old])
+            yield f"lessons/{old}/index.html", page.render(
+ title=title, url=self._urls[old], private=self._view.private)
 
     def search_files(self, written: list[SearchEntry]) -> Iterator[tuple[str, bytes]]:
         """Yield the search index of the active lessons, and of the hand-written pages given."""
@@ -95,7 +96,7 @@ class Pages:
 
     def _entry(self, lesson: PublicLesson) -> SearchEntry:
         groups = [("topic", lesson.topic), ("category", lesson.category)]
-        groups += [("confidence", lesson.evidence.label), *(("tag", tag) for tag in lesson.tags)]
+        groups += [("confidence", level_of(lesson)), *(("tag", tag) for tag in lesson.tags)]
         groups += [("kind", "rule")] * lesson.is_rule + [("has", "check")] * bool(lesson.signature)
         filters = dict.fromkeys(f"{name}={group_slug(value)}" for name, value in groups if value)
         check = lesson.signature

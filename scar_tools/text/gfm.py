@@ -1,10 +1,11 @@
-"""The Markdown that lessons are written in: GitHub's, with Obsidian's wiki links."""
+"""The Markdown that lessons are written in: GitHub's, with wiki links and MkDocs' admonitions."""
 
 import re
 from functools import lru_cache
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
+from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
@@ -17,7 +18,7 @@ def gfm_parser(footnotes_in_place: bool = False) -> MarkdownIt:
     """Return a new parser, with HTML off. A `wiki_link` has source, target and words as meta."""
     parser = MarkdownIt("js-default", {"tasklists": True, "strikethrough_single_tilde": True})
     usual = parser.inline.terminator_re.pattern
-    parser.use(gfm_autolink_plugin)
+    parser.use(gfm_autolink_plugin).use(admon_plugin)
     # The plugin stops the text rule at every "w", which slows the parsing of all prose.
     parser.inline.terminator_re = re.compile(rf"{usual}|www\.")
     parser.use(footnote_plugin, inline=False, move_to_end=not footnotes_in_place)

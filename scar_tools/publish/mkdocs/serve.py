@@ -40,7 +40,7 @@ class _Preview(LiveReloadServer):
     def __init__(self, read: Callable[[], Publication], port: int, out: Path) -> None:
         super().__init__(self.rebuild, HOST, port, str(out))
         self.on_listening: Callable[[str], None] = lambda _url: None
-        self.error_handler = lambda _code: (out / "404.html").read_bytes()
+        self.error_handler = lambda _code: self._reloading((out / "404.html").read_bytes())
         self._read = read
         self._error = ""
 
@@ -53,6 +53,10 @@ class _Preview(LiveReloadServer):
         else:
             self._error = ""
             self.mount_path = urlsplit(built.url).path.rstrip("/") + "/"
+
+    def _reloading(self, page: bytes) -> bytes:
+        """The page with the script that reloads it after the next build."""
+        return bytes(self._inject_js_into_html(page, self._visible_epoch))  # type: ignore[no-untyped-call]
 
     def watch_sources(self, sources: list[Path]) -> None:
         """A file is watched through its folder, since an editor may replace it to save it."""
