@@ -1,4 +1,4 @@
-"""The HTML that a lesson may use: `details`, `summary`, `br` and `kbd`, with no attribute but `open`.
+"""The HTML that a lesson may use: `details`, `summary`, `br` and `kbd`. Only `open` is kept.
 
 Each becomes a token of its own, and every element is closed inside the block that opened it.
 """
@@ -13,7 +13,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 _INLINE = re.compile(r"<br ?/?>|<kbd>([^<\n]{1,80})</kbd>", re.IGNORECASE)
-_BLOCK_TAG = r"</?(?:details|summary)(?: [^<>]{0,200})?>"
+_BLOCK_TAG = r"""</?(?:details|summary)(?: (?:open|markdown)(?:=["']?\w*["']?)?){0,2} ?>"""
 _BLOCK_LINE = re.compile(rf"{_BLOCK_TAG}|.*{_BLOCK_TAG}\s*$", re.IGNORECASE)
 _OPEN = re.compile(r" open[ =>]", re.IGNORECASE)
 _TAG_OR_CODE = re.compile(rf"`[^`]*`|\\<|({_BLOCK_TAG})", re.IGNORECASE)

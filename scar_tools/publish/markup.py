@@ -9,12 +9,11 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup
-from mdit_py_plugins.dollarmath.index import math_block_dollar
 
 from scar_tools.brain.access.links import is_absolute, linked_id
+from scar_tools.publish.extensions import body_plugin, value_plugin
 from scar_tools.publish.highlight import code_block
 from scar_tools.publish.html_tags import tags_plugin
 from scar_tools.text.gfm import gfm_parser
@@ -22,18 +21,8 @@ from scar_tools.text.ids import slug
 
 _FOLLOWED = re.compile(r"https?:|mailto:|#", re.IGNORECASE)
 _MARKED_UP = re.compile(r"[`*]|\]\(|\[\[|https?://|<kbd>")
-# Stars around whole words. Those of `*.ts`, `*args` and `a*b` are text.
-_STARRED = re.compile(r"(?<![^\s(\"])(\*\*?)\w[^*]{0,200}(?<![\s/._-])\1(?![\w*/]|\.\w)")
-_FORMULA = re.compile(r"\$\$[^$`]{1,2000}\$\$|\$(?!\s)(?:(?!\]\()[^$`\n]){1,300}(?<![\s\\])\$(?![\w{(])")
 _LESSON_PATH = re.compile(r"\S+\.md(#\S*)?")
 _FEWEST_LISTED = 3  # headings
-# GitHub has five kinds of alert. Obsidian has more, and lets each have a title.
-_ALERT = re.compile(r"\[!([A-Za-z-]{1,20})\][+-]?(?: +|$)(.*)\n?", re.MULTILINE)
-_ALERT_TONES = {
-    **dict.fromkeys(("tip", "hint", "success", "check", "done"), "high"),
-    **dict.fromkeys(("warning", "important", "attention", "question"), "medium"),
-    **dict.fromkeys(("caution", "danger", "error", "failure", "bug"), "alert"),
-}
 
 Urls = Mapping[str, str]  # the address of each id that may be linked to
 
@@ -61,7 +50,7 @@ def render_body(text: str, title: str, urls: Urls) -> Body:
 
 
 def render_line(text: str, urls: Urls) -> Markup:
-    """Render a frontmatter value: code, links and starred words only, so `*.ts` and `__init__` survive."""
+    """Render a frontmatter value: code, links and *words*, so `*.ts` and `__init__` survive."""
     return _render(line_tokens(text, urls)) if _MARKED_UP.search(text) else Markup.escape(text)
 
 
@@ -181,62 +170,6 @@ def _address(href: str, urls: Urls) -> str:
     return url and url + mark + fragment
 
 
-def _alerts(state: Any) -> None:
-    """Give a quote that starts with `[!KIND]` a title in place of that line."""
-    tokens = []
-    for at, token in enumerate(state.tokens):
-        tokens.append(token)
-        if token.type != "blockquote_open" or state.tokens[at + 1].type != "paragraph_open":
-            continue
-        inline = state.tokens[at + 2]
-        if alert := _ALERT.match(inline.content):
-            token.attrs["class"] = _callout_class(alert[1])
-            inline.content = inline.content[alert.end() :]
-            title = Token("inline", "", 0, content=alert[2] or alert[1].capitalize(), children=[])
-            opening = Token("alert_title_open", "p", 1, attrs={"class": "scar-callout-title"})
-            tokens += [opening, title, Token("alert_title_close", "p", -1)]
-    state.tokens = tokens
-
-
-def _callout_class(kind: str) -> str:
-    return f"scar-callout scar-{_ALERT_TONES.get(kind.lower(), 'note')}"
-
-
-def _as_usual_blocks(state: Any) -> None:
-    """Make an admonition an alert, and a formula a code block: the site typesets none."""
-    for token in state.tokens:
-        if token.type == "math_block":
-            token.type, token.info, token.content = "fence", "tex", token.content.strip() + "\n"
-        elif token.type.startswith("admonition_title_"):
-            token.type = token.type.replace("admonition", "alert")
-            token.attrs = {"class": "scar-callout-title"} if token.attrs else {}
-        elif token.type.startswith("admonition_"):
-            token.type, token.tag = token.type.replace("admonition", "blockquote"), "blockquote"
-            token.attrs = {"class": _callout_class(token.meta["tag"])} if token.attrs else {}
-
-
-def _formula(state: StateInline, silent: bool) -> bool:
-    """Keep a formula in a line as it is written."""
-    match = _FORMULA.match(state.src, state.pos, state.posMax)
-    if match and not silent:
-        state.push("code_inline", "code", 0).content = match[0]
-    state.pos = match.end() if match else state.pos
-    return bool(match)
-
-
-def _starred(state: StateInline, silent: bool) -> bool:
-    match = _STARRED.match(state.src, state.pos, state.posMax)
-    if not match or silent or match[0].count("`") % 2:
-        return False
-    tag, end = ("em", "strong")[len(match[1]) - 1], state.posMax
-    state.push(f"{tag}_open", tag, 1)
-    state.pos, state.posMax = match.end(1), match.end() - len(match[1])
-    state.md.inline.tokenize(state)
-    state.push(f"{tag}_close", tag, -1)
-    state.pos, state.posMax = match.end(), end
-    return True
-
-
 def _fence(_renderer: Any, tokens: Sequence[Token], at: int, *_: Any) -> str:
     return str(code_block(tokens[at].content, fence_language(tokens[at])))
 
@@ -258,14 +191,7 @@ def _verbatim(html: str) -> Any:
 
 @cache
 def _parser(whole: bool) -> MarkdownIt:
-    parser = gfm_parser().use(tags_plugin)
-    if not whole:
-        parser.inline.ruler.before("emphasis", "starred", _starred)
-        return parser.disable(["emphasis", "strikethrough", "escape", "entity", "newline"])
-    parser.core.ruler.before("inline", "alerts", _alerts)
-    parser.core.ruler.after("alerts", "usual_blocks", _as_usual_blocks)
-    parser.block.ruler.before("fence", "math_block", math_block_dollar(allow_labels=False))
-    parser.inline.ruler.before("escape", "formula", _formula)
+    parser = gfm_parser().use(tags_plugin).use(body_plugin if whole else value_plugin)
     parser.add_render_rule("fence", _fence)
     parser.add_render_rule("code_block", _fence)
     parser.add_render_rule("list_item_open", _list_item_open)

@@ -13,6 +13,7 @@ from scar_tools.files import when_closed
 
 MARKER = ".scar-site"
 _MARKER_TEXT = b"Scar built this folder, and replaces all of it on each build.\n"
+PRIVATE_MARKER = ".scar-private-site"
 _PREFIX = ".scar-build-"
 _ABANDONED_SECONDS = 24 * 3600
 # A checkout of a deployment branch may be the output folder.
@@ -22,9 +23,9 @@ _KEPT = ".git"
 class Staging:
     """A folder to build in, beside `out` so that a rename can put it in place."""
 
-    def __init__(self, out: Path) -> None:
-        self.out = out.resolve()
-        _require_ours(self.out)
+    def __init__(self, out: Path, private: bool = False) -> None:
+        self.out, self._private = out.resolve(), private
+        _require_ours(self.out, private)
         try:
             self.out.parent.mkdir(parents=True, exist_ok=True)
             _sweep(self.out.parent)
@@ -41,8 +42,10 @@ class Staging:
         self.folder.mkdir()
 
     def commit(self) -> None:
-        (self.folder / MARKER).write_bytes(_MARKER_TEXT)
-        _require_ours(self.out)
+        (self.folder / (PRIVATE_MARKER if self._private else MARKER)).write_bytes(_MARKER_TEXT)
+        for name in (".gitignore", ".npmignore") if self._private else ():
+            (self.folder / name).write_bytes(b"*\n")
+        _require_ours(self.out, self._private)
         moves = [(self.out, self._holder / "old")] if self.out.exists() else []
         if (self.out / _KEPT).exists():
             moves.insert(0, (self.out / _KEPT, self.folder / _KEPT))
@@ -56,8 +59,15 @@ def built_files(out: Path) -> list[tuple[str, Path]]:
     return [(path.as_posix(), file) for path, file in files if path.parts[0] != _KEPT]
 
 
-def _require_ours(out: Path) -> None:
-    if not out.exists() or (out / MARKER).is_file():
+def _require_ours(out: Path, private: bool) -> None:
+    own, other = (PRIVATE_MARKER, MARKER) if private else (MARKER, PRIVATE_MARKER)
+    if any((folder / other).exists() for folder in (out, *out.parents)):
+        raise ScarError(
+            "a private site and a public one cannot share a folder", "choose another with --out"
+        )
+    if private and (out / _KEPT).exists():
+        raise ScarError(f"{out} is a git checkout", "a private site stays out of git")
+    if not out.exists() or (out / own).is_file():
         return
     if not out.is_dir():
         raise ScarError(f"{out} is a file", "name a folder with --out")

@@ -81,8 +81,10 @@ class Pages:
         page = templates().get_template("redirect.html")
         for old, lesson in self._redirects.items():
             title = plain_title(lesson.title)
-            yield f"lessons/{old}/index.html", page.render(
- title=title, url=self._urls[old], private=self._view.private)
+            yield (
+                f"lessons/{old}/index.html",
+                page.render(title=title, url=self._urls[old], private=self._view.private),
+            )
 
     def search_files(self, written: list[SearchEntry]) -> Iterator[tuple[str, bytes]]:
         """Yield the search index of the active lessons, and of the hand-written pages given."""

@@ -30,7 +30,7 @@ from scar_tools.publish.feeds import Identity
 from scar_tools.publish.mkdocs import generated, material
 from scar_tools.publish.mkdocs.config import TEXT_KEYS
 from scar_tools.publish.mkdocs.generated import GeneratedPage, Mount, is_built
-from scar_tools.publish.output import Staging
+from scar_tools.publish.output import PRIVATE_MARKER, Staging
 from scar_tools.publish.pages import Pages, SitePage
 from scar_tools.publish.publication import Publication
 from scar_tools.text.decode import decode
@@ -69,13 +69,14 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
             self._site = _identity(config, self._mount, self.config.title)
             if not self._mount:
                 self._publication.require_apart(Path(config.docs_dir), Path(config.site_dir))
-                material.configure_theme(config, self._publication.view.private)
-                self._staging = Staging(Path(config.site_dir))
+                material.configure_theme(config, self._publication)
+                self._staging = Staging(Path(config.site_dir), self._publication.intranet)
                 config.site_dir = str(self._staging.folder)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         with self._reporting():
             self._publication.require_outside(file.abs_src_path for file in files if is_built(file))
+            _refuse_private_site(files)
             if not self._mount:
                 _leave_out_leftovers(files)
                 material.drop_unused(files, config)
@@ -205,6 +206,13 @@ def _hand_written(files: list[File], config: MkDocsConfig) -> Written:
 
 def _in_nav(file: File) -> bool:
     return is_built(file) and file.inclusion is not InclusionLevel.NOT_IN_NAV
+
+
+def _refuse_private_site(files: Files) -> None:
+    marks = (file.src_uri for file in files if file.src_uri.endswith(PRIVATE_MARKER))
+    folders = tuple(mark.removesuffix(PRIVATE_MARKER) for mark in marks)
+    if any(is_built(file) and file.src_uri.startswith(folders) for file in files):
+        raise ScarError("the pages hold a site of private lessons", "move it out of `docs_dir`")
 
 
 def _leave_out_leftovers(files: Files) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from scar_tools.brain.access.leak_check import LeakCheck
-from scar_tools.brain.access.public_view import view_of
+from scar_tools.brain.access.public_view import PublicView, view_of
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.paths import STATE
@@ -35,11 +35,12 @@ class GatesFailed(Refusal):
 
 
 class Publication:
-    """The content of one build. The brain must pass the gates, unless it is a `private` preview."""
+    """The content of one build. The brain must pass the gates; for a `private` preview, lint."""
+
+    intranet = False
 
     def __init__(self, brain: Brain, private: bool = False) -> None:
-        _require_gates(brain, private)
-        self.view = view_of(brain, private)
+        self.view = self.read(brain, private)
         self._leaks = None if private else LeakCheck(brain)
         root, paths = Path(brain.project.root), brain.settings.paths
         self.pages = root / paths.pages
@@ -48,6 +49,10 @@ class Publication:
         self._private = [root / paths.brain, root / STATE, Path(brain.project.local), root / ".git"]
         self._private.append(Path(brain.cache.folder))
         self.sources = sources_of(brain.project)
+
+    def read(self, brain: Brain, private: bool) -> PublicView:
+        require_gates(brain, lint_only=private)
+        return view_of(brain, private)
 
     def files(self, pages: Pages, site: feeds.Identity) -> Iterator[tuple[str, bytes]]:
         """Every generated file that no theme wraps, by path."""
@@ -70,10 +75,13 @@ class Publication:
         for private in self._private:
             if _overlap(pages, private):
                 raise ScarError(f"the pages folder overlaps {private}", "give the pages their own")
-        for kept in (*self._private, pages):
+        self.require_free(out, pages)
+        _refuse_links(pages)
+
+    def require_free(self, out: Path, *others: Path) -> None:
+        for kept in (*self._private, *others):
             if _overlap(out, kept):
                 raise ScarError(f"the output folder overlaps {kept}", "choose another with --out")
-        _refuse_links(pages)
 
     def require_outside(self, sources: Iterable[str | None]) -> None:
         """Refuse a site whose files include one of the brain's, as when `docs_dir` contains it."""
@@ -101,13 +109,9 @@ def sources_of(project: Project) -> list[Path]:
     return [root / name for name in names]
 
 
-def _require_gates(brain: Brain, private: bool) -> None:
-    findings = check(brain, ["lint"]) if private else check(brain)
+def require_gates(brain: Brain, lint_only: bool = False) -> None:
+    findings = check(brain, ["lint"]) if lint_only else check(brain)
     faults = errors(findings)
-    if private:
-        if faults:
-            warn("lessons that cannot be read are left out; `scar lint` lists the brain's errors")
-        return
     if faults and Audience(brain).restricted:  # their paths could name another scope's lessons
         raise Refusal("the brain fails its gates", "run `scar check` in its own repository")
     if faults:

@@ -1,4 +1,4 @@
-"""The index that `assets/search.js` reads. Recall's keyword score gives every figure in it.
+"""The index that `assets/load.js` reads. Recall's keyword score gives every figure in it.
 
     search/index.json     rows: [address, title, HTML of the row, ["tag=dates", ...], date]
                           labels: the name of each filter; parts: the names of the word files

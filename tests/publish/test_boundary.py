@@ -113,7 +113,7 @@ def test_markup_does_not_hide_a_name_from_the_site_or_its_export(repo, split):
 
 def test_a_term_that_is_only_in_minified_code_or_the_word_index_is_no_leak(project, site):
     bundle = next(site.glob("assets/javascripts/bundle*.js")).read_text("utf-8")
-    assert "Hr" in bundle and b'"idempotency"' in (site / "search/words-i.js").read_bytes()
+    assert "Hr" in bundle and b'"idempotency"' in (site / "search/words-i.json").read_bytes()
     project.write("brain/denylist.txt", "Hr\nre:idempotency\\W+\\d\n")
     project.scar("build", code=0)
 

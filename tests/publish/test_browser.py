@@ -1,7 +1,12 @@
 """The built site in Chromium and Firefox. The fixtures fail a test that reaches a third party."""
 
+import functools
+import http.server
 import os
+import re
+import shutil
 import subprocess
+import threading
 from itertools import cycle
 from pathlib import Path
 from urllib.parse import urlencode
@@ -12,6 +17,7 @@ from mkdocs.config import load_config
 
 from scar_tools.text.words import pieces, words
 from tests.publish import sample
+from tests.publish.conftest import Quiet
 from tests.support import PROJECT
 from tests.tools import missing
 
@@ -67,7 +73,10 @@ def test_search_takes_words_as_a_reader_means_them(chromium, url):
         ('"dead"', ["careless"], "1 result."),
         ("the retried payments", ["retry-charges-twice"], "1 result."),
         ("toISOString", ["utc-day"], "1 result."),
-        ("rebase payment", ["retry-charges-twice", "force-push"], "None has every word"),
+        ("rebase payment", ["retry-charges-twice", "force-push"], "2 looser results"),
+        ("book a table for dinner on Friday", ["index-locks-table"], "No close match."),
+        ('"gateway timeout"', ["retry-charges-twice"], "1 result."),
+        ('"timeout gateway"', ["retry-charges-twice"], "No close match. No lesson has “timeout g"),
         ("连接", ["careless"], "1 result."),
         ("narwhal", ["writing"], "1 result."),
         ("chunks", [], "No results."),
@@ -123,19 +132,92 @@ def test_the_site_works_from_disk(tab, site):
     tab.shows(STATUS, "1 result.")
     tab.click(".scar-results a")
     tab.shows("h1", "blocks writes")
+    tab.open((site / "lessons/index.html").as_uri() + '#q="a+gateway+timeout"')
+    tab.shows(STATUS, "1 result.")
 
 
-def test_the_preview_shows_an_error_and_recovers(tab, repo):
+def test_the_site_scores_as_recall_does_and_tells_languages_apart(chromium, web, web_root, repo):
+    repo.lesson("long", "Keys come out of a YAML run in each order. " + "Padding words. " * 300)
+    repo.lesson("sorting", "A map has no order.", title="Sort YAML keys")
+    repo.lesson("first", "Free it in C++17.")
+    repo.lesson("second", "Dispose of it in C#.")
+    repo.lesson("third", "Close it in C.")
+    repo.scar("build", "--out", web_root / "ranked", code=0)
+    task = "YAML keys come out in an order each run"
+    chromium.open(f"{web}ranked/lessons/#{urlencode({'q': task, 'scores': 1})}")
+    chromium.lists(["sorting", "long"])
+    shown = re.search(r"Score ([\d.]+)", chromium.page.inner_text(".scar-results"))[1]
+    coverage = repo.json("recall", task, "--explain")["results"][0]["features"]["coverage"]
+    assert float(shown) == pytest.approx(coverage, abs=0.03)
+    for query, name in (("c++", "first"), ("C#", "second"), ("C", "third")):
+        chromium.value(f"location.hash = '{urlencode({'q': query})}'")
+        chromium.lists([name])
+
+
+class Cached(Quiet):
+    """Lets a browser keep each file for ten minutes. `kept` is what a cache on the way holds."""
+
+    kept = None
+
+    def end_headers(self):
+        self.send_header("Cache-Control", "max-age=600")
+        super().end_headers()
+
+    def translate_path(self, path):
+        stale = self.kept and path.partition("?")[0].endswith("search/index.json")
+        return str(self.kept) if stale else super().translate_path(path)
+
+
+@pytest.mark.parametrize("shared_cache", [False, True])
+def test_search_recovers_after_a_deployment_behind_a_cache(tab, repo, tmp_path, shared_cache):
+    repo.lesson("walrus", "Tusks.")
+    repo.scar("build", "--out", tmp_path / "web", code=0)
+    kept = shutil.copy(tmp_path / "web/search/index.json", tmp_path) if shared_cache else None
+    handler = functools.partial(type("Host", (Cached,), {"kept": kept}), directory=tmp_path / "web")
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        tab.open(f"http://127.0.0.1:{server.server_port}/lessons/#q=tusks")
+        tab.lists(["walrus"])
+        repo.lesson("aardvark", "Burrows, and no tusks.")
+        repo.scar("build", "--out", tmp_path / "web", code=0)
+        tab.value("location.hash = 'q=burrows'")
+        tab.lists(["aardvark"])
+        tab.value("location.hash = 'q=tusks'")
+        tab.shows(STATUS, "2 results.")
+        server.shutdown()
+
+
+def test_the_skip_link_keeps_the_query_and_filters(tab, url):
+    address = f"{url}lessons/#q=clock&tag=dates"
+    tab.open(address)
+    tab.shows(STATUS, "3 results.")
+    tab.value("document.querySelector('.md-skip').focus()")
+    tab.press("Enter")
+    tab.until("document.activeElement.matches('.scar-finder')")
+    tab.is_at(address)
+    tab.shows(STATUS, "3 results.")
+
+
+@pytest.mark.parametrize(
+    ("tab", "flags", "visibility"),
+    [("_firefox", [], "public"), ("_chromium", ["--private"], "private")],
+    indirect=["tab"],
+)
+def test_the_preview_shows_an_error_and_recovers(tab, repo, flags, visibility):
     repo.write("brain/lessons/spool.md", "---\ntitle: a: b: [\n---\n")
     repo.write("site/index.md", "# Home\n")
     for folder in ("site", "brain/lessons"):
         (repo.root / folder / ".#index.md").symlink_to("someone@somewhere.1234")
-    command = ["scar", "serve", "--port", "0"]
+    command = ["scar", "serve", "--port", "0", *flags]
     with subprocess.Popen(command, cwd=repo.root, stdout=subprocess.PIPE, text=True) as server:
         try:
             tab.open(server.stdout.readline().split(" at ")[1].split()[0] + "lessons/spool/")
             tab.shows("pre", "brain/lessons/spool.md")
-            repo.lesson("spool")
+            repo.lesson("spool", visibility=visibility)
+            tab.shows(".scar-action", "Take the safer route")
+            tab.value("location.href = '../later/'")
+            tab.shows("h1", "Page not found")
+            repo.lesson("later", visibility=visibility)
             tab.shows(".scar-action", "Take the safer route")
             repo.write("mkdocs.yml", "site_name: [a\nb: c\n")
             tab.shows("pre", "mkdocs.yml:2")
@@ -145,9 +227,10 @@ def test_the_preview_shows_an_error_and_recovers(tab, repo):
 
 def test_a_slow_or_missing_index_is_said(chromium, url):
     held = []
-    chromium.page.route("**/search/lessons.js", lambda route: held.append(route), times=1)
+    chromium.page.route("**/search/index.json", lambda route: held.append(route), times=1)
     chromium.page.goto(f"{url}lessons/#q=clock", wait_until="domcontentloaded")
     chromium.shows(STATUS, "Loading the search index")
+    chromium.page.route(re.compile(r"index\.js"), lambda route: route.abort(), times=2)
     held[0].abort()
     chromium.shows(STATUS, "could not be loaded")
     chromium.type("/s")

@@ -201,3 +201,40 @@ def test_code_is_coloured_and_escaped():
 )
 def test_every_way_to_link_to_a_private_file_is_dropped(text, left):
     assert drop_links(text, {"quokka"}) == (left or text)
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ('!!! warning "Stop"\n    One.\n\n    **Two**', 'title">Stop</p><p>One.</p><p><strong>Two'),
+        ("??? tip\n    One.", '<blockquote class="scar-callout scar-high"><p class='),
+        ("<details open><summary>More</summary>\n\nOne.\n</details>", '<details open="">'),
+        ("$$\na*b\n+ c*d\n$$", "<pre"),
+        ("So $a*b + c*d$ holds.", "<code>$a*b + c*d$</code>"),
+        ("From $5 *to* $9, in $A/$B.", "<p>From $5 <em>to</em> $9, in $A/$B.</p>"),
+        ("`docs/open-one.md`", '<a href="../open-one/"><code>docs/open-one.md</code></a>'),
+        ("`docs/other.md` `open-one`", "<p><code>docs/other.md</code> <code>open-one</code></p>"),
+    ],
+)
+def test_notes_formulas_and_paths_read_properly(text, html):
+    assert html in str(render_body(text, "", URLS).html).replace("\n", "")
+
+
+def test_an_admonition_hides_no_comment_or_private_link():
+    text = "!!! note\n\n    See [its title](secret-one.md).<!-- Ask first -->\n"
+    assert drop_links(without_comments(text), HIDDEN) == "!!! note\n\n    See (unpublished).\n"
+
+
+def test_a_value_has_starred_words_and_keeps_other_stars():
+    shown = render_line("Say *which*, **`a` first**.", {})
+    assert shown == "Say <em>which</em>, <strong><code>a</code> first</strong>."
+    for text in ("*.ts and *.js", "*args and **kwargs", "a*b*c", "*test*.py", "src/**/x/*"):
+        assert render_line(text, {}) == text
+
+
+def test_the_contents_go_below_a_lone_top_heading():
+    def listed(text):
+        return "".join(heading.text for heading in render_body(text, "", {}).headings)
+
+    assert listed("# A\n## B\n### C\n## D") == "ABD"
+    assert listed("## A\n### B\n## C\n## D") == "ACD"

@@ -117,3 +117,17 @@ def test_the_build_says_when_the_feed_can_have_no_date(repo):
     repo.lesson("two", created="2026-03-01")
     assert "`created`" not in repo.scar("build", code=0).err
     assert repo.read("_site/feed.xml").count("<updated>2026-03-01") == 3
+
+
+def test_a_guess_is_given_no_confidence(site):
+    text = text_of(site / "lessons/force-push/index.html").partition("Related lessons")[0]
+    assert "a guess" in text and not re.search(r"\w confidence|(Weak|Strong) evidence", text)
+    for level in ("high", "medium", "low"):
+        assert "force-push" not in (site / f"confidence/{level}/index.html").read_text("utf-8")
+
+
+def test_the_feed_has_no_markdown(repo):
+    repo.lesson("one", title="Run `purge`", action="Read *all* of [it](https://example.com).")
+    repo.scar("build", code=0)
+    feed = repo.read("_site/feed.xml")
+    assert "<title>Run purge</title>" in feed and "Read all of it.</summary>" in feed

@@ -4,6 +4,7 @@ It is made here and nowhere else, field by field, so a field added to the model 
 until someone adds it here. Of records and outcomes it holds counts only, and it holds no path.
 """
 
+from collections.abc import Set
 from typing import Any, NamedTuple
 
 from scar_tools.brain.access.public_form import public_form
@@ -94,12 +95,13 @@ class PublicView(NamedTuple):
     private: bool
 
 
-def view_of(brain: Brain, private: bool = False) -> PublicView:
+def view_of(brain: Brain, private: bool = False, without: Set[str] = frozenset()) -> PublicView:
     """The public lessons and rules, each in its public form.
 
     With `private`, the private ones that may be served here are in the view too. Records never are.
     """
     ids = {name for name, facts in Audience(brain).lessons.items() if facts.public or private}
+    ids -= without
     forms = (public_form(brain, brain.lesson(name), ids) for name in sorted(ids))
     lessons = (_listed(form, _counts(brain, form.id)) for form in forms)
     promotion = brain.settings.promotion

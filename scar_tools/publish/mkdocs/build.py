@@ -29,6 +29,9 @@ def build_site(publication: Publication, out: Path | None = None) -> Built:
     out = (out or publication.out).resolve()
     publication.require_apart(publication.pages, out)
     settings = read_config(publication.config)
+    if publication.intranet:
+        settings.pop("site_url", None)  # the public site's, to which no private id may be sent
+        settings["site_name"] = f"{settings['site_name']} (private)"
     with tempfile.TemporaryDirectory() as empty, _passing_on_warnings():
         pages = publication.pages if publication.pages.exists() else empty
         folders = {"docs_dir": str(pages), "site_dir": str(out)}

@@ -11,13 +11,14 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import get_theme_dir
 
 from scar_tools.errors import ScarError
+from scar_tools.publish.publication import Publication
 
 _OVERRIDES = Path(__file__).with_name("theme")
 _EXTENSIONS = ("admonition", "def_list", "footnotes", "pymdownx.superfences")
 _UNUSED = ("assets/javascripts/workers", "assets/javascripts/lunr", "assets/images/favicon.png")
 
 
-def configure_theme(config: MkDocsConfig, private: bool) -> None:
+def configure_theme(config: MkDocsConfig, publication: Publication) -> None:
     """Configure the theme of a site that Scar builds whole, with third-party requests off."""
     theme = config.theme
     if theme.name != "material":
@@ -35,7 +36,11 @@ def configure_theme(config: MkDocsConfig, private: bool) -> None:
     theme["palette"] = list(_palettes())
     if theme["favicon"] == "assets/images/favicon.png":
         theme["favicon"] = "assets/scar/logo.svg"
-    config.extra["scar"] = {"private": private, "repository": config.repo_url}
+    config.extra["scar"] = {
+        "private": publication.view.private,
+        "intranet": publication.intranet,
+        "repository": config.repo_url,
+    }
     # Material would call the repository host's API, and prints these settings unescaped.
     config.repo_url = config.edit_uri = None
     for key in ("site_name", "site_description", "site_author"):
