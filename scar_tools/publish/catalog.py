@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from scar_tools.brain.access.public_view import PublicLesson, PublicView
-from scar_tools.text.ids import slug
+from scar_tools.text.ids import path_id, slug
 
 LEVELS = ("high", "medium", "low")
 _NEIGHBOURS = 4
@@ -57,6 +57,12 @@ class Catalog:
     def tells_apart(self, groups: dict[str, Group]) -> bool:
         """Whether some lessons are in one of the groups and others are not."""
         return any(len(group.lessons) < len(self.active) for group in groups.values())
+
+    def linked_pages(self, included: str) -> dict[str, str]:
+        """The page for each id that a link may name, in the brain's own text or an included one's."""
+        lessons = [lesson for lesson in self.by_id.values() if lesson.included == included]
+        former = {path_id(old): lesson.page for lesson in lessons for old in lesson.aliases}
+        return former | {path_id(lesson.id): lesson.page for lesson in lessons}
 
     def related(self, lesson: PublicLesson) -> list[PublicLesson]:
         """Return the lessons that it lists, those that list it, then those with its rarer tags."""

@@ -27,7 +27,7 @@ class Identity(NamedTuple):
     url: str = ""
 
     def address(self, lesson: PublicLesson) -> str:
-        return f"{self.url}lessons/{quote(lesson.id)}/"
+        return f"{self.url}lessons/{quote(lesson.page)}/"
 
 
 def atom_feed(catalog: Catalog, site: Identity) -> str:
@@ -77,6 +77,7 @@ def _as_json(lesson: PublicLesson, site: Identity) -> dict[str, Any]:
     evidence |= {key: evidence[key] / 100 for key in ("ceiling", "confidence", "weight")}
     return {key: getattr(lesson, key) for key in _LISTED_KEYS} | {
         "url": site.address(lesson),
+        "included": lesson.included,
         "layer": "rule" if lesson.is_rule else "lesson",
         "rule": lesson.is_rule,
         "signature": lesson.signature._asdict() if lesson.signature else None,

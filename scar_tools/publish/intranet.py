@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from scar_tools.brain.access.leak_check import LeakCheck
-from scar_tools.brain.access.public_view import PublicView, view_of
+from scar_tools.brain.access.public_view import PublicView, included_private, view_of
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.fields import text_of
@@ -30,7 +30,7 @@ class Intranet(Publication):
     def read(self, brain: Brain, private: bool) -> PublicView:
         require_gates(brain)
         scope, visible = brain.project.scope, Audience(brain).lessons
-        private_ones = [facts for facts in visible.values() if not facts.public]
+        private_ones = [facts for facts in visible.values() if not (facts.public or facts.included)]
         left_out = {facts.id for facts in private_ones if facts.scope not in ("", scope)}
         if left_out:
             warn(f"left out, for having a scope: {plural(len(left_out), 'private lesson')}")
@@ -41,7 +41,7 @@ class Intranet(Publication):
                 for finding in leaks.masked(f for f in found if f.code not in _HARMLESS)[:1]:
                     warn(f"left out {finding.path}: line {finding.line} {finding.problem}")
                     left_out.add(facts.id)
-        return view_of(brain, private=True, without=left_out)
+        return view_of(brain, private=True, without=left_out | included_private(brain))
 
     def require_apart(self, pages: Path, out: Path) -> None:
         super().require_apart(pages, self._public_out)

@@ -29,8 +29,11 @@ def export_markdown(publication: Publication, out: Path) -> None:
     publication.require_apart(publication.pages, out)
     catalog = Catalog(publication.view)
     lessons = catalog.by_id.values()
-    urls = {old: f"{quote(each.id)}.md" for each in lessons for old in (*each.aliases, each.id)}
-    pages = {f"lessons/{each.id}.md": _lesson(each, catalog, urls) for each in lessons}
+    urls = {
+        brain: {name: f"{quote(page)}.md" for name, page in catalog.linked_pages(brain).items()}
+        for brain in {each.included for each in lessons}
+    }
+    pages = {f"lessons/{one.page}.md": _lesson(one, catalog, urls[one.included]) for one in lessons}
     files = {
         path: "\n\n".join(filter(None, parts)) + "\n"
         for path, parts in (pages | {"index.md": _index(catalog)}).items()
@@ -83,6 +86,8 @@ def _facts(lesson: PublicLesson) -> Iterator[str]:
     if lesson.is_rule:
         yield "**Provisional rule: a guess**" if evidence.provisional else "**Rule**"
     yield code_span(lesson.id)
+    if lesson.included:
+        yield f"From the included brain {code_span(lesson.included)}"
     if level := level_of(lesson):
         yield f"{level.capitalize()} confidence"
     if evidence.recurrence:
@@ -115,4 +120,4 @@ def _title(lesson: PublicLesson) -> str:
 
 
 def _links(lessons: Iterable[PublicLesson], folder: str = "") -> str:
-    return "\n".join(f"- [{_title(each)}]({folder}{quote(each.id)}.md)" for each in lessons)
+    return "\n".join(f"- [{_title(each)}]({folder}{quote(each.page)}.md)" for each in lessons)

@@ -12,6 +12,7 @@ from scar_tools.publish.catalog import Catalog, group_slug, level_of
 from scar_tools.publish.markup import anchor, plain_title, render_body
 from scar_tools.publish.search_index import SearchEntry, index_files
 from scar_tools.publish.templating import gist, name_as_words, shorten, templates
+from scar_tools.text.ids import as_file_name
 
 PAGE_SIZE = 100
 SECTIONS = ("lessons", "rules", "categories", "tags", "confidence", "console")
@@ -43,10 +44,7 @@ class Pages:
             "row": self._row,
         }
         self._redirects = {old: lesson for lesson in view.lessons for old in lesson.aliases}
-        self._urls = {
-            name: f"../{quote(lesson.id)}/"
-            for name, lesson in (self._redirects | self.catalog.by_id).items()
-        }
+        self._urls = cache(self._linked_urls)
 
     def __iter__(self) -> Iterator[SitePage]:
         """Yield every page. The navigation has only those that tell these lessons apart."""
@@ -67,7 +65,7 @@ class Pages:
             yield from self._list("retired", "Retired lessons", catalog.retired)
         for lesson in self._view.lessons:
             render = partial(self._lesson, lesson)
-            path, title = f"lessons/{lesson.id}", plain_title(lesson.title)
+            path, title = f"lessons/{lesson.page}", plain_title(lesson.title)
             summary = shorten(plain_title(gist(lesson)))
             page = SitePage(path, title, render, summary, searchable=not lesson.retired)
             yield page._replace(section="rules") if lesson.is_rule else page
@@ -82,8 +80,10 @@ class Pages:
         for old, lesson in self._redirects.items():
             title = plain_title(lesson.title)
             yield (
-                f"lessons/{old}/index.html",
-                page.render(title=title, url=self._urls[old], private=self._view.private),
+                f"lessons/{as_file_name(old)}/index.html",
+                page.render(
+                    title=title, url=f"../{quote(lesson.page)}/", private=self._view.private
+                ),
             )
 
     def search_files(self, written: list[SearchEntry]) -> Iterator[tuple[str, bytes]]:
@@ -108,7 +108,7 @@ class Pages:
         said = (lesson.mechanism, lesson.action, lesson.summary, *lesson.tools, *lesson.task_types)
         more = (lesson.id, *lesson.aliases, lesson.category, lesson.topic, *lesson.paths, *code)
         return SearchEntry(
-            url=f"lessons/{quote(lesson.id)}/",
+            url=f"lessons/{quote(lesson.page)}/",
             title=plain_title(lesson.title),
             html=f"<a>{self._row(lesson.id, False)}",
             text="\n".join((*said, lesson.body, *more)),
@@ -152,15 +152,19 @@ class Pages:
     def _lesson(self, lesson: PublicLesson) -> str:
         return self._render(
             "lesson.html",
-            f"lessons/{lesson.id}",
+            f"lessons/{lesson.page}",
             lesson=lesson,
             anchor=anchor(plain_title(lesson.title)),
-            body=render_body(lesson.text, lesson.title, self._urls),
+            body=render_body(lesson.text, lesson.title, self._urls(lesson.included)),
             related=self.catalog.related(lesson),
             members=[self.catalog.by_id[member] for member in lesson.members],
-            urls=self._urls,
+            urls=self._urls(lesson.included),
             bar=self._view.bar,
         )
+
+    def _linked_urls(self, included: str) -> dict[str, str]:
+        pages = self.catalog.linked_pages(included)
+        return {name: f"../{quote(page)}/" for name, page in pages.items()}
 
     def _render(self, template: str, path: str, **values: Any) -> str:
         values |= self._shared | {"root": _root(path), "section": path.partition("/")[0]}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from scar_tools.brain.access.leak_check import LeakCheck
-from scar_tools.brain.access.public_view import PublicView, view_of
+from scar_tools.brain.access.public_view import PublicView, included_private, view_of
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.paths import STATE
@@ -52,7 +52,7 @@ class Publication:
 
     def read(self, brain: Brain, private: bool) -> PublicView:
         require_gates(brain, lint_only=private)
-        return view_of(brain, private)
+        return view_of(brain, private, included_private(brain))
 
     def files(self, pages: Pages, site: feeds.Identity) -> Iterator[tuple[str, bytes]]:
         """Every generated file that no theme wraps, by path."""

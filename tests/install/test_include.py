@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -370,3 +371,21 @@ def test_a_change_cannot_skip_a_rule_and_break_it(service):
     service.write("app.py", "eval(a)\n")
     service.commit()
     assert service.codes("review", "--base", "HEAD~") == ["scan.rule"]
+
+
+@pytest.mark.parametrize("flags", [(), ("--private",)])
+def test_the_site_shows_only_public_included_lessons_and_where_they_are_from(service, org, flags):
+    org.lesson("check-expiry", "See [keys](rotate-signing-keys.md).", aliases=["expiry"])
+    push(org)
+    service.scar("include", "--update", code=0)
+    service.lesson("rotate-signing-keys")
+    service.write("mkdocs.yml", "site_name: Lessons\nplugins: [scar]\n")
+    service.write("site/index.md", "# Lessons\n")
+    out = Path(service.json("build", *flags, code=0)["out"])
+    page = (service.root / out / "lessons/org--check-expiry/index.html").read_text("utf-8")
+    assert "From the included brain <code>org</code>" in page
+    assert '<a href="../org--rotate-signing-keys/">keys</a>' in page
+    assert (service.root / out / "lessons/org--expiry/index.html").exists()
+    built = b"".join(p.read_bytes() for p in (service.root / out).rglob("*") if p.is_file())
+    assert b"no-eval" not in built
+    assert b"org.git" not in built

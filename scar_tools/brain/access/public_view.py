@@ -14,6 +14,7 @@ from scar_tools.brain.formats.details import Details, split_details
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.formats.paths import is_local
 from scar_tools.brain.verification import verified_json
+from scar_tools.text.ids import as_file_name
 from scar_tools.text.signatures.model import Signature
 
 
@@ -75,6 +76,15 @@ class PublicLesson(NamedTuple):
     def retired(self) -> bool:
         return self.status == "retired"
 
+    @property
+    def included(self) -> str:
+        """The name of the included brain that it is from, never its address; or empty."""
+        return self.id.rpartition("/")[0]
+
+    @property
+    def page(self) -> str:
+        return as_file_name(self.id)
+
     def as_lesson(self) -> Lesson:
         """For code that takes a `Lesson`. It has no path, records, source, scope or override."""
         shared = {key: value for key, value in self._asdict().items() if key in Lesson._fields}
@@ -108,6 +118,11 @@ def view_of(brain: Brain, private: bool = False, without: Set[str] = frozenset()
     bar = PromotionThreshold(promotion.min_recurrence, promotion.min_confirmations)
     records = sum(not is_local(facts.path) for facts in brain.records.values())
     return PublicView(tuple(lessons), records, bar, private)
+
+
+def included_private(brain: Brain) -> set[str]:
+    """The lessons that no site of this brain shows: only their source may publish them."""
+    return {name for name, facts in brain.lessons.items() if facts.included and not facts.public}
 
 
 def _listed(form: Lesson, evidence: PublicEvidence) -> PublicLesson:
