@@ -27,13 +27,13 @@ def rows(bench: Bench) -> Iterator[Figure]:
             name = f"client{number}"
             write_rule(root, name, *(p.replace("NAME", name) for p in SHAPES[number % len(SHAPES)]))
         commit(root)
-        yield _hook(root, f"The commit hook, {FILES} files, {size:,} lessons", limit)
+        yield commit_hook(root, f"The commit hook, {FILES} files, {size:,} lessons", limit)
         if size == bench.sizes[0]:
             yield _whole_commit(root, size)
     yield from _limits(bench.empty())
 
 
-def _hook(root: Path, work: str, limit: int) -> Figure:
+def commit_hook(root: Path, work: str, limit: int) -> Figure:
     """Whole modules of the standard library are added, and named as pre-commit names them."""
     modules = sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))
     names = []

@@ -62,16 +62,20 @@ def rows(bench: Bench) -> Iterator[Figure]:
     for size, limit in zip(bench.sizes, (3, 5), strict=False):
         root = bench.brain(size)
         _add_signatures(root)
-        # A new conversation each time, so that the prompt's lessons are always given.
-        start = json.dumps({"session_id": "s", **EVENTS["session start"]})
-        afresh = partial(run, HOOK, root, start)
-        for name, event in EVENTS.items():
-            payload = json.dumps({"session_id": "s", "cwd": str(root), **event})
-            afresh()
-            if not (run(HOOK, root, payload) or "tool_name" in event):
-                raise SystemExit(f"the hook did not answer {name} as expected")
-            timing = measure(HOOK, root, stdin=payload, before=afresh)
-            yield Figure(f"`hook`, {name}, {size:,} lessons", timing.floors, "floors", limit)
+        yield from hook_events(root, f"{size:,} lessons", limit)
+
+
+def hook_events(root: Path, size: str, limit: int) -> Iterator[Figure]:
+    # A new conversation each time, so that the prompt's lessons are always given.
+    start = json.dumps({"session_id": "s", **EVENTS["session start"]})
+    afresh = partial(run, HOOK, root, start)
+    for name, event in EVENTS.items():
+        payload = json.dumps({"session_id": "s", "cwd": str(root), **event})
+        afresh()
+        if not (run(HOOK, root, payload) or "tool_name" in event):
+            raise SystemExit(f"the hook did not answer {name} as expected")
+        timing = measure(HOOK, root, stdin=payload, before=afresh)
+        yield Figure(f"`hook`, {name}, {size}", timing.floors, "floors", limit)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Five included brains of 600 lessons each, beside 600 of its own, against the targets for 6,000."""
+"""Five included brains of 600 lessons each, and 600 of its own, against the targets for 6,000."""
 
 import json
 from collections.abc import Iterator

@@ -59,7 +59,7 @@ class Catalog:
         return any(len(group.lessons) < len(self.active) for group in groups.values())
 
     def linked_pages(self, included: str) -> dict[str, str]:
-        """The page for each id that a link may name, in the brain's own text or an included one's."""
+        """The page for each id that a link may name, in a lesson of this `included` brain."""
         lessons = [lesson for lesson in self.by_id.values() if lesson.included == included]
         former = {path_id(old): lesson.page for lesson in lessons for old in lesson.aliases}
         return former | {path_id(lesson.id): lesson.page for lesson in lessons}
