@@ -9,7 +9,7 @@ TEXT, EVENT = "{text}", "{event}"  # what is filled in, in the form of a reply
 Reply = dict[str, Any]
 
 # The variables that tell Scar where the brain and the denylist are.
-SCAR_VARIABLES = ("SCAR_ROOT", "SCAR_DENYLIST", "XDG_CONFIG_HOME", "APPDATA")
+SCAR_VARIABLES = ("SCAR_ROOT", "SCAR_DENYLIST", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "APPDATA")
 
 
 def _nested(**fields: str) -> Reply:

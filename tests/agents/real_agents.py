@@ -131,7 +131,7 @@ def run_agent(agent, repo, next_call, folder="", words=None):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}"
         (program, *flags), env = agent(url, home, repo.root)
-        kept = ("PATH", "HOME", "XDG_CONFIG_HOME")
+        kept = ("PATH", "HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME")
         env |= {name: os.environ[name] for name in kept if name in os.environ}
         env |= {"PWD": str(cwd), "HTTP_PROXY": url, "HTTPS_PROXY": url, "NO_PROXY": "127.0.0.1"}
         installed = Path(os.environ["HARNESSES"]).resolve() / "node_modules/.bin" / program

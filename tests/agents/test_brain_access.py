@@ -30,7 +30,8 @@ ALLOWED = [
     "grep -r --include=*.go retries ..", "(cd .. && ls); rg retries", "cd ..; cd -; rg retries",
     "cp -r dist ..", "tar xzf a.tgz -C ..", "ls ../home2", "cat ~/.gitconfig", "grep -n a ../*.txt",
     "cd .. && ls | grep shop", "docker run -v $PWD:/app image", "find . -name '*.md'", "ls -ltr ~",
-    "scar record --happened 'I ran cd .. by mistake'", "du -sh ..", "df -h /", "make home",
+    "scar record --told-by agent --happened 'I ran cd .. by mistake'",
+    "du -sh ..", "df -h /", "make home",
     "tar czf /tmp/a.tgz -C .. shop", "cd /tmp && scar --version",
 ]  # fmt: skip
 TOOLS = [

@@ -128,7 +128,7 @@ def test_connect_leaves_old_entries_and_names_the_step_that_renews_them(repo):
     group = {"matcher": matcher, "hooks": [{"type": "command", "command": command, "timeout": 7}]}
     repo.write(".claude/settings.json", json.dumps({"hooks": {"PreToolUse": [group]}}))
     repo.write(".codex/config.toml", '[mcp_servers.scar]\ncommand = "scar-tools"\nargs = ["mcp"]\n')
-    assert failing(repo)["codex MCP server"] == "is not given XDG_CONFIG_HOME"
+    assert failing(repo)["codex MCP server"] == "is not given XDG_CONFIG_HOME, XDG_DATA_HOME"
     assert "`scar disconnect claude`, then" in repo.scar("connect", code=0).err
     assert json.loads(repo.read(".claude/settings.json"))["hooks"]["PreToolUse"] == [group]
     repo.scar("disconnect", code=0)

@@ -57,6 +57,24 @@ def test_commands_that_lift_a_rule_or_skip_the_hooks_are_denied(repo, denied):
     assert [command for command in LIFTING + HARMLESS if denied(command)] == LIFTING
 
 
+def test_a_promotion_is_not_reverted_and_a_demotion_not_picked(repo, denied):
+    repo.scar("demote", "utc-day", code=0)
+    demotion = repo.commit()
+    repo.git("revert", "--no-edit", "HEAD")
+    repo.write("a.txt", "a\n")
+    repo.commit()
+    assert denied("git revert --no-edit HEAD~") and denied(f"git cherry-pick {demotion}")
+    assert not denied("git revert HEAD") and not denied("git revert --abort")
+
+
+def test_an_agent_says_that_a_record_is_its_own_word(repo, denied):
+    words = ["record", "It broke", "--happened", "The job hung.", "--cause", "No timeout."]
+    assert denied(" ".join(["scar", *words])) and not denied("scar record --commit HEAD")
+    assert not denied("scar record --told-by agent < incident.md")
+    repo.scar(*words, "--told-by", "agent", code=0)
+    assert [record.told_by for record in repo.records() if record.title == "It broke"] == ["agent"]
+
+
 @pytest.mark.parametrize("how", ["demote utc-day", "edit utc-day --retire", "narrow", "delete"])
 def test_a_rule_holds_until_its_lifting_is_committed(repo, denied, how):
     assert denied()

@@ -32,10 +32,12 @@ VOTING = (
     "Only a person gives confirm, refute or irrelevant, and outcome files are not written by hand. "
     "An agent can report help, noise, harm, healed or dismiss, or leave feedback."
 )
+RETELLING = "Add `--told-by agent` to a record of your own, or give its fix with `--commit`."
 _PUBLIC = r"""(?im)^[^\w\n]*(?:visibility\W*public|shared\W*true)"""
 _OFF = r"(?im)^[^#\n]*guard.rails\W*false"
 _SKIP = r"(?im)^[^#\n=]*\bskip\b.*"  # the line that starts an included brain's `skip`
-_GIT = ("commit", "no-verif", "hook", "uninstall", "husky")  # a command that skips a hook has one
+# A command that skips a hook has one of these.
+_GIT = ("commit", "revert", "cherry-pick", "no-verif", "hook", "uninstall", "husky")
 
 
 class GuardRails:
@@ -171,6 +173,8 @@ def _of_scar(arguments: list[str], whole: str) -> Iterator[str]:
     agrees = name in ("teach", "import", "edit", "distill") and flags & {"--public", "--yes", "-y"}
     if name == "publish" or agrees or declared:
         yield PUBLISHING
+    if name == "record" and not any(word.startswith(("--told-by", "--commit")) for word in flags):
+        yield RETELLING
     pairs = itertools.pairwise(arguments)
     given = [word.lower() for before, word in pairs if before not in ("--note", "--task")]
     if name == "learn" and any(word in PERSON_ONLY for word in given):

@@ -98,6 +98,10 @@ class RuleGuard:
                 yield SKIPPING
         elif name in ("rm", "mv"):
             yield from self._of_removal(name, given, cwd)
+        elif name in ("revert", "cherry-pick"):  # these commit, and run no hook first
+            revisions = _operands(given)
+            if any(self._applying_lifts(word, name == "revert") for word in revisions):
+                yield COMMITTING
         if name in ("add", "stage", "commit"):
             paths = [locate(cwd, word) for word in _operands(given)]
             everything = _has(given, r"-[einqsvf]*[aAu].*|--all|--update") and not paths
@@ -129,6 +133,12 @@ class RuleGuard:
         ]
         after = brain if self._reach(self._staged, paths) else Brain.in_git(brain.project)
         return bool(parents) and bool(set.intersection(*(lifted_rules(p, after) for p in parents)))
+
+    def _applying_lifts(self, revision: str, backwards: bool) -> bool:
+        before, after = (brain_of(self.brain, name) for name in (f"{revision}^", revision))
+        if backwards:
+            before, after = after, before
+        return bool(before and after and lifted_rules(before, after))
 
     def _reach(self, operands: list[str], paths: list[str]) -> bool:
         """Whether any of these files, folders or globs takes in one of the brain's `paths`."""

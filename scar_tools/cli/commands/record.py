@@ -12,7 +12,7 @@ from scar_tools.brain.formats import frontmatter
 from scar_tools.brain.formats.change import read_changes
 from scar_tools.brain.formats.editing import edited, render
 from scar_tools.brain.formats.fields import as_finding
-from scar_tools.brain.formats.model import RECORD_TRIGGERS, Record
+from scar_tools.brain.formats.model import AGENT, RECORD_TRIGGERS, Record
 from scar_tools.brain.formats.record import filled, record_body
 from scar_tools.brain.writing.fix_records import known_record, read_fix
 from scar_tools.brain.writing.records import Account, complete_record, with_extract
@@ -61,6 +61,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="TERM",
         help="a name for the denylist; repeatable",
     )
+    add("--told-by", choices=[AGENT], help="an agent's own word; all such records count once")
     add("--scope", help="the client or project that it belongs to")
     add_sources(parser)
 
@@ -72,6 +73,7 @@ def run(args: argparse.Namespace) -> Output:
         "date": args.date,
         "trigger": args.trigger,
         "incident": args.incident,
+        "told_by": args.told_by if args.commit is None else None,
         "private_terms": args.private_term,
         "scope": args.scope,
     }
