@@ -30,7 +30,7 @@ def including(bench: Bench) -> Path:
         commit(source)
         said = run([SCAR, "include", str(source), "--as", f"team{team}", "--json"], root)
         (row,) = json.loads(said)["included"]
-        if (row["lessons"], row["rules"]) != (LESSONS - RULES, RULES):
+        if any(row["left_behind"].values()):
             raise SystemExit(f"lessons were left behind, so the timings would be too low: {row}")
     commit(root)
     return root
