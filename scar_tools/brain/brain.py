@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from scar_tools.brain import journal
 from scar_tools.brain.cache import Cache, digest
 from scar_tools.brain.formats.model import Lesson, LessonFacts, Record, RecordFacts
 from scar_tools.brain.formats.paths import DRAFTS, LOCAL_RECORDS, STATE, is_local
@@ -38,6 +39,9 @@ class Brain:
         self.tree = tree or WorkTree(project)
         self.cache = cache or Cache(project.root)
         self._once: dict[object, Any] = {}
+        self.as_read: dict[str, bytes] = {}  # what each parsed file held, for the Writer to compare
+        if self.tree.kind == "work":
+            journal.recover(project)
 
     @classmethod
     def in_git(cls, project: Project, commit: str = "", cache: Cache | None = None) -> "Brain":
@@ -72,7 +76,7 @@ class Brain:
     def reader(self) -> "Reader":
         from scar_tools.brain.reader import Reader
 
-        return Reader(self.layout, self.settings)
+        return Reader(self.layout, self.settings, self.as_read)
 
     @cached_property
     def history(self) -> "LessonHistory":
@@ -258,10 +262,11 @@ class Brain:
 
     def note_written(self, path: str) -> None:
         """Take in one new or changed file. A lesson or record costs no rereading of the others."""
+        self.as_read.pop(path, None)
         top = self.layout.brain
         is_record = path.startswith((f"{top}/records/", f"{LOCAL_RECORDS}/"))
         if not (is_record or path.startswith((f"{top}/lessons/", f"{top}/rules/", f"{DRAFTS}/"))):
-            self.reload()
+            self._forget_files()
             return
         key = stat_key(os.stat(self.project.location(path)), time.time_ns())
         self.reader.forget(path)
@@ -279,8 +284,16 @@ class Brain:
         if lesson.aliases:
             self._forget("aliases")
 
+    def note_removed(self, path: str) -> None:
+        self.as_read.pop(path, None)
+        self._forget_files()
+
     def reload(self) -> None:
         """Forget all that was read from the working copy."""
+        self.as_read.clear()
+        self._forget_files()
+
+    def _forget_files(self) -> None:
         self._forget(*(n for n, value in vars(Brain).items() if isinstance(value, cached_property)))
 
     def _forget(self, *properties: str) -> None:

@@ -64,7 +64,8 @@ def lesson_facts(read: ReadLesson) -> LessonFacts:
 class Reader:
     """Parses each file once, however often it is asked for."""
 
-    def __init__(self, layout: Layout, settings: Settings) -> None:
+    def __init__(self, layout: Layout, settings: Settings, as_read: dict[str, bytes]) -> None:
+        self.as_read = as_read
         self.layout = layout
         self.settings = settings
         self._lessons: dict[str, tuple[Lesson | None, LessonFacts]] = {}
@@ -82,7 +83,7 @@ class Reader:
     def _read_lesson(self, path: str) -> tuple[Lesson | None, LessonFacts]:
         is_rule, brain = self.layout.is_rule(path), self.layout.included(path)
         try:
-            data = self.layout.tree.read(path, MAX_FILE_BYTES)
+            data = self._data(path)
             if not brain:
                 read = read_lesson(path, data, is_rule, self.settings.categories)
                 return read.lesson, lesson_facts(read)
@@ -110,11 +111,16 @@ class Reader:
         except Malformed:
             return ""
 
+    def _data(self, path: str) -> bytes:
+        data = self.layout.tree.read(path, MAX_FILE_BYTES)
+        self.as_read.setdefault(path, data)
+        return data
+
     def _read_record(self, path: str) -> tuple[Record | None, RecordFacts]:
         from scar_tools.brain.formats.record import read_record, salvaged_terms
 
         try:
-            record, lines, findings = read_record(path, self.layout.tree.read(path, MAX_FILE_BYTES))
+            record, lines, findings = read_record(path, self._data(path))
         except Malformed as error:
             problems = plain([as_finding(path, error)])
             terms = salvaged_terms(self.salvaged(path))

@@ -28,7 +28,9 @@ def where_to_change(settings: Settings, included: str) -> str:
     )
 
 
-def reference_problems(brain: "Brain", lesson: LessonFacts) -> Iterator[Finding]:
+def reference_problems(brain: "Brain", lesson: LessonFacts, replaces: str = "") -> Iterator[Finding]:
+    """`replaces` is a lesson that is about to go, whose id and aliases this one may have."""
+
     def finding(key: str, code: str, problem: str, fix: str, severity: str = ERROR) -> Finding:
         return Finding(lesson.path, lesson.line(key), f"lint.{code}", severity, problem, fix)
 
@@ -50,6 +52,6 @@ def reference_problems(brain: "Brain", lesson: LessonFacts) -> Iterator[Finding]
             )
     for name in lesson.aliases:
         other = brain.lessons.get(name) or brain.lessons.get(brain.aliases.get(name, ""))
-        if other and other.id != lesson.id:
+        if other and other.id not in (lesson.id, replaces):
             problem = f"the alias `{name}` belongs to another lesson"
             yield finding("aliases", "alias-taken", problem, "remove it")

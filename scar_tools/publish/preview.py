@@ -100,6 +100,10 @@ class Release:
         return bool(self.records) or any(each.needs_yes for each in self.previews)
 
     def apply(self) -> None:
+        with Writer(self.brain).change():
+            self._write()
+
+    def _write(self) -> None:
         brain, pending = self.brain, [each for each in self.previews if each.is_pending]
         writer = Writer(brain)
         for quoted in (quoted for each in pending for quoted in each.quoted):

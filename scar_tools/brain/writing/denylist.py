@@ -49,7 +49,7 @@ def add_term(brain: Brain, text: str, scope: str, *, exact_case: bool) -> Listed
         if not os.path.exists(project.location(path)):
             gather_terms(brain)  # refuses if a list has gone, which a new one would hide
         make_state_folder(project.local)
-    with Writer(brain).lock():
+    with Writer(brain).change():
         location = os.path.realpath(project.location(path))
         saved = _read(location, path)
         new, line = _with_term(saved.text, text.strip(), term, scope)

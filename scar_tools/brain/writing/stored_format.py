@@ -2,6 +2,7 @@
 
 import re
 
+from scar_tools.brain import journal
 from scar_tools.brain.formats import frontmatter
 from scar_tools.brain.project import Project
 from scar_tools.brain.settings.load import FILE
@@ -20,8 +21,9 @@ def raise_format_for(project: Project, lesson_text: str) -> None:
     if not (isinstance(signature, dict) and any(map(signature.get, RULE_KEYS))):
         return
     with open(project.location(FILE), "rb") as file:
-        saved = as_saved(file.read())
+        saved = as_saved(data := file.read())
     if (text := with_rules_format(saved.text)) != saved.text:
+        journal.note(project, FILE, data, saved.encode(text))
         write_atomically(project.location(FILE), saved.encode(text))
         note(f"{FILE} now has format = {RULES_FORMAT}, which needs Scar 0.2; commit it too")
 

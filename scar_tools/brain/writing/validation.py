@@ -63,10 +63,10 @@ class Validator:
         return parts[0]
 
     def admit(
-        self, path: str, text: str, before: tuple[str, str] | None = None
+        self, path: str, text: str, before: tuple[str, str] | None = None, replaces: str = ""
     ) -> tuple[str, list[Finding]]:
         """The text to write, and warnings. Raises for errors that (path, text) `before` lacked."""
-        findings = self._problems(path, text)
+        findings = self._problems(path, text, replaces)
         if new := _new(errors(findings), self._problems(*before) if before else []):
             raise Rejected(new)
         findings = [finding for finding in findings if finding.severity == WARNING]
@@ -81,7 +81,7 @@ class Validator:
         if found and (new := _new(found, self._leaks(*before) if before else [])):
             raise Rejected(self.leaks.masked(new))
 
-    def _problems(self, path: str, text: str) -> list[Finding]:
+    def _problems(self, path: str, text: str, replaces: str = "") -> list[Finding]:
         data, layer = text.encode("utf-8", "replace"), self.layer(path)
         try:
             if len(data) > MAX_FILE_BYTES:
@@ -100,7 +100,7 @@ class Validator:
             read = read_lesson(path, data, layer == "rules", self.brain.settings.categories)
         except Malformed as error:
             return [as_finding(path, error)]
-        return [*read.findings, *reference_problems(self.brain, lesson_facts(read))]
+        return [*read.findings, *reference_problems(self.brain, lesson_facts(read), replaces)]
 
     def _keep_scope(self, before: str, text: str) -> None:
         if _scope(text) != _scope(before) and Audience(self.brain).restricted:

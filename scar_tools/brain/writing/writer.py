@@ -1,4 +1,7 @@
-"""The one write path: validate, redact credentials, cap confidence, replace atomically."""
+"""The one write path: validate, redact credentials, cap confidence, replace atomically.
+
+It overwrites and deletes only what it has read, and a `change` is made whole or not at all.
+"""
 
 import contextlib
 import os
@@ -6,6 +9,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from scar_tools.brain import journal
 from scar_tools.brain.access.denylists import readable_terms
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.evidence.votes import Outcome
@@ -34,14 +38,14 @@ from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.privacy.credentials import redact
 from scar_tools.privacy.scanner import TERMS, Scanner
 from scar_tools.text.dates import file_stamp, now, parse_date, today
-from scar_tools.text.decode import Undecodable, as_saved, encodable, unix_lines
+from scar_tools.text.decode import Undecodable, as_saved, decode, encodable, unix_lines
 from scar_tools.text.ids import as_file_name, path_id, random_suffix, short_slug, slug
 
-_LOCK_SECONDS = 30
 
 
 class _Exists(Refusal):
-    pass
+    def __init__(self, path: str) -> None:
+        super().__init__(f"{path} exists already, and was left alone")
 
 
 class Written(NamedTuple):
@@ -131,19 +135,23 @@ class Writer:
         body: str | None = None,
         to: str = "",
         text: str | None = None,
+        absorbs: str = "",
     ) -> Written:
         """Set keys (an empty value removes one), add to lists, replace the body or the whole
-        `text`, or move `to`.
+        `text`, or move `to`. The file `absorbs`, whose content this one takes, is deleted.
 
         No other line changes, and faults that the file already had do not stop it.
         """
         refuse_included(self.brain, path)
-        with self.lock():
+        changes = changes or {}
+        with self.change():
             try:
-                saved = as_saved(self.brain.tree.read(path, MAX_FILE_BYTES))
+                saved = as_saved(present := self.brain.tree.read(path, MAX_FILE_BYTES))
                 replaced = text is not None
+                is_whole = bool(to or replaced or body is not None or "visibility" in changes)
+                self._refuse_stale(path, present, None if is_whole else changes)
                 text = saved.text if text is None else self._clean(text)
-                changes = {**(changes or {}), **_extended(text, extend or {})}
+                changes = {**changes, **_extended(text, extend or {})}
                 text = edited(text, self._clean(changes), self._clean(body))
             except Malformed as error:
                 raise Rejected([as_finding(path, error)]) from None
@@ -152,7 +160,8 @@ class Writer:
             may_move = to or replaced or "visibility" in changes
             target = self._destination(to or path, text) if may_move else path
             text, waiting = self._committed.without_local_records(target, text)
-            text, warnings = self.validator.admit(target, text, (path, saved.text))
+            gone = path_id(absorbs or path)
+            text, warnings = self.validator.admit(target, text, (path, saved.text), gone)
             if changes or replaced or body is not None or target != path:
                 self.validator.refuse_leaks(target, text, (path, saved.text))
             leaves = is_local(path) and not is_local(target)
@@ -160,27 +169,28 @@ class Writer:
                 text = self._committed.in_public_form(target, text, is_new=leaves)
             if leaves:
                 self._keep_original(path)
-            data = saved.encode(text) if text != saved.text else None
             self._keep_format(target, text)
             if target != path:
-                self._move(path, target, data)
-            elif data:
-                self._put(path, data, new=False)
-        return Written(path_id(target), target, warnings + self._cite_later(target, waiting))
+                self._move(path, target, present, saved.encode(text))
+            elif text != saved.text:
+                self._put(path, present, saved.encode(text))
+            if absorbs:
+                self.remove(absorbs)
+            return Written(path_id(target), target, warnings + self._cite_later(target, waiting))
 
     def remove(self, path: str) -> None:
         """Delete a file whose content now lives elsewhere."""
         self.validator.layer(path)
         if not self.dry_run:
+            before = self.brain.as_read.get(path) or self.brain.tree.read(path)
+            journal.note(self.project, path, before, None)
             when_closed(lambda: os.unlink(self.project.location(path)))
-            self.brain.reload()
+            self.brain.note_removed(path)
 
-    def restore(self, saved: Mapping[str, bytes]) -> None:
-        """Undo a failed change: put back the bytes that each path held, with no validation."""
-        with self.lock():
-            for path, data in saved.items():
-                self._put(path, data, new=False)
-        self.brain.reload()
+    def change(self) -> contextlib.AbstractContextManager[None]:
+        """Hold the write lock. What any Writer does meanwhile is undone if the block is left by an
+        exception, or the process is killed."""
+        return journal.change(self.project, self.brain.reload)
 
     def is_taken(self, name: str) -> bool:
         return (
@@ -203,6 +213,15 @@ class Writer:
     def _unreadable_ids(self) -> set[str]:
         return {self.brain.lesson_files[finding.path].id for finding in self.brain.unreadable()}
 
+    def _refuse_stale(self, path: str, present: bytes, keys: Collection[str] | None) -> None:
+        """Refuse if these keys, or with None any part of the file, changed since it was read."""
+        read = self.brain.as_read.get(path, present)
+        if read == present:
+            return
+        old, new = (frontmatter.parse(decode(data)).native() for data in (read, present))
+        if keys is None or any(old.get(key) != new.get(key) for key in keys):
+            raise journal.Changed(path)
+
     def _create(self, path: str, text: str) -> Written:
         text, waiting = self._committed.without_local_records(path, self._clean(text))
         text, warnings = self.validator.admit(path, text)
@@ -212,9 +231,11 @@ class Writer:
             fix = "revoke it if it was real"
             warnings.append(Finding(path, line, "leak.redacted", WARNING, problem, fix))
         self.validator.refuse_leaks(path, text)
-        self._keep_format(path, text)
-        self._put(path, self._committed.in_public_form(path, text, is_new=True).encode(), new=True)
-        return Written(path_id(path), path, warnings + self._cite_later(path, waiting))
+        data = self._committed.in_public_form(path, text, is_new=True).encode()
+        with self.change() if waiting else contextlib.nullcontext():
+            self._keep_format(path, text)
+            self._put(path, None, data)
+            return Written(path_id(path), path, warnings + self._cite_later(path, waiting))
 
     def _cite_later(self, path: str, records: list[RecordFacts]) -> list[Finding]:
         """Note in each unpublished record that the public lesson at `path` is to cite it."""
@@ -233,32 +254,39 @@ class Writer:
         if not self.dry_run:
             write_atomically(self.project.location(name), self.brain.tree.read(path))
 
-    def _put(self, path: str, data: bytes, *, new: bool) -> None:
+    def _put(self, path: str, before: bytes | None, data: bytes) -> None:
         if self.dry_run:
             return
-        location = self._prepared(path)
+        location, new = self._prepared(path), before is None
         scratch = self.project.local if path.startswith(f"{STATE}/") else self._scratch
+        if new and os.path.lexists(location):
+            raise _Exists(path)
+        journal.note(self.project, path, before, data)
         try:
             write_atomically(location, data, new=new, scratch=scratch, durable=self.durable)
         except FileExistsError:
-            raise _Exists(f"{path} exists already, and was left alone") from None
+            raise _Exists(path) from None
         self.brain.note_written(path)
         self.validator.note_written(path)
 
-    def _move(self, path: str, target: str, data: bytes | None) -> None:
-        """Rename and edit, in an order that still passes the gates if it is interrupted."""
+    def _move(self, path: str, target: str, before: bytes, data: bytes) -> None:
+        """Rename and edit, in an order that loses nothing and passes the gates at each step."""
         if self.dry_run:
             return
         old, new = self._prepared(path), self._prepared(target)
         if os.path.lexists(new):
-            raise _Exists(f"{target} exists already, and was left alone")
-        edit_first = self.brain.layout.is_rule(target) or is_local(path)
-        if data and edit_first:
-            self._put(path, data, new=False)
+            raise _Exists(target)
+        is_demotion = self.brain.layout.is_rule(path) and not self.brain.layout.is_rule(target)
+        is_withdrawn = is_local(target) and not is_local(path)
+        moved = before if is_demotion or is_withdrawn else data
+        if moved != before:
+            self._put(path, before, moved)
+        journal.note(self.project, path, moved, None)
+        journal.note(self.project, target, None, moved)
         move(old, new)
-        self.brain.reload()
-        if data and not edit_first:
-            self._put(target, data, new=False)
+        self.brain.note_removed(path)
+        if moved != data:
+            self._put(target, moved, data)
 
     def _prepared(self, path: str) -> str:
         """The path on disk. A symbolic link is refused: it could send private text elsewhere."""
@@ -276,22 +304,6 @@ class Writer:
             return make_state_folder(worktree_folder(self.project.root, "tmp"))
         except ScarError:
             return ""
-
-    @contextlib.contextmanager
-    def lock(self) -> Iterator[None]:
-        """Hold the brain's write lock, which its worktrees and clones on this machine share."""
-        from filelock import FileLock, Timeout
-
-        with contextlib.suppress(ScarError):
-            make_state_folder(self.project.local)
-        if not os.access(self.project.local, os.W_OK):
-            yield
-            return
-        try:
-            with FileLock(os.path.join(self.project.local, "write.lock"), timeout=_LOCK_SECONDS):
-                yield
-        except Timeout:
-            raise ScarError("another Scar is still writing to this brain", "try again") from None
 
     def _destination(self, path: str, text: str) -> str:
         """The path to write a lesson at. In a public repository, a private one is a draft."""

@@ -125,7 +125,10 @@ class ImportWriter:
             stamp = item.stamp._replace(written=written_digest(render(fields, item.model.body)))
             try:
                 self._refuse_named_source(item, fields)
-                written = write({**fields, "imported": str(stamp)})
+                with self.writer.change():
+                    written = write({**fields, "imported": str(stamp)})
+                    if written.id and not self.writer.dry_run:
+                        _restamp(self.writer, written.path, item.stamp)
                 break
             except Rejected as rejected:
                 if keep_public and {finding.code for finding in rejected.findings} == {
@@ -136,8 +139,6 @@ class ImportWriter:
                         f"stays as it was published, since its new text {reason}"
                     ) from None
                 remarks.append(self._relax(fields, rejected))
-        if written.id and not self.writer.dry_run:
-            _restamp(self.writer, written.path, item.stamp)
         if written.id and fields.get("visibility") == "public":
             self.published.append(item)
         told = [w.message for w in written.warnings if w.code in ("leak.redacted", PRIVATE_RECORD)]
@@ -210,9 +211,10 @@ def edit_import(writer: Writer, path: str, changes: Fields) -> None:
     """Set keys of an imported file. If nobody had edited it, it still counts as untouched."""
     text = read_text(writer.brain, path)
     stamp = stamp_in(text)
-    writer.edit(path, changes)
-    if stamp and stamp.written == written_digest(text) and not writer.dry_run:
-        _restamp(writer, path, stamp)
+    with writer.change():
+        writer.edit(path, changes)
+        if stamp and stamp.written == written_digest(text) and not writer.dry_run:
+            _restamp(writer, path, stamp)
 
 
 def _restamp(writer: Writer, path: str, old: Stamp) -> None:

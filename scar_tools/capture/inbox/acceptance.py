@@ -56,8 +56,9 @@ def accept(writer: Writer, item: Item, details: Acceptance) -> Written:
         cause=details.cause,
         fix=details.fix,
     )
-    written = record_incident(writer, account)
-    close(writer, item, written.id)
+    with writer.change():
+        written = record_incident(writer, account)
+        close(writer, item, written.id)
     return written
 
 

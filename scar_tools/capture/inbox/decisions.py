@@ -104,6 +104,7 @@ def share(writer: Writer, item: Item) -> list[str]:
     for file in (*item.sightings, *item.decisions):
         if file.local:
             fields = {**file.fields, "kind": file.kind, "at": file.at}
-            paths.append(writer.add_sighting(file.key, fields, file.text, shared=True).path)
-            writer.remove(file.path)
+            with writer.change():
+                paths.append(writer.add_sighting(file.key, fields, file.text, shared=True).path)
+                writer.remove(file.path)
     return paths

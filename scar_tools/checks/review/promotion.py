@@ -38,7 +38,8 @@ def promote(
     git = Git(code) if repo or find_top(code) else None
     backtests = backtest_on(brain, git, list(lessons)) if git else {}
     reach = reach_on(brain, git, list(lessons)) if git else None
-    moved = [_move(brain, lesson, "lessons", "rules", reason) for lesson in lessons.values()]
+    with Writer(brain).change():
+        moved = [_move(brain, lesson, "lessons", "rules", reason) for lesson in lessons.values()]
     audience, promoted = Audience(brain), []
     for name, written in zip(lessons, moved, strict=True):
         rule, files = audience.redacted(brain.lesson(name)), reach.count(name) if reach else None

@@ -11,7 +11,7 @@ import sys
 from itertools import chain
 from typing import Any
 
-from scar_tools.brain.access.shared_details import newly_shared
+from scar_tools.brain.access.shared_details import Shared, newly_shared
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.fields import text_of
 from scar_tools.brain.formats.model import Lesson
@@ -71,15 +71,7 @@ def run(args: argparse.Namespace) -> Output:
         return Output({"id": moved.id, "path": moved.path, "status": status}, moved.path)
     brain, old = audience.brain, editable(audience, args.id)
     name = old.id if args.rename is None else free_name(brain, old, args.rename)
-    saved = {old.path: brain.tree.read(old.path)}
     written = _edited(brain, old, name, args)
-    if name != old.id:
-        try:
-            written = rename(brain, old.id, name)
-        except ScarError:
-            if written.path == old.path:
-                Writer(brain).restore(saved)
-            raise
     new, warnings = after_edit(brain, old, written.id)
     print_findings([*written.warnings, *warnings], sys.stderr)
     told = {"id": new.id, "path": new.path, "status": new.status}
@@ -90,20 +82,31 @@ def run(args: argparse.Namespace) -> Output:
     )
 
 
+class _NeedsYes(Exception):
+    def __init__(self, shared: list[Shared]) -> None:
+        self.shared = shared
+
+
 def _edited(brain: Brain, lesson: Lesson, name: str, args: argparse.Namespace) -> Written:
     writer, changes = Writer(brain), _changes(brain, lesson, args)
 
+    def attempt(parts: dict[str, Any], *, approved: bool) -> Written:
+        with writer.change():
+            written = writer.edit(lesson.path, **parts)
+            new = brain.lesson(written.id)._replace(id=name)
+            if not approved and (shared := newly_shared(brain, lesson, new)):
+                raise _NeedsYes(shared)
+            return written if name == lesson.id else rename(brain, lesson.id, name)
+
     def edit(**parts: Any) -> Written:
         """An edit that lets out a record's details is taken back until a person agrees."""
-        old = {lesson.path: brain.tree.read(lesson.path)}
-        written = writer.edit(lesson.path, **parts)
-        if shared := newly_shared(brain, lesson, brain.lesson(written.id)._replace(id=name)):
-            new = {lesson.path: brain.tree.read(lesson.path)}
-            writer.restore(old)
-            if not approver(brain, args)("", shared):
-                raise Refusal("the lesson stays as it was", NEEDS_YES)
-            writer.restore(new)
-        return written
+        try:
+            return attempt(parts, approved=False)
+        except _NeedsYes as needs:
+            brain.lesson(lesson.id)  # read again, so that an edit during the question is noticed
+            if not approver(brain, args)("", needs.shared):
+                raise Refusal("the lesson stays as it was", NEEDS_YES) from None
+        return attempt(parts, approved=True)
 
     text = _still_private(lesson, read_input(args.file)) if args.file else None
     if changes or args.trigger or text is not None or args.rename is not None:

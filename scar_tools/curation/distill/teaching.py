@@ -54,6 +54,10 @@ class Taught(NamedTuple):
     record: Record | None  # None unless the lesson was accepted
 
 
+class _NotAccepted(Exception):
+    """Takes back the record of a draft that the gate turned away."""
+
+
 def teach(
     brain: Brain, text: str, incident: Incident, name: str = "", given: Mapping[str, Any] = {}
 ) -> Taught:
@@ -63,32 +67,28 @@ def teach(
     """
     lesson = drafted(brain, text)
     name = slug(name) or Writer(brain).free_id(lesson.title)
-    with _recorded(brain, lesson, incident, name) as pending:
-        record = pending.record
+    with contextlib.suppress(_NotAccepted), _recorded(brain, lesson, incident, name) as record:
         draft = edited(text, {"records": list(dict.fromkeys([record.id, *lesson.records]))})
-        verdict = submit(draft, NewLesson(brain, name=name, given=given), file_refusals=False)
-        pending.keep = verdict.result == ACCEPTED
-    return Taught(verdict, record if pending.keep else None)
+        target = NewLesson(brain, name=name, given=given)
+        if (verdict := submit(draft, target, file_refusals=False)).result != ACCEPTED:
+            raise _NotAccepted
+    return Taught(verdict, record if verdict.result == ACCEPTED else None)
 
 
 def record_only(brain: Brain, lesson: Lesson, incident: Incident) -> Record:
     """Record the incident, with the draft's mechanism as its cause, and write no lesson."""
-    with _recorded(brain, lesson, incident, "") as pending:
-        pending.keep = True
-    return pending.record
+    with _recorded(brain, lesson, incident, "") as record:
+        return record
 
 
 def cite_for(brain: Brain, reference: str, draft: Lesson, incident: Incident) -> Cited:
     """Record the incident, and add its record to an existing lesson; or do neither."""
     name = Audience(brain).lesson(reference).id
     check = brain.lesson(name).signature
-    with _recorded(brain, draft._replace(signature=check), incident, name) as pending:
+    with _recorded(brain, draft._replace(signature=check), incident, name) as record:
         if check and check.kind != "command" and incident.commit:
-            _refuse_unrelated(brain, name, check, code_of(brain.project, pending.record))
-        subject = Subject(pending.record.scope, (pending.record,))
-        cited = cite(VisibleRecords(Audience(brain)), name, subject)
-        pending.keep = True
-    return cited
+            _refuse_unrelated(brain, name, check, code_of(brain.project, record))
+        return cite(VisibleRecords(Audience(brain)), name, Subject(record.scope, (record,)))
 
 
 def _refuse_unrelated(brain: Brain, name: str, check: Signature, hunks: list[Hunk]) -> None:
@@ -117,35 +117,21 @@ def drafted(brain: Brain, text: str) -> Lesson:
         raise Rejected([as_finding("", error)]) from None
 
 
-class _Pending:
-    def __init__(self, record: Record) -> None:
-        self.record = record
-        self.keep = False
-
-
 @contextlib.contextmanager
-def _recorded(brain: Brain, lesson: Lesson, incident: Incident, name: str) -> Iterator[_Pending]:
-    """Write or complete the record. Unless it is kept, the files are put back as they were."""
+def _recorded(brain: Brain, lesson: Lesson, incident: Incident, name: str) -> Iterator[Record]:
+    """Write or complete the record, as one change with what the block writes."""
     writer, commit = Writer(brain), incident.commit
     fix = read_fix(brain.project, commit, signature=lesson.signature) if commit else None
     known = _known(brain, lesson, incident, fix)
     if not (lesson.mechanism.strip() or (known and known.cause)):
         raise Refusal("the record needs a cause", "give the `mechanism`: why the failure happens")
-    saved = {known.path: brain.tree.read(known.path)} if known else {}
-    if known:
-        path = _complete(writer, known, lesson, incident, fix, name)
-    else:
-        path = _add(writer, lesson, incident, fix, name)
-    pending = _Pending(brain.record(path))
-    try:
-        yield pending
-    finally:
-        if pending.keep:
-            _close_items(writer, incident, pending.record)
-        elif saved:
-            writer.restore(saved)
+    with writer.change():
+        if known:
+            path = _complete(writer, known, lesson, incident, fix, name)
         else:
-            writer.remove(path)
+            path = _add(writer, lesson, incident, fix, name)
+        yield (record := brain.record(path))
+        _close_items(writer, incident, record)
 
 
 def _known(brain: Brain, lesson: Lesson, incident: Incident, fix: Fix | None) -> Record | None:

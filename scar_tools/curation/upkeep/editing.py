@@ -100,29 +100,12 @@ def rename(brain: Brain, lesson_id: str, name: str) -> Written:
         for record in brain.records.values()
         if lesson.id in map(brain.resolve, record.quotes)
     ]
-    saved = {path: brain.tree.read(path) for path in (lesson.path, *quoting)}
-    aliases = [alias for alias in lesson.aliases if alias != name]
-    aliases += [lesson.id] if keep else []
-    moved = False
-    try:
+    aliases = [alias for alias in lesson.aliases if alias != name] + [lesson.id] * keep
+    hidden = {"private_aliases": aliases} if aliases and not is_shared(brain.settings, lesson) else {}
+    with writer.change():
         for path in quoting:  # first, since the move is checked for their words
             writer.edit(path, extend={"quotes": [lesson.id, name]})
-        if lesson.aliases:  # the move is checked while the old file still owns them
-            writer.edit(lesson.path, {"aliases": []})
-            brain.reload()
-        written = writer.edit(lesson.path, to=target)
-        moved = True
-        if not aliases:
-            return written
-        lists = {"aliases": aliases}  # only now, since a live id cannot be an alias
-        if not is_shared(brain.settings, lesson):
-            lists["private_aliases"] = aliases
-        return writer.edit(target, extend=lists)
-    except BaseException:
-        writer.restore(saved)
-        if moved:
-            writer.remove(target)
-        raise
+        return writer.edit(lesson.path, {"aliases": aliases}, extend=hidden, to=target)
 
 
 def rename_unused_draft(brain: Brain, reference: str, wanted: str) -> Written | None:

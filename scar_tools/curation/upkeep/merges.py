@@ -55,7 +55,6 @@ def merge(keeper_id: str, copy_id: str, writer: Writer) -> None:
     if why := obstacle(brain, keeper_id, copy_id):
         raise Refusal(f"not merged: {why}")
     keeper, copy = brain.lesson(keeper_id), brain.lesson(copy_id)
-    saved = {lesson.path: brain.tree.read(lesson.path) for lesson in (keeper, copy)}
     lists = {
         name: _missing_items(keeper, copy, name) for name, key in _MERGED.items() if key.is_list
     }
@@ -63,13 +62,9 @@ def merge(keeper_id: str, copy_id: str, writer: Writer) -> None:
     gaps = {key: value for key, value in gaps.items() if value and not getattr(keeper, key)}
     extra = _remainder(keeper._replace(**gaps), copy)
     body = f"{keeper.body}\n\n{extra}" if extra else None
-    writer.edit(keeper.path, gaps, extend={k: v for k, v in lists.items() if v}, body=body)
-    try:
-        writer.remove(copy.path)  # first, since a live id cannot be an alias
-        writer.edit(keeper.path, extend={"aliases": [copy.id, *copy.aliases]})
-    except BaseException:
-        writer.restore(saved)
-        raise
+    lists["aliases"] = [copy.id, *copy.aliases]
+    extend = {key: items for key, items in lists.items() if items}
+    writer.edit(keeper.path, gaps, extend=extend, body=body, absorbs=copy.path)
 
 
 def _negations(lesson: Lesson) -> list[int]:

@@ -88,7 +88,7 @@ def _change(project: Project, name: str, table: dict[str, str], files: Mapping[s
         raise ScarError(f"{brain.layout.copy_of(name)} is behind a symbolic link", "replace that")
     settings = os.path.realpath(project.location(FILE))
     scratch = make_state_folder(worktree_folder(project.root, "tmp"))
-    with Writer(brain).lock(), contextlib.ExitStack() as stack:
+    with Writer(brain).change(), contextlib.ExitStack() as stack:
         old = read_settings(project.root).data
         saved = as_saved(old)
         new = saved.encode(_with_table(saved.text, name, table))
