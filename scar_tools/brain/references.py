@@ -28,7 +28,9 @@ def where_to_change(settings: Settings, included: str) -> str:
     )
 
 
-def reference_problems(brain: "Brain", lesson: LessonFacts, replaces: str = "") -> Iterator[Finding]:
+def reference_problems(
+    brain: "Brain", lesson: LessonFacts, replaces: str = ""
+) -> Iterator[Finding]:
     """`replaces` is a lesson that is about to go, whose id and aliases this one may have."""
 
     def finding(key: str, code: str, problem: str, fix: str, severity: str = ERROR) -> Finding:

@@ -100,12 +100,15 @@ class Release:
         return bool(self.records) or any(each.needs_yes for each in self.previews)
 
     def apply(self) -> None:
-        with Writer(self.brain).change():
-            self._write()
+        writer, pending = Writer(self.brain), [each for each in self.previews if each.is_pending]
+        records = list(map(self.brain.record, self.records))
+        with writer.change():
+            writer.require_unchanged(each.lesson.path for each in pending)
+            writer.require_unchanged(record.path for record in records)
+            self._write(writer, pending)
 
-    def _write(self) -> None:
-        brain, pending = self.brain, [each for each in self.previews if each.is_pending]
-        writer = Writer(brain)
+    def _write(self, writer: Writer, pending: list[Preview]) -> None:
+        brain = self.brain
         for quoted in (quoted for each in pending for quoted in each.quoted):
             writer.edit(quoted.record, extend={"quotes": [quoted.approval]})
         records = list(map(brain.record, self.records))

@@ -5,7 +5,7 @@ It overwrites and deletes only what it has read, and a `change` is made whole or
 
 import contextlib
 import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -40,7 +40,6 @@ from scar_tools.privacy.scanner import TERMS, Scanner
 from scar_tools.text.dates import file_stamp, now, parse_date, today
 from scar_tools.text.decode import Undecodable, as_saved, decode, encodable, unix_lines
 from scar_tools.text.ids import as_file_name, path_id, random_suffix, short_slug, slug
-
 
 
 class _Exists(Refusal):
@@ -192,6 +191,11 @@ class Writer:
         exception, or the process is killed."""
         return journal.change(self.project, self.brain.reload)
 
+    def require_unchanged(self, paths: Iterable[str]) -> None:
+        """Refuse if one of these files is not as it was read, such as for a preview."""
+        for path in paths:
+            self._refuse_stale(path, self.brain.tree.read(path), None)
+
     def is_taken(self, name: str) -> bool:
         return (
             name in self.brain.lessons or name in self.brain.aliases or name in self._unreadable_ids
@@ -218,7 +222,9 @@ class Writer:
         read = self.brain.as_read.get(path, present)
         if read == present:
             return
-        old, new = (frontmatter.parse(decode(data)).native() for data in (read, present))
+        old, new = (
+            frontmatter.parse(decode(data)).native() if keys else {} for data in (read, present)
+        )
         if keys is None or any(old.get(key) != new.get(key) for key in keys):
             raise journal.Changed(path)
 

@@ -31,7 +31,7 @@ from scar_tools.curation.upkeep.editing import (
     rename_unused_draft,
     revised_signature,
 )
-from scar_tools.errors import Refusal, ScarError
+from scar_tools.errors import Refusal
 from scar_tools.text.terminal import printable
 
 EXAMPLE = """

@@ -36,7 +36,7 @@ def answer_briefs(
         if brief.kind != IMPROVEMENT:
             yield submit(reply, NewLesson(brain, brief.subject))
         elif brain.resolve(name := brief.subject.members[0].id):
-            yield submit(reply, Improvement(brain, name, approve))
+            yield submit(reply, Improvement(brain, name, approve, brief.subject.members[0]))
         submitted += 1
 
 

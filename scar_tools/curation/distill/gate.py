@@ -9,6 +9,7 @@ from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats import frontmatter
 from scar_tools.brain.formats.editing import render
+from scar_tools.brain.journal import Changed
 from scar_tools.brain.writing.validation import Rejected
 from scar_tools.brain.writing.writer import Written
 from scar_tools.curation.distill.drafts import Draft, draft_in, read_draft
@@ -19,6 +20,7 @@ from scar_tools.errors import Malformed
 from scar_tools.findings import ERROR, Finding, errors
 
 ACCEPTED, REFUSED, QUARANTINED = "accepted", "refused", "quarantined"
+CHANGED = "distill.lesson-changed"
 
 
 class DraftVerdict(NamedTuple):
@@ -71,9 +73,14 @@ class Target(ABC):
 
 def submit(reply: str, target: Target, *, file_refusals: bool = True) -> DraftVerdict:
     """Judge the draft in a reply, and write it or file the reasons. Quarantine is always filed."""
-    text, suspect = draft_in(reply), injection_findings(reply)
+    return conclude(reply, target, judge(reply, target), file_refusals=file_refusals)
+
+
+def judge(reply: str, target: Target) -> DraftVerdict:
+    """The first half of `submit`, which writes the draft if it passes. Nothing is masked yet."""
+    suspect = injection_findings(reply)
     try:
-        draft = read_draft(target.brain, text)
+        draft = read_draft(target.brain, draft_in(reply))
     except Malformed as error:
         problem = f"line {error.line}: {error.problem}"
         findings = [draft_error(f"lint.{error.code}", problem, error.fix)]
@@ -81,11 +88,17 @@ def submit(reply: str, target: Target, *, file_refusals: bool = True) -> DraftVe
         suspect += injection_findings(draft.values)
         findings = list({(f.code, f.message): f for f in target.findings(draft)}.values())
     if suspect:
-        verdict = _filed(target, QUARANTINE, reply, list(dict.fromkeys(suspect)))
-    else:
-        verdict = _written(target, findings)
-    if verdict.result == REFUSED and file_refusals:
-        verdict = _filed(target, REFUSAL, text, verdict.findings)
+        return DraftVerdict(QUARANTINED, list(dict.fromkeys(suspect)))
+    return _written(target, findings)
+
+
+def conclude(
+    reply: str, target: Target, verdict: DraftVerdict, *, file_refusals: bool
+) -> DraftVerdict:
+    if verdict.result == QUARANTINED:
+        verdict = _filed(target, QUARANTINE, reply, verdict.findings)
+    elif verdict.result == REFUSED and file_refusals:
+        verdict = _filed(target, REFUSAL, draft_in(reply), verdict.findings)
     target.judged()
     return verdict._replace(findings=target.visible.leaks.masked(verdict.findings))
 
@@ -97,6 +110,9 @@ def _written(target: Target, findings: list[Finding]) -> DraftVerdict:
         written = target.write()
     except Rejected as rejected:
         return DraftVerdict(REFUSED, findings + rejected.findings)
+    except Changed as error:
+        problem = "the lesson has changed since it was read, and was left alone"
+        return DraftVerdict(REFUSED, [*findings, draft_error(CHANGED, problem, error.fix)])
     warnings = [w for w in written.warnings if w.code == "cap.lowered"]
     return DraftVerdict(ACCEPTED, findings + warnings, written.id, written.path)
 

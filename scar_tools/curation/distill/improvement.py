@@ -1,5 +1,6 @@
 """What the gate asks of a draft that improves a lesson's action, triggers or signature."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -15,9 +16,15 @@ from scar_tools.brain.writing.writer import Writer, Written
 from scar_tools.curation.distill import weak_lessons
 from scar_tools.curation.distill.drafts import Draft, draft_in
 from scar_tools.curation.distill.fix_checks import checked, copies_a_fix, private_fixes
-from scar_tools.curation.distill.gate import Target, draft_error
+from scar_tools.curation.distill.gate import CHANGED, Target, draft_error
 from scar_tools.curation.distill.subjects import Subject
-from scar_tools.curation.distill.weak_lessons import LONGEST_TRIGGER, is_short, is_usable
+from scar_tools.curation.distill.weak_lessons import (
+    LONGEST_TRIGGER,
+    is_short,
+    is_usable,
+    takes_action,
+    takes_check,
+)
 from scar_tools.errors import Malformed
 from scar_tools.findings import WARNING, Finding, errors
 from scar_tools.text.signatures.proof import prove
@@ -31,8 +38,9 @@ def improved_by(reply: str) -> str:
     """Return the lesson that a reply names under `improves`, or nothing."""
     try:
         return _improves(frontmatter.parse(draft_in(reply)).native())
-    except Malformed:
-        return ""
+    except Malformed:  # which the gate reports
+        named = re.search(r"""(?m)^improves:[ \t]*["']?([^\s"']+)""", draft_in(reply))
+        return named[1] if named else ""
 
 
 def _improves(given: dict[str, Any]) -> str:
@@ -41,10 +49,19 @@ def _improves(given: dict[str, Any]) -> str:
 
 
 class Improvement(Target):
-    def __init__(self, brain: Brain, reference: str, approve: Approver | None = None) -> None:
+    """`asked` is the lesson as the model saw it, if that is known."""
+
+    def __init__(
+        self,
+        brain: Brain,
+        reference: str,
+        approve: Approver | None = None,
+        asked: Lesson | None = None,
+    ) -> None:
         super().__init__(brain)
         self.approve = approve
         self.lesson = lesson = weak_lessons.improvable(self.visible, reference)
+        self.is_outdated = bool(asked) and asked != lesson
         self.title, self.subject = lesson.title, Subject(lesson.scope, members=(lesson,))
         self.changes: dict[str, Any] = {}
 
@@ -56,7 +73,12 @@ class Improvement(Target):
             findings.append(Finding("", 1, "distill.ignored-key", WARNING, problem))
         if self.brain.resolve(_improves(given)) not in (None, "", lesson.id):
             findings.append(draft_error("distill.other-lesson", "`improves` names another lesson"))
-        if new.action and new.action != lesson.action:
+        if self.is_outdated:
+            problem = "the lesson was edited while the model answered, and was left alone"
+            return [draft_error(CHANGED, problem, "ask again")]
+        if new.action not in ("", lesson.action) and not takes_action(self.brain, lesson):
+            findings.append(_kept("action"))
+        elif new.action not in ("", lesson.action):
             changes["action"] = new.action
             if not is_usable(new.action):
                 fix = "open it with a verb, or say what must be done"
@@ -67,7 +89,9 @@ class Improvement(Target):
                 problem = f"a trigger has more than {LONGEST_TRIGGER} words"
                 fix = "name the task briefly"
                 findings.append(draft_error("distill.long-trigger", problem, fix))
-        if new.signature and new.signature != lesson.signature:
+        if new.signature not in (None, lesson.signature) and not takes_check(self.visible, lesson):
+            findings.append(_kept("check"))
+        elif new.signature not in (None, lesson.signature):
             changes["signature"], faults = _signature(self.visible, lesson, new)
             findings += faults
         if not changes and not errors(findings):
@@ -92,7 +116,13 @@ class Improvement(Target):
         return Writer(self.brain).edit(old.path, self.changes)
 
     def judged(self) -> None:
-        weak_lessons.note_answered(self.visible, self.lesson.id)
+        if not self.is_outdated:
+            weak_lessons.note_answered(self.visible, self.lesson.id)
+
+
+def _kept(part: str) -> Finding:
+    problem = f"the lesson keeps its own {part}, and the reply's was left out"
+    return Finding("", 1, "distill.ignored-key", WARNING, problem, "`scar edit` can replace it")
 
 
 def _concerns_us(finding: Finding, given: dict[str, Any]) -> bool:

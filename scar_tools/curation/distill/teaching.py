@@ -24,7 +24,7 @@ from scar_tools.capture.inbox.items import OPEN, Item
 from scar_tools.capture.inbox.store import read_inbox
 from scar_tools.curation.distill.drafts import read_draft
 from scar_tools.curation.distill.fix_checks import missed
-from scar_tools.curation.distill.gate import ACCEPTED, DraftVerdict, submit
+from scar_tools.curation.distill.gate import ACCEPTED, DraftVerdict, conclude, judge
 from scar_tools.curation.distill.given_checks import stated_check, with_check
 from scar_tools.curation.distill.languages import grammar_of
 from scar_tools.curation.distill.new_lesson import NewLesson
@@ -70,8 +70,9 @@ def teach(
     with contextlib.suppress(_NotAccepted), _recorded(brain, lesson, incident, name) as record:
         draft = edited(text, {"records": list(dict.fromkeys([record.id, *lesson.records]))})
         target = NewLesson(brain, name=name, given=given)
-        if (verdict := submit(draft, target, file_refusals=False)).result != ACCEPTED:
+        if (verdict := judge(draft, target)).result != ACCEPTED:
             raise _NotAccepted
+    verdict = conclude(draft, target, verdict, file_refusals=False)
     return Taught(verdict, record if verdict.result == ACCEPTED else None)
 
 

@@ -8,11 +8,13 @@ from typing import NamedTuple
 from scar_tools.brain import logs
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.access.scope import stand_in
+from scar_tools.brain.brain import Brain
 from scar_tools.brain.fix_code import code_of, hunks_of
 from scar_tools.brain.formats.details import split_details
 from scar_tools.brain.formats.model import Lesson, Record
 from scar_tools.brain.verification import verify
 from scar_tools.brain.writing.identifiers import identifiers, mentions
+from scar_tools.capture.importers.stamps import stamp_in, written_digest
 from scar_tools.curation.distill.briefs import (
     IMPROVEMENT,
     Brief,
@@ -27,6 +29,7 @@ from scar_tools.curation.distill.subjects import Subject
 from scar_tools.errors import Refusal
 from scar_tools.privacy.labelled_secrets import scrubbed
 from scar_tools.text.advice import advises, is_english
+from scar_tools.text.decode import decode_lossy
 from scar_tools.text.file_roles import role
 
 ACTION, TRIGGERS, CHECK = "action", "triggers", "check"
@@ -88,15 +91,30 @@ def note_answered(visible: VisibleRecords, name: str) -> None:
 
 def lacks(visible: VisibleRecords, lesson: Lesson) -> list[str]:
     """Return what it lacks. A check is missed only where there is a fix to verify one on."""
-    fixes, signature = fix_records(visible, lesson), lesson.signature
-    code = (code_of(visible.brain.project, record) for record in fixes)
-    checked = signature and any(verify(signature, hunks).verified for hunks in code)
     missing = {
-        ACTION: not is_usable(lesson.action),
+        ACTION: takes_action(visible.brain, lesson),
         TRIGGERS: sum(map(is_short, lesson.triggers)) < 2,
-        CHECK: bool(fixes) and not checked,
+        CHECK: bool(fix_records(visible, lesson)) and takes_check(visible, lesson),
     }
     return [lack for lack, is_missing in missing.items() if is_missing]
+
+
+def takes_action(brain: Brain, lesson: Lesson) -> bool:
+    """Whether a model may set the action: it has none, or a poor one that an import picked."""
+    if not lesson.action:
+        return True
+    if is_usable(lesson.action) or not lesson.imported:
+        return False
+    text = decode_lossy(brain.tree.read(lesson.path))
+    return bool((stamp := stamp_in(text)) and stamp.written == written_digest(text))
+
+
+def takes_check(visible: VisibleRecords, lesson: Lesson) -> bool:
+    """Whether a model may set the check: it has none, or one that no cited fix verifies."""
+    if not (signature := lesson.signature):
+        return True
+    code = [code_of(visible.brain.project, record) for record in fix_records(visible, lesson)]
+    return bool(code) and not any(verify(signature, hunks).verified for hunks in code)
 
 
 def is_usable(action: str) -> bool:

@@ -101,7 +101,9 @@ def rename(brain: Brain, lesson_id: str, name: str) -> Written:
         if lesson.id in map(brain.resolve, record.quotes)
     ]
     aliases = [alias for alias in lesson.aliases if alias != name] + [lesson.id] * keep
-    hidden = {"private_aliases": aliases} if aliases and not is_shared(brain.settings, lesson) else {}
+    hidden = (
+        {"private_aliases": aliases} if aliases and not is_shared(brain.settings, lesson) else {}
+    )
     with writer.change():
         for path in quoting:  # first, since the move is checked for their words
             writer.edit(path, extend={"quotes": [lesson.id, name]})
