@@ -92,7 +92,7 @@ class Quotes:
             return bool(quotes)
         if lesson and quotes and approval(lesson, text, self._prose(record)) in quotes:
             return True
-        return any(lesson == (self.brain.resolve(name) or name) for name in quotes)
+        return any(lesson in (name, self.brain.resolve(name)) for name in quotes)
 
     def _prose(self, path: str) -> str:
         from scar_tools.brain.formats.record import prose

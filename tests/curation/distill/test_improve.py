@@ -68,7 +68,7 @@ def test_a_public_lesson_gets_no_private_code_and_shows_in_the_review(imported):
 
 
 def test_a_run_that_stops_goes_on_where_it_was(imported, tmp_path):
-    imported.lesson("weak", action="It was slow.")
+    imported.lesson("weak", action=None)
     model = tmp_path / "model.py"
     model.write_text(
         "import sys\n"
@@ -91,8 +91,31 @@ def test_a_models_reply_about_another_lesson_changes_neither(imported):
     assert [imported.brain().lesson(n).action for n in ("weak", "day")] == ["It was slow.", ""]
 
 
+@pytest.mark.parametrize("action", ["Keep days in local time.", "Local time, always."])
+def test_a_reply_leaves_a_persons_action_and_gives_the_rest(imported, action):
+    imported.scar("edit", "day", "--action", action, code=0)
+    verdict = submit(imported, REPLY)
+    assert verdict["verified"] and "keeps its own action" in str(verdict["findings"])
+    assert imported.brain().lesson("day").action == action
+    submit(imported, REPLY.replace("utcnow", "utcno[w]"), code=1)
+    assert "[w]" not in imported.read("brain/lessons/day.md")
+
+
+def test_a_lesson_that_was_edited_while_the_model_answered_is_left_alone(imported, tmp_path):
+    (reply := tmp_path / "reply.md").write_text(REPLY)
+    command = f"echo A remark. >> brain/lessons/day.md; cat {shlex.quote(str(reply))}"
+    report = imported.json("distill", "--improve", "--with", command, code=1)
+    assert report["drafts"][0]["findings"][0]["code"] == "distill.lesson-changed"
+    assert not imported.brain().lesson("day").action
+
+
+def test_a_reply_that_cannot_be_parsed_is_refused_for_that(imported):
+    verdict = submit(imported, "---\nimproves: day\naction: [Do this\n---\n", code=1)
+    assert verdict["findings"][0]["code"].startswith("lint.")
+
+
 def test_a_brief_holds_no_private_term(repo):
-    repo.lesson("zorvane-cache", "Seen at Zorvane.", action="It broke.", visibility="private")
+    repo.lesson("zorvane-cache", "Seen at Zorvane.", action=None, visibility="private")
     (brief,) = repo.json("distill", "--improve")["briefs"]
     assert "zorvane" not in str(brief).lower()
     submit(repo, f"---\nimproves: {brief['id']}\naction: Warm the cache.\n---\n")

@@ -39,6 +39,7 @@ def test_an_improvement_neither_takes_nor_copies_such_examples(repo, record, fie
     reply = f"---\nimproves: chunks\nsignature:\n  pattern: '{PATTERN}'\n"
     repo.scar("distill", "--submit", "-", "--yes", stdin=f"{reply}---\n", code=0)
     assert repo.brain().lesson("chunks").signature.fires_on == examples
+    repo.lesson("chunks", records=[record], **fields)
     copied = f"{reply}  fires_on: ['{BAD}']\n  passes_on: ['{GOOD}']\n---\n"
     verdict = repo.json("distill", "--submit", "-", stdin=copied.replace("]$", "] *$"))
     assert ("leak.record-text" in str(verdict)) == (not examples)
