@@ -37,7 +37,7 @@ docs: .venv/tools  ## write the generated references again
 
 bench: .venv/tools  ## make bench CORPUS=a/folder/of/solutions HISTORIES="a/clone another/clone"
 	$(INSTALL) -e '.[bench]'
-	$(BIN)/python -m benchmarks $(CORPUS) $(addprefix --history ,$(HISTORIES))
+	$(BIN)/python -m benchmarks $(CORPUS) $(addprefix --history ,$(HISTORIES)) $(OPTIONS)
 
 tools: .venv/tools  ## the browsers, shells and hook managers that the tests drive
 	sh .ci/install-tools.sh $(BIN)/python

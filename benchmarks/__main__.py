@@ -2,6 +2,7 @@
 
 from benchmarks import (
     capture,
+    commands,
     commits,
     distilling,
     gates,
@@ -25,6 +26,7 @@ main(
             gates,
             commits,
             undoing,
+            commands,
             history,
             site,
             rules,

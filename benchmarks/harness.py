@@ -1,6 +1,7 @@
 """What every benchmark shares: brains of a given size, and timing whole processes."""
 
 import argparse
+import inspect
 import json
 import os
 import shutil
@@ -8,20 +9,25 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+from scar_tools.cli.table import COMMANDS
 
 SCAR = str(Path(sys.executable).with_name("scar"))
 FLOOR = (sys.executable, "-c", "import argparse, json, sqlite3")
 # An installed package has its bytecode, so a checkout must be allowed to write it.
 _LEFT_OUT = ("GIT_", "SCAR_", "PYTHONDONTWRITEBYTECODE")
 _USER = tempfile.TemporaryDirectory(prefix="scar-benchmark-user-")
+_USER_FOLDERS = ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")
+_CLOCK = ["wall"]
 ENV = {
     **{k: v for k, v in os.environ.items() if not k.startswith(_LEFT_OUT)},
     **{f"GIT_{who}_NAME": "Benchmark" for who in ("AUTHOR", "COMMITTER")},
     **{f"GIT_{who}_EMAIL": "benchmark@example.com" for who in ("AUTHOR", "COMMITTER")},
-    **dict.fromkeys(("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"), _USER.name),
+    **dict.fromkeys(_USER_FOLDERS, _USER.name),
 }
 
 
@@ -68,8 +74,8 @@ def private_state(root: Path) -> Path:
 _STARTER = """
 import os, sys, time
 start = time.perf_counter()
-_, status, usage = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
-seconds = time.perf_counter() - start
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[3], sys.argv[3:], os.environ), 0)
+seconds = sum(usage[:2]) if sys.argv[2] == "cpu" else time.perf_counter() - start
 with open(sys.argv[1], "w") as report:
     print(seconds, usage.ru_maxrss, os.waitstatus_to_exitcode(status), file=report)
 """
@@ -80,7 +86,7 @@ def _once(argv: Sequence[str], cwd: Path, stdin: str, ok: Sequence[int]) -> tupl
         report, given = Path(folder, "report"), Path(folder, "stdin")
         given.write_bytes(stdin.encode())
         with given.open("rb") as source:
-            starter = [sys.executable, "-S", "-c", _STARTER, str(report), *argv]
+            starter = [sys.executable, "-S", "-c", _STARTER, str(report), *_CLOCK, *argv]
             subprocess.run(starter, cwd=cwd, env=ENV, stdin=source, stdout=said, stderr=said)
         seconds, memory, code = report.read_text().split()
         if int(code) not in ok:
@@ -93,7 +99,7 @@ def measure(
     argv: Sequence[str],
     cwd: Path,
     *,
-    runs: int = 15,
+    runs: int = 9,
     stdin: str = "",
     before: Callable[[], object] = lambda: None,
     ok: Sequence[int] = (0,),
@@ -102,7 +108,7 @@ def measure(
     times, floors, peak = [], [], 0.0
     for _ in range(runs):
         before()
-        floors += [_once(FLOOR, cwd, "", (0,))[0] for _ in range(max(1, 9 // runs))]
+        floors += [_once(FLOOR, cwd, "", (0,))[0] for _ in range(max(1, 5 // runs))]
         seconds, memory = _once(argv, cwd, stdin, ok)
         times.append(seconds)
         peak = max(peak, memory)
@@ -113,42 +119,65 @@ def measure(
 class Bench:
     """Makes repositories under one temporary folder from a corpus of `docs/solutions` files."""
 
-    def __init__(
-        self, corpus: Path, folder: Path, quick: bool = False, histories: Sequence[Path] = ()
-    ) -> None:
-        self.histories = [history.resolve() for history in histories]
-        self.corpus = corpus
+    def __init__(self, args: argparse.Namespace, folder: Path) -> None:
+        self.histories = [history.resolve() for history in args.history]
+        self.corpus = args.corpus.resolve()
+        self.commands = args.command or list(COMMANDS)
         self.folder = folder
-        self.sizes = (600,) if quick else (600, 6000)
+        self.store = args.keep.resolve() if args.keep else folder
+        self.sizes = (600,) if args.quick else (600, 6000)
 
     def empty(self) -> Path:
-        root = Path(tempfile.mkdtemp(dir=self.folder))
-        run(["git", "init", "-q", "-b", "main"], root)
-        run(["git", "config", "gc.auto", "0"], root)
-        run([SCAR, "init"], root)
-        with open(root / "scar.toml", "a", encoding="utf-8") as settings:
-            settings.write("\n[promotion]\nmin_confirmations = 3\n")
-        terms = "".join(f"Client{n}vane Holdings\n" for n in range(50))
-        (root / "brain/denylist.txt").write_text(terms, encoding="utf-8")
-        return root
+        return set_up(Path(tempfile.mkdtemp(dir=self.folder)))
 
-    def brain(self, size: int) -> Path:
-        """Make a repository with `size` committed public lessons, repeating the corpus."""
-        seed = self.folder / "seed"
-        if not seed.exists():
-            self.empty().rename(seed)
+    def kept(self, name: str, make: Callable[[Path], object]) -> Path:
+        """Return a folder that `make` fills once, or that an earlier run left under `--keep`."""
+        folder, done = self.store / name, self.store / f"{name}.done"
+        if not done.exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir(parents=True)
+            make(folder)
+            done.touch()
+        return folder
+
+    def lessons(self, size: int) -> Iterator[tuple[str, int, str]]:
+        """Yield the id, the round and the text of `size` public lessons, repeating the corpus."""
+
+        def make(seed: Path) -> None:
+            set_up(seed)
             run([SCAR, "import", str(self.corpus), "--format", "solutions", "--public"], seed)
-        files = sorted((seed / "brain/lessons").rglob("*.md"))
+
+        files = sorted((self.kept("seed", make) / "brain/lessons").rglob("*.md"))
         texts = [(file.stem, file.read_text("utf-8")) for file in files]
         texts = [pair for pair in texts if "\nvisibility: public\n" in pair[1]]
-        root = self.empty()
         for number in range(size):
             copy, index = divmod(number, len(texts))
             name, text = texts[index]
-            path = root / f"brain/lessons/{name}{f'-{copy}' if copy else ''}.md"
-            path.write_text(text + (f"\nCopy {copy}.\n" if copy else ""), encoding="utf-8")
+            yield (f"{name}-{copy}", copy, f"{text}\nCopy {copy}.\n") if copy else (name, 0, text)
+
+    def brain(self, size: int) -> Path:
+        """Make a repository with `size` committed lessons."""
+        root = self.empty()
+        for name, _, text in self.lessons(size):
+            (root / f"brain/lessons/{name}.md").write_text(text, encoding="utf-8")
         commit(root)
         return root
+
+
+def set_up(root: Path) -> Path:
+    run(["git", "init", "-q", "-b", "main"], root)
+    run(["git", "config", "gc.auto", "0"], root)
+    run([SCAR, "init"], root)
+    with open(root / "scar.toml", "a", encoding="utf-8") as settings:
+        settings.write("\n[promotion]\nmin_confirmations = 3\n")
+    terms = "".join(f"Client{n}vane Holdings\n" for n in range(50))
+    (root / "brain/denylist.txt").write_text(terms, encoding="utf-8")
+    return root
+
+
+def data(text: str) -> str:
+    """Text as `git fast-import` takes it."""
+    return f"data {len(text.encode())}\n{text}\n"
 
 
 def commit(root: Path) -> None:
@@ -160,26 +189,41 @@ def drop_cache(root: Path) -> None:
     shutil.rmtree(root / ".git/scar/cache", ignore_errors=True)
 
 
-def main(*benchmarks: Callable[[Bench], Iterable[Figure]]) -> None:
+def _arguments(parts: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description="Time Scar, as ratios from one run.")
-    parser.add_argument("corpus", type=Path, help="a folder of compound-engineering solutions")
-    parser.add_argument("--quick", action="store_true", help="only the smaller size")
-    parser.add_argument(
+    add = parser.add_argument
+    add("corpus", type=Path, help="a folder of compound-engineering solutions")
+    add("--quick", action="store_true", help="only the smaller size")
+    add("--part", action="append", choices=parts, help="only this part; repeatable")
+    add("--command", action="append", choices=COMMANDS, metavar="NAME", help="only this command")
+    add("--keep", type=Path, metavar="DIR", help="keep the generated input here, and use it again")
+    add("--cpu", action="store_true", help="compare CPU time, as on a busy machine")
+    add(
         "--history",
         type=Path,
         action="append",
         default=[],
         help="a full clone of a Python project, to harvest and backtest; repeatable",
     )
-    args = parser.parse_args()
-    if not args.history:
+    return parser.parse_args()
+
+
+def main(*benchmarks: Callable[[Bench], Iterable[Figure]]) -> None:
+    parts = {Path(inspect.getfile(rows)).stem: rows for rows in benchmarks}
+    args = _arguments(list(parts))
+    chosen = args.part or (["commands"] if args.command else list(parts))
+    if not args.history and {"rules", "importing"} & set(chosen):
         print("Without --history, `harvest` and the backtest are not timed.", file=sys.stderr)
     missed = False
     print("| Work | Measured | Target | |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory(prefix="scar-bench-") as folder:
-        bench = Bench(args.corpus.resolve(), Path(folder), args.quick, args.history)
-        for benchmark in benchmarks:
-            for row in benchmark(bench):
+        bench = Bench(args, Path(folder))
+        _CLOCK[:] = ["cpu" if args.cpu else "wall"]
+        ENV.update(dict.fromkeys(_USER_FOLDERS, str(bench.store / "user")))
+        for name in chosen:
+            start = time.monotonic()
+            for row in parts[name](bench):
                 print(row, flush=True)
                 missed |= row.limit is not None and row.value > row.limit
+            print(f"{name} took {time.monotonic() - start:.0f} s", file=sys.stderr)
     raise SystemExit(missed)

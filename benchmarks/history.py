@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import SCAR, Bench, Figure, commit, main, measure, private_state, run
+from benchmarks.harness import SCAR, Bench, Figure, commit, data, main, measure, private_state, run
 
 COMMITS = 1500
 HISTORY = (SCAR, "leak", "--history")
@@ -24,17 +24,13 @@ def _repository(bench: Bench, commits: int) -> Path:
     stream = ["reset refs/heads/main\nfrom refs/tags/start\n"]
     for number in range(commits):
         who = f"Benchmark <benchmark@example.com> {1_700_000_000 + number} +0000"
-        stream.append(f"commit refs/heads/main\ncommitter {who}\n{_data(chance.choice(lines))}")
+        stream.append(f"commit refs/heads/main\ncommitter {who}\n{data(chance.choice(lines))}")
         for index in chance.sample(range(len(files)), 2):
             at = chance.randrange(90)
             files[index][at : at + 10] = chance.choices(lines, k=10)
-            stream.append(f"M 644 inline src/{index}.txt\n" + _data("\n".join(files[index])))
+            stream.append(f"M 644 inline src/{index}.txt\n" + data("\n".join(files[index])))
     run(["git", "fast-import", "--quiet"], root, "".join(stream))
     return root
-
-
-def _data(text: str) -> str:
-    return f"data {len(text)}\n{text}\n"
 
 
 def rows(bench: Bench) -> Iterator[Figure]:

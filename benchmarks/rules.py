@@ -26,7 +26,7 @@ REAL = (
 )
 
 
-def write_rule(root: Path, name: str, kind: str, pattern: str, example: str) -> None:
+def rule_text(name: str, kind: str, pattern: str, example: str) -> str:
     signature: dict[str, Any] = {"kind": kind, "pattern": pattern, "paths": ["**/*.py"]}
     signature |= {"language": "python"} if kind == "ast" else {}
     fields = {
@@ -38,9 +38,13 @@ def write_rule(root: Path, name: str, kind: str, pattern: str, example: str) -> 
         "override": "Benchmark",
         "signature": signature | {"fires_on": [example], "passes_on": ["total = 1"]},
     }
+    return render(fields, "")
+
+
+def write_rule(root: Path, name: str, *check: str) -> None:
     path = root / f"brain/rules/{name}.md"
     path.parent.mkdir(exist_ok=True)
-    path.write_text(render(fields, ""), encoding="utf-8")
+    path.write_text(rule_text(name, *check), encoding="utf-8")
 
 
 def scan(bench: Bench) -> Iterator[Figure]:
