@@ -8,6 +8,7 @@ from scar_tools.agents.hooks.events import PROBE_COMMAND
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.claims import standing
 from scar_tools.brain.evidence.votes import PERSON_ONLY, counted
 from scar_tools.brain.formats.editing import render
 from scar_tools.brain.formats.model import AGENT
@@ -90,7 +91,7 @@ class Tools:
     def evidence(self, reference: str, offset: int = 0) -> dict[str, Any]:
         brain = self._brain()
         lesson = Audience(brain).lesson(reference)
-        facts, earned = brain.lessons[lesson.id], brain.evidence(lesson.id)
+        facts, earned = brain.lessons[lesson.id], standing(brain, lesson.id)
         votes = counted(brain.history.outcomes(facts))[-_RECENT:]
         records = (
             each for each in brain.history.records(facts) if Audience(brain).owns(each.scope)

@@ -199,6 +199,32 @@ class Brain:
                     found.setdefault(alias, facts.id)
         return found
 
+    @cached_property
+    def _supporters(self) -> dict[str, dict[str, RecordFacts]]:
+        """The records that name a lesson under `supports`, by the name that they use."""
+        found: dict[str, dict[str, RecordFacts]] = {}
+        for record in self.records.values():
+            for name in record.supports:
+                found.setdefault(name, {})[record.id] = record
+        return found
+
+    def cited(self, lesson: Lesson | LessonFacts) -> tuple[str, ...]:
+        """The ids in a lesson's `records`, and of the records that name it under `supports`.
+
+        A record counts within its scope, and for a committed lesson once it is committed too.
+        """
+        if not self._supporters:
+            return lesson.records
+        former = (name for name in lesson.aliases if self.aliases.get(name) == lesson.id)
+        more = sorted(
+            record.id
+            for name in (lesson.id, *former)
+            for record in self._supporters.get(name, {}).values()
+            if lesson.scope in ("", record.scope)
+            and (is_local(lesson.path) or not is_local(record.path))
+        )
+        return tuple(dict.fromkeys((*lesson.records, *more)))
+
     def unreadable(self) -> list[Finding]:
         """A finding for each lesson file that is not in `lessons`. Callers should report them."""
         return [
@@ -272,8 +298,11 @@ class Brain:
         self.reader.forget(path)
         self._forget("fingerprint", "signed")
         if is_record:
+            earlier = self.record_files.get(path)
             record = self.record_files[path] = self.reader.record(path)[1]
             self.records[record.id], self.layout.records[path] = record, key
+            if record.supports or (earlier and earlier.supports):
+                self._forget("_supporters")
             return
         lesson = self.lesson_files[path] = self.reader.lesson(path)[1]
         self.layout.lessons[path] = key

@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.evidence.score import Basis, shortfalls
+from scar_tools.brain.evidence.score import Basis, Evidence, shortfalls
 from scar_tools.brain.evidence.votes import Outcome, counted, tally
 from scar_tools.brain.formats.lesson import read_lesson
 from scar_tools.brain.formats.model import Lesson
@@ -75,6 +75,14 @@ def earlier_votes(brain: Brain, lesson_id: str) -> EarlierVotes | None:
             alongside.append(vote)
     found = EarlierVotes(earlier, alongside, past.changed, past.before)
     return found if earlier or alongside else None
+
+
+def standing(brain: Brain, lesson_id: str) -> Evidence:
+    """The evidence to show. A lesson is `eligible` only if `scar promote` would take it now."""
+    evidence, facts = brain.evidence(lesson_id), brain.lessons[lesson_id]
+    if facts.is_rule or facts.included or not evidence.eligible:
+        return evidence
+    return evidence._replace(eligible=not promotion_shortfalls(brain, lesson_id))
 
 
 def promotion_basis(brain: Brain, lesson_id: str) -> Basis:

@@ -50,6 +50,8 @@ class Snapshot(Protocol):
 
     def resolve(self, reference: str) -> str | None: ...
 
+    def cited(self, lesson: LessonFacts) -> tuple[str, ...]: ...
+
     def each(
         self, name: str, context: Any, keys: Mapping[str, Key], compute: Callable[[str], T]
     ) -> dict[str, T]: ...
@@ -94,12 +96,12 @@ class LessonHistory:
 
     def records(self, lesson: LessonFacts) -> list[RecordFacts]:
         """The complete records that a lesson cites, with those of its members, by id."""
-        cited, seen, waiting = set(lesson.records), {lesson.id}, list(lesson.members)
+        cited, seen, waiting = set(self.brain.cited(lesson)), {lesson.id}, list(lesson.members)
         while waiting:
             name = self.brain.resolve(waiting.pop())
             if name and name not in seen:
                 seen.add(name)
-                cited.update(self.brain.lessons[name].records)
+                cited.update(self.brain.cited(self.brain.lessons[name]))
                 waiting += self.brain.lessons[name].members
         found = map(self.brain.records.get, sorted(cited)) if cited else ()
         return [record for record in found if record and record.complete]
@@ -115,7 +117,7 @@ class LessonHistory:
         """For each set of records that some lesson cites, how many are independent."""
         files, keys = self.brain.layout.records, {}
         for lesson in self.brain.lessons.values():
-            if len(lesson.records) > 1 or lesson.members:
+            if len(self.brain.cited(lesson)) > 1 or lesson.members:
                 paths = [record.path for record in self.records(lesson)]
                 keys["\0".join(paths)] = digest([files[path] for path in paths])
         return self.brain.each("recurrence", self.policy.same_record, keys, self._count)

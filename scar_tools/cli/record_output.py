@@ -50,7 +50,7 @@ def _row(visible: VisibleRecords, record: Record, citing: dict[str, list[str]]) 
 def _citing(visible: VisibleRecords) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for facts in visible.audience.lessons.values():
-        for name in facts.records:
+        for name in visible.brain.cited(facts):
             found.setdefault(name, []).append(facts.id)
     return found
 

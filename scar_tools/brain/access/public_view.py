@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from scar_tools.brain.access.public_form import public_form
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.claims import standing
 from scar_tools.brain.formats.details import Details, split_details
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.formats.paths import is_local
@@ -134,7 +135,7 @@ def _listed(form: Lesson, evidence: PublicEvidence) -> PublicLesson:
 
 
 def _counts(brain: Brain, lesson_id: str) -> PublicEvidence:
-    evidence = brain.evidence(lesson_id)
+    evidence = standing(brain, lesson_id)
     values: dict[str, Any] = evidence._asdict() | {"votes": tuple(evidence.votes.items())}
     values |= verified_json(brain, lesson_id)
     return PublicEvidence(**{key: values[key] for key in PublicEvidence._fields})

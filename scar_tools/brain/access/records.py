@@ -4,6 +4,7 @@ from functools import cached_property
 
 from scar_tools.brain.access.leak_check import LeakCheck
 from scar_tools.brain.access.scope import Audience, only_one, stand_in
+from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.model import Record, RecordFacts
 from scar_tools.errors import Refusal
 from scar_tools.findings import Finding
@@ -31,10 +32,8 @@ class VisibleRecords:
 
     def uncited(self) -> list[RecordFacts]:
         brain = self.brain  # cached, so that the start of a session need not load every lesson
-        cited = brain.derived(
-            "cited", lambda: {name for facts in brain.lessons.values() for name in facts.records}
-        )
-        return [f for name, f in self.records.items() if name not in cited and not f.supports]
+        cited = brain.derived("cited", lambda: _cited(brain))
+        return [facts for name, facts in self.records.items() if name not in cited]
 
     def served_in(self, scope: str) -> frozenset[str]:
         """The ids of the lessons that a brief or a draft for that scope may name.
@@ -92,3 +91,8 @@ class VisibleRecords:
     @cached_property
     def _by_hashed_id(self) -> dict[str, str]:
         return {stand_in(name, "record"): name for name in self.records}
+
+
+def _cited(brain: Brain) -> set[str]:
+    naming = {name for name, f in brain.records.items() if any(map(brain.resolve, f.supports))}
+    return naming.union(*(facts.records for facts in brain.lessons.values()))

@@ -79,9 +79,7 @@ class Record(NamedTuple):
     source: Annotated[str, _SOURCE] = ""
     imported: Annotated[str, _IMPORTED] = ""
     quotes: Annotated[Texts, Key("ids", "The ids of public lessons whose words it repeats.")] = ()
-    supports: Annotated[
-        Texts, Key("ids", "The public lessons that will cite it, once it is published.")
-    ] = ()
+    supports: Annotated[Texts, Key("ids", "The lessons that it is further evidence for.")] = ()
     happened: str = ""
     cause: str = ""
     fix: str = ""

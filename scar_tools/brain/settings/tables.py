@@ -12,7 +12,7 @@ CATEGORIES = (
 )
 
 FORMAT = 1
-RULES_FORMAT = 2  # the newest: a check may be a whole ast-grep rule, and a brain may be included
+RULES_FORMAT = 2  # the newest: whole ast-grep rules, included brains, and a record's `supports`
 
 
 class GeneralSettings(Table):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from scar_tools.brain import logs
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.claims import claim_hash
+from scar_tools.brain.claims import claim_hash, standing
 from scar_tools.brain.evidence.score import Evidence
 from scar_tools.brain.evidence.votes import OUTCOMES, PERSON_ONLY, Outcome
 from scar_tools.brain.writing.writer import Writer
@@ -44,7 +44,7 @@ def learn(
         raise Refusal(
             "this is a local draft, and an outcome would commit its id", "publish it first"
         )
-    before = brain.evidence(lesson.id)
+    before = standing(brain, lesson.id)
     claim = claim_hash(lesson) if outcome == "confirm" else ""
     # A public repository would commit an agent's words, which no person has read.
     is_local = brain.settings.public_repository and via != "cli"
@@ -53,4 +53,4 @@ def learn(
     logged = {"lesson": lesson.id, "outcome": outcome, "via": via, "task": redact(task)}
     logged |= {"note": redact(note)} if is_local and note else {}
     logs.append(brain.project, "outcomes", {**logged, "scope": brain.project.scope})
-    return Learned(lesson.id, path, before, brain.evidence(lesson.id))
+    return Learned(lesson.id, path, before, standing(brain, lesson.id))

@@ -1,4 +1,4 @@
-"""Raising `format` in `scar.toml` once a lesson has keys that an older Scar would pass over."""
+"""Raising `format` in `scar.toml` once a file has keys that an older Scar would pass over."""
 
 import re
 
@@ -13,12 +13,14 @@ from scar_tools.text.decode import as_saved, line_end, unix_lines
 from scar_tools.text.signatures.model import RULE_KEYS
 
 
-def raise_format_for(project: Project, lesson_text: str) -> None:
-    """Call this before the lesson is written, so that it is never there under the older format."""
+def raise_format_for(project: Project, stored: str) -> None:
+    """Call this before the file is written, so that it is never there under the older format."""
     if project.settings.general.format >= RULES_FORMAT:
         return
-    signature = frontmatter.parse(unix_lines(lesson_text)).native().get("signature")
-    if not (isinstance(signature, dict) and any(map(signature.get, RULE_KEYS))):
+    keys = frontmatter.parse(unix_lines(stored)).native()
+    signature = keys.get("signature")
+    is_whole_rule = isinstance(signature, dict) and any(map(signature.get, RULE_KEYS))
+    if not (is_whole_rule or keys.get("supports")):
         return
     with open(project.location(FILE), "rb") as file:
         saved = as_saved(data := file.read())

@@ -250,7 +250,7 @@ class Writer:
         return [private_record(path, 1, WARNING)] if records else []
 
     def _keep_format(self, path: str, text: str) -> None:
-        is_shared = not is_local(path) and self.validator.layer(path) in ("lessons", "rules")
+        is_shared = not is_local(path) and self.validator.layer(path) not in ("inbox", "outcomes")
         if is_shared and not self.dry_run:
             raise_format_for(self.project, text)
 

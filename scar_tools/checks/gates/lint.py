@@ -60,7 +60,7 @@ def settings(brain: Brain) -> list[Finding]:
 
 
 def old_format(brain: Brain) -> Iterator[Finding]:
-    """A rule written by hand, which an older Scar would skip."""
+    """A rule or a citation written by hand, which an older Scar would skip."""
 
     def is_new(path: str) -> bool:
         signature = brain.lesson(brain.lesson_files[path].id).signature
@@ -69,8 +69,10 @@ def old_format(brain: Brain) -> Iterator[Finding]:
     if brain.settings.general.format < RULES_FORMAT:
         paths = [facts.path for facts in brain.signed.values() if facts.is_rule]
         keys = {path: key for path in paths if (key := brain.layout.lessons.get(path))}
-        if keys and any(brain.each("format", brain.settings.categories, keys, is_new).values()):
-            problem = "Scar 0.1 would skip the rules that have ast-grep's keys"
+        rules = keys and any(brain.each("format", brain.settings.categories, keys, is_new).values())
+        if rules or any(f.supports and not is_local(f.path) for f in brain.records.values()):
+            what = "the rules that have ast-grep's keys" if rules else "records' `supports`"
+            problem = f"Scar 0.1 would skip {what}"
             fix = f"set `format = {RULES_FORMAT}`, so that it asks to be upgraded"
             yield Finding(FILE, 1, "lint.old-format", WARNING, problem, fix)
 
@@ -118,6 +120,10 @@ def references(brain: Brain) -> Iterator[Finding]:
         cited = (brain.records[name].path for name in facts.records if name in brain.records)
         if not is_local(facts.path) and any(map(is_local, cited)):
             yield private_record(facts.path, facts.line("records"), ERROR)
+    for record in brain.records.values():
+        if not all(map(brain.resolve, record.supports)):
+            problem, fix = "`supports` names no lesson", "correct it, or remove it"
+            yield Finding(record.path, 1, "lint.unknown-related", WARNING, problem, fix)
     known = {facts.id for facts in brain.lesson_files.values()} if brain.history.folders else ()
     for name, folders in brain.history.folders.items():
         if name not in known and name not in brain.aliases:

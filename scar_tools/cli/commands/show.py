@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.access.scope import Audience, only_one
-from scar_tools.brain.claims import EarlierVotes, earlier_votes, promotion_shortfalls
+from scar_tools.brain.claims import EarlierVotes, earlier_votes, promotion_shortfalls, standing
 from scar_tools.brain.evidence.score import Basis, Evidence, ceiling_steps, shortfalls, ways_up
 from scar_tools.brain.evidence.votes import Outcome
 from scar_tools.brain.formats.model import Lesson
@@ -41,12 +41,11 @@ def run(args: argparse.Namespace) -> Output:
     if _names_record(visible, args.id):
         return record_result(visible, visible.record(args.id))
     brain, lesson = audience.brain, audience.lesson(args.id)
-    basis, evidence = brain.history.basis(audience.lessons[lesson.id]), brain.evidence(lesson.id)
+    basis, evidence = brain.history.basis(audience.lessons[lesson.id]), standing(brain, lesson.id)
     verified, stale = verified_json(brain, lesson.id), stale_files(brain, lesson)
     earlier, missing = earlier_votes(brain, lesson.id), shortfalls(basis, brain.settings.promotion)
     if earlier and not lesson.is_rule:
         missing = promotion_shortfalls(brain, lesson.id)
-        evidence = evidence._replace(eligible=not missing)
     keys = ["title", "path", "visibility", "kind", "status", "mechanism", "action", "triggers"]
     fields = {key: getattr(lesson, key) for key in [*keys, "summary", "topic"]}
     more = {
@@ -61,7 +60,8 @@ def run(args: argparse.Namespace) -> Output:
         yield paint(printable(lesson.title or lesson.id), "bold")
         yield paint(printable(f"{lesson.path} ({', '.join(_marks(lesson, evidence))})"), "dim")
         # An agent may be reading, and a record's id is made from its title.
-        cited = [visible.handle(visible.record(n)) for n in lesson.records if n in visible.records]
+        names = brain.cited(brain.lessons[lesson.id])
+        cited = [visible.handle(visible.record(n)) for n in names if n in visible.records]
         claim = [*_claim(lesson._replace(records=tuple(cited)), evidence, **verified)]
         claim.append(("Stale", "\n".join(f"{name} is gone" for name in stale)))
         changed = _change(visible, earlier) if earlier else ""

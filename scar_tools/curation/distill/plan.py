@@ -6,15 +6,19 @@ from typing import NamedTuple
 
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.access.scope import Audience
+from scar_tools.brain.claims import standing
 from scar_tools.brain.evidence.score import Evidence
 from scar_tools.brain.formats.model import Lesson, Record
-from scar_tools.brain.references import PRIVATE_RECORD
+from scar_tools.brain.formats.paths import is_local
+from scar_tools.brain.references import private_record
+from scar_tools.brain.writing.validation import refuse_included
 from scar_tools.brain.writing.writer import Writer
 from scar_tools.capture.inbox.harvested import without_boilerplate
 from scar_tools.curation.distill.duplicates import citable
 from scar_tools.curation.distill.refusals import refused_subjects
 from scar_tools.curation.distill.subjects import FEWEST_MEMBERS, Subject
 from scar_tools.errors import Refusal
+from scar_tools.findings import WARNING
 from scar_tools.progress import progress
 from scar_tools.text.clusters import best_matches, clusters
 from scar_tools.text.ids import slug
@@ -173,9 +177,16 @@ def cite(visible: VisibleRecords, reference: str, subject: Subject) -> Cited:
         raise Refusal(
             f"`{lesson.id}` is of another scope than these records", "distil them instead"
         )
-    before = brain.evidence(lesson.id)
-    names = [record.id for record in subject.records]
-    warnings = Writer(brain).edit(lesson.path, extend={"records": names}).warnings
-    note = "".join(found.message for found in warnings if found.code == PRIVATE_RECORD)
-    brain.reload()
-    return Cited(lesson.id, before, brain.evidence(lesson.id), note)
+    refuse_included(brain, lesson.path)
+    before, writer = standing(brain, lesson.id), Writer(brain)
+    known = brain.cited(brain.lessons[lesson.id])
+    new = [record for record in subject.records if record.id not in known]
+    with writer.change():
+        if is_local(lesson.path):  # a committed record must not name a draft
+            writer.edit(lesson.path, extend={"records": [record.id for record in new]})
+        else:  # each in its own file, so that two branches' citations merge
+            for record in new:
+                writer.edit(record.path, extend={"supports": [lesson.id]})
+    waits = not is_local(lesson.path) and any(is_local(record.path) for record in new)
+    note = private_record(lesson.path, 1, WARNING).message if waits else ""
+    return Cited(lesson.id, before, standing(brain, lesson.id), note)

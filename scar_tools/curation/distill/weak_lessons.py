@@ -67,7 +67,7 @@ def backlog(visible: VisibleRecords, *, retry: bool) -> Backlog:
     names = [name for name in visible.audience.lessons if not _why_not(visible, name)]
     rated = (WeakLesson(lesson, lacks(visible, lesson)) for lesson in map(brain.lesson, names))
     weak = [one for one in rated if one.lacks]
-    waiting = [one for one in weak if _version(one.lesson) not in asked]
+    waiting = [one for one in weak if _version(brain, one.lesson) not in asked]
     waiting.sort(key=lambda one: (-sum(_WEIGHTS[lack] for lack in one.lacks), one.lesson.id))
     return Backlog(waiting, len(weak) - len(waiting))
 
@@ -86,7 +86,8 @@ def improvable(visible: VisibleRecords, reference: str) -> Lesson:
 
 
 def note_answered(visible: VisibleRecords, name: str) -> None:
-    logs.append(visible.brain.project, _LOG, {"version": _version(visible.brain.lesson(name))})
+    brain = visible.brain
+    logs.append(brain.project, _LOG, {"version": _version(brain, brain.lesson(name))})
 
 
 def lacks(visible: VisibleRecords, lesson: Lesson) -> list[str]:
@@ -126,7 +127,8 @@ def is_short(trigger: str) -> bool:
 
 
 def fix_records(visible: VisibleRecords, lesson: Lesson) -> list[Record]:
-    cited = (visible.brain.record(name) for name in lesson.records if name in visible.records)
+    brain = visible.brain
+    cited = (brain.record(name) for name in brain.cited(lesson) if name in visible.records)
     return [record for record in cited if hunks_of(record)]
 
 
@@ -177,6 +179,6 @@ def _why_not(visible: VisibleRecords, name: str) -> str:
     return "" if is_own else "is not this repository's own"
 
 
-def _version(lesson: Lesson) -> str:
-    state = (lesson.id, lesson.action, lesson.triggers, lesson.signature, lesson.records)
+def _version(brain: Brain, lesson: Lesson) -> str:
+    state = (lesson.id, lesson.action, lesson.triggers, lesson.signature, brain.cited(lesson))
     return hashlib.sha256(ascii(state).encode()).hexdigest()[:16]

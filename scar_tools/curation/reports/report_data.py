@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.cache import digest
+from scar_tools.brain.claims import standing
 from scar_tools.brain.evidence.score import Evidence
 from scar_tools.brain.evidence.votes import counted
 from scar_tools.brain.formats.model import Lesson, LessonFacts
@@ -82,7 +83,7 @@ class ReportData:
         heads = brain.map_lessons("heads", lambda one: tuple(one._replace(body="", signature=None)))
         return {
             name: RatedLesson(
-                self.audience.redacted(Lesson._make(heads[name])), brain.evidence(name)
+                self.audience.redacted(Lesson._make(heads[name])), standing(brain, name)
             )
             for name in sorted(self.audience.lessons)
         }

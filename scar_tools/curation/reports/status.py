@@ -33,7 +33,7 @@ def listed(
             {*activity.lessons, *activity.votes, *activity.recalls},
         )
         facts = report.audience.lessons
-        names.update(name for name in facts if not records.isdisjoint(facts[name].records))
+        names.update(name for name in facts if records & {*report.brain.cited(facts[name])})
         entries = [entry for entry in entries if entry.lesson.id in names]
     return sorted(
         entries, key=lambda e: (not e.promotable, -e.evidence.recurrence, -e.evidence.confirmations)

@@ -122,12 +122,15 @@ def rename_unused_draft(brain: Brain, reference: str, wanted: str) -> Written | 
 
 
 def _is_named(brain: Brain, lesson: Lesson) -> bool:
-    """Whether a vote or another lesson has the lesson's id."""
+    """Whether a vote, a record or another lesson has the lesson's id."""
     named = (name for facts in brain.lessons.values() for name in (*facts.related, *facts.members))
-    return lesson.id in named or any(path_id(name) == lesson.id for name in brain.layout.outcomes)
+    supported = (name for facts in brain.records.values() for name in facts.supports)
+    return lesson.id in (*named, *supported) or any(
+        path_id(name) == lesson.id for name in brain.layout.outcomes
+    )
 
 
 def _cited(brain: Brain, lesson: Lesson) -> list[Record]:
     owns = Audience(brain).owns
-    cited = (brain.records.get(name) for name in lesson.records)
+    cited = (brain.records.get(name) for name in brain.cited(lesson))
     return [brain.record(facts.id) for facts in cited if facts and owns(facts.scope)]

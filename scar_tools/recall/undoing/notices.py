@@ -86,7 +86,7 @@ def _lessons_on(brain: Brain, record: str) -> Iterator[str]:
     from scar_tools.brain.evidence.score import INJECTED_FROM
 
     for name, facts in Audience(brain).lessons.items():
-        is_active = record in facts.records and facts.status == "active"
+        is_active = record in brain.cited(facts) and facts.status == "active"
         if is_active and brain.evidence(name).confidence >= INJECTED_FROM:
             yield name
 
