@@ -15,6 +15,8 @@ from scar_tools.files import write_atomically
 from scar_tools.git.identity import is_shallow, remote_address
 from scar_tools.git.repository import find_top, git_folders, head_stamp, main_worktree
 
+ALIKE = "alike.txt"
+
 
 class Checkout(NamedTuple):
     """A brain's place in one working tree."""
@@ -93,6 +95,17 @@ def make_state_folder(folder: str) -> str:
     except OSError as error:
         raise ScarError(f"could not make {folder}: {error.strerror}") from None
     return folder
+
+
+def alike_homes(home: str) -> list[str]:
+    """The homes of other repositories that may be this project, such as a fork of another name."""
+    try:
+        with open(os.path.join(home, ALIKE), "rb") as file:
+            names = os.fsdecode(file.read()).split()
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    folders = (os.path.join(os.path.dirname(home), name) for name in names)
+    return [folder for folder in folders if folder != home]
 
 
 def had_denylist(root: str, home: str, kind: str = "local") -> bool:

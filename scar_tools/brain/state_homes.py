@@ -11,13 +11,19 @@ from typing import NamedTuple
 import platformdirs
 from filelock import FileLock
 
-from scar_tools.brain.private_state import Checkout
+from scar_tools.brain.private_state import ALIKE, Checkout, alike_homes
 from scar_tools.brain.settings.load import FILE
 from scar_tools.brain.settings.tables import FORMAT
 from scar_tools.brain.state_moves import join_denylist, merge, movable, move_former_state
 from scar_tools.errors import ScarError
 from scar_tools.files import write_atomically
-from scar_tools.git.identity import FIRST_COMMIT, identity, is_same_project, is_shallow
+from scar_tools.git.identity import (
+    FIRST_COMMIT,
+    identity,
+    is_same_project,
+    is_shallow,
+    may_be_same_project,
+)
 from scar_tools.git.repository import Git
 from scar_tools.text.ids import slug
 
@@ -63,8 +69,10 @@ def _settle(checkout: Checkout, git: Git, marks: list[str], new: Path) -> str:
     settled = is_shallow(git.top) or any(mark.startswith(FIRST_COMMIT) for mark in marks)
     try:
         for other in unsure:
-            for name in ("denylist.txt", "named-denylists.txt"):
+            for name in () if own else ("denylist.txt", "named-denylists.txt"):
                 join_denylist(other.folder / name, home / name)
+            _link(home, other.folder)
+            _link(other.folder, home)
         write_atomically(str(home / LABEL), json.dumps(stored, indent=2).encode())
         checkout.note_home(str(home), settled=settled)
         for other in own[1:]:
@@ -77,22 +85,29 @@ def _settle(checkout: Checkout, git: Git, marks: list[str], new: Path) -> str:
     return str(home)
 
 
+def _link(home: Path, other: Path) -> None:
+    """A name that is listed in the other home later must count in this one too."""
+    names = {other.name, *map(os.path.basename, alike_homes(str(home)))}
+    write_atomically(str(home / ALIKE), "".join(f"{name}\n" for name in sorted(names)).encode())
+
+
 def _find(
     checkout: Checkout, git: Git, marks: list[str], data: Path
 ) -> tuple[list[Home], list[Home]]:
-    """This brain's homes, and those that may be its, whose denylists it takes if it has none.
+    """This brain's homes, and those that may be its, whose denylists count for it too.
 
     Two clones have a home each if they were used before they had a commit or a remote in common.
     """
     noted = list(filter(Path.is_dir, map(Path, checkout.noted()["homes"])))[:1]
     beside = sorted(label.parent for label in data.glob(f"*/{LABEL}") if label.parent not in noted)
-    alike = [home for home in map(_read, beside) if not set(marks).isdisjoint(home.marks)]
+    alike = [home for home in map(_read, beside) if may_be_same_project(marks, home.marks)]
     related = [home for home in alike if is_same_project(marks, home.marks)]
     own = [*map(_read, noted), *(home for home in related if checkout.prefix in home.prefixes)]
+    unsure = [home for home in alike if home not in related]
     if own:
-        return own, []
+        return own, unsure
     left = [home for home in related if not any(_has_brain(git, path) for path in home.prefixes)]
-    return (left, []) if len(left) == 1 else ([], left + [h for h in alike if h not in related])
+    return (left, unsure) if len(left) == 1 else ([], left + unsure)
 
 
 def _has_brain(git: Git, prefix: str) -> bool:

@@ -13,7 +13,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from scar_tools.brain.formats.paths import LOCAL, STATE
-from scar_tools.brain.private_state import Checkout, remember_denylist
+from scar_tools.brain.private_state import ALIKE, Checkout, remember_denylist
 from scar_tools.brain.settings.load import FILE
 from scar_tools.files import move, write_atomically
 from scar_tools.git.repository import Git, find_top
@@ -93,7 +93,7 @@ def _merge_file(new: Path, old: Path) -> None:
         if new.name == "denylist.txt":
             join_denylist(new, old)
             return new.unlink()
-        if new.suffix == ".jsonl" or new.name == "named-denylists.txt":
+        if new.suffix == ".jsonl" or new.name in ("named-denylists.txt", ALIKE):
             write_atomically(str(old), _joined(old.read_bytes(), new.read_bytes()))
             return new.unlink()
     if os.path.lexists(old):

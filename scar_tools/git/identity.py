@@ -25,6 +25,15 @@ def is_same_project(marks: list[str], others: list[str]) -> bool:
     return not set(marks).isdisjoint(others) and (not all(names) or bool(names[0] & names[1]))
 
 
+def may_be_same_project(marks: list[str], others: list[str]) -> bool:
+    """Where either lacks its first commit, the name is all that a fork has in common."""
+    both = (marks, others)
+    if all(any(mark.startswith(FIRST_COMMIT) for mark in each) for each in both):
+        return not set(marks).isdisjoint(others)
+    mine, theirs = ({*each, *map(_name, each)} - {""} for each in both)
+    return not mine.isdisjoint(theirs)
+
+
 def _name(mark: str) -> str:
     """The last part of a remote's address, unless that is just another checkout."""
     address = mark.removeprefix(REMOTE)

@@ -64,7 +64,7 @@ def used(bare):
 
 def stored(repo, cwd=None):
     top = Path(repo.json("status", cwd=cwd)["private_state"])
-    own = ("repository.json", "had-local-denylist", "write.lock")
+    own = ("repository.json", "alike.txt", "had-local-denylist", "write.lock")
     files = (p for p in top.rglob("*") if p.is_file() and p.name not in own)
     return {p.relative_to(top).as_posix(): p.read_text() for p in files if p.suffix != ".scar-tmp"}
 
@@ -182,6 +182,21 @@ def test_a_fork_shares_it_and_a_project_of_another_name_gets_only_the_denylist(u
         other = clone(used.root, tmp_path / name)
         other.git("remote", "set-url", "origin", f"https://example.com/me/{name}.git")
         assert stored(other) == expected
+
+
+@pytest.mark.parametrize(("name", "options"), [("renamed", []), ("app", ["--depth=1"])])
+def test_a_name_listed_later_counts_in_each_clone_that_may_be_the_project(
+    used, tmp_path, name, options
+):
+    used.git("remote", "add", "origin", "https://example.com/team/app")
+    used.commit()
+    used.scar("list", code=0)
+    fork = clone(used.root.as_uri(), tmp_path / "fork", *options)
+    fork.git("remote", "set-url", "origin", f"git@example.com:me/{name}.git")
+    fork.scar("deny", "Vexlor", code=0)
+    used.scar("deny", "Thrupp", code=0)
+    assert fork.private != used.private
+    assert stops(used, "Vexlor") and stops(fork, "Thrupp")
 
 
 def test_another_repository_at_the_same_path_does_not(used):

@@ -7,7 +7,12 @@ import re
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.model import RecordFacts
 from scar_tools.brain.formats.paths import LOCAL, LOCAL_RECORDS, is_local
-from scar_tools.brain.private_state import had_denylist, make_state_folder, remember_denylist
+from scar_tools.brain.private_state import (
+    alike_homes,
+    had_denylist,
+    make_state_folder,
+    remember_denylist,
+)
 from scar_tools.brain.project import Project
 from scar_tools.brain.trees import GitTree
 from scar_tools.errors import Malformed, ScarError
@@ -29,6 +34,8 @@ def denylist_files(project: Project) -> dict[str, str]:
     # Behind a link, or tracked, a list at the former place is not moved.
     if (former := os.path.normpath(os.path.join(project.root, LOCAL_LIST))) != files[LOCAL_LIST]:
         files[f"./{LOCAL_LIST}"] = former
+    for home in alike_homes(project.local):
+        files[f"../{os.path.basename(home)}/denylist.txt"] = os.path.join(home, "denylist.txt")
     named = _named_now()
     if named:
         files[f"${VARIABLE}"] = named

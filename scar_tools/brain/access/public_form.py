@@ -1,18 +1,24 @@
 """The one form in which a lesson leaves its brain, and a record enters a public repository."""
 
-from collections.abc import Container, Iterable, Mapping
+import contextlib
+import re
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any
 
 from scar_tools.brain.access.links import drop_links
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.formats.editing import render
-from scar_tools.brain.formats.model import LESSON_KEYS, Lesson, Record
+from scar_tools.brain.formats import frontmatter
+from scar_tools.brain.formats.editing import last_line, render
+from scar_tools.brain.formats.model import LESSON_KEYS, UNPUBLISHED_KEYS, Lesson, Record
+from scar_tools.errors import Malformed
 from scar_tools.text.comments import without_comments
 from scar_tools.text.ids import path_id
 
 TEXTS = ("title", "mechanism", "action", "summary", "body")
 # `private_terms` stay so that the record is refused: dropping them would shorten the denylist.
 _RECORD_KEYS = ("title", "date", "trigger", "incident", "imported", "told_by", "private_terms")
+_COMMITTED_TOO = ("records", "override", "imported")
+_EDITOR_SETTING = "# yaml-language-server:"
 
 
 def public_form(brain: Brain, lesson: Lesson, beside: Container[str]) -> Lesson:
@@ -39,7 +45,7 @@ def public_form(brain: Brain, lesson: Lesson, beside: Container[str]) -> Lesson:
 
 def committed_form(brain: Brain, lesson: Lesson, beside: Container[str]) -> Lesson:
     """The public form, with the keys that the gates and `scar import` need in a fresh clone."""
-    kept = {key: getattr(lesson, key) for key in ("records", "override", "imported")}
+    kept = {key: getattr(lesson, key) for key in _COMMITTED_TOO}
     return public_form(brain, lesson, beside)._replace(**kept)
 
 
@@ -58,6 +64,41 @@ def record_text(brain: Brain, record: Record, beside: Container[str]) -> str:
     """The text of a record's file as a public repository commits it."""
     body = _Hidden(brain, beside).removed_from(record.body)
     return render({key: getattr(record, key) for key in _RECORD_KEYS}, body)
+
+
+def left_out(
+    brain: Brain, text: str, beside: Container[str], *, is_record: bool
+) -> Iterator[tuple[int, str]]:
+    """Each line with something that publishing takes out, and what that is. Raises Malformed."""
+    document, hidden = frontmatter.parse(text), _Hidden(brain, beside)
+    published = LESSON_KEYS.keys() - UNPUBLISHED_KEYS
+    kept = {*_RECORD_KEYS, "quotes", "supports"} if is_record else {*published, *_COMMITTED_TOO}
+    markup = "a comment, or a link to what is not public"
+    for key, value in document.fields.items():
+        lines = range(value.line, last_line(value) + 1)
+        if key not in kept:
+            yield from ((line, "a key that is not published") for line in lines if value.data)
+        elif key in (*TEXTS, "triggers"):
+            parts = value.data if isinstance(value.data, list) else [value]
+            texts = (part.data for part in parts if isinstance(part.data, str))
+            if any(hidden.removed_from(each) != each for each in texts):
+                yield from ((line, markup) for line in lines)
+    yield from ((line, "a comment") for line in _yaml_comments(text, document))
+    shown, rows = set(hidden.removed_from(document.body).split("\n")), text.split("\n")
+    gone = set(filter(str.strip, document.body.split("\n"))) - shown
+    for number in range(len(document.head), len(rows)):
+        if rows[number] in gone:
+            yield number + 1, markup
+
+
+def _yaml_comments(text: str, document: frontmatter.Document) -> Iterator[int]:
+    """A `#` starts a comment if the frontmatter reads the same without the rest of that line."""
+    for mark in re.finditer(r"(?<!\S)#(?=(.*\w.*))", "\n".join(document.head)):
+        with contextlib.suppress(Malformed):
+            without = frontmatter.parse(text[: mark.start()] + text[mark.end(1) :])
+            is_setting = text.startswith(_EDITOR_SETTING, mark.start())
+            if not is_setting and without.native() == document.native():
+                yield text.count("\n", 0, mark.start()) + 1
 
 
 class _Hidden:

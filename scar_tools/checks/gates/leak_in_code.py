@@ -1,7 +1,7 @@
 """The leak check outside the brain: the code, paths and messages that a commit brings in.
 
 A public repository is checked for credentials and every term, and an attached one for all but its
-own scope's terms, and for the brain's private passages.
+own scope's terms. Both are checked for the brain's private passages.
 E-mail addresses and the like are ordinary in code, and pass.
 """
 
@@ -17,7 +17,9 @@ from scar_tools.brain.access.denylists import foreign_terms, gather_terms
 from scar_tools.brain.access.leak_check import LeakCheck
 from scar_tools.brain.access.quotes import words_of
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats.paths import DRAFTS, LOCAL_RECORDS
 from scar_tools.brain.trees import Key, stat_key
+from scar_tools.checks.gates.hidden_text import hidden_text
 from scar_tools.checks.gates.leak import MAX_SCANNED_BYTES, from_cache
 from scar_tools.checks.gates.private_passages import PrivatePassages
 from scar_tools.errors import ScarError
@@ -56,13 +58,25 @@ class CodeLeakGate:
         self.codes = TERMS | CREDENTIALS
 
     @cached_property
-    def _passages(self) -> PrivatePassages:
-        return PrivatePassages(self.brain)
+    def on_disk(self) -> Brain:
+        """The brain with the drafts and records of the private state, which no commit has."""
+        return Brain(self.brain.project, cache=self.brain.cache)
+
+    @cached_property
+    def _passages(self) -> PrivatePassages | None:
+        project = self.brain.project
+        if project.scope:
+            return PrivatePassages(self.brain)
+        has_private = any(os.path.isdir(project.location(each)) for each in (DRAFTS, LOCAL_RECORDS))
+        is_public = self.brain.settings.public_repository
+        return PrivatePassages(self.on_disk) if is_public and has_private else None
 
     def _scan(self, path: str, content: str | bytes, codes: frozenset[str]) -> list[Finding]:
         """The findings in new content. A search for terms alone leaves out the passages."""
         found = self.check.scan(path, content, codes)
-        if self.brain.project.scope and codes != TERMS:
+        # `scar publish` has shown a record whole, and another may tell of the same incident.
+        is_record = self.in_brain(path) and "/records/" in path
+        if codes != TERMS and self._passages and not is_record:
             text = content if isinstance(content, str) else words_of(content)
             found += self._passages.findings(path, text)
         return found
@@ -77,8 +91,13 @@ class CodeLeakGate:
         return any(f"{path}/".startswith(f"{self.git.prefix}{place}/") for place in places)
 
     def staged(self) -> list[Finding]:
-        outside = [each for each in staged_additions(self.git) if not self.in_brain(each.path)]
+        additions = staged_additions(self.git)
+        outside = [each for each in additions if not self.in_brain(each.path)]
         found = [finding for each in outside for finding in self.added(each, self.codes)]
+        if inside := [each for each in additions if self.in_brain(each.path)]:
+            found += hidden_text(self.on_disk, self.git, inside)
+        for each in inside if inside and self._passages else ():
+            found += self.added(each, frozenset())  # the brain's own gate looks for the rest
         return self.masked(sorted([*found, *self._ungated_submodules(outside)]))
 
     def _ungated_submodules(self, additions: list[Addition]) -> Iterator[Finding]:
@@ -154,7 +173,7 @@ class CodeLeakGate:
         ]
 
     def added(self, addition: Addition, codes: frozenset[str]) -> list[Finding]:
-        findings = self.check.name(addition.path) if addition.new_path else []
+        findings = self.check.name(addition.path) if addition.new_path and codes else []
         lines = addition.lines()
         if lines is None or _may_hide_content(addition, lines):
             return findings + self._in_blob(addition, codes)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from scar_tools.brain.access.leak_check import LeakCheck
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.paths import STATE
+from scar_tools.checks.gates.hidden_text import hidden_text
 from scar_tools.checks.gates.leak import LeakGate
 from scar_tools.checks.gates.leak_in_code import CodeLeakGate
 from scar_tools.errors import ScarError
@@ -158,6 +159,8 @@ def _of_commits(
         found = reader.message(commit, codes)
         found += [finding for addition in additions for finding in gate.added(addition, codes)]
         found += _of_brain(gate, commit, additions)
+        if codes != TERMS and not gate.brain.project.scope:
+            found += hidden_text(gate.on_disk, gate.git, additions)
         for finding in found:
             yield finding.with_note(f"in commit {commit[:10]}")
 
