@@ -21,6 +21,12 @@ def modified_or_new(git: Git) -> list[str]:
     return git.names("ls-files", "-z", "--modified", "--others", "--exclude-standard")
 
 
+def mentions(git: Git, pattern: str) -> bool:
+    """Whether a tracked file, at most one folder deep, has a line that matches the expression."""
+    near = (":(top,glob)*", ":(top,glob)*/*")
+    return bool(git.run("grep", "-liIE", "-e", pattern, "--", *near, ok=(0, 1)))
+
+
 def deleted(git: Git) -> set[str]:
     """The tracked files that are missing from the working tree."""
     return set(git.names("ls-files", "-z", "--deleted"))

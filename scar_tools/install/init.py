@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from scar_tools.brain.attachments import attachment_for
 from scar_tools.brain.formats.paths import LOCAL
 from scar_tools.brain.project import Project, find_project, own_code_root
 from scar_tools.brain.settings.load import FILE
@@ -14,12 +15,15 @@ from scar_tools.findings import Check
 from scar_tools.git.config import require_version
 from scar_tools.git.identity import remote_address
 from scar_tools.git.repository import find_top
-from scar_tools.install import packaging, pins, skeleton, workflows
+from scar_tools.install import packaging, pins, skeleton, submodules, workflows
 from scar_tools.install.attachment import attachment_of
 from scar_tools.install.doctor import coverage
 from scar_tools.install.edits.plan import EditPlan, PlannedChange
+from scar_tools.install.hooks import old_branches
+from scar_tools.install.hooks.attached import Attached
 from scar_tools.install.hooks.choose import gated_roots, manager_of
-from scar_tools.install.hooks.manager import Manager, stages_for
+from scar_tools.install.hooks.manager import STAGES, Manager, stages_for
+from scar_tools.install.hooks.precommit import PreCommit
 from scar_tools.install.hooks.proof import prove_hooks
 from scar_tools.install.repository import Repository
 from scar_tools.install.source import InstallSource, parse_source
@@ -88,6 +92,19 @@ def set_up(root: Path, options: InitOptions) -> Setup:
     return Setup(find_project(str(root), str(root)), changes.listed, changes.notes, checks, found)
 
 
+def renew_hooks(root: Path) -> EditPlan:
+    """Restore what Scar had under `.git`, after another tool or a pull has changed the hooks."""
+    repository = Repository(find_top(str(root)) or root)
+    changes, hooks = repository.changes(), Attached(repository)
+    if attachment_for(str(repository.top)) and hooks.is_set_up():
+        hooks.add(changes, STAGES, None)
+        submodules.gate_new(repository)
+    else:
+        changes = old_branches.renew(repository)
+    changes.apply()
+    return changes
+
+
 def _check_can_init(repository: Repository) -> None:
     require_version(repository.git)
     if attachment_of(repository):
@@ -121,7 +138,11 @@ def _plan(
         workflows.plan_pages(repository, changes, project, source)
     if options.workflows and source and (is_new or options.source):
         workflows.plan_review(repository, changes, project, source)
+    if isinstance(manager, PreCommit):  # which refuses the wrappers that an earlier manager needed
+        old_branches.remove(changes, repository)
     manager.add(changes, stages_for(settings.public_repository), source)
+    if settings.public_repository:
+        old_branches.add(changes, manager)
     if options.source:
         pins.move(repository, changes, options.source)
     repository.remember_command(changes)

@@ -15,6 +15,7 @@ from scar_tools.install.edits.plan import EditPlan
 from scar_tools.processes import TimedOut, run_with_limit
 
 COMMAND_KEY = "scar.command"
+WRAPPERS = "scar-hooks"  # a folder in the git directory
 _START_SECONDS = 60  # a wrapper such as `uv run` may install Scar first
 
 
@@ -30,13 +31,22 @@ class Repository:
         return Path(config.common_folder(self.git)).resolve()
 
     @cached_property
-    def hooks(self) -> Path:
+    def hooks_in_force(self) -> Path:
         """The folder whose hooks git runs in this worktree."""
         return Path(self.git.path("hooks")).resolve()
 
     @cached_property
+    def hooks(self) -> Path:
+        """The same, as it would be without Scar's wrappers, which run these hooks in turn."""
+        if self.hooks_in_force.name != WRAPPERS:
+            return self.hooks_in_force
+        return (self.top / (self.hooks_path or self.git_folder / "hooks")).resolve()
+
+    @cached_property
     def hooks_path(self) -> str:
-        return self.git.config("core.hooksPath")
+        """The owner's `core.hooksPath`."""
+        values = ["", *config.hooks_paths(self.git)]
+        return [value for value in values if not value.endswith(f"/{WRAPPERS}")][-1]
 
     @cached_property
     def _tracked(self) -> list[str]:

@@ -168,6 +168,32 @@ def test_a_client_that_uses_pre_commit_can_install_it_again(brain, plain, unprov
     assert "leak.term" in commit(plain).out
 
 
+def test_the_gate_outlasts_each_install_of_lefthook(brain, plain, unproven):
+    plain.write("lefthook.yml", "pre-commit:\n  commands:\n    t:\n      run: echo theirs ran\n")
+    plain.commit()
+    attach(brain, plain)
+    for number in range(2):
+        plain.write("app.py", f"# Zorvane {number}\n")
+        plain.git("add", "-A")
+        plain.run(tool("lefthook"), "install", "--force")
+        assert "leak.term" in said(plain.git("commit", "-m", "Change", check=False)).out
+    plain.write("app.py", "pass\n")
+    assert "theirs ran" in commit(plain).out
+
+
+def test_the_gate_follows_a_client_to_pre_commit_and_from_it(brain, plain, unproven):
+    attach(brain, plain)
+    plain.write(".pre-commit-config.yaml", "repos: []\n")
+    plain.write("app.py", "# Zorvane\n")
+    assert "leak.term" in said(plain.git("commit", "-am", "Change", check=False)).out
+    plain.run("pre-commit", "install")
+    script(plain, ".githooks/pre-commit", "#!/bin/sh\n")
+    plain.write("Makefile", "setup:\n\tgit config core.hooksPath .githooks\n")
+    plain.git("add", "-A")  # or a pull
+    plain.git("config", "core.hooksPath", ".githooks")
+    assert "leak.term" in commit(plain).out
+
+
 def test_both_brains_judge_a_commit_when_the_client_adopts_scar(brain, plain, unproven):
     attach(brain, plain)
     plain.with_brain().write("brain/denylist.txt", "")
@@ -181,17 +207,14 @@ def test_both_brains_judge_a_commit_when_the_client_adopts_scar(brain, plain, un
     assert "utc" in plain.scar("list").out and "no-eval" in plain.scar("list", "--root", ".").out
 
 
-def test_a_submodule_that_comes_later_is_gated_from_the_next_commit(
-    brain, plain, tmp_path, unproven
-):
+def test_a_submodule_that_comes_later_is_gated_at_once(brain, plain, tmp_path, unproven):
     attach(brain, plain)
     Repo(tmp_path / "library").commit()
     plain.git("submodule", "add", "-q", tmp_path / "library", "lib")
-    assert plain.codes("leak", "--staged") == ["leak.submodule"]
-    assert commit(plain).code == 0
     library = Repo(plain.root / "lib")
     library.write("a.py", "# Zorvane\n")
     assert "leak.term" in commit(library).out
+    assert commit(plain).code == 0
 
 
 def test_an_attachment_follows_the_repository_and_not_its_path(brain, plain, tmp_path, unproven):

@@ -5,6 +5,7 @@ import yaml
 
 from scar_tools.install.hooks.manager import HOOKS
 from tests.install.helpers import add_remote, clone, commit, said, script, snapshot, without_brain
+from tests.install.test_team import with_husky, with_lefthook, with_own_folder
 
 
 @pytest.mark.parametrize("runner", ["pre-commit", "prek"])
@@ -78,9 +79,15 @@ def test_init_does_not_guess_who_can_read_a_remote(plain, unproven, monkeypatch)
     plain.scar("init", "--private-repo", code=1)
 
 
-@pytest.mark.parametrize("root", [".", "kb"])
-def test_a_push_from_a_branch_older_than_scar_is_read(plain, unproven, root):
+@pytest.mark.parametrize(
+    ("root", "prepare"),
+    [(".", None), ("kb", None), (".", with_husky), (".", with_lefthook), ("kb", with_own_folder)],
+)
+def test_a_push_from_a_branch_older_than_scar_is_read(plain, unproven, root, prepare):
     add_remote(plain)
+    if prepare:
+        prepare(plain)
+        plain.commit()
     plain.git("branch", "release")
     plain.scar("init", "--public-repo", "--root", root, code=0)
     plain.scar("deny", "Zorvane", "--root", root, code=0)
@@ -88,6 +95,8 @@ def test_a_push_from_a_branch_older_than_scar_is_read(plain, unproven, root):
     plain.git("checkout", "-q", "release")
     plain.git("push", "origin", "release")
     plain.write("app.py", "# Zorvane\n")
-    plain.commit()
+    if prepare:
+        prepare(plain)  # as `npm install` does
+    assert commit(plain).code == 0
     refused = said(plain.git("push", "origin", "release", check=False))
     assert refused.code == 1 and "app.py:1" in refused.out

@@ -14,7 +14,7 @@ from scar_tools.cli.preview_output import can_ask
 from scar_tools.cli.setup_output import as_json, change_lines, proof_lines
 from scar_tools.errors import ScarError
 from scar_tools.install.edits.plan import PlannedChange
-from scar_tools.install.init import InitOptions, Setup, choose_root, must_ask, set_up
+from scar_tools.install.init import InitOptions, Setup, choose_root, must_ask, renew_hooks, set_up
 from scar_tools.install.source import parse_source
 from scar_tools.text.wording import plural
 
@@ -46,11 +46,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
     workflows = parser.add_mutually_exclusive_group().add_argument
     workflows("--pages", action="store_true", help="also write a workflow for GitHub Pages")
     workflows("--no-workflows", action="store_true", help="write no GitHub workflow")
-    add("--dry-run", action="store_true", help="list the changes, and make none")
+    only = parser.add_mutually_exclusive_group().add_argument
+    only("--dry-run", action="store_true", help="list the changes, and make none")
+    only(
+        "--renew",
+        action="store_true",
+        help="only restore Scar's lines under .git; a hook runs this when another tool drops them",
+    )
     add_json(parser)
 
 
 def run(args: argparse.Namespace) -> Output:
+    if args.renew:
+        changes = renew_hooks(Path(args.root or ".").resolve())
+        said = change_lines(changes.listed, changes.notes)
+        return Output(as_json(changes.listed, changes.notes, []), said)
     source = None if args.source is None else parse_source(args.source)
     folder = choose_root(args.root)
     kind = "public" if args.public_repo else "private" if args.private_repo else _asked(folder)

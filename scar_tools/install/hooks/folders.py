@@ -61,11 +61,11 @@ class HookFolder(Manager):
                 scripts.remove_lines(changes, script, self.repository.prefix)
 
     def prove(self, stage: str, *, fetch: bool = True) -> Check:
-        hook = scripts.editable_script(self.repository.hooks / stage)
+        hook = scripts.editable_script(self.installed / stage)
         if not self._has_lines(stage):
             name = self.repository.changes().name(self._script(stage))
             return failed(stage, f"{name} does not run Scar", self.fix_missing_lines)
-        if not self.repository.hooks.is_relative_to(self.folder):
+        if not self.installed.is_relative_to(self.folder):
             return failed(
                 stage, "git does not run these scripts in this clone", self.fix_not_installed
             )

@@ -3,6 +3,7 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from scar_tools.checks.gates.table import GATES
@@ -65,6 +66,11 @@ class Manager(ABC):
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
 
+    @property
+    def installed(self) -> Path:
+        """The folder with the hooks to try."""
+        return self.repository.hooks
+
     @abstractmethod
     def is_set_up(self) -> bool:
         """Whether Scar's lines are there, installed in this clone or not."""
@@ -93,7 +99,7 @@ class Manager(ABC):
 
     def absent(self, stage: str, fix: str) -> Check | None:
         """A failed check, if git has no hook to run at this stage."""
-        hook = self.repository.hooks / stage
+        hook = self.installed / stage
         name = self.repository.changes().name(hook)
         if not hook.is_file():
             return failed(stage, f"there is no {name}", fix)

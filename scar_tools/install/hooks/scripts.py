@@ -22,6 +22,7 @@ from scar_tools.text.decode import decode_lossy, unix_lines
 
 # pre-commit starts a legacy script by its first line, and Windows has no /bin/sh.
 HEAD = "#!/usr/bin/env sh\n# Created by Scar.\n"
+GIVE_REFS = 'printf "%s\\n" "$scar_refs" | '
 _OWN_HEAD = re.compile(r"\A#!.*\n# Created by Scar\.\r?\n")
 _SHELL = re.compile(r"#!\s*\S*/(env\s+(-S\s+)?)?(ba|da|k|z)?sh\b")
 # Husky up to version 8 starts the script again from this line, so Scar's come after it.
@@ -55,19 +56,25 @@ def editable_script(hook: Path) -> Path:
     return legacy(hook) if runner_of(hook) in _GENERATORS else hook
 
 
-def shell_lines(stage: str, prefix: str, *, attached: bool = False) -> str:
+def shell_lines(
+    stage: str, prefix: str, *, attached: bool = False, old_branch: bool = False
+) -> str:
     """Lines that go first in a script, and end it if a gate refuses."""
-    refs = 'printf "%s\\n" "$scar_refs" | ' if stage == PUSH else ""
+    refs, settings = GIVE_REFS if stage == PUSH else "", shlex.quote(f"./{prefix}scar.toml")
     body = FIND_SCAR.replace(";\n", "\n") + f"{refs}run {arguments(stage, prefix)}\n"
     # A branch from before Scar has no brain to commit, but its push is publication all the same.
     if not attached and stage != PUSH:
-        settings = shlex.quote(f"./{prefix}scar.toml")
         body = f'[ -e {settings} ] || [ "$(git ls-files {settings})" ] || exit 0\n{body}'
+    if old_branch:
+        body = f"[ ! -e {settings} ] || exit 0\n{body}"
     lines = f"(\n{textwrap.indent(body, '  ')}) || exit\n"
-    if stage == PUSH:  # the rest of the script needs the refs too
-        again = 'if [ "$scar_refs" ]; then exec <<SCAR\n$scar_refs\nSCAR\nfi\n'
-        lines = f"scar_refs=$(cat)\n{lines}{again}"
-    return block(prefix, lines)
+    return block(prefix, with_refs(lines) if stage == PUSH else lines)
+
+
+def with_refs(lines: str) -> str:
+    """Lines of a push hook that use GIVE_REFS. The rest of the script needs the refs too."""
+    again = 'if [ "$scar_refs" ]; then exec <<SCAR\n$scar_refs\nSCAR\nfi\n'
+    return f"scar_refs=$(cat)\n{lines}{again}"
 
 
 def arguments(stage: str, prefix: str) -> str:
