@@ -15,7 +15,10 @@ from scar_tools.install.repository import Repository
 
 _SCRIPT = "scar-old-branch-push"
 _MARK = "for old branches"
-_CALL = f'{scripts.GIVE_REFS}sh "$(git rev-parse --git-common-dir)/{_SCRIPT}" "$@" || exit\n'
+_CALL = f"""\
+scar_script="$(git rev-parse --git-common-dir)/{_SCRIPT}"
+[ ! -e "$scar_script" ] || {scripts.GIVE_REFS}sh "$scar_script" "$@" || exit
+"""
 _LINES = block(_MARK, scripts.with_refs(_CALL))
 
 
