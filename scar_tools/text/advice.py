@@ -13,6 +13,7 @@ NONE, IMPLIED, STATED = 0, 1, 2
 
 _SENTENCE_END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<!\bz\.B)(?<!\bbzw)(?<!\b\d)"
+    r"(?<!\besp)(?<!\bincl)(?<!\bcf)(?<!\bapprox)"
     r"[.!?](?=\s+[^a-z\s])|(?<=[a-z)`]{3})(?<!\betc)(?<!\bbzw)\.(?=\s+[a-z]+[A-Z_./(-])|[。！？]"
 )
 _QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|(?<!\w)'[^']*'(?!\w)")

@@ -18,7 +18,13 @@ from scar_tools.capture.importers.formats import ast_grep, failure_memory
 from scar_tools.capture.importers.formats.postmortems import prompts_in, without_prompts
 from scar_tools.capture.importers.formats.table import BY_NAME
 from scar_tools.capture.importers.plan import ImportItem, assign, items_of
-from scar_tools.capture.importers.report import ImportReport, Remark, SharedDetail, Skipped
+from scar_tools.capture.importers.report import (
+    GuessedEncoding,
+    ImportReport,
+    Remark,
+    SharedDetail,
+    Skipped,
+)
 from scar_tools.capture.importers.source_files import File, text_of
 from scar_tools.capture.importers.sources import SourceFile
 from scar_tools.capture.importers.stamps import SourceIds
@@ -57,18 +63,20 @@ def import_path(
     items = list(_items(entries, places, report))
     _tidy(items, {each.file.path for each in found if each.format is BY_NAME["jsonl"]}, brain)
     locations = {file.path: file.location for file, entry in entries if isinstance(entry, Entry)}
+    read_as = ((one.file.path, one.file.decoded[1]) for one in found if one.file.path in locations)
+    report.encodings += (GuessedEncoding(*one) for one in read_as if not one[1].startswith("utf"))
     scopes = {path: _attached_scope(os.path.dirname(place)) for path, place in locations.items()}
     for item in items:
         item.scope = scope_name(scope) or scopes[item.source] or brain.project.scope
     writer = Writer(brain, durable=False, dry_run=dry_run)
     if public:
         writer.validator.leaks  # noqa: B018 (a missing denylist stops the run before it writes)
-    assign(items, writer)
 
     def has_moved(source: str, place: str) -> bool:
         location = os.path.join(os.path.realpath(target), *source.split("/"))
         return places.of(location) == place and not os.path.lexists(location)
 
+    assign(items, writer, has_moved)
     store = ImportWriter(writer, report, items, public=public, has_moved=has_moved)
     for item in progress(sorted(items, key=_write_order), "Importing"):
         store.put(item)
@@ -169,17 +177,19 @@ def _read(source: SourceFile, prompts: set[str], not_secret: tuple[str, ...]) ->
     if source.format is None:
         return [Skip("", source.file.problem)]
     try:
-        text = source.file.content
-        if source.format.name == "postmortems":
-            text = without_prompts(text, prompts)
+        text, left_out = source.file.content, 0
         if source.format.whole and len(text) > MAX_FILE_BYTES:
             return [Skip("", "is over 1 MiB, the most that one entry may be; split it")]
+        if source.format.name == "postmortems":
+            text, left_out = without_prompts(text, prompts)
         # Redact first: a credential that is cut short or parted from its label is hard to detect.
         entries = source.format.read(redact(text, not_secret), source.file.path)
     except ScarError as error:
         return [Skip("", str(error))]
     except RecursionError:
         return [Skip("", "is nested too deeply")]
+    said = ("its template's prompts were left out",) if left_out else ()
+    entries = [e._replace(remarks=e.remarks + said) if isinstance(e, Entry) else e for e in entries]
     return entries or [Skip("", "no entries, or only a template")]
 
 

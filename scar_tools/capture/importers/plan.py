@@ -31,6 +31,9 @@ class EarlierImport(NamedTuple):
     scope: str = ""
 
 
+HasMoved = Callable[[str, str], bool]  # whether a source, with the digest of its place, is gone
+
+
 @dataclass(eq=False)
 class ImportItem:
     """One lesson or record to import."""
@@ -61,12 +64,12 @@ def items_of(entry: Entry, source: str, place: str) -> list[ImportItem]:
     return found
 
 
-def assign(items: list[ImportItem], writer: Writer) -> None:
+def assign(items: list[ImportItem], writer: Writer, has_moved: HasMoved) -> None:
     """Give each item the file that it was imported as before, or else a free id."""
     brain = writer.brain
     for layer in ("record", "lesson"):
         own = [item for item in items if item.layer == layer]
-        _pair_by_scope(own, list(_earlier(brain, layer)), brain)
+        _pair_by_scope(own, list(_earlier(brain, layer)), brain, has_moved)
         used = {path_id(path) for path in brain.layout.records} if layer == "record" else set()
         for item in own:
             if item.earlier:
@@ -94,7 +97,9 @@ def _earlier(brain: Brain, layer: str) -> Iterator[EarlierImport]:
             yield EarlierImport(path, stamp, edited, facts.scope)
 
 
-def _pair_by_scope(items: list[ImportItem], earlier: list[EarlierImport], brain: Brain) -> None:
+def _pair_by_scope(
+    items: list[ImportItem], earlier: list[EarlierImport], brain: Brain, has_moved: HasMoved
+) -> None:
     """Match items to their own scope's files. A source that ever had a scope keeps it."""
     known = {one.stamp.file: one.scope for one in earlier if one.scope}
     for item in items:
@@ -108,10 +113,12 @@ def _pair_by_scope(items: list[ImportItem], earlier: list[EarlierImport], brain:
             if one not in taken
             and (one.scope == scope or (not one.scope and one.stamp.file in places))
         ]
-        _pair(own, files, brain)
+        _pair(own, files, brain, has_moved)
 
 
-def _pair(items: list[ImportItem], earlier: list[EarlierImport], brain: Brain) -> None:
+def _pair(
+    items: list[ImportItem], earlier: list[EarlierImport], brain: Brain, has_moved: HasMoved
+) -> None:
     """Match items to earlier files, by the strongest evidence first. Each file is matched once."""
     left = dict.fromkeys(earlier)
 
@@ -140,22 +147,32 @@ def _pair(items: list[ImportItem], earlier: list[EarlierImport], brain: Brain) -
         give(_most_alike(new, old, brain, 0))
     for new, old in groups(lambda s: s.file):
         give(_most_alike(new, old, brain, _REWORDED))
+    # An entry that has left its file may have gone to another, and been edited on the way.
+    if new := [item for item in items if not item.earlier]:
+        places = {item.stamp.file for item in items}
+        sources = ((one, kept.source) for one in left if (kept := _stored(brain, one)))
+        gone = [o for o, at in sources if o.stamp.file in places or has_moved(at, o.stamp.file)]
+        give(_most_alike(new, gone, brain, _REWORDED))
     _pair_with_originals(items, brain)
 
 
 def _most_alike(
     new: list[ImportItem], old: list[EarlierImport], brain: Brain, least: float
 ) -> Iterator[tuple[ImportItem, EarlierImport]]:
-    if len(new) * len(old) > _MOST_COMPARISONS:
+    if not 0 < len(new) * len(old) <= _MOST_COMPARISONS:
         return iter(())
-    read = brain.reader.lesson if new[0].layer == "lesson" else brain.reader.record
-    olds = [_words(read(one.path)[0]) for one in old]
+    olds = [_words(_stored(brain, one)) for one in old]
     scores = [
         (-similarity(words, other), n, o)
         for n, words in enumerate(_words(item.model) for item in new)
         for o, other in enumerate(olds)
     ]
     return ((new[n], old[o]) for score, n, o in sorted(scores) if -score >= least)
+
+
+def _stored(brain: Brain, earlier: EarlierImport) -> Lesson | Record | None:
+    is_record = earlier.path in brain.record_files
+    return (brain.reader.record if is_record else brain.reader.lesson)(earlier.path)[0]
 
 
 def _words(model: Lesson | Record | None) -> frozenset[str]:

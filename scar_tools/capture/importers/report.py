@@ -43,6 +43,13 @@ class SharedDetail(NamedTuple):
     record: str
 
 
+class GuessedEncoding(NamedTuple):
+    """A file that is not Unicode, and the encoding that it was read in."""
+
+    source: str
+    encoding: str
+
+
 class ImportedSetting(NamedTuple):
     source: str
     key: str
@@ -63,6 +70,7 @@ class ImportReport:
     shared: list[SharedDetail] = field(default_factory=list)
     warnings: list[Remark] = field(default_factory=list)
     fixes: list[LinkedFix] = field(default_factory=list)
+    encodings: list[GuessedEncoding] = field(default_factory=list)
     settings: list[ImportedSetting] = field(default_factory=list)
 
     @property

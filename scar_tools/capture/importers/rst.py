@@ -88,6 +88,8 @@ def _inline(node: nodes.Node) -> str:
     match node:
         case nodes.literal() | nodes.title_reference():
             return f"`{text}`"
+        case nodes.emphasis():
+            return f"*{text}*"
         case nodes.strong():
             return f"**{text}**"
         case nodes.reference() if node.get("refuri", text) != text:

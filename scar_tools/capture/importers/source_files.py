@@ -1,5 +1,6 @@
 """Listing and decoding the files of someone else's folder. Nothing here writes."""
 
+import logging
 import os
 import re
 from collections import deque
@@ -9,11 +10,13 @@ from functools import cached_property
 
 from scar_tools.capture.importers.syntaxes import as_markdown
 from scar_tools.errors import ScarError
-from scar_tools.text.decode import decode, encodable
+from scar_tools.text.decode import encodable, unix_lines
 
 JSON_LINES = (".jsonl", ".ndjson")
 LARGEST = 50 * 1024 * 1024
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # pasted from a terminal
+# Western text is often taken for these, in which nobody saves Markdown.
+_UNLIKELY = ("cp775", "cp850", "cp852", "cp1006", "hp_roman8", "mac_latin2", "mac_roman")
 _NOT_ENTERED = {".git", ".hg", ".svn", ".scar", "node_modules", "site-packages", "__pycache__"}
 _MARKS_OF_OUTPUT = ("pyvenv.cfg", "CACHEDIR.TAG", ".scar-site")
 
@@ -30,9 +33,13 @@ class File:
         return match[0] if match else ""
 
     @cached_property
+    def decoded(self) -> tuple[str, str]:
+        return _decoded(self.location)
+
+    @cached_property
     def content(self) -> str:
         """The text, as Markdown if it is in a kindred syntax."""
-        text = text_of(self.location)
+        text = self.decoded[0]
         if self.suffix in (*JSON_LINES, ".json"):
             return text
         return as_markdown(text, self.suffix)
@@ -71,15 +78,27 @@ def size_problem(location: str) -> str:
 
 
 def text_of(location: str) -> str:
-    """Read and decode a file. A ScarError gives the reason, and never the location."""
+    return _decoded(location)[0]
+
+
+def _decoded(location: str) -> tuple[str, str]:
+    """Return a file's text and encoding. A ScarError gives the reason, and never the location."""
+    from bs4 import UnicodeDammit
+
     if problem := size_problem(location):
         raise ScarError(problem)
+    logging.getLogger("bs4.dammit").disabled = True  # its one warning is reported below
     try:
         with open(location, "rb") as file:
-            text = decode(file.read())
+            read = UnicodeDammit(file.read(), user_encodings=["utf-8"], exclude_encodings=_UNLIKELY)
     except OSError as error:
         raise ScarError(f"cannot be read: {error.strerror}") from None
-    return _COLOUR_CODE.sub("", text).replace("\xa0", " ")
+    text, encoding = read.unicode_markup or "", read.original_encoding or "utf-8"
+    is_binary = "\0" in text and not encoding.startswith("utf")
+    if is_binary or (text and read.contains_replacement_characters):
+        raise ScarError("is binary, or in an encoding that cannot be told", "save it as UTF-8")
+    text = _COLOUR_CODE.sub("", unix_lines(text.replace("\0", "")))
+    return text.replace("\xa0", " "), encoding
 
 
 def _is_derived(entries: list[os.DirEntry[str]]) -> bool:

@@ -1,6 +1,7 @@
 """Telling which files under a path are inputs, and which format each is in."""
 
 import os
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Collection
@@ -60,6 +61,12 @@ def find(
         chosen = _with_neighbours(detected, above)
     # A repository's code and data are not worth reporting.
     inputs = (f for f in every if chosen.get(f) or not is_repository or _is_document(f))
+    # Beside other files of lessons, a README only describes them.
+    lessons = [file for file, format in chosen.items() if format is BY_NAME["lessons-md"]]
+    folders = Counter(posixpath.dirname(file.path) for file in lessons)
+    for file in lessons:
+        if _INDEX.fullmatch(stem(file.path)) and folders[posixpath.dirname(file.path)] > 1:
+            detected[file] = None
     return [_source(file, chosen.get(file), detected.get(file), forced) for file in inputs]
 
 

@@ -14,6 +14,7 @@ _ADMONITION = re.compile(
     r"^(!!!|\?\?\?\+?) +[\w-]+(?: +\"(.*)\")? *\n((?:(?: {4}.*| *)\n)*)", re.MULTILINE
 )
 _DIV = re.compile(r"^ *:{3,} *(?:\{.*\}|[\w-]*)\[?(.*?)\]? *$", re.MULTILINE)
+_ANCHOR = re.compile(r"^(#{1,6} [^\n]*[^\s\\]) {0,9}\\?\{:? ?#[^{}\n]*\} *$", re.MULTILINE)
 _FOLDED = re.compile(
     r"^ *(?:<details[^>\n]*>\s*)?<summary>\s*(.{1,300}?)\s*</summary> *$"
     r"|^ *<(?:Accordion|AccordionItem|Collapse|Details|Expandable)\b[^>\n]*?"
@@ -39,6 +40,8 @@ def as_markdown(text: str, suffix: str) -> str:
         text = re.sub(r"(?m)^( *```+)\{\.?(\w+).*\}", r"\1\2", text)
     if re.search(r"(?m)^(!!!|\?\?\?)", text):
         text = _ADMONITION.sub(_admonition, text + "\n")
+    if "{" in text and _ANCHOR.search(text):
+        text = _outside_code(text, lambda prose: _ANCHOR.sub(r"\1", prose))
     if ":::" in text:
         text = _outside_code(text, lambda prose: _DIV.sub(r"\n\1\n", prose))
     if re.search(r"(?m)^ {0,3}\[[^\]\n]+\]:", text) and (links := link_definitions(text)):

@@ -57,8 +57,9 @@ def tidied(lesson: Lesson, tags: Spellings, topics: Spellings) -> Lesson:
 
 
 def _key(name: str) -> str:
-    """Return what spellings of one name share: no hyphens or dots, and no plural ending."""
-    key = re.sub(r"[-.]", "", name)
+    """Return what spellings of one name share: no hyphens, dots, plural or British ending."""
+    key = re.sub(r"[-.]", "", re.sub(r"-(issue|problem)s?$", "", name))
+    key = re.sub(r"(?<=\w{3}[iy])s(?=e|ation|ing)", "z", re.sub(r"(?<=\w{3})our", "or", key))
     if key in _NOT_PLURALS or len(key) < 4:
         return key
     key = re.sub(r"(?<=[^su])s$", "", re.sub(r"ies$", "y", key))

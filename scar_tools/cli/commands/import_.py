@@ -92,6 +92,8 @@ def _details(report: ImportReport, dry_run: bool) -> Iterable[str]:
     yield from _grouped("skipped", places)
     yield from _grouped("kept private", ((row.reason, row.source) for row in report.kept_private))
     yield from _grouped("warning", ((row.reason, row.source) for row in report.warnings))
+    for source, encoding in report.encodings:
+        yield f"not Unicode: {source} was read as {encoding}; if that is wrong, save it as UTF-8"
     if cited := [row for row in report.fixes if row.record]:
         verb = "would cite" if dry_run else "linked to"
         yield f"{plural(len(cited), 'lesson')} {verb} a fix commit; next, `scar distill --improve`"

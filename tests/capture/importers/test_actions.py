@@ -131,7 +131,8 @@ def test_a_file_of_long_titled_bullets_in_a_lessons_folder_is_many_lessons():
     story = "The till lost a cent that day. " * 14
     bullets = "".join(f"- **Round the {x} once, at the very end.** {story}\n" for x in "abc")
     text = f"# Money\n\nOn rounding.\n\nIndexed elsewhere.\n\n{bullets}"
-    assert len(lessons_md.read(text, "tasks/lessons/money.md")) == 3
+    found = lessons_md.read(text, "tasks/lessons/money.md")
+    assert [hasattr(one, "lesson") for one in found] == [False, False, True, True, True]
 
 
 def test_a_title_that_says_rejected_does_not_reverse_the_advice():

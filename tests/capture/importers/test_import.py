@@ -65,7 +65,7 @@ def test_a_repository_imports_passes_the_gates_and_imports_again_as_no_change(re
 
 def test_one_bad_file_costs_only_itself(repo, source):
     bad = {
-        "binary.md": b"\x80\x81\x82\x00",
+        "binary.md": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)),
         "empty.md": "",
         "huge.md": SOLUTION + "word " * 220_000,
         "merge.md": SOLUTION + "\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n",
@@ -73,7 +73,7 @@ def test_one_bad_file_costs_only_itself(repo, source):
     report = bring(repo, source, {**bad, "good.md": SOLUTION}, "--format", "solutions")
     assert [row["id"] for row in report["created"]] == ["good"]
     reasons = {row["source"]: row["reason"] for row in report["skipped"]}
-    for name, cause in zip(bad, ("UTF-8", "no text", "1 MiB", "conflict marker"), strict=True):
+    for name, cause in zip(bad, ("binary", "no text", "1 MiB", "conflict marker"), strict=True):
         assert cause in reasons[name]
 
 
@@ -181,11 +181,26 @@ def test_new_text_is_published_only_when_asked_and_only_when_clean(repo, source)
     assert not repo.brain().lesson("a").public
 
 
+def test_a_source_that_was_moved_and_edited_updates_its_lesson(repo, source):
+    bring(repo, source, {"a.md": SOLUTION})
+    (source / "a.md").unlink()
+    assert counts(bring(repo, source, {"old/b.md": SOLUTION + "Quote it."})) == {"updated": 1}
+    assert repo.brain().lesson("a").source == "old/b.md"
+    bring(repo, source, {"c.md": SOLUTION + "A copy."})
+    assert len(repo.brain().lessons) == 2
+
+
+def test_a_value_that_is_left_out_of_an_exported_lesson_is_named(repo, source):
+    row = '{"scar": 1, "id": "a", "title": "Pin it", "created": "01/03/2026", "owner": "ops"}'
+    warnings = bring(repo, source, {"a.jsonl": row})["warnings"]
+    assert [warning["reason"].split()[0] for warning in warnings] == ["`created`", "`owner`"]
+
+
 def test_a_lesson_that_repeats_its_record_stays_private(repo, source):
     long = POSTMORTEM.replace(
         "they expire", "they expire, " + " ".join(f"step{n}" for n in range(25))
     )
-    assert counts(bring(repo, source, {"a.md": long}, "--public"))["kept_private"] == 1
+    assert counts(bring(repo, source, {"a.md": long}, "--public", "--yes"))["kept_private"] == 1
     assert repo.codes("check") == []
 
 
@@ -195,7 +210,7 @@ def test_a_published_lesson_stays_up_when_its_new_text_would_repeat_its_record(r
     before = repo.brain().lesson(name)
     steps = " ".join(f"step{n}" for n in range(25))
     long = POSTMORTEM.replace("they expire", f"they expire, {steps}")
-    (skipped,) = bring(repo, source, {"a.md": long}, "--public")["skipped"]
+    (skipped,) = bring(repo, source, {"a.md": long}, "--public", "--yes")["skipped"]
     assert "stays as it was published" in skipped["reason"]
     assert before.public and repo.brain().lesson(name) == before
 

@@ -70,7 +70,7 @@ def test_a_quick_look_counts_files_by_format(tmp_path):
     assert counts == dict.fromkeys(BY_NAME.keys() - {"scar-registry", "jsonl", "decisions"}, 1)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])
 @pytest.mark.parametrize("ending", ["\r\n", "\n"])
 def test_files_as_people_save_them(tmp_path, encoding, ending):
     write(tmp_path, {"a.md": POSTMORTEM.replace("\n", ending).encode(encoding)})
@@ -83,14 +83,20 @@ def test_hard_spaces_and_colour_codes_are_dropped(tmp_path):
     assert source_files.text_of(str(tmp_path / "a.md")) == POSTMORTEM
 
 
-def test_unicode_is_always_read_and_no_other_encoding_is_guessed(repo, tmp_path):
-    advice = "# 教训\n\n- 不要在循环里查询数据库，先把需要的记录一次取出来。\n"
-    saved = {"gbk/lessons.md": advice.encode("gbk"), "utf/lessons.md": advice.encode("utf-16")}
-    pasted = "- Always pin the locale in scripts.\n\n      copying 1%\b\b2%\b\b3%\n"
-    done = repo.json("import", write(tmp_path / "in", {**saved, "log/lessons.md": pasted}))
-    assert {row["source"] for row in done["created"]} == {"utf/lessons.md", "log/lessons.md"}
-    (skipped,) = done["skipped"]
-    assert skipped["source"] == "gbk/lessons.md" and "save it as UTF-8" in skipped["reason"]
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Don’t trust the café’s clock — it drifts", "cp1252"),
+        ("不要在循环里查询数据库，先把需要的记录一次取出来", "gbk"),
+        ("ループの中でデータベースに問い合わせないでください", "shift_jis"),
+        ("Pin the locale in scripts →→ ✓✓ §§", "utf-8"),
+    ],
+)
+def test_a_file_is_read_in_its_encoding_and_named_unless_unicode(repo, tmp_path, text, encoding):
+    saved = f"- {text}\n\n```\ncopying 1%\b\b2%\n```\n" if encoding == "utf-8" else f"- {text}\n"
+    done = repo.json("import", write(tmp_path / "in", {"lessons.md": saved.encode(encoding)}))
+    assert [text in lesson.body for lesson in repo.brain().all_lessons()] == [True]
+    assert [row["source"] for row in done["encodings"]] == ["lessons.md"] * (encoding != "utf-8")
 
 
 def test_every_file_of_a_folder_is_accounted_for_but_not_a_repositorys_code(tmp_path):

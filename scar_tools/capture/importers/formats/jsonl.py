@@ -55,7 +55,10 @@ def _entry(row: Row) -> Found:
     }
     body = words(row.get("body"))
     lesson = Lesson(key or fields["title"], "", origin="imported", body=body, **fields)
-    return Entry(lesson.id, lesson)
+    kept = {*fields, *_NOT_IMPORTED, "scar", "layer", "id", "body"}
+    lost = (name for name, given in row.items() if given and name not in kept)
+    remarks = (f"`{name}` was left out, as its key or value is not understood" for name in lost)
+    return Entry(lesson.id, lesson, remarks=tuple(remarks))
 
 
 def _value(key: Key, given: Any) -> Any:

@@ -1,6 +1,7 @@
 """Free-form lessons files. An entry is a section, a bullet, a table row or a paragraph."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -19,8 +20,12 @@ from scar_tools.capture.importers.markdown.actions import (
 from scar_tools.capture.importers.markdown.entries import (
     COLLECTION,
     RawEntry,
+    has_entries,
     is_one_entry,
+    is_story,
+    opens_with_label,
     pieces,
+    repeat_their_parts,
     with_bold_headings,
 )
 from scar_tools.capture.importers.markdown.frontmatter import Header
@@ -71,20 +76,25 @@ _ABOUT_THE_FILE = re.compile(
     r"|(getting|need|get) (more |further )?(help|support)|still (stuck|having \w+|need help)"
     r"|support"
     r"|(how to )?report(ing)?( an?| new)* (issues?|bugs?|problems?)|see also|references?"
-    r"|next steps|what works"
+    r"|next steps"
     r"|(additional |further |other |useful |related )(resources|reading|links|documentation|docs)"
     r"|resources|related|legend"
     r"|change ?log|(version|revision|document) history"
     r"|(条目|记录)?格式|模板|目录|目錄|目次|テンプレート|フォーマット|목차)\W*",
     re.IGNORECASE,
 )
-_PREFACE = re.compile(r"\W*(purpose|about( this \w+)?|overview|introduction)\W*", re.IGNORECASE)
+_PREFACE = re.compile(
+    r"\W*(purpose|about( this \w+)?|overview|introduction|summary|conclusion)\W*", re.IGNORECASE
+)
 _BLANK = re.compile(r"YYYY-?MM-?DD|\[date\]", re.IGNORECASE)
 _NUMBER = re.compile(
-    r"^(?:(?:lesson|rule|learning|l)[ -]?#?\d+\s*[:.)—–-]?|#?\d{1,3}[.):])\s+", re.I
+    r"^(?:(?:lesson|rule|learning|pattern|l)[ -]?#?\d+\s*[:.)—–-]?|#?\d{1,3}[.):])\s+", re.I
 )
+_PART_NAME = re.compile(r"(?m)^(?:#{2,6} +|(?:[-*] +)?\*\*)([^*\n]{2,40})(?:\*\*|$)")
 _OWN_ID = re.compile(r"[A-Z]{1,5}-\d+\W")
-_KIND = re.compile(r"^(?:problem|issue|symptom|gotcha|q)\d* ?[:：] +", re.IGNORECASE)
+_KIND = re.compile(
+    r"^(?:problem|issue|symptom|gotcha|q|lessons?(?: learned)?)\d* ?[:：] +", re.IGNORECASE
+)
 # Under such a heading, a bare item names the thing that is not to be done.
 _FORBIDS = re.compile(
     r"\W*(don['’]?ts?|do not|never|(things|what) to avoid|avoid|what not to do|anti-?patterns?)\b"
@@ -107,11 +117,27 @@ class Place(NamedTuple):
 
 
 def detect(text: str, path: str) -> bool:
-    """Whether the file's name, folder or title says that it holds lessons."""
+    """Whether the file's name, folder, title or parts say that it holds lessons."""
     header, body = headers.split(text)
     if _is_instructions(path):
         return bool(agent_files.gotchas(body))
-    return bool(_NAMED.search(_names(header, body, path)) or _FOLDER.search(path))
+    named = _NAMED.search(_names(header, body, path)) or _FOLDER.search(path)
+    return bool(named) or _tells_failures(body, path)
+
+
+def _tells_failures(body: str, path: str) -> bool:
+    """Whether it is a log of failures with causes and remedies, or one such in `lessons/`."""
+    roles = Counter(map(role_of, _PART_NAME.findall(body)))
+    told = min(roles["cause"], sum(roles[role] for role in ADVICE))
+    if _in_lessons_folder(path):
+        return told > 0 or (roles["lesson"] > 0 and roles["problem"] + roles["symptom"] > 0)
+    titles = [one for one in re.findall(r"(?m)^#{2,3} (.+)", body) if not is_field_name(one)]
+    return told > 1 and told * 2 >= len(titles) > 1
+
+
+def _in_lessons_folder(path: str) -> bool:
+    """Whether it is in such a folder. One named only `lessons` may hold a course."""
+    return bool(_FOLDER.search(path)) or "/lessons/" in f"/{path}"
 
 
 def _names(header: Header, body: str, path: str) -> str:
@@ -166,18 +192,31 @@ def _is_introduction(outline: Outline) -> bool:
 
 def _is_one_of_many(name: str, outline: Outline, path: str) -> bool:
     """Whether the file is a single lesson: specifically named, in a lessons folder, and no list."""
-    if not _FOLDER.search(path) or _NAMED.search(f"{name} {stem(path)}") or not without_date(name):
+    if (
+        not _in_lessons_folder(path)
+        or _NAMED.search(f"{_KIND.sub('', name)} {stem(path)}")
+        or not without_date(name)
+    ):
         return False
-    if stem(path).upper() == "ERRORS":
+    if stem(path).upper() == "ERRORS" or has_entries(outline):
         return False
-    return bool(date_in(stem(path))) or (not outline.headings and is_one_entry(name, outline))
+    if date_in(stem(path)) or (outline.headings and len(name.split()) > 4):
+        return True
+    return _has_fields(outline) if outline.headings else is_one_entry(name, outline)
 
 
-def walk(heading: str, content: Outline, place: Place) -> Iterator[Found]:
-    """The entries under a heading."""
+def walk(heading: str, content: Outline, place: Place, shaped: bool = False) -> Iterator[Found]:
+    """The entries under a heading. `shaped` says that it looks like the entries beside it."""
     heading = plain(heading)
     if _ABOUT_THE_FILE.fullmatch(heading) or _BLANK.match(heading.lstrip("[(")):
         yield Skip(heading, "a template or an index")
+        return
+    if (
+        is_field_name(heading)
+        and role_of(heading) in ("aside", "praise")
+        and not advises(content.text)
+    ):
+        yield Skip(heading, "links, files or what went well")
         return
     if _PREFACE.fullmatch(heading) and not content.headings and not _states_advice(content):
         yield Skip(heading, "the file's introduction")
@@ -192,6 +231,7 @@ def walk(heading: str, content: Outline, place: Place) -> Iterator[Found]:
     filed = _OWN_ID.match(heading) and any(Parts(lead).having("date"))
     # So is a section whose heading is itself a sentence of advice.
     filed = filed or (not sections and _is_advice(heading))
+    filed = filed or (shaped and without_date(heading) != "" and not COLLECTION.fullmatch(heading))
     filed = filed or (not place.incidents and _is_problem(heading, sections))
     if heading and (filed or _has_fields(content) or (alone and is_one_entry(heading, lead))):
         yield entry_of(RawEntry(heading, content), place)
@@ -221,9 +261,13 @@ def _listed(content: Outline, place: Place) -> Iterator[Found]:
     """The entries of a group: those of its own text, then those of its sections."""
     lead, sections = (content if content.headings else with_bold_headings(content)).split()
     for piece in pieces(lead, introduces=bool(sections)):
-        yield entry_of(piece, place)
-    for section in sections:
-        yield from walk(section.heading, section.content, place)
+        yield piece if isinstance(piece, Skip) else entry_of(piece, place)
+    repeats = repeat_their_parts(sections)
+    stories = sum(is_story(section.content) for section in sections)
+    for (heading, _, inner), shaped in zip(sections, repeats, strict=True):
+        is_likely = stories * 2 >= len(sections) or len(heading.split()) > 5
+        labelled = is_likely and opens_with_label(inner) and not COLLECTION.search(heading)
+        yield from walk(heading, inner, place, shaped or labelled)
 
 
 def entry_of(piece: RawEntry, place: Place) -> Found:

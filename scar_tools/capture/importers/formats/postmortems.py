@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from scar_tools.brain.formats.details import with_details
 from scar_tools.brain.formats.model import Lesson
@@ -33,6 +34,7 @@ _PREFIX = re.compile(rf"(?:incident )?(?:{NAMES}) ?[:：—–-] ?(?=\S)", re.IG
 _GUIDE = re.compile(r"\b(guide(lines?)?|process|policy|playbook|runbook|how to)\b", re.IGNORECASE)
 _HEADING = re.compile(r"^#{1,4} +(.{1,80})|^(\w.{0,60})\n(?:---|===)", re.MULTILINE)
 _BOLD = re.compile(r"^\*\*([^*\n]{1,80})", re.MULTILINE)
+_ITALIC = re.compile(r"\*[^*]+\*|_[^_]+_")
 _OWN_KEYS = {"summary", "incident", "incident_id", "severity", "start_time", "impact", "root_cause"}
 _BLANK = re.compile(r"(?i)\b(yyyy|20xx)-mm-dd|\[(date|name|title|owner|item)[^\]\n]{0,30}\](?!\()")
 
@@ -84,7 +86,7 @@ def read(text: str, path: str) -> list[Found]:
 def _lesson(title: str, date: str, parts: Parts) -> Lesson | None:
     """Return the lesson from what was learned and what is to be done. The story stays out."""
     learned = _without_praise(parts.outermost("lesson", "shortfall", "prevention", "rule"))
-    tasks = parts.outermost("follow-up")
+    tasks = parts.outermost("follow-up") or [p for p in parts.having("follow-up") if p.level]
     # What went wrong is a list of complaints, so the action items come before it.
     plainly = [
         Outline(without(part.content, _having(part.content, "shortfall", "problem")))
@@ -126,14 +128,22 @@ def prompts_in(template: str) -> set[str]:
     return {squeezed(b.text) for b in blocks if len(b.text) > 30 and not label_of(b.text)}
 
 
-def without_prompts(text: str, prompts: set[str]) -> str:
-    """Return the text without the paragraphs that are word for word its template's."""
-    if not prompts:
-        return text
+def without_prompts(text: str, prompts: set[str]) -> tuple[str, int]:
+    """Return the text without its template's paragraphs, and their number.
+
+    They are word for word among the `prompts`, or in italics at the top of several sections.
+    """
     outline = Outline(text)
-    left = (b for b in outline.blocks if len(b.texts) == 1 and squeezed(b.text) in prompts)
+    opening = (b for above, b in pairwise(outline.blocks) if above.kind == "heading")
+    italic = [b for b in opening if b.kind != "item" and _ITALIC.fullmatch(b.text)]
+    left = {b for b in outline.blocks if len(b.texts) == 1 and squeezed(b.text) in prompts}
+    left.update(b for b in italic if len(italic) > 1 and _asks(b.text.strip("*_")))
     taken = {line for block in left for line in range(block.start, block.end)}
-    return "\n".join(line for number, line in enumerate(outline.lines) if number not in taken)
+    return "\n".join(line for n, line in enumerate(outline.lines) if n not in taken), len(left)
+
+
+def _asks(text: str) -> bool:
+    return "?" in text or not re.search(r"[\d`]|^(Always|Never|Do not|Don't)", text)
 
 
 def _with_stated_parts(body: str, header: Header) -> str:

@@ -5,7 +5,7 @@ import re
 from scar_tools.brain.formats.details import with_details
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
-from scar_tools.capture.importers.formats import decisions
+from scar_tools.capture.importers.formats import decisions, lessons_md
 from scar_tools.capture.importers.markdown import frontmatter as headers
 from scar_tools.capture.importers.markdown.actions import (
     action_of,
@@ -14,6 +14,7 @@ from scar_tools.capture.importers.markdown.actions import (
     summary_of,
     titled_advice,
 )
+from scar_tools.capture.importers.markdown.entries import repeat_their_parts
 from scar_tools.capture.importers.markdown.frontmatter import Header, first, listed
 from scar_tools.capture.importers.markdown.parts import Parts
 from scar_tools.capture.importers.markdown.prose import (
@@ -49,6 +50,11 @@ def read(text: str, path: str) -> list[Found]:
     parts = Parts(outline, titled=True)
     if reason := _why_skip(header, outline, parts):
         return [Skip("", reason)]
+    sections = outline.split()[1]
+    shaped = repeat_their_parts(sections[0].content.split()[1] if len(sections) == 1 else sections)
+    is_list = not header.keys() & _OWN_KEYS and stem(path).lower().endswith("patterns")
+    if is_list and sum(shaped) * 2 > len(shaped):
+        return lessons_md.read(text, path)
     mapped = {"title", "tags", *_TRIGGER_KEYS}
     title = first(header, "title") or plain(outline.title) or unslug(stem(path))
     action = _action(header, parts, title)

@@ -4,11 +4,13 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 
+from scar_tools.capture.importers.entry import Skip
 from scar_tools.capture.importers.markdown.actions import ADVICE
 from scar_tools.capture.importers.markdown.headings import is_field_name, normal, role_of
-from scar_tools.capture.importers.markdown.parts import label_of
+from scar_tools.capture.importers.markdown.parts import Parts, label_of
 from scar_tools.capture.importers.markdown.prose import (
     date_in,
     is_link,
@@ -17,7 +19,7 @@ from scar_tools.capture.importers.markdown.prose import (
     title_from,
     without_date,
 )
-from scar_tools.text.outline import Block, Outline
+from scar_tools.text.outline import Block, Outline, OutlineSection
 
 _MARKER = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
 _BOLD_LEAD = re.compile(r"\*\*([^*]{8,200})\*\*")
@@ -51,6 +53,8 @@ def is_one_entry(heading: str, content: Outline) -> bool:
     blocks = _text_blocks(content)
     if sum(map(_is_long_item, blocks)) > max(2, len(blocks) / 2):
         return False
+    if len(blocks) > 1 and "checklist" in heading.lower():
+        return True
     roles = [role for role in _fields(blocks) if role not in _NO_PART]
     if roles:
         return roles.count(roles[0]) == 1 or len(set(roles)) == 1 < len(blocks) - len(roles)
@@ -72,13 +76,48 @@ def is_one_entry(heading: str, content: Outline) -> bool:
     return bool(prose) or numbered or len(name.split()) > 4
 
 
+def repeat_their_parts(sections: list[OutlineSection]) -> list[bool]:
+    """For each section, whether it has parts that its neighbours have too, once each."""
+    names = [_part_names(section.content) for section in sections]
+    counts = Counter(name for own in names for name in set(own))
+    shared = ([name for name in own if counts[name] > 1] for own in names)
+    least = (0 if opens_with_label(one.content, most=9) else 1 for one in sections)
+    return [len(own) == len(set(own)) > few for own, few in zip(shared, least, strict=True)]
+
+
+def has_entries(content: Outline) -> bool:
+    """Whether several sections, at any depth, have one shape and each tell of a problem."""
+    sections = content.split()[1]
+    shaped = compress(sections, repeat_their_parts(sections))
+    entries = [one for one in shaped if is_story(one.content) and not is_field_name(one.heading)]
+    return len(entries) > 1 or any(has_entries(section.content) for section in sections)
+
+
+def is_story(content: Outline) -> bool:
+    return any(Parts(content).having("problem", "symptom", "cause", *ADVICE))
+
+
+def _part_names(content: Outline) -> list[str]:
+    lead, sections = content.split()
+    labels = [*(part.label for part in Parts(lead).all), *(one.heading for one in sections)]
+    return [role_of(label) or normal(label) for label in labels if not COLLECTION.search(label)]
+
+
+def opens_with_label(content: Outline, most: int = 4) -> bool:
+    """Whether it is a few blocks, of which the first has a short label, such as `Observed:`."""
+    blocks = _text_blocks(content)
+    found = label_of(blocks[0].text.partition("\n")[0]) if 0 < len(blocks) <= most else None
+    names = _part_names(content) if found and not content.headings else []
+    return found is not None and len(found[0].split()) <= 2 and len(names) == len(set(names)) > 0
+
+
 def _is_long_item(block: Block) -> bool:
     """Whether it is a bullet with a sentence in bold for its title, and a paragraph of its own."""
     lead = _BOLD_LEAD.match(block.text) if block.kind == "item" else None
     return lead is not None and len(lead[1].split()) > 6 and len(block.text) > 400
 
 
-def pieces(content: Outline, *, introduces: bool) -> Iterator[RawEntry]:
+def pieces(content: Outline, *, introduces: bool) -> Iterator[RawEntry | Skip]:
     """Yield the entries. With `introduces`, sections follow, so plain paragraphs are skipped."""
     blocks = _text_blocks(content)
     listed = any(block.kind in ("item", "row") for block in blocks)
@@ -87,19 +126,21 @@ def pieces(content: Outline, *, introduces: bool) -> Iterator[RawEntry]:
     for run in _runs(blocks):
         head = run[0]
         text = "\n".join(content.lines[head.start : run[-1].end])
+        left = Skip(title_from(head.text), "text around the entries")
         if head.kind == "row":
             columns = head.texts if head.level else columns
             yield from [] if head.level else _row(columns, head.texts)
         elif _opens_with_field(run) and not text.rstrip().endswith(":"):
             yield RawEntry("", Outline(text if len(run) > 1 else _unlisted(text)))
         elif head.kind == "item":
-            if not instructions and not _is_links(head):
-                yield _bullet(_unlisted(text))
-        elif head.kind != "code":
+            yield left if instructions or _is_links(head) else _bullet(_unlisted(text))
+        else:
             about = _ABOUT_THE_FILE.search(head.text) is not None
             instructions = (about or instructions) and head.text.endswith(":")
-            if not about and not is_link(head.text):
-                yield from _paragraph(text, run, plain_too=not introduces and not listed)
+            is_text = head.kind != "code" and not about and not is_link(head.text)
+            found = _paragraph(text, run, plain_too=not introduces and not listed)
+            entries = list(found) if is_text else []
+            yield from entries if entries else [left]
 
 
 def with_bold_headings(content: Outline) -> Outline:

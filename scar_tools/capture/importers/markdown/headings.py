@@ -20,14 +20,15 @@ _WORDS = {
     "praise": "(what|things that) (went (well|right)|worked|works$)"
     "|(where )?we (got|were) lucky"
     "|うまくいった|良かった",
-    "follow-up": "action items?|follow ups?|next steps|(corrective|preventi?a?t?ive) \\w+"
+    "follow-up": "action items?|follow ups?|next steps|improvements?$|open items"
+    "|(corrective|preventi?a?t?ive) \\w+"
     "|ma(ß|ss)nahmen|アクションアイテム|再発防止|改进措施|改進措施|后续|행동 항목|재발 방지",
     "tried": "failed (attempts?|approach)|attempted|dead ends?|alternatives? (considered|rejected)",
     "when": "when to (apply|use)|applies when|applicability|triggers?$|trigger conditions?|when$"
     "|auslöser|触发|觸發|适用场景|適用",
     "symptom": "symptom\\w*|symptômes?|síntomas?|症状|症狀|现象|現象|증상|симптом\\w*",
     "cause": "root causes?|causes?|why it (happened|failed|broke)|why did (it|this) happen|why$"
-    "|what caused|explanation$|contributing (factors|causes)|(five|5) whys|rca|diagnosis"
+    "|what caused|explanation$|(contributing|causal) \\w+|(five|5) whys|rca|diagnosis"
     "|ursachen?|grundursache|causas?|根本原因|根因|原因"
     "|寄与要因|直接原因|원인|근본 원인|причин\\w*",
     "reason": "why (this|it) (works|matters)|rationale|reason|(key )?insights?"
@@ -77,12 +78,15 @@ _FAULT = re.compile(
     re.IGNORECASE,
 )
 _QUESTION = re.compile(r"(what|why|how|where|who|which|things|could|can)\b")
-# Words that qualify a part's name without changing its role, as in "Most likely cause".
+# A short phrase is about its last noun, whatever qualifies it, as in "Blameless root cause".
+_TOPICAL = ("cause", "timeline", "symptom", "follow-up", "prevention", "lesson", "fix", "summary")
+_PHRASE_END = (
+    r"(?=$|[,/]| (?:and|&|/|of|from|analysis|plan|steps|learn\w+|applied)\b)|(?<=[\u3040-\u9fff])"
+)
+# Other nouns also end the titles of entries, such as "Timezone problem", unless only these precede.
 _QUALIFIERS = re.compile(
-    r"^((most|likely|possible|probable|potential|common|main|primary|underlying|technical|real"
-    r"|actual|immediate|quick|temporary|permanent|final|current|proposed|recommended|suggested"
-    r"|planned|applied|future|further|long|short|term|our|known|observed|general|core|key|steps"
-    r"|to|analysis of|incident|investigation( and| &)?|detailed) )+"
+    r"^((\w+(ed|al|ly|ble|ary)|most|common|main|immediate|quick|future|further|long|short"
+    r"|current|permanent|term|our|known|underlying|core|key|steps|to|incident) )+"
 )
 _COMMON = word_set(
     """
@@ -97,6 +101,10 @@ _ROLES = [
     (role, re.compile(rf"(?:{words})(?:\b|(?<=[\u3040-\u9fff]))"))
     for role, words in _WORDS.items()
 ]
+_ABOUT = [
+    (role, re.compile(rf"(?:\b|(?<=[\u3040-\u9fff]))(?:{_WORDS[role]})(?:{_PHRASE_END})"))
+    for role in _TOPICAL
+]
 
 
 def normal(label: str) -> str:
@@ -110,6 +118,14 @@ def normal(label: str) -> str:
 def role_of(label: str) -> str:
     """The role of a heading or label, or nothing."""
     label = normal(label)
+    is_short = len(label.split()) <= 5 and len(label) <= (48 if label.isascii() else 12)
+    subject = re.split(r" (?:to|for|in|on|at|by|with|without|before|after|until) ", label)[0]
+    about = (role for role, words in _ABOUT if is_short and words.search(subject))
+    return _plain_role(label) or next(about, "")
+
+
+def _plain_role(label: str) -> str:
+    """The role of a label that names a part whatever the text around it."""
     if role := _opening_role(label):
         return role
     if _is_question(label):
@@ -138,4 +154,5 @@ def is_field_name(label: str) -> bool:
     words = normal(label)
     short = len(words.split()) <= 3 and len(words) <= (28 if words.isascii() else 12)
     short = short or _is_question(words)
-    return short and bool(role_of(label)) and not re.search(r"\d|[:：]\s*[^\s*]", words + label[4:])
+    named = _plain_role(words) or role_of(label) in ("cause", "timeline", "follow-up")
+    return short and bool(named) and not re.search(r"\d|[:：]\s*[^\s*]", words + label[4:])

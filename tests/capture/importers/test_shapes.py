@@ -1,0 +1,89 @@
+import pytest
+
+from scar_tools.capture.importers.entry import Entry, Skip
+from scar_tools.capture.importers.formats import lessons_md, postmortems, solutions
+from scar_tools.capture.importers.markdown.headings import is_field_name, role_of
+from scar_tools.capture.importers.syntaxes import as_markdown
+from scar_tools.capture.importers.tags import Spellings
+from tests.capture.importers.samples import write
+
+LOG = "".join(
+    f"## {title}\n\n- **Seen**: It broke.\n- **Cause**: A stale key.\n- **Fix**: {fix}\n\n"
+    for title, fix in [("Slow login", "Cache the keys."), ("Lost mail", "Retry the send.")]
+)
+
+
+def titles(found):
+    return [one.lesson.title for one in found if isinstance(one, Entry)]
+
+
+@pytest.mark.parametrize(
+    ("heading", "role"),
+    [
+        ("Blameless root cause", "cause"),
+        ("Analysis of the underlying causes", "cause"),
+        ("Detection and recovery", "fix"),
+        ("Medium-term improvements", "follow-up"),
+        ("Engineering takeaways", "lesson"),
+        ("障害の原因", "cause"),
+        ("Time to recovery", ""),
+        ("Retries cause duplicates", ""),
+        ("Component rules", ""),
+    ],
+)
+def test_a_heading_has_the_role_of_what_it_is_about(heading, role):
+    assert role_of(heading) == role
+
+
+def test_a_title_that_ends_like_a_part_is_still_a_title():
+    assert not is_field_name("Timezone problem") and not is_field_name("CORS fix")
+
+
+def test_a_section_with_the_parts_of_its_neighbours_is_one_entry():
+    text = "".join(
+        f"## {title}\n\n- **Observed:** It is slow.\n- **Verdict reached:** It is normal.\n\n"
+        for title in ("Cold start", "First query")
+    )
+    assert titles(lessons_md.read(text, "lessons.md")) == ["Cold start", "First query"]
+
+
+def test_a_log_of_failures_is_known_by_its_shape():
+    assert lessons_md.detect(LOG, "notes/bugs.md")
+    assert not lessons_md.detect(LOG + "## Install\n\nA.\n\n" * 3, "notes/guide.md")
+
+
+def test_a_file_of_patterns_among_solutions_gives_a_lesson_for_each():
+    found = solutions.read(f"# Patterns\n\n{LOG}", "docs/solutions/our-patterns.md")
+    assert titles(found) == ["Slow login", "Lost mail"]
+
+
+def test_a_file_about_one_thing_stays_whole_and_its_readme_is_an_index(repo, tmp_path):
+    story = "# The cache outlives a forced deploy\n\nIt did.\n\n## Takeaway\n\nClear the cache.\n"
+    files = {"lessons-learned/cache.md": story, "lessons-learned/README.md": "- Keep it short.\n"}
+    done = repo.json("import", write(tmp_path / "in", files))
+    assert [row["reason"] for row in done["skipped"]] == ["an index"]
+    (lesson,) = repo.brain().all_lessons()
+    assert (lesson.title, lesson.action) == (story[2:].split("\n")[0], "Clear the cache.")
+
+
+def test_text_between_entries_is_reported():
+    found = lessons_md.read("Mostly from the move.\n\n- Pin the locale.\n", "lessons.md")
+    assert found[0] == Skip("Mostly from the move", "text around the entries")
+
+
+def test_prompts_in_italics_go_but_a_single_italic_line_stays():
+    one = "## Cause\n\n*The disk was full*\n"
+    assert postmortems.without_prompts(one, set()) == (one, 0)
+    rst = "Cause\n-----\n\n*Say why*\n\nA full disk.\n\nFix\n---\n\n*Say how*\n\nMore disk.\n"
+    text, count = postmortems.without_prompts(as_markdown(rst, ".rst"), set())
+    assert (count, "Say" in text, "A full disk." in text) == (2, False, True)
+
+
+def test_a_headings_anchor_is_not_its_text():
+    assert as_markdown("## Slow login {#slow}\n", ".md") == "## Slow login\n"
+
+
+def test_topics_that_differ_in_spelling_are_one():
+    topics = Spellings(["optimization", "ui-behavior"], ["performance", "performance-issues"])
+    given = ["Optimisations", "UI behaviour", "performance_issue"]
+    assert list(map(topics.of, given)) == ["optimization", "ui-behavior", "performance"]
