@@ -1,5 +1,7 @@
 """The MCP server. The tools are coroutines so that one thread owns the index and the encoder."""
 
+from scar_tools.limits import DENYLIST_BYTES, INPUT_BYTES, SCANNED_BYTES, SETTINGS_BYTES, TooLarge, read_within
+from scar_tools.agents.hooks.events import MAX_PAYLOAD_BYTES
 import contextlib
 from collections.abc import Iterator
 from typing import Any
@@ -33,8 +35,15 @@ def _explained() -> Iterator[None]:
         raise ToolError(describe(error)) from None
 
 
+class _LimitedServer(MCPServer):
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        if len(str(arguments)) > MAX_PAYLOAD_BYTES:
+            raise ToolError(str(TooLarge("this call", MAX_PAYLOAD_BYTES)))
+        return await super().call_tool(name, arguments, context)
+
+
 def make_server(tools: Tools) -> MCPServer:
-    server = MCPServer("scar", version=__version__, instructions=INSTRUCTIONS)
+    server = _LimitedServer("scar", version=__version__, instructions=INSTRUCTIONS)
 
     @server.tool(annotations=_READS, structured_output=False)
     async def scar_context() -> str:

@@ -1,5 +1,6 @@
 """One way to read files, from the working copy, the git index or a commit."""
 
+from scar_tools.limits import DENYLIST_BYTES, INPUT_BYTES, SCANNED_BYTES, SETTINGS_BYTES, TooLarge, read_within
 import bisect
 import os
 import stat
@@ -23,7 +24,7 @@ class Tree(Protocol):
     def files(self, path: str, skip: Collection[str] = ()) -> dict[str, Key]:
         """Each file at or under `path`, less those in its sub-folders named `skip`."""
 
-    def read(self, path: str, limit: int | None = None) -> bytes:
+    def read(self, path: str, limit: int = SCANNED_BYTES) -> bytes:
         """Raises Malformed for a link, or a file of more than `limit` bytes."""
 
 
@@ -94,12 +95,12 @@ class WorkTree:
         except OSError:
             return {}
 
-    def read(self, path: str, limit: int | None = None) -> bytes:
+    def read(self, path: str, limit: int = SCANNED_BYTES) -> bytes:
         try:
             status = os.lstat(self.location(path))
             if not stat.S_ISREG(status.st_mode):
                 raise _link()
-            if limit is not None and status.st_size > limit:
+            if status.st_size > limit:
                 raise _too_large(limit)
             with open(self.location(path), "rb") as file:
                 return file.read()
@@ -131,15 +132,15 @@ class GitTree:
             names += self._paths[start:end]
         return {name: (entry := self._entries[name]).mode + entry.oid for name in names}
 
-    def read(self, path: str, limit: int | None = None) -> bytes:
+    def read(self, path: str, limit: int = SCANNED_BYTES) -> bytes:
         entry = self._entries[path]
         if not entry.mode.startswith("100"):
             raise _link()
         data = self.git.blob(entry.oid, limit)
         if data and not data.startswith(_UNFILTERED) and self._is_filtered(entry.path):
             data = smudged(self.git, entry.path, entry.oid)
-        if data is None or (limit is not None and len(data) > limit):
-            raise _too_large(limit or 0)
+        if data is None or len(data) > limit:
+            raise _too_large(limit)
         return data
 
     @cached_property

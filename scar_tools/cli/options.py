@@ -1,5 +1,6 @@
 """Flags and input that several commands share."""
 
+from scar_tools.limits import DENYLIST_BYTES, INPUT_BYTES, SCANNED_BYTES, SETTINGS_BYTES, TooLarge, read_within
 import argparse
 import sys
 
@@ -19,19 +20,18 @@ def open_audience(args: argparse.Namespace) -> Audience:
     return Audience(Brain(find_project(args.root)))
 
 
-def read_input(name: str, limit: int = 50 * 1024 * 1024) -> str:
+def read_input(name: str, limit: int = INPUT_BYTES) -> str:
     """The text of a file, or of stdin for `-`, however it was saved."""
     shown = "stdin" if name == "-" else name
     try:
         if name == "-":
             data = sys.stdin.buffer.read(limit + 1) if sys.stdin else b""
         else:
-            with open(name, "rb") as file:
-                data = file.read(limit + 1)
+            data = read_within(name, limit)
     except OSError as error:
         raise ScarError(f"could not read {shown}: {error.strerror}") from None
     if len(data) > limit:
-        raise ScarError(f"{shown} is over {limit >> 20} MiB", "give less at a time")
+        raise TooLarge(shown, limit)
     return decode(data, shown)
 
 

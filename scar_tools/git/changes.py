@@ -14,7 +14,8 @@ INDEX = "index"
 WORK = "work"
 
 # git then gives a large file as binary, which is read only if something applies to it.
-_NO_HUGE_PATCH = ("-c", "core.bigFileThreshold=4m")
+_LARGEST_PATCH = 4 << 20
+_NO_HUGE_PATCH = ("-c", f"core.bigFileThreshold={_LARGEST_PATCH}")
 _BATCH = 200  # commits whose patches are held at once
 
 
@@ -54,8 +55,8 @@ class Addition(NamedTuple):
         return all(diff.old_path != self.path for diff in self.diffs)
 
     def lines(self) -> dict[int, str] | None:
-        """Added lines by number, or None if the patch does not show them as UTF-8 text."""
-        if any(diff.binary for diff in self.diffs):
+        """Added lines by number, or None if the patch is large or does not show UTF-8 text."""
+        if any(diff.binary or len(diff.hunks) > _LARGEST_PATCH for diff in self.diffs):
             return None
         first, *others = (diff.added() for diff in self.diffs)
         added = first
@@ -66,7 +67,7 @@ class Addition(NamedTuple):
 
 
 def staged_additions(git: Git) -> list[Addition]:
-    diff = ("diff", "--cached", "--ignore-submodules=none", *PATCH_FLAGS)
+    diff = (*_NO_HUGE_PATCH, "diff", "--cached", "--ignore-submodules=none", *PATCH_FLAGS)
     parents = git.parents()
     if len(parents) < 2:
         return _in_all([git.run(*diff)])
@@ -91,7 +92,7 @@ def committed_additions(git: Git, commits: CommitRange) -> Iterator[tuple[str, l
 def _patches(git: Git, rows: list[list[str]]) -> list[bytes]:
     """A patch for each parent of each commit, given as its id and then its parents' ids."""
     pairs = [f"{row[0]} {parent}".strip() for row in rows for parent in row[1:] or [""]]
-    command = ("diff-tree", "--stdin", "--always", "--root", "-r", *PATCH_FLAGS)
+    command = (*_NO_HUGE_PATCH, "diff-tree", "--stdin", "--always", "--root", "-r", *PATCH_FLAGS)
     output = git.run(*command, input="\n".join([*pairs, ""]).encode())
     # Each patch follows a line with its commit's id; a line of content has a prefix.
     return re.split(rb"\n[0-9a-f]{40,64}(?=\n)", b"\n" + output)[1:]

@@ -1,5 +1,6 @@
 """Reading git's patches: which lines a change adds to, and removes from, each file."""
 
+import io
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -62,6 +63,17 @@ def parse_diff(patch: bytes) -> list[FileDiff]:
 def new_lines(old: str, new: str) -> dict[int, str]:
     """The lines of `new` that `old` lacks, by number. A further copy of a line is new."""
     return _not_in(dict(enumerate(split_lines(new), 1)), split_lines(old))
+
+
+def only_new(olds: Iterable[bytes], new: bytes) -> bytes:
+    """`new`, with the lines that `olds` have left blank. It holds no list of lines in memory."""
+    spare = Counter(hash(line.rstrip(b"\n")) for old in olds for line in io.BytesIO(old))
+    kept = io.BytesIO()
+    for line in io.BytesIO(new):
+        if is_old := spare.get(key := hash(line.rstrip(b"\n"))):
+            spare[key] -= 1
+        kept.write(b"\n" if is_old else line)
+    return kept.getvalue()
 
 
 def _not_in(lines: dict[int, str], old: Iterable[str]) -> dict[int, str]:

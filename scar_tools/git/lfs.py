@@ -1,5 +1,6 @@
 """Reading the files that Git LFS keeps. git has only a pointer, and a push uploads the file too."""
 
+from scar_tools.limits import DENYLIST_BYTES, INPUT_BYTES, SCANNED_BYTES, SETTINGS_BYTES, TooLarge, read_within
 import os
 import re
 
@@ -12,11 +13,10 @@ _POINTER = re.compile(
     rb"version https?://\S+\r?\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\r?\nsize \d+\s*"
 )
 _LONGEST_POINTER = 1024
-_LARGEST = 256 << 20
 
 
 class NotRead(ScarError):
-    """A pointer's file is not in this clone, or is too large."""
+    """A file is too large, or its pointer is all that this clone has."""
 
 
 class NotFetched(NotRead):
@@ -36,9 +36,16 @@ def content(git: Git, data: bytes) -> bytes:
     oid, common = pointer[1].decode(), (git_folders(git.top) or ("", ""))[1]
     storage = os.path.join(common, git.config("lfs.storage") or "lfs")
     try:
-        with open(os.path.join(storage, "objects", oid[:2], oid[2:4], oid), "rb") as file:
-            if os.fstat(file.fileno()).st_size <= _LARGEST:
-                return file.read()
+        location = os.path.join(storage, "objects", oid[:2], oid[2:4], oid)
+        return read_within(location, SCANNED_BYTES, "this Git LFS file")
     except OSError:
         raise NotFetched from None
-    raise NotRead(f"this Git LFS file is over {_LARGEST >> 20} MiB, so it was not read")
+    except TooLarge as error:
+        raise NotRead(error.problem) from None
+
+
+def blob_content(git: Git, oid: str) -> bytes:
+    """The `content` of a blob. Raises NotRead."""
+    if (data := git.blob(oid, SCANNED_BYTES)) is None:
+        raise NotRead(TooLarge("this file", SCANNED_BYTES).problem, "keep it out of git")
+    return content(git, data)

@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from scar_tools.errors import ScarError
@@ -194,8 +195,12 @@ def _decoded(data: bytes) -> Iterator[Reading]:
     elif controls * 100 > len(data):
         yield Reading(_strings(data) + "\n\n" + _wide_strings(data), binary=True)
     else:
-        guesses = [data.decode(encoding, "replace") for encoding in ("utf-8", *_LEGACY)]
-        yield from map(Reading, dict.fromkeys([*guesses, *_strictly(data, _LEGACY_CJK + _WIDE)]))
+        guesses = (data.decode(encoding, "replace") for encoding in ("utf-8", *_LEGACY))
+        seen = set()
+        for text in chain(guesses, _strictly(data, _LEGACY_CJK + _WIDE)):  # one at a time
+            if hash(text) not in seen:
+                seen.add(hash(text))
+                yield Reading(text)
 
 
 def _strictly(data: bytes, encodings: tuple[str, ...], controls: bool = False) -> Iterator[str]:

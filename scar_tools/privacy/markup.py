@@ -54,6 +54,7 @@ _TAG_SYNTAX = (
 )
 Form = Literal["page", "json", "text"]
 _JSON_PART = 8000
+_LONGEST_PARSED = 1 << 24  # longer JSON is searched as text, both as written and unescaped
 _REMEMBERED_BLOCKS = 50_000
 _LONGEST_REMEMBERED = 4000
 
@@ -122,7 +123,8 @@ def form_of(text: str) -> Form:
     """Whether the text is a whole HTML or XML document, valid JSON, or neither."""
     if text[:200].lstrip().lower().startswith(("<!doctype html", "<html", "<?xml")):
         return "page"
-    return "json" if text.startswith(("{", "[")) and _is_json(text) else "text"
+    may_be_json = text.startswith(("{", "[")) and len(text) <= _LONGEST_PARSED
+    return "json" if may_be_json and _is_json(text) else "text"
 
 
 def json_parts(text: str) -> Iterator[str]:
@@ -155,7 +157,7 @@ def _is_json(text: str) -> bool:
     import json
 
     try:
-        json.loads(text)
+        json.loads(text, object_pairs_hook=len)  # which keeps no values
     except (ValueError, RecursionError):
         return False
     return True

@@ -1,5 +1,6 @@
 """Find runs of words that a public text shares with private prose."""
 
+from scar_tools.privacy.windows import windows
 import re
 import unicodedata
 import zlib
@@ -34,6 +35,10 @@ _MARKUP = (
 
 def fingerprints(text: str) -> bytes:
     """Winnowed hashes, packed as `array("q")`. Texts that share a run share a fingerprint."""
+    return b"".join(_fingerprints(window.text) for window in windows(text))
+
+
+def _fingerprints(text: str) -> bytes:
     words = _normalised(text).split()
     if len(words) < RUN:
         return b""
@@ -54,6 +59,14 @@ def fingerprints(text: str) -> bytes:
 
 def shared_runs(text: str, proses: list[str]) -> list[tuple[int, int]]:
     """For each run of `RUN` or more shared words: its line in `text`, and the prose's index."""
+    found, above, counted = set(), 0, 0
+    for part, offset, _ in windows(text):
+        above, counted = above + text.count("\n", counted, offset), offset
+        found |= {(above + line, index) for line, index in _shared_runs(part, proses)}
+    return sorted(found)
+
+
+def _shared_runs(text: str, proses: list[str]) -> set[tuple[int, int]]:
     lines = [line.split() for line in _normalised(text).split(b"\n")]
     numbers = [number for number, line in enumerate(lines, 1) for _ in line]
     places: dict[tuple[bytes, ...], list[int]] = {}
@@ -64,7 +77,7 @@ def shared_runs(text: str, proses: list[str]) -> list[tuple[int, int]]:
         shared = places.keys() & _runs(_normalised(prose).split())
         starts = {start for run in shared for start in places[run]}
         found |= {(numbers[start], index) for start in starts if start - 1 not in starts}
-    return sorted(found)
+    return found
 
 
 def shared_digest(text: str, prose: str) -> str:
@@ -76,8 +89,9 @@ def shared_digest(text: str, prose: str) -> str:
 
 def common_runs(text: str, prose: str) -> set[bytes]:
     """Each run of `RUN` words that both texts have."""
-    shared = set(_runs(_normalised(text).split())).intersection(_runs(_normalised(prose).split()))
-    return set(map(b" ".join, shared))
+    runs = set(_runs(_normalised(prose).split()))
+    parts = (_runs(_normalised(window.text).split()) for window in windows(text))
+    return {b" ".join(run) for part in parts for run in runs.intersection(part)}
 
 
 def _runs(words: list[bytes], size: int = RUN) -> Iterator[tuple[bytes, ...]]:

@@ -1,6 +1,8 @@
 """Scanning one text for what must not be published, and masking it."""
 
+from scar_tools.privacy.windows import windows
 import re
+from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Set
 from typing import NamedTuple
@@ -178,8 +180,15 @@ class Scanner:
     def _matches(self, text: str, codes: Set[str]) -> list[_Match]:
         if not self._terms and codes <= TERMS:
             return []
-        form = form_of(text)
-        return [] if self._parts_are_clean(text, codes, form) else self._search(text, codes, form)
+        form, found = form_of(text), set()
+        for part, offset, own in windows(text):
+            if self._parts_are_clean(part, codes, form):
+                continue
+            for match in self._search(part, codes, form):
+                start, end = match.start + offset, match.end + offset
+                if start < own.stop and end > own.start:  # the others may be of a word cut short
+                    found.add(match._replace(start=start, end=end))
+        return sorted(found)
 
     def _parts_are_clean(self, text: str, codes: Set[str], form: Form) -> bool:
         """Whether a large document has no hits. Quicker than a full scan, which most never need."""
@@ -237,7 +246,7 @@ class Scanner:
 def _hits(text: str, matches: list[_Match]) -> list[Leak]:
     if not matches:
         return []
-    breaks = [found.end() for found in re.finditer(r"\n|\r(?!\n)", text)]
+    breaks = array("q", (found.end() for found in re.finditer(r"\n|\r(?!\n)", text)))
     hits: dict[tuple[int, str, str], Leak] = {}
     reported = dict.fromkeys(ALL, 0)
     for match in matches:

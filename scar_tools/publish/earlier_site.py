@@ -1,5 +1,6 @@
 """Saying, when a build fails, that what an earlier one wrote still holds a listed term."""
 
+from scar_tools.limits import DENYLIST_BYTES, INPUT_BYTES, SCANNED_BYTES, SETTINGS_BYTES, TooLarge, read_within
 import contextlib
 import os
 from pathlib import Path
@@ -28,6 +29,7 @@ def _holds_a_term(scanner: Scanner, out: Path) -> bool:
     for path, file in built_files(out):
         if path != MARKER and not path.startswith("assets/"):  # where the theme's files are
             with contextlib.suppress(OSError, ScarError):
-                if scanner.scan(path, TERMS) or scanner.scan_bytes(file.read_bytes(), TERMS):
+                data = read_within(file, SCANNED_BYTES)
+                if scanner.scan(path, TERMS) or scanner.scan_bytes(data, TERMS):
                     return True
     return False

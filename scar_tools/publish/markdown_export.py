@@ -15,7 +15,7 @@ from scar_tools.publish.markdown_writer import (
     inline_markdown,
 )
 from scar_tools.publish.markup import Urls, body_tokens, line_tokens, plain_title
-from scar_tools.publish.output import Staging
+from scar_tools.publish.export_folder import write_pages
 from scar_tools.publish.publication import Publication
 from scar_tools.publish.templating import language, name_as_words, waiver
 from scar_tools.text.wording import plural
@@ -25,7 +25,7 @@ _HARMLESS = str.maketrans('<>"{}', "‹›”()")
 
 
 def export_markdown(publication: Publication, out: Path) -> None:
-    """Replace `out` with `index.md` and `lessons/ID.md`, if they pass the leak check."""
+    """Write `index.md` and `lessons/ID.md` in `out`, if they pass the leak check."""
     publication.require_apart(publication.pages, out)
     catalog = Catalog(publication.view)
     lessons = catalog.by_id.values()
@@ -39,11 +39,7 @@ def export_markdown(publication: Publication, out: Path) -> None:
         for path, parts in (pages | {"index.md": _index(catalog)}).items()
     }
     publication.require_clean(files)
-    staging = Staging(out)
-    (staging.folder / "lessons").mkdir()
-    for path, text in files.items():
-        (staging.folder / path).write_bytes(text.encode())
-    staging.commit()
+    write_pages(out, files)
 
 
 def _index(catalog: Catalog) -> Iterator[str]:

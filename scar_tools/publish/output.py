@@ -13,6 +13,7 @@ from scar_tools.files import when_closed
 
 MARKER = ".scar-site"
 _MARKER_TEXT = b"Scar built this folder, and replaces all of it on each build.\n"
+EXPORT_HEADING = "Scar exported these pages, and replaces only them."
 PRIVATE_MARKER = ".scar-private-site"
 _PREFIX = ".scar-build-"
 _ABANDONED_SECONDS = 24 * 3600
@@ -25,7 +26,9 @@ class Staging:
 
     def __init__(self, out: Path, private: bool = False) -> None:
         self.out, self._private = out.resolve(), private
-        _require_ours(self.out, private)
+        require_ours(self.out, private)
+        if _is_export(self.out):
+            raise ScarError(f"{out} holds a Markdown export", "choose another folder with --out")
         try:
             self.out.parent.mkdir(parents=True, exist_ok=True)
             _sweep(self.out.parent)
@@ -45,7 +48,7 @@ class Staging:
         (self.folder / (PRIVATE_MARKER if self._private else MARKER)).write_bytes(_MARKER_TEXT)
         for name in (".gitignore", ".npmignore") if self._private else ():
             (self.folder / name).write_bytes(b"*\n")
-        _require_ours(self.out, self._private)
+        require_ours(self.out, self._private)
         moves = [(self.out, self._holder / "old")] if self.out.exists() else []
         if (self.out / _KEPT).exists():
             moves.insert(0, (self.out / _KEPT, self.folder / _KEPT))
@@ -59,7 +62,12 @@ def built_files(out: Path) -> list[tuple[str, Path]]:
     return [(path.as_posix(), file) for path, file in files if path.parts[0] != _KEPT]
 
 
-def _require_ours(out: Path, private: bool) -> None:
+def _is_export(out: Path) -> bool:
+    mark = out / MARKER
+    return mark.is_file() and mark.read_bytes().startswith(EXPORT_HEADING.encode())
+
+
+def require_ours(out: Path, private: bool) -> None:
     own, other = (PRIVATE_MARKER, MARKER) if private else (MARKER, PRIVATE_MARKER)
     if any((folder / other).exists() for folder in (out, *out.parents)):
         raise ScarError(

@@ -1,5 +1,6 @@
 """Reading `scar.toml`."""
 
+from scar_tools.limits import DENYLIST_BYTES, INPUT_BYTES, SCANNED_BYTES, SETTINGS_BYTES, TooLarge, read_within
 import os
 import re
 import tomllib
@@ -35,6 +36,8 @@ class Settings:
     """The parsed and checked contents of a `scar.toml`, given as bytes."""
 
     def __init__(self, data: bytes = b"") -> None:
+        if len(data) > SETTINGS_BYTES:
+            raise TooLarge(FILE, SETTINGS_BYTES)
         self.data = data
         self.tables: dict[str, Table] = {}
         self._text = decode(data, FILE)
@@ -88,8 +91,7 @@ class Settings:
 
 def read_settings(root: str) -> Settings:
     try:
-        with open(os.path.join(root, FILE), "rb") as file:
-            return Settings(file.read())
+        return Settings(read_within(os.path.join(root, FILE), SETTINGS_BYTES, FILE))
     except OSError as error:
         raise ScarError(f"could not read {FILE} in {root}: {error.strerror}") from None
 

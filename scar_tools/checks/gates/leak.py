@@ -1,5 +1,6 @@
 """The leak gate: nothing private in what will be public, and no credential anywhere."""
 
+from scar_tools.limits import DENYLIST_BYTES, INPUT_BYTES, SCANNED_BYTES, SETTINGS_BYTES, TooLarge, read_within
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -23,7 +24,7 @@ from scar_tools.progress import warn
 from scar_tools.text.decode import Undecodable, decode
 from scar_tools.text.ids import path_id
 
-MAX_SCANNED_BYTES = 256 * 1024 * 1024
+MAX_SCANNED_BYTES = SCANNED_BYTES
 
 
 def findings(context: GateContext) -> Iterator[Finding]:
@@ -224,9 +225,9 @@ def check_paths(check: LeakCheck, paths: Iterable[str]) -> list[Finding]:
         above = os.path.dirname(os.path.normpath(given)) if os.path.isabs(given) else os.curdir
         try:
             for location in _files(given, set()):
-                with open(location, "rb") as file:
-                    name = os.path.relpath(location, above).replace(os.sep, "/")
-                    found += check.file(name, data := file.read())
+                name = os.path.relpath(location, above).replace(os.sep, "/")
+                data = read_within(location, SCANNED_BYTES, check.scanner.mask_path(name))
+                found += check.file(name, data)
                 if is_partly_unread(data):
                     unread.append(name)
         except OSError as error:

@@ -4,6 +4,7 @@ In a public repository, --staged also reads the lines and paths that the commit 
 In an attached one it reads only those, for credentials and every term but its own scope's.
 """
 
+from scar_tools.limits import DENYLIST_BYTES, INPUT_BYTES, SCANNED_BYTES, SETTINGS_BYTES, TooLarge, read_within
 import argparse
 import os
 import sys
@@ -75,8 +76,7 @@ def _of_history(brain: Brain, args: argparse.Namespace) -> list[Finding]:
 
     gate = CodeLeakGate(brain, reveal=args.reveal)
     if args.message is not None:
-        with open(args.message, "rb") as file:
-            return gate.message(file.read())
+        return gate.message(read_within(args.message, SCANNED_BYTES))
     if args.history:
         return check_history(gate)
     if args.base is not None:

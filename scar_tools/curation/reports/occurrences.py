@@ -1,5 +1,6 @@
 """Where some terms already stand: in the brain, the rest of the tree, and the built site."""
 
+from scar_tools.limits import DENYLIST_BYTES, INPUT_BYTES, SCANNED_BYTES, SETTINGS_BYTES, TooLarge, read_within
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -34,9 +35,8 @@ def occurrences(audience: Audience, terms: list[Term]) -> tuple[list[Occurrence]
         lines = {1} if scanner.scan(place.path, TERMS) else set()
         try:
             if os.path.isfile(location) and not os.path.islink(location):
-                lines |= {
-                    hit.line for hit in scanner.scan_bytes(Path(location).read_bytes(), TERMS)
-                }
+                data = read_within(location, SCANNED_BYTES)
+                lines |= {hit.line for hit in scanner.scan_bytes(data, TERMS)}
         except (OSError, ScarError):
             unread.append(place.path)
         found += [place._replace(line=line) for line in sorted(lines)]

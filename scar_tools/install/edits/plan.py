@@ -1,5 +1,6 @@
 """Editing users' files. All changes are planned first, so a refusal leaves nothing half done."""
 
+from scar_tools.limits import DENYLIST_BYTES, INPUT_BYTES, SCANNED_BYTES, SETTINGS_BYTES, TooLarge, read_within
 import contextlib
 import os
 from collections.abc import Callable
@@ -125,7 +126,7 @@ class EditPlan:
             return self._planned[path]
         try:
             is_script = path.suffix in ("", ".sh", ".legacy")  # git and the shell take any bytes
-            return as_saved(path.read_bytes(), any_bytes=is_script)
+            return as_saved(read_within(path, INPUT_BYTES, self.name(path)), any_bytes=is_script)
         except (FileNotFoundError, NotADirectoryError):
             return None
         except Undecodable as error:
@@ -150,7 +151,7 @@ class EditPlan:
 def read_text(path: str) -> str:
     """A text file's content with its own line ends, or an empty string if there is no file."""
     try:
-        return as_saved(Path(path).read_bytes()).text
+        return as_saved(read_within(path, INPUT_BYTES)).text
     except FileNotFoundError:
         return ""
     except Undecodable as error:
