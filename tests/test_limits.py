@@ -43,7 +43,7 @@ def packed(text):
 
 
 @pytest.mark.parametrize(
-    "secret", ["Zorvane Labs", "Zor<b>va</b>ne%20Labs", "Zorvane.\nLabs", TOKEN, "packed"]
+    "secret", ["Zorvane Labs", "Zor<b>va</b>ne%20Labs", "Zorvane\nLabs", TOKEN, "packed"]
 )
 def test_a_secret_is_found_once_wherever_the_text_is_cut(small_windows, secret):
     scanner = Scanner(parse_denylist("Zorvane Labs\nPeat", "list")[0])

@@ -1,7 +1,5 @@
 """The MCP server. The tools are coroutines so that one thread owns the index and the encoder."""
 
-from scar_tools.limits import DENYLIST_BYTES, INPUT_BYTES, SCANNED_BYTES, SETTINGS_BYTES, TooLarge, read_within
-from scar_tools.agents.hooks.events import MAX_PAYLOAD_BYTES
 import contextlib
 from collections.abc import Iterator
 from typing import Any
@@ -11,10 +9,12 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from scar_tools import __version__
+from scar_tools.agents.hooks.events import MAX_PAYLOAD_BYTES
 from scar_tools.agents.tools import Tools
 from scar_tools.curation.distill.given_checks import rule_parts
 from scar_tools.curation.distill.teaching import Incident
 from scar_tools.errors import describe
+from scar_tools.limits import TooLarge
 
 INSTRUCTIONS = (
     "Scar is this team's failure memory. Before planning a change, call scar_recall with the task, "

@@ -1,6 +1,5 @@
 """One way to read files, from the working copy, the git index or a commit."""
 
-from scar_tools.limits import DENYLIST_BYTES, INPUT_BYTES, SCANNED_BYTES, SETTINGS_BYTES, TooLarge, read_within
 import bisect
 import os
 import stat
@@ -13,6 +12,7 @@ from scar_tools.brain.project import Project
 from scar_tools.errors import Malformed, ScarError
 from scar_tools.git.repository import Git, TreeEntry
 from scar_tools.git.worktree import filters_of, smudge_commands, smudged
+from scar_tools.limits import SCANNED_BYTES
 
 Key = int | str  # changes whenever the file's content does
 _UNFILTERED = (b"---\n", b"---\r\n")  # how a lesson or record starts

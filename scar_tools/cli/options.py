@@ -1,6 +1,5 @@
 """Flags and input that several commands share."""
 
-from scar_tools.limits import DENYLIST_BYTES, INPUT_BYTES, SCANNED_BYTES, SETTINGS_BYTES, TooLarge, read_within
 import argparse
 import sys
 
@@ -8,6 +7,7 @@ from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.project import find_project
 from scar_tools.errors import ScarError
+from scar_tools.limits import INPUT_BYTES, TooLarge, read_within
 from scar_tools.text.decode import decode
 
 

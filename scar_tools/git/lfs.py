@@ -1,11 +1,11 @@
 """Reading the files that Git LFS keeps. git has only a pointer, and a push uploads the file too."""
 
-from scar_tools.limits import DENYLIST_BYTES, INPUT_BYTES, SCANNED_BYTES, SETTINGS_BYTES, TooLarge, read_within
 import os
 import re
 
 from scar_tools.errors import ScarError
 from scar_tools.git.repository import Git, git_folders
+from scar_tools.limits import SCANNED_BYTES, TooLarge, read_within
 
 OID_LINE = "oid sha256:"
 MISSING = "Git LFS has this file and this clone does not, so it was not read"

@@ -1,6 +1,5 @@
 """Find runs of words that a public text shares with private prose."""
 
-from scar_tools.privacy.windows import windows
 import re
 import unicodedata
 import zlib
@@ -16,6 +15,7 @@ from scar_tools.privacy.folding import (
     script,
 )
 from scar_tools.privacy.mapped_text import View
+from scar_tools.privacy.windows import windows
 
 RUN = 20  # words; in scripts without spaces, each character is a word
 _GRAM = 8

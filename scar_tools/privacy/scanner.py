@@ -1,6 +1,5 @@
 """Scanning one text for what must not be published, and masking it."""
 
-from scar_tools.privacy.windows import windows
 import re
 from array import array
 from bisect import bisect_right
@@ -25,6 +24,7 @@ from scar_tools.privacy.markup import (
     unmix_scripts,
 )
 from scar_tools.privacy.terms import DISTINCTIVE, TermFinder
+from scar_tools.privacy.windows import windows
 from scar_tools.text.english import is_ordinary
 
 TERM = "leak.term"

@@ -1,6 +1,5 @@
 """Saying, when a build fails, that what an earlier one wrote still holds a listed term."""
 
-from scar_tools.limits import DENYLIST_BYTES, INPUT_BYTES, SCANNED_BYTES, SETTINGS_BYTES, TooLarge, read_within
 import contextlib
 import os
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from scar_tools.brain.access.denylists import readable_terms
 from scar_tools.brain.brain import Brain
 from scar_tools.errors import ScarError
+from scar_tools.limits import SCANNED_BYTES, read_within
 from scar_tools.privacy.scanner import TERMS, Scanner
 from scar_tools.publish.output import MARKER, built_files
 

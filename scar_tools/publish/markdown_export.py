@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from scar_tools.brain.access.public_view import PublicLesson
 from scar_tools.publish.catalog import Catalog, level_of
+from scar_tools.publish.export_folder import write_pages
 from scar_tools.publish.markdown_writer import (
     block_markdown,
     code_block,
@@ -15,7 +16,6 @@ from scar_tools.publish.markdown_writer import (
     inline_markdown,
 )
 from scar_tools.publish.markup import Urls, body_tokens, line_tokens, plain_title
-from scar_tools.publish.export_folder import write_pages
 from scar_tools.publish.publication import Publication
 from scar_tools.publish.templating import language, name_as_words, waiver
 from scar_tools.text.wording import plural

@@ -117,9 +117,10 @@ class Release:
         writer = Writer(brain, publishing=self._beside)  # which knows what is private no longer
         for each in pending:
             writer.edit(each.lesson.path, each.changes)
-        for record in records:
+        for record in records:  # a published record cannot name a draft, so the draft names it
             for name in filter(None, map(brain.resolve, record.supports)):
-                writer.edit(brain.lessons[name].path, extend={"records": [record.id]})
+                if name not in self._beside:
+                    writer.edit(brain.lessons[name].path, extend={"records": [record.id]})
 
     def _move(self, writer: Writer, record: Record) -> Written:
         text = record_text(self.brain, record, self._beside)

@@ -17,7 +17,10 @@ def test_peoples_pages_stay_and_a_withdrawn_lessons_page_goes(repo, from_an_earl
     repo.lesson("withdrawn", visibility="private")
     repo.scar(*EXPORT, code=0)
     assert all(file.exists() for file in theirs)
-    assert sorted(file.name for file in repo.path("docs/lessons").iterdir()) == ["how.md", "kept.md"]
+    assert sorted(file.name for file in repo.path("docs/lessons").iterdir()) == [
+        "how.md",
+        "kept.md",
+    ]
     assert "withdrawn" not in repo.read(f"docs/{MARKER}")
 
 

@@ -18,6 +18,7 @@ from scar_tools.brain.trees import GitTree
 from scar_tools.errors import Malformed, ScarError
 from scar_tools.files import below, write_atomically
 from scar_tools.git.repository import Git, find_top
+from scar_tools.limits import DENYLIST_BYTES, TooLarge, read_within
 from scar_tools.privacy.denylist import Term, parse_denylist, with_names
 from scar_tools.text.decode import as_saved, decode, decode_lossy
 from scar_tools.text.ids import scope_name
@@ -154,8 +155,7 @@ def foreign_terms(terms: list[Term], scope: str) -> list[Term]:
 
 def _on_disk(name: str, path: str) -> bytes | None:
     try:
-        with open(path, "rb") as file:
-            return file.read()
+        return read_within(path, DENYLIST_BYTES, f"the denylist {name}")
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
@@ -166,13 +166,17 @@ def _in_git(brain: Brain) -> list[bytes]:
     path = brain.layout.denylist
     if isinstance(brain.tree, GitTree):
         try:
-            return [brain.tree.read(path)] if path in brain.tree.files(path) else []
+            return [brain.tree.read(path, DENYLIST_BYTES)] if path in brain.tree.files(path) else []
         except Malformed as error:
             raise ScarError(f"{path} {error.problem}", error.fix) from None
     if find_top(brain.project.root) is None:
         return []
     git = Git(brain.project.root)
-    return [data for _, data in git.blobs(git.staged([git.prefix + path], conflicts=True))]
+    staged = (e for e in git.staged([git.prefix + path], conflicts=True) if e.mode != "160000")
+    found = [git.blob(entry.oid, DENYLIST_BYTES) for entry in staged]
+    if None in found:
+        raise TooLarge(f"the staged {path}", DENYLIST_BYTES)
+    return [data or b"" for data in found]
 
 
 def _why_missing(brain: Brain, staged: bool) -> str:

@@ -63,7 +63,10 @@ def lesson_text(lesson: Lesson, more: Mapping[str, Any] | None = None) -> str:
 def record_text(brain: Brain, record: Record, beside: Container[str]) -> str:
     """The text of a record's file as a public repository commits it."""
     body = _Hidden(brain, beside).removed_from(record.body)
-    return render({key: getattr(record, key) for key in _RECORD_KEYS}, body)
+    supports = [name for name in map(brain.resolve, record.supports) if name and name in beside]
+    return render(
+        {key: getattr(record, key) for key in _RECORD_KEYS} | {"supports": supports}, body
+    )
 
 
 def left_out(

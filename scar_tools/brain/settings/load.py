@@ -1,6 +1,5 @@
 """Reading `scar.toml`."""
 
-from scar_tools.limits import DENYLIST_BYTES, INPUT_BYTES, SCANNED_BYTES, SETTINGS_BYTES, TooLarge, read_within
 import os
 import re
 import tomllib
@@ -25,6 +24,7 @@ from scar_tools.brain.settings.tables import (
 )
 from scar_tools.errors import ScarError
 from scar_tools.findings import WARNING, Finding
+from scar_tools.limits import SETTINGS_BYTES, TooLarge, read_within
 from scar_tools.text.decode import decode
 from scar_tools.text.ids import path_id, slug, suggestion
 

@@ -12,6 +12,7 @@ from scar_tools.brain.private_state import make_state_folder, remember_denylist
 from scar_tools.brain.writing.writer import Writer
 from scar_tools.errors import Refusal, ScarError
 from scar_tools.files import write_atomically
+from scar_tools.limits import DENYLIST_BYTES, read_within
 from scar_tools.privacy.denylist import EXACT_CASE, EXACT_CASE_MARK, Term, parse_denylist, scope_of
 from scar_tools.text.decode import Saved, as_saved, decode, encodable, line_end
 from scar_tools.text.ids import scope_name
@@ -78,8 +79,7 @@ def _terms_of(text: str, exact_case: bool) -> list[Term]:
 
 def _read(location: str, path: str) -> Saved:
     try:
-        with open(location, "rb") as file:
-            data = file.read()
+        data = read_within(location, DENYLIST_BYTES, path)
     except FileNotFoundError:
         if path.startswith(LOCAL):
             return as_saved(b"")

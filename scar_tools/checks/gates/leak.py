@@ -1,6 +1,5 @@
 """The leak gate: nothing private in what will be public, and no credential anywhere."""
 
-from scar_tools.limits import DENYLIST_BYTES, INPUT_BYTES, SCANNED_BYTES, SETTINGS_BYTES, TooLarge, read_within
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -19,12 +18,11 @@ from scar_tools.errors import Malformed, ScarError
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.git import lfs
 from scar_tools.git.repository import Git, find_top
+from scar_tools.limits import SCANNED_BYTES, read_within
 from scar_tools.privacy.scanner import ALL, CREDENTIALS
 from scar_tools.progress import warn
 from scar_tools.text.decode import Undecodable, decode
 from scar_tools.text.ids import path_id
-
-MAX_SCANNED_BYTES = SCANNED_BYTES
 
 
 def findings(context: GateContext) -> Iterator[Finding]:
@@ -81,7 +79,7 @@ class LeakGate:
         """The size over which a file is refused unread. Lint refuses a lesson or record so too."""
         layout = self.brain.layout
         is_parsed = path in layout.lessons or path in layout.records or path in layout.inbox
-        return MAX_FILE_BYTES if is_parsed else MAX_SCANNED_BYTES
+        return MAX_FILE_BYTES if is_parsed else SCANNED_BYTES
 
     def is_oversized(self, path: str) -> bool:
         """Whether this is a lesson, record or sighting that is too large to parse."""

@@ -20,15 +20,16 @@ from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.paths import DRAFTS, LOCAL_RECORDS
 from scar_tools.brain.trees import Key, stat_key
 from scar_tools.checks.gates.hidden_text import hidden_text
-from scar_tools.checks.gates.leak import MAX_SCANNED_BYTES, from_cache
+from scar_tools.checks.gates.leak import from_cache
 from scar_tools.checks.gates.private_passages import PrivatePassages
 from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.git import lfs
 from scar_tools.git.changes import Addition, staged_additions
-from scar_tools.git.diffs import new_lines
+from scar_tools.git.diffs import only_new
 from scar_tools.git.messages import kept_part, next_people
 from scar_tools.git.repository import Git, find_top
+from scar_tools.limits import SCANNED_BYTES, TooLarge, read_within
 from scar_tools.privacy.denylist import Term
 from scar_tools.privacy.extraction import is_pdf
 from scar_tools.privacy.scanner import CREDENTIALS, TERMS, Leak
@@ -140,14 +141,12 @@ class CodeLeakGate:
         if not os.path.isfile(location):
             return found
         try:
-            with open(location, "rb") as file:
-                data = file.read(MAX_SCANNED_BYTES + 1)
+            data = read_within(location, SCANNED_BYTES, "this file")
         except OSError as error:
             place = self.check.scanner.mask_path(path)
             raise ScarError(f"could not read {place}: {error.strerror}") from None
-        if len(data) > MAX_SCANNED_BYTES:
-            problem = f"is over {MAX_SCANNED_BYTES >> 20} MiB, so it was not read"
-            return [*found, Finding(path, 1, "leak.unreadable", WARNING, problem)]
+        except TooLarge as error:
+            return [*found, Finding(path, 1, "leak.unreadable", WARNING, error.problem)]
         return found + self.content(path, data, self.codes)
 
     def content(self, path: str, data: bytes, codes: frozenset[str]) -> list[Finding]:
@@ -190,20 +189,20 @@ class CodeLeakGate:
         if not all(diff.blob for diff in addition.diffs):  # some parent has it under another name
             return []
         try:
-            new = lfs.content(self.git, self.git.blob(addition.diffs[0].blob) or b"")
+            new = lfs.blob_content(self.git, addition.diffs[0].blob)
         except lfs.NotRead as error:
             return [Finding(addition.path, 1, "leak.unreadable", ERROR, error.problem, error.fix)]
         olds = []
         for old in (diff.old_blob for diff in addition.diffs if diff.old_blob):
             with contextlib.suppress(lfs.NotRead):
-                olds.append(lfs.content(self.git, self.git.blob(old) or b""))
+                olds.append(lfs.blob_content(self.git, old))
         if is_pdf(new):
             return self._in_bytes(addition.path, new, olds, codes)
         try:
-            lines = new_lines("\n".join(map(decode, olds)), decode(new))
+            added = only_new((decode(old).encode() for old in olds), decode(new).encode()).decode()
         except Undecodable:
             return self._in_bytes(addition.path, new, olds, codes)
-        return self._in_lines(addition.path, lines, codes)
+        return self._scan(addition.path, added, codes)
 
     def _in_bytes(
         self, path: str, new: bytes, olds: list[bytes], codes: frozenset[str]

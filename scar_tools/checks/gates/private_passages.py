@@ -66,7 +66,7 @@ class PrivatePassages(Quotes):
         if self.audience.owns(brain.record_files[record].scope):
             return True
         prose, name = self._prose(record), path_id(record)
-        citing = (f.path for f in brain.lessons.values() if f.public and name in f.records)
+        citing = (f.path for f in brain.lessons.values() if f.public and name in brain.cited(f))
         published = "\n".join(text_of(brain.tree.read(path)) for path in citing)
         return common_runs(text, prose) <= common_runs(published, prose)
 

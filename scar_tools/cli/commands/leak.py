@@ -4,7 +4,6 @@ In a public repository, --staged also reads the lines and paths that the commit 
 In an attached one it reads only those, for credentials and every term but its own scope's.
 """
 
-from scar_tools.limits import DENYLIST_BYTES, INPUT_BYTES, SCANNED_BYTES, SETTINGS_BYTES, TooLarge, read_within
 import argparse
 import os
 import sys
@@ -20,6 +19,7 @@ from scar_tools.cli.output import Output, gate_result
 from scar_tools.errors import ScarError
 from scar_tools.findings import Finding
 from scar_tools.git.repository import Git
+from scar_tools.limits import SCANNED_BYTES, read_within
 from scar_tools.progress import warn
 
 EXAMPLE = """

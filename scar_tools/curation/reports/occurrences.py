@@ -1,6 +1,5 @@
 """Where some terms already stand: in the brain, the rest of the tree, and the built site."""
 
-from scar_tools.limits import DENYLIST_BYTES, INPUT_BYTES, SCANNED_BYTES, SETTINGS_BYTES, TooLarge, read_within
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,6 +12,7 @@ from scar_tools.errors import ScarError
 from scar_tools.files import below
 from scar_tools.git.repository import Git, find_top
 from scar_tools.git.worktree import tracked_or_new
+from scar_tools.limits import SCANNED_BYTES, read_within
 from scar_tools.privacy.denylist import Term
 from scar_tools.privacy.scanner import TERMS, Scanner
 from scar_tools.progress import progress

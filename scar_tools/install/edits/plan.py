@@ -1,6 +1,5 @@
 """Editing users' files. All changes are planned first, so a refusal leaves nothing half done."""
 
-from scar_tools.limits import DENYLIST_BYTES, INPUT_BYTES, SCANNED_BYTES, SETTINGS_BYTES, TooLarge, read_within
 import contextlib
 import os
 from collections.abc import Callable
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from scar_tools.errors import ScarError
 from scar_tools.files import write_atomically
 from scar_tools.git.repository import Git, find_top
+from scar_tools.limits import INPUT_BYTES, read_within
 from scar_tools.text.decode import Saved, Undecodable, as_saved, line_end, unix_lines
 
 # The first line of a shared file that Scar made. A file with nothing else left is deleted.
