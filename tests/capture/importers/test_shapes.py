@@ -25,6 +25,7 @@ def titles(found):
         ("Detection and recovery", "fix"),
         ("Medium-term improvements", "follow-up"),
         ("Engineering takeaways", "lesson"),
+        ("Adoption rule", "rule"),
         ("障害の原因", "cause"),
         ("Time to recovery", ""),
         ("Retries cause duplicates", ""),

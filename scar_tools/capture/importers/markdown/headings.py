@@ -31,8 +31,7 @@ _WORDS = {
     "|what caused|explanation$|(contributing|causal) \\w+|(five|5) whys|rca|diagnosis"
     "|ursachen?|grundursache|causas?|根本原因|根因|原因"
     "|寄与要因|直接原因|원인|근본 원인|причин\\w*",
-    "reason": "why (this|it) (works|matters)|rationale|reason|(key )?insights?"
-    "|erkenntnis|discovery",
+    "reason": "why (this|it) \\w+s|rationale|reason|(key )?insights?|erkenntnis|discovery",
     "rule": "rules?|guidance|(suggested|recommended) actions?|recommendations?|action$|decision"
     "|what (we['’]ll|we will|we would|to) do differently"
     "|key decisions?|what to do|best practices?|guidelines?|advice"
@@ -79,7 +78,10 @@ _FAULT = re.compile(
 )
 _QUESTION = re.compile(r"(what|why|how|where|who|which|things|could|can)\b")
 # A short phrase is about its last noun, whatever qualifies it, as in "Blameless root cause".
-_TOPICAL = ("cause", "timeline", "symptom", "follow-up", "prevention", "lesson", "fix", "summary")
+_TOPICAL = {
+    role: _WORDS[role]
+    for role in ("cause", "timeline", "symptom", "follow-up", "prevention", "lesson", "fix")
+} | {"rule": "rule|guidance|advice|recommendations?", "summary": "summary"}
 _PHRASE_END = (
     r"(?=$|[,/]| (?:and|&|/|of|from|analysis|plan|steps|learn\w+|applied)\b)|(?<=[\u3040-\u9fff])"
 )
@@ -102,8 +104,8 @@ _ROLES = [
     for role, words in _WORDS.items()
 ]
 _ABOUT = [
-    (role, re.compile(rf"(?:\b|(?<=[\u3040-\u9fff]))(?:{_WORDS[role]})(?:{_PHRASE_END})"))
-    for role in _TOPICAL
+    (role, re.compile(rf"(?:\b|(?<=[\u3040-\u9fff]))(?:{words})(?:{_PHRASE_END})"))
+    for role, words in _TOPICAL.items()
 ]
 
 
