@@ -19,7 +19,8 @@ def kill_at(step):
         writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
         changes = writes or event in ("os.rename", "os.link", "os.remove")
         path = str(arguments[0]) if changes else ""
-        if path.startswith(root) and "cache" not in path and next(steps) == step:
+        is_note = "cache" in path or (writes and path.endswith("journal"))
+        if path.startswith(root) and not is_note and next(steps) == step:
             os._exit(KILLED)
 
     sys.addaudithook(audit)

@@ -26,6 +26,7 @@ COMMANDS = [
     "publish lesson",
     "promote lesson --override Now",
     "demote rule",
+    "edit lesson --action Wait. --rename other",
     "distill --submit ../draft.md",
     "distill --cite lesson uncited",
     "upkeep --apply",
@@ -40,7 +41,7 @@ COMMANDS = [
 @pytest.fixture(scope="module")
 def start(tmp_path_factory):
     repo = Repo(tmp_path_factory.mktemp("crashes") / "repo").with_brain()
-    repo.lesson("lesson", "Keep 1.", visibility="private")
+    repo.lesson("lesson", "Keep 1.", visibility="private", aliases=["former"])
     repo.lesson("rule", "Keep 2.", "rules", override="Now.", confidence="high")
     twin = {"title": "Cookies need SameSite", "triggers": ["set a cookie", "login loops"]}
     repo.lesson("twin", "Keep 3.", **twin), repo.lesson("twin-too", "Keep 4.", **twin)
@@ -76,6 +77,7 @@ def test_a_kill_loses_nothing_and_leaves_no_broken_file(start, command, tmp_path
         text = "".join(path.read_text("utf-8") for path in kept)
         assert [n for n in range(1, 8) if f"Keep {n}." not in text] == [], step
         assert repo.codes("lint") == [], step
+        assert all(map(repo.brain().resolve, ("former", "lesson", "twin-too"))), step
         assert ".scar-tmp" not in repo.git("status", "--porcelain", "-uall").out, step
         if not killed:
             break

@@ -73,7 +73,8 @@ class FixVerdict(NamedTuple):
 
 def fix_verdicts(brain: Brain, lesson_id: str) -> list[FixVerdict]:
     facts = brain.lessons[lesson_id]
-    cited = [name for name in facts.records if name in brain.records] if facts.has_signature else []
+    names = brain.cited(facts) if facts.has_signature else ()
+    cited = [name for name in names if name in brain.records]
     verdicts = []
     for record in map(brain.record, cited):
         if (changes := read_changes(record.body)) and (check := brain.lesson(lesson_id).signature):

@@ -125,7 +125,7 @@ def _citations(
     among: list[tuple[str, Words]] = []
     for name in citable(visible, scope):
         facts = visible.audience.lessons[name]
-        cited = (visible.records[r] for r in facts.records if r in visible.records)
+        cited = (visible.records[r] for r in visible.brain.cited(facts) if r in visible.records)
         among.append((name, known[name]))
         among += [(name, _words(visible.record(r.id))) for r in cited if r.scope == scope]
     if not among:
