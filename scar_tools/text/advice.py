@@ -291,7 +291,7 @@ def _is_adverb(word: str) -> bool:
 
 
 def _is_history(clause: str) -> bool:
-    """Whether the main clause is in the past or explains, so that a modal after it gives no advice."""
+    """Whether the main clause is in the past or explains, so that its modal gives no advice."""
     past, modal = _PAST.search(clause), _MODAL.search(clause) or _REQUIRES.search(clause)
     opens = re.match(r"\W*(?:[Ww]e |I )?[A-Za-z]+[^e\W]ed (?:the|an?|to|X_)\b", clause)
     earlier = past and modal and past.start() < modal.start() and not _CONDITION.match(clause)
