@@ -3,14 +3,17 @@
 Settings, the ledger and `scar bench` call it `kernel`.
 """
 
+import heapq
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.cache import digest
 from scar_tools.brain.evidence.score import INJECTED_FROM, advice
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.git.repository import head_stamp
+from scar_tools.text.dates import today
 from scar_tools.text.terminal import one_line
 from scar_tools.text.tokens import clip, count_tokens
 
@@ -68,29 +71,15 @@ def briefing_of(brain: Brain) -> Briefing:
         rows = brain.map_lessons("briefing-lessons", _row)
         for name in filter(audience.reworded, rows):
             rows[name] = _row(audience.lesson(name))
-        lessons = [
-            BriefingLesson(
-                name,
-                *row,
-                (found := brain.evidence(name)).confidence,
-                found.rank_weight,
-                found.provisional,
-            )
-            for name, row in rows.items()
-            if name not in hidden and brain.lessons[name].status != "retired"
-        ]
+        marks, wanted = brain.settings.recall.noise_marks, []
+        for name, found in brain.all_evidence.items():
+            is_worthy = found.confidence >= INJECTED_FROM and found.noise_marks < marks
+            if name not in hidden and (row := rows[name]) and (is_worthy or any(row[2:])):
+                rating = found.confidence, found.rank_weight, found.provisional
+                wanted.append(BriefingLesson(name, *row, *rating))
         broken = len(brain.unreadable())
         note = f" Lesson files that could not be read: {broken}; see `scar lint`."
         guide = GUIDE + note if broken else GUIDE
-        marks = brain.settings.recall.noise_marks
-        wanted = [
-            lesson
-            for lesson in lessons
-            if lesson.section != _TITLES
-            or (
-                lesson.confidence >= INJECTED_FROM and brain.evidence(lesson.id).noise_marks < marks
-            )
-        ]
         chosen = _worth_naming(wanted, _near_recent_work(brain) if wanted else [])
         budget = brain.settings.budgets.kernel
         return tuple(assemble(chosen, budget, guide, unnamed=len(wanted) - len(chosen)))
@@ -101,22 +90,20 @@ def briefing_of(brain: Brain) -> Briefing:
 
 
 def _near_recent_work(brain: Brain) -> list[str]:
-    """The ids of the lessons that bear on the last few commits, the latest commit's first."""
-    from scar_tools.git.repository import Git, GitError
-    from scar_tools.recall.history import recent_work
-    from scar_tools.recall.recaller import Recaller
+    """The ids of the lessons that bear on the last few commits, the latest commit's first.
 
-    recaller = Recaller(brain, watch=False, encoder=False, max_to_embed=0)
-    recaller.look_up_files()  # hooks cannot wait for this, and a session's start can
-    try:
-        git = Git(brain.project.code_root)
-        git.forbid_fetching()
-        works = [work for work in recent_work(git, _RECENT_COMMITS) if work.files]
-    except GitError:
-        return []
-    tried = (each for work in reversed(works) for each in (work, work._replace(task="")))
-    found = (r.card.id for work in tried for r in recaller.recall(work, unasked=True).results)
-    return list(dict.fromkeys(found))[:_MOST_RECENT]
+    A vote changes little here, so it is not waited for: the caller drops those that it mutes.
+    """
+    root, audience = brain.project.code_root, Audience(brain)
+    lessons = digest((brain.layout.lessons, brain.settings.data, sorted(audience.withheld)))
+    name, context = f"agents.recent-work-{digest(root):x}", (lessons, today())
+
+    def compute() -> list[str]:
+        from scar_tools.recall.history import near_recent_commits
+
+        return near_recent_commits(brain, _RECENT_COMMITS, context)[:_MOST_RECENT]
+
+    return brain.cache.value(name, (context, head_stamp(root)), compute)
 
 
 def _worth_naming(lessons: list[BriefingLesson], recent: list[str]) -> list[BriefingLesson]:
@@ -124,18 +111,21 @@ def _worth_naming(lessons: list[BriefingLesson], recent: list[str]) -> list[Brie
 
     Hooks bring up the rest when they bear on a step. A few titles cost little, so all are kept.
     """
-    lessons = [lesson._replace(is_recent=lesson.id in recent) for lesson in lessons]
-    rest = sorted((lesson for lesson in lessons if lesson.section == _TITLES), key=_order)
+    lessons = [one._replace(is_recent=True) if one.id in recent else one for one in lessons]
+    rest = [lesson for lesson in lessons if lesson.section == _TITLES]
     if len(rest) > _MOST_TITLES:
         rest = [each for each in rest if each.confidence * each.weight > INJECTED_FROM]
-    return [lesson for lesson in lessons if lesson.section != _TITLES] + rest[:_MOST_TITLES]
+    best = heapq.nsmallest(_MOST_TITLES, rest, key=_order)
+    return [lesson for lesson in lessons if lesson.section != _TITLES] + best
 
 
 def _order(lesson: BriefingLesson) -> tuple[int, float, str]:
     return lesson.section, -lesson.confidence * lesson.weight, lesson.id
 
 
-def _row(lesson: Lesson) -> tuple[str, str, bool, bool]:
+def _row(lesson: Lesson) -> tuple[str, str, bool, bool] | None:
+    if lesson.status == "retired":
+        return None
     general = is_general(lesson)
     return lesson.title, lesson.action if lesson.is_rule or general else "", lesson.is_rule, general
 

@@ -62,21 +62,22 @@ TARGETS = {
 FORMATS = (*TARGETS, "jsonl")
 
 
-def exported(brain: Brain, form: str, private: bool) -> str:
-    """JSON lines, or the marked block. Unless `private`, it has passed the leak check."""
+def exported(brain: Brain, form: str, private: bool) -> list[str]:
+    """JSON lines, or the one marked block. Unless `private`, they have passed the leak check."""
     view = view_of(brain, private)
     if form == "jsonl":
-        text = "".join(dump(lesson.as_lesson()) + "\n" for lesson in view.lessons)
+        parts = [dump(lesson.as_lesson()) + "\n" for lesson in view.lessons]
     else:
-        text = f"{BEGIN}\n{_instructions(view, form, brain.settings.budgets.kernel)}\n{END}\n"
+        parts = [f"{BEGIN}\n{_instructions(view, form, brain.settings.budgets.kernel)}\n{END}\n"]
     if not private:
-        refuse_leaks(brain, text)
-    return text
+        refuse_leaks(brain, *parts)
+    return parts
 
 
-def refuse_leaks(brain: Brain, text: str) -> None:
+def refuse_leaks(brain: Brain, *texts: str) -> None:
     check = LeakCheck(brain)
-    if found := check.masked(check.file("export", text.encode(), built=True)):
+    found = [f for text in texts for f in check.file("export", text.encode(), built=True)]
+    if found := check.masked(found):
         reasons = "; ".join(dict.fromkeys(finding.message for finding in found))
         raise Refusal(f"the export {reasons}. `scar leak` names the lessons")
 

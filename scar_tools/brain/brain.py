@@ -85,7 +85,7 @@ class Brain:
         return LessonHistory(self)
 
     def each(
-        self, name: str, context: Any, keys: Mapping[str, Key], compute: Callable[[str], T]
+        self, name: str, context: Any, keys: Mapping[str, Any], compute: Callable[[str], T]
     ) -> dict[str, T]:
         """`compute(key)` for each key, cached on disk under `name` and `compute`'s module."""
         return self._each(_cache_name(name, compute), context, keys, compute)
@@ -104,15 +104,8 @@ class Brain:
 
     @cached_property
     def fingerprint(self) -> int:
-        """Changes with any lesson, record, outcome or setting, and with the day.
-
-        Outcomes are never edited, so in the working copy their folders' times stand for them.
-        """
-        if isinstance(self.tree, WorkTree):
-            outcomes = self.tree.folders(f"{self.layout.brain}/outcomes")
-        else:
-            outcomes = self.layout.folder("outcomes")
-        files = self.layout.lessons, self.layout.records, outcomes
+        """Changes with any lesson, record, outcome or setting, and with the day."""
+        files = self.layout.lessons, self.layout.records, self.layout.outcome_folders
         return digest((files, self.settings.data, today(), self._filters))
 
     def derived(self, name: str, compute: Callable[[], T], context: Any = None) -> T:
@@ -286,10 +279,20 @@ class Brain:
     def evidence(self, lesson_id: str) -> "Evidence":
         return self.history.evidence(self.lessons[lesson_id])
 
+    @property
+    def all_evidence(self) -> dict[str, "Evidence"]:
+        """Every lesson's evidence, for ranking and lists. A gate asks `evidence` instead, since an
+        outcome that was edited in place is only seen here the next day."""
+        return self.once(_all_evidence)
+
     def note_written(self, path: str) -> None:
         """Take in one new or changed file. A lesson or record costs no rereading of the others."""
         self.as_read.pop(path, None)
         top = self.layout.brain
+        if path.startswith(f"{top}/outcomes/"):
+            self.layout.forget("outcomes")
+            self._forget("fingerprint", "history")
+            return
         is_record = path.startswith((f"{top}/records/", f"{LOCAL_RECORDS}/"))
         if not (is_record or path.startswith((f"{top}/lessons/", f"{top}/rules/", f"{DRAFTS}/"))):
             self._forget_files()
@@ -314,8 +317,19 @@ class Brain:
             self._forget("aliases")
 
     def note_removed(self, path: str) -> None:
+        """Forget one file. A lesson costs no rereading of the others."""
         self.as_read.pop(path, None)
-        self._forget_files()
+        if "lessons" not in vars(self) or path not in self.lesson_files:
+            self._forget_files()
+            return
+        gone = self.lesson_files.pop(path)
+        del self.layout.lessons[path]
+        self.lessons.pop(gone.id, None)
+        if len(self.lessons) != len(self.lesson_files):  # it may have hidden another of its id
+            self._forget("lessons")
+        self.reader.forget(path)
+        self.layout.forget("lessons", "rules")
+        self._forget("fingerprint", "signed", "aliases")
 
     def reload(self) -> None:
         """Forget all that was read from the working copy."""
@@ -329,6 +343,10 @@ class Brain:
         self._once.clear()
         for name in properties:
             vars(self).pop(name, None)
+
+
+def _all_evidence(brain: Brain) -> dict[str, "Evidence"]:
+    return brain.history.all_evidence()
 
 
 def _cache_name(name: str, compute: Callable[..., object]) -> str:

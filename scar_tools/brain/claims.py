@@ -77,9 +77,9 @@ def earlier_votes(brain: Brain, lesson_id: str) -> EarlierVotes | None:
     return found if earlier or alongside else None
 
 
-def standing(brain: Brain, lesson_id: str) -> Evidence:
+def standing(brain: Brain, lesson_id: str, earned: Evidence | None = None) -> Evidence:
     """The evidence to show. A lesson is `eligible` only if `scar promote` would take it now."""
-    evidence, facts = brain.evidence(lesson_id), brain.lessons[lesson_id]
+    evidence, facts = earned or brain.evidence(lesson_id), brain.lessons[lesson_id]
     if facts.is_rule or facts.included or not evidence.eligible:
         return evidence
     return evidence._replace(eligible=not promotion_shortfalls(brain, lesson_id))

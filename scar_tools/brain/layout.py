@@ -5,7 +5,7 @@ from functools import cached_property
 from scar_tools.brain.cache import digest
 from scar_tools.brain.formats.paths import DRAFTS, LOCAL_RECORDS
 from scar_tools.brain.settings.load import Settings
-from scar_tools.brain.trees import Key, Tree
+from scar_tools.brain.trees import Key, Tree, WorkTree
 
 FOLDERS = ("records", "lessons", "rules", "inbox", "included", "outcomes")
 CHECKSUMS = "checksums.txt"  # in each included brain's folder
@@ -31,6 +31,13 @@ def _markdown(files: dict[str, Key]) -> dict[str, Key]:
         for path, key in files.items()
         if path[-3:].lower() == ".md" and not ("/." in path and is_litter(path))
     }
+
+
+def _by_folder(files: dict[str, Key]) -> dict[str, dict[str, Key]]:
+    grouped: dict[str, dict[str, Key]] = {}
+    for path, key in files.items():
+        grouped.setdefault(path.rpartition("/")[0], {})[path] = key
+    return grouped
 
 
 class Layout:
@@ -96,10 +103,34 @@ class Layout:
     @cached_property
     def outcomes(self) -> dict[str, dict[str, Key]]:
         """Every file under `outcomes/`, even one that is no outcome, by its folder."""
-        grouped: dict[str, dict[str, Key]] = {}
-        for path, key in self.folder("outcomes").items():
-            grouped.setdefault(path.rpartition("/")[0], {})[path] = key
-        return grouped
+        return _by_folder(self.folder("outcomes"))
+
+    def outcomes_under(self, folder: str) -> dict[str, dict[str, Key]]:
+        """That part of `outcomes`, without listing the rest."""
+        return _by_folder(self.tree.files(folder))
+
+    @cached_property
+    def outcome_keys(self) -> dict[str, Key]:
+        """A key for each folder of `outcomes`, which changes with any of its files."""
+        return {folder: digest(files) for folder, files in self.outcomes.items()}
+
+    @cached_property
+    def outcome_folders(self) -> dict[str, Key]:
+        """A quicker key for each folder in `outcomes/`, which changes when a file comes or goes.
+
+        Outcomes are never edited, so in the working copy their folder's times stand for them.
+        """
+        if not isinstance(self.tree, WorkTree):
+            return self.outcome_keys
+        top = f"{self.brain}/outcomes"
+        return {f"{top}/{name}": key for name, key in self.tree.folders(top).items()}
+
+    def forget(self, *folders: str) -> None:
+        """List these folders again when next asked. The caller keeps `lessons` and `records`."""
+        for name in folders:
+            self._listed.pop(name, None)
+        for name in ("outcomes", "outcome_keys", "outcome_folders") * ("outcomes" in folders):
+            vars(self).pop(name, None)
 
     def is_rule(self, path: str) -> bool:
         name = self.included(path)

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _NO_VOTES = Tally()
+_FEW = 10  # lessons whose outcomes are read sooner than all outcomes are listed
 
 
 class Snapshot(Protocol):
@@ -53,7 +54,7 @@ class Snapshot(Protocol):
     def cited(self, lesson: LessonFacts) -> tuple[str, ...]: ...
 
     def each(
-        self, name: str, context: Any, keys: Mapping[str, Key], compute: Callable[[str], T]
+        self, name: str, context: Any, keys: Mapping[str, Any], compute: Callable[[str], T]
     ) -> dict[str, T]: ...
 
 
@@ -64,9 +65,30 @@ class LessonHistory:
         self.brain = brain
         self.policy = brain.settings.evidence
         self._tomorrow = today(1)
+        self._tallied: set[str] = set()
 
     def evidence(self, lesson: LessonFacts) -> Evidence:
         return assess(self.basis(lesson), self.policy, self.brain.settings.promotion)
+
+    def all_evidence(self) -> dict[str, Evidence]:
+        """By id. Only a lesson whose file, records or folders of outcomes changed is assessed."""
+        lessons, layout = self.brain.lessons, self.brain.layout
+        files, records = layout.lessons, layout.records
+        keys = {
+            name: (
+                files[one.path],
+                [records[r.path] for r in self.records(one)],
+                self.votes_key(one),
+            )
+            for name, one in lessons.items()
+        }
+        context = self.brain.settings.data, self._tomorrow
+        rows = self.brain.each("evidence", context, keys, lambda n: self.evidence(lessons[n])[:])
+        return dict(zip(rows, map(Evidence._make, rows.values()), strict=True))
+
+    def votes_key(self, lesson: LessonFacts) -> list[Key]:
+        """Changes when an outcome of the lesson comes or goes."""
+        return list(self._folders_of(lesson).values())
 
     def basis(self, lesson: LessonFacts) -> Basis:
         records = self.records(lesson)
@@ -96,14 +118,16 @@ class LessonHistory:
 
     def records(self, lesson: LessonFacts) -> list[RecordFacts]:
         """The complete records that a lesson cites, with those of its members, by id."""
-        cited, seen, waiting = set(self.brain.cited(lesson)), {lesson.id}, list(lesson.members)
+        if not ((own := self.brain.cited(lesson)) or lesson.members):
+            return []
+        cited, seen, waiting = set(own), {lesson.id}, list(lesson.members)
         while waiting:
             name = self.brain.resolve(waiting.pop())
             if name and name not in seen:
                 seen.add(name)
                 cited.update(self.brain.cited(self.brain.lessons[name]))
                 waiting += self.brain.lessons[name].members
-        found = map(self.brain.records.get, sorted(cited)) if cited else ()
+        found = map(self.brain.records.get, sorted(cited))
         return [record for record in found if record and record.complete]
 
     def _recurrence(self, records: list[RecordFacts]) -> int:
@@ -140,53 +164,63 @@ class LessonHistory:
 
     def tally(self, lesson: LessonFacts) -> Tally:
         folders = self._folders_of(lesson)
-        if len(folders) == 1:
-            counts, _ = self._summaries[folders[0]]
+        self._tallied.add(lesson.id)
+        if len(folders) == 1 and len(self._tallied) > _FEW:
+            counts, _ = self._summaries.get(next(iter(folders)), (_NO_VOTES, ()))
             return Tally._make(counts)
         return tally(self.outcomes(lesson), self.policy) if folders else _NO_VOTES
 
     def outcomes(self, lesson: LessonFacts) -> list[Outcome]:
         """Every outcome under the lesson's id and its aliases, counted or not, oldest first."""
-        return sorted(vote for folder in self._folders_of(lesson) for vote in self._read(folder)[0])
+        layout, folders = self.brain.layout, self._folders_of(lesson)
+        paths = (path for each in folders for path in layout.outcomes_under(each).get(each, ()))
+        return read_outcomes(layout.tree, paths, layout.brain)[0]
 
     def problems(self) -> list[Finding]:
         return [Finding(*problem) for _, found in self._summaries.values() for problem in found]
 
-    def _folders_of(self, lesson: LessonFacts) -> list[str]:
-        taken = self.brain.lessons
-        former = [name for name in lesson.aliases if name not in taken]
-        owned = [name for name in former if self.brain.aliases.get(name, lesson.id) == lesson.id]
-        return [folder for name in (lesson.id, *owned) for folder in self.folders.get(name, ())]
-
-    @cached_property
-    def folders(self) -> dict[str, list[str]]:
-        """The folders of outcomes, by the id that they are named for."""
-        found: dict[str, list[str]] = {}
-        top = f"{self.brain.layout.brain}/outcomes/"
-        for folder in self.brain.layout.outcomes:
-            if folder.startswith(top):
-                name = folder.rpartition("/")[2]
-                brain, _, rest = name.partition("--")  # as `as_file_name` joins them
-                is_included = rest and brain in self.brain.settings.includes
-                name = qualified(brain, slug(rest)) if is_included else slug(name)
-                found.setdefault(name, []).append(folder)
+    def _folders_of(self, lesson: LessonFacts) -> dict[str, Key]:
+        found = self.folders.get(lesson.id, {})
+        for name in lesson.aliases:
+            owner = self.brain.aliases.get(name, lesson.id)
+            if name not in self.brain.lessons and owner == lesson.id:
+                found = found | self.folders.get(name, {})
         return found
 
     @cached_property
-    def folder_keys(self) -> dict[str, int]:
-        return {folder: digest(files) for folder, files in self.brain.layout.outcomes.items()}
+    def folders(self) -> dict[str, dict[str, Key]]:
+        """The folders of outcomes with their keys, by the id that they are named for."""
+        keys, includes = self.brain.layout.outcome_folders, list(self.brain.settings.includes)
+        found: dict[str, dict[str, Key]] = {}
+        for top, rows in self.brain.each("outcome-folders", includes, keys, self._named).items():
+            for name, folder in rows:
+                found.setdefault(name, {})[folder] = keys[top]
+        return found
+
+    def _named(self, top: str) -> list[tuple[str, str]]:
+        """Each folder with files at or under `top`, after the id that it is named for."""
+        found, layout = [], self.brain.layout
+        for folder in layout.outcomes_under(top):
+            if folder.startswith(f"{layout.brain}/outcomes/"):
+                name = folder.rpartition("/")[2]
+                brain, _, rest = name.partition("--")  # as `as_file_name` joins them
+                is_included = rest and brain in self.brain.settings.includes
+                found.append((qualified(brain, slug(rest)) if is_included else slug(name), folder))
+        return found
+
+    @property
+    def folder_keys(self) -> dict[str, Key]:
+        return self.brain.layout.outcome_keys
 
     @cached_property
     def _summaries(self) -> dict[str, tuple[Any, Any]]:
+        layout = self.brain.layout
+
         def summary(folder: str) -> tuple[Any, Any]:
-            outcomes, findings = self._read(folder)
+            outcomes, findings = read_outcomes(layout.tree, layout.outcomes[folder], layout.brain)
             return tuple(tally(outcomes, self.policy)), [tuple(finding) for finding in findings]
 
-        return self.brain.each("outcomes", repr(self.policy), self.folder_keys, summary)
-
-    def _read(self, folder: str) -> tuple[list[Outcome], list[Finding]]:
-        layout = self.brain.layout
-        return read_outcomes(layout.tree, layout.outcomes[folder], layout.brain)
+        return self.brain.each("outcomes", repr(self.policy), layout.outcome_keys, summary)
 
 
 def read_outcomes(

@@ -61,6 +61,11 @@ def deletions(git: Git, head: str, since: str = "") -> dict[str, str]:
     return {path: commit.id for commit in reversed(commits) for path in commit.paths}
 
 
+def deletes_files(git: Git, old: str, new: str) -> bool:
+    """Whether one commit lacks a file that another has."""
+    return bool(git.run("diff-tree", "-r", "--name-only", "--diff-filter=D", old, new, "--"))
+
+
 def renames(git: Git, ids: Iterable[str]) -> dict[tuple[str, str], str]:
     """The new path, by commit and old path, of each file that these commits rename."""
     commits = commits_by_id(git, ids, ("--raw", "--diff-filter=R", "--find-renames"))

@@ -93,6 +93,18 @@ def commits_with_patches(git: Git, head: str, count: int) -> Iterator[Commit]:
     return log(git, *order, *CHANGE_FLAGS, head, "--")
 
 
+def latest_ids(git: Git, count: int) -> list[str]:
+    """The ids of HEAD's last commits that are not merges, newest first."""
+    return git.text("rev-list", f"--max-count={count}", "--no-merges", "HEAD", "--").split()
+
+
+def patch_of(git: Git, id: str, without: str | None) -> Iterator[Commit]:
+    """That commit, unless it changes only the folder `without`. A hook can afford to ask."""
+    paths = [f":(exclude,literal){without}"] if without else []
+    output = git.run("log", _FORMAT, *_PLAIN, *CHANGE_FLAGS, "--no-walk", id, "--", *paths)
+    return map(_commit, _entries(iter([output])))
+
+
 def patches_since(git: Git, head: str, excluded: Iterable[str]) -> Iterator[Commit]:
     """The commits that only `head` has, merges aside, oldest first."""
     order = ("--no-merges", "--date-order", "--reverse")

@@ -114,7 +114,7 @@ class Recaller:
                 index = StoredIndex(store)
                 return [name for number in roster for name in index.card(number).files]
 
-        MissingFiles(self.brain).look_up(self._file.use(self._path(), names))
+        MissingFiles(self.brain).keep_up(self._stamp(), lambda: self._file.use(self._path(), names))
 
     def prepare(self) -> bool:
         """Do now the indexing and embedding that a recall would. True if the encoder is ready."""

@@ -28,7 +28,8 @@ class Selector:
         """Each lesson's Rating as a plain tuple."""
         brain = self._brain
         return brain.derived(
-            "ratings", lambda: {name: Rating.of(brain.evidence(name))[:] for name in brain.lessons}
+            "ratings",
+            lambda: {name: Rating.of(found)[:] for name, found in brain.all_evidence.items()},
         )
 
     @cached_property

@@ -12,6 +12,7 @@ from functools import cached_property
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
 from scar_tools.brain.formats.model import Lesson
+from scar_tools.text.dates import today
 
 _FILE = r"(?<![\w./@*-])(?:\./)?((?:[\w.@-]+/)*[\w.@-]+\.[A-Za-z]\w{0,7})(?![\w/(*])"
 _MOST_NAMED = 60
@@ -61,6 +62,23 @@ class MissingFiles:
     def moved(self, names: Iterable[str]) -> dict[str, str]:
         """The present path of each of `names` that was renamed."""
         return {name: fate for name in self._missing(names) if (fate := self._fates.get(name))}
+
+    def keep_up(self, stamp: int, every_name: Callable[[], Iterable[str]]) -> None:
+        """Look every name up, unless that was done today for this `stamp`, and no file has gone."""
+        from scar_tools.git.file_history import deletes_files
+        from scar_tools.git.repository import Git, GitError
+
+        name, context = f"{self._name}-seen", (stamp, today())
+        try:
+            git = Git(self._root)
+            git.forbid_fetching()
+            seen, head = self._cache.load(name, context), git.commit("HEAD")
+            is_current = seen and not deletes_files(git, seen, head)
+        except GitError:
+            is_current, head = False, ""
+        if not is_current:
+            self.look_up(every_name())
+        self._cache.store(name, context, head)
 
     def look_up(self, names: Iterable[str]) -> "MissingFiles":
         """Read from history what became of `names`. Without a history, nothing is gone."""

@@ -7,7 +7,9 @@ from scar_tools.agents.harnesses import Reply
 from scar_tools.agents.hooks.conversation import Conversation
 from scar_tools.agents.hooks.events import Event, text_at
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats.paths import LOCAL_INBOX
 from scar_tools.recall.ledger import Served
+from scar_tools.text.dates import today
 
 _BRIEFED = "was briefed"
 
@@ -19,7 +21,8 @@ def of_session(brain: Brain, event: Event, conversation: Conversation) -> str:
     elif event.harness.protocol.keeps_briefing and _BRIEFED in conversation.told():
         return ""
     text = _briefing(brain, conversation)
-    brain.derived("indexed", lambda: _index(brain))
+    lessons = brain.layout.lessons, brain.settings.data
+    brain.cache.value("agents.indexed", lessons, lambda: _index(brain))
     is_new = source not in ("resume", "fork", "compact")
     if is_new and brain.settings.agents.questions and (waiting := _waiting(brain)):
         conversation.log_tokens("question", waiting)
@@ -64,13 +67,19 @@ def _briefing(brain: Brain, conversation: Conversation) -> str:
 
 
 def _waiting(brain: Brain) -> str:
-    from scar_tools.brain.access.records import VisibleRecords
-    from scar_tools.brain.access.scope import Audience
-    from scar_tools.capture.inbox.store import read_inbox
-    from scar_tools.curation.reports.waiting import waiting_line
+    def compute() -> str:
+        from scar_tools.brain.access.records import VisibleRecords
+        from scar_tools.brain.access.scope import Audience
+        from scar_tools.capture.inbox.store import read_inbox
+        from scar_tools.curation.reports.waiting import waiting_line
 
-    uncited = VisibleRecords(Audience(brain)).uncited()
-    line = waiting_line(len(read_inbox(brain).waiting), len(uncited))
+        uncited = VisibleRecords(Audience(brain)).uncited()
+        return waiting_line(len(read_inbox(brain).waiting), len(uncited))
+
+    layout, project = brain.layout, brain.project
+    files = layout.lessons, layout.records, layout.folder("inbox"), brain.tree.files(LOCAL_INBOX)
+    context = files, brain.settings.data, project.scope, project.away, today()
+    line = brain.cache.value("agents.waiting", context, compute)
     return line and f"Waiting, for when the user wants: {line}."
 
 

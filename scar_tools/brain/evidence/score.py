@@ -1,12 +1,11 @@
 """A lesson's confidence, weight and eligibility. Confidence and weight are in hundredths."""
 
-import itertools
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from scar_tools.brain.evidence.votes import OUTCOMES, Tally
 from scar_tools.brain.settings.tables import EvidenceSettings, PromotionSettings, hundredths
-from scar_tools.text.similarity import groups, similarity, vocabulary
+from scar_tools.text.similarity import alike, groups, vocabulary
 from scar_tools.text.wording import plural
 
 LOWEST = 10
@@ -191,10 +190,11 @@ def ways_up(basis: Basis, policy: EvidenceSettings) -> list[tuple[str, int]]:
 
 def independent(records: Sequence[tuple[set[str], str]], threshold: float) -> int:
     """Count (incidents, text) pairs; those that share an incident or read alike count once."""
-    words = [vocabulary(text) for _, text in records]
-    links = (
-        (one, other)
-        for one, other in itertools.combinations(range(len(records)), 2)
-        if records[one][0] & records[other][0] or similarity(words[one], words[other]) >= threshold
-    )
+    first: dict[str, int] = {}
+    links = [
+        (first.setdefault(incident, place), place)
+        for place, (incidents, _) in enumerate(records)
+        for incident in incidents
+    ]
+    links += alike([vocabulary(text) for _, text in records], threshold)
     return len(groups(len(records), links))

@@ -291,6 +291,7 @@ class Writer:
         journal.note(self.project, target, None, moved)
         move(old, new)
         self.brain.note_removed(path)
+        self.brain.note_written(target)
         if moved != data:
             self._put(target, moved, data)
 

@@ -129,7 +129,7 @@ def references(brain: Brain) -> Iterator[Finding]:
         if name not in known and name not in brain.aliases:
             problem = "no lesson has this id"
             fix = "add it to a lesson's `aliases`, or delete the folder"
-            yield Finding(folders[0], 1, "lint.orphan-outcomes", WARNING, problem, fix)
+            yield Finding(min(folders), 1, "lint.orphan-outcomes", WARNING, problem, fix)
 
 
 def rules(brain: Brain) -> Iterator[Finding]:

@@ -55,11 +55,12 @@ def run(args: argparse.Namespace) -> Output:
         warn(f"left out {plural(private, 'private lesson')}; --private includes them")
     if args.format == "ast-grep":
         return _export_checks(brain, args)
-    text = exported(brain, args.format, args.private)
-    if args.out == "-" or (args.format == "jsonl" and not args.out):
-        if args.format == "jsonl":  # JSON already, so --json changes nothing
-            sys.stdout.write(text)
-            return Output()
+    parts = exported(brain, args.format, args.private)
+    if args.format == "jsonl" and args.out in (None, "", "-"):
+        sys.stdout.writelines(parts)  # JSON already, so --json changes nothing
+        return Output()
+    text = "".join(parts)
+    if args.out == "-":
         return Output({"text": text}, text.removesuffix("\n"))
     path = write_export(brain.project, text, args.format, args.out, args.private)
     return Output({"path": path}, path)

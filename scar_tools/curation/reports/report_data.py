@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.access.scope import Audience
-from scar_tools.brain.cache import digest
 from scar_tools.brain.claims import standing
 from scar_tools.brain.evidence.score import Evidence
 from scar_tools.brain.evidence.votes import counted
-from scar_tools.brain.formats.model import Lesson, LessonFacts
+from scar_tools.brain.formats.model import Lesson
 from scar_tools.recall import ledger
 from scar_tools.text.dates import today
 
@@ -81,9 +80,11 @@ class ReportData:
         """The visible lessons, sorted by id. For speed they have no body or signature."""
         brain = self.brain
         heads = brain.map_lessons("heads", lambda one: tuple(one._replace(body="", signature=None)))
+        earned = brain.all_evidence
         return {
             name: RatedLesson(
-                self.audience.redacted(Lesson._make(heads[name])), standing(brain, name)
+                self.audience.redacted(Lesson._make(heads[name])),
+                standing(brain, name, earned[name]),
             )
             for name in sorted(self.audience.lessons)
         }
@@ -102,15 +103,15 @@ class ReportData:
         return self.activity(recent_days())
 
     def activity(self, period: Period) -> Activity:
+        first, last = period
         votes = {
-            name: Counter(outcome for day, outcome in self._votes[name] if period.contains(day))
-            for name in self.entries
-            if name in self._votes
+            name: [outcome for day, outcome in cast if first <= day <= last]
+            for name, cast in sorted(self._votes.items())
         }
         return Activity(
             [name for name, facts in self.visible.records.items() if period.contains(facts.date)],
             [name for name, entry in self.entries.items() if period.contains(entry.lesson.created)],
-            {name: counts for name, counts in votes.items() if counts},
+            {name: Counter(cast) for name, cast in votes.items() if cast},
             self._recalls(period),
         )
 
@@ -130,14 +131,10 @@ class ReportData:
         """The day and outcome of each vote that counts, read again only where some have changed."""
         history, lessons = self.brain.history, self.audience.lessons
 
-        def key(facts: LessonFacts) -> list[int]:
-            folders = (f for n in (facts.id, *facts.aliases) for f in history.folders.get(n, ()))
-            return [history.folder_keys[folder] for folder in folders]
-
         def days(name: str) -> list[tuple[str, str]]:
             return [(vote.day, vote.outcome) for vote in counted(history.outcomes(lessons[name]))]
 
-        keys = {name: digest(found) for name, facts in lessons.items() if (found := key(facts))}
+        keys = {name: key for name, facts in lessons.items() if (key := history.votes_key(facts))}
         return self.brain.each("vote-days", None, keys, days)
 
 
