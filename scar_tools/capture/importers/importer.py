@@ -11,7 +11,7 @@ from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.model import Lesson, Record
 from scar_tools.brain.formats.paths import MAX_FILE_BYTES
 from scar_tools.brain.writing.writer import Writer
-from scar_tools.capture.importers import sources
+from scar_tools.capture.importers import joining, scar_brain, sources
 from scar_tools.capture.importers.entry import Entry, Found, Skip
 from scar_tools.capture.importers.fixes import link_fixes
 from scar_tools.capture.importers.formats import ast_grep, failure_memory
@@ -55,19 +55,32 @@ def import_path(
     report = ImportReport()
     places = SourceIds(target, brain.project.root)
     own = _own_folders(brain, target)
-    found = [] if format == ast_grep.NAME else sources.find(target, BY_NAME.get(format), own)
+    other = _other_brain(brain, target, format)
+    own += other.folders if other else []
+    has_files = format in ("", *BY_NAME) and not (other and os.path.realpath(target) in own)
+    found = sources.find(target, BY_NAME.get(format), own) if has_files else []
+    if other:  # its other documents count if they are in a known format, and not in it yet
+        known = (each for each in found if each.file.problem != sources.UNKNOWN)
+        found = [each for each in known if not other.has_imported(each.file.path)]
     project = _rule_project(brain, target, format)
     rules = project.read() if project else []
     found = [each for each in found if not project or each.file.location not in project.files]
     entries = [*rules, *_entries(found, brain)]
     items = list(_items(entries, places, report))
     _tidy(items, {each.file.path for each in found if each.format is BY_NAME["jsonl"]}, brain)
-    locations = {file.path: file.location for file, entry in entries if isinstance(entry, Entry)}
+    stored = list(other.entries()) if other else []
+    documents, carried = items, list(_items(stored, places, report))
+    items = documents + carried
+    locations = {f.path: f.location for f, entry in (*entries, *stored) if isinstance(entry, Entry)}
     read_as = ((one.file.path, one.file.decoded[1]) for one in found if one.file.path in locations)
     report.encodings += (GuessedEncoding(*one) for one in read_as if not one[1].startswith("utf"))
     scopes = {path: _attached_scope(os.path.dirname(place)) for path, place in locations.items()}
     for item in items:
         item.scope = scope_name(scope) or scopes[item.source] or brain.project.scope
+    for item in carried:
+        item.scope = item.model.scope or item.scope
+    if other:
+        joining.add_terms(brain, other, report, dry_run=dry_run)
     writer = Writer(brain, durable=False, dry_run=dry_run)
     if public:
         writer.validator.leaks  # noqa: B018 (a missing denylist stops the run before it writes)
@@ -77,12 +90,16 @@ def import_path(
         return places.of(location) == place and not os.path.lexists(location)
 
     assign(items, writer, has_moved)
+    if other:
+        joining.match_lessons(brain, carried, other, report)
     store = ImportWriter(writer, report, items, public=public, has_moved=has_moved)
     for item in progress(sorted(items, key=_write_order), "Importing"):
         store.put(item)
     if store.published:
         report.shared += _shared(brain, items, store.published)
-    link_fixes(writer, items, locations, report, cite=with_fixes)
+    if other:
+        joining.add_evidence(writer, carried, other, report)
+    link_fixes(writer, documents, locations, report, cite=with_fixes)
     if format in ("", "learnings"):
         failure_memory.import_settings(brain.project, target, report, dry_run=dry_run)
     return report
@@ -96,7 +113,7 @@ def _shared(
     details = record_details(brain, records)
     for item in published if brain.records or records else ():
         assert isinstance(item.model, Lesson)
-        cited = [item.cites.id] if item.cites else []
+        cited = [record.id for record in (item.cites, *item.records) if record]
         for detail in details.shared_with(item.model._replace(id=item.id), cited):
             yield SharedDetail(item.id, *detail)
 
@@ -114,6 +131,13 @@ def _own_folders(brain: Brain, target: str) -> list[str]:
     if (os.path.realpath(target) + os.sep).startswith(own + os.sep):
         raise ScarError(f"{target} is part of this brain already", "name something outside it")
     return [own, brain.project.location(paths.out)]
+
+
+def _other_brain(brain: Brain, target: str, format: str) -> scar_brain.OtherBrain | None:
+    other = scar_brain.brain_at(target, brain.project) if format in ("", scar_brain.NAME) else None
+    if not other and format == scar_brain.NAME:
+        raise ScarError(f"{target} has no other brain", "name the folder of its scar.toml")
+    return other
 
 
 def _rule_project(brain: Brain, target: str, format: str) -> ast_grep.RuleProject | None:

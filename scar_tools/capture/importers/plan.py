@@ -44,6 +44,7 @@ class ImportItem:
     stamp: Stamp
     cites: "ImportItem | None" = None
     earlier: EarlierImport | None = None
+    records: list["ImportItem"] = field(default_factory=list)  # those that another brain cites
     id: str = field(default="", init=False)
     scope: str = field(default="", init=False)
 

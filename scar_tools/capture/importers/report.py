@@ -34,6 +34,15 @@ class LinkedFix(NamedTuple):
     record: str
 
 
+class AddedEvidence(NamedTuple):
+    """The votes that a lesson gained from another brain, and the records if it was here already."""
+
+    id: str
+    source: str
+    records: int
+    votes: int
+
+
 class SharedDetail(NamedTuple):
     """Something that a lesson which was made public has in common with a private record."""
 
@@ -71,6 +80,7 @@ class ImportReport:
     warnings: list[Remark] = field(default_factory=list)
     fixes: list[LinkedFix] = field(default_factory=list)
     encodings: list[GuessedEncoding] = field(default_factory=list)
+    evidence: list[AddedEvidence] = field(default_factory=list)
     settings: list[ImportedSetting] = field(default_factory=list)
 
     @property

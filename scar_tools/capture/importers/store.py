@@ -19,7 +19,7 @@ from scar_tools.privacy.scanner import TERMS
 from scar_tools.text.ids import slug
 
 Fields = dict[str, Any]
-_RECORD_KEYS = ("title", "date", "trigger", "incident")
+_RECORD_KEYS = ("title", "date", "trigger", "incident", "told_by", "private_terms", "quotes")
 _BLANK = Lesson("", "")
 # Optional keys, which are dropped if they are invalid.
 _OPTIONAL_KEYS = ("signature", "category", "alias", "status")
@@ -186,15 +186,19 @@ class ImportWriter:
         ]
         if model.kind == "meta" and not fields["members"]:
             fields["kind"] = None
-        own = [item.cites.id] if item.cites and item.cites.id in self.brain.records else []
-        fields["records"] = [*own, *(record.id for record in self._fix_records(item))] or None
+        own = [r.id for r in (item.cites, *item.records) if r and r.id in self.brain.records]
+        fields["records"] = list(dict.fromkeys([*own, *self._cited(item)])) or None
+        if model.origin == "distilled" and not (fields["records"] and model.mechanism):
+            fields["origin"] = "imported"
         return fields | place
 
-    def _fix_records(self, item: ImportItem) -> list[Record]:
-        """Return the records of fix commits that an earlier import of this lesson cites."""
+    def _cited(self, item: ImportItem) -> list[str]:
+        """Return the ids of the records that an earlier import of this lesson cites."""
         facts = self.brain.lessons.get(item.id) if item.earlier and item.layer == "lesson" else None
-        cited = (name for name in facts.records if name in self.brain.records) if facts else ()
-        records = map(self.brain.record, cited)
+        return [name for name in facts.records if name in self.brain.records] if facts else []
+
+    def _fix_records(self, item: ImportItem) -> list[Record]:
+        records = map(self.brain.record, self._cited(item))
         return [record for record in records if read_changes(record.body)]
 
     def _resolved(self, names: tuple[str, ...], item: ImportItem) -> list[str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sized
 from typing import TextIO
 
 from scar_tools.brain.access.shared_details import Shared
+from scar_tools.capture.importers import scar_brain
 from scar_tools.capture.importers.formats import ast_grep
 from scar_tools.capture.importers.formats.table import BY_NAME
 from scar_tools.capture.importers.importer import import_path
@@ -21,9 +22,10 @@ from scar_tools.text.wording import plural
 EXAMPLE = """
 scar import . --dry-run
 scar import . --with-fixes
+scar import ../service --format brain
 scar import docs/solutions --format solutions --public
 """
-_FORMATS = sorted([*BY_NAME, ast_grep.NAME])
+_FORMATS = sorted([*BY_NAME, ast_grep.NAME, scar_brain.NAME])
 _SHOWN = 5
 
 
@@ -94,6 +96,10 @@ def _details(report: ImportReport, dry_run: bool) -> Iterable[str]:
     yield from _grouped("warning", ((row.reason, row.source) for row in report.warnings))
     for source, encoding in report.encodings:
         yield f"not Unicode: {source} was read as {encoding}; if that is wrong, save it as UTF-8"
+    for added in report.evidence:
+        counts = (added.records, "record"), (added.votes, "vote")
+        gained = " and ".join(plural(*count) for count in counts if count[0])
+        yield f"{added.id} {'would gain' if dry_run else 'gains'} {gained}"
     if cited := [row for row in report.fixes if row.record]:
         verb = "would cite" if dry_run else "linked to"
         yield f"{plural(len(cited), 'lesson')} {verb} a fix commit; next, `scar distill --improve`"
