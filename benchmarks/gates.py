@@ -11,7 +11,7 @@ from benchmarks.team_repository import with_evidence
 STAGED = (SCAR, "check", "--staged")
 
 
-def _changer(root: Path) -> Callable[[], None]:
+def changer(root: Path) -> Callable[[], None]:
     """Return a function that stages a one-line change to another lesson at each call."""
     lessons = itertools.cycle(sorted((root / "brain/lessons").glob("*.md"))[::7])
 
@@ -29,7 +29,7 @@ def rows(bench: Bench) -> Iterator[Figure]:
     small = 0.0
     for size, limit in zip(bench.sizes, (5, 8), strict=False):
         root = bench.brain(size)
-        warm = measure(STAGED, root, before=_changer(root))
+        warm = measure(STAGED, root, before=changer(root))
         yield Figure(
             f"`check --staged`, one lesson changed, {size:,} lessons", warm.floors, "floors", limit
         )
@@ -56,7 +56,7 @@ def _full(bench: Bench, root: Path, size: int) -> Iterator[Figure]:
     records, outcomes = size * 5 // 6, size * 25 // 3
     _fill(bench, root, records, outcomes)
     what = f"{size:,} lessons, {records:,} records, {outcomes:,} outcomes"
-    staged = measure(STAGED, root, runs=7, before=_changer(root))
+    staged = measure(STAGED, root, runs=7, before=changer(root))
     yield Figure(f"`check --staged`, {what}", staged.floors, "floors", 20)
     recall = (SCAR, "recall", "--no-encoder", "close the HTTP client sessions on shutdown")
     run(recall, root)

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.commits import commit_hook
-from benchmarks.gates import STAGED, _changer
+from benchmarks.gates import STAGED, changer
 from benchmarks.harness import SCAR, Bench, Figure, commit, main, measure, run
 from benchmarks.hooks import hook_events
 from benchmarks.recall import KEYWORDS
@@ -43,7 +43,7 @@ def rows(bench: Bench) -> Iterator[Figure]:
     timed = partial(measure, cwd=root)
     yield Figure(f"`recall --no-encoder`, warm, {SIZE}", timed(KEYWORDS).floors, "floors", 5)
     yield from hook_events(root, SIZE, 5)
-    staged = timed(STAGED, before=_changer(root))
+    staged = timed(STAGED, before=changer(root))
     yield Figure(f"`check --staged`, one lesson changed, {SIZE}", staged.floors, "floors", 8)
     yield commit_hook(root, f"The commit hook, {SIZE}", 12)
     update = timed((SCAR, "include", "--update", "team0"), runs=1)

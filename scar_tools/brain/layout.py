@@ -7,7 +7,7 @@ from scar_tools.brain.formats.paths import DRAFTS, LOCAL_RECORDS
 from scar_tools.brain.settings.load import Settings
 from scar_tools.brain.trees import Key, Tree, WorkTree
 
-FOLDERS = ("records", "lessons", "rules", "inbox", "included", "outcomes")
+FOLDERS = ("records", "lessons", "rules", "inbox", "outcomes")
 CHECKSUMS = "checksums.txt"  # in each included brain's folder
 _TOOL_FILES = (".gitkeep", ".keep", ".gitignore", ".gitattributes", ".npmignore")
 _LITTER = (*_TOOL_FILES, ".ds_store", "thumbs.db", "desktop.ini", "4913")  # 4913 is Vim's probe
@@ -51,15 +51,15 @@ class Layout:
         self._listed: dict[str, dict[str, Key]] = {}
 
     def folder(self, name: str) -> dict[str, Key]:
-        """Every file under one of FOLDERS, even those that Scar does not read."""
+        """Every file under one of FOLDERS or `included`, even those that Scar does not read."""
         if name not in self._listed:
             self._listed[name] = self.tree.files(f"{self.brain}/{name}")
         return self._listed[name]
 
     @cached_property
     def others(self) -> dict[str, Key]:
-        """Every file of the brain that is under none of FOLDERS."""
-        return self.tree.files(self.brain, skip=FOLDERS)
+        """Every file of the brain that is under none of those folders."""
+        return self.tree.files(self.brain, skip=(*FOLDERS, "included"))
 
     @cached_property
     def lessons(self) -> dict[str, Key]:
@@ -139,7 +139,7 @@ class Layout:
     def strays(self) -> list[str]:
         """The files that Scar does not read, other than under `included/` and `outcomes/`."""
         read = self.lessons.keys() | self.records.keys() | self.inbox.keys()
-        found = {path for name in FOLDERS[:-2] for path in self.folder(name).keys() - read}
+        found = {path for name in FOLDERS[:-1] for path in self.folder(name).keys() - read}
         for path in self.others:
             name = path[len(self.brain) + 1 :].lower()
             notes = name in ("readme.md", "index.md") or (

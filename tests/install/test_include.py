@@ -214,6 +214,9 @@ def test_a_pin_moves_and_is_removed(tmp_path, org):
         (row,) = result["included"]
         assert (row["source"], row["lessons"], result["changed"]) == ("../org.git", lessons, False)
         assert "\n" not in repo.read("scar.toml").replace("\r\n", "")
+    repo.write("scar.toml", repo.read("scar.toml") + '\r\n[include.org.skip]\r\nnewer = "No"\r\n')
+    (row,) = repo.json("include", "../org.git")["included"]
+    assert (row["rev"], row["lessons"], row["skip"]) == ("", 1, {"newer": "No"})
     repo.scar("include", "--remove", "org", code=0)
     assert files(repo) == before
     assert not repo.path("brain/included").exists()
@@ -375,10 +378,10 @@ def test_a_change_cannot_skip_a_rule_and_break_it(service):
 
 @pytest.mark.parametrize("flags", [(), ("--private",)])
 def test_the_site_shows_only_public_included_lessons_and_where_they_are_from(service, org, flags):
-    org.lesson("check-expiry", "See [keys](rotate-signing-keys.md).", aliases=["expiry"])
+    body = "See [keys](rotate-signing-keys.md), and [this](../rules/no-eval.md)."
+    org.lesson("check-expiry", body, aliases=["expiry"])
     push(org)
     service.scar("include", "--update", code=0)
-    service.lesson("rotate-signing-keys")
     service.write("mkdocs.yml", "site_name: Lessons\nplugins: [scar]\n")
     service.write("site/index.md", "# Lessons\n")
     out = Path(service.json("build", *flags, code=0)["out"])

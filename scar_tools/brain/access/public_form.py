@@ -12,7 +12,7 @@ from scar_tools.brain.formats.editing import last_line, render
 from scar_tools.brain.formats.model import LESSON_KEYS, UNPUBLISHED_KEYS, Lesson, Record
 from scar_tools.errors import Malformed
 from scar_tools.text.comments import without_comments
-from scar_tools.text.ids import path_id
+from scar_tools.text.ids import path_id, qualified
 
 TEXTS = ("title", "mechanism", "action", "summary", "body")
 # `private_terms` stay so that the record is refused: dropping them would shorten the denylist.
@@ -26,7 +26,7 @@ def public_form(brain: Brain, lesson: Lesson, beside: Container[str]) -> Lesson:
 
     It has no unpublished key, comment or private former id, and no link to anything else here.
     """
-    hidden = _Hidden(brain, beside)
+    hidden = _Hidden(brain, beside, lesson.included)
     texts: dict[str, Any] = {key: hidden.removed_from(getattr(lesson, key)) for key in TEXTS}
 
     def references(names: Iterable[str]) -> tuple[str, ...]:
@@ -105,15 +105,19 @@ def _yaml_comments(text: str, document: frontmatter.Document) -> Iterator[int]:
 
 
 class _Hidden:
-    """The ids of the brain's files, and the former ids, that a reader does not get."""
+    """The ids of the brain's files, and the former ids, that a reader does not get.
 
-    def __init__(self, brain: Brain, beside: Container[str]) -> None:
+    A link in the text of an `included` brain names a lesson of that brain.
+    """
+
+    def __init__(self, brain: Brain, beside: Container[str], included: str = "") -> None:
         self.brain = brain
         self.beside = beside
+        self.included = included
 
     def __contains__(self, name: object) -> bool:
-        brain = self.brain
-        if present := brain.aliases.get(str(name)):
+        brain, name = self.brain, qualified(self.included, str(name))
+        if present := brain.aliases.get(name):
             return present not in self.beside or name in brain.lesson(present).private_aliases
         return name not in self.beside and name in brain.once(_file_ids)
 
@@ -122,4 +126,4 @@ class _Hidden:
 
 
 def _file_ids(brain: Brain) -> set[str]:
-    return set(map(path_id, (*brain.layout.lessons, *brain.layout.records)))
+    return {*map(path_id, (*brain.layout.lessons, *brain.layout.records)), *brain.lessons}

@@ -35,7 +35,8 @@ class Rejected(Refusal):
 def refuse_included(brain: Brain, path: str) -> None:
     if name := brain.layout.included(path):
         problem = f"this lesson is a copy from the included brain `{name}`"
-        raise Refusal(problem, where_to_change(brain.settings, name))
+        fix = "" if Audience(brain).restricted else where_to_change(brain.settings, name)
+        raise Refusal(problem, fix)
 
 
 class Validator:
