@@ -68,6 +68,11 @@ def run_hook(args: argparse.Namespace, gates: Collection[str], *, fix: bool = Fa
         own = judge(find_project(project.code_root), gates, names, fix=fix, remind=False)
         findings = [*verdict.findings, *own.findings]
         verdict = verdict._replace(passed=own.passed, findings=findings, blocked=own.blocked)
+    if "leak" in gates and any(path.endswith(".toml") for path in verdict.added):
+        from scar_tools.install.packaging import in_new_manifests
+
+        if found := in_new_manifests(project, verdict.added):
+            verdict = verdict._replace(passed=False, findings=[*verdict.findings, *found])
     data = gate_result(list(verdict.findings)).data
     return Output(data, _hook_text(verdict), int(not verdict.passed))
 

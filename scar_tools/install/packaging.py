@@ -2,14 +2,14 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
 from scar_tools.brain.project import Project
 from scar_tools.errors import ScarError
-from scar_tools.findings import Check, CheckState
+from scar_tools.findings import ERROR, Check, CheckState, Finding
 from scar_tools.install.edits.plan import EditPlan
 from scar_tools.install.ignore_rules import add_rules
 from scar_tools.install.repository import Repository
@@ -56,16 +56,32 @@ def checks(project: Project) -> Iterator[Check]:
         yield Check("packages", CheckState.FAILED, problem, "run `scar init`")
 
 
+def in_new_manifests(project: Project, added: Collection[str]) -> list[Finding]:
+    """An error for each manifest that a commit adds, and whose package would hold the brain."""
+    if project.scope:
+        return []
+    changes = Repository(project.root).changes()
+    plan_exclusions(changes, project, is_new=False)
+    problem, fix = "its package would hold the private brain", "run `scar init`, and add it again"
+    paths = (change.path for change in changes.listed if change.path in added)
+    return [Finding(path, 1, "leak.packaged-brain", ERROR, problem, fix) for path in paths]
+
+
 def _exclusions(changes: EditPlan, folder: Path) -> Iterator[tuple[Path, Keys]]:
     """Each file of this folder that needs the brain in a list, with the keys of that list."""
     cargo = _parsed(changes, folder / "Cargo.toml").get("package")
-    if cargo and "include" not in cargo and cargo.get("publish") is not False:
+    file = folder / "pyproject.toml"
+    backend = str(_at(_parsed(changes, file), ("build-system", "build-backend")))
+    # maturin packages what Cargo would, even for a crate that Cargo may not publish.
+    if (
+        cargo
+        and "include" not in cargo
+        and (cargo.get("publish") is not False or backend == "maturin")
+    ):
         if isinstance(cargo.get("exclude"), dict):  # it is inherited, from this file at the top
             yield folder / "Cargo.toml", ("workspace", "package", "exclude")
         else:
             yield folder / "Cargo.toml", ("package", "exclude")
-    file = folder / "pyproject.toml"
-    backend = str(_at(_parsed(changes, file), ("build-system", "build-backend")))
     if not (keys := _BACKENDS.get(backend.partition(".")[0], ())):
         return
     if "hatch" in keys:

@@ -52,6 +52,18 @@ def test_doctor_sees_a_manifest_that_came_later(plain):
     assert "scar init" in failures(plain)["packages"]
 
 
+def test_the_commit_that_adds_a_manifest_waits_for_its_exclusion(plain):
+    plain.scar("init", "--no-workflows", code=0)
+    plain.write("pyproject.toml", '[build-system]\nbuild-backend = "maturin"\n')
+    plain.write("Cargo.toml", '[package]\nname = "a"\npublish = false\n')
+    for codes in (["leak.packaged-brain"], []):
+        plain.git("add", "-A")
+        assert [
+            f["code"] for f in json.loads(plain.scar("check", "--json", "--hook").out)["findings"]
+        ] == codes
+        plain.scar("init", "--no-workflows", code=0)
+
+
 def test_a_public_repositorys_manifest_is_left_alone(plain):
     plain.write("pyproject.toml", HATCH)
     plain.scar("init", "--public-repo", "--no-workflows", code=0)

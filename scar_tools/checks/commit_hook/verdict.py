@@ -41,6 +41,7 @@ class Verdict(NamedTuple):
     findings: Sequence[Finding] = ()
     blocked: Sequence[Blocked] = ()  # their findings are in `findings` too
     reminders: Sequence[str] = ()  # lines to print last; they never block
+    added: Collection[str] = ()  # the new files of a staged change
 
 
 def judge(
@@ -99,11 +100,15 @@ class _Run:
             found += [f for f in self._leaks_in_code() if f[:3] not in reported]
         scanned, blocked = self._scan() if "scan" in gates else ([], [])
         found += scanned
+        diffs = self.change.diffs[0] if self.change and not self.is_range else ()
+        verdict = Verdict(
+            not errors(found), found, blocked, (), [d.path for d in diffs if not d.old_path]
+        )
         if errors(found) or not (remind and self.change and "scan" in gates):
-            return Verdict(not errors(found), found, blocked)
+            return verdict
         from scar_tools.checks.commit_hook.commit_reminders import reminder_lines
 
-        return Verdict(True, found, blocked, reminder_lines(self.brain, self.change, self.fired))
+        return verdict._replace(reminders=reminder_lines(self.brain, self.change, self.fired))
 
     def _of_brain(self, gates: Sequence[str], fix: bool) -> list[Finding]:
         if not gates or self.brain.project.scope:

@@ -227,9 +227,10 @@ def test_an_attached_repositorys_submodules_and_credentials_are_gated(repo, tmp_
     assert "leak.term" in "".join(first.git("commit", "-qm", "A", check=False)[1:])
     first.git("worktree", "add", "-q", tmp_path / "apart")
     assert Repo(tmp_path / "apart").brain().project.scope == "shop"
-    shop.git(*add, "later")
+    shop.git("-c", "core.hooksPath=none", *add, "later")
     shop.write("key.py", f"key = '{TOKEN}'\n")
-    assert staged(shop) == [
+    shop.git("-c", "core.hooksPath=none", "add", "-A")
+    assert found(shop, "leak", "--staged") == [
         ("key.py", "leak.credential", "error"),
         ("later", "leak.submodule", "error"),
     ]
