@@ -77,9 +77,9 @@ class OtherBrain:
         return {model.source for model in self._models.values() if not isinstance(model, Skip)}
 
     def records_of(self, path: str) -> list[str]:
-        """The paths of the records that a lesson cites, or will cite once they are public."""
+        """The paths of the records that a lesson cites, or that name it under `supports`."""
         lesson = self._models[path]
-        cited = (*lesson.records, lesson.id) if isinstance(lesson, Lesson) else ()
+        cited = (*lesson.records, lesson.id, *lesson.aliases) if isinstance(lesson, Lesson) else ()
         return list(dict.fromkeys(found for name in cited for found in self._cited.get(name, ())))
 
     @cached_property
