@@ -54,4 +54,4 @@ def test_it_recalls_builds_and_serves_its_attached_repository(old, tmp_path):
         stored = stored.replace(f'"{mark}"', json.dumps(str(repo.root)))
     old.write(Path(os.environ["XDG_CONFIG_HOME"], "scar/attached.json"), stored)
     client.write("a.py", "eval(text)\n")
-    assert client.codes("scan", severity="warning") == ["scan.lesson"]
+    assert client.codes("scan", severity="warning") == ["scan.lesson", "scope.none"]

@@ -34,7 +34,7 @@ def test_a_link_that_is_checked_out_as_a_file_is_not_edited(plain, tmp_path):
     (plain.root / ".gitignore").symlink_to("shared/ignore")
     plain.commit()
     mate = clone(plain, tmp_path / "mate", "-c", "core.symlinks=false")
-    assert "core.symlinks" in mate.scar("init", code=2).err
+    assert "core.symlinks" in mate.scar("init", "--private-repo", code=2).err
     assert mate.git("status", "--porcelain").out == ""
 
 

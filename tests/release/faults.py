@@ -18,7 +18,7 @@ FILES = [
     "---\na: 1\na: 2\n---\n",
     "---\ntitle: a\n---\n<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n",
     "---\ntitle: Fix #12 first\n---\n",
-    f"---\na: {'[' * 12}{']' * 12}\n---\n",
+    f"---\na: {'[' * 70}{']' * 70}\n---\n",
     b"---\ntitle: caf\xe9\n---\n",
     "x" * (2**20 + 1),
 ]

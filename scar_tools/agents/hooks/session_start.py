@@ -78,7 +78,7 @@ def _waiting(brain: Brain) -> str:
 
     layout, project = brain.layout, brain.project
     files = layout.lessons, layout.records, layout.folder("inbox"), brain.tree.files(LOCAL_INBOX)
-    context = files, brain.settings.data, project.scope, project.away, today()
+    context = files, brain.settings.data, project.scope, project.unattached, today()
     line = brain.cache.value("agents.waiting", context, compute)
     return line and f"Waiting, for when the user wants: {line}."
 

@@ -11,6 +11,7 @@ import sys
 from itertools import chain
 from typing import Any
 
+from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.access.shared_details import Shared, newly_shared
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.fields import text_of
@@ -67,7 +68,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> Output:
     audience = open_audience(args)
     if args.rename and (moved := rename_unused_draft(audience.brain, args.id, args.rename)):
-        status = audience.brain.lessons[moved.id].status
+        status = audience.lesson(moved.id).status
         return Output({"id": moved.id, "path": moved.path, "status": status}, moved.path)
     brain, old = audience.brain, editable(audience, args.id)
     name = old.id if args.rename is None else free_name(brain, old, args.rename)
@@ -93,7 +94,7 @@ def _edited(brain: Brain, lesson: Lesson, name: str, args: argparse.Namespace) -
     def attempt(parts: dict[str, Any], *, approved: bool) -> Written:
         with writer.change():
             written = writer.edit(lesson.path, **parts)
-            new = brain.lesson(written.id)._replace(id=name)
+            new = editable(Audience(brain), written.id)._replace(id=name)
             if not approved and (shared := newly_shared(brain, lesson, new)):
                 raise _NeedsYes(shared)
             return written if name == lesson.id else rename(brain, lesson.id, name)
@@ -103,7 +104,8 @@ def _edited(brain: Brain, lesson: Lesson, name: str, args: argparse.Namespace) -
         try:
             return attempt(parts, approved=False)
         except _NeedsYes as needs:
-            brain.lesson(lesson.id)  # read again, so that an edit during the question is noticed
+            # Read again, so that an edit during the question is noticed.
+            editable(Audience(brain), lesson.id)
             if not approver(brain, args)("", needs.shared):
                 raise Refusal("the lesson stays as it was", NEEDS_YES) from None
         return attempt(parts, approved=True)

@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> Output:
         yield paint(printable(lesson.title or lesson.id), "bold")
         yield paint(printable(f"{lesson.path} ({', '.join(_marks(lesson, evidence))})"), "dim")
         # An agent may be reading, and a record's id is made from its title.
-        names = brain.cited(brain.lessons[lesson.id])
+        names = brain.cited(audience.lessons[lesson.id])
         cited = [visible.handle(visible.record(n)) for n in names if n in visible.records]
         claim = [*_claim(lesson._replace(records=tuple(cited)), evidence, **verified)]
         claim.append(("Stale", "\n".join(f"{name} is gone" for name in stale)))

@@ -38,11 +38,12 @@ parts = st.tuples(*map(st.sampled_from, (REPOS, CI, TYPES, ["", "# note\n\n"])))
 def test_taking_it_out_gives_back_every_character(pieces, start, crlf, remote):
     text = (start + "".join(pieces)).replace("\n", "\r\n" if crlf else "\n")
     new = entry(HOOKS, "", InstallSource("https://example.com/s", "1.10") if remote else None)
-    merged = with_entry(text, new, STAGES, hosted=False)
+    hosted = "ci:" in text
+    merged = with_entry(text, new, STAGES, hosted=hosted)
     old, config = yaml.safe_load(text), yaml.safe_load(merged)
     assert config["repos"] == [*old["repos"], new]
     assert set(config["default_install_hook_types"]) == set(STAGES)
-    assert "ci" not in old or {hook.id for hook in HOOKS} <= set(config["ci"]["skip"])
+    assert not hosted or {hook.id for hook in HOOKS} <= set(config["ci"]["skip"])
     assert merged.count("\n") == merged.count("\r\n") or not crlf
     assert without_entry(merged, "") == text
 
