@@ -26,6 +26,8 @@ LAYOUTS = {
     "## Quote paths\n\n| 項目 | 內容 |\n|---|---|\n| **情況** | 乙 |\n| **教訓** | 丙 |\n",
     "labels": "# Lessons\n\n**Mistake:** A.\n\n**Rule:** Pin the locale.\n\n"
     "**Mistake:** B.\n\n**Rule:** Quote paths.\n",
+    "own labels": "## Pin the locale\n\nTrigger: A.\n\nPast failure: B.\n\nRule: C.\n\n"
+    "## 2026-01-02\n\nTrigger: D.\n\nLast time: E.\n\nRule: Quote paths.\n",
     "labelled bullets": "## 2026-01-02\n\n- Mistake: A.\n- Rule: Pin the locale.\n"
     "- Mistake: B.\n- Rule: Quote paths.\n",
     "side fields": "## 2026-01-02\n\n- **Mistake**: A.\n- **Pattern**: B.\n"

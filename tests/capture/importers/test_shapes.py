@@ -88,3 +88,22 @@ def test_topics_that_differ_in_spelling_are_one():
     topics = Spellings(["optimization", "ui-behavior"], ["performance", "performance-issues"])
     given = ["Optimisations", "UI behaviour", "performance_issue"]
     assert list(map(topics.of, given)) == ["optimization", "ui-behavior", "performance"]
+
+
+def test_an_article_gives_its_stories_and_keeps_the_rest_whole():
+    stories = LOG.replace("## ", "### ")
+    text = f"# Signing in\n\n## Tools\n\n- A proxy\n- A queue\n\n## Snags\n\n{stories}"
+    found = lessons_md.read(text, "lessons-learned/signing-in.md")
+    assert titles(found) == ["Signing in", "Slow login", "Lost mail"]
+    assert "- A queue" in found[0].lesson.body and "stale key" not in found[0].lesson.body
+
+
+def test_a_bullet_that_stands_for_another_file_is_no_lesson():
+    text = "- [locale](shell/locale.md) — Pin the locale in every script.\n- Quote paths.\n"
+    assert titles(lessons_md.read(text, "lessons.md")) == ["Quote paths"]
+
+
+def test_a_cause_of_one_word_is_only_a_category():
+    text = "---\ncause: insight\n---\n## Context\n\nIt hung.\n\n## Lesson\n\nSet a limit.\n"
+    (entry,) = lessons_md.read(text, "lessons-learned/2026-01-02-hang.md")
+    assert (entry.record, entry.lesson.action) == (None, "Set a limit.")

@@ -20,12 +20,12 @@ from scar_tools.capture.importers.markdown.actions import (
 from scar_tools.capture.importers.markdown.entries import (
     COLLECTION,
     RawEntry,
-    has_entries,
     is_one_entry,
     is_story,
     opens_with_label,
     pieces,
     repeat_their_parts,
+    stories_in,
     with_bold_headings,
 )
 from scar_tools.capture.importers.markdown.frontmatter import Header
@@ -172,10 +172,17 @@ def _read(header: Header, body: str, path: str, place: Place) -> list[Found]:
     name = headers.first(header, "title") or unslug(stem(path))
     if len(sections) == 1 and sections[0].level == 1 and not gist(lead):
         name, outline = plain(sections[0].heading), sections[0].content
-    if _has_fields(outline, whole_file=True) or _is_one_of_many(name, outline, path):
-        date = date_in(headers.first(header, "date", "created"), stem(path))
-        whole = Outline(with_details(outline.text, header))
-        return [entry_of(RawEntry(name, whole), place._replace(date=date))]
+    is_one = _has_fields(outline, whole_file=True)
+    if is_one or _has_one_subject(name, outline, path):
+        place = place._replace(date=date_in(headers.first(header, "date", "created"), stem(path)))
+        stories = [] if is_one else stories_in(outline)
+        found = [entry_of(RawEntry(plain(one.heading), one.content), place) for one in stories]
+        rest = outline.text
+        for story in stories:
+            rest = rest.replace(story.content.text, "", 1)
+        if stories and not any(block.kind != "heading" for block in Outline(rest).blocks):
+            return found
+        return [entry_of(RawEntry(name, Outline(with_details(rest, header))), place), *found]
     if lead.text == "" and _is_introduction(outline):
         return [Skip("", "only a title and its introduction")]
     return list(walk("", outline, place._replace(date=date_in(stem(path)))))
@@ -190,19 +197,20 @@ def _is_introduction(outline: Outline) -> bool:
     return not (date_in(text) or label_of(text) or advises(text))
 
 
-def _is_one_of_many(name: str, outline: Outline, path: str) -> bool:
-    """Whether the file is a single lesson: specifically named, in a lessons folder, and no list."""
-    if (
-        not _in_lessons_folder(path)
-        or _NAMED.search(f"{_KIND.sub('', name)} {stem(path)}")
-        or not without_date(name)
-    ):
+def _has_one_subject(name: str, outline: Outline, path: str) -> bool:
+    """Whether it is an article in a lessons folder, and not a list of lessons."""
+    if not _in_lessons_folder(path) or not without_date(name) or stem(path).upper() == "ERRORS":
         return False
-    if stem(path).upper() == "ERRORS" or has_entries(outline):
+    headings = outline.headings
+    if _NAMED.search(stem(path)) or sum(bool(date_in(one.text)) for one in headings) > 1:
         return False
-    if date_in(stem(path)) or (outline.headings and len(name.split()) > 4):
+    if len({one.level for one in headings}) > 1:
         return True
-    return _has_fields(outline) if outline.headings else is_one_entry(name, outline)
+    if _NAMED.search(_KIND.sub("", name)):
+        return False
+    if date_in(stem(path)) or (headings and len(name.split()) > 4):
+        return True
+    return _has_fields(outline) if headings else is_one_entry(name, outline)
 
 
 def walk(heading: str, content: Outline, place: Place, shaped: bool = False) -> Iterator[Found]:

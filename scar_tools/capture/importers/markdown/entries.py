@@ -4,7 +4,6 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
-from itertools import compress
 from typing import NamedTuple
 
 from scar_tools.capture.importers.entry import Skip
@@ -85,12 +84,14 @@ def repeat_their_parts(sections: list[OutlineSection]) -> list[bool]:
     return [len(own) == len(set(own)) > few for own, few in zip(shared, least, strict=True)]
 
 
-def has_entries(content: Outline) -> bool:
-    """Whether several sections, at any depth, have one shape and each tell of a problem."""
+def stories_in(content: Outline) -> list[OutlineSection]:
+    """The sections, at any depth, that have their neighbours' shape and tell of a problem."""
     sections = content.split()[1]
-    shaped = compress(sections, repeat_their_parts(sections))
-    entries = [one for one in shaped if is_story(one.content) and not is_field_name(one.heading)]
-    return len(entries) > 1 or any(has_entries(section.content) for section in sections)
+    found = []
+    for one, shaped in zip(sections, repeat_their_parts(sections), strict=True):
+        is_entry = shaped and is_story(one.content) and not is_field_name(one.heading)
+        found += [one] if is_entry else stories_in(one.content)
+    return found
 
 
 def is_story(content: Outline) -> bool:
@@ -164,6 +165,8 @@ def with_bold_headings(content: Outline) -> Outline:
 
 
 def _is_links(item: Block) -> bool:
+    if re.match(r"\W*\[[^\]]+\]\([^):]+\.md\)", item.text):  # it stands for another file
+        return True
     return all(map(is_link, item.texts)) or (
         len(item.texts) > 2 and all(map(is_link, item.texts[1:]))
     )
@@ -189,7 +192,7 @@ def _role(block: Block) -> str:
 
 
 def _fields(blocks: list[Block]) -> list[str]:
-    """Return each block's role. If any label has a role, other recurring labels count as fields."""
+    """Return each block's role. If any has one, recurring or paragraph labels are fields too."""
     roles = list(map(_role, blocks))
     if not set(roles) - _NO_PART:
         return roles
@@ -198,6 +201,8 @@ def _fields(blocks: list[Block]) -> list[str]:
         for block in blocks
     ]
     fields = _SIDE_FIELDS | {label for label, count in Counter(labels).items() if count > 1}
+    opening = (label for label, b in zip(labels, blocks, strict=True) if b.kind == "paragraph")
+    fields |= {label for label in opening if len(label.split()) <= 2}
     return [r or (label if label in fields else "") for r, label in zip(roles, labels, strict=True)]
 
 

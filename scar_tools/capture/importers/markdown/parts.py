@@ -24,7 +24,9 @@ class Part(NamedTuple):
 
     @property
     def role(self) -> str:
-        return role_of(self.label)
+        role = role_of(self.label)
+        is_category = role == "cause" and re.fullmatch(r"`?[\w-]+`?", self.content.text, re.ASCII)
+        return "" if is_category else role
 
 
 class Parts:
