@@ -107,3 +107,10 @@ def test_a_cause_of_one_word_is_only_a_category():
     text = "---\ncause: insight\n---\n## Context\n\nIt hung.\n\n## Lesson\n\nSet a limit.\n"
     (entry,) = lessons_md.read(text, "lessons-learned/2026-01-02-hang.md")
     assert (entry.record, entry.lesson.action) == (None, "Set a limit.")
+
+
+def test_an_articles_own_header_is_not_its_advice_and_frontmatter_names_it():
+    sections = "".join(f"## Part {n}\n\n### Notes\n\nIt varies.\n\n" for n in "ab")
+    text = f"---\nname: Mocks and their types\n---\n**Purpose**: Keep it handy.\n\n{sections}"
+    (entry,) = lessons_md.read(text, "lessons-learned/card.md")
+    assert (entry.lesson.title, entry.lesson.action) == ("Mocks and their types", "")

@@ -169,7 +169,10 @@ def read(text: str, path: str) -> list[Found]:
 def _read(header: Header, body: str, path: str, place: Place) -> list[Found]:
     outline = Outline(with_folded_headings(body))
     lead, sections = outline.split()
-    name = headers.first(header, "title") or unslug(stem(path))
+    stated = (headers.first(header, key) for key in ("name", "description"))
+    name = headers.first(header, "title") or next(
+        (title_from(one) for one in stated if " " in one), unslug(stem(path))
+    )
     if len(sections) == 1 and sections[0].level == 1 and not gist(lead):
         name, outline = plain(sections[0].heading), sections[0].content
     is_one = _has_fields(outline, whole_file=True)
@@ -319,7 +322,9 @@ def _action(title: str, parts: Parts, group: str) -> str:
         return action
     # An entry in another language that has no parts is taken at its word.
     bare = not is_english(content.text) and not any(part.role for part in parts.all)
-    stated = titled_advice(title, content) or advice_in([content], labelled=bare)
+    # What stands above an article's sections is about the article.
+    inner = [one.content for one in content.split()[1]] if len(content.headings) > 3 else [content]
+    stated = titled_advice(title, content) or advice_in(inner, labelled=bare)
     return (
         stated or requirement_in(content) or (command_in(content) if names_a_fault(title) else "")
     )

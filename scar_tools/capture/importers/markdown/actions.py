@@ -311,7 +311,11 @@ def _command(source: str) -> str:
     language, comment, code = _code(source)
     if is_imperative(comment):
         return _leading_to(_NUMBERING.sub("", comment), code)
-    return f"{'Run' if language in _SHELLS else 'Use'} {code}" if code else ""
+    return (
+        f"{'Run' if language in _SHELLS else 'Use'} {code}"
+        if code and language not in ("", "text")
+        else ""
+    )
 
 
 def _task(columns: tuple[str, ...], cells: tuple[str, ...]) -> str:
