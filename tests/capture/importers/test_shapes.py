@@ -114,3 +114,9 @@ def test_an_articles_own_header_is_not_its_advice_and_frontmatter_names_it():
     text = f"---\nname: Mocks and their types\n---\n**Purpose**: Keep it handy.\n\n{sections}"
     (entry,) = lessons_md.read(text, "lessons-learned/card.md")
     assert (entry.lesson.title, entry.lesson.action) == ("Mocks and their types", "")
+
+
+def test_a_label_that_introduces_steps_keeps_them():
+    text = "## Mail\n\n**Rule:** When a client must edit it:\n\n1. Ship a default: a file.\n"
+    (entry,) = lessons_md.read(text, "lessons.md")
+    assert entry.lesson.action.endswith("Ship a default: a file.")

@@ -26,7 +26,8 @@ _WORDS = {
     "tried": "failed (attempts?|approach)|attempted|dead ends?|alternatives? (considered|rejected)",
     "when": "when to (apply|use)|applies when|applicability|triggers?$|trigger conditions?|when$"
     "|auslöser|触发|觸發|适用场景|適用",
-    "symptom": "symptom\\w*|symptômes?|síntomas?|症状|症狀|现象|現象|증상|симптом\\w*",
+    "symptom": "how to (detect|spot|recogni[sz]e)"
+    "|symptom\\w*|symptômes?|síntomas?|症状|症狀|现象|現象|증상|симптом\\w*",
     "cause": "root causes?|causes?|why it (happened|failed|broke)|why did (it|this) happen|why$"
     "|what caused|explanation$|(contributing|causal) \\w+|(five|5) whys|rca|diagnosis"
     "|ursachen?|grundursache|causas?|根本原因|根因|原因"

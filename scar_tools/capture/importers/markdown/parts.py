@@ -92,7 +92,7 @@ def _labelled(outline: Outline) -> Iterator[Part]:
         for later in range(index + 1, len(marks)):
             next_at, next_block, next_label, _ = marks[later]
             # A list under a label belongs to it, even if its items have labels of their own.
-            nested = block.kind == "paragraph" and next_block.kind == "item" and not rest
+            nested = (block.kind, next_block.kind) == ("paragraph", "item") and rest[-1:] in ":"
             if not nested or role_of(next_label):
                 end = min(end, next_at)
                 break
