@@ -17,6 +17,7 @@ DAILY, SESSION_START, CONSIDERED, WHOLE_BRAIN = (5, 20), (4, 12), (25, 150), (60
 MOST_GROWTH = 12
 MOST_MIB = 650
 TASK = "retry the failed request when the provider times out"
+TITLE = "--title 'A request with no timeout hangs'"
 LESSON = "--action 'Pass a timeout.' --trigger 'call a server' --trigger 'a request hangs'"
 CHECK = "--mechanism 'A request with no timeout waits for ever.' --pattern timeout=None"
 START = json.dumps({"hook_event_name": "SessionStart", "session_id": "s"})
@@ -69,7 +70,7 @@ CASES: dict[str, list[Case] | str] = {
         Case("claude", SESSION_START, _vote, "session start after a vote", START),
         Case("claude", SESSION_START, _commit, "session start after a commit", START),
     ],
-    "teach": [_writing(f"--commit made~ {LESSON} {CHECK}", CONSIDERED)],
+    "teach": [_writing(f"--commit made~ {TITLE} {LESSON} {CHECK}", CONSIDERED)],
     "promote": [
         _writing("client0 --override Benchmark", CONSIDERED),
         _writing("--tag clients --override Benchmark"),

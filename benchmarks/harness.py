@@ -2,7 +2,6 @@
 
 import argparse
 import inspect
-import json
 import os
 import shutil
 import statistics
@@ -67,7 +66,8 @@ def run(argv: Sequence[str], cwd: Path, stdin: str = "", ok: Sequence[int] = (0,
 
 
 def private_state(root: Path) -> Path:
-    return Path(json.loads(run([SCAR, "status", "--json"], root))["private_state"])
+    code = "from scar_tools.brain.project import find_project; print(find_project().local)"
+    return Path(run([sys.executable, "-c", code], root).strip())
 
 
 # A child starts out with its parent's peak memory, so a small process starts it and reports.

@@ -208,10 +208,6 @@ class LessonHistory:
                 found.append((qualified(brain, slug(rest)) if is_included else slug(name), folder))
         return found
 
-    @property
-    def folder_keys(self) -> dict[str, Key]:
-        return self.brain.layout.outcome_keys
-
     @cached_property
     def _summaries(self) -> dict[str, tuple[Any, Any]]:
         layout = self.brain.layout

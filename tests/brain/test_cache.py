@@ -77,3 +77,25 @@ def test_two_modules_may_cache_under_one_name(repo):
     brain = repo.brain()
     assert brain.map_lessons("rows", lambda lesson: "ours") == {"a": "ours"}
     assert brain.map_lessons("rows", elsewhere) == {"a": "theirs"}
+
+
+def test_lists_follow_each_change_to_a_lessons_evidence(repo):
+    def weights():
+        listed = {row["id"]: row for row in repo.json("list")["lessons"]}
+        exact = {name: repo.brain().evidence(name).as_json() for name in listed}
+        assert all(listed[name].items() >= exact[name].items() for name in listed)
+        return {name: (row["weight"], row["recurrence"]) for name, row in listed.items()}
+
+    for number in range(12):
+        repo.lesson(f"l{number}"), repo.outcome(f"l{number}", "help")
+    seen = [weights()]
+    for change in (
+        lambda: repo.outcome("l1", "harm", author="b"),
+        lambda: repo.lesson("l2", records=[repo.record("r")]),
+        lambda: repo.record("r", body="Not yet complete."),
+        lambda: repo.scar("edit", "l3", "--rename", "other", code=0),
+        lambda: shutil.rmtree(repo.root / "brain/outcomes/l4"),
+    ):
+        change()
+        seen.append(weights())
+        assert seen[-1] != seen[-2]

@@ -47,6 +47,7 @@ def test_other_mentions_of_hooks_are_not_taken_for_one(plain):
         "Makefile": "hooks:\n\tpre-commit install\n\npre-commit:\n\tpre-commit run -a\n",
         ".gitlab-ci.yml": "# run the hooks\npre-commit:\n  script: [make]\n",
         ".pre-commit-config.yaml": "repos:\n- hooks:\n  - {id: a, stages: [pre-commit]}\n",
+        "brain/lessons/slow-git-hooks.md": "Ours were:\n\npre-commit: lint\n",
         "src/hooks.js": "const hooks = {preCommit: flush}\n",
         "contrib/hooks/pre-commit": SCRIPT,
         "README.md": "Copy contrib/hooks/pre-commit to .git/hooks\n",

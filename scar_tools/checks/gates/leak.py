@@ -24,6 +24,8 @@ from scar_tools.progress import warn
 from scar_tools.text.decode import Undecodable, decode
 from scar_tools.text.ids import path_id
 
+_SMALL_BYTES = 4096
+
 
 def findings(context: GateContext) -> Iterator[Finding]:
     """An oversized file of a private brain stops only the commit that adds or changes it."""
@@ -71,7 +73,7 @@ class LeakGate:
         secrets = allowed(brain)[:], self.check.reveal
         yield from self._each("secrets", secrets, self._private, self._credentials)
         outcomes = context if self.all_public else secrets
-        yield from self._each("outcome-leaks", outcomes, brain.history.folder_keys, self._outcomes)
+        yield from self._each("outcome-leaks", outcomes, brain.layout.outcome_keys, self._outcomes)
         yield from self._misplaced()
         yield from self.check.unclear_lines()
 
@@ -183,8 +185,21 @@ class LeakGate:
 
     def _outcomes(self, folder: str) -> list[Finding]:
         codes = ALL if self.all_public else CREDENTIALS
-        found = [f for path in self.brain.layout.outcomes[folder] for f in self._scan(path, codes)]
+        paths = self.brain.layout.outcomes[folder]
+        if not self.all_public and self._are_clean_together(paths):
+            return []
+        found = [f for path in paths for f in self._scan(path, codes)]
         return found + (self.check.name(folder) if self.all_public else [])
+
+    def _are_clean_together(self, paths: Iterable[str]) -> bool:
+        """Whether one scan of small JSON files finds no credential. It costs less than one each."""
+        try:
+            texts = [self.brain.tree.read(path, _SMALL_BYTES).decode() for path in paths]
+            if not all(text.startswith("{") and "\0" not in text for text in texts):
+                return False
+            return not self.check.scan("", f"[{','.join(texts)}]", CREDENTIALS)
+        except (ScarError, UnicodeDecodeError):
+            return False
 
     @cached_property
     def _fingerprints(self) -> dict[str, bytes]:

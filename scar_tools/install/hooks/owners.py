@@ -14,6 +14,7 @@ from scar_tools.git.worktree import tracked_or_new
 from scar_tools.install.hooks.manager import hook_words
 from scar_tools.install.hooks.scripts import text_of
 from scar_tools.install.repository import Repository
+from scar_tools.text.file_roles import PROSE
 
 _HOOK = (
     r"pre-?(?:merge-?)?commit|pre-?push|(?:prepare-?)?commit-?msg|post-?(?:commit|checkout|merge)"
@@ -90,7 +91,7 @@ def _is_named_for_hooks(path: PurePosixPath) -> bool:
 
 def _may_be_settings(path: PurePosixPath) -> bool:
     is_near = len(path.parts) <= _DEEPEST + 1 and path.parts[:2] != (".github", "workflows")
-    is_kind = path.suffix in _SUFFIXES or _is_named_for_hooks(path)
+    is_kind = path.suffix in _SUFFIXES or (_is_named_for_hooks(path) and path.suffix not in PROSE)
     return is_near and is_kind and not re.fullmatch(_HOOK, path.name)
 
 
