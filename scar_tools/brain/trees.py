@@ -10,12 +10,13 @@ from typing import Protocol
 
 from scar_tools.brain.project import Project
 from scar_tools.errors import Malformed, ScarError
-from scar_tools.git.repository import Git, TreeEntry
+from scar_tools.git.repository import BLOBS_AT_ONCE, Git, TreeEntry
 from scar_tools.git.worktree import filters_of, smudge_commands, smudged
 from scar_tools.limits import SCANNED_BYTES
 
 Key = int | str  # changes whenever the file's content does
 _UNFILTERED = (b"---\n", b"---\r\n")  # how a lesson or record starts
+_IN_A_ROW = 10  # after so many, the next files are likely to be read too
 
 
 class Tree(Protocol):
@@ -121,6 +122,7 @@ class GitTree:
         self._entries: dict[str, TreeEntry] = {entry.path[cut:]: entry for entry in entries}
         self._paths = sorted(self._entries)
         self._attributes: dict[str, str] = {}
+        self._next, self._in_a_row = 0, 0
 
     def files(self, path: str, skip: Collection[str] = ()) -> dict[str, Key]:
         # "0" sorts right after "/", so "x/" and "x0" bound the sorted paths under x.
@@ -136,12 +138,22 @@ class GitTree:
         entry = self._entries[path]
         if not entry.mode.startswith("100"):
             raise _link()
+        self._read_ahead(path)
         data = self.git.blob(entry.oid, limit)
         if data and not data.startswith(_UNFILTERED) and self._is_filtered(entry.path):
             data = smudged(self.git, entry.path, entry.oid)
         if data is None or len(data) > limit:
             raise _too_large(limit)
         return data
+
+    def _read_ahead(self, path: str) -> None:
+        """While files are read in their order, as with no cache, ask git for many at once."""
+        place = bisect.bisect_left(self._paths, path)
+        self._in_a_row = self._in_a_row + 1 if place == self._next else 0
+        self._next = place + 1
+        if self._in_a_row % BLOBS_AT_ONCE == _IN_A_ROW:
+            entries = map(self._entries.__getitem__, self._paths[place : place + BLOBS_AT_ONCE])
+            self.git.read_ahead([entry.oid for entry in entries if entry.mode.startswith("100")])
 
     @cached_property
     def filters(self) -> dict[str, str]:

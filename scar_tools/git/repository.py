@@ -6,7 +6,7 @@ package alone: other packages ask a named question.
 
 import contextlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, TYPE_CHECKING, NamedTuple, cast
 
 from scar_tools.errors import ScarError
@@ -24,6 +24,8 @@ _LOCAL_NAMES = """
 """
 LOCAL_VARIABLES = frozenset(f"GIT_{name}" for name in _LOCAL_NAMES.split())
 OLDEST_GIT = "2.31"  # pre-commit needs its `ls-files --deduplicate`
+BLOBS_AT_ONCE = 60  # their ids fit in the smallest pipe, so asking never waits for the answer
+_SMALL_BLOB = 1 << 20
 _USAGE_ERROR = 129
 # `git --literal-pathspecs` and its like hand these down, and they would change what a path means.
 PATHSPEC_VARIABLES = {f"GIT_{name}_PATHSPECS" for name in ("LITERAL", "GLOB", "NOGLOB", "ICASE")}
@@ -121,6 +123,7 @@ class Git:
         unset = foreign | PATHSPEC_VARIABLES
         self.env = {name: value for name, value in os.environ.items() if name not in unset}
         self._reader: subprocess.Popen[bytes] | None = None
+        self._ahead: dict[str, bytes | None] = {}
 
     def start(self, *args: str) -> "subprocess.Popen[bytes]":
         """A running git with all three streams piped, for output that is too long to hold."""
@@ -204,24 +207,40 @@ class Git:
 
     def blob(self, oid: str, limit: int | None = None) -> bytes | None:
         """A file's content, or None if it has more than `limit` bytes."""
+        if (data := self._ahead.get(oid)) is not None and (limit is None or len(data) <= limit):
+            return data
+        return next(self._read_blobs([oid], limit))
+
+    def read_ahead(self, oids: Sequence[str]) -> None:
+        """Ask at once for the blobs that will be wanted next, which is quicker than one by one."""
+        self._ahead = {}
+        with contextlib.suppress(GitError):  # `blob` reports one that is missing, if it is wanted
+            for start in range(0, len(oids), BLOBS_AT_ONCE):
+                some = oids[start : start + BLOBS_AT_ONCE]
+                self._ahead.update(zip(some, self._read_blobs(some, _SMALL_BLOB), strict=False))
+
+    def _read_blobs(self, oids: Sequence[str], limit: int | None) -> Iterator[bytes | None]:
+        """Each one's content, to be read to the end. After the None of a larger one, it stops."""
         reader = self._reader = self._reader or self.start("cat-file", "--batch")
         ask, answer = cast(IO[bytes], reader.stdin), cast(IO[bytes], reader.stdout)
-        try:
-            ask.write(oid.encode() + b"\n")
+        with contextlib.suppress(OSError):  # git has ended, so no answer comes
+            ask.write("".join(f"{oid}\n" for oid in oids).encode())
             ask.flush()
-            size = int(answer.readline().split()[2])
-        except (OSError, IndexError, ValueError):
-            size = -1
-        if limit is not None and size > limit:
-            self.close()
-            return None
-        data = answer.read(size + 1)
-        if size < 0 or len(data) <= size:
-            self.close()
-            raise GitError(
-                f"git could not read object {oid}", "check the repository with `git fsck`"
-            )
-        return data[:-1]
+        for oid in oids:
+            try:
+                size = int(answer.readline().split()[2])
+            except (OSError, IndexError, ValueError):
+                size = -1
+            if limit is not None and size > limit:
+                self.close()
+                yield None
+                return
+            data = answer.read(size + 1)
+            if size < 0 or len(data) <= size:
+                self.close()
+                fix = "check the repository with `git fsck`"
+                raise GitError(f"git could not read object {oid}", fix)
+            yield data[:-1]
 
     def blob_start(self, oid: str, size: int) -> bytes:
         """The first `size` bytes of a file."""

@@ -9,7 +9,7 @@ from scar_tools.checks.scan.scanner import Hit, Scan
 from scar_tools.checks.scan.whole_files import scan_commit
 from scar_tools.git.changes import inside
 from scar_tools.git.log import Commit, commit_before, count_commits
-from scar_tools.git.prefetch import PrefetchingGit
+from scar_tools.git.prefetch import commits_read_ahead
 from scar_tools.git.repository import Git
 from scar_tools.git.reverts import reverted_ids
 from scar_tools.progress import progress
@@ -31,9 +31,9 @@ def backtest(scan: Scan, git: Git, commits: int | None = None) -> dict[str, Back
         return {}
     today = scan_commit(scan, git, head)
     commits = _reach(scan, git, head, today) if commits is None else commits
-    past = PrefetchingGit(git, scan.reads)
-    replay, count = _Replay(scan, past), 0
-    for commit in progress(past.commits(head, commits), "backtest", commits):
+    past = commits_read_ahead(git, head, commits, scan.reads)
+    replay, count = _Replay(scan, git), 0
+    for commit in progress(past, "backtest", commits):
         replay.apply(commit)
         count += 1
     replay.settle(today)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from scar_tools.checks.scan.scanner import Hit, Scan
 from scar_tools.errors import ScarError
-from scar_tools.git.repository import Git, find_top
+from scar_tools.git.repository import BLOBS_AT_ONCE, Git, find_top
 from scar_tools.git.worktree import tracked_or_new
 from scar_tools.text.signatures.sources import SNIFFED_BYTES, is_text, text_of
 
@@ -30,11 +30,14 @@ def scan_paths(scan: Scan, paths: Iterable[str] = ()) -> list[Hit]:
 
 def scan_commit(scan: Scan, git: Git, commit: str) -> list[Hit]:
     """The hits in every file of a commit."""
-    hits = []
-    for entry in git.committed(commit, [git.prefix] if git.prefix else []):
-        path = entry.path.removeprefix(git.prefix)
-        if entry.mode.startswith("100") and scan.reads(path):
-            hits += scan.text(path, blob_text(scan, path, git, entry.oid))
+    entries = git.committed(commit, [git.prefix] if git.prefix else [])
+    files = ((e.path.removeprefix(git.prefix), e.oid) for e in entries if e.mode.startswith("100"))
+    wanted, hits = [(path, oid) for path, oid in files if scan.reads(path)], []
+    for start in range(0, len(wanted), BLOBS_AT_ONCE):
+        some = wanted[start : start + BLOBS_AT_ONCE]
+        git.read_ahead([oid for _, oid in some])
+        for path, oid in some:
+            hits += scan.text(path, blob_text(scan, path, git, oid))
     return hits
 
 

@@ -210,3 +210,13 @@ def test_a_comment_never_becomes_part_of_a_term(repo, line):
     repo.write("brain/denylist.txt", line)
     repo.lesson("retry", "At Trevanix.")
     assert repo.codes("leak") == ["leak.term"]
+
+
+@pytest.mark.parametrize("flags", [(), ("--staged",)])
+def test_a_credential_among_many_outcomes_is_found_in_its_file(repo, flags):
+    for number in range(150):
+        note = {70: "word " * 300_000, 100: TOKEN}.get(number, f"Vote {number}")
+        repo.write(f"brain/outcomes/l{number // 5:02}/{number}.json", f'{{"note": "{note}"}}')
+    repo.git("add", "-A")
+    found = repo.json("leak", *flags)["findings"]
+    assert [finding["path"] for finding in found] == ["brain/outcomes/l20/100.json"]
