@@ -53,7 +53,7 @@ def _sources(folder: str) -> Iterator[tuple[str, int, int]]:
 class Cache:
     def __init__(self, root: str) -> None:
         self.folder = worktree_folder(root, "cache")
-        self._memos: dict[tuple[str, int], dict[str, tuple[Any, Any]]] = {}
+        self._memos: dict[tuple[str, int, bool], dict[str, tuple[Any, Any]]] = {}
 
     @functools.cached_property
     def _prefix(self) -> str:
@@ -108,16 +108,15 @@ class Cache:
         save: bool = True,
     ) -> dict[str, T]:
         """`compute(item)` for each of `keys`, run again only for an item whose key has changed."""
-        slot = name, digest(context)
-        known = self._memos.get(slot) or self.load(name, context) or {}
+        slot = name, digest(context), save  # what is not saved still serves the next such call
+        known = earlier = self._memos.get(slot) or self.load(name, context) or {}
         stale = [item for item, key in keys.items() if item not in known or known[item][0] != key]
         if stale or len(known) != len(keys):
             fresh = {item: (keys[item], compute(item)) for item in stale}
             known = {item: fresh.get(item) or known[item] for item in keys}
             if save:
                 self.store(name, context, known)
-        if save:
-            self._memos[slot] = known
+        self._memos[slot] = known if save else earlier | known
         return {item: entry[1] for item, entry in known.items()}
 
     def _prune(self) -> None:
