@@ -31,6 +31,23 @@ def test_a_file_past_its_limit_is_refused_by_name(repo, path, limit, command):
     assert f"{path} is over {limit >> 20} MiB" in repo.scar(*command.split(), code=2).err
 
 
+def test_only_the_new_lines_of_a_large_staged_file_count(repo, monkeypatch):
+    monkeypatch.setattr("scar_tools.git.changes._LARGEST_PATCH", 10)
+    repo.write("scar.toml", 'repository = "public"\n')
+    repo.write("data.txt", f"{TOKEN}\nOne.\n")
+    repo.commit()
+    repo.write("data.txt", f"Two.\n{TOKEN}\nOne.\n{TOKEN[:-1]}x")
+    repo.git("add", "-A")
+
+    def found():
+        findings = repo.json("check", "--staged")["findings"]
+        return [(f["code"], f["line"]) for f in findings if f["path"] == "data.txt"]
+
+    assert found() == [("leak.credential", 4)]
+    monkeypatch.setattr("scar_tools.git.lfs.SCANNED_BYTES", 20)
+    assert found() == [("leak.unreadable", 1)]
+
+
 @pytest.fixture
 def small_windows(monkeypatch):
     monkeypatch.setattr(windows, "SIZE", 200)

@@ -13,8 +13,9 @@ from scar_tools.brain.evidence.votes import Outcome, counted, tally
 from scar_tools.brain.formats.lesson import read_lesson
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.errors import Malformed
-from scar_tools.git.file_history import Version, versions
+from scar_tools.git.file_history import Version, ever_changed, versions
 from scar_tools.git.repository import Git, GitError, find_top
+from scar_tools.text.ids import path_id
 from scar_tools.text.wording import plural
 
 _WORD = re.compile(r"[^\W_]+(?:'\w+)?|[!<>=]=?|&&|\|\|")
@@ -106,8 +107,20 @@ def promotion_shortfalls(brain: Brain, lesson_id: str) -> list[str]:
     return missing
 
 
+def _changed_ids(brain: Brain) -> set[str]:
+    """One question for git, which spares a report the history of each lesson."""
+    git = Git(brain.project.root)
+    git.forbid_fetching()
+    folders = [f"{git.prefix}{brain.layout.brain}/{layer}" for layer in ("lessons", "rules")]
+    return set(map(path_id, ever_changed(git, folders)))
+
+
 def _past(brain: Brain, lesson_id: str) -> _Past:
     facts, lesson = brain.lessons[lesson_id], brain.lesson(lesson_id)
+    if brain.tree.kind == "work" and brain.once(_changed_ids).isdisjoint(
+        (facts.id, *facts.aliases)
+    ):
+        return _Past()
     git = Git(brain.project.root)
     git.forbid_fetching()
     top, names = git.prefix + brain.layout.brain, (lesson_id, *facts.aliases)

@@ -36,6 +36,17 @@ def versions(git: Git, paths: Iterable[str]) -> list[Version]:
     return found
 
 
+def ever_changed(git: Git, folders: Collection[str]) -> set[str]:
+    """The files under these folders that were edited, moved or deleted since they were added."""
+    if not git.commit("HEAD"):
+        return set()
+    names = [f":(literal){folder}" for folder in folders]
+    commits = log(git, *FILES, "--diff-filter=MD", "HEAD", "--", *names)
+    flags = ("-z", "--name-only", "--no-relative", "--no-renames")
+    uncommitted = git.names("--no-optional-locks", "diff", *flags, "HEAD", "--", *names)
+    return {*uncommitted, *(path for commit in commits for path in commit.paths)}
+
+
 def adding_commits(git: Git, paths: Collection[str]) -> dict[str, str]:
     """The commit that added each file that HEAD's history has. Moves are followed."""
     folders = {path.partition("/")[0] for path in paths}

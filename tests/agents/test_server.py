@@ -107,3 +107,7 @@ def test_cost_totals_every_token_and_calls_a_saving_a_projection(stocked, call, 
     assert found["projected_saving"]["tokens"] == 100 - tokens
     assert "Projection, not a measurement" in stocked.scar("cost").out
     assert stocked.json("cost", "--since", "2999-01-01")["tokens"] == 0
+
+
+def test_a_call_past_the_limit_is_refused(call):
+    assert "over 8 MiB" in call("recall", refused=True, task="word " * (2 << 20))
