@@ -9,6 +9,7 @@ from scar_tools.text.signatures.matcher import Matcher, SignatureMatch
 from scar_tools.text.signatures.model import Edit, Signature
 from scar_tools.text.signatures.needs import Need
 from scar_tools.text.signatures.sources import Source, read_source, text_of
+from scar_tools.text.signatures.structure import known_language
 from scar_tools.text.signatures.waivers import Waiver, Waivers, waiver_for
 
 
@@ -64,9 +65,13 @@ class FileScanner:
     def _matches(self, path: str, source: Source) -> Iterator[SignatureMatch]:
         yield from self.matcher.by_regex(path, source.text)
         above = counted = 0
-        for language, text, start in source.scripts:
+        for named, text, start in source.scripts:
+            if named and not known_language(named):
+                if any(self._signatures[n].kind == "ast" for n in self.matcher.checks_on(path)):
+                    self.unread[path] = "there is no grammar for its language"
+                return
             above, counted = above + source.text.count("\n", counted, start), start
-            for match in self.matcher.by_structure(path, text, language):
+            for match in self.matcher.by_structure(path, text, known_language(named)):
                 edit = match.edit
                 edit = edit and Edit(edit.start + start, edit.end + start, edit.text)
                 first, last = match.line + above, match.end_line + above

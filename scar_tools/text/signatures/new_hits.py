@@ -1,13 +1,16 @@
 """Which hits a change brings in: those that the files have after it, and did not have before."""
 
 import re
-from collections import defaultdict, deque
+from bisect import bisect_right
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache
+from itertools import accumulate, chain
 
 from scar_tools.text.signatures.files import FileHit
+from scar_tools.text.signatures.statements import continues, start_of, statement
 
-_NEAR = 400  # characters on each side of a hit, in which to look for its neighbours
+_WORD = re.compile(r"\w+")
 # Formatters also choose quotes, quote keys, add brackets and commas, and respell numbers.
 _LAYOUT = (
     (r"""\bu(?=["'])|["'](?=\w+["']\s*:)|(?<=\w)["'](?=\s*:)""", ""),
@@ -30,14 +33,13 @@ def pair_up(before: Sequence[FileHit], after: Sequence[FileHit]) -> dict[int, in
     """
     pairs: dict[int, int] = {}
     spare, waiting = dict(enumerate(before)), dict(enumerate(after))
-    for likeness in _likenesses():
+    for likeness in _likenesses(before, after):
         if not (spare and waiting):
             break
         alike: dict[Hashable, deque[int]] = defaultdict(deque)
         for index, hit in spare.items():
-            if key := likeness(hit):
-                alike[hit.name, hit.waived, key].append(index)
-        for index, hit in list(waiting.items()) if alike else ():
+            alike[hit.name, hit.waived, likeness(hit)].append(index)
+        for index, hit in list(waiting.items()):
             if found := alike.get((hit.name, hit.waived, likeness(hit))):
                 pairs[index] = found.popleft()
                 del waiting[index], spare[pairs[index]]
@@ -51,54 +53,68 @@ def without_layout(code: str) -> str:
     return code
 
 
-def _likenesses() -> Iterator[Callable[[FileHit], Hashable]]:
-    """What two hits may share to be the same one. The closest come first, so a copy is blamed."""
-    plain = cache(without_layout)
-    yield lambda hit: (hit.path, hit.code, _left(hit), _right(hit))
-    yield lambda hit: (hit.path, hit.code, hit.text, _left(hit))
-    yield lambda hit: (plain(hit.code), plain(hit.text), _word_before(hit), _word_after(hit))
-    yield lambda hit: (plain(hit.code), plain(hit.text))
-    yield lambda hit: (plain(hit.code), _word_before(hit), _word_after(hit))
-    # A regex often matches only a piece of the code, so a word near it must agree too.
-    # For a piece such as `eval(`, that is the argument.
-    yield lambda hit: (plain(hit.code), _word_after(hit))
-    yield lambda hit: not hit.code.endswith("(") and (plain(hit.code), _word_before(hit))
-    yield lambda hit: not hit.code.endswith("(") and (plain(hit.code), _first_word(hit.text))
-    yield lambda hit: hit.kind == "ast" and (plain(hit.code),)
-    # An edit in the body of a matched function or block leaves its header where it was.
-    yield lambda hit: (top := _header(hit.code)) and (hit.path, plain(top), _word_before(hit))
-    yield lambda hit: (top := _header(hit.code)) and (hit.path, plain(top), _word_after(hit))
-    # How far `.*` reaches depends on the layout.
-    yield lambda hit: (hit.path, plain(hit.source))
+def _likenesses(*sides: Sequence[FileHit]) -> Iterator[Callable[[FileHit], Hashable]]:
+    """What makes two hits the same one. Those that stayed put pair first, so a copy is blamed."""
+    plain, files = cache(without_layout), _Files(*sides)
+
+    def code(hit: FileHit) -> str:
+        """A regex often matches a mere piece, such as `shell=True`, which tells no two apart."""
+        return plain(hit.code if hit.kind == "ast" else files.statement(hit))
+
+    yield lambda hit: (files.place(hit), hit.code, hit.text)  # untouched
+    yield lambda hit: (files.place(hit), code(hit))  # reformatted
+    yield code  # moved
+    yield lambda hit: (hit.path, plain(hit.source))  # in a file where only the layout changed
+    yield lambda hit: (files.place(hit), plain(_head(hit)))  # edited, but not in the mistake
 
 
-def _header(code: str) -> str:
-    """The code before its body. Empty if it has none, though its arguments may be wrapped."""
-    lines, depth = code.split("\n"), 0
+def _head(hit: FileHit) -> str:
+    """A block without its body, a piece such as `eval(` with its argument, or else the match."""
+    lines, depth = hit.code.split("\n"), 0
     for count, line in enumerate(lines[:-1], 1):
         depth += sum(map(line.count, "([")) - sum(map(line.count, ")]"))
-        if depth <= 0 or line.rstrip().endswith("{"):
+        if depth <= 0 and not continues(lines[count]):
             return "\n".join(lines[:count])
-    return ""
+    word = hit.code.endswith("(") and _WORD.search(hit.source, hit.start + len(hit.code))
+    return hit.code + (word[0] if word else "")
 
 
-def _left(hit: FileHit) -> str:
-    return hit.source[max(hit.start - _NEAR, 0) : hit.start]
+class _Files:
+    """The files that have hits, on the two sides of a change."""
 
+    def __init__(self, *sides: Sequence[FileHit]) -> None:
+        self._texts: list[dict[str, set[str]]] = [defaultdict(set) for _ in sides]
+        for texts, hits in zip(self._texts, sides, strict=True):
+            for hit in hits:
+                texts[hit.path].add(hit.source)
+        self._lines = cache(lambda text: text.split("\n"))
+        self._ends = cache(lambda text: [*accumulate(len(line) + 1 for line in self._lines(text))])
+        self._statement = cache(lambda text, *span: statement(self._lines(text), *span))
+        self._start = cache(lambda text, line: start_of(self._lines(text), line))
+        self._kept = cache(self._kept_lines)
+        self._above = cache(self._kept_above)
 
-def _right(hit: FileHit) -> str:
-    end = hit.start + len(hit.code)
-    return hit.source[end : end + _NEAR]
+    def statement(self, hit: FileHit) -> str:
+        first = self._line(hit)
+        last = first + hit.code.removesuffix("\n").count("\n")
+        return self._statement(hit.source, self._start(hit.source, first), last)
 
+    def place(self, hit: FileHit) -> tuple[str, str]:
+        """Its file, and the nearest line above its statement that each side has just once."""
+        start = self._start(hit.source, self._line(hit))
+        return hit.path, self._above(hit.path, hit.source)[start]
 
-def _word_before(hit: FileHit) -> str:
-    return _first_word(_left(hit)[::-1])
+    def _line(self, hit: FileHit) -> int:
+        return bisect_right(self._ends(hit.source), hit.start)
 
+    def _kept_lines(self, path: str) -> set[str]:
+        old, new = (
+            Counter(map(str.strip, chain.from_iterable(map(self._lines, texts[path]))))
+            for texts in self._texts
+        )
+        return {line for line, count in old.items() if line and count == new.get(line) == 1}
 
-def _word_after(hit: FileHit) -> str:
-    return _first_word(_right(hit))
-
-
-def _first_word(text: str) -> str:
-    word = re.search(r"\w+", text)
-    return word[0] if word else ""
+    def _kept_above(self, path: str, text: str) -> list[str]:
+        kept, last = self._kept(path), ""
+        lines = map(str.strip, self._lines(text))
+        return ["", *(last := line if line in kept else last for line in lines)]

@@ -29,6 +29,7 @@ _SCRIPT_TYPES = {
     "javascript": r"|module|jsx?|\w+/(babel|jsx|(java|ecma)script)",
 }
 _STRING = r'"(?:[^"\\]|\\.)*+"'
+_NOTEBOOK_JSON = r'\A\s*\{|"cell_type"\s*:'
 _CELL_SOURCE = rf'"source"\s*:\s*(\[(?:\s*{_STRING}\s*,?)*+\s*\]|{_STRING})'
 # What `scar export` writes: a block of Markdown, a lesson on each line, or an ast-grep project.
 EXPORTED_YAML = "# Written by `scar export`"
@@ -108,7 +109,7 @@ def _scripts(page: str) -> Iterator[Script]:
 
 def _notebook(text: str) -> Source:
     """The notebook's JSON, with the code of each cell in place of the strings that hold it."""
-    if not text.lstrip().startswith("{"):  # a cell alone, as an agent writes one
+    if not re.search(_NOTEBOOK_JSON, text):  # a cell alone, as an agent writes one
         return Source(text, [_cell("python", text, 0)])
     try:
         language, cells = _code_cells(text)
@@ -143,7 +144,9 @@ def _code_cells(text: str) -> tuple[str, set[str]]:
     kernel = about.get("kernelspec", {})
     named = about.get("language_info", {}).get("name") or kernel.get("language")
     cells = (cell["source"] for cell in notebook["cells"] if cell.get("cell_type") == "code")
-    return (named or "python").lower(), {"".join(cell).replace("\r\n", "\n") for cell in cells}
+    language = (named or "python").lower().rstrip("0123456789. ")  # as in `python3` and `C++17`
+    language = language.replace("ipython", "python")
+    return language, {"".join(cell).replace("\r\n", "\n") for cell in cells}
 
 
 def _cell(language: str, code: str, start: int) -> Script:

@@ -28,6 +28,25 @@ def edges(lines: Sequence[str], first: int, last: int) -> tuple[list[int], list[
     return starts, ends
 
 
+def start_of(lines: Sequence[str], at: int) -> int:
+    """The first line of the statement that a line is part of."""
+    for parent in _parents(lines, at):
+        if not _is_split(lines, parent, at):
+            break
+        at = parent
+    return at
+
+
+def statement(lines: Sequence[str], start: int, last: int) -> str:
+    """The statement that starts at a line, to its end or to `last`, whichever is later."""
+    return "\n".join(lines[start : max([last, *_end(lines, start)]) + 1])
+
+
+def continues(line: str) -> bool:
+    """Whether a line starts with an operator, and so goes on with the one above."""
+    return bool(re.match(_CONTINUES, _code(line)))
+
+
 def opens_block(line: str) -> bool:
     return _code(line).endswith("{")
 
@@ -59,9 +78,7 @@ def _end(lines: Sequence[str], start: int) -> Iterator[int]:
 
 def _is_split(lines: Sequence[str], parent: int, child: int) -> bool:
     """Whether an indented line goes on with its parent's statement, and is not in its block."""
-    return bool(
-        re.search(_UNFINISHED, _code(lines[parent])) or re.match(_CONTINUES, _code(lines[child]))
-    )
+    return bool(re.search(_UNFINISHED, _code(lines[parent]))) or continues(lines[child])
 
 
 def _code(line: str) -> str:

@@ -49,12 +49,16 @@ MAX_TOKENS = 1_000_000
 METAVARIABLE = r"\$+[A-Z_][A-Z0-9_]*|\$\$\$"
 
 
-def language_named(name: str) -> str:
-    """Return the language that a name or a file extension stands for."""
+def known_language(name: str) -> str:
+    """The language that a name or a file extension stands for. Empty if it has no grammar."""
     name = name.strip().lower()
-    if language := name if name in EXTENSIONS else _OTHER_NAMES.get(name) or _language_of(name):
+    return name if name in EXTENSIONS else _OTHER_NAMES.get(name) or _language_of(name)
+
+
+def language_named(name: str) -> str:
+    if language := known_language(name):
         return language
-    fault = "ast-grep does not know this `language`" if name else "`language` is missing"
+    fault = "ast-grep does not know this `language`" if name.strip() else "`language` is missing"
     raise BadPattern(f"{fault}; use one of {', '.join(EXTENSIONS)}, or `kind: regex`")
 
 

@@ -61,10 +61,28 @@ def test_a_notebooks_hits_are_at_the_lines_of_its_file(indent):
     assert [hit.waived for hit in hits] == [False, True, False, False]
 
 
-def test_a_broken_notebook_is_named_and_searched_as_text():
-    scanner = FileScanner({"x": Signature("regex", "purge")})
-    assert scanner.scan("a.ipynb", '{"cells": [\n<<<<<<< ours\n"purge(a)"')
+def notebook(language):
+    return json.dumps({"cells": CELLS[4:], "metadata": {"kernelspec": {"language": language}}})
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['{"cells": [\n<<<<<<< ours\n"purge(a)"', f"Saved:\n{notebook('python')}", notebook("R")],
+)
+def test_a_notebook_that_cannot_be_parsed_is_named_and_searched_as_text(text):
+    scanner = FileScanner({"x": Signature("regex", "purge"), "y": call("python")})
+    assert {hit.name for hit in scanner.scan("a.ipynb", text)} == {"x"}
     assert list(scanner.unread) == ["a.ipynb"]
+
+
+def test_a_regex_needs_no_grammar():
+    scanner = FileScanner({"x": Signature("regex", "purge")})
+    assert scanner.scan("a.ipynb", notebook("R")) and not scanner.unread
+
+
+@pytest.mark.parametrize(("named", "language"), [("Python3", "python"), ("JS", "javascript")])
+def test_a_notebooks_language_may_go_by_another_name(named, language):
+    assert lines(call(language), "a.ipynb", notebook(named)) == [1]
 
 
 @pytest.mark.parametrize(

@@ -59,3 +59,34 @@ def test_a_string_is_not_a_name():
 
 def test_of_equal_hits_the_copy_is_the_new_one():
     assert new_lines(CALL, "a\nb\npurge()\nc\n", "a\npurge()\nb\npurge()\nc\n") == [2]
+
+
+@pytest.mark.parametrize("signature", [CALL, PIECE, OPENING])
+@pytest.mark.parametrize(
+    "call",
+    [
+        "purge(rows, {}, force=True)",
+        "purge(\n        rows,\n        {},\n        force=True,\n    )",
+    ],
+)
+def test_a_hit_that_resembles_a_fixed_one_is_new(signature, call):
+    code = "def f():\n    {}\n    return\ndef g():\n    {}\n    return\n"
+    old, new = code.format(call.format("a"), "pass"), code.format("pass", call.format("b"))
+    assert len(new_lines(signature, old, new)) == 1
+    assert new_lines(signature, old, code.format("pass", "purge(rows,a,force=True)")) == []
+
+
+def test_a_block_with_the_header_of_a_fixed_one_is_new():
+    swallows = Signature("ast", "try:\n    $$$\nexcept:\n    pass", "python")
+    code = "def f(x):\n    {}\ndef g(x):\n    {}\n"
+    block = "try:\n        {}()\n    except:\n        pass"
+    old = code.format(block.format("a"), "b()")
+    assert new_lines(swallows, old, code.format("a()", block.format("b"))) == [4]
+    assert new_lines(swallows, old, code.format(block.format("c"), "b()")) == []
+
+
+@pytest.mark.parametrize("old", ["purge(() => {\n  a()\n})", "purge(b)\n  .then(a())\n  .done()"])
+def test_a_callback_or_a_chained_call_is_no_body(old):
+    either = {"any": [{"pattern": "purge(() => $B)"}, {"pattern": "$X.done()"}]}
+    scanner = FileScanner({"x": Signature("ast", "", "javascript", rule=either)})
+    assert new_hits(scanner.scan("a.js", old), scanner.scan("a.js", old.replace("a()", "c()")))
