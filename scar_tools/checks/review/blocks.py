@@ -6,6 +6,7 @@ from typing import NamedTuple
 from scar_tools.checks.review import wording
 from scar_tools.checks.review.model import FileLine, Reminder, ReviewReport, RuleCase
 
+_MOST_CASES = 20
 _MOST_LISTED = 10
 
 
@@ -44,25 +45,27 @@ class Table(NamedTuple):
 Block = Heading | Sentence | Listing | Table
 
 
-def report_blocks(report: ReviewReport, most_lessons: int | None = None) -> Iterator[Block]:
+def report_blocks(report: ReviewReport) -> Iterator[Block]:
     """All but the verdict and the findings, which each printer puts where its readers look."""
     if report.changes:
         rows = [(", ".join(c.changes), c.layer, Code(c.id), c.title) for c in report.changes]
         yield Heading("Changes")
         yield Table(("Change", "Layer", "Id", "Title"), "{}: {} {} ({})", rows)
     cases = wording.cases(report)
-    if included := [_in_brief(title, case) for title, case in cases if case.included]:
+    if included := [_included_row(title, case) for title, case in cases if case.included]:
         yield Heading("Included rules, on this repository")
         yield Table(("Change", "Id", "Hits", "Backtest"), "{} {}: {} {}", included)
-    for title, case in cases[:most_lessons]:
+    for title, case in cases[:_MOST_CASES]:
         yield Heading(title, case.id)
         yield from case_blocks(case)
-    for result in report.signatures[:most_lessons]:
+    if others := [case for _, case in cases[_MOST_CASES:] if not case.included]:
+        yield Heading("The other rules")
+        yield in_brief(others)
+    for result in report.signatures[:_MOST_CASES]:
         yield Heading("New check", result.id)
         yield Sentence("", wording.trial(result))
         yield _places(result.hits)
-    left_out = [*cases[most_lessons:], *report.signatures[most_lessons:]] if most_lessons else []
-    yield from (Sentence("", note) for note in wording.more(len(left_out), 0))
+    yield from (Sentence("", note) for note in wording.more(len(report.signatures), _MOST_CASES))
     if report.rollbacks:
         yield Heading(wording.ROLLBACKS)
         told = [(wording.rolled_back(each), ", ".join(each.paths)) for each in report.rollbacks]
@@ -71,7 +74,21 @@ def report_blocks(report: ReviewReport, most_lessons: int | None = None) -> Iter
     yield from _reminder_blocks(wording.REMINDERS, [r for r in report.reminders if not r.undoes])
 
 
-def _in_brief(title: str, case: RuleCase) -> tuple[str, ...]:
+def in_brief(cases: Sequence[RuleCase]) -> Table:
+    """A row for each rule. Those that stop the most come first, since a long table is cut."""
+
+    def stops(case: RuleCase) -> tuple[int, int]:
+        return (len(case.backtest.hits), len(case.backtest.stopped)) if case.backtest else (0, 0)
+
+    rows = [
+        (Code(case.id), _short(case.title), str(case.files or 0), *map(str, stops(case)))
+        for case in sorted(cases, key=stops, reverse=True)
+    ]
+    head = "Id", "Title", "Files covered", "Hits today", "Past commits stopped"
+    return Table(head, "{} ({}): files covered {}, hits today {}, past commits stopped {}", rows)
+
+
+def _included_row(title: str, case: RuleCase) -> tuple[str, ...]:
     return title, Code(case.id), wording.noise(case), wording.caught(case)
 
 

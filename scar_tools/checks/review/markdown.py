@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from scar_tools.checks.review import wording
 from scar_tools.checks.review.blocks import (
@@ -14,6 +14,7 @@ from scar_tools.checks.review.blocks import (
     Strong,
     Table,
     case_blocks,
+    in_brief,
     report_blocks,
 )
 from scar_tools.checks.review.model import ReviewReport, RuleCase
@@ -22,7 +23,6 @@ from scar_tools.text.wording import fenced, table
 
 # GitHub drops a job summary of over 1 MiB, and refuses a comment of over 65,536 characters.
 _MOST_ROWS = 100
-_MOST_CASES = 20
 _MOST_EXAMPLES = 5
 _LONGEST_TEXT = 500
 _LONGEST_PATTERN = 4000
@@ -46,7 +46,7 @@ def render(report: ReviewReport) -> str:
         f"From `{report.base[:8]}` to `{report.head[:8]}`.",
         [
             Table(("Level", "Place", "Finding", "Code"), "", findings),
-            *report_blocks(report, _MOST_CASES),
+            *report_blocks(report),
         ],
     )
 
@@ -55,6 +55,14 @@ def description(case: RuleCase) -> str:
     """The description for a pull request that promotes one lesson."""
     kind = "provisional rule" if case.provisional else "rule"
     return _page(f"## Promote `{case.id}` to a {kind}", case_blocks(case))
+
+
+def summary(cases: Sequence[RuleCase]) -> str:
+    """The description for one that promotes many: a row for each."""
+    provisional = sum(case.provisional for case in cases)
+    reasons = dict.fromkeys(case.override for case in cases)
+    blocks = [*(Sentence("Override", reason) for reason in reasons), in_brief(cases)]
+    return _page(f"## Promote {len(cases)} lessons to rules, {provisional} provisional", blocks)
 
 
 def _page(opening: str, blocks: Iterable[Block]) -> str:

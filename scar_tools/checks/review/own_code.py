@@ -16,7 +16,7 @@ class OwnCode:
 
     def __init__(self, brain: Brain, lesson_id: str) -> None:
         self._brain = brain
-        cited = (name for name in brain.lessons[lesson_id].records if name in brain.records)
+        cited = (name for name in brain.cited(brain.lessons[lesson_id]) if name in brain.records)
         self.fixes: dict[str, FixExtract] = {
             name: fix for name in cited for fix in read_changes(brain.record(name).body)[:1]
         }

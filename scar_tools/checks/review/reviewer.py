@@ -159,7 +159,7 @@ def backtest_on(
     scan = _scan_of(brain, git, ids)
     results = backtest(scan, git, commits)
     if skipped := {gap.path for gap in scan.gaps() if gap.code == "scan.file-skipped"}:
-        warn(f"the backtest passed over text files that are too large to scan: {len(skipped)}")
+        warn(f"the backtest passed over files that it could not scan in full: {len(skipped)}")
     return results
 
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 
 from scar_tools.checks.review.formats import plain
-from scar_tools.checks.review.markdown import description
+from scar_tools.checks.review.markdown import description, summary
 from scar_tools.checks.review.promotion import promote, tagged
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import Output, print_findings
@@ -13,6 +13,7 @@ from scar_tools.errors import Refusal, ScarError
 from scar_tools.progress import warn
 from scar_tools.text.terminal import printable
 
+_MOST_DESCRIBED = 3
 EXAMPLE = """
 scar promote utc-day-key > ../description.md
 scar promote no-force-push --override "It cost us a release; once is enough"
@@ -49,7 +50,9 @@ def run(args: argparse.Namespace) -> Output:
     ]
 
     def text() -> Iterator[str]:
-        yield "\n".join(rule["description"] for rule in rules).removesuffix("\n")
+        whole = "\n".join(rule["description"] for rule in rules)
+        cases = [case for _, case in promoted]
+        yield (summary(cases) if len(cases) > _MOST_DESCRIBED else whole).removesuffix("\n")
         where = f"{len(rules)} lessons to the rules" if rules[1:] else f"to {rules[0]['path']}"
         moved = f"Moved {printable(where)}."
         print(moved, "Commit that on a branch, and open a pull request.", file=sys.stderr)

@@ -8,13 +8,16 @@ from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.claims import standing
 from scar_tools.brain.evidence.score import Evidence
+from scar_tools.brain.fix_code import code_of
 from scar_tools.brain.formats.model import Lesson, Record
 from scar_tools.brain.formats.paths import is_local
 from scar_tools.brain.references import private_record
+from scar_tools.brain.verification import verify
 from scar_tools.brain.writing.validation import refuse_included
 from scar_tools.brain.writing.writer import Writer
 from scar_tools.capture.inbox.harvested import without_boilerplate
 from scar_tools.curation.distill.duplicates import citable
+from scar_tools.curation.distill.fix_checks import missed
 from scar_tools.curation.distill.refusals import refused_subjects
 from scar_tools.curation.distill.subjects import FEWEST_MEMBERS, Subject
 from scar_tools.errors import Refusal
@@ -181,6 +184,8 @@ def cite(visible: VisibleRecords, reference: str, subject: Subject) -> Cited:
     before, writer = standing(brain, lesson.id), Writer(brain)
     known = brain.cited(brain.lessons[lesson.id])
     new = [record for record in subject.records if record.id not in known]
+    for record in new:
+        _refuse_unrelated(visible, lesson.id, record)
     with writer.change():
         if is_local(lesson.path):  # a committed record must not name a draft
             writer.edit(lesson.path, extend={"records": [record.id for record in new]})
@@ -190,3 +195,17 @@ def cite(visible: VisibleRecords, reference: str, subject: Subject) -> Cited:
     waits = not is_local(lesson.path) and any(is_local(record.path) for record in new)
     note = private_record(lesson.path, 1, WARNING).message if waits else ""
     return Cited(lesson.id, before, standing(brain, lesson.id), note)
+
+
+def _refuse_unrelated(visible: VisibleRecords, name: str, record: Record) -> None:
+    """A fix is evidence for a check only if the check would have caught what it put right."""
+    check = visible.brain.lesson(name).signature
+    if not check or check.kind == "command":
+        return
+    hunks = code_of(visible.brain.project, record)
+    if hunks and (not (result := verify(check, hunks)).caught or result.only_in_comments):
+        problem, _ = missed(check, hunks, result, visible.leaks.mask)
+        raise Refusal(
+            f"the fix of {visible.handle(record)} is no evidence for `{name}`: {problem}",
+            f"if it is the same mistake, first widen the check with `scar edit {name}`",
+        )

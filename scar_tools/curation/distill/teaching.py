@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.fix_code import code_of, hunks_of
+from scar_tools.brain.fix_code import hunks_of
 from scar_tools.brain.formats.change import Hunk, incidents
 from scar_tools.brain.formats.editing import edited
 from scar_tools.brain.formats.fields import as_finding
@@ -23,7 +23,6 @@ from scar_tools.capture.inbox.harvested import incidents_of
 from scar_tools.capture.inbox.items import OPEN, Item
 from scar_tools.capture.inbox.store import read_inbox
 from scar_tools.curation.distill.drafts import read_draft
-from scar_tools.curation.distill.fix_checks import missed
 from scar_tools.curation.distill.gate import ACCEPTED, DraftVerdict, conclude, judge
 from scar_tools.curation.distill.given_checks import stated_check, with_check
 from scar_tools.curation.distill.languages import grammar_of
@@ -34,7 +33,6 @@ from scar_tools.errors import Malformed, Refusal
 from scar_tools.privacy.overlap import shared_runs
 from scar_tools.text.dates import local_today
 from scar_tools.text.ids import slug
-from scar_tools.text.signatures.model import Signature
 
 
 class Incident(NamedTuple):
@@ -87,19 +85,7 @@ def cite_for(brain: Brain, reference: str, draft: Lesson, incident: Incident) ->
     name = Audience(brain).lesson(reference).id
     check = brain.lesson(name).signature
     with _recorded(brain, draft._replace(signature=check), incident, name) as record:
-        if check and check.kind != "command" and incident.commit:
-            _refuse_unrelated(brain, name, check, code_of(brain.project, record))
         return cite(VisibleRecords(Audience(brain)), name, Subject(record.scope, (record,)))
-
-
-def _refuse_unrelated(brain: Brain, name: str, check: Signature, hunks: list[Hunk]) -> None:
-    """A fix is evidence for a check only if the check would have caught what it put right."""
-    if hunks and not (result := verify(check, hunks)).caught:
-        problem, _ = missed(check, hunks, result, VisibleRecords(Audience(brain)).leaks.mask)
-        raise Refusal(
-            f"this fix is no evidence for `{name}`: {problem}",
-            f"if it is the same mistake, first widen the check with `scar edit {name}`",
-        )
 
 
 def with_language(text: str, fix: Fix) -> str:

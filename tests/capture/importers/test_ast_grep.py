@@ -113,6 +113,18 @@ def test_they_are_promoted_together(repo, source):
     assert "not proven: bare" in result.err
 
 
+def test_many_that_are_promoted_together_get_a_row_each(repo):
+    for name in "abcd":
+        check = {"pattern": rf"bad_{name}\(", "fires_on": [f"bad_{name}()"], "passes_on": ["x"]}
+        repo.lesson(name, tags=["lint"], signature=check)
+    repo.write("app.py", "bad_c()\n")
+    repo.commit()
+    out = repo.scar("promote", "--tag", "lint", "--override", "From CI", code=0).out
+    rows = [line for line in out.splitlines() if line.startswith("| `")]
+    assert [row[3] for row in rows] == list("cabd") and rows[0].endswith("| 1 | 1 |")
+    assert out.count("From CI") == 1 and len(out.splitlines()) < 15
+
+
 def test_what_cannot_be_kept_is_reported_and_the_rest_arrives(repo, source):
     rule = (
         "id: %s\nlanguage: %s\nrule: {matches: 'f(...)'}\nutils: {'f(...)': {pattern: f($X)%s}}\n"

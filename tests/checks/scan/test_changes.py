@@ -95,6 +95,7 @@ def test_a_file_that_is_too_large_to_parse_is_named_and_still_searched(ruled, mo
     ruled.write("a.js", "f(); " * 20 + BAD)
     assert ruled.codes("scan", severity="warning") == ["scan.lesson"]
     monkeypatch.setattr(structure, "MAX_TOKENS", 50)
+    ruled.write("a.js", "g(); " * 20 + BAD)  # the result for the same content is kept
     assert ruled.codes("scan", severity="warning") == ["scan.file-skipped"]
     assert ruled.codes("scan") == ["scan.rule"]
 

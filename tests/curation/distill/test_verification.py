@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from scar_tools.brain.formats.editing import render
+from scar_tools.brain.formats.editing import edited, render
 from scar_tools.brain.formats.lesson import read_lesson
 from scar_tools.brain.verification import fix_verdicts
 from scar_tools.curation.distill.shapes import KINDS, shapes
@@ -182,7 +182,10 @@ def test_each_cited_fix_has_its_own_verdict_and_an_unrelated_one_is_refused(repo
     assert "no evidence for `check`" in repo.scar("teach", *cite, code=1).err
     assert len(repo.records()) == 1
     second = repo.json("record", "--commit", "HEAD", "--cause", "Digits were swapped.")["id"]
-    repo.scar("distill", "--cite", "check", second, code=0)
+    assert "no evidence for `check`" in repo.scar("distill", "--cite", "check", second, code=1).err
+    assert repo.brain().evidence("check").recurrence == 1
+    path = repo.brain().lessons["check"].path
+    repo.write(path, edited(repo.read(path), {"records": [first, second]}))
     verdicts = {one.record: one.verified for one in fix_verdicts(repo.brain(), "check")}
     assert verdicts == {first: True, second: False}
 
