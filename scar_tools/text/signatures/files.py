@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, count
+from operator import add
 from typing import NamedTuple
 
 from scar_tools.text.signatures.matcher import Matcher, SignatureMatch
@@ -31,6 +32,11 @@ class FileHit(NamedTuple):
     @property
     def waived(self) -> bool:
         return bool(self.waiver and self.waiver.reason)
+
+
+def line_starts(lines: list[str]) -> list[int]:
+    """Where each line starts in their text, and where one more would."""
+    return [*map(add, accumulate(map(len, lines), initial=0), count())]
 
 
 class FileScanner:
@@ -79,7 +85,7 @@ class FileScanner:
 
     def _hits(self, path: str, source: Source, matches: list[SignatureMatch]) -> Iterator[FileHit]:
         text, lines = source.text, source.text.split("\n")
-        starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
+        starts = line_starts(lines)
         numbers = source.file_lines or range(1, len(lines) + 1)
         ids = self._ids() if "scar:" in text.lower() else {}
         around = cache(Waivers(lines, ids, {match.line for match in matches}).around)

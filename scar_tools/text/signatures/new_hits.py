@@ -5,11 +5,12 @@ from bisect import bisect_right
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache
-from itertools import accumulate, chain
+from itertools import chain
 
-from scar_tools.text.signatures.files import FileHit
+from scar_tools.text.signatures.files import FileHit, line_starts
 from scar_tools.text.signatures.statements import continues, start_of, statement
 
+_NEAR = 400  # characters above a hit: if those are untouched too, that is the quickest proof
 _WORD = re.compile(r"\w+")
 # Formatters also choose quotes, quote keys, add brackets and commas, and respell numbers.
 _LAYOUT = (
@@ -33,9 +34,8 @@ def pair_up(before: Sequence[FileHit], after: Sequence[FileHit]) -> dict[int, in
     """
     pairs: dict[int, int] = {}
     spare, waiting = dict(enumerate(before)), dict(enumerate(after))
-    for likeness in _likenesses(before, after):
-        if not (spare and waiting):
-            break
+    likenesses = _likenesses(before, after)
+    while spare and waiting and (likeness := next(likenesses, None)):
         alike: dict[Hashable, deque[int]] = defaultdict(deque)
         for index, hit in spare.items():
             alike[hit.name, hit.waived, likeness(hit)].append(index)
@@ -55,14 +55,19 @@ def without_layout(code: str) -> str:
 
 def _likenesses(*sides: Sequence[FileHit]) -> Iterator[Callable[[FileHit], Hashable]]:
     """What makes two hits the same one. Those that stayed put pair first, so a copy is blamed."""
+    yield lambda hit: (
+        hit.path,
+        hit.code,
+        hit.text,
+        hit.source[max(hit.start - _NEAR, 0) : hit.start],
+    )
     plain, files = cache(without_layout), _Files(*sides)
 
     def code(hit: FileHit) -> str:
         """A regex often matches a mere piece, such as `shell=True`, which tells no two apart."""
         return plain(hit.code if hit.kind == "ast" else files.statement(hit))
 
-    yield lambda hit: (files.place(hit), hit.code, hit.text)  # untouched
-    yield lambda hit: (files.place(hit), code(hit))  # reformatted
+    yield lambda hit: (files.place(hit), code(hit))  # where it was
     yield code  # moved
     yield lambda hit: (hit.path, plain(hit.source))  # in a file where only the layout changed
     yield lambda hit: (files.place(hit), plain(_head(hit)))  # edited, but not in the mistake
@@ -88,7 +93,7 @@ class _Files:
             for hit in hits:
                 texts[hit.path].add(hit.source)
         self._lines = cache(lambda text: text.split("\n"))
-        self._ends = cache(lambda text: [*accumulate(len(line) + 1 for line in self._lines(text))])
+        self._ends = cache(lambda text: line_starts(self._lines(text))[1:])
         self._statement = cache(lambda text, *span: statement(self._lines(text), *span))
         self._start = cache(lambda text, line: start_of(self._lines(text), line))
         self._kept = cache(self._kept_lines)
