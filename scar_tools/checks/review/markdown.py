@@ -61,7 +61,7 @@ def summary(cases: Sequence[RuleCase]) -> str:
     """The description for one that promotes many: a row for each."""
     provisional = sum(case.provisional for case in cases)
     reasons = dict.fromkeys(case.override for case in cases)
-    blocks = [*(Sentence("Override", reason) for reason in reasons), in_brief(cases)]
+    blocks: list[Block] = [*(Sentence("Override", reason) for reason in reasons), in_brief(cases)]
     return _page(f"## Promote {len(cases)} lessons to rules, {provisional} provisional", blocks)
 
 

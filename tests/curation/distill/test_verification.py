@@ -223,3 +223,12 @@ def test_each_shape_finds_its_mistake_in_each_language(language):
     for about, line in shapes(language, "wrong"):
         check = read_lesson("a.md", f"---\n{line}\n---\n".encode(), False, ()).lesson.signature
         assert prove(check._replace(fires_on=(around % "wrong(a)",))).problems == (), about
+
+
+def test_a_promotion_shows_a_fix_that_was_cited_later(repo):
+    fix(repo, "x = int(a)\n", "x = round(a)\n")
+    teach(repo, "--id", "check", "--pattern", r"int\(", code=0)
+    fix(repo, "y = int(b)\n", "y = round(b)\n", "refund.py", "Round a refund")
+    repo.scar("teach", "--commit", "HEAD", "--cite", "check", "--mechanism", "It cuts.", code=0)
+    case = repo.json("promote", "check", "--override", "Twice", code=0)
+    assert [one["verified"] for one in case["fixes"]] == [True, True]
