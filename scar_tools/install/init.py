@@ -25,6 +25,8 @@ from scar_tools.install.hooks.choose import gated_roots, manager_of
 from scar_tools.install.hooks.manager import STAGES, Manager, stages_for
 from scar_tools.install.hooks.precommit import PreCommit
 from scar_tools.install.hooks.proof import prove_hooks
+from scar_tools.install.hooks.watch import expects_hooks_path
+from scar_tools.install.hooks.wrappers import Wrappers
 from scar_tools.install.repository import Repository
 from scar_tools.install.source import InstallSource, parse_source
 
@@ -138,8 +140,8 @@ def _plan(
         workflows.plan_pages(repository, changes, project, source)
     if options.workflows and source and (is_new or options.source):
         workflows.plan_review(repository, changes, project, source)
-    if isinstance(manager, PreCommit):  # which refuses the wrappers that an earlier manager needed
-        old_branches.remove(changes, repository)
+    if isinstance(manager, PreCommit) and not expects_hooks_path(repository):
+        Wrappers(repository).turn_off(changes)  # an earlier manager's, which pre-commit refuses
     manager.add(changes, stages_for(settings.public_repository), source)
     if settings.public_repository:
         old_branches.add(changes, manager)

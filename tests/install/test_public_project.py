@@ -100,3 +100,19 @@ def test_a_push_from_a_branch_older_than_scar_is_read(plain, unproven, root, pre
     assert commit(plain).code == 0
     refused = said(plain.git("push", "origin", "release", check=False))
     assert refused.code == 1 and "app.py:1" in refused.out
+
+
+def test_a_push_is_read_after_the_project_takes_up_husky(plain, unproven):
+    add_remote(plain)
+    plain.scar("init", "--public-repo", code=0)
+    assert plain.json("init")["changes"] == []
+    plain.scar("deny", "Zorvane", code=0)
+    plain.write(".husky/pre-commit", "true\n")
+    plain.git("add", "-A")  # or a pull
+    with_husky(plain)
+    plain.write("app.py", "# Zorvane\n")
+    plain.commit()
+    assert "app.py:1" in said(plain.git("push", "origin", "main", check=False)).out
+    plain.scar("uninstall", code=0)
+    assert plain.git("config", "core.hooksPath").out.strip() == ".husky/_"
+    assert not list(plain.root.glob(".git/scar-*")) + list(plain.root.glob(".git/hooks/post-commit"))

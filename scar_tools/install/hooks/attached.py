@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from scar_tools.findings import Check
-from scar_tools.git.worktree import mentions
 from scar_tools.install.edits.plan import EditPlan
 from scar_tools.install.hooks import scripts, watch
 from scar_tools.install.hooks.folders import HookFolder
@@ -22,7 +21,6 @@ if [ -z "$theirs" ] && [ -x "$hook" ] && grep -q 'git config scar.command' "$hoo
   exec "$hook" "$@"
 fi
 """
-_SETS_HOOKS_PATH = r"config( --local| set)* core\.hooksPath +[\"'.$[:alpha:]]"
 
 
 class Attached(HookFolder):
@@ -38,12 +36,8 @@ class Attached(HookFolder):
         super().__init__(repository, self._wrappers.folder)
 
     def _must_be_plain(self) -> bool:
-        """husky and a set-up script set the path when they first run, which may be yet to come."""
-        repository = self.repository
-        if repository.hooks_path or self._is_linked or (repository.top / ".husky").is_dir():
-            return False
-        refuses = any(any(repository.top.glob(name)) for name in watch.NEEDS_PLAIN)
-        return refuses and not mentions(repository.git, _SETS_HOOKS_PATH)
+        refuses = any(any(self.repository.top.glob(name)) for name in watch.NEEDS_PLAIN)
+        return refuses and not (self._is_linked or watch.expects_hooks_path(self.repository))
 
     def add(self, changes: EditPlan, stages: Sequence[str], source: InstallSource | None) -> None:
         if not self._is_linked:

@@ -8,6 +8,7 @@ files that matter, and start Scar only if those have changed.
 
 import textwrap
 
+from scar_tools.git.worktree import mentions
 from scar_tools.install.edits.blocks import block
 from scar_tools.install.edits.plan import EditPlan
 from scar_tools.install.hooks import scripts
@@ -17,6 +18,7 @@ from scar_tools.install.repository import Repository
 WATCHING = ("post-index-change", "post-commit")
 # The settings of tools that refuse to install their hooks while `core.hooksPath` is set.
 NEEDS_PLAIN = (".pre-commit-config.y*ml", "prek.toml", "lefthook.*", ".lefthook.*")
+_SETS_HOOKS_PATH = r"config( --local| set)* core\.hooksPath +[\"'.$[:alpha:]]"
 
 _HOOKS = " ".join(f'"${{0%/*}}"/{stage}*' for stage in STAGES)
 _FILES = " ".join((*NEEDS_PLAIN, ".husky", ".*hooks", "*hooks", "*/*hooks", ".gitmodules"))
@@ -34,6 +36,12 @@ export SCAR_RENEWING=1
 mkdir -p "$own/scar" && listing >"$seen"
 """.replace(";\n", "\n")
 LINES = block("", f"(\n{textwrap.indent(_BODY, '  ')}) || true\n")
+
+
+def expects_hooks_path(repository: Repository) -> bool:
+    """husky and a set-up script set the path when they first run, which may be yet to come."""
+    is_near = repository.hooks_path or (repository.top / ".husky").is_dir()
+    return bool(is_near) or mentions(repository.git, _SETS_HOOKS_PATH)
 
 
 def add_watch(changes: EditPlan, repository: Repository) -> None:
