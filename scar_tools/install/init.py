@@ -19,7 +19,7 @@ from scar_tools.install import packaging, pins, skeleton, submodules, workflows
 from scar_tools.install.attachment import attachment_of
 from scar_tools.install.doctor import coverage
 from scar_tools.install.edits.plan import EditPlan, PlannedChange
-from scar_tools.install.hooks import old_branches
+from scar_tools.install.hooks import spare_push
 from scar_tools.install.hooks.attached import Attached
 from scar_tools.install.hooks.choose import gated_roots, manager_of
 from scar_tools.install.hooks.manager import STAGES, Manager, stages_for
@@ -102,7 +102,7 @@ def renew_hooks(root: Path) -> EditPlan:
         hooks.add(changes, STAGES, None)
         submodules.gate_new(repository)
     else:
-        changes = old_branches.renew(repository)
+        changes = spare_push.renew(repository)
     changes.apply()
     return changes
 
@@ -144,7 +144,7 @@ def _plan(
         Wrappers(repository).turn_off(changes)  # an earlier manager's, which pre-commit refuses
     manager.add(changes, stages_for(settings.public_repository), source)
     if settings.public_repository:
-        old_branches.add(changes, manager)
+        spare_push.add(changes, manager)
     if options.source:
         pins.move(repository, changes, options.source)
     repository.remember_command(changes)

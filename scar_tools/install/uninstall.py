@@ -8,7 +8,7 @@ from scar_tools.brain.project import Project
 from scar_tools.install.agents.connect import disconnect_all
 from scar_tools.install.attachment import detach
 from scar_tools.install.edits.plan import EditPlan, PlannedChange
-from scar_tools.install.hooks import old_branches
+from scar_tools.install.hooks import spare_push
 from scar_tools.install.hooks.choose import every_manager, gated_roots, manager_of
 from scar_tools.install.hooks.folders import HookFolder
 from scar_tools.install.hooks.manager import COMMIT
@@ -28,7 +28,7 @@ def leave_clone(project: Project, *, dry_run: bool = False) -> EditPlan:
         return detach(project.code_root, dry_run=dry_run)
     repository = Repository(project.root)
     changes, manager = repository.changes(), manager_of(repository)
-    old_branches.remove(changes, repository)
+    spare_push.remove(changes, repository)
     HookFolder(repository, repository.git_folder / "hooks").remove(changes)
     is_last = set(gated_roots(repository)) <= {repository.root}
     if is_last and isinstance(manager, PreCommit):
@@ -52,7 +52,7 @@ def uninstall(project: Project, *, dry_run: bool = False) -> EditPlan:
         return detach(project.code_root, dry_run=dry_run)
     repository = Repository(project.root)
     changes = repository.changes()
-    old_branches.remove(changes, repository)
+    spare_push.remove(changes, repository)
     for manager in every_manager(repository):
         manager.remove(changes)
     remove_workflows(repository, changes)

@@ -115,4 +115,6 @@ def test_a_push_is_read_after_the_project_takes_up_husky(plain, unproven):
     assert "app.py:1" in said(plain.git("push", "origin", "main", check=False)).out
     plain.scar("uninstall", code=0)
     assert plain.git("config", "core.hooksPath").out.strip() == ".husky/_"
-    assert not list(plain.root.glob(".git/scar-*")) + list(plain.root.glob(".git/hooks/post-commit"))
+    assert not list(plain.root.glob(".git/scar-*")) + list(
+        plain.root.glob(".git/hooks/post-commit")
+    )

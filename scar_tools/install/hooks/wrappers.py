@@ -66,7 +66,8 @@ class Wrappers:
 
     def turn_off(self, changes: EditPlan) -> None:
         """The scripts stay, since a git that is running now still looks for them."""
-        changes.edit(self._config, lambda text: without_block(text, ""))
+        if self.folder.is_dir():
+            changes.edit(self._config, lambda text: without_block(text, ""))
 
     def remove(self, changes: EditPlan) -> None:
         if not self.folder.is_dir():

@@ -35,7 +35,9 @@ def add(changes: EditPlan, manager: Manager) -> None:
     hook = repository.git_folder / "hooks" / PUSH
     if not hook.parent.is_symlink():
         watch.add_watch(changes, repository)
-    if not is_pre_commit and _LINES not in scripts.text_of(hook):  # lefthook may be about to write it
+    if not is_pre_commit and _LINES not in scripts.text_of(
+        hook
+    ):  # lefthook may be about to write it
         changes.later("changed", changes.name(hook), lambda: renew(repository).apply())
 
 
