@@ -90,7 +90,8 @@ def promotion_basis(brain: Brain, lesson_id: str) -> Basis:
     """The evidence that counts for a promotion: without confirmations of another claim."""
     facts = brain.lessons[lesson_id]
     basis = brain.history.basis(facts)
-    if not (basis.tally.of("confirm") and (earlier := earlier_votes(brain, lesson_id))):
+    is_confirmed = basis.tally.of("confirm") and not facts.included
+    if not (is_confirmed and (earlier := earlier_votes(brain, lesson_id))):
         return basis
     outdated = {vote for vote in earlier.votes + earlier.alongside if vote.outcome == "confirm"}
     votes = set(counted(brain.history.outcomes(facts))) - outdated

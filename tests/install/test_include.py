@@ -188,10 +188,14 @@ def test_line_ends_are_no_edit_but_a_pin_moved_by_hand_is(service):
 
 
 def test_no_command_changes_the_copy(service):
+    for code in ("eval(text)\n", "parse(text)\n"):
+        service.write("app.py", code)
+        service.commit("Fix a crash")
     before = files(service)
     for command in (
         "edit no-eval --retire",
         "demote no-eval",
+        "teach --commit HEAD --cite org/no-eval --mechanism Unchecked",
         "promote rotate-signing-keys --override Why",
         "publish no-eval --yes",
     ):

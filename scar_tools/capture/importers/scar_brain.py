@@ -6,6 +6,7 @@ from functools import cached_property
 
 from scar_tools.brain.access.denylists import LOCAL_LIST, lenient_terms
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.cache import Cache
 from scar_tools.brain.evidence.votes import Outcome
 from scar_tools.brain.formats.model import Lesson, Record
 from scar_tools.brain.formats.paths import LOCAL
@@ -42,6 +43,11 @@ def brain_at(target: str, ours: Project) -> "OtherBrain | None":
     return None
 
 
+class _NoCache(Cache):
+    def file(self, name: str) -> None:
+        return None
+
+
 class OtherBrain:
     """Its working copy, with this machine's drafts. Nothing is written there, not even a cache."""
 
@@ -49,7 +55,7 @@ class OtherBrain:
         checkout, settings = checkout_of(root), read_settings(root)
         homes = checkout.noted()["homes"] if checkout else []
         local = next(filter(os.path.isdir, homes), os.path.join(root, LOCAL))
-        self._brain = Brain(Project(root, settings, local, root))
+        self._brain = Brain(Project(root, settings, local, root), cache=_NoCache(root))
         paths = settings.paths
         self.folders = [os.path.realpath(os.path.join(root, p)) for p in (paths.brain, paths.out)]
 
