@@ -229,7 +229,7 @@ def test_a_slow_or_missing_index_is_said(chromium, url):
     held = []
     chromium.page.route("**/search/index.json", lambda route: held.append(route), times=1)
     chromium.page.goto(f"{url}lessons/#q=clock", wait_until="domcontentloaded")
-    chromium.shows(STATUS, "Loading the search index")
+    chromium.shows(STATUS, "Searching")
     chromium.page.route(re.compile(r"index\.js"), lambda route: route.abort(), times=2)
     held[0].abort()
     chromium.shows(STATUS, "could not be loaded")

@@ -191,7 +191,7 @@
     scores.parentElement.hidden = !input.value.trim();
     const waiting = String(params) && setTimeout(() => {
       if (mine !== turn) return;
-      status.textContent = "Loading the search index…";
+      status.textContent = "Searching…";
       list.replaceChildren();
       pager.replaceChildren();
     }, 120);

@@ -19,7 +19,7 @@
       const query = input.value;
       panel.hidden = !query.trim();
       if (panel.hidden) return;
-      if (!list.children.length) status.textContent = "Loading the search index…";
+      if (!list.children.length) status.textContent = "Searching…";
       try {
         const answer = await ScarIndex.use((index) => ScarRank.find(index, query));
         if (query !== input.value) return;
