@@ -3,6 +3,7 @@
 import itertools
 import shutil
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from benchmarks.harness import SCAR, Bench, Figure, commit, drop_cache, main, measure, run
@@ -26,24 +27,16 @@ def changer(root: Path) -> Callable[[], None]:
 
 
 def rows(bench: Bench) -> Iterator[Figure]:
-    small = 0.0
     for size, limit in zip(bench.sizes, (5, 8), strict=False):
         root = bench.brain(size)
         warm = measure(STAGED, root, before=changer(root))
         yield Figure(
             f"`check --staged`, one lesson changed, {size:,} lessons", warm.floors, "floors", limit
         )
-        cold = measure(
-            (SCAR, "check"), root, runs=1 if small else 3, before=lambda root=root: drop_cache(root)
-        )
-        if small:
-            yield Figure(
-                f"`check`, no cache, {size:,} lessons", cold.floors / small, "times 600", 12
-            )
-        else:
-            small = cold.floors
-            yield Figure(f"`check`, no cache, {size:,} lessons", cold.floors, "floors", 160)
-        yield Figure(f"`check`, no cache, {size:,} lessons, peak memory", cold.peak_mib, "MiB")
+        if size > bench.sizes[0]:  # `commands` has the growth with no cache
+            break
+        cold = measure((SCAR, "check"), root, runs=3, before=partial(drop_cache, root))
+        yield Figure(f"`check`, no cache, {size:,} lessons", cold.floors, "floors", 160)
         if gitleaks := shutil.which("gitleaks"):
             other = measure(
                 (gitleaks, "detect", "--no-git", "--source", "brain"), root, runs=3, ok=(0, 1)

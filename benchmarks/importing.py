@@ -4,8 +4,17 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import SCAR, Bench, Figure, Timing, against_git, drop_cache, main, measure
-from scar_tools.brain.formats.paths import LOCAL_INBOX
+from benchmarks.harness import (
+    SCAR,
+    Bench,
+    Figure,
+    Timing,
+    against_git,
+    drop_cache,
+    main,
+    measure,
+    private_state,
+)
 
 
 def rows(bench: Bench) -> Iterator[Figure]:
@@ -26,11 +35,12 @@ def rows(bench: Bench) -> Iterator[Figure]:
 
 def _fresh(root: Path, *argv: str, runs: int = 3) -> Timing:
     """Time a command that starts from an empty brain each time."""
+    inbox = private_state(root) / "inbox"
 
     def empty() -> None:
         drop_cache(root)
-        for folder in ("brain/lessons", "brain/records", LOCAL_INBOX):
-            shutil.rmtree(root / folder, ignore_errors=True)
+        for folder in (root / "brain/lessons", root / "brain/records", inbox):
+            shutil.rmtree(folder, ignore_errors=True)
 
     return measure([SCAR, *argv], root, runs=runs, before=empty)
 

@@ -1,4 +1,4 @@
-"""`scar build` beside stock Material, its growth and memory, and the size of the search index.
+"""`scar build` beside stock Material, and the size of the search index.
 
 Stock Material gets the same pages: the lessons, and the text of Scar's lists as Markdown. They are
 left out of its navigation, where they would cost it quadratic time, and it colours code as Scar
@@ -40,32 +40,23 @@ def _add_lists(root: Path) -> None:
             target.write_text("\n".join(["# List", "", *lines]), encoding="utf-8")
 
 
-def _stock_seconds(root: Path, runs: int) -> float:
+def _stock_seconds(root: Path) -> float:
     (root / "stock.yml").write_text(STOCK, encoding="utf-8")
     command = [sys.executable, "-m", "mkdocs", "build", "--quiet", "--config-file", "stock.yml"]
-    return measure(command, root, runs=runs).seconds
+    return measure(command, root, runs=1).seconds
 
 
 def rows(bench: Bench) -> Iterator[Figure]:
-    smallest = 0.0
-    for size in bench.sizes:
-        root = bench.brain(size)
-        runs = 1 if smallest or len(bench.sizes) == 1 else 3
-        built = measure([SCAR, "build"], root, runs=runs, before=partial(drop_cache, root))
-        work = f"`build`, {size:,} lessons"
-        if smallest:
-            yield Figure(work, built.seconds / smallest, f"x that at {bench.sizes[0]}", 12)
-        else:
-            smallest = built.seconds
-            shutil.copytree(root / "brain/lessons", root / "stock")
-            yield Figure(
-                work, smallest / _stock_seconds(root, runs), "x stock Material without lists"
-            )
-            _add_lists(root)
-            yield Figure(work, smallest / _stock_seconds(root, runs), "x stock Material", 1)
-            index = b"".join(gzip.compress(f.read_bytes()) for f in root.glob("_site/search/*"))
-            yield Figure(f"search index, {size:,} lessons", len(index) / 1000, "KB gzipped", 600)
-        yield Figure(f"{work}, peak memory", built.peak_mib, "MiB", 1024)
+    size = bench.sizes[0]
+    root = bench.brain(size)
+    built = measure([SCAR, "build"], root, runs=1, before=partial(drop_cache, root)).seconds
+    work = f"`build`, {size:,} lessons"
+    shutil.copytree(root / "brain/lessons", root / "stock")
+    yield Figure(work, built / _stock_seconds(root), "x stock Material without lists")
+    _add_lists(root)
+    yield Figure(work, built / _stock_seconds(root), "x stock Material", 1)
+    index = b"".join(gzip.compress(f.read_bytes()) for f in root.glob("_site/search/*"))
+    yield Figure(f"search index, {size:,} lessons", len(index) / 1000, "KB gzipped", 600)
 
 
 if __name__ == "__main__":

@@ -6,17 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.evidence.score import Evidence
-from scar_tools.brain.verification import verified_json
-from scar_tools.checks.scan.hits import check_lines, lesson_hits
 from scar_tools.cli.options import open_audience
 from scar_tools.cli.output import paint
-from scar_tools.curation.reports.report_data import RatedLesson, ReportData
 from scar_tools.progress import warn
 from scar_tools.text.terminal import printable
 from scar_tools.text.wording import plural
 
 if TYPE_CHECKING:
     from scar_tools.curation.distill.gate import DraftVerdict
+    from scar_tools.curation.reports.report_data import RatedLesson, ReportData
 
 
 def evidence_json(lesson_id: str, evidence: Evidence) -> dict[str, Any]:
@@ -34,11 +32,16 @@ def evidence_line(evidence: Evidence) -> str:
 
 def check_json(brain: Brain, lesson_id: str) -> dict[str, Any]:
     """Whether a lesson's signature is verified, and where it fires today."""
+    from scar_tools.brain.verification import verified_json
+    from scar_tools.checks.scan.hits import lesson_hits
+
     hits = [place._asdict() for place in lesson_hits(brain, lesson_id) or ()]
     return verified_json(brain, lesson_id) | {"hits": hits}
 
 
 def check_text(brain: Brain, lesson_id: str) -> Iterator[str]:
+    from scar_tools.checks.scan.hits import check_lines
+
     for line in check_lines(brain, lesson_id):
         yield printable(line, lines=False)
 
@@ -64,15 +67,17 @@ def verdict_json(brain: Brain, verdict: "DraftVerdict") -> dict[str, Any]:
     return verdict._asdict() | {"findings": findings} | check
 
 
-def open_report_data(args: argparse.Namespace) -> ReportData:
+def open_report_data(args: argparse.Namespace) -> "ReportData":
     """The data for a report. It warns of each unreadable file."""
+    from scar_tools.curation.reports.report_data import ReportData
+
     report = ReportData(open_audience(args))
     for problem in report.visible.unreadable():
         warn(printable(problem))
     return report
 
 
-def entry_json(entry: RatedLesson) -> dict[str, Any]:
+def entry_json(entry: "RatedLesson") -> dict[str, Any]:
     lesson, evidence = entry
     keys = ("title", "path", "visibility", "kind", "status", "category", "members")
     fields = {key: getattr(lesson, key) for key in keys}

@@ -35,4 +35,6 @@ def one_line(text: str) -> str:
 
 
 def _replaced(text: str, table: dict[int, str]) -> str:
+    if text.isprintable():
+        return text
     return text.translate(table).encode("utf-8", "backslashreplace").decode()

@@ -40,7 +40,8 @@ def run(args: argparse.Namespace) -> Output:
     else:
         entries = sorted(report.entries.values(), key=lambda e: (not e.active, e.lesson.id))
         entries = [e for e in entries if wanted(e.lesson.id, e.lesson.title, *e.lesson.tags)]
-        rows, notes = list(map(entry_json, entries)), list(map(_marks, entries))
+        rows = list(map(entry_json if args.json else _named, entries))
+        notes = list(map(_marks, entries))
     cells = (
         [
             printable(row["id"], lines=False),
@@ -51,6 +52,10 @@ def run(args: argparse.Namespace) -> Output:
     start = "`scar teach --commit REV` makes one from a fix"
     nothing = f"No {noun} have those words." if args.words else f"No {noun} yet; {start}."
     return Output({noun: rows}, lambda: "\n".join(columns(cells)) or nothing)
+
+
+def _named(entry: RatedLesson) -> dict[str, Any]:
+    return {"id": entry.lesson.id, "title": entry.lesson.title}
 
 
 def _marks(entry: RatedLesson) -> str:
