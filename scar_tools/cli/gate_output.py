@@ -5,6 +5,7 @@ import os
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
+from scar_tools import __version__
 from scar_tools.brain.project import Project, find_project
 from scar_tools.brain.settings.load import FILE
 from scar_tools.checks.commit_hook.request import run_by_hand
@@ -110,7 +111,7 @@ def _without_flags(args: argparse.Namespace) -> list[str]:
 def gated_project(args: argparse.Namespace) -> Project:
     """The project that a gate runs for. Doctor's probe is refused, so it cannot skip a gate."""
     if token := os.environ.get(PROBE):
-        raise Refusal(f"reached by {PROBE}={token}")
+        raise Refusal(f"reached by {PROBE}={token} in Scar {__version__}")
     project = find_project(args.root, staged=args.staged)
     if args.reveal and project.scope:
         raise ScarError("--reveal would show other scopes here", "use it in the brain's repository")

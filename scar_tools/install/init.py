@@ -45,6 +45,7 @@ class Setup(NamedTuple):
     notes: list[str]
     checks: list[Check]  # one for each git hook; none on a dry run
     importable: dict[str, int]
+    is_new: bool  # not a teammate's clone, or a second run
 
 
 def choose_root(named: str | None) -> Path:
@@ -84,14 +85,15 @@ def set_up(root: Path, options: InitOptions) -> Setup:
     _plan(repository, changes, manager, project, options, is_new)
     found = importable(str(root), [str(root / settings.paths.brain)]) if is_new else {}
     if options.dry_run:
-        return Setup(project, changes.listed, changes.notes, [], found)
+        return Setup(project, changes.listed, changes.notes, [], found, is_new)
     changes.apply()
     if repository.prefix:
         add_to_list(str(repository.top), repository.prefix)
     # Fetch only an address that the user typed. One from a cloned repository is not trusted.
     stages, fetch = stages_for(settings.public_repository), options.source is not None
     checks = prove_hooks(manager, stages, fetch=fetch)
-    return Setup(find_project(str(root), str(root)), changes.listed, changes.notes, checks, found)
+    project = find_project(str(root), str(root))
+    return Setup(project, changes.listed, changes.notes, checks, found, is_new)
 
 
 def renew_hooks(root: Path) -> EditPlan:

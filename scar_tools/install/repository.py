@@ -8,6 +8,7 @@ import sysconfig
 from functools import cached_property, partial
 from pathlib import Path
 
+from scar_tools import __version__
 from scar_tools.findings import PROBE
 from scar_tools.git import config, worktree
 from scar_tools.git.repository import Git
@@ -83,7 +84,7 @@ class Repository:
             changes.later("set", f"git config {COMMAND_KEY}", step)
 
     def _runs_hook(self, command: str) -> bool:
-        """Whether the command, which may be the user's own wrapper, gets as far as the gates."""
+        """Whether the command, which may be the user's own wrapper, reaches this release."""
         if not command.strip():
             return False
         argv = [command] if os.path.isfile(self.top / command) else command.split()
@@ -92,7 +93,7 @@ class Repository:
             done = run_with_limit(argv, _START_SECONDS, cwd=self.top, env=env, merge_stderr=True)
         except (OSError, TimedOut):
             return False
-        return f"{PROBE}=reached".encode() in done.stdout
+        return f"{PROBE}=reached in Scar {__version__}".encode() in done.stdout
 
     def forget_command(self, changes: EditPlan) -> None:
         if config.local_value(self.git, COMMAND_KEY):

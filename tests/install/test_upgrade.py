@@ -79,3 +79,14 @@ def test_init_mends_the_hook_after_the_environment_has_moved(plain, monkeypatch,
     monkeypatch.setenv("PATH", BARE_PATH["PATH"])
     assert gone != hook and plain.json("init")["active"] and commit(plain).code == 0
     assert not (plain.root / ".git/hooks/pre-commit.legacy").exists()
+
+
+def test_a_hook_that_still_runs_the_earlier_release_fails_doctor_and_init_moves_it(plain):
+    answer = 'echo "scar: refused: reached by SCAR_PROBE=$SCAR_PROBE"; exit 1'
+    plain.scar("init", code=0)
+    script(plain, ".git/earlier/scar-tools", f"#!/bin/sh\n{answer}\n")
+    plain.git("config", "scar.command", str(plain.root / ".git/earlier/scar-tools"))
+    assert "it runs Scar 0.1" in plain.scar("doctor", code=1).out
+    said = plain.scar("init", code=0).out
+    assert "git config scar.command" in said and commit(plain).code == 0
+    assert "scar teach" not in said, "the first steps are for a new brain"

@@ -73,7 +73,8 @@ def run(args: argparse.Namespace) -> Output:
     lines = [f"Scar {state if done.changes else 'was already set up'} in {root}"]
     lines += change_lines(done.changes, done.notes)
     if not args.dry_run:
-        lines += [*proof_lines(done.checks), "\nNext:", *_next_steps(done)]
+        lines += proof_lines(done.checks)
+        lines += ["\nNext:", *steps] if (steps := _next_steps(done)) else []
     return Output(as_json(done.changes, done.notes, done.checks) | more, lines)
 
 
@@ -109,9 +110,11 @@ def _next_steps(done: Setup) -> list[str]:
         f"List the {deny}": is_public,
         "Commit the files above": any(map(_is_to_commit, done.changes)),
         f"Bring in what you have ({counts}): scar import {here} --dry-run": counts,
-        "Make a lesson of your last bug fix: scar teach --commit HEAD": True,
-        "Give the lessons to your coding agents: scar connect": True,
-        "Gate pull requests in CI too: scar init --source URL@REV": not settings.general.source,
-        f"Before you publish a lesson, list the {deny}": not is_public,
+        "Make a lesson of your last bug fix: scar teach --commit HEAD": done.is_new,
+        "Give the lessons to your coding agents: scar connect": done.is_new,
+        "Gate pull requests in CI too: scar init --source URL@REV": (
+            done.is_new and not settings.general.source
+        ),
+        f"Before you publish a lesson, list the {deny}": done.is_new and not is_public,
     }
     return [f"  {number}. {step}" for number, step in enumerate(filter(steps.get, steps), 1)]

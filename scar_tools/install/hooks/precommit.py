@@ -264,6 +264,8 @@ class PreCommit(Manager):
             fix = (
                 f"give Scar's hooks in {self.file.name} a `language_version` of python3.11 or later"
             )
+        if problem == probe.TOO_OLD and url != "local":
+            fix = "run `scar init --source URL@REV` with this release's revision"
         return probe_result(stage, runner, problem, fix)
 
     def _reachable(self, url: str) -> bool:

@@ -28,6 +28,7 @@ from scar_tools.processes import TimedOut, run_with_limit
 from scar_tools.text.ids import random_suffix
 
 TIMEOUT = 60  # seconds
+TOO_OLD = "it runs Scar 0.1, which misses your private denylist and newer brains"
 _REACH = 5  # seconds for a remote to answer
 
 
@@ -98,8 +99,10 @@ def _run_hook(
     token = random_suffix()
     argv = hook_command(hook.as_posix(), words)
     code, output = run_tool(argv, top, seconds, {**env, PROBE: token}, refs)
-    if f"{PROBE}={token}" in output:
+    if f"{PROBE}={token} in Scar" in output:
         return "" if code else "it runs Scar, but ignores a refusal"
+    if f"{PROBE}={token}" in output:
+        return TOO_OLD
     return "it did not reach Scar" + (f": {why}" if (why := reason(output)) else "")
 
 
