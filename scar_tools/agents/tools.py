@@ -197,7 +197,7 @@ def teach_reply(
         if verify(mending, fix.files).fix_verified:
             text, incident = with_check(text, {"fix": incident.fix}), incident._replace(fix="")
     if cite:
-        name, _, after, waiting = cite_for(brain, cite, draft, incident)
+        (name, _, after, waiting), _ = cite_for(brain, cite, draft, incident)
         if waiting:
             return f"Recorded; {waiting}."
         records = plural(after.recurrence, "independent record")

@@ -69,6 +69,7 @@ class FixVerdict(NamedTuple):
     fires_before: bool
     verified: bool
     fix_verified: bool
+    caught: frozenset[str]  # the rows of the fix on which it fires
 
 
 def fix_verdicts(brain: Brain, lesson_id: str) -> list[FixVerdict]:
@@ -80,7 +81,8 @@ def fix_verdicts(brain: Brain, lesson_id: str) -> list[FixVerdict]:
         if (changes := read_changes(record.body)) and (check := brain.lesson(lesson_id).signature):
             result = verify(check, code_of(brain.project, record))
             said = bool(result.caught), result.verified, result.fix_verified
-            verdicts.append(FixVerdict(record.id, changes[0].commit, *said))
+            caught = frozenset(m.hunk.rows[row] for m in result.caught for row in m.rows)
+            verdicts.append(FixVerdict(record.id, changes[0].commit, *said, caught))
     return verdicts
 
 

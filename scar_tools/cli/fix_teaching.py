@@ -11,7 +11,7 @@ from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.editing import edited
-from scar_tools.brain.formats.model import Lesson
+from scar_tools.brain.formats.model import Lesson, Record
 from scar_tools.brain.writing.fix_records import read_fix
 from scar_tools.capture.inbox.fingerprints import KEY_PREFIX
 from scar_tools.capture.inbox.store import read_inbox
@@ -139,7 +139,7 @@ def _report(audience: Audience, taught: Taught) -> Output:
     def text() -> Iterator[str]:
         for finding in verdict.findings:
             warn(printable(finding.message, lines=False))
-        yield f"Record  {VisibleRecords(audience).leaks.scanner.mask_path(record.path)}"
+        yield _record_line(audience, record)
         yield f"Lesson  {verdict.path}"
         yield from check_text(brain, verdict.id)
 
@@ -149,9 +149,14 @@ def _report(audience: Audience, taught: Taught) -> Output:
 def _cite(audience: Audience, args: argparse.Namespace, incident: Incident) -> Output:
     draft = Lesson("", "", mechanism=args.mechanism or "")
     incident = incident._replace(scope=args.scope or incident.scope)
-    name, before, after, waiting = cite_for(audience.brain, args.cite, draft, incident)
+    (name, before, after, waiting), record = cite_for(audience.brain, args.cite, draft, incident)
     again = "cited" if after.recurrence > before.recurrence else "this incident counted already"
-    return Output(evidence_json(name, after), f"{name}: {waiting or again}; {evidence_line(after)}")
+    said = [_record_line(audience, record), f"{name}: {waiting or again}; {evidence_line(after)}"]
+    return Output(evidence_json(name, after), said)
+
+
+def _record_line(audience: Audience, record: Record) -> str:
+    return f"Record  {VisibleRecords(audience).leaks.scanner.mask_path(record.path)}"
 
 
 def _publish(args: argparse.Namespace, name: str) -> int:

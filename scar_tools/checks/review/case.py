@@ -1,11 +1,13 @@
 """Gathering the evidence, proof and backtest that a reviewer sees for one rule."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.claims import promotion_basis, promotion_shortfalls
 from scar_tools.brain.evidence.score import assess, shortfalls
 from scar_tools.brain.evidence.votes import counted
+from scar_tools.brain.formats.change import FixExtract
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.verification import fix_verdicts, is_fix_verified, is_verified
 from scar_tools.checks.gates.cap import former_self
@@ -87,13 +89,25 @@ def _cited_fixes(
 ) -> Iterator[CitedFix]:
     for verdict in fix_verdicts(brain, lesson.id):
         fix = own.fixes[verdict.record]
-        rows = [row for hunk in fix.hunks for row in hunk.rows if row[0] != " "][:_MOST_FIX_LINES]
+        rows = _rows_shown(fix, verdict.caught)
         diff = "\n".join(rows) if own.has(row[1:] for row in rows) else ""
         commit, mask = own.commit(fix), redactor.leaks.mask
         name, subject = (commit.id, mask(commit.title)) if commit else ("", "")
         yield CitedFix(
             name, subject, mask(diff), verdict.fires_before, verdict.verified, verdict.fix_verified
         )
+
+
+def _rows_shown(fix: FixExtract, caught: frozenset[str]) -> list[str]:
+    """The edits in which the check fires or, if there are none, the fix's first."""
+    edits = [
+        list(rows)
+        for hunk in fix.hunks
+        for is_changed, rows in groupby(hunk.rows, lambda row: row[0] != " ")
+        if is_changed
+    ]
+    shown = [rows for rows in edits if caught.intersection(rows)] or edits
+    return [row for rows in shown for row in rows][:_MOST_FIX_LINES]
 
 
 def _proven(brain: Brain, lesson: Lesson, redactor: Redactor, own: OwnCode) -> Proven | None:

@@ -8,7 +8,7 @@ from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.project import Project
-from scar_tools.brain.settings.load import FILE
+from scar_tools.brain.settings.load import FILE, read_settings
 from scar_tools.brain.verification import is_fix_verified, is_verified
 from scar_tools.checks.gates.leak_in_code import CodeLeakGate
 from scar_tools.checks.gates.leak_in_push import Update, check_push
@@ -37,7 +37,7 @@ from scar_tools.checks.review.reach import Reach, empty_callout, move_callouts
 from scar_tools.checks.review.redaction import Redactor
 from scar_tools.checks.review.related_lessons import reminders, rollbacks
 from scar_tools.checks.scan.hits import ALL_OVER, TOO_BROAD
-from scar_tools.checks.scan.scanner import Scan
+from scar_tools.checks.scan.scanner import Scan, own_folders
 from scar_tools.checks.scan.whole_files import scan_commit
 from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, WARNING, Finding, errors
@@ -165,7 +165,12 @@ def backtest_on(
 
 def _scan_of(brain: Brain, git: Git, ids: Collection[str]) -> Scan:
     folder = os.path.normpath(os.path.join(git.top, git.prefix))
-    return Scan(brain, ids, own_code=folder == brain.project.at_home().code_root)
+    if folder == brain.project.at_home().code_root:
+        return Scan(brain, ids, own_folders(brain.settings, brain.project.root_in_code))
+    try:
+        return Scan(brain, ids, own_folders(read_settings(folder)))
+    except ScarError:  # it has no brain of its own that can be read
+        return Scan(brain, ids, ())
 
 
 def reach_on(brain: Brain, git: Git, ids: Collection[str]) -> Reach:

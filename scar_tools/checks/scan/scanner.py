@@ -10,6 +10,7 @@ from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.model import LessonFacts
 from scar_tools.brain.formats.paths import STATE
 from scar_tools.brain.project import Project
+from scar_tools.brain.settings.load import Settings
 from scar_tools.checks.scan import false_alarms
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.text.ids import path_id
@@ -73,21 +74,29 @@ class Hit(NamedTuple):
         return found.with_note("likely a false alarm") if self.likely_false_alarm else found
 
 
+def own_folders(settings: Settings, prefix: str = "") -> list[str]:
+    """The folders that hold a brain and what is built from it, rather than code."""
+    return [f"{prefix}{folder}/" for folder in (settings.paths.brain, settings.paths.out, STATE)]
+
+
 class Scan:
     """The signatures in force where the brain is being used. Results include waived hits.
 
-    With `only`, just those of the given lessons. With `own_code` false, the code is another
-    repository's, where no folder is the brain or its site.
+    With `only`, just those of the given lessons. `left_out` replaces the folders of the brain and
+    its site, for another repository's code.
     """
 
     def __init__(
-        self, brain: Brain, only: Collection[str] | None = None, own_code: bool | None = None
+        self,
+        brain: Brain,
+        only: Collection[str] | None = None,
+        left_out: Iterable[str] | None = None,
     ) -> None:
         self.brain = brain
-        project, paths = brain.project, brain.settings.paths
-        own_code = not project.scope if own_code is None else own_code
-        folders = (paths.brain, paths.out, STATE) if own_code else ()
-        self._left_out = tuple(f"{project.root_in_code}{folder}/" for folder in folders)
+        if left_out is None:
+            project = brain.project
+            left_out = () if project.scope else own_folders(brain.settings, project.root_in_code)
+        self._left_out = tuple(left_out)
         self._hidden = Audience(brain).withheld
         self._rows = _signature_rows(brain) if brain.signed else {}
         self.signatures = {

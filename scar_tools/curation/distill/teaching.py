@@ -80,12 +80,14 @@ def record_only(brain: Brain, lesson: Lesson, incident: Incident) -> Record:
         return record
 
 
-def cite_for(brain: Brain, reference: str, draft: Lesson, incident: Incident) -> Cited:
+def cite_for(
+    brain: Brain, reference: str, draft: Lesson, incident: Incident
+) -> tuple[Cited, Record]:
     """Record the incident, and add its record to an existing lesson; or do neither."""
     name = Audience(brain).lesson(reference).id
     check = brain.lesson(name).signature
     with _recorded(brain, draft._replace(signature=check), incident, name) as record:
-        return cite(VisibleRecords(Audience(brain)), name, Subject(record.scope, (record,)))
+        return cite(VisibleRecords(Audience(brain)), name, Subject(record.scope, (record,))), record
 
 
 def with_language(text: str, fix: Fix) -> str:

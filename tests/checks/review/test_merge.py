@@ -150,6 +150,16 @@ def test_examples_and_fixes_are_shown_if_they_are_this_repositorys_code(repo, hi
         assert (BAD.strip() in part) == (history != "foreign")
 
 
+def test_of_a_long_fix_the_part_that_the_check_catches_is_shown(repo):
+    before, after = ("".join(f"{name}{n} = {n}\n" for n in range(8)) for name in ("old", "new"))
+    repo.commit("Start")
+    taught.fix(repo, before + taught.code(BAD), after + taught.code(GOOD))
+    taught.teach(repo, "--pattern", SIGNATURE["pattern"], "--id", "chunks", code=0)
+    said = repo.scar("promote", "chunks", "--override", "Costly", code=0).out
+    change = said.partition("Its change")[2]
+    assert BAD.strip() in change and GOOD.strip() in change and "old0" not in change
+
+
 def test_sarif_has_a_rule_for_each_rule_and_keeps_errors_within_its_limit(repo, monkeypatch):
     monkeypatch.setattr(sarif, "MOST_RESULTS", 2)
     rule(repo)

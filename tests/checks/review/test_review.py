@@ -184,6 +184,11 @@ def test_the_code_may_be_in_another_repository(repo, tmp_path):
     repo.lesson("bank-secret", visibility="private", scope="bank", colour="red")
     report = review(repo, "--repo", shop.root, code=0)
     assert report["promotions"][0]["backtest"]["stopped"][0]["subject"] == "Shop code"
+    shop.write("scar.toml", "format = 1\n")
+    shop.write("b.ts", BAD)
+    shop.commit("Start a brain")
+    hits = review(repo, "--repo", shop.root, code=0)["promotions"][0]["backtest"]["hits"]
+    assert [hit["path"] for hit in hits] == ["b.ts"], "that repository's brain is not its code"
 
 
 def test_a_proof_that_failed_already_still_stops_a_promotion(repo):

@@ -139,6 +139,7 @@ def test_the_twins_fix_is_cited_and_counts_as_a_recurrence(fixed):
     fixed.commit("Downloads of text were cut short")
     flags = ("--commit", "HEAD", "--cite", name, "--mechanism", "A blank piece closed the reader.")
     assert [fixed.json("teach", *flags)["recurrence"] for _ in range(2)] == [2, 2]
+    assert "Record  brain/records/" in fixed.scar("teach", *flags, code=0).out
 
 
 def test_the_template_shows_the_change_and_a_candidate_can_be_chosen(fixed, tmp_path, monkeypatch):
