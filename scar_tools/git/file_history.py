@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from scar_tools.git.diffs import CHANGE_FLAGS
 from scar_tools.git.gitpython import GitProcess
-from scar_tools.git.log import FILES, commits_by_id, log
+from scar_tools.git.log import FILES, commits_by_id, log, short_log
 from scar_tools.git.repository import Git
 
 _MOST_VERSIONS = 100
@@ -28,7 +28,7 @@ def versions(git: Git, paths: Iterable[str]) -> list[Version]:
         return []
     names = (f":(literal){path}" for path in paths)
     order, found = ("--topo-order", f"--max-count={_MOST_VERSIONS}"), []
-    for commit in log(git, *FILES, *order, "--", *names):
+    for commit in short_log(git, *FILES, *order, "--", *names):
         if blobs := [change.after for change in commit.changes if change.mode.startswith("100")]:
             old = next((one.before for one in commit.changes if one.before.strip("0")), "")
             parent = "".join(commit.parents[:1])
@@ -41,7 +41,7 @@ def ever_changed(git: Git, folders: Collection[str]) -> set[str]:
     if not git.commit("HEAD"):
         return set()
     names = [f":(literal){folder}" for folder in folders]
-    commits = log(git, *FILES, "--diff-filter=MD", "HEAD", "--", *names)
+    commits = short_log(git, *FILES, "--diff-filter=MD", "HEAD", "--", *names)
     flags = ("-z", "--name-only", "--no-relative", "--no-renames")
     uncommitted = git.names("--no-optional-locks", "diff", *flags, "HEAD", "--", *names)
     return {*uncommitted, *(path for commit in commits for path in commit.paths)}

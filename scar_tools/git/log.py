@@ -60,6 +60,11 @@ def log(git: Git, *args: str, stdin: bytes = b"") -> Iterator[Commit]:
     return map(_commit, _entries(process.chunks()))
 
 
+def short_log(git: Git, *args: str) -> Iterator[Commit]:
+    """`log` for a few commits. It reads them at once, and saves the time of importing GitPython."""
+    return map(_commit, _entries(iter([git.run("log", _FORMAT, *_PLAIN, *args)])))
+
+
 def commits_since(git: Git, time: int) -> Iterator[Commit]:
     """HEAD's commits from `time` on, newest first."""
     limit = [f"--max-age={time}"] if time > 0 else []
@@ -99,10 +104,9 @@ def latest_ids(git: Git, count: int) -> list[str]:
 
 
 def patch_of(git: Git, id: str, without: str | None) -> Iterator[Commit]:
-    """That commit, unless it changes only the folder `without`. A hook can afford to ask."""
+    """That commit, unless it changes only the folder `without`."""
     paths = [f":(exclude,literal){without}"] if without else []
-    output = git.run("log", _FORMAT, *_PLAIN, *CHANGE_FLAGS, "--no-walk", id, "--", *paths)
-    return map(_commit, _entries(iter([output])))
+    return short_log(git, *CHANGE_FLAGS, "--no-walk", id, "--", *paths)
 
 
 def patches_since(git: Git, head: str, excluded: Iterable[str]) -> Iterator[Commit]:
