@@ -114,6 +114,23 @@ def test_votes_waivers_and_skips_stay_here_and_follow_a_rename(service, org):
     assert service.json("check")["findings"] == []
 
 
+def test_an_id_that_the_copy_had_outlasts_publication_and_stays_off_the_site(service, org):
+    service.scar("learn", "org/no-eval", "confirm", code=0)
+    for old, new in (("no-eval", "unseen-name"), ("unseen-name", "never-eval")):
+        org.scar("edit", old, "--rename", new, code=0)
+    org.scar("publish", "never-eval", "--yes", code=0)
+    push(org)
+    for _ in range(2):
+        service.scar("include", "--update", code=0)
+        assert service.json("show", "org/never-eval")["confirmations"] == 1
+    assert hits(service, "eval(x)  # scar: allow org/no-eval trusted input\n") == []
+    assert service.json("check")["findings"] == []
+    assert "unseen-name" not in service.read(f"{COPY}/rules/never-eval.md")
+    service.scar("build", code=0)
+    site = str({name: data for name, data in files(service).items() if name.startswith("_site/")})
+    assert "org--never-eval" in site and "org--no-eval" not in site and "org/no-eval" not in site
+
+
 @pytest.mark.parametrize("line", ['["no-eval"]', '{ no-eval = " " }', "{ no-eval = true }"])
 def test_a_skip_needs_a_reason(service, line):
     skip(service, line)

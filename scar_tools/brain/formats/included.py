@@ -30,7 +30,7 @@ def read_copy(
     values = read_keys(fields, LESSON_KEYS, [slug(fields.raw("category"))])
     if not skip.keys().isdisjoint((path_id(path), *values.get("aliases", ()))):
         values["status"] = "retired"
-    for key in ("aliases", "related", "members"):
+    for key in ("aliases", "private_aliases", "related", "members"):
         values[key] = tuple(qualified(brain, name) for name in values.get(key, ()))
     name = qualified(brain, path_id(path))
     lesson = Lesson(name, path, is_rule, body=document.body.strip("\n"), **values)

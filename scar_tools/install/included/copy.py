@@ -16,6 +16,7 @@ from scar_tools.brain.verification import verified_json
 from scar_tools.errors import ScarError
 from scar_tools.findings import Finding, errors
 from scar_tools.progress import progress
+from scar_tools.text.ids import path_id
 
 LEFT_BEHIND = {
     "scoped": "with a scope",
@@ -30,22 +31,30 @@ class Copy(NamedTuple):
     left_behind: Counter[str]  # the active lessons and rules, by a key of LEFT_BEHIND
 
 
-def make_copy(source: Brain, target: Brain) -> Copy:
+def make_copy(source: Brain, target: Brain, included_as: str) -> Copy:
     """What `target` gets of `source`'s own lessons. Those that it includes are not passed on."""
     lessons = source.own_lessons
     reasons = {name: _why_not(source, target, facts) for name, facts in lessons.items()}
     taken = {name for name, reason in reasons.items() if not reason}
     _refuse_broken(source, taken)
-    files = _files(source, taken)
+    known = _known_ids(target, included_as)
+    files = _files(source, taken, known)
     leaks = LeakCheck(target)
     for name in progress([name for name in taken if lessons[name].public], "Checking"):
         path = _path(lessons[name])
         if leaks.lesson(path, files[path].decode()):
             reasons[name] = "leak"
     if stopped := set(filter(reasons.get, taken)):
-        files = _files(source, taken - stopped)
+        files = _files(source, taken - stopped, known)
     active = (name for name, facts in lessons.items() if facts.status != "retired")
     return Copy(files, Counter(filter(None, map(reasons.get, active))))
+
+
+def _known_ids(target: Brain, included_as: str) -> set[str]:
+    """The ids in the present copy, which votes, waivers and skips may name."""
+    copied = (facts for facts in target.lessons.values() if facts.included == included_as)
+    names = (name for facts in copied for name in (facts.id, *facts.aliases))
+    return set() if target.settings.public_repository else set(map(path_id, names))
 
 
 def _why_not(source: Brain, target: Brain, facts: LessonFacts) -> str:
@@ -79,10 +88,14 @@ def _path(facts: LessonFacts) -> str:
     return f"{'rules' if facts.is_rule else 'lessons'}/{facts.id}.md"
 
 
-def _files(source: Brain, taken: set[str]) -> dict[str, bytes]:
+def _files(source: Brain, taken: set[str], known: set[str]) -> dict[str, bytes]:
     files = {}
     for name in progress(sorted(taken), "Copying"):
-        form = public_form(source, source.lesson(name), taken)._replace(confidence=None)
+        lesson = source.lesson(name)
+        form = public_form(source, lesson, taken)
+        # Publishing hides a lesson's former ids, but the target had these while it was shared.
+        had = tuple(old for old in lesson.private_aliases if old in known)
+        form = form._replace(confidence=None, aliases=(*form.aliases, *had), private_aliases=had)
         text = lesson_text(form, {EVIDENCE: _counts(source, name)})
         files[_path(source.lessons[name])] = text.encode()
     return files

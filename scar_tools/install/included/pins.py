@@ -67,7 +67,7 @@ def include(project: Project, pins: list[Pin]) -> dict[str, Counter[str]]:
     made: list[tuple[Pin, str, Copy]] = []
     for pin in pins:
         with fetched(project, pin.source, pin.rev) as (source, commit):
-            made.append((pin, commit, make_copy(source, Brain(project))))
+            made.append((pin, commit, make_copy(source, Brain(project), pin.name)))
     for pin, commit, copy in made:
         checksums = {CHECKSUMS: checksums_text(commit, copy.files).encode()}
         table = {"source": pin.source, "rev": pin.rev, "commit": commit}
