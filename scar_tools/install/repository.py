@@ -63,6 +63,11 @@ class Repository:
         name = path.relative_to(self.top).as_posix()
         return any(each == name or each.startswith(f"{name}/") for each in self._tracked)
 
+    def keeps(self, path: Path) -> bool:
+        """The same, but false for a file that was deleted since the commit, as by `uninstall`."""
+        name = path.relative_to(self.top).as_posix()
+        return os.path.lexists(path) or worktree.is_sparse(self.git, name)
+
     def ignores(self, path: Path) -> bool:
         return worktree.matches_ignore_rule(self.git, path.relative_to(self.top).as_posix())
 

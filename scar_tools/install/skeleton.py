@@ -136,9 +136,9 @@ def _site_files(project: Project) -> dict[Path, str]:
 
 def plan_site(repository: Repository, changes: EditPlan, project: Project) -> None:
     paths = project.settings.paths
-    if not repository.has(repository.root / paths.site_config):
+    if not repository.keeps(repository.root / paths.site_config):
         for path, text in _site_files(project).items():
-            if not repository.has(path):
+            if not repository.keeps(path):
                 changes.create(path, text)
     if not repository.ignores(repository.root / paths.out / "index.html"):
         add_rules(changes, repository.root / ".gitignore", _ignore_lines(paths.out))

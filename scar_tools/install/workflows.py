@@ -79,7 +79,7 @@ def plan_review(
     repository: Repository, changes: EditPlan, project: Project, source: InstallSource
 ) -> None:
     path = workflow_path(repository, "review")
-    if not _on_github(repository) or repository.has(path):
+    if not _on_github(repository) or repository.keeps(path):
         return
     if source.is_local:
         changes.notes.append(
@@ -117,7 +117,7 @@ def plan_pages(
 ) -> None:
     """Plan the Pages workflow, unless the repository has a site, which it would replace."""
     path = workflow_path(repository, "pages")
-    if repository.has(path):
+    if repository.keeps(path):
         return
     if not source or source.is_local:
         raise ScarError(

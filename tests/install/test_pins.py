@@ -61,3 +61,13 @@ def test_a_clone_is_told_when_the_teams_files_still_run_scar(plain):
     plain.commit()
     assert "still runs" in plain.scar("uninstall", "--this-clone", code=0).out
     assert plain.git("status", "--porcelain").out == ""
+
+
+@pytest.mark.parametrize("root", [".", "kb"])
+def test_uninstall_and_then_init_gives_back_the_workflows_and_the_site(plain, root):
+    plain.scar("init", "--root", root, "--private-repo", "--source", f"{URL}@v1", "--pages", code=0)
+    plain.commit()
+    plain.scar("uninstall", "--root", root, code=0)
+    assert "scar-review" in plain.git("ls-files", "--deleted").out
+    plain.scar("init", "--root", root, "--pages", code=0)
+    assert plain.git("status", "--porcelain").out == ""
