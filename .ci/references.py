@@ -77,7 +77,7 @@ def settings() -> Iterator[str]:
     yield (
         "`scar.toml` marks the root of a brain. Every key is optional, and `scar init` writes no "
         "default into\nit, so that defaults can improve. An unknown key is a warning. No setting "
-        "makes Scar run a command or\nreach a network."
+        "makes Scar run a command, and only\n`scar include` reaches a network for one."
     )
     defaults = Settings()
     tables = {f"`[{name}]`": table for name, table in defaults.tables.items()}

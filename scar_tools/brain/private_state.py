@@ -81,6 +81,14 @@ def worktree_folder(root: str, name: str) -> str:
     return os.path.join(checkout.own if checkout else os.path.join(root, STATE), name)
 
 
+def scratch_folder(root: str) -> str:
+    """Where half-written files wait, so that a kill leaves none for git to see. Empty if none."""
+    try:
+        return make_state_folder(worktree_folder(root, "tmp"))
+    except ScarError:
+        return ""
+
+
 def make_state_folder(folder: str) -> str:
     """Make a folder of private state. Without a repository it is in `.scar/`, and ignored."""
     state = os.path.dirname(folder)

@@ -90,7 +90,7 @@ def test_a_clients_commit_holds_no_other_record_and_no_private_export(repo, shop
 
 def test_a_change_to_a_public_lesson_waits_for_a_yes(repo):
     repo.record("r", "## What happened\n\nheron_ledger broke")
-    before = repo.lesson("one").read_text()
+    before = repo.lesson("one", action=None, origin="imported").read_text()
     reply = "---\nimproves: one\naction: Lock the table first.\n---\n"
     improve = ("distill", "--improve", "--submit", "-")
     assert "distill.not-approved" in str(repo.json(*improve, stdin=reply, code=1))

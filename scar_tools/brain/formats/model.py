@@ -63,7 +63,7 @@ _IMPORTED = Key("raw", "What `scar import` needs to update it.", published=False
 
 
 class Record(NamedTuple):
-    """A private incident. No part of it is ever published, whatever its keys' flags say."""
+    """A private incident. No part of it reaches the site or an export, whatever its keys say."""
 
     id: str
     path: str

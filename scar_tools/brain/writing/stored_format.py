@@ -4,6 +4,7 @@ import re
 
 from scar_tools.brain import journal
 from scar_tools.brain.formats import frontmatter
+from scar_tools.brain.private_state import scratch_folder
 from scar_tools.brain.project import Project
 from scar_tools.brain.settings.load import FILE
 from scar_tools.brain.settings.tables import RULES_FORMAT
@@ -26,7 +27,8 @@ def raise_format_for(project: Project, stored: str) -> None:
         saved = as_saved(data := file.read())
     if (text := with_rules_format(saved.text)) != saved.text:
         journal.note(project, FILE, data, saved.encode(text))
-        write_atomically(project.location(FILE), saved.encode(text))
+        scratch = scratch_folder(project.root)
+        write_atomically(project.location(FILE), saved.encode(text), scratch=scratch)
         note(f"{FILE} now has format = {RULES_FORMAT}, which needs Scar 0.2; commit it too")
 
 

@@ -27,7 +27,7 @@ from scar_tools.brain.formats.paths import (
     STATE,
     is_local,
 )
-from scar_tools.brain.private_state import make_state_folder, worktree_folder
+from scar_tools.brain.private_state import make_state_folder, scratch_folder
 from scar_tools.brain.references import private_record
 from scar_tools.brain.writing.committed import CommittedLessons
 from scar_tools.brain.writing.stored_format import raise_format_for
@@ -307,10 +307,7 @@ class Writer:
 
     @cached_property
     def _scratch(self) -> str:
-        try:
-            return make_state_folder(worktree_folder(self.project.root, "tmp"))
-        except ScarError:
-            return ""
+        return scratch_folder(self.project.root)
 
     def _destination(self, path: str, text: str) -> str:
         """The path to write a lesson at. In a public repository, a private one is a draft."""

@@ -8,6 +8,7 @@ from typing import Any
 import tomlkit
 import yaml
 
+from scar_tools.brain.private_state import scratch_folder
 from scar_tools.brain.project import Project
 from scar_tools.brain.settings.load import FILE, Settings
 from scar_tools.capture.importers.report import ImportedSetting, ImportReport, Skipped
@@ -50,7 +51,8 @@ def import_settings(project: Project, target: str, report: ImportReport, *, dry_
         else:
             report.settings.append(ImportedSetting(present[0], key, value, True, ""))
     if text != saved.text and not dry_run:
-        write_atomically(os.path.join(project.root, FILE), saved.encode(text))
+        scratch = scratch_folder(project.root)
+        write_atomically(project.location(FILE), saved.encode(text), scratch=scratch)
 
 
 def _values(text: str) -> Iterator[tuple[str, str | list[str]]]:
