@@ -194,7 +194,7 @@ def _is_version(text: str, start: int, end: int) -> bool:
 def _ipv6(text: str) -> Iterator[Span]:
     for prefix in ("fd", "FD"):
         shape = (
-            rf"{prefix}(?<![\w:]..)[0-9a-fA-F]{{2}}(?::[0-9a-fA-F]{{0,4}}){{2,7}}+(?<!:)(?![\w:])"
+            rf"{prefix}(?<![\w:]..)[0-9a-fA-F]{{2}}(?>:[0-9a-fA-F]{{0,4}}){{2,7}}+(?<!:)(?![\w:])"
         )
         for match in re.finditer(shape, text) if prefix in text else ():
             if _in_range(match[0], "fd00::/8") and not match[0].lower().startswith("fd00::"):

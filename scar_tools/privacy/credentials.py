@@ -42,10 +42,10 @@ _PUBLIC_NAME = (
 )
 _LOOPBACK = r"(?:localhost|127\.0\.0\.1|\[::1\]|host\.docker\.internal)(?![\w.-])"
 _KEY_BLOCK = (
-    r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[\s>#\"'+,]|\\{1,2}[nr])*+"
-    r"(?:[A-Z][\w-]+: [^\n\\]{1,80}(?:[\s>#]|\\n)++){0,3}"
-    r"[A-Za-z0-9+/]{12}(?:(?:[A-Za-z0-9+/=\s>#\"',]|\\{1,2}[nr/])*+-----END [A-Z0-9 ]{0,30}-----"
-    r"|[A-Za-z0-9+/=]{8,}+(?:(?:[\s>#]|\\n)++[A-Za-z0-9+/=]{20,}+)*+)"
+    r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?>[\s>#\"'+,]|\\{1,2}[nr])*+"
+    r"(?:[A-Z][\w-]+: [^\n\\]{1,80}(?>[\s>#]|\\n)++){0,3}"
+    r"[A-Za-z0-9+/]{12}(?:(?>[A-Za-z0-9+/=\s>#\"',]|\\{1,2}[nr/])*+-----END [A-Z0-9 ]{0,30}-----"
+    r"|[A-Za-z0-9+/=]{8,}+(?>(?>[\s>#]|\\n)++[A-Za-z0-9+/=]{20,}+)*+)"
 )
 _TOKEN_CHARACTERS = class_table(a=LOWER + UPPER + DIGITS + "_-./+~:!=$")
 _NOT_SECRET = r"(?:^|_)(?:pk|pub|public|publishable|cache|idempotency|id|cs|page|next)_"

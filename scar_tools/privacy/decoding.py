@@ -91,12 +91,12 @@ _remembered_base64 = lru_cache(maxsize=16384)(_from_base64)
 
 def _hex_blobs(text: str) -> Iterator[tuple[int, int, str]]:
     classes = classify(text, _HEX)
-    for pattern in (rb"hhhhhhhhh*+", rb"hhshhshhshh(?:shh)*+"):
+    for pattern in (rb"hhhhhhhhh*+", rb"hhshhshhshh(?>shh)*+"):
         for match in re.finditer(pattern, classes):
             digits = re.sub("[ :-]", "", text[match.start() : match.end()])
             yield *match.span(), _readable(bytes.fromhex(digits[: len(digits) // 2 * 2]))
     if "0x" in text:
-        for listed in re.finditer(r"0x[0-9a-fA-F]{2}(?:,?\s{0,20}0x[0-9a-fA-F]{2}){3,}+", text):
+        for listed in re.finditer(r"0x[0-9a-fA-F]{2}(?>,?\s{0,20}0x[0-9a-fA-F]{2}){3,}+", text):
             yield *listed.span(), _readable(bytes.fromhex(re.sub(r"0x|[,\s]", "", listed[0])))
 
 

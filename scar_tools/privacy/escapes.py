@@ -9,15 +9,15 @@ from scar_tools.privacy.mapped_text import View
 
 _HEX = "[0-9A-Fa-f]"
 _NUMBERED = (
-    rf"x{_HEX}{{2}}(?:\\x{_HEX}{{2}})*+|[0-3][0-7][0-7](?:\\[0-3][0-7][0-7])*+"
+    rf"x{_HEX}{{2}}(?>\\x{_HEX}{{2}})*+|[0-3][0-7][0-7](?>\\[0-3][0-7][0-7])*+"
     rf"|u[dD][89abAB]{_HEX}{{2}}\\u[dD][c-fC-F]{_HEX}{{2}}|u{_HEX}{{4}}|U00{_HEX}{{6}}"
     rf"|[ux]\{{{_HEX}{{1,6}}\}}|N\{{[A-Z -]{{3,80}}\}}|00{_HEX}{{2}}(?:{_HEX}{{2}})? ?"
 )
 _WINDOWS_HOME = r"(?<=[A-Za-z]:\\)[Uu]sers\\[\w.-]++\\?"  # folders, though `\n` may be among them
 _BACKSLASH = rf"\\(?:{_WINDOWS_HOME}|{_NUMBERED}|\r?\n[ \t]*|[ -/:-@\[-`{{-~nrtfvbes])"
 _ENTITY = rf"&(?:#[0-9]{{1,7}};?|#[xX]{_HEX}{{1,6}};?|[A-Za-z][A-Za-z0-9]{{1,31}};|nbsp)"
-_PERCENT = rf"%(?:{_HEX}{{2}}(?:%{_HEX}{{2}})*+|u{_HEX}{{4}})"
-_QUOTED_PRINTABLE = r"=(?:[0-9A-F]{2}(?:=[0-9A-F]{2})*+|\r?\n)"
+_PERCENT = rf"%(?:{_HEX}{{2}}(?>%{_HEX}{{2}})*+|u{_HEX}{{4}})"
+_QUOTED_PRINTABLE = r"=(?:[0-9A-F]{2}(?>=[0-9A-F]{2})*+|\r?\n)"
 _PUNYCODE = r"(?i)xn--[a-z0-9-]{2,59}"
 _MOJIBAKE = "[Â-ï](?:(?<=[à-ï])[{0}]{{2}}|(?<![à-ï])[{0}])".format(
     "\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘-„†-•…‰‹›€™"

@@ -13,16 +13,16 @@ _INLINE = (
 )
 # Office files cut a paragraph into runs, with tags of a namespace; a spreadsheet's have none.
 _RUNS = r"[a-z][a-z0-9]*+:(?![ph][ >/])[a-z-]++|r|t|rPr|rFont|sz|color|family|scheme|charset"
-_ATTRIBUTES = r"""(?:\s(?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+)?/?>"""
+_ATTRIBUTES = r"""(?:\s(?>[^<>"']++|"[^"<]*+"|'[^'<]*+')*+)?/?>"""
 # A literal to test for first, a pattern, and its replacement. Only markup that holds
 # letters is here: matching skips punctuation anyway. Block tags stay, and so keep words apart.
 _HIDDEN = (
-    ("<!--", r"<!--(?:[^<-]++|-(?!->))*+-->", ""),
+    ("<!--", r"<!--(?>[^<-]++|-(?!->))*+-->", ""),
     ("<", rf"<(?:\w++:)?(?i:br|line-break){_ATTRIBUTES}(?:\r?\n)?", "\n"),
     ("</", rf"</?(?i:{_INLINE}|{_RUNS}|[a-z]++-[a-z-]++){_ATTRIBUTES}", ""),
     ("<w", r"<wbr ?/?>", ""),
     ("![", r"!\[[^\[\]\n]*+\]\([^()\n]*+\)", ""),
-    ("](", r"\]\((?:[^()\n]++|\([^()\n]*+\))*+\)", ""),
+    ("](", r"\]\((?>[^()\n]++|\([^()\n]*+\))*+\)", ""),
     ("][", r"\]\[[^\[\]\n]*+\]", ""),
     ("[^", r"\[\^[^\[\]\s]++\]", ""),
     ("]{", r"\]\{[^{}\n]*+\}", ""),

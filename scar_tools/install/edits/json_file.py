@@ -28,7 +28,7 @@ def without_comments(text: str) -> str:
 
 def _blanked(text: str, pattern: str) -> str:
     return re.sub(
-        rf'(?s)("(?:[^"\\]|\\.)*+")|{pattern}',
+        rf'(?s)("(?>[^"\\]|\\.)*+")|{pattern}',
         lambda found: found[1] or re.sub(r"[^\r\n]", " ", found[0]),
         text,
     )
@@ -36,7 +36,7 @@ def _blanked(text: str, pattern: str) -> str:
 
 def _comma_after(text: str, end: int) -> int:
     """Where the comma is that follows the value that ends at `end`, or 0."""
-    found = re.compile(rf"(?s)(?:\s|{_COMMENT})*+,").match(text, end)
+    found = re.compile(rf"(?s)(?>\s|{_COMMENT})*+,").match(text, end)
     return found.end() - 1 if found else 0
 
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from scar_tools.text.signatures.cmdlets import Word, is_file_method, posix_command, typed_command
 
-_SINGLE, _DOUBLE = r"'(?:[^']|'')*+'?", r'"(?:[^"`]|""|`.)*+"?'
+_SINGLE, _DOUBLE = r"'(?>[^']|'')*+'?", r'"(?>[^"`]|""|`.)*+"?'
 _HERE = r"""@(?P<quote>['"])[ \t]*\r?\n(?P<body>.*?)(?:\r?\n(?P=quote)@|\Z)"""
 _PART = rf"""{_SINGLE}|{_DOUBLE}|`[^\r\n]?|\$\{{[^}}\n]*+\}}?|[^\s;|&(){{}}>'"`$,]++|\$"""
 _TOKEN = (
     r"(?s)(?P<gap>`\r?\n|<#.*?(?:#>|\Z)|[^\S\n]+)|(?P<comment>#[^\n]*)|(?P<comma>,\s*)"
     r"|(?P<redirect>[\d*]?>>?(?:&\d)?)|(?:[$@](?=[({]))?(?P<end>&&|\|\||[;&\n(){}])"
-    rf"|(?P<pipe>\|)\s*|(?P<target>(?:\[[\w.]+\])?\$[\w:]+)[ \t]*\+?=|{_HERE}|(?:{_PART})++"
+    rf"|(?P<pipe>\|)\s*|(?P<target>(?:\[[\w.]+\])?\$[\w:]+)[ \t]*\+?=|{_HERE}|(?>{_PART})++"
 )
 _STRING_NEXT = re.compile(r"""\s*+@?['"]""")
 _ESCAPES = {"n": "\n", "t": "\t", "r": ""}

@@ -21,16 +21,16 @@ _INTERPRETERS = {
 # Every part may end with the text, so a tag that is never closed is read once.
 _SCRIPT = (
     r"(?is)<!--.*?(?:-->|\Z)"
-    r"""|<script(?=[\s>])((?:"[^"]*"?|'[^']*'?|[^"'>])*+)>?(?:(?<=/>)|(.*?)(?:</script|\Z))"""
+    r"""|<script(?=[\s>])((?>"[^"]*"?|'[^']*'?|[^"'>])*+)>?(?:(?<=/>)|(.*?)(?:</script|\Z))"""
 )
 _SCRIPT_TYPES = {
     "typescript": "(text/)?(ts|typescript)",
     "tsx": "tsx",
     "javascript": r"|module|jsx?|\w+/(babel|jsx|(java|ecma)script)",
 }
-_STRING = r'"(?:[^"\\]|\\.)*+"'
+_STRING = r'"(?>[^"\\]|\\.)*+"'
 _NOTEBOOK_JSON = r'\A\s*\{|"cell_type"\s*:'
-_CELL_SOURCE = rf'"source"\s*:\s*(\[(?:\s*{_STRING}\s*,?)*+\s*\]|{_STRING})'
+_CELL_SOURCE = rf'"source"\s*:\s*(\[(?>\s*{_STRING}\s*,?)*+\s*\]|{_STRING})'
 # What `scar export` writes: a block of Markdown, a lesson on each line, or an ast-grep project.
 EXPORTED_YAML = "# Written by `scar export`"
 _EXPORTED_BLOCK = r"(?ms)^<!-- scar:begin\b(?:(?!^<!-- scar:begin).)*?^<!-- scar:end -->"
