@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from scar_tools.agents.harnesses import HARNESSES, SCAR_VARIABLES, Harness, listed
@@ -17,7 +18,7 @@ from scar_tools.findings import Check, CheckState
 from scar_tools.git.repository import find_top, main_worktree
 from scar_tools.install.agents import entries, plugin_script
 from scar_tools.install.agents.entries import PROGRAM, Handler
-from scar_tools.install.agents.hook_probe import RECONNECT, probe_hook
+from scar_tools.install.agents.hook_probe import RECONNECT, hook_argv, probe_hook
 from scar_tools.install.agents.server_probe import probe_server
 from scar_tools.install.agents.settings_paths import (
     PLUGIN,
@@ -161,14 +162,19 @@ def _of_hooks(connection: _Connection, here: str, cwd: str) -> Iterator[Check]:
         if path and bool(value) == switch.off_when:
             fix = f"remove `{switch.key}` from {path}"
             yield Check(f"{name} hooks", CheckState.FAILED, "are turned off", fix)
+    probe = cache(partial(probe_hook, harness, cwd=cwd, seconds=_SECONDS))  # events share a command
     for event in harness.protocol.events:
         own_name = harness.protocol.event_names.get(event, event)
         own = [handler for handler in connection.handlers if handler.event == own_name]
-        yield Check(f"{name} {own_name}", *_hook_state(harness, event, own, cwd, again))
+        yield Check(f"{name} {own_name}", *_hook_state(harness, event, own, probe, again))
 
 
 def _hook_state(
-    harness: Harness, event: str, own: list[Handler], cwd: str, again: str
+    harness: Harness,
+    event: str,
+    own: list[Handler],
+    probe: Callable[[tuple[str, ...], bool], ScarError | None],
+    again: str,
 ) -> tuple[CheckState, str, str]:
     if not own and event in _OPTIONAL:
         return CheckState.PASSED, f"is not configured, so {_OPTIONAL[event]}", again
@@ -186,7 +192,7 @@ def _hook_state(
         return CheckState.FAILED, "is `async`, so its answer comes too late", RECONNECT
     if missed := [tool for tool in needed if not _selects(handler.matcher, tool)]:
         return CheckState.FAILED, f"its matcher leaves out {', '.join(missed)}", RECONNECT
-    if failure := probe_hook(harness, handler.fields, event, cwd, _SECONDS):
+    if failure := probe(tuple(hook_argv(harness, handler.fields)), event == "SessionStart"):
         return CheckState.FAILED, failure.problem, failure.fix or _REINSTALL
     return CheckState.PASSED, "answers the probe", harness.approval * (event == "SessionStart")
 

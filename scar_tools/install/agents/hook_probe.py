@@ -17,14 +17,12 @@ RECONNECT = "run `scar disconnect`, then `scar connect`"
 
 
 def probe_hook(
-    harness: Harness, fields: dict[str, Any], event: str, cwd: str, seconds: int
+    harness: Harness, argv: tuple[str, ...], at_start: bool, cwd: str, seconds: int
 ) -> ScarError | None:
-    """What is wrong with a hook's handler, or None."""
+    """What is wrong with a hook's command, or None. Only two events always get an answer."""
     protocol = harness.protocol
-    # The command is the same for every event, and only these two always answer.
-    event, form = (
-        (event, protocol.context) if event == "SessionStart" else ("PreToolUse", protocol.denial)
-    )
+    event = "SessionStart" if at_start else "PreToolUse"
+    form = protocol.context if at_start else protocol.denial
     payload = {
         "hook_event_name": protocol.event_names.get(event, event),
         "session_id": PROBE_SESSION,
@@ -35,7 +33,7 @@ def probe_hook(
     }
     try:
         code, stdout, stderr = run_with_limit(
-            _argv(harness, fields),
+            argv,
             seconds,
             stdin=json.dumps(payload).encode(),
             cwd=cwd,
@@ -65,7 +63,8 @@ def _fits(reply: Any, form: Any) -> bool:
     return bool(reply if form in (TEXT, EVENT) else reply == form)
 
 
-def _argv(harness: Harness, fields: dict[str, Any]) -> list[str]:
+def hook_argv(harness: Harness, fields: dict[str, Any]) -> list[str]:
+    """The process that the harness starts for a handler."""
     command, *arguments = command_line(fields)
     if arguments:
         return [command, *arguments]
