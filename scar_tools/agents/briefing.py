@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
-from scar_tools.brain.evidence.score import INJECTED_FROM, advice
+from scar_tools.brain.evidence.levels import INJECTED_FROM, advice
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.git.repository import head_stamp
 from scar_tools.text.dates import today

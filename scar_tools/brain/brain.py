@@ -13,7 +13,7 @@ from scar_tools.brain.formats.paths import DRAFTS, LOCAL_RECORDS, STATE, is_loca
 from scar_tools.brain.layout import Layout
 from scar_tools.brain.project import Project
 from scar_tools.brain.settings.load import FILE, Settings
-from scar_tools.brain.trees import GitTree, Key, Tree, WorkTree, stat_key
+from scar_tools.brain.trees import Key, Tree, WorkTree, stat_key
 from scar_tools.errors import Refusal
 from scar_tools.findings import ERROR, Finding
 from scar_tools.git.repository import Git, may_be_sparse
@@ -46,6 +46,8 @@ class Brain:
     @classmethod
     def in_git(cls, project: Project, commit: str = "", cache: Cache | None = None) -> "Brain":
         """The brain of the index or, given one, of a commit, under that tree's own settings."""
+        from scar_tools.brain.git_tree import GitTree
+
         git = Git(project.root)
         tree = GitTree(git, _brain_paths(project.settings), commit)
         if tree.files(FILE) and (data := tree.read(FILE)) != project.settings.data:
@@ -95,18 +97,14 @@ class Brain:
     ) -> dict[str, T]:
         """A commit reads the index's cache, and does not write to it."""
         name += "-work" if self.tree.kind == "work" else "-git"
-        context = context, self._filters
+        context = context, self.tree.filters
         return self.cache.each(name, context, keys, compute, save=self.tree.kind != "commit")
-
-    @property
-    def _filters(self) -> dict[str, str]:
-        return self.tree.filters if isinstance(self.tree, GitTree) else {}
 
     @cached_property
     def fingerprint(self) -> int:
         """Changes with any lesson, record, outcome or setting, and with the day."""
         files = self.layout.lessons, self.layout.records, self.layout.outcome_folders
-        return digest((files, self.settings.data, today(), self._filters))
+        return digest((files, self.settings.data, today(), self.tree.filters))
 
     def derived(self, name: str, compute: Callable[[], T], context: Any = None) -> T:
         """`compute()`, cached on disk until the fingerprint or `context` changes."""

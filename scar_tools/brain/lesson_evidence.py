@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from scar_tools.brain.cache import digest
-from scar_tools.brain.evidence.score import HIGHEST, Basis, Evidence, assess
+from scar_tools.brain.evidence.levels import HIGHEST
+from scar_tools.brain.evidence.score import Basis, Evidence, assess
 from scar_tools.brain.evidence.votes import OUTCOMES, Outcome, Tally, tally
 from scar_tools.brain.formats.fields import as_finding
 from scar_tools.brain.formats.model import LessonFacts, RecordFacts

@@ -1,12 +1,14 @@
 """Where the brain is, and where it is being used from."""
 
 import os
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 from scar_tools.brain.attachments import attachment_at, attachment_for, own_attachment
+from scar_tools.brain.cache import Cache
 from scar_tools.brain.formats.paths import LOCAL
 from scar_tools.brain.private_state import checkout_of
-from scar_tools.brain.settings.load import FILE, Settings, read_settings
+from scar_tools.brain.settings.load import FILE, Settings, parse, read_settings
 from scar_tools.brain.subfolders import covering_root, listed
 from scar_tools.errors import ScarError
 from scar_tools.git.repository import Git, find_top, main_worktree, may_be_sparse
@@ -95,14 +97,22 @@ def find_project(
     top, here_top = find_top(found), find_top(here)
     home = main_worktree(top) if top else None
     away = bool(attached or (here_top and main_worktree(here_top) != home))
-    try:
-        settings = settings or read_settings(found)  # a newer format is refused before any move
+    try:  # a newer format is refused before any move
+        settings = settings or read_settings(found, partial(_parse_once, found) if top else parse)
     except ScarError:
         settings = _settings_in_index(found) if staged and not attached else None
         if settings is None:
             raise
     local = private_folder(found)
     return Project(found, settings, local, attached or own_code_root(found, settings), scope, away)
+
+
+def _parse_once(root: str, text: str) -> dict[str, Any]:
+    """`parse`, cached, since importing tomllib takes a twentieth of a hook's time."""
+    try:
+        return Cache(root).each("settings", None, {FILE: text}, lambda _: parse(text))[FILE]
+    except ValueError:  # the cache cannot hold a TOML date
+        return parse(text)
 
 
 def _left_out(here: str) -> str:

@@ -3,6 +3,7 @@
 import argparse
 import os
 from collections.abc import Collection, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from scar_tools import __version__
@@ -100,7 +101,8 @@ def _without_flags(args: argparse.Namespace) -> list[str]:
     while cut < len(words) and words[cut].startswith("-") and not os.path.lexists(words[cut]):
         cut += 2 if words[cut] == "--root" else 1
     if cut:
-        parser = argparse.ArgumentParser("scar --hook", allow_abbrev=False)
+        layout = partial(argparse.HelpFormatter, width=92)  # to find the width, it imports shutil
+        parser = argparse.ArgumentParser("scar --hook", formatter_class=layout, allow_abbrev=False)
         parser.add_argument("--root")
         configure_gate(parser)
         if unknown := parser.parse_known_args(words[:cut], args)[1]:

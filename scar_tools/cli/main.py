@@ -8,7 +8,6 @@ import os
 import sys
 
 from scar_tools import __version__
-from scar_tools.cli.table import COMMANDS, module_name
 from scar_tools.errors import ScarError, describe, report_to_doctor
 
 
@@ -56,6 +55,7 @@ def main(argv: list[str] | None = None) -> int:
 
 def _dispatch(words: list[str]) -> int:
     from scar_tools.cli import parser
+    from scar_tools.cli.table import COMMANDS
 
     if not words and "_ARGCOMPLETE" in os.environ:  # called by the script of `scar completion`
         parser.load("completion").complete()
@@ -85,7 +85,9 @@ def _dispatch(words: list[str]) -> int:
 def _hook(words: list[str]) -> int:
     """Run `scar hook` and return 0 whatever fails: to an agent, exit 2 blocks the step."""
     with contextlib.suppress(BaseException):
-        __import__(module_name("hook"), fromlist=["answer"]).answer(words)
+        from scar_tools.cli.commands.hook import answer
+
+        answer(words)
         sys.stdout.flush()
     _drop_output()
     return 0

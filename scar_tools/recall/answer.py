@@ -1,12 +1,15 @@
 """What a recall returns."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.evidence.score import Evidence, advice
+from scar_tools.brain.evidence.levels import advice
 from scar_tools.brain.formats.model import Lesson
+
+if TYPE_CHECKING:
+    from scar_tools.brain.evidence.score import Evidence
 
 
 class Rating(NamedTuple):
@@ -19,7 +22,7 @@ class Rating(NamedTuple):
     noise_marks: int = 0
 
     @classmethod
-    def of(cls, earned: Evidence) -> "Rating":
+    def of(cls, earned: "Evidence") -> "Rating":
         rest = earned.recurrence, earned.provisional, earned.noise_marks
         return cls(earned.confidence, earned.rank_weight, *rest)
 

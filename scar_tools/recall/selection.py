@@ -8,7 +8,7 @@ from operator import itemgetter
 from scar_tools.brain import learned
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.evidence.score import INJECTED_FROM
+from scar_tools.brain.evidence.levels import INJECTED_FROM
 from scar_tools.recall import noise_filter
 from scar_tools.recall.answer import Card, Rating, Result
 from scar_tools.recall.index import IndexedLesson, StoredIndex

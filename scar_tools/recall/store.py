@@ -77,6 +77,8 @@ class Store:
     @contextlib.contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[None]:
         """A consistent read or, with `write`, an exclusive update."""
+        # A read meets most pages once, and it is quicker to reuse a few than to keep them all.
+        self._db.execute(f"PRAGMA cache_size = {2000 if write else 20}")
         self._db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         with self._db:
             yield

@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from scar_tools.agents.hooks import mended_failures, questions, undone_fixes
 from scar_tools.agents.hooks.conversation import Conversation
 from scar_tools.agents.hooks.events import Event
 from scar_tools.brain.brain import Brain
@@ -36,6 +35,7 @@ _CLOSING_LINE = (
 
 
 def on_prompt(brain: Brain, event: Event, conversation: Conversation) -> str:
+    from scar_tools.agents.hooks import mended_failures, questions
     from scar_tools.capture.detect.detector import in_message
 
     prompt = event.prompt
@@ -64,13 +64,17 @@ def before_tool(
         if (path := below(location, brain.project.code_root))
     }
     files = [ChangedFile.between(path, *sides) for path, sides in texts.items()]
-    if files and brain.settings.agents.questions:
-        mended_failures.note_edits(conversation, [file.path for file in files])
     command = "" if call.changes else _acting_parts(call.command)
-    if not (files or command):
+    undone, lessons = "", list[str]()
+    if files:
+        from scar_tools.agents.hooks import mended_failures, undone_fixes
+
+        if brain.settings.agents.questions:
+            mended_failures.note_edits(conversation, list(texts))
+        undone, lessons = undone_fixes.note(brain, conversation, files, texts)
+    elif not command:
         return ""
     work = Work(files=files, command=command, is_step=True)
-    undone, lessons = undone_fixes.note(brain, conversation, files, texts) if files else ("", [])
     spent, noted = count_tokens(note + undone), {*noted, *lessons}
     reminder = _remind(brain, conversation, [work], "bear on this step", spent, noted)
     return "\n\n".join(filter(None, (undone, reminder)))
@@ -89,6 +93,7 @@ def _acting_parts(command: str) -> str:
 
 
 def after_command(brain: Brain, event: Event, conversation: Conversation) -> str:
+    from scar_tools.agents.hooks import mended_failures, questions
     from scar_tools.agents.hooks.tool_results import result_of
     from scar_tools.capture.detect.detector import in_output
 

@@ -9,6 +9,7 @@ from scar_tools.agents.hooks.tool_calls import ToolCall
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
+from scar_tools.brain.evidence.levels import INJECTED_FROM
 from scar_tools.checks.scan.lifted_rules import brain_of, lifted_in_working_copy
 from scar_tools.files import below
 from scar_tools.recall.ledger import Served
@@ -118,7 +119,6 @@ def _signature_notes(
     """The note for each lesson whose signature matched, the strongest first."""
     if not fired:
         return {}
-    from scar_tools.brain.evidence.score import INJECTED_FROM
     from scar_tools.recall.answer import cards
     from scar_tools.recall.render import brief, card_text
 

@@ -7,6 +7,7 @@ import re
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.model import RecordFacts
 from scar_tools.brain.formats.paths import LOCAL, LOCAL_RECORDS, is_local
+from scar_tools.brain.git_tree import GitTree
 from scar_tools.brain.private_state import (
     alike_homes,
     had_denylist,
@@ -14,7 +15,6 @@ from scar_tools.brain.private_state import (
     remember_denylist,
 )
 from scar_tools.brain.project import Project
-from scar_tools.brain.trees import GitTree
 from scar_tools.errors import Malformed, ScarError
 from scar_tools.files import below, write_atomically
 from scar_tools.git.repository import Git, find_top

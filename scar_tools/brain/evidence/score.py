@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from scar_tools.brain.evidence.levels import HIGHEST, INJECTED_FROM, LOWEST, label
 from scar_tools.brain.evidence.votes import OUTCOMES, Tally
 from scar_tools.brain.settings.tables import EvidenceSettings, PromotionSettings, hundredths
 from scar_tools.text.similarity import alike, groups, vocabulary
 from scar_tools.text.wording import plural
 
-LOWEST = 10
-HIGHEST = 90
-INJECTED_FROM = 30  # also the floor for agents' votes, so they cannot silence a lesson
 SINGLE_RECORD_CONFIRMATIONS = 2
 
 
@@ -69,16 +67,6 @@ class Evidence(NamedTuple):
             "provisional": self.provisional,
             "votes": self.votes,
         }
-
-
-def label(confidence: int) -> str:
-    return "low" if confidence < 50 else "medium" if confidence < 70 else "high"
-
-
-def advice(confidence: int) -> str:
-    """The label of an alert at this confidence; empty for a lesson that is not injected."""
-    tiers = ((70, "follow"), (40, "take care"), (INJECTED_FROM, "be aware"))
-    return next((words for least, words in tiers if confidence >= least), "")
 
 
 def ceiling_steps(basis: Basis, policy: EvidenceSettings) -> list[tuple[str, int]]:

@@ -2,7 +2,7 @@
 
 import os
 import re
-import tomllib
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from scar_tools.brain.settings.declare import Table
@@ -30,18 +30,33 @@ from scar_tools.text.ids import path_id, slug, suggestion
 
 FILE = "scar.toml"
 T = TypeVar("T", bound=Table)
+Parse = Callable[[str], dict[str, Any]]
+
+
+def parse(text: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return _lower_keys(tomllib.loads(text))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        hint = ""
+        if re.search("[\u2018\u2019\u201c\u201d]", text):
+            hint = "; use straight quotes"
+        elif "\\" in str(error) or "hex" in str(error):
+            hint = "; put a value with backslashes in single quotes"
+        raise ScarError(f"{FILE} is not valid TOML: {error}{hint}") from None
 
 
 class Settings:
     """The parsed and checked contents of a `scar.toml`, given as bytes."""
 
-    def __init__(self, data: bytes = b"") -> None:
+    def __init__(self, data: bytes = b"", parse: Parse = parse) -> None:
         if len(data) > SETTINGS_BYTES:
             raise TooLarge(FILE, SETTINGS_BYTES)
         self.data = data
         self.tables: dict[str, Table] = {}
         self._text = decode(data, FILE)
-        self._given = _parse(self._text)
+        self._given = parse(self._text)
         _refuse_newer(self._given.get("format"))
         self.general = GeneralSettings(self._given)
         self.paths = _checked_paths(self._table("paths", PathSettings))
@@ -89,23 +104,11 @@ class Settings:
         return Finding(FILE, line, "lint.unknown-setting", WARNING, problem, hint=hint)
 
 
-def read_settings(root: str) -> Settings:
+def read_settings(root: str, parse: Parse = parse) -> Settings:
     try:
-        return Settings(read_within(os.path.join(root, FILE), SETTINGS_BYTES, FILE))
+        return Settings(read_within(os.path.join(root, FILE), SETTINGS_BYTES, FILE), parse)
     except OSError as error:
         raise ScarError(f"could not read {FILE} in {root}: {error.strerror}") from None
-
-
-def _parse(text: str) -> dict[str, Any]:
-    try:
-        return _lower_keys(tomllib.loads(text))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        hint = ""
-        if re.search("[\u2018\u2019\u201c\u201d]", text):
-            hint = "; use straight quotes"
-        elif "\\" in str(error) or "hex" in str(error):
-            hint = "; put a value with backslashes in single quotes"
-        raise ScarError(f"{FILE} is not valid TOML: {error}{hint}") from None
 
 
 def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:

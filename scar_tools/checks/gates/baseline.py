@@ -5,7 +5,7 @@ from functools import cached_property
 
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.model import LessonFacts
-from scar_tools.brain.trees import GitTree
+from scar_tools.brain.git_tree import GitTree
 from scar_tools.checks.gates import cap, lint
 from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, WARNING, Finding

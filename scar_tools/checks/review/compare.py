@@ -7,9 +7,9 @@ from typing import NamedTuple
 from scar_tools.brain.access.denylists import lenient_terms, record_terms
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.model import Lesson
+from scar_tools.brain.git_tree import GitTree
 from scar_tools.brain.project import Project
 from scar_tools.brain.settings.load import FILE, Settings
-from scar_tools.brain.trees import GitTree
 from scar_tools.checks.gates.cap import former_self
 from scar_tools.errors import Malformed, ScarError
 from scar_tools.git.changes import StagedChange

@@ -12,7 +12,7 @@ irrelevant  it no longer applies
 
 import argparse
 
-from scar_tools.brain.evidence.score import LOWEST
+from scar_tools.brain.evidence.levels import LOWEST
 from scar_tools.brain.evidence.votes import OUTCOMES
 from scar_tools.brain.writing.outcomes import learn
 from scar_tools.cli.lesson_output import evidence_json, evidence_line

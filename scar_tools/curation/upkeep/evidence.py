@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from scar_tools.brain import learned, logs
-from scar_tools.brain.evidence.score import INJECTED_FROM, Evidence, shortfalls
+from scar_tools.brain.evidence.levels import INJECTED_FROM
+from scar_tools.brain.evidence.score import Evidence, shortfalls
 from scar_tools.brain.settings.tables import hundredths
 from scar_tools.brain.writing.writer import Writer
 from scar_tools.checks.scan import false_alarms

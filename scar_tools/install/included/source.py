@@ -7,9 +7,9 @@ import tempfile
 from collections.abc import Iterator
 
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.git_tree import GitTree
 from scar_tools.brain.project import Project
 from scar_tools.brain.settings.load import FILE, Settings
-from scar_tools.brain.trees import GitTree
 from scar_tools.errors import ScarError
 from scar_tools.git.fetching import check_source, clone_at, is_path
 from scar_tools.git.identity import address_of, remote_address

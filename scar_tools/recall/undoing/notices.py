@@ -83,7 +83,7 @@ def texts_in(git: Git, diffs: "Iterable[FileDiff]") -> Texts:
 
 def _lessons_on(brain: Brain, record: str) -> Iterator[str]:
     """The visible lessons that rest on a record, less the retired and the doubtful."""
-    from scar_tools.brain.evidence.score import INJECTED_FROM
+    from scar_tools.brain.evidence.levels import INJECTED_FROM
 
     for name, facts in Audience(brain).lessons.items():
         is_active = record in brain.cited(facts) and facts.status == "active"

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scar_tools.brain.evidence.score import Basis, advice, assess, independent
+from scar_tools.brain.evidence.levels import advice
+from scar_tools.brain.evidence.score import Basis, assess, independent
 from scar_tools.brain.evidence.votes import CHANNELS, OUTCOMES, Outcome, tally
 from scar_tools.brain.settings.tables import EvidenceSettings, PromotionSettings
 
