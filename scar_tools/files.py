@@ -5,7 +5,7 @@ import errno
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from scar_tools.errors import ScarError
 
@@ -67,6 +67,18 @@ def when_closed(change: Callable[[], object]) -> None:
 
 def _in_use(error: OSError) -> bool:
     return getattr(error, "winerror", 0) in _IN_USE
+
+
+def entries(folder: str) -> Iterator[os.DirEntry[str]]:
+    """`os.scandir` through a descriptor if it takes one, since each `stat` is then a fifth quicker.
+
+    Use each entry before the next is taken, and use its name, not its `path`.
+    """
+    with contextlib.ExitStack() as stack:
+        opened: str | int = folder
+        if os.scandir in os.supports_fd:
+            stack.callback(os.close, opened := os.open(folder, os.O_RDONLY | os.O_DIRECTORY))
+        yield from stack.enter_context(os.scandir(opened))
 
 
 def fold_case(path: str) -> str:

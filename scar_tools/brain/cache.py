@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 import scar_tools
 from scar_tools.brain.private_state import make_state_folder, worktree_folder
 from scar_tools.errors import ScarError
-from scar_tools.files import write_atomically
+from scar_tools.files import entries, write_atomically
 
 T = TypeVar("T")
 _INSTALLS_KEPT = 3  # pre-commit's copy of Scar and the one on PATH share the folder
@@ -41,13 +41,12 @@ def _code_stamp() -> int:
 
 def _sources(folder: str) -> Iterator[tuple[str, int, int]]:
     """The name, size and time of each module below `folder`."""
-    with os.scandir(folder) as listing:
-        for entry in listing:
-            if entry.name.endswith(".py"):
-                status = entry.stat()
-                yield entry.name, status.st_size, status.st_mtime_ns
-            elif entry.is_dir() and entry.name != "__pycache__":
-                yield from _sources(entry.path)
+    for entry in entries(folder):
+        if entry.name.endswith(".py"):
+            status = entry.stat()
+            yield entry.name, status.st_size, status.st_mtime_ns
+        elif entry.is_dir() and entry.name != "__pycache__":
+            yield from _sources(f"{folder}/{entry.name}")
 
 
 class Cache:

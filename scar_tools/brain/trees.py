@@ -8,6 +8,7 @@ from typing import Protocol
 
 from scar_tools.brain.project import Project
 from scar_tools.errors import Malformed, ScarError
+from scar_tools.files import entries
 from scar_tools.limits import SCANNED_BYTES
 
 Key = int | str  # changes whenever the file's content does
@@ -70,28 +71,26 @@ class WorkTree:
         self, folder: str, path: str, skip: Collection[str], found: dict[str, Key], now: int
     ) -> None:
         try:
-            with os.scandir(folder) as listing:
-                entries = list(listing)
+            for entry in entries(folder):
+                name = f"{path}/{entry.name}"
+                if not entry.is_dir(follow_symlinks=False):
+                    try:
+                        found[name] = stat_key(entry.stat(follow_symlinks=False), now)
+                    except FileNotFoundError:  # another process has just moved it
+                        continue
+                elif entry.name not in skip:
+                    self._walk(os.path.join(folder, entry.name), name, (), found, now)
         except FileNotFoundError:
             return
         except OSError as error:
             raise ScarError(f"could not read the folder {path}: {error.strerror}") from None
-        for entry in entries:
-            name = f"{path}/{entry.name}"
-            if not entry.is_dir(follow_symlinks=False):
-                try:
-                    found[name] = stat_key(entry.stat(follow_symlinks=False), now)
-                except FileNotFoundError:  # another process has just moved it
-                    continue
-            elif entry.name not in skip:
-                self._walk(entry.path, name, (), found, now)
 
     def folders(self, path: str) -> dict[str, Key]:
         """A key for each entry of a folder, which changes when a file in it comes or goes."""
         now = time.time_ns()
         try:
-            with os.scandir(self.location(path)) as listing:
-                return {e.name: stat_key(e.stat(follow_symlinks=False), now) for e in listing}
+            listing = entries(self.location(path))
+            return {e.name: stat_key(e.stat(follow_symlinks=False), now) for e in listing}
         except OSError:
             return {}
 
