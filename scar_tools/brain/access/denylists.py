@@ -94,7 +94,7 @@ def gather_terms(brain: Brain) -> list[Term]:
     if brain.tree.kind != "work" and os.path.isdir(brain.project.location(LOCAL_RECORDS)):
         on_disk = Brain(brain.project, cache=brain.cache).record_files
         records += (facts for path, facts in on_disk.items() if is_local(path))
-    terms += [term for record in records for term in record_terms(record)]
+    terms += [term for record in records if record.private_terms for term in record_terms(record)]
     _refuse_if_gone(brain.project, "local", LOCAL_LIST, lists[LOCAL_LIST])
     # A public repository may keep an ignored list in the brain, or move its terms to another.
     if brain.settings.public_repository and not in_git and (lists[own] is not None or not terms):

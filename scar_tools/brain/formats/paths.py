@@ -9,7 +9,8 @@ DRAFTS = f"{LOCAL}/lessons"  # the private lessons of a public repository
 LOCAL_RECORDS = f"{LOCAL}/records"  # its records, until a person publishes them
 ORIGINALS = f"{LOCAL}/published"  # each of those as it was before that
 LOCAL_INBOX = f"{LOCAL}/inbox"
+_IN_LOCAL = f"{LOCAL}/"
 
 
 def is_local(path: str) -> bool:
-    return path.startswith(f"{LOCAL}/")
+    return path.startswith(_IN_LOCAL)

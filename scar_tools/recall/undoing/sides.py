@@ -1,6 +1,5 @@
 """A file's code before and after a change, compared without regard to its layout."""
 
-import re
 from collections.abc import Container, Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -63,10 +62,12 @@ def _far_from_changes(
 
 
 def _docstring_lines(text: str) -> set[int]:
-    numbers, number, end = set[int](), 1, 0
-    for string in re.finditer(r'(?s)(:\s*\n\s*r?)?"""(.*?)"""', text):
-        number += text.count("\n", end, string.start(2))
-        end = string.start(2)
-        if string[1] or not string.start():
-            numbers.update(range(number, number + string[2].count("\n") + 1))
+    """The lines of each string in triple quotes that opens the file or a block."""
+    numbers, number, parts = set[int](), 1, text.split('"""')
+    for place, (code, string) in enumerate(zip(parts[:-2:2], parts[1::2], strict=False)):
+        first = number + code.count("\n")
+        number = first + string.count("\n")
+        above, _, indent = code.removesuffix("r").rpartition("\n")
+        if (above.rstrip().endswith(":") and not indent.strip()) or not (place or code):
+            numbers.update(range(first, number + 1))
     return numbers
