@@ -26,7 +26,7 @@ SUBFOLDERS = {
     "text": ["signatures", ""],
 }
 HEAVY = {"markdown_it", "mkdocs", "jinja2", "numpy", "onnxruntime", "mcp", "ast_grep_py", "tqdm"}
-HEAVY |= {"dataclasses", "tempfile", "shutil", "logging", "git"}
+HEAVY |= {"dataclasses", "tempfile", "shutil", "logging", "git", "tomllib"}
 
 
 @functools.cache

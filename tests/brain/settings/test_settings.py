@@ -1,5 +1,6 @@
 import pytest
 
+from scar_tools.brain.project import find_project
 from scar_tools.brain.settings.load import Settings
 from scar_tools.errors import ScarError
 from tests.support import Repo
@@ -58,3 +59,10 @@ def test_the_root_is_found_from_below_by_flag_or_by_variable(repo, tmp_path, mon
     other.scar("lint", "--root", repo.root, code=1)
     monkeypatch.setenv("SCAR_ROOT", str(repo.root))
     other.scar("lint", code=1)
+
+
+def test_cached_settings_follow_each_edit_and_may_hold_a_date(repo):
+    for limit, more in (4, ""), (5, ""), (6, "since = 2026-01-01\n"):
+        repo.write("scar.toml", f"[recall]\nlimit = {limit}\n{more}")
+        found = [find_project(str(repo.root)).settings.recall.limit for _ in range(2)]
+        assert found == [limit, limit]
