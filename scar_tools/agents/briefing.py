@@ -67,7 +67,8 @@ def briefing_of(brain: Brain) -> Briefing:
     audience = Audience(brain)
     hidden = audience.withheld
 
-    def compute() -> tuple[Any, ...]:
+    def worthy() -> tuple[list[tuple[Any, ...]], int]:
+        """The fields of each lesson that may be named, and how many files cannot be read."""
         rows = brain.map_lessons("briefing-lessons", _row)
         for name in filter(audience.reworded, rows):
             rows[name] = _row(audience.lesson(name))
@@ -75,9 +76,12 @@ def briefing_of(brain: Brain) -> Briefing:
         for name, found in brain.all_evidence.items():
             is_worthy = found.confidence >= INJECTED_FROM and found.noise_marks < marks
             if name not in hidden and (row := rows[name]) and (is_worthy or any(row[2:])):
-                rating = found.confidence, found.rank_weight, found.provisional
-                wanted.append(BriefingLesson(name, *row, *rating))
-        broken = len(brain.unreadable())
+                wanted.append((name, *row, found.confidence, found.rank_weight, found.provisional))
+        return wanted, len(brain.unreadable())
+
+    def compute() -> tuple[Any, ...]:
+        rows, broken = brain.derived("briefing-worthy", worthy, seen_by)  # it outlasts a commit
+        wanted = [BriefingLesson(*row) for row in rows]
         note = f" Lesson files that could not be read: {broken}; see `scar lint`."
         guide = GUIDE + note if broken else GUIDE
         chosen = _worth_naming(wanted, _near_recent_work(brain) if wanted else [])
@@ -85,8 +89,8 @@ def briefing_of(brain: Brain) -> Briefing:
         return tuple(assemble(chosen, budget, guide, unnamed=len(wanted) - len(chosen)))
 
     root = brain.project.code_root
-    context = sorted(hidden), audience.restricted, root, head_stamp(root)
-    return Briefing(*brain.derived("briefing", compute, context))
+    seen_by = sorted(hidden), audience.restricted, root
+    return Briefing(*brain.derived("briefing", compute, (seen_by, head_stamp(root))))
 
 
 def _near_recent_work(brain: Brain) -> list[str]:
@@ -99,7 +103,7 @@ def _near_recent_work(brain: Brain) -> list[str]:
     name, context = f"agents.recent-work-{digest(root):x}", (lessons, today())
 
     def compute() -> list[str]:
-        from scar_tools.recall.history import near_recent_commits
+        from scar_tools.recall.recent import near_recent_commits
 
         return near_recent_commits(brain, _RECENT_COMMITS, context)[:_MOST_RECENT]
 

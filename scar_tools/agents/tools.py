@@ -18,7 +18,8 @@ from scar_tools.brain.verification import verify
 from scar_tools.brain.writing.fix_records import read_fix
 from scar_tools.brain.writing.outcomes import learn
 from scar_tools.brain.writing.writer import Writer
-from scar_tools.capture.inbox.store import file_sighting, read_inbox
+from scar_tools.capture.inbox.filing import file_sighting
+from scar_tools.capture.inbox.store import read_inbox
 from scar_tools.checks.scan.hits import check_lines
 from scar_tools.curation.distill.duplicates import covering
 from scar_tools.curation.distill.gate import ACCEPTED, QUARANTINED

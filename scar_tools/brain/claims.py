@@ -1,7 +1,5 @@
 """Changes to what a lesson claims, and the votes that were cast on what it said before."""
 
-import difflib
-import hashlib
 import re
 from collections.abc import Callable
 from functools import cache
@@ -54,6 +52,8 @@ def claim_changed(old: Lesson, new: Lesson) -> bool:
 
 def claim_hash(lesson: Lesson) -> str:
     """Confirmations store this, so it must never change."""
+    import hashlib
+
     said = "\n".join(" ".join(_words(text)) for text in (lesson.title, lesson.action))
     return hashlib.sha256(said.encode()).hexdigest()[:16]
 
@@ -172,6 +172,8 @@ def _same_word(one: str, other: str) -> bool:
     """Whether two words differ by a slip. A prefix, as in `async` or `unsafe`, is not one."""
     if one == other:
         return True
-    plain = (one + other).isalpha() and min(len(one), len(other)) > 4
-    alike = one[:2] == other[:2] and difflib.SequenceMatcher(None, one, other).ratio() >= 0.85
-    return plain and alike
+    if not ((one + other).isalpha() and min(len(one), len(other)) > 4 and one[:2] == other[:2]):
+        return False
+    import difflib
+
+    return difflib.SequenceMatcher(None, one, other).ratio() >= 0.85

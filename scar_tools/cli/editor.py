@@ -4,9 +4,6 @@ import argparse
 import contextlib
 import os
 import re
-import shlex
-import shutil
-import subprocess
 import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -145,6 +142,10 @@ def _answer(key: str, typed: str) -> str:
 
 
 def _edit(project: Project, path: str) -> None:
+    import shlex
+    import shutil
+    import subprocess
+
     editor = editor_command(Git(project.root))
     # As git does: the setting is a shell command, and the file is its last argument.
     shell = shutil.which("sh")

@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from scar_tools.errors import ScarError
 from scar_tools.git.changes import inside
 from scar_tools.git.diffs import FileDiff, changed_lines, parse_diff, unquote
 from scar_tools.git.repository import Git
-from scar_tools.recall.work import ChangedFile
+from scar_tools.recall.work import ChangedFile, Work
 from scar_tools.text.terminal import strip_ansi
+
+if TYPE_CHECKING:
+    from scar_tools.git.log import Commit
 
 _HEADER = r"(?m)^--- (.*)\n\+\+\+ (.*)\n(?=@@)"
 _MAIL_SIGNATURE = r"(?m)^-- \n(?=\d)"  # `git format-patch` ends with it, and its version
@@ -23,6 +27,10 @@ def from_git(git: Git, diffs: Iterable[FileDiff]) -> list[ChangedFile]:
             diff = diff._replace(hunks=diff.hunks[:_MOST_BYTES])
             files.append(ChangedFile(path, diff.added(), list(diff.removed().values())))
     return files
+
+
+def of_commit(git: Git, commit: "Commit") -> Work:
+    return Work(f"{commit.subject}\n{commit.body}", from_git(git, commit.diffs))
 
 
 def from_text(text: str, name: str) -> list[ChangedFile]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from itertools import repeat
 
 _MOST_ALTERNATIVES = 1024
 # Each is tried on a glob whose braces have been multiplied out.
@@ -47,16 +48,18 @@ def matches(path: str, globs: Iterable[str]) -> bool:
     either. A glob with no inner slash matches at any depth. One that starts with `!` takes
     paths out again; if all do, every other path matches. No globs match nothing.
     """
-    parts = tuple(part for part in path.split("/") if part not in ("", "."))
+    folder, _, name = path.rpartition("/")
+    if name in ("", ".") and folder:
+        return matches(folder, globs)
     wanted = unwanted = found = False
     for glob in globs:
         if glob.startswith("!"):
-            if _names(glob[1:], parts):
+            if _names(glob[1:], folder, name):
                 return False
             unwanted = True
         else:
             wanted = True
-            found = found or _names(glob, parts)
+            found = found or _names(glob, folder, name)
     return found if wanted else unwanted
 
 
@@ -69,15 +72,31 @@ def mistake(glob: str) -> tuple[str, str] | None:
     return None
 
 
-def _names(glob: str, parts: tuple[str, ...]) -> bool:
-    return any(_leads(segments, parts) for segments in _parse(glob))
+def _names(glob: str, folder: str, name: str) -> bool:
+    return name not in ("", ".") and any(map(_fits, repeat(name), _in_folder(glob, folder)))
+
+
+@lru_cache(maxsize=1 << 14)
+def _in_folder(glob: str, folder: str) -> set[str]:
+    """The segments of which a name in this folder must fit one."""
+    parts, last = _parts(folder), set()
+    for segments in _parse(glob):
+        if _reached(segments, parts):
+            return {"*"}
+        if len(parts) in _reached(segments[:-1], (*parts, "")):
+            last.add(segments[-1])
+    return last
+
+
+def _parts(path: str) -> tuple[str, ...]:
+    return tuple(part for part in path.split("/") if part not in ("", "."))
 
 
 @lru_cache(maxsize=4096)
 def _parse(glob: str) -> tuple[tuple[str, ...], ...]:
     parsed = []
     for choice in expand(glob.strip().replace("\\", "/")):
-        segments = tuple(part for part in choice.split("/") if part not in ("", "."))
+        segments = _parts(choice)
         if choice:
             parsed.append(segments if "/" in choice.rstrip("/") else ("**", *segments))
     return tuple(parsed)
@@ -108,8 +127,8 @@ def _first_group(text: str) -> tuple[int, int] | None:
     return None
 
 
-def _leads(segments: tuple[str, ...], parts: tuple[str, ...]) -> bool:
-    """Whether the segments match the first parts. All positions advance together: no retries."""
+def _reached(segments: tuple[str, ...], parts: tuple[str, ...]) -> list[int]:
+    """How many of the first parts the segments can match. All advance together: no retries."""
     reached = [0]
     for segment in segments:
         if segment == "**":
@@ -117,8 +136,8 @@ def _leads(segments: tuple[str, ...], parts: tuple[str, ...]) -> bool:
         else:
             reached = [at + 1 for at in reached if at < len(parts) and _fits(parts[at], segment)]
         if not reached:
-            return False
-    return True
+            break
+    return reached
 
 
 def _fits(part: str, segment: str) -> bool:

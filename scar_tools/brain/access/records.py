@@ -1,14 +1,17 @@
-"""Which records may be shown. It imports the leak scanner, so hooks use only `scope`."""
+"""Which records may be shown."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from scar_tools.brain.access.leak_check import LeakCheck
 from scar_tools.brain.access.scope import Audience, only_one, stand_in
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.model import Record, RecordFacts
 from scar_tools.errors import Refusal
 from scar_tools.findings import Finding
 from scar_tools.text.ids import path_id, suggestion, with_prefix
+
+if TYPE_CHECKING:
+    from scar_tools.brain.access.leak_check import LeakCheck
 
 _HASHED = "record-"
 
@@ -22,7 +25,9 @@ class VisibleRecords:
         self._served: dict[str, frozenset[str]] = {}
 
     @cached_property
-    def leaks(self) -> LeakCheck:
+    def leaks(self) -> "LeakCheck":
+        from scar_tools.brain.access.leak_check import LeakCheck
+
         return LeakCheck(self.brain)
 
     @cached_property

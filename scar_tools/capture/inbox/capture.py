@@ -10,7 +10,7 @@ from scar_tools.errors import ScarError
 from scar_tools.text.decode import decode_lossy
 
 if TYPE_CHECKING:
-    from scar_tools.capture.inbox.store import Filed
+    from scar_tools.capture.inbox.filing import Filed
 
 
 def capture(brain: Brain, command: str, finished: RelayedRun) -> "Filed | None":

@@ -6,8 +6,8 @@ import re
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.writing.writer import Writer
 from scar_tools.capture.detect.output import Detection
+from scar_tools.capture.inbox.filing import Filed, file_sighting
 from scar_tools.capture.inbox.fingerprints import fingerprint, item_key
-from scar_tools.capture.inbox.store import Filed, file_sighting
 from scar_tools.privacy.labelled_secrets import scrubbed
 from scar_tools.text.wording import fenced, squeezed
 

@@ -1,24 +1,17 @@
-"""Reading the inbox, shared and local together, and filing one sighting in it."""
+"""Reading the inbox, shared and local together."""
 
-import contextlib
-import os
-import re
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.fields import as_finding
 from scar_tools.brain.formats.paths import LOCAL_INBOX, MAX_FILE_BYTES
-from scar_tools.brain.formats.sighting import REPEATS, Sighting, read_sighting
+from scar_tools.brain.formats.sighting import Sighting, read_sighting
 from scar_tools.brain.layout import is_litter
-from scar_tools.brain.writing.writer import Writer
-from scar_tools.capture.inbox.fingerprints import KEY_PREFIX, fingerprint, item_key
+from scar_tools.capture.inbox.fingerprints import KEY_PREFIX
 from scar_tools.capture.inbox.items import OPEN, Item, assemble
-from scar_tools.capture.inbox.repeats import fold_repeats
 from scar_tools.errors import Malformed, Refusal
 from scar_tools.findings import ERROR, Finding, errors
-from scar_tools.privacy.labelled_secrets import scrubbed
 from scar_tools.text.dates import today
 from scar_tools.text.ids import scope_name, slug, suggestion
 
@@ -53,13 +46,6 @@ class Inbox(NamedTuple):
         return found[0]
 
 
-class Filed(NamedTuple):
-    key: str
-    seen: int  # sightings under this key, with this one
-    path: str  # empty if `once` kept it from being filed again
-    warnings: list[Finding]
-
-
 def read_inbox(brain: Brain) -> Inbox:
     """Read the inbox. In an attached repository, only that scope's items are included."""
     files = brain.layout.folder("inbox") | brain.tree.files(LOCAL_INBOX)
@@ -89,53 +75,3 @@ def _read(brain: Brain, path: str) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
     except Malformed as error:
         return (), as_finding(path, error)[:]
     return ((), errors(findings)[0][:]) if errors(findings) else (sighting[:], ())
-
-
-def times_seen(brain: Brain, key: str) -> int:
-    """Count the sightings under a key, whatever was decided, without parsing them."""
-    seen = 0
-    for inbox in (LOCAL_INBOX, f"{brain.layout.brain}/inbox"):
-        folder = brain.project.location(f"{inbox}/{key}")
-        for name in os.listdir(folder) if os.path.isdir(folder) else ():
-            if name.lower().endswith(".md"):
-                with contextlib.suppress(OSError), open(os.path.join(folder, name), "rb") as file:
-                    head = file.read(8192).partition(b"\n---")[0]
-                    repeats = re.search(rb"\n%s: (\d{1,15})\b" % REPEATS.encode(), head)
-                    seen += b"kind: decision" not in head[:24]
-                    seen += int(repeats[1]) if repeats else 0
-    return seen
-
-
-def file_sighting(
-    writer: Writer,
-    kind: str,
-    text: str,
-    *,
-    title: str = "",
-    via: str = "cli",
-    identity: str = "",
-    key: str = "",
-    lesson: str = "",
-    scope: str = "",
-    shared: bool = False,
-    once: bool = False,
-    fields: Mapping[str, Any] | None = None,
-) -> Filed:
-    """File one sighting, with its credentials redacted. What is automatic must not be `shared`.
-
-    Sightings are one item when their kind, scope, lesson and `identity` are equal; by default that
-    is the text's fingerprint, and `key` overrides it all. With `once`, an item that exists, even a
-    rejected one, gets no more.
-    Of `fields`, a record that is made from the item takes `trigger`, `date`, `incident`, `source`.
-    """
-    brain = writer.brain
-    scope = scope_name(scope or brain.project.scope)
-    text, title = (scrubbed(part, brain.settings.leak.allow_credentials) for part in (text, title))
-    key = key or item_key(kind, identity or fingerprint(text), scope, lesson)
-    if once and (seen := times_seen(brain, key)):
-        return Filed(key, seen, "", [])
-    head = {"kind": kind, "via": via, "title": title, "lesson": lesson, "scope": scope}
-    written = writer.add_sighting(key, {**head, **(fields or {})}, text, shared=shared)
-    if written.path.startswith(LOCAL_INBOX) and not writer.dry_run:
-        fold_repeats(writer, written.id)
-    return Filed(key, times_seen(brain, key) + writer.dry_run, written.path, written.warnings)

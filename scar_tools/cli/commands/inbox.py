@@ -12,8 +12,9 @@ from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.writing.writer import Writer
 from scar_tools.capture.inbox import acceptance, decisions, similar
+from scar_tools.capture.inbox.filing import file_sighting
 from scar_tools.capture.inbox.harvested import with_change
-from scar_tools.capture.inbox.store import Inbox, file_sighting, read_inbox
+from scar_tools.capture.inbox.store import Inbox, read_inbox
 from scar_tools.cli import inbox_output
 from scar_tools.cli.options import at_terminal, open_audience, read_input
 from scar_tools.cli.output import Output, print_findings

@@ -5,7 +5,8 @@ import hashlib
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.writing.writer import Writer
-from scar_tools.capture.inbox.store import Filed, file_sighting, read_inbox
+from scar_tools.capture.inbox.filing import Filed, file_sighting
+from scar_tools.capture.inbox.store import read_inbox
 from scar_tools.curation.distill.injection import spelled_out
 from scar_tools.curation.distill.subjects import Subject
 from scar_tools.findings import Finding, errors

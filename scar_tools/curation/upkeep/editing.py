@@ -8,16 +8,13 @@ from scar_tools.brain.access.leak_check import LeakCheck
 from scar_tools.brain.access.scope import Audience, is_shared
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.claims import claim_changed
-from scar_tools.brain.fix_code import hunks_of
 from scar_tools.brain.formats.editing import render
 from scar_tools.brain.formats.lesson import read_lesson
 from scar_tools.brain.formats.model import Lesson, Record
 from scar_tools.brain.formats.paths import DRAFTS, is_local
 from scar_tools.brain.writing.validation import refuse_included
 from scar_tools.brain.writing.writer import Writer, Written
-from scar_tools.curation.distill.fix_checks import checked, private_fixes
 from scar_tools.curation.distill.given_checks import merged
-from scar_tools.curation.distill.languages import grammar_of
 from scar_tools.errors import Refusal
 from scar_tools.findings import WARNING, Finding
 from scar_tools.text.ids import path_id, short_slug
@@ -41,6 +38,10 @@ def revised_signature(brain: Brain, lesson: Lesson, changes: Mapping[str, Any]) 
 
     Examples that it lacks come from a cited fix, if all who read the lesson may see that code.
     """
+    from scar_tools.brain.fix_code import hunks_of
+    from scar_tools.curation.distill.fix_checks import checked, private_fixes
+    from scar_tools.curation.distill.languages import grammar_of
+
     records = _cited(brain, lesson)
     check = merged(lesson.signature._asdict() if lesson.signature else {}, changes)
     if check["kind"] == "ast" and not check.get("language"):
@@ -62,6 +63,8 @@ def after_edit(brain: Brain, old: Lesson, lesson_id: str) -> tuple[Lesson, list[
         fix = "no promotion counts them; if it says something else, teach a new lesson"
         found.append(Finding("", 1, "review.claim-changed", WARNING, problem, fix))
     if new.signature and new.signature != old.signature:
+        from scar_tools.curation.distill.fix_checks import checked, private_fixes
+
         records = _cited(brain, new)
         found += checked(brain, new.signature, records, LeakCheck(brain).mask, is_new=False)[1]
         has_examples = new.signature.fires_on and new.signature.passes_on

@@ -10,8 +10,9 @@ import pytest
 
 from scar_tools.brain.attachments import Attachment, write_attachments
 from scar_tools.brain.writing.writer import Writer
+from scar_tools.capture.inbox.filing import file_sighting
 from scar_tools.capture.inbox.items import assemble
-from scar_tools.capture.inbox.store import file_sighting, read_inbox
+from scar_tools.capture.inbox.store import read_inbox
 from tests.support import Repo
 
 STALE = "Error: the proxy served stale thumbnails after each deploy"

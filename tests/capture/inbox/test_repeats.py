@@ -1,8 +1,8 @@
 """One failure that is seen again and again takes few files, and keeps its count."""
 
 from scar_tools.brain.writing.writer import Writer
+from scar_tools.capture.inbox.filing import file_sighting
 from scar_tools.capture.inbox.repeats import KEPT
-from scar_tools.capture.inbox.store import file_sighting
 
 
 def see(repo, text, times=1):

@@ -5,18 +5,19 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.private_state import make_state_folder
 from scar_tools.brain.project import Project
-from scar_tools.curation.training.encoder.exam import Exam
 from scar_tools.curation.training.encoder.pairs import pairs, triples
 from scar_tools.curation.training.learner import Example, Learner
 from scar_tools.errors import ScarError
 from scar_tools.progress import note
 from scar_tools.recall.encoder import locations
-from scar_tools.recall.recaller import Recaller
+
+if TYPE_CHECKING:
+    from scar_tools.curation.training.encoder.exam import Exam
 
 _LIBRARIES = ("torch", "onnx", "onnxruntime", "rank_bm25", "tokenizers")
 
@@ -78,6 +79,8 @@ class EncoderLearner(Learner[str]):
         return target
 
     def scores(self, model: str | None, examples: Sequence[Example]) -> list[float]:
+        from scar_tools.curation.training.encoder.exam import Exam
+
         """Every model is scored on the same examples, so the test brain is built once."""
         if self._exam is None:
             note(f"testing the stock encoder on {len(examples):,} held-out tasks")
@@ -100,4 +103,6 @@ class EncoderLearner(Learner[str]):
 
     def changed(self, brain: Brain) -> None:
         """Embed the lessons now, because a hook has no time to."""
+        from scar_tools.recall.recaller import Recaller
+
         Recaller(brain).prepare()
