@@ -138,6 +138,32 @@ def test_only_the_table_of_harnesses_names_one():
     assert naming == {"agents.harnesses", "agents.exports"}  # one export format is called `cursor`
 
 
+def possessive_groups(text):
+    """How each group of a regex opens, if it is repeated possessively."""
+    opened = []
+    for token in re.finditer(
+        r"(?s)\\.|\[\^?\]?(?:\\.|[^\]])*\]|\(|\)(?:[*+?]\+|\{[\d,]+\}\+)?", text
+    ):
+        if token[0] == "(":
+            opened.append(text[token.start() : token.start() + 3])
+        elif token[0][0] == ")" and (start := opened.pop() if opened else "") and token[0] != ")":
+            yield start
+
+
+def test_only_an_atomic_group_is_repeated_possessively():
+    """Before 3.11.5, Python can match any other wrongly. Debian 12 has 3.11.2."""
+    starts = {
+        (module, start)
+        for module, tree in modules().items()
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Constant | ast.JoinedStr)
+        for start in possessive_groups(
+            "".join(str(p.value) for p in getattr(node, "values", [node]))
+        )
+    }
+    assert starts and [pair for pair in starts if pair[1] != "(?>"] == []
+
+
 PROMPT = {"hook_event_name": "UserPromptSubmit", "prompt": "fix the retry storm again"}
 WRITE = {
     "hook_event_name": "PreToolUse",

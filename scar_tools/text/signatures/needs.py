@@ -20,6 +20,12 @@ _NAME = "\0"
 _MARKS = r"\t -/:-@\[-^`{-~"  # for a character class: ASCII, less letters, digits and `_`
 # Between these and a name ast-grep passes over other marks, but no grammar has a keyword there.
 _TIGHT = (".", "->", "::", "==", "!=", "===", "!==")
+# In these grammars, a kind of node that is named after one of these keywords always has it.
+_KEYWORD_GRAMMARS = ("python", "javascript", "typescript", "tsx")
+_KEYWORD_KIND = (
+    r"(assert|await|break|catch|continue|debugger|except|finally|for|global|lambda|new|nonlocal"
+    r"|raise|return|switch|throw|try|while|yield)(?:_in)?(?:_statement|_clause|_expression)?"
+)
 _REGEX_TOKEN = (
     r"(?s)\\[pPxuUb]\{[^}]*\}|\\(?:[pP].|x..|u.{4}|U.{8}|.)|\[\^?+\]?+(?:\\.|[^\\\[\]])*\]"
     r"|\(\?(?:P?<\w+>|[msU-]*:)|\{[^}]*\}|."
@@ -70,6 +76,21 @@ def is_met(need: Need, found: set[str]) -> bool:
     return not wanted
 
 
+def places(need: Need, text: str) -> Iterator[int]:
+    """Offsets in a text, of which each piece of it that meets the need holds one."""
+    if isinstance(need, tuple):
+        for part in need[1:] if need[0] == "any" else need[1:2]:
+            yield from places(part, text)
+    else:
+        word, at = need.split(_NAME)[2] if _is_name(need) else need, -1
+        while (at := text.find(word, at + 1)) >= 0:
+            yield at
+
+
+def _is_name(need: str) -> bool:
+    return need.startswith(_NAME) and need.count(_NAME) == 3
+
+
 def _texts(need: Need) -> list[str]:
     if isinstance(need, str):
         return [need] if need else []
@@ -82,7 +103,7 @@ def _expression(need: str) -> bytes:
     def plain(text: str) -> str:
         return "".join(f"\\x{byte:02x}" for byte in encode(text))
 
-    if not (need.startswith(_NAME) and need.count(_NAME) == 3):
+    if not _is_name(need):
         return plain(need).encode()
     before, name, after = map(plain, need.split(_NAME)[1:])
     left = rf"(?:{before}|\*/|[\]=]\]|-\}}|-->|\A|[^ -~\t])[{_MARKS}]*"
@@ -120,6 +141,8 @@ class _Reader:
         needs += [self.rule(rule[key]) for key in self._relations if key in rule]
         needs.append(_any(map(self.rule, rule.get("any", ()))))
         needs.append(_of_regex(rule.get("regex", "")))
+        if self._language in _KEYWORD_GRAMMARS:
+            needs += re.findall(rf"\A{_KEYWORD_KIND}\Z", rule.get("kind", ""))
         if "matches" in rule:
             needs.append(self._of_named("utils", rule["matches"]))
         if "pattern" in rule:

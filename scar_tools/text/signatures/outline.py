@@ -1,130 +1,183 @@
-"""Python source without the functions in which no rule can match, since parsing them is slow.
+"""Python source with only the statements in which a rule can match, since parsing is slow.
 
-Only a function at the top of a module or of a class is left out. A one-line function takes its
-place, so every other node keeps its line, its ancestors and the kinds of its siblings.
+Each stays on its line, under the first lines of the classes and functions around it.
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from bisect import bisect_left
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from scar_tools.text.signatures.model import RELATIONS, Rule, Signature
+from scar_tools.text.signatures.rule_language import all_parts
 
-STAND_IN = "def _():0"
-# The kinds of node that can hold a function which is left out.
-_HOLDERS = frozenset(("module", "block", "class_definition", "decorated_definition"))
-_CHANGED = _HOLDERS | {"function_definition"}
+# How much a rule reads around a match. SIBLINGS is its function, or without one its file.
+NOTHING, STATEMENT, FUNCTION, SIBLINGS, FILE = range(5)
+# The kinds of node whose text or siblings differ in an outline, even if functions are kept whole.
+_ALTERED = frozenset(("module", "block", "class_definition", "decorated_definition", "comment"))
+_SIDEWAYS = {"follows", "precedes", "nthChild"}
+
 _STRING = "|".join(
-    rf"{q * 3}(?:[^{q}\\]++|\\.|{q}(?!{q}{q}))*+{q * 3}|(?!{q * 3}){q}(?:[^{q}\\\n]++|\\.)*+{q}"
+    rf"{q * 3}(?>[^{q}\\]++|\\.|{q}(?!{q}{q}))*+{q * 3}|(?!{q * 3}){q}(?>[^{q}\\\n]++|\\.)*+{q}"
     for q in "\"'"
 )
-_NEXT_STATEMENT = r"(?:[ \t]*+(?:#[^\n]*+)?\n)*+([ \t]*+)(def\s|async\s+def\s|class\s)?"
-_CLASS_LINE = r"""[^#\n"'\\]*:[ \t]*(?:#[^\n]*)?(?=\n)"""
+_BLANK = r"(?:[ \t]*+(?:#[^\n]*+)?\n)"
+_FIRST_LINES = r"""[^\n"'#\\(:]*+(?:\([^"'#\\()]*+\)[^\n"'#\\(:]*+)?:[ \t]*+(?:#[^\n]*+)?(?=\n)"""
+_GOES_ON = r"[ \t]++\S|[)\]}]|(?:else|elif|except|finally)\b"
+# A statement's indent, then a class's plain first lines, or else all that is indented under it.
+_STATEMENT = (
+    rf"(?s)(?>{_BLANK}*)([ \t]*+)(?:(class {_FIRST_LINES})|(?=(def |async def )({_FIRST_LINES})?|)"
+    rf"(?>[^\n\"'#\\]++|{_STRING}|#[^\n]*+|\\.|\n{_BLANK}*(?=\1(?:{_GOES_ON})))++(?=\n|\Z))"
+)
+_DEFINITION = r"\s*+(?:@[\w.]++\s++)*(?:def |class |async def |\Z)"
 
 
 class Outline(NamedTuple):
     text: str
-    cuts: list[tuple[int, int]]  # the end of each stand-in, and how many characters it saves
+    cuts: list[tuple[int, int]]  # where in `text` each cut ends, and how many characters it saves
 
     def offset(self, at: int) -> int:
         """The place in the whole source of a place in `text`."""
         return at + sum(saved for end, saved in self.cuts if end <= at)
 
 
-class _Unclear(Exception):
-    """The source is not laid out plainly enough to find where a function ends."""
+class _Whole(Exception):
+    """All the source is needed, or it is not clear where a statement ends."""
 
 
-def outline(source: str, is_wanted: Callable[[str], bool]) -> Outline | None:
-    """The source with only the wanted functions. None if that saves little, or is not sure.
+def outline(source: str, places: list[int], reach_in: Callable[[str], int]) -> Outline:
+    """The outline, or the source itself if in doubt. Each match holds one of the sorted `places`.
 
-    A function is cut short by a line in brackets that is not indented. The closing bracket is then
-    left behind, so the caller must not trust an outline that has a syntax error.
+    `reach_in` gives the widest reach of the rules that could match in a piece of the source.
     """
-    if "\f" in source or "\r" in source or is_wanted(STAND_IN):
-        return None
-    parts, cuts, done, length = [], [], 0, 0
+    if "\f" in source or "\r" in source:
+        return Outline(source, [])
+    reader = _Reader(source, places, reach_in)
     try:
-        for start, end in _functions(source):
-            if not is_wanted(source[start:end]):
-                stand_in = STAND_IN + "\n" * source.count("\n", start, end)
-                parts += [source[done:start], stand_in]
-                length += start - done + len(stand_in)
-                cuts.append((length, end - start - len(stand_in)))
-                done = end
-    except _Unclear:
-        return None
-    text = "".join(parts) + source[done:]
-    return Outline(text, cuts) if len(text) < 0.8 * len(source) else None
+        reader.block(0, None)
+    except (_Whole, RecursionError):
+        return Outline(source, [])
+    parts, cuts, done, length = [], [], 0, 0
+    for start, end in reader.kept:
+        lines = "\n" * source.count("\n", done, start)
+        parts += [lines, source[start:end]]
+        cuts.append((length + len(lines), start - done - len(lines)))
+        done, length = end, length + len(lines) + end - start
+    return Outline("".join(parts) + "\n" * bool(parts and done < len(source)), cuts)
 
 
-def _functions(source: str) -> Iterator[tuple[int, int]]:
-    """The span of each function at the top of the module or of its classes."""
-    following = re.compile(_NEXT_STATEMENT).match
-    at, indents, opens_class = 0, [""], False
-    while (head := following(source, at)) and (start := head.end(1)) < len(source):
-        if opens_class and head[1].startswith(indents[-1]) and head[1] != indents[-1]:
-            indents.append(head[1])
-        if head[1] not in indents:
-            raise _Unclear
-        del indents[indents.index(head[1]) + 1 :]
-        opens_class = head[2] is not None and head[2].startswith("class")
-        if opens_class and (line := re.compile(_CLASS_LINE).match(source, start)):
-            at = line.end()
-            continue
-        at = _end(_statement(head[1]), source, start)
-        if head[2] and not opens_class:
-            yield start, at
-        opens_class = False
+class _Reader:
+    """Finds statements by their indents, as far as the last of the places."""
+
+    def __init__(self, source: str, places: list[int], reach_in: Callable[[str], int]) -> None:
+        self.kept: list[tuple[int, int]] = []
+        self._source = source
+        self._places = places
+        self._reach_in = reach_in
+        self._unbracketed = 0  # the latest offset that is known to be outside all brackets
+
+    def block(self, at: int, outer: str | None) -> int:
+        """Read the statements that are indented more than `outer`, and return where they end."""
+        following, source = re.compile(_STATEMENT).match, self._source
+        own, decorated = "" if outer is None else None, None
+        while self._places and (at <= self._places[-1] or decorated is not None):
+            if not (found := following(source, at)):
+                if re.compile(rf"(?>{_BLANK}*)[ \t]*\Z").match(source, at):
+                    break
+                raise _Whole
+            indent = found[1]
+            if outer is not None and outer.startswith(indent):
+                break
+            if indent != (own := indent if own is None else own):
+                raise _Whole
+            start, at = found.start(1) if decorated is None else decorated, found.end()
+            decorated = start if source[found.end(1)] == "@" else None
+            if decorated is None:
+                at = self._statement(start, found)
+        return at
+
+    def _statement(self, start: int, found: re.Match[str]) -> int:
+        is_class, is_function, end = found[2], found[3], found.end()
+        if is_class or is_function:
+            self._unbracketed = start
+        reach = self._reach(start, end, check=not is_class)
+        if is_class and reach:
+            raise _Whole
+        if is_class:
+            return self._open(start, end, found[1])
+        if reach == STATEMENT and found[4] and not self._reach(start, found.end(4), check=False):
+            self._unbracketed = start  # its statements have yet to be checked
+            self._open(start, found.end(4), found[1])
+            self._unbracketed = end
+        elif reach == SIBLINGS and not is_function:
+            raise _Whole
+        elif reach:
+            self.kept.append((start, end))
+        return end
+
+    def _open(self, start: int, body: int, indent: str) -> int:
+        """Keep the first lines of a class or function, if anything in its body is kept."""
+        self.kept.append((start, body))
+        end = self.block(body, indent)
+        if self.kept[-1] == (start, body):
+            self.kept.pop()
+        return end
+
+    def _reach(self, start: int, end: int, *, check: bool) -> int:
+        if bisect_left(self._places, start) == bisect_left(self._places, end):
+            return NOTHING
+        for at in (start, end) if check else ():
+            self._check_unbracketed(at)
+        return self._reach_in(self._source[start:end])
+
+    def _check_unbracketed(self, at: int) -> None:
+        """A line in brackets may have any indent, and so pass for the start of a statement."""
+        if at > self._unbracketed and not re.compile(_DEFINITION).match(self._source, at):
+            code = re.sub(rf"(?s){_STRING}|#[^\n]*", "", self._source[self._unbracketed : at])
+            if sum(map(code.count, "([{")) != sum(map(code.count, ")]}")):
+                raise _Whole
+        self._unbracketed = max(at, self._unbracketed)
 
 
-def _end(pattern: re.Pattern[str], source: str, start: int) -> int:
-    if not (found := pattern.match(source, start)):
-        raise _Unclear  # a string that never ends
-    return found.end()
-
-
-@cache
-def _statement(indent: str) -> re.Pattern[str]:
-    """Matches a statement with the lines that are indented under it."""
-    deeper = rf"|\n(?:[ \t]*+(?:#[^\n]*+)?\n)*(?={indent}(?:[ \t]++\S|[)\]}}]))"
-    return re.compile(rf"(?s)(?:[^\n\"'#\\]++|{_STRING}|#[^\n]*+|\\.{deeper})++(?=\n|\Z)")
-
-
-def is_enough_for(signature: Signature) -> bool:
-    """Whether a rule never reads the text of a function other than the one that it matches in."""
-    if not isinstance(signature.fix, str | None) or signature.rewriters:
-        return False
+def reach_of(signature: Signature) -> int:
+    """How much of the source around a match decides whether it is one, and its rewrite."""
     keys = signature.rule_keys
-    return _is_local(keys["rule"], _HOLDERS) and all(
-        _is_local(rule, frozenset()) for rule in keys.get("constraints", {}).values()
-    )
+
+    def is_local(altered: frozenset[str]) -> bool:
+        return _is_local(keys["rule"], altered, altered) and all(
+            _is_local(rule, frozenset(), altered) for rule in keys.get("constraints", {}).values()
+        )
+
+    if not isinstance(signature.fix, str | None) or signature.rewriters:
+        return FILE
+    is_sideways = any(rule.keys() & _SIDEWAYS for _, rule in all_parts(keys))
+    if is_local(_ALTERED | {"function_definition"}):
+        return SIBLINGS if is_sideways else STATEMENT
+    return FUNCTION if is_local(_ALTERED) and not is_sideways else FILE
 
 
-def _is_local(rule: Rule, changed: frozenset[str]) -> bool:
-    """`changed` has the kinds that the node at hand could be, and whose text the outline alters."""
-    if _rules_out(rule, changed):
-        changed = frozenset()
+def _is_local(rule: Rule, kinds: frozenset[str], altered: frozenset[str]) -> bool:
+    """Whether a rule reads no `altered` node. `kinds` are those of them that its own could be."""
     if rule.keys() & {"matches", "range"} or isinstance(rule.get("nthChild"), Mapping):
         return False
     if not re.fullmatch(r"\w*", rule.get("kind", "")):  # a selector, which can look anywhere
         return False
-    if changed and rule.keys() & {"pattern", "regex", "has"}:
+    if _rules_out(rule, kinds):
+        kinds = frozenset()
+    if kinds and rule.keys() & {"pattern", "regex", "has", *_SIDEWAYS}:
         return False
     same = [*rule.get("all", ()), *rule.get("any", ()), *([rule["not"]] if "not" in rule else ())]
-    checks = [(part, changed) for part in same]
+    checks = [(part, kinds) for part in same]
     for key in rule.keys() & RELATIONS:
-        kinds = frozenset() if key == "has" else _HOLDERS if key == "inside" else _CHANGED
-        stop = rule[key].get("stopBy")
-        checks += [(part, kinds) for part in (rule[key], stop) if isinstance(part, Mapping)]
-    return all(_is_local(*check) for check in checks)
+        other, stop = altered if key == "inside" else frozenset(), rule[key].get("stopBy")
+        checks += [(part, other) for part in (rule[key], stop) if isinstance(part, Mapping)]
+    return all(_is_local(*check, altered) for check in checks)
 
 
 def _rules_out(rule: Rule, kinds: frozenset[str]) -> bool:
     """Whether no node of these kinds can match."""
     pattern: Any = rule.get("pattern")
-    # Such a pattern is no definition, block or bare metavariable.
+    # Such a pattern is no definition, block, comment or bare metavariable.
     is_simple = isinstance(pattern, str) and not re.search(
         r"\A\s*(?:@|(?:class|def|async)\b|\$+\w*\s*\Z)|[\n;#]", pattern.strip()
     )

@@ -1,6 +1,6 @@
 """Running the `ast` signatures of one grammar on a text, with as little parsing as is sound."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from scar_tools.text.signatures import needs, outline, queries, structure
@@ -9,6 +9,7 @@ from scar_tools.text.signatures.rewrite import Replacement
 
 _SMALL = 2000  # characters: a smaller file is parsed whole
 _MOST_SIFTED = 200  # with more matches than this, each rule is simply run
+_CALL = 1000  # characters: searching as many takes as long as compiling a rule
 
 
 class Query(NamedTuple):
@@ -17,7 +18,15 @@ class Query(NamedTuple):
     signature: Signature
     config: dict[str, Any]
     within: needs.Need  # what the matched code itself holds
-    fits_outline: bool
+    reach: int  # as in `outline`
+
+
+class _Candidate(NamedTuple):
+    """A node that one of the rules may match."""
+
+    node: Any
+    size: int
+    found: set[str]  # what the sieve finds in its text
 
 
 class Found(NamedTuple):
@@ -33,42 +42,56 @@ def prepared(signature: Signature, grammar: str, sieve: needs.Sieve) -> Query:
     # Rules with utilities are large, and neither short cut below takes them.
     within = "" if signature.utils else needs.need_of(signature, within=True)
     within = within if sieve.knows(within) else ""
-    fits = bool(within) and grammar == "python" and outline.is_enough_for(signature)
-    return Query(signature, config, within, fits)
+    reach = outline.reach_of(signature) if within and grammar == "python" else outline.FILE
+    return Query(signature, config, within, reach)
 
 
 def search(
     text: str, grammar: str, given: Mapping[str, Query], sieve: needs.Sieve
 ) -> Iterator[Found]:
-    part = _outline(text, given, sieve)
+    part = _outline(text, given.values(), sieve)
+    if text and not part.text:
+        return
     tree = structure.parse(part.text, grammar)
     nodes = _of_any(tree, given, or_errors=bool(part.cuts))
     if part.cuts and (nodes is None or any(node.kind() == "ERROR" for node in nodes)):
-        part, nodes, tree = outline.Outline(text, []), None, structure.parse(text, grammar)
-    found = None
+        part, tree = outline.Outline(text, []), structure.parse(text, grammar)
+        nodes = _of_any(tree, given, or_errors=False)
+    candidates = None
     if nodes is not None and len(nodes) <= _MOST_SIFTED:
-        found = [sieve.found(node.text()) for node in nodes]
+        candidates = [_Candidate(n, len(code := n.text()), sieve.found(code)) for n in nodes]
     for name, query in given.items():
-        is_tried = found is not None and not query.signature.utils
-        if is_tried and not any(needs.is_met(query.within, each) for each in found or ()):
-            continue
         try:
-            matches = queries.find(tree, query.config)
+            matches = _matches(query, tree, len(part.text), candidates)
         except BadPattern:
             yield Found(name, None, iter(()))
         else:
-            edits = _edits(matches, query.signature, grammar, part)
-            yield Found(name, structure.line_spans(matches), edits)
+            if matches:
+                edits = _edits(matches, query.signature, grammar, part)
+                yield Found(name, structure.line_spans(matches), edits)
 
 
-def _outline(text: str, given: Mapping[str, Query], sieve: needs.Sieve) -> outline.Outline:
-    need = ("any", *(query.within for query in given.values()))
+def _outline(text: str, given: Collection[Query], sieve: needs.Sieve) -> outline.Outline:
+    if len(text) <= _SMALL or any(query.reach == outline.FILE for query in given):
+        return outline.Outline(text, [])
 
-    def is_wanted(code: str) -> bool:
-        return bool(found := sieve.found(code)) and needs.is_met(need, found)
+    def reach_in(code: str) -> int:
+        found = sieve.found(code)
+        reaches = (query.reach for query in given if found and needs.is_met(query.within, found))
+        return max(reaches, default=outline.NOTHING)
 
-    fits = len(text) > _SMALL and all(query.fits_outline for query in given.values())
-    return (outline.outline(text, is_wanted) if fits else None) or outline.Outline(text, [])
+    places = sorted(at for query in given for at in needs.places(query.within, text))
+    return outline.outline(text, places, reach_in)
+
+
+def _matches(query: Query, tree: Any, size: int, candidates: list[_Candidate] | None) -> list[Any]:
+    """Try a rule on each node that it could match, unless another walk of the tree is quicker."""
+    if candidates is not None and not query.signature.utils:
+        likely = [each for each in candidates if needs.is_met(query.within, each.found)]
+        if sum(each.size + _CALL for each in likely) <= size:
+            firsts = ((each.node, queries.find(each.node, query.config)[:1]) for each in likely)
+            return [first[0] for node, first in firsts if first == [node]]
+    return queries.find(tree, query.config)
 
 
 def _of_any(tree: Any, given: Mapping[str, Query], *, or_errors: bool) -> list[Any] | None:

@@ -1,4 +1,4 @@
-"""Leaving functions out of Python source changes no match and no rewrite."""
+"""Leaving statements out of Python source changes no match and no rewrite."""
 
 import textwrap
 from unittest import mock
@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from scar_tools.text.signatures import matcher, tree_search
 from scar_tools.text.signatures.model import Signature
-from scar_tools.text.signatures.outline import outline
+from scar_tools.text.signatures.outline import STATEMENT, outline
 
 LONG = "def long(a):\n" + "    a += 1\n" * 30
 PIECES = [
@@ -24,11 +24,16 @@ PIECES = [
     "def outer():\n    def inner(): lock()\n    f('é')\n",
     "def tabbed():\n\tlock()\n\tf(8)\n",
     "class One: f(9)\n",
+    "def tried():\n    lock()\n    try:\n        a = 1\n    # no\n    except E:\n        f(10)\n",
+    "def bracket():\n    a = [\n    f(11),\n    lock(),\n    ]\n    f(12)\n",
+    "def first(a=lock()):\n    @wrap\n    def inner():\n        a = 1\n        f(13)\n    f(14)\n",
+    "def ends():\n    f(15)\n    lock()\n",
 ]
 BLOCKS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=3).map("".join)
 CLASSES = BLOCKS.map(lambda body: f"class A(B):  # a\n{textwrap.indent(LONG + body, '    ')}")
 SOURCES = st.lists(BLOCKS | CLASSES, max_size=3).map(lambda parts: LONG.join(["", *parts, ""]))
 KINDS = ["function_definition", "class_definition", "module", "block", "comment", "if_statement"]
+KINDS += ["expression_statement", "try_statement", "list", "decorated_definition"]
 LOCK = {"has": {"stopBy": "end", "pattern": "lock()"}}
 NEAR = st.builds(
     lambda key, kind, more, stop: {key: {"kind": kind, **more, "stopBy": stop}},
@@ -41,6 +46,8 @@ OWN = st.sampled_from(
     [
         {"pattern": "f($$$A)"},
         {"kind": "expression_statement", "has": {"pattern": "f($$$A)"}},
+        {"kind": "except_clause"},
+        {"kind": "decorator", "regex": "wrap"},
         {"kind": "comment", "regex": "deep|low"},
         {"kind": "function_definition", **LOCK},
         {"kind": "class_definition", "regex": "class A", "not": LOCK},
@@ -65,8 +72,8 @@ def test_matches_are_those_of_the_whole_source(source, rule):
     assert found(0) == found(len(source))
 
 
-def test_an_unwanted_function_or_method_is_left_out():
-    source = f"{LONG}class A:\n{textwrap.indent(LONG, '  ')}  def b(self):\n    f()\n"
-    text = outline(source, lambda code: "f()" in code).text
-    assert text.split() == ["def", "_():0", "class", "A:", "def", "_():0", "def", "b(self):", "f()"]
-    assert text.count("\n") == source.count("\n")
+def test_only_wanted_statements_are_kept_on_their_lines():
+    source = f"{LONG}class A:\n{textwrap.indent(LONG, '  ')}  def b(self):\n    a = 1\n    f()\n"
+    text = outline(source, [source.rindex("f()")], lambda code: STATEMENT * ("f()" in code)).text
+    assert text.split() == ["class", "A:", "def", "b(self):", "f()"]
+    assert text.split("\n").index("    f()") == source.split("\n").index("    f()")
