@@ -13,6 +13,7 @@ def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterab
         return items
     from tqdm import tqdm
 
+    tqdm.monitor_interval = 0  # its thread would keep `cores` from forking
     bar: Iterable[T] = tqdm(items, desc=label, total=total, delay=0.5, leave=False)
     return bar
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from scar_tools.brain import journal
-from scar_tools.brain.cache import Cache, digest
+from scar_tools.brain.cache import Cache, Run, digest
 from scar_tools.brain.formats.model import Lesson, LessonFacts, Record, RecordFacts
 from scar_tools.brain.formats.paths import DRAFTS, LOCAL_RECORDS, STATE, is_local
 from scar_tools.brain.layout import Layout
@@ -17,6 +17,7 @@ from scar_tools.brain.trees import Key, Tree, WorkTree, stat_key
 from scar_tools.errors import Refusal
 from scar_tools.findings import ERROR, Finding
 from scar_tools.git.repository import Git, may_be_sparse
+from scar_tools.limits import SCANNED_BYTES
 from scar_tools.text.dates import today
 from scar_tools.text.ids import path_id, qualified, slug
 
@@ -86,19 +87,34 @@ class Brain:
 
         return LessonHistory(self)
 
+    def read(self, path: str, limit: int = SCANNED_BYTES) -> bytes:
+        """`tree.read`, which need not ask git again for a file that has been parsed."""
+        data = None if self.tree.kind == "work" else self.as_read.get(path)
+        return self.tree.read(path, limit) if data is None or len(data) > limit else data
+
     def each(
-        self, name: str, context: Any, keys: Mapping[str, Any], compute: Callable[[str], T]
+        self,
+        name: str,
+        context: Any,
+        keys: Mapping[str, Any],
+        compute: Callable[[str], T],
+        run: Run[T] = map,
     ) -> dict[str, T]:
         """`compute(key)` for each key, cached on disk under `name` and `compute`'s module."""
-        return self._each(_cache_name(name, compute), context, keys, compute)
+        return self._each(_cache_name(name, compute), context, keys, compute, run)
 
     def _each(
-        self, name: str, context: Any, keys: Mapping[str, Key], compute: Callable[[str], T]
+        self,
+        name: str,
+        context: Any,
+        keys: Mapping[str, Key],
+        compute: Callable[[str], T],
+        run: Run[T] = map,
     ) -> dict[str, T]:
         """A commit reads the index's cache, and does not write to it."""
         name += "-work" if self.tree.kind == "work" else "-git"
         context = context, self.tree.filters
-        return self.cache.each(name, context, keys, compute, save=self.tree.kind != "commit")
+        return self.cache.each(name, context, keys, compute, run, save=self.tree.kind != "commit")
 
     @cached_property
     def fingerprint(self) -> int:
@@ -128,13 +144,18 @@ class Brain:
             (self.settings.categories, self.layout.brain),
             self.layout.lessons,
             lambda path: tuple(self.reader.lesson(path)[1]),
+            lambda compute, paths: self.reader.with_lessons(compute, paths),
         )
         return {path: LessonFacts._make(rows[path]) for path in sorted(rows)}
 
     @cached_property
     def record_files(self) -> dict[str, RecordFacts]:
         rows = self.each(
-            "records", None, self.layout.records, lambda path: tuple(self.reader.record(path)[1])
+            "records",
+            None,
+            self.layout.records,
+            lambda path: tuple(self.reader.record(path)[1]),
+            lambda compute, paths: self.reader.with_records(compute, paths),
         )
         return {path: RecordFacts._make(rows[path]) for path in sorted(rows)}
 

@@ -10,7 +10,7 @@ import marshal
 import os
 import sys
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 import scar_tools
@@ -19,6 +19,7 @@ from scar_tools.errors import ScarError
 from scar_tools.files import entries, write_atomically
 
 T = TypeVar("T")
+Run = Callable[[Callable[[str], T], list[str]], Iterable[T]]  # `map`, or what does its job faster
 _INSTALLS_KEPT = 3  # pre-commit's copy of Scar and the one on PATH share the folder
 
 
@@ -103,6 +104,7 @@ class Cache:
         context: Any,
         keys: Mapping[str, Any],
         compute: Callable[[str], T],
+        run: Run[T] = map,
         *,
         save: bool = True,
     ) -> dict[str, T]:
@@ -111,7 +113,8 @@ class Cache:
         known = earlier = self._memos.get(slot) or self.load(name, context) or {}
         stale = [item for item, key in keys.items() if item not in known or known[item][0] != key]
         if stale or len(known) != len(keys):
-            fresh = {item: (keys[item], compute(item)) for item in stale}
+            values = zip(stale, run(compute, stale) if stale else (), strict=True)
+            fresh = {item: (keys[item], value) for item, value in values}
             known = {item: fresh.get(item) or known[item] for item in keys}
             if save:
                 self.store(name, context, known)

@@ -10,7 +10,7 @@ from scar_tools.git.worktree import filters_of, smudge_commands, smudged
 from scar_tools.limits import SCANNED_BYTES
 
 _UNFILTERED = (b"---\n", b"---\r\n")  # how a lesson or record starts
-_IN_A_ROW = 10  # after so many, the next files are likely to be read too
+_IN_A_ROW = 4  # after so many, the next files are likely to be read too
 
 
 class GitTree:
@@ -26,7 +26,7 @@ class GitTree:
         self._entries: dict[str, TreeEntry] = {entry.path[cut:]: entry for entry in entries}
         self._paths = sorted(self._entries)
         self._attributes: dict[str, str] = {}
-        self._next, self._in_a_row = 0, 0
+        self._next, self._in_a_row, self._ahead = 0, 0, range(0)
 
     def files(self, path: str, skip: Collection[str] = ()) -> dict[str, Key]:
         # "0" sorts right after "/", so "x/" and "x0" bound the sorted paths under x.
@@ -55,8 +55,9 @@ class GitTree:
         place = bisect.bisect_left(self._paths, path)
         self._in_a_row = self._in_a_row + 1 if place == self._next else 0
         self._next = place + 1
-        if self._in_a_row % BLOBS_AT_ONCE == _IN_A_ROW:
-            entries = map(self._entries.__getitem__, self._paths[place : place + BLOBS_AT_ONCE])
+        if self._in_a_row >= _IN_A_ROW and place not in self._ahead:
+            self._ahead = range(place, place + min(2 * self._in_a_row, BLOBS_AT_ONCE))
+            entries = map(self._entries.__getitem__, self._paths[place : self._ahead.stop])
             self.git.read_ahead([entry.oid for entry in entries if entry.mode.startswith("100")])
 
     @cached_property

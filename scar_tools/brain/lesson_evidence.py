@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from scar_tools.brain.cache import digest
+from scar_tools.brain.cache import Run, digest
 from scar_tools.brain.evidence.levels import HIGHEST
 from scar_tools.brain.evidence.score import Basis, Evidence, assess
 from scar_tools.brain.evidence.votes import OUTCOMES, Outcome, Tally, tally
@@ -16,6 +16,7 @@ from scar_tools.brain.layout import Layout, is_litter
 from scar_tools.brain.settings.load import Settings
 from scar_tools.brain.settings.tables import hundredths
 from scar_tools.brain.trees import Key, Tree
+from scar_tools.cores import spread
 from scar_tools.errors import Malformed
 from scar_tools.findings import ERROR, Finding
 from scar_tools.text.dates import today
@@ -55,7 +56,12 @@ class Snapshot(Protocol):
     def cited(self, lesson: LessonFacts) -> tuple[str, ...]: ...
 
     def each(
-        self, name: str, context: Any, keys: Mapping[str, Any], compute: Callable[[str], T]
+        self,
+        name: str,
+        context: Any,
+        keys: Mapping[str, Any],
+        compute: Callable[[str], T],
+        run: Run[T] = map,
     ) -> dict[str, T]: ...
 
 
@@ -217,7 +223,7 @@ class LessonHistory:
             outcomes, findings = read_outcomes(layout.tree, layout.outcomes[folder], layout.brain)
             return tuple(tally(outcomes, self.policy)), [tuple(finding) for finding in findings]
 
-        return self.brain.each("outcomes", repr(self.policy), layout.outcome_keys, summary)
+        return self.brain.each("outcomes", repr(self.policy), layout.outcome_keys, summary, spread)
 
 
 def read_outcomes(

@@ -1,6 +1,7 @@
 """Parsing a tree's lesson and record files."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from scar_tools.brain.formats.fields import as_finding
 from scar_tools.brain.formats.included import checksum, read_copy
@@ -9,10 +10,12 @@ from scar_tools.brain.formats.model import Lesson, LessonFacts, Problem, Record,
 from scar_tools.brain.formats.paths import MAX_FILE_BYTES, MAX_SALVAGED_BYTES
 from scar_tools.brain.layout import Layout
 from scar_tools.brain.settings.load import Settings
+from scar_tools.cores import spread
 from scar_tools.errors import Malformed
 from scar_tools.findings import Finding
 from scar_tools.text.ids import path_id, qualified
 
+T = TypeVar("T")
 # The keys whose line a check across files may have to name.
 _CITED_KEYS = {
     "records",
@@ -58,6 +61,7 @@ def lesson_facts(read: ReadLesson) -> LessonFacts:
         paths=lesson.paths,
         lines=_lines(read.lines),
         problems=plain(read.findings),
+        unpublished=read.unpublished,
     )
 
 
@@ -74,6 +78,22 @@ class Reader:
     def forget(self, path: str) -> None:
         self._lessons.pop(path, None)
         self._records.pop(path, None)
+
+    def with_lessons(self, compute: Callable[[str], T], paths: list[str]) -> Iterable[T]:
+        """`map`, once these lessons have been parsed on every core."""
+        self._parse_all(self._lessons, self._read_lesson, paths)
+        return map(compute, paths)
+
+    def with_records(self, compute: Callable[[str], T], paths: list[str]) -> Iterable[T]:
+        self._parse_all(self._records, self._read_record, paths)
+        return map(compute, paths)
+
+    def _parse_all(self, known: dict[str, T], parse: Callable[[str], T], paths: list[str]) -> None:
+        new = (path for path in paths if path not in known)
+        for path, parsed, data in spread(lambda p: (p, parse(p), self.as_read.get(p)), new):
+            known[path] = parsed
+            if data is not None:
+                self.as_read[path] = data
 
     def lesson(self, path: str) -> tuple[Lesson | None, LessonFacts]:
         if path not in self._lessons:

@@ -96,12 +96,12 @@ class WorkTree:
 
     def read(self, path: str, limit: int = SCANNED_BYTES) -> bytes:
         try:
-            status = os.lstat(self.location(path))
+            status = os.lstat(location := self.location(path))
             if not stat.S_ISREG(status.st_mode):
                 raise not_a_file()
             if status.st_size > limit:
                 raise too_large(limit)
-            with open(self.location(path), "rb") as file:
+            with open(location, "rb", buffering=0) as file:
                 return file.read()
         except OSError as error:
             raise Malformed("unreadable", 1, f"could not be read: {error.strerror}") from None

@@ -122,7 +122,7 @@ class Git:
         foreign = LOCAL_VARIABLES if find_top(os.getcwd()) != top else frozenset()
         unset = foreign | PATHSPEC_VARIABLES
         self.env = {name: value for name, value in os.environ.items() if name not in unset}
-        self._reader: subprocess.Popen[bytes] | None = None
+        self._readers: dict[int, subprocess.Popen[bytes]] = {}  # a forked process needs its own
         self._ahead: dict[str, bytes | None] = {}
 
     def start(self, *args: str) -> "subprocess.Popen[bytes]":
@@ -221,7 +221,8 @@ class Git:
 
     def _read_blobs(self, oids: Sequence[str], limit: int | None) -> Iterator[bytes | None]:
         """Each one's content, to be read to the end. After the None of a larger one, it stops."""
-        reader = self._reader = self._reader or self.start("cat-file", "--batch")
+        if not (reader := self._readers.get(os.getpid())):
+            reader = self._readers[os.getpid()] = self.start("cat-file", "--batch")
         ask, answer = cast(IO[bytes], reader.stdin), cast(IO[bytes], reader.stdout)
         with contextlib.suppress(OSError):  # git has ended, so no answer comes
             ask.write("".join(f"{oid}\n" for oid in oids).encode())
@@ -266,8 +267,7 @@ class Git:
         return self.text("check-mailmap", "--", identity).rpartition("<")[2].rstrip(">").lower()
 
     def close(self) -> None:
-        reader, self._reader = getattr(self, "_reader", None), None
-        if reader:
+        if reader := getattr(self, "_readers", {}).pop(os.getpid(), None):
             # The pipes are closed unread: in a forked process, git lives on and they never end.
             with contextlib.suppress(OSError), reader:
                 reader.kill()

@@ -18,8 +18,10 @@ from scar_tools.privacy.mapped_text import View
 from scar_tools.privacy.windows import windows
 
 RUN = 20  # words; in scripts without spaces, each character is a word
-_GRAM = 8
-_WINDOW = RUN - _GRAM + 1
+# A fingerprint starts at every 4th word of a public text, and at every 3rd of private prose. The
+# steps have no common factor, so wherever a shared run lies, they meet in its first 12 words.
+PUBLIC_STEP, PRIVATE_STEP = 4, 3
+_GRAM = RUN - PUBLIC_STEP * PRIVATE_STEP + 1
 _SPACED = bytes(
     code if code > 127 or code == 10 or chr(code).isalnum() else 32 for code in range(256)
 ).lower()
@@ -33,28 +35,13 @@ _MARKUP = (
 )
 
 
-def fingerprints(text: str) -> bytes:
-    """Winnowed hashes, packed as `array("q")`. Texts that share a run share a fingerprint."""
-    return b"".join(_fingerprints(window.text) for window in windows(text))
-
-
-def _fingerprints(text: str) -> bytes:
-    words = _normalised(text).split()
-    if len(words) < RUN:
-        return b""
-    hashes = list(map(zlib.crc32, map(b" ".join, _runs(words, _GRAM))))
-    chosen, lowest = set(), -1
-    for start in range(len(hashes) - _WINDOW + 1):
-        newest = start + _WINDOW - 1
-        if lowest < start:
-            window = hashes[start : newest + 1]
-            lowest = start + window.index(min(window))
-        elif hashes[newest] <= hashes[lowest]:
-            lowest = newest
-        else:
-            continue
-        chosen.add(hashes[lowest])
-    return array("q", sorted(chosen)).tobytes()
+def fingerprints(text: str, step: int) -> bytes:
+    """Hashes, packed as `array("I")`. Texts that share a run share one, if their steps differ."""
+    hashes = array("I")
+    for window in windows(text):
+        if len(words := _normalised(window.text).split()) >= RUN:
+            hashes.fromlist([*set(map(zlib.crc32, map(b" ".join, _runs(words, _GRAM, step))))])
+    return hashes.tobytes()
 
 
 def shared_runs(text: str, proses: list[str]) -> list[tuple[int, int]]:
@@ -94,8 +81,8 @@ def common_runs(text: str, prose: str) -> set[bytes]:
     return {b" ".join(run) for part in parts for run in runs.intersection(part)}
 
 
-def _runs(words: list[bytes], size: int = RUN) -> Iterator[tuple[bytes, ...]]:
-    return zip(*(words[skip:] for skip in range(size)), strict=False)
+def _runs(words: list[bytes], size: int = RUN, step: int = 1) -> Iterator[tuple[bytes, ...]]:
+    return zip(*(words[skip::step] for skip in range(size)), strict=False)
 
 
 def _normalised(text: str) -> bytes:

@@ -25,7 +25,7 @@ def named_files(lesson: Lesson) -> tuple[str, ...]:
     globs = (*lesson.paths, *(lesson.signature.paths if lesson.signature else ()))
     names = [glob.removeprefix("./") for glob in globs if not re.search(r"[*?{!]", glob)]
     texts = (lesson.title, lesson.mechanism, lesson.action, *lesson.triggers, lesson.body)
-    dotted = (word for text in texts for word in text.split() if "." in word[:-1])
+    dotted = [word for word in " ".join(texts).split() if "." in word and "." in word[:-1]]
     names += re.findall(_FILE, " ".join(word for word in dotted if len(word) < 300))
     inside = (n for n in names if n != lesson.source and n[:1] != "/" and ".." not in n)
     return tuple(dict.fromkeys(inside))[:_MOST_NAMED]

@@ -12,7 +12,7 @@ from typing import Any
 _UNSPACED = "\u0e01-\u0eff\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 # Indic vowel signs are marks, not letters, but belong to their word.
 _INDIC = "\u0900-\u0963\u0966-\u0dff"
-_ASCII_WORD = r"[A-Za-z0-9_]+"
+_SPACED = bytes(c if c > 127 or c == ord("_") or chr(c).isalnum() else 32 for c in range(256))
 _ANY_WORD = f"[{_UNSPACED}]+|(?:[^\\W{_UNSPACED}]|[{_INDIC}])+"
 _CONTRACTION = r"'(?:s|t|d|m|re|ve|ll)(?![A-Za-z0-9_])"
 # toISOString is to, ISO, String; the s of URLs stays with its word.
@@ -31,10 +31,9 @@ def words(text: str) -> list[str]:
         text = _without_accents(text).replace("\u2019", "'")
     if "'" in text:
         text = re.sub(_CONTRACTION, "", text)
+    runs = text.encode("utf-8", "replace").translate(_SPACED).decode().split()
     if text.isascii():
-        return re.findall(_ASCII_WORD, text)
-    # Most of such a text is still ASCII, which the simple pattern reads several times faster.
-    runs = re.findall(r"[^\x00-/:-@\[-^`{-\x7f]+", text)
+        return runs
     return [w for run in runs for w in ([run] if run.isascii() else re.findall(_ANY_WORD, run))]
 
 

@@ -8,7 +8,7 @@ from array import array
 
 import pytest
 
-from scar_tools.privacy.overlap import fingerprints, shared_runs
+from scar_tools.privacy.overlap import PRIVATE_STEP, PUBLIC_STEP, fingerprints, shared_runs
 
 SENTENCE = """the café's nightly export read every row twice because two workers held one lease
 and neither of them ever checked who owned it"""
@@ -17,7 +17,8 @@ PROSE = "At first nobody noticed. " + " ".join(WORDS) + ". Then it was fixed."
 
 
 def share_a_fingerprint(one, other):
-    return bool(set(array("q", fingerprints(one))) & set(array("q", fingerprints(other))))
+    public, private = fingerprints(one, PUBLIC_STEP), fingerprints(other, PRIVATE_STEP)
+    return bool(set(array("I", public)) & set(array("I", private)))
 
 
 def test_twenty_words_are_a_run_and_nineteen_are_not():
@@ -66,7 +67,7 @@ def test_a_shared_run_always_shares_a_fingerprint():
 
 
 def test_fingerprints_are_the_same_in_another_process():
-    program = f"from scar_tools.privacy.overlap import *; print(fingerprints({PROSE!a}).hex())"
+    program = f"from scar_tools.privacy.overlap import *; print(fingerprints({PROSE!a}, 3).hex())"
     environment = os.environ | {"PYTHONHASHSEED": "12"}
     printed = subprocess.check_output([sys.executable, "-c", program], text=True, env=environment)
-    assert printed.strip() == fingerprints(PROSE).hex() != ""
+    assert printed.strip() == fingerprints(PROSE, 3).hex() != ""

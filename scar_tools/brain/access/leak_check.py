@@ -10,7 +10,6 @@ from scar_tools.brain.access.quotes import Quotes, words_of
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
 from scar_tools.brain.formats import frontmatter
-from scar_tools.brain.formats.editing import without_keys
 from scar_tools.brain.formats.model import UNPUBLISHED_KEYS
 from scar_tools.errors import Malformed, ScarError
 from scar_tools.findings import ERROR, WARNING, Finding
@@ -77,7 +76,7 @@ class LeakCheck:
         if self.brain.settings.public_repository:
             return text
         try:
-            return without_keys(text, frontmatter.parse(text), UNPUBLISHED_KEYS)
+            return frontmatter.blanked(text, frontmatter.parse(text).spans(UNPUBLISHED_KEYS))
         except Malformed:
             return text
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from scar_tools.brain.access.quotes import is_private_record
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.fields import text_of
+from scar_tools.cores import spread
 from scar_tools.findings import WARNING, Finding
 from scar_tools.text.ids import path_id
 
@@ -42,10 +43,11 @@ def mention_warnings(brain: Brain) -> Iterator[Finding]:
 
     def candidates(path: str) -> tuple[str, ...]:
         facts = brain.lesson_files[path]
-        names = Counter(map(path_id, re.findall(_NAME, text_of(brain.tree.read(path)))))
+        words = [w for w in text_of(brain.read(path)).split() if "-" in w or ".md" in w]
+        names = Counter(map(path_id, re.findall(_NAME, " ".join(words))))
         return tuple(names - Counter((*facts.records, *facts.related, *facts.members)))
 
-    for path, names in brain.each("mentions", None, public, candidates).items():
+    for path, names in brain.each("mentions", None, public, candidates, spread).items():
         if ids.isdisjoint(names):
             continue
         from scar_tools.brain.access.shared_details import published_text

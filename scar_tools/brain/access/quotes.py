@@ -6,6 +6,7 @@ from functools import cached_property
 
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.paths import is_local
+from scar_tools.cores import spread
 from scar_tools.findings import ERROR, Finding
 from scar_tools.text.decode import Undecodable, decode
 
@@ -33,8 +34,14 @@ def approval(lesson: str, text: str, prose: str) -> str:
     return f"{lesson}-{shared_digest(text, prose)}"
 
 
+def public_prints(text: str) -> bytes:
+    from scar_tools.privacy.overlap import PUBLIC_STEP, fingerprints
+
+    return fingerprints(text, PUBLIC_STEP)
+
+
 def _numbers(prints: bytes) -> "array[int]":
-    return array("q", prints)
+    return array("I", prints)
 
 
 class Quotes:
@@ -56,9 +63,9 @@ class Quotes:
         """
         if not self._by_record:
             return []
-        from scar_tools.privacy.overlap import fingerprints, shared_runs
+        from scar_tools.privacy.overlap import shared_runs
 
-        shared = self._all.intersection(_numbers(fingerprints(text)))
+        shared = self._all.intersection(_numbers(public_prints(text)))
         owners = sorted({record for number in shared for record in self._owners[number]})
         suspects = [record for record in owners if not self._excused(record, lesson, text)]
         runs = shared_runs(text, [self._prose(record) for record in suspects]) if suspects else []
@@ -101,15 +108,15 @@ class Quotes:
         return prose(record) if record else self.brain.reader.salvaged(path)
 
     def _fingerprints(self, path: str) -> bytes:
-        from scar_tools.privacy.overlap import fingerprints
+        from scar_tools.privacy.overlap import PRIVATE_STEP, fingerprints
 
-        return fingerprints(self._prose(path))
+        return fingerprints(self._prose(path), PRIVATE_STEP)
 
     @cached_property
     def _by_record(self) -> dict[str, bytes]:
         brain = self.brain
         records = {p: key for p, key in brain.layout.records.items() if is_private_record(brain, p)}
-        prints = brain.each("record-prints", None, records, self._fingerprints)
+        prints = brain.each("record-prints", None, records, self._fingerprints, spread)
         if self.outside is None:
             return prints
         own = ("", self.outside)

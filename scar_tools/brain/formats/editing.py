@@ -166,15 +166,3 @@ def _verify(before: Document, text: str, key: str) -> None:
         same = False
     if not same:
         raise Refusal(f"`{key}` cannot be changed safely in this frontmatter", "edit it by hand")
-
-
-def without_keys(text: str, document: Document, keys: tuple[str, ...]) -> str:
-    """`text` with the values of these keys blanked, and every other line where it was."""
-    lines = text.split("\n")
-    for value in (document.fields[key] for key in keys if key in document.fields):
-        for number in range(value.start[0], min(value.end[0] + 1, len(document.head))):
-            line = lines[number]
-            first = value.start[1] if number == value.start[0] else 0
-            last = value.end[1] if number == value.end[0] else len(line)
-            lines[number] = line[:first] + " " * (last - first) + line[last:]
-    return "\n".join(lines)

@@ -2,7 +2,8 @@
 
 import bisect
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from scar_tools.errors import Malformed
@@ -39,6 +40,26 @@ class Document(NamedTuple):
 
     def native(self) -> dict[str, Any]:
         return {key: value.native() for key, value in self.fields.items()}
+
+    def spans(self, keys: Iterable[str]) -> tuple[int, ...]:
+        """The offsets in the text at which each of these keys' values starts and ends, in turn."""
+        starts = [0, *accumulate(len(line) + 1 for line in self.head)]
+        values = (self.fields[key] for key in keys if key in self.fields)
+        return tuple(
+            min(starts[line] + column, starts[line + 1] - 1)
+            if line < len(self.head)
+            else starts[-1]
+            for value in values
+            for line, column in (value.start, value.end)
+        )
+
+
+def blanked(text: str, spans: tuple[int, ...]) -> str:
+    """The text with spaces in place of a document's `spans`, and every line where it was."""
+    for start, end in zip(spans[::2], spans[1::2], strict=True):
+        blank = "\n".join(" " * len(line) for line in text[start:end].split("\n"))
+        text = text[:start] + blank + text[end:]
+    return text
 
 
 def parse(text: str) -> Document:
@@ -102,6 +123,10 @@ def _parse(text: str) -> Document:
     return Document(_YamlReader(block, first, head).fields(), head, body)
 
 
+def _key_name(key: str) -> str:
+    return key.strip().lower().replace("-", "_").replace(" ", "_")
+
+
 def _too_deep(line: int) -> Malformed:
     return Malformed(
         "too-deep", line, f"the frontmatter nests over {MAX_DEPTH} levels", "flatten it"
@@ -121,8 +146,10 @@ class _YamlReader:
     def fields(self) -> dict[str, Value]:
         import yaml
 
-        self.events = yaml.parse(self.block, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         try:
+            self.events = iter(
+                getattr(yaml, "CBaseLoader", yaml.BaseLoader)(self.block).get_event, None
+            )
             documents = [
                 self._value(next(self.events), 1)
                 for event in self.events
@@ -169,14 +196,14 @@ class _YamlReader:
         for key, value in zip(items[::2], items[1::2], strict=True):
             if not isinstance(key.data, str):
                 raise Malformed("invalid-yaml", key.line, f"quote {self._name(key.line)}")
-            name = key.data if depth > 2 else re.sub("[- ]", "_", key.data.strip().lower())
+            name = key.data if depth > 2 else _key_name(key.data)
             if name == "<<":
                 problem = "YAML merge keys are not allowed"
                 fix = "write the values out"
                 raise Malformed("yaml-alias", key.line, problem, fix)
             if name in mapping:
                 raise Malformed("duplicate-key", key.line, f"`{name}` is given twice", "keep one")
-            mapping[name] = value._replace(line=key.line)
+            mapping[name] = Value(value.data, key.line, *value[2:])
         return mapping
 
     def _name(self, line: int) -> str:

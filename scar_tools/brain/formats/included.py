@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scar_tools.brain.formats.fields import open_document, text_of
 from scar_tools.brain.formats.keys import read_keys
 from scar_tools.brain.formats.lesson import ReadLesson, check_signature
-from scar_tools.brain.formats.model import LESSON_KEYS, Lesson
+from scar_tools.brain.formats.model import LESSON_KEYS, UNPUBLISHED_KEYS, Lesson
 from scar_tools.findings import errors
 from scar_tools.text.ids import path_id, qualified, slug
 
@@ -39,7 +39,8 @@ def read_copy(
     pairs = stored.items() if isinstance(stored, dict) else ()
     counts = {key: int(count) for key, count in pairs if re.fullmatch("[0-9]{1,9}", str(count))}
     lines = {key: value.line for key, value in document.fields.items()}
-    return ReadCopy(ReadLesson(lesson, proven, lines, errors(fields.findings)), counts)
+    spans = document.spans(UNPUBLISHED_KEYS)
+    return ReadCopy(ReadLesson(lesson, proven, lines, errors(fields.findings), spans), counts)
 
 
 def checksum(data: bytes) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from scar_tools.brain.formats.fields import Fields, open_document
 from scar_tools.brain.formats.keys import read_keys
-from scar_tools.brain.formats.model import LESSON_KEYS, Lesson
+from scar_tools.brain.formats.model import LESSON_KEYS, UNPUBLISHED_KEYS, Lesson
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.text import globs
 from scar_tools.text.ids import path_id
@@ -16,6 +16,7 @@ class ReadLesson(NamedTuple):
     proven: bool
     lines: dict[str, int]  # the line number of each key
     findings: list[Finding]
+    unpublished: tuple[int, ...]  # the `spans` of the keys that are never published
 
 
 def read_lesson(path: str, data: bytes, is_rule: bool, categories: Collection[str]) -> ReadLesson:
@@ -28,7 +29,7 @@ def read_lesson(path: str, data: bytes, is_rule: bool, categories: Collection[st
     _check_globs(lesson, fields)
     proven = check_signature(lesson, fields)
     lines = {key: value.line for key, value in document.fields.items()}
-    return ReadLesson(lesson, proven, lines, fields.findings)
+    return ReadLesson(lesson, proven, lines, fields.findings, document.spans(UNPUBLISHED_KEYS))
 
 
 def _check_complete(lesson: Lesson, fields: Fields) -> None:

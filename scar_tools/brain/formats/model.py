@@ -252,6 +252,7 @@ class LessonFacts(NamedTuple):
     problems: tuple[Problem, ...] = ()
     counts: tuple[tuple[str, int], ...] = ()  # an included lesson's evidence at its source
     checksum: str = ""  # of an included lesson's file
+    unpublished: tuple[int, ...] = ()  # where its text has the values that are never published
 
     @property
     def included(self) -> str:

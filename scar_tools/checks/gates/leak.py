@@ -6,14 +6,16 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from scar_tools.brain.access.leak_check import LeakCheck, allowed
-from scar_tools.brain.access.quotes import words_of
-from scar_tools.brain.cache import digest
+from scar_tools.brain.access.quotes import public_prints, words_of
+from scar_tools.brain.cache import Run, digest
+from scar_tools.brain.formats.frontmatter import blanked
 from scar_tools.brain.formats.model import Problem
 from scar_tools.brain.formats.paths import MAX_FILE_BYTES, STATE
 from scar_tools.brain.layout import is_litter
 from scar_tools.brain.trees import Key
 from scar_tools.checks.gates.context import GateContext
 from scar_tools.checks.gates.public_repository import private_in_public
+from scar_tools.cores import spread
 from scar_tools.errors import Malformed, ScarError
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.git import lfs
@@ -25,6 +27,8 @@ from scar_tools.text.decode import Undecodable, decode
 from scar_tools.text.ids import path_id
 
 _SMALL_BYTES = 4096
+_FEW = 20  # files, which are read sooner than the fingerprints of all are loaded
+_Rows = tuple[Problem, ...]
 
 
 def findings(context: GateContext) -> Iterator[Finding]:
@@ -62,13 +66,14 @@ class LeakGate:
         self.check = check
         self.brain = check.brain
         self.all_public = self.brain.settings.public_repository
+        self._prints: dict[str, bytes] = {}
 
     def findings(self, *, quotes: bool = True) -> Iterator[Finding]:
         brain, context = self.brain, (self.check.context, self.all_public)
         yield from self._each("leaks", context, self._public, self._as_public)
         if quotes and brain.layout.records and not self.all_public:
             records = digest(brain.layout.records), self.check.reveal
-            yield from self._each("quotes", records, self._public, self._quotes)
+            yield from self._each("quotes", records, self._public, self._quotes, self._with_prints)
         # Private text is not searched for terms, so a new term need not read it all again.
         secrets = allowed(brain)[:], self.check.reveal
         yield from self._each("secrets", secrets, self._private, self._credentials)
@@ -98,12 +103,12 @@ class LeakGate:
         context: object,
         keys: "dict[str, Key] | dict[str, int]",
         compute: Callable[[str], list[Finding]],
+        run: Run[_Rows] = spread,
     ) -> Iterator[Finding]:
-        def rows(path: str) -> tuple[Problem, ...]:
+        def rows(path: str) -> _Rows:
             return tuple(finding[:] for finding in compute(path))
 
-        found = self.brain.each(name, context, keys, rows)
-        return from_cache(found, compute)
+        return from_cache(self.brain.each(name, context, keys, rows, run), compute)
 
     @cached_property
     def _tracked(self) -> dict[str, Key]:
@@ -135,21 +140,24 @@ class LeakGate:
         return claims_public(self.brain.reader.salvaged(path, MAX_FILE_BYTES))
 
     def _read(self, path: str) -> bytes:
-        data = self.brain.tree.read(path, self._limit(path))
+        data = self.brain.read(path, self._limit(path))
         root = self.brain.project.root
         return lfs.content(Git(root), data) if lfs.is_pointer(data) and find_top(root) else data
 
-    def _public_text(self, path: str) -> str | None:
+    def _lesson_texts(self, path: str) -> tuple[str, str] | None:
+        """A lesson's whole text and its public part. None for any other file."""
+        if self.all_public or not (facts := self.brain.lesson_files.get(path)):
+            return None
         try:
-            text = decode(self.brain.tree.read(path, self._limit(path)))
+            text = decode(self.brain.read(path, MAX_FILE_BYTES))
         except (Malformed, Undecodable):
             return None
-        return self.check.public_part(text) if path in self.brain.lesson_files else text
+        shown = blanked(text, facts.unpublished) if facts.readable else self.check.public_part(text)
+        return text, shown
 
     def _words(self, path: str) -> str:
-        text = self._public_text(path) if path in self.brain.lesson_files else None
         try:
-            return words_of(self._read(path)) if text is None else text
+            return texts[1] if (texts := self._lesson_texts(path)) else words_of(self._read(path))
         except (Malformed, lfs.NotRead):  # which `_scan` reports
             return ""
 
@@ -169,11 +177,10 @@ class LeakGate:
             return self.check.scan(path, data, codes)
 
     def _as_public(self, path: str) -> list[Finding]:
-        text = self._public_text(path) if path in self.brain.lesson_files else None
-        if text is None or self.all_public:
+        if not (texts := self._lesson_texts(path)):
             return self.check.name(path) + self._scan(path, ALL)
+        whole, text = texts
         found = self.check.name(path) + self.check.scan(path, text)
-        whole = decode(self.brain.tree.read(path))
         if whole != text:  # the unpublished keys may hold names, but no credential
             pairs = zip(whole.split("\n"), text.split("\n"), strict=True)
             unpublished = "\n".join(line if line != shown else "" for line, shown in pairs)
@@ -201,19 +208,16 @@ class LeakGate:
         except (ScarError, UnicodeDecodeError):
             return False
 
-    @cached_property
-    def _fingerprints(self) -> dict[str, bytes]:
-        """Each public file's fingerprints, cached apart so that a new record does not void them."""
-
-        def prints(path: str) -> bytes:
-            from scar_tools.privacy.overlap import fingerprints
-
-            return fingerprints(self._words(path))
-
-        return self.brain.each("public-prints", None, self._public, prints)
+    def _with_prints(self, compute: Callable[[str], _Rows], paths: list[str]) -> Iterable[_Rows]:
+        """The public files' fingerprints are cached apart, so a new record does not void them."""
+        if len(paths) > _FEW:
+            self._prints = self.brain.each(
+                "public-prints", None, self._public, lambda p: public_prints(self._words(p)), spread
+            )
+        return spread(compute, paths)
 
     def _quotes(self, path: str) -> list[Finding]:
-        if not self.check.quotes.possible(self._fingerprints[path]):
+        if path in self._prints and not self.check.quotes.possible(self._prints[path]):
             return []
         lesson = path_id(path) if path in self.brain.lesson_files else ""
         return self.check.quotes.find(path, self._words(path), lesson=lesson)

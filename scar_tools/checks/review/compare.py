@@ -69,6 +69,9 @@ def open_sides(project: Project, reference: str) -> Sides:
     earlier = [_brain_at(head, git, c) for c in dict.fromkeys([*bases, git.commit(reference)])]
     settings = _strictest(head.settings, [brain.settings for brain in earlier])
     strict = Brain(head.project._replace(settings=settings), head.tree, head.cache)
+    # The head's records are parsed first, since the gates need their text. The cache gives the
+    # others' facts.
+    _ = strict.record_files
     terms = [term for brain in earlier for term in committed_terms(brain, "the base's ")]
     return Sides(git, bases, commit, change, earlier[0], earlier[-1], strict, head.settings, terms)
 

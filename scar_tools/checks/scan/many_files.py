@@ -2,13 +2,13 @@
 
 import os
 import stat
-import sys
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from scar_tools.checks.scan.scanner import Scan
-from scar_tools.errors import ScarError
+from scar_tools.cores import in_processes
 from scar_tools.progress import progress
 from scar_tools.text.signatures.files import FileHit, FileScanner
 from scar_tools.text.signatures.model import Edit
@@ -17,7 +17,6 @@ from scar_tools.text.signatures.waivers import Waiver
 
 _CACHE = "scanned-files"
 _BYTES_FOR_A_PROCESS = 500_000  # fewer are scanned in the time that one takes to start
-_MOST_PROCESSES = 16  # each holds a syntax tree
 _SETTLED_NS = 3 * 10**9  # a file written since could change again and keep its times
 
 Stamp = tuple[int, ...]
@@ -69,51 +68,12 @@ def scan_files(
 
 
 def _run(scan: Scan, tasks: list[_Task]) -> Iterator[Entry | None]:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    count = min(cores, _MOST_PROCESSES, sum(task.size for task in tasks) // _BYTES_FOR_A_PROCESS)
-    if count > 1 and any(signature.kind == "ast" for signature in scan.signatures.values()):
-        yield from _in_processes(scan, tasks, count)
-    else:
-        yield from _here(scan, tasks)
-
-
-def _here(scan: Scan, tasks: list[_Task]) -> Iterator[Entry | None]:
-    scanner = FileScanner(scan.signatures, lambda: scan.waivable, scan.needs)
-    return (_scan(scanner, task) for task in tasks)
-
-
-def _in_processes(scan: Scan, tasks: list[_Task], count: int) -> Iterable[Entry | None]:
     """ast-grep's binding holds Python's global lock, so threads would not help."""
-    import multiprocessing
-    import threading
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-
-    may_fork = sys.platform == "linux" and threading.active_count() == 1
-    how = multiprocessing.get_context("fork" if may_fork else "spawn")
-    try:
-        pool = ProcessPoolExecutor(count, how, _start, (scan.signatures, scan.waivable, scan.needs))
-        results = pool.map(_work, tasks, chunksize=len(tasks) // (32 * count) + 1)
-    except (OSError, NotImplementedError):  # a sandbox without semaphores, or no more processes
-        yield from _here(scan, tasks)
-        return
-    try:
-        yield from results
-    except BrokenProcessPool:
-        raise ScarError("a process of the scan was killed", "scan fewer paths at once") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-_scanner: FileScanner  # a worker process's own
-
-
-def _start(signatures: Any, ids: Mapping[str, str], needs: Any) -> None:
-    global _scanner
-    _scanner = FileScanner(signatures, lambda: ids, needs)
-
-
-def _work(task: _Task) -> Entry | None:
-    return _scan(_scanner, task)
+    parses = any(signature.kind == "ast" for signature in scan.signatures.values())
+    count = parses * sum(task.size for task in tasks) // _BYTES_FOR_A_PROCESS
+    ids = scan.waivable.copy if count > 1 else lambda: scan.waivable  # a lambda is not pickled
+    scanner = FileScanner(scan.signatures, ids, scan.needs)
+    return in_processes(partial(_scan, scanner), tasks, count)
 
 
 def _scan(scanner: FileScanner, task: _Task) -> Entry | None:

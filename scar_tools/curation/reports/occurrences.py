@@ -2,13 +2,15 @@
 
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from scar_tools.brain.access.denylists import denylist_files
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.access.scope import Audience
+from scar_tools.cores import spread
 from scar_tools.errors import ScarError
 from scar_tools.files import below, fold_case
 from scar_tools.git.repository import Git, find_top
@@ -29,57 +31,61 @@ class Occurrence(NamedTuple):
     public: bool
 
 
-_File = tuple[Occurrence, bytes, list[str]]  # with its path, and its text if that is plain
-_BATCH_BYTES = 100_000
+_File = tuple[Occurrence, str]  # with its location
+_BATCH_FILES = 25
+_SMALL_BYTES = 100_000
 
 
 def occurrences(audience: Audience, terms: list[Term]) -> tuple[list[Occurrence], list[str]]:
     """Each line that holds a term, and the files that could not be read. A path is line 1."""
     scanner, has_pattern = Scanner(terms), any(term.regex for term in terms)  # it may have `^`
-    found: list[Occurrence] = []
-    unread: list[str] = []
+
+    def suspects(batch: list[_File]) -> list[_File]:
+        """One scan of a batch's paths and plain texts clears most files."""
+        texts = {file: _plain_text(file[1]) for file in batch}
+        together = "\n\n".join(f"{file[0].path}\n\n{text or ''}" for file, text in texts.items())
+        if scanner.scan(together, TERMS):
+            return batch
+        return [file for file, text in texts.items() if text is None]
+
+    def search(batch: list[_File]) -> list[tuple[Occurrence, set[int], bool]]:
+        files = batch if has_pattern else suspects(batch)
+        return [(place, *_lines(scanner, place.path, location)) for place, location in files]
+
     files = [*_brain_files(audience), *_tree_files(audience), *_site_files(audience)]
-    for batch in _batches(progress(files, "Looking"), unread):
-        # Each file is scanned by itself only if one scan of them all finds a term.
-        together = "\n\n".join(text for _, _, texts in batch for text in texts)
-        is_clean = not (has_pattern or scanner.scan(together, TERMS))
-        for place, data, texts in batch:
-            if is_clean and len(texts) > 1:
-                continue
-            lines = {1} if scanner.scan(place.path, TERMS) else set()
-            try:
-                lines |= {hit.line for hit in scanner.scan_bytes(data, TERMS)}
-            except ScarError:
-                unread.append(place.path)
-            found += [place._replace(line=line) for line in sorted(lines)]
-    return found, unread
+    batches = [files[start : start + _BATCH_FILES] for start in range(0, len(files), _BATCH_FILES)]
+    rows = list(chain.from_iterable(progress(spread(search, batches), "Looking", len(batches))))
+    found = [place._replace(line=line) for place, lines, _ in rows for line in sorted(lines)]
+    return found, [place.path for place, _, was_read in rows if not was_read]
 
 
-def _batches(files: Iterable[tuple[Occurrence, str]], unread: list[str]) -> Iterator[list[_File]]:
-    batch, size = [], 0
-    for place, location in files:
-        try:
-            is_file = os.path.lexists(location) and stat.S_ISREG(os.lstat(location).st_mode)
-            data = read_within(location, SCANNED_BYTES) if is_file else b""
-        except (OSError, ScarError):
-            unread.append(place.path)
-            data = b""
-        batch.append((place, data, [place.path, *_plain_text(data)]))
-        if (size := size + len(data) + len(place.path)) > _BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    yield batch
-
-
-def _plain_text(data: bytes) -> list[str]:
-    """The text of a small file that reads the same among others. Pages and PDFs do not."""
-    if len(data) > _BATCH_BYTES or b"\0" in data or is_pdf(data):
-        return []
+def _lines(scanner: Scanner, path: str, location: str) -> tuple[set[int], bool]:
+    """The lines of one file that hold a term, and whether it could be read."""
+    lines = {1} if scanner.scan(path, TERMS) else set()
     try:
-        text = data.decode()
-    except UnicodeDecodeError:
-        return []
-    return [] if "<" in text and form_of(text) == "page" else [text]
+        hits = scanner.scan_bytes(_content(location, SCANNED_BYTES), TERMS)
+    except (OSError, ScarError):
+        return lines, False
+    return lines | {hit.line for hit in hits}, True
+
+
+def _content(location: str, limit: int) -> bytes:
+    """Nothing for a link, a folder or a file that has gone."""
+    try:
+        status = os.lstat(location)
+    except (FileNotFoundError, NotADirectoryError):
+        return b""
+    return read_within(location, limit) if stat.S_ISREG(status.st_mode) else b""
+
+
+def _plain_text(location: str) -> str | None:
+    """The text of a small file that reads the same among others. Pages and PDFs do not."""
+    try:
+        text = (data := _content(location, _SMALL_BYTES)).decode()
+    except (OSError, ScarError, UnicodeDecodeError):
+        return None
+    is_page = "<" in text and form_of(text) == "page"
+    return None if is_page or "\0" in text or is_pdf(data) else text
 
 
 def _brain_files(audience: Audience) -> Iterator[tuple[Occurrence, str]]:

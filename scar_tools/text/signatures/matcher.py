@@ -10,10 +10,13 @@ from scar_tools.text.signatures import needs, regex, structure
 from scar_tools.text.signatures.model import BadPattern, Edit, Signature
 from scar_tools.text.signatures.structure import grammar_for, language_named, may_hold
 
-_PATHS_KEPT = 20_000  # a backtest meets each file many times
-
 if TYPE_CHECKING:
     from scar_tools.text.signatures.tree_search import Query
+
+
+@lru_cache(20_000)  # a backtest meets each file many times
+def _is_under(path: str, paths: tuple[str, ...]) -> bool:
+    return globs.matches(path, paths)
 
 
 class SignatureMatch(NamedTuple):
@@ -38,7 +41,6 @@ class Matcher:
         self.broken: set[str] = set()
         self.unparsed: set[str] = set()
         self._signatures = signatures
-        self._is_under = lru_cache(_PATHS_KEPT)(globs.matches)
         self._sets: dict[str, regex.RegexSet] = {}
         self._names: dict[str, dict[str, list[str]]] = {"regex": {}, "command": {}}
         self._needs = dict(known or {})
@@ -157,7 +159,7 @@ class Matcher:
 
     def _covers(self, name: str, path: str) -> bool:
         paths = self._signatures[name].paths
-        return not paths or self._is_under(path, tuple(paths))
+        return not paths or _is_under(path, tuple(paths))
 
     def _set(self, kind: str) -> regex.RegexSet:
         if kind not in self._sets:

@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from scar_tools import cores
 from scar_tools.checks.scan import many_files
 from scar_tools.text.signatures.files import FileScanner
 
@@ -20,14 +21,18 @@ def code(repo):
     return repo
 
 
-def test_other_processes_find_the_same(code, monkeypatch):
+@pytest.mark.parametrize("forks", [True, False])
+def test_other_processes_find_the_same(code, monkeypatch, forks):
     alone = code.json("scan")
     assert (len(alone["hits"]), len(alone["findings"])) == (2, 3)
     monkeypatch.setattr(many_files, "_CACHE", "another")
     monkeypatch.setattr(many_files, "_BYTES_FOR_A_PROCESS", 1)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
-    monkeypatch.setattr(many_files, "_here", None)
+    monkeypatch.setattr(cores, "_may_fork", lambda: forks)
+    here, scan = [], FileScanner.scan
+    monkeypatch.setattr(FileScanner, "scan", lambda *a: here.append(a[1]) or scan(*a))
     assert code.json("scan") == alone
+    assert set(here) == {"c.ipynb"}  # for its fault
 
 
 def test_only_new_content_is_scanned_again(code, monkeypatch):

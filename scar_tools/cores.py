@@ -1,0 +1,115 @@
+"""Calling one function on many items, in a process for each core.
+
+Results come in the items' order, and must be all that the function gives: what it changes in
+memory stays in the other process. The processes end with this one, even if it is killed.
+"""
+
+import contextlib
+import os
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from scar_tools.errors import ScarError
+
+T = TypeVar("T")
+R = TypeVar("R")
+_MOST_PROCESSES = 16
+_BATCHES_EACH = 24
+_TRIAL_SECONDS = 0.01
+_SECONDS_FOR_A_PROCESS = 0.04  # less work is done in the time that one takes to start and end
+_FEW = 50  # items, which a hook may have
+
+
+def spread(compute: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    """`map`, on more cores if the first items show that it pays. It needs `fork`, so Linux."""
+    items = list(items)
+    yield from map(compute, items[:1])  # which also loads what the others share
+    done, spent = 1, 0.0
+    while done < len(items) and (spent < _TRIAL_SECONDS or len(items) - done <= _FEW):
+        start = time.process_time()
+        result = compute(items[done])
+        done, spent = done + 1, spent + time.process_time() - start
+        yield result
+    if rest := items[done:]:
+        count = int(spent / max(done - 1, 1) * len(rest) / _SECONDS_FOR_A_PROCESS)
+        yield from in_processes(compute, rest, count if _may_fork() else 1)
+
+
+def in_processes(compute: Callable[[T], R], items: Sequence[T], most: int) -> Iterator[R]:
+    """`map`, in at most so many processes. Without `fork`, `compute` and the items are pickled."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    count = min(most, cores, _MOST_PROCESSES)
+    size = len(items) // (_BATCHES_EACH * max(count, 1)) + 1
+    batches = [items[start : start + size] for start in range(0, len(items), size)]
+    with _workers(compute, batches, count if count > 1 else 0) as pipes:
+        results = _gathered(pipes, len(batches)) if pipes else [None] * len(batches)
+        for batch, result in zip(batches, results, strict=True):
+            # A batch that failed is run again here, to raise its error.
+            yield from map(compute, batch) if result is None else result
+
+
+def _may_fork() -> bool:
+    import threading
+
+    return sys.platform == "linux" and threading.active_count() == 1
+
+
+@contextlib.contextmanager
+def _workers(
+    compute: Callable[[T], R], batches: list[Sequence[T]], count: int
+) -> Iterator[list[Any]]:
+    """A pipe to each process that could be started. A worker starts none of its own.
+
+    The standard pools would leave theirs running, with this process's locks, after a kill.
+    """
+    pipes: list[Any] = []
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(OSError):
+            for _ in range(count):
+                import multiprocessing
+
+                if multiprocessing.current_process().daemon:
+                    break
+                how: Any = multiprocessing.get_context("fork" if _may_fork() else "spawn")
+                ours, theirs = map(stack.enter_context, how.Pipe())
+                given = compute, batches, theirs, [*pipes, ours]
+                process = how.Process(target=_work, args=given, daemon=True)
+                process.start()
+                stack.callback(process.join)
+                stack.callback(process.kill)
+                theirs.close()
+                pipes.append(ours)
+        yield pipes
+
+
+def _gathered(pipes: list[Any], count: int) -> Iterator[Any]:
+    """The results of each batch in turn. A worker gets another's number for each that it ends."""
+    from multiprocessing.connection import wait
+
+    numbers, ended = iter(range(count)), dict[int, Any]()
+    try:
+        for pipe, number in zip(pipes * 2, numbers, strict=False):
+            pipe.send(number)
+        for wanted in range(count):
+            while wanted not in ended:
+                ready: list[Any] = wait(pipes)
+                for pipe in ready:
+                    ended.update(pipe.recv())
+                    pipe.send(next(numbers, None))
+            yield ended.pop(wanted)
+    except (EOFError, OSError):
+        raise ScarError("one of Scar's processes was killed", "is memory short?") from None
+
+
+def _work(compute: Callable[[T], R], batches: list[Sequence[T]], pipe: Any, others: Any) -> None:
+    for other in others:  # or this process would keep its own pipe open
+        other.close()
+    with contextlib.suppress(EOFError, OSError, KeyboardInterrupt):
+        while True:
+            if (number := pipe.recv()) is not None:
+                try:
+                    pipe.send({number: [*map(compute, batches[number])]})
+                except Exception:
+                    pipe.send({number: None})
