@@ -76,7 +76,7 @@ _NOT_VERBS = (
 )
 _MODAL = re.compile(
     r"\b(?:must|should|shall|ought to)(?:n't| not| never)?\b(?! (?:\w+ly )?have (?:\w+ed|been)\b)"
-    r"(?! (?:now )?(?:see|show|work|output|print|look)\b)"
+    r"(?! (?:now )?(?:see|show|work|output|print|look(?! into))\b)"
     r"|\b(?:we|you)(?:'ll)? (?:\w+ )?(?:need|have to)\b|\b(?:needs?|ha(?:ve|s)) to be\b"
     r"|\bmake sure\b"
     r"|\b(?:fix|solution|workaround|rule|remedy|approach|pattern|way|answer) is(?: \w+ly)? to\b"
@@ -89,7 +89,7 @@ _MODAL = re.compile(
 # One word before the code or the list that is its object.
 _BARE_COMMAND = re.compile(
     r"^(?:fix|workaround|solution): X_(?! \w+s\b)"
-    r"|(?:^|, (?:then )?)(?:run|use|try|check|verify|ensure):(?:$| X_)",
+    r"|(?:^|, (?:then )?)(?:run|use|try|check|verify|ensure|consider):(?:$| X_)",
     re.IGNORECASE,
 )
 _REQUIRES = re.compile(

@@ -92,7 +92,11 @@ def harvest(brain: Brain, *, repo: str = "", since: str = "", dry_run: bool = Fa
     writer = Writer(Brain(brain.project._replace(scope=scope)), durable=False, dry_run=dry_run)
     filed = {path.split("/")[-2] for path in (*brain.layout.inbox, *brain.tree.files(LOCAL_INBOX))}
     history = History(git, list(newest_first)[::-1])
-    found = list(_found(history, period, scope, result.skipped))
+    by_key: dict[str, Harvested] = {}
+    for item in _found(history, period, scope, result.skipped):
+        if by_key.setdefault(item.key, item) is not item:
+            result.skipped.append(SkippedCommit(item.commit, "a copy of another commit"))
+    found = by_key.values()
     new = [item for item in found if item.key not in filed]
     filed |= _recorded(brain, git, new, scope)
     newest = sorted((item for item in new if item.key not in filed), key=lambda item: item.at)
@@ -111,7 +115,6 @@ def harvest(brain: Brain, *, repo: str = "", since: str = "", dry_run: bool = Fa
         except Refusal as refusal:
             result.skipped.append(SkippedCommit(item.commit, str(refusal)))
         else:
-            filed.add(item.key)
             result.created.append(item)
     return result
 

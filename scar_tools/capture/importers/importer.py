@@ -60,7 +60,7 @@ def import_path(
     has_files = format in ("", *BY_NAME) and not (other and os.path.realpath(target) in own)
     found = sources.find(target, BY_NAME.get(format), own) if has_files else []
     if other:  # its other documents count if they are in a known format, and not in it yet
-        known = (each for each in found if each.file.problem != sources.UNKNOWN)
+        known = (each for each in found if each.file.problem not in sources.NO_INPUT)
         found = [each for each in known if not other.has_imported(each.file.path)]
     project = _rule_project(brain, target, format)
     rules = project.read() if project else []
@@ -89,12 +89,14 @@ def import_path(
         location = os.path.join(os.path.realpath(target), *source.split("/"))
         return places.of(location) == place and not os.path.lexists(location)
 
-    assign(items, writer, has_moved)
+    replaced = assign(items, writer, has_moved)
     if other:
         joining.match_lessons(brain, carried, other, report)
     store = ImportWriter(writer, report, items, public=public, has_moved=has_moved)
     for item in progress(sorted(items, key=_write_order), "Importing"):
         store.put(item)
+    for old, item in replaced:
+        store.retire(old, item)
     if store.published:
         report.shared += _shared(brain, items, store.published)
     if other:
@@ -207,7 +209,7 @@ def _read(source: SourceFile, prompts: set[str], not_secret: tuple[str, ...]) ->
         if source.format.name == "postmortems":
             text, left_out = without_prompts(text, prompts)
         # Redact first: a credential that is cut short or parted from its label is hard to detect.
-        entries = source.format.read(redact(text, not_secret), source.file.path)
+        entries = source.format.read(redact(text, not_secret), source.above + source.file.path)
     except ScarError as error:
         return [Skip("", str(error))]
     except RecursionError:

@@ -1,8 +1,10 @@
 """Matching entries to the files that earlier imports wrote, and choosing ids for new ones."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from scar_tools.brain.access.scope import Audience
@@ -65,12 +67,17 @@ def items_of(entry: Entry, source: str, place: str) -> list[ImportItem]:
     return found
 
 
-def assign(items: list[ImportItem], writer: Writer, has_moved: HasMoved) -> None:
-    """Give each item the file that it was imported as before, or else a free id."""
+def assign(
+    items: list[ImportItem], writer: Writer, has_moved: HasMoved
+) -> list[tuple[Lesson, ImportItem]]:
+    """Give each item the file that it was imported as before, or else a free id.
+
+    Return the earlier lessons that an item replaces, because their source is now cut otherwise.
+    """
     brain = writer.brain
     for layer in ("record", "lesson"):
-        own = [item for item in items if item.layer == layer]
-        _pair_by_scope(own, list(_earlier(brain, layer)), brain, has_moved)
+        own, earlier = [item for item in items if item.layer == layer], list(_earlier(brain, layer))
+        _pair_by_scope(own, earlier, brain, has_moved)
         used = {path_id(path) for path in brain.layout.records} if layer == "record" else set()
         for item in own:
             if item.earlier:
@@ -79,6 +86,33 @@ def assign(items: list[ImportItem], writer: Writer, has_moved: HasMoved) -> None
             free = (name for name in _names(item, writer) if name not in used)
             item.id = next(n for n in free if layer == "record" or not writer.is_taken(n))
             used.add(item.id)
+    return list(_replaced(own, earlier, brain))
+
+
+def _replaced(
+    items: list[ImportItem], earlier: list[EarlierImport], brain: Brain
+) -> Iterator[tuple[Lesson, ImportItem]]:
+    """Yield each lesson left unmatched that holds, or is part of, a new text from its source."""
+    fresh = defaultdict(list)
+    for item in items:
+        if not item.earlier or item.earlier.stamp.content != item.stamp.content:
+            fresh[item.stamp.file, item.scope].append(item)
+    taken = {item.earlier for item in items}
+    for one in (one for one in earlier if one not in taken and not one.edited):
+        others = fresh[one.stamp.file, one.scope]
+        old = brain.reader.lesson(one.path)[0] if others else None
+        if old and old.status != "retired" and (text := _letters(old)):
+            told = ((new, _letters(new.model), new.cites) for new in others)
+            hold = (
+                new
+                for new, own, record in told
+                if text in own + _letters(record.model if record else None) or (own and own in text)
+            )
+            yield from ((old, new) for new in islice(hold, 1))
+
+
+def _letters(model: Lesson | Record | None) -> str:
+    return re.sub(r"[\W_]+", "", split_details(model.body)[0]) if model else ""
 
 
 def read_text(brain: Brain, path: str) -> str:

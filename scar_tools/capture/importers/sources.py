@@ -17,7 +17,10 @@ from scar_tools.errors import ScarError
 from scar_tools.progress import progress
 from scar_tools.text.decode import encodable
 
-UNKNOWN = "in no format that Scar knows"
+_UNKNOWN = "in no format that Scar knows"
+_OTHER_KIND = "a kind of file that Scar does not read"
+_LICENCE = "a licence or a system file"
+NO_INPUT = (_UNKNOWN, _OTHER_KIND, _LICENCE, agent_files.NO_GOTCHAS)
 _HINT = re.compile(f"{lessons_md.NAMES}|{postmortems.NAMES}", re.IGNORECASE)
 _NEVER_INPUT = re.compile(r"(licen[cs]e|copying)(-\w+)?|\._.*", re.IGNORECASE)
 _TEMPLATE = re.compile(
@@ -36,6 +39,7 @@ class SourceFile(NamedTuple):
 
     file: File
     format: Format | None
+    above: str = ""  # the last folders of the target, which tell what kind of file it is
 
 
 def find(
@@ -46,7 +50,9 @@ def find(
         file = File(encodable(os.path.basename(target)), os.path.realpath(target))
         above = _last_folders(os.path.dirname(file.location))
         format = forced or _detect(file, above) or _json_lines(file)
-        return [SourceFile(file, format) if format else _left(file, f"{UNKNOWN}; try --format")]
+        return [
+            SourceFile(file, format, above) if format else _left(file, f"{_UNKNOWN}; try --format")
+        ]
     if not os.path.isdir(target):
         raise ScarError(f"{target} is not a file or a folder", "name what there is to import")
     above = _last_folders(target)
@@ -67,7 +73,7 @@ def find(
     for file in lessons:
         if _INDEX.fullmatch(stem(file.path)) and folders[posixpath.dirname(file.path)] > 1:
             detected[file] = None
-    return [_source(file, chosen.get(file), detected.get(file), forced) for file in inputs]
+    return [_source(file, chosen.get(file), detected.get(file), forced, above) for file in inputs]
 
 
 def importable(root: str, exclude: Collection[str] = ()) -> dict[str, int]:
@@ -75,7 +81,7 @@ def importable(root: str, exclude: Collection[str] = ()) -> dict[str, int]:
     nearby = islice(walk(root, exclude, depth=4), 50_000)
     likely = (file for file in nearby if _may_be(file, FORMATS) and _is_likely(file.path))
     detected = ((file, _detect(file, "")) for file in islice(likely, 1_000))
-    sources = (_source(file, format, format, None) for file, format in detected)
+    sources = (_source(file, format, format, None, "") for file, format in detected)
     return dict(Counter(source.format.name for source in sources if source.format))
 
 
@@ -156,36 +162,28 @@ def _takes(format: Format, file: File) -> bool:
 
 
 def _source(
-    file: File, format: Format | None, detected: Format | None, forced: Format | None
+    file: File, format: Format | None, detected: Format | None, forced: Format | None, above: str
 ) -> SourceFile:
+    """`detected` is the format that the file shows by itself, whatever lies around it."""
     name = stem(file.path) if file.suffix not in JSON_LINES else ""  # a domain may be "agents"
+    is_agents = name and agent_files.is_agent_file(file.path)
     if file.problem:
         return SourceFile(file, None)
     if format is None and not _may_be(file, FORMATS):
-        return _left(
-            file,
-            "a licence or a system file"
-            if _NEVER_INPUT.fullmatch(stem(file.path))
-            else "a kind of file that Scar does not read",
-        )
-    if format is None and agent_files.is_agent_file(file.path) and not forced:
+        return _left(file, _LICENCE if _NEVER_INPUT.fullmatch(name) else _OTHER_KIND)
+    if format is None and forced:
+        return _left(file, f"not in the {forced.name} format")
+    if is_agents and not (format and (format is detected or format.name == "lessons-md")):
         return _left(file, agent_files.NO_GOTCHAS)
     if format is None:
-        return _left(file, f"not in the {forced.name} format" if forced else UNKNOWN)
+        return _left(file, _UNKNOWN)
     if _TEMPLATE.fullmatch(name) and not date_in(_head(file)[:2000]):
         return _left(file, A_TEMPLATE)
     if _INDEX.fullmatch(name) and format is not detected:
         return _left(file, "an index")
-    if (
-        agent_files.is_agent_file(file.path)
-        and name
-        and format is not detected
-        and format.name != "lessons-md"
-    ):
-        return _left(file, agent_files.NO_GOTCHAS)
     if _INSTRUCTIONS.fullmatch(name) and (name.isupper() or format is not detected):
         return _left(file, "instructions, not an entry")
-    return SourceFile(file, format)
+    return SourceFile(file, format, above)
 
 
 def _left(file: File, reason: str) -> SourceFile:

@@ -43,7 +43,7 @@ class ImportWriter:
         self.public = public
         self.has_moved = has_moved
         self.published: list[ImportItem] = []
-        self._failed: set[ImportItem] = set()
+        self._refused: set[ImportItem] = set()
         self._named: dict[str, list[ImportItem]] = {}
         for item in (item for item in items if item.layer == "lesson"):
             self._named.setdefault(slug(item.model.id), []).append(item)
@@ -55,13 +55,22 @@ class ImportWriter:
         except Refusal as refusal:
             reason = _reason(refusal.findings) if isinstance(refusal, Rejected) else str(refusal)
             self.report.skipped.append(Skipped(item.source, reason, item.entry))
-            if not item.earlier:
-                self._failed.add(item)
+            self._refused.add(item)
             return
         row = Imported(item.id, item.layer, item.source, item.entry)
         (self.report.created if written else self.report.unchanged).append(row)
         if written and item.earlier:
             self.report.updated.append(row)
+
+    def retire(self, old: Lesson, successor: ImportItem) -> None:
+        """Retire a lesson whose text another now has. A public one needs `public`."""
+        if successor in self._refused:
+            return
+        said = f"shares its text with {successor.id}"
+        if self.public or not old.public:
+            edit_import(self.writer, old.path, {"status": "retired"})
+            said += ", and is retired"
+        self.report.warnings.append(Remark(old.id, successor.source, said))
 
     def _create(self, item: ImportItem) -> bool:
         add = self.writer.add_lesson if item.layer == "lesson" else self.writer.add_record
@@ -205,7 +214,7 @@ class ImportWriter:
         """Return those lessons' ids here. If several share a name, the nearest source wins."""
         found = []
         for name in map(slug, names):
-            known = [other for other in self._named.get(name, ()) if other not in self._failed]
+            known = [o for o in self._named.get(name, ()) if o.earlier or o not in self._refused]
             nearest = max(known, key=lambda other: _shared(other.source, item.source), default=None)
             found.append(nearest.id if nearest else self.brain.resolve(name))
         return [name for name in dict.fromkeys(found) if name and name != item.id]

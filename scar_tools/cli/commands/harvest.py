@@ -53,7 +53,7 @@ def _text(result: Harvest, dry_run: bool) -> Iterator[str]:
 
 
 def _summary(result: Harvest, dry_run: bool) -> str:
-    before = f"; {len(result.unchanged):,} filed before" if result.unchanged else ""
+    before = f"; {len(result.unchanged):,} filed or recorded before" if result.unchanged else ""
     if not result.created:
         return f"Found nothing new{before}."
     reverts = sum(item.kind == "revert" for item in result.created)

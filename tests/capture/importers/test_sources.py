@@ -31,7 +31,7 @@ def test_formats_are_told_by_content(tmp_path):
     ]
     assert (found.pop("notes/a.md"), found.pop("notes/b.MD")) == ("solutions", "postmortems")
     assert "licence" in found.pop("LICENSE")
-    assert found == dict.fromkeys(BYSTANDERS, sources.UNKNOWN)
+    assert found == dict.fromkeys(BYSTANDERS, "in no format that Scar knows")
 
 
 def test_a_plain_file_takes_the_format_of_its_neighbours(tmp_path):

@@ -2,23 +2,11 @@
 
 import re
 
-from scar_tools.brain.formats.details import with_details
 from scar_tools.brain.formats.model import Lesson
-from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
-from scar_tools.capture.importers.markdown import frontmatter as headers
-from scar_tools.capture.importers.markdown.frontmatter import Header, first, listed
+from scar_tools.capture.importers.entry import Entry, Found, Skip
+from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.headings import normal
-from scar_tools.capture.importers.markdown.parts import Parts
-from scar_tools.capture.importers.markdown.prose import (
-    GIST_LENGTH,
-    date_in,
-    gist,
-    plain,
-    shorten,
-    stem,
-    unslug,
-)
-from scar_tools.text.outline import Outline
+from scar_tools.capture.importers.markdown.prose import GIST_LENGTH, gist, plain, shorten
 
 FOLDER = r"adrs?|[^/]*decisions?(?:[-_]records?|[-_]log)?"
 _NAMED = re.compile(rf"(?:^|/)(?:{FOLDER})[/.]|\badr[-_ ]?\d|decision record", re.IGNORECASE)
@@ -32,50 +20,48 @@ _WHY_NOT = re.compile(rf"{_REJECTED}|rejection|super[sc]e|deprecat|why not|reaso
 
 
 def detect(text: str, path: str) -> bool:
-    header, body = headers.split(text)
-    named = _NAMED.search(f"{path} {body[:200]}")
-    if not named and not (_SECTION.search(body) and re.search(r"(?im)^\W*status\b", text)):
+    file = Document(text, path)
+    named, decides = _NAMED.search(f"{path} {file.body[:200]}"), _SECTION.search(file.body)
+    if not named and not (decides and re.search(r"(?im)^\W*status\b", text)):
         return False
-    outline = Outline(body)
-    status = _status(header, Parts(outline, titled=True))
-    return bool(_STATUS.match(status) or (named and status and _SECTION.search(body)))
+    status = _status(file)
+    return bool(_STATUS.match(status) or (named and status and decides))
 
 
 def read(text: str, path: str) -> list[Found]:
-    header, body = headers.split(text)
-    outline = Outline(body)
+    file = Document(text, path)
+    outline = file.outline
     sections = (outline.split()[1][0].content if outline.title else outline).split()[1]
-    logged = [one for one in sections if _STATUS.match(_status({}, Parts(one.content)))]
-    if len(logged) > 1:
-        return [_entry(plain(one.heading), one.content, {}, path) for one in logged]
-    name = first(header, "title") or plain(outline.title) or unslug(stem(path))
-    return [_entry(name, outline, header, path)]
+    named = ((plain(one.heading), Document(one.content.text, path)) for one in sections)
+    logged = [(name, one) for name, one in named if _STATUS.match(_status(one))]
+    return [_entry(*one) for one in logged] if len(logged) > 1 else [_entry(file.title, file)]
 
 
-def has_ended(header: Header, parts: Parts) -> bool:
+def has_ended(file: Document) -> bool:
     """Whether the status says that the decision was rejected or replaced."""
-    return _ENDED.match(_status(header, parts)) is not None
+    return _ENDED.match(_status(file)) is not None
 
 
-def is_rejected(header: Header, parts: Parts) -> bool:
-    match = _ENDED.match(_status(header, parts))
-    return bool(match and match[1])
+def unless_rejected(lesson: Lesson, file: Document) -> Lesson:
+    """Return the lesson or, if it is a decision that was rejected, one against it."""
+    match = _ENDED.match(_status(file))
+    return _against(lesson, file) if match and match[1] else lesson
 
 
-def against(lesson: Lesson, header: Header, parts: Parts) -> Lesson:
+def _against(lesson: Lesson, file: Document) -> Lesson:
     """Return the lesson of an ended decision: what was tried, and why it is not to be again."""
-    status = _status(header, parts)
+    status, parts = _status(file), file.parts
     match = _ENDED.match(status)
     assert match is not None
     word, name = match[0].lower(), _NUMBER.sub("", lesson.title)
     name = re.sub(rf"(?i)^\W*{word}\W+|[\s:(\[—–-]+{word}[)\]]?$", "", name) or name
     rest = status[match.end() :].lstrip(" .:,—–-")
-    successor = first(header, "superseded_by") or parts.value("superseded by", "replaced by")
+    successor = file.first("superseded_by") or parts.value("superseded by", "replaced by")
     if rest.lower().startswith("by "):
         successor, rest = re.split(r"\. | [—–] ", rest[3:])[0], ""
     fate = f"{word} by {successor.rstrip('.')}" if successor else word
     reasons = [gist(part.content) for part in parts.all if _WHY_NOT.search(normal(part.label))]
-    reasons += [first(header, "rejection_reason", "reason"), rest]
+    reasons += [file.first("rejection_reason", "reason"), rest]
     reasons.append(gist(parts.named("status").cut(1, 1 << 30)))
     if match[1]:  # the rationale of a replaced decision argues for it
         reasons += [gist(parts.named(label)) for label in ("reason", "reasons")]
@@ -88,29 +74,28 @@ def against(lesson: Lesson, header: Header, parts: Parts) -> Lesson:
     )
 
 
-def _entry(name: str, outline: Outline, header: Header, path: str) -> Found:
-    parts = Parts(outline, titled=True)
-    if not has_ended(header, parts):
+def _entry(name: str, file: Document) -> Found:
+    if not has_ended(file):
         return Skip("", "a decision that was not rejected or superseded")
     lesson = Lesson(
         id=_NUMBER.sub("", name),
         path="",
         title=name,
-        tags=unique(listed(header, "tags")),
+        tags=file.tags,
         topic="decisions",
-        created=date_in(first(header, "date", "created"), parts.value("date"), stem(path)),
+        created=file.date(),
         origin="imported",
-        body=with_details(outline.text, {k: v for k, v in header.items() if k != "title"}),
+        body=file.with_header(file.outline.text, "title"),
     )
-    return Entry(name, against(lesson, header, parts))
+    return Entry(name, _against(lesson, file))
 
 
-def _status(header: Header, parts: Parts) -> str:
+def _status(file: Document) -> str:
     """Return the status from its first word. A struck-out one, or a list of choices, is none."""
-    stated = first(header, "status") or parts.named("status", "ステータス", "状态").text
+    stated = file.first("status") or file.parts.named("status", "ステータス", "状态").text
     lines = [plain(line) for line in re.sub(r"~~.*?~~", "", stated).split("\n") if line.strip()]
     if not lines:  # it may stand alone under the title
-        opening = (plain(b.text) for b in parts.outline.blocks[:3] if b.kind != "heading")
+        opening = (plain(b.text) for b in file.outline.blocks[:3] if b.kind != "heading")
         lines = [text for text in opening if len(text.split()) == 1 or " by " in text[:16]]
     lines = [re.sub(r"^[\W\d_]+", "", line) for line in lines[:4]]
     # A later line records what became of an accepted decision.

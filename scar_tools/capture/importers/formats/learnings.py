@@ -7,9 +7,9 @@ from scar_tools.brain.formats.details import with_details
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
 from scar_tools.capture.importers.formats import lessons_md
-from scar_tools.capture.importers.markdown import frontmatter as headers
-from scar_tools.capture.importers.markdown.actions import ADVICE, advice_in
-from scar_tools.capture.importers.markdown.headings import is_field_name
+from scar_tools.capture.importers.markdown.actions import advice_in
+from scar_tools.capture.importers.markdown.document import Document
+from scar_tools.capture.importers.markdown.headings import ADVICE, is_field_name
 from scar_tools.capture.importers.markdown.incident import joined, lesson_of, record_of, trigger_in
 from scar_tools.capture.importers.markdown.parts import Parts
 from scar_tools.capture.importers.markdown.prose import (
@@ -47,7 +47,7 @@ def detect(text: str, path: str) -> bool:
 
 def read(text: str, path: str) -> list[Found]:
     if _OBSERVATION.match(stem(path)):
-        return [_observation(text, stem(path))]
+        return [_observation(Document(text, path))]
     if "feature" in stem(path).lower() and not any(map(_HEADING.match, text.split("\n"))):
         return []
     outline = Outline(text)
@@ -55,7 +55,7 @@ def read(text: str, path: str) -> list[Found]:
     if not starts:
         found = lessons_md.read(text, path)
         return _added_by_hand(found) if _STARTER.search(text) else found
-    found = _added_by_hand(lessons_md.walk("", outline.cut(0, starts[0]), lessons_md.Place()))
+    found = _added_by_hand(lessons_md.listed(outline.cut(0, starts[0])))
     for start, end in zip(starts, [*starts[1:], len(outline.lines)], strict=True):
         found += _entry(outline.lines[start], Outline("\n".join(outline.lines[start + 1 : end])))
     return found
@@ -101,9 +101,7 @@ def _entry(heading: str, content: Outline) -> Iterator[Found]:
     else:
         yield _filled(key, name, Parts(own), incident=kind != "LRN")
     if after:
-        yield from lessons_md.walk(
-            "", content.cut(after[0].start, len(content.lines)), lessons_md.Place()
-        )
+        yield from lessons_md.listed(content.cut(after[0].start, len(content.lines)))
 
 
 def _filled(key: str, name: str, parts: Parts, *, incident: bool) -> Found:
@@ -144,20 +142,18 @@ def _error_line(parts: Parts) -> list[str]:
     return ([line for line in said if re.search("error|fail|fatal", line, re.I)] or said)[:1]
 
 
-def _observation(text: str, key: str) -> Found:
+def _observation(file: Document) -> Found:
     """Read one observation: a free-form failure with counters."""
-    header, body = headers.split(text)
-    outline = Outline(body)
-    name = headers.first(header, "title", "summary") or plain(outline.title)
+    outline, parts = file.outline, file.parts
+    name = file.first("title", "summary") or plain(outline.title)
     name = re.sub(rf"^\W*(observation\W*)?({_ID})?\W*", "", name, flags=re.IGNORECASE)
-    parts = Parts(outline, titled=True)
     prose = Outline("\n".join(line for line in outline.lines if not _COUNTER.match(line)))
     title = name or title_from(parts.gist("summary", "problem") or gist(prose))
-    title = title or title_from(headers.first(header, "description", "pattern"))
+    title = title or title_from(file.first("description", "pattern"))
     if not title:
         return Skip("", "no text")
-    date = date_in(headers.first(header, "date", "created"), parts.value("date"), key)
+    date = file.date()
     record = record_of(title, date, parts)
-    record = record._replace(body=with_details(record.body, header))
+    record = record._replace(body=file.with_header(record.body))
     advice = parts.outermost("rule", "lesson", "prevention")
     return Entry("", lesson_of(title, date, parts, joined(advice)) if advice else None, record)

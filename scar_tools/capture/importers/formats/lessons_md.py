@@ -2,34 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from typing import NamedTuple
 
 from scar_tools.brain.formats.details import with_details
 from scar_tools.capture.importers.entry import Entry, Found, Skip
 from scar_tools.capture.importers.formats import agent_files, decisions
-from scar_tools.capture.importers.markdown import frontmatter as headers
-from scar_tools.capture.importers.markdown.actions import (
+from scar_tools.capture.importers.markdown import actions, entries
+from scar_tools.capture.importers.markdown.document import Document
+from scar_tools.capture.importers.markdown.entries import BLANK_DATE, RawEntry
+from scar_tools.capture.importers.markdown.headings import (
     ADVICE,
-    action_of,
-    advice_in,
-    command_in,
-    requirement_in,
-    titled_advice,
-)
-from scar_tools.capture.importers.markdown.entries import (
     COLLECTION,
-    RawEntry,
-    is_one_entry,
-    is_story,
-    opens_with_label,
-    pieces,
-    repeat_their_parts,
-    stories_in,
-    with_bold_headings,
+    is_field_name,
+    names_a_fault,
+    role_of,
 )
-from scar_tools.capture.importers.markdown.frontmatter import Header
-from scar_tools.capture.importers.markdown.headings import is_field_name, names_a_fault, role_of
 from scar_tools.capture.importers.markdown.incident import joined, lesson_of, record_of
 from scar_tools.capture.importers.markdown.parts import Parts, label_of
 from scar_tools.capture.importers.markdown.prose import (
@@ -46,8 +32,8 @@ from scar_tools.capture.importers.markdown.prose import (
 )
 from scar_tools.capture.importers.syntaxes import with_folded_headings
 from scar_tools.capture.importers.tags import spelled
-from scar_tools.text.advice import STATED, advises, is_english, is_imperative, strength
-from scar_tools.text.outline import Outline, OutlineSection
+from scar_tools.text.advice import advises, is_english, is_imperative
+from scar_tools.text.outline import Outline
 
 # Such a file lists what can go wrong, and not what once did, so its entries make no records.
 _PROBLEMS = (
@@ -60,38 +46,17 @@ NAMES = (
     r"|lektionen|lecciones|leçons|lições|教训|教訓|踩坑|교훈|уроки"
     rf"|{_PROBLEMS}"
 )
-# The exceptions are agent definitions, such as `learnings-researcher`. They and the headings below
-# were chosen from the public repositories that the importer is measured on; none was held out.
+# The exceptions are agents' definitions, such as `learnings-researcher`.
 _NAMED = re.compile(rf"(?<![a-z])(?:{NAMES})(?![-_ ](?:researcher|agent|skill))", re.IGNORECASE)
 _FOLDER = re.compile(
     r"(?:^|/)(?:\.?learnings|tasks/lessons|lessons[-_ ]learn(?:ed|t)"
     r"|known[-_]issues|troubleshooting|gotchas)/",
     re.IGNORECASE,
 )
-_ABOUT_THE_FILE = re.compile(
-    r"\W*((entry |lesson |append )?(format|template)s?( for .*)?"
-    r"|how to (use|add)( this \w+| an? \w+"
-    r"| lessons| entries)?|usage"
-    r"|instructions|(table of )?contents|(lessons? )?index|toc|vorlage|plantilla|contributing"
-    r"|(getting|need|get) (more |further )?(help|support)|still (stuck|having \w+|need help)"
-    r"|support"
-    r"|(how to )?report(ing)?( an?| new)* (issues?|bugs?|problems?)|see also|references?"
-    r"|next steps"
-    r"|(additional |further |other |useful |related )(resources|reading|links|documentation|docs)"
-    r"|resources|related|legend"
-    r"|change ?log|(version|revision|document) history"
-    r"|(条目|记录)?格式|模板|目录|目錄|目次|テンプレート|フォーマット|목차)\W*",
-    re.IGNORECASE,
-)
-_PREFACE = re.compile(
-    r"\W*(purpose|about( this \w+)?|overview|introduction|summary|conclusion)\W*", re.IGNORECASE
-)
-_BLANK = re.compile(r"YYYY-?MM-?DD|\[date\]", re.IGNORECASE)
 _NUMBER = re.compile(
     r"^(?:(?:lesson|rule|learning|pattern|l)[ -]?#?\d+\s*[:.)—–-]?|#?\d{1,3}[.):])\s+", re.I
 )
 _PART_NAME = re.compile(r"(?m)^(?:#{2,6} +|(?:[-*] +)?\*\*)([^*\n]{2,40})(?:\*\*|$)")
-_OWN_ID = re.compile(r"[A-Z]{1,5}-\d+\W")
 _KIND = re.compile(
     r"^(?:problem|issue|symptom|gotcha|q|lessons?(?: learned)?)\d* ?[:：] +", re.IGNORECASE
 )
@@ -108,41 +73,28 @@ _CELL = re.compile(r"(?m)^\*\*[^*\n]+:\*\* .{0,60}$")
 _CLAIM = (*ADVICE, "reason", "when")
 
 
-class Place(NamedTuple):
-    """What the file and the headings above an entry say of it."""
-
-    date: str = ""
-    group: str = ""
-    incidents: bool = True  # whether a problem with its cause or fix is a record too
-
-
 def detect(text: str, path: str) -> bool:
     """Whether the file's name, folder, title or parts say that it holds lessons."""
-    header, body = headers.split(text)
+    file = Document(text, path)
     if _is_instructions(path):
-        return bool(agent_files.gotchas(body))
-    named = _NAMED.search(_names(header, body, path)) or _FOLDER.search(path)
-    return bool(named) or _tells_failures(body, path)
+        return bool(agent_files.gotchas(file.body))
+    named = _NAMED.search(_names(file)) or _FOLDER.search(path)
+    return bool(named) or _tells_failures(file.body, path)
 
 
 def _tells_failures(body: str, path: str) -> bool:
-    """Whether it is a log of failures with causes and remedies, or one such in `lessons/`."""
+    """Whether it is a log of failures with causes and remedies, or one failure in `lessons/`."""
     roles = Counter(map(role_of, _PART_NAME.findall(body)))
+    if "/lessons/" in f"/{path}":  # which may hold a course
+        return bool(roles["cause"] or (roles["lesson"] and roles["problem"] + roles["symptom"]))
     told = min(roles["cause"], sum(roles[role] for role in ADVICE))
-    if _in_lessons_folder(path):
-        return told > 0 or (roles["lesson"] > 0 and roles["problem"] + roles["symptom"] > 0)
     titles = [one for one in re.findall(r"(?m)^#{2,3} (.+)", body) if not is_field_name(one)]
     return told > 1 and told * 2 >= len(titles) > 1
 
 
-def _in_lessons_folder(path: str) -> bool:
-    """Whether it is in such a folder. One named only `lessons` may hold a course."""
-    return bool(_FOLDER.search(path)) or "/lessons/" in f"/{path}"
-
-
-def _names(header: Header, body: str, path: str) -> str:
-    title = re.match(r"\s*# +(.{1,80})$", body, re.MULTILINE)
-    return f"{stem(path)} {title[1] if title else headers.first(header, 'title')}"
+def _names(file: Document) -> str:
+    title = re.match(r"\s*# +(.{1,80})$", file.body, re.MULTILINE)
+    return f"{file.stem} {title[1] if title else file.first('title')}"
 
 
 def _is_instructions(path: str) -> bool:
@@ -150,45 +102,46 @@ def _is_instructions(path: str) -> bool:
 
 
 def read(text: str, path: str) -> list[Found]:
-    header, body = headers.split(text)
+    file = Document(text, path)
     if _is_instructions(path):
-        found = (
-            one
-            for s in agent_files.gotchas(body)
-            for one in _listed(s.content, Place(group=s.heading, incidents=False))
-        )
-        return list(found) or [Skip("", agent_files.NO_GOTCHAS)]
-    is_decision = not detect(text, path) and decisions.detect(text, path)
-    if is_decision and decisions.has_ended(header, Parts(Outline(body))):
+        groups = (RawEntry("", s.content, group=s.heading) for s in agent_files.gotchas(file.body))
+        found = [_entry(one, False) for group in groups for one in entries.entries_in(group)]
+        return found or [Skip("", agent_files.NO_GOTCHAS)]
+    if not detect(text, path) and decisions.detect(text, path) and decisions.has_ended(file):
         return decisions.read(text, path)
-    if re.search(_PROBLEMS, f"{_names(header, body, path)} {path}", re.IGNORECASE):
-        return _read(header, body, path, Place(incidents=False))
-    return _read(header, body, path, Place())
+    incidents = not re.search(_PROBLEMS, f"{_names(file)} {path}", re.IGNORECASE)
+    return [_entry(one, incidents) for one in _cut(file, path)]
 
 
-def _read(header: Header, body: str, path: str, place: Place) -> list[Found]:
-    outline = Outline(with_folded_headings(body))
+def listed(content: Outline) -> list[Found]:
+    """The entries in a stretch of another format's file."""
+    return [_entry(one, True) for one in entries.entries_in(RawEntry("", content))]
+
+
+def _cut(file: Document, path: str) -> list[RawEntry | Skip]:
+    outline = Outline(with_folded_headings(file.body))
     lead, sections = outline.split()
-    stated = (headers.first(header, key) for key in ("name", "description"))
-    name = headers.first(header, "title") or next(
-        (title_from(one) for one in stated if " " in one), unslug(stem(path))
-    )
+    stated = (title_from(file.first(key)) for key in ("name", "description"))
+    name = file.first("title") or next((one for one in stated if " " in one), "")
     if len(sections) == 1 and sections[0].level == 1 and not gist(lead):
         name, outline = plain(sections[0].heading), sections[0].content
-    is_one = _has_fields(outline, whole_file=True)
-    if is_one or _has_one_subject(name, outline, path):
-        place = place._replace(date=date_in(headers.first(header, "date", "created"), stem(path)))
-        stories = [] if is_one else stories_in(outline)
-        found = [entry_of(RawEntry(plain(one.heading), one.content), place) for one in stories]
-        rest = outline.text
+    name = unslug(name or stem(path))
+    date = date_in(file.first("date", "created"), stem(path))
+    is_article = bool(_FOLDER.search(path) or "/lessons/" in f"/{path}") and not (
+        _NAMED.search(stem(path)) or stem(path).upper() == "ERRORS" or not without_date(name)
+    )
+    if entries.has_parts(outline, mostly=not is_article):
+        return [RawEntry(name, Outline(file.with_header(outline.text)), date)]
+    if is_article and _has_one_subject(name, outline, path):
+        stories, rest = entries.stories_in(outline), outline.text
         for story in stories:
             rest = rest.replace(story.content.text, "", 1)
-        if stories and not any(block.kind != "heading" for block in Outline(rest).blocks):
-            return found
-        return [entry_of(RawEntry(name, Outline(with_details(rest, header))), place), *found]
+        if not stories or any(gist(one.content) for one in Outline(rest).split()[1]):
+            told = (RawEntry(plain(one.heading), one.content, date) for one in stories)
+            return [RawEntry(name, Outline(file.with_header(rest)), date), *told]
     if lead.text == "" and _is_introduction(outline):
         return [Skip("", "only a title and its introduction")]
-    return list(walk("", outline, place._replace(date=date_in(stem(path)))))
+    return list(entries.entries_in(RawEntry("", outline, date_in(stem(path)))))
 
 
 def _is_introduction(outline: Outline) -> bool:
@@ -201,11 +154,9 @@ def _is_introduction(outline: Outline) -> bool:
 
 
 def _has_one_subject(name: str, outline: Outline, path: str) -> bool:
-    """Whether it is an article in a lessons folder, and not a list of lessons."""
-    if not _in_lessons_folder(path) or not without_date(name) or stem(path).upper() == "ERRORS":
-        return False
+    """Whether a file in a folder of lessons is about one thing, and not a list of lessons."""
     headings = outline.headings
-    if _NAMED.search(stem(path)) or sum(bool(date_in(one.text)) for one in headings) > 1:
+    if sum(bool(date_in(one.text)) for one in headings) > 1:
         return False
     if len({one.level for one in headings}) > 1:
         return True
@@ -213,75 +164,16 @@ def _has_one_subject(name: str, outline: Outline, path: str) -> bool:
         return False
     if date_in(stem(path)) or (headings and len(name.split()) > 4):
         return True
-    return _has_fields(outline) if headings else is_one_entry(name, outline)
+    lead, sections = outline.split()
+    parts = (s.heading for s in sections if not COLLECTION.search(s.heading))
+    concludes = any(is_field_name(one) and role_of(one) in ADVICE for one in parts)
+    return (concludes or not sections) and (not lead.text or entries.is_entry(name, lead))
 
 
-def walk(heading: str, content: Outline, place: Place, shaped: bool = False) -> Iterator[Found]:
-    """The entries under a heading. `shaped` says that it looks like the entries beside it."""
-    heading = plain(heading)
-    if _ABOUT_THE_FILE.fullmatch(heading) or _BLANK.match(heading.lstrip("[(")):
-        yield Skip(heading, "a template or an index")
-        return
-    if (
-        is_field_name(heading)
-        and role_of(heading) in ("aside", "praise")
-        and not advises(content.text)
-    ):
-        yield Skip(heading, "links, files or what went well")
-        return
-    if _PREFACE.fullmatch(heading) and not content.headings and not _states_advice(content):
-        yield Skip(heading, "the file's introduction")
-        return
-    place = place._replace(date=date_in(heading) or place.date)
-    if not content.headings and len(heading.split()) <= 3 and not re.search(r"\d", heading):
-        content = with_bold_headings(content)
-    lead, sections = content.split()
-    # Advice followed by one sub-heading is an entry with an example, not a group.
-    alone = not sections or (len(sections) == 1 and _states_advice(lead))
-    # Whatever has an id and a date of its own is one entry, however its parts are named.
-    filed = _OWN_ID.match(heading) and any(Parts(lead).having("date"))
-    # So is a section whose heading is itself a sentence of advice.
-    filed = filed or (not sections and _is_advice(heading))
-    filed = filed or (shaped and without_date(heading) != "" and not COLLECTION.fullmatch(heading))
-    filed = filed or (not place.incidents and _is_problem(heading, sections))
-    if heading and (filed or _has_fields(content) or (alone and is_one_entry(heading, lead))):
-        yield entry_of(RawEntry(heading, content), place)
-        return
-    place = place._replace(group=without_date(heading) or place.group)
-    if heading and _states_advice(lead) and is_one_entry(heading, lead):
-        yield entry_of(RawEntry(heading, lead), place)
-        for section in sections:
-            yield from walk(section.heading, section.content, place)
-    else:
-        yield from _listed(content, place)
-
-
-def _is_advice(heading: str) -> bool:
-    is_sentence = len(heading.partition("(")[0].split()) > 4 and not COLLECTION.search(heading)
-    return is_sentence and strength(heading, is_title=True) == STATED
-
-
-def _is_problem(heading: str, sections: list[OutlineSection]) -> bool:
-    """Whether a section is one problem, so that its bullets and sub-sections are the steps."""
-    is_group = COLLECTION.search(heading) or _FORBIDS.fullmatch(heading)
-    steps = (_NUMBER.sub("", plain(section.heading)) for section in sections)
-    return names_a_fault(heading) and not is_group and all(map(is_imperative, steps))
-
-
-def _listed(content: Outline, place: Place) -> Iterator[Found]:
-    """The entries of a group: those of its own text, then those of its sections."""
-    lead, sections = (content if content.headings else with_bold_headings(content)).split()
-    for piece in pieces(lead, introduces=bool(sections)):
-        yield piece if isinstance(piece, Skip) else entry_of(piece, place)
-    repeats = repeat_their_parts(sections)
-    stories = sum(is_story(section.content) for section in sections)
-    for (heading, _, inner), shaped in zip(sections, repeats, strict=True):
-        is_likely = stories * 2 >= len(sections) or len(heading.split()) > 5
-        labelled = is_likely and opens_with_label(inner) and not COLLECTION.search(heading)
-        yield from walk(heading, inner, place, shaped or labelled)
-
-
-def entry_of(piece: RawEntry, place: Place) -> Found:
+def _entry(piece: RawEntry | Skip, incidents: bool) -> Found:
+    """With `incidents`, a problem with its cause or fix is a record too."""
+    if isinstance(piece, Skip):
+        return piece
     parts = Parts(piece.content)
     prose = parts.gist("summary", *ADVICE, "problem", "symptom") or gist(piece.content)
     named = _KIND.sub("", _NUMBER.sub("", without_date(piece.name)))
@@ -289,19 +181,19 @@ def entry_of(piece: RawEntry, place: Place) -> Found:
     text = piece.content.text
     if is_placeholder(title) or is_placeholder(text) or _is_blank_form(piece, parts):
         return Skip(piece.name or title, "a placeholder")
-    date = date_in(piece.name, parts.text("date")[:80], text[:30]) or place.date
-    record = record_of(title, date, parts) if place.incidents and _reports_incident(parts) else None
+    date = date_in(piece.name, parts.text("date")[:80], text[:30]) or piece.date
+    record = record_of(title, date, parts) if incidents and _reports_incident(parts) else None
     claim = parts.outermost(*_CLAIM) or list(parts.having(*_CLAIM))[:1]
     body = joined(claim) if record else piece.content.nested(1)
-    lesson = lesson_of(title, date, parts, body, _action(title, parts, place.group))
-    is_useful = place.incidents or lesson.action or lesson.mechanism or lesson.triggers
+    lesson = lesson_of(title, date, parts, body, _action(title, parts, piece.group))
+    is_useful = incidents or lesson.action or lesson.mechanism or lesson.triggers
     if not is_useful and _says_little(title, piece.content):
         return Skip(piece.name or title, "only code or a few words, with no advice or cause")
-    if decisions.is_rejected({}, parts) and parts.named("decision").text:
-        lesson = decisions.against(lesson, {}, parts)
+    if parts.named("decision").text:
+        lesson = decisions.unless_rejected(lesson, Document(text, ""))
     lesson = lesson._replace(
-        topic=lesson.topic or _topic(place.group),
-        body=with_details(lesson.body, {"section": [place.group]}),
+        topic=lesson.topic or _topic(piece.group),
+        body=with_details(lesson.body, {"section": [piece.group]}),
     )
     return Entry(piece.name or title, lesson if body or lesson.action else None, record)
 
@@ -314,19 +206,11 @@ def _says_little(title: str, content: Outline) -> bool:
 
 
 def _action(title: str, parts: Parts, group: str) -> str:
-    content = parts.outline
-    if action := action_of(parts, anywhere=False):
-        return action
-    forbidden = _FORBIDS.fullmatch(group) or content.text.startswith(("❌", "🚫"))
-    if forbidden and (action := _prohibition(gist(content))):
-        return action
-    # An entry in another language that has no parts is taken at its word.
-    bare = not is_english(content.text) and not any(part.role for part in parts.all)
-    # What stands above an article's sections is about the article.
-    inner = [one.content for one in content.split()[1]] if len(content.headings) > 3 else [content]
-    stated = titled_advice(title, content) or advice_in(inner, labelled=bare)
+    is_forbidden = _FORBIDS.fullmatch(group) or parts.outline.text.startswith(("❌", "🚫"))
     return (
-        stated or requirement_in(content) or (command_in(content) if names_a_fault(title) else "")
+        actions.action_of(parts)
+        or (_prohibition(gist(parts.outline)) if is_forbidden else "")
+        or actions.unlabelled_advice(title, parts)
     )
 
 
@@ -347,22 +231,6 @@ def _topic(group: str) -> str:
     return "" if vague or role_of(group) or len(group.split()) > 3 else spelled(plain(group))
 
 
-def _has_fields(content: Outline, *, whole_file: bool = False) -> bool:
-    """Whether its sub-headings are the parts of one entry, rather than entries or groups."""
-    headings = [section.heading for section in content.split()[1]]
-    roles = [role_of(heading) for heading in headings if is_field_name(heading)]
-    if any(heading.lower().endswith(("mistakes", "problems")) for heading in headings):
-        return False
-    if not whole_file and {"problem", "symptom", "cause"} & set(roles):
-        return True
-    told = {"summary", "problem", "symptom", "cause", "context", "fix"} & set(roles)
-    return bool(told) and len(roles) * 2 >= len(headings) and len(set(roles)) > 1
-
-
-def _states_advice(content: Outline) -> bool:
-    return any(Parts(content).having(*ADVICE))
-
-
 def _reports_incident(parts: Parts) -> bool:
     if any(parts.having("cause")):
         return any(parts.having("problem", "symptom", "context", "timeline"))
@@ -373,6 +241,6 @@ def _is_blank_form(piece: RawEntry, parts: Parts) -> bool:
     values = (
         re.split("[:：]", line)[-1] if label_of(line) else line for line in piece.content.lines
     )
-    unfilled = _BLANK.match(parts.text("date") or piece.content.text.lstrip("[(`*"))
+    unfilled = BLANK_DATE.match(parts.text("date") or piece.content.text)
     only_comments = all(block.kind in ("html", "rule") for block in piece.content.blocks)
     return bool(unfilled) or only_comments or all(map(is_placeholder, values))

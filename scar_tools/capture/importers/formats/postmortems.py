@@ -4,12 +4,10 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from scar_tools.brain.formats.details import with_details
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
-from scar_tools.capture.importers.markdown import frontmatter as headers
 from scar_tools.capture.importers.markdown.actions import advice_in
-from scar_tools.capture.importers.markdown.frontmatter import Header, first, listed
+from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.headings import role_of
 from scar_tools.capture.importers.markdown.incident import joined, lesson_of, record_of, without
 from scar_tools.capture.importers.markdown.parts import Part, Parts, label_of
@@ -18,7 +16,6 @@ from scar_tools.capture.importers.markdown.prose import (
     gist,
     is_placeholder,
     plain,
-    stem,
     title_from,
     unslug,
 )
@@ -30,7 +27,7 @@ NAMES = (
     r"|root cause analysis|ポストモーテム|障害報告|复盘|復盤|事故报告|포스트모템"
 )
 _NAMED = re.compile(rf"(?<![a-z])(?:{NAMES})(?![a-z])", re.IGNORECASE)
-_PREFIX = re.compile(rf"(?:incident )?(?:{NAMES}) ?[:：—–-] ?(?=\S)", re.IGNORECASE)
+_PREFIX = re.compile(rf"^(?:incident )?(?:{NAMES}) ?[:：—–-] ?(?=\S)", re.IGNORECASE)
 _GUIDE = re.compile(r"\b(guide(lines?)?|process|policy|playbook|runbook|how to)\b", re.IGNORECASE)
 _HEADING = re.compile(r"^#{1,4} +(.{1,80})|^(\w.{0,60})\n(?:---|===)", re.MULTILINE)
 _BOLD = re.compile(r"^\*\*([^*\n]{1,80})", re.MULTILINE)
@@ -43,83 +40,75 @@ def detect(text: str, path: str) -> bool:
     """Whether the file has a postmortem's sections. Fewer are needed if it is named as one."""
     headings = [marked or underlined for marked, underlined in _HEADING.findall(text)]
     roles = set(map(role_of, headings))
-    header = headers.split(text)[0]
-    title = first(header, "title") or "".join(headings[:1])
+    file = Document(text, path)
+    title = file.first("title") or "".join(headings[:1])
     if {"timeline", "cause"} <= roles and roles & {"lesson", "follow-up", "fix", "prevention"}:
         return True
-    if _GUIDE.search(f"{title} {stem(path)}") and not date_in(path, title):
+    if _GUIDE.search(f"{title} {file.stem}") and not date_in(path, title):
         return False
     if not _NAMED.search(f"{'/'.join(path.split('/')[-3:])} {title}"):
         return False
     roles |= set(map(role_of, _BOLD.findall(text)))
-    return bool(
-        roles & {"timeline", "cause"} or header.keys() & _OWN_KEYS or date_in(stem(path), title)
-    )
+    is_described = roles & {"timeline", "cause"} or file.header.keys() & _OWN_KEYS
+    return bool(is_described or date_in(file.stem, title))
 
 
 def read(text: str, path: str) -> list[Found]:
-    header, body = headers.split(text)
-    outline = Outline(_with_stated_parts(body, header))
-    parts = Parts(outline, titled=True)
-    title = _title(first(header, "title") or plain(outline.title), outline, stem(path))
-    date = _date(header, parts, f"{stem(path)} {title}")
+    file = Document(text + _stated_parts(Document(text, path)), path)
+    outline, parts, title = file.outline, file.parts, _title(file)
+    date = _date(file, title)
     if not any(block.kind != "heading" for block in outline.blocks):
         return [Skip("", "no text")]
     if not date and (_BLANK.search(text) or is_placeholder(title) or _is_blank(parts)):
         return [Skip("", "a template")]
-    described = header.keys() & _OWN_KEYS or any(part.role for part in parts.all)
+    described = file.header.keys() & _OWN_KEYS or any(part.role for part in parts.all)
     if not date and (_GUIDE.search(title) or not described):
         return [Skip("", "not the report of an incident")]
-    opens_with_title = outline.title and outline.blocks[0].kind == "heading"
+    opening = outline.blocks[0]
     record = record_of(
-        title, date, parts, skip_lines=outline.blocks[0].end if opens_with_title else 0
+        title, date, parts, skip_lines=opening.end if opening.level == 1 and outline.title else 0
     )
-    record = record._replace(
-        incident=first(header, "incident", "incident_id") or parts.value("incident id"),
-        body=with_details(record.body, {key: header[key] for key in header if key != "title"}),
-    )
+    incident = file.first("incident", "incident_id") or parts.value("incident id")
+    record = record._replace(incident=incident, body=file.with_header(record.body, "title"))
     lesson = _lesson(title, date, parts)
-    tags = unique([*listed(header, "tags"), *lesson.tags]) if lesson else ()
-    return [Entry("", lesson and lesson._replace(tags=tags), record)]
+    return [Entry("", lesson and lesson._replace(tags=unique([*file.tags, *lesson.tags])), record)]
 
 
 def _lesson(title: str, date: str, parts: Parts) -> Lesson | None:
     """Return the lesson from what was learned and what is to be done. The story stays out."""
-    learned = _without_praise(parts.outermost("lesson", "shortfall", "prevention", "rule"))
+    told = parts.outermost("lesson", "shortfall", "prevention", "rule")
+    learned = [part for part in (_without(part, "praise") for part in told) if part.content.text]
     tasks = parts.outermost("follow-up") or [p for p in parts.having("follow-up") if p.level]
     # What went wrong is a list of complaints, so the action items come before it.
-    plainly = [
-        Outline(without(part.content, _having(part.content, "shortfall", "problem")))
-        for part in learned
-        if part.role != "shortfall"
-    ]
-    action = advice_in(plainly) or advice_in(
-        [*(part.content for part in tasks), *plainly], labelled=True
-    )
-    action = action or advice_in(part.content for part in learned)
+    plainly = [_without(p, "shortfall", "problem") for p in learned if p.role != "shortfall"]
+    fixes = list(parts.having("prevention", "rule", "lesson", "fix"))
+    for read, shown, labelled in (
+        (plainly, learned, False),
+        ([*tasks, *plainly], [*learned, *tasks], True),
+        (learned, [*learned, *tasks], False),
+        (fixes, [*learned, *tasks, *parts.outermost("fix")] or fixes[:1], False),
+    ):
+        if action := advice_in((part.content for part in read), labelled=labelled):
+            return lesson_of(title, date, parts, joined(shown), action)
     summary = next(filter(None, (gist(part.content) for part in (*learned, *tasks))), "")
-    if not action and not summary:
-        return None
-    shown = learned if learned and action == advice_in(plainly) else [*learned, *tasks]
-    lesson = lesson_of(title, date, parts, joined(shown), action)
-    return lesson._replace(summary="" if action else summary)
+    lesson = lesson_of(title, date, parts, joined([*learned, *tasks]), "")
+    return lesson._replace(summary=summary) if summary else None
 
 
-def _having(outline: Outline, *roles: str) -> list[Part]:
-    return [part for part in Parts(outline).all if part.role in roles]
+def _without(part: Part, *roles: str) -> Part:
+    inner = [one for one in Parts(part.content).all if one.role in roles]
+    return part._replace(content=Outline(without(part.content, inner)))
 
 
 def _is_blank(parts: Parts) -> bool:
     """Whether most of its sections have no text but prompts, as in a template."""
     leaves = [part for part in parts.all if part.level and not part.content.headings]
-    filled = [part for part in leaves if gist(part.content) or _has_data(part.content)]
-    return len(filled) * 2 < len(leaves)
+    return sum(bool(gist(p.content)) or _has_data(p.content) for p in leaves) * 2 < len(leaves)
 
 
 def _has_data(content: Outline) -> bool:
-    rows = (block for block in content.blocks if block.kind == "row" and not block.level)
-    filled = any(not all(map(is_placeholder, row.texts)) for row in rows)
-    return filled or any(block.kind == "code" for block in content.blocks)
+    cells = (t for b in content.blocks if b.kind == "row" and not b.level for t in b.texts)
+    return not all(map(is_placeholder, cells)) or any(b.kind == "code" for b in content.blocks)
 
 
 def prompts_in(template: str) -> set[str]:
@@ -146,37 +135,28 @@ def _asks(text: str) -> bool:
     return "?" in text or not re.search(r"[\d`]|^(Always|Never|Do not|Don't)", text)
 
 
-def _with_stated_parts(body: str, header: Header) -> str:
-    """Add the cause and resolution to the text, where only the frontmatter gives them."""
-    stated = {key: first(header, key) for key in header if role_of(key) in ("cause", "fix")}
-    told = {part.role for part in Parts(Outline(body)).all} if stated else set()
-    sections = (
-        f"\n\n## {unslug(key)}\n\n{text}"
-        for key, text in stated.items()
-        if " " in text and role_of(key) not in told
-    )
-    return body + "".join(sections)
+def _stated_parts(file: Document) -> str:
+    """Return sections for the cause and resolution, where only the frontmatter gives them."""
+    keys = (k for k in file.header if role_of(k) in ("cause", "fix") and " " in file.first(k))
+    missing = (key for key in keys if not any(file.parts.having(role_of(key))))
+    return "".join(f"\n\n## {unslug(key)}\n\n{file.first(key)}" for key in missing)
 
 
-def _without_praise(learned: list[Part]) -> list[Part]:
-    """Return the parts without what went well or was luck, which give no advice."""
-    kept = (Outline(without(p.content, _having(p.content, "praise"))) for p in learned)
-    return [p._replace(content=c) for p, c in zip(learned, kept, strict=True) if c.text]
-
-
-def _title(stated: str, outline: Outline, name: str) -> str:
+def _title(file: Document) -> str:
     """Return the title without the word "postmortem"."""
+    stated = file.first("title") or plain(file.outline.title)
     if stated and not _NAMED.fullmatch(stated):
-        return _PREFIX.sub("", stated, count=1) if _PREFIX.match(stated) else stated
-    has_words = not re.fullmatch(r"[\da-f_-]+|readme|index|postmortem", name, re.IGNORECASE)
-    return (unslug(name) if has_words else title_from(gist(outline))) or name
+        return _PREFIX.sub("", stated)
+    has_words = not re.fullmatch(r"[\da-f_-]+|readme|index|postmortem", file.stem, re.IGNORECASE)
+    return (unslug(file.stem) if has_words else title_from(gist(file.outline))) or file.stem
 
 
-def _date(header: Header, parts: Parts, name: str) -> str:
+def _date(file: Document, title: str) -> str:
     """Return the stated date, or else the timeline's commonest: it may start years earlier."""
-    stated = [first(header, "incident_date", "date", "start_time", "start", "created")]
+    parts = file.parts
+    stated = [file.first("incident_date", "date", "start_time", "start", "created")]
     stated += [part.content.text[:200] for part in parts.having("date")]
     days = Counter(filter(None, map(date_in, parts.text("timeline").split("\n"))))
     busiest = [day for day, _ in days.most_common(1)]
-    opening = "\n".join(parts.outline.lines[:8])
-    return date_in(*stated, name, *busiest, parts.text("summary", "problem"), opening)
+    opening = "\n".join(file.outline.lines[:8])
+    return date_in(*stated, file.stem, title, *busiest, parts.text("summary", "problem"), opening)

@@ -46,11 +46,7 @@ def read(text: str, path: str) -> list[Found]:
             elif kind == "scar":
                 found.append(_scar(name, parts, path))
             else:
-                found.append(
-                    Entry(
-                        name, _strength(name, parts) if kind == "strength" else _meta(name, parts)
-                    )
-                )
+                found.append(Entry(name, (_strength if kind == "strength" else _meta)(name, parts)))
     return found
 
 
@@ -65,7 +61,7 @@ def _scar(name: str, parts: Parts, path: str) -> Entry:
     )
     category = re.sub(r"[\W_]+", "-", parts.value("cognitive category", "category").lower())
     body = joined(parts.outermost("rule"))
-    lesson = lesson_of(title, date, parts, body, action_of(parts, anywhere=False))._replace(
+    lesson = lesson_of(title, date, parts, body, action_of(parts))._replace(
         id=name,
         triggers=keywords or (() if tools or task_types else unique(phrases(conditions))),
         tags=(),

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, pairwise, tee
+from itertools import chain, pairwise, takewhile, tee
 from typing import NamedTuple
 
-from scar_tools.capture.importers.markdown.headings import normal, role_of
+from scar_tools.capture.importers.markdown.headings import ADVICE, names_a_fault, normal, role_of
 from scar_tools.capture.importers.markdown.parts import Parts, label_of
 from scar_tools.capture.importers.markdown.prose import (
     GIST_LENGTH,
@@ -21,8 +21,6 @@ from scar_tools.text.advice import IMPLIED, STATED, is_english, is_imperative, s
 from scar_tools.text.markdown import fences
 from scar_tools.text.outline import Block, Outline
 
-# What to do next time comes before what was done that once.
-ADVICE = ("rule", "prevention", "lesson", "fix")
 _FIELDS = ("date", "tags", "topic")
 # An imperative in one of these parts is a step that failed, reproduces the fault or is to be read.
 _NO_ADVICE = ("tried", "praise", "timeline", "symptom", "when", "aside", *_FIELDS)
@@ -46,7 +44,7 @@ _TICKET = re.compile(
     r" ?\(?\[(link|issue|ticket|pr|pull request)[^\]]{0,20}\]\([^)]*\)\)?(?=\W*$)", re.IGNORECASE
 )
 _GOES_WRONG = re.compile(
-    r"\b(fail|br[eo]a?k|bug|wrong|silent|without|otherwise|because|cannot|can't|never|no[tr]?\b"
+    r"\b(fail|br[eo]a?k|bug|wrong|silent|without|otherwise|because|cannot|\w+n't|never|no[tr]?\b"
     r"|los[te]|leak|rac[ei]|stale|miss|drift|cost|wast|risk|ha[nz]|crash|defect|error|hid)",
     re.IGNORECASE,
 )
@@ -67,12 +65,10 @@ class _Passage(NamedTuple):
 _END = _Passage([], "", True)
 
 
-def action_of(parts: Parts, roles: Sequence[str] = ADVICE, *, anywhere: bool = True) -> str:
-    """Return the best advice in the parts with these roles or else, with `anywhere`, in any."""
-    # A section comes before a label inside another section.
+def action_of(parts: Parts, roles: Sequence[str] = ADVICE) -> str:
+    """Return the best advice in the parts with these roles. A section comes before a label."""
     ranked = sorted(parts.having(*roles), key=lambda part: part.level not in (1, 2))
-    found = advice_in((part.content for part in ranked), labelled=True)
-    return found or (advice_in([parts.outline]) if anywhere else "")
+    return advice_in((part.content for part in ranked), labelled=True)
 
 
 def advice_in(outlines: Iterable[Outline], *, labelled: bool = False) -> str:
@@ -86,11 +82,20 @@ def advice_in(outlines: Iterable[Outline], *, labelled: bool = False) -> str:
     return next(filter(None, (_advice(one, IMPLIED, labelled) for one in read if labelled)), "")
 
 
-def requirement_in(content: Outline) -> str:
-    """Return a one-paragraph entry that opens with what something needs, the weakest advice."""
+def unlabelled_advice(title: str, parts: Parts) -> str:
+    """Return the advice of an entry that has no part for it, from its title or its text."""
+    content = parts.outline
+    # An entry in another language that has no parts is taken at its word.
+    bare = not is_english(content.text) and not any(part.role for part in parts.all)
+    # What stands above an article's sections is about the article.
+    inner = [one.content for one in content.split()[1]] if len(content.headings) > 3 else [content]
+    if stated := titled_advice(title, content) or advice_in(inner, labelled=bare):
+        return stated
     passages = list(_passages(content, False))
-    opens = len(passages) == 1 and strength(passages[0].said[0], english=passages[0].english)
-    return _advice(passages, IMPLIED, False) if opens else ""
+    if len(passages) == 1 and strength(passages[0].said[0], english=passages[0].english):
+        return _advice(passages, IMPLIED, False)
+    code = _closing_code(content)  # a problem's remedy may be only a command
+    return _command(code) if names_a_fault(title) and _code(code)[0] in _SHELLS else ""
 
 
 def titled_advice(title: str, content: Outline) -> str:
@@ -100,18 +105,12 @@ def titled_advice(title: str, content: Outline) -> str:
     opening = without_date(gist(content))
     if not opening and (code := _closing_code(content)):
         return _leading_to(title, _code(code)[2])
-    said = [opening] if title.rstrip("…") in opening else [f"{title.rstrip('.')}.", opening]
-    return shorten(" ".join(said).strip(), GIST_LENGTH)
+    said = opening if title.rstrip("…") in opening else f"{title.rstrip('.')}. {opening}"
+    return shorten(said.strip(), GIST_LENGTH)
 
 
 def _leading_to(title: str, code: str) -> str:
     return f"{title.rstrip('.:')}: {code}" if code else _without_lead_in(title)
-
-
-def command_in(content: Outline) -> str:
-    """Return the short shell command that ends the entry of a problem, as its remedy."""
-    source = _closing_code(content)
-    return _command(source) if _code(source)[0] in _SHELLS else ""
 
 
 def _closing_code(content: Outline) -> str:
@@ -121,11 +120,15 @@ def _closing_code(content: Outline) -> str:
 
 def mechanism_of(parts: Parts) -> str:
     """Return the stated cause, or else a reason for the advice that says what goes wrong."""
+    is_failure = any(parts.having("problem", "symptom"))
     for part in parts.having("cause", "reason"):
         text = gist(part.content, lead_ins=False)
-        # "Why this works" is as often praise of the fix.
-        is_cause = part.role == "cause" or part.level == 0 or _GOES_WRONG.search(text)
-        if (is_cause or not is_english(text)) and _is_whole(text) and not _BOOKKEEPING.match(text):
+        # "Why" is as often praise of the fix, or the aim of a choice.
+        is_own = not part.level and (is_failure or not parts.outline.headings)
+        is_cause = is_own if normal(part.label) == "why" else part.role == "cause"
+        is_cause = is_cause or (is_own and is_failure) or bool(_GOES_WRONG.search(text))
+        is_whole = len(text.split()) > 1 or not text.isascii()
+        if (is_cause or not is_english(text)) and is_whole and not _BOOKKEEPING.match(text):
             return text
     said = sentences(parts.gist("problem"))
     return shorten(next(filter(_BECAUSE.search, said), ""), GIST_LENGTH)
@@ -135,10 +138,6 @@ def summary_of(parts: Parts) -> str:
     """Return what the entry is about, to show in place of an action."""
     told = parts.gist("summary", *ADVICE, "problem", "symptom", "context")
     return told or gist(parts.outline)
-
-
-def _is_whole(text: str) -> bool:
-    return len(text.split()) > 1 or not text.isascii()
 
 
 def _advice(passages: Iterable[_Passage], least: int, labelled: bool) -> str:
@@ -292,18 +291,11 @@ def _code(source: str) -> tuple[str, str, str]:
     lines = [line.strip() for line in written if line.strip()]
     comment = "".join(line.lstrip("#/ ") for line in lines[:1] if line.startswith(("# ", "// ")))
     if language in _SHELLS and comment:  # the commands up to the next comment are one step
-        lines = list(_until_comment(lines[1:]))
+        lines = list(takewhile(lambda line: not line.startswith("#"), lines[1:]))
     code = [line.removeprefix("$ ") for line in lines if not line.startswith(("#", "//"))]
     joined = ", then ".join(f"`{line}`" for line in code)
     fits = len(code) <= (3 if language in _SHELLS else 1) and len(joined) <= _LONGEST_CODE
     return language, comment, joined if fits and "`" not in "".join(code) else ""
-
-
-def _until_comment(lines: list[str]) -> Iterator[str]:
-    for line in lines:
-        if line.startswith("#"):
-            return
-        yield line
 
 
 def _command(source: str) -> str:
@@ -311,11 +303,8 @@ def _command(source: str) -> str:
     language, comment, code = _code(source)
     if is_imperative(comment):
         return _leading_to(_NUMBERING.sub("", comment), code)
-    return (
-        f"{'Run' if language in _SHELLS else 'Use'} {code}"
-        if code and language not in ("", "text")
-        else ""
-    )
+    verb = "Run" if language in _SHELLS else "Use"
+    return f"{verb} {code}" if code and language not in ("", "text") else ""
 
 
 def _task(columns: tuple[str, ...], cells: tuple[str, ...]) -> str:

@@ -1,4 +1,4 @@
-"""Cutting a stretch of Markdown with no headings into entries."""
+"""Cutting Markdown into entries. A section is one entry, or else a group of them."""
 
 import re
 import textwrap
@@ -7,8 +7,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scar_tools.capture.importers.entry import Skip
-from scar_tools.capture.importers.markdown.actions import ADVICE
-from scar_tools.capture.importers.markdown.headings import is_field_name, normal, role_of
+from scar_tools.capture.importers.markdown.headings import (
+    ADVICE,
+    COLLECTION,
+    TROUBLE,
+    is_field_name,
+    names_a_fault,
+    normal,
+    role_of,
+)
 from scar_tools.capture.importers.markdown.parts import Parts, label_of
 from scar_tools.capture.importers.markdown.prose import (
     date_in,
@@ -18,19 +25,27 @@ from scar_tools.capture.importers.markdown.prose import (
     title_from,
     without_date,
 )
+from scar_tools.text.advice import STATED, advises, is_imperative, strength
 from scar_tools.text.outline import Block, Outline, OutlineSection
 
+BLANK_DATE = re.compile(r"[\[(`*]*YYYY-?MM-?DD|\[date\]", re.IGNORECASE)
 _MARKER = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
 _BOLD_LEAD = re.compile(r"\*\*([^*]{8,200})\*\*")
 _BOLD_TITLE = re.compile(r"(?:\d+\. )?\*\*([^*\n]{8,200})(?<![:：])\*\*(?:\n|$)")
 _NO_PART = {"", "date", "tags", "topic", "aside"}
 _TITLE_COLUMN = re.compile(r"title|name|topic|titel|标题|標題|タイトル", re.IGNORECASE)
-_SIDE_FIELDS = {"pattern", "evidence", "example", "source", "status", "severity", "scope", "files"}
-COLLECTION = re.compile(
-    r"\b(lessons|learnings|rules|entries|notes|gotchas|session|pitfalls|mistakes|issues"
-    r"|anti-?patterns|caveats|quirks|limitations)\b|教训|教訓",
+_APPARATUS = re.compile(
+    r"\W*((entry |lesson |append )?(format|template)s?( for .*)?|usage|instructions|contributing"
+    r"|how to (use|add)( this \w+| an? \w+| lessons| entries)?|(table of )?contents|toc"
+    r"|(lessons? )?index|((getting|need|get) (more |further )?(help|support)|support)"
+    r"|still (stuck|having \w+|need help)|(how to )?report(ing)?( an?| new)* (issue|bug|problem)s?"
+    r"|(additional |further |other |useful |related )(resources|reading|links|doc(s|umentation))"
+    r"|see also|references?|resources|related|legend|next steps|change ?log|vorlage|plantilla"
+    r"|(version|revision|document) history"
+    r"|(条目|记录)?格式|模板|目录|目錄|目次|テンプレート|フォーマット|목차)\W*",
     re.IGNORECASE,
 )
+_PREFACE = re.compile(r"(?i)\W*(purpose|about( this \w+)?|overview|intro\w*|summary|conclusion)\W*")
 _ABOUT_THE_FILE = re.compile(
     r"this (file|document|log|list)|^\W*((\w+ )?format|categories|last updated|updated?)\b"
     r"|^\W*(date added|document type|maintainer|version)\W*:"
@@ -45,43 +60,102 @@ _ABOUT_THE_FILE = re.compile(
 class RawEntry(NamedTuple):
     name: str  # empty where the text has to supply a title
     content: Outline
+    date: str = ""  # of the nearest heading above it that has one
+    group: str = ""  # the heading above it
 
 
-def is_one_entry(heading: str, content: Outline) -> bool:
-    """Whether a section is an entry, rather than a topic or a day with entries under it."""
-    blocks = _text_blocks(content)
-    if sum(map(_is_long_item, blocks)) > max(2, len(blocks) / 2):
-        return False
-    if len(blocks) > 1 and "checklist" in heading.lower():
-        return True
-    roles = [role for role in _fields(blocks) if role not in _NO_PART]
-    if roles:
-        return roles.count(roles[0]) == 1 or len(set(roles)) == 1 < len(blocks) - len(roles)
+def entries_in(group: RawEntry) -> Iterator[RawEntry | Skip]:
+    """The entries of a group: those of its own text, then those of its sections."""
+    lead, sections = _with_bold_headings(group.content).split()
+    inner = group._replace(group=without_date(group.name) or group.group)
+    if sections and group.name and is_story(lead) and is_entry(group.name, lead):
+        yield inner._replace(content=lead)
+    else:
+        for one in _pieces(lead, introduces=bool(sections)):
+            yield one if isinstance(one, Skip) else inner._replace(name=one[0], content=one[1])
+    for (heading, _, content), shaped in zip(sections, repeat_their_parts(sections), strict=True):
+        heading = plain(heading)
+        if len(heading.split()) <= 3 and not re.search(r"\d", heading):  # a topic
+            content = _with_bold_headings(content)
+        section = RawEntry(heading, content, date_in(heading) or group.date, inner.group)
+        if reason := _why_skip(heading, content):
+            yield Skip(heading, reason)
+        elif is_entry(heading, content, shaped=shaped):
+            yield section
+        else:
+            yield from entries_in(section)
+
+
+def _why_skip(heading: str, content: Outline) -> str:
+    if _APPARATUS.fullmatch(heading) or BLANK_DATE.match(heading):
+        return "a template or an index"
+    if is_field_name(heading) and role_of(heading) in ("aside", "praise"):
+        return "" if advises(content.text) else "links, files or what went well"
+    is_preface = _PREFACE.fullmatch(heading) and not content.headings and not is_story(content)
+    return "the file's introduction" if is_preface else ""
+
+
+def is_entry(heading: str, content: Outline, *, shaped: bool = False) -> bool:
+    """Whether a section is one entry. `shaped` says that it has the parts of its neighbours."""
     name = without_date(heading)
-    if not blocks or not name:
+    if has_parts(content) or (shaped and name and not COLLECTION.fullmatch(name)):
+        return True
+    lead, sections = content.split()
+    if not sections:
+        return _is_one_passage(name, content)
+    if any(is_story(section.content) for section in sections):
         return False
+    steps = (is_imperative(plain(section.heading), sure=True) for section in sections)
+    is_filed = any(Parts(lead).having("date", *TROUBLE, *ADVICE)) and _is_one_passage(name, lead)
+    return is_filed or (names_a_fault(name) and all(steps))
+
+
+def _is_one_passage(name: str, content: Outline) -> bool:
+    """Whether text without headings is one entry, rather than a list of them."""
+    blocks = _text_blocks(content)
     listed = [block for block in blocks if block.kind in ("item", "row") and not block.level]
     prose = [block for block in blocks if block.kind not in ("item", "row")]
-    if COLLECTION.search(name) and len(name.split()) <= 4 and blocks[0].kind != "quote":
+    is_group = not name or COLLECTION.search(name)
+    is_sentence = len(name.partition("(")[0].split()) > 4
+    if not is_group and is_sentence and strength(name, is_title=True) == STATED:
+        return True
+    if sum(map(_is_long_item, listed)) > max(2, len(blocks) / 2):
         return False
-    if listed and all(map(_is_links, listed)) and not prose:
+    if fields := _told(blocks):
+        recur = len(set(fields)) < len(fields) if is_group else fields.count(fields[0]) > 1
+        return not recur or len(set(fields)) == 1 < len(blocks) - len(fields)
+    is_table = not prose and bool(listed) and listed[0].kind == "row"
+    if "checklist" in name.lower() or (names_a_fault(name) and not (is_group or is_table)):
+        return True
+    if not blocks or (is_group and not is_sentence) or (not prose and all(map(_is_links, listed))):
         return False
     if not listed or len(prose) > 1 or any(len(block.text) > 160 for block in prose):
         return True
-    named = all(_BOLD_LEAD.match(block.text) or date_in(block.text[:14]) for block in listed)
-    if named or len(listed) > 8 or (listed[0].kind == "row" and len(listed) > 1 and not prose):
+    titled = (_BOLD_LEAD.match(b.text) or date_in(b.text[:14]) for b in listed)
+    labelled = not is_group and is_sentence and label_of(listed[0].text)
+    if (all(titled) and not labelled) or len(listed) > 8 or is_table:
         return False
-    numbered = re.search(r"\d", heading) is not None
-    return bool(prose) or numbered or len(name.split()) > 4
+    return bool(prose) or is_sentence or re.search(r"\d", name) is not None
+
+
+def has_parts(content: Outline, *, mostly: bool = False) -> bool:
+    """Whether its sub-headings are the parts of one entry. With `mostly`, half must be."""
+    headings = [section.heading for section in content.split()[1]]
+    if any(heading.lower().endswith(("mistakes", "problems")) for heading in headings):
+        return False
+    roles = [role_of(heading) for heading in headings if is_field_name(heading)]
+    told = {"summary", "context", "fix", *TROUBLE}.intersection(roles)
+    is_form = bool(told) and len(roles) * 2 >= len(headings) and len(set(roles)) > 1
+    return is_form or (not mostly and not told.isdisjoint(TROUBLE))
 
 
 def repeat_their_parts(sections: list[OutlineSection]) -> list[bool]:
-    """For each section, whether it has parts that its neighbours have too, once each."""
-    names = [_part_names(section.content) for section in sections]
-    counts = Counter(name for own in names for name in set(own))
-    shared = ([name for name in own if counts[name] > 1] for own in names)
-    least = (0 if opens_with_label(one.content, most=9) else 1 for one in sections)
-    return [len(own) == len(set(own)) > few for own, few in zip(shared, least, strict=True)]
+    """For each section, whether it has several parts, once each, as its neighbours do."""
+    labels = [_part_labels(section.content) for section in sections]
+    names = [{role_of(one) if is_field_name(one) else one for one in own} for own in labels]
+    counts = Counter(name for own in names for name in own)
+    shared = (any(counts[name] > 1 for name in own) for own in names)
+    return [one and len(own) == len(set(own)) > 1 for one, own in zip(shared, labels, strict=True)]
 
 
 def stories_in(content: Outline) -> list[OutlineSection]:
@@ -89,39 +163,31 @@ def stories_in(content: Outline) -> list[OutlineSection]:
     sections = content.split()[1]
     found = []
     for one, shaped in zip(sections, repeat_their_parts(sections), strict=True):
-        is_entry = shaped and is_story(one.content) and not is_field_name(one.heading)
-        found += [one] if is_entry else stories_in(one.content)
+        is_one = shaped and is_story(one.content) and not is_field_name(one.heading)
+        found += [one] if is_one else stories_in(one.content)
     return found
 
 
 def is_story(content: Outline) -> bool:
-    return any(Parts(content).having("problem", "symptom", "cause", *ADVICE))
+    return any(Parts(content).having(*TROUBLE, *ADVICE))
 
 
-def _part_names(content: Outline) -> list[str]:
+def _part_labels(content: Outline) -> list[str]:
     lead, sections = content.split()
     labels = [*(part.label for part in Parts(lead).all), *(one.heading for one in sections)]
-    return [role_of(label) or normal(label) for label in labels if not COLLECTION.search(label)]
-
-
-def opens_with_label(content: Outline, most: int = 4) -> bool:
-    """Whether it is a few blocks, of which the first has a short label, such as `Observed:`."""
-    blocks = _text_blocks(content)
-    found = label_of(blocks[0].text.partition("\n")[0]) if 0 < len(blocks) <= most else None
-    names = _part_names(content) if found and not content.headings else []
-    return found is not None and len(found[0].split()) <= 2 and len(names) == len(set(names)) > 0
+    return [normal(label) for label in labels if not COLLECTION.search(label)]
 
 
 def _is_long_item(block: Block) -> bool:
-    """Whether it is a bullet with a sentence in bold for its title, and a paragraph of its own."""
-    lead = _BOLD_LEAD.match(block.text) if block.kind == "item" else None
+    """Whether it has a sentence in bold for its title, and a paragraph of its own."""
+    lead = _BOLD_LEAD.match(block.text)
     return lead is not None and len(lead[1].split()) > 6 and len(block.text) > 400
 
 
-def pieces(content: Outline, *, introduces: bool) -> Iterator[RawEntry | Skip]:
+def _pieces(content: Outline, *, introduces: bool) -> Iterator[RawEntry | Skip]:
     """Yield the entries. With `introduces`, sections follow, so plain paragraphs are skipped."""
     blocks = _text_blocks(content)
-    listed = any(block.kind in ("item", "row") for block in blocks)
+    introduces = introduces or any(block.kind in ("item", "row") for block in blocks)
     columns: tuple[str, ...] = ()
     instructions = False
     for run in _runs(blocks):
@@ -131,32 +197,29 @@ def pieces(content: Outline, *, introduces: bool) -> Iterator[RawEntry | Skip]:
         if head.kind == "row":
             columns = head.texts if head.level else columns
             yield from [] if head.level else _row(columns, head.texts)
-        elif _opens_with_field(run) and not text.rstrip().endswith(":"):
+        elif _fields(run)[0] and _told(run) and not text.rstrip().endswith(":"):
             yield RawEntry("", Outline(text if len(run) > 1 else _unlisted(text)))
         elif head.kind == "item":
-            yield left if instructions or _is_links(head) else _bullet(_unlisted(text))
+            yield left if instructions or _is_links(head) else _titled(_unlisted(text))
         else:
             about = _ABOUT_THE_FILE.search(head.text) is not None
             instructions = (about or instructions) and head.text.endswith(":")
-            is_text = head.kind != "code" and not about and not is_link(head.text)
-            found = _paragraph(text, run, plain_too=not introduces and not listed)
-            entries = list(found) if is_text else []
-            yield from entries if entries else [left]
+            lines = text.strip().split("\n")
+            if head.kind == "code" or about or is_link(head.text):
+                yield left
+            elif all(date_in(line[:14]) for line in lines):
+                yield from (RawEntry("", Outline(line)) for line in lines)
+            else:
+                is_titled = _BOLD_LEAD.match(text) and len(run) > 1
+                yield _titled(text) if is_titled or not introduces else left
 
 
-def with_bold_headings(content: Outline) -> Outline:
-    """Return the content with headings for its titles in bold, if several stand on their own."""
-    blocks = _text_blocks(content)
-    titles = [
-        block
-        for block in blocks[:-1]
-        if block.kind == "paragraph"
-        and (match := _BOLD_TITLE.match(block.text))
-        and not is_field_name(match[1])
-    ]
-    if len(titles) < 2 or any(
-        _role(b) not in _NO_PART for b in blocks if b.start < titles[0].start
-    ):
+def _with_bold_headings(content: Outline) -> Outline:
+    """Return text that has no headings with one for each title in bold, if several stand alone."""
+    blocks = [] if content.headings else _text_blocks(content)
+    bold = ((b, _BOLD_TITLE.match(b.text)) for b in blocks[:-1] if b.kind == "paragraph")
+    titles = [block for block, match in bold if match and not is_field_name(match[1])]
+    if len(titles) < 2 or any(_fields(blocks[: blocks.index(titles[0])])):
         return content
     lines = list(content.lines)
     for block in titles:
@@ -165,45 +228,37 @@ def with_bold_headings(content: Outline) -> Outline:
 
 
 def _is_links(item: Block) -> bool:
-    if re.match(r"\W*\[[^\]]+\]\([^):]+\.md\)", item.text):  # it stands for another file
-        return True
-    return all(map(is_link, item.texts)) or (
-        len(item.texts) > 2 and all(map(is_link, item.texts[1:]))
-    )
-
-
-def _opens_with_field(run: list[Block]) -> bool:
-    """Whether its first block is one labelled part among others, and not a title."""
-    fields = _fields(run)
-    return bool(fields[0]) and bool(set(fields) - _NO_PART)
+    is_index = re.match(r"\W*\[[^\]]+\]\([^):]+\.md\)", item.text)  # it stands for another file
+    return bool(is_index) or all(map(is_link, item.texts[len(item.texts) > 2 :]))
 
 
 def _text_blocks(content: Outline) -> list[Block]:
     return [block for block in content.blocks if block.kind not in ("html", "rule", "heading")]
 
 
-def _role(block: Block) -> str:
-    """The role of the label that opens a block."""
+def _label(block: Block) -> str:
+    """The short label that opens a block."""
     if block.kind == "row":
         label = plain(block.text) if len(block.texts) == 2 and not block.level else ""
-        return role_of(label) if is_field_name(label) and label[0] != "`" else ""
+        return label if is_field_name(label) and label[0] != "`" else ""
     found = label_of(block.text.partition("\n")[0])
-    return role_of(found[0]) if found and len(found[0].split()) <= 3 else ""
+    return found[0] if found and len(found[0].split()) <= 3 else ""
 
 
 def _fields(blocks: list[Block]) -> list[str]:
-    """Return each block's role. If any has one, recurring or paragraph labels are fields too."""
-    roles = list(map(_role, blocks))
-    if not set(roles) - _NO_PART:
-        return roles
-    labels = [
-        normal(found[0]) if (found := label_of(block.text.partition("\n")[0])) else ""
-        for block in blocks
+    """Each block's label, if it names a part. Among parts, so does one that recurs."""
+    labels = [normal(_label(block)) for block in blocks]
+    roles, counts = list(map(role_of, labels)), Counter(labels)
+    is_told, is_form = set(roles) - _NO_PART, sum(map(bool, roles)) * 2 >= len(roles)
+    return [
+        label if role or (is_told and (is_form or counts[label] > 1 or b.kind != "item")) else ""
+        for b, label, role in zip(blocks, labels, roles, strict=True)
     ]
-    fields = _SIDE_FIELDS | {label for label, count in Counter(labels).items() if count > 1}
-    opening = (label for label, b in zip(labels, blocks, strict=True) if b.kind == "paragraph")
-    fields |= {label for label in opening if len(label.split()) <= 2}
-    return [r or (label if label in fields else "") for r, label in zip(roles, labels, strict=True)]
+
+
+def _told(blocks: list[Block]) -> list[str]:
+    """Their fields, without those that only file an entry, such as its date."""
+    return [field for field in _fields(blocks) if field and role_of(field) not in _NO_PART - {""}]
 
 
 def _runs(blocks: list[Block]) -> Iterator[list[Block]]:
@@ -230,18 +285,10 @@ def _unlisted(text: str) -> str:
     return f"{first[marker.end() if marker else 0 :]}\n{textwrap.dedent(rest)}"
 
 
-def _bullet(text: str) -> RawEntry:
+def _titled(text: str) -> RawEntry:
     lead = _BOLD_LEAD.match(text)
     name = title_from(lead[1]) if lead and not is_field_name(lead[1]) else ""
     return RawEntry(name if without_date(name) else "", Outline(text))
-
-
-def _paragraph(text: str, run: list[Block], *, plain_too: bool) -> Iterator[RawEntry]:
-    lines = text.strip().split("\n")
-    if all(date_in(line[:14]) for line in lines):
-        yield from (RawEntry("", Outline(line)) for line in lines)
-    elif plain_too or (_BOLD_LEAD.match(text) and len(run) > 1):
-        yield _bullet(text)
 
 
 def _row(columns: tuple[str, ...], cells: tuple[str, ...]) -> Iterator[RawEntry]:
@@ -249,10 +296,11 @@ def _row(columns: tuple[str, ...], cells: tuple[str, ...]) -> Iterator[RawEntry]
     named = [(plain(name), cell) for name, cell in zip(columns, cells, strict=False) if cell]
     if all(is_placeholder(cell) or cell.isdigit() for _, cell in named):
         return
+    roles = {role_of(name) for name, _ in named}
     title = next((cell for name, cell in named if _TITLE_COLUMN.fullmatch(name)), "")
-    if not title and not any(role_of(name) not in _NO_PART for name, _ in named):
+    if not title and roles <= _NO_PART:
         title = max((cell for _, cell in named), key=len)
-    if not title and not any(role_of(name) in (*ADVICE, "summary", "problem") for name, _ in named):
+    if not title and roles.isdisjoint((*ADVICE, "summary", "problem")):
         title = next((cell for _, cell in named if not cell.isdigit() and not date_in(cell)), "")
     lines = [f"**{name}:** {cell}" if name else cell for name, cell in named]
     yield RawEntry(title_from(title), Outline("\n\n".join(lines)))

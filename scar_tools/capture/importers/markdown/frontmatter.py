@@ -10,8 +10,6 @@ import textwrap
 
 import yaml
 
-from scar_tools.text.wording import squeezed
-
 Header = dict[str, list[str]]
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -40,19 +38,6 @@ def split(text: str) -> tuple[Header, str]:
                 return header, "\n".join(lines[end:])
             break
     return {}, text
-
-
-def first(header: Header, *keys: str) -> str:
-    """The value of the first of `keys` that has one, as one line."""
-    for key in keys:
-        if header.get(key):
-            return squeezed(" ".join(header[key]))
-    return ""
-
-
-def listed(header: Header, *keys: str) -> list[str]:
-    """The items of all `keys`, where a comma also separates items."""
-    return [part for key in keys for item in header.get(key, ()) for part in commas(item)]
 
 
 def commas(text: str) -> list[str]:

@@ -6,6 +6,14 @@ from functools import lru_cache
 from scar_tools.text.verbs import word_set
 from scar_tools.text.wording import squeezed
 
+# What to do next time comes before what was done that once.
+ADVICE = ("rule", "prevention", "lesson", "fix")
+TROUBLE = ("problem", "symptom", "cause")
+COLLECTION = re.compile(
+    r"\b(lessons|learnings|rules|entries|notes|gotchas|session|pitfalls|mistakes|issues"
+    r"|anti-?patterns|caveats|quirks|limitations|not to do|don['’]?ts?\W*$)\b|教训|教訓",
+    re.IGNORECASE,
+)
 # A label has the first role whose words open it. A space also matches a hyphen or an underscore.
 _WORDS = {
     "date": "date|logged|created|recorded|datum|fecha|data$|incident date|occurred"
@@ -82,7 +90,7 @@ _QUESTION = re.compile(r"(what|why|how|where|who|which|things|could|can)\b")
 _TOPICAL = {
     role: _WORDS[role]
     for role in ("cause", "timeline", "symptom", "follow-up", "prevention", "lesson", "fix")
-} | {"rule": "rule|guidance|advice|recommendations?", "summary": "summary"}
+} | {"rule": "rule|guidance|advice|recommendations?|规则|規則", "summary": "summary"}
 _PHRASE_END = (
     r"(?=$|[,/]| (?:and|&|/|of|from|analysis|plan|steps|learn\w+|applied)\b)|(?<=[\u3040-\u9fff])"
 )

@@ -6,7 +6,12 @@ from scar_tools.brain.formats.details import with_details
 from scar_tools.brain.formats.model import RECORD_TRIGGERS, Lesson, Record
 from scar_tools.brain.formats.record import record_body
 from scar_tools.capture.importers.entry import unique
-from scar_tools.capture.importers.markdown.actions import action_of, mechanism_of, summary_of
+from scar_tools.capture.importers.markdown.actions import (
+    action_of,
+    advice_in,
+    mechanism_of,
+    summary_of,
+)
 from scar_tools.capture.importers.markdown.frontmatter import commas
 from scar_tools.capture.importers.markdown.parts import Part, Parts
 from scar_tools.capture.importers.markdown.prose import is_placeholder, phrases, plain
@@ -49,7 +54,7 @@ def lesson_of(title: str, date: str, parts: Parts, body: str, action: str | None
     """A lesson with whichever fields the parts state. A given `action` replaces their advice."""
     tags = (tag for part in parts.having("tags") for tag in commas(part.content.lines[0]))
     cues = (phrase for part in parts.having("when", "symptom") for phrase in phrases(part.content))
-    action = action_of(parts) if action is None else action
+    action = (action_of(parts) or advice_in([parts.outline])) if action is None else action
     category = commas(plain(parts.text("topic").partition("\n")[0]))
     return Lesson(
         id=title,
