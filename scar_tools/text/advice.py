@@ -151,7 +151,7 @@ def strength(sentence: str, *, english: bool = True, is_title: bool = False) -> 
     text = _ASIDE.sub("", _QUOTED.sub("X_", sentence.replace("’", "'")))
     if not english:
         return STATED if _OBLIGATION.search(text) else NONE
-    first, *later = _CLAUSE.split(text)
+    first, *later = _CLAUSE.split(text if text.count("→") < 3 else text.partition("→")[0])
     is_label = text[len(first) :].startswith(": ")
     if is_imperative(first, sure=is_label or is_title) or any(
         is_imperative(clause, sure=True) for clause in later

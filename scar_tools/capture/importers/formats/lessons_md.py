@@ -12,6 +12,7 @@ from scar_tools.capture.importers.markdown.entries import BLANK_DATE, RawEntry
 from scar_tools.capture.importers.markdown.headings import (
     ADVICE,
     COLLECTION,
+    TROUBLE,
     is_field_name,
     names_a_fault,
     role_of,
@@ -48,17 +49,18 @@ NAMES = (
 )
 # The exceptions are agents' definitions, such as `learnings-researcher`.
 _NAMED = re.compile(rf"(?<![a-z])(?:{NAMES})(?![-_ ](?:researcher|agent|skill))", re.IGNORECASE)
+_PLURAL = re.compile(rf"(?:{NAMES})\w*(?:[-_ ]learn\w+)?[\W\d]*$", re.IGNORECASE)
 _FOLDER = re.compile(
-    r"(?:^|/)(?:\.?learnings|tasks/lessons|lessons[-_ ]learn(?:ed|t)"
-    r"|known[-_]issues|troubleshooting|gotchas)/",
+    r"(?:^|/)(?:\.?learnings|lessons([-_ ]learn(?:ed|t))?|known[-_]issues|troubleshooting|gotchas)/",
     re.IGNORECASE,
 )
 _NUMBER = re.compile(
-    r"^(?:(?:lesson|rule|learning|pattern|l)[ -]?#?\d+\s*[:.)—–-]?|#?\d{1,3}[.):])\s+", re.I
+    r"^(?:(?:lesson|rule|learning|pattern|l)[ -]?#?\d+\s*[:.)—–-]?|#?\d{1,4}(?:[.):]| [—–-]))\s+",
+    re.IGNORECASE,
 )
 _PART_NAME = re.compile(r"(?m)^(?:#{2,6} +|(?:[-*] +)?\*\*)([^*\n]{2,40})(?:\*\*|$)")
 _KIND = re.compile(
-    r"^(?:problem|issue|symptom|gotcha|q|lessons?(?: learned)?)\d* ?[:：] +", re.IGNORECASE
+    r"^(?:problem|issue|symptom|gotcha|q|learning|lessons?(?: learned)?)\d* ?[:：] +", re.IGNORECASE
 )
 # Under such a heading, a bare item names the thing that is not to be done.
 _FORBIDS = re.compile(
@@ -78,17 +80,14 @@ def detect(text: str, path: str) -> bool:
     file = Document(text, path)
     if _is_instructions(path):
         return bool(agent_files.gotchas(file.body))
-    named = _NAMED.search(_names(file)) or _FOLDER.search(path)
-    return bool(named) or _tells_failures(file.body, path)
-
-
-def _tells_failures(body: str, path: str) -> bool:
-    """Whether it is a log of failures with causes and remedies, or one failure in `lessons/`."""
-    roles = Counter(map(role_of, _PART_NAME.findall(body)))
-    if "/lessons/" in f"/{path}":  # which may hold a course
-        return bool(roles["cause"] or (roles["lesson"] and roles["problem"] + roles["symptom"]))
+    if _NAMED.search(_names(file)) or _FOLDER.search(re.sub(r"(?<!tasks/)\blessons/", "", path)):
+        return True
+    roles = Counter(map(role_of, _PART_NAME.findall(file.body)))
+    if _FOLDER.search(path):  # `lessons/` may hold a course
+        is_told = roles["lesson"] + roles["rule"] and roles["problem"] + roles["symptom"]
+        return bool(is_told or roles["cause"] or roles["prevention"] or file.date())
     told = min(roles["cause"], sum(roles[role] for role in ADVICE))
-    titles = [one for one in re.findall(r"(?m)^#{2,3} (.+)", body) if not is_field_name(one)]
+    titles = [one for one in re.findall(r"(?m)^#{2,3} (.+)", file.body) if not is_field_name(one)]
     return told > 1 and told * 2 >= len(titles) > 1
 
 
@@ -127,18 +126,17 @@ def _cut(file: Document, path: str) -> list[RawEntry | Skip]:
         name, outline = plain(sections[0].heading), sections[0].content
     name = unslug(name or stem(path))
     date = date_in(file.first("date", "created"), stem(path))
-    is_article = bool(_FOLDER.search(path) or "/lessons/" in f"/{path}") and not (
-        _NAMED.search(stem(path)) or stem(path).upper() == "ERRORS" or not without_date(name)
-    )
-    if entries.has_parts(outline, mostly=not is_article):
-        return [RawEntry(name, Outline(file.with_header(outline.text)), date)]
+    is_article = _FOLDER.search(path) and stem(path).upper() != "ERRORS" and without_date(name)
     if is_article and _has_one_subject(name, outline, path):
         stories, rest = entries.stories_in(outline), outline.text
-        for story in stories:
+        for story in [] if entries.has_parts(outline) else stories:
             rest = rest.replace(story.content.text, "", 1)
-        if not stories or any(gist(one.content) for one in Outline(rest).split()[1]):
-            told = (RawEntry(plain(one.heading), one.content, date) for one in stories)
-            return [RawEntry(name, Outline(file.with_header(rest)), date), *told]
+        if rest == outline.text or any(gist(one.content) for one in Outline(rest).split()[1]):
+            told = [RawEntry(plain(one.heading), one.content, date) for one in stories]
+            whole = RawEntry(name, Outline(file.with_header(rest)), date)
+            return [whole] if rest == outline.text else [whole, *told]
+    elif entries.has_parts(outline, mostly=True):
+        return [RawEntry(name, Outline(file.with_header(outline.text)), date)]
     if lead.text == "" and _is_introduction(outline):
         return [Skip("", "only a title and its introduction")]
     return list(entries.entries_in(RawEntry("", outline, date_in(stem(path)))))
@@ -155,19 +153,19 @@ def _is_introduction(outline: Outline) -> bool:
 
 def _has_one_subject(name: str, outline: Outline, path: str) -> bool:
     """Whether a file in a folder of lessons is about one thing, and not a list of lessons."""
-    headings = outline.headings
-    if sum(bool(date_in(one.text)) for one in headings) > 1:
-        return False
-    if len({one.level for one in headings}) > 1:
+    if sum(bool(date_in(one.text)) for one in outline.headings) > 1:
+        return entries.has_parts(outline)
+    headings = [one.heading for one in outline.split()[1] if not COLLECTION.search(one.heading)]
+    if any(is_field_name(one) and role_of(one) in (*TROUBLE, *ADVICE) for one in headings):
         return True
-    if _NAMED.search(_KIND.sub("", name)):
+    if any(_PLURAL.search(one) for one in (name, stem(path)) if len(unslug(one).split()) < 6):
         return False
-    if date_in(stem(path)) or (headings and len(name.split()) > 4):
+    if date_in(stem(path)) or len(name.split()) > 4:
         return True
-    lead, sections = outline.split()
-    parts = (s.heading for s in sections if not COLLECTION.search(s.heading))
-    concludes = any(is_field_name(one) and role_of(one) in ADVICE for one in parts)
-    return (concludes or not sections) and (not lead.text or entries.is_entry(name, lead))
+    cut = [one for one in entries.entries_in(RawEntry("", outline)) if isinstance(one, RawEntry)]
+    if len(cut) < (2 if any(one.name for one in cut) else 5):
+        return True
+    return sum(entries.stands_alone(one.name, one.content) for one in cut) * 3 <= len(cut) * 2
 
 
 def _entry(piece: RawEntry | Skip, incidents: bool) -> Found:

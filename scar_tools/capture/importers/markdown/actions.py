@@ -5,7 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise, takewhile, tee
 from typing import NamedTuple
 
-from scar_tools.capture.importers.markdown.headings import ADVICE, names_a_fault, normal, role_of
+from scar_tools.capture.importers.markdown.headings import (
+    ADVICE,
+    TROUBLE,
+    is_field_name,
+    names_a_fault,
+    normal,
+    role_of,
+)
 from scar_tools.capture.importers.markdown.parts import Parts, label_of
 from scar_tools.capture.importers.markdown.prose import (
     GIST_LENGTH,
@@ -28,7 +35,8 @@ _ENOUGH = 160
 _LONGEST_CODE = 160
 _POINTS_AHEAD = re.compile(
     r"\b(following|below|as follows|like (this|so)|for example|e\.g\.|such as|one of)\W*(\w+\W*)?$"
-    r"|\b(this|these)( \w+){0,2}\W*$|\b(with|to|using|via|by|run|use|add|as|in|from|is|try)\W*$",
+    r"|\b(this|these)( \w+){0,2}\W*$|\b(with|to|using|via|by|run|use|add|as|in|from|is|try)\W*$"
+    r"|^\W*\w+ (to|in|into|with|as)\b",
     re.IGNORECASE,
 )
 _POINTS_BACK = re.compile(
@@ -102,8 +110,9 @@ def titled_advice(title: str, content: Outline) -> str:
     """Return the title and the opening of the text, if the title itself is advice."""
     if strength(title, english=is_english(title), is_title=True) < STATED:
         return ""
-    opening = without_date(gist(content))
-    if not opening and (code := _closing_code(content)):
+    is_told = any(Parts(content).having(*TROUBLE))  # then it opens with what went wrong
+    opening = advice_in([content]) or ("" if is_told else without_date(gist(content)))
+    if not opening and not is_told and (code := _closing_code(content)):
         return _leading_to(title, _code(code)[2])
     said = opening if title.rstrip("…") in opening else f"{title.rstrip('.')}. {opening}"
     return shorten(said.strip(), GIST_LENGTH)
@@ -121,14 +130,16 @@ def _closing_code(content: Outline) -> str:
 def mechanism_of(parts: Parts) -> str:
     """Return the stated cause, or else a reason for the advice that says what goes wrong."""
     is_failure = any(parts.having("problem", "symptom"))
+    is_article = len(parts.outline.headings) > 4
     for part in parts.having("cause", "reason"):
         text = gist(part.content, lead_ins=False)
-        # "Why" is as often praise of the fix, or the aim of a choice.
-        is_own = not part.level and (is_failure or not parts.outline.headings)
-        is_cause = is_own if normal(part.label) == "why" else part.role == "cause"
-        is_cause = is_cause or (is_own and is_failure) or bool(_GOES_WRONG.search(text))
+        is_cause = part.role == "cause" and normal(part.label) != "why"
+        if not is_cause and (part.level or not is_article):
+            # "Why" is as often praise of the fix, or the aim of a choice.
+            is_own = part.role == "cause" and not part.level and is_failure
+            is_cause = is_own or bool(_GOES_WRONG.search(text)) or not is_english(text)
         is_whole = len(text.split()) > 1 or not text.isascii()
-        if (is_cause or not is_english(text)) and is_whole and not _BOOKKEEPING.match(text):
+        if is_cause and is_whole and not _BOOKKEEPING.match(text):
             return text
     said = sentences(parts.gist("problem"))
     return shorten(next(filter(_BECAUSE.search, said), ""), GIST_LENGTH)
@@ -200,7 +211,8 @@ def _passages(outline: Outline, labelled: bool) -> Iterator[_Passage]:
     unwanted = {
         line
         for part in Parts(outline).all
-        if part.role in _NO_ADVICE and (part.level or part.role not in _FIELDS)
+        if (part.role in _NO_ADVICE and (part.level or part.role not in _FIELDS))
+        or (part.role == "problem" and part.level and is_field_name(part.label))
         for line in range(part.start, part.end)
     }
     blocks = [block for block in outline.blocks if block.start not in unwanted]
@@ -273,7 +285,7 @@ def _by_label(text: str) -> list[str]:
 def _unlabelled(text: str) -> str:
     first, _, rest = text.partition("\n")
     found = label_of(first)
-    is_field = found and role_of(found[0]) and len(found[0].split()) <= 2
+    is_field = found and role_of(found[0]) and len(found[0].split()) <= 3
     return f"{found[1]}\n{rest}".strip() if found and is_field else text
 
 

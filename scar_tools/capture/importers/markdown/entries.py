@@ -19,6 +19,7 @@ from scar_tools.capture.importers.markdown.headings import (
 from scar_tools.capture.importers.markdown.parts import Parts, label_of
 from scar_tools.capture.importers.markdown.prose import (
     date_in,
+    gist,
     is_link,
     is_placeholder,
     plain,
@@ -103,39 +104,57 @@ def is_entry(heading: str, content: Outline, *, shaped: bool = False) -> bool:
     lead, sections = content.split()
     if not sections:
         return _is_one_passage(name, content)
-    if any(is_story(section.content) for section in sections):
+    if not name or stories_in(content):
         return False
-    steps = (is_imperative(plain(section.heading), sure=True) for section in sections)
-    is_filed = any(Parts(lead).having("date", *TROUBLE, *ADVICE)) and _is_one_passage(name, lead)
-    return is_filed or (names_a_fault(name) and all(steps))
+    inner = [one for one in sections if not is_field_name(one.heading)]
+    titled = sum(stands_alone(without_date(plain(one.heading)), one.content) for one in inner)
+    steps = (is_imperative(plain(one.heading), sure=True) for one in sections)
+    if (names_a_fault(name) and all(steps)) or not any(gist(one.content) for one in sections):
+        return True
+    if any(Parts(lead).having("date", *TROUBLE, *ADVICE)):
+        return _is_one_passage(name, lead)
+    return _is_title(name) and titled * 2 < len(sections)
+
+
+def stands_alone(name: str, content: Outline) -> bool:
+    """Whether it has a title of its own, rather than a topic for a heading, or else parts."""
+    is_heading = name and not content.text.startswith("**")
+    return len(normal(name if is_heading else content.text).split()) > 3 or is_story(content)
+
+
+def _is_title(name: str) -> bool:
+    """Whether a heading says one thing, rather than naming a topic or a collection."""
+    return len(normal(name).split()) > 4 and not COLLECTION.search(name)
 
 
 def _is_one_passage(name: str, content: Outline) -> bool:
     """Whether text without headings is one entry, rather than a list of them."""
     blocks = _text_blocks(content)
-    listed = [block for block in blocks if block.kind in ("item", "row") and not block.level]
-    prose = [block for block in blocks if block.kind not in ("item", "row")]
     is_group = not name or COLLECTION.search(name)
-    is_sentence = len(name.partition("(")[0].split()) > 4
-    if not is_group and is_sentence and strength(name, is_title=True) == STATED:
+    columns = (name for block in blocks if block.level for name in block.texts)
+    kinds = ("item", "row") if is_group or any(map(role_of, columns)) else ("item",)
+    listed = [block for block in blocks if block.kind in kinds and not block.level]
+    prose = [block for block in blocks if block.kind not in kinds]
+    if _is_title(name) and strength(name, is_title=True) == STATED:
         return True
     if sum(map(_is_long_item, listed)) > max(2, len(blocks) / 2):
         return False
     if fields := _told(blocks):
         recur = len(set(fields)) < len(fields) if is_group else fields.count(fields[0]) > 1
         return not recur or len(set(fields)) == 1 < len(blocks) - len(fields)
-    is_table = not prose and bool(listed) and listed[0].kind == "row"
-    if "checklist" in name.lower() or (names_a_fault(name) and not (is_group or is_table)):
-        return True
-    if not blocks or (is_group and not is_sentence) or (not prose and all(map(_is_links, listed))):
+    if not prose and (all(map(_is_links, listed)) or listed[0].kind == "row"):
         return False
-    if not listed or len(prose) > 1 or any(len(block.text) > 160 for block in prose):
+    if is_group:
+        is_sentence = len(normal(name).split()) > 4
+        return is_sentence and len(prose) >= len(listed)
+    if "checklist" in name.lower() or names_a_fault(name) or len(prose) > 1:
         return True
-    titled = (_BOLD_LEAD.match(b.text) or date_in(b.text[:14]) for b in listed)
-    labelled = not is_group and is_sentence and label_of(listed[0].text)
-    if (all(titled) and not labelled) or len(listed) > 8 or is_table:
+    whole = [b for b in listed if len(b.text) > 120 or advises(b.text) or date_in(b.text[:14])]
+    if len(whole) * 2 <= len(listed) or any(len(block.text) > 160 for block in prose):
+        return True
+    if len(listed) > 8 or all(_BOLD_LEAD.match(b.text) and not label_of(b.text) for b in listed):
         return False
-    return bool(prose) or is_sentence or re.search(r"\d", name) is not None
+    return bool(prose) or _is_title(name) or re.search(r"\d|:$", name) is not None
 
 
 def has_parts(content: Outline, *, mostly: bool = False) -> bool:
@@ -197,6 +216,8 @@ def _pieces(content: Outline, *, introduces: bool) -> Iterator[RawEntry | Skip]:
         if head.kind == "row":
             columns = head.texts if head.level else columns
             yield from [] if head.level else _row(columns, head.texts)
+        elif introduces and set(map(role_of, _told(run))) == {"summary"}:
+            yield left
         elif _fields(run)[0] and _told(run) and not text.rstrip().endswith(":"):
             yield RawEntry("", Outline(text if len(run) > 1 else _unlisted(text)))
         elif head.kind == "item":
@@ -301,6 +322,6 @@ def _row(columns: tuple[str, ...], cells: tuple[str, ...]) -> Iterator[RawEntry]
     if not title and roles <= _NO_PART:
         title = max((cell for _, cell in named), key=len)
     if not title and roles.isdisjoint((*ADVICE, "summary", "problem")):
-        title = next((cell for _, cell in named if not cell.isdigit() and not date_in(cell)), "")
+        title = next((cell for _, cell in named if not re.fullmatch(r"\S*\d\W*", cell)), "")
     lines = [f"**{name}:** {cell}" if name else cell for name, cell in named]
     yield RawEntry(title_from(title), Outline("\n\n".join(lines)))

@@ -55,10 +55,10 @@ _WORDS = {
     "fix": "(suggested |working |actual )?(fix|fixes|solutions?)|resolution|remediation"
     "|how (we|it was) (fixed|resolved)"
     "|mitigations?|recovery|work ?arounds?|remedy|answer$"
-    "|correction|actions? taken|lösung|korrektur|behebung"
-    "|solución|solução|résolution|解决|解決|解法|修复|修復|修正|対策|対応$|緩和策|復旧(?![日時])|해결|조치|решение",
+    "|correct$|correction|actions? taken|lösung|korrektur|behebung"
+    "|solución|solução|résolution|解决|解決|解法|修复|修復|修正|[対对對]策|対応$|緩和策|復旧(?![日時])|해결|조치|решение",
     "problem": "problems?|problème|problema|what (happened|went wrong)|issue$|mistakes?|errors?$"
-    "|forbidden$|anti ?pattern$|gotcha$|pitfall$|trap$"
+    "|wrong$|forbidden$|anti ?pattern$|gotcha$|pitfall$|trap$"
     "|failure( mode)?$|bug$|incident$|fehler|was ist passiert|erreur|问题|問題|错误|錯誤|情况|情況"
     "|坑$|事象|문제|проблема|ошибка",
     "summary": "(executive |incident |issue )?(summary|overview|description)|tl;?dr|abstract"
@@ -91,9 +91,7 @@ _TOPICAL = {
     role: _WORDS[role]
     for role in ("cause", "timeline", "symptom", "follow-up", "prevention", "lesson", "fix")
 } | {"rule": "rule|guidance|advice|recommendations?|规则|規則", "summary": "summary"}
-_PHRASE_END = (
-    r"(?=$|[,/]| (?:and|&|/|of|from|analysis|plan|steps|learn\w+|applied)\b)|(?<=[\u3040-\u9fff])"
-)
+_PHRASE_END = r"(?=$|[,/]| (?:and|&|/|of|from|analysis|plan|strateg\w+|steps|learn\w+|applied)\b)|(?<=[\u3040-\u9fff])"
 # Other nouns also end the titles of entries, such as "Timezone problem", unless only these precede.
 _QUALIFIERS = re.compile(
     r"^((\w+(ed|al|ly|ble|ary)|most|common|main|immediate|quick|future|further|long|short"
