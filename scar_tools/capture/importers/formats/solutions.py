@@ -73,7 +73,7 @@ def _mechanism(file: Document) -> str:
     for key in ("root_cause_detail", "root_cause", "reason"):
         if len(stated := file.first(key)) > 12 and not re.fullmatch(r"[\w,/-]+", stated, re.A):
             return shorten(stated, GIST_LENGTH)
-    return actions.mechanism_of(file.parts)
+    return actions.mechanism_of(file.parts, explains=True)
 
 
 def _action(file: Document) -> str:

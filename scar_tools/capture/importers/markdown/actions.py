@@ -31,6 +31,7 @@ from scar_tools.text.outline import Block, Outline
 _FIELDS = ("date", "tags", "topic")
 # An imperative in one of these parts is a step that failed, reproduces the fault or is to be read.
 _NO_ADVICE = ("tried", "praise", "timeline", "symptom", "when", "aside", *_FIELDS)
+_STORY = ("context", *TROUBLE, *_NO_ADVICE)
 _ENOUGH = 160
 _LONGEST_CODE = 160
 _POINTS_AHEAD = re.compile(
@@ -96,7 +97,8 @@ def unlabelled_advice(title: str, parts: Parts) -> str:
     # An entry in another language that has no parts is taken at its word.
     bare = not is_english(content.text) and not any(part.role for part in parts.all)
     # What stands above an article's sections is about the article.
-    inner = [one.content for one in content.split()[1]] if len(content.headings) > 3 else [content]
+    sections = sorted(content.split()[1], key=lambda one: role_of(one.heading) in _STORY)
+    inner = [one.content for one in sections] if len(content.headings) > 3 else [content]
     if stated := titled_advice(title, content) or advice_in(inner, labelled=bare):
         return stated
     passages = list(_passages(content, False))
@@ -127,16 +129,19 @@ def _closing_code(content: Outline) -> str:
     return "".join(_source(content, block) for block in last if block.kind == "code")
 
 
-def mechanism_of(parts: Parts) -> str:
-    """Return the stated cause, or else a reason for the advice that says what goes wrong."""
+def mechanism_of(parts: Parts, *, explains: bool = False) -> str:
+    """Return the stated cause, or else a reason for the advice that says what goes wrong.
+
+    `explains` says that the format gives its reasons in a section, as in "Why this works".
+    """
     is_failure = any(parts.having("problem", "symptom"))
-    is_article = len(parts.outline.headings) > 4
+    is_article = len(parts.outline.headings) > 4  # its labels belong to single passages
     for part in parts.having("cause", "reason"):
         text = gist(part.content, lead_ins=False)
-        is_cause = part.role == "cause" and normal(part.label) != "why"
-        if not is_cause and (part.level or not is_article):
-            # "Why" is as often praise of the fix, or the aim of a choice.
-            is_own = part.role == "cause" and not part.level and is_failure
+        is_why = normal(part.label) == "why"  # as often praise of the fix, or the aim of a choice
+        is_cause = part.role == "cause" and not is_why
+        if not is_cause and ((explains or is_why) if part.level else not is_article):
+            is_own = is_why and is_failure and not part.level
             is_cause = is_own or bool(_GOES_WRONG.search(text)) or not is_english(text)
         is_whole = len(text.split()) > 1 or not text.isascii()
         if is_cause and is_whole and not _BOOKKEEPING.match(text):

@@ -21,7 +21,7 @@ _WORDS = {
     "tags": "tags?$|keywords?$|schlagworte|标签|標籤|タグ",
     "topic": "category$|area$|topic$|kategorie$|分类$|分類$|カテゴリー?$",
     "aside": "related|see also|references?$|links$|resources$|further reading|verification$"
-    "|(steps )?to reproduce|repro(duction)?( steps)?$|metadata$|files (changed|modified)",
+    "|(steps )?to reproduce|repro(duction)?( steps)?$|metadata$|files( \\w+ed)?$",
     "timeline": "timeline|chronolog\\w*|sequence of events|zeitlicher ablauf|zeitleiste"
     "|cronolog\\w*"
     "|linha do tempo|タイムライン|時系列|経緯|时间线|時間線|時間軸|타임라인|хронология",
@@ -50,7 +50,7 @@ _WORDS = {
     "lesson": "(key )?(lessons?|learnings?|takeaways?)|what we learn\\w+|learned|lehren?"
     "|lektion\\w*"
     "|erkenntnisse|leçons?|lecci\\w+|liç\\w+|教训|教訓|经验|經驗|学び|교훈|배운 점|урок\\w*|выводы",
-    "prevention": "prevent\\w*|how to (avoid|prevent)|vermeidung|prévention|prevención"
+    "prevention": "prevent\\w*|guardrails?$|safeguards?$|how to (avoid|prevent)|vermeidung|prévention|prevención"
     "|预防|預防|予防|예방",
     "fix": "(suggested |working |actual )?(fix|fixes|solutions?)|resolution|remediation"
     "|how (we|it was) (fixed|resolved)"
