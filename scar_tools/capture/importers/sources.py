@@ -1,7 +1,6 @@
 """Telling which files under a path are inputs, and which format each is in."""
 
 import os
-import posixpath
 import re
 from collections import Counter
 from collections.abc import Collection
@@ -69,9 +68,9 @@ def find(
     inputs = (f for f in every if chosen.get(f) or not is_repository or _is_document(f))
     # Beside other files of lessons, a README only describes them.
     lessons = [file for file, format in chosen.items() if format is BY_NAME["lessons-md"]]
-    folders = Counter(posixpath.dirname(file.path) for file in lessons)
-    for file in lessons:
-        if _INDEX.fullmatch(stem(file.path)) and folders[posixpath.dirname(file.path)] > 1:
+    for file in (file for file in lessons if _INDEX.fullmatch(stem(file.path))):
+        folder = file.path[: file.path.rfind("/") + 1]
+        if any(other != file and other.path.startswith(folder) for other in lessons):
             detected[file] = None
     return [_source(file, chosen.get(file), detected.get(file), forced, above) for file in inputs]
 

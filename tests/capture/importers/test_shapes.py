@@ -90,12 +90,13 @@ def test_topics_that_differ_in_spelling_are_one():
     assert list(map(topics.of, given)) == ["optimization", "ui-behavior", "performance"]
 
 
-def test_an_article_gives_its_stories_and_keeps_the_rest_whole():
-    stories = LOG.replace("## ", "### ")
-    text = f"# Signing in\n\n## Tools\n\n- A proxy\n- A queue\n\n## Snags\n\n{stories}"
-    found = lessons_md.read(text, "lessons-learned/signing-in.md")
-    assert titles(found) == ["Signing in", "Slow login", "Lost mail"]
-    assert "- A queue" in found[0].lesson.body and "stale key" not in found[0].lesson.body
+def test_an_article_stays_whole_unless_it_is_mostly_entries():
+    snags = "## Snags\n\n" + LOG.replace("## ", "### ")
+    design = "## Design\n\n### Proxy\n\n" + "It stands before the queue. " * 20
+    found = lessons_md.read(f"# Signing in\n\n{design}\n\n{snags}", "lessons-learned/in.md")
+    assert titles(found) == ["Signing in"] and "stale key" in found[0].lesson.body
+    found = lessons_md.read(f"# Signing in\n\n{snags}", "lessons-learned/in.md")
+    assert titles(found) == ["Slow login", "Lost mail"]
 
 
 def test_a_bullet_that_stands_for_another_file_is_no_lesson():

@@ -51,7 +51,8 @@ NAMES = (
 _NAMED = re.compile(rf"(?<![a-z])(?:{NAMES})(?![-_ ](?:researcher|agent|skill))", re.IGNORECASE)
 _PLURAL = re.compile(rf"(?:{NAMES})\w*(?:[-_ ]learn\w+)?[\W\d]*$", re.IGNORECASE)
 _FOLDER = re.compile(
-    r"(?:^|/)(?:\.?learnings|lessons([-_ ]learn(?:ed|t))?|known[-_]issues|troubleshooting|gotchas)/",
+    r"(?:^|/)(?:\.?learnings|lessons([-_ ]learn(?:ed|t))?"
+    r"|known[-_]issues|troubleshooting|gotchas)/",
     re.IGNORECASE,
 )
 _NUMBER = re.compile(
@@ -127,15 +128,11 @@ def _cut(file: Document, path: str) -> list[RawEntry | Skip]:
     name = unslug(name or stem(path))
     date = date_in(file.first("date", "created"), stem(path))
     is_article = _FOLDER.search(path) and stem(path).upper() != "ERRORS" and without_date(name)
-    if is_article and _has_one_subject(name, outline, path):
-        stories, rest = entries.stories_in(outline), outline.text
-        for story in [] if entries.has_parts(outline) else stories:
-            rest = rest.replace(story.content.text, "", 1)
-        if rest == outline.text or any(gist(one.content) for one in Outline(rest).split()[1]):
-            told = [RawEntry(plain(one.heading), one.content, date) for one in stories]
-            whole = RawEntry(name, Outline(file.with_header(rest)), date)
-            return [whole] if rest == outline.text else [whole, *told]
-    elif entries.has_parts(outline, mostly=True):
+    if (
+        _has_one_subject(name, outline, path)
+        if is_article
+        else entries.has_parts(outline, mostly=True)
+    ):
         return [RawEntry(name, Outline(file.with_header(outline.text)), date)]
     if lead.text == "" and _is_introduction(outline):
         return [Skip("", "only a title and its introduction")]
@@ -153,19 +150,26 @@ def _is_introduction(outline: Outline) -> bool:
 
 def _has_one_subject(name: str, outline: Outline, path: str) -> bool:
     """Whether a file in a folder of lessons is about one thing, and not a list of lessons."""
-    if sum(bool(date_in(one.text)) for one in outline.headings) > 1:
-        return entries.has_parts(outline)
-    headings = [one.heading for one in outline.split()[1] if not COLLECTION.search(one.heading)]
-    if any(is_field_name(one) and role_of(one) in (*TROUBLE, *ADVICE) for one in headings):
+    sections = outline.split()[1]
+    named = {role_of(one.heading) for one in sections if is_field_name(one.heading)}
+    if entries.has_parts(outline):
         return True
-    if any(_PLURAL.search(one) for one in (name, stem(path)) if len(unslug(one).split()) < 6):
+    if sum(bool(date_in(one.text)) for one in outline.headings) > 1:
         return False
-    if date_in(stem(path)) or len(name.split()) > 4:
+    if _share([one.content for one in entries.stories_in(outline)], outline) > 0.6:
+        return False
+    is_plural = any(_PLURAL.search(n) for n in (name, stem(path)) if len(unslug(n).split()) < 6)
+    if is_plural and ("summary" not in named or len(outline.headings) == len(sections)):
+        return False
+    if named & {"summary", *TROUBLE, *ADVICE} or date_in(stem(path)) or len(name.split()) > 4:
         return True
     cut = [one for one in entries.entries_in(RawEntry("", outline)) if isinstance(one, RawEntry)]
-    if len(cut) < (2 if any(one.name for one in cut) else 5):
-        return True
-    return sum(entries.stands_alone(one.name, one.content) for one in cut) * 3 <= len(cut) * 2
+    alone = [one.content for one in cut if entries.stands_alone(one.name, one.content)]
+    return len(alone) < (2 if any(one.name for one in cut) else 5) or _share(alone, outline) < 0.6
+
+
+def _share(pieces: list[Outline], whole: Outline) -> float:
+    return sum(len(piece.text) for piece in pieces) / max(1, len(whole.text))
 
 
 def _entry(piece: RawEntry | Skip, incidents: bool) -> Found:

@@ -140,7 +140,8 @@ def mechanism_of(parts: Parts, *, explains: bool = False) -> str:
         text = gist(part.content, lead_ins=False)
         is_why = normal(part.label) == "why"  # as often praise of the fix, or the aim of a choice
         is_cause = part.role == "cause" and not is_why
-        if not is_cause and ((explains or is_why) if part.level else not is_article):
+        is_told = is_why or explains or (not part.level and (is_failure or parts.text("context")))
+        if not is_cause and is_told and (part.level or not is_article):
             is_own = is_why and is_failure and not part.level
             is_cause = is_own or bool(_GOES_WRONG.search(text)) or not is_english(text)
         is_whole = len(text.split()) > 1 or not text.isascii()
@@ -158,12 +159,16 @@ def summary_of(parts: Parts) -> str:
 
 def _advice(passages: Iterable[_Passage], least: int, labelled: bool) -> str:
     kept: list[str] = []
-    introduced = False
+    introduced, previous = False, _END
     for passage, following in pairwise(chain(passages, [_END])):
         if introduced and passage.kind == "item":
             text = " ".join(passage.said)
         else:
             text, introduced = _advising(passage, least, labelled), False
+        # One terse item that reads as a command, in a list that describes, is a noun phrase.
+        if not kept and previous.kind == passage.kind == "item" and _is_terse(text):
+            text = text if following.kind == "item" and _advising(following, least, False) else ""
+        previous = passage
         if text.endswith((":", "：")):
             if following.kind == "item" and passage.kind != "item":
                 introduced = True
@@ -180,6 +185,11 @@ def _advice(passages: Iterable[_Passage], least: int, labelled: bool) -> str:
     text = _without_lead_in(text) if text.endswith((":", "：")) else text
     first = text.partition(" ")[0]
     return text[0].upper() + text[1:] if first.islower() and is_imperative(text) else text
+
+
+def _is_terse(text: str) -> bool:
+    marked = re.search(r"(?i)\b(always|never|not|must|should|use|avoid|an?|the)\b|n't|[`.:]", text)
+    return text.isascii() and len(text.split()) < 8 and not marked
 
 
 def _advising(passage: _Passage, least: int, labelled: bool) -> str:

@@ -50,8 +50,8 @@ _WORDS = {
     "lesson": "(key )?(lessons?|learnings?|takeaways?)|what we learn\\w+|learned|lehren?"
     "|lektion\\w*"
     "|erkenntnisse|leçons?|lecci\\w+|liç\\w+|教训|教訓|经验|經驗|学び|교훈|배운 점|урок\\w*|выводы",
-    "prevention": "prevent\\w*|guardrails?$|safeguards?$|how to (avoid|prevent)|vermeidung|prévention|prevención"
-    "|预防|預防|予防|예방",
+    "prevention": "prevent\\w*|guardrails?$|safeguards?$|how to (avoid|prevent)"
+    "|vermeidung|prévention|prevención|预防|預防|予防|예방",
     "fix": "(suggested |working |actual )?(fix|fixes|solutions?)|resolution|remediation"
     "|how (we|it was) (fixed|resolved)"
     "|mitigations?|recovery|work ?arounds?|remedy|answer$"
@@ -91,7 +91,10 @@ _TOPICAL = {
     role: _WORDS[role]
     for role in ("cause", "timeline", "symptom", "follow-up", "prevention", "lesson", "fix")
 } | {"rule": "rule|guidance|advice|recommendations?|规则|規則", "summary": "summary"}
-_PHRASE_END = r"(?=$|[,/]| (?:and|&|/|of|from|analysis|plan|strateg\w+|steps|learn\w+|applied)\b)|(?<=[\u3040-\u9fff])"
+_PHRASE_END = (
+    r"(?=$|[,/]| (?:and|&|/|of|from|analysis|plan|strateg\w+|steps|learn\w+|applied)\b)"
+    r"|(?<=[\u3040-\u9fff])"
+)
 # Other nouns also end the titles of entries, such as "Timezone problem", unless only these precede.
 _QUALIFIERS = re.compile(
     r"^((\w+(ed|al|ly|ble|ary)|most|common|main|immediate|quick|future|further|long|short"

@@ -143,7 +143,8 @@ def gist(outline: Outline, *, lead_ins: bool = True) -> str:
         if text.endswith((":", "：")) and not (listing and block.kind != "item"):
             *whole, last = sentences(text)
             lead_in = lead_in or (last[:-1] if lead_ins else "")
-            text = " ".join([*whole, last[:-1]] if len(last) > 45 else whole)
+            is_title = not kept and block.text.endswith(":**") and len(last.split()) > 2
+            text = " ".join([*whole, last[:-1]] if len(last) > 45 or is_title else whole)
         if _has_content(text) and not _POINTER.fullmatch(text):
             kept.append(text)
         size = sum(map(len, kept))
