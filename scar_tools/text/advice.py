@@ -77,7 +77,7 @@ _NOT_VERBS = (
 _MODAL = re.compile(
     r"\b(?:must|should|shall|ought to)(?:n't| not| never)?\b(?! (?:\w+ly )?have (?:\w+ed|been)\b)"
     r"(?! (?:now )?(?:see|show|work|output|print|look(?! into))\b)"
-    r"|\b(?:we|you)(?:'ll)? (?:\w+ )?(?:need|have to)\b|\b(?:needs?|ha(?:ve|s)) to be\b"
+    r"|\b(?:we|you)(?:'ll)? (?:\w+ )?(?:need|have to)\b|\bneeds? to be\b|\bha(?:ve|s) to (?!do)"
     r"|\bmake sure\b"
     r"|\b(?:fix|solution|workaround|rule|remedy|approach|pattern|way|answer) is(?: \w+ly)? to\b"
     r"|\bis (?:better|best|safer|safest|recommended|important|essential) (?:not )?to\b"
@@ -194,7 +194,7 @@ def _commands(words: list[str], sure: bool) -> bool:
     if verb in _TAKE_A_CLAUSE:
         return not _has_own_verb(rest, within=1)
     if verb in PLAIN or re.fullmatch(r"[a-z]{4,}(ize|[ilmrt]ise|ify)", verb):
-        return not _has_own_verb(rest, within=2, plurals=True) and rest[0] not in ("case", "cases")
+        return not _has_own_verb(rest, 2 + sure, plurals=True) and rest[0] not in ("case", "cases")
     if verb not in AMBIGUOUS:
         known = verb in _NOT_VERBS or _is_inflected(verb) or not verb.isalpha() or len(verb) < 3
         return not known and rest[0] in _DETERMINERS - {"no", "one"} and not _has_own_verb(rest[1:])
@@ -296,4 +296,5 @@ def _is_history(clause: str) -> bool:
     opens = re.match(r"\W*(?:[Ww]e |I )?[A-Za-z]+[^e\W]ed (?:the|an?|to|X_)\b", clause)
     earlier = past and modal and past.start() < modal.start() and not _CONDITION.match(clause)
     explains = re.match(r"(?:This|That|It) is because\b", clause)
-    return bool(opens or earlier or explains)
+    describes = re.search(r"\b(?:is|was) (?:what|how|where) (?:\S+ ){1,2}should\b", clause)
+    return bool(opens or earlier or explains or describes)

@@ -82,6 +82,7 @@ def _lesson(title: str, date: str, parts: Parts) -> Lesson | None:
     # What went wrong is a list of complaints, so the action items come before it.
     plainly = [_without(p, "shortfall", "problem") for p in learned if p.role != "shortfall"]
     fixes = list(parts.having("prevention", "rule", "lesson", "fix"))
+    fixes = [part for part in fixes if part.level] or fixes  # a label belongs to some detail
     for read, shown, labelled in (
         (plainly, learned, False),
         ([*tasks, *plainly], [*learned, *tasks], True),

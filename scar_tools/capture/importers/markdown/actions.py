@@ -45,7 +45,7 @@ _POINTS_BACK = re.compile(
 )
 _PRONOUN = re.compile(r"(\S+ ){0,4}(it|them|this|that(?! \w+ \w)|these|those|instead)\b", re.I)
 _BOOKKEEPING = re.compile(
-    r"^\W*(see|read more|refer to|note that)\b|\b(see|as) (above|below)\W*$|^\W*[❌✗✘🚫]"
+    r"^\W*(see|read more|refer to|note that)\b|\b(see|as) (above|below)\W*$|^\W*[❌✗✘🚫]|^\*[^*]+\*$"
     r"|^\W*(bad|wrong|before|incorrect|example|error|output|expected)\W*:",
     re.IGNORECASE,
 )
@@ -58,6 +58,7 @@ _GOES_WRONG = re.compile(
     re.IGNORECASE,
 )
 _BECAUSE = re.compile(r"^(?!This is \w+(?<!ly) because).*\b(because|due to|caused by)\b")
+_FINDING = re.compile(r"(?i)^\W*(\w+ )?((root|real) cause|conclusion)\b\W*(:|was\b|is\b)")
 _NUMBERING = re.compile(r"^(?:(?:step )?\(?\d{1,2}[.):]|[✅✓✔⚠💡👉→]\ufe0f?)\s*", re.IGNORECASE)
 _SHELLS = ("sh", "bash", "shell", "zsh", "console", "powershell", "pwsh", "cmd")
 _TASK_COLUMN = re.compile(r"action|task|item|what|description|todo|アクション|内容|対策|措施", re.I)
@@ -137,7 +138,7 @@ def mechanism_of(parts: Parts, *, explains: bool = False) -> str:
     is_failure = any(parts.having("problem", "symptom"))
     is_article = len(parts.outline.headings) > 4  # its labels belong to single passages
     for part in parts.having("cause", "reason"):
-        text = gist(part.content, lead_ins=False)
+        text = gist(_from_finding(part.content), lead_ins=False)
         is_why = normal(part.label) == "why"  # as often praise of the fix, or the aim of a choice
         is_cause = part.role == "cause" and not is_why
         is_told = is_why or explains or (not part.level and (is_failure or parts.text("context")))
@@ -149,6 +150,12 @@ def mechanism_of(parts: Parts, *, explains: bool = False) -> str:
             return text
     said = sentences(parts.gist("problem"))
     return shorten(next(filter(_BECAUSE.search, said), ""), GIST_LENGTH)
+
+
+def _from_finding(cause: Outline) -> Outline:
+    """Return the section from the paragraph that names the cause, if evidence comes before it."""
+    named = (b for b in cause.blocks if b.kind == "paragraph" and _FINDING.search(b.text))
+    return next((cause.cut(block.start, len(cause.lines)) for block in named), cause)
 
 
 def summary_of(parts: Parts) -> str:
@@ -201,7 +208,9 @@ def _advising(passage: _Passage, least: int, labelled: bool) -> str:
         trusted = labelled and not passage.english and least == IMPLIED
         return " ".join(said) if trusted and passage.kind != "heading" else ""
     start = at[0]
-    leans_back = _PRONOUN.match(said[start]) or not passage.english
+    is_brief = labelled and sum(map(len, said[start:])) < _ENOUGH / 3
+    is_afterthought = is_brief and not re.search(r"\b(was|were|had)\b", said[start - 1])
+    leans_back = _PRONOUN.match(said[start]) or is_afterthought or not passage.english
     if start and leans_back and len(said[start - 1]) + len(said[start]) < GIST_LENGTH:
         start -= 1
     chosen = said[start : at[-1] + 1]

@@ -41,7 +41,8 @@ _APPARATUS = re.compile(
     r"|(lessons? )?index|((getting|need|get) (more |further )?(help|support)|support)"
     r"|still (stuck|having \w+|need help)|(how to )?report(ing)?( an?| new)* (issue|bug|problem)s?"
     r"|(additional |further |other |useful |related )(resources|reading|links|doc(s|umentation))"
-    r"|see also|references?|resources|related|legend|categories|statistics|how this works|next steps|change ?log|vorlage|plantilla"
+    r"|see also|references?|resources|related|legend|categories|statistics"
+    r"|how this works|next steps|change ?log|vorlage|plantilla"
     r"|(version|revision|document) history"
     r"|(条目|记录)?格式|模板|目录|目錄|目次|テンプレート|フォーマット|목차)\W*",
     re.IGNORECASE,

@@ -15,6 +15,7 @@ Header = dict[str, list[str]]
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _LONGEST = 64 * 1024
 _KEY = re.compile(r"""["']?([^\W\d][\w .-]{0,60}?)["']? ?:(?!//)(.*)""")
+_TOML = re.compile(r"\s*\+\+\+\n(.*?)\n\+\+\+\n", re.DOTALL)
 _NESTED_KEY = re.compile(r"[\w-]+:(\s|$)")
 _BLOCK_SCALAR = re.compile(r"[|>][+-]?\d?[+-]?(\s+#.*)?")
 _COMMENT = re.compile(r"(?:^(\S*)\s|\s\s)\s?#\s.*")
@@ -24,6 +25,9 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
 def split(text: str) -> tuple[Header, str]:
     """Return the frontmatter, with keys in lower snake case, and the body."""
     lines = text.lstrip("\n \t").split("\n")
+    if toml := _TOML.match(text):
+        pairs = re.sub(r"(?m)^([\w-]+) *= *", r"\1: ", toml[1])
+        return _read(pairs.split("\n")), text[toml.end() :]
     opened = lines[0].rstrip() == "---"
     first = 1 if opened else 0
     for end in range(first, len(lines)):
