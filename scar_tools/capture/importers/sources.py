@@ -27,6 +27,7 @@ _TEMPLATE = re.compile(
     re.IGNORECASE,
 )
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".adoc", ".asciidoc", ".org", ".wiki")
+_LESSONS = BY_NAME["lessons-md"]
 _HEAD = 64 * 1024
 A_TEMPLATE = "a template"
 _INDEX = re.compile(r"readme|_?index|summary|toc", re.IGNORECASE)
@@ -67,7 +68,7 @@ def find(
     # A repository's code and data are not worth reporting.
     inputs = (f for f in every if chosen.get(f) or not is_repository or _is_document(f))
     # Beside other files of lessons, a README only describes them.
-    lessons = [file for file, format in chosen.items() if format is BY_NAME["lessons-md"]]
+    lessons = [file for file, format in chosen.items() if format is _LESSONS]
     for file in (file for file in lessons if _INDEX.fullmatch(stem(file.path))):
         folder = file.path[: file.path.rfind("/") + 1]
         if any(other != file and other.path.startswith(folder) for other in lessons):
@@ -132,13 +133,15 @@ def _json_lines(file: File) -> Format | None:
 
 def _with_neighbours(detected: dict[File, Format | None], above: str) -> dict[File, Format | None]:
     """Give a file of no clear format the format of the tool whose folder it is in."""
-    homes = {(format, format.home(above + f.path)) for f, format in detected.items() if format}
+    homes = Counter((found, found.home(above + f.path)) for f, found in detected.items() if found)
+    folders = Counter(_LESSONS.home(above + file.path) for file in detected)
     chosen = dict(detected)
     for file, found in detected.items():
-        for format in FORMATS if found in (None, BY_NAME["lessons-md"]) else ():
+        for format in FORMATS if found in (None, _LESSONS) else ():
             home = format.home(above + file.path)
             only_its_own = format.folder.startswith(r"\.")
-            if home and _takes(format, file) and (only_its_own or (format, home) in homes):
+            least = max(2, folders[home] / 4) if format is _LESSONS else 1  # it may hold a course
+            if home and _takes(format, file) and (only_its_own or homes[format, home] >= least):
                 chosen[file] = format if only_its_own or not found else found
                 break
     return chosen

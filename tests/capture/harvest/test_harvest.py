@@ -287,3 +287,12 @@ def test_teach_takes_an_item_with_no_commit_and_refuses_an_unknown_key(repo):
     repo.scar("teach", key, *PARTS, code=0)
     (record,) = repo.records()
     assert "wrong people" in record.happened and repo.json("inbox")["items"] == []
+
+
+def test_a_first_run_counts_a_copied_commit_as_skipped_and_not_as_filed(repo, code):
+    for text in ("one\n", "two\n"):
+        code.clock = Code.clock + 3600
+        code.change('Revert "Cache prices"', text)
+    done = repo.json("harvest", "--repo", code.root, "--dry-run", code=0)
+    assert (len(done["created"]), done["unchanged"]) == (1, [])
+    assert [row["reason"] for row in done["skipped"]] == ["a copy of another commit"]

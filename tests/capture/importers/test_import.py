@@ -287,3 +287,13 @@ def test_no_text_breaks_a_reader_or_gives_an_entry_without_a_title(lines):
             assert (
                 (found.lesson or found.record).title if isinstance(found, Entry) else found.reason
             )
+
+
+def test_lessons_whose_source_is_now_one_entry_are_retired_with_a_word(repo, source):
+    items = "- Pin the locale in every script.\n- Quote each path that a user gives.\n"
+    bring(repo, source, {"lessons.md": items})
+    told = "## Scripts broke on the new build machines\n\nThey differ.\n\nIt took a day.\n\n"
+    warnings = bring(repo, source, {"lessons.md": told + items})["warnings"]
+    states = sorted(lesson.status for lesson in repo.brain().all_lessons())
+    assert states == ["active", "retired", "retired"]
+    assert ["retired" in warning["reason"] for warning in warnings] == [True, True]

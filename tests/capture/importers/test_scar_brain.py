@@ -133,3 +133,9 @@ def test_a_check_taught_in_one_project_blocks_in_fresh_clones_of_both(tmp_path):
         blocked = clone.git("commit", "-m", "More", check=False)
         assert blocked.code == 1
         assert "team/no-eval" in blocked.out + blocked.err
+
+
+def test_a_brains_licence_is_not_reported(repo, service):
+    shop = service("shop", 0)
+    shop.write("docs/license.md", "MIT\n")
+    assert repo.json("import", shop.root)["skipped"] == []

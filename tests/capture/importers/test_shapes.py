@@ -121,3 +121,73 @@ def test_a_label_that_introduces_steps_keeps_them():
     text = "## Mail\n\n**Rule:** When a client must edit it:\n\n1. Ship a default: a file.\n"
     (entry,) = lessons_md.read(text, "lessons.md")
     assert entry.lesson.action.endswith("Ship a default: a file.")
+
+
+def test_a_file_with_a_sentence_for_its_title_is_one_lesson_despite_dated_additions():
+    text = (
+        "# A green run on a stale build proves nothing\n\n## What happened (2026-01-02)\n\n"
+        "It passed.\n\n## The rules\n\n- Rebuild before the run.\n- Read the log.\n\n"
+        "## Again on 2026-02-03\n\nIt passed again.\n"
+    )
+    (entry,) = lessons_md.read(text, "docs/lessons/stale.md")
+    assert entry.lesson.action == "Rebuild before the run. Read the log."
+
+
+@pytest.mark.parametrize(
+    ("items", "count"),
+    [
+        (["**Name**: in lower case", "**Length**: 64 at most"], 1),
+        (["Pin the locale.", "Quote every path."], 2),
+    ],
+)
+def test_bullets_under_a_topic_are_entries_only_if_they_stand_alone(items, count):
+    text = "## Columns\n\n" + "".join(f"- {item}\n" for item in items)
+    assert len(titles(lessons_md.read(text, "lessons.md"))) == count
+
+
+def test_the_rows_of_an_index_are_reported_and_are_no_lessons():
+    text = f"| Case | Symptom |\n|---|---|\n| [1](#slow-login) | It is slow |\n\n{LOG}"
+    found = lessons_md.read(text, "lessons.md")
+    assert isinstance(found[0], Skip) and titles(found) == ["Slow login", "Lost mail"]
+
+
+@pytest.mark.parametrize(("failures", "lessons"), [(2, 5), (1, 1)])
+def test_a_folder_named_lessons_is_read_whole_if_enough_of_it_tells_of_failures(
+    repo, tmp_path, failures, lessons
+):
+    texts = ["## Cause\n\nA stale key.\n"] * failures + ["Keys expire.\n"] * (5 - failures)
+    files = {f"lessons/{n}.md": f"# Key {'abcde'[n]}\n\n{text}" for n, text in enumerate(texts)}
+    repo.scar("import", write(tmp_path / "in", files), code=0)
+    assert len(repo.brain().lessons) == lessons
+
+
+def test_toml_frontmatter_is_read():
+    text = '+++\ntitle = "Keys expire"\ndate = "2026-01-02"\n+++\n\n## Rule\n\nRenew the key.\n'
+    (entry,) = lessons_md.read(text, "learnings/a.md")
+    assert (entry.lesson.title, entry.lesson.created) == ("Keys expire", "2026-01-02")
+
+
+@pytest.mark.parametrize(
+    ("text", "mechanism"),
+    [
+        ("## Cause\n\nNo deploy was near.\n\nRoot cause: a full disk.", "Root cause: a full disk."),
+        ("## Rule\n\nUse one file.\n\n## Why it works\n\nNo reader can miss it.", ""),
+        ("**Decision:** Use one file.\n\n**Rationale:** It costs less.", ""),
+    ],
+)
+def test_a_mechanism_is_the_cause_and_not_evidence_or_praise(text, mechanism):
+    (entry,) = lessons_md.read(f"# One file holds all of the state\n\n{text}", "learnings/a.md")
+    assert entry.lesson.mechanism == mechanism
+
+
+@pytest.mark.parametrize(
+    ("text", "action"),
+    [
+        ("## Problem\n\n1. Trip the breaker.\n2. Reset it.\n\n## Fix\n\nIt has a delay.", ""),
+        ("## Lesson\n\n- The status is clear\n- Restart count visible\n- Logs are kept", ""),
+        ("## Lesson\n\nEach file has to live in one place.", "Each file has to live in one place."),
+    ],
+)
+def test_steps_of_the_failure_and_noun_phrases_are_no_advice(text, action):
+    (entry,) = lessons_md.read(f"# Breaker\n\n{text}", "learnings/2026-01-02-breaker.md")
+    assert entry.lesson.action == action

@@ -86,7 +86,7 @@ def detect(text: str, path: str) -> bool:
     roles = Counter(map(role_of, _PART_NAME.findall(file.body)))
     if _FOLDER.search(path):  # `lessons/` may hold a course
         is_told = roles["lesson"] + roles["rule"] and roles["problem"] + roles["symptom"]
-        return bool(is_told or roles["cause"] or roles["prevention"] or file.date())
+        return bool(is_told or roles["cause"] or roles["prevention"] or date_in(file.stem))
     told = min(roles["cause"], sum(roles[role] for role in ADVICE))
     titles = [one for one in re.findall(r"(?m)^#{2,3} (.+)", file.body) if not is_field_name(one)]
     return told > 1 and told * 2 >= len(titles) > 1
@@ -152,16 +152,19 @@ def _has_one_subject(name: str, outline: Outline, path: str) -> bool:
     """Whether a file in a folder of lessons is about one thing, and not a list of lessons."""
     sections = outline.split()[1]
     named = {role_of(one.heading) for one in sections if is_field_name(one.heading)}
+    is_titled = len(name.split()) > 4
+    stories = [one.content for one in entries.stories_in(outline)]
+    dated = [one.content for one in sections if date_in(one.heading)]
     if entries.has_parts(outline):
         return True
-    if sum(bool(date_in(one.text)) for one in outline.headings) > 1:
-        return False
-    if _share([one.content for one in entries.stories_in(outline)], outline) > 0.6:
+    if any(
+        len(some) > 1 + 2 * is_titled and _share(some, outline) > 0.6 for some in (stories, dated)
+    ):
         return False
     is_plural = any(_PLURAL.search(n) for n in (name, stem(path)) if len(unslug(n).split()) < 6)
     if is_plural and ("summary" not in named or len(outline.headings) == len(sections)):
         return False
-    if named & {"summary", *TROUBLE, *ADVICE} or date_in(stem(path)) or len(name.split()) > 4:
+    if named & {"summary", *TROUBLE, *ADVICE} or date_in(stem(path)) or is_titled:
         return True
     cut = [one for one in entries.entries_in(RawEntry("", outline)) if isinstance(one, RawEntry)]
     alone = [one.content for one in cut if entries.stands_alone(one.name, one.content)]

@@ -55,7 +55,7 @@ FORMATS = (
         postmortems.read,
         whole=True,
     ),
-    Format("lessons-md", PROSE, "", lessons_md.detect, lessons_md.read),
+    Format("lessons-md", PROSE, "lessons", lessons_md.detect, lessons_md.read),
     Format("decisions", MARKDOWN, decisions.FOLDER, decisions.detect, decisions.read, whole=True),
 )
 BY_NAME = {format.name: format for format in FORMATS}

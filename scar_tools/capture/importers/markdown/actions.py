@@ -45,8 +45,8 @@ _POINTS_BACK = re.compile(
 )
 _PRONOUN = re.compile(r"(\S+ ){0,4}(it|them|this|that(?! \w+ \w)|these|those|instead)\b", re.I)
 _BOOKKEEPING = re.compile(
-    r"^\W*(see|read more|refer to|note that)\b|\b(see|as) (above|below)\W*$|^\W*[❌✗✘🚫]|^\*[^*]+\*$"
-    r"|^\W*(bad|wrong|before|incorrect|example|error|output|expected)\W*:",
+    r"^\W*(see|read more|refer to|note that)\b|\b(see|as) (above|below)\W*$|^\W*[❌✗✘🚫]"
+    r"|^\W*(bad|wrong|before|incorrect|example|error|output|expected)\W*:|^\*[^*]+\*$",
     re.IGNORECASE,
 )
 _TICKET = re.compile(

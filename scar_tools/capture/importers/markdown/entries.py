@@ -133,7 +133,9 @@ def _is_one_passage(name: str, content: Outline) -> bool:
     blocks = _text_blocks(content)
     is_group = not name or COLLECTION.search(name)
     columns = (name for block in blocks if block.level for name in block.texts)
-    kinds = ("item", "row") if is_group or any(map(role_of, columns)) else ("item",)
+    rows = [advises(" ".join(block.texts[1:])) for block in blocks if block.kind == "row"]
+    are_entries = is_group or any(map(role_of, columns)) or sum(rows) * 2 > len(rows)
+    kinds = ("item", "row") if are_entries else ("item",)
     listed = [block for block in blocks if block.kind in kinds and not block.level]
     prose = [block for block in blocks if block.kind not in kinds]
     if _is_title(name) and strength(name, is_title=True) == STATED:
@@ -214,7 +216,9 @@ def _pieces(content: Outline, *, introduces: bool) -> Iterator[RawEntry | Skip]:
         head = run[0]
         text = "\n".join(content.lines[head.start : run[-1].end])
         left = Skip(title_from(head.text), "text around the entries")
-        if head.kind == "row":
+        if head.kind == "row" and is_link(head.text):  # of an index
+            yield left
+        elif head.kind == "row":
             columns = head.texts if head.level else columns
             yield from [] if head.level else _row(columns, head.texts)
         elif introduces and set(map(role_of, _told(run))) == {"summary"}:

@@ -56,7 +56,7 @@ _WORDS = {
     "|how (we|it was) (fixed|resolved)"
     "|mitigations?|recovery|work ?arounds?|remedy|answer$"
     "|correct$|correction|actions? taken|lösung|korrektur|behebung"
-    "|solución|solução|résolution|解决|解決|解法|修复|修復|修正|[対对對]策|対応$|緩和策|復旧(?![日時])|해결|조치|решение",
+    "|solución|solução|résolution|处置|解决|解決|解法|修复|修復|修正|[対对對]策|対応$|緩和策|復旧(?![日時])|해결|조치|решение",
     "problem": "problems?|problème|problema|what (happened|went wrong)|issue$|mistakes?|errors?$"
     "|wrong$|forbidden$|anti ?pattern$|gotcha$|pitfall$|trap$"
     "|failure( mode)?$|bug$|incident$|fehler|was ist passiert|erreur|问题|問題|错误|錯誤|情况|情況"
