@@ -19,7 +19,7 @@ _SENTENCE_END = re.compile(
 _QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|(?<!\w)'[^']*'(?!\w)")
 _ASIDE = re.compile(r" ?\([^()]*\)| — [^—]*,[^—]* —(?= (?:and|or|but|is|are) )")
 _WORD = re.compile(r"[\w@/$-][\w'./@$=<>-]*(?<![.'])|[,:;=]")
-_CLAUSE = re.compile(r": |; | ?[—–→] ?| -+>? |,? so |, (?:then|and then|instead|but) ")
+_CLAUSE = re.compile(r": |; | ?— ?| [–→] | -+>? |,? so |, (?:then|and then|instead|but) ")
 _CONDITION = re.compile(
     r"(when(ever)?|if|before|after|for|in|on|to|once|while|unless|until|where(ver)?|during|as|at"
     r"|with(out)?|instead of|rather than|because|since|from|under|inside|any ?time|e\w+ time)\b",
@@ -93,7 +93,7 @@ _BARE_COMMAND = re.compile(
     re.IGNORECASE,
 )
 _REQUIRES = re.compile(
-    r"(?<!not )(?<!n't )(?<!longer )(?<!no )\b(?:requires? (?!no\b)\w+|needs? (?!no\b)\w+"
+    r"(?<!not )(?<!n't )(?<!longer )\b(?:(?:requires?|needs?) \w+"
     r"|(?:is|are) (?:required|mandatory|forbidden|preferred|recommended)"
     r"|belongs? (?:in|to)|you can)\b",
     re.IGNORECASE,
@@ -162,7 +162,8 @@ def strength(sentence: str, *, english: bool = True, is_title: bool = False) -> 
     present = [clause for clause in (first, *later) if not _is_history(clause)]
     if any(_MODAL.search(clause) for clause in present):
         return STATED
-    return IMPLIED if any(_REQUIRES.search(clause) for clause in present) else NONE
+    required = (_REQUIRES.search(re.split(r"\b[Nn]o ", clause)[0]) for clause in present)
+    return IMPLIED if any(required) else NONE
 
 
 def is_imperative(clause: str, *, sure: bool = False) -> bool:

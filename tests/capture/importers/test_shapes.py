@@ -191,3 +191,11 @@ def test_a_mechanism_is_the_cause_and_not_evidence_or_praise(text, mechanism):
 def test_steps_of_the_failure_and_noun_phrases_are_no_advice(text, action):
     (entry,) = lessons_md.read(f"# Breaker\n\n{text}", "learnings/2026-01-02-breaker.md")
     assert entry.lesson.action == action
+
+
+@pytest.mark.parametrize(
+    "text", ["Both proxy→target the same host.", "No migration of the table is required."]
+)
+def test_an_arrow_inside_a_name_and_a_denied_need_are_no_advice(text):
+    (entry,) = lessons_md.read(f"## Hosts\n\n**Fix:** {text}\n", "lessons.md")
+    assert entry.lesson.action == ""

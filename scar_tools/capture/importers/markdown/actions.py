@@ -36,7 +36,7 @@ _ENOUGH = 160
 _LONGEST_CODE = 160
 _POINTS_AHEAD = re.compile(
     r"\b(following|below|as follows|like (this|so)|for example|e\.g\.|such as|one of)\W*(\w+\W*)?$"
-    r"|\b(this|these)( \w+){0,2}\W*$|\b(with|to|using|via|by|run|use|add|as|in|from|is|try)\W*$"
+    r"|\b(this|these)( \w+){0,2}\W*$|\b(with|to|using|via|by|run|use|add|as|in|from|is|try|so)\W*$"
     r"|^\W*\w+ (to|in|into|with|as)\b",
     re.IGNORECASE,
 )
