@@ -45,6 +45,7 @@ def lines(repo, old, new, path="pay.py", **others):
     [
         ("", GUARD, ""),
         ("", GUARD, GUARD.replace("    ", "    # ", 1).replace("        raise", "    # raise")),
+        ("", GUARD, GUARD.replace("raise Overdrawn(order.id)", "pass")),
         (CUT, ROUNDED, CUT),
         (CUT, ROUNDED, ""),
         (CUT, ROUNDED, "    amount=int( amount*100 )  # quicker\n"),
@@ -62,7 +63,7 @@ def test_taking_a_fix_back_is_noticed_on_its_line(repo, before, after, now):
         file = ChangedFile("pay.py", {3: "    lock()"}, ["    lock()"])
         assert undoings(repo.brain(), [file], lambda _: (old, new))
     else:
-        assert lines(repo, old, new) == [5 if "# raise" in now else 3]
+        assert lines(repo, old, new) == [5 if "# raise" in now else 4 if "pass" in now else 3]
 
 
 @pytest.mark.parametrize(

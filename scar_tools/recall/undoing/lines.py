@@ -45,3 +45,7 @@ def distinctive(line: str) -> str:
         return ""
     words = re.findall(r"\w+", line[:_LONGEST].lower())
     return text if len(words) > 1 and not _STOCK.issuperset(words) else ""
+
+
+def names_in(words: Iterable[str]) -> set[str]:
+    return {word for word in words if word.lower() not in _STOCK and not word.isdigit()}
