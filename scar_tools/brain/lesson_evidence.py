@@ -151,7 +151,7 @@ class LessonHistory:
             if len(self.brain.cited(lesson)) > 1 or lesson.members:
                 paths = [record.path for record in self.records(lesson)]
                 keys["\0".join(paths)] = digest([files[path] for path in paths])
-        return self.brain.each("recurrence", self.policy.same_record, keys, self._count)
+        return self.brain.each("recurrence", self.policy.same_record, keys, self._count, spread)
 
     def _count(self, paths: str) -> int:
         from scar_tools.brain.evidence.score import independent

@@ -28,6 +28,7 @@ class BlobChange(NamedTuple):
     after: str
     mode: str  # after the commit
     old_path: str  # the same as `path`, unless the log was asked to find renames
+    old_mode: str
 
 
 class Commit(NamedTuple):
@@ -92,10 +93,12 @@ def pull_requests(git: Git) -> dict[str, str]:
     return {match[1] or match[2]: id for match, id in found if match}
 
 
-def commits_with_patches(git: Git, head: str, count: int) -> Iterator[Commit]:
+def last_commits(
+    git: Git, head: str, count: int, flags: Iterable[str] = CHANGE_FLAGS
+) -> Iterator[Commit]:
     """The last `count` commits up to `head` that are not merges, oldest first."""
     order = (f"--max-count={count}", "--no-merges", "--date-order", "--reverse")
-    return log(git, *order, *CHANGE_FLAGS, head, "--")
+    return log(git, *order, *flags, head, "--")
 
 
 def latest_ids(git: Git, count: int) -> list[str]:
@@ -186,7 +189,7 @@ def _commit(entry: bytes) -> Commit:
 def _blob_change(line: str) -> BlobChange:
     """From a line of `--raw`: two modes, two ids, a status, and one or two paths after tabs."""
     fields, *paths = line.rstrip("\n").split("\t")
-    _, mode, before, after, _ = fields.split(" ")
+    old_mode, mode, before, after, _ = fields.split(" ")
     if '"' in line:
         paths = [unquote(path.encode()).decode("utf-8", "replace") for path in paths]
-    return BlobChange(paths[-1], before, after, mode, paths[0])
+    return BlobChange(paths[-1], before, after, mode, paths[0], old_mode)

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from scar_tools.errors import ScarError
-from scar_tools.git.log import Commit, commits_with_patches
+from scar_tools.git.log import Commit, last_commits
 from scar_tools.git.repository import Git
 from scar_tools.progress import progress
 from scar_tools.recall.changes import of_commit
@@ -30,7 +30,7 @@ class Replay(NamedTuple):
 
 
 def _recent(git: Git, count: int) -> list[Commit]:
-    return list(commits_with_patches(git, head, count)) if (head := git.commit("HEAD")) else []
+    return list(last_commits(git, head, count)) if (head := git.commit("HEAD")) else []
 
 
 def replay(recaller: Recaller, count: int) -> Replay:

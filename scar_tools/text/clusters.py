@@ -10,12 +10,13 @@ import heapq
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
+from itertools import chain
 from typing import NamedTuple
 
 from scar_tools.text.similarity import vocabulary
 
 Text = str | Set[str]  # as written, or its `vocabulary`
-_Vector = dict[str, float]  # of unit length, rarest term first
+_Vector = dict[str, float]  # of unit length
 
 # Smoothing for the IDF, since a few texts say little about which words are rare.
 _PRIOR = 20
@@ -37,7 +38,8 @@ def best_matches(
     texts: Sequence[Text], among: Sequence[Text], threshold: float, limit: int = 1
 ) -> list[list[Neighbour]]:
     """For each of `texts`, the closest of `among` at or above `threshold`, best first."""
-    vectors = _vectors([*among, *texts])
+    sought = _terms(texts)
+    vectors = _vectors([*_terms(among), *sought], set(chain.from_iterable(sought)))
     index = _Index()
     for place in range(len(among)):
         index.add(place, vectors[place])
@@ -51,7 +53,7 @@ def clusters(texts: Sequence[Text], threshold: float) -> list[list[int]]:
     """
     index = _Index()
     groups: dict[int, list[int]] = {}
-    for place, vector in enumerate(_vectors(texts)):
+    for place, vector in enumerate(_vectors(_terms(texts))):
         if near := index.near(vector, threshold):
             groups[near[0].place].append(place)
         else:
@@ -60,17 +62,20 @@ def clusters(texts: Sequence[Text], threshold: float) -> list[list[int]]:
     return list(groups.values())
 
 
-def _vectors(texts: Iterable[Text]) -> list[_Vector]:
+def _terms(texts: Iterable[Text]) -> list[Set[str]]:
     filler = vocabulary(_FILLER)
-    sets = [(vocabulary(text) if isinstance(text, str) else text) - filler for text in texts]
-    counts = Counter(term for terms in sets for term in terms)
+    return [(vocabulary(text) if isinstance(text, str) else text) - filler for text in texts]
+
+
+def _vectors(sets: list[Set[str]], only: Set[str] | None = None) -> list[_Vector]:
+    """With `only`, the other terms count towards a vector's length, and are then left out."""
+    counts = Counter(chain.from_iterable(sets))
     weights = {t: 1 + math.log((len(sets) + _PRIOR) / (n + _PRIOR)) for t, n in counts.items()}
-    ranks = {t: rank for rank, t in enumerate(sorted(counts, key=lambda t: (counts[t], t)))}
+    squares = {term: weight * weight for term, weight in weights.items()}
     vectors = []
     for terms in sets:
-        ordered = sorted(terms, key=ranks.__getitem__)
-        length = math.hypot(*map(weights.__getitem__, ordered))
-        vectors.append({term: weights[term] / length for term in ordered})
+        length = math.sqrt(math.fsum(map(squares.__getitem__, terms)))
+        vectors.append({t: weights[t] / length for t in (terms if only is None else terms & only)})
     return vectors
 
 
@@ -97,7 +102,7 @@ class _Index:
         """Return the texts that could reach the threshold, given the weight of the unread terms."""
         partial: dict[int, float] = {}
         unread, budget = 1.0, _POSTINGS
-        for term, weight in vector.items():
+        for term, weight in sorted(vector.items(), key=lambda item: (-item[1], item[0])):
             if unread < (threshold * 0.7) ** 2:
                 break
             postings = self._postings.get(term, ())

@@ -34,6 +34,8 @@ class Saved(NamedTuple):
 
 def split_mark(data: bytes) -> tuple[bytes, str]:
     """Return the byte-order mark, which may be empty, and the encoding of what follows it."""
+    if data[:1] not in b"\0\xef\xfe\xff":  # as nearly every file starts
+        return b"", "utf-8"
     return next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", "utf-8"))
 
 

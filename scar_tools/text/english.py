@@ -13,7 +13,7 @@ def is_english(word: str) -> bool:
 
 def is_ordinary(word: str) -> bool:
     """Whether the word is in everyday use, as Target and Stripe are."""
-    return word.isascii() and _counts().get(word.lower(), 0) >= _ORDINARY
+    return word.isascii() and " " not in word and _counts().get(word.lower(), 0) >= _ORDINARY
 
 
 def is_common(word: str) -> bool:

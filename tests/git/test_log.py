@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from scar_tools.git.commits import merge_bases
-from scar_tools.git.log import commits_by_id, commits_since, commits_with_patches
+from scar_tools.git.log import commits_by_id, commits_since, last_commits
 from scar_tools.git.repository import Git, GitError
 from scar_tools.git.reverts import reverted_ids
 from tests.support import Repo
@@ -37,7 +37,7 @@ def test_history_is_read_in_every_layout(tmp_path, monkeypatch, layout):
     new, old = commits_since(git, 0)
     assert (new.id, new.paths, old.id, old.paths) == (second, [NAME], first, ["a.py"])
     assert (new.title, new.subject, new.body) == ("Second line", "Second", f"line\n\n{BODY}")
-    (patched,) = commits_with_patches(git, "HEAD", 1)
+    (patched,) = last_commits(git, "HEAD", 1)
     assert [(diff.path, diff.added()) for diff in patched.diffs] == [(NAME, {1: "two"})]
     assert patched.body == new.body
     assert list(commits_by_id(git, [first, "f" * len(first)])) == [old]
@@ -50,7 +50,7 @@ def test_a_revert_is_recognised_in_a_commit_with_a_patch(tmp_path, words):
     repo, _, second = two_commits(tmp_path / "code")
     repo.git("rm", "-q", "a.py")
     repo.commit(f"Undo\n\n{words} {second[:12]}.")
-    (commit,) = commits_with_patches(Git(str(repo.root)), "HEAD", 1)
+    (commit,) = last_commits(Git(str(repo.root)), "HEAD", 1)
     assert reverted_ids(commit) == [second[:12]]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 
 from scar_tools.brain.access.quotes import is_private_record
 from scar_tools.brain.brain import Brain
@@ -41,10 +42,12 @@ def mention_warnings(brain: Brain) -> Iterator[Finding]:
     if not public or not (ids := private_ids(brain)):
         return
 
+    id_of = cache(path_id)
+
     def candidates(path: str) -> tuple[str, ...]:
         facts = brain.lesson_files[path]
         words = [w for w in text_of(brain.read(path)).split() if "-" in w or ".md" in w]
-        names = Counter(map(path_id, re.findall(_NAME, " ".join(words))))
+        names = Counter(map(id_of, re.findall(_NAME, " ".join(words))))
         return tuple(names - Counter((*facts.records, *facts.related, *facts.members)))
 
     for path, names in brain.each("mentions", None, public, candidates, spread).items():

@@ -46,8 +46,9 @@ def _matching(signature: Signature) -> tuple[str, str, str]:
 def claim_callouts(sides: Sides, pair: Pair) -> Iterator[Finding]:
     """A finding if a lesson keeps confirmations that were given for other words."""
     old, new = pair.old, pair.new
-    count = sides.base.evidence(old.id).confirmations if old else 0
-    if old and new and count and not new.included and claim_changed(old, new):
+    if not (old and new and not new.included and claim_changed(old, new)):
+        return
+    if count := sides.base.evidence(old.id).confirmations:
         kept = plural(count, "confirmation")
         problem = f"`{new.id}` changes its title or action, and keeps {kept} of the old one"
         fix = "no promotion counts them; if it claims something else, teach a new lesson"

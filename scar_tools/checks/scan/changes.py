@@ -46,9 +46,9 @@ def versions(
     for diff in diffs:
         old_path, path = inside(git, diff.old_path), inside(git, diff.path)
         mode, old_blob, blob = diff.mode, diff.old_blob, diff.blob
-        if not (blob or old_blob):  # git names no content if it is unchanged
-            if _is_read_alike(scan, old_path, path):
-                continue
+        if blob == old_blob and _is_read_alike(scan, old_path, path):
+            continue
+        if not (blob or old_blob):  # a patch names no content if it is unchanged
             _, mode, blob = in_parent()[diff.old_path]
             old_blob = blob
         if mode.startswith("100"):

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from scar_tools.checks.scan.scanner import Scan
-from scar_tools.cores import in_processes
+from scar_tools.cores import in_processes, spread
 from scar_tools.progress import progress
 from scar_tools.text.signatures.files import FileHit, FileScanner
 from scar_tools.text.signatures.model import Edit
@@ -69,11 +69,11 @@ def scan_files(
 
 def _run(scan: Scan, tasks: list[_Task]) -> Iterator[Entry | None]:
     """ast-grep's binding holds Python's global lock, so threads would not help."""
-    parses = any(signature.kind == "ast" for signature in scan.signatures.values())
-    count = parses * sum(task.size for task in tasks) // _BYTES_FOR_A_PROCESS
+    count = sum(task.size for task in tasks) // _BYTES_FOR_A_PROCESS
     ids = scan.waivable.copy if count > 1 else lambda: scan.waivable  # a lambda is not pickled
     scanner = FileScanner(scan.signatures, ids, scan.needs)
-    return in_processes(partial(_scan, scanner), tasks, count)
+    compute = partial(_scan, scanner)
+    return in_processes(compute, tasks, count) if scanner.parses else spread(compute, tasks)
 
 
 def _scan(scanner: FileScanner, task: _Task) -> Entry | None:

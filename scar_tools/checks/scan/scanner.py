@@ -110,7 +110,7 @@ class Scan:
         self.needs = {name: row[1] for name, row in self._rows.items()}
         self._files = FileScanner(self.signatures, lambda: self.waivable, self.needs)
         self._matcher = self._files.matcher
-        self._skipped: list[Finding] = []
+        self._skipped: dict[str, Finding] = {}
 
     @cached_property
     def waivable(self) -> dict[str, str]:
@@ -170,7 +170,13 @@ class Scan:
 
     def skip(self, path: str, why: str) -> None:
         """Note a file that should have been scanned, and was not."""
-        self._skipped.append(Finding(path, 1, "scan.file-skipped", WARNING, f"not scanned: {why}"))
+        self._skipped[path] = Finding(path, 1, "scan.file-skipped", WARNING, f"not scanned: {why}")
+
+    @property
+    def gap_count(self) -> int:
+        """Rises whenever a file or a signature is skipped for the first time."""
+        files = len(self._skipped) + len(self._files.unread) + len(self._matcher.unparsed)
+        return files + len(self._matcher.broken)
 
     def gaps(self) -> list[Finding]:
         """Warnings for each file and signature that has been skipped so far."""
@@ -192,9 +198,8 @@ class Scan:
         for path, why in self._files.unread.items():
             problem = f"scanned only as plain text: {why}"
             gaps.append(Finding(path, 1, "scan.file-skipped", WARNING, problem))
-        return (
-            gaps + self._skipped + (held_back_warnings(brain) if Audience(brain).restricted else [])
-        )
+        gaps += self._skipped.values()
+        return gaps + (held_back_warnings(brain) if Audience(brain).restricted else [])
 
     def findings(self, hits: Iterable[Hit]) -> list[Finding]:
         return sorted({*(hit.finding() for hit in hits if not hit.waived), *self.gaps()})

@@ -3,8 +3,10 @@
 import os
 import stat
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from scar_tools.checks.scan.scanner import Hit, Scan
+from scar_tools.cores import spread
 from scar_tools.errors import ScarError
 from scar_tools.git.repository import BLOBS_AT_ONCE, Git, find_top
 from scar_tools.git.worktree import tracked_or_new
@@ -32,13 +34,18 @@ def scan_commit(scan: Scan, git: Git, commit: str) -> list[Hit]:
     """The hits in every file of a commit."""
     entries = git.committed(commit, [git.prefix] if git.prefix else [])
     files = ((e.path.removeprefix(git.prefix), e.oid) for e in entries if e.mode.startswith("100"))
-    wanted, hits = [(path, oid) for path, oid in files if scan.reads(path)], []
-    for start in range(0, len(wanted), BLOBS_AT_ONCE):
-        some = wanted[start : start + BLOBS_AT_ONCE]
-        git.read_ahead([oid for _, oid in some])
-        for path, oid in some:
-            hits += scan.text(path, blob_text(scan, path, git, oid))
-    return hits
+    wanted = [(path, oid) for path, oid in files if scan.reads(path)]
+    batches = [wanted[at : at + BLOBS_AT_ONCE] for at in range(0, len(wanted), BLOBS_AT_ONCE)]
+
+    def scanned(batch: list[tuple[str, str]]) -> tuple[list[Hit], bool]:
+        git.read_ahead([oid for _, oid in batch])
+        known = scan.gap_count
+        found = (scan.file(path, blob_text(scan, path, git, oid)) for path, oid in batch)
+        return scan.hits(chain.from_iterable(found)), scan.gap_count > known
+
+    # A gap that another process has met must be noted in this one.
+    results = zip(batches, spread(scanned, batches), strict=True)
+    return [h for batch, (hits, gap) in results for h in (scanned(batch)[0] if gap else hits)]
 
 
 def code_path(root: str, location: str) -> str:

@@ -53,6 +53,7 @@ class FileScanner:
     ) -> None:
         self.matcher = Matcher(signatures, needs)
         self.unread: dict[str, str] = {}  # by path, why a file's scripts could not be found
+        self.parses = any(signature.kind == "ast" for signature in signatures.values())
         self._signatures = signatures
         self._ids = ids or (lambda: {name: name for name in signatures})
 
@@ -71,7 +72,7 @@ class FileScanner:
     def _matches(self, path: str, source: Source) -> Iterator[SignatureMatch]:
         yield from self.matcher.by_regex(path, source.text)
         above = counted = 0
-        for named, text, start in source.scripts:
+        for named, text, start in source.scripts if self.parses else ():
             if named and not known_language(named):
                 if any(self._signatures[n].kind == "ast" for n in self.matcher.checks_on(path)):
                     self.unread[path] = "there is no grammar for its language"

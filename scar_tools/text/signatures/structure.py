@@ -42,6 +42,7 @@ EXTENSIONS = {
     "yaml": ("yml", "yaml"),
     "zig": ("zig",),
 }
+_LANGUAGES = {end: name for name, ends in reversed(EXTENSIONS.items()) for end in ends}
 _OTHER_NAMES = {"c#": "csharp", "golang": "go", "shell": "bash", "terraform": "hcl"}
 _SCRIPTS = ("javascript", "typescript", "tsx")
 # A syntax tree takes up to 300 bytes for each word or punctuation mark of its file.
@@ -52,7 +53,7 @@ METAVARIABLE = r"\$+[A-Z_][A-Z0-9_]*|\$\$\$"
 def known_language(name: str) -> str:
     """The language that a name or a file extension stands for. Empty if it has no grammar."""
     name = name.strip().lower()
-    return name if name in EXTENSIONS else _OTHER_NAMES.get(name) or _language_of(name)
+    return name if name in EXTENSIONS else _OTHER_NAMES.get(name) or _LANGUAGES.get(name, "")
 
 
 def language_named(name: str) -> str:
@@ -70,7 +71,7 @@ def grammar_for(path: str, signature: Signature, own: str = "") -> str:
     language, extension = language_named(signature.language), extension_of(path)
     if own == language or (not own and extension in EXTENSIONS[language]):
         return language
-    file_language = own or _language_of(extension)
+    file_language = own or _LANGUAGES.get(extension, "")
     if {file_language, language} == {"typescript", "tsx"}:
         return file_language
     if signature.paths and file_language in _SCRIPTS and language in _SCRIPTS:
@@ -87,10 +88,6 @@ def may_hold(path: str, language: str) -> bool:
     """Whether only its content can tell if a file has code in this language."""
     extension = extension_of(path)
     return extension in ("", NOTEBOOK) or (extension in PAGES and language in _SCRIPTS)
-
-
-def _language_of(extension: str) -> str:
-    return next((name for name, known in EXTENSIONS.items() if extension in known), "")
 
 
 def is_too_large(text: str) -> bool:
