@@ -12,6 +12,7 @@ from scar_tools.privacy.deflated import deflated_texts
 from scar_tools.text.decode import Undecodable, decode, decode_lossy, split_mark, unix_lines
 
 LARGEST = 128 << 20  # bytes that one file may unpack to, all levels together
+_RTF = b"{\\rtf"
 _DEEPEST = 4
 _WIDE = ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 _LEGACY = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "koi8-r", "mac-roman", "cp850")
@@ -34,7 +35,12 @@ def readings(data: bytes) -> Iterator[Reading]:
     return _Unpacker().read(data, 0)
 
 
-def is_pdf(data: bytes) -> bool:
+def is_document(data: bytes) -> bool:
+    """Whether it is a PDF or RTF. Either can be all ASCII, and yet not show its text."""
+    return _is_pdf(data) or data.startswith(_RTF)
+
+
+def _is_pdf(data: bytes) -> bool:
     return data[:1024].lstrip(b"\xef\xbb\xbf\0\t\n\r ").startswith(b"%PDF-")
 
 
@@ -72,11 +78,15 @@ class _Unpacker:
                 raise ScarError(f"this archive is nested over {_DEEPEST} deep, {_FIX}")
             for member in self._members(data):
                 yield from self.read(member, depth + 1)
-        elif is_pdf(data):
+        elif _is_pdf(data):
             yield from self._pdf(data, depth)
         else:
             if data.startswith(b"SQLite format 3\0") and depth < _DEEPEST:
                 yield from self._rows(data, depth)
+            elif data.startswith(_RTF):
+                from scar_tools.privacy.rtf import without_formatting
+
+                yield from _decoded(without_formatting(data))
             yield from self._plain(data)
 
     def _plain(self, data: bytes) -> Iterator[Reading]:

@@ -64,6 +64,10 @@ FILES = {
     "gzip within": lambda *w: NOISE + gzip.compress(sentence(*w).encode()),
     "bare, encoded": lambda *w: encoded(zlib.compress(quote(sentence(*w)).encode(), wbits=-15)),
     "zip, encoded": lambda *w: encoded(zipped(sentence(*w) * 5)),
+    "rich text": lambda a, b: rf"{{\rtf1 At {a[:2]}{{\b {a[2:]}}}\~{b}\par}}".encode(),
+    "rich text, escaped": lambda a, b: (
+        rf"{{\rtf1{{\uc0\u{ord(a[0])} }}\'{ord(a[1]):x}\u{ord(a[2])}\'3f{a[3:]} {b}}}".encode()
+    ),
     "stub of a PDF": lambda *w: f"%PDF-1.7\n{sentence(*w)}".encode(),
 }
 

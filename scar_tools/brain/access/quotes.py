@@ -13,9 +13,9 @@ from scar_tools.text.decode import Undecodable, decode
 
 def words_of(data: bytes) -> str:
     """The text of any file, including old encodings and archives. Raises ScarError."""
-    from scar_tools.privacy.extraction import is_pdf, readings
+    from scar_tools.privacy.extraction import is_document, readings
 
-    if not is_pdf(data):  # which can be all ASCII, and yet compressed
+    if not is_document(data):
         with contextlib.suppress(Undecodable):
             return decode(data)
     # As one line, so that a quotation which several decodings show is reported once.

@@ -31,7 +31,7 @@ from scar_tools.git.messages import kept_part, next_people
 from scar_tools.git.repository import Git, find_top
 from scar_tools.limits import SCANNED_BYTES, TooLarge, read_within
 from scar_tools.privacy.denylist import Term
-from scar_tools.privacy.extraction import is_pdf
+from scar_tools.privacy.extraction import is_document
 from scar_tools.privacy.scanner import CREDENTIALS, TERMS, Leak
 from scar_tools.text.decode import Undecodable, decode
 
@@ -196,7 +196,7 @@ class CodeLeakGate:
         for old in (diff.old_blob for diff in addition.diffs if diff.old_blob):
             with contextlib.suppress(lfs.NotRead):
                 olds.append(lfs.blob_content(self.git, old))
-        if is_pdf(new):
+        if is_document(new):
             return self._in_bytes(addition.path, new, olds, codes)
         try:
             added = only_new((decode(old).encode() for old in olds), decode(new).encode()).decode()
@@ -223,12 +223,14 @@ class CodeLeakGate:
 
 
 def _may_hide_content(addition: Addition, lines: dict[int, str]) -> bool:
-    """Whether added lines are of a Git LFS pointer, or of a PDF, which can be all ASCII."""
+    """Whether added lines are of a Git LFS pointer, or of a document that is all ASCII."""
     if addition.diffs[0].mode == "160000":
         return False
     text = "\n".join(["", *lines.values()])
-    starts = ("\n%PDF-", "\nstartxref", f"\n{lfs.OID_LINE}")
-    return addition.path.lower().endswith(".pdf") or any(start in text for start in starts)
+    starts = ("\n%PDF-", "\nstartxref", "\n{\\rtf", f"\n{lfs.OID_LINE}")
+    return addition.path.lower().endswith((".pdf", ".rtf")) or any(
+        start in text for start in starts
+    )
 
 
 def _has_hook(git: Git) -> bool:

@@ -17,7 +17,7 @@ from scar_tools.git.repository import Git, find_top
 from scar_tools.git.worktree import tracked_or_new
 from scar_tools.limits import SCANNED_BYTES, read_within
 from scar_tools.privacy.denylist import Term
-from scar_tools.privacy.extraction import is_pdf
+from scar_tools.privacy.extraction import is_document
 from scar_tools.privacy.markup import form_of
 from scar_tools.privacy.scanner import TERMS, Scanner
 from scar_tools.progress import progress
@@ -79,13 +79,13 @@ def _content(location: str, limit: int) -> bytes:
 
 
 def _plain_text(location: str) -> str | None:
-    """The text of a small file that reads the same among others. Pages and PDFs do not."""
+    """The text of a small file that reads the same among others. Pages and documents do not."""
     try:
         text = (data := _content(location, _SMALL_BYTES)).decode()
     except (OSError, ScarError, UnicodeDecodeError):
         return None
     is_page = "<" in text and form_of(text) == "page"
-    return None if is_page or "\0" in text or is_pdf(data) else text
+    return None if is_page or "\0" in text or is_document(data) else text
 
 
 def _brain_files(audience: Audience) -> Iterator[tuple[Occurrence, str]]:
