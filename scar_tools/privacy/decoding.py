@@ -26,7 +26,8 @@ _SHORTEST = 6
 _LONG = 16  # from here a run may be wrapped, or start with something that is not base64
 _INFLATED = 16 << 20
 _UNREADABLE = "[\x00-\x08\x0e-\x1a\x1c-\x1f\x7f-\x9f\ufffd]"
-_STRETCH = f"[^{_UNREADABLE[1:]}{{12,}}"
+_READABLE_RUN = 12
+_STRETCH = f"[^{_UNREADABLE[1:]}{{{_READABLE_RUN},}}"
 _BLOB_DEPTH = 3
 
 
@@ -79,7 +80,7 @@ def _from_base64(run: str) -> str:
         part = data[skip : len(data) - ((len(data) - skip) % 4 == 1)]
         texts.append(_readable(binascii.a2b_base64(part + b"==")))
     # A value too short to stand out may be one segment of a path or an identifier.
-    segments = re.split("[/_-]", run)
+    segments = run.replace("_", "/").replace("-", "/").split("/")
     for segment in segments if len(segments) > 1 else ():
         if _SHORTEST <= len(segment) <= _LONG and not (segment[1:].islower() and segment.isalpha()):
             texts.append(_from_base64(segment))
@@ -102,16 +103,18 @@ def _hex_blobs(text: str) -> Iterator[tuple[int, int, str]]:
 
 def _readable(data: bytes) -> str:
     """Return the data as text or, if it is binary, its long runs of text and what it deflates."""
-    if len(data) >= 8 and data[1::2].count(0) * 5 >= len(data) * 2:
+    if len(data) >= 8 and 0 in data and data[1::2].count(0) * 5 >= len(data) * 2:
         data = data.decode("utf-16-le", "replace").encode()
     text = data.decode("utf-8", "replace")
-    if not re.search(_UNREADABLE, text):
+    invalid = text.count("\ufffd")
+    if not (invalid or re.search(_UNREADABLE, text)):
         return text
-    if len(text) <= 12:
+    if len(text) <= _READABLE_RUN:
         return ""
-    found = deflated_texts(data, min(_INFLATED, 50 * len(data)))
-    inner = [each.decode("utf-8", "replace") for each in found]
-    return "\n\n".join([*re.findall(_STRETCH, text), *inner])
+    found = re.findall(_STRETCH, text) if len(text) - invalid >= _READABLE_RUN else []
+    for inner in deflated_texts(data, min(_INFLATED, 50 * len(data))):
+        found.append(inner.decode("utf-8", "replace"))
+    return "\n\n".join(found)
 
 
 class Layer(NamedTuple):

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
+from functools import lru_cache
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from scar_tools.brain.formats.model import Lesson
@@ -54,7 +55,9 @@ def term_entries(headline: str, rest: str) -> tuple[dict[str, int], int]:
     in_headline, counts = _counts(headline), _counts(rest)
     for term, count in in_headline.items():
         counts[term] = counts.get(term, 0) + HEADLINE_WEIGHT * count
-    entries = {t: min(n, MOST_COUNTED) << 1 | (t in in_headline) for t, n in counts.items()}
+    entries = {t: (n if n < MOST_COUNTED else MOST_COUNTED) << 1 for t, n in counts.items()}
+    for term in in_headline:
+        entries[term] |= 1
     return entries, sum(counts.values())
 
 
@@ -81,11 +84,12 @@ def as_name(text: str) -> str:
 
 
 def _counts(*texts: str) -> dict[str, int]:
-    counts: dict[str, int] = {}
-    for word, count in Counter(words("\n".join(texts))).items():
-        for _, term in content(word):
-            counts[term] = counts.get(term, 0) + count
-    return counts
+    return Counter(chain.from_iterable(map(_terms, words("\n".join(texts)))))
+
+
+@lru_cache(maxsize=1 << 17)
+def _terms(word: str) -> list[str]:
+    return [term for _, term in content(word)]
 
 
 def passages(lesson: Lesson) -> list[str]:

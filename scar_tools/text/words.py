@@ -12,6 +12,7 @@ from typing import Any
 _UNSPACED = "\u0e01-\u0eff\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 # Indic vowel signs are marks, not letters, but belong to their word.
 _INDIC = "\u0900-\u0963\u0966-\u0dff"
+_ASCII = bytes(range(128))
 _SPACED = bytes(c if c > 127 or c == ord("_") or chr(c).isalnum() else 32 for c in range(256))
 _ANY_WORD = f"[{_UNSPACED}]+|(?:[^\\W{_UNSPACED}]|[{_INDIC}])+"
 _CONTRACTION = r"'(?:s|t|d|m|re|ve|ll)(?![A-Za-z0-9_])"
@@ -31,9 +32,10 @@ def words(text: str) -> list[str]:
         text = _without_accents(text).replace("\u2019", "'")
     if "'" in text:
         text = re.sub(_CONTRACTION, "", text)
-    runs = text.encode("utf-8", "replace").translate(_SPACED).decode().split()
-    if text.isascii():
-        return runs
+    data = text.encode("utf-8", "replace")
+    if text.isascii() or not re.search(_ANY_WORD, data.translate(None, _ASCII).decode()):
+        return text.encode("ascii", "replace").translate(_SPACED).decode().split()
+    runs = data.translate(_SPACED).decode().split()
     return [w for run in runs for w in ([run] if run.isascii() else re.findall(_ANY_WORD, run))]
 
 

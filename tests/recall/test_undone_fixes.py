@@ -83,6 +83,13 @@ def test_other_work_on_a_fixs_lines_is_not(repo, now):
     assert lines(repo, code(GUARD), now) == []
 
 
+def test_a_third_value_does_not_undo_a_fix_of_a_number(repo):
+    first, second, third = (f"    gateway_timeout = {n} * SECOND\n" for n in (15, 60, 180))
+    record(repo, first, second)
+    assert lines(repo, code(second), code(third)) == []
+    assert lines(repo, code(second), code(first)) == [3]
+
+
 def test_a_fix_is_followed_to_another_file_but_not_to_a_copy_of_its_line(repo):
     record(repo, "", GUARD)
     assert lines(repo, code(GUARD), code(), limits=f"def check(order, amount):\n{GUARD}") == []

@@ -11,7 +11,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from scar_tools.brain.formats.change import Hunk
-from scar_tools.recall.undoing.lines import Line, bare, code_lines, distinctive, names_in
+from scar_tools.recall.undoing.lines import Line, bare, code_lines, distinctive, without_keywords
 from scar_tools.recall.undoing.sides import NEAR, Replacement, Sides
 from scar_tools.recall.work import ChangedFile
 from scar_tools.text.file_roles import role
@@ -203,7 +203,9 @@ class FileChange:
         if _size(gone - own) > _MOST_OTHERS * _size(gone & own):
             return 0
         older = _words(edit.took)
-        return here[0].line if names_in(_words(added)) - older < _words(removed) - older else 0
+        return (
+            here[0].line if without_keywords(_words(added)) - older < _words(removed) - older else 0
+        )
 
     @cached_property
     def _sides(self) -> Sides:

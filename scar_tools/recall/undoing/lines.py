@@ -47,5 +47,5 @@ def distinctive(line: str) -> str:
     return text if len(words) > 1 and not _STOCK.issuperset(words) else ""
 
 
-def names_in(words: Iterable[str]) -> set[str]:
-    return {word for word in words if word.lower() not in _STOCK and not word.isdigit()}
+def without_keywords(words: Iterable[str]) -> set[str]:
+    return {word for word in words if word.lower() not in _STOCK}
