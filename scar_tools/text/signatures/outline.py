@@ -34,11 +34,12 @@ _DEFINITION = r"\s*+(?:@[\w.]++\s++)*(?:def |class |async def |\Z)"
 
 class Outline(NamedTuple):
     text: str
-    cuts: list[tuple[int, int]]  # where in `text` each cut ends, and how many characters it saves
+    cuts: list[tuple[int, int]]  # where in `text` each cut ends, and the characters saved by then
 
     def offset(self, at: int) -> int:
         """The place in the whole source of a place in `text`."""
-        return at + sum(saved for end, saved in self.cuts if end <= at)
+        passed = bisect_left(self.cuts, (at + 1,))
+        return at + (self.cuts[passed - 1][1] if passed else 0)
 
 
 class _Whole(Exception):
@@ -61,7 +62,7 @@ def outline(source: str, places: list[int], reach_in: Callable[[str], int]) -> O
     for start, end in reader.kept:
         lines = "\n" * source.count("\n", done, start)
         parts += [lines, source[start:end]]
-        cuts.append((length + len(lines), start - done - len(lines)))
+        cuts.append((length + len(lines), start - length - len(lines)))
         done, length = end, length + len(lines) + end - start
     return Outline("".join(parts) + "\n" * bool(parts and done < len(source)), cuts)
 
@@ -94,6 +95,8 @@ class _Reader:
             decorated = start if source[found.end(1)] == "@" else None
             if decorated is None:
                 at = self._statement(start, found)
+        if decorated is not None:  # the `@` is an operator, or decorates nothing
+            raise _Whole
         return at
 
     def _statement(self, start: int, found: re.Match[str]) -> int:
@@ -107,7 +110,8 @@ class _Reader:
             return self._open(start, end, found[1])
         if reach == STATEMENT and found[4] and not self._reach(start, found.end(4), check=False):
             self._unbracketed = start  # its statements have yet to be checked
-            self._open(start, found.end(4), found[1])
+            if self._reach(self._open(start, found.end(4), found[1]), end, check=False):
+                raise _Whole  # a line in brackets has passed for the function's end
             self._unbracketed = end
         elif reach == SIBLINGS and not is_function:
             raise _Whole

@@ -27,6 +27,8 @@ PIECES = [
     "def tried():\n    lock()\n    try:\n        a = 1\n    # no\n    except E:\n        f(10)\n",
     "def bracket():\n    a = [\n    f(11),\n    lock(),\n    ]\n    f(12)\n",
     "def first(a=lock()):\n    @wrap\n    def inner():\n        a = 1\n        f(13)\n    f(14)\n",
+    "def closed():\n    a = [\n        1,\n]\n    f(16)\n",
+    "def product():\n    a = (\n    b\n    @ f(17)\n    )\n",
     "def ends():\n    f(15)\n    lock()\n",
 ]
 BLOCKS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=3).map("".join)
