@@ -28,6 +28,7 @@ class Reading(NamedTuple):
 
     text: str
     binary: bool = False
+    repeated: bool = False  # an earlier reading has much of this text, on other lines
 
 
 def readings(data: bytes) -> Iterator[Reading]:
@@ -83,11 +84,11 @@ class _Unpacker:
         else:
             if data.startswith(b"SQLite format 3\0") and depth < _DEEPEST:
                 yield from self._rows(data, depth)
-            elif data.startswith(_RTF):
+            yield from self._plain(data)
+            if data.startswith(_RTF):
                 from scar_tools.privacy.rtf import without_formatting
 
-                yield from _decoded(without_formatting(data))
-            yield from self._plain(data)
+                yield from (r._replace(repeated=True) for r in _decoded(without_formatting(data)))
 
     def _plain(self, data: bytes) -> Iterator[Reading]:
         for reading in _decoded(data):

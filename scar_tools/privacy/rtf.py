@@ -1,10 +1,14 @@
-"""Taking the formatting out of an RTF file. Headers, notes and properties stay."""
+"""Taking the formatting out of an RTF file. Headers, notes and properties follow its text."""
 
 import re
 
-_TOKEN = rb"(?s)\\'([0-9a-fA-F]{2})|\\([a-zA-Z]+)(-?\d{1,9})? ?|\\(.)|([^\\{}\r\n]+)|([{}])"
+_APART = rb"\\(?:\*|(?:info|fonttbl|colortbl|stylesheet|pict|footnote|header|footer)[lrf]?\b)"
+_TOKEN = (
+    rb"(?s)\\'([0-9a-fA-F]{2})|\\([a-zA-Z]+)(-?\d{1,9})? ?|\\(.)|([^\\{}\r\n]+)"
+    rb"|([{}])(?=\s?\s?(%s)|)" % _APART
+)
 _MEANS = {
-    **dict.fromkeys((b"par", b"cell", b"row", b"page", b"sect", b"\r", b"\n"), b"\n"),
+    **dict.fromkeys((b"par", b"cell", b"nestcell", b"row", b"page", b"sect", b"\r", b"\n"), b"\n"),
     **dict.fromkeys((b"line", b"tab", b"~", b"emspace", b"enspace"), b" "),
     **dict.fromkeys((b"_", b"endash", b"emdash"), b"-"),
     **dict.fromkeys((b"lquote", b"rquote"), b"'"),
@@ -14,24 +18,28 @@ _MEANS = {
 
 def without_formatting(data: bytes) -> bytes:
     """The text, in the file's own code page. Other characters are written as in HTML."""
-    text, stand_ins, to_skip = bytearray(), [1], 0
+    texts, to_skip = [bytearray()], 0
+    # For each open group: its text, whether it lists properties, and how many characters follow
+    # each `\u` for readers without Unicode.
+    groups = [(texts[0], False, 1)]
     for token in re.finditer(_TOKEN, data):
-        code, word, number, symbol, plain, brace = token.groups()
-        if brace:
+        code, word, number, symbol, plain, brace, apart = token.groups()
+        text, is_list, stand_ins = groups[-1]
+        if brace == b"{":
+            if apart or is_list:
+                texts.append(text := bytearray())
+            groups.append((text, apart == rb"\info", stand_ins))
             to_skip = 0
-            if brace == b"{":
-                stand_ins.append(stand_ins[-1])
-            elif len(stand_ins) > 1:
-                stand_ins.pop()
-        elif word == b"uc":  # how many characters follow each `\u`, for readers without Unicode
-            stand_ins[-1] = max(int(number or 0), 0)
+        elif brace:
+            del groups[max(len(groups) - 1, 1) :]
+            to_skip = 0
+        elif word == b"uc":
+            groups[-1] = text, is_list, max(int(number or 0), 0)
         elif word == b"u" and number:
             text += b"&#%d;" % (int(number) % 0x10000)
-            to_skip = stand_ins[-1]
+            to_skip = stand_ins
         else:
-            piece = (
-                bytes.fromhex(code.decode()) if code else plain or _MEANS.get(word or symbol, b"")
-            )
+            piece = bytes([int(code, 16)]) if code else plain or _MEANS.get(word or symbol, b"")
             text += piece[to_skip:]
             to_skip = max(to_skip - len(piece), 0)
-    return bytes(text)
+    return b"\n\n".join(texts)

@@ -117,7 +117,7 @@ class Scanner:
         from scar_tools.privacy.extraction import readings
 
         hits: set[Leak] = set()
-        for text, binary in readings(data):
+        for text, binary, repeated in readings(data):
             matches = self._matches(text, codes)
             if binary:
                 matches = [match for match in matches if _is_unlikely_by_chance(text, match)]
@@ -125,7 +125,8 @@ class Scanner:
             if binary:
                 known |= {(1, hit.code, hit.detail) for hit in hits}
             found = (hit._replace(line=1) if binary else hit for hit in _hits(text, matches))
-            hits.update(hit for hit in found if hit[:3] not in known)
+            seen = {hit[1:] for hit in hits if repeated}
+            hits.update(hit for hit in found if hit[:3] not in known and hit[1:] not in seen)
         return sorted(hits)
 
     def listed_in(self, text: str, terms: Iterable[Term]) -> set[Term]:

@@ -68,6 +68,10 @@ FILES = {
     "rich text, escaped": lambda a, b: (
         rf"{{\rtf1{{\uc0\u{ord(a[0])} }}\'{ord(a[1]):x}\u{ord(a[2])}\'3f{a[3:]} {b}}}".encode()
     ),
+    "rich text, bookmark": lambda a, b: rf"{{\rtf1 {a} {{\*\bkmkstart x}}{b}\nestcell s}}".encode(),
+    "rich text, author": lambda a, b: (
+        rf"{{\rtf1{{\info{{\title x}}{{\author {a}\'20{b}}}{{\operator y}}}}z}}".encode()
+    ),
     "stub of a PDF": lambda *w: f"%PDF-1.7\n{sentence(*w)}".encode(),
 }
 
@@ -78,6 +82,11 @@ def test_a_name_is_found_and_another_passes(kind):
         "leak.term"
     }
     assert SCANNER.scan_bytes(FILES[kind]("Thrupp", "Bakery")) == []
+
+
+def test_a_name_in_rich_text_is_reported_once_on_its_own_line():
+    hits = SCANNER.scan_bytes(b"{\\rtf1\n\\pard\nAt Thrupp Haulage\\par}")
+    assert [hit.line for hit in hits] == [3]
 
 
 def test_paragraphs_stay_apart_and_a_pdf_that_hides_text_is_refused():

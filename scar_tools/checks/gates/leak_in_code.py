@@ -213,13 +213,20 @@ class CodeLeakGate:
         except ScarError as error:
             severity = ERROR if self.check.terms else WARNING
             return [Finding(path, 1, "leak.unreadable", severity, error.problem, error.fix)]
-        fresh = Counter(finding.message for finding in found)
-        for old in olds if found else ():
-            try:
-                fresh -= Counter(finding.message for finding in self._scan(path, old, codes))
-            except ScarError:
-                continue
-        return [finding for finding in found if finding.message in fresh]
+        if not (found and olds):
+            return found
+        fresh = self._marks(path, new, codes)
+        for old in olds:
+            with contextlib.suppress(ScarError):
+                fresh -= self._marks(path, old, codes)
+        problems = {problem for problem, _ in fresh}
+        return [finding for finding in found if finding.problem in problems]
+
+    def _marks(self, path: str, data: bytes, codes: frozenset[str]) -> Counter[tuple[str, str]]:
+        """Each problem, and each value with it: one key in place of another is a new leak."""
+        marks = [(finding.problem, "") for finding in self._scan(path, data, codes)]
+        hits = self.check.scanner.scan_bytes(data, codes - TERMS)
+        return Counter(marks + [(hit.problem, hit.reveal) for hit in hits])
 
 
 def _may_hide_content(addition: Addition, lines: dict[int, str]) -> bool:

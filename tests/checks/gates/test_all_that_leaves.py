@@ -82,6 +82,20 @@ def test_a_pdf_is_read(public, text, change, code):
     assert {f[1] for f in staged(public)} == ({code} if code else set())
 
 
+@pytest.mark.parametrize("path", ["talk.pdf", "talk.rtf"])
+def test_one_key_in_place_of_another_is_a_new_leak_in_a_document(public, path):
+    def save(text):
+        public.write(path, pdf(text) if path.endswith("pdf") else rf"{{\rtf1 {text}\par}}")
+
+    old, new = ("AKIA" + rest for rest in ("Q7WM3XPL5RTB2ZNC", "H4VD6KJS2YGE7UFA"))
+    save(f"Use {old}")
+    public.commit()
+    save(f"Please use {old}")
+    assert staged(public) == []
+    save(f"Use {new}")
+    assert staged(public) == [(path, "leak.credential", "error")]
+
+
 def test_a_pdf_in_a_compressed_tar_is_read(public, tmp_path):
     (tmp_path / "talk.pdf").write_bytes(pdf("For Zorvane"))
     with tarfile.open(public.root / "talks.tgz", "w:gz") as tar:
