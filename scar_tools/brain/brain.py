@@ -144,7 +144,7 @@ class Brain:
             (self.settings.categories, self.layout.brain),
             self.layout.lessons,
             lambda path: tuple(self.reader.lesson(path)[1]),
-            lambda compute, paths: self.reader.with_lessons(compute, paths),
+            self._parsed,
         )
         return {path: LessonFacts._make(rows[path]) for path in sorted(rows)}
 
@@ -292,8 +292,11 @@ class Brain:
         paths = [self.lessons[found].path for found in (self.lessons if ids is None else ids)]
         keys = {path: self.layout.lessons[path] for path in paths}
         name, context = _cache_name(name, compute), self.settings.categories
-        rows = self._each(name, context, keys, lambda path: compute(self.lesson(path)))
+        rows = self._each(name, context, keys, lambda p: compute(self.lesson(p)), self._parsed)
         return {self.lesson_files[path].id: rows[path] for path in paths}
+
+    def _parsed(self, compute: Callable[[str], T], paths: list[str]) -> Iterable[T]:
+        return self.reader.with_lessons(compute, paths)  # a warm cache needs no reader
 
     def evidence(self, lesson_id: str) -> "Evidence":
         return self.history.evidence(self.lessons[lesson_id])

@@ -5,15 +5,18 @@ where they reveal nothing and cannot be reworded. So such a term is looked for o
 wrote, and not in the pages around it.
 """
 
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from scar_tools.brain.access.leak_check import LeakCheck
 from scar_tools.brain.access.public_view import PublicEvidence, PublicLesson
 from scar_tools.brain.evidence.votes import OUTCOMES
 from scar_tools.checks.gates.leak import warn_of_unread
+from scar_tools.cores import spread
 from scar_tools.findings import Finding
 from scar_tools.privacy.denylist import Term
 from scar_tools.privacy.extraction import is_partly_unread
@@ -70,26 +73,29 @@ def _in_built_files(
 
     A short term occurs by chance in minified code, so a file that is as installed is skipped.
     """
-    findings: list[Finding] = []
-    unread = []
     prefix = mount and f"{mount}/"
-    for file in progress(sorted(filter(Path.is_file, site.rglob("*"))), "Checking"):
-        path, data = file.relative_to(site).as_posix(), file.read_bytes()
+
+    def check(path: str) -> tuple[list[Finding], bool]:
+        """A file's findings, and whether it holds what cannot be read."""
+        data = (file := site / path).read_bytes()
         originals = [Path(theme, path) for theme in themes] + [ASSETS / file.name]
         if any(original.is_file() and original.read_bytes() == data for original in originals):
-            continue
+            return [], False
         with leaks.masking_errors(path):
-            if not path.endswith((".html", ".json", ".js")) and is_partly_unread(data):
-                unread.append(path)
-        if mount and (path.endswith(".html") or not path.startswith(prefix)):
-            with leaks.masking_errors(path):
-                findings += leaks.name(path) + leaks.scan(path, data, TERMS)
-            continue
-        for offset, part in _parts(path.removeprefix(prefix), data):
-            found = leaks.file(path, part, built=True)
-            findings += [finding._replace(line=finding.line + offset) for finding in found]
-    warn_of_unread(everything, unread)
-    return findings
+            is_unread = not path.endswith((".html", ".json", ".js")) and is_partly_unread(data)
+            if mount and (path.endswith(".html") or not path.startswith(prefix)):
+                return leaks.name(path) + leaks.scan(path, data, TERMS), is_unread
+        return [
+            finding._replace(line=finding.line + offset)
+            for offset, part in _parts(path.removeprefix(prefix), data)
+            for finding in leaks.file(path, part, built=True)
+        ], is_unread
+
+    files = sorted(filter(Path.is_file, site.rglob("*")))
+    paths = [file.relative_to(site).as_posix() for file in files]
+    results = dict(zip(paths, progress(spread(check, paths), "Checking", len(paths)), strict=True))
+    warn_of_unread(everything, [path for path, (_, is_unread) in results.items() if is_unread])
+    return [finding for found, _ in results.values() for finding in found]
 
 
 def _parts(path: str, data: bytes) -> Iterator[tuple[int, bytes]]:
@@ -102,9 +108,10 @@ def _parts(path: str, data: bytes) -> Iterator[tuple[int, bytes]]:
             texts = [*(f"{row[1]}\n\n{row[2]}" for row in index["rows"]), *index["labels"].values()]
             yield 0, "\n\n".join(["<!doctype html>", *texts]).encode()
     elif path == "lessons.json" and data.endswith(b"\n]}\n"):
-        lines = data.split(b"\n")[1:-2]
-        for start in range(0, len(lines), _LESSONS_AT_ONCE):
-            some = b"\n".join(lines[start : start + _LESSONS_AT_ONCE])
-            yield start + 1, b"[%s]" % some.removesuffix(b",")
+        count = data.count(b"\n") - 2
+        lines = islice(io.BytesIO(data), 1, 1 + count)
+        for start in range(0, count, _LESSONS_AT_ONCE):
+            some = b"".join(islice(lines, _LESSONS_AT_ONCE))
+            yield start + 1, b"[%s]" % some.rstrip(b",\n")
     else:
         yield 0, data

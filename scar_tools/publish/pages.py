@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from itertools import chain
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -94,7 +95,7 @@ class Pages:
         for name, groups in (("topic", catalog.topics), ("category", catalog.categories)):
             labels |= {f"{name}={key}": name_as_words(each.name) for key, each in groups.items()}
         labels |= {f"tag={key}": group.name for key, group in catalog.tags.items()}
-        return index_files([*map(self._entry, catalog.active), *written], labels)
+        return index_files(lambda: chain(map(self._entry, catalog.active), written), labels)
 
     def _entry(self, lesson: PublicLesson) -> SearchEntry:
         groups = [("topic", lesson.topic), ("category", lesson.category)]

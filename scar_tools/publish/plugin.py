@@ -124,8 +124,10 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
         if not self._mount:
             material.speed_up(env)
 
-    def on_post_page(self, output: str, /, **_: Any) -> None:
+    def on_post_page(self, output: str, /, *, page: Page, **_: Any) -> None:
         next(self._steps, None)
+        if self.given and isinstance(page, GeneratedPage):  # no other plugin will read it
+            page.content = ""
 
     @event_priority(-100)
     def on_post_build(self, *, config: MkDocsConfig) -> None:

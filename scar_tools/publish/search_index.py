@@ -13,11 +13,13 @@ A page on disk may load scripts but no JSON. For it, `offline/index.js` repeats 
 `offline/texts.js` has each row's text, in which to look for a phrase.
 """
 
+import io
 import json
 import re
 import zlib
+from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -49,10 +51,10 @@ class SearchEntry(NamedTuple):
 
 
 def index_files(
-    entries: Sequence[SearchEntry], labels: Mapping[str, str]
+    entries: Callable[[], Iterable[SearchEntry]], labels: Mapping[str, str]
 ) -> Iterator[tuple[str, bytes]]:
-    """Yield the path and content of each file."""
-    terms, length = _terms(entries)
+    """Yield the path and content of each file. The entries are too large to keep in memory."""
+    terms, length = _terms(entries())
     parts: dict[str, dict[str, list[Any]]] = defaultdict(lambda: {"terms": [], "minor": []})
     for term in terms:
         parts[_part_of(term[0][0])]["terms"].append(term)
@@ -66,15 +68,20 @@ def index_files(
         "name": keywords.NAME_BONUS,
         "floor": RecallSettings().floor,
     }
-    rows = [(entry.url, entry.title, entry.html, entry.filters, entry.date) for entry in entries]
+    rows = [(entry.url, entry.title, entry.html, entry.filters, entry.date) for entry in entries()]
     files = {"index": {"rows": rows, "labels": labels, "parts": list(parts), "score": score}}
     # Postings count rows, so a browser must not mix the files of two builds.
     whole = _json(files | parts)
     for name, data in (files | parts).items():
         yield f"search/{name}.json", _json({"scarIndex": zlib.crc32(whole), **data})
-    texts = [_plain(f"{entry.headline}\n{entry.text}") for entry in entries]
-    for name, text in (("index", whole), ("texts", _json(texts))):
-        yield f"offline/{name}.js", b'%s"%s",%s)\n' % (_SCRIPT_START, name.encode(), text)
+    yield "offline/index.js", b'%s"index",%s)\n' % (_SCRIPT_START, whole)
+    del terms, parts
+    texts = io.BytesIO()
+    texts.write(_SCRIPT_START + b'"texts",[')
+    for number, entry in enumerate(entries()):
+        texts.write(b"," * bool(number) + _json(_plain(f"{entry.headline}\n{entry.text}")))
+    texts.write(b"])\n")
+    yield "offline/texts.js", texts.getvalue()
 
 
 def is_index_file(path: str, data: bytes) -> bool:
@@ -82,9 +89,9 @@ def is_index_file(path: str, data: bytes) -> bool:
     return bool(start and data.startswith(start))
 
 
-def _terms(entries: Sequence[SearchEntry]) -> tuple[list[Any], int]:
+def _terms(entries: Iterable[SearchEntry]) -> tuple[list[Any], int]:
     """The index's terms, and the length of all the entries."""
-    postings: dict[str, dict[int, int]] = defaultdict(dict)
+    postings: dict[str, array[int]] = defaultdict(lambda: array("I"))  # rows and postings in turn
     lengths, seen = {}, set()
     for number, entry in enumerate(entries):
         headline, text = _spelled(f"{entry.title}\n{entry.headline}"), _spelled(entry.text)
@@ -93,14 +100,15 @@ def _terms(entries: Sequence[SearchEntry]) -> tuple[list[Any], int]:
         # Recall ignores stop words, but a reader may look up a title's `any` or `this`.
         minor = EMPTY_WORDS.intersection(words(entry.title.lower()))
         for term, posting in (counted | {f"{word} ": 3 for word in minor}).items():
-            postings[term][number] = posting
+            postings[term].extend((number, posting))
     forms = defaultdict(set)
     for word in seen:
         for piece, term in content(word):
             forms[term].add(piece)
     gain, terms = keywords.gain_function(lengths), []
-    for term, rows in sorted(postings.items()):
-        idf = max(_LEAST_IDF, round(keywords.idf(term, len(rows), len(entries)), 2))
+    for term in sorted(postings):
+        rows = dict(zip((both := postings.pop(term))[::2], both[1::2], strict=True))
+        idf = max(_LEAST_IDF, round(keywords.idf(term, len(rows), len(lengths)), 2))
         steps = [row - last for last, row in pairwise([0, *rows])]
         gains = [2 * max(1, round(_STEPS * gain(p, lengths[n]))) + p % 2 for n, p in rows.items()]
         terms.append((sorted(forms[term]) or [term.strip()], idf, steps, gains))

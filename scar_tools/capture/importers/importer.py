@@ -30,6 +30,7 @@ from scar_tools.capture.importers.sources import SourceFile
 from scar_tools.capture.importers.stamps import SourceIds
 from scar_tools.capture.importers.store import ImportWriter
 from scar_tools.capture.importers.tags import Spellings, tidied
+from scar_tools.cores import spread
 from scar_tools.errors import ScarError
 from scar_tools.git.repository import find_top
 from scar_tools.privacy.credentials import redact
@@ -154,10 +155,10 @@ def _rule_project(brain: Brain, target: str, format: str) -> ast_grep.RuleProjec
 
 
 def _entries(found: list[SourceFile], brain: Brain) -> Iterator[tuple[File, Found]]:
-    prompts = _prompts(found)
-    for source in progress(found, "Reading"):
-        for entry in _read(source, prompts, brain.settings.leak.allow_credentials):
-            yield source.file, entry
+    prompts, allowed = _prompts(found), brain.settings.leak.allow_credentials
+    read = spread(lambda source: list(_read(source, prompts, allowed)), found)
+    for source, entries in zip(found, progress(read, "Reading", len(found)), strict=True):
+        yield from ((source.file, entry) for entry in entries)
 
 
 def _items(

@@ -27,8 +27,6 @@ and delete {}"
 def obstacle(brain: Brain, keeper_id: str, copy_id: str) -> str:
     """Why a person must make this merge; empty if it is safe to make."""
     keeper, copy = brain.lesson(keeper_id), brain.lesson(copy_id)
-    document = frontmatter.parse(text_of(brain.tree.read(copy.path)))
-    unquoted = re.sub(r"'[^'\n]*'|\"[^\"\n]*\"", "", "\n".join(document.head))
     findings = [Finding(*p) for name in (keeper_id, copy_id) for p in brain.lessons[name].problems]
     obstacles = {
         "both are rules": copy.is_rule,
@@ -42,11 +40,13 @@ def obstacle(brain: Brain, keeper_id: str, copy_id: str) -> str:
             copy.source or copy.imported
         ),
         "one of them does not pass `scar lint`": bool(errors(findings)),
-        "its frontmatter has comments or keys of its own": bool(
-            document.fields.keys() - LESSON_KEYS.keys() or re.search(r"(?:^|\s)#", unquoted)
-        ),
     }
-    return next((why for why, holds in obstacles.items() if holds), "")
+    if why := next((why for why, holds in obstacles.items() if holds), ""):
+        return why
+    document = frontmatter.parse(text_of(brain.tree.read(copy.path)))
+    unquoted = re.sub(r"'[^'\n]*'|\"[^\"\n]*\"", "", "\n".join(document.head))
+    has_own = document.fields.keys() - LESSON_KEYS.keys() or re.search(r"(?:^|\s)#", unquoted)
+    return "its frontmatter has comments or keys of its own" if has_own else ""
 
 
 def merge(keeper_id: str, copy_id: str, writer: Writer) -> None:
