@@ -7,6 +7,8 @@ package alone: other packages ask a named question.
 import contextlib
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from operator import itemgetter
 from typing import IO, TYPE_CHECKING, NamedTuple, cast
 
 from scar_tools.errors import ScarError
@@ -184,13 +186,12 @@ class Git:
 
     def staged(self, paths: Iterable[str] = (), *, conflicts: bool = False) -> list[TreeEntry]:
         """What a commit would hold under `paths`. With `conflicts`, each side of a conflict."""
-        entries = []
-        for row in self.names("--literal-pathspecs", "ls-files", "-sz", "--", *paths):
-            head, _, path = row.partition("\t")
-            if head[-1] != "0" and not conflicts:
-                raise GitError("the index has unresolved conflicts", "see `git status`")
-            entries.append(TreeEntry(path, head[:6], head[7:-2]))
-        return self._without_intent_to_add(entries)
+        rows = self.names("--literal-pathspecs", "ls-files", "-sz", "--", *paths)
+        tab = rows[0].index("\t") if rows else 0  # after a mode, an id and a stage of fixed widths
+        if not conflicts and any(row[tab - 1] != "0" for row in rows):
+            raise GitError("the index has unresolved conflicts", "see `git status`")
+        fields = map(itemgetter(slice(tab + 1, None), slice(6), slice(7, tab - 2)), rows)
+        return self._without_intent_to_add([*map(partial(tuple.__new__, TreeEntry), fields)])
 
     def _without_intent_to_add(self, entries: list[TreeEntry]) -> list[TreeEntry]:
         """`git add -N` puts an empty file in the index that no commit would hold."""

@@ -93,8 +93,9 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
         overview = SitePage("", title, partial(self._pages.home, self._site.name), in_nav=True)
         self._home = mount.written("index.html") or mount.add_page(overview)
         listed = [file.src_uri for file in map(mount.add_page, self._pages) if _in_nav(file)]
+        self._data_files: list[File] = []
         for path, data in self._publication.files(self._pages, self._site):
-            mount.add_file(path, data)
+            self._data_files.append(mount.add_file(path, data))
         if self._mount:
             ours = [self._home.src_uri, *listed]
             config.nav = generated.host_site(config.nav, self.config.title, ours, self._mount)
@@ -132,6 +133,8 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
     @event_priority(-100)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         next(self._steps, None)
+        for file in self._data_files:  # they have been written, and may be large
+            file.content_bytes = b""
         folder, themes = Path(config.site_dir), _installed_themes(config)
         written = _hand_written(self._own, config)
         with self._reporting():

@@ -41,6 +41,7 @@ class Publication:
 
     def __init__(self, brain: Brain, private: bool = False) -> None:
         self.view = self.read(brain, private)
+        brain.as_read.clear()  # only a writer needs these bytes, and a build needs the memory
         self._leaks = None if private else LeakCheck(brain)
         root, paths = Path(brain.project.root), brain.settings.paths
         self.pages = root / paths.pages

@@ -110,8 +110,8 @@ class Mount:
         GeneratedPage(page, self._titles.get(name) or escape(page.title), file, self._config)
         return file
 
-    def add_file(self, path: str, data: bytes) -> None:
-        self._add(posixpath.join(self._folder, path), path, data)
+    def add_file(self, path: str, data: bytes) -> File:
+        return self._add(posixpath.join(self._folder, path), path, data)
 
     def _add(self, name: str, path: str, data: bytes) -> File:
         if clash := self.written(path) or self._files.src_uris.get(name):
