@@ -5,7 +5,7 @@ change. Rare terms pick a shortlist, and only those lessons are scored in full.
 """
 
 import heapq
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
@@ -87,15 +87,15 @@ class CodeSearch:
         if len(lengths) <= SHORTLIST:
             return list(lengths)
         uses = Counter(term for terms in self._terms for term in terms)
-        sums: dict[int, float] = {}
+        sums: dict[int, float] = defaultdict(float)
         room = _MOST_POSTINGS
         for term in sorted(postings, key=lambda term: (len(postings[term]), term)):
             if (room := room - len(postings[term])) < 0 and sums:
                 break
             value = keywords.idf(term, len(postings[term]), len(lengths)) ** 2 * uses[term] ** 0.5
+            by_headline = value, 2 * value
             for posting in postings[term]:
-                number = posting >> NUMBER_SHIFT
-                sums[number] = sums.get(number, 0.0) + (2 * value if posting & 1 else value)
+                sums[posting >> NUMBER_SHIFT] += by_headline[posting & 1]
         mean = sum(lengths.values()) / len(lengths)
         ranks = {n: total / (lengths[n] + mean) ** 0.5 for n, total in sums.items() if n in lengths}
         return heapq.nlargest(SHORTLIST, ranks, key=ranks.__getitem__)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from scar_tools.brain.access.leak_check import LeakCheck, allowed
@@ -49,12 +49,13 @@ def findings(context: GateContext) -> Iterator[Finding]:
 
 
 def from_cache(
-    found: Mapping[str, Iterable[Problem]], compute: Callable[[str], Iterable[Finding]]
+    found: Mapping[str, Collection[Problem]], compute: Callable[[str], Iterable[Finding]]
 ) -> Iterator[Finding]:
     """The cached findings of each path. A missing Git LFS file may have been fetched since."""
     for path, rows in found.items():
-        cached = [Finding(*row) for row in rows]
-        yield from compute(path) if any(lfs.MISSING in f.message for f in cached) else cached
+        if rows:
+            cached = [Finding(*row) for row in rows]
+            yield from compute(path) if any(lfs.MISSING in f.message for f in cached) else cached
 
 
 def claims_public(text: str) -> bool:
