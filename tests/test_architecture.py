@@ -150,6 +150,12 @@ def possessive_groups(text):
             yield start
 
 
+def literal_text(node):
+    """A string, or an f-string with a letter for each of its expressions."""
+    parts = getattr(node, "values", [node])
+    return "".join(str(part.value) if isinstance(part, ast.Constant) else "x" for part in parts)
+
+
 def test_only_an_atomic_group_is_repeated_possessively():
     """Before 3.11.5, Python can match any other wrongly. Debian 12 has 3.11.2."""
     starts = {
@@ -157,9 +163,7 @@ def test_only_an_atomic_group_is_repeated_possessively():
         for module, tree in modules().items()
         for node in ast.walk(tree)
         if isinstance(node, ast.Constant | ast.JoinedStr)
-        for start in possessive_groups(
-            "".join(str(p.value) for p in getattr(node, "values", [node]))
-        )
+        for start in possessive_groups(literal_text(node))
     }
     assert starts and [pair for pair in starts if pair[1] != "(?>"] == []
 

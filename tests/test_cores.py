@@ -12,7 +12,10 @@ from scar_tools import cores
 from scar_tools.errors import ScarError
 from scar_tools.git.repository import Git
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it needs fork")
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="it needs fork"),
+    pytest.mark.filterwarnings("ignore:.*multi-threaded"),  # the thread is pytest-xdist's
+]
 
 
 @pytest.fixture(autouse=True)

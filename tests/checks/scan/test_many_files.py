@@ -21,6 +21,7 @@ def code(repo):
     return repo
 
 
+@pytest.mark.filterwarnings("ignore:.*multi-threaded")  # the thread is pytest-xdist's
 @pytest.mark.parametrize("forks", [True, False])
 def test_other_processes_find_the_same(code, monkeypatch, forks):
     alone = code.json("scan")
