@@ -5,7 +5,7 @@ import re
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
 from scar_tools.capture.importers.formats import decisions, lessons_md
-from scar_tools.capture.importers.markdown import actions
+from scar_tools.capture.importers.markdown import actions, causes
 from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.prose import GIST_LENGTH, phrases, shorten
 from scar_tools.capture.importers.tags import topic_in
@@ -40,7 +40,7 @@ def read(text: str, path: str) -> list[Found]:
         title=file.title,
         mechanism=_mechanism(file),
         action=action,
-        summary="" if action else summary or actions.summary_of(file.parts),
+        summary="" if action else summary or causes.summary_of(file.parts),
         triggers=_triggers(file),
         topic=topic_in(file.first("category", "problem_type")),
         tags=file.tags,
@@ -73,7 +73,7 @@ def _mechanism(file: Document) -> str:
     for key in ("root_cause_detail", "root_cause", "reason"):
         if len(stated := file.first(key)) > 12 and not re.fullmatch(r"[\w,/-]+", stated, re.A):
             return shorten(stated, GIST_LENGTH)
-    return actions.mechanism_of(file.parts, explains=True)
+    return causes.mechanism_of(file.parts, explains=True)
 
 
 def _action(file: Document) -> str:

@@ -1,4 +1,4 @@
-"""Choosing an entry's action, mechanism and summary from its own sentences."""
+"""Choosing an entry's action from its own sentences."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,6 +15,7 @@ from scar_tools.capture.importers.markdown.headings import (
 )
 from scar_tools.capture.importers.markdown.parts import Parts, label_of
 from scar_tools.capture.importers.markdown.prose import (
+    BOOKKEEPING,
     GIST_LENGTH,
     gist,
     is_placeholder,
@@ -44,21 +45,9 @@ _POINTS_BACK = re.compile(
     r"\W*(\w+\W+){0,3}(it|them|this|that|these|those|so)([^\w:]*$|[,;.] )", re.I
 )
 _PRONOUN = re.compile(r"(\S+ ){0,4}(it|them|this|that(?! \w+ \w)|these|those|instead)\b", re.I)
-_BOOKKEEPING = re.compile(
-    r"^\W*(see|read more|refer to|note that)\b|\b(see|as) (above|below)\W*$|^\W*[❌✗✘🚫]"
-    r"|^\W*(bad|wrong|before|incorrect|example|error|output|expected)\W*:|^\*[^*]+\*$",
-    re.IGNORECASE,
-)
 _TICKET = re.compile(
     r" ?\(?\[(link|issue|ticket|pr|pull request)[^\]]{0,20}\]\([^)]*\)\)?(?=\W*$)", re.IGNORECASE
 )
-_GOES_WRONG = re.compile(
-    r"\b(fail|br[eo]a?k|bug|wrong|silent|without|otherwise|because|cannot|\w+n't|never|no[tr]?\b"
-    r"|los[te]|leak|rac[ei]|stale|miss|drift|cost|wast|risk|ha[nz]|crash|defect|error|hid)",
-    re.IGNORECASE,
-)
-_BECAUSE = re.compile(r"^(?!This is \w+(?<!ly) because).*\b(because|due to|caused by)\b")
-_FINDING = re.compile(r"(?i)^\W*(\w+ )?((root|real) cause|conclusion)\b\W*(:|was\b|is\b)")
 _NUMBERING = re.compile(r"^(?:(?:step )?\(?\d{1,2}[.):]|[✅✓✔⚠💡👉→]\ufe0f?)\s*", re.IGNORECASE)
 _SHELLS = ("sh", "bash", "shell", "zsh", "console", "powershell", "pwsh", "cmd")
 _TASK_COLUMN = re.compile(r"action|task|item|what|description|todo|アクション|内容|対策|措施", re.I)
@@ -128,40 +117,6 @@ def _leading_to(title: str, code: str) -> str:
 def _closing_code(content: Outline) -> str:
     last = [block for block in content.blocks if block.kind != "rule"][-1:]
     return "".join(_source(content, block) for block in last if block.kind == "code")
-
-
-def mechanism_of(parts: Parts, *, explains: bool = False) -> str:
-    """Return the stated cause, or else a reason for the advice that says what goes wrong.
-
-    `explains` says that the format gives its reasons in a section, as in "Why this works".
-    """
-    is_failure = any(parts.having("problem", "symptom"))
-    is_article = len(parts.outline.headings) > 4  # its labels belong to single passages
-    for part in parts.having("cause", "reason"):
-        text = gist(_from_finding(part.content), lead_ins=False)
-        is_why = normal(part.label) == "why"  # as often praise of the fix, or the aim of a choice
-        is_cause = part.role == "cause" and not is_why
-        is_told = is_why or explains or (not part.level and (is_failure or parts.text("context")))
-        if not is_cause and is_told and (part.level or not is_article):
-            is_own = is_why and is_failure and not part.level
-            is_cause = is_own or bool(_GOES_WRONG.search(text)) or not is_english(text)
-        is_whole = len(text.split()) > 1 or not text.isascii()
-        if is_cause and is_whole and not _BOOKKEEPING.match(text):
-            return text
-    said = sentences(parts.gist("problem"))
-    return shorten(next(filter(_BECAUSE.search, said), ""), GIST_LENGTH)
-
-
-def _from_finding(cause: Outline) -> Outline:
-    """Return the section from the paragraph that names the cause, if evidence comes before it."""
-    named = (b for b in cause.blocks if b.kind == "paragraph" and _FINDING.search(b.text))
-    return next((cause.cut(block.start, len(cause.lines)) for block in named), cause)
-
-
-def summary_of(parts: Parts) -> str:
-    """Return what the entry is about, to show in place of an action."""
-    told = parts.gist("summary", *ADVICE, "problem", "symptom", "context")
-    return told or gist(parts.outline)
 
 
 def _advice(passages: Iterable[_Passage], least: int, labelled: bool) -> str:
@@ -264,7 +219,7 @@ def _passages(outline: Outline, labelled: bool) -> Iterator[_Passage]:
 
 
 def _is_usable(sentence: str) -> bool:
-    return not (is_placeholder(sentence) or is_prompt(sentence) or _BOOKKEEPING.search(sentence))
+    return not (is_placeholder(sentence) or is_prompt(sentence) or BOOKKEEPING.search(sentence))
 
 
 def _prose(outline: Outline, block: Block, following: Block | None, labelled: bool) -> list[str]:

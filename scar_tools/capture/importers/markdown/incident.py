@@ -6,12 +6,8 @@ from scar_tools.brain.formats.details import with_details
 from scar_tools.brain.formats.model import RECORD_TRIGGERS, Lesson, Record
 from scar_tools.brain.formats.record import record_body
 from scar_tools.capture.importers.entry import unique
-from scar_tools.capture.importers.markdown.actions import (
-    action_of,
-    advice_in,
-    mechanism_of,
-    summary_of,
-)
+from scar_tools.capture.importers.markdown.actions import action_of, advice_in
+from scar_tools.capture.importers.markdown.causes import mechanism_of, summary_of
 from scar_tools.capture.importers.markdown.frontmatter import commas
 from scar_tools.capture.importers.markdown.parts import Part, Parts
 from scar_tools.capture.importers.markdown.prose import is_placeholder, phrases, plain

@@ -48,6 +48,11 @@ _DATE = re.compile(
 _TIME = r"(?:[T ]\d\d?:\d\d(?::[\d.]+)?(?: ?[AP]M\b|Z|[+-]\d\d:?\d\d)?)?"
 _LEADING = re.compile(rf"[\s\[(（*]*\0{_TIME}[\s\])）*:：|·,—–-]*")
 _BRACKETED = re.compile(rf" ?[(（\[]\0{_TIME}[)）\]]|[ ,|—–-]{{1,6}}\0$")
+BOOKKEEPING = re.compile(
+    r"^\W*(see|read more|refer to|note that)\b|\b(see|as) (above|below)\W*$|^\W*[❌✗✘🚫]"
+    r"|^\W*(bad|wrong|before|incorrect|example|error|output|expected)\W*:|^\*[^*]+\*$",
+    re.IGNORECASE,
+)
 
 
 def plain(text: str) -> str:
