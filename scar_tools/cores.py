@@ -41,13 +41,16 @@ def in_processes(compute: Callable[[T], R], items: Sequence[T], most: int) -> It
     """`map`, in at most so many processes. Without `fork`, `compute` and the items are pickled."""
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     count = min(most, cores, _MOST_PROCESSES)
-    size = len(items) // (_BATCHES_EACH * max(count, 1)) + 1
-    batches = [items[start : start + size] for start in range(0, len(items), size)]
+    batches = batched(items, len(items) // (_BATCHES_EACH * max(count, 1)) + 1)
     with _workers(compute, batches, count if count > 1 else 0) as pipes:
         results = _gathered(pipes, len(batches)) if pipes else [None] * len(batches)
         for batch, result in zip(batches, results, strict=True):
             # A batch that failed is run again here, to raise its error.
             yield from map(compute, batch) if result is None else result
+
+
+def batched(items: Sequence[T], size: int) -> list[Sequence[T]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 def _may_fork() -> bool:

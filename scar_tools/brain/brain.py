@@ -13,7 +13,7 @@ from scar_tools.brain.formats.paths import DRAFTS, LOCAL_RECORDS, STATE, is_loca
 from scar_tools.brain.layout import Layout
 from scar_tools.brain.project import Project
 from scar_tools.brain.settings.load import FILE, Settings
-from scar_tools.brain.trees import Key, Tree, WorkTree, stat_key
+from scar_tools.brain.trees import Tree, WorkTree, stat_key
 from scar_tools.errors import Refusal
 from scar_tools.findings import ERROR, Finding
 from scar_tools.git.repository import Git, may_be_sparse
@@ -100,19 +100,11 @@ class Brain:
         compute: Callable[[str], T],
         run: Run[T] = map,
     ) -> dict[str, T]:
-        """`compute(key)` for each key, cached on disk under `name` and `compute`'s module."""
-        return self._each(_cache_name(name, compute), context, keys, compute, run)
+        """`compute(key)` for each key, cached on disk under `name` and `compute`'s module.
 
-    def _each(
-        self,
-        name: str,
-        context: Any,
-        keys: Mapping[str, Key],
-        compute: Callable[[str], T],
-        run: Run[T] = map,
-    ) -> dict[str, T]:
-        """A commit reads the index's cache, and does not write to it."""
-        name += "-work" if self.tree.kind == "work" else "-git"
+        A commit reads the index's cache, and does not write to it.
+        """
+        name = _cache_name(name, compute) + ("-work" if self.tree.kind == "work" else "-git")
         context = context, self.tree.filters
         return self.cache.each(name, context, keys, compute, run, save=self.tree.kind != "commit")
 
@@ -292,7 +284,7 @@ class Brain:
         paths = [self.lessons[found].path for found in (self.lessons if ids is None else ids)]
         keys = {path: self.layout.lessons[path] for path in paths}
         name, context = _cache_name(name, compute), self.settings.categories
-        rows = self._each(name, context, keys, lambda p: compute(self.lesson(p)), self._parsed)
+        rows = self.each(name, context, keys, lambda p: compute(self.lesson(p)), self._parsed)
         return {self.lesson_files[path].id: rows[path] for path in paths}
 
     def _parsed(self, compute: Callable[[str], T], paths: list[str]) -> Iterable[T]:

@@ -36,7 +36,7 @@ _MARKUP = (
 
 
 def fingerprints(text: str, step: int) -> bytes:
-    """Hashes, packed as `array("I")`. Texts that share a run share one, if their steps differ."""
+    """Hashes, packed as `array("I")`. A public and a private text that share a run share one."""
     hashes = array("I")
     for window in windows(text):
         if len(words := _normalised(window.text).split()) >= RUN:

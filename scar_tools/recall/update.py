@@ -26,9 +26,8 @@ def update(store: Store, brain: Brain, stamp: int) -> None:
         for path in [path for path, (_, key) in change.files.items() if wanted.get(path) != key]:
             change.remove(path)
         new = [path for path in wanted if path not in change.files]
-        lessons = list(
-            filter(None, brain.reader.with_lessons(lambda p: brain.reader.lesson(p)[0], new))
-        )
+        read = brain.reader.with_lessons(brain.reader.lesson, new)
+        lessons = [lesson for lesson, _ in read if lesson]
         for entry in progress(spread(_entry, lessons), "Indexing", len(lessons)):
             change.add(entry, wanted[entry.path])
         change.save()

@@ -215,16 +215,18 @@ class CodeLeakGate:
             return [Finding(path, 1, "leak.unreadable", severity, error.problem, error.fix)]
         if not (found and olds):
             return found
-        fresh = self._marks(path, new, codes)
+        fresh = self._marks(found, new, codes)
         for old in olds:
             with contextlib.suppress(ScarError):
-                fresh -= self._marks(path, old, codes)
+                fresh -= self._marks(self._scan(path, old, codes), old, codes)
         problems = {problem for problem, _ in fresh}
         return [finding for finding in found if finding.problem in problems]
 
-    def _marks(self, path: str, data: bytes, codes: frozenset[str]) -> Counter[tuple[str, str]]:
+    def _marks(
+        self, found: list[Finding], data: bytes, codes: frozenset[str]
+    ) -> Counter[tuple[str, str]]:
         """Each problem, and each value with it: one key in place of another is a new leak."""
-        marks = [(finding.problem, "") for finding in self._scan(path, data, codes)]
+        marks = [(finding.problem, "") for finding in found]
         hits = self.check.scanner.scan_bytes(data, codes - TERMS)
         return Counter(marks + [(hit.problem, hit.reveal) for hit in hits])
 

@@ -158,9 +158,6 @@ class Scan:
             for hit in places.values()
         ]
 
-    def text(self, path: str, text: str) -> list[Hit]:
-        return self.hits(self.file(path, text))
-
     def command(self, command: str) -> list[Hit]:
         """The hits on a shell command. A waiver counts only in one of its real comments."""
         names, comments = self._matcher.in_command(command)

@@ -2,11 +2,11 @@
 
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from scar_tools.checks.scan.scanner import Hit, Scan
-from scar_tools.cores import spread
+from scar_tools.cores import batched, spread
 from scar_tools.errors import ScarError
 from scar_tools.git.repository import BLOBS_AT_ONCE, Git, find_top
 from scar_tools.git.worktree import tracked_or_new
@@ -34,10 +34,9 @@ def scan_commit(scan: Scan, git: Git, commit: str) -> list[Hit]:
     """The hits in every file of a commit."""
     entries = git.committed(commit, [git.prefix] if git.prefix else [])
     files = ((e.path.removeprefix(git.prefix), e.oid) for e in entries if e.mode.startswith("100"))
-    wanted = [(path, oid) for path, oid in files if scan.reads(path)]
-    batches = [wanted[at : at + BLOBS_AT_ONCE] for at in range(0, len(wanted), BLOBS_AT_ONCE)]
+    batches = batched([(path, oid) for path, oid in files if scan.reads(path)], BLOBS_AT_ONCE)
 
-    def scanned(batch: list[tuple[str, str]]) -> tuple[list[Hit], bool]:
+    def scanned(batch: Sequence[tuple[str, str]]) -> tuple[list[Hit], bool]:
         git.read_ahead([oid for _, oid in batch])
         known = scan.gap_count
         found = (scan.file(path, blob_text(scan, path, git, oid)) for path, oid in batch)

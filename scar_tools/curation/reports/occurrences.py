@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from scar_tools.brain.access.denylists import denylist_files
 from scar_tools.brain.access.records import VisibleRecords
 from scar_tools.brain.access.scope import Audience
-from scar_tools.cores import spread
+from scar_tools.cores import batched, spread
 from scar_tools.errors import ScarError
 from scar_tools.files import below, fold_case
 from scar_tools.git.repository import Git, find_top
@@ -40,7 +40,7 @@ def occurrences(audience: Audience, terms: list[Term]) -> tuple[list[Occurrence]
     """Each line that holds a term, and the files that could not be read. A path is line 1."""
     scanner, has_pattern = Scanner(terms), any(term.regex for term in terms)  # it may have `^`
 
-    def suspects(batch: list[_File]) -> list[_File]:
+    def suspects(batch: Sequence[_File]) -> Sequence[_File]:
         """One scan of a batch's paths and plain texts clears most files."""
         texts = {file: _plain_text(file[1]) for file in batch}
         together = "\n\n".join(f"{file[0].path}\n\n{text or ''}" for file, text in texts.items())
@@ -48,12 +48,12 @@ def occurrences(audience: Audience, terms: list[Term]) -> tuple[list[Occurrence]
             return batch
         return [file for file, text in texts.items() if text is None]
 
-    def search(batch: list[_File]) -> list[tuple[Occurrence, set[int], bool]]:
+    def search(batch: Sequence[_File]) -> list[tuple[Occurrence, set[int], bool]]:
         files = batch if has_pattern else suspects(batch)
         return [(place, *_lines(scanner, place.path, location)) for place, location in files]
 
     files = [*_brain_files(audience), *_tree_files(audience), *_site_files(audience)]
-    batches = [files[start : start + _BATCH_FILES] for start in range(0, len(files), _BATCH_FILES)]
+    batches = batched(files, _BATCH_FILES)
     rows = list(chain.from_iterable(progress(spread(search, batches), "Looking", len(batches))))
     found = [place._replace(line=line) for place, lines, _ in rows for line in sorted(lines)]
     return found, [place.path for place, _, was_read in rows if not was_read]

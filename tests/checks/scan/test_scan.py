@@ -202,7 +202,7 @@ def test_a_tool_calls_text_and_command(ruled):
     scan = Scan(ruled.brain())
     hits = scan_edits(scan, [("a.ts", BAD, BAD + BAD)])
     assert [(hit.line, hit.blocks) for hit in hits] == [(2, True)]
-    assert scan.text("a.sh", "git push --force") == []
+    assert scan.file("a.sh", "git push --force") == []
     endings = ["", " # scar: allow force my own branch", "; echo '# scar: allow force quoted'"]
     hits = [hit for ending in endings for hit in scan.command("git push --force" + ending)]
     assert [hit.waived for hit in hits] == [False, True, False]

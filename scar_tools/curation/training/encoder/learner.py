@@ -79,9 +79,9 @@ class EncoderLearner(Learner[str]):
         return target
 
     def scores(self, model: str | None, examples: Sequence[Example]) -> list[float]:
+        """Every model is scored on the same examples, so the test brain is built once."""
         from scar_tools.curation.training.encoder.exam import Exam
 
-        """Every model is scored on the same examples, so the test brain is built once."""
         if self._exam is None:
             note(f"testing the stock encoder on {len(examples):,} held-out tasks")
             folder = os.path.join(self._folder, "exam")
