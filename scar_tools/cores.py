@@ -39,8 +39,7 @@ def spread(compute: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
 
 def in_processes(compute: Callable[[T], R], items: Sequence[T], most: int) -> Iterator[R]:
     """`map`, in at most so many processes. Without `fork`, `compute` and the items are pickled."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    count = min(most, cores, _MOST_PROCESSES)
+    count = min(most, _cores(), _MOST_PROCESSES)
     batches = batched(items, len(items) // (_BATCHES_EACH * max(count, 1)) + 1)
     with _workers(compute, batches, count if count > 1 else 0) as pipes:
         results = _gathered(pipes, len(batches)) if pipes else [None] * len(batches)
@@ -49,8 +48,21 @@ def in_processes(compute: Callable[[T], R], items: Sequence[T], most: int) -> It
             yield from map(compute, batch) if result is None else result
 
 
+@contextlib.contextmanager
+def meanwhile(compute: Callable[[], R], items: int) -> Iterator[Callable[[], R]]:
+    """Start work on so many items in another process, if that pays. Yields what waits for it."""
+    pays = items > _FEW and _cores() > 1 and _may_fork()
+    with _workers(lambda _: compute(), [[None]], int(pays)) as pipes:
+        results = _gathered(pipes, 1) if pipes else iter([None])
+        yield lambda: (next(results) or [compute()])[0]
+
+
 def batched(items: Sequence[T], size: int) -> list[Sequence[T]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _may_fork() -> bool:
@@ -88,22 +100,26 @@ def _workers(
 
 
 def _gathered(pipes: list[Any], count: int) -> Iterator[Any]:
-    """The results of each batch in turn. A worker gets another's number for each that it ends."""
+    """Start the work, and give each batch's results in turn. A worker that ends one gets more."""
     from multiprocessing.connection import wait
 
+    def results() -> Iterator[Any]:
+        try:
+            for wanted in range(count):
+                while wanted not in ended:
+                    ready: list[Any] = wait(pipes)
+                    for pipe in ready:
+                        ended.update(pipe.recv())
+                        pipe.send(next(numbers, None))
+                yield ended.pop(wanted)
+        except (EOFError, OSError):
+            raise ScarError("one of Scar's processes was killed", "is memory short?") from None
+
     numbers, ended = iter(range(count)), dict[int, Any]()
-    try:
+    with contextlib.suppress(OSError):  # which `results` reports
         for pipe, number in zip(pipes * 2, numbers, strict=False):
             pipe.send(number)
-        for wanted in range(count):
-            while wanted not in ended:
-                ready: list[Any] = wait(pipes)
-                for pipe in ready:
-                    ended.update(pipe.recv())
-                    pipe.send(next(numbers, None))
-            yield ended.pop(wanted)
-    except (EOFError, OSError):
-        raise ScarError("one of Scar's processes was killed", "is memory short?") from None
+    return results()
 
 
 def _work(compute: Callable[[T], R], batches: list[Sequence[T]], pipe: Any, others: Any) -> None:

@@ -86,4 +86,4 @@ def merge_bases(git: Git, reference: str) -> list[str]:
 
 
 def _merge_bases(git: Git, one: str, other: str) -> list[str]:
-    return GitProcess(git, "merge-base", "--all", one, other).text(ok=(0, 1)).split()
+    return git.text("merge-base", "--all", one, other, ok=(0, 1)).split()

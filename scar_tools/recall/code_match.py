@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from scar_tools.recall import keywords
 from scar_tools.recall.document import NUMBER_SHIFT
-from scar_tools.recall.index import StoredIndex
+from scar_tools.recall.index import LessonIndex
 from scar_tools.recall.work import Passage
 from scar_tools.text.vocabulary import content
 from scar_tools.text.words import words
@@ -45,7 +45,7 @@ class CodeSearch:
         self,
         passages: list[Passage],
         task_terms: Collection[str],
-        index: StoredIndex,
+        index: LessonIndex,
         lengths: Mapping[int, int],
         wanted: Iterable[int],
     ) -> None:

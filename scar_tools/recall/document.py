@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from scar_tools.brain.formats.model import Lesson
@@ -17,6 +16,7 @@ LONGEST_PHRASE = 8  # a longer trigger is a sentence, which its words find well 
 NUMBER_SHIFT = 6
 _BODY_PASSAGES = 2  # a third found nothing more
 _PASSAGE_WORDS = 110
+_MARKS = re.compile("[`*|>]")
 
 
 class Phrase(NamedTuple):
@@ -84,12 +84,11 @@ def as_name(text: str) -> str:
 
 
 def _counts(*texts: str) -> dict[str, int]:
-    return Counter(chain.from_iterable(map(_terms, words("\n".join(texts)))))
-
-
-@lru_cache(maxsize=1 << 17)
-def _terms(word: str) -> list[str]:
-    return [term for _, term in content(word)]
+    counts: dict[str, int] = {}
+    for word, uses in Counter(words("\n".join(texts))).items():
+        for _, term in content(word):
+            counts[term] = counts.get(term, 0) + uses
+    return counts
 
 
 def passages(lesson: Lesson) -> list[str]:
@@ -115,8 +114,8 @@ def _opening_words(markdown: str, count: int) -> list[str]:
     for line in markdown.splitlines():
         if line.lstrip().startswith(("```", "~~~")):
             in_code = not in_code
-        elif not in_code and not line.startswith("#"):
-            found += re.sub(r"[`*|>]", "", line).split()
-        if len(found) >= count:
-            break
+        elif line and not in_code and not line.startswith("#"):
+            found += _MARKS.sub("", line).split()
+            if len(found) >= count:
+                break
     return found[:count]

@@ -18,10 +18,12 @@ It holds counts and no weights, so one lesson's edit touches only that lesson's 
 """
 
 from collections.abc import Container, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from scar_tools.recall.answer import Card
 from scar_tools.recall.document import NUMBER_SHIFT, Phrase
+from scar_tools.recall.keywords import Index
+from scar_tools.recall.query import Facets
 from scar_tools.recall.store import Store
 
 
@@ -42,6 +44,24 @@ class LessonTerms(NamedTuple):
     pairs: tuple[str, ...]
 
 
+class LessonIndex(Index, Protocol):
+    """All that a recall asks of an index. Lessons are known by their numbers."""
+
+    def served_postings(self, terms: Iterable[str]) -> dict[str, Sequence[int]]:
+        """Each term's postings, without those of withheld lessons."""
+
+    def terms(self, number: int) -> LessonTerms: ...
+
+    def checked(self) -> set[int]: ...
+
+    def paths(self) -> dict[int, tuple[str, ...]]: ...
+
+    def facets(self) -> dict[int, Facets]: ...
+
+    def card(self, number: int) -> Card:
+        """The lesson's card, with no evidence."""
+
+
 def unpack(postings: bytes) -> Sequence[int]:
     return memoryview(postings).cast("I")
 
@@ -58,7 +78,6 @@ class StoredIndex:
         return unpack(self._store.get(f"term:{term}", b""))
 
     def served_postings(self, terms: Iterable[str]) -> dict[str, Sequence[int]]:
-        """Each term's postings, without those of withheld lessons."""
         keys = {term: f"term:{term}" for term in terms}
         stored = self._store.get_many(keys.values())
         found = {term: unpack(stored.get(key, b"")) for term, key in keys.items()}
@@ -77,6 +96,10 @@ class StoredIndex:
         found: dict[int, tuple[str, ...]] = self._store.need("paths")
         return found
 
+    def facets(self) -> dict[int, Facets]:
+        found: dict[int, Facets] = self._store.need("facets")
+        return found
+
     def phrases(self, terms: Iterable[str]) -> Iterator[tuple[int, Phrase]]:
         present = set(terms)
         for term in present:
@@ -88,5 +111,4 @@ class StoredIndex:
         return [number for (number,) in self._store.get(f"name:{name}", ())]
 
     def card(self, number: int) -> Card:
-        """The lesson's card, with no evidence."""
         return Card._make(self._store.need(f"card:{number}"))

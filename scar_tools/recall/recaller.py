@@ -1,5 +1,6 @@
 """Recall: the few lessons that bear on a task, or silence."""
 
+import os
 from collections.abc import Callable, Container, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,7 +14,7 @@ from scar_tools.findings import Finding
 from scar_tools.progress import warn
 from scar_tools.recall.answer import Answer, Card, Result
 from scar_tools.recall.encoder.rerank import Reranker
-from scar_tools.recall.index import IndexedLesson, StoredIndex
+from scar_tools.recall.index import IndexedLesson, LessonIndex, StoredIndex
 from scar_tools.recall.keywords import FEW, Search
 from scar_tools.recall.query import NO_FILTERS, Filters, Query, parse
 from scar_tools.recall.render import fit
@@ -102,6 +103,8 @@ class Recaller:
             work = without_lines(work, own) if own else work
         query = parse(work.task)
         request = _Request(work, query, limit, budget, filters, accept, explain, unasked, told)
+        if self.brain.tree.kind == "commit" and not os.path.exists(self._path() or ""):
+            return self._answer_once(request)
         return self._file.use(self._path(), lambda store: self._answer(store, request))
 
     def look_up_files(self) -> None:
@@ -182,11 +185,20 @@ class Recaller:
             encoded = by_words and self._embed(roster)
             with store.transaction():
                 if store.get("stamp") == self._stamp():
-                    return self._decide(store, roster, request, encoded)
+                    index = StoredIndex(store, roster if Audience(self.brain).withheld else None)
+                    return self._decide(index, roster, request, encoded)
 
-    def _decide(self, store: Store, roster: Roster, request: _Request, encoded: bool) -> Answer:
-        index = StoredIndex(store, roster if Audience(self.brain).withheld else None)
-        by_task, scoring = self._score(store, index, roster, request, encoded)
+    def _answer_once(self, request: _Request) -> Answer:
+        from scar_tools.recall.unsaved_index import UnsavedIndex
+
+        self._report([finding[:] for finding in self.brain.unreadable()])
+        index = UnsavedIndex(map(self.brain.lesson, Audience(self.brain).lessons))
+        return self._decide(index, index.roster, request, encoded=False)
+
+    def _decide(
+        self, index: LessonIndex, roster: Roster, request: _Request, encoded: bool
+    ) -> Answer:
+        by_task, scoring = self._score(index, roster, request, encoded)
         bearing = scoring.bearing()
         ranked = self._ranked(index, roster, scoring, bearing)
         results, muted = self._selector.choose(
@@ -213,7 +225,7 @@ class Recaller:
         task = request.query.text
         return Answer(task, kept, text, tokens, cut, muted, near, unknown, silence, used, also)
 
-    def _with_stale(self, result: Result, index: StoredIndex, roster: Roster) -> Result:
+    def _with_stale(self, result: Result, index: LessonIndex, roster: Roster) -> Result:
         if not result.card.files:
             return result
         from scar_tools.recall.stale import MissingFiles
@@ -226,7 +238,7 @@ class Recaller:
         return result._replace(card=result.card._replace(stale=stale))
 
     def _score(
-        self, store: Store, index: StoredIndex, roster: Roster, request: _Request, encoded: bool
+        self, index: LessonIndex, roster: Roster, request: _Request, encoded: bool
     ) -> "tuple[Scoring, Scoring | WorkScoring]":
         """The scores by the task alone, and those that decide."""
         work, filters, settings = request.work, request.filters, self.brain.settings.recall
@@ -239,7 +251,7 @@ class Recaller:
         listing = filters != NO_FILTERS and not (request.query.text.strip() or work.files)
         scores = dict.fromkeys(lengths, 1.0) if listing else search.scores()
         if filters.by_facet:
-            facets = store.need("facets")
+            facets = index.facets()
             lengths = {n: length for n, length in lengths.items() if filters.admits(facets[n])}
             scores = {n: score for n, score in scores.items() if n in lengths}
         similarities = None
@@ -260,7 +272,7 @@ class Recaller:
 
     def _ranked(
         self,
-        index: StoredIndex,
+        index: LessonIndex,
         roster: Roster,
         scoring: "Scoring | WorkScoring",
         relevance: dict[int, float],

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from scar_tools.recall.answer import Card, Result
-from scar_tools.recall.index import StoredIndex
+from scar_tools.recall.index import LessonIndex
 from scar_tools.recall.keywords import FEW
 from scar_tools.recall.routine import is_chore
 from scar_tools.recall.scoring import Scoring
@@ -60,7 +60,7 @@ class WorkScoring:
         self,
         work: Work,
         task: Scoring,
-        index: StoredIndex,
+        index: LessonIndex,
         lengths: Mapping[int, int],
         unasked: bool,
     ) -> None:
@@ -192,7 +192,7 @@ class WorkScoring:
 
 
 def _covered_files(
-    work: Work, index: StoredIndex, lengths: Mapping[int, int]
+    work: Work, index: LessonIndex, lengths: Mapping[int, int]
 ) -> dict[int, dict[str, int]]:
     """By lesson: the changed files that its `paths` cover, each with its first added line."""
     if not (watching := index.paths() if work.files else {}):

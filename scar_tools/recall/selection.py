@@ -11,7 +11,7 @@ from scar_tools.brain.brain import Brain
 from scar_tools.brain.evidence.levels import INJECTED_FROM
 from scar_tools.recall import noise_filter
 from scar_tools.recall.answer import Card, Rating, Result
-from scar_tools.recall.index import IndexedLesson, StoredIndex
+from scar_tools.recall.index import IndexedLesson, LessonIndex
 
 NEARLY_AS_GOOD = 0.9  # the share of the best score that a second reminder needs
 Roster = dict[int, IndexedLesson]  # by the lesson's number in the index
@@ -37,7 +37,7 @@ class Selector:
         return learned.linear(self._brain.project, noise_filter.NAME)
 
     def cards(
-        self, index: StoredIndex, roster: Roster, relevance: Mapping[int, float]
+        self, index: LessonIndex, roster: Roster, relevance: Mapping[int, float]
     ) -> Iterator[tuple[int, Card]]:
         """Each lesson's number and rated card, by relevance times weight."""
         for name, number in self._in_order(roster, relevance) if relevance else ():

@@ -25,7 +25,10 @@ def named_files(lesson: Lesson) -> tuple[str, ...]:
     globs = (*lesson.paths, *(lesson.signature.paths if lesson.signature else ()))
     names = [glob.removeprefix("./") for glob in globs if not re.search(r"[*?{!]", glob)]
     texts = (lesson.title, lesson.mechanism, lesson.action, *lesson.triggers, lesson.body)
-    dotted = [word for word in " ".join(texts).split() if "." in word and "." in word[:-1]]
+    text = " ".join(texts).replace("\n", " ").replace("\t", " ")
+    # Few words have a dot before a letter, and those are quick to find.
+    endings = re.finditer(r"\.[A-Za-z][^ ]*", text)
+    dotted = (text[text.rfind(" ", 0, each.start()) + 1 : each.end()] for each in endings)
     names += re.findall(_FILE, " ".join(word for word in dotted if len(word) < 300))
     inside = (n for n in names if n != lesson.source and n[:1] != "/" and ".." not in n)
     return tuple(dict.fromkeys(inside))[:_MOST_NAMED]

@@ -28,14 +28,14 @@ def terms(text: str) -> list[str]:
 
 def words(text: str) -> list[str]:
     """Return words and identifiers as written, without accents or the endings of contractions."""
-    if not text.isascii():
-        text = _without_accents(text).replace("\u2019", "'")
-    if "'" in text:
+    others = _beyond_ascii(text)
+    if others and _without_accents(others) != others:
+        others = _beyond_ascii(text := _without_accents(text))
+    if "'" in (text := text.replace("\u2019", "'")):
         text = re.sub(_CONTRACTION, "", text)
-    data = text.encode("utf-8", "replace")
-    if text.isascii() or not re.search(_ANY_WORD, data.translate(None, _ASCII).decode()):
+    if not (others and re.search(_ANY_WORD, others)):
         return text.encode("ascii", "replace").translate(_SPACED).decode().split()
-    runs = data.translate(_SPACED).decode().split()
+    runs = text.encode("utf-8", "replace").translate(_SPACED).decode().split()
     return [w for run in runs for w in ([run] if run.isascii() else re.findall(_ANY_WORD, run))]
 
 
@@ -65,6 +65,10 @@ def stem(piece: str) -> str:
     if len(piece) > 2 and piece.isascii() and piece.isalpha():
         return str(_stemmer().stemWord(piece))
     return piece
+
+
+def _beyond_ascii(text: str) -> str:
+    return "" if text.isascii() else text.encode("utf-8", "ignore").translate(None, _ASCII).decode()
 
 
 def _without_accents(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from scar_tools.brain.access.quotes import is_private_record
@@ -36,9 +36,10 @@ def named_in(text: str, ids: set[str], *, surely: bool = True) -> set[str]:
     }
 
 
-def mention_warnings(brain: Brain) -> Iterator[Finding]:
+def mention_warnings(brain: Brain, only: Callable[[str], bool] | None = None) -> Iterator[Finding]:
     """A warning for each public lesson that names a private id. It does not repeat the id."""
-    public = {f.path: brain.layout.lessons[f.path] for f in brain.own_lessons.values() if f.public}
+    paths = (facts.path for facts in brain.own_lessons.values() if facts.public)
+    public = {path: brain.layout.lessons[path] for path in filter(only, paths)}
     if not public or not (ids := private_ids(brain)):
         return
 

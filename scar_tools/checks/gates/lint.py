@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
-from scar_tools.brain.access.mentions import mention_warnings
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.evidence.score import shortfalls
 from scar_tools.brain.formats.model import LessonFacts, Problem, RecordFacts
@@ -160,6 +159,5 @@ OF_EACH_FILE: tuple[LintCheck, ...] = (
     settings,
     old_format,
     skips,
-    mention_warnings,
 )
 ACROSS_FILES: tuple[LintCheck, ...] = (strays, ids, references, rules, copies)

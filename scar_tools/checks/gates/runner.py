@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 
 from scar_tools.brain.access.denylists import readable_terms
 from scar_tools.brain.access.leak_check import LeakCheck
+from scar_tools.brain.access.mentions import mention_warnings
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.paths import is_local
 from scar_tools.brain.project import Project
@@ -83,6 +84,7 @@ def _lint(context: GateContext) -> list[Finding]:
     found = [finding for check in lint.OF_EACH_FILE for finding in check(brain)]
     if context.is_change:
         found = baseline.without_old_warnings(found)
+    found += mention_warnings(brain, baseline.is_touched if context.is_change else None)
     found += baseline.excuse_rules([f for check in lint.ACROSS_FILES for f in check(brain)])
     return (
         [*baseline.excuse(found), *moves.findings(brain, baseline)] if context.is_change else found

@@ -1,7 +1,8 @@
 """What bears on a reviewed change, and what it takes back, redacted for a public log."""
 
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from scar_tools.brain.access.scope import Audience, stand_in
 from scar_tools.checks.review.compare import Sides
@@ -15,55 +16,71 @@ from scar_tools.recall.changes import from_git
 from scar_tools.recall.recaller import Recaller
 from scar_tools.recall.undoing.notices import Undoing, texts_in, undoings
 from scar_tools.recall.undoing.rollbacks import Rollback, find_rollbacks
-from scar_tools.recall.work import Work
+from scar_tools.recall.work import ChangedFile, Work
 
 PRIVATE = "[withheld: a private lesson]"
 _MOST = 5
 _MOST_MESSAGES = 10
 
 
-def reminders(sides: Sides, redactor: Redactor, known: Collection[str]) -> tuple[Reminder, ...]:
-    """The fixes that are undone, then the likely lessons. Those in `known` are in the report."""
+class Related(NamedTuple):
+    """What bears on a change. It is not redacted yet."""
+
+    undone: list[Undoing]
+    results: list[Result]
+    rollbacks: list[Rollback]
+
+
+def find_related(sides: Sides) -> Related:
     brain, code = sides.head, sides.code
     if not brain.settings.recall.remind_in_review:
-        return ()
+        return Related([], [], [])
     if not (brain.layout.lessons or brain.layout.records):
-        return ()
+        return Related([], [], _rollbacks(sides))
     diffs = sides.change.diffs[0]
     files = from_git(code, diffs)
     undone = undoings(brain, files, texts_in(code, diffs))
-    found = [_of_undoing(sides, redactor, each) for each in undone]
-    if not (files and brain.layout.lessons):
-        return tuple(found)
-    texts = messages(code, sides.commit, sides.bases, _MOST_MESSAGES)
+    results = _recalled(sides, files) if files and brain.layout.lessons else []
+    return Related(undone, results, _rollbacks(sides))
+
+
+def _recalled(sides: Sides, files: Sequence[ChangedFile]) -> list[Result]:
+    texts = messages(sides.code, sides.commit, sides.bases, _MOST_MESSAGES)
     task = texts[0] if len(texts) == 1 else "\n".join(text.partition("\n")[0] for text in texts)
-    answer = Recaller(brain, watch=False, encoder=False).recall(
-        Work(task, files),
-        limit=_MOST,
-        budget=sys.maxsize,
-        unasked=True,
-        told={*known, *redactor.hidden, *(each.lesson for each in undone)},
-    )
-    return (*found, *(_of_result(sides, redactor, result) for result in answer.results))
+    recaller, every = Recaller(sides.head, watch=False, encoder=False), sys.maxsize
+    return recaller.recall(Work(task, files), limit=every, budget=every, unasked=True).results
 
 
-def rollbacks(sides: Sides, redactor: Redactor) -> tuple[Rollback, ...]:
-    """The branch's commits that silently roll back recent ones."""
-    if not sides.head.settings.recall.remind_in_review:
-        return ()
+def _rollbacks(sides: Sides) -> list[Rollback]:
     code = Git(sides.head.project.code_root)
     code.forbid_fetching()
     try:
-        found = find_rollbacks(code, list(patches_since(code, sides.commit, sides.bases)))
+        return list(find_rollbacks(code, list(patches_since(code, sides.commit, sides.bases))))
     except GitError:
         warn("rollbacks were not looked for, as this clone lacks earlier versions of some files")
-        return ()
+        return []
+
+
+def reminders(
+    sides: Sides, redactor: Redactor, related: Related, known: Collection[str]
+) -> tuple[Reminder, ...]:
+    """The fixes that are undone, then the likely lessons. Those in `known` are in the report."""
+    told = {*known, *redactor.hidden, *(each.lesson for each in related.undone)}
+    results = [result for result in related.results if result.card.id not in told]
+    return (
+        *(_of_undoing(sides, redactor, each) for each in related.undone),
+        *(_of_result(sides, redactor, result) for result in results[:_MOST]),
+    )
+
+
+def rollbacks(redactor: Redactor, related: Related) -> tuple[Rollback, ...]:
+    """The branch's commits that silently roll back recent ones."""
     return tuple(
         each._replace(
             paths=tuple(map(redactor.name, each.paths)),
             subjects={id: redactor.prose(subject) for id, subject in each.subjects.items()},
         )
-        for each in found
+        for each in related.rollbacks
     )
 
 

@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
@@ -35,10 +35,11 @@ from scar_tools.checks.review.model import (
 )
 from scar_tools.checks.review.reach import Reach, empty_callout, move_callouts
 from scar_tools.checks.review.redaction import Redactor
-from scar_tools.checks.review.related_lessons import reminders, rollbacks
+from scar_tools.checks.review.related_lessons import Related, find_related, reminders, rollbacks
 from scar_tools.checks.scan.hits import ALL_OVER, TOO_BROAD
 from scar_tools.checks.scan.scanner import Scan, own_folders
 from scar_tools.checks.scan.whole_files import scan_commit
+from scar_tools.cores import meanwhile
 from scar_tools.errors import ScarError
 from scar_tools.findings import ERROR, WARNING, Finding, errors
 from scar_tools.git.repository import Git
@@ -52,6 +53,13 @@ def review(
     """Judge HEAD's merge into `reference`. Rules are backtested on `repo`, if one is given."""
     sides = open_sides(project, reference)
     code = whole_history(code_folder(project, repo))
+    with meanwhile(lambda: find_related(sides), len(sides.head.lessons)) as related:
+        return _report(sides, code, related, repo, commits)
+
+
+def _report(
+    sides: Sides, code: Git, get_related: Callable[[], Related], repo: str, commits: int | None
+) -> ReviewReport:
     head, gated = sides.head, _gates(sides)
     redactor = Redactor(list(dict.fromkeys([head, sides.base, sides.tip])), sides.base_terms, gated)
     every = compare(sides.base, head)
@@ -82,6 +90,7 @@ def review(
         *broad_callouts(scan, signatures),
     ]
     findings = _as_reported(sides, found, redactor)
+    related, known = get_related(), in_code.matched | {pair.lesson.id for pair in every}
     return ReviewReport(
         base=sides.bases[0],
         head=sides.commit,
@@ -92,8 +101,8 @@ def review(
         dropped=tuple(_dropped(sides.base, code, pairs, redactor, commits)),
         findings=tuple(sorted(findings, key=lambda f: (f.severity != ERROR, f))),
         signatures=tuple(signatures.values()),
-        reminders=reminders(sides, redactor, in_code.matched | {p.lesson.id for p in every}),
-        rollbacks=rollbacks(sides, redactor),
+        reminders=reminders(sides, redactor, related, known),
+        rollbacks=rollbacks(redactor, related),
         fired=dict(zip(findings, in_code.fired.values(), strict=False)),  # the hits are first
     )
 
