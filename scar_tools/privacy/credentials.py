@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from scar_tools.privacy.decoding import layers
@@ -24,6 +24,7 @@ REDACTED = "REDACTED"
 Found = tuple[int, int, str]  # the secret's span, and its kind
 
 _NAMES = ("key", "token", "secret", "pass", "pwd", "credential", "auth", "sig=")
+_IN_A_NAME = LOWER + DIGITS + "_.-"
 # The rest of a name, then `=`, `:`, `=>` or a flag's space, up to a value that is no plain word.
 _ASSIGNMENT = (
     r"""([\w.-]{0,40}+)["'`*\]]{0,3}+(?:(?::[ ]?\w{3,6})?[ \t]{0,20}+(?::=|=>|=)|[ ]?:|([ >]))"""
@@ -142,16 +143,23 @@ def _assignments(text: str, lowered: str) -> Iterator[Found]:
             if not match:
                 continue
             name = lowered[max(0, index - 40) : match.end(1)]
-            if match[2] == " " and not re.search(r"(?:--|_)[\w-]+\Z", name):
-                continue  # prose, not a flag or an ENV line
-            kind = re.search(_SECRET_NAME, name)
-            if not kind or re.search(_PUBLIC_NAME, name):
+            if not (kind := _kind(name[len(name.rstrip(_IN_A_NAME)) :], match[2] == " ")):
                 continue
             value = _value(text, match.end(), quoted=bool(match[3]))
             if len(value) > 200:
                 judged = match.end() + len(value)
-            if is_random(value) or (kind["password"] and is_made_up(value)):
+            if is_random(value) or (kind == "password" and is_made_up(value)):
                 yield match.end(), match.end() + len(value), "a password or secret"
+
+
+@lru_cache(maxsize=4096)
+def _kind(name: str, is_spaced: bool) -> str:
+    """What a name says of its value: `password`, `secret` or nothing."""
+    if is_spaced and not re.search(r"(?:--|_)[\w-]+\Z", name):
+        return ""  # prose, not a flag or an ENV line
+    if not (kind := re.search(_SECRET_NAME, name)) or re.search(_PUBLIC_NAME, name):
+        return ""
+    return "password" if kind["password"] else "secret"
 
 
 def _value(text: str, start: int, quoted: bool) -> str:
@@ -176,7 +184,7 @@ def issued_tokens(text: str) -> Iterator[tuple[int, int, str]]:
     present = {literal for _, literal in _literals().iter(long_words)} if long_words else set()
     if not present:
         return
-    for kind, prefixes, rest in TOKENS:
+    for kind, prefixes, rest in (row for row in TOKENS if not present.isdisjoint(row[1])):
         for prefix in filter(present.__contains__, prefixes):
             for match in re.finditer(re.escape(prefix) + rest, text):
                 if _starts_token(text, match.start(), prefix) and _is_real(match[0], prefix):

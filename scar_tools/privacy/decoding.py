@@ -20,6 +20,7 @@ from scar_tools.privacy.markup import Form, strip_highlighting
 
 _BASE64 = class_table(A=UPPER + DIGITS, a=LOWER + "+/-_")
 _HEX = class_table(h=DIGITS + "abcdefABCDEF", s=" :-")
+_BETWEEN_DIGITS = str.maketrans("", "", " :-")
 _STANDARD = bytes.maketrans(b"-_", b"+/")
 _NEXT_LINE = r"=?[ \t\"'\\+,]{0,4}\r?\n[ \t>#\"']{0,80}([\w+/-]+)"
 _SHORTEST = 6
@@ -43,28 +44,23 @@ def decode_blobs(view: View) -> View | None:
 
 
 def _base64_blobs(text: str) -> Iterator[tuple[int, int, str]]:
-    classes = classify(text, _BASE64)
+    classes, next_line = classify(text, _BASE64), re.compile(_NEXT_LINE, re.A)
     end = 0
     # Unlike a word, encoded text has a capital or a digit after its first character.
-    for match in re.finditer(rb"A(?<=[Aa]A)[Aa]*+", classes):
-        if match.start() < end:
+    for match in re.finditer(rb"A(?<=[Aa]A)[Aa]*+(?<=[Aa]{%d})" % _SHORTEST, classes):
+        if (at := match.start()) < end:
             continue
-        start, end = classes.rfind(b".", 0, match.start()) + 1, match.end()
-        if end - start < _SHORTEST:
-            continue
+        start, end = classes.rfind(b".", 0, at) + 1, match.end()
         lines = [text[start:end]]
-        while len(lines[-1]) >= _LONG and (more := re.compile(_NEXT_LINE, re.A).match(text, end)):
+        while len(lines[-1]) >= _LONG and (more := next_line.match(text, end)):
             if not _continues(lines[-1], more):
                 break
             lines.append(more[1])
             end = more.end()
         run = "".join(lines)
         if decoded := (_remembered_base64 if len(run) < 200 else _from_base64)(run):
-            yield (
-                start,
-                end + len(text[end : end + 2]) - len(text[end : end + 2].lstrip("=")),
-                decoded,
-            )
+            after = text[end : end + 2]
+            yield start, end + len(after) - len(after.lstrip("=")), decoded
 
 
 def _continues(line: str, more: re.Match[str]) -> bool:
@@ -92,10 +88,12 @@ _remembered_base64 = lru_cache(maxsize=16384)(_from_base64)
 
 def _hex_blobs(text: str) -> Iterator[tuple[int, int, str]]:
     classes = classify(text, _HEX)
-    for pattern in (rb"hhhhhhhhh*+", rb"hhshhshhshh(?>shh)*+"):
-        for match in re.finditer(pattern, classes):
-            digits = re.sub("[ :-]", "", text[match.start() : match.end()])
+    for start, rest in ((b"h" * 8, rb"h*+"), (b"hhshhshhshh", rb"(?>shh)*+")):
+        pattern, at = re.compile(start + rest), classes.find(start)
+        while at >= 0 and (match := pattern.match(classes, at)):  # `find` skips faster than `re`
+            digits = text[at : match.end()].translate(_BETWEEN_DIGITS)
             yield *match.span(), _readable(bytes.fromhex(digits[: len(digits) // 2 * 2]))
+            at = classes.find(start, match.end())
     if "0x" in text:
         for listed in re.finditer(r"0x[0-9a-fA-F]{2}(?>,?\s{0,20}0x[0-9a-fA-F]{2}){3,}+", text):
             yield *listed.span(), _readable(bytes.fromhex(re.sub(r"0x|[,\s]", "", listed[0])))

@@ -45,7 +45,8 @@ def analyse(lesson: Lesson) -> TermCounts:
     usable = (phrase for phrase in phrases if 0 < len(phrase.terms) <= LONGEST_PHRASE)
     subject = tuple(term for term in _counts(lesson.title, *lesson.tags) if not term.isdigit())
     prose = " ".join((*lesson.triggers, lesson.mechanism, lesson.action))
-    dotted = re.findall(r"\b\w{2,40}(?:(?:\.|::)\w{2,40})+", prose)
+    joined = " ".join(word for word in prose.split() if "." in word or "::" in word)
+    dotted = re.findall(r"\b\w{2,40}(?:(?:\.|::)\w{2,40})+", joined)
     pairs = tuple({pair: 0 for text in (lesson.title, *dotted) for pair in _word_pairs(text)})
     return TermCounts(entries, length, tuple(dict.fromkeys(usable)), subject, pairs)
 

@@ -79,7 +79,8 @@ def parse(text: str) -> Document:
 def misread_spaces(document: Document) -> list[int]:
     """The lines where a special space parses, but not as the list item or indent that it seems."""
     pattern = rf" *(?:-|[\w-]+:)?{_ODD_SPACES}"
-    suspects = [n for n, line in enumerate(document.head, 1) if re.match(pattern, line)]
+    lines = enumerate(document.head, 1)
+    suspects = [n for n, line in lines if not line.isascii() and re.match(pattern, line)]
     if not suspects:
         return []
     try:

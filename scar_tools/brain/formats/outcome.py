@@ -54,9 +54,12 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return stored
 
 
+_DECODER = json.JSONDecoder(object_pairs_hook=_unique)
+
+
 def _object(text: str) -> dict[str, Any]:
     try:
-        stored = json.loads(text, object_pairs_hook=_unique)
+        stored = _DECODER.decode(text)
     except (ValueError, RecursionError) as error:
         refuse_conflicts(text)
         raise _invalid("is not valid JSON", getattr(error, "lineno", 1)) from None

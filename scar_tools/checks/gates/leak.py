@@ -71,7 +71,6 @@ class LeakGate:
 
     def findings(self, *, quotes: bool = True) -> Iterator[Finding]:
         brain, context = self.brain, (self.check.context, self.all_public)
-        yield from self._each("leaks", context, self._public, self._as_public)
         if quotes and brain.layout.records and not self.all_public:
             records = digest(brain.layout.records), self.check.reveal
             yield from self._each("quotes", records, self._public, self._quotes, self._with_prints)
@@ -80,6 +79,7 @@ class LeakGate:
         yield from self._each("secrets", secrets, self._private, self._credentials)
         outcomes = context if self.all_public else secrets
         yield from self._each("outcome-leaks", outcomes, brain.layout.outcome_keys, self._outcomes)
+        yield from self._each("leaks", context, self._public, self._as_public)
         yield from self._misplaced()
         yield from self.check.unclear_lines()
 
@@ -183,7 +183,8 @@ class LeakGate:
         whole, text = texts
         found = self.check.name(path) + self.check.scan(path, text)
         if whole != text:  # the unpublished keys may hold names, but no credential
-            pairs = zip(whole.split("\n"), text.split("\n"), strict=True)
+            end = max(self.brain.lesson_files[path].unpublished, default=None)
+            pairs = zip(whole[:end].split("\n"), text[:end].split("\n"), strict=True)
             unpublished = "\n".join(line if line != shown else "" for line, shown in pairs)
             found += self.check.scan(path, unpublished.rstrip(), CREDENTIALS)
         return found
