@@ -1,15 +1,16 @@
 """Calling one function on many items, in a process for each core.
 
 Results come in the items' order, and must be all that the function gives: what it changes in
-memory stays in the other process. The processes end with this one, even if it is killed.
+memory may stay in another process. The processes end with this one, even if it is killed.
 """
 
 import contextlib
 import os
 import sys
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from scar_tools.errors import ScarError
 
@@ -39,22 +40,18 @@ def spread(compute: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
 
 def in_processes(compute: Callable[[T], R], items: Sequence[T], most: int) -> Iterator[R]:
     """`map`, in at most so many processes. Without `fork`, `compute` and the items are pickled."""
-    count = min(most, _cores(), _MOST_PROCESSES)
-    batches = batched(items, len(items) // (_BATCHES_EACH * max(count, 1)) + 1)
-    with _workers(compute, batches, count if count > 1 else 0) as pipes:
-        results = _gathered(pipes, len(batches)) if pipes else [None] * len(batches)
-        for batch, result in zip(batches, results, strict=True):
-            # A batch that failed is run again here, to raise its error.
-            yield from map(compute, batch) if result is None else result
+    count = max(1, min(most, _cores(), _MOST_PROCESSES))
+    batches = batched(items, len(items) // (_BATCHES_EACH * count) + 1)
+    with _Workers(compute, batches, count - 1) as workers:
+        yield from workers.results()
 
 
 @contextlib.contextmanager
 def meanwhile(compute: Callable[[], R], items: int) -> Iterator[Callable[[], R]]:
     """Start work on so many items in another process, if that pays. Yields what waits for it."""
     pays = items > _FEW and _cores() > 1 and _may_fork()
-    with _workers(lambda _: compute(), [[None]], int(pays)) as pipes:
-        results = _gathered(pipes, 1) if pipes else iter([None])
-        yield lambda: (next(results) or [compute()])[0]
+    with _Workers(lambda _: compute(), [[None]], int(pays)) as workers:
+        yield lambda: next(workers.results())
 
 
 def batched(items: Sequence[T], size: int) -> list[Sequence[T]]:
@@ -71,55 +68,65 @@ def _may_fork() -> bool:
     return sys.platform == "linux" and threading.active_count() == 1
 
 
-@contextlib.contextmanager
-def _workers(
-    compute: Callable[[T], R], batches: list[Sequence[T]], count: int
-) -> Iterator[list[Any]]:
-    """A pipe to each process that could be started. A worker starts none of its own.
+class _Workers(contextlib.ExitStack, Generic[T, R]):
+    """Other processes, as many as could be started, that share the batches with this one.
 
     The standard pools would leave theirs running, with this process's locks, after a kill.
     """
-    pipes: list[Any] = []
-    with contextlib.ExitStack() as stack:
+
+    def __init__(self, compute: Callable[[T], R], batches: list[Sequence[T]], count: int) -> None:
+        super().__init__()
+        self._compute, self._batches = compute, batches
+        self._waiting = deque(range(len(batches)))
+        self._ended: dict[int, list[R] | None] = {}
+        self._pipes: list[Any] = []
         with contextlib.suppress(OSError):
             for _ in range(count):
-                import multiprocessing
+                self._start()
+            for pipe in self._pipes * 2:
+                self._hand_out(pipe)
 
-                if multiprocessing.current_process().daemon:
-                    break
-                how: Any = multiprocessing.get_context("fork" if _may_fork() else "spawn")
-                ours, theirs = map(stack.enter_context, how.Pipe())
-                given = compute, batches, theirs, [*pipes, ours]
-                process = how.Process(target=_work, args=given, daemon=True)
-                process.start()
-                stack.callback(process.join)
-                stack.callback(process.kill)
-                theirs.close()
-                pipes.append(ours)
-        yield pipes
+    def _start(self) -> None:
+        import multiprocessing
 
+        if multiprocessing.current_process().daemon:  # a worker starts none of its own
+            return
+        how: Any = multiprocessing.get_context("fork" if _may_fork() else "spawn")
+        ours, theirs = map(self.enter_context, how.Pipe())
+        given = self._compute, self._batches, theirs, [*self._pipes, ours]
+        process = how.Process(target=_work, args=given, daemon=True)
+        process.start()
+        self.callback(process.join)
+        self.callback(process.kill)
+        theirs.close()
+        self._pipes.append(ours)
 
-def _gathered(pipes: list[Any], count: int) -> Iterator[Any]:
-    """Start the work, and give each batch's results in turn. A worker that ends one gets more."""
-    from multiprocessing.connection import wait
+    def _hand_out(self, pipe: Any) -> None:
+        if self._waiting:
+            pipe.send(self._waiting.popleft())
 
-    def results() -> Iterator[Any]:
+    def results(self) -> Iterator[R]:
+        for number, batch in enumerate(self._batches):
+            while self._pipes and number not in self._ended:
+                self._advance()
+            # A batch that failed is run again here, to raise its error.
+            yield from self._ended.pop(number, None) or map(self._compute, batch)
+
+    def _advance(self) -> None:
+        """Take in what the others have ended or, if that is nothing, do a batch here."""
+        from multiprocessing.connection import wait
+
         try:
-            for wanted in range(count):
-                while wanted not in ended:
-                    ready: list[Any] = wait(pipes)
-                    for pipe in ready:
-                        ended.update(pipe.recv())
-                        pipe.send(next(numbers, None))
-                yield ended.pop(wanted)
+            ready: list[Any] = wait(self._pipes, 0 if self._waiting else None)
+            for pipe in ready:
+                self._ended.update(pipe.recv())
+                self._hand_out(pipe)
         except (EOFError, OSError):
             raise ScarError("one of Scar's processes was killed", "is memory short?") from None
-
-    numbers, ended = iter(range(count)), dict[int, Any]()
-    with contextlib.suppress(OSError):  # which `results` reports
-        for pipe, number in zip(pipes * 2, numbers, strict=False):
-            pipe.send(number)
-    return results()
+        if not ready:
+            self._ended[(number := self._waiting.popleft())] = None
+            with contextlib.suppress(Exception):
+                self._ended[number] = [*map(self._compute, self._batches[number])]
 
 
 def _work(compute: Callable[[T], R], batches: list[Sequence[T]], pipe: Any, others: Any) -> None:
@@ -127,8 +134,8 @@ def _work(compute: Callable[[T], R], batches: list[Sequence[T]], pipe: Any, othe
         other.close()
     with contextlib.suppress(EOFError, OSError, KeyboardInterrupt):
         while True:
-            if (number := pipe.recv()) is not None:
-                try:
-                    pipe.send({number: [*map(compute, batches[number])]})
-                except Exception:
-                    pipe.send({number: None})
+            number = pipe.recv()
+            try:
+                pipe.send({number: [*map(compute, batches[number])]})
+            except Exception:
+                pipe.send({number: None})

@@ -178,7 +178,7 @@ class Redactor:
         texts = []
         for brain, path in files.values():
             with contextlib.suppress(Malformed, Undecodable):
-                texts.append(re.sub(_REFERENCES, "", decode(brain.tree.read(path))))
+                texts.append(re.sub(_REFERENCES, "", decode(brain.read(path))))
         return texts
 
     @cached_property
