@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from scar_tools.privacy.decoding import layers
-from scar_tools.privacy.folding import DIGITS, LOWER, UPPER, automaton, class_table, classify
+from scar_tools.privacy.folding import DIGITS, LOWER, UPPER, as_ascii, automaton, class_table, classify
 from scar_tools.privacy.mapped_text import replace_spans
 from scar_tools.privacy.markup import form_of
 from scar_tools.privacy.providers import MARKED, PUBLIC, SAYS_SECRET, TOKENS
@@ -70,7 +70,7 @@ def redact(text: str, allowed: Iterable[str] = ()) -> str:
 
 def find_credentials(text: str, allowed: tuple[str, ...] = ()) -> Iterator[Found]:
     """Yield the secrets in one decoding of a text, except those that an `allowed` glob matches."""
-    lowered = text.encode("ascii", "replace").lower().decode()
+    lowered = as_ascii(text).lower().decode()
     finders = (
         issued_tokens(text),
         _private_keys(text),
@@ -179,8 +179,7 @@ def _places(text: str, literal: str) -> Iterator[int]:
 
 def issued_tokens(text: str) -> Iterator[tuple[int, int, str]]:
     """The span and the kind of each token. Only shapes whose literal part occurs are compiled."""
-    runs = re.finditer(b"a" * 20 + b"a*", classify(text, _TOKEN_CHARACTERS))
-    long_words = " ".join({text[run.start() : run.end()] for run in runs})
+    long_words = " ".join(_long_words(text))
     present = {literal for _, literal in _literals().iter(long_words)} if long_words else set()
     if not present:
         return
@@ -198,6 +197,12 @@ def issued_tokens(text: str) -> Iterator[tuple[int, int, str]]:
                     yield found.start(), match.end(), kind
     for word in filter(present.__contains__, SAYS_SECRET):
         yield from ((*span, "an API key") for span in _self_described(text, word))
+
+
+def _long_words(text: str) -> Iterator[str]:
+    classes, end = classify(text, _TOKEN_CHARACTERS) + b".", 0
+    while (start := classes.find(b"a" * 20, end)) >= 0:
+        yield text[start : (end := classes.index(b".", start))]
 
 
 @cache

@@ -79,7 +79,7 @@ def _from_base64(run: str) -> str:
     segments = run.replace("_", "/").replace("-", "/").split("/")
     for segment in segments if len(segments) > 1 else ():
         if _SHORTEST <= len(segment) <= _LONG and not (segment[1:].islower() and segment.isalpha()):
-            texts.append(_from_base64(segment))
+            texts.append(_remembered_base64(segment))
     return "\n\n".join(filter(None, texts))
 
 

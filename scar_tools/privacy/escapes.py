@@ -4,7 +4,6 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from scar_tools.privacy.folding import beyond_ascii
 from scar_tools.privacy.mapped_text import View
 
 _HEX = "[0-9A-Fa-f]"
@@ -37,7 +36,7 @@ def unescape(view: View) -> View:
         view = view.rewrite(_QUOTED_PRINTABLE, _quoted_printable)
     if "n--" in view.text or "N--" in view.text:
         view = view.rewrite(_PUNYCODE, _punycode)
-    if any("Â" <= char <= "ï" for char in beyond_ascii(view.text)):
+    if not view.text.isascii() and b"\xc3" in view.text.encode("utf-8", "ignore"):  # from À to ÿ
         view = view.rewrite(_MOJIBAKE, _mojibake)
     return view
 

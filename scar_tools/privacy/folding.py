@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 _ASCII = bytes(range(128))
@@ -91,7 +91,7 @@ def beyond_ascii(text: str) -> set[str]:
 
 
 def replace_each(text: str, changes: dict[str, str]) -> str:
-    """Replace characters beyond ASCII. No replacement may hold one that is itself changed."""
+    """Replace characters beyond ASCII. Replacing a replacement must change nothing more."""
     if len(changes) > _FEW:
         table = str.maketrans(changes)
         return re.sub(r"[^\0-\x7f][^\0-\x7f]*", lambda run: run[0].translate(table), text)
@@ -124,7 +124,13 @@ def automaton(keys: Iterable[str]) -> Any:
 
 def classify(text: str, table: bytes) -> bytes:
     """Map each character to one byte through a `class_table`, which is quick to search."""
-    return text.encode("ascii", "replace").translate(table)
+    return as_ascii(text).translate(table)
+
+
+@lru_cache(maxsize=1)
+def as_ascii(text: str) -> bytes:
+    """One byte for each character. Several searches in a row ask for the same text."""
+    return text.encode("ascii", "replace")
 
 
 def class_table(**classes: str) -> bytes:

@@ -9,13 +9,16 @@ from functools import cache
 
 from scar_tools.privacy.escapes import unescape_entities
 from scar_tools.privacy.folding import (
+    beyond_ascii,
     fold,
     is_invisible,
     is_unspaced,
+    replace_each,
     script,
 )
 from scar_tools.privacy.mapped_text import View
 from scar_tools.privacy.windows import windows
+from scar_tools.text.decode import encodable
 
 RUN = 20  # words; in scripts without spaces, each character is a word
 # A fingerprint starts at every 4th word of a public text, and at every 3rd of private prose. The
@@ -40,7 +43,7 @@ def fingerprints(text: str, step: int) -> bytes:
     hashes = array("I")
     for window in windows(text):
         if len(words := _normalised(window.text).split()) >= RUN:
-            hashes.fromlist([*set(map(zlib.crc32, map(b" ".join, _runs(words, _GRAM, step))))])
+            hashes.fromlist([*map(zlib.crc32, map(b"".join, _runs(words, _GRAM, step)))])
     return hashes.tobytes()
 
 
@@ -92,8 +95,9 @@ def _normalised(text: str) -> bytes:
         if literal in text:
             text = re.sub(pattern, left, text)
     if not text.isascii():
-        text = re.sub(r"[^\0-\x7f]", lambda char: _word_part(char[0]), text)
-    return text[1:].encode("utf-8", "ignore").translate(_SPACED, b"'*`")
+        text = encodable(text)
+        text = replace_each(text, {char: _word_part(char) for char in beyond_ascii(text)})
+    return text[1:].encode().translate(_SPACED, b"'*`")
 
 
 @cache

@@ -30,6 +30,12 @@ class TermCounts(NamedTuple):
     entries: dict[str, int]  # for each term, its posting less the lesson's number
     length: int
     phrases: tuple[Phrase, ...]
+
+
+class LessonTerms(NamedTuple):
+    """What changed code is matched against."""
+
+    entries: dict[str, int]
     subject: tuple[str, ...]  # the terms of the title and tags
     pairs: tuple[str, ...]  # the title's word pairs, and dotted names in the other short fields
 
@@ -43,12 +49,15 @@ def analyse(lesson: Lesson) -> TermCounts:
     phrases = [Phrase(tuple(keys(text)), True) for text in lesson.triggers]
     phrases += [Phrase(tuple(keys(text)), False) for text in context]
     usable = (phrase for phrase in phrases if 0 < len(phrase.terms) <= LONGEST_PHRASE)
+    return TermCounts(entries, length, tuple(dict.fromkeys(usable)))
+
+
+def lesson_terms(lesson: Lesson, counts: TermCounts) -> LessonTerms:
     subject = tuple(term for term in _counts(lesson.title, *lesson.tags) if not term.isdigit())
     prose = " ".join((*lesson.triggers, lesson.mechanism, lesson.action))
-    joined = " ".join(word for word in prose.split() if "." in word or "::" in word)
-    dotted = re.findall(r"\b\w{2,40}(?:(?:\.|::)\w{2,40})+", joined)
+    dotted = re.findall(r"\b\w{2,40}(?:(?:\.|::)\w{2,40})+", prose)
     pairs = tuple({pair: 0 for text in (lesson.title, *dotted) for pair in _word_pairs(text)})
-    return TermCounts(entries, length, tuple(dict.fromkeys(usable)), subject, pairs)
+    return LessonTerms(counts.entries, subject, pairs)
 
 
 def term_entries(headline: str, rest: str) -> tuple[dict[str, int], int]:

@@ -21,7 +21,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from scar_tools.recall.answer import Card
-from scar_tools.recall.document import NUMBER_SHIFT, Phrase
+from scar_tools.recall.document import NUMBER_SHIFT, LessonTerms, Phrase
 from scar_tools.recall.keywords import Index
 from scar_tools.recall.query import Facets
 from scar_tools.recall.store import Store
@@ -34,14 +34,6 @@ class IndexedLesson(NamedTuple):
     length: int
     status: str
     text_digest: int  # of what the encoder reads
-
-
-class LessonTerms(NamedTuple):
-    """The parts of a lesson's TermCounts that changed code is matched against."""
-
-    entries: dict[str, int]
-    subject: tuple[str, ...]
-    pairs: tuple[str, ...]
 
 
 class LessonIndex(Index, Protocol):

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.recall.answer import Card, card
-from scar_tools.recall.document import NUMBER_SHIFT, Phrase, analyse, names
-from scar_tools.recall.index import IndexedLesson, LessonTerms
+from scar_tools.recall.document import NUMBER_SHIFT, LessonTerms, Phrase, analyse, lesson_terms, names
+from scar_tools.recall.index import IndexedLesson
 from scar_tools.recall.query import Facets, facets
 from scar_tools.recall.stale import named_files
 
@@ -23,7 +23,8 @@ class UnsavedIndex:
         }
 
     def postings(self, term: str) -> Sequence[int]:
-        return self.served_postings([term])[term]
+        found = ((number, counts.entries.get(term)) for number, counts in self._counts.items())
+        return [number << NUMBER_SHIFT | entry for number, entry in found if entry]
 
     def served_postings(self, terms: Iterable[str]) -> dict[str, Sequence[int]]:
         wanted, found = dict.fromkeys(terms).keys(), defaultdict(list)
@@ -33,8 +34,7 @@ class UnsavedIndex:
         return {term: found[term] for term in wanted}
 
     def terms(self, number: int) -> LessonTerms:
-        counts = self._counts[number]
-        return LessonTerms(counts.entries, counts.subject, counts.pairs)
+        return lesson_terms(self._lessons[number], self._counts[number])
 
     def checked(self) -> set[int]:
         return {number for number, lesson in self._lessons.items() if lesson.signature}

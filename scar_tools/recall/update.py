@@ -10,8 +10,8 @@ from scar_tools.brain.formats.model import Lesson
 from scar_tools.cores import spread
 from scar_tools.progress import progress
 from scar_tools.recall.answer import card
-from scar_tools.recall.document import NUMBER_SHIFT, analyse, names, passages
-from scar_tools.recall.index import IndexedLesson, LessonTerms, unpack
+from scar_tools.recall.document import NUMBER_SHIFT, LessonTerms, analyse, lesson_terms, names, passages
+from scar_tools.recall.index import IndexedLesson, unpack
 from scar_tools.recall.query import Facets, facets
 from scar_tools.recall.stale import named_files
 from scar_tools.recall.store import Store
@@ -55,7 +55,7 @@ def _entry(lesson: Lesson) -> _Entry:
         facets(lesson),
         bool(lesson.signature),
         card(lesson)._replace(files=named_files(lesson))[:],
-        LessonTerms(document.entries, document.subject, document.pairs),
+        lesson_terms(lesson, document),
         listed + [(f"phrase:{phrase.terms[0]}", phrase[:]) for phrase in document.phrases],
     )
 

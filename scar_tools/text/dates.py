@@ -67,7 +67,7 @@ def now() -> str:
 
 
 def _format(moment: datetime.datetime) -> str:
-    return moment.replace(tzinfo=None).isoformat(timespec="microseconds") + "Z"
+    return moment.isoformat("T", "microseconds").removesuffix("+00:00") + "Z"
 
 
 def today(offset: int = 0) -> str:

@@ -9,18 +9,22 @@ from scar_tools.recall import keywords
 from scar_tools.recall.index import IndexedLesson
 from scar_tools.recall.query import parse
 from scar_tools.recall.selection import Selector
+from scar_tools.recall.unsaved_index import UnsavedIndex
 from tests.recall.lessons import LESSONS, ROLLOVER, ids
-from tests.recall.memory_index import MemoryIndex
 
 CHATTER = ["thanks!", "ok, carry on", "looks good to me", "what do you think?", "", "?!", "go"]
 
 
+def search_of(task, lessons):
+    index = UnsavedIndex(lessons)
+    return keywords.Search(parse(task), index, {n: one.length for n, one in index.roster.items()})
+
+
 def both_scores(bodies, task):
     """Each body's coverage, and its score from rank-bm25, which is told only k1 and b."""
-    index = MemoryIndex(Lesson(f"l{n}", "", body=body) for n, body in enumerate(bodies))
-    search = keywords.Search(parse(task), index, index.lengths)
+    search = search_of(task, [Lesson(f"l{n}", "", body=body) for n, body in enumerate(bodies)])
     oracle = BM25Okapi([body.split() for body in bodies], k1=keywords.LEAST_K1, b=keywords.B)
-    ours = [search.match(number).coverage for number in range(len(bodies))]
+    ours = [search.match(number + 1).coverage for number in range(len(bodies))]
     return ours, list(oracle.get_scores(task.split()))
 
 
@@ -72,8 +76,7 @@ def test_a_small_brain_forgives_a_task_the_words_that_it_has_never_seen(five):
 def test_an_unseen_word_counts_against_a_task_more_as_the_brain_grows():
     def coverage(task, filler):
         lessons = [Lesson("a", "", title="kiwi plum"), Lesson("b", "", body="fig " * filler)]
-        index = MemoryIndex(lessons)
-        return keywords.Search(parse(task), index, index.lengths).match(0).coverage
+        return search_of(task, lessons).match(1).coverage
 
     def kept(filler):
         return coverage("kiwi plum yam oat rye", filler) / coverage("kiwi plum", filler)

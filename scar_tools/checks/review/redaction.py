@@ -174,7 +174,8 @@ class Redactor:
     @cached_property
     def _texts(self) -> list[str]:
         """The text of every record, whether or not it parses."""
-        files = {key: (b, path) for b in self.brains for path, key in b.layout.records.items()}
+        brains = reversed(self.brains)  # the head has read its own already
+        files = {key: (b, path) for b in brains for path, key in b.layout.records.items()}
         texts = []
         for brain, path in files.values():
             with contextlib.suppress(Malformed, Undecodable):
