@@ -1,6 +1,7 @@
 """The format of an outcome file."""
 
 import json
+import re
 from typing import Any
 
 from scar_tools.brain.evidence.votes import CHANNELS, OUTCOMES, PERSON_ONLY, Outcome
@@ -12,6 +13,15 @@ from scar_tools.text.ids import suggestion
 
 _REQUIRED = ("outcome", "at", "author", "via")
 _OPTIONAL = ("note", "claim")
+_WITHOUT_TEXT = (
+    rb'\{(?>\s*"(?:(?:outcome|via)": "[a-z]{1,10}|at": "[-0-9:.TZ]{1,27}'
+    rb'|(?:author|claim)": "[0-9a-f]{1,16})",?)++\s*\}\s*'
+)
+
+
+def has_free_text(data: bytes) -> bool:
+    """Whether a file holds anything but the words, time and hashes of an outcome with no note."""
+    return not re.fullmatch(_WITHOUT_TEXT, data)
 
 
 def render_outcome(outcome: Outcome) -> str:

@@ -10,6 +10,7 @@ from scar_tools.brain.access.quotes import public_prints, words_of
 from scar_tools.brain.cache import Run, digest
 from scar_tools.brain.formats.frontmatter import blanked
 from scar_tools.brain.formats.model import Problem
+from scar_tools.brain.formats.outcome import has_free_text
 from scar_tools.brain.formats.paths import MAX_FILE_BYTES, STATE
 from scar_tools.brain.layout import is_litter
 from scar_tools.brain.trees import Key
@@ -203,7 +204,9 @@ class LeakGate:
     def _are_clean_together(self, paths: Iterable[str]) -> bool:
         """Whether one scan of small JSON files finds no credential. It costs less than one each."""
         try:
-            texts = [self.brain.tree.read(path, _SMALL_BYTES).decode() for path in paths]
+            files = (self.brain.tree.read(path, _SMALL_BYTES) for path in paths)
+            if not (texts := [data.decode() for data in files if has_free_text(data)]):
+                return True
             if not all(text.startswith("{") and "\0" not in text for text in texts):
                 return False
             return not self.check.scan("", f"[{','.join(texts)}]", CREDENTIALS)
