@@ -1,5 +1,6 @@
 """Parsing a tree's lesson and record files."""
 
+import contextlib
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
@@ -72,6 +73,7 @@ class Reader:
         self.as_read = as_read
         self.layout = layout
         self.settings = settings
+        self._unparsed: dict[str, bytes] = {}
         self._lessons: dict[str, tuple[Lesson | None, LessonFacts]] = {}
         self._records: dict[str, tuple[Record | None, RecordFacts]] = {}
 
@@ -89,11 +91,12 @@ class Reader:
         return map(compute, paths)
 
     def _parse_all(self, known: dict[str, T], parse: Callable[[str], T], paths: list[str]) -> None:
-        new = (path for path in paths if path not in known)
-        for path, parsed, data in spread(lambda p: (p, parse(p), self.as_read.get(p)), new):
-            known[path] = parsed
-            if data is not None:
-                self.as_read[path] = data
+        new = [path for path in paths if path not in known]
+        for path in new:  # in one process, since git gives files sooner in their order
+            with contextlib.suppress(Malformed):
+                self._unparsed[path] = self._data(path)
+        known.update(zip(new, spread(parse, new), strict=True))
+        self._unparsed.clear()
 
     def lesson(self, path: str) -> tuple[Lesson | None, LessonFacts]:
         if path not in self._lessons:
@@ -132,7 +135,7 @@ class Reader:
             return ""
 
     def _data(self, path: str) -> bytes:
-        data = self.layout.tree.read(path, MAX_FILE_BYTES)
+        data = self._unparsed.get(path) or self.layout.tree.read(path, MAX_FILE_BYTES)
         self.as_read.setdefault(path, data)
         return data
 

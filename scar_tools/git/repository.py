@@ -204,7 +204,8 @@ class Git:
     def committed(self, commit: str, paths: Iterable[str] = ()) -> list[TreeEntry]:
         rows = self.names("--literal-pathspecs", "ls-tree", "-rz", commit, "--", *paths)
         split = (row.partition("\t") for row in rows)
-        return [TreeEntry(path, head[:6], head.rpartition(" ")[2]) for head, _, path in split]
+        fields = ((path, head[:6], head.rpartition(" ")[2]) for head, _, path in split)
+        return [*map(partial(tuple.__new__, TreeEntry), fields)]
 
     def blob(self, oid: str, limit: int | None = None) -> bytes | None:
         """A file's content, or None if it has more than `limit` bytes."""

@@ -7,7 +7,15 @@ from functools import cache, lru_cache
 from typing import Any
 
 from scar_tools.privacy.decoding import layers
-from scar_tools.privacy.folding import DIGITS, LOWER, UPPER, as_ascii, automaton, class_table, classify
+from scar_tools.privacy.folding import (
+    DIGITS,
+    LOWER,
+    UPPER,
+    as_ascii,
+    automaton,
+    class_table,
+    classify,
+)
 from scar_tools.privacy.mapped_text import replace_spans
 from scar_tools.privacy.markup import form_of
 from scar_tools.privacy.providers import MARKED, PUBLIC, SAYS_SECRET, TOKENS

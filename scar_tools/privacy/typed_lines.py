@@ -1,6 +1,7 @@
 """The names in a denylist line that holds more than one name: a list, a row or a remark."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from scar_tools.privacy.folding import squeeze
@@ -47,6 +48,7 @@ class Reading(NamedTuple):
     unclear: bool = False  # a part may be a note rather than a name, or could not be read
 
 
+@lru_cache(maxsize=4096)  # a review reads the list of each side
 def names_in(line: str) -> Reading:
     """The names that a line holds, other than the whole line."""
     if re.fullmatch(_PLAIN, line):

@@ -5,7 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.recall.answer import Card, card
-from scar_tools.recall.document import NUMBER_SHIFT, LessonTerms, Phrase, analyse, lesson_terms, names
+from scar_tools.recall.document import (
+    NUMBER_SHIFT,
+    LessonTerms,
+    Phrase,
+    analyse,
+    lesson_terms,
+    names,
+)
 from scar_tools.recall.index import IndexedLesson
 from scar_tools.recall.query import Facets, facets
 from scar_tools.recall.stale import named_files

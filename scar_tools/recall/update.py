@@ -10,7 +10,14 @@ from scar_tools.brain.formats.model import Lesson
 from scar_tools.cores import spread
 from scar_tools.progress import progress
 from scar_tools.recall.answer import card
-from scar_tools.recall.document import NUMBER_SHIFT, LessonTerms, analyse, lesson_terms, names, passages
+from scar_tools.recall.document import (
+    NUMBER_SHIFT,
+    LessonTerms,
+    analyse,
+    lesson_terms,
+    names,
+    passages,
+)
 from scar_tools.recall.index import IndexedLesson, unpack
 from scar_tools.recall.query import Facets, facets
 from scar_tools.recall.stale import named_files
