@@ -33,7 +33,7 @@ def test_results_come_in_order(count):
 
 
 def test_other_processes_do_the_work():
-    assert len(set(cores.spread(lambda _: os.getpid(), range(500)))) == 4
+    assert len(set(cores.spread(lambda _: os.getpid(), range(500)))) == 3
 
 
 def test_an_error_is_raised_as_itself():
@@ -43,8 +43,27 @@ def test_an_error_is_raised_as_itself():
 
 
 def test_a_killed_worker_is_an_error_and_no_partial_result():
+    own = os.getpid()
     with pytest.raises(ScarError, match="killed"):
-        list(cores.spread(lambda n: n == 400 and os.kill(os.getpid(), signal.SIGKILL), range(500)))
+        list(cores.spread(lambda _: os.getpid() != own and os.kill(os.getpid(), 9), range(500)))
+
+
+@pytest.mark.parametrize(("items", "is_elsewhere"), [(0, False), (100, True)])
+def test_work_goes_on_meanwhile_if_there_is_enough(items, is_elsewhere):
+    with cores.meanwhile(os.getpid, items) as result:
+        assert (result() != os.getpid()) == is_elsewhere
+    assert multiprocessing.active_children() == []
+
+
+def test_an_error_meanwhile_is_raised_where_the_result_is_asked_for():
+    with cores.meanwhile(lambda: 1 // 0, 100) as result, pytest.raises(ZeroDivisionError):
+        result()
+
+
+def test_work_that_nobody_waits_for_is_ended():
+    with cores.meanwhile(signal.pause, 100):
+        assert len(multiprocessing.active_children()) == 1
+    assert multiprocessing.active_children() == []
 
 
 def test_each_process_reads_its_own_blobs(repo):

@@ -8,8 +8,10 @@ from pathlib import Path
 import pytest
 
 from scar_tools.brain import cache
+from scar_tools.brain.brain import Brain
 from scar_tools.recall import update
 from scar_tools.recall.recaller import Recaller
+from scar_tools.recall.work import ChangedFile, Work
 from tests.recall.lessons import LESSONS, ROLLOVER, ids
 
 
@@ -142,3 +144,29 @@ def test_processes_that_start_together_all_answer(five):
     ]
     expected = five.scar("recall", ROLLOVER).out
     assert [process.communicate() for process in running] == [(expected, "")] * 4
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        ROLLOVER,
+        "csv-accents",
+        "thanks",
+        Work("Tidy up", [ChangedFile.between("net/a.py", "", ROLLOVER)]),
+        *(Work(files=[ChangedFile.between("a.py", "", str(one))]) for one in LESSONS.values()),
+    ],
+)
+def test_a_commit_gets_the_same_answer_with_an_index_and_with_none(five, work):
+    five.lesson("proxy", title="Quartz options reach `net/old.py`", paths=["net/"])
+    five.commit()
+    project, head = five.brain().project, five.git("rev-parse", "HEAD").out.strip()
+
+    def answer():
+        recaller = Recaller(Brain.in_git(project, head), watch=False, encoder=False)
+        return recaller.recall(work, explain=True)
+
+    stored = Path(five.brain().cache.file("git-recall.sqlite"))
+    without = answer()
+    assert not stored.exists() and bool(without.results) == (work != "thanks")
+    Recaller(Brain.in_git(project), encoder=False).prepare()
+    assert stored.exists() and answer() == without

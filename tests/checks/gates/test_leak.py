@@ -1,4 +1,5 @@
 import gzip
+import json
 
 import pytest
 
@@ -220,3 +221,11 @@ def test_a_credential_among_many_outcomes_is_found_in_its_file(repo, flags):
     repo.git("add", "-A")
     found = repo.json("leak", *flags)["findings"]
     assert [finding["path"] for finding in found] == ["brain/outcomes/l20/100.json"]
+
+
+@pytest.mark.parametrize("key", ["outcome", "at", "author", "via", "claim", "note", "other"])
+def test_a_credential_is_found_under_any_key_of_an_outcome(repo, key):
+    vote = {"outcome": "help", "at": "2026-02-14T09:30:05Z", "author": "0f" * 8, "via": "cli"}
+    repo.write("brain/outcomes/a/1.json", json.dumps(vote, indent=2))
+    repo.write("brain/outcomes/a/2.json", json.dumps(vote | {key: TOKEN}, indent=2))
+    assert [f["path"] for f in repo.json("leak")["findings"]] == ["brain/outcomes/a/2.json"]

@@ -1,7 +1,9 @@
 import json
+import sys
 
 import pytest
 
+from scar_tools import cores
 from scar_tools.brain.formats.record import record_body
 from tests.recall.test_reminders import CHARGE, short  # noqa: F401
 from tests.support import Repo
@@ -86,3 +88,12 @@ def test_a_record_that_names_a_lessons_document_does_not_withhold_its_title(bran
     branch.commit()
     branch.git("rebase", "-q", "main", "work")
     assert title in (shown := review(branch, "text")) and f"scar learn {name} noise" in shown
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded")  # the thread is pytest-xdist's
+def test_a_large_brain_gets_the_same_reminders_from_another_process(branch, monkeypatch):
+    alone = review(branch, "json")
+    monkeypatch.setattr(cores, "_FEW", 0)
+    monkeypatch.setattr(cores, "_cores", lambda: 2)
+    monkeypatch.setattr(cores, "_may_fork", lambda: sys.platform == "linux")
+    assert "stripe-retries" in alone and review(branch, "json") == alone
