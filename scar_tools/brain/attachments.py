@@ -130,10 +130,10 @@ def attachment_for(top: str) -> Attachment | None:
 
 def replace_attachment(old: Attachment | None, new: Attachment | None) -> None:
     """Change the list, and tie each entry that has only a path to the clone that is there."""
-    from filelock import FileLock
+    from scar_tools.locks import locked
 
     os.makedirs(user_folder(), exist_ok=True)
-    with FileLock(os.path.join(user_folder(), "attached.lock")):  # a lost row turns a gate off
+    with locked(os.path.join(user_folder(), "attached.lock"), 60):  # a lost row turns a gate off
         kept = [row for row in read_attachments() if row != old]
         rows = [row for row in kept if row.token or _is_as_first_attached(row, row.path)]
         write_attachments([_tied(row) for row in ([*rows, new] if new else rows)])

@@ -144,7 +144,7 @@ def _content(location: str) -> bytes | None:
 @contextlib.contextmanager
 def _lock(project: Project, seconds: float) -> Iterator[None]:
     """Hold the brain's write lock, which its worktrees and clones on this machine share."""
-    from filelock import FileLock, Timeout
+    from scar_tools.locks import locked
 
     with contextlib.suppress(ScarError):
         make_state_folder(project.local)
@@ -152,7 +152,7 @@ def _lock(project: Project, seconds: float) -> Iterator[None]:
         yield
         return
     try:
-        with FileLock(os.path.join(project.local, "write.lock"), timeout=seconds):
+        with locked(os.path.join(project.local, "write.lock"), seconds):
             yield
-    except Timeout:
+    except TimeoutError:
         raise ScarError("another Scar is still writing to this brain", "try again") from None

@@ -55,11 +55,11 @@ def _event(line: bytes) -> Event | None:
 
 def shorten(name: str, current: str, summary: Summary) -> None:
     """Close the `current` file if it is full, and count the parts that are over the limit."""
-    from filelock import FileLock
+    from scar_tools.locks import locked
 
     folder = os.path.dirname(current)
     # Whoever holds the lock does the work. Writers take none: they only append to `current`.
-    with FileLock(os.path.join(folder, f"{name}.lock"), timeout=0):
+    with locked(os.path.join(folder, f"{name}.lock"), 0):
         if os.path.getsize(current) > PART_BYTES:
             _close(current)
         paths = [os.path.join(folder, part) for part in parts(folder, name)]

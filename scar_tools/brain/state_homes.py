@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import platformdirs
-from filelock import FileLock
 
 from scar_tools.brain.private_state import ALIKE, Checkout, alike_homes
 from scar_tools.brain.settings.load import FILE
@@ -25,6 +24,7 @@ from scar_tools.git.identity import (
     may_be_same_project,
 )
 from scar_tools.git.repository import Git
+from scar_tools.locks import locked
 from scar_tools.text.ids import slug
 
 LABEL = "repository.json"
@@ -47,7 +47,7 @@ def settle(checkout: Checkout) -> str:
     new = data / f"{slug(os.path.basename(checkout.top))[:40]}-{os.urandom(4).hex()}"
     try:
         data.mkdir(0o700, parents=True, exist_ok=True)
-        with FileLock(data / "homes.lock", timeout=_LOCK_SECONDS):
+        with locked(str(data / "homes.lock"), _LOCK_SECONDS):
             return _settle(checkout, git, marks, new)
     except (OSError, _Unwritable) as error:
         own, _ = _find(checkout, git, marks, data)

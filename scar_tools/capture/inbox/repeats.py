@@ -21,9 +21,9 @@ def fold_repeats(writer: Writer, key: str) -> None:
     files = len(os.listdir(writer.project.location(folder)))
     if files < 2 * KEPT or files % (KEPT // 2):
         return
-    from filelock import FileLock
+    from scar_tools.locks import locked
 
-    lock = FileLock(os.path.join(writer.project.local, "repeats.lock"), timeout=0)
+    lock = locked(os.path.join(writer.project.local, "repeats.lock"), 0)
     with contextlib.suppress(OSError, ScarError), lock:  # a later sighting tries again
         found = _read(writer, folder) + _read(writer, f"{writer.brain.layout.brain}/inbox/{key}")
         detached = {file.value("sighting") for file in found if file.decision == "detach"}

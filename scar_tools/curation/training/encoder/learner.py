@@ -13,6 +13,7 @@ from scar_tools.brain.project import Project
 from scar_tools.curation.training.encoder.pairs import pairs, triples
 from scar_tools.curation.training.learner import Example, Learner
 from scar_tools.errors import ScarError
+from scar_tools.locks import locked
 from scar_tools.progress import note
 from scar_tools.recall.encoder import locations
 
@@ -48,21 +49,19 @@ class EncoderLearner(Learner[str]):
     @contextmanager
     def workspace(self, brain: Brain) -> Iterator[None]:
         """Lock the training folder, and empty it before and after the run."""
-        from filelock import FileLock, Timeout
-
         self._brain, self._runs = brain, 0
         self._exam: Exam | None = None
         self._folder = os.path.join(make_state_folder(brain.project.local), "training")
         self._lessons = {one.id: one for one in brain.all_lessons() if one.status == "active"}
         try:
-            with FileLock(f"{self._folder}.lock", timeout=0):
+            with locked(f"{self._folder}.lock", 0):
                 shutil.rmtree(self._folder, ignore_errors=True)
                 try:
                     yield
                 finally:
                     self._exam = None
                     shutil.rmtree(self._folder, ignore_errors=True)
-        except Timeout:
+        except TimeoutError:
             raise ScarError("the encoder is being trained already", "wait for that run") from None
 
     def fit(self, examples: Sequence[Example], seed: int) -> str:
