@@ -49,7 +49,7 @@ def scan_commit(scan: Scan, git: Git, commit: str) -> list[Hit]:
 
 def code_path(root: str, location: str) -> str:
     """A real path as signatures and reports name it: from `root`, if it lies under it."""
-    return location.removeprefix(os.path.join(root, "")).replace(os.sep, "/")
+    return location.removeprefix(root.rstrip(os.sep) + os.sep).replace(os.sep, "/")
 
 
 def real_location(given: str) -> str:
@@ -94,8 +94,8 @@ def _files(given: str) -> Iterator[str]:
         yield location
     elif find_top(location):
         git = Git(location)
-        for name in tracked_or_new(git):
-            yield os.path.join(git.top, *name.split("/"))
+        top = os.path.join(git.top, "")
+        yield from (top + name.replace("/", os.sep) for name in tracked_or_new(git))
     else:
         for folder, folders, names in os.walk(location):
             folders[:] = [name for name in folders if name != ".git"]
