@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import shlex
 import sys
 from collections.abc import Callable, Iterator
@@ -53,7 +54,9 @@ def _commit(root: Path) -> None:
 
 def _duplicates(root: Path) -> None:
     for lesson in sorted(root.glob("brain/lessons/*.md"))[::20]:
-        lesson.with_stem(f"{lesson.stem}-again").write_bytes(lesson.read_bytes())
+        # A copy that says it was imported would not be merged.
+        text = re.sub(r"(?m)^(?:source|imported): .*\n", "", lesson.read_text("utf-8"), count=2)
+        lesson.with_stem(f"{lesson.stem}-again").write_text(text, "utf-8")
 
 
 _vote = partial(_scar, "learn client0 help")
@@ -115,7 +118,7 @@ def _time(bench: Bench, root: Path, command: str, case: Case) -> Timing:
     argv = [SCAR, command, *(str(bench.brain(100)) if w == "OTHER" else w for w in words)]
     if command == "mcp":
         argv = [str(Path(SCAR).with_name("python")), "-c", MCP_SESSION, SCAR, TASK]
-    runs = {DAILY: 5, SESSION_START: 5, CONSIDERED: 3}.get(case.floors, 1)
+    runs = {DAILY: 5, SESSION_START: 5, CONSIDERED: 3, WHOLE_BRAIN: 3}.get(case.floors, 1)
     started = itertools.count()
 
     def prepare() -> None:

@@ -109,7 +109,9 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
             return decode(page.file.content_bytes, page.file.src_uri)
 
     def on_page_markdown(self, markdown: str, /, *, page: Page, **_: Any) -> None:
-        if not (self._mount or isinstance(page, GeneratedPage)):
+        if isinstance(page, GeneratedPage):
+            page.is_rendered_late = bool(self.given)  # then no other plugin reads it
+        elif not self._mount:
             material.restrict_frontmatter(page)
 
     def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> str:
@@ -125,9 +127,13 @@ class ScarPlugin(BasePlugin[ScarOptions]):  # type: ignore[no-untyped-call]
         if not self._mount:
             material.speed_up(env)
 
+    def on_page_context(self, context: Any, /, *, page: Page, **_: Any) -> None:
+        if isinstance(page, GeneratedPage) and page.is_rendered_late:
+            page.content = page.html()
+
     def on_post_page(self, output: str, /, *, page: Page, **_: Any) -> None:
         next(self._steps, None)
-        if self.given and isinstance(page, GeneratedPage):  # no other plugin will read it
+        if isinstance(page, GeneratedPage) and page.is_rendered_late:
             page.content = ""
 
     @event_priority(-100)

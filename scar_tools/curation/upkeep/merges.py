@@ -9,6 +9,7 @@ from scar_tools.brain.formats import frontmatter
 from scar_tools.brain.formats.fields import text_of
 from scar_tools.brain.formats.model import LESSON_KEYS, Lesson
 from scar_tools.brain.writing.writer import Writer
+from scar_tools.cores import spread
 from scar_tools.curation.distill.duplicates import NEAR_COPY, claims, likeness
 from scar_tools.curation.distill.plan import meta_subjects
 from scar_tools.curation.reports.report_data import ReportData
@@ -95,6 +96,7 @@ def near_duplicates(report: ReportData) -> Iterator[Proposal]:
     for name in sorted((e.lesson.id for e in report.own), key=partial(_keeper_order, report)):
         facts = report.audience.lessons[name]
         groups.setdefault((facts.scope, facts.kind), []).append(name)
+    pairs = []
     for names in groups.values():
         for cluster in clusters([known[name].words for name in names], _WORTH_COMPARING):
             keepers: list[str] = []
@@ -102,9 +104,11 @@ def near_duplicates(report: ReportData) -> Iterator[Proposal]:
                 scores = ((likeness(known[name], known[k]), k) for k in keepers)
                 score, keeper = max(scores, default=(0.0, ""))
                 if score >= NEAR_COPY:
-                    yield _merger(report, keeper, name, score)
+                    pairs.append((keeper, name, score))
                 else:
                     keepers.append(name)
+    reasons = spread(lambda pair: obstacle(report.brain, *pair[:2]), pairs)
+    return (_merger(report, *pair, why) for pair, why in zip(pairs, reasons, strict=True))
 
 
 def meta_lessons(report: ReportData) -> Iterator[Proposal]:
@@ -122,9 +126,9 @@ def _keeper_order(report: ReportData, name: str) -> tuple[object, ...]:
     return *(-value for value in (*strengths, sum(evidence.votes.values()))), age, len(name), name
 
 
-def _merger(report: ReportData, keeper: str, copy: str, score: float) -> Proposal:
+def _merger(report: ReportData, keeper: str, copy: str, score: float, why: str) -> Proposal:
     reason = f"`{copy}` is a near duplicate of `{keeper}` (similarity {score:.2f})"
-    if why := obstacle(report.brain, keeper, copy):
+    if why:
         paths = (report.audience.lessons[name].path for name in (keeper, copy))
         return Proposal((keeper, copy), f"{reason}, but {why}", _BY_HAND.format(*paths))
     remedy = f"merge it into `{keeper}`, which takes its text, records, outcomes and id"

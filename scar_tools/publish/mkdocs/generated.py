@@ -68,6 +68,7 @@ class GeneratedPage(Page):
     def __init__(self, source: SitePage, title: str, file: File, config: MkDocsConfig) -> None:
         super().__init__(title, file, config)
         self._source = source
+        self.is_rendered_late = False  # just before it is written, so that few are held at once
 
     def read_source(self, config: MkDocsConfig) -> None:
         self.markdown = ""
@@ -81,8 +82,11 @@ class GeneratedPage(Page):
         }
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
-        self.content = self._source.render()
+        self.content = "" if self.is_rendered_late else self.html()
         self.toc = TableOfContents([])
+
+    def html(self) -> str:
+        return self._source.render()
 
 
 class Mount:
