@@ -7,7 +7,7 @@ from scar_tools.git.repository import Git, git_folders
 
 FIRST_COMMIT = "commit "
 REMOTE = "remote "
-_REMOTE_URL = re.compile(r'(?m)^\[remote "(.*)"\]\s*\n(?:[^\[\n].*\n)*?\s*url\s*=(.*)')
+_REMOTE_URL = r'(?m)^\[remote "(.*)"\]\s*\n(?:[^\[\n].*\n)*?\s*url\s*=(.*)'
 
 
 def identity(git: Git) -> list[str]:
@@ -46,7 +46,7 @@ def remote_address(top: str) -> str:
     _, common = git_folders(top) or ("", top)  # a bare repository is its own git directory
     try:
         with open(os.path.join(common, "config"), "rb") as file:
-            urls = dict(_REMOTE_URL.findall(os.fsdecode(file.read())))
+            urls = dict(re.findall(_REMOTE_URL, os.fsdecode(file.read())))
     except OSError:
         return ""
     url = urls.get("origin") or next(iter(urls.values()), "")

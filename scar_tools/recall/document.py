@@ -16,7 +16,6 @@ LONGEST_PHRASE = 8  # a longer trigger is a sentence, which its words find well 
 NUMBER_SHIFT = 6
 _BODY_PASSAGES = 2  # a third found nothing more
 _PASSAGE_WORDS = 110
-_MARKS = re.compile("[`*|>]")
 
 
 class Phrase(NamedTuple):
@@ -125,7 +124,7 @@ def _opening_words(markdown: str, count: int) -> list[str]:
         if line.lstrip().startswith(("```", "~~~")):
             in_code = not in_code
         elif line and not in_code and not line.startswith("#"):
-            found += _MARKS.sub("", line).split()
+            found += re.sub("[`*|>]", "", line).split()
             if len(found) >= count:
                 break
     return found[:count]

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Container, Iterator
+from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -13,7 +14,6 @@ from scar_tools.files import below
 from scar_tools.findings import Finding
 from scar_tools.progress import warn
 from scar_tools.recall.answer import Answer, Card, Result
-from scar_tools.recall.encoder.rerank import Reranker
 from scar_tools.recall.index import IndexedLesson, LessonIndex, StoredIndex
 from scar_tools.recall.keywords import FEW, Search
 from scar_tools.recall.query import NO_FILTERS, Filters, Query, parse
@@ -25,6 +25,7 @@ from scar_tools.recall.work import Work, without_lines
 from scar_tools.text.vocabulary import talk_terms
 
 if TYPE_CHECKING:
+    from scar_tools.recall.encoder.rerank import Reranker
     from scar_tools.recall.reminders import WorkScoring
 
 MOST_REMINDERS = 2
@@ -66,7 +67,7 @@ class Recaller:
         self.brain = brain
         self._watch = watch
         self._used = False
-        self._reranker = Reranker(encoder_folder) if encoder else None
+        self._may_encode, self._encoder_folder = encoder, encoder_folder
         self._max_to_embed = max_to_embed
         self._file = StoreFile(short_wait=max_to_embed is not None)
         self._reported: list[Any] = []
@@ -171,11 +172,18 @@ class Recaller:
                 warn(f"not searched: {rest} unreadable files; run `scar lint` in the brain")
         self._reported = problems
 
+    @cached_property
+    def _reranker(self) -> "Reranker":
+        from scar_tools.recall.encoder.rerank import Reranker
+
+        return Reranker(self._encoder_folder)
+
     def _embed(self, roster: Roster) -> bool:
-        brain, reranker = self.brain, self._reranker
-        if not (reranker and brain.settings.recall.encoder and reranker.installed(brain)):
+        brain = self.brain
+        wanted = self._may_encode and brain.settings.recall.encoder
+        if not (wanted and self._reranker.installed(brain)):
             return False
-        return reranker.prepare(brain, roster.values(), self._max_to_embed)
+        return self._reranker.prepare(brain, roster.values(), self._max_to_embed)
 
     def _answer(self, store: Store, request: _Request) -> Answer:
         while True:
@@ -255,7 +263,7 @@ class Recaller:
             lengths = {n: length for n, length in lengths.items() if filters.admits(facets[n])}
             scores = {n: score for n, score in scores.items() if n in lengths}
         similarities = None
-        if encoded and self._reranker:
+        if encoded:
             texts = {number: roster[number].text_digest for number in scores}
             similarities = self._reranker.similarities(search, scores, texts, settings.floor)
         by_task = Scoring(search, scores, similarities, settings)
