@@ -7,19 +7,20 @@ from scar_tools.git.log import FILES, Commit, commits_by_id
 from scar_tools.git.repository import Git
 from scar_tools.text.file_roles import CODE, role
 
-_ADVISORY = re.compile(r"\b(?:GHSA(?:-\w{4}){3}|(?:CVE|RUSTSEC|PYSEC|GO)-\d{4}-\d+)\b")
-# GitHub gives the first of these to the merge of an advisory's private fork.
+_ADVISORY = re.compile(  # it starts at the hyphen, which is quick to find
+    r"-(?:(?<=\bGHSA-)\w{4}-\w{4}-\w{4}"
+    r"|(?:(?<=\bCVE-)|(?<=\bRUSTSEC-)|(?<=\bPYSEC-)|(?<=\bGO-))\d{4}-\d+)\b"
+)
+# These read a subject in lower case. GitHub gives the first to the merge of an advisory's fork.
+_OPENING = re.compile(r"merge commit from fork|\W*(?:fix\()?security[]):]")
 _SECURITY = re.compile(
-    r"^merge commit from fork|\bvulnerab|\bsecurity (?:fix|bug|hole|flaw)"
-    r"|^\W*(?:fix\()?security[]):]"
-    r"|\b(?:fix|prevent|avoid|block|mitigat)\w*\b.*\b(?:xss|csrf|ssrf|redos|rce|open redirect"
-    r"|(?:path|directory) traversal|(?:sql|command|shell|header) injection|security issue)\b",
-    re.IGNORECASE,
+    r"\b(?:vulnerab|security (?:fix|bug|hole|flaw)"
+    r"|(?:fix|prevent|avoid|block|mitigat)\w*\b.*\b(?:xss|csrf|ssrf|redos|rce|open redirect"
+    r"|(?:path|directory) traversal|(?:sql|command|shell|header) injection|security issue)\b)"
 )
 _OTHER_WORK = re.compile(
     r"^feat\b|\b(?:bump\w*|upgrad\w*|deps|dependenc\w*|renovate|(?:version|release) v?\d+)\b"
-    r"|\bupdat\w+ .*\d\.\d",
-    re.IGNORECASE,
+    r"|\bupdat\w+ .*\d\.\d"
 )
 
 
@@ -40,8 +41,9 @@ def find_security_fixes(git: Git, commits: list[Commit]) -> tuple[list[Commit], 
 def _says_so(commit: Commit) -> bool:
     """A merge's body only repeats those of its commits."""
     text = commit.subject if commit.is_merge else commit.message
-    is_named = ("-" in text and _ADVISORY.search(text)) or _SECURITY.search(commit.subject[:300])
-    return bool(is_named) and not _OTHER_WORK.search(commit.subject[:300])
+    subject = commit.subject[:300].lower()
+    is_named = _OPENING.match(subject) or _SECURITY.search(subject) or _ADVISORY.search(text)
+    return bool(is_named) and not _OTHER_WORK.search(subject)
 
 
 def _with_topic(commit: Commit, inner: list[Commit]) -> Commit:
