@@ -19,7 +19,7 @@ R = TypeVar("R")
 _MOST_PROCESSES = 16
 _BATCHES_EACH = 64
 _TRIAL_SECONDS = 0.01
-_SECONDS_FOR_A_PROCESS = 0.04  # less work is done in the time that one takes to start and end
+_SECONDS_FOR_A_PROCESS = 0.025  # less work is done in the time that one takes to start and end
 _FEW = 50  # items, which a hook may have
 
 

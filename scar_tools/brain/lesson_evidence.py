@@ -141,6 +141,8 @@ class LessonHistory:
         if len(records) < 2:
             return len(records)
         paths = "\0".join(record.path for record in records)
+        if self.brain.tree.kind == "commit" and len(self._tallied) < _FEW:  # none would be kept
+            return self._count(paths)
         return self._recurrences.get(paths) or self._count(paths)
 
     @cached_property

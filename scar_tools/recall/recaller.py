@@ -1,7 +1,7 @@
 """Recall: the few lessons that bear on a task, or silence."""
 
 import os
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -238,7 +238,9 @@ class Recaller:
             return result
         from scar_tools.recall.stale import MissingFiles
 
-        def every_name() -> list[str]:
+        def every_name() -> Sequence[str]:
+            if self.brain.tree.kind == "commit":  # no hook comes after a review
+                return result.card.files
             return [name for number in roster for name in index.card(number).files]
 
         missing = self._once("missing", lambda: MissingFiles(self.brain))

@@ -25,8 +25,11 @@ class Selector:
 
     @cached_property
     def _ratings(self) -> dict[str, tuple[int, float, int, bool, int]]:
-        """Each lesson's Rating as a plain tuple."""
+        """Each lesson's Rating as a plain tuple. A commit's are not kept, so `cards` adds those
+        that it needs."""
         brain = self._brain
+        if brain.tree.kind == "commit":
+            return {}
         return brain.derived(
             "ratings",
             lambda: {name: Rating.of(found)[:] for name, found in brain.all_evidence.items()},
@@ -40,6 +43,9 @@ class Selector:
         self, index: LessonIndex, roster: Roster, relevance: Mapping[int, float]
     ) -> Iterator[tuple[int, Card]]:
         """Each lesson's number and rated card, by relevance times weight."""
+        if self._brain.tree.kind == "commit":
+            for name in {roster[number].id for number in relevance} - self._ratings.keys():
+                self._ratings[name] = Rating.of(self._brain.evidence(name))
         for name, number in self._in_order(roster, relevance) if relevance else ():
             card = index.card(number).with_rating(Rating._make(self._ratings[name]))
             yield number, card.shown_to(Audience(self._brain))

@@ -39,20 +39,12 @@ class Sides(NamedTuple):
     tip: Brain  # as the base branch has it now
     head: Brain  # under the strictest thresholds of any side
     proposed: Settings  # as the head's scar.toml has them
-    earlier: list[Brain]  # at each merge base, and the tip
+    base_terms: list[Term]  # of the merge base, and of the base branch as it is now
 
     @property
     def code(self) -> Git:
         """The same repository, from the folder of the code that the head's brain covers."""
         return Git(self.head.project.code_root)
-
-    @property
-    def base_terms(self) -> list[Term]:
-        """The denylist of the merge base, and of the base branch as it is now."""
-        # The head's records are parsed first, since the gates need their text. The cache then
-        # gives the others' facts.
-        _ = self.head.record_files
-        return [term for brain in self.earlier for term in committed_terms(brain, "the base's ")]
 
 
 def open_sides(project: Project, reference: str) -> Sides:
@@ -77,9 +69,11 @@ def open_sides(project: Project, reference: str) -> Sides:
     earlier = [_brain_at(head, git, c) for c in dict.fromkeys([*bases, git.commit(reference)])]
     settings = _strictest(head.settings, [brain.settings for brain in earlier])
     strict = Brain(head.project._replace(settings=settings), head.tree, head.cache)
-    return Sides(
-        git, bases, commit, change, earlier[0], earlier[-1], strict, head.settings, earlier
-    )
+    # The head's records are parsed first, since the gates need their text. The cache gives the
+    # others' facts.
+    _ = strict.record_files
+    terms = [term for brain in earlier for term in committed_terms(brain, "the base's ")]
+    return Sides(git, bases, commit, change, earlier[0], earlier[-1], strict, head.settings, terms)
 
 
 def whole_history(folder: str) -> Git:
