@@ -17,6 +17,7 @@ from scar_tools.capture.importers.fixes import link_fixes
 from scar_tools.capture.importers.formats import ast_grep, failure_memory
 from scar_tools.capture.importers.formats.postmortems import prompts_in, without_prompts
 from scar_tools.capture.importers.formats.table import BY_NAME
+from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.plan import ImportItem, assign, items_of
 from scar_tools.capture.importers.report import (
     GuessedEncoding,
@@ -210,7 +211,7 @@ def _read(source: SourceFile, prompts: set[str], not_secret: tuple[str, ...]) ->
         if source.format.name == "postmortems":
             text, left_out = without_prompts(text, prompts)
         # Redact first: a credential that is cut short or parted from its label is hard to detect.
-        entries = source.format.read(redact(text, not_secret), source.above + source.file.path)
+        entries = source.format.read(Document(redact(text, not_secret), source.path))
     except ScarError as error:
         return [Skip("", str(error))]
     except RecursionError:

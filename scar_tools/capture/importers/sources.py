@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from scar_tools.capture.importers.formats import agent_files, lessons_md, postmortems
 from scar_tools.capture.importers.formats.table import BY_NAME, FORMATS, Format
+from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.prose import date_in, stem
 from scar_tools.capture.importers.source_files import JSON_LINES, File, size_problem, walk
 from scar_tools.capture.importers.syntaxes import SUFFIXES
@@ -39,7 +40,7 @@ class SourceFile(NamedTuple):
 
     file: File
     format: Format | None
-    above: str = ""  # the last folders of the target, which tell what kind of file it is
+    path: str = ""  # with the last folders of the target, which tell what kind of file it is
 
 
 def find(
@@ -51,7 +52,9 @@ def find(
         above = _last_folders(os.path.dirname(file.location))
         format = forced or _detect(file, above) or _json_lines(file)
         return [
-            SourceFile(file, format, above) if format else _left(file, f"{_UNKNOWN}; try --format")
+            SourceFile(file, format, above + file.path)
+            if format
+            else _left(file, f"{_UNKNOWN}; try --format")
         ]
     if not os.path.isdir(target):
         raise ScarError(f"{target} is not a file or a folder", "name what there is to import")
@@ -121,14 +124,14 @@ def _detect(file: File, above: str) -> Format | None:
     path = above + file.path
     if file.problem or (file.suffix in ("", ".txt") and not _HINT.search(path)):
         return None
-    text = _head(file)
-    return next((f for f in FORMATS if file.suffix in f.suffixes and f.detect(text, path)), None)
+    head = Document(_head(file), path)
+    return next((f for f in FORMATS if file.suffix in f.suffixes and f.detect(head)), None)
 
 
 def _json_lines(file: File) -> Format | None:
     """Detect a JSON Lines format in a file that was named directly, whatever its suffix."""
-    text = _head(file)
-    return next((f for f in FORMATS if f.suffixes == JSON_LINES and f.detect(text, "")), None)
+    head = Document(_head(file), "")
+    return next((f for f in FORMATS if f.suffixes == JSON_LINES and f.detect(head)), None)
 
 
 def _with_neighbours(detected: dict[File, Format | None], above: str) -> dict[File, Format | None]:
@@ -185,7 +188,7 @@ def _source(
         return _left(file, "an index")
     if _INSTRUCTIONS.fullmatch(name) and (name.isupper() or format is not detected):
         return _left(file, "instructions, not an entry")
-    return SourceFile(file, format, above)
+    return SourceFile(file, format, above + file.path)
 
 
 def _left(file: File, reason: str) -> SourceFile:

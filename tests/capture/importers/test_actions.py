@@ -9,11 +9,14 @@ from scar_tools.capture.importers.formats import (
     postmortems,
     solutions,
 )
+from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.headings import role_of
 
 
 def lesson_of(body):
-    return solutions.read(f"---\nproblem_type: bug\n---\n# Totals\n\n{body}", "a.md")[0].lesson
+    return solutions.read(Document(f"---\nproblem_type: bug\n---\n# Totals\n\n{body}", "a.md"))[
+        0
+    ].lesson
 
 
 @pytest.mark.parametrize(
@@ -90,12 +93,12 @@ def test_action_items_come_before_complaints_even_in_a_table():
         "# Outage 2026-01-02\n\n## Lessons learned\n\n### What went wrong\n\n- Nobody looked.\n\n"
         "## Action items\n\n| Action item | Owner |\n|-|-|\n| Alert on a full disk | ops |\n"
     )
-    assert postmortems.read(text, "a.md")[0].lesson.action == "Alert on a full disk"
+    assert postmortems.read(Document(text, "a.md"))[0].lesson.action == "Alert on a full disk"
 
 
 def test_an_item_under_what_not_to_do_is_not_advice_to_do_it():
     text = "# Lessons\n\n## Don't\n\n- Share a cursor\n- Global state\n- Never sleep in tests\n"
-    assert [found.lesson.action for found in lessons_md.read(text, "lessons.md")] == [
+    assert [found.lesson.action for found in lessons_md.read(Document(text, "lessons.md"))] == [
         "Do not share a cursor",
         "Avoid: Global state",
         "Never sleep in tests",
@@ -118,7 +121,7 @@ def test_the_steps_of_a_problem_stay_together_and_a_bare_listing_is_skipped():
         "## `no such module`\n\nIt was built for another release.\n\n```sh\nmake clean\n```\n\n"
         "## Sample settings\n\n```ini\nport = 1\nhost = till\nmode = test\n```\n"
     )
-    *found, skipped = lessons_md.read(text, "troubleshooting.md")
+    *found, skipped = lessons_md.read(Document(text, "troubleshooting.md"))
     assert {one.lesson.title: one.lesson.action for one in found} == {
         "Receipts not printing": "Check the cable. Restart the till.",
         "Drawer stuck": "Turn it to the left.",
@@ -131,16 +134,16 @@ def test_a_file_of_long_titled_bullets_in_a_lessons_folder_is_many_lessons():
     story = "The till lost a cent that day. " * 14
     bullets = "".join(f"- **Round the {x} once, at the very end.** {story}\n" for x in "abc")
     text = f"# Money\n\nOn rounding.\n\nIndexed elsewhere.\n\n{bullets}"
-    found = lessons_md.read(text, "tasks/lessons/money.md")
+    found = lessons_md.read(Document(text, "tasks/lessons/money.md"))
     assert [hasattr(one, "lesson") for one in found] == [False, False, True, True, True]
 
 
 def test_a_title_that_says_rejected_does_not_reverse_the_advice():
     text = "# Polling rejected\n\nStatus: rejected\n\n## Decision\n\nPoll the till."
-    action = decisions.read(text, "adr/1.md")[0].lesson.action
+    action = decisions.read(Document(text, "adr/1.md"))[0].lesson.action
     assert action == 'Do not adopt the decision "Polling": it was rejected.'
 
 
 def test_a_colour_code_that_json_spells_is_dropped():
     row = json.dumps({"type": "convention", "content": "\x1b[32mLog in UTC.\x1b[0m"})
-    assert mulch.read(row, "logs.jsonl")[0].lesson.action == "Log in UTC."
+    assert mulch.read(Document(row, "logs.jsonl"))[0].lesson.action == "Log in UTC."

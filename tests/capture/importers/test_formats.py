@@ -12,13 +12,14 @@ from scar_tools.capture.importers.formats import (
     scar_cli,
     scar_registry,
 )
+from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.prose import date_in
 from scar_tools.text.signatures.model import Signature
 from tests.capture.importers import samples
 
 
 def test_an_error_with_a_suggestion_is_a_record_and_a_lesson():
-    both, bare = learnings.read(samples.ERRORS, "ERRORS.md")
+    both, bare = learnings.read(Document(samples.ERRORS, "ERRORS.md"))
     assert both.key == bare.key == "ERR-20260301-001"
     assert both.lesson.title == "The migration timed out on the orders table"
     assert both.lesson.action == "Create the index concurrently, outside the transaction."
@@ -31,7 +32,7 @@ def test_an_error_with_a_suggestion_is_a_record_and_a_lesson():
 
 def test_an_unclosed_fence_hides_no_later_entry():
     text = samples.ERRORS.replace("lock timeout\n```", "lock timeout")
-    assert len(learnings.read(text, "ERRORS.md")) == 2
+    assert len(learnings.read(Document(text, "ERRORS.md"))) == 2
 
 
 def test_failure_memory_entries_and_observations():
@@ -40,12 +41,12 @@ def test_failure_memory_entries_and_observations():
         "**R/C/D**: R=5, C=3, D=0\n\n**Description**:\nSorting differs.\n\n"
         "**Action taken**:\nSet LC_ALL in the test runner.\n\n**See also**: none\n"
     )
-    (entry,) = learnings.read(text, "LEARNINGS.md")
+    (entry,) = learnings.read(Document(text, "LEARNINGS.md"))
     assert (entry.lesson.title, entry.record) == ("Pin the locale in tests", None)
     assert entry.lesson.action == "Set LC_ALL in the test runner."
     assert "R=5, C=3" in entry.lesson.body and entry.lesson.confidence is None
     seen = "---\nr_count: 4\n---\n# OBS-20260105-001: Lock file left behind\n\nA crash left it.\n"
-    (entry,) = learnings.read(seen, "observations/OBS-20260105-001.md")
+    (entry,) = learnings.read(Document(seen, "observations/OBS-20260105-001.md"))
     assert (entry.record.title, entry.record.date) == ("Lock file left behind", "2026-01-05")
     assert "A crash left it." in entry.record.happened and "r_count: 4" in entry.record.body
 
@@ -55,9 +56,9 @@ def test_learnings_written_without_the_template_are_kept():
         samples.ERRORS + "\n## 2026-04-07 — Warm the cache\n\n- **Category**: insight\n"
         "- **Lesson**: Do it at boot.\n"
     )
-    assert learnings.read(text, "LEARNINGS.md")[-1].lesson.action == "Do it at boot."
+    assert learnings.read(Document(text, "LEARNINGS.md"))[-1].lesson.action == "Do it at boot."
     wish = "## [FEAT-20260101-001] dark_mode\n\n**Logged**: 2026-01-01\n"
-    assert "feature request" in learnings.read(wish, "FEATURE_REQUESTS.md")[0].reason
+    assert "feature request" in learnings.read(Document(wish, "FEATURE_REQUESTS.md"))[0].reason
 
 
 @pytest.mark.parametrize(
@@ -68,11 +69,14 @@ def test_learnings_written_without_the_template_are_kept():
     ],
 )
 def test_a_starter_file_gives_no_lesson(starter):
-    assert all(isinstance(found, Skip) for found in learnings.read(starter, ".learnings/ERRORS.md"))
+    assert all(
+        isinstance(found, Skip)
+        for found in learnings.read(Document(starter, ".learnings/ERRORS.md"))
+    )
 
 
 def test_a_registry_scar():
-    (entry,) = scar_registry.read(samples.SCAR, "2026-02-03-port-already-taken.md")
+    (entry,) = scar_registry.read(Document(samples.SCAR, "2026-02-03-port-already-taken.md"))
     lesson, record = entry.lesson, entry.record
     assert record.complete and (record.trigger, record.date) == ("user", "2026-02-03")
     assert lesson.mechanism == "Assumed that the default port was free."
@@ -86,23 +90,23 @@ def test_a_registry_scar():
 
 
 def test_meta_scars_and_strengths():
-    meta = scar_registry.read(samples.CLUSTERS, "clusters.md")[0].lesson
+    meta = scar_registry.read(Document(samples.CLUSTERS, "clusters.md"))[0].lesson
     assert (meta.kind, meta.members) == ("meta", ("port-already-taken", "long-gone"))
     assert meta.mechanism == "Steps start before their preconditions are checked."
     assert meta.action == "List and verify preconditions first."
-    strength = scar_registry.read(samples.STRENGTHS, "strengths.md")[0].lesson
+    strength = scar_registry.read(Document(samples.STRENGTHS, "strengths.md"))[0].lesson
     assert (strength.kind, strength.action) == ("strength", "Review without asking first")
 
 
 def test_a_scar_cli_file_keeps_its_backslashes():
-    lesson = scar_cli.read(samples.LANDMINE, "0003-no-sleep.landmine.md")[0].lesson
+    lesson = scar_cli.read(Document(samples.LANDMINE, "0003-no-sleep.landmine.md"))[0].lesson
     assert (lesson.id, lesson.title) == ("no-sleep", "Sleeping in tests: the clock is shared")
     assert lesson.signature == Signature("regex", r"\btime\.sleep\(", paths=("tests/**",))
     assert lesson.action == "Never sleep in a test; advance the clock instead."
 
 
 def test_mulch_rows():
-    convention, failure, noise, broken = mulch.read(samples.MULCH, "agents.jsonl")
+    convention, failure, noise, broken = mulch.read(Document(samples.MULCH, "agents.jsonl"))
     assert (convention.lesson.title, convention.record) == ("Log in UTC", None)
     assert '{"status": "success"}' in convention.lesson.body
     assert failure.lesson.action == failure.record.fix == "Acknowledge before parsing."
@@ -112,7 +116,7 @@ def test_mulch_rows():
 
 
 def test_a_postmortem_keeps_its_story_out_of_the_lesson():
-    (entry,) = postmortems.read(samples.POSTMORTEM, "PM-7")
+    (entry,) = postmortems.read(Document(samples.POSTMORTEM, "PM-7"))
     assert (entry.record.title, entry.record.date) == ("Checkout was down", "2021-06-22")
     assert entry.record.cause == "- Nothing watched the certificate's expiry"
     assert entry.record.fix == "- Renew automatically"
@@ -127,8 +131,8 @@ def test_a_postmortem_in_japanese():
         "## サマリー\n\n出ない。\n\n"
         "## タイムライン\n\n- 朝\n\n## 根本原因分析\n\n圧縮のため。\n\n## 教訓\n\n先に展開する。\n"
     )
-    assert postmortems.detect(text, "a.md")
-    (entry,) = postmortems.read(text, "a.md")
+    assert postmortems.detect(Document(text, "a.md"))
+    (entry,) = postmortems.read(Document(text, "a.md"))
     assert (entry.record.date, entry.record.cause) == ("2026-04-12", "圧縮のため。")
     assert entry.lesson.action == "先に展開する。"
 
@@ -161,8 +165,12 @@ def test_jsonl_round_trips_without_the_unpublished_keys():
     line = jsonl.dump(Lesson("one", "SECRET", True, records=("SECRET",), **shared, **hidden))
     assert "SECRET" not in line and len(line.splitlines()) == 1
     assert json.loads(line)["layer"] == "rule"
-    assert jsonl.read(line, "a.jsonl")[0].lesson == Lesson("one", "", origin="imported", **shared)
-    assert "newer" in jsonl.read('{"scar": 2, "id": "a", "title": "b"}', "a.jsonl")[0].reason
+    assert jsonl.read(Document(line, "a.jsonl"))[0].lesson == Lesson(
+        "one", "", origin="imported", **shared
+    )
+    assert (
+        "newer" in jsonl.read(Document('{"scar": 2, "id": "a", "title": "b"}', "a.jsonl"))[0].reason
+    )
 
 
 def test_what_went_well_is_not_a_postmortems_advice():
@@ -170,7 +178,7 @@ def test_what_went_well_is_not_a_postmortems_advice():
         "# Outage 2026-01-02\n\n## Lessons learned\n\n### What went well\n\n- Paging worked.\n\n"
         "### What went wrong\n\n- Nobody had practised.\n\n### Where we got lucky\n\n- A holiday.\n"
     )
-    (entry,) = postmortems.read(text, "a.md")
+    (entry,) = postmortems.read(Document(text, "a.md"))
     assert (entry.lesson.action, entry.lesson.summary) == ("", "Nobody had practised.")
     assert "Paging" in entry.record.body and "Paging" not in entry.lesson.body
 
@@ -184,14 +192,16 @@ def test_what_went_well_is_not_a_postmortems_advice():
     ],
 )
 def test_a_postmortems_parts_under_other_names(text):
-    assert postmortems.detect(text, "postmortems/cache.md")
-    record = postmortems.read(text, "cache.md")[0].record
+    assert postmortems.detect(Document(text, "postmortems/cache.md"))
+    record = postmortems.read(Document(text, "cache.md"))[0].record
     assert record.happened == "It fell over."
     assert (record.cause, record.fix) == ("One TTL.", "Added jitter.")
 
 
 def test_a_sites_own_page_is_no_postmortem():
-    (found,) = postmortems.read("---\nlayout: page\n---\nWe write things up.\n", "about.md")
+    (found,) = postmortems.read(
+        Document("---\nlayout: page\n---\nWe write things up.\n", "about.md")
+    )
     assert found == Skip("", "not the report of an incident")
 
 
@@ -199,26 +209,28 @@ def test_a_scars_conditions_may_be_nested_lists():
     text = (
         "# Scar: a\n## Trigger Conditions\n- tools:\n  - git\n  - make\n- keywords:\n  - x\n  - y\n"
     )
-    (entry,) = scar_registry.read(text, "a.md")
+    (entry,) = scar_registry.read(Document(text, "a.md"))
     assert (entry.lesson.tools, entry.lesson.triggers) == (("git", "make"), ("x", "y"))
 
 
 def test_failure_memorys_fields_are_neither_a_title_nor_a_fix():
-    (entry,) = learnings.read("R: 2\nC: 0\nD: 1\n\nTests were skipped.\n", "OBS-20260105-001.md")
+    (entry,) = learnings.read(
+        Document("R: 2\nC: 0\nD: 1\n\nTests were skipped.\n", "OBS-20260105-001.md")
+    )
     assert entry.record.title == "Tests were skipped"
     text = "### [ERR-20260105-001] A 429\n**Type**: API\n**Error**: 429\n**Resolution**: Pending\n"
-    (entry,) = learnings.read(text, "ERRORS.md")
+    (entry,) = learnings.read(Document(text, "ERRORS.md"))
     assert (entry.record.trigger, entry.record.fix) == ("api", "")
 
 
 def test_a_terminated_process_with_no_resolution_is_noise():
     row = {"type": "failure", "description": "Process terminated", "resolution": ""}
     rows = f"{json.dumps(row)}\n{json.dumps(row | {'resolution': 'Raise the limit.'})}"
-    noise, kept = mulch.read(rows, "a.jsonl")
+    noise, kept = mulch.read(Document(rows, "a.jsonl"))
     assert "noise" in noise.reason and kept.lesson.action == "Raise the limit."
 
 
 def test_a_pattern_about_watchdogs_is_not_noise():
     row = {"type": "pattern", "description": "Arm the timer first.", "tags": ["watchdog"]}
-    (entry,) = mulch.read(json.dumps(row), "a.jsonl")
+    (entry,) = mulch.read(Document(json.dumps(row), "a.jsonl"))
     assert entry.lesson.action == "Arm the timer first."

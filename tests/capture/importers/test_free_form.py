@@ -2,6 +2,7 @@ import pytest
 
 from scar_tools.capture.importers.entry import Entry
 from scar_tools.capture.importers.formats import lessons_md
+from scar_tools.capture.importers.markdown.document import Document
 
 LAYOUTS = {
     "bullets": "# Lessons\n\nThis file is a log.\n\n- Pin the locale.\n- Quote paths.\n",
@@ -47,7 +48,7 @@ LAYOUTS = {
 
 
 def entries(text, path="lessons.md"):
-    return [found for found in lessons_md.read(text, path) if isinstance(found, Entry)]
+    return [found for found in lessons_md.read(Document(text, path)) if isinstance(found, Entry)]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

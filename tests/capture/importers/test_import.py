@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from scar_tools.capture.importers.entry import Entry
 from scar_tools.capture.importers.formats import jsonl
 from scar_tools.capture.importers.formats.table import FORMATS
+from scar_tools.capture.importers.markdown.document import Document
 from tests.capture.importers.samples import (
     ERRORS,
     LANDMINE,
@@ -283,7 +284,7 @@ def test_the_text_report(repo, source):
 def test_no_text_breaks_a_reader_or_gives_an_entry_without_a_title(lines):
     text = "\n".join(lines).replace("\r", "").replace("\0", "")
     for format in FORMATS:
-        for found in format.read(text, "a.md"):
+        for found in format.read(Document(text, "a.md")):
             assert (
                 (found.lesson or found.record).title if isinstance(found, Entry) else found.reason
             )

@@ -2,6 +2,7 @@ import pytest
 
 from scar_tools.capture.importers.entry import Entry, Skip
 from scar_tools.capture.importers.formats import lessons_md, postmortems, solutions
+from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.headings import is_field_name, role_of
 from scar_tools.capture.importers.syntaxes import as_markdown
 from scar_tools.capture.importers.tags import Spellings
@@ -45,16 +46,16 @@ def test_a_section_with_the_parts_of_its_neighbours_is_one_entry():
         f"## {title}\n\n- **Observed:** It is slow.\n- **Verdict reached:** It is normal.\n\n"
         for title in ("Cold start", "First query")
     )
-    assert titles(lessons_md.read(text, "lessons.md")) == ["Cold start", "First query"]
+    assert titles(lessons_md.read(Document(text, "lessons.md"))) == ["Cold start", "First query"]
 
 
 def test_a_log_of_failures_is_known_by_its_shape():
-    assert lessons_md.detect(LOG, "notes/bugs.md")
-    assert not lessons_md.detect(LOG + "## Install\n\nA.\n\n" * 3, "notes/guide.md")
+    assert lessons_md.detect(Document(LOG, "notes/bugs.md"))
+    assert not lessons_md.detect(Document(LOG + "## Install\n\nA.\n\n" * 3, "notes/guide.md"))
 
 
 def test_a_file_of_patterns_among_solutions_gives_a_lesson_for_each():
-    found = solutions.read(f"# Patterns\n\n{LOG}", "docs/solutions/our-patterns.md")
+    found = solutions.read(Document(f"# Patterns\n\n{LOG}", "docs/solutions/our-patterns.md"))
     assert titles(found) == ["Slow login", "Lost mail"]
 
 
@@ -68,7 +69,7 @@ def test_a_file_about_one_thing_stays_whole_and_its_readme_is_an_index(repo, tmp
 
 
 def test_text_between_entries_is_reported():
-    found = lessons_md.read("Mostly from the move.\n\n- Pin the locale.\n", "lessons.md")
+    found = lessons_md.read(Document("Mostly from the move.\n\n- Pin the locale.\n", "lessons.md"))
     assert found[0] == Skip("Mostly from the move", "text around the entries")
 
 
@@ -93,33 +94,35 @@ def test_topics_that_differ_in_spelling_are_one():
 def test_an_article_stays_whole_unless_it_is_mostly_entries():
     snags = "## Snags\n\n" + LOG.replace("## ", "### ")
     design = "## Design\n\n### Proxy\n\n" + "It stands before the queue. " * 20
-    found = lessons_md.read(f"# Signing in\n\n{design}\n\n{snags}", "lessons-learned/in.md")
+    found = lessons_md.read(
+        Document(f"# Signing in\n\n{design}\n\n{snags}", "lessons-learned/in.md")
+    )
     assert titles(found) == ["Signing in"] and "stale key" in found[0].lesson.body
-    found = lessons_md.read(f"# Signing in\n\n{snags}", "lessons-learned/in.md")
+    found = lessons_md.read(Document(f"# Signing in\n\n{snags}", "lessons-learned/in.md"))
     assert titles(found) == ["Slow login", "Lost mail"]
 
 
 def test_a_bullet_that_stands_for_another_file_is_no_lesson():
     text = "- [locale](shell/locale.md) — Pin the locale in every script.\n- Quote paths.\n"
-    assert titles(lessons_md.read(text, "lessons.md")) == ["Quote paths"]
+    assert titles(lessons_md.read(Document(text, "lessons.md"))) == ["Quote paths"]
 
 
 def test_a_cause_of_one_word_is_only_a_category():
     text = "---\ncause: insight\n---\n## Context\n\nIt hung.\n\n## Lesson\n\nSet a limit.\n"
-    (entry,) = lessons_md.read(text, "lessons-learned/2026-01-02-hang.md")
+    (entry,) = lessons_md.read(Document(text, "lessons-learned/2026-01-02-hang.md"))
     assert (entry.record, entry.lesson.action) == (None, "Set a limit.")
 
 
 def test_an_articles_own_header_is_not_its_advice_and_frontmatter_names_it():
     sections = "".join(f"## Part {n}\n\n### Notes\n\nIt varies.\n\n" for n in "ab")
     text = f"---\nname: Mocks and their types\n---\n**Purpose**: Keep it handy.\n\n{sections}"
-    (entry,) = lessons_md.read(text, "lessons-learned/card.md")
+    (entry,) = lessons_md.read(Document(text, "lessons-learned/card.md"))
     assert (entry.lesson.title, entry.lesson.action) == ("Mocks and their types", "")
 
 
 def test_a_label_that_introduces_steps_keeps_them():
     text = "## Mail\n\n**Rule:** When a client must edit it:\n\n1. Ship a default: a file.\n"
-    (entry,) = lessons_md.read(text, "lessons.md")
+    (entry,) = lessons_md.read(Document(text, "lessons.md"))
     assert entry.lesson.action.endswith("Ship a default: a file.")
 
 
@@ -129,7 +132,7 @@ def test_a_file_with_a_sentence_for_its_title_is_one_lesson_despite_dated_additi
         "It passed.\n\n## The rules\n\n- Rebuild before the run.\n- Read the log.\n\n"
         "## Again on 2026-02-03\n\nIt passed again.\n"
     )
-    (entry,) = lessons_md.read(text, "docs/lessons/stale.md")
+    (entry,) = lessons_md.read(Document(text, "docs/lessons/stale.md"))
     assert entry.lesson.action == "Rebuild before the run. Read the log."
 
 
@@ -142,12 +145,12 @@ def test_a_file_with_a_sentence_for_its_title_is_one_lesson_despite_dated_additi
 )
 def test_bullets_under_a_topic_are_entries_only_if_they_stand_alone(items, count):
     text = "## Columns\n\n" + "".join(f"- {item}\n" for item in items)
-    assert len(titles(lessons_md.read(text, "lessons.md"))) == count
+    assert len(titles(lessons_md.read(Document(text, "lessons.md")))) == count
 
 
 def test_the_rows_of_an_index_are_reported_and_are_no_lessons():
     text = f"| Case | Symptom |\n|---|---|\n| [1](#slow-login) | It is slow |\n\n{LOG}"
-    found = lessons_md.read(text, "lessons.md")
+    found = lessons_md.read(Document(text, "lessons.md"))
     assert isinstance(found[0], Skip) and titles(found) == ["Slow login", "Lost mail"]
 
 
@@ -163,7 +166,7 @@ def test_a_folder_named_lessons_is_read_whole_if_enough_of_it_tells_of_failures(
 
 def test_toml_frontmatter_is_read():
     text = '+++\ntitle = "Keys expire"\ndate = "2026-01-02"\n+++\n\n## Rule\n\nRenew the key.\n'
-    (entry,) = lessons_md.read(text, "learnings/a.md")
+    (entry,) = lessons_md.read(Document(text, "learnings/a.md"))
     assert (entry.lesson.title, entry.lesson.created) == ("Keys expire", "2026-01-02")
 
 
@@ -176,7 +179,9 @@ def test_toml_frontmatter_is_read():
     ],
 )
 def test_a_mechanism_is_the_cause_and_not_evidence_or_praise(text, mechanism):
-    (entry,) = lessons_md.read(f"# One file holds all of the state\n\n{text}", "learnings/a.md")
+    (entry,) = lessons_md.read(
+        Document(f"# One file holds all of the state\n\n{text}", "learnings/a.md")
+    )
     assert entry.lesson.mechanism == mechanism
 
 
@@ -189,7 +194,7 @@ def test_a_mechanism_is_the_cause_and_not_evidence_or_praise(text, mechanism):
     ],
 )
 def test_steps_of_the_failure_and_noun_phrases_are_no_advice(text, action):
-    (entry,) = lessons_md.read(f"# Breaker\n\n{text}", "learnings/2026-01-02-breaker.md")
+    (entry,) = lessons_md.read(Document(f"# Breaker\n\n{text}", "learnings/2026-01-02-breaker.md"))
     assert entry.lesson.action == action
 
 
@@ -197,5 +202,5 @@ def test_steps_of_the_failure_and_noun_phrases_are_no_advice(text, action):
     "text", ["Both proxy→target the same host.", "No migration of the table is required."]
 )
 def test_an_arrow_inside_a_name_and_a_denied_need_are_no_advice(text):
-    (entry,) = lessons_md.read(f"## Hosts\n\n**Fix:** {text}\n", "lessons.md")
+    (entry,) = lessons_md.read(Document(f"## Hosts\n\n**Fix:** {text}\n", "lessons.md"))
     assert entry.lesson.action == ""

@@ -3,6 +3,7 @@ import pytest
 from scar_tools.capture.importers.entry import Skip
 from scar_tools.capture.importers.formats import solutions
 from scar_tools.capture.importers.markdown import frontmatter
+from scar_tools.capture.importers.markdown.document import Document
 
 SOLUTION = """---
 module: Billing
@@ -39,7 +40,7 @@ round(sum(lines), 2)
 
 
 def lesson_of(text, path="logic-errors/short-totals.md"):
-    (entry,) = solutions.read(text, path)
+    (entry,) = solutions.read(Document(text, path))
     assert entry.record is None
     return entry.lesson
 
@@ -92,7 +93,7 @@ def test_a_stale_solution_is_retired():
     ],
 )
 def test_what_is_no_solution_is_skipped(text, reason):
-    (skip,) = solutions.read(text, "a.md")
+    (skip,) = solutions.read(Document(text, "a.md"))
     assert isinstance(skip, Skip) and reason in skip.reason
 
 

@@ -19,20 +19,18 @@ _NUMBER = re.compile(r"^(?:\[?(?:ADR|DR)[-_ ]?[\w.]+\]?|\d{1,4})(?:[:.]| [-â€”â€
 _WHY_NOT = re.compile(rf"{_REJECTED}|rejection|super[sc]e|deprecat|why not|reasons? against")
 
 
-def detect(text: str, path: str) -> bool:
-    file = Document(text, path)
-    named, decides = _NAMED.search(f"{path} {file.body[:200]}"), _SECTION.search(file.body)
-    if not named and not (decides and re.search(r"(?im)^\W*status\b", text)):
+def detect(file: Document) -> bool:
+    named, decides = _NAMED.search(f"{file.path} {file.body[:200]}"), _SECTION.search(file.body)
+    if not named and not (decides and re.search(r"(?im)^\W*status\b", file.text)):
         return False
     status = _status(file)
     return bool(_STATUS.match(status) or (named and status and decides))
 
 
-def read(text: str, path: str) -> list[Found]:
-    file = Document(text, path)
+def read(file: Document) -> list[Found]:
     outline = file.outline
     sections = (outline.split()[1][0].content if outline.title else outline).split()[1]
-    named = ((plain(one.heading), Document(one.content.text, path)) for one in sections)
+    named = ((plain(one.heading), Document(one.content.text, file.path)) for one in sections)
     logged = [(name, one) for name, one in named if _STATUS.match(_status(one))]
     return [_entry(*one) for one in logged] if len(logged) > 1 else [_entry(file.title, file)]
 

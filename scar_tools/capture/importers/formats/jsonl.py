@@ -14,6 +14,7 @@ from scar_tools.capture.importers.entry import (
     read_rows,
     words,
 )
+from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.prose import date_in
 from scar_tools.text.signatures.model import RULE_KEYS, Signature
 
@@ -33,12 +34,12 @@ def dump(lesson: Lesson) -> str:
     return line.translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)})
 
 
-def detect(text: str, path: str) -> bool:
-    return any({"scar", "id", "title"} <= row.keys() for row in opening_rows(text))
+def detect(file: Document) -> bool:
+    return any({"scar", "id", "title"} <= row.keys() for row in opening_rows(file.text))
 
 
-def read(text: str, path: str) -> list[Found]:
-    return read_rows(text, _entry)
+def read(file: Document) -> list[Found]:
+    return read_rows(file.text, _entry)
 
 
 def _entry(row: Row) -> Found:

@@ -17,7 +17,6 @@ from scar_tools.capture.importers.markdown.prose import (
     gist,
     is_placeholder,
     plain,
-    stem,
     title_from,
     unslug,
 )
@@ -31,30 +30,30 @@ _COUNTER = re.compile(r"[\W_]*(r/c/d|[rcd](_count)?|id|date|created)[*_ ]*[:=]",
 _OBSERVATION = re.compile(r"OBS[-_]\d", re.IGNORECASE)
 
 
-def detect(text: str, path: str) -> bool:
-    if _OBSERVATION.match(stem(path)) and "observations/" in path.lower():
+def detect(file: Document) -> bool:
+    if _OBSERVATION.match(file.stem) and "observations/" in file.path.lower():
         return True
-    if stem(path).upper() in ("LEARNINGS", "ERRORS") and _STARTER.search(text):
+    if file.stem.upper() in ("LEARNINGS", "ERRORS") and _STARTER.search(file.text):
         return True
-    if not any(map(_HEADING.match, text.split("\n"))):
+    if not any(map(_HEADING.match, file.text.split("\n"))):
         return False
-    if "learnings/" in path.lower():
+    if "learnings/" in file.path.lower():
         return True
     # Elsewhere such headings are as often the examples in a tool's manual.
-    headings = Outline(text).headings
-    return bool(_FIELD.search(text)) and any(_HEADING.match(f"## {h.text}") for h in headings)
+    headings = Outline(file.text).headings
+    return bool(_FIELD.search(file.text)) and any(_HEADING.match(f"## {h.text}") for h in headings)
 
 
-def read(text: str, path: str) -> list[Found]:
-    if _OBSERVATION.match(stem(path)):
-        return [_observation(Document(text, path))]
-    if "feature" in stem(path).lower() and not any(map(_HEADING.match, text.split("\n"))):
+def read(file: Document) -> list[Found]:
+    if _OBSERVATION.match(file.stem):
+        return [_observation(file)]
+    if "feature" in file.stem.lower() and not any(map(_HEADING.match, file.text.split("\n"))):
         return []
-    outline = Outline(text)
+    outline = Outline(file.text)
     starts = list(_entry_lines(outline))
     if not starts:
-        found = lessons_md.read(text, path)
-        return _added_by_hand(found) if _STARTER.search(text) else found
+        found = lessons_md.read(file)
+        return _added_by_hand(found) if _STARTER.search(file.text) else found
     found = _added_by_hand(lessons_md.listed(outline.cut(0, starts[0])))
     for start, end in zip(starts, [*starts[1:], len(outline.lines)], strict=True):
         found += _entry(outline.lines[start], Outline("\n".join(outline.lines[start + 1 : end])))

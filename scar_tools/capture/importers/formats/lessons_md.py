@@ -76,15 +76,16 @@ _CELL = re.compile(r"(?m)^\*\*[^*\n]+:\*\* .{0,60}$")
 _CLAIM = (*ADVICE, "reason", "when")
 
 
-def detect(text: str, path: str) -> bool:
+def detect(file: Document) -> bool:
     """Whether the file's name, folder, title or parts say that it holds lessons."""
-    file = Document(text, path)
-    if _is_instructions(path):
+    if _is_instructions(file.path):
         return bool(agent_files.gotchas(file.body))
-    if _NAMED.search(_names(file)) or _FOLDER.search(re.sub(r"(?<!tasks/)\blessons/", "", path)):
+    if _NAMED.search(_names(file)) or _FOLDER.search(
+        re.sub(r"(?<!tasks/)\blessons/", "", file.path)
+    ):
         return True
     roles = Counter(map(role_of, _PART_NAME.findall(file.body)))
-    if _FOLDER.search(path):  # `lessons/` may hold a course
+    if _FOLDER.search(file.path):  # `lessons/` may hold a course
         is_told = roles["lesson"] + roles["rule"] and roles["problem"] + roles["symptom"]
         return bool(is_told or roles["cause"] or roles["prevention"] or date_in(file.stem))
     told = min(roles["cause"], sum(roles[role] for role in ADVICE))
@@ -101,16 +102,15 @@ def _is_instructions(path: str) -> bool:
     return agent_files.is_agent_file(path) and not _NAMED.search(stem(path))
 
 
-def read(text: str, path: str) -> list[Found]:
-    file = Document(text, path)
-    if _is_instructions(path):
+def read(file: Document) -> list[Found]:
+    if _is_instructions(file.path):
         groups = (RawEntry("", s.content, group=s.heading) for s in agent_files.gotchas(file.body))
         found = [_entry(one, False) for group in groups for one in entries.entries_in(group)]
         return found or [Skip("", agent_files.NO_GOTCHAS)]
-    if not detect(text, path) and decisions.detect(text, path) and decisions.has_ended(file):
-        return decisions.read(text, path)
-    incidents = not re.search(_PROBLEMS, f"{_names(file)} {path}", re.IGNORECASE)
-    return [_entry(one, incidents) for one in _cut(file, path)]
+    if not detect(file) and decisions.detect(file) and decisions.has_ended(file):
+        return decisions.read(file)
+    incidents = not re.search(_PROBLEMS, f"{_names(file)} {file.path}", re.IGNORECASE)
+    return [_entry(one, incidents) for one in _cut(file, file.path)]
 
 
 def listed(content: Outline) -> list[Found]:

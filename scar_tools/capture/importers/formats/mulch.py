@@ -16,6 +16,7 @@ from scar_tools.capture.importers.entry import (
     words,
 )
 from scar_tools.capture.importers.markdown.actions import advice_in
+from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.frontmatter import commas
 from scar_tools.capture.importers.markdown.incident import record_from
 from scar_tools.capture.importers.markdown.prose import (
@@ -23,7 +24,6 @@ from scar_tools.capture.importers.markdown.prose import (
     date_in,
     plain,
     shorten,
-    stem,
     title_from,
     unslug,
 )
@@ -43,14 +43,14 @@ _NOISE = re.compile(
 )
 
 
-def detect(text: str, path: str) -> bool:
+def detect(file: Document) -> bool:
     return any(
-        {"type", "classification", "recorded_at"} <= row.keys() for row in opening_rows(text)
+        {"type", "classification", "recorded_at"} <= row.keys() for row in opening_rows(file.text)
     )
 
 
-def read(text: str, path: str) -> list[Found]:
-    return read_rows(text, lambda row: _entry(row, stem(path)))
+def read(file: Document) -> list[Found]:
+    return read_rows(file.text, lambda row: _entry(row, file.stem))
 
 
 def _entry(row: Row, domain: str) -> Found:

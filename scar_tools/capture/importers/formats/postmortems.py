@@ -36,30 +36,29 @@ _OWN_KEYS = {"summary", "incident", "incident_id", "severity", "start_time", "im
 _BLANK = re.compile(r"(?i)\b(yyyy|20xx)-mm-dd|\[(date|name|title|owner|item)[^\]\n]{0,30}\](?!\()")
 
 
-def detect(text: str, path: str) -> bool:
+def detect(file: Document) -> bool:
     """Whether the file has a postmortem's sections. Fewer are needed if it is named as one."""
-    headings = [marked or underlined for marked, underlined in _HEADING.findall(text)]
+    headings = [marked or underlined for marked, underlined in _HEADING.findall(file.text)]
     roles = set(map(role_of, headings))
-    file = Document(text, path)
     title = file.first("title") or "".join(headings[:1])
     if {"timeline", "cause"} <= roles and roles & {"lesson", "follow-up", "fix", "prevention"}:
         return True
-    if _GUIDE.search(f"{title} {file.stem}") and not date_in(path, title):
+    if _GUIDE.search(f"{title} {file.stem}") and not date_in(file.path, title):
         return False
-    if not _NAMED.search(f"{'/'.join(path.split('/')[-3:])} {title}"):
+    if not _NAMED.search(f"{'/'.join(file.path.split('/')[-3:])} {title}"):
         return False
-    roles |= set(map(role_of, _BOLD.findall(text)))
+    roles |= set(map(role_of, _BOLD.findall(file.text)))
     is_described = roles & {"timeline", "cause"} or file.header.keys() & _OWN_KEYS
     return bool(is_described or date_in(file.stem, title))
 
 
-def read(text: str, path: str) -> list[Found]:
-    file = Document(text + _stated_parts(Document(text, path)), path)
+def read(file: Document) -> list[Found]:
+    file = Document(file.text + _stated_parts(file), file.path)
     outline, parts, title = file.outline, file.parts, _title(file)
     date = _date(file, title)
     if not any(block.kind != "heading" for block in outline.blocks):
         return [Skip("", "no text")]
-    if not date and (_BLANK.search(text) or is_placeholder(title) or _is_blank(parts)):
+    if not date and (_BLANK.search(file.text) or is_placeholder(title) or _is_blank(parts)):
         return [Skip("", "a template")]
     described = file.header.keys() & _OWN_KEYS or any(part.role for part in parts.all)
     if not date and (_GUIDE.search(title) or not described):

@@ -13,13 +13,11 @@ from scar_tools.text.signatures.model import Signature
 _TYPES = ("landmine", "deadend", "fence")
 
 
-def detect(text: str, path: str) -> bool:
-    file = Document(text, path)
+def detect(file: Document) -> bool:
     return _type(file) in _TYPES and bool(file.header.keys() & {"anchors", "evidence", "severity"})
 
 
-def read(text: str, path: str) -> list[Found]:
-    file = Document(text, path)
+def read(file: Document) -> list[Found]:
     status = file.first("status").lower()
     if not file.header:
         return [Skip("", "no frontmatter, so not a scar")]

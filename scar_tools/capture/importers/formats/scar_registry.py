@@ -7,6 +7,7 @@ from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.settings.tables import CATEGORIES
 from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
 from scar_tools.capture.importers.markdown.actions import action_of
+from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.frontmatter import commas
 from scar_tools.capture.importers.markdown.incident import joined, lesson_of, record_of, trigger_in
 from scar_tools.capture.importers.markdown.parts import Parts
@@ -28,14 +29,14 @@ _OWN_PARTS = re.compile(
 )
 
 
-def detect(text: str, path: str) -> bool:
-    if not _OWN_PARTS.search(text):
+def detect(file: Document) -> bool:
+    if not _OWN_PARTS.search(file.text):
         return False
-    return any(_HEADING.match(plain(heading.text)) for heading in Outline(text).headings)
+    return any(_HEADING.match(plain(heading.text)) for heading in Outline(file.text).headings)
 
 
-def read(text: str, path: str) -> list[Found]:
-    outline = Outline(text)
+def read(file: Document) -> list[Found]:
+    outline = Outline(file.text)
     found: list[Found] = []
     for heading, end in outline.spans():
         if match := _HEADING.match(plain(heading.text)):
@@ -44,7 +45,7 @@ def read(text: str, path: str) -> list[Found]:
             if is_placeholder(name) or "YYYY" in parts.value("date"):
                 found.append(Skip(name, "a template"))
             elif kind == "scar":
-                found.append(_scar(name, parts, path))
+                found.append(_scar(name, parts, file.path))
             else:
                 found.append(Entry(name, (_strength if kind == "strength" else _meta)(name, parts)))
     return found

@@ -17,21 +17,20 @@ _DATE_KEYS = ("created_date", "date_encountered", "date_decided", "date_solved")
 _RETIRED = {"stale", "superseded", "deprecated", "obsolete", "archived", "retired"}
 
 
-def detect(text: str, path: str) -> bool:
-    keys = Document(text, path).header.keys()
-    if "solutions/" in path.lower() and keys & {*_OWN_KEYS, "module", "component"}:
+def detect(file: Document) -> bool:
+    keys = file.header.keys()
+    if "solutions/" in file.path.lower() and keys & {*_OWN_KEYS, "module", "component"}:
         return True
-    if "docs/solutions/" in path.lower() and {"tags", "category"} <= keys:
+    if "docs/solutions/" in file.path.lower() and {"tags", "category"} <= keys:
         return True
     return "problem_type" in keys or len(keys & _OWN_KEYS) > 1
 
 
-def read(text: str, path: str) -> list[Found]:
-    file = Document(text, path)
+def read(file: Document) -> list[Found]:
     if reason := _why_skip(file):
         return [Skip("", reason)]
     if not file.header.keys() & _OWN_KEYS and file.stem.lower().endswith("patterns"):
-        return lessons_md.read(text, path)
+        return lessons_md.read(file)
     action = _action(file)
     summary = shorten(file.first("solution_summary", "summary"), GIST_LENGTH)
     lesson = Lesson(

@@ -16,6 +16,7 @@ from scar_tools.capture.importers.formats import (
     scar_registry,
     solutions,
 )
+from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.source_files import JSON_LINES
 from scar_tools.capture.importers.syntaxes import SUFFIXES
 
@@ -24,13 +25,11 @@ PROSE = (*MARKDOWN, ".txt", "")
 
 
 class Format(NamedTuple):
-    """`detect` and `read` take a file's text, with `\\n` line ends, and its POSIX path."""
-
     name: str
     suffixes: tuple[str, ...]
     folder: str  # a regular expression for the name of the folder that it usually lives in
-    detect: Callable[[str, str], bool]
-    read: Callable[[str, str], list[Found]]
+    detect: Callable[[Document], bool]
+    read: Callable[[Document], list[Found]]
     whole: bool = False  # a file is one entry
 
     def home(self, path: str) -> str:

@@ -1,4 +1,4 @@
-"""A Markdown file, as every format sees it."""
+"""A source file, as every format sees it."""
 
 from functools import cached_property
 
@@ -12,10 +12,12 @@ from scar_tools.text.wording import squeezed
 
 
 class Document:
+    """`text` has `\\n` line ends, and `path` is a POSIX one."""
+
     def __init__(self, text: str, path: str) -> None:
+        self.text, self.path, self.stem = text, path, stem(path)
         self.header, self.body = frontmatter.split(text)
         self.outline = Outline(self.body)
-        self.stem = stem(path)
 
     @cached_property
     def parts(self) -> Parts:
