@@ -75,7 +75,7 @@ _NOT_VERBS = (
     )
 )
 _MODAL = re.compile(
-    r"\b(?:must|should|shall|ought to)(?:n't| not| never)?\b(?! (?:\w+ly )?have (?:\w+ed|been)\b)"
+    r"\b(?:must|should|shall|ought to)(?:n't| not| never)?\b(?! (?:\w+ly )?have \w+(?:ed|en|ne)\b)"
     r"(?! (?:now )?(?:see|show|work|output|print|look(?! into))\b)"
     r"|\b(?:we|you)(?:'ll)? (?:\w+ )?(?:need|have to)\b|\bneeds? to be\b|\bha(?:ve|s) to (?!do)"
     r"|\bmake sure\b"
@@ -98,7 +98,7 @@ _REQUIRES = re.compile(
     r"|belongs? (?:in|to)|you can)\b",
     re.IGNORECASE,
 )
-_PAST = re.compile(r"\b(?:was|were|had|did|didn't|wasn't|weren't)\b", re.IGNORECASE)
+PAST = re.compile(r"\b(?:was|were|had|did|didn't|wasn't|weren't)\b", re.IGNORECASE)
 _OBLIGATION = re.compile(
     r"\b(?:muss|m(?:ü|ue)ssen|soll\w*|nie|niemals|immer|stattdessen|darf|geh(?:ö|oe)rt"
     r"|doit|doivent|faut|toujours|jamais|\w{3,}ez|debe\w*|hay que|siempre|nunca|sempre|deve\w*"
@@ -152,7 +152,7 @@ def strength(sentence: str, *, english: bool = True, is_title: bool = False) -> 
     if not english:
         return STATED if _OBLIGATION.search(text) else NONE
     first, *later = _CLAUSE.split(text if text.count("→") < 3 else text.partition("→")[0])
-    is_label = text[len(first) :].startswith(": ")
+    is_label = text[len(first) :].startswith(":")
     if is_imperative(first, sure=is_label or is_title) or any(
         is_imperative(clause, sure=True) for clause in later
     ):
@@ -293,7 +293,7 @@ def _is_adverb(word: str) -> bool:
 
 def _is_history(clause: str) -> bool:
     """Whether the main clause is in the past or explains, so that its modal gives no advice."""
-    past, modal = _PAST.search(clause), _MODAL.search(clause) or _REQUIRES.search(clause)
+    past, modal = PAST.search(clause), _MODAL.search(clause) or _REQUIRES.search(clause)
     opens = re.match(r"\W*(?:[Ww]e |I )?[A-Za-z]+[^e\W]ed (?:the|an?|to|X_)\b", clause)
     earlier = past and modal and past.start() < modal.start() and not _CONDITION.match(clause)
     explains = re.match(r"(?:This|That|It) is because\b", clause)

@@ -127,7 +127,7 @@ def _filled(key: str, name: str, parts: Parts, *, incident: bool) -> Found:
     ]
     if not advice:
         return Entry(key, record=record)
-    action = advice_in((part.content for part in advice), labelled=True)
+    action = advice_in(*(part.content for part in advice), labelled=True)
     lesson = lesson_of(title, date, parts, joined(advice), action)
     cues = unique([*lesson.triggers, *_error_line(parts)])
     return Entry(key, lesson._replace(triggers=cues), record)

@@ -100,10 +100,8 @@ def _entry(row: Row, domain: str) -> Found:
 def _action(row: Row, text: str, resolution: str) -> str:
     """Return the advice in a resolution, in a decision's title or in the text."""
     rest = (Outline(squeezed(part)) for part in (words(row.get("title")), text) if part)
-    labelled = not is_english(text)
-    return advice_in([Outline(squeezed(resolution))], labelled=True) or advice_in(
-        rest, labelled=labelled
-    )
+    stated = advice_in(Outline(squeezed(resolution)), labelled=True)
+    return stated or advice_in(*rest, labelled=not is_english(text))
 
 
 def _line(text: str) -> str:

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
-from scar_tools.capture.importers.markdown.actions import advice_in
+from scar_tools.capture.importers.markdown.actions import best_advice, unlabelled_advice
 from scar_tools.capture.importers.markdown.document import Document
-from scar_tools.capture.importers.markdown.headings import role_of
+from scar_tools.capture.importers.markdown.headings import TROUBLE, role_of
 from scar_tools.capture.importers.markdown.incident import joined, lesson_of, record_of, without
 from scar_tools.capture.importers.markdown.parts import Part, Parts, label_of
 from scar_tools.capture.importers.markdown.prose import (
@@ -53,7 +53,6 @@ def detect(file: Document) -> bool:
 
 
 def read(file: Document) -> list[Found]:
-    file = Document(file.text + _stated_parts(file), file.path)
     outline, parts, title = file.outline, file.parts, _title(file)
     date = _date(file, title)
     if not any(block.kind != "heading" for block in outline.blocks):
@@ -75,29 +74,23 @@ def read(file: Document) -> list[Found]:
 
 def _lesson(title: str, date: str, parts: Parts) -> Lesson | None:
     """Return the lesson from what was learned and what is to be done. The story stays out."""
+    # If nothing went wrong it is a status report, whose next steps are only chores.
+    tasks = ["follow-up"] * any(parts.having("timeline", *TROUBLE))
+    action, source = best_advice(parts, ["rule", "lesson", "prevention", *tasks])
+    if not action:
+        action, source = best_advice(parts, ["shortfall", "fix"])
+    action = action or unlabelled_advice(title, Parts(Outline("")))
     told = parts.outermost("lesson", "shortfall", "prevention", "rule")
-    learned = [part for part in (_without(part, "praise") for part in told) if part.content.text]
-    tasks = parts.outermost("follow-up") or [p for p in parts.having("follow-up") if p.level]
-    # What went wrong is a list of complaints, so the action items come before it.
-    plainly = [_without(p, "shortfall", "problem") for p in learned if p.role != "shortfall"]
-    fixes = list(parts.having("prevention", "rule", "lesson", "fix"))
-    fixes = [part for part in fixes if part.level] or fixes  # a label belongs to some detail
-    for read, shown, labelled in (
-        (plainly, learned, False),
-        ([*tasks, *plainly], [*learned, *tasks], True),
-        (learned, [*learned, *tasks], False),
-        (fixes, [*learned, *tasks, *parts.outermost("fix")] or fixes[:1], False),
-    ):
-        if action := advice_in((part.content for part in read), labelled=labelled):
-            return lesson_of(title, date, parts, joined(shown), action)
-    summary = next(filter(None, (gist(part.content) for part in (*learned, *tasks))), "")
-    lesson = lesson_of(title, date, parts, joined([*learned, *tasks]), "")
-    return lesson._replace(summary=summary) if summary else None
+    told += (one for one in source if not any(p.start <= one.start < p.end for p in told))
+    shown = [part for part in map(_without_praise, told) if part.content.text]
+    summary = "" if action else next(filter(None, (gist(part.content) for part in shown)), "")
+    lesson = lesson_of(title, date, parts, joined(shown), action)
+    return lesson._replace(summary=summary) if action or summary else None
 
 
-def _without(part: Part, *roles: str) -> Part:
-    inner = [one for one in Parts(part.content).all if one.role in roles]
-    return part._replace(content=Outline(without(part.content, inner)))
+def _without_praise(part: Part) -> Part:
+    praise = list(Parts(part.content).having("praise"))
+    return part._replace(content=Outline(without(part.content, praise)))
 
 
 def _is_blank(parts: Parts) -> bool:
@@ -133,13 +126,6 @@ def without_prompts(text: str, prompts: set[str]) -> tuple[str, int]:
 
 def _asks(text: str) -> bool:
     return "?" in text or not re.search(r"[\d`]|^(Always|Never|Do not|Don't)", text)
-
-
-def _stated_parts(file: Document) -> str:
-    """Return sections for the cause and resolution, where only the frontmatter gives them."""
-    keys = (k for k in file.header if role_of(k) in ("cause", "fix") and " " in file.first(k))
-    missing = (key for key in keys if not any(file.parts.having(role_of(key))))
-    return "".join(f"\n\n## {unslug(key)}\n\n{file.first(key)}" for key in missing)
 
 
 def _title(file: Document) -> str:

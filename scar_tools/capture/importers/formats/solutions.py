@@ -9,7 +9,6 @@ from scar_tools.capture.importers.markdown import actions, causes
 from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.prose import GIST_LENGTH, phrases, shorten
 from scar_tools.capture.importers.tags import topic_in
-from scar_tools.text.outline import Outline
 
 _OWN_KEYS = {"problem_type", "root_cause", "symptoms", "symptom", "applies_when", "resolution_type"}
 _TRIGGER_KEYS = ("symptoms", "symptom", "applies_when")
@@ -31,13 +30,13 @@ def read(file: Document) -> list[Found]:
         return [Skip("", reason)]
     if not file.header.keys() & _OWN_KEYS and file.stem.lower().endswith("patterns"):
         return lessons_md.read(file)
-    action = _action(file)
+    action = actions.action_of(file.parts) or actions.unlabelled_advice(file.title, file.parts)
     summary = shorten(file.first("solution_summary", "summary"), GIST_LENGTH)
     lesson = Lesson(
         id=file.stem,
         path="",
         title=file.title,
-        mechanism=_mechanism(file),
+        mechanism=causes.mechanism_of(file.parts, explains=True),
         action=action,
         summary="" if action else summary or causes.summary_of(file.parts),
         triggers=_triggers(file),
@@ -65,25 +64,6 @@ def _why_skip(file: Document) -> str:
     if not described and header and re.search(r"^import .* from [\"']", outline.text, re.M):
         return "an MDX page, not a solution"
     return ""
-
-
-def _mechanism(file: Document) -> str:
-    """Return the cause in words. A `root_cause` of one word from a fixed list is passed over."""
-    for key in ("root_cause_detail", "root_cause", "reason"):
-        if len(stated := file.first(key)) > 12 and not re.fullmatch(r"[\w,/-]+", stated, re.A):
-            return shorten(stated, GIST_LENGTH)
-    return causes.mechanism_of(file.parts, explains=True)
-
-
-def _action(file: Document) -> str:
-    stated = file.first("prevention", "solution_summary", "solution", "decision", "key_insight")
-    return (
-        actions.action_of(file.parts, ("rule", "prevention"))
-        or actions.advice_in([Outline(stated)], labelled=True)
-        or actions.action_of(file.parts)
-        or actions.advice_in([file.outline])
-        or actions.titled_advice(file.title, Outline(""))
-    )
 
 
 def _triggers(file: Document) -> tuple[str, ...]:

@@ -2,19 +2,33 @@
 
 import re
 
-from scar_tools.capture.importers.markdown.headings import ADVICE, normal
-from scar_tools.capture.importers.markdown.parts import Parts
-from scar_tools.capture.importers.markdown.prose import BOOKKEEPING, GIST_LENGTH, gist, shorten
+from scar_tools.capture.importers.markdown.headings import (
+    ADVICE,
+    TROUBLE,
+    is_field_name,
+    normal,
+    role_of,
+)
+from scar_tools.capture.importers.markdown.parts import Part, Parts
+from scar_tools.capture.importers.markdown.prose import (
+    GIST_LENGTH,
+    gist,
+    joined_line,
+    plain,
+    shorten,
+)
 from scar_tools.text.advice import is_english, sentences
-from scar_tools.text.outline import Outline
+from scar_tools.text.outline import Outline, OutlineSection
 
+_ENOUGH = 200  # a cause often opens with how things were meant to work
 _GOES_WRONG = re.compile(
     r"\b(fail|br[eo]a?k|bug|wrong|silent|without|otherwise|because|cannot|\w+n't|never|no[tr]?\b"
     r"|los[te]|leak|rac[ei]|stale|miss|drift|cost|wast|risk|ha[nz]|crash|defect|error|hid)",
     re.IGNORECASE,
 )
 _BECAUSE = re.compile(r"^(?!This is \w+(?<!ly) because).*\b(because|due to|caused by)\b")
-_FINDING = re.compile(r"(?i)^\W*(\w+ )?((root|real) cause|conclusion)\b\W*(:|was\b|is\b)")
+_NUMBER = re.compile(r"^\W*[\w #]{0,12}\d[.):] ")
+_FINDING = re.compile(r"(?i)^\W*(\w+ )?((root|real) cause|conclusion)\b[^.:]{0,20}(:|\b(wa|i)s\b)")
 
 
 def mechanism_of(parts: Parts, *, explains: bool = False) -> str:
@@ -23,26 +37,51 @@ def mechanism_of(parts: Parts, *, explains: bool = False) -> str:
     `explains` says that the format gives its reasons in a section, as in "Why this works".
     """
     is_failure = any(parts.having("problem", "symptom"))
-    is_article = len(parts.outline.headings) > 4  # its labels belong to single passages
-    for part in parts.having("cause", "reason"):
-        text = gist(_from_finding(part.content), lead_ins=False)
-        is_why = normal(part.label) == "why"  # as often praise of the fix, or the aim of a choice
-        is_cause = part.role == "cause" and not is_why
-        is_told = is_why or explains or (not part.level and (is_failure or parts.text("context")))
-        if not is_cause and is_told and (part.level or not is_article):
-            is_own = is_why and is_failure and not part.level
-            is_cause = is_own or bool(_GOES_WRONG.search(text)) or not is_english(text)
+    stated = sorted(_own(parts, "cause"), key=lambda part: "contribut" in part.label.lower())
+    for part in [*stated, *(_own(parts, "reason") if explains else ())]:
+        text = _stated(part.content)
+        # A bare "Why" is as often praise of the fix, or the aim of a choice.
+        is_why = normal(part.label) == "why"
+        is_cause = part.role == "cause" and (not is_why or (is_failure and not part.level))
         is_whole = len(text.split()) > 1 or not text.isascii()
-        if is_cause and is_whole and not BOOKKEEPING.match(text):
+        if is_whole and (is_cause or _GOES_WRONG.search(text) or not is_english(text)):
             return text
-    said = sentences(parts.gist("problem"))
-    return shorten(next(filter(_BECAUSE.search, said), ""), GIST_LENGTH)
+    said = (one for part in _own(parts, "problem")[:1] for one in sentences(gist(part.content)))
+    return next(filter(_BECAUSE.search, said), "")
 
 
-def _from_finding(cause: Outline) -> Outline:
-    """Return the section from the paragraph that names the cause, if evidence comes before it."""
-    named = (b for b in cause.blocks if b.kind == "paragraph" and _FINDING.search(b.text))
-    return next((cause.cut(block.start, len(cause.lines)) for block in named), cause)
+def _own(parts: Parts, role: str) -> list[Part]:
+    """Return the parts that are the whole entry's, and not those of one case among several."""
+    story = ("summary", "context", "timeline", *TROUBLE)
+    some = list(parts.having(role))
+    own = [part for part in some if all(one.role in story for one in parts.above(part))]
+    recurs = len({normal(part.label) for part in some}) < len(some)
+    if recurs or not parts.outermost(*story):
+        return own
+    return own + [p for p in some if is_field_name(p.label) and normal(p.label) != "why"]
+
+
+def _stated(cause: Outline) -> str:
+    """Return what a section gives as the cause, which may follow evidence and false leads."""
+    found = (b for b in cause.blocks if b.kind == "paragraph" and _FINDING.search(b.text))
+    if finding := next(found, None):
+        return gist(cause.cut(finding.start, len(cause.lines)), _ENOUGH)
+    lead, sections = cause.split()
+    opening = gist(lead, _ENOUGH)
+    for heading, _, content in sorted(sections, key=_remoteness) if len(opening) < 100 else ():
+        if text := _stated(content):
+            is_statement = len(heading.split()) > 3 and not role_of(heading)
+            name = _NUMBER.sub("", plain(heading)) if is_statement else ""
+            return shorten(joined_line([opening, name, text], "."), GIST_LENGTH)
+    return opening
+
+
+def _remoteness(section: OutlineSection) -> int:
+    """Sort key: the section that is named as the cause, then any, then background."""
+    name, role = normal(section.heading), role_of(section.heading)
+    if role == "cause" and is_field_name(name) and "contribut" not in name:
+        return 0
+    return 1 + (role not in ("", "cause", "problem") or name.startswith("how "))
 
 
 def summary_of(parts: Parts) -> str:

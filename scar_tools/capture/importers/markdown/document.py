@@ -5,6 +5,7 @@ from functools import cached_property
 from scar_tools.brain.formats.details import with_details
 from scar_tools.capture.importers.entry import unique
 from scar_tools.capture.importers.markdown import frontmatter
+from scar_tools.capture.importers.markdown.headings import ADVICE, role_of
 from scar_tools.capture.importers.markdown.parts import Parts
 from scar_tools.capture.importers.markdown.prose import date_in, plain, stem, unslug
 from scar_tools.text.outline import Outline
@@ -21,7 +22,10 @@ class Document:
 
     @cached_property
     def parts(self) -> Parts:
-        return Parts(self.outline, titled=True)
+        told = (key for key in self.header if role_of(key) in ("cause", *ADVICE))
+        return Parts(
+            self.outline, header={unslug(k): self.first(k) for k in told if " " in self.first(k)}
+        )
 
     @property
     def title(self) -> str:

@@ -36,19 +36,19 @@ _WORDS = {
     "|auslöser|触发|觸發|适用场景|適用",
     "symptom": "how to (detect|spot|recogni[sz]e)"
     "|symptom\\w*|symptômes?|síntomas?|症状|症狀|现象|現象|증상|симптом\\w*",
-    "cause": "root causes?|causes?|why it (happened|failed|broke)|why did (it|this) happen|why$"
+    "cause": "root causes?|causes?|why (did )?(it|this) (happen|fail|br[eo]a?k)\\w*|why$"
     "|what caused|explanation$|(contributing|causal) \\w+|(five|5) whys|rca|diagnosis"
     "|ursachen?|grundursache|causas?|根本原因|根因|原因"
     "|寄与要因|直接原因|원인|근본 원인|причин\\w*",
     "reason": "why (this|it) \\w+s|rationale|reason|(key )?insights?|erkenntnis|discovery",
-    "rule": "rules?|guidance|(suggested|recommended) actions?|recommendations?|action$|decision"
+    "rule": "rules?|guidance|(suggested|recommended) actions?|recommendations?|action$"
     "|what (we['’]ll|we will|we would|to) do differently"
-    "|key decisions?|what to do|best practices?|guidelines?|advice"
+    "|what to do|best practices?|guidelines?|advice"
     "|do instead|instead|how to apply|(universal )?behaviou?ral change"
     "|correct (approach|pattern|behaviou?r)|regeln?|règles?|reglas?|regras?"
     "|规则|規則|正确做法|正確做法|ルール|규칙|правило",
     "lesson": "(key )?(lessons?|learnings?|takeaways?)|what we learn\\w+|learned|lehren?"
-    "|lektion\\w*"
+    "|decision|key decisions?|lektion\\w*"
     "|erkenntnisse|leçons?|lecci\\w+|liç\\w+|教训|教訓|经验|經驗|学び|교훈|배운 점|урок\\w*|выводы",
     "prevention": "prevent\\w*|guardrails?$|safeguards?$|how to (avoid|prevent)"
     "|vermeidung|prévention|prevención|预防|預防|予防|예방",
@@ -88,7 +88,7 @@ _FAULT = re.compile(
 _QUESTION = re.compile(r"(what|why|how|where|who|which|things|could|can)\b")
 # A short phrase is about its last noun, whatever qualifies it, as in "Blameless root cause".
 _TOPICAL = {
-    role: _WORDS[role]
+    role: _WORDS[role].replace("|why$", "").replace("|decision", "")
     for role in ("cause", "timeline", "symptom", "follow-up", "prevention", "lesson", "fix")
 } | {"rule": "rule|guidance|advice|recommendations?|规则|規則", "summary": "summary"}
 _PHRASE_END = (
@@ -129,6 +129,9 @@ def normal(label: str) -> str:
 @lru_cache(maxsize=4096)
 def role_of(label: str) -> str:
     """The role of a heading or label, or nothing."""
+    translated = re.search(r"[^\x00-\x7f] ?[(（]([A-Za-z -]+)[)）]", label)
+    if translated and (role := _plain_role(normal(translated[1]))):
+        return role
     label = normal(label)
     is_short = len(label.split()) <= 5 and len(label) <= (48 if label.isascii() else 12)
     subject = re.split(r" (?:to|for|in|on|at|by|with|without|before|after|until) ", label)[0]

@@ -50,7 +50,7 @@ def lesson_of(title: str, date: str, parts: Parts, body: str, action: str | None
     """A lesson with whichever fields the parts state. A given `action` replaces their advice."""
     tags = (tag for part in parts.having("tags") for tag in commas(part.content.lines[0]))
     cues = (phrase for part in parts.having("when", "symptom") for phrase in phrases(part.content))
-    action = (action_of(parts) or advice_in([parts.outline])) if action is None else action
+    action = (action_of(parts) or advice_in(parts.outline)) if action is None else action
     category = commas(plain(parts.text("topic").partition("\n")[0]))
     return Lesson(
         id=title,

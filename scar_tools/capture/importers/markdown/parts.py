@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from scar_tools.capture.importers.markdown.headings import normal, role_of
@@ -32,12 +32,13 @@ class Part(NamedTuple):
 class Parts:
     """An entry's parts, with headings before labels, and shallow headings before deep ones."""
 
-    def __init__(self, outline: Outline, *, titled: bool = False) -> None:
-        """With `titled`, an opening top-level heading is the entry's name and not a part."""
-        spans = list(outline.spans())[1 if titled and outline.title else 0 :]
+    def __init__(self, outline: Outline, *, header: Mapping[str, str] | None = None) -> None:
+        """A whole file has a `header`: parts from its frontmatter. Its title is then no part."""
+        spans = list(outline.spans())[1 if header is not None and outline.title else 0 :]
+        stated = [Part(key, Outline(value), 0, 0) for key, value in (header or {}).items()]
         headed = [Part(h.text, outline.cut(h.end, end), h.start, end, h.level) for h, end in spans]
         self.outline = outline
-        self.all = [*sorted(headed, key=lambda part: part.level), *_labelled(outline)]
+        self.all = [*stated, *sorted(headed, key=lambda part: part.level), *_labelled(outline)]
 
     def having(self, *roles: str) -> Iterator[Part]:
         """Yield the non-empty parts that have these roles, in the order of `roles`."""
@@ -45,6 +46,10 @@ class Parts:
             for part in self.all:
                 if part.role == role and not is_placeholder(part.content.text):
                     yield part
+
+    def above(self, part: Part) -> list[Part]:
+        """The sections that the part is in, from the outermost."""
+        return [one for one in self.all if one.level and one.start < part.start < one.end]
 
     def text(self, *roles: str) -> str:
         return next((part.content.text for part in self.having(*roles)), "")

@@ -3,17 +3,16 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from scar_tools.text.advice import sentences
 from scar_tools.text.dates import parse_date
-from scar_tools.text.outline import Block, Outline
+from scar_tools.text.outline import Outline
 from scar_tools.text.wording import squeezed
 
 TITLE_LENGTH = 160
 GIST_LENGTH = 420
-_ENOUGH = 70
 _CODE_OR_MARK = re.compile(r"(`[^`]*`)|(?<!/)\*\*(?!/)|!?\[([^\[\]]+)\]\([^()\s]*\)")
-_POINTER = re.compile(r"(?:Files?|Location|Path|PR|Commit|Status|Date|Severity|Priority): .{0,120}")
 _PLACEHOLDER = re.compile(
     r"[\W_]*(n/?a|none|(none|nothing)( here)? yet([ ,;:]*[—–(-].*)?"
     r"|tb[dc]|todo|pending|unknown|x{3,}"
@@ -48,9 +47,10 @@ _DATE = re.compile(
 _TIME = r"(?:[T ]\d\d?:\d\d(?::[\d.]+)?(?: ?[AP]M\b|Z|[+-]\d\d:?\d\d)?)?"
 _LEADING = re.compile(rf"[\s\[(（*]*\0{_TIME}[\s\])）*:：|·,—–-]*")
 _BRACKETED = re.compile(rf" ?[(（\[]\0{_TIME}[)）\]]|[ ,|—–-]{{1,6}}\0$")
-BOOKKEEPING = re.compile(
+_POINTER = re.compile(
     r"^\W*(see|read more|refer to|note that)\b|\b(see|as) (above|below)\W*$|^\W*[❌✗✘🚫]"
-    r"|^\W*(bad|wrong|before|incorrect|example|error|output|expected)\W*:|^\*[^*]+\*$",
+    r"|^\W*(bad|wrong|before|incorrect|example|error|output|expected)\W*:|^\*[^*]+\*$"
+    r"|^(files?|location|path|pr|commit|status|date|severity|priority): .{0,120}$",
     re.IGNORECASE,
 )
 
@@ -127,53 +127,42 @@ def unslug(name: str) -> str:
 def phrases(outline: Outline) -> list[str]:
     """The items of its lists or, if it has none, its gist."""
     items = [plain(block.text) for block in outline.blocks if block.kind == "item"]
-    return [shorten(item, GIST_LENGTH) for item in items or [gist(outline)] if _has_content(item)]
+    return [shorten(item, GIST_LENGTH) for item in items or [gist(outline)] if says_something(item)]
 
 
-def gist(outline: Outline, *, lead_ins: bool = True) -> str:
-    """Return the opening prose as one short line, without code blocks.
-
-    Without `lead_ins`, a sentence that introduces code is kept only if it says much by itself.
-    """
+def gist(outline: Outline, enough: int = 70) -> str:
+    """Return the opening prose as one line: whole paragraphs, until it is long `enough`."""
     kept: list[str] = []
-    lead_in = ""
-    blocks = outline.blocks
-    for index, block in enumerate(blocks):
+    for block, following in zip_longest(outline.blocks, outline.blocks[1:]):
+        if block.kind == "heading" and sum(map(len, kept)) > 40:
+            break
         if block.kind not in ("paragraph", "quote", "item"):
-            if sum(map(len, kept)) > (40 if block.kind == "heading" else _ENOUGH):
-                break
             continue
-        text = _prose_of(block)
-        listing = index + 1 < len(blocks) and blocks[index + 1].kind == "item"
+        text = plain(block.text)[: 4 * GIST_LENGTH]
+        if text.endswith((":", "：")):
+            text = joined_line([text, *map(plain, block.texts[1:])])
+        listing = following is not None and following.kind == "item"
         if text.endswith((":", "：")) and not (listing and block.kind != "item"):
-            *whole, last = sentences(text)
-            lead_in = lead_in or (last[:-1] if lead_ins else "")
+            *whole, last = sentences(text)  # it introduces code, and must say much by itself
             is_title = not kept and block.text.endswith(":**") and len(last.split()) > 2
             text = " ".join([*whole, last[:-1]] if len(last) > 45 or is_title else whole)
-        if _has_content(text) and not _POINTER.fullmatch(text):
-            kept.append(text)
+        kept += filter(None, [" ".join(filter(says_something, sentences(text)))])
         size = sum(map(len, kept))
         goes_on = listing and (block.kind == "item" or text.endswith((":", "：")))
-        if size > GIST_LENGTH or (size > _ENOUGH and not goes_on):
+        if size > GIST_LENGTH or (size > enough and not goes_on):
             break
-    return shorten(joined_line(kept) or (lead_in if len(lead_in) > 20 else ""), GIST_LENGTH)
+    return shorten(joined_line(kept), GIST_LENGTH)
 
 
-def _prose_of(block: Block) -> str:
-    text = plain(block.text)
-    if text.endswith((":", "：")):
-        text = joined_line([text, *map(plain, block.texts[1:])])
-    return text[: 4 * GIST_LENGTH]
+def joined_line(texts: list[str], stop: str = ";") -> str:
+    """Join paragraphs and list items, with `stop` where one has none of its own."""
+    ended = [text if text[-1] in ".!?:;,。！？：；" else text + stop for text in texts[:-1] if text]
+    return " ".join([*ended, *texts[-1:]]).strip()
 
 
-def joined_line(texts: list[str]) -> str:
-    """Join paragraphs and list items, with a semicolon where an item has no stop of its own."""
-    ended = [text if text[-1] in ".!?:;,。！？：；" else text + ";" for text in texts[:-1] if text]
-    return " ".join([*ended, *texts[-1:]])
-
-
-def _has_content(text: str) -> bool:
-    return not (is_placeholder(text) or is_prompt(text))
+def says_something(text: str) -> bool:
+    """Whether the text is more than a placeholder, a prompt, a pointer or a bad example."""
+    return not (is_placeholder(text) or is_prompt(text) or _POINTER.search(text))
 
 
 def date_in(*texts: str) -> str:
