@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from scar_tools.capture.importers.formats import agent_files, lessons_md, postmortems
 from scar_tools.capture.importers.formats.table import BY_NAME, FORMATS, Format
+from scar_tools.capture.importers.markdown.dates import date_in
 from scar_tools.capture.importers.markdown.document import Document
-from scar_tools.capture.importers.markdown.prose import date_in, stem
+from scar_tools.capture.importers.markdown.prose import stem
 from scar_tools.capture.importers.source_files import JSON_LINES, File, size_problem, walk
 from scar_tools.capture.importers.syntaxes import SUFFIXES
 from scar_tools.errors import ScarError

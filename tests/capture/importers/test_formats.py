@@ -12,8 +12,8 @@ from scar_tools.capture.importers.formats import (
     scar_cli,
     scar_registry,
 )
+from scar_tools.capture.importers.markdown.dates import date_in
 from scar_tools.capture.importers.markdown.document import Document
-from scar_tools.capture.importers.markdown.prose import date_in
 from scar_tools.text.signatures.model import Signature
 from tests.capture.importers import samples
 

@@ -14,8 +14,8 @@ from scar_tools.capture.importers.entry import (
     read_rows,
     words,
 )
+from scar_tools.capture.importers.markdown.dates import date_in
 from scar_tools.capture.importers.markdown.document import Document
-from scar_tools.capture.importers.markdown.prose import date_in
 from scar_tools.text.signatures.model import RULE_KEYS, Signature
 
 VERSION = 1

@@ -8,12 +8,12 @@ from scar_tools.brain.formats.model import Lesson
 from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
 from scar_tools.capture.importers.formats import lessons_md
 from scar_tools.capture.importers.markdown.actions import advice_in
+from scar_tools.capture.importers.markdown.dates import date_in
 from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.headings import ADVICE, is_field_name
 from scar_tools.capture.importers.markdown.incident import joined, lesson_of, record_of, trigger_in
 from scar_tools.capture.importers.markdown.parts import Parts
 from scar_tools.capture.importers.markdown.prose import (
-    date_in,
     gist,
     is_placeholder,
     plain,

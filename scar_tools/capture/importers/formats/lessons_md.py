@@ -6,31 +6,20 @@ from collections import Counter
 from scar_tools.brain.formats.details import with_details
 from scar_tools.capture.importers.entry import Entry, Found, Skip
 from scar_tools.capture.importers.formats import agent_files, decisions
-from scar_tools.capture.importers.markdown import actions, entries
+from scar_tools.capture.importers.markdown import actions, entries, prose
+from scar_tools.capture.importers.markdown.causes import summary_of
+from scar_tools.capture.importers.markdown.dates import date_in, without_date
 from scar_tools.capture.importers.markdown.document import Document
-from scar_tools.capture.importers.markdown.entries import BLANK_DATE, RawEntry
+from scar_tools.capture.importers.markdown.entries import RawEntry
 from scar_tools.capture.importers.markdown.headings import (
     ADVICE,
     COLLECTION,
-    TROUBLE,
     is_field_name,
     names_a_fault,
     role_of,
 )
 from scar_tools.capture.importers.markdown.incident import joined, lesson_of, record_of
 from scar_tools.capture.importers.markdown.parts import Parts, label_of
-from scar_tools.capture.importers.markdown.prose import (
-    TITLE_LENGTH,
-    date_in,
-    gist,
-    is_placeholder,
-    plain,
-    shorten,
-    stem,
-    title_from,
-    unslug,
-    without_date,
-)
 from scar_tools.capture.importers.syntaxes import with_folded_headings
 from scar_tools.capture.importers.tags import spelled
 from scar_tools.text.advice import advises, is_english, is_imperative
@@ -78,14 +67,13 @@ _CLAIM = (*ADVICE, "reason", "when")
 
 def detect(file: Document) -> bool:
     """Whether the file's name, folder, title or parts say that it holds lessons."""
-    if _is_instructions(file.path):
+    if _is_instructions(file):
         return bool(agent_files.gotchas(file.body))
-    if _NAMED.search(_names(file)) or _FOLDER.search(
-        re.sub(r"(?<!tasks/)\blessons/", "", file.path)
-    ):
+    surely = re.sub(r"(?<!tasks/)\blessons/", "", file.path)  # `lessons/` may hold a course
+    if _NAMED.search(_names(file)) or _FOLDER.search(surely):
         return True
     roles = Counter(map(role_of, _PART_NAME.findall(file.body)))
-    if _FOLDER.search(file.path):  # `lessons/` may hold a course
+    if _FOLDER.search(file.path):
         is_told = roles["lesson"] + roles["rule"] and roles["problem"] + roles["symptom"]
         return bool(is_told or roles["cause"] or roles["prevention"] or date_in(file.stem))
     told = min(roles["cause"], sum(roles[role] for role in ADVICE))
@@ -98,19 +86,17 @@ def _names(file: Document) -> str:
     return f"{file.stem} {title[1] if title else file.first('title')}"
 
 
-def _is_instructions(path: str) -> bool:
-    return agent_files.is_agent_file(path) and not _NAMED.search(stem(path))
+def _is_instructions(file: Document) -> bool:
+    return agent_files.is_agent_file(file.path) and not _NAMED.search(file.stem)
 
 
 def read(file: Document) -> list[Found]:
-    if _is_instructions(file.path):
+    if _is_instructions(file):
         groups = (RawEntry("", s.content, group=s.heading) for s in agent_files.gotchas(file.body))
         found = [_entry(one, False) for group in groups for one in entries.entries_in(group)]
         return found or [Skip("", agent_files.NO_GOTCHAS)]
-    if not detect(file) and decisions.detect(file) and decisions.has_ended(file):
-        return decisions.read(file)
     incidents = not re.search(_PROBLEMS, f"{_names(file)} {file.path}", re.IGNORECASE)
-    return [_entry(one, incidents) for one in _cut(file, file.path)]
+    return [_entry(one, incidents) for one in _cut(file)]
 
 
 def listed(content: Outline) -> list[Found]:
@@ -118,95 +104,75 @@ def listed(content: Outline) -> list[Found]:
     return [_entry(one, True) for one in entries.entries_in(RawEntry("", content))]
 
 
-def _cut(file: Document, path: str) -> list[RawEntry | Skip]:
+def _cut(file: Document) -> list[RawEntry | Skip]:
     outline = Outline(with_folded_headings(file.body))
     lead, sections = outline.split()
-    stated = (title_from(file.first(key)) for key in ("name", "description"))
+    stated = (prose.title_from(file.first(key)) for key in ("name", "description"))
     name = file.first("title") or next((one for one in stated if " " in one), "")
-    if len(sections) == 1 and sections[0].level == 1 and not gist(lead):
-        name, outline = plain(sections[0].heading), sections[0].content
-    name = unslug(name or stem(path))
-    date = date_in(file.first("date", "created"), stem(path))
-    is_article = _FOLDER.search(path) and stem(path).upper() != "ERRORS" and without_date(name)
-    if (
-        _has_one_subject(name, outline, path)
-        if is_article
-        else entries.has_parts(outline, mostly=True)
-    ):
-        return [RawEntry(name, Outline(file.with_header(outline.text)), date)]
-    if lead.text == "" and _is_introduction(outline):
-        return [Skip("", "only a title and its introduction")]
-    return list(entries.entries_in(RawEntry("", outline, date_in(stem(path)))))
+    if len(sections) == 1 and sections[0].level == 1 and not prose.gist(lead):
+        name, outline = prose.plain(sections[0].heading), sections[0].content
+    name = prose.unslug(name or file.stem)
+    is_article = _FOLDER.search(file.path) and file.stem.upper() != "ERRORS" and without_date(name)
+    if not entries.has_parts(outline, mostly=not is_article):
+        cut = list(entries.entries_in(RawEntry("", outline, date_in(file.stem))))
+        if not is_article or _is_collection(file, name, outline, cut):
+            return cut
+    date = date_in(file.first("date", "created"), file.stem)
+    return [RawEntry(name, Outline(file.with_header(outline.text)), date)]
 
 
-def _is_introduction(outline: Outline) -> bool:
-    """Whether the text is one line that is not dated, labelled or worded as advice."""
-    kinds = [block.kind for block in outline.blocks if block.kind != "rule"]
-    text = outline.text
-    if kinds not in (["paragraph"], ["quote"]) or "\n" in text:
-        return False
-    return not (date_in(text) or label_of(text) or advises(text))
-
-
-def _has_one_subject(name: str, outline: Outline, path: str) -> bool:
-    """Whether a file in a folder of lessons is about one thing, and not a list of lessons."""
-    sections = outline.split()[1]
-    named = {role_of(one.heading) for one in sections if is_field_name(one.heading)}
+def _is_collection(file: Document, name: str, whole: Outline, cut: list[RawEntry | Skip]) -> bool:
+    """Whether a file in a folder of lessons is mostly entries, and not about one thing."""
+    pieces = [one for one in cut if isinstance(one, RawEntry)]
+    named = {role_of(one.heading) for one in whole.split()[1] if is_field_name(one.heading)}
     is_titled = len(name.split()) > 4
-    stories = [one.content for one in entries.stories_in(outline)]
-    dated = [one.content for one in sections if date_in(one.heading)]
-    if entries.has_parts(outline):
-        return True
-    if any(
-        len(some) > 1 + 2 * is_titled and _share(some, outline) > 0.6 for some in (stories, dated)
-    ):
+    if "summary" in named:
         return False
-    is_plural = any(_PLURAL.search(n) for n in (name, stem(path)) if len(unslug(n).split()) < 6)
-    if is_plural and ("summary" not in named or len(outline.headings) == len(sections)):
-        return False
-    if named & {"summary", *TROUBLE, *ADVICE} or date_in(stem(path)) or is_titled:
+    if any(_PLURAL.search(n) for n in map(prose.unslug, (name, file.stem)) if len(n.split()) < 6):
         return True
-    cut = [one for one in entries.entries_in(RawEntry("", outline)) if isinstance(one, RawEntry)]
-    alone = [one.content for one in cut if entries.stands_alone(one.name, one.content)]
-    return len(alone) < (2 if any(one.name for one in cut) else 5) or _share(alone, outline) < 0.6
-
-
-def _share(pieces: list[Outline], whole: Outline) -> float:
-    return sum(len(piece.text) for piece in pieces) / max(1, len(whole.text))
+    alone, date = list(filter(entries.stands_alone, pieces)), date_in(file.stem)
+    if is_titled or date or named.intersection(ADVICE):  # it seems to have one subject
+        alone = [one for one in alone if one.date != date or entries.is_story(one.content)]
+    least = 2 if not is_titled and all(one.name for one in alone) else 5
+    size = sum(len(one.content.text) for one in alone)
+    return len(alone) >= least and size > 0.6 * len(whole.text)
 
 
 def _entry(piece: RawEntry | Skip, incidents: bool) -> Found:
     """With `incidents`, a problem with its cause or fix is a record too."""
     if isinstance(piece, Skip):
         return piece
-    parts = Parts(piece.content)
-    prose = parts.gist("summary", *ADVICE, "problem", "symptom") or gist(piece.content)
-    named = _KIND.sub("", _NUMBER.sub("", without_date(piece.name)))
-    title = shorten(named, TITLE_LENGTH) or title_from(without_date(prose))
-    text = piece.content.text
-    if is_placeholder(title) or is_placeholder(text) or _is_blank_form(piece, parts):
-        return Skip(piece.name or title, "a placeholder")
+    parts, text = Parts(piece.content), piece.content.text
+    title = prose.shorten(
+        _KIND.sub("", _NUMBER.sub("", without_date(piece.name))), prose.TITLE_LENGTH
+    )
+    title = title or prose.title_from(without_date(summary_of(parts)))
+    key = piece.name or title
+    if prose.is_placeholder(title) or _is_blank_form(parts):
+        return Skip(key, "a placeholder")
     date = date_in(piece.name, parts.text("date")[:80], text[:30]) or piece.date
     record = record_of(title, date, parts) if incidents and _reports_incident(parts) else None
     claim = parts.outermost(*_CLAIM) or list(parts.having(*_CLAIM))[:1]
     body = joined(claim) if record else piece.content.nested(1)
     lesson = lesson_of(title, date, parts, body, _action(title, parts, piece.group))
-    is_useful = incidents or lesson.action or lesson.mechanism or lesson.triggers
+    is_useful = (
+        lesson.action or lesson.mechanism or (incidents and (piece.name or date or piece.group))
+    )
     if not is_useful and _says_little(title, piece.content):
-        return Skip(piece.name or title, "only code or a few words, with no advice or cause")
+        return Skip(key, "only code or a few words, with no advice or cause")
     if parts.named("decision").text:
         lesson = decisions.unless_rejected(lesson, Document(text, ""))
     lesson = lesson._replace(
         topic=lesson.topic or _topic(piece.group),
         body=with_details(lesson.body, {"section": [piece.group]}),
     )
-    return Entry(piece.name or title, lesson if body or lesson.action else None, record)
+    return Entry(key, lesson if body or lesson.action else None, record)
 
 
 def _says_little(title: str, content: Outline) -> bool:
     """Whether it has only a few words. Code counts only under a title that names a fault."""
-    prose = "\n".join(text for block in content.blocks for text in block.texts)
-    text = content.text if names_a_fault(title) else prose
+    said = "\n".join(text for block in content.blocks for text in block.texts)
+    text = content.text if names_a_fault(title) else said
     return len(_CELL.sub("", text).split()) < 8 and text.isascii()
 
 
@@ -214,7 +180,7 @@ def _action(title: str, parts: Parts, group: str) -> str:
     is_forbidden = _FORBIDS.fullmatch(group) or parts.outline.text.startswith(("❌", "🚫"))
     return (
         actions.action_of(parts)
-        or (_prohibition(gist(parts.outline)) if is_forbidden else "")
+        or (_prohibition(prose.gist(parts.outline)) if is_forbidden else "")
         or actions.unlabelled_advice(title, parts)
     )
 
@@ -233,7 +199,7 @@ def _prohibition(text: str) -> str:
 def _topic(group: str) -> str:
     """Return a short heading that names a subject, and not a state or the file's own kind."""
     vague = COLLECTION.search(group) or _NAMED.search(group) or _STATE.search(group)
-    return "" if vague or role_of(group) or len(group.split()) > 3 else spelled(plain(group))
+    return "" if vague or role_of(group) or len(group.split()) > 3 else spelled(prose.plain(group))
 
 
 def _reports_incident(parts: Parts) -> bool:
@@ -242,10 +208,8 @@ def _reports_incident(parts: Parts) -> bool:
     return any(parts.having("problem", "symptom")) and any(parts.having("fix"))
 
 
-def _is_blank_form(piece: RawEntry, parts: Parts) -> bool:
-    values = (
-        re.split("[:：]", line)[-1] if label_of(line) else line for line in piece.content.lines
-    )
-    unfilled = BLANK_DATE.match(parts.text("date") or piece.content.text)
-    only_comments = all(block.kind in ("html", "rule") for block in piece.content.blocks)
-    return bool(unfilled) or only_comments or all(map(is_placeholder, values))
+def _is_blank_form(parts: Parts) -> bool:
+    values = (re.split("[:：]", one)[-1] if label_of(one) else one for one in parts.outline.lines)
+    unfilled = entries.BLANK_DATE.match(parts.text("date") or parts.outline.text)
+    only_comments = all(block.kind in ("html", "rule") for block in parts.outline.blocks)
+    return bool(unfilled) or only_comments or all(map(prose.is_placeholder, values))

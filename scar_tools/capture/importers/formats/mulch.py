@@ -16,12 +16,12 @@ from scar_tools.capture.importers.entry import (
     words,
 )
 from scar_tools.capture.importers.markdown.actions import advice_in
+from scar_tools.capture.importers.markdown.dates import date_in
 from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.frontmatter import commas
 from scar_tools.capture.importers.markdown.incident import record_from
 from scar_tools.capture.importers.markdown.prose import (
     GIST_LENGTH,
-    date_in,
     plain,
     shorten,
     title_from,

@@ -7,12 +7,12 @@ from itertools import pairwise
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
 from scar_tools.capture.importers.markdown.actions import best_advice, unlabelled_advice
+from scar_tools.capture.importers.markdown.dates import date_in
 from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.headings import TROUBLE, role_of
 from scar_tools.capture.importers.markdown.incident import joined, lesson_of, record_of, without
 from scar_tools.capture.importers.markdown.parts import Part, Parts, label_of
 from scar_tools.capture.importers.markdown.prose import (
-    date_in,
     gist,
     is_placeholder,
     plain,

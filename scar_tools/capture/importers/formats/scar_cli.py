@@ -3,11 +3,12 @@
 import re
 
 from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
+from scar_tools.capture.importers.markdown.dates import date_in
 from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.frontmatter import Header, scalar
 from scar_tools.capture.importers.markdown.incident import lesson_of
 from scar_tools.capture.importers.markdown.parts import Parts
-from scar_tools.capture.importers.markdown.prose import date_in, unslug
+from scar_tools.capture.importers.markdown.prose import unslug
 from scar_tools.text.signatures.model import Signature
 
 _TYPES = ("landmine", "deadend", "fence")

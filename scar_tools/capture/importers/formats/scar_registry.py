@@ -7,12 +7,12 @@ from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.settings.tables import CATEGORIES
 from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
 from scar_tools.capture.importers.markdown.actions import action_of
+from scar_tools.capture.importers.markdown.dates import date_in
 from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.frontmatter import commas
 from scar_tools.capture.importers.markdown.incident import joined, lesson_of, record_of, trigger_in
 from scar_tools.capture.importers.markdown.parts import Parts
 from scar_tools.capture.importers.markdown.prose import (
-    date_in,
     gist,
     is_placeholder,
     phrases,

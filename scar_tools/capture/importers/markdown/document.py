@@ -5,9 +5,10 @@ from functools import cached_property
 from scar_tools.brain.formats.details import with_details
 from scar_tools.capture.importers.entry import unique
 from scar_tools.capture.importers.markdown import frontmatter
+from scar_tools.capture.importers.markdown.dates import date_in
 from scar_tools.capture.importers.markdown.headings import ADVICE, role_of
 from scar_tools.capture.importers.markdown.parts import Parts
-from scar_tools.capture.importers.markdown.prose import date_in, plain, stem, unslug
+from scar_tools.capture.importers.markdown.prose import plain, stem, unslug
 from scar_tools.text.outline import Outline
 from scar_tools.text.wording import squeezed
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scar_tools.capture.importers.entry import Skip
+from scar_tools.capture.importers.markdown.dates import date_in, without_date
 from scar_tools.capture.importers.markdown.headings import (
     ADVICE,
     COLLECTION,
@@ -17,19 +18,15 @@ from scar_tools.capture.importers.markdown.headings import (
     role_of,
 )
 from scar_tools.capture.importers.markdown.parts import Parts, label_of
-from scar_tools.capture.importers.markdown.prose import (
-    date_in,
-    gist,
-    is_link,
-    is_placeholder,
-    plain,
-    title_from,
-    without_date,
-)
-from scar_tools.text.advice import STATED, advises, is_imperative, strength
+from scar_tools.capture.importers.markdown.prose import is_link, is_placeholder, plain, title_from
+from scar_tools.text.advice import advises, is_imperative
 from scar_tools.text.outline import Block, Outline, OutlineSection
 
 BLANK_DATE = re.compile(r"[\[(`*]*YYYY-?MM-?DD|\[date\]", re.IGNORECASE)
+_AROUND = "text around the entries"
+_LISTED = ("item", "row")
+_STEP = re.compile(r"(?i)\W*(step|phase|stage|option|approach|步骤) ?\d")
+_PLAIN_STEP = re.compile(r" *\d+[.)] +(?![ *])|.*\[[ xX]\]")
 _MARKER = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
 _BOLD_LEAD = re.compile(r"\*\*([^*]{8,200})\*\*")
 _BOLD_TITLE = re.compile(r"(?:\d+\. )?\*\*([^*\n]{8,200})(?<![:：])\*\*(?:\n|$)")
@@ -47,7 +44,9 @@ _APPARATUS = re.compile(
     r"|(条目|记录)?格式|模板|目录|目錄|目次|テンプレート|フォーマット|목차)\W*",
     re.IGNORECASE,
 )
-_PREFACE = re.compile(r"(?i)\W*(purpose|about( this \w+)?|overview|intro\w*|summary|conclusion)\W*")
+_PREFACE = re.compile(
+    r"(?i)\W*(purpose|about( this \w+)?|overview|intro\w*|(\w+ )?summary|conclusion)\W*"
+)
 _ABOUT_THE_FILE = re.compile(
     r"this (file|document|log|list)|^\W*((\w+ )?format|categories|last updated|updated?)\b"
     r"|^\W*(date added|document type|maintainer|version)\W*:"
@@ -70,57 +69,47 @@ def entries_in(group: RawEntry) -> Iterator[RawEntry | Skip]:
     """The entries of a group: those of its own text, then those of its sections."""
     lead, sections = _with_bold_headings(group.content).split()
     inner = group._replace(group=without_date(group.name) or group.group)
-    if sections and group.name and is_story(lead) and is_entry(group.name, lead):
-        yield inner._replace(content=lead)
-    else:
-        for one in _pieces(lead, introduces=bool(sections)):
-            yield one if isinstance(one, Skip) else inner._replace(name=one[0], content=one[1])
-    for (heading, _, content), shaped in zip(sections, repeat_their_parts(sections), strict=True):
-        heading = plain(heading)
-        if len(heading.split()) <= 3 and not re.search(r"\d", heading):  # a topic
-            content = _with_bold_headings(content)
-        section = RawEntry(heading, content, date_in(heading) or group.date, inner.group)
-        if reason := _why_skip(heading, content):
-            yield Skip(heading, reason)
-        elif is_entry(heading, content, shaped=shaped):
+    for one in _pieces(lead, introduces=bool(sections)):
+        yield one if isinstance(one, Skip) else inner._replace(name=one.name, content=one.content)
+    shapes = _repeat_their_parts(sections)
+    is_log = sum(shapes) > 2 * shapes.count(False)
+    for (heading, _, content), shaped in zip(sections, shapes, strict=True):
+        name = plain(heading)
+        section = RawEntry(name, content, date_in(name) or group.date, inner.group)
+        # Among entries of one shape, another section must say something to be an entry too.
+        is_odd = is_log and not (shaped or stands_alone(section) or advises(content.text))
+        if _APPARATUS.fullmatch(name) or BLANK_DATE.match(name):
+            yield Skip(name, "a template or an index")
+        elif role_of(name) in ("aside", "praise") and not advises(content.text):
+            yield Skip(name, "links, files or what went well")
+        elif (is_odd or _PREFACE.fullmatch(name)) and not (content.headings or is_story(content)):
+            yield Skip(name, _AROUND)
+        elif shaped or _is_entry(without_date(name), content):
             yield section
         else:
             yield from entries_in(section)
 
 
-def _why_skip(heading: str, content: Outline) -> str:
-    if _APPARATUS.fullmatch(heading) or BLANK_DATE.match(heading):
-        return "a template or an index"
-    if is_field_name(heading) and role_of(heading) in ("aside", "praise"):
-        return "" if advises(content.text) else "links, files or what went well"
-    is_preface = _PREFACE.fullmatch(heading) and not content.headings and not is_story(content)
-    return "the file's introduction" if is_preface else ""
-
-
-def is_entry(heading: str, content: Outline, *, shaped: bool = False) -> bool:
-    """Whether a section is one entry. `shaped` says that it has the parts of its neighbours."""
-    name = without_date(heading)
-    if has_parts(content) or (shaped and name and not COLLECTION.fullmatch(name)):
-        return True
+def _is_entry(name: str, content: Outline) -> bool:
+    """Whether a section is one entry, though it does not have its neighbours' parts."""
     lead, sections = content.split()
     if not sections:
         return _is_one_passage(name, content)
-    if not name or stories_in(content):
-        return False
-    inner = [one for one in sections if not is_field_name(one.heading)]
-    titled = sum(stands_alone(without_date(plain(one.heading)), one.content) for one in inner)
-    steps = (is_imperative(plain(one.heading), sure=True) for one in sections)
-    if (names_a_fault(name) and all(steps)) or not any(gist(one.content) for one in sections):
+    if has_parts(content) or any(Parts(lead).having("date", *TROUBLE, *ADVICE)):
         return True
-    if any(Parts(lead).having("date", *TROUBLE, *ADVICE)):
-        return _is_one_passage(name, lead)
-    return _is_title(name) and titled * 2 < len(sections)
+    inner = [RawEntry(plain(one.heading), one.content) for one in sections]
+    if names_a_fault(name) and all(is_imperative(one.name, sure=True) for one in inner):
+        return True
+    is_code = not any(_size(one.content.blocks) for one in inner)
+    return is_code or (_is_title(name) and sum(map(stands_alone, inner)) * 2 < len(inner))
 
 
-def stands_alone(name: str, content: Outline) -> bool:
-    """Whether it has a title of its own, rather than a topic for a heading, or else parts."""
-    is_heading = name and not content.text.startswith("**")
-    return len(normal(name if is_heading else content.text).split()) > 3 or is_story(content)
+def stands_alone(entry: RawEntry) -> bool:
+    """Whether it has a title of its own, rather than a topic or a step's number, or else parts."""
+    name, content = without_date(entry.name), entry.content
+    title = name if name and not content.text.startswith("**") else content.text
+    is_titled = len(normal(title).split()) > 3 or names_a_fault(name)
+    return not (is_field_name(name) or _STEP.match(name)) and (is_titled or is_story(content))
 
 
 def _is_title(name: str) -> bool:
@@ -132,62 +121,47 @@ def _is_one_passage(name: str, content: Outline) -> bool:
     """Whether text without headings is one entry, rather than a list of them."""
     blocks = _text_blocks(content)
     is_group = not name or COLLECTION.search(name)
-    columns = (name for block in blocks if block.level for name in block.texts)
-    rows = [advises(" ".join(block.texts[1:])) for block in blocks if block.kind == "row"]
-    are_entries = is_group or any(map(role_of, columns)) or sum(rows) * 2 > len(rows)
-    kinds = ("item", "row") if are_entries else ("item",)
-    listed = [block for block in blocks if block.kind in kinds and not block.level]
-    prose = [block for block in blocks if block.kind not in kinds]
-    if _is_title(name) and strength(name, is_title=True) == STATED:
-        return True
-    if sum(map(_is_long_item, listed)) > max(2, len(blocks) / 2):
-        return False
     if fields := _told(blocks):
-        recur = len(set(fields)) < len(fields) if is_group else fields.count(fields[0]) > 1
-        return not recur or len(set(fields)) == 1 < len(blocks) - len(fields)
-    if not prose and (all(map(_is_links, listed)) or listed[0].kind == "row"):
-        return False
+        return len(set(fields)) == len(fields) if is_group else fields.count(fields[0]) == 1
     if is_group:
-        is_sentence = len(normal(name).split()) > 4
-        return is_sentence and len(prose) >= len(listed)
-    if "checklist" in name.lower() or names_a_fault(name) or len(prose) > 1:
-        return True
-    whole = [b for b in listed if len(b.text) > 120 or advises(b.text) or date_in(b.text[:14])]
-    if len(whole) * 2 <= len(listed) or any(len(block.text) > 160 for block in prose):
-        return True
-    if len(listed) > 8 or all(_BOLD_LEAD.match(b.text) and not label_of(b.text) for b in listed):
+        return len(normal(name).split()) > 4 and sum(b.kind in _LISTED for b in blocks) < 2
+    columns = {role_of(column) for block in blocks if block.level for column in block.texts}
+    if columns.intersection(TROUBLE) and columns.intersection(ADVICE):
         return False
-    return bool(prose) or _is_title(name) or re.search(r"\d|:$", name) is not None
+    items = [block for block in blocks if block.kind == "item"]
+    if _size(items) <= _size(blocks) * 0.7 or names_a_fault(name) or _STEP.match(name):
+        return True
+    titled = [one for one in items if _is_titled(one) or _is_links(one) or date_in(one.text[:14])]
+    if _size(titled) > _size(items) * 0.7:
+        return False
+    # Steps, checklists and the items that a sentence introduces lean on what is around them.
+    is_steps = any(_PLAIN_STEP.match(content.lines[item.start]) for item in items)
+    whole = [item for item in items if len(item.text) > 120 or advises(item.text)]
+    return is_steps or items != blocks or _is_title(name) or len(whole) * 2 <= len(items)
+
+
+def _is_titled(item: Block) -> bool:
+    """Whether it opens with a sentence in bold, rather than with a term or a label."""
+    lead = _BOLD_LEAD.match(item.text)
+    return lead is not None and (len(lead[1].split()) > 3 or lead[1].endswith("."))
 
 
 def has_parts(content: Outline, *, mostly: bool = False) -> bool:
     """Whether its sub-headings are the parts of one entry. With `mostly`, half must be."""
-    headings = [section.heading for section in content.split()[1]]
-    if any(heading.lower().endswith(("mistakes", "problems")) for heading in headings):
-        return False
-    roles = [role_of(heading) for heading in headings if is_field_name(heading)]
+    names = [section.heading for section in content.split()[1]]
+    roles = [role_of(name) for name in names if is_field_name(name)]
     told = {"summary", "context", "fix", *TROUBLE}.intersection(roles)
-    is_form = bool(told) and len(roles) * 2 >= len(headings) and len(set(roles)) > 1
+    is_form = bool(told) and len(roles) * 2 >= len(names) and len(set(roles)) > 1
     return is_form or (not mostly and not told.isdisjoint(TROUBLE))
 
 
-def repeat_their_parts(sections: list[OutlineSection]) -> list[bool]:
+def _repeat_their_parts(sections: list[OutlineSection]) -> list[bool]:
     """For each section, whether it has several parts, once each, as its neighbours do."""
     labels = [_part_labels(section.content) for section in sections]
     names = [{role_of(one) if is_field_name(one) else one for one in own} for own in labels]
     counts = Counter(name for own in names for name in own)
     shared = (any(counts[name] > 1 for name in own) for own in names)
     return [one and len(own) == len(set(own)) > 1 for one, own in zip(shared, labels, strict=True)]
-
-
-def stories_in(content: Outline) -> list[OutlineSection]:
-    """The sections, at any depth, that have their neighbours' shape and tell of a problem."""
-    sections = content.split()[1]
-    found = []
-    for one, shaped in zip(sections, repeat_their_parts(sections), strict=True):
-        is_one = shaped and is_story(one.content) and not is_field_name(one.heading)
-        found += [one] if is_one else stories_in(one.content)
-    return found
 
 
 def is_story(content: Outline) -> bool:
@@ -200,44 +174,37 @@ def _part_labels(content: Outline) -> list[str]:
     return [normal(label) for label in labels if not COLLECTION.search(label)]
 
 
-def _is_long_item(block: Block) -> bool:
-    """Whether it has a sentence in bold for its title, and a paragraph of its own."""
-    lead = _BOLD_LEAD.match(block.text)
-    return lead is not None and len(lead[1].split()) > 6 and len(block.text) > 400
+def _size(blocks: list[Block]) -> int:
+    return sum(len(text) for block in blocks for text in block.texts)
 
 
 def _pieces(content: Outline, *, introduces: bool) -> Iterator[RawEntry | Skip]:
     """Yield the entries. With `introduces`, sections follow, so plain paragraphs are skipped."""
     blocks = _text_blocks(content)
-    introduces = introduces or any(block.kind in ("item", "row") for block in blocks)
+    introduces = introduces or any(block.kind in _LISTED for block in blocks)
     columns: tuple[str, ...] = ()
     instructions = False
     for run in _runs(blocks):
         head = run[0]
-        text = "\n".join(content.lines[head.start : run[-1].end])
-        left = Skip(title_from(head.text), "text around the entries")
-        if head.kind == "row" and is_link(head.text):  # of an index
-            yield left
+        text = "\n".join(content.lines[head.start : run[-1].end]).rstrip()
+        left = Skip(title_from(head.text), _AROUND)
+        told = set(map(role_of, _told(run)))
+        if head.kind == "row" and head.level:
+            columns = head.texts
         elif head.kind == "row":
-            columns = head.texts if head.level else columns
-            yield from [] if head.level else _row(columns, head.texts)
-        elif introduces and set(map(role_of, _told(run))) == {"summary"}:
-            yield left
-        elif _fields(run)[0] and _told(run) and not text.rstrip().endswith(":"):
+            yield from [left] if is_link(head.text) else _row(columns, head.texts)
+        elif _fields(run)[0] and told - {"summary"} and not text.endswith(":"):
             yield RawEntry("", Outline(text if len(run) > 1 else _unlisted(text)))
         elif head.kind == "item":
             yield left if instructions or _is_links(head) else _titled(_unlisted(text))
+        elif head.kind == "code" or _ABOUT_THE_FILE.search(head.text):
+            instructions = head.text.endswith(":")
+            yield left
+        elif all(date_in(line[:14]) for line in text.split("\n")):
+            yield from (RawEntry("", Outline(line)) for line in text.split("\n"))
         else:
-            about = _ABOUT_THE_FILE.search(head.text) is not None
-            instructions = (about or instructions) and head.text.endswith(":")
-            lines = text.strip().split("\n")
-            if head.kind == "code" or about or is_link(head.text):
-                yield left
-            elif all(date_in(line[:14]) for line in lines):
-                yield from (RawEntry("", Outline(line)) for line in lines)
-            else:
-                is_titled = _BOLD_LEAD.match(text) and len(run) > 1
-                yield _titled(text) if is_titled or not introduces else left
+            is_titled = _BOLD_LEAD.match(text) and len(run) > 1
+            yield _titled(text) if is_titled or not introduces else left
 
 
 def _with_bold_headings(content: Outline) -> Outline:
@@ -265,8 +232,7 @@ def _text_blocks(content: Outline) -> list[Block]:
 def _label(block: Block) -> str:
     """The short label that opens a block."""
     if block.kind == "row":
-        label = plain(block.text) if len(block.texts) == 2 and not block.level else ""
-        return label if is_field_name(label) and label[0] != "`" else ""
+        return plain(block.text) if len(block.texts) == 2 and is_field_name(block.text) else ""
     found = label_of(block.text.partition("\n")[0])
     return found[0] if found and len(found[0].split()) <= 3 else ""
 

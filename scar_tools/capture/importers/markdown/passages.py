@@ -6,6 +6,7 @@ from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
 from scar_tools.capture.importers.markdown import prose
+from scar_tools.capture.importers.markdown.dates import without_date
 from scar_tools.capture.importers.markdown.headings import ADVICE, is_field_name, normal, role_of
 from scar_tools.capture.importers.markdown.parts import Parts, label_of
 from scar_tools.text.advice import is_english, is_imperative, sentences
@@ -63,7 +64,7 @@ def passages(outline: Outline, labelled: bool) -> Iterator[Passage]:
         elif labelled and len(normal(block.text).split()) > 3 and not role_of(block.text):
             texts = [block.text]
         for text in (text for text in texts if not prose.is_prompt(text)):
-            line = _NUMBERING.sub("", prose.without_date(prose.plain(text)))
+            line = _NUMBERING.sub("", without_date(prose.plain(text)))
             said = list(filter(prose.says_something, sentences(line[: 6 * prose.GIST_LENGTH])))
             if said:
                 yield Passage(said, block.kind.replace("row", "item"), is_english(line))

@@ -2,11 +2,10 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
 from itertools import zip_longest
 
+from scar_tools.capture.importers.markdown.dates import without_date
 from scar_tools.text.advice import sentences
-from scar_tools.text.dates import parse_date
 from scar_tools.text.outline import Outline
 from scar_tools.text.wording import squeezed
 
@@ -33,20 +32,6 @@ _PROMPT = re.compile(
 _CALLOUT = re.compile(r"^\[![\w-]+\][+-]? *(.*)\n?")
 _WIKI_LINK = re.compile(r"`[^`]*`|!?\[\[(?:[^\[\]|]*\|)?([^\[\]|\s][^\[\]|]*)\]\]")
 _LINK = re.compile(r"!?\[\[.+?\]\]|!?\[[^\]]*\]\([^)]*\)|<?https?://\S+")
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
-_YEAR = r"(?:19|20)\d\d"
-_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
-_DATE = re.compile(
-    rf"(?<!\d)(?:{_YEAR}(?:([-/.])(?:\d\d?|{_MONTH})\1\d\d?|[01]\d[0-3]\d"
-    r"| ?[年년] ?\d\d? ?[月월] ?\d\d?[日일]?)"
-    rf"|\d\d?([-/.])\d\d?\2{_YEAR}"
-    rf"|{_DAY}(?: of)?[- ]{_MONTH}\.?,?[- ]{_YEAR}"
-    rf"|\b{_MONTH}\.? {_DAY},? {_YEAR})(?!\d)",
-    re.IGNORECASE,
-)
-_TIME = r"(?:[T ]\d\d?:\d\d(?::[\d.]+)?(?: ?[AP]M\b|Z|[+-]\d\d:?\d\d)?)?"
-_LEADING = re.compile(rf"[\s\[(（*]*\0{_TIME}[\s\])）*:：|·,—–-]*")
-_BRACKETED = re.compile(rf" ?[(（\[]\0{_TIME}[)）\]]|[ ,|—–-]{{1,6}}\0$")
 _POINTER = re.compile(
     r"^\W*(see|read more|refer to|note that)\b|\b(see|as) (above|below)\W*$|^\W*[❌✗✘🚫]"
     r"|^\W*(bad|wrong|before|incorrect|example|error|output|expected)\W*:|^\*[^*]+\*$"
@@ -163,27 +148,3 @@ def joined_line(texts: list[str], stop: str = ";") -> str:
 def says_something(text: str) -> bool:
     """Whether the text is more than a placeholder, a prompt, a pointer or a bad example."""
     return not (is_placeholder(text) or is_prompt(text) or _POINTER.search(text))
-
-
-def date_in(*texts: str) -> str:
-    """The first whole date in any of `texts`. An ambiguous one is never guessed."""
-    return next((date for text in texts for date in _dates(text)), "")
-
-
-def without_date(name: str) -> str:
-    """`2026-04-07 — Pin the locale` or `Pin the locale (2026-04-07)` as `Pin the locale`."""
-    match = _DATE.search(name)
-    if match is None:
-        return name.strip()
-    marked = f"{name[: match.start()]}\0{name[match.end() :]}"
-    leading = _LEADING.match(marked)
-    marked = marked[leading.end() :] if leading else _BRACKETED.sub("", marked)
-    return marked.replace("\0", match[0]).strip()
-
-
-def _dates(text: str) -> Iterator[str]:
-    for match in _DATE.finditer(text):
-        try:
-            yield parse_date(match[0])
-        except ValueError:
-            continue
