@@ -1,6 +1,7 @@
 """`import --with-fixes`: making a record of each lesson's fix commit, and citing it."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.fix_code import hunks_of
@@ -54,7 +55,6 @@ class _Linker:
         self.writer = writer
         self.brain = writer.brain
         self.report = report
-        self._recorded: dict[tuple[str, str], str] | None = None  # by identity and scope
 
     def cites_a_fix(self, item: ImportItem) -> bool:
         facts = self.brain.lessons.get(item.id)
@@ -72,7 +72,7 @@ class _Linker:
             return mentions(names, hunk) if role(hunk.path) == CODE and hunk.changed("-") else 0
 
         fix = read_fix(self._project(commit), commit.id, worth, blame=False)
-        recorded = self._recorded_fixes()
+        recorded = self._recorded
         keys = [(identity, item.scope) for identity in fix.change.identities]
         name = next((recorded[key] for key in keys if key in recorded), "") or self._add(item, fix)
         recorded.update(dict.fromkeys(keys, name))
@@ -111,13 +111,13 @@ class _Linker:
             raise Refusal("this public repository would publish another's code")
         return project.at_home()._replace(code_root=commit.top)
 
-    def _recorded_fixes(self) -> dict[tuple[str, str], str]:
-        if self._recorded is None:
-            owns, records = Audience(self.brain).owns, self.brain.records
-            self._recorded = {
-                (identity, records[name].scope): name
-                for identity, names in recorded_fixes(self.brain).items()
-                for name in names
-                if owns(records[name].scope) and hunks_of(self.brain.record(name))
-            }
-        return self._recorded
+    @cached_property
+    def _recorded(self) -> dict[tuple[str, str], str]:
+        """The ids of the records of fixes, by identity and scope."""
+        owns, records = Audience(self.brain).owns, self.brain.records
+        return {
+            (identity, records[name].scope): name
+            for identity, names in recorded_fixes(self.brain).items()
+            for name in names
+            if owns(records[name].scope) and hunks_of(self.brain.record(name))
+        }

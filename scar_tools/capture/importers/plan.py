@@ -55,6 +55,9 @@ class ImportItem:
         return "lesson" if isinstance(self.model, Lesson) else "record"
 
 
+_Group = tuple[list[ImportItem], list[EarlierImport]]
+
+
 def items_of(entry: Entry, source: str, place: str) -> list[ImportItem]:
     found: list[ImportItem] = []
     for model in (entry.record, entry.lesson):
@@ -157,12 +160,8 @@ def _pair(
     """Match items to earlier files, by the strongest evidence first. Each file is matched once."""
     left = dict.fromkeys(earlier)
 
-    def groups(
-        key: Callable[[Stamp], object],
-    ) -> Iterator[tuple[list[ImportItem], list[EarlierImport]]]:
-        grouped: dict[object, tuple[list[ImportItem], list[EarlierImport]]] = defaultdict(
-            lambda: ([], [])
-        )
+    def groups(key: Callable[[Stamp], object]) -> Iterator[_Group]:
+        grouped: dict[object, _Group] = defaultdict(lambda: ([], []))
         for item in (item for item in items if not item.earlier):
             grouped[key(item.stamp)][0].append(item)
         for one in left:
@@ -185,7 +184,7 @@ def _pair(
     # An entry that has left its file may have gone to another, and been edited on the way.
     if new := [item for item in items if not item.earlier]:
         places = {item.stamp.file for item in items}
-        sources = ((one, kept.source) for one in left if (kept := _stored(brain, one)))
+        sources = ((one, kept.source) for one in left if (kept := stored(brain, one)))
         gone = [o for o, at in sources if o.stamp.file in places or has_moved(at, o.stamp.file)]
         give(_most_alike(new, gone, brain, _REWORDED))
     _pair_with_originals(items, brain)
@@ -196,7 +195,7 @@ def _most_alike(
 ) -> Iterator[tuple[ImportItem, EarlierImport]]:
     if not 0 < len(new) * len(old) <= _MOST_COMPARISONS:
         return iter(())
-    olds = [_words(_stored(brain, one)) for one in old]
+    olds = [_words(stored(brain, one)) for one in old]
     scores = [
         (-similarity(words, other), n, o)
         for n, words in enumerate(_words(item.model) for item in new)
@@ -205,7 +204,7 @@ def _most_alike(
     return ((new[n], old[o]) for score, n, o in sorted(scores) if -score >= least)
 
 
-def _stored(brain: Brain, earlier: EarlierImport) -> Lesson | Record | None:
+def stored(brain: Brain, earlier: EarlierImport) -> Lesson | Record | None:
     is_record = earlier.path in brain.record_files
     return (brain.reader.record if is_record else brain.reader.lesson)(earlier.path)[0]
 
@@ -222,11 +221,9 @@ def _pair_with_originals(items: list[ImportItem], brain: Brain) -> None:
         if not item.earlier and isinstance(model, Lesson) and item.entry == model.id:
             facts = brain.lessons.get(model.id)
             own = brain.reader.lesson(facts.path)[0] if facts else None
-            if own and (own.title, own.action) == (model.title, model.action):
-                same = own.body.split() == model.body.split()
-                item.earlier = (
-                    EarlierImport(own.path, item.stamp, True, item.scope) if same else None
-                )
+            is_same = own and (own.title, own.action) == (model.title, model.action)
+            if own and is_same and own.body.split() == model.body.split():
+                item.earlier = EarlierImport(own.path, item.stamp, True, item.scope)
 
 
 def _names(item: ImportItem, writer: Writer) -> Iterator[str]:

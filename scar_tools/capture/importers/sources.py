@@ -52,11 +52,8 @@ def find(
         file = File(encodable(os.path.basename(target)), os.path.realpath(target))
         above = _last_folders(os.path.dirname(file.location))
         format = forced or _detect(file, above) or _json_lines(file)
-        return [
-            SourceFile(file, format, above + file.path)
-            if format
-            else _left(file, f"{_UNKNOWN}; try --format")
-        ]
+        unknown = _left(file, f"{_UNKNOWN}; try --format")
+        return [SourceFile(file, format, above + file.path) if format else unknown]
     if not os.path.isdir(target):
         raise ScarError(f"{target} is not a file or a folder", "name what there is to import")
     above = _last_folders(target)

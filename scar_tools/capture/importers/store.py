@@ -10,7 +10,7 @@ from scar_tools.brain.formats.model import LESSON_KEYS, Lesson, Record
 from scar_tools.brain.references import PRIVATE_RECORD
 from scar_tools.brain.writing.validation import Rejected
 from scar_tools.brain.writing.writer import Writer, Written
-from scar_tools.capture.importers.plan import ImportItem, read_text
+from scar_tools.capture.importers.plan import HasMoved, ImportItem, read_text, stored
 from scar_tools.capture.importers.report import Imported, ImportReport, Remark, Skipped
 from scar_tools.capture.importers.stamps import Stamp, stamp_in, written_digest
 from scar_tools.errors import Refusal
@@ -26,8 +26,6 @@ _OPTIONAL_KEYS = ("signature", "category", "alias", "status")
 
 
 class ImportWriter:
-    """Writes items. `has_moved` says whether the source file of an earlier import is gone."""
-
     def __init__(
         self,
         writer: Writer,
@@ -35,7 +33,7 @@ class ImportWriter:
         items: list[ImportItem],
         *,
         public: bool,
-        has_moved: Callable[[str, str], bool],
+        has_moved: HasMoved,
     ) -> None:
         self.writer = writer
         self.brain = writer.brain
@@ -93,8 +91,7 @@ class ImportWriter:
             )
         if edited:
             return rescoped
-        read = self.brain.reader.lesson if item.layer == "lesson" else self.brain.reader.record
-        old = read(path)[0]
+        old = stored(self.brain, item.earlier)
         if old is None:
             raise Refusal(f"{path} cannot be read", "`scar lint` says why")
         was_public = isinstance(old, Lesson) and old.public
@@ -140,13 +137,9 @@ class ImportWriter:
                         _restamp(self.writer, written.path, item.stamp)
                 break
             except Rejected as rejected:
-                if keep_public and {finding.code for finding in rejected.findings} == {
-                    "leak.record-text"
-                }:
-                    reason = _reason(rejected.findings)
-                    raise Refusal(
-                        f"stays as it was published, since its new text {reason}"
-                    ) from None
+                if keep_public and all(f.code == "leak.record-text" for f in rejected.findings):
+                    said = "stays as it was published, since its new text"
+                    raise Refusal(f"{said} {_reason(rejected.findings)}") from None
                 remarks.append(self._relax(fields, rejected))
         if written.id and fields.get("visibility") == "public":
             self.published.append(item)

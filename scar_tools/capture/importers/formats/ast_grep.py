@@ -7,9 +7,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from scar_tools.brain.formats.model import Lesson
-from scar_tools.capture.importers.entry import Entry, Found, Skip, items, unique, words
+from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
 from scar_tools.capture.importers.formats.ast_grep_utilities import Utilities, scope_of
 from scar_tools.capture.importers.markdown.prose import shorten, title_from, unslug
+from scar_tools.capture.importers.rows import items, words
 from scar_tools.capture.importers.source_files import File, walk
 from scar_tools.capture.importers.yaml_documents import read_documents
 from scar_tools.errors import ScarError

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from typing import Any
 
 import tomlkit
-import yaml
 
 from scar_tools.brain.private_state import scratch_folder
 from scar_tools.brain.project import Project
 from scar_tools.brain.settings.load import FILE, Settings
 from scar_tools.capture.importers.report import ImportedSetting, ImportReport, Skipped
-from scar_tools.capture.importers.source_files import text_of
+from scar_tools.capture.importers.rows import items, words
+from scar_tools.capture.importers.yaml_documents import read_documents
 from scar_tools.errors import ScarError
 from scar_tools.files import write_atomically
 from scar_tools.text.decode import as_saved
@@ -34,7 +34,7 @@ def import_settings(project: Project, target: str, report: ImportReport, *, dry_
     if not present:
         return
     try:
-        given = dict(_values(text_of(os.path.join(target, present[0]))))
+        given = dict(_values(os.path.join(target, present[0])))
     except ScarError as error:
         report.skipped.append(Skipped(present[0], str(error)))
         return
@@ -55,15 +55,10 @@ def import_settings(project: Project, target: str, report: ImportReport, *, dry_
         write_atomically(project.location(FILE), saved.encode(text), scratch=scratch)
 
 
-def _values(text: str) -> Iterator[tuple[str, str | list[str]]]:
-    try:
-        tables = yaml.load(text, Loader=yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError):
-        raise ScarError("is not valid YAML", "correct it, and import again") from None
-    for name, table in tables.items() if isinstance(tables, dict) else ():
+def _values(location: str) -> Iterator[tuple[str, str | list[str]]]:
+    for name, table in next(iter(read_documents(location)), {}).items():
         for key, value in table.items() if isinstance(table, dict) else ():
-            texts = [item for item in value if isinstance(item, str)]
-            yield f"{name}.{key}".lower(), value if isinstance(value, str) else texts
+            yield f"{name}.{key}".lower(), items(value) if isinstance(value, list) else words(value)
 
 
 def _typed(key: str, value: str | list[str]) -> Any:

@@ -4,18 +4,10 @@ import json
 from typing import Any
 
 from scar_tools.brain.formats.model import LESSON_KEYS, UNPUBLISHED_KEYS, Key, Lesson
-from scar_tools.capture.importers.entry import (
-    Entry,
-    Found,
-    Row,
-    Skip,
-    items,
-    opening_rows,
-    read_rows,
-    words,
-)
+from scar_tools.capture.importers.entry import Entry, Found, Skip
 from scar_tools.capture.importers.markdown.dates import date_in
 from scar_tools.capture.importers.markdown.document import Document
+from scar_tools.capture.importers.rows import Row, items, opening_rows, read_rows, words
 from scar_tools.text.signatures.model import RULE_KEYS, Signature
 
 VERSION = 1

@@ -8,18 +8,14 @@ from scar_tools.brain.formats.model import Lesson
 from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
 from scar_tools.capture.importers.formats import lessons_md
 from scar_tools.capture.importers.markdown.actions import advice_in
+from scar_tools.capture.importers.markdown.causes import summary_of
 from scar_tools.capture.importers.markdown.dates import date_in
 from scar_tools.capture.importers.markdown.document import Document
-from scar_tools.capture.importers.markdown.headings import ADVICE, is_field_name
+from scar_tools.capture.importers.markdown.entries import is_story
+from scar_tools.capture.importers.markdown.headings import is_field_name
 from scar_tools.capture.importers.markdown.incident import joined, lesson_of, record_of, trigger_in
 from scar_tools.capture.importers.markdown.parts import Parts
-from scar_tools.capture.importers.markdown.prose import (
-    gist,
-    is_placeholder,
-    plain,
-    title_from,
-    unslug,
-)
+from scar_tools.capture.importers.markdown.prose import gist, is_placeholder, plain, title_from
 from scar_tools.text.outline import Outline
 
 _ID = r"(ERR|LRN|FEAT|OBS)[-_](?:\d|YYYY)[\w-]*"
@@ -73,18 +69,14 @@ def _entry_lines(outline: Outline) -> Iterator[int]:
 
 
 def _added_by_hand(found: Iterable[Found]) -> list[Found]:
-    """Return the dated or advisory entries that someone added to the tool's starter text."""
-    return [
-        one
-        for one in found
-        if isinstance(one, Entry) and (one.record or (one.lesson and _is_own(one.lesson)))
-    ]
+    """Return the dated or labelled entries that someone added to the tool's starter text."""
+    entries = (one for one in found if isinstance(one, Entry))
+    return [one for one in entries if one.record or (one.lesson and _is_own(one.lesson))]
 
 
 def _is_own(lesson: Lesson) -> bool:
     is_legend = lesson.body.startswith("|")  # its rows name categories, such as `correction`
-    advises = any(Parts(Outline(lesson.body)).having(*ADVICE))
-    return bool(lesson.created) or (advises and not is_legend)
+    return bool(lesson.created) or (is_story(Outline(lesson.body)) and not is_legend)
 
 
 def _entry(heading: str, content: Outline) -> Iterator[Found]:
@@ -108,8 +100,7 @@ def _filled(key: str, name: str, parts: Parts, *, incident: bool) -> Found:
         return Skip(key, "no text")
     # The heading is usually a category or a slug, and the summary is the real title.
     summary = title_from(gist(parts.named("summary")))
-    title = summary or (name if " " in name else "") or title_from(parts.gist("summary"))
-    title = title or unslug(name) or title_from(parts.gist("problem", "context")) or key
+    title = summary or (name if " " in name else title_from(summary_of(parts))) or key
     date = date_in(parts.value("logged", "date"), key)
     note = {"entry": [f"{key} {name}"]}
     if not incident:
@@ -146,9 +137,8 @@ def _observation(file: Document) -> Found:
     outline, parts = file.outline, file.parts
     name = file.first("title", "summary") or plain(outline.title)
     name = re.sub(rf"^\W*(observation\W*)?({_ID})?\W*", "", name, flags=re.IGNORECASE)
-    prose = Outline("\n".join(line for line in outline.lines if not _COUNTER.match(line)))
-    title = name or title_from(parts.gist("summary", "problem") or gist(prose))
-    title = title or title_from(file.first("description", "pattern"))
+    told = Outline("\n".join(line for line in outline.lines if not _COUNTER.match(line)))
+    title = name or title_from(summary_of(Parts(told)) or file.first("description", "pattern"))
     if not title:
         return Skip("", "no text")
     date = file.date()

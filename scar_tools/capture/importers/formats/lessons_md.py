@@ -6,9 +6,9 @@ from collections import Counter
 from scar_tools.brain.formats.details import with_details
 from scar_tools.capture.importers.entry import Entry, Found, Skip
 from scar_tools.capture.importers.formats import agent_files, decisions
-from scar_tools.capture.importers.markdown import actions, entries, prose
+from scar_tools.capture.importers.markdown import entries, prose
 from scar_tools.capture.importers.markdown.causes import summary_of
-from scar_tools.capture.importers.markdown.dates import date_in, without_date
+from scar_tools.capture.importers.markdown.dates import BLANK_DATE, date_in, without_date
 from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.entries import RawEntry
 from scar_tools.capture.importers.markdown.headings import (
@@ -154,7 +154,7 @@ def _entry(piece: RawEntry | Skip, incidents: bool) -> Found:
     record = record_of(title, date, parts) if incidents and _reports_incident(parts) else None
     claim = parts.outermost(*_CLAIM) or list(parts.having(*_CLAIM))[:1]
     body = joined(claim) if record else piece.content.nested(1)
-    lesson = lesson_of(title, date, parts, body, _action(title, parts, piece.group))
+    lesson = lesson_of(title, date, parts, body, _prohibition(piece, parts))
     is_useful = (
         lesson.action or lesson.mechanism or (incidents and (piece.name or date or piece.group))
     )
@@ -176,24 +176,18 @@ def _says_little(title: str, content: Outline) -> bool:
     return len(_CELL.sub("", text).split()) < 8 and text.isascii()
 
 
-def _action(title: str, parts: Parts, group: str) -> str:
-    is_forbidden = _FORBIDS.fullmatch(group) or parts.outline.text.startswith(("❌", "🚫"))
-    return (
-        actions.action_of(parts)
-        or (_prohibition(prose.gist(parts.outline)) if is_forbidden else "")
-        or actions.unlabelled_advice(title, parts)
-    )
-
-
-def _prohibition(text: str) -> str:
-    """Return an item of a list of what not to do as advice, unless it is worded as advice."""
-    text = re.sub(r"(?i)^[❌🚫 ]*(forbidden: )?", "", text)
+def _prohibition(piece: RawEntry, parts: Parts) -> str | None:
+    """Return an item of a list of what not to do as advice, unless it has advice already."""
+    is_forbidden = _FORBIDS.fullmatch(piece.group) or piece.content.text.startswith(("❌", "🚫"))
+    if not is_forbidden or any(parts.having(*ADVICE)):
+        return None
+    text = prose.gist(Outline(piece.content.text.lstrip("❌🚫 "))).removeprefix("Forbidden: ")
     opening, *later = re.split(r"[:;.] | [—–-] ", text)
     if not is_english(text) or re.match(r"(?i)(never|do not|don['’]t|avoid|always|no)\b|$", text):
-        return ""
+        return None
     if is_imperative(opening, sure=bool(later)):
         return f"Do not {text[0].lower()}{text[1:]}"
-    return "" if advises(text) else f"Avoid: {text}"
+    return None if advises(text) else f"Avoid: {text}"
 
 
 def _topic(group: str) -> str:
@@ -210,6 +204,6 @@ def _reports_incident(parts: Parts) -> bool:
 
 def _is_blank_form(parts: Parts) -> bool:
     values = (re.split("[:：]", one)[-1] if label_of(one) else one for one in parts.outline.lines)
-    unfilled = entries.BLANK_DATE.match(parts.text("date") or parts.outline.text)
+    unfilled = BLANK_DATE.match(parts.text("date") or parts.outline.text)
     only_comments = all(block.kind in ("html", "rule") for block in parts.outline.blocks)
     return bool(unfilled) or only_comments or all(map(prose.is_placeholder, values))

@@ -4,17 +4,7 @@ import re
 
 from scar_tools.brain.formats.details import with_details
 from scar_tools.brain.formats.model import Lesson
-from scar_tools.capture.importers.entry import (
-    Entry,
-    Found,
-    Row,
-    Skip,
-    items,
-    opening_rows,
-    read_rows,
-    unique,
-    words,
-)
+from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
 from scar_tools.capture.importers.markdown.actions import advice_in
 from scar_tools.capture.importers.markdown.dates import date_in
 from scar_tools.capture.importers.markdown.document import Document
@@ -27,6 +17,7 @@ from scar_tools.capture.importers.markdown.prose import (
     title_from,
     unslug,
 )
+from scar_tools.capture.importers.rows import Row, items, opening_rows, read_rows, words
 from scar_tools.capture.importers.tags import topic_in
 from scar_tools.text.advice import is_english
 from scar_tools.text.outline import Outline

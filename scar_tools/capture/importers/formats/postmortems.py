@@ -6,19 +6,13 @@ from itertools import pairwise
 
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
-from scar_tools.capture.importers.markdown.actions import best_advice, unlabelled_advice
+from scar_tools.capture.importers.markdown.actions import action_of, best_advice
 from scar_tools.capture.importers.markdown.dates import date_in
 from scar_tools.capture.importers.markdown.document import Document
-from scar_tools.capture.importers.markdown.headings import TROUBLE, role_of
+from scar_tools.capture.importers.markdown.headings import ADVICE, TROUBLE, role_of
 from scar_tools.capture.importers.markdown.incident import joined, lesson_of, record_of, without
 from scar_tools.capture.importers.markdown.parts import Part, Parts, label_of
-from scar_tools.capture.importers.markdown.prose import (
-    gist,
-    is_placeholder,
-    plain,
-    title_from,
-    unslug,
-)
+from scar_tools.capture.importers.markdown.prose import gist, plain, title_from, unslug
 from scar_tools.text.outline import Outline
 from scar_tools.text.wording import squeezed
 
@@ -32,6 +26,7 @@ _GUIDE = re.compile(r"\b(guide(lines?)?|process|policy|playbook|runbook|how to)\
 _HEADING = re.compile(r"^#{1,4} +(.{1,80})|^(\w.{0,60})\n(?:---|===)", re.MULTILINE)
 _BOLD = re.compile(r"^\*\*([^*\n]{1,80})", re.MULTILINE)
 _ITALIC = re.compile(r"\*[^*]+\*|_[^_]+_")
+_OWN_WORDS = re.compile(r"^(?!.*\?).*([\d`]|^.(Always|Never|Do not|Don't))")  # unlike a prompt's
 _OWN_KEYS = {"summary", "incident", "incident_id", "severity", "start_time", "impact", "root_cause"}
 _BLANK = re.compile(r"(?i)\b(yyyy|20xx)-mm-dd|\[(date|name|title|owner|item)[^\]\n]{0,30}\](?!\()")
 
@@ -41,7 +36,7 @@ def detect(file: Document) -> bool:
     headings = [marked or underlined for marked, underlined in _HEADING.findall(file.text)]
     roles = set(map(role_of, headings))
     title = file.first("title") or "".join(headings[:1])
-    if {"timeline", "cause"} <= roles and roles & {"lesson", "follow-up", "fix", "prevention"}:
+    if {"timeline", "cause"} <= roles and roles & {"follow-up", *ADVICE}:
         return True
     if _GUIDE.search(f"{title} {file.stem}") and not date_in(file.path, title):
         return False
@@ -53,19 +48,14 @@ def detect(file: Document) -> bool:
 
 
 def read(file: Document) -> list[Found]:
-    outline, parts, title = file.outline, file.parts, _title(file)
+    parts, title = file.parts, _title(file)
     date = _date(file, title)
-    if not any(block.kind != "heading" for block in outline.blocks):
-        return [Skip("", "no text")]
-    if not date and (_BLANK.search(file.text) or is_placeholder(title) or _is_blank(parts)):
-        return [Skip("", "a template")]
-    described = file.header.keys() & _OWN_KEYS or any(part.role for part in parts.all)
-    if not date and (_GUIDE.search(title) or not described):
+    is_told = file.header.keys() & _OWN_KEYS or any(p.role and gist(p.content) for p in parts.all)
+    if file.why_blank or (not date and _BLANK.search(file.text)):
+        return [Skip("", file.why_blank or "a template")]
+    if not date and (_GUIDE.search(title) or not is_told):
         return [Skip("", "not the report of an incident")]
-    opening = outline.blocks[0]
-    record = record_of(
-        title, date, parts, skip_lines=opening.end if opening.level == 1 and outline.title else 0
-    )
+    record = record_of(title, date, parts)
     incident = file.first("incident", "incident_id") or parts.value("incident id")
     record = record._replace(incident=incident, body=file.with_header(record.body, "title"))
     lesson = _lesson(title, date, parts)
@@ -79,7 +69,7 @@ def _lesson(title: str, date: str, parts: Parts) -> Lesson | None:
     action, source = best_advice(parts, ["rule", "lesson", "prevention", *tasks])
     if not action:
         action, source = best_advice(parts, ["shortfall", "fix"])
-    action = action or unlabelled_advice(title, Parts(Outline("")))
+    action = action or action_of(title, Parts(Outline("")))
     told = parts.outermost("lesson", "shortfall", "prevention", "rule")
     told += (one for one in source if not any(p.start <= one.start < p.end for p in told))
     shown = [part for part in map(_without_praise, told) if part.content.text]
@@ -91,17 +81,6 @@ def _lesson(title: str, date: str, parts: Parts) -> Lesson | None:
 def _without_praise(part: Part) -> Part:
     praise = list(Parts(part.content).having("praise"))
     return part._replace(content=Outline(without(part.content, praise)))
-
-
-def _is_blank(parts: Parts) -> bool:
-    """Whether most of its sections have no text but prompts, as in a template."""
-    leaves = [part for part in parts.all if part.level and not part.content.headings]
-    return sum(bool(gist(p.content)) or _has_data(p.content) for p in leaves) * 2 < len(leaves)
-
-
-def _has_data(content: Outline) -> bool:
-    cells = (t for b in content.blocks if b.kind == "row" and not b.level for t in b.texts)
-    return not all(map(is_placeholder, cells)) or any(b.kind == "code" for b in content.blocks)
 
 
 def prompts_in(template: str) -> set[str]:
@@ -119,13 +98,9 @@ def without_prompts(text: str, prompts: set[str]) -> tuple[str, int]:
     opening = (b for above, b in pairwise(outline.blocks) if above.kind == "heading")
     italic = [b for b in opening if b.kind != "item" and _ITALIC.fullmatch(b.text)]
     left = {b for b in outline.blocks if len(b.texts) == 1 and squeezed(b.text) in prompts}
-    left.update(b for b in italic if len(italic) > 1 and _asks(b.text.strip("*_")))
+    left.update(b for b in italic if len(italic) > 1 and not _OWN_WORDS.search(b.text))
     taken = {line for block in left for line in range(block.start, block.end)}
     return "\n".join(line for n, line in enumerate(outline.lines) if n not in taken), len(left)
-
-
-def _asks(text: str) -> bool:
-    return "?" in text or not re.search(r"[\d`]|^(Always|Never|Do not|Don't)", text)
 
 
 def _title(file: Document) -> str:

@@ -6,7 +6,6 @@ from scar_tools.brain.formats.details import with_details
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.settings.tables import CATEGORIES
 from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
-from scar_tools.capture.importers.markdown.actions import action_of
 from scar_tools.capture.importers.markdown.dates import date_in
 from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.frontmatter import commas
@@ -62,7 +61,7 @@ def _scar(name: str, parts: Parts, path: str) -> Entry:
     )
     category = re.sub(r"[\W_]+", "-", parts.value("cognitive category", "category").lower())
     body = joined(parts.outermost("rule"))
-    lesson = lesson_of(title, date, parts, body, action_of(parts))._replace(
+    lesson = lesson_of(title, date, parts, body)._replace(
         id=name,
         triggers=keywords or (() if tools or task_types else unique(phrases(conditions))),
         tags=(),

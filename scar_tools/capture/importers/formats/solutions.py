@@ -2,15 +2,16 @@
 
 import re
 
-from scar_tools.brain.formats.model import Lesson
 from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
 from scar_tools.capture.importers.formats import decisions, lessons_md
-from scar_tools.capture.importers.markdown import actions, causes
+from scar_tools.capture.importers.markdown.causes import mechanism_of
 from scar_tools.capture.importers.markdown.document import Document
-from scar_tools.capture.importers.markdown.prose import GIST_LENGTH, phrases, shorten
+from scar_tools.capture.importers.markdown.incident import lesson_of
+from scar_tools.capture.importers.markdown.prose import GIST_LENGTH, shorten
 from scar_tools.capture.importers.tags import topic_in
 
 _OWN_KEYS = {"problem_type", "root_cause", "symptoms", "symptom", "applies_when", "resolution_type"}
+_KEYS = {*_OWN_KEYS, "module", "component"}
 _TRIGGER_KEYS = ("symptoms", "symptom", "applies_when")
 _DATE_KEYS = ("created_date", "date_encountered", "date_decided", "date_solved")
 _RETIRED = {"stale", "superseded", "deprecated", "obsolete", "archived", "retired"}
@@ -18,7 +19,7 @@ _RETIRED = {"stale", "superseded", "deprecated", "obsolete", "archived", "retire
 
 def detect(file: Document) -> bool:
     keys = file.header.keys()
-    if "solutions/" in file.path.lower() and keys & {*_OWN_KEYS, "module", "component"}:
+    if "solutions/" in file.path.lower() and keys & _KEYS:
         return True
     if "docs/solutions/" in file.path.lower() and {"tags", "category"} <= keys:
         return True
@@ -30,43 +31,29 @@ def read(file: Document) -> list[Found]:
         return [Skip("", reason)]
     if not file.header.keys() & _OWN_KEYS and file.stem.lower().endswith("patterns"):
         return lessons_md.read(file)
-    action = actions.action_of(file.parts) or actions.unlabelled_advice(file.title, file.parts)
+    stated = unique(item for key in _TRIGGER_KEYS for item in file.header.get(key, ()))
+    body = file.with_header(file.body, "title", "tags", *_TRIGGER_KEYS)
+    lesson = lesson_of(file.title, file.date(*_DATE_KEYS), file.parts, body)
     summary = shorten(file.first("solution_summary", "summary"), GIST_LENGTH)
-    lesson = Lesson(
+    lesson = lesson._replace(
         id=file.stem,
-        path="",
-        title=file.title,
-        mechanism=causes.mechanism_of(file.parts, explains=True),
-        action=action,
-        summary="" if action else summary or causes.summary_of(file.parts),
-        triggers=_triggers(file),
+        mechanism=mechanism_of(file.parts, ("cause", "reason")),
+        summary=lesson.summary and (summary or lesson.summary),
+        triggers=stated if len(stated) > 1 else unique([*stated, *lesson.triggers]),
         topic=topic_in(file.first("category", "problem_type")),
         tags=file.tags,
-        created=file.date(*_DATE_KEYS),
         status="retired" if file.first("status").lower() in _RETIRED else "active",
-        origin="imported",
-        body=file.with_header(file.body, "title", "tags", *_TRIGGER_KEYS),
+        body=body,
     )
     return [Entry("", decisions.unless_rejected(lesson, file))]
 
 
 def _why_skip(file: Document) -> str:
-    header, outline = file.header, file.outline
-    described = header.keys() & {*_OWN_KEYS, "module", "component", "tags", "category"}
-    if "yyyy-mm-dd" in file.first("date", "created", *_DATE_KEYS).lower():
-        return "a template"
-    if not any(block.kind != "heading" for block in outline.blocks) and not described:
-        return "no text"
-    if not header and not outline.headings:
+    if file.why_blank or file.header.keys() & {*_KEYS, "tags", "category"}:
+        return file.why_blank
+    if not file.header and not file.outline.headings:
         return "neither frontmatter nor a heading, so not a solution"
-    if not described and re.search(r"^[*_( ]*No \w+ (documented )?yet", outline.text, re.I | re.M):
+    if re.search(r"(?im)^[*_( ]*No \w+ (documented )?yet", file.body):
         return "a placeholder with no entries yet"
-    if not described and header and re.search(r"^import .* from [\"']", outline.text, re.M):
-        return "an MDX page, not a solution"
-    return ""
-
-
-def _triggers(file: Document) -> tuple[str, ...]:
-    stated = unique(item for key in _TRIGGER_KEYS for item in file.header.get(key, ()))
-    below = (cue for part in file.parts.having("when", "symptom") for cue in phrases(part.content))
-    return stated if len(stated) > 1 else unique([*stated, *list(below)[:8]])
+    is_page = file.header and re.search(r"(?m)^import .* from [\"']", file.body)
+    return "an MDX page, not a solution" if is_page else ""

@@ -22,12 +22,12 @@ _TERSE = re.compile(
 _PRONOUN = re.compile(r"(\S+ ){0,4}(it|them|this|that(?! \w+ \w)|these|those|instead)\b", re.I)
 
 
-def action_of(parts: Parts, roles: Sequence[str] = ADVICE) -> str:
-    """Return the best advice in the parts with these roles."""
-    return best_advice(parts, roles)[0]
+def action_of(title: str, parts: Parts) -> str:
+    """Return the advice in the entry's parts for it, or else in its title and its text."""
+    return best_advice(parts)[0] or _unlabelled_advice(title, parts)
 
 
-def best_advice(parts: Parts, roles: Sequence[str]) -> tuple[str, list[Part]]:
+def best_advice(parts: Parts, roles: Sequence[str] = ADVICE) -> tuple[str, list[Part]]:
     """Return the most plainly worded advice in the parts with these roles, and its part."""
 
     def rank(part: Part) -> tuple[bool, ...]:
@@ -51,8 +51,7 @@ def advice_in(*outlines: Outline, labelled: bool = False) -> str:
     return next(filter(None, found), "")
 
 
-def unlabelled_advice(title: str, parts: Parts) -> str:
-    """Return the advice of an entry that has no part for it, from its title and its text."""
+def _unlabelled_advice(title: str, parts: Parts) -> str:
     content = parts.outline
     # What stands above an article's sections is about the article.
     sections = [

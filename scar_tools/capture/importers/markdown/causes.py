@@ -1,6 +1,7 @@
 """Choosing an entry's mechanism, and its summary, from its own sentences."""
 
 import re
+from collections.abc import Sequence
 
 from scar_tools.capture.importers.markdown.headings import (
     ADVICE,
@@ -17,7 +18,7 @@ from scar_tools.capture.importers.markdown.prose import (
     plain,
     shorten,
 )
-from scar_tools.text.advice import is_english, sentences
+from scar_tools.text.advice import sentences
 from scar_tools.text.outline import Outline, OutlineSection
 
 _ENOUGH = 200  # a cause often opens with how things were meant to work
@@ -31,20 +32,16 @@ _NUMBER = re.compile(r"^\W*[\w #]{0,12}\d[.):] ")
 _FINDING = re.compile(r"(?i)^\W*(\w+ )?((root|real) cause|conclusion)\b[^.:]{0,20}(:|\b(wa|i)s\b)")
 
 
-def mechanism_of(parts: Parts, *, explains: bool = False) -> str:
-    """Return the stated cause, or else a reason for the advice that says what goes wrong.
-
-    `explains` says that the format gives its reasons in a section, as in "Why this works".
-    """
+def mechanism_of(parts: Parts, roles: Sequence[str] = ("cause",)) -> str:
+    """Return the stated cause. A part with another of the `roles` must say what goes wrong."""
     is_failure = any(parts.having("problem", "symptom"))
-    stated = sorted(_own(parts, "cause"), key=lambda part: "contribut" in part.label.lower())
-    for part in [*stated, *(_own(parts, "reason") if explains else ())]:
+    stated = (part for role in roles for part in _own(parts, role))
+    for part in sorted(stated, key=lambda part: "contribut" in part.label.lower()):
         text = _stated(part.content)
         # A bare "Why" is as often praise of the fix, or the aim of a choice.
-        is_why = normal(part.label) == "why"
-        is_cause = part.role == "cause" and (not is_why or (is_failure and not part.level))
+        is_cause = part.role == "cause" and (is_failure or normal(part.label) != "why")
         is_whole = len(text.split()) > 1 or not text.isascii()
-        if is_whole and (is_cause or _GOES_WRONG.search(text) or not is_english(text)):
+        if is_whole and (is_cause or _GOES_WRONG.search(text)):
             return text
     said = (one for part in _own(parts, "problem")[:1] for one in sentences(gist(part.content)))
     return next(filter(_BECAUSE.search, said), "")

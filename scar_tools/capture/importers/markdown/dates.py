@@ -5,6 +5,7 @@ import re
 
 from scar_tools.text.dates import parse_date
 
+BLANK_DATE = re.compile(r"[\[(`*]*(YYYY|20XX)-?MM-?DD|\[date\]", re.IGNORECASE)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _YEAR = r"(?:19|20)\d\d"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"

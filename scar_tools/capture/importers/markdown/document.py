@@ -5,7 +5,7 @@ from functools import cached_property
 from scar_tools.brain.formats.details import with_details
 from scar_tools.capture.importers.entry import unique
 from scar_tools.capture.importers.markdown import frontmatter
-from scar_tools.capture.importers.markdown.dates import date_in
+from scar_tools.capture.importers.markdown.dates import BLANK_DATE, date_in
 from scar_tools.capture.importers.markdown.headings import ADVICE, role_of
 from scar_tools.capture.importers.markdown.parts import Parts
 from scar_tools.capture.importers.markdown.prose import plain, stem, unslug
@@ -23,10 +23,8 @@ class Document:
 
     @cached_property
     def parts(self) -> Parts:
-        told = (key for key in self.header if role_of(key) in ("cause", *ADVICE))
-        return Parts(
-            self.outline, header={unslug(k): self.first(k) for k in told if " " in self.first(k)}
-        )
+        told = {k: self.first(k) for k in self.header if role_of(k) in ("cause", *ADVICE)}
+        return Parts(self.outline, header={unslug(k): v for k, v in told.items() if " " in v})
 
     @property
     def title(self) -> str:
@@ -35,6 +33,13 @@ class Document:
     @property
     def tags(self) -> tuple[str, ...]:
         return unique(frontmatter.commas(",".join(self.header.get("tags", ()))))
+
+    @property
+    def why_blank(self) -> str:
+        """Why a file that should be one entry has nothing to import, if that is so."""
+        if any(map(BLANK_DATE.match, (self.first("date", "created"), self.parts.value("date")))):
+            return "a template"
+        return "" if self.header or self.outline.blocks != self.outline.headings else "no text"
 
     def first(self, *keys: str) -> str:
         """The frontmatter's value for the first of `keys` that has one, as one line."""

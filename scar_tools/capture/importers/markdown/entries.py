@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scar_tools.capture.importers.entry import Skip
-from scar_tools.capture.importers.markdown.dates import date_in, without_date
+from scar_tools.capture.importers.markdown.dates import BLANK_DATE, date_in, without_date
 from scar_tools.capture.importers.markdown.headings import (
     ADVICE,
     COLLECTION,
@@ -22,7 +22,6 @@ from scar_tools.capture.importers.markdown.prose import is_link, is_placeholder,
 from scar_tools.text.advice import advises, is_imperative
 from scar_tools.text.outline import Block, Outline, OutlineSection
 
-BLANK_DATE = re.compile(r"[\[(`*]*YYYY-?MM-?DD|\[date\]", re.IGNORECASE)
 _AROUND = "text around the entries"
 _LISTED = ("item", "row")
 _STEP = re.compile(r"(?i)\W*(step|phase|stage|option|approach|步骤) ?\d")

@@ -20,7 +20,7 @@ _WORDS = {
     "|日期|日付|発生日|发生时间|發生時間|날짜|일시|дата",
     "tags": "tags?$|keywords?$|schlagworte|标签|標籤|タグ",
     "topic": "category$|area$|topic$|kategorie$|分类$|分類$|カテゴリー?$",
-    "aside": "related|see also|references?$|links$|resources$|further reading|verification$"
+    "aside": "related|see also|references?$|links$|(re)?sources$|further reading|verification$"
     "|(steps )?to reproduce|repro(duction)?( steps)?$|metadata$|files( \\w+ed)?$",
     "timeline": "timeline|chronolog\\w*|sequence of events|zeitlicher ablauf|zeitleiste"
     "|cronolog\\w*"

@@ -6,7 +6,7 @@ from scar_tools.brain.formats.details import with_details
 from scar_tools.brain.formats.model import RECORD_TRIGGERS, Lesson, Record
 from scar_tools.brain.formats.record import record_body
 from scar_tools.capture.importers.entry import unique
-from scar_tools.capture.importers.markdown.actions import action_of, advice_in
+from scar_tools.capture.importers.markdown.actions import action_of
 from scar_tools.capture.importers.markdown.causes import mechanism_of, summary_of
 from scar_tools.capture.importers.markdown.frontmatter import commas
 from scar_tools.capture.importers.markdown.parts import Part, Parts
@@ -17,12 +17,12 @@ from scar_tools.text.outline import Outline
 _HAPPENED = ("summary", "problem", "symptom", "context", "timeline")
 
 
-def record_of(title: str, date: str, parts: Parts, *, skip_lines: int = 0) -> Record:
+def record_of(title: str, date: str, parts: Parts) -> Record:
     """A record with all of the text: its parts under Scar's headings, then what is left."""
     happened = parts.outermost(*_HAPPENED)
     cause = parts.outermost("cause")
     fix = parts.outermost("fix") or parts.outermost("rule", "follow-up", "prevention")
-    rest = without(parts.outline, [*happened, *cause, *fix], skip_lines)
+    rest = without(parts.outline, [*happened, *cause, *fix, *parts.title])
     return record_from(
         title,
         date,
@@ -50,7 +50,7 @@ def lesson_of(title: str, date: str, parts: Parts, body: str, action: str | None
     """A lesson with whichever fields the parts state. A given `action` replaces their advice."""
     tags = (tag for part in parts.having("tags") for tag in commas(part.content.lines[0]))
     cues = (phrase for part in parts.having("when", "symptom") for phrase in phrases(part.content))
-    action = (action_of(parts) or advice_in(parts.outline)) if action is None else action
+    action = action_of(title, parts) if action is None else action
     category = commas(plain(parts.text("topic").partition("\n")[0]))
     return Lesson(
         id=title,
@@ -75,7 +75,7 @@ def joined(parts: list[Part]) -> str:
     return "\n\n".join(f"### {part.label}\n\n{part.content.nested(3)}" for part in parts)
 
 
-def without(outline: Outline, parts: list[Part], skip_lines: int = 0) -> str:
+def without(outline: Outline, parts: list[Part]) -> str:
     taken = {number for part in parts for number in range(part.start, part.end)}
-    lines = [line for n, line in enumerate(outline.lines) if n >= skip_lines and n not in taken]
+    lines = [line for n, line in enumerate(outline.lines) if n not in taken]
     return Outline("\n".join(lines)).nested(2)

@@ -34,7 +34,9 @@ class Parts:
 
     def __init__(self, outline: Outline, *, header: Mapping[str, str] | None = None) -> None:
         """A whole file has a `header`: parts from its frontmatter. Its title is then no part."""
-        spans = list(outline.spans())[1 if header is not None and outline.title else 0 :]
+        spans = list(outline.spans())
+        names = [spans.pop(0)[0]] if header is not None and outline.title else []
+        self.title = [Part(name.text, Outline(""), name.start, name.end) for name in names]
         stated = [Part(key, Outline(value), 0, 0) for key, value in (header or {}).items()]
         headed = [Part(h.text, outline.cut(h.end, end), h.start, end, h.level) for h, end in spans]
         self.outline = outline

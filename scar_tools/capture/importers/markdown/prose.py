@@ -87,13 +87,9 @@ def title_from(text: str) -> str:
     title = "".join(sentences(plain(text[:2000]))[:1])
     if len(title) > TITLE_LENGTH:
         clauses = (title[: match.start()] for match in re.finditer(r"[:;] | — |[：；]", title))
-        fitting = (c for c in clauses if 25 < len(c) <= TITLE_LENGTH and _is_balanced(c))
-        title = next(fitting, title)
+        whole = (c for c in clauses if c.count("`") % 2 == 0 and c.count("(") == c.count(")"))
+        title = next((clause for clause in whole if 25 < len(clause) <= TITLE_LENGTH), title)
     return shorten(title, TITLE_LENGTH).rstrip(".。:：")
-
-
-def _is_balanced(text: str) -> bool:
-    return text.count("`") % 2 == 0 and text.count("(") == text.count(")")
 
 
 def stem(path: str) -> str:
