@@ -1,6 +1,7 @@
 """Putting planned items into the brain, through the one write path."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from scar_tools.brain.access.quotes import is_private_record
@@ -25,25 +26,20 @@ _BLANK = Lesson("", "")
 _OPTIONAL_KEYS = ("signature", "category", "alias", "status")
 
 
+@dataclass
 class ImportWriter:
-    def __init__(
-        self,
-        writer: Writer,
-        report: ImportReport,
-        items: list[ImportItem],
-        *,
-        public: bool,
-        has_moved: HasMoved,
-    ) -> None:
-        self.writer = writer
-        self.brain = writer.brain
-        self.report = report
-        self.public = public
-        self.has_moved = has_moved
+    writer: Writer
+    report: ImportReport
+    items: list[ImportItem]
+    public: bool
+    has_moved: HasMoved
+
+    def __post_init__(self) -> None:
+        self.brain = self.writer.brain
         self.published: list[ImportItem] = []
         self._refused: set[ImportItem] = set()
         self._named: dict[str, list[ImportItem]] = {}
-        for item in (item for item in items if item.layer == "lesson"):
+        for item in (item for item in self.items if item.layer == "lesson"):
             self._named.setdefault(slug(item.model.id), []).append(item)
 
     def put(self, item: ImportItem) -> None:

@@ -204,3 +204,70 @@ def test_steps_of_the_failure_and_noun_phrases_are_no_advice(text, action):
 def test_an_arrow_inside_a_name_and_a_denied_need_are_no_advice(text):
     (entry,) = lessons_md.read(Document(f"## Hosts\n\n**Fix:** {text}\n", "lessons.md"))
     assert entry.lesson.action == ""
+
+
+def postmortem(text, title="Labels were lost"):
+    (found,) = postmortems.read(Document(f"# {title}\n\n{text}", "2026-01-02-labels.md"))
+    return found
+
+
+@pytest.mark.parametrize(
+    ("cause", "mechanism"),
+    [
+        ("### How spooling works\n\nJobs queue.\n\n### The disk\n\nIt was full.", "It was full."),
+        ("### First guess\n\nThe cable.\n\n### Actual cause\n\nA full disk.", "A full disk."),
+        ("The spool keeps each job on disk. " * 7 + "\n\nThe disk was full.", "The disk was full."),
+        ("### 1. The disk had no room\n\nJobs stayed.", "The disk had no room. Jobs stayed."),
+    ],
+)
+def test_a_mechanism_passes_over_background_and_false_leads(cause, mechanism):
+    text = f"## Root cause\n\n{cause}\n\n## Lessons\n\nEmpty the spool."
+    assert postmortem(text).lesson.mechanism == mechanism
+
+
+@pytest.mark.parametrize(("cases", "mechanism"), [(1, "A full disk."), (2, "")])
+def test_the_cause_of_one_case_among_several_is_not_the_reports(cases, mechanism):
+    case = "## A printer\n\n### Root cause\n\nA full disk.\n\n"
+    text = f"## Summary\n\nNo labels.\n\n{case * cases}## Lessons\n\nEmpty the spool."
+    assert postmortem(text).lesson.mechanism == mechanism
+
+
+def test_action_items_are_advice_however_they_are_worded_if_something_went_wrong():
+    tasks = "## Action items\n\nAll are open.\n\n- An alarm for the spool disk\n"
+    lesson = postmortem(f"## Cause\n\nA full disk.\n\n{tasks}").lesson
+    assert lesson.action == "An alarm for the spool disk"
+    assert postmortem(f"## Summary\n\nThe move is on time.\n\n{tasks}").lesson is None
+
+
+def test_a_checklist_among_postmortems_is_skipped():
+    found = postmortem("## Fix\n\nEmpty the spool.", "Recovery checklist")
+    assert found == Skip("", "not the report of an incident")
+
+
+def test_a_heading_is_known_by_its_translation():
+    assert role_of("6. 如何避免（Prevention）") == "prevention"
+
+
+@pytest.mark.parametrize("marker", ["1.", "- [ ]"])
+def test_steps_stay_with_their_heading(marker):
+    text = f"## Releases\n\n{marker} Pin the locale.\n{marker} Quote every path.\n"
+    assert titles(lessons_md.read(Document(text, "lessons.md"))) == ["Releases"]
+
+
+def test_a_table_above_sections_stays_with_its_heading():
+    table = "| Word | Type |\n|-|-|\n| `no` | boolean |\n| `~` | null |\n"
+    text = f"## Coercion\n\n{table}\n### Quote every country code\n\nNorway is false.\n"
+    found = lessons_md.read(Document(text, "lessons.md"))
+    assert titles(found) == ["Coercion", "Quote every country code"]
+
+
+def test_in_a_log_a_section_that_says_nothing_is_reported():
+    text = LOG + LOG.replace("## ", "## Again: ") + "## Owners\n\nThe platform team.\n"
+    *entries, last = lessons_md.read(Document(text, "lessons.md"))
+    assert (len(titles(entries)), last) == (4, Skip("Owners", "text around the entries"))
+
+
+def test_frontmatter_is_not_repeated_in_the_action():
+    text = "---\ntitle: Keys must be renewed\n---\nRenew the key before it expires.\n"
+    (entry,) = lessons_md.read(Document(text, "learnings/keys.md"))
+    assert entry.lesson.action == "Keys must be renewed. Renew the key before it expires."

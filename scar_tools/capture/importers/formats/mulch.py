@@ -5,18 +5,12 @@ import re
 from scar_tools.brain.formats.details import with_details
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
+from scar_tools.capture.importers.markdown import prose
 from scar_tools.capture.importers.markdown.actions import advice_in
 from scar_tools.capture.importers.markdown.dates import date_in
 from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.frontmatter import commas
 from scar_tools.capture.importers.markdown.incident import record_from
-from scar_tools.capture.importers.markdown.prose import (
-    GIST_LENGTH,
-    plain,
-    shorten,
-    title_from,
-    unslug,
-)
 from scar_tools.capture.importers.rows import Row, items, opening_rows, read_rows, words
 from scar_tools.capture.importers.tags import topic_in
 from scar_tools.text.advice import is_english
@@ -48,8 +42,8 @@ def _entry(row: Row, domain: str) -> Found:
     text = "\n\n".join(filter(None, (words(row.get(key)) for key in _TEXT_KEYS)))
     resolution, name = words(row.get("resolution")), words(row.get("name"))
     # A name is often a slug, which reads worse than the description's first sentence.
-    title = plain(words(row.get("title"))) or plain(name if " " in name else "")
-    title = title or title_from(text or resolution) or unslug(name)
+    title = prose.plain(words(row.get("title"))) or prose.plain(name if " " in name else "")
+    title = title or prose.title_from(text or resolution) or prose.unslug(name)
     key, kind = words(row.get("id")) or title, words(row.get("type")).lower()
     tags = unique(tag for item in items(row.get("tags")) for tag in commas(item))
     if not title:
@@ -96,7 +90,7 @@ def _action(row: Row, text: str, resolution: str) -> str:
 
 
 def _line(text: str) -> str:
-    return shorten(squeezed(text), GIST_LENGTH)
+    return prose.shorten(squeezed(text), prose.GIST_LENGTH)
 
 
 def _paths(row: Row) -> tuple[str, ...]:

@@ -22,7 +22,9 @@ NAMES = (
 )
 _NAMED = re.compile(rf"(?<![a-z])(?:{NAMES})(?![a-z])", re.IGNORECASE)
 _PREFIX = re.compile(rf"^(?:incident )?(?:{NAMES}) ?[:：—–-] ?(?=\S)", re.IGNORECASE)
-_GUIDE = re.compile(r"\b(guide(lines?)?|process|policy|playbook|runbook|how to)\b", re.IGNORECASE)
+_GUIDE = re.compile(
+    r"\b(guide(lines?)?|process|policy|playbook|runbook|checklist|how to)\b", re.IGNORECASE
+)
 _HEADING = re.compile(r"^#{1,4} +(.{1,80})|^(\w.{0,60})\n(?:---|===)", re.MULTILINE)
 _BOLD = re.compile(r"^\*\*([^*\n]{1,80})", re.MULTILINE)
 _ITALIC = re.compile(r"\*[^*]+\*|_[^_]+_")
@@ -53,7 +55,8 @@ def read(file: Document) -> list[Found]:
     is_told = file.header.keys() & _OWN_KEYS or any(p.role and gist(p.content) for p in parts.all)
     if file.why_blank or (not date and _BLANK.search(file.text)):
         return [Skip("", file.why_blank or "a template")]
-    if not date and (_GUIDE.search(title) or not is_told):
+    is_guide = _GUIDE.search(title) and not (date and any(parts.having("timeline", *TROUBLE)))
+    if is_guide or not (date or is_told):
         return [Skip("", "not the report of an incident")]
     record = record_of(title, date, parts)
     incident = file.first("incident", "incident_id") or parts.value("incident id")

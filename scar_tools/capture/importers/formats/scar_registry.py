@@ -6,19 +6,12 @@ from scar_tools.brain.formats.details import with_details
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.settings.tables import CATEGORIES
 from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
+from scar_tools.capture.importers.markdown import prose
 from scar_tools.capture.importers.markdown.dates import date_in
 from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.frontmatter import commas
 from scar_tools.capture.importers.markdown.incident import joined, lesson_of, record_of, trigger_in
 from scar_tools.capture.importers.markdown.parts import Parts
-from scar_tools.capture.importers.markdown.prose import (
-    gist,
-    is_placeholder,
-    phrases,
-    plain,
-    stem,
-    unslug,
-)
 from scar_tools.text.outline import Outline
 
 _HEADING = re.compile(r"(scar|meta[- ]?scar|strength) ?[:：] *(.*)", re.IGNORECASE)
@@ -31,27 +24,27 @@ _OWN_PARTS = re.compile(
 def detect(file: Document) -> bool:
     if not _OWN_PARTS.search(file.text):
         return False
-    return any(_HEADING.match(plain(heading.text)) for heading in Outline(file.text).headings)
+    return any(_HEADING.match(prose.plain(heading.text)) for heading in file.outline.headings)
 
 
 def read(file: Document) -> list[Found]:
-    outline = Outline(file.text)
+    outline = file.outline
     found: list[Found] = []
     for heading, end in outline.spans():
-        if match := _HEADING.match(plain(heading.text)):
+        if match := _HEADING.match(prose.plain(heading.text)):
             kind, name = match[1].lower(), match[2]
             parts = Parts(outline.cut(heading.end, end))
-            if is_placeholder(name) or "YYYY" in parts.value("date"):
+            if prose.is_placeholder(name) or "YYYY" in parts.value("date"):
                 found.append(Skip(name, "a template"))
             elif kind == "scar":
-                found.append(_scar(name, parts, file.path))
+                found.append(_scar(name, parts, file.stem))
             else:
                 found.append(Entry(name, (_strength if kind == "strength" else _meta)(name, parts)))
     return found
 
 
-def _scar(name: str, parts: Parts, path: str) -> Entry:
-    title, date = unslug(name), date_in(parts.value("date"), stem(path))
+def _scar(name: str, parts: Parts, stem: str) -> Entry:
+    title, date = prose.unslug(name), date_in(parts.value("date"), stem)
     record = record_of(title, date, parts)._replace(trigger=trigger_in(parts.value("trigger")))
     conditions = parts.named("trigger conditions")
     listed = Parts(conditions)
@@ -63,7 +56,7 @@ def _scar(name: str, parts: Parts, path: str) -> Entry:
     body = joined(parts.outermost("rule"))
     lesson = lesson_of(title, date, parts, body)._replace(
         id=name,
-        triggers=keywords or (() if tools or task_types else unique(phrases(conditions))),
+        triggers=keywords or (() if tools or task_types else unique(prose.phrases(conditions))),
         tags=(),
         topic="",
         tools=tools,
@@ -76,20 +69,24 @@ def _scar(name: str, parts: Parts, path: str) -> Entry:
 
 
 def _meta(name: str, parts: Parts) -> Lesson:
-    return lesson_of(unslug(name), "", parts, parts.outline.nested(1))._replace(
-        kind="meta", members=_names(parts.named("members")), mechanism=gist(parts.named("pattern"))
+    return lesson_of(prose.unslug(name), "", parts, parts.outline.nested(1))._replace(
+        kind="meta",
+        members=_names(parts.named("members")),
+        mechanism=prose.gist(parts.named("pattern")),
     )
 
 
 def _strength(name: str, parts: Parts) -> Lesson:
-    return lesson_of(unslug(name), "", parts, parts.outline.nested(1))._replace(
-        kind="strength", action=gist(parts.named("implication")), summary=""
+    return lesson_of(prose.unslug(name), "", parts, parts.outline.nested(1))._replace(
+        kind="strength", action=prose.gist(parts.named("implication")), summary=""
     )
 
 
 def _items(listing: Outline) -> tuple[str, ...]:
     """Return the items of `[a, b]`, or of one item a line."""
-    return unique(item for line in listing.lines for item in commas(plain(line.lstrip("-* "))))
+    return unique(
+        item for line in listing.lines for item in commas(prose.plain(line.lstrip("-* ")))
+    )
 
 
 def _names(listing: Outline) -> tuple[str, ...]:
@@ -98,4 +95,4 @@ def _names(listing: Outline) -> tuple[str, ...]:
         re.sub(r"^\W*(\d{4}-\d\d-\d\d-)?|(\.md)?([\]`:]| [-—–(]).*|\.md$", "", item)
         for item in _items(listing)
     )
-    return unique(name for name in names if not is_placeholder(name))
+    return unique(name for name in names if not prose.is_placeholder(name))

@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 
 from scar_tools.capture.importers.markdown.headings import ADVICE, TROUBLE, names_a_fault, role_of
 from scar_tools.capture.importers.markdown.parts import Part, Parts, label_of
-from scar_tools.capture.importers.markdown.passages import NO_ADVICE, Passage, passages
+from scar_tools.capture.importers.markdown.passages import Passage, passages
 from scar_tools.capture.importers.markdown.prose import GIST_LENGTH, joined_line, shorten
 from scar_tools.text.advice import IMPLIED, NONE, PAST, STATED, is_english, is_imperative, strength
 from scar_tools.text.outline import Outline
@@ -15,6 +15,7 @@ _ENOUGH = 160
 _LEARNED = ("rule", "prevention", "lesson")
 # The items of such a section, and the text after such a label, are advice however they are worded.
 _BELIEVED = ("rule", "follow-up")
+_NEVER = ("tried", "timeline", "praise", "aside")
 _END = Passage([], "", True)
 _TERSE = re.compile(
     r"(?ai)(?!.*\b(always|never|not|must|should|use|avoid|an?|the)\b)[\w (),/-]{1,50}"
@@ -24,14 +25,19 @@ _PRONOUN = re.compile(r"(\S+ ){0,4}(it|them|this|that(?! \w+ \w)|these|those|ins
 
 def action_of(title: str, parts: Parts) -> str:
     """Return the advice in the entry's parts for it, or else in its title and its text."""
-    return best_advice(parts)[0] or _unlabelled_advice(title, parts)
+    if said := best_advice(parts)[0]:
+        return said
+    said = _unlabelled_advice(title, parts)
+    advises = strength(title, english=is_english(title), is_title=True) == STATED
+    lead = [title] if advises and title.rstrip("…") not in said else []
+    return shorten(joined_line([*lead, said], "."), GIST_LENGTH)
 
 
 def best_advice(parts: Parts, roles: Sequence[str] = ADVICE) -> tuple[str, list[Part]]:
     """Return the most plainly worded advice in the parts with these roles, and its part."""
 
     def rank(part: Part) -> tuple[bool, ...]:
-        is_inner = bool(parts.above(part))  # a label in a section is about one detail of it
+        is_inner = bool(parts.above(part))  # a label in a section may be about one detail of it
         return is_inner and not part.level, part.role not in _LEARNED, is_inner
 
     ranked = sorted(parts.having(*roles), key=rank)
@@ -52,22 +58,14 @@ def advice_in(*outlines: Outline, labelled: bool = False) -> str:
 
 
 def _unlabelled_advice(title: str, parts: Parts) -> str:
-    content = parts.outline
-    # What stands above an article's sections is about the article.
-    sections = [
-        one for one in content.split()[1] if role_of(one.heading) not in ("tried", "timeline")
-    ]
-    sections.sort(key=lambda one: role_of(one.heading) in ("context", *TROUBLE, *NO_ADVICE))
-    inner = [one.content for one in sections]
-    # An entry that is one passage, or under the name of a fault, is there for its remedy.
-    is_bare = not any(part.role for part in parts.all)
-    is_short = len(content.blocks) == 1 or names_a_fault(title)
-    is_remedy = is_bare and (is_short or not is_english(content.text))
-    said = advice_in(*(inner if content.headings[3:] else [content]), labelled=is_remedy)
-    if strength(title, english=is_english(title), is_title=True) < STATED:
-        return said
-    is_repeated = title.rstrip("…") in said
-    return shorten(said if is_repeated else joined_line([title, said], "."), GIST_LENGTH)
+    text = parts.outline
+    if len(text.headings) > 3:  # what stands above an article's sections is about the article
+        sections = [one for one in text.split()[1] if role_of(one.heading) not in _NEVER]
+        sections.sort(key=lambda one: role_of(one.heading) in ("context", "when", *TROUBLE))
+        return advice_in(*(one.content for one in sections))
+    # A note without parts is there for its remedy if it is one passage, or names a fault.
+    is_remedy = len(text.blocks) == 1 or names_a_fault(title) or not is_english(text.text)
+    return advice_in(text, labelled=is_remedy and not any(part.role for part in parts.all))
 
 
 def _advice(found: Iterable[Passage], least: int) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from scar_tools.capture.importers.markdown import prose
 from scar_tools.capture.importers.markdown.headings import (
     ADVICE,
     TROUBLE,
@@ -11,14 +12,7 @@ from scar_tools.capture.importers.markdown.headings import (
     role_of,
 )
 from scar_tools.capture.importers.markdown.parts import Part, Parts
-from scar_tools.capture.importers.markdown.prose import (
-    GIST_LENGTH,
-    gist,
-    joined_line,
-    plain,
-    shorten,
-)
-from scar_tools.text.advice import sentences
+from scar_tools.text.advice import is_english, sentences
 from scar_tools.text.outline import Outline, OutlineSection
 
 _ENOUGH = 200  # a cause often opens with how things were meant to work
@@ -27,6 +21,7 @@ _GOES_WRONG = re.compile(
     r"|los[te]|leak|rac[ei]|stale|miss|drift|cost|wast|risk|ha[nz]|crash|defect|error|hid)",
     re.IGNORECASE,
 )
+_EVENT = re.compile(rf"{_GOES_WRONG.pattern}|\b(was|were|had|\w+ed)\b", re.IGNORECASE)
 _BECAUSE = re.compile(r"^(?!This is \w+(?<!ly) because).*\b(because|due to|caused by)\b")
 _NUMBER = re.compile(r"^\W*[\w #]{0,12}\d[.):] ")
 _FINDING = re.compile(r"(?i)^\W*(\w+ )?((root|real) cause|conclusion)\b[^.:]{0,20}(:|\b(wa|i)s\b)")
@@ -37,13 +32,15 @@ def mechanism_of(parts: Parts, roles: Sequence[str] = ("cause",)) -> str:
     is_failure = any(parts.having("problem", "symptom"))
     stated = (part for role in roles for part in _own(parts, role))
     for part in sorted(stated, key=lambda part: "contribut" in part.label.lower()):
-        text = _stated(part.content)
+        text = _stated(part.content) if part.role == "cause" else prose.gist(part.content)
         # A bare "Why" is as often praise of the fix, or the aim of a choice.
         is_cause = part.role == "cause" and (is_failure or normal(part.label) != "why")
         is_whole = len(text.split()) > 1 or not text.isascii()
         if is_whole and (is_cause or _GOES_WRONG.search(text)):
             return text
-    said = (one for part in _own(parts, "problem")[:1] for one in sentences(gist(part.content)))
+    said = (
+        one for part in _own(parts, "problem")[:1] for one in sentences(prose.gist(part.content))
+    )
     return next(filter(_BECAUSE.search, said), "")
 
 
@@ -60,23 +57,30 @@ def _own(parts: Parts, role: str) -> list[Part]:
 
 def _stated(cause: Outline) -> str:
     """Return what a section gives as the cause, which may follow evidence and false leads."""
-    found = (b for b in cause.blocks if b.kind == "paragraph" and _FINDING.search(b.text))
-    if finding := next(found, None):
-        return gist(cause.cut(finding.start, len(cause.lines)), _ENOUGH)
+    if finding := _from_first(cause, _FINDING):
+        return finding
     lead, sections = cause.split()
-    opening = gist(lead, _ENOUGH)
+    opening = prose.gist(lead, _ENOUGH)
+    if is_english(opening) and not _EVENT.search(opening):  # it only says how things work
+        opening = _from_first(lead, _EVENT) or opening
     for heading, _, content in sorted(sections, key=_remoteness) if len(opening) < 100 else ():
         if text := _stated(content):
             is_statement = len(heading.split()) > 3 and not role_of(heading)
-            name = _NUMBER.sub("", plain(heading)) if is_statement else ""
-            return shorten(joined_line([opening, name, text], "."), GIST_LENGTH)
+            name = _NUMBER.sub("", prose.plain(heading)) if is_statement else ""
+            return prose.shorten(prose.joined_line([opening, name, text], "."), prose.GIST_LENGTH)
     return opening
+
+
+def _from_first(text: Outline, words: re.Pattern[str]) -> str:
+    """Return the gist from the first paragraph that has the words."""
+    starts = (b.start for b in text.blocks if b.kind == "paragraph" and words.search(b.text))
+    return next((prose.gist(text.cut(start, len(text.lines)), _ENOUGH) for start in starts), "")
 
 
 def _remoteness(section: OutlineSection) -> int:
     """Sort key: the section that is named as the cause, then any, then background."""
     name, role = normal(section.heading), role_of(section.heading)
-    if role == "cause" and is_field_name(name) and "contribut" not in name:
+    if role in ("cause", "problem") and is_field_name(name) and "contribut" not in name:
         return 0
     return 1 + (role not in ("", "cause", "problem") or name.startswith("how "))
 
@@ -84,4 +88,4 @@ def _remoteness(section: OutlineSection) -> int:
 def summary_of(parts: Parts) -> str:
     """Return what the entry is about, to show in place of an action."""
     told = parts.gist("summary", *ADVICE, "problem", "symptom", "context")
-    return told or gist(parts.outline)
+    return told or prose.gist(parts.outline)

@@ -68,7 +68,10 @@ def entries_in(group: RawEntry) -> Iterator[RawEntry | Skip]:
     """The entries of a group: those of its own text, then those of its sections."""
     lead, sections = _with_bold_headings(group.content).split()
     inner = group._replace(group=without_date(group.name) or group.group)
-    for one in _pieces(lead, introduces=bool(sections)):
+    # Above sections, a list or a table that is not one of entries belongs to the heading.
+    is_listing = sections and any(block.kind in _LISTED for block in lead.blocks)
+    is_whole = is_listing and _is_one_passage(without_date(group.name), lead)
+    for one in [group._replace(content=lead)] if is_whole else _pieces(lead, bool(sections)):
         yield one if isinstance(one, Skip) else inner._replace(name=one.name, content=one.content)
     shapes = _repeat_their_parts(sections)
     is_log = sum(shapes) > 2 * shapes.count(False)
@@ -177,7 +180,7 @@ def _size(blocks: list[Block]) -> int:
     return sum(len(text) for block in blocks for text in block.texts)
 
 
-def _pieces(content: Outline, *, introduces: bool) -> Iterator[RawEntry | Skip]:
+def _pieces(content: Outline, introduces: bool) -> Iterator[RawEntry | Skip]:
     """Yield the entries. With `introduces`, sections follow, so plain paragraphs are skipped."""
     blocks = _text_blocks(content)
     introduces = introduces or any(block.kind in _LISTED for block in blocks)
@@ -289,9 +292,8 @@ def _row(columns: tuple[str, ...], cells: tuple[str, ...]) -> Iterator[RawEntry]
         return
     roles = {role_of(name) for name, _ in named}
     title = next((cell for name, cell in named if _TITLE_COLUMN.fullmatch(name)), "")
-    if not title and roles <= _NO_PART:
-        title = max((cell for _, cell in named), key=len)
     if not title and roles.isdisjoint((*ADVICE, "summary", "problem")):
-        title = next((cell for _, cell in named if not re.fullmatch(r"\S*\d\W*", cell)), "")
+        worded = [cell for _, cell in named if not re.fullmatch(r"\S*\d\W*", cell)]
+        title = max(worded if roles <= _NO_PART else worded[:1], key=len, default="")
     lines = [f"**{name}:** {cell}" if name else cell for name, cell in named]
     yield RawEntry(title_from(title), Outline("\n\n".join(lines)))

@@ -21,7 +21,7 @@ _WORDS = {
     "tags": "tags?$|keywords?$|schlagworte|标签|標籤|タグ",
     "topic": "category$|area$|topic$|kategorie$|分类$|分類$|カテゴリー?$",
     "aside": "related|see also|references?$|links$|(re)?sources$|further reading|verification$"
-    "|(steps )?to reproduce|repro(duction)?( steps)?$|metadata$|files( \\w+ed)?$",
+    "|(steps )?to reproduce|repro(duction)?( steps)?$|metadata$|imported details|files( \\w+ed)?$",
     "timeline": "timeline|chronolog\\w*|sequence of events|zeitlicher ablauf|zeitleiste"
     "|cronolog\\w*"
     "|linha do tempo|タイムライン|時系列|経緯|时间线|時間線|時間軸|타임라인|хронология",

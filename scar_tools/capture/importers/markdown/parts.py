@@ -71,11 +71,8 @@ class Parts:
 
     def named(self, *labels: str) -> Outline:
         """The first part with one of these labels, in lower case and with spaces for hyphens."""
-        for label in labels:
-            for part in self.all:
-                if normal(part.label) == label and part.content.text:
-                    return part.content
-        return Outline("")
+        found = (p.content for label in labels for p in self.all if normal(p.label) == label)
+        return next((content for content in found if content.text), Outline(""))
 
     def value(self, *labels: str) -> str:
         """The first line of that part."""

@@ -15,14 +15,8 @@ from scar_tools.text.outline import Block, Outline
 
 _FIELDS = ("date", "tags", "topic")
 # An imperative in one of these parts is a step that failed, reproduces the fault or is to be read.
-NO_ADVICE = ("tried", "praise", "shortfall", "timeline", "symptom", "when", "aside", *_FIELDS)
+_NO_ADVICE = ("tried", "praise", "shortfall", "timeline", "symptom", "when", "aside", *_FIELDS)
 _LONGEST_CODE = 160
-_POINTS_AHEAD = re.compile(
-    r"\b(following|below|as follows|like (this|so)|for example|e\.g\.|such as|one of)\W*(\w+\W*)?$"
-    r"|\b(this|these)( \w+){0,2}\W*$|\b(with|to|using|via|by|run|use|add|as|in|from|is|try|so)\W*$"
-    r"|^\W*\w+ (to|in|into|with|as)\b",
-    re.IGNORECASE,
-)
 _NUMBERING = re.compile(r"^(?:(?:step )?\(?\d{1,2}[.):]|[✅✓✔⚠💡👉→]\ufe0f?)\s*", re.IGNORECASE)
 _SHELLS = ("sh", "bash", "shell", "zsh", "console", "powershell", "pwsh", "cmd")
 _TASK_COLUMN = re.compile(r"action|task|item|what|description|todo|アクション|内容|対策|措施", re.I)
@@ -41,7 +35,7 @@ def passages(outline: Outline, labelled: bool) -> Iterator[Passage]:
     unwanted = {
         line
         for part in Parts(outline).all
-        if (part.role in NO_ADVICE and (part.level or part.role not in _FIELDS))
+        if (part.role in _NO_ADVICE and (part.level or part.role not in _FIELDS))
         or (part.role == "problem" and part.level and is_field_name(part.label))
         for line in range(part.start, part.end)
     }
@@ -83,17 +77,15 @@ def _paragraphs(outline: Outline, block: Block, following: Block | None) -> list
     last = prose.plain(texts[-1])
     if not last:  # it was only a label
         texts[-1] = _command(outline, holder)
-    elif code and last[-1] not in ".!?。" and (language in _SHELLS or not _is_whole(last)):
+    elif (
+        code
+        and last[-1] not in ".!?。"
+        and (language in _SHELLS or not prose.without_lead_in(last))
+    ):
         texts[-1] = f"{last.rstrip(':：')}: {code}"
     elif last[-1] in ":：" and (kind != "item" or block.kind == "item"):
-        texts[-1] = last[:-1] if _is_whole(last) else " ".join(sentences(last)[:-1])
+        texts[-1] = prose.without_lead_in(last)
     return texts
-
-
-def _is_whole(text: str) -> bool:
-    """Whether the last sentence says enough without the code or the list that it introduces."""
-    last = sentences(text)[-1].rstrip(":： ")
-    return (len(last.split()) > 3 or not last.isascii()) and not _POINTS_AHEAD.search(last)
 
 
 def _by_label(text: str) -> Iterator[str]:
@@ -101,7 +93,7 @@ def _by_label(text: str) -> Iterator[str]:
     for piece in re.split(r"\n(?=\*\*[^*\n]+(?::\*\*|\*\*:)|[A-Z]\w+(?: \w+)?: )", text):
         first, _, rest = piece.partition("\n")
         label, opening = label_of(first) or ("", first)
-        if (role := role_of(label)) not in NO_ADVICE:
+        if (role := role_of(label)) not in _NO_ADVICE:
             yield f"{opening}\n{rest}".strip() if role and len(label.split()) <= 3 else piece
 
 

@@ -32,6 +32,12 @@ _PROMPT = re.compile(
 _CALLOUT = re.compile(r"^\[![\w-]+\][+-]? *(.*)\n?")
 _WIKI_LINK = re.compile(r"`[^`]*`|!?\[\[(?:[^\[\]|]*\|)?([^\[\]|\s][^\[\]|]*)\]\]")
 _LINK = re.compile(r"!?\[\[.+?\]\]|!?\[[^\]]*\]\([^)]*\)|<?https?://\S+")
+_POINTS_AHEAD = re.compile(
+    r"\b(following|below|as follows|like (this|so)|for example|e\.g\.|such as|one of)\W*(\w+\W*)?$"
+    r"|\b(this|these)( \w+){0,2}\W*$|\b(with|to|using|via|by|run|use|add|as|in|from|is|try|so)\W*$"
+    r"|^\W*\w+ (to|in|into|with|as)\b",
+    re.IGNORECASE,
+)
 _POINTER = re.compile(
     r"^\W*(see|read more|refer to|note that)\b|\b(see|as) (above|below)\W*$|^\W*[❌✗✘🚫]"
     r"|^\W*(bad|wrong|before|incorrect|example|error|output|expected)\W*:|^\*[^*]+\*$"
@@ -124,15 +130,21 @@ def gist(outline: Outline, enough: int = 70) -> str:
             text = joined_line([text, *map(plain, block.texts[1:])])
         listing = following is not None and following.kind == "item"
         if text.endswith((":", "：")) and not (listing and block.kind != "item"):
-            *whole, last = sentences(text)  # it introduces code, and must say much by itself
-            is_title = not kept and block.text.endswith(":**") and len(last.split()) > 2
-            text = " ".join([*whole, last[:-1]] if len(last) > 45 or is_title else whole)
+            text = without_lead_in(text)
         kept += filter(None, [" ".join(filter(says_something, sentences(text)))])
         size = sum(map(len, kept))
         goes_on = listing and (block.kind == "item" or text.endswith((":", "：")))
         if size > GIST_LENGTH or (size > enough and not goes_on):
             break
     return shorten(joined_line(kept), GIST_LENGTH)
+
+
+def without_lead_in(text: str) -> str:
+    """Drop the last sentence, which introduces something that is left out, unless it is whole."""
+    *before, last = sentences(text)
+    last = last.rstrip(":： ")
+    is_whole = (len(last.split()) > 3 or not last.isascii()) and not _POINTS_AHEAD.search(last)
+    return " ".join([*before, last] if is_whole else before)
 
 
 def joined_line(texts: list[str], stop: str = ";") -> str:
