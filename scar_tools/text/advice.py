@@ -12,9 +12,10 @@ from scar_tools.text.verbs import AMBIGUOUS, PLAIN, word_set
 NONE, IMPLIED, STATED = 0, 1, 2
 
 _SENTENCE_END = re.compile(
+    r"(?=[.!?。！？])(?:"  # first, so that the look-behinds are seldom tried
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<!\bz\.B)(?<!\bbzw)(?<!\b\d)"
     r"(?<!\besp)(?<!\bincl)(?<!\bcf)(?<!\bapprox)"
-    r"[.!?](?=\s+[^a-z\s])|(?<=[a-z)`]{3})(?<!\betc)(?<!\bbzw)\.(?=\s+[a-z]+[A-Z_./(-])|[。！？]"
+    r"[.!?](?=\s+[^a-z\s])|(?<=[a-z)`]{3})(?<!\betc)(?<!\bbzw)\.(?=\s+[a-z]+[A-Z_./(-])|[。！？])"
 )
 _QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|(?<!\w)'[^']*'(?!\w)")
 _ASIDE = re.compile(r" ?\([^()]*\)| — [^—]*,[^—]* —(?= (?:and|or|but|is|are) )")
@@ -95,7 +96,7 @@ _BARE_COMMAND = re.compile(
 _REQUIRES = re.compile(
     r"(?<!not )(?<!n't )(?<!longer )\b(?:(?:requires?|needs?) \w+"
     r"|(?:is|are) (?:required|mandatory|forbidden|preferred|recommended)"
-    r"|belongs? (?:in|to)|you can)\b",
+    r"|required (?:for|to)|belongs? (?:in|to)|you can)\b",
     re.IGNORECASE,
 )
 PAST = re.compile(r"\b(?:was|were|had|did|didn't|wasn't|weren't)\b", re.IGNORECASE)

@@ -271,3 +271,9 @@ def test_frontmatter_is_not_repeated_in_the_action():
     text = "---\ntitle: Keys must be renewed\n---\nRenew the key before it expires.\n"
     (entry,) = lessons_md.read(Document(text, "learnings/keys.md"))
     assert entry.lesson.action == "Keys must be renewed. Renew the key before it expires."
+
+
+def test_a_title_that_states_a_need_is_advice_if_the_text_has_none():
+    text = "## Signing in needs a terminal\n\nIt hung in CI.\n\nNo prompt was shown.\n"
+    (entry,) = lessons_md.read(Document(text, "lessons.md"))
+    assert entry.lesson.action == "Signing in needs a terminal."

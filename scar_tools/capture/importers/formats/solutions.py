@@ -37,7 +37,7 @@ def read(file: Document) -> list[Found]:
     summary = shorten(file.first("solution_summary", "summary"), GIST_LENGTH)
     lesson = lesson._replace(
         id=file.stem,
-        mechanism=mechanism_of(file.parts, ("cause", "reason")),
+        mechanism=mechanism_of(file.parts, explains=True),
         summary=lesson.summary and (summary or lesson.summary),
         triggers=stated if len(stated) > 1 else unique([*stated, *lesson.triggers]),
         topic=topic_in(file.first("category", "problem_type")),

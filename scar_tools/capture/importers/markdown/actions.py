@@ -28,7 +28,8 @@ def action_of(title: str, parts: Parts) -> str:
     if said := best_advice(parts)[0]:
         return said
     said = _unlabelled_advice(title, parts)
-    advises = strength(title, english=is_english(title), is_title=True) == STATED
+    least = STATED if said else IMPLIED
+    advises = strength(title, english=is_english(title), is_title=True) >= least
     lead = [title] if advises and title.rstrip("…") not in said else []
     return shorten(joined_line([*lead, said], "."), GIST_LENGTH)
 

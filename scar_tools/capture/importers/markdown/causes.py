@@ -1,7 +1,6 @@
 """Choosing an entry's mechanism, and its summary, from its own sentences."""
 
 import re
-from collections.abc import Sequence
 
 from scar_tools.capture.importers.markdown import prose
 from scar_tools.capture.importers.markdown.headings import (
@@ -12,7 +11,7 @@ from scar_tools.capture.importers.markdown.headings import (
     role_of,
 )
 from scar_tools.capture.importers.markdown.parts import Part, Parts
-from scar_tools.text.advice import is_english, sentences
+from scar_tools.text.advice import PAST, is_english, sentences
 from scar_tools.text.outline import Outline, OutlineSection
 
 _ENOUGH = 200  # a cause often opens with how things were meant to work
@@ -27,16 +26,23 @@ _NUMBER = re.compile(r"^\W*[\w #]{0,12}\d[.):] ")
 _FINDING = re.compile(r"(?i)^\W*(\w+ )?((root|real) cause|conclusion)\b[^.:]{0,20}(:|\b(wa|i)s\b)")
 
 
-def mechanism_of(parts: Parts, roles: Sequence[str] = ("cause",)) -> str:
-    """Return the stated cause. A part with another of the `roles` must say what goes wrong."""
+def mechanism_of(parts: Parts, *, explains: bool = False) -> str:
+    """Return the stated cause, or else a reason for the advice that says what goes wrong.
+
+    `explains` says that the format gives its reasons in a section, as in "Why this works".
+    """
     is_failure = any(parts.having("problem", "symptom"))
-    stated = (part for role in roles for part in _own(parts, role))
-    for part in sorted(stated, key=lambda part: "contribut" in part.label.lower()):
-        text = _stated(part.content) if part.role == "cause" else prose.gist(part.content)
+    for part in sorted(_own(parts, "cause"), key=lambda part: "contribut" in part.label.lower()):
+        text = _stated(part.content)
         # A bare "Why" is as often praise of the fix, or the aim of a choice.
-        is_cause = part.role == "cause" and (is_failure or normal(part.label) != "why")
-        is_whole = len(text.split()) > 1 or not text.isascii()
-        if is_whole and (is_cause or _GOES_WRONG.search(text)):
+        is_cause = is_failure or normal(part.label) != "why" or _GOES_WRONG.search(text)
+        if is_cause and (len(text.split()) > 1 or not text.isascii()):
+            return text
+    is_told = is_failure or any(parts.having("context"))
+    for part in _own(parts, "reason"):
+        text = prose.gist(part.content)
+        tells = (_GOES_WRONG if explains else PAST).search(text) or not is_english(text)
+        if tells and (explains or (is_told and not part.level)):
             return text
     said = (
         one for part in _own(parts, "problem")[:1] for one in sentences(prose.gist(part.content))

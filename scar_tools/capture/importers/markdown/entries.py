@@ -127,11 +127,13 @@ def _is_one_passage(name: str, content: Outline) -> bool:
         return len(set(fields)) == len(fields) if is_group else fields.count(fields[0]) == 1
     if is_group:
         return len(normal(name).split()) > 4 and sum(b.kind in _LISTED for b in blocks) < 2
+    if _size([block for block in blocks if block.kind not in _LISTED]) > 160:
+        return True
     columns = {role_of(column) for block in blocks if block.level for column in block.texts}
     if columns.intersection(TROUBLE) and columns.intersection(ADVICE):
         return False
     items = [block for block in blocks if block.kind == "item"]
-    if _size(items) <= _size(blocks) * 0.7 or names_a_fault(name) or _STEP.match(name):
+    if not items or names_a_fault(name) or _STEP.match(name):
         return True
     titled = [one for one in items if _is_titled(one) or _is_links(one) or date_in(one.text[:14])]
     if _size(titled) > _size(items) * 0.7:

@@ -119,6 +119,7 @@ _ABOUT = [
 ]
 
 
+@lru_cache(maxsize=4096)
 def normal(label: str) -> str:
     """Normalise a label: `2. **The Root-Cause** (final):` becomes `root cause`."""
     label = re.sub(r"[(（][^()（）]*[)）]", "", label[:120].casefold())
