@@ -61,6 +61,7 @@ _STATES = word_set(
     live match matter mean occur remain return run seem sit stay stop work
     """
 )
+_DERIVED = re.compile(r"[a-z]{4,}(ize|[ilmrt]ise|ify)")
 _THIRD_PERSON = (("s", ""), ("es", ""), ("ies", "y"))
 _NOT_VERBS = (
     _LINKS
@@ -195,7 +196,8 @@ def _commands(words: list[str], sure: bool) -> bool:
         return False
     if verb in _TAKE_A_CLAUSE:
         return not _has_own_verb(rest, within=1)
-    if verb in PLAIN or re.fullmatch(r"[a-z]{4,}(ize|[ilmrt]ise|ify)", verb):
+    # Before another name, a word such as "Netlify" is a name too.
+    if verb in PLAIN or (_DERIVED.fullmatch(verb) and not words[1].istitle()):
         return not _has_own_verb(rest, 2 + sure, plurals=True) and rest[0] not in ("case", "cases")
     if verb not in AMBIGUOUS:
         known = verb in _NOT_VERBS or _is_inflected(verb) or not verb.isalpha() or len(verb) < 3

@@ -62,6 +62,7 @@ def test_advice(sentence):
         "Ordinary code does not need the lock.",
         "Fix: `watch` spawns a child.",
         "Should we retry?",
+        "Netlify Edge Blocking in China",
         "You should see a green tick.",
     ],
 )

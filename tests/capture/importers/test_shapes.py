@@ -277,3 +277,27 @@ def test_a_title_that_states_a_need_is_advice_if_the_text_has_none():
     text = "## Signing in needs a terminal\n\nIt hung in CI.\n\nNo prompt was shown.\n"
     (entry,) = lessons_md.read(Document(text, "lessons.md"))
     assert entry.lesson.action == "Signing in needs a terminal."
+
+
+@pytest.mark.parametrize(
+    ("rest", "action"),
+    [
+        ("## Controls\n\n- Each job must expire.\n\n## Owner\n\nOps.", "Each job must expire."),
+        ("## Logs\n\nerror: You must be logged in", None),
+        ("## Lessons\n\n- A small disk is a poor spool.", "A small disk is a poor spool."),
+        ("## Lessons\n\n- The disk was too small for it.", ""),
+        ("## Follow-up\n\n- None is needed for the spool.", None),
+        ("## Lessons read\n\n- `disks.md` — Keep a spare disk.", ""),
+    ],
+)
+def test_advice_is_found_under_any_heading_and_in_a_lesson_that_describes(rest, action):
+    lesson = postmortem(f"## Cause\n\nA full disk.\n\n{rest}").lesson
+    assert (lesson and lesson.action) == action
+
+
+def test_the_steps_of_a_cause_are_not_an_articles_advice():
+    text = (
+        "# Phantom images\n\n## Summary\n\nIt broke.\n\n## Cause\n\nIt led the tool to:\n\n"
+        "1. Create a new entry for the image\n\n## Fix\n\nRenamed it.\n\n## Notes\n\nIt is rare.\n"
+    )
+    assert lessons_md.read(Document(text, "learnings/a.md"))[0].lesson.action == ""

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
-from scar_tools.capture.importers.markdown.actions import action_of, best_advice
+from scar_tools.capture.importers.markdown.actions import incident_advice, with_title
 from scar_tools.capture.importers.markdown.dates import date_in
 from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.headings import ADVICE, TROUBLE, role_of
@@ -69,10 +69,9 @@ def _lesson(title: str, date: str, parts: Parts) -> Lesson | None:
     """Return the lesson from what was learned and what is to be done. The story stays out."""
     # If nothing went wrong it is a status report, whose next steps are only chores.
     tasks = ["follow-up"] * any(parts.having("timeline", *TROUBLE))
-    action, source = best_advice(parts, ["rule", "lesson", "prevention", *tasks])
-    if not action:
-        action, source = best_advice(parts, ["shortfall", "fix"])
-    action = action or action_of(title, Parts(Outline("")))
+    roles = ["rule", "lesson", "prevention", *tasks, "shortfall", "fix"]
+    action, source = incident_advice(parts, roles)
+    action = action or with_title(title, "")
     told = parts.outermost("lesson", "shortfall", "prevention", "rule")
     told += (one for one in source if not any(p.start <= one.start < p.end for p in told))
     shown = [part for part in map(_without_praise, told) if part.content.text]

@@ -1,10 +1,10 @@
 """Choosing an entry's action from its own sentences."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
 
-from scar_tools.capture.importers.markdown.headings import ADVICE, TROUBLE, names_a_fault, role_of
+from scar_tools.capture.importers.markdown.headings import ADVICE, names_a_fault, role_of
 from scar_tools.capture.importers.markdown.parts import Part, Parts, label_of
 from scar_tools.capture.importers.markdown.passages import Passage, passages
 from scar_tools.capture.importers.markdown.prose import GIST_LENGTH, joined_line, shorten
@@ -13,9 +13,11 @@ from scar_tools.text.outline import Outline
 
 _ENOUGH = 160
 _LEARNED = ("rule", "prevention", "lesson")
-# The items of such a section, and the text after such a label, are advice however they are worded.
-_BELIEVED = ("rule", "follow-up")
-_NEVER = ("tried", "timeline", "praise", "aside")
+# Their labels say that they hold advice, however it is worded.
+_BELIEVED = ("rule", "lesson", "follow-up")
+_STORY = ("tried", "timeline", "praise", "aside", "problem", "cause")
+_FIRM = re.compile(r"(?i)\b(must|should|always|never|do not|don.t|avoid|prefer)\b")
+_SENTENCE = re.compile(r"(?!`|(\S+ ){0,4}\w+ed\b)(?=(\S+ ){4}).*\b(the|an?|of|to|is|are|in|can)\b")
 _END = Passage([], "", True)
 _TERSE = re.compile(
     r"(?ai)(?!.*\b(always|never|not|must|should|use|avoid|an?|the)\b)[\w (),/-]{1,50}"
@@ -25,30 +27,66 @@ _PRONOUN = re.compile(r"(\S+ ){0,4}(it|them|this|that(?! \w+ \w)|these|those|ins
 
 def action_of(title: str, parts: Parts) -> str:
     """Return the advice in the entry's parts for it, or else in its title and its text."""
-    if said := best_advice(parts)[0]:
+    if said := _first(_candidates(parts, ADVICE, STATED, IMPLIED))[0]:
         return said
-    said = _unlabelled_advice(title, parts)
+    said = _unlabelled_advice(title, parts) or _first(_candidates(parts, ADVICE, NONE))[0]
+    return with_title(title, said)
+
+
+def incident_advice(parts: Parts, roles: Sequence[str]) -> tuple[str, list[Part]]:
+    """Return a postmortem's advice and its part. Stray advice in its story does not count."""
+    labelled = _candidates(parts, roles, STATED, IMPLIED)
+    return _first(chain(labelled, _section_of_rules(parts), _candidates(parts, roles, NONE)))
+
+
+def with_title(title: str, said: str) -> str:
+    """Put the title first, if it is advice itself."""
     least = STATED if said else IMPLIED
     advises = strength(title, english=is_english(title), is_title=True) >= least
     lead = [title] if advises and title.rstrip("…") not in said else []
     return shorten(joined_line([*lead, said], "."), GIST_LENGTH)
 
 
-def best_advice(parts: Parts, roles: Sequence[str] = ADVICE) -> tuple[str, list[Part]]:
-    """Return the most plainly worded advice in the parts with these roles, and its part."""
+def _candidates(parts: Parts, roles: Sequence[str], *levels: int) -> Iterator[tuple[Part, int]]:
+    """Yield the parts to read, best first, each with how plainly its advice must be worded."""
 
     def rank(part: Part) -> tuple[bool, ...]:
         is_inner = bool(parts.above(part))  # a label in a section may be about one detail of it
         return is_inner and not part.level, part.role not in _LEARNED, is_inner
 
     ranked = sorted(parts.having(*roles), key=rank)
-    for least in (STATED, IMPLIED, NONE):
-        for part in (part for part in ranked if least or part.role in _BELIEVED):
-            told = passages(part.content, labelled=True)
-            believed = (one for one in told if least or one.kind == "item" or not part.level)
-            if found := _advice(believed, least):
-                return found, [part]
+    believed = [p for p in ranked if p.role in _BELIEVED and "decision" not in p.label.lower()]
+    return ((part, least) for least in levels for part in (ranked if least else believed))
+
+
+def _first(candidates: Iterable[tuple[Part, int]]) -> tuple[str, list[Part]]:
+    for part, least in candidates:
+        told = passages(part.content, labelled=bool(part.role))
+        if found := _advice((one for one in told if least or _is_believed(one, part)), least):
+            return found, [part]
     return "", []
+
+
+def _is_believed(passage: Passage, part: Part) -> bool:
+    """Whether it is a rule or a task as they are listed, or a lesson that is not history."""
+    if part.role == "lesson":
+        return bool(_SENTENCE.match(passage.said[0])) and not PAST.search(passage.said[0])
+    return passage.kind == "item" or not part.level
+
+
+def _section_of_rules(parts: Parts) -> Iterator[tuple[Part, int]]:
+    """Yield the section that mostly lays down rules, whatever its heading says."""
+
+    def weight(section: Part) -> float:
+        every = list(passages(section.content, labelled=False))
+        advice = [one for passage in every for one in passage.said if strength(one) == STATED]
+        firm = sum(bool(_FIRM.search(one)) for one in advice)
+        return firm * min(1, len(advice) / len(every)) if firm else 0
+
+    plain = (p for p in parts.all if p.level and not any(o.role for o in (p, *parts.above(p))))
+    weighed = [(weight(part), part) for part in plain if _FIRM.search(part.content.text)]
+    best = sorted(weighed, key=lambda pair: -pair[0])[:1]
+    yield from ((part, STATED) for score, part in best if score >= 0.25)
 
 
 def advice_in(*outlines: Outline, labelled: bool = False) -> str:
@@ -61,8 +99,8 @@ def advice_in(*outlines: Outline, labelled: bool = False) -> str:
 def _unlabelled_advice(title: str, parts: Parts) -> str:
     text = parts.outline
     if len(text.headings) > 3:  # what stands above an article's sections is about the article
-        sections = [one for one in text.split()[1] if role_of(one.heading) not in _NEVER]
-        sections.sort(key=lambda one: role_of(one.heading) in ("context", "when", *TROUBLE))
+        sections = [one for one in text.split()[1] if role_of(one.heading) not in _STORY]
+        sections.sort(key=lambda one: role_of(one.heading) in ("context", "when", "symptom"))
         return advice_in(*(one.content for one in sections))
     # A note without parts is there for its remedy if it is one passage, or names a fault.
     is_remedy = len(text.blocks) == 1 or names_a_fault(title) or not is_english(text.text)

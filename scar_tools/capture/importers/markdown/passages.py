@@ -18,6 +18,7 @@ _FIELDS = ("date", "tags", "topic")
 _NO_ADVICE = ("tried", "praise", "shortfall", "timeline", "symptom", "when", "aside", *_FIELDS)
 _LONGEST_CODE = 160
 _NUMBERING = re.compile(r"^(?:(?:step )?\(?\d{1,2}[.):]|[✅✓✔⚠💡👉→]\ufe0f?)\s*", re.IGNORECASE)
+_CITES = re.compile(r"\W*(\[[^\]]+\]\()?[^\s`)]+\.md[`)]*\s+[—–(（-]")  # what another document says
 _SHELLS = ("sh", "bash", "shell", "zsh", "console", "powershell", "pwsh", "cmd")
 _TASK_COLUMN = re.compile(r"action|task|item|what|description|todo|アクション|内容|対策|措施", re.I)
 
@@ -57,7 +58,7 @@ def passages(outline: Outline, labelled: bool) -> Iterator[Passage]:
             texts = [_command(outline, block)] if opens or closes else []
         elif labelled and len(normal(block.text).split()) > 3 and not role_of(block.text):
             texts = [block.text]
-        for text in (text for text in texts if not prose.is_prompt(text)):
+        for text in (text for text in texts if not (prose.is_prompt(text) or _CITES.match(text))):
             line = _NUMBERING.sub("", without_date(prose.plain(text)))
             said = list(filter(prose.says_something, sentences(line[: 6 * prose.GIST_LENGTH])))
             if said:
@@ -94,7 +95,8 @@ def _by_label(text: str) -> Iterator[str]:
         first, _, rest = piece.partition("\n")
         label, opening = label_of(first) or ("", first)
         if (role := role_of(label)) not in _NO_ADVICE:
-            yield f"{opening}\n{rest}".strip() if role and len(label.split()) <= 3 else piece
+            is_named = role not in ("", "problem") and len(label.split()) <= 3
+            yield f"{opening}\n{rest}".strip() if is_named else piece
 
 
 def _code(outline: Outline, block: Block) -> tuple[str, str, str]:

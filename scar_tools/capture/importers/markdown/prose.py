@@ -39,8 +39,8 @@ _POINTS_AHEAD = re.compile(
     re.IGNORECASE,
 )
 _POINTER = re.compile(
-    r"^\W*(see|read more|refer to|note that)\b|\b(see|as) (above|below)\W*$|^\W*[❌✗✘🚫]"
-    r"|^\W*(bad|wrong|before|incorrect|example|error|output|expected)\W*:|^\*[^*]+\*$"
+    r"^\W*(see|read more|refer to|note that|none(?! of))\b|\b(see|as) (above|below)\W*$"
+    r"|^\W*(bad|wrong|before|incorrect|example|error|output|expected)\W*:|^\*[^*]+\*$|^\W*[❌✗✘🚫]"
     r"|^(files?|location|path|pr|commit|status|date|severity|priority): .{0,120}$",
     re.IGNORECASE,
 )
