@@ -106,11 +106,8 @@ def _head(file: File) -> str:
 
 
 def _is_likely(path: str) -> bool:
-    return (
-        bool(_HINT.search(path))
-        or agent_files.is_agent_file(path)
-        or any(format.home(path) for format in FORMATS)
-    )
+    is_named = _HINT.search(path) or agent_files.is_agent_file(path)
+    return bool(is_named) or any(format.home(path) for format in FORMATS)
 
 
 def _last_folders(folder: str) -> str:

@@ -6,18 +6,12 @@ from collections import Counter
 from scar_tools.brain.formats.details import with_details
 from scar_tools.capture.importers.entry import Entry, Found, Skip
 from scar_tools.capture.importers.formats import agent_files, decisions
-from scar_tools.capture.importers.markdown import entries, prose
+from scar_tools.capture.importers.markdown import entries, headings, prose
 from scar_tools.capture.importers.markdown.causes import summary_of
 from scar_tools.capture.importers.markdown.dates import BLANK_DATE, date_in, without_date
 from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.entries import RawEntry
-from scar_tools.capture.importers.markdown.headings import (
-    ADVICE,
-    COLLECTION,
-    is_field_name,
-    names_a_fault,
-    role_of,
-)
+from scar_tools.capture.importers.markdown.headings import ADVICE, is_field_name, role_of
 from scar_tools.capture.importers.markdown.incident import joined, lesson_of, record_of
 from scar_tools.capture.importers.markdown.parts import Parts, label_of
 from scar_tools.capture.importers.syntaxes import with_folded_headings
@@ -44,14 +38,13 @@ _FOLDER = re.compile(
     r"|known[-_]issues|troubleshooting|gotchas)/",
     re.IGNORECASE,
 )
-_NUMBER = re.compile(
-    r"^(?:(?:lesson|rule|learning|pattern|l)[ -]?#?\d+\s*[:.)—–-]?|#?\d{1,4}(?:[.):]| [—–-]))\s+",
+# An entry's number, and then its kind.
+_PREFIX = re.compile(
+    r"^(((lesson|rule|learning|pattern|l)[ -]?#?\d+\s*[:.)—–-]?|#?\d{1,4}([.):]| [—–-]))\s+)?"
+    r"(?:(?:problem|issue|symptom|gotcha|q|learning|lessons?(?: learned)?)\d* ?[:：] +)?",
     re.IGNORECASE,
 )
 _PART_NAME = re.compile(r"(?m)^(?:#{2,6} +|(?:[-*] +)?\*\*)([^*\n]{2,40})(?:\*\*|$)")
-_KIND = re.compile(
-    r"^(?:problem|issue|symptom|gotcha|q|learning|lessons?(?: learned)?)\d* ?[:：] +", re.IGNORECASE
-)
 # Under such a heading, a bare item names the thing that is not to be done.
 _FORBIDS = re.compile(
     r"\W*(don['’]?ts?|do not|never|(things|what) to avoid|avoid|what not to do|anti-?patterns?)\b"
@@ -143,10 +136,8 @@ def _entry(piece: RawEntry | Skip, incidents: bool) -> Found:
     if isinstance(piece, Skip):
         return piece
     parts, text = Parts(piece.content), piece.content.text
-    title = prose.shorten(
-        _KIND.sub("", _NUMBER.sub("", without_date(piece.name))), prose.TITLE_LENGTH
-    )
-    title = title or prose.title_from(without_date(summary_of(parts)))
+    name = prose.shorten(_PREFIX.sub("", without_date(piece.name)), prose.TITLE_LENGTH)
+    title = name or prose.title_from(without_date(summary_of(parts)))
     key = piece.name or title
     if prose.is_placeholder(title) or _is_blank_form(parts):
         return Skip(key, "a placeholder")
@@ -155,10 +146,8 @@ def _entry(piece: RawEntry | Skip, incidents: bool) -> Found:
     claim = parts.outermost(*_CLAIM) or list(parts.having(*_CLAIM))[:1]
     body = joined(claim) if record else piece.content.nested(1)
     lesson = lesson_of(title, date, parts, body, _prohibition(piece, parts))
-    is_useful = (
-        lesson.action or lesson.mechanism or (incidents and (piece.name or date or piece.group))
-    )
-    if not is_useful and _says_little(title, piece.content):
+    is_filed = incidents and (piece.name or date or piece.group)
+    if not (lesson.action or lesson.mechanism or is_filed) and _says_little(title, piece.content):
         return Skip(key, "only code or a few words, with no advice or cause")
     if parts.named("decision").text:
         lesson = decisions.unless_rejected(lesson, Document(text, ""))
@@ -172,7 +161,7 @@ def _entry(piece: RawEntry | Skip, incidents: bool) -> Found:
 def _says_little(title: str, content: Outline) -> bool:
     """Whether it has only a few words. Code counts only under a title that names a fault."""
     said = "\n".join(text for block in content.blocks for text in block.texts)
-    text = content.text if names_a_fault(title) else said
+    text = content.text if headings.names_a_fault(title) else said
     return len(_CELL.sub("", text).split()) < 8 and text.isascii()
 
 
@@ -192,7 +181,7 @@ def _prohibition(piece: RawEntry, parts: Parts) -> str | None:
 
 def _topic(group: str) -> str:
     """Return a short heading that names a subject, and not a state or the file's own kind."""
-    vague = COLLECTION.search(group) or _NAMED.search(group) or _STATE.search(group)
+    vague = headings.COLLECTION.search(group) or _NAMED.search(group) or _STATE.search(group)
     return "" if vague or role_of(group) or len(group.split()) > 3 else spelled(prose.plain(group))
 
 

@@ -75,11 +75,8 @@ def _entry(row: Row, domain: str) -> Found:
     fix = Outline(resolution).nested(2)
     record = record_from(title, date, happened=Outline(text).nested(2), fix=fix)
     record = record._replace(body=with_details(record.body, {**note, "tags": tags}))
-    return Entry(
-        key,
-        lesson._replace(body=with_details(fix, {"category": [domain]})) if resolution else None,
-        record,
-    )
+    lesson = lesson._replace(body=with_details(fix, {"category": [domain]}))
+    return Entry(key, lesson if resolution else None, record)
 
 
 def _action(row: Row, text: str, resolution: str) -> str:

@@ -2,14 +2,8 @@
 
 import re
 
-from scar_tools.capture.importers.markdown import prose
-from scar_tools.capture.importers.markdown.headings import (
-    ADVICE,
-    TROUBLE,
-    is_field_name,
-    normal,
-    role_of,
-)
+from scar_tools.capture.importers.markdown import headings, prose
+from scar_tools.capture.importers.markdown.headings import normal, role_of
 from scar_tools.capture.importers.markdown.parts import Part, Parts
 from scar_tools.text.advice import PAST, is_english, sentences
 from scar_tools.text.outline import Outline, OutlineSection
@@ -52,13 +46,13 @@ def mechanism_of(parts: Parts, *, explains: bool = False) -> str:
 
 def _own(parts: Parts, role: str) -> list[Part]:
     """Return the parts that are the whole entry's, and not those of one case among several."""
-    story = ("summary", "context", "timeline", *TROUBLE)
+    story = ("summary", "context", "timeline", *headings.TROUBLE)
     some = list(parts.having(role))
     own = [part for part in some if all(one.role in story for one in parts.above(part))]
     recurs = len({normal(part.label) for part in some}) < len(some)
     if recurs or not parts.outermost(*story):
         return own
-    return own + [p for p in some if is_field_name(p.label) and normal(p.label) != "why"]
+    return own + [p for p in some if headings.is_field_name(p.label) and normal(p.label) != "why"]
 
 
 def _stated(cause: Outline) -> str:
@@ -86,12 +80,12 @@ def _from_first(text: Outline, words: re.Pattern[str]) -> str:
 def _remoteness(section: OutlineSection) -> int:
     """Sort key: the section that is named as the cause, then any, then background."""
     name, role = normal(section.heading), role_of(section.heading)
-    if role in ("cause", "problem") and is_field_name(name) and "contribut" not in name:
+    if role in ("cause", "problem") and headings.is_field_name(name) and "contribut" not in name:
         return 0
     return 1 + (role not in ("", "cause", "problem") or name.startswith("how "))
 
 
 def summary_of(parts: Parts) -> str:
     """Return what the entry is about, to show in place of an action."""
-    told = parts.gist("summary", *ADVICE, "problem", "symptom", "context")
+    told = parts.gist("summary", *headings.ADVICE, "problem", "symptom", "context")
     return told or prose.gist(parts.outline)
