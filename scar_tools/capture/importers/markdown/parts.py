@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -40,6 +41,7 @@ class Parts:
         stated = [Part(key, Outline(value), 0, 0) for key, value in (header or {}).items()]
         headed = [Part(h.text, outline.cut(h.end, end), h.start, end, h.level) for h, end in spans]
         self.outline = outline
+        self._levels = [[one for one in headed if one.level == level] for level in range(1, 7)]
         self.all = [*stated, *sorted(headed, key=lambda part: part.level), *_labelled(outline)]
 
     def having(self, *roles: str) -> Iterator[Part]:
@@ -51,7 +53,11 @@ class Parts:
 
     def above(self, part: Part) -> list[Part]:
         """The sections that the part is in, from the outermost."""
-        return [one for one in self.all if one.level and one.start < part.start < one.end]
+        levels = (
+            (one, bisect_left(one, part.start, key=lambda p: p.start)) for one in self._levels
+        )
+        nearest = (sections[at - 1] for sections, at in levels if at)
+        return [section for section in nearest if part.start < section.end]
 
     def text(self, *roles: str) -> str:
         return next((part.content.text for part in self.having(*roles)), "")
