@@ -12,9 +12,10 @@ from scar_tools.text.verbs import AMBIGUOUS, PLAIN, word_set
 NONE, IMPLIED, STATED = 0, 1, 2
 
 _SENTENCE_END = re.compile(
+    r"(?=[.!?。！？])(?:"  # first, so that the look-behinds are seldom tried
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<!\bz\.B)(?<!\bbzw)(?<!\b\d)"
     r"(?<!\besp)(?<!\bincl)(?<!\bcf)(?<!\bapprox)"
-    r"[.!?](?=\s+[^a-z\s])|(?<=[a-z)`]{3})(?<!\betc)(?<!\bbzw)\.(?=\s+[a-z]+[A-Z_./(-])|[。！？]"
+    r"[.!?](?=\s+[^a-z\s])|(?<=[a-z)`]{3})(?<!\betc)(?<!\bbzw)\.(?=\s+[a-z]+[A-Z_./(-])|[。！？])"
 )
 _QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|(?<!\w)'[^']*'(?!\w)")
 _ASIDE = re.compile(r" ?\([^()]*\)| — [^—]*,[^—]* —(?= (?:and|or|but|is|are) )")
@@ -60,6 +61,7 @@ _STATES = word_set(
     live match matter mean occur remain return run seem sit stay stop work
     """
 )
+_DERIVED = re.compile(r"[a-z]{4,}(ize|[ilmrt]ise|ify)")
 _THIRD_PERSON = (("s", ""), ("es", ""), ("ies", "y"))
 _NOT_VERBS = (
     _LINKS
@@ -75,7 +77,7 @@ _NOT_VERBS = (
     )
 )
 _MODAL = re.compile(
-    r"\b(?:must|should|shall|ought to)(?:n't| not| never)?\b(?! (?:\w+ly )?have (?:\w+ed|been)\b)"
+    r"\b(?:must|should|shall|ought to)(?:n't| not| never)?\b(?! (?:\w+ly )?have \w+(?:ed|en|ne)\b)"
     r"(?! (?:now )?(?:see|show|work|output|print|look(?! into))\b)"
     r"|\b(?:we|you)(?:'ll)? (?:\w+ )?(?:need|have to)\b|\bneeds? to be\b|\bha(?:ve|s) to (?!do)"
     r"|\bmake sure\b"
@@ -95,10 +97,10 @@ _BARE_COMMAND = re.compile(
 _REQUIRES = re.compile(
     r"(?<!not )(?<!n't )(?<!longer )\b(?:(?:requires?|needs?) \w+"
     r"|(?:is|are) (?:required|mandatory|forbidden|preferred|recommended)"
-    r"|belongs? (?:in|to)|you can)\b",
+    r"|required (?:for|to)|belongs? (?:in|to)|you can)\b",
     re.IGNORECASE,
 )
-_PAST = re.compile(r"\b(?:was|were|had|did|didn't|wasn't|weren't)\b", re.IGNORECASE)
+PAST = re.compile(r"\b(?:was|were|had|did|didn't|wasn't|weren't)\b", re.IGNORECASE)
 _OBLIGATION = re.compile(
     r"\b(?:muss|m(?:ü|ue)ssen|soll\w*|nie|niemals|immer|stattdessen|darf|geh(?:ö|oe)rt"
     r"|doit|doivent|faut|toujours|jamais|\w{3,}ez|debe\w*|hay que|siempre|nunca|sempre|deve\w*"
@@ -152,7 +154,7 @@ def strength(sentence: str, *, english: bool = True, is_title: bool = False) -> 
     if not english:
         return STATED if _OBLIGATION.search(text) else NONE
     first, *later = _CLAUSE.split(text if text.count("→") < 3 else text.partition("→")[0])
-    is_label = text[len(first) :].startswith(": ")
+    is_label = text[len(first) :].startswith(":")
     if is_imperative(first, sure=is_label or is_title) or any(
         is_imperative(clause, sure=True) for clause in later
     ):
@@ -194,7 +196,8 @@ def _commands(words: list[str], sure: bool) -> bool:
         return False
     if verb in _TAKE_A_CLAUSE:
         return not _has_own_verb(rest, within=1)
-    if verb in PLAIN or re.fullmatch(r"[a-z]{4,}(ize|[ilmrt]ise|ify)", verb):
+    # Before another name, a word such as "Netlify" is a name too.
+    if verb in PLAIN or (_DERIVED.fullmatch(verb) and not words[1].istitle()):
         return not _has_own_verb(rest, 2 + sure, plurals=True) and rest[0] not in ("case", "cases")
     if verb not in AMBIGUOUS:
         known = verb in _NOT_VERBS or _is_inflected(verb) or not verb.isalpha() or len(verb) < 3
@@ -293,7 +296,7 @@ def _is_adverb(word: str) -> bool:
 
 def _is_history(clause: str) -> bool:
     """Whether the main clause is in the past or explains, so that its modal gives no advice."""
-    past, modal = _PAST.search(clause), _MODAL.search(clause) or _REQUIRES.search(clause)
+    past, modal = PAST.search(clause), _MODAL.search(clause) or _REQUIRES.search(clause)
     opens = re.match(r"\W*(?:[Ww]e |I )?[A-Za-z]+[^e\W]ed (?:the|an?|to|X_)\b", clause)
     earlier = past and modal and past.start() < modal.start() and not _CONDITION.match(clause)
     explains = re.match(r"(?:This|That|It) is because\b", clause)

@@ -1,6 +1,7 @@
 """Putting planned items into the brain, through the one write path."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from scar_tools.brain.access.quotes import is_private_record
@@ -10,7 +11,7 @@ from scar_tools.brain.formats.model import LESSON_KEYS, Lesson, Record
 from scar_tools.brain.references import PRIVATE_RECORD
 from scar_tools.brain.writing.validation import Rejected
 from scar_tools.brain.writing.writer import Writer, Written
-from scar_tools.capture.importers.plan import ImportItem, read_text
+from scar_tools.capture.importers.plan import HasMoved, ImportItem, read_text, stored
 from scar_tools.capture.importers.report import Imported, ImportReport, Remark, Skipped
 from scar_tools.capture.importers.stamps import Stamp, stamp_in, written_digest
 from scar_tools.errors import Refusal
@@ -25,27 +26,20 @@ _BLANK = Lesson("", "")
 _OPTIONAL_KEYS = ("signature", "category", "alias", "status")
 
 
+@dataclass
 class ImportWriter:
-    """Writes items. `has_moved` says whether the source file of an earlier import is gone."""
+    writer: Writer
+    report: ImportReport
+    items: list[ImportItem]
+    public: bool
+    has_moved: HasMoved
 
-    def __init__(
-        self,
-        writer: Writer,
-        report: ImportReport,
-        items: list[ImportItem],
-        *,
-        public: bool,
-        has_moved: Callable[[str, str], bool],
-    ) -> None:
-        self.writer = writer
-        self.brain = writer.brain
-        self.report = report
-        self.public = public
-        self.has_moved = has_moved
+    def __post_init__(self) -> None:
+        self.brain = self.writer.brain
         self.published: list[ImportItem] = []
         self._refused: set[ImportItem] = set()
         self._named: dict[str, list[ImportItem]] = {}
-        for item in (item for item in items if item.layer == "lesson"):
+        for item in (item for item in self.items if item.layer == "lesson"):
             self._named.setdefault(slug(item.model.id), []).append(item)
 
     def put(self, item: ImportItem) -> None:
@@ -93,8 +87,7 @@ class ImportWriter:
             )
         if edited:
             return rescoped
-        read = self.brain.reader.lesson if item.layer == "lesson" else self.brain.reader.record
-        old = read(path)[0]
+        old = stored(self.brain, item.earlier)
         if old is None:
             raise Refusal(f"{path} cannot be read", "`scar lint` says why")
         was_public = isinstance(old, Lesson) and old.public
@@ -140,13 +133,9 @@ class ImportWriter:
                         _restamp(self.writer, written.path, item.stamp)
                 break
             except Rejected as rejected:
-                if keep_public and {finding.code for finding in rejected.findings} == {
-                    "leak.record-text"
-                }:
-                    reason = _reason(rejected.findings)
-                    raise Refusal(
-                        f"stays as it was published, since its new text {reason}"
-                    ) from None
+                if keep_public and all(f.code == "leak.record-text" for f in rejected.findings):
+                    said = "stays as it was published, since its new text"
+                    raise Refusal(f"{said} {_reason(rejected.findings)}") from None
                 remarks.append(self._relax(fields, rejected))
         if written.id and fields.get("visibility") == "public":
             self.published.append(item)

@@ -2,6 +2,7 @@ import pytest
 
 from scar_tools.capture.importers.entry import Entry, Skip
 from scar_tools.capture.importers.formats import lessons_md, postmortems, solutions
+from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.headings import is_field_name, role_of
 from scar_tools.capture.importers.syntaxes import as_markdown
 from scar_tools.capture.importers.tags import Spellings
@@ -45,16 +46,16 @@ def test_a_section_with_the_parts_of_its_neighbours_is_one_entry():
         f"## {title}\n\n- **Observed:** It is slow.\n- **Verdict reached:** It is normal.\n\n"
         for title in ("Cold start", "First query")
     )
-    assert titles(lessons_md.read(text, "lessons.md")) == ["Cold start", "First query"]
+    assert titles(lessons_md.read(Document(text, "lessons.md"))) == ["Cold start", "First query"]
 
 
 def test_a_log_of_failures_is_known_by_its_shape():
-    assert lessons_md.detect(LOG, "notes/bugs.md")
-    assert not lessons_md.detect(LOG + "## Install\n\nA.\n\n" * 3, "notes/guide.md")
+    assert lessons_md.detect(Document(LOG, "notes/bugs.md"))
+    assert not lessons_md.detect(Document(LOG + "## Install\n\nA.\n\n" * 3, "notes/guide.md"))
 
 
 def test_a_file_of_patterns_among_solutions_gives_a_lesson_for_each():
-    found = solutions.read(f"# Patterns\n\n{LOG}", "docs/solutions/our-patterns.md")
+    found = solutions.read(Document(f"# Patterns\n\n{LOG}", "docs/solutions/our-patterns.md"))
     assert titles(found) == ["Slow login", "Lost mail"]
 
 
@@ -68,7 +69,7 @@ def test_a_file_about_one_thing_stays_whole_and_its_readme_is_an_index(repo, tmp
 
 
 def test_text_between_entries_is_reported():
-    found = lessons_md.read("Mostly from the move.\n\n- Pin the locale.\n", "lessons.md")
+    found = lessons_md.read(Document("Mostly from the move.\n\n- Pin the locale.\n", "lessons.md"))
     assert found[0] == Skip("Mostly from the move", "text around the entries")
 
 
@@ -93,33 +94,35 @@ def test_topics_that_differ_in_spelling_are_one():
 def test_an_article_stays_whole_unless_it_is_mostly_entries():
     snags = "## Snags\n\n" + LOG.replace("## ", "### ")
     design = "## Design\n\n### Proxy\n\n" + "It stands before the queue. " * 20
-    found = lessons_md.read(f"# Signing in\n\n{design}\n\n{snags}", "lessons-learned/in.md")
+    found = lessons_md.read(
+        Document(f"# Signing in\n\n{design}\n\n{snags}", "lessons-learned/in.md")
+    )
     assert titles(found) == ["Signing in"] and "stale key" in found[0].lesson.body
-    found = lessons_md.read(f"# Signing in\n\n{snags}", "lessons-learned/in.md")
+    found = lessons_md.read(Document(f"# Signing in\n\n{snags}", "lessons-learned/in.md"))
     assert titles(found) == ["Slow login", "Lost mail"]
 
 
 def test_a_bullet_that_stands_for_another_file_is_no_lesson():
     text = "- [locale](shell/locale.md) — Pin the locale in every script.\n- Quote paths.\n"
-    assert titles(lessons_md.read(text, "lessons.md")) == ["Quote paths"]
+    assert titles(lessons_md.read(Document(text, "lessons.md"))) == ["Quote paths"]
 
 
 def test_a_cause_of_one_word_is_only_a_category():
     text = "---\ncause: insight\n---\n## Context\n\nIt hung.\n\n## Lesson\n\nSet a limit.\n"
-    (entry,) = lessons_md.read(text, "lessons-learned/2026-01-02-hang.md")
+    (entry,) = lessons_md.read(Document(text, "lessons-learned/2026-01-02-hang.md"))
     assert (entry.record, entry.lesson.action) == (None, "Set a limit.")
 
 
 def test_an_articles_own_header_is_not_its_advice_and_frontmatter_names_it():
     sections = "".join(f"## Part {n}\n\n### Notes\n\nIt varies.\n\n" for n in "ab")
     text = f"---\nname: Mocks and their types\n---\n**Purpose**: Keep it handy.\n\n{sections}"
-    (entry,) = lessons_md.read(text, "lessons-learned/card.md")
+    (entry,) = lessons_md.read(Document(text, "lessons-learned/card.md"))
     assert (entry.lesson.title, entry.lesson.action) == ("Mocks and their types", "")
 
 
 def test_a_label_that_introduces_steps_keeps_them():
     text = "## Mail\n\n**Rule:** When a client must edit it:\n\n1. Ship a default: a file.\n"
-    (entry,) = lessons_md.read(text, "lessons.md")
+    (entry,) = lessons_md.read(Document(text, "lessons.md"))
     assert entry.lesson.action.endswith("Ship a default: a file.")
 
 
@@ -129,7 +132,7 @@ def test_a_file_with_a_sentence_for_its_title_is_one_lesson_despite_dated_additi
         "It passed.\n\n## The rules\n\n- Rebuild before the run.\n- Read the log.\n\n"
         "## Again on 2026-02-03\n\nIt passed again.\n"
     )
-    (entry,) = lessons_md.read(text, "docs/lessons/stale.md")
+    (entry,) = lessons_md.read(Document(text, "docs/lessons/stale.md"))
     assert entry.lesson.action == "Rebuild before the run. Read the log."
 
 
@@ -142,12 +145,12 @@ def test_a_file_with_a_sentence_for_its_title_is_one_lesson_despite_dated_additi
 )
 def test_bullets_under_a_topic_are_entries_only_if_they_stand_alone(items, count):
     text = "## Columns\n\n" + "".join(f"- {item}\n" for item in items)
-    assert len(titles(lessons_md.read(text, "lessons.md"))) == count
+    assert len(titles(lessons_md.read(Document(text, "lessons.md")))) == count
 
 
 def test_the_rows_of_an_index_are_reported_and_are_no_lessons():
     text = f"| Case | Symptom |\n|---|---|\n| [1](#slow-login) | It is slow |\n\n{LOG}"
-    found = lessons_md.read(text, "lessons.md")
+    found = lessons_md.read(Document(text, "lessons.md"))
     assert isinstance(found[0], Skip) and titles(found) == ["Slow login", "Lost mail"]
 
 
@@ -163,7 +166,7 @@ def test_a_folder_named_lessons_is_read_whole_if_enough_of_it_tells_of_failures(
 
 def test_toml_frontmatter_is_read():
     text = '+++\ntitle = "Keys expire"\ndate = "2026-01-02"\n+++\n\n## Rule\n\nRenew the key.\n'
-    (entry,) = lessons_md.read(text, "learnings/a.md")
+    (entry,) = lessons_md.read(Document(text, "learnings/a.md"))
     assert (entry.lesson.title, entry.lesson.created) == ("Keys expire", "2026-01-02")
 
 
@@ -176,7 +179,9 @@ def test_toml_frontmatter_is_read():
     ],
 )
 def test_a_mechanism_is_the_cause_and_not_evidence_or_praise(text, mechanism):
-    (entry,) = lessons_md.read(f"# One file holds all of the state\n\n{text}", "learnings/a.md")
+    (entry,) = lessons_md.read(
+        Document(f"# One file holds all of the state\n\n{text}", "learnings/a.md")
+    )
     assert entry.lesson.mechanism == mechanism
 
 
@@ -189,7 +194,7 @@ def test_a_mechanism_is_the_cause_and_not_evidence_or_praise(text, mechanism):
     ],
 )
 def test_steps_of_the_failure_and_noun_phrases_are_no_advice(text, action):
-    (entry,) = lessons_md.read(f"# Breaker\n\n{text}", "learnings/2026-01-02-breaker.md")
+    (entry,) = lessons_md.read(Document(f"# Breaker\n\n{text}", "learnings/2026-01-02-breaker.md"))
     assert entry.lesson.action == action
 
 
@@ -197,5 +202,102 @@ def test_steps_of_the_failure_and_noun_phrases_are_no_advice(text, action):
     "text", ["Both proxy→target the same host.", "No migration of the table is required."]
 )
 def test_an_arrow_inside_a_name_and_a_denied_need_are_no_advice(text):
-    (entry,) = lessons_md.read(f"## Hosts\n\n**Fix:** {text}\n", "lessons.md")
+    (entry,) = lessons_md.read(Document(f"## Hosts\n\n**Fix:** {text}\n", "lessons.md"))
     assert entry.lesson.action == ""
+
+
+def postmortem(text, title="Labels were lost"):
+    (found,) = postmortems.read(Document(f"# {title}\n\n{text}", "2026-01-02-labels.md"))
+    return found
+
+
+@pytest.mark.parametrize(
+    ("cause", "mechanism"),
+    [
+        ("### How spooling works\n\nJobs queue.\n\n### The disk\n\nIt was full.", "It was full."),
+        ("### First guess\n\nThe cable.\n\n### Actual cause\n\nA full disk.", "A full disk."),
+        ("The spool keeps each job on disk. " * 7 + "\n\nThe disk was full.", "The disk was full."),
+        ("### 1. The disk had no room\n\nJobs stayed.", "The disk had no room. Jobs stayed."),
+    ],
+)
+def test_a_mechanism_passes_over_background_and_false_leads(cause, mechanism):
+    text = f"## Root cause\n\n{cause}\n\n## Lessons\n\nEmpty the spool."
+    assert postmortem(text).lesson.mechanism == mechanism
+
+
+@pytest.mark.parametrize(("cases", "mechanism"), [(1, "A full disk."), (2, "")])
+def test_the_cause_of_one_case_among_several_is_not_the_reports(cases, mechanism):
+    case = "## A printer\n\n### Root cause\n\nA full disk.\n\n"
+    text = f"## Summary\n\nNo labels.\n\n{case * cases}## Lessons\n\nEmpty the spool."
+    assert postmortem(text).lesson.mechanism == mechanism
+
+
+def test_action_items_are_advice_however_they_are_worded_if_something_went_wrong():
+    tasks = "## Action items\n\nAll are open.\n\n- An alarm for the spool disk\n"
+    lesson = postmortem(f"## Cause\n\nA full disk.\n\n{tasks}").lesson
+    assert lesson.action == "An alarm for the spool disk"
+    assert postmortem(f"## Summary\n\nThe move is on time.\n\n{tasks}").lesson is None
+
+
+def test_a_checklist_among_postmortems_is_skipped():
+    found = postmortem("## Fix\n\nEmpty the spool.", "Recovery checklist")
+    assert found == Skip("", "not the report of an incident")
+
+
+def test_a_heading_is_known_by_its_translation():
+    assert role_of("6. 如何避免（Prevention）") == "prevention"
+
+
+@pytest.mark.parametrize("marker", ["1.", "- [ ]"])
+def test_steps_stay_with_their_heading(marker):
+    text = f"## Releases\n\n{marker} Pin the locale.\n{marker} Quote every path.\n"
+    assert titles(lessons_md.read(Document(text, "lessons.md"))) == ["Releases"]
+
+
+def test_a_table_above_sections_stays_with_its_heading():
+    table = "| Word | Type |\n|-|-|\n| `no` | boolean |\n| `~` | null |\n"
+    text = f"## Coercion\n\n{table}\n### Quote every country code\n\nNorway is false.\n"
+    found = lessons_md.read(Document(text, "lessons.md"))
+    assert titles(found) == ["Coercion", "Quote every country code"]
+
+
+def test_in_a_log_a_section_that_says_nothing_is_reported():
+    text = LOG + LOG.replace("## ", "## Again: ") + "## Owners\n\nThe platform team.\n"
+    *entries, last = lessons_md.read(Document(text, "lessons.md"))
+    assert (len(titles(entries)), last) == (4, Skip("Owners", "text around the entries"))
+
+
+def test_frontmatter_is_not_repeated_in_the_action():
+    text = "---\ntitle: Keys must be renewed\n---\nRenew the key before it expires.\n"
+    (entry,) = lessons_md.read(Document(text, "learnings/keys.md"))
+    assert entry.lesson.action == "Keys must be renewed. Renew the key before it expires."
+
+
+def test_a_title_that_states_a_need_is_advice_if_the_text_has_none():
+    text = "## Signing in needs a terminal\n\nIt hung in CI.\n\nNo prompt was shown.\n"
+    (entry,) = lessons_md.read(Document(text, "lessons.md"))
+    assert entry.lesson.action == "Signing in needs a terminal."
+
+
+@pytest.mark.parametrize(
+    ("rest", "action"),
+    [
+        ("## Controls\n\n- Each job must expire.\n\n## Owner\n\nOps.", "Each job must expire."),
+        ("## Logs\n\nerror: You must be logged in", None),
+        ("## Lessons\n\n- A small disk is a poor spool.", "A small disk is a poor spool."),
+        ("## Lessons\n\n- The disk was too small for it.", ""),
+        ("## Follow-up\n\n- None is needed for the spool.", None),
+        ("## Lessons read\n\n- `disks.md` — Keep a spare disk.", ""),
+    ],
+)
+def test_advice_is_found_under_any_heading_and_in_a_lesson_that_describes(rest, action):
+    lesson = postmortem(f"## Cause\n\nA full disk.\n\n{rest}").lesson
+    assert (lesson and lesson.action) == action
+
+
+def test_the_steps_of_a_cause_are_not_an_articles_advice():
+    text = (
+        "# Phantom images\n\n## Summary\n\nIt broke.\n\n## Cause\n\nIt led the tool to:\n\n"
+        "1. Create a new entry for the image\n\n## Fix\n\nRenamed it.\n\n## Notes\n\nIt is rare.\n"
+    )
+    assert lessons_md.read(Document(text, "learnings/a.md"))[0].lesson.action == ""

@@ -8,19 +8,14 @@ from scar_tools.brain.formats.model import Lesson
 from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
 from scar_tools.capture.importers.formats import lessons_md
 from scar_tools.capture.importers.markdown.actions import advice_in
+from scar_tools.capture.importers.markdown.causes import summary_of
+from scar_tools.capture.importers.markdown.dates import date_in
 from scar_tools.capture.importers.markdown.document import Document
-from scar_tools.capture.importers.markdown.headings import ADVICE, is_field_name
+from scar_tools.capture.importers.markdown.entries import is_story
+from scar_tools.capture.importers.markdown.headings import is_field_name
 from scar_tools.capture.importers.markdown.incident import joined, lesson_of, record_of, trigger_in
 from scar_tools.capture.importers.markdown.parts import Parts
-from scar_tools.capture.importers.markdown.prose import (
-    date_in,
-    gist,
-    is_placeholder,
-    plain,
-    stem,
-    title_from,
-    unslug,
-)
+from scar_tools.capture.importers.markdown.prose import gist, is_placeholder, plain, title_from
 from scar_tools.text.outline import Outline
 
 _ID = r"(ERR|LRN|FEAT|OBS)[-_](?:\d|YYYY)[\w-]*"
@@ -31,30 +26,30 @@ _COUNTER = re.compile(r"[\W_]*(r/c/d|[rcd](_count)?|id|date|created)[*_ ]*[:=]",
 _OBSERVATION = re.compile(r"OBS[-_]\d", re.IGNORECASE)
 
 
-def detect(text: str, path: str) -> bool:
-    if _OBSERVATION.match(stem(path)) and "observations/" in path.lower():
+def detect(file: Document) -> bool:
+    if _OBSERVATION.match(file.stem) and "observations/" in file.path.lower():
         return True
-    if stem(path).upper() in ("LEARNINGS", "ERRORS") and _STARTER.search(text):
+    if file.stem.upper() in ("LEARNINGS", "ERRORS") and _STARTER.search(file.text):
         return True
-    if not any(map(_HEADING.match, text.split("\n"))):
+    if not any(map(_HEADING.match, file.text.split("\n"))):
         return False
-    if "learnings/" in path.lower():
+    if "learnings/" in file.path.lower():
         return True
     # Elsewhere such headings are as often the examples in a tool's manual.
-    headings = Outline(text).headings
-    return bool(_FIELD.search(text)) and any(_HEADING.match(f"## {h.text}") for h in headings)
+    headings = Outline(file.text).headings
+    return bool(_FIELD.search(file.text)) and any(_HEADING.match(f"## {h.text}") for h in headings)
 
 
-def read(text: str, path: str) -> list[Found]:
-    if _OBSERVATION.match(stem(path)):
-        return [_observation(Document(text, path))]
-    if "feature" in stem(path).lower() and not any(map(_HEADING.match, text.split("\n"))):
+def read(file: Document) -> list[Found]:
+    if _OBSERVATION.match(file.stem):
+        return [_observation(file)]
+    if "feature" in file.stem.lower() and not any(map(_HEADING.match, file.text.split("\n"))):
         return []
-    outline = Outline(text)
+    outline = Outline(file.text)
     starts = list(_entry_lines(outline))
     if not starts:
-        found = lessons_md.read(text, path)
-        return _added_by_hand(found) if _STARTER.search(text) else found
+        found = lessons_md.read(file)
+        return _added_by_hand(found) if _STARTER.search(file.text) else found
     found = _added_by_hand(lessons_md.listed(outline.cut(0, starts[0])))
     for start, end in zip(starts, [*starts[1:], len(outline.lines)], strict=True):
         found += _entry(outline.lines[start], Outline("\n".join(outline.lines[start + 1 : end])))
@@ -74,18 +69,14 @@ def _entry_lines(outline: Outline) -> Iterator[int]:
 
 
 def _added_by_hand(found: Iterable[Found]) -> list[Found]:
-    """Return the dated or advisory entries that someone added to the tool's starter text."""
-    return [
-        one
-        for one in found
-        if isinstance(one, Entry) and (one.record or (one.lesson and _is_own(one.lesson)))
-    ]
+    """Return the dated or labelled entries that someone added to the tool's starter text."""
+    entries = (one for one in found if isinstance(one, Entry))
+    return [one for one in entries if one.record or (one.lesson and _is_own(one.lesson))]
 
 
 def _is_own(lesson: Lesson) -> bool:
     is_legend = lesson.body.startswith("|")  # its rows name categories, such as `correction`
-    advises = any(Parts(Outline(lesson.body)).having(*ADVICE))
-    return bool(lesson.created) or (advises and not is_legend)
+    return bool(lesson.created) or (is_story(Outline(lesson.body)) and not is_legend)
 
 
 def _entry(heading: str, content: Outline) -> Iterator[Found]:
@@ -109,8 +100,7 @@ def _filled(key: str, name: str, parts: Parts, *, incident: bool) -> Found:
         return Skip(key, "no text")
     # The heading is usually a category or a slug, and the summary is the real title.
     summary = title_from(gist(parts.named("summary")))
-    title = summary or (name if " " in name else "") or title_from(parts.gist("summary"))
-    title = title or unslug(name) or title_from(parts.gist("problem", "context")) or key
+    title = summary or (name if " " in name else title_from(summary_of(parts))) or key
     date = date_in(parts.value("logged", "date"), key)
     note = {"entry": [f"{key} {name}"]}
     if not incident:
@@ -128,7 +118,7 @@ def _filled(key: str, name: str, parts: Parts, *, incident: bool) -> Found:
     ]
     if not advice:
         return Entry(key, record=record)
-    action = advice_in((part.content for part in advice), labelled=True)
+    action = advice_in(*(part.content for part in advice), labelled=True)
     lesson = lesson_of(title, date, parts, joined(advice), action)
     cues = unique([*lesson.triggers, *_error_line(parts)])
     return Entry(key, lesson._replace(triggers=cues), record)
@@ -147,9 +137,8 @@ def _observation(file: Document) -> Found:
     outline, parts = file.outline, file.parts
     name = file.first("title", "summary") or plain(outline.title)
     name = re.sub(rf"^\W*(observation\W*)?({_ID})?\W*", "", name, flags=re.IGNORECASE)
-    prose = Outline("\n".join(line for line in outline.lines if not _COUNTER.match(line)))
-    title = name or title_from(parts.gist("summary", "problem") or gist(prose))
-    title = title or title_from(file.first("description", "pattern"))
+    told = Outline("\n".join(line for line in outline.lines if not _COUNTER.match(line)))
+    title = name or title_from(summary_of(Parts(told)) or file.first("description", "pattern"))
     if not title:
         return Skip("", "no text")
     date = file.date()

@@ -4,29 +4,14 @@ import re
 
 from scar_tools.brain.formats.details import with_details
 from scar_tools.brain.formats.model import Lesson
-from scar_tools.capture.importers.entry import (
-    Entry,
-    Found,
-    Row,
-    Skip,
-    items,
-    opening_rows,
-    read_rows,
-    unique,
-    words,
-)
+from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
+from scar_tools.capture.importers.markdown import prose
 from scar_tools.capture.importers.markdown.actions import advice_in
+from scar_tools.capture.importers.markdown.dates import date_in
+from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.frontmatter import commas
 from scar_tools.capture.importers.markdown.incident import record_from
-from scar_tools.capture.importers.markdown.prose import (
-    GIST_LENGTH,
-    date_in,
-    plain,
-    shorten,
-    stem,
-    title_from,
-    unslug,
-)
+from scar_tools.capture.importers.rows import Row, items, opening_rows, read_rows, words
 from scar_tools.capture.importers.tags import topic_in
 from scar_tools.text.advice import is_english
 from scar_tools.text.outline import Outline
@@ -43,22 +28,22 @@ _NOISE = re.compile(
 )
 
 
-def detect(text: str, path: str) -> bool:
+def detect(file: Document) -> bool:
     return any(
-        {"type", "classification", "recorded_at"} <= row.keys() for row in opening_rows(text)
+        {"type", "classification", "recorded_at"} <= row.keys() for row in opening_rows(file.text)
     )
 
 
-def read(text: str, path: str) -> list[Found]:
-    return read_rows(text, lambda row: _entry(row, stem(path)))
+def read(file: Document) -> list[Found]:
+    return read_rows(file.text, lambda row: _entry(row, file.stem))
 
 
 def _entry(row: Row, domain: str) -> Found:
     text = "\n\n".join(filter(None, (words(row.get(key)) for key in _TEXT_KEYS)))
     resolution, name = words(row.get("resolution")), words(row.get("name"))
     # A name is often a slug, which reads worse than the description's first sentence.
-    title = plain(words(row.get("title"))) or plain(name if " " in name else "")
-    title = title or title_from(text or resolution) or unslug(name)
+    title = prose.plain(words(row.get("title"))) or prose.plain(name if " " in name else "")
+    title = title or prose.title_from(text or resolution) or prose.unslug(name)
     key, kind = words(row.get("id")) or title, words(row.get("type")).lower()
     tags = unique(tag for item in items(row.get("tags")) for tag in commas(item))
     if not title:
@@ -90,24 +75,19 @@ def _entry(row: Row, domain: str) -> Found:
     fix = Outline(resolution).nested(2)
     record = record_from(title, date, happened=Outline(text).nested(2), fix=fix)
     record = record._replace(body=with_details(record.body, {**note, "tags": tags}))
-    return Entry(
-        key,
-        lesson._replace(body=with_details(fix, {"category": [domain]})) if resolution else None,
-        record,
-    )
+    lesson = lesson._replace(body=with_details(fix, {"category": [domain]}))
+    return Entry(key, lesson if resolution else None, record)
 
 
 def _action(row: Row, text: str, resolution: str) -> str:
     """Return the advice in a resolution, in a decision's title or in the text."""
     rest = (Outline(squeezed(part)) for part in (words(row.get("title")), text) if part)
-    labelled = not is_english(text)
-    return advice_in([Outline(squeezed(resolution))], labelled=True) or advice_in(
-        rest, labelled=labelled
-    )
+    stated = advice_in(Outline(squeezed(resolution)), labelled=True)
+    return stated or advice_in(*rest, labelled=not is_english(text))
 
 
 def _line(text: str) -> str:
-    return shorten(squeezed(text), GIST_LENGTH)
+    return prose.shorten(squeezed(text), prose.GIST_LENGTH)
 
 
 def _paths(row: Row) -> tuple[str, ...]:

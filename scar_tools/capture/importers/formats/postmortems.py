@@ -6,19 +6,13 @@ from itertools import pairwise
 
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
-from scar_tools.capture.importers.markdown.actions import advice_in
+from scar_tools.capture.importers.markdown.actions import incident_advice, with_title
+from scar_tools.capture.importers.markdown.dates import date_in
 from scar_tools.capture.importers.markdown.document import Document
-from scar_tools.capture.importers.markdown.headings import role_of
+from scar_tools.capture.importers.markdown.headings import ADVICE, TROUBLE, role_of
 from scar_tools.capture.importers.markdown.incident import joined, lesson_of, record_of, without
 from scar_tools.capture.importers.markdown.parts import Part, Parts, label_of
-from scar_tools.capture.importers.markdown.prose import (
-    date_in,
-    gist,
-    is_placeholder,
-    plain,
-    title_from,
-    unslug,
-)
+from scar_tools.capture.importers.markdown.prose import gist, plain, title_from, unslug
 from scar_tools.text.outline import Outline
 from scar_tools.text.wording import squeezed
 
@@ -28,46 +22,43 @@ NAMES = (
 )
 _NAMED = re.compile(rf"(?<![a-z])(?:{NAMES})(?![a-z])", re.IGNORECASE)
 _PREFIX = re.compile(rf"^(?:incident )?(?:{NAMES}) ?[:：—–-] ?(?=\S)", re.IGNORECASE)
-_GUIDE = re.compile(r"\b(guide(lines?)?|process|policy|playbook|runbook|how to)\b", re.IGNORECASE)
+_GUIDE = re.compile(
+    r"\b(guide(lines?)?|process|policy|playbook|runbook|checklist|how to)\b", re.IGNORECASE
+)
 _HEADING = re.compile(r"^#{1,4} +(.{1,80})|^(\w.{0,60})\n(?:---|===)", re.MULTILINE)
 _BOLD = re.compile(r"^\*\*([^*\n]{1,80})", re.MULTILINE)
 _ITALIC = re.compile(r"\*[^*]+\*|_[^_]+_")
+_OWN_WORDS = re.compile(r"^(?!.*\?).*([\d`]|^.(Always|Never|Do not|Don't))")  # unlike a prompt's
 _OWN_KEYS = {"summary", "incident", "incident_id", "severity", "start_time", "impact", "root_cause"}
 _BLANK = re.compile(r"(?i)\b(yyyy|20xx)-mm-dd|\[(date|name|title|owner|item)[^\]\n]{0,30}\](?!\()")
 
 
-def detect(text: str, path: str) -> bool:
+def detect(file: Document) -> bool:
     """Whether the file has a postmortem's sections. Fewer are needed if it is named as one."""
-    headings = [marked or underlined for marked, underlined in _HEADING.findall(text)]
+    headings = [marked or underlined for marked, underlined in _HEADING.findall(file.text)]
     roles = set(map(role_of, headings))
-    file = Document(text, path)
     title = file.first("title") or "".join(headings[:1])
-    if {"timeline", "cause"} <= roles and roles & {"lesson", "follow-up", "fix", "prevention"}:
+    if {"timeline", "cause"} <= roles and roles & {"follow-up", *ADVICE}:
         return True
-    if _GUIDE.search(f"{title} {file.stem}") and not date_in(path, title):
+    if _GUIDE.search(f"{title} {file.stem}") and not date_in(file.path, title):
         return False
-    if not _NAMED.search(f"{'/'.join(path.split('/')[-3:])} {title}"):
+    if not _NAMED.search(f"{'/'.join(file.path.split('/')[-3:])} {title}"):
         return False
-    roles |= set(map(role_of, _BOLD.findall(text)))
+    roles |= set(map(role_of, _BOLD.findall(file.text)))
     is_described = roles & {"timeline", "cause"} or file.header.keys() & _OWN_KEYS
     return bool(is_described or date_in(file.stem, title))
 
 
-def read(text: str, path: str) -> list[Found]:
-    file = Document(text + _stated_parts(Document(text, path)), path)
-    outline, parts, title = file.outline, file.parts, _title(file)
+def read(file: Document) -> list[Found]:
+    parts, title = file.parts, _title(file)
     date = _date(file, title)
-    if not any(block.kind != "heading" for block in outline.blocks):
-        return [Skip("", "no text")]
-    if not date and (_BLANK.search(text) or is_placeholder(title) or _is_blank(parts)):
-        return [Skip("", "a template")]
-    described = file.header.keys() & _OWN_KEYS or any(part.role for part in parts.all)
-    if not date and (_GUIDE.search(title) or not described):
+    is_told = file.header.keys() & _OWN_KEYS or any(p.role and gist(p.content) for p in parts.all)
+    if file.why_blank or (not date and _BLANK.search(file.text)):
+        return [Skip("", file.why_blank or "a template")]
+    is_guide = _GUIDE.search(title) and not (date and any(parts.having("timeline", *TROUBLE)))
+    if is_guide or not (date or is_told):
         return [Skip("", "not the report of an incident")]
-    opening = outline.blocks[0]
-    record = record_of(
-        title, date, parts, skip_lines=opening.end if opening.level == 1 and outline.title else 0
-    )
+    record = record_of(title, date, parts)
     incident = file.first("incident", "incident_id") or parts.value("incident id")
     record = record._replace(incident=incident, body=file.with_header(record.body, "title"))
     lesson = _lesson(title, date, parts)
@@ -76,40 +67,22 @@ def read(text: str, path: str) -> list[Found]:
 
 def _lesson(title: str, date: str, parts: Parts) -> Lesson | None:
     """Return the lesson from what was learned and what is to be done. The story stays out."""
+    # If nothing went wrong it is a status report, whose next steps are only chores.
+    tasks = ["follow-up"] * any(parts.having("timeline", *TROUBLE))
+    roles = ["rule", "lesson", "prevention", *tasks, "shortfall", "fix"]
+    action, source = incident_advice(parts, roles)
+    action = action or with_title(title, "")
     told = parts.outermost("lesson", "shortfall", "prevention", "rule")
-    learned = [part for part in (_without(part, "praise") for part in told) if part.content.text]
-    tasks = parts.outermost("follow-up") or [p for p in parts.having("follow-up") if p.level]
-    # What went wrong is a list of complaints, so the action items come before it.
-    plainly = [_without(p, "shortfall", "problem") for p in learned if p.role != "shortfall"]
-    fixes = list(parts.having("prevention", "rule", "lesson", "fix"))
-    fixes = [part for part in fixes if part.level] or fixes  # a label belongs to some detail
-    for read, shown, labelled in (
-        (plainly, learned, False),
-        ([*tasks, *plainly], [*learned, *tasks], True),
-        (learned, [*learned, *tasks], False),
-        (fixes, [*learned, *tasks, *parts.outermost("fix")] or fixes[:1], False),
-    ):
-        if action := advice_in((part.content for part in read), labelled=labelled):
-            return lesson_of(title, date, parts, joined(shown), action)
-    summary = next(filter(None, (gist(part.content) for part in (*learned, *tasks))), "")
-    lesson = lesson_of(title, date, parts, joined([*learned, *tasks]), "")
-    return lesson._replace(summary=summary) if summary else None
+    told += (one for one in source if not any(p.start <= one.start < p.end for p in told))
+    shown = [part for part in map(_without_praise, told) if part.content.text]
+    summary = "" if action else next(filter(None, (gist(part.content) for part in shown)), "")
+    lesson = lesson_of(title, date, parts, joined(shown), action)
+    return lesson._replace(summary=summary) if action or summary else None
 
 
-def _without(part: Part, *roles: str) -> Part:
-    inner = [one for one in Parts(part.content).all if one.role in roles]
-    return part._replace(content=Outline(without(part.content, inner)))
-
-
-def _is_blank(parts: Parts) -> bool:
-    """Whether most of its sections have no text but prompts, as in a template."""
-    leaves = [part for part in parts.all if part.level and not part.content.headings]
-    return sum(bool(gist(p.content)) or _has_data(p.content) for p in leaves) * 2 < len(leaves)
-
-
-def _has_data(content: Outline) -> bool:
-    cells = (t for b in content.blocks if b.kind == "row" and not b.level for t in b.texts)
-    return not all(map(is_placeholder, cells)) or any(b.kind == "code" for b in content.blocks)
+def _without_praise(part: Part) -> Part:
+    praise = list(Parts(part.content).having("praise"))
+    return part._replace(content=Outline(without(part.content, praise)))
 
 
 def prompts_in(template: str) -> set[str]:
@@ -127,20 +100,9 @@ def without_prompts(text: str, prompts: set[str]) -> tuple[str, int]:
     opening = (b for above, b in pairwise(outline.blocks) if above.kind == "heading")
     italic = [b for b in opening if b.kind != "item" and _ITALIC.fullmatch(b.text)]
     left = {b for b in outline.blocks if len(b.texts) == 1 and squeezed(b.text) in prompts}
-    left.update(b for b in italic if len(italic) > 1 and _asks(b.text.strip("*_")))
+    left.update(b for b in italic if len(italic) > 1 and not _OWN_WORDS.search(b.text))
     taken = {line for block in left for line in range(block.start, block.end)}
     return "\n".join(line for n, line in enumerate(outline.lines) if n not in taken), len(left)
-
-
-def _asks(text: str) -> bool:
-    return "?" in text or not re.search(r"[\d`]|^(Always|Never|Do not|Don't)", text)
-
-
-def _stated_parts(file: Document) -> str:
-    """Return sections for the cause and resolution, where only the frontmatter gives them."""
-    keys = (k for k in file.header if role_of(k) in ("cause", "fix") and " " in file.first(k))
-    missing = (key for key in keys if not any(file.parts.having(role_of(key))))
-    return "".join(f"\n\n## {unslug(key)}\n\n{file.first(key)}" for key in missing)
 
 
 def _title(file: Document) -> str:

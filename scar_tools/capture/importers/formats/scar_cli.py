@@ -3,23 +3,22 @@
 import re
 
 from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
+from scar_tools.capture.importers.markdown.dates import date_in
 from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.frontmatter import Header, scalar
 from scar_tools.capture.importers.markdown.incident import lesson_of
 from scar_tools.capture.importers.markdown.parts import Parts
-from scar_tools.capture.importers.markdown.prose import date_in, unslug
+from scar_tools.capture.importers.markdown.prose import unslug
 from scar_tools.text.signatures.model import Signature
 
 _TYPES = ("landmine", "deadend", "fence")
 
 
-def detect(text: str, path: str) -> bool:
-    file = Document(text, path)
+def detect(file: Document) -> bool:
     return _type(file) in _TYPES and bool(file.header.keys() & {"anchors", "evidence", "severity"})
 
 
-def read(text: str, path: str) -> list[Found]:
-    file = Document(text, path)
+def read(file: Document) -> list[Found]:
     status = file.first("status").lower()
     if not file.header:
         return [Skip("", "no frontmatter, so not a scar")]

@@ -1,25 +1,30 @@
-"""A Markdown file, as every format sees it."""
+"""A source file, as every format sees it."""
 
 from functools import cached_property
 
 from scar_tools.brain.formats.details import with_details
 from scar_tools.capture.importers.entry import unique
 from scar_tools.capture.importers.markdown import frontmatter
+from scar_tools.capture.importers.markdown.dates import BLANK_DATE, date_in
+from scar_tools.capture.importers.markdown.headings import ADVICE, role_of
 from scar_tools.capture.importers.markdown.parts import Parts
-from scar_tools.capture.importers.markdown.prose import date_in, plain, stem, unslug
+from scar_tools.capture.importers.markdown.prose import plain, stem, unslug
 from scar_tools.text.outline import Outline
 from scar_tools.text.wording import squeezed
 
 
 class Document:
+    """`text` has `\\n` line ends, and `path` is a POSIX one."""
+
     def __init__(self, text: str, path: str) -> None:
+        self.text, self.path, self.stem = text, path, stem(path)
         self.header, self.body = frontmatter.split(text)
         self.outline = Outline(self.body)
-        self.stem = stem(path)
 
     @cached_property
     def parts(self) -> Parts:
-        return Parts(self.outline, titled=True)
+        told = {k: self.first(k) for k in self.header if role_of(k) in ("cause", *ADVICE)}
+        return Parts(self.outline, header={unslug(k): v for k, v in told.items() if " " in v})
 
     @property
     def title(self) -> str:
@@ -28,6 +33,13 @@ class Document:
     @property
     def tags(self) -> tuple[str, ...]:
         return unique(frontmatter.commas(",".join(self.header.get("tags", ()))))
+
+    @property
+    def why_blank(self) -> str:
+        """Why a file that should be one entry has nothing to import, if that is so."""
+        if any(map(BLANK_DATE.match, (self.first("date", "created"), self.parts.value("date")))):
+            return "a template"
+        return "" if self.header or self.outline.blocks != self.outline.headings else "no text"
 
     def first(self, *keys: str) -> str:
         """The frontmatter's value for the first of `keys` that has one, as one line."""

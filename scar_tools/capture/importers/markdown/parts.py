@@ -2,7 +2,8 @@
 
 import re
 import textwrap
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from scar_tools.capture.importers.markdown.headings import normal, role_of
@@ -32,12 +33,16 @@ class Part(NamedTuple):
 class Parts:
     """An entry's parts, with headings before labels, and shallow headings before deep ones."""
 
-    def __init__(self, outline: Outline, *, titled: bool = False) -> None:
-        """With `titled`, an opening top-level heading is the entry's name and not a part."""
-        spans = list(outline.spans())[1 if titled and outline.title else 0 :]
+    def __init__(self, outline: Outline, *, header: Mapping[str, str] | None = None) -> None:
+        """A whole file has a `header`: parts from its frontmatter. Its title is then no part."""
+        spans = list(outline.spans())
+        names = [spans.pop(0)[0]] if header is not None and outline.title else []
+        self.title = [Part(name.text, Outline(""), name.start, name.end) for name in names]
+        stated = [Part(key, Outline(value), 0, 0) for key, value in (header or {}).items()]
         headed = [Part(h.text, outline.cut(h.end, end), h.start, end, h.level) for h, end in spans]
         self.outline = outline
-        self.all = [*sorted(headed, key=lambda part: part.level), *_labelled(outline)]
+        self._levels = [[one for one in headed if one.level == level] for level in range(1, 7)]
+        self.all = [*stated, *sorted(headed, key=lambda part: part.level), *_labelled(outline)]
 
     def having(self, *roles: str) -> Iterator[Part]:
         """Yield the non-empty parts that have these roles, in the order of `roles`."""
@@ -45,6 +50,14 @@ class Parts:
             for part in self.all:
                 if part.role == role and not is_placeholder(part.content.text):
                     yield part
+
+    def above(self, part: Part) -> list[Part]:
+        """The sections that the part is in, from the outermost."""
+        levels = (
+            (one, bisect_left(one, part.start, key=lambda p: p.start)) for one in self._levels
+        )
+        nearest = (sections[at - 1] for sections, at in levels if at)
+        return [section for section in nearest if part.start < section.end]
 
     def text(self, *roles: str) -> str:
         return next((part.content.text for part in self.having(*roles)), "")
@@ -64,11 +77,8 @@ class Parts:
 
     def named(self, *labels: str) -> Outline:
         """The first part with one of these labels, in lower case and with spaces for hyphens."""
-        for label in labels:
-            for part in self.all:
-                if normal(part.label) == label and part.content.text:
-                    return part.content
-        return Outline("")
+        found = (p.content for label in labels for p in self.all if normal(p.label) == label)
+        return next((content for content in found if content.text), Outline(""))
 
     def value(self, *labels: str) -> str:
         """The first line of that part."""
