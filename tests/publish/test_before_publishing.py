@@ -75,6 +75,18 @@ def test_import_shows_the_same_and_asks_at_a_terminal(repo, tmp_path):
     assert "acq_payouts" in repo.scar("import", notes, "--public", "--yes", code=0).out
 
 
+def test_without_a_yes_import_keeps_private_only_the_lessons_that_the_preview_lists(repo, tmp_path):
+    with_record(repo)
+    notes, plain = tmp_path / "LESSONS.md", "## Pin the locale\n\nAlways pin the locale in tests.\n"
+    notes.write_text(f"# Lessons learned\n\n## Retries pay twice\n\n{ACTION}\n\n{plain}")
+    repo.scar("import", notes, "--public", code=0)
+    public = {name: facts.public for name, facts in repo.brain().lessons.items()}
+    assert public == {"retries-pay-twice": False, "pin-the-locale": True}
+    notes.write_text(f"{notes.read_text()}\nSee `acq_payouts` too.\n")
+    assert "pass --yes" in repo.scar("import", notes, "--public").out
+    assert "acq_payouts" not in repo.brain().lesson("pin-the-locale").body
+
+
 def test_the_preview_shows_a_name_that_only_the_id_keeps(repo):
     with_record(repo)
     repo.lesson("brindlewick-retries", title="Retries", triggers=["pay again", "rerun a job"])

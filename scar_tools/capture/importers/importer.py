@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 
 from scar_tools.brain.access.shared_details import record_details
@@ -47,12 +47,14 @@ def import_path(
     format: str = "",
     scope: str = "",
     public: bool = False,
+    withheld: Collection[str] = (),
     with_fixes: bool = False,
     dry_run: bool = False,
 ) -> ImportReport:
     """Import the files under `target`, without changing them. A dry run makes the same checks.
 
     Without a `scope`, each file takes that of the attached repository that it is in, or else ours.
+    `public` does not apply to the lessons whose ids are `withheld`.
     """
     report = ImportReport()
     places = SourceIds(target, brain.project.root)
@@ -94,7 +96,7 @@ def import_path(
     replaced = assign(items, writer, has_moved)
     if other:
         joining.match_lessons(brain, carried, other, report)
-    store = ImportWriter(writer, report, items, public=public, has_moved=has_moved)
+    store = ImportWriter(writer, report, items, public, withheld, has_moved)
     for item in progress(sorted(items, key=_write_order), "Importing"):
         store.put(item)
     for old, item in replaced:

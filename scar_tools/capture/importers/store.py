@@ -1,6 +1,6 @@
 """Putting planned items into the brain, through the one write path."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,6 +32,7 @@ class ImportWriter:
     report: ImportReport
     items: list[ImportItem]
     public: bool
+    withheld: Collection[str]  # the ids of lessons that nobody has agreed to publish
     has_moved: HasMoved
 
     def __post_init__(self) -> None:
@@ -61,10 +62,13 @@ class ImportWriter:
         if successor in self._refused:
             return
         said = f"shares its text with {successor.id}"
-        if self.public or not old.public:
+        if self._may_publish(successor) or not old.public:
             edit_import(self.writer, old.path, {"status": "retired"})
             said += ", and is retired"
         self.report.warnings.append(Remark(old.id, successor.source, said))
+
+    def _may_publish(self, item: ImportItem) -> bool:
+        return self.public and item.id not in self.withheld
 
     def _create(self, item: ImportItem) -> bool:
         add = self.writer.add_lesson if item.layer == "lesson" else self.writer.add_record
@@ -91,12 +95,13 @@ class ImportWriter:
         if old is None:
             raise Refusal(f"{path} cannot be read", "`scar lint` says why")
         was_public = isinstance(old, Lesson) and old.public
-        publishing = self.public and item.layer == "lesson" and not was_public
+        publishing = self._may_publish(item) and item.layer == "lesson" and not was_public
         moved = stamp.file != item.stamp.file and self.has_moved(old.source, stamp.file)
         if not (changed or moved or publishing):
             return rescoped
-        if was_public and not self.public:
-            raise Refusal(f"changed, but {path} is public", "pass --public to publish the new text")
+        if was_public and not self._may_publish(item):
+            fix = f"pass {'--yes' if self.public else '--public'} to publish the new text"
+            raise Refusal(f"changed, but {path} is public", fix)
         if item.layer == "record" and not is_private_record(self.brain, path):
             raise Refusal(f"changed, but {path} is public", "edit that file to match")
         if not (changed or moved):
@@ -175,7 +180,7 @@ class ImportWriter:
             return stated | place
         given = {key: getattr(model, key) for key in LESSON_KEYS if key not in (*place, "imported")}
         fields = {key: None if v == getattr(_BLANK, key) else v for key, v in given.items()}
-        fields["visibility"] = "public" if self.public else "private"
+        fields["visibility"] = "public" if self._may_publish(item) else "private"
         fields["signature"] = model.signature and model.signature._asdict()
         fields["related"] = self._resolved(model.related, item)
         # A member or a record must exist by now, and in a dry run the new ones never will.

@@ -3,7 +3,7 @@
 import argparse
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Collection, Iterable, Iterator, Sized
 from typing import TextIO
 
 from scar_tools.brain.access.shared_details import Shared
@@ -57,19 +57,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Output:
-    def imported(public: bool, dry_run: bool) -> ImportReport:
+    def imported(dry_run: bool, withheld: Collection[str] = ()) -> ImportReport:
         options = {"format": args.format or "", "scope": args.scope, "with_fixes": args.with_fixes}
+        brain = open_audience(args).brain
         return import_path(
-            open_audience(args).brain, args.path, public=public, dry_run=dry_run, **options
+            brain, args.path, public=args.public, withheld=withheld, dry_run=dry_run, **options
         )
 
-    public, asks = args.public, args.public and not (args.yes or args.dry_run)
-    if asks and (plan := imported(public, dry_run=True)).shared:
+    asks, withheld = args.public and not (args.yes or args.dry_run), set[str]()
+    if asks and (plan := imported(dry_run=True)).shared:
         _preview(args, plan, sys.stderr)
-        public = agreed("Make these lessons public? On a no, all are imported as private.")
+        if not agreed("Make the listed lessons public too? On a no, they are imported as private."):
+            withheld = {row.id for row in plan.shared}
         if not can_ask():
-            warn(f"the lessons are imported as private; {NEEDS_YES}")
-    report = imported(public, args.dry_run)
+            warn(f"the listed lessons are imported as private; {NEEDS_YES}")
+    report = imported(args.dry_run, withheld)
 
     def text() -> Iterator[str]:
         if report.shared and not asks:
