@@ -34,10 +34,10 @@ def record(repo, before, after, **fields):
     return repo.record("refund", f"{record_body(*STORIES[0])}\n\n{change}", **fields)
 
 
-def lines(repo, old, new, path="pay.py", **others):
+def lines(repo, old, new, path="pay.py", whole=False, **others):
     texts = {path: (old, new)} | {f"{name}.py": ("", text) for name, text in others.items()}
     files = [ChangedFile.between(name, *sides) for name, sides in texts.items()]
-    return [each.line for each in undoings(repo.brain(), files, texts.__getitem__)]
+    return [each.line for each in undoings(repo.brain(), files, texts.__getitem__, whole=whole)]
 
 
 @pytest.mark.parametrize(
@@ -62,8 +62,10 @@ def test_taking_a_fix_back_is_noticed_on_its_line(repo, before, after, now):
     if sorted(old.split("\n")) == sorted(new.split("\n")):  # git shows these as changed lines
         file = ChangedFile("pay.py", {3: "    lock()"}, ["    lock()"])
         assert undoings(repo.brain(), [file], lambda _: (old, new))
+        assert undoings(repo.brain(), [file], lambda _: (old, new), whole=True)
     else:
         assert lines(repo, old, new) == [5 if "# raise" in now else 4 if "pass" in now else 3]
+        assert lines(repo, old, new, whole=True) == ([] if "pass" in now else lines(repo, old, new))
 
 
 @pytest.mark.parametrize(
@@ -80,7 +82,7 @@ def test_taking_a_fix_back_is_noticed_on_its_line(repo, before, after, now):
 )
 def test_other_work_on_a_fixs_lines_is_not(repo, now):
     record(repo, "", GUARD)
-    assert lines(repo, code(GUARD), now) == []
+    assert lines(repo, code(GUARD), now) == lines(repo, code(GUARD), now, whole=True) == []
 
 
 def test_a_third_value_does_not_undo_a_fix_of_a_number(repo):

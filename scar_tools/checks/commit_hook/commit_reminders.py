@@ -44,7 +44,7 @@ def reminder_lines(brain: Brain, change: StagedChange, fired: Collection[str]) -
     if all(file.path.startswith(top) for file in files):
         return []
     on_disk = Brain(brain.project, cache=brain.cache)  # a public project commits no records
-    undone = undoings(on_disk, files, texts_in(change.git, change.diffs[0]))
+    undone = undoings(on_disk, files, texts_in(change.git, change.diffs[0]), whole=True)
     lines = [line for each in undone for line in _undoing_lines(on_disk, change, each)]
     written = {path_id(file.path) for file in files if file.path.startswith(top)}
     told = {*fired, *written, *(each.lesson for each in undone)}

@@ -14,6 +14,7 @@ from scar_tools.progress import warn
 from scar_tools.recall.answer import Result
 from scar_tools.recall.changes import from_git
 from scar_tools.recall.recaller import Recaller
+from scar_tools.recall.undoing.intended import unexplained
 from scar_tools.recall.undoing.notices import Undoing, texts_in, undoings
 from scar_tools.recall.undoing.rollbacks import Rollback, find_rollbacks
 from scar_tools.recall.work import ChangedFile, Work
@@ -39,7 +40,8 @@ def find_related(sides: Sides) -> Related:
         return Related([], [], _rollbacks(sides))
     diffs = sides.change.diffs[0]
     files = from_git(code, diffs)
-    undone = undoings(brain, files, texts_in(code, diffs))
+    if undone := undoings(brain, files, texts_in(code, diffs), whole=True):
+        undone = _unexplained(sides, undone)
     results = _recalled(sides, files) if files and brain.layout.lessons else []
     return Related(undone, results, _rollbacks(sides))
 
@@ -82,6 +84,15 @@ def rollbacks(redactor: Redactor, related: Related) -> tuple[Rollback, ...]:
         )
         for each in related.rollbacks
     )
+
+
+def _unexplained(sides: Sides, undone: list[Undoing]) -> list[Undoing]:
+    code = sides.code
+    code.forbid_fetching()
+    try:
+        return unexplained(sides.head, code, undone, patches_since(code, sides.commit, sides.bases))
+    except GitError:  # a partial clone lacks the versions in between
+        return undone
 
 
 def _of_undoing(sides: Sides, redactor: Redactor, undone: Undoing) -> Reminder:

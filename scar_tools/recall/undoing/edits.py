@@ -11,7 +11,14 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from scar_tools.brain.formats.change import Hunk
-from scar_tools.recall.undoing.lines import Line, bare, code_lines, distinctive, without_keywords
+from scar_tools.recall.undoing.lines import (
+    Line,
+    bare,
+    code_lines,
+    distinctive,
+    without,
+    without_keywords,
+)
 from scar_tools.recall.undoing.sides import NEAR, Replacement, Sides
 from scar_tools.recall.work import ChangedFile
 from scar_tools.text.file_roles import role
@@ -104,9 +111,21 @@ class Change:
         return _terms(self._added)
 
     @cached_property
+    def _removed(self) -> list[Line]:
+        return code_lines((0, text) for file in self._files for text in file.removed)
+
+    @cached_property
+    def gained(self) -> str:
+        """Its new code as one text, so that it does not matter where a line is wrapped."""
+        return _joined(without(self._added, self._removed))
+
+    @cached_property
+    def lost(self) -> str:
+        return _joined(without(self._removed, self._added))
+
+    @cached_property
     def size(self) -> int:
-        removed = code_lines((0, text) for file in self._files for text in file.removed)
-        return _size(_keys(self._added) ^ _keys(removed))
+        return _size(_keys(self._added) ^ _keys(self._removed))
 
 
 class FileChange:
@@ -115,7 +134,7 @@ class FileChange:
     def __init__(
         self, change: Change, file: ChangedFile, read: Callable[[str], tuple[str, str]]
     ) -> None:
-        self._change, self._path, self._read = change, file.path, read
+        self.change, self._path, self._read = change, file.path, read
         self._removed = set(map(bare, file.removed))
         self._added_at = file.added
         added = list(map(bare, file.added.values()))
@@ -125,18 +144,29 @@ class FileChange:
         """The first line of the new file at which a fix or a revert is taken back, or 0.
 
         Half of what it did to the file must be. Less of a fix counts in a change that does
-        little else. What a revert put in is only the older code, which is free to go.
+        little else.
         """
-        own = set() if is_revert else {line.key for edit in edits for line in edit.put}
-        found = [(line, edit) for edit in edits if (line := self._line_of(edit, own))]
-        if not found:
+        if not (found := self.undone(edits, is_revert)):
             return 0
         paths = {edit.path for _, edit in found}
         undone = sum(edit.size for _, edit in found)
         is_most = 2 * undone >= sum(edit.size for edit in edits if edit.path in paths)
-        if is_most or (not is_revert and undone >= _LEAST_OF_CHANGE * self._change.size):
+        if is_most or (not is_revert and undone >= _LEAST_OF_CHANGE * self.change.size):
             return min(line for line, _ in found)
         return 0
+
+    def undone(self, edits: Sequence[Edit], is_revert: bool) -> list[tuple[int, Edit]]:
+        """Each edit that is taken back, with its line. What a revert put in is free to go."""
+        own = set() if is_revert else {line.key for edit in edits for line in edit.put}
+        return [(line, edit) for edit in edits if (line := self._line_of(edit, own))]
+
+    def reworks(self, edits: Sequence[Edit]) -> bool:
+        """Whether much of what the edits wrote is in the file's new code."""
+        took = [line for edit in edits for line in edit.took]
+        wrote = _terms(line for edit in edits for line in edit.put) - _terms(took)
+        old = self._removed | _keys(took)
+        new = (line for line in code_lines(self._added_at.items()) if line.key not in old)
+        return len(wrote & _terms(new)) > _MOST_KEPT * len(wrote)
 
     def _line_of(self, edit: Edit, own: set[str]) -> int:
         # The changed lines alone settle most cases, so the whole file is read only after them.
@@ -152,7 +182,7 @@ class FileChange:
     def _is_dropped(self, edit: Edit) -> bool:
         """Whether little of what the edit wrote is in the change's new code, in any file."""
         wrote = _terms(edit.put) - _terms(edit.took)
-        return bool(wrote) and len(wrote & self._change.terms) <= _MOST_KEPT * len(wrote)
+        return bool(wrote) and len(wrote & self.change.terms) <= _MOST_KEPT * len(wrote)
 
     def _is_at(self, edit: Edit, replacement: Replacement) -> bool:
         """Whether it touches the edit's lines, and not a copy of them in another place."""

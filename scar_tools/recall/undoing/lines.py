@@ -1,6 +1,7 @@
 """Lines of code in a form that a formatter does not change."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -28,6 +29,17 @@ def code_lines(numbered: Iterable[tuple[int, str]]) -> list[Line]:
     """The lines that have code, imports aside."""
     lines = (Line(number, bare(text), text) for number, text in numbered)
     return [line for line in lines if line.key and not _is_import(line.text)]
+
+
+def without(lines: Iterable[Line], others: Iterable[Line]) -> list[Line]:
+    """The lines that `others` lack. A further copy of a line is one of them."""
+    spare = Counter(line.key for line in others)
+    left = []
+    for line in lines:
+        spare[line.key] -= 1
+        if spare[line.key] < 0:
+            left.append(line)
+    return left
 
 
 def bare(line: str) -> str:

@@ -32,6 +32,8 @@ class Undoing(NamedTuple):
     commit: str  # the fix or the revert
     is_revert: bool
     lesson: str  # empty if no lesson that may be shown rests on the record
+    record: str  # its path, which is never shown
+    is_minor: bool  # the fix is less than half of the change
 
     def statement(self, code_root: str = "") -> str:
         """What the change does. With `code_root`, it has the commit's subject, if that is there."""
@@ -40,15 +42,22 @@ class Undoing(NamedTuple):
         return f"{what} {self.commit[:10]}" + (subject and f" ({subject})")
 
 
-def undoings(brain: Brain, files: Sequence[ChangedFile], texts: Texts) -> list[Undoing]:
-    """Each fix that is taken back, once, at the first place where it is."""
+def undoings(
+    brain: Brain, files: Sequence[ChangedFile], texts: Texts, *, whole: bool = False
+) -> list[Undoing]:
+    """Each fix that is taken back, once, at the first place where it is.
+
+    An agent's edit touches one place, so a part of a fix counts. For a commit, ask for the `whole`.
+    """
     index = FixIndex(brain)
     suspects = [(file, records) for file in files if (records := index.records_for(file))]
     if not suspects:
         return []
     from scar_tools.recall.undoing.edits import Change, FileChange
     from scar_tools.recall.undoing.fixes import fixes_in
+    from scar_tools.recall.undoing.whole_fix import line_of_reversal
 
+    line_of = line_of_reversal if whole else FileChange.undoing
     project = brain.project
     own = below(project.location(brain.layout.brain), project.code_root)
     change_of = cache(partial(Change, files))
@@ -58,14 +67,17 @@ def undoings(brain: Brain, files: Sequence[ChangedFile], texts: Texts) -> list[U
             continue
         changed = FileChange(change_of(role(file.path)), file, texts)
         for record, fix in ((path, fix) for path in records for fix in fixes_in(brain, path)):
-            if not (line := changed.undoing(fix.edits, fix.is_revert)):
+            if not (line := fix.edits and line_of(changed, fix.edits, fix.is_revert)):
                 continue
             facts = brain.record_files.get(record)
             if not (facts and facts.readable and Audience(brain).owns(facts.scope)):
                 continue
             lesson = next(_lessons_on(brain, facts.id), "")
             if fix.commit not in found or (lesson and not found[fix.commit].lesson):
-                found[fix.commit] = Undoing(file.path, line, fix.commit, fix.is_revert, lesson)
+                is_minor = 2 * sum(edit.size for edit in fix.edits) < changed.change.size
+                found[fix.commit] = Undoing(
+                    file.path, line, fix.commit, fix.is_revert, lesson, record, is_minor
+                )
     return list(found.values())
 
 

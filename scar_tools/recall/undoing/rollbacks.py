@@ -3,7 +3,6 @@
 Bringing old lines back is the sign, since a deliberate removal only deletes.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -16,6 +15,7 @@ from scar_tools.git.log import Commit, commits_by_id, patches_before
 from scar_tools.git.repository import Git
 from scar_tools.git.reverts import is_undoing
 from scar_tools.recall.undoing.lines import bare, distinctive
+from scar_tools.recall.undoing.messages import cites, says_it_undoes, topics
 from scar_tools.text.file_roles import CODE, PROSE, role
 
 RECENT_SECONDS = 3 * 24 * 3600
@@ -24,12 +24,6 @@ _LEAST_RESTORED = 2
 _LEAST_UNDONE = 6
 _LEAST_SHARE = 0.8  # of the earlier commit's lines
 _MOST_NEW_SHARE = 0.2  # of the undone lines: with more new ones in their place, it is a rewrite
-_SAYS_SO = r"(?i)\b(?:revert|undo|undid|back(?:s|ed|ing)? ?out|roll(?:s|ed|ing)?[ -]?back)"
-_STEM = 5
-_COMMON_STEMS = """
-about added addin after again befor build chang chore clean compl featu fixed fixes fixin from
-imple impro merge refac remov shoul suppo tests their there updat using where which while witho
-"""
 
 Line = tuple[str, str]  # its path, and its distinctive text
 
@@ -113,7 +107,7 @@ def find_rollbacks(git: Git, commits: Sequence[Commit]) -> list[Rollback]:
 def _could_roll_back(lines: _Lines) -> bool:
     enough = len(lines.gained) >= _LEAST_RESTORED
     enough = enough and len(lines.gained) + len(lines.lost) >= _LEAST_UNDONE
-    return enough and not re.search(_SAYS_SO, lines.commit.subject)
+    return enough and not says_it_undoes(lines.commit)
 
 
 def _earlier(git: Git, commits: Sequence[Commit], suspects: list[_Lines]) -> list[_Lines]:
@@ -154,20 +148,7 @@ def _rolls_back(git: Git, later: _Lines, earlier: _Lines) -> bool:
     }
     return (
         len(in_their_place & later.gained - restored) <= _MOST_NEW_SHARE * undone
-        and not _refers_to(later.commit, earlier.commit)
+        and not cites(later.commit, earlier.commit.id, earlier.commit.subject)
+        and not topics(later.commit.subject) & topics(earlier.commit.subject)
         and is_ancestor(git, earlier.commit.id, later.commit.id)
     )
-
-
-def _refers_to(later: Commit, earlier: Commit) -> bool:
-    """Whether the later message names the earlier commit, or their subjects share a topic."""
-    names = [earlier.id[:7], *(rf"{number}\b" for number in re.findall(r"#\d+", earlier.subject))]
-    named = re.search("|".join(names), later.message)
-    return bool(named or _topics(later.subject) & _topics(earlier.subject))
-
-
-def _topics(subject: str) -> set[str]:
-    """A subject's ticket ids, and the stems of its less common words."""
-    words = re.findall(rf"[^\W\d_]{{{_STEM},}}", subject.lower())
-    stems = {word[:_STEM] for word in words}.difference(_COMMON_STEMS.split())
-    return stems.union(re.findall(r"\b[a-z]+-\d+\b|#\d+", subject.lower()))
