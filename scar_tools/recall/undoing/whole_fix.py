@@ -6,25 +6,27 @@ from collections.abc import Sequence
 
 from scar_tools.brain.formats.change import LONGEST_ROW
 from scar_tools.recall.undoing.edits import Change, Edit, FileChange
-from scar_tools.recall.undoing.lines import Line, bare, without
+from scar_tools.recall.undoing.lines import Line, without
 from scar_tools.text.file_roles import GENERATED, role
 
 _LEAST_SHARE = 0.8  # of the fix's code, by length
-_NAME = r"\b[^\W\d]\w*"
 
 
 def line_of_reversal(file: FileChange, edits: Sequence[Edit], is_revert: bool) -> int:
     """The first line of the file at which a fix is taken back, if nearly all of it is; or 0."""
-    put, took = _main_lines(edits)
-    if role(edits[0].path) >= GENERATED or not _is_reversed(file.change, put, took):
+    if role(edits[0].path) >= GENERATED:
         return 0
-    main = {*put, *took}.__contains__
-    main_edits = [
-        edit._replace(put=list(filter(main, edit.put)), took=list(filter(main, edit.took)))
+    put, took = _main_lines(edits)
+    is_main = {*put, *took}.__contains__
+    main = [
+        edit._replace(put=list(filter(is_main, edit.put)), took=list(filter(is_main, edit.took)))
         for edit in edits
     ]
-    found = file.undone(edits, is_revert) or file.undone(main_edits, is_revert)
-    return min(line for line, _ in found) if found and not file.reworks(edits) else 0
+    found = file.undone(edits, is_revert)
+    found = found or file.undone([edit for edit in main if edit not in edits], is_revert)
+    if found and _is_reversed(file.change, put, took) and not file.reworks(edits):
+        return min(line for line, _ in found)
+    return 0
 
 
 def _is_reversed(change: Change, put: list[Line], took: list[Line]) -> bool:
@@ -44,21 +46,22 @@ def _main_lines(edits: Sequence[Edit]) -> tuple[list[Line], list[Line]]:
     put = [line for edit in edits for line in edit.put]
     took = [line for edit in edits for line in edit.took]
     put, took = without(put, took), without(took, put)
-    new, old = _unnamed(put, took), _unnamed(took, put)
+    renamed = _renamed(put, took)
     main_put, main_took = (
-        [line._replace(key=bare(line.text)) for line in side if len(line.text) < LONGEST_ROW]
-        for side in (without(new, old), without(old, new))
+        [line for line in side if line not in renamed and len(line.text) < LONGEST_ROW]
+        for side in (put, took)
     )
     return (main_put, main_took) if main_put or main_took else (put, took)
 
 
-def _unnamed(lines: list[Line], others: list[Line]) -> list[Line]:
-    """The lines, with keys that lack each name which several of them have, and no other has."""
-    uses = Counter(name for line in lines for name in set(re.findall(_NAME, line.text)))
-    shared = {name for line in others for name in re.findall(_NAME, line.text)}
-    renamed = {name for name in uses if uses[name] > 1} - shared
-
-    def kept(name: re.Match[str]) -> str:
-        return "" if name[0] in renamed else name[0]
-
-    return [line._replace(key=bare(re.sub(_NAME, kept, line.text))) for line in lines]
+def _renamed(put: list[Line], took: list[Line]) -> set[Line]:
+    """The lines that differ between the sides only in names which several lines change."""
+    if len(put) < 2 or len(took) < 2:
+        return set()
+    new, old = ([re.findall(r"\w+|\S", line.text) for line in side] for side in (put, took))
+    in_new, in_old = (Counter(token for row in side for token in set(row)) for side in (new, old))
+    changed = in_new.keys() ^ in_old.keys()
+    names = {name for name in changed if name.isidentifier() and in_new[name] + in_old[name] > 1}
+    rests = [tuple(token for token in row if token not in names) for row in new + old]
+    shared = set(rests[: len(new)]) & set(rests[len(new) :])
+    return {line for line, rest in zip(put + took, rests, strict=True) if rest in shared}
