@@ -147,3 +147,21 @@ def test_a_title_that_says_rejected_does_not_reverse_the_advice():
 def test_a_colour_code_that_json_spells_is_dropped():
     row = json.dumps({"type": "convention", "content": "\x1b[32mLog in UTC.\x1b[0m"})
     assert mulch.read(Document(row, "logs.jsonl"))[0].lesson.action == "Log in UTC."
+
+
+@pytest.mark.parametrize(
+    ("more", "action"),
+    [
+        ("", ""),
+        ("## Problem\n\nIt drifted.", "Open the basket in the till."),
+        ("## Limits\n\nNever round twice.", "Open the basket in the till."),
+    ],
+)
+def test_a_step_of_a_plan_is_no_action_unless_something_failed_or_is_forbidden(more, action):
+    plan = "## Wave 1\n\nOpen the basket in the till.\n\n## Wave 2\n\nIt is next.\n\n## Files\n\n"
+    assert lesson_of(f"{plan}Two.\n\n{more}").action == action
+
+
+def test_a_mechanism_ends_where_its_fix_is_labelled():
+    body = "## Root cause\n\nThe total was a float.\n\n**Fix:** It is a decimal now."
+    assert lesson_of(body).mechanism == "The total was a float."

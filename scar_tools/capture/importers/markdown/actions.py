@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
 
-from scar_tools.capture.importers.markdown.headings import ADVICE, names_a_fault, role_of
+from scar_tools.capture.importers.markdown.headings import ADVICE, TROUBLE, names_a_fault, role_of
 from scar_tools.capture.importers.markdown.parts import Part, Parts, label_of
 from scar_tools.capture.importers.markdown.passages import Passage, passages
 from scar_tools.capture.importers.markdown.prose import GIST_LENGTH, joined_line, shorten
@@ -99,6 +99,8 @@ def advice_in(*outlines: Outline, labelled: bool = False) -> str:
 def _unlabelled_advice(title: str, parts: Parts) -> str:
     text = parts.outline
     if len(text.headings) > 3:  # what stands above an article's sections is about the article
+        if not (any(parts.having(*TROUBLE)) or any(_section_of_rules(parts))):
+            return ""  # it is a plan or a description, in which a command is only a step
         sections = [one for one in text.split()[1] if role_of(one.heading) not in _STORY]
         sections.sort(key=lambda one: role_of(one.heading) in ("context", "when", "symptom"))
         return advice_in(*(one.content for one in sections))

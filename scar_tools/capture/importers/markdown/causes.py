@@ -60,6 +60,8 @@ def _stated(cause: Outline) -> str:
     if finding := _from_first(cause, _FINDING):
         return finding
     lead, sections = cause.split()
+    if remedies := [part.start for part in Parts(lead).having("fix") if part.start]:
+        lead = lead.cut(0, min(remedies))
     opening = prose.gist(lead, _ENOUGH)
     if is_english(opening) and not _EVENT.search(opening):  # it only says how things work
         opening = _from_first(lead, _EVENT) or opening
