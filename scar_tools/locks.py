@@ -5,21 +5,29 @@ It is SQLite's write lock on an empty file. Importing filelock would cost each w
 
 import contextlib
 import errno
-import os
 import sqlite3
+import time
 from collections.abc import Iterator
+
+# Only a write shows that the file is not read-only. It is never committed.
+_TAKE = "PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE; PRAGMA user_version = 1"
+_STEP_SECONDS = 0.05  # Ctrl-C has no effect while SQLite waits
 
 
 @contextlib.contextmanager
 def locked(path: str, seconds: float) -> Iterator[None]:
     """Raises TimeoutError if another holds it for so long, and OSError if it cannot be had."""
-    with contextlib.suppress(OSError):  # SQLite refuses a file with other content
-        os.truncate(path, 0)
+    end = time.monotonic() + seconds
     with contextlib.ExitStack() as stack:
-        try:
-            file = stack.enter_context(contextlib.closing(sqlite3.connect(path, timeout=seconds)))
-            file.executescript("PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE")
-        except sqlite3.Error as error:
-            is_held = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
-            raise OSError(errno.ETIMEDOUT if is_held else errno.EIO, str(error), path) from None
+        while True:
+            try:
+                file = sqlite3.connect(path, timeout=min(seconds, _STEP_SECONDS))
+                stack.enter_context(contextlib.closing(file)).executescript(_TAKE)
+                break
+            except sqlite3.Error as error:
+                stack.close()
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise OSError(errno.EIO, f"could not lock it ({error})", path) from None
+                if time.monotonic() >= end:
+                    raise TimeoutError(errno.ETIMEDOUT, "it is locked", path) from None
         yield

@@ -6,6 +6,7 @@ from unittest import mock
 import pytest
 
 from scar_tools.brain.formats.record import record_body
+from tests.support import Repo
 
 TRIGGERS = ("--trigger", "retry a batch", "--trigger", "rerun a job")
 ACTION = "Key acq_payouts in Postgres, as in Project Kestrel. Brindlewick agreed. Then retry."
@@ -85,6 +86,16 @@ def test_without_a_yes_import_keeps_private_only_the_lessons_that_the_preview_li
     notes.write_text(f"{notes.read_text()}\nSee `acq_payouts` too.\n")
     assert "pass --yes" in repo.scar("import", notes, "--public").out
     assert "acq_payouts" not in repo.brain().lesson("pin-the-locale").body
+
+
+def test_import_asks_about_a_lesson_that_only_an_updated_record_lets_through(repo, tmp_path):
+    source = Repo(tmp_path / "source")
+    source.write("scar.toml", "")
+    source.lesson("rerun", f"{CAUSE} See acq_payouts.", records=["twice"])
+    for cause in (f"{CAUSE} In acq_payouts.", "A lost lease, in acq_payouts."):
+        source.record("twice", record_body("Paid twice.", cause, "A key."))
+        repo.scar("import", source.root, "--public")
+        assert not repo.brain().lesson("rerun").public
 
 
 def test_the_preview_shows_a_name_that_only_the_id_keeps(repo):

@@ -5,10 +5,9 @@ import os
 from collections.abc import Collection, Iterator
 from functools import cache
 
-from scar_tools.brain.access.shared_details import record_details
 from scar_tools.brain.attachments import attachment_for
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.formats.model import Lesson, Record
+from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.formats.paths import MAX_FILE_BYTES
 from scar_tools.brain.writing.writer import Writer
 from scar_tools.capture.importers import joining, scar_brain, sources
@@ -19,17 +18,17 @@ from scar_tools.capture.importers.formats.postmortems import prompts_in, without
 from scar_tools.capture.importers.formats.table import BY_NAME
 from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.plan import ImportItem, assign, items_of
+from scar_tools.capture.importers.publishing import Approved, shared_details, unapproved
 from scar_tools.capture.importers.report import (
     GuessedEncoding,
     ImportReport,
     Remark,
-    SharedDetail,
     Skipped,
 )
 from scar_tools.capture.importers.source_files import File, text_of
 from scar_tools.capture.importers.sources import SourceFile
 from scar_tools.capture.importers.stamps import SourceIds
-from scar_tools.capture.importers.store import ImportWriter
+from scar_tools.capture.importers.store import ImportWriter, edit_import
 from scar_tools.capture.importers.tags import Spellings, tidied
 from scar_tools.cores import spread
 from scar_tools.errors import ScarError
@@ -47,14 +46,14 @@ def import_path(
     format: str = "",
     scope: str = "",
     public: bool = False,
-    withheld: Collection[str] = (),
+    approved: Approved = None,
     with_fixes: bool = False,
     dry_run: bool = False,
 ) -> ImportReport:
     """Import the files under `target`, without changing them. A dry run makes the same checks.
 
     Without a `scope`, each file takes that of the attached repository that it is in, or else ours.
-    `public` does not apply to the lessons whose ids are `withheld`.
+    `public` passes over a lesson that shares a detail with a record, unless that is `approved`.
     """
     report = ImportReport()
     places = SourceIds(target, brain.project.root)
@@ -96,32 +95,24 @@ def import_path(
     replaced = assign(items, writer, has_moved)
     if other:
         joining.match_lessons(brain, carried, other, report)
+    lessons = [item for item in items if item.layer == "lesson"] if public else []
+    listed = [] if approved is None else shared_details(brain, items, lessons)
+    withheld = unapproved(listed, approved)
     store = ImportWriter(writer, report, items, public, withheld, has_moved)
-    for item in progress(sorted(items, key=_write_order), "Importing"):
+    for item in progress(sorted(items, key=lambda one: _write_order(one, withheld)), "Importing"):
         store.put(item)
     for old, item in replaced:
         store.retire(old, item)
-    if store.published:
-        report.shared += _shared(brain, items, store.published)
     if other:
         joining.add_evidence(writer, carried, other, report)
     link_fixes(writer, documents, locations, report, cite=with_fixes)
+    published = shared_details(brain, items, store.published)
+    for name in unapproved(published, approved):  # it shares them with the record of its fix
+        edit_import(writer, brain.lessons[name].path, {"visibility": "private"})
+    report.shared += (*(row for row in listed if row.id in store.held_back), *published)
     if format in ("", "learnings"):
         failure_memory.import_settings(brain.project, target, report, dry_run=dry_run)
     return report
-
-
-def _shared(
-    brain: Brain, items: list[ImportItem], published: list[ImportItem]
-) -> Iterator[SharedDetail]:
-    """What the lessons share with the brain's records and the import's, which a dry run lacks."""
-    records = [item.model._replace(id=item.id) for item in items if isinstance(item.model, Record)]
-    details = record_details(brain, records)
-    for item in published if brain.records or records else ():
-        assert isinstance(item.model, Lesson)
-        cited = [record.id for record in (item.cites, *item.records) if record]
-        for detail in details.shared_with(item.model._replace(id=item.id), cited):
-            yield SharedDetail(item.id, *detail)
 
 
 def _attached_scope(folder: str) -> str:
@@ -223,6 +214,10 @@ def _read(source: SourceFile, prompts: set[str], not_secret: tuple[str, ...]) ->
     return entries or [Skip("", "no entries, or only a template")]
 
 
-def _write_order(item: ImportItem) -> int:
-    """Sort key: records first, for the leak check; then lessons; then meta lessons."""
-    return 1 + (item.model.kind == "meta") if isinstance(item.model, Lesson) else 0
+def _write_order(item: ImportItem, withheld: Collection[str]) -> tuple[int, bool]:
+    """Sort key: records first, for the leak check; then lessons; then meta lessons.
+
+    A withheld lesson comes before the others, so that their links to it are known to be private.
+    """
+    layer = 1 + (item.model.kind == "meta") if isinstance(item.model, Lesson) else 0
+    return layer, item.id not in withheld

@@ -38,6 +38,7 @@ class ImportWriter:
     def __post_init__(self) -> None:
         self.brain = self.writer.brain
         self.published: list[ImportItem] = []
+        self.held_back: set[str] = set()  # the `withheld` ones that would have been published
         self._refused: set[ImportItem] = set()
         self._named: dict[str, list[ImportItem]] = {}
         for item in (item for item in self.items if item.layer == "lesson"):
@@ -62,12 +63,14 @@ class ImportWriter:
         if successor in self._refused:
             return
         said = f"shares its text with {successor.id}"
-        if self._may_publish(successor) or not old.public:
+        if not old.public or self._may_publish(successor):
             edit_import(self.writer, old.path, {"status": "retired"})
             said += ", and is retired"
         self.report.warnings.append(Remark(old.id, successor.source, said))
 
     def _may_publish(self, item: ImportItem) -> bool:
+        if item.id in self.withheld:
+            self.held_back.add(item.id)
         return self.public and item.id not in self.withheld
 
     def _create(self, item: ImportItem) -> bool:
@@ -95,7 +98,7 @@ class ImportWriter:
         if old is None:
             raise Refusal(f"{path} cannot be read", "`scar lint` says why")
         was_public = isinstance(old, Lesson) and old.public
-        publishing = self._may_publish(item) and item.layer == "lesson" and not was_public
+        publishing = item.layer == "lesson" and not was_public and self._may_publish(item)
         moved = stamp.file != item.stamp.file and self.has_moved(old.source, stamp.file)
         if not (changed or moved or publishing):
             return rescoped

@@ -3,7 +3,7 @@
 import argparse
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sized
+from collections.abc import Iterable, Iterator, Sized
 from typing import TextIO
 
 from scar_tools.brain.access.shared_details import Shared
@@ -11,7 +11,8 @@ from scar_tools.capture.importers import scar_brain
 from scar_tools.capture.importers.formats import ast_grep
 from scar_tools.capture.importers.formats.table import BY_NAME
 from scar_tools.capture.importers.importer import import_path
-from scar_tools.capture.importers.report import Imported, ImportReport
+from scar_tools.capture.importers.publishing import Approved
+from scar_tools.capture.importers.report import Imported, ImportReport, SharedDetail
 from scar_tools.cli.options import add_json, open_audience
 from scar_tools.cli.output import Output
 from scar_tools.cli.preview_output import NEEDS_YES, add_yes, agreed, can_ask, print_shared
@@ -57,25 +58,26 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Output:
-    def imported(dry_run: bool, withheld: Collection[str] = ()) -> ImportReport:
+    def imported(dry_run: bool, approved: Approved) -> ImportReport:
         options = {"format": args.format or "", "scope": args.scope, "with_fixes": args.with_fixes}
         brain = open_audience(args).brain
         return import_path(
-            brain, args.path, public=args.public, withheld=withheld, dry_run=dry_run, **options
+            brain, args.path, public=args.public, approved=approved, dry_run=dry_run, **options
         )
 
-    asks, withheld = args.public and not (args.yes or args.dry_run), set[str]()
-    if asks and (plan := imported(dry_run=True)).shared:
-        _preview(args, plan, sys.stderr)
-        if not agreed("Make the listed lessons public too? On a no, they are imported as private."):
-            withheld = {row.id for row in plan.shared}
-        if not can_ask():
-            warn(f"the listed lessons are imported as private; {NEEDS_YES}")
-    report = imported(args.dry_run, withheld)
+    asks, shown = args.public and not (args.yes or args.dry_run), list[SharedDetail]()
+    if asks and can_ask() and (shown := imported(True, None).shared):
+        _preview(args, shown, sys.stderr)
+    question = "Make the listed lessons public too? On a no, they are imported as private."
+    approved = {(row.kind, row.text) for row in shown} if shown and agreed(question) else set()
+    report = imported(args.dry_run, approved if asks else None)
+    if asks and (unseen := [row for row in report.shared if row not in shown]):
+        _preview(args, unseen, sys.stderr)
+        warn(f"the listed lessons are not published; {NEEDS_YES}")
 
     def text() -> Iterator[str]:
         if report.shared and not asks:
-            _preview(args, report, sys.stdout)
+            _preview(args, report.shared, sys.stdout)
         yield from map(printable, _details(report, args.dry_run))
         yield _summary(report, args.dry_run)
 
@@ -83,8 +85,8 @@ def run(args: argparse.Namespace) -> Output:
     return Output(data, text())
 
 
-def _preview(args: argparse.Namespace, report: ImportReport, file: TextIO) -> None:
-    rows = (Shared(row.kind, f"{row.text}  in {row.id}", row.record) for row in report.shared)
+def _preview(args: argparse.Namespace, shared: list[SharedDetail], file: TextIO) -> None:
+    rows = (Shared(row.kind, f"{row.text}  in {row.id}", row.record) for row in shared)
     print_shared(open_audience(args).brain, rows, file)
 
 

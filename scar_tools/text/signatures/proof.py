@@ -92,12 +92,6 @@ def tester(signature: Signature) -> Callable[[str], bool]:
     )
 
 
-def rewritten(signature: Signature, text: str) -> str:
-    """The text after one pass of the signature's rewrite. May raise BadPattern."""
-    text = text.replace("\r\n", "\n")
-    return edited(text, [match.edit for match in _finder(signature)(text) if match.edit])
-
-
 def _finder(signature: Signature) -> Callable[[str], list[SignatureMatch]]:
     """Match a text as the scan matches a file that the signature applies to."""
     language = language_named(signature.language) if signature.kind == "ast" else ""

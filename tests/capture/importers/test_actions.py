@@ -165,3 +165,20 @@ def test_a_step_of_a_plan_is_no_action_unless_something_failed_or_is_forbidden(m
 def test_a_mechanism_ends_where_its_fix_is_labelled():
     body = "## Root cause\n\nThe total was a float.\n\n**Fix:** It is a decimal now."
     assert lesson_of(body).mechanism == "The total was a float."
+
+
+def test_what_went_wrong_in_the_response_is_no_mechanism():
+    text = (
+        "# Till outage\n\nDate: 2026-03-01\n\n## Summary\n\nThe till stopped.\n\n"
+        "## Lessons learnt\n\n### What went wrong\n\nIt took an hour because nobody was paged.\n\n"
+        "## Action items\n\n- Page whoever is on call.\n"
+    )
+    lesson = postmortems.read(Document(text, "postmortems/till.md"))[0].lesson
+    assert (lesson.action, lesson.mechanism) == ("Page whoever is on call.", "")
+
+
+@pytest.mark.parametrize("width", range(15, 30))
+def test_a_date_near_the_start_is_read_whole_or_not_at_all(width):
+    text = f"# Round late\n\n{'x' * width} 2026-07-20\n\nAlways round the total once, at the end.\n"
+    (entry,) = lessons_md.read(Document(text, "docs/lessons-learned/round-late.md"))
+    assert entry.lesson.created == ("2026-07-20" if width < 22 else "")

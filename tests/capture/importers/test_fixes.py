@@ -87,3 +87,11 @@ def test_an_entrys_own_record_and_its_fix_are_one_incident(repo):
     repo.write(".learnings/ERRORS.md", entry.replace("high", "low"))
     assert repo.json("import", ".learnings")["updated"]
     assert repo.brain().evidence(row["id"]).recurrence == 1
+
+
+def test_a_lesson_that_shares_a_name_with_its_new_fix_record_needs_a_yes(repo):
+    fixed_bug(repo, {PATH: FIXED + "See `tenant_ledger`.\n", "src/a.py": "tenant_ledger = 1\n"})
+    assert "tenant_ledger" in repo.scar("import", "docs", "--with-fixes", "--public", code=0).err
+    assert not repo.brain().lesson("day").public
+    repo.scar("import", "docs", "--public", "--yes", code=0)
+    assert repo.brain().lesson("day").public

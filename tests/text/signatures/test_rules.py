@@ -11,8 +11,8 @@ from scar_tools.brain.formats.lesson import read_lesson
 from scar_tools.brain.formats.schema import lesson_schema
 from scar_tools.text.signatures import needs, queries, structure
 from scar_tools.text.signatures.matcher import Matcher
-from scar_tools.text.signatures.model import Signature
-from scar_tools.text.signatures.proof import rewritten
+from scar_tools.text.signatures.model import Signature, edited
+from scar_tools.text.signatures.proof import _finder
 
 HEAD = """\
 ---
@@ -42,6 +42,10 @@ WHOLE = """\
   fires_on: ['requests.get(url, 0)']
   passes_on: ['requests.get(url, timeout=1)', 'requests.head(url)']
 """
+
+
+def rewritten(signature, text):
+    return edited(text, [match.edit for match in _finder(signature)(text)])
 
 
 def read(signature):

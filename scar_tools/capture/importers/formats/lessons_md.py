@@ -8,7 +8,7 @@ from scar_tools.capture.importers.entry import Entry, Found, Skip
 from scar_tools.capture.importers.formats import agent_files, decisions
 from scar_tools.capture.importers.markdown import entries, headings, prose
 from scar_tools.capture.importers.markdown.causes import summary_of
-from scar_tools.capture.importers.markdown.dates import BLANK_DATE, date_in, without_date
+from scar_tools.capture.importers.markdown.dates import BLANK_DATE, date_in, start_of, without_date
 from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.entries import RawEntry
 from scar_tools.capture.importers.markdown.headings import ADVICE, is_field_name, role_of
@@ -141,7 +141,7 @@ def _entry(piece: RawEntry | Skip, incidents: bool) -> Found:
     key = piece.name or title
     if prose.is_placeholder(title) or _is_blank_form(parts):
         return Skip(key, "a placeholder")
-    date = date_in(piece.name, parts.text("date")[:80], text[:30]) or piece.date
+    date = date_in(piece.name, start_of(parts.text("date"), 80), start_of(text, 30)) or piece.date
     record = record_of(title, date, parts) if incidents and _reports_incident(parts) else None
     claim = parts.outermost(*_CLAIM) or list(parts.having(*_CLAIM))[:1]
     body = joined(claim) if record else piece.content.nested(1)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
 from scar_tools.capture.importers.markdown.actions import incident_advice, with_title
-from scar_tools.capture.importers.markdown.dates import date_in
+from scar_tools.capture.importers.markdown.dates import date_in, start_of
 from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.headings import ADVICE, TROUBLE, role_of
 from scar_tools.capture.importers.markdown.incident import joined, lesson_of, record_of, without
@@ -118,7 +118,7 @@ def _date(file: Document, title: str) -> str:
     """Return the stated date, or else the timeline's commonest: it may start years earlier."""
     parts = file.parts
     stated = [file.first("incident_date", "date", "start_time", "start", "created")]
-    stated += [part.content.text[:200] for part in parts.having("date")]
+    stated += [start_of(part.content.text, 200) for part in parts.having("date")]
     days = Counter(filter(None, map(date_in, parts.text("timeline").split("\n"))))
     busiest = [day for day, _ in days.most_common(1)]
     opening = "\n".join(file.outline.lines[:8])

@@ -38,9 +38,9 @@ def mechanism_of(parts: Parts, *, explains: bool = False) -> str:
         tells = (_GOES_WRONG if explains else PAST).search(text) or not is_english(text)
         if tells and (explains or (is_told and not part.level)):
             return text
-    said = (
-        one for part in _own(parts, "problem")[:1] for one in sentences(prose.gist(part.content))
-    )
+    # Among lessons learned, "What went wrong" is about the response, and not the failure.
+    told = [p for p in _own(parts, "problem") if all(o.role != "lesson" for o in parts.above(p))]
+    said = (one for part in told[:1] for one in sentences(prose.gist(part.content)))
     return next(filter(_BECAUSE.search, said), "")
 
 

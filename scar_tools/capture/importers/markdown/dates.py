@@ -30,6 +30,11 @@ def date_in(*texts: str) -> str:
     return ""
 
 
+def start_of(text: str, length: int) -> str:
+    """So many first characters, and any digits after them: a date that is cut short is another."""
+    return text[:length] + re.split(r"\D", text[length : length + 4])[0]
+
+
 def without_date(name: str) -> str:
     """`2026-04-07 — Pin the locale` or `Pin the locale (2026-04-07)` as `Pin the locale`."""
     match = _DATE.search(name)
