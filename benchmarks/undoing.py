@@ -22,15 +22,15 @@ _STATEMENT = re.compile(r" +[\w.]+ = [\w.]+\([^\"'#]*\)")
 # Prints the seconds that the search for rollbacks takes, in a review that has loaded all else.
 _ROLLBACKS = """
 import sys, time
-from scar_tools.checks.review import reviewer
+from scar_tools.checks.review import related_lessons
 from scar_tools.cli.main import main
-search = reviewer.rollbacks
+search = related_lessons._rollbacks
 def timed(*arguments):
     start = time.perf_counter()
     found = search(*arguments)
-    print(time.perf_counter() - start)
+    print(time.perf_counter() - start, flush=True)
     return found
-reviewer.rollbacks = timed
+related_lessons._rollbacks = timed
 main(sys.argv[1:])
 """
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from scar_tools.brain import journal
 from scar_tools.brain.cache import Cache, Run, digest
-from scar_tools.brain.formats.model import Lesson, LessonFacts, Record, RecordFacts
+from scar_tools.brain.formats.facts import LessonFacts, RecordFacts
 from scar_tools.brain.formats.paths import DRAFTS, LOCAL_RECORDS, STATE, is_local
 from scar_tools.brain.layout import Layout
 from scar_tools.brain.project import Project
@@ -23,6 +23,7 @@ from scar_tools.text.ids import path_id, qualified, slug
 
 if TYPE_CHECKING:
     from scar_tools.brain.evidence.score import Evidence
+    from scar_tools.brain.formats.model import Lesson, Record
     from scar_tools.brain.lesson_evidence import LessonHistory
     from scar_tools.brain.reader import Reader
 
@@ -212,7 +213,7 @@ class Brain:
                 found.setdefault(name, {})[record.id] = record
         return found
 
-    def cited(self, lesson: Lesson | LessonFacts) -> tuple[str, ...]:
+    def cited(self, lesson: "Lesson | LessonFacts") -> tuple[str, ...]:
         """The ids in a lesson's `records`, and of the records that name it under `supports`.
 
         A record counts within its scope, and for a committed lesson once it is committed too.
@@ -259,26 +260,26 @@ class Brain:
     def _present(self, name: str) -> str | None:
         return name if name in self.lessons else self.aliases.get(name)
 
-    def lesson(self, reference: str) -> Lesson:
+    def lesson(self, reference: str) -> "Lesson":
         """A whole lesson, of any scope. For one that a user names, use `Audience.lesson`."""
         found = self.resolve(reference)
         if found and (lesson := self.reader.lesson(self.lessons[found].path)[0]):
             return lesson
         raise Refusal(f"no lesson or rule `{reference}`")
 
-    def record(self, reference: str) -> Record:
+    def record(self, reference: str) -> "Record":
         facts = self.records.get(path_id(reference))
         if facts and (record := self.reader.record(facts.path)[0]):
             return record
         raise Refusal(f"no record `{reference}`")
 
-    def all_lessons(self) -> list[Lesson]:
+    def all_lessons(self) -> "list[Lesson]":
         """Every lesson and rule in full, by id. This parses them all; `map_lessons` need not."""
         read = (self.reader.lesson(self.lessons[name].path)[0] for name in sorted(self.lessons))
         return [lesson for lesson in read if lesson]
 
     def map_lessons(
-        self, name: str, compute: Callable[[Lesson], T], ids: Iterable[str] | None = None
+        self, name: str, compute: "Callable[[Lesson], T]", ids: Iterable[str] | None = None
     ) -> dict[str, T]:
         """`compute(lesson)` by id, cached on disk until that lesson's file changes."""
         paths = [self.lessons[found].path for found in (self.lessons if ids is None else ids)]

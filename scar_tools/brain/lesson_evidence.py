@@ -8,8 +8,8 @@ from scar_tools.brain.cache import Run, digest
 from scar_tools.brain.evidence.levels import HIGHEST
 from scar_tools.brain.evidence.score import Basis, Evidence, assess
 from scar_tools.brain.evidence.votes import OUTCOMES, Outcome, Tally, tally
+from scar_tools.brain.formats.facts import LessonFacts, RecordFacts
 from scar_tools.brain.formats.fields import as_finding
-from scar_tools.brain.formats.model import LessonFacts, RecordFacts
 from scar_tools.brain.formats.outcome import read_outcome
 from scar_tools.brain.formats.paths import MAX_FILE_BYTES
 from scar_tools.brain.layout import Layout, is_litter

@@ -4,10 +4,11 @@ import contextlib
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from scar_tools.brain.formats.facts import LessonFacts, Problem, RecordFacts
 from scar_tools.brain.formats.fields import as_finding
 from scar_tools.brain.formats.included import checksum, read_copy
 from scar_tools.brain.formats.lesson import ReadLesson, read_lesson
-from scar_tools.brain.formats.model import Lesson, LessonFacts, Problem, Record, RecordFacts
+from scar_tools.brain.formats.model import Lesson, Record
 from scar_tools.brain.formats.paths import MAX_FILE_BYTES, MAX_SALVAGED_BYTES
 from scar_tools.brain.layout import Layout
 from scar_tools.brain.settings.load import Settings

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from scar_tools.brain.formats.model import LessonFacts
+from scar_tools.brain.formats.facts import LessonFacts
 from scar_tools.brain.settings.load import FILE, Settings
 from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.text.ids import path_id

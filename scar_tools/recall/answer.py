@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from scar_tools.brain.access.scope import Audience
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.evidence.levels import advice
-from scar_tools.brain.formats.model import Lesson
 
 if TYPE_CHECKING:
     from scar_tools.brain.evidence.score import Evidence
+    from scar_tools.brain.formats.model import Lesson
 
 
 class Rating(NamedTuple):
@@ -88,7 +88,7 @@ class Answer(NamedTuple):
     also: list[Card]  # the next best by title, for a task that someone asked about
 
 
-def card(lesson: Lesson) -> Card:
+def card(lesson: "Lesson") -> Card:
     """A lesson's card with no evidence, so that it can be cached. Add it with `with_rating`."""
     label = "rule" if lesson.is_rule else lesson.kind
     texts = (lesson.title, lesson.action, lesson.mechanism)

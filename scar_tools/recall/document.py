@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from scar_tools.brain.formats.model import Lesson
 from scar_tools.text.vocabulary import EMPTY_WORDS, content, keys
 from scar_tools.text.words import words
+
+if TYPE_CHECKING:
+    from scar_tools.brain.formats.model import Lesson
 
 HEADLINE_WEIGHT = 3
 MOST_COUNTED = 31  # BM25 has long saturated by then
@@ -39,7 +41,7 @@ class LessonTerms(NamedTuple):
     pairs: tuple[str, ...]  # the title's word pairs, and dotted names in the other short fields
 
 
-def analyse(lesson: Lesson) -> TermCounts:
+def analyse(lesson: "Lesson") -> TermCounts:
     """Count the terms of the published keys. The headline is the title, triggers and tags."""
     context = (*lesson.tools, *lesson.task_types)
     headline = (lesson.title, *lesson.triggers, *lesson.tags)
@@ -51,7 +53,7 @@ def analyse(lesson: Lesson) -> TermCounts:
     return TermCounts(entries, length, tuple(dict.fromkeys(usable)))
 
 
-def lesson_terms(lesson: Lesson, counts: TermCounts) -> LessonTerms:
+def lesson_terms(lesson: "Lesson", counts: TermCounts) -> LessonTerms:
     subject = tuple(term for term in _counts(lesson.title, *lesson.tags) if not term.isdigit())
     prose = " ".join((*lesson.triggers, lesson.mechanism, lesson.action))
     dotted = re.findall(r"\b\w{2,40}(?:(?:\.|::)\w{2,40})+", prose)
@@ -76,7 +78,7 @@ def _word_pairs(text: str) -> list[str]:
     return [f"{one} {other}" for one, other in pairwise(found) if one and other]
 
 
-def names(lesson: Lesson) -> list[str]:
+def names(lesson: "Lesson") -> list[str]:
     """The exact names that find the lesson: its id and aliases, with and without a date."""
     whole = [as_name(name) for name in (lesson.id, *lesson.aliases)]
     date = r"[0-9]{4}-?[0-9]{2}-?[0-9]{2}"
@@ -100,7 +102,7 @@ def _counts(*texts: str) -> dict[str, int]:
     return counts
 
 
-def passages(lesson: Lesson) -> list[str]:
+def passages(lesson: "Lesson") -> list[str]:
     """The frontmatter's prose, then the opening of the body under the title, without code."""
     parts = (
         lesson.title,

@@ -1,13 +1,15 @@
 """Parsing a task into terms, and the filters on a recall."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from scar_tools.brain.formats.model import Lesson
 from scar_tools.recall.document import as_name
 from scar_tools.text.ids import slug
 from scar_tools.text.terminal import strip_ansi
 from scar_tools.text.vocabulary import content, keys, talk_terms
 from scar_tools.text.words import words
+
+if TYPE_CHECKING:
+    from scar_tools.brain.formats.model import Lesson
 
 LONGEST_QUERY = 2000
 # Tags, category, the lesson's globs and its signature's.
@@ -61,7 +63,7 @@ class Filters(NamedTuple):
 NO_FILTERS = Filters()
 
 
-def facets(lesson: Lesson) -> Facets:
+def facets(lesson: "Lesson") -> Facets:
     checked = lesson.signature.paths if lesson.signature else ()
     return tuple(map(_spelling, lesson.tags)), _spelling(lesson.category), lesson.paths, checked
 

@@ -8,11 +8,14 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
-from scar_tools.brain.formats.model import Lesson
 from scar_tools.text.dates import today
+
+if TYPE_CHECKING:
+    from scar_tools.brain.formats.model import Lesson
 
 _FILE = r"(?<![\w./@*-])(?:\./)?((?:[\w.@-]+/)*[\w.@-]+\.[A-Za-z]\w{0,7})(?![\w/(*])"
 _MOST_NAMED = 60
@@ -20,7 +23,7 @@ _MOST_RENAMES = 10  # of one file, in a row
 GONE = ""
 
 
-def named_files(lesson: Lesson) -> tuple[str, ...]:
+def named_files(lesson: "Lesson") -> tuple[str, ...]:
     """What may be a file's path in a lesson, the `paths` first. Most such words never were one."""
     globs = (*lesson.paths, *(lesson.signature.paths if lesson.signature else ()))
     names = [glob.removeprefix("./") for glob in globs if not re.search(r"[*?{!]", glob)]
@@ -125,7 +128,7 @@ class MissingFiles:
         return fates
 
 
-def stale_files(brain: Brain, lesson: Lesson) -> tuple[str, ...]:
+def stale_files(brain: Brain, lesson: "Lesson") -> tuple[str, ...]:
     """One lesson's files that are gone, as history has it now."""
     names = named_files(lesson)
     return MissingFiles(brain).look_up(names).gone(names)

@@ -5,7 +5,7 @@ import os
 import re
 
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.formats.model import RecordFacts
+from scar_tools.brain.formats.facts import RecordFacts
 from scar_tools.brain.formats.paths import LOCAL, LOCAL_RECORDS, is_local
 from scar_tools.brain.git_tree import GitTree
 from scar_tools.brain.private_state import (

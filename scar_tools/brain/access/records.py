@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from scar_tools.brain.access.scope import Audience, only_one, stand_in
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.formats.model import Record, RecordFacts
+from scar_tools.brain.formats.facts import RecordFacts
+from scar_tools.brain.formats.model import Record
 from scar_tools.errors import Refusal
 from scar_tools.findings import Finding
 from scar_tools.text.ids import path_id, suggestion, with_prefix

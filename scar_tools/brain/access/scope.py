@@ -7,11 +7,11 @@ loads only when the cached list of withheld lessons is out of date.
 
 import os
 import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.cache import digest
-from scar_tools.brain.formats.model import Lesson, LessonFacts
+from scar_tools.brain.formats.facts import LessonFacts
 from scar_tools.brain.settings.load import FILE, Settings
 from scar_tools.brain.trees import stat_key
 from scar_tools.errors import Refusal
@@ -19,11 +19,14 @@ from scar_tools.findings import ERROR, WARNING, Finding
 from scar_tools.text.ids import path_id, suggestion, with_prefix
 from scar_tools.text.wording import plural
 
+if TYPE_CHECKING:
+    from scar_tools.brain.formats.model import Lesson
+
 _ON_CARDS = ("title", "mechanism", "action", "summary")
 _Limits = tuple[frozenset[str], dict[str, dict[str, Any]]]
 
 
-def is_shared(settings: Settings, lesson: Lesson | LessonFacts) -> bool:
+def is_shared(settings: Settings, lesson: "Lesson | LessonFacts") -> bool:
     """Whether repositories other than the brain's own, and its scope's, may have the lesson.
 
     Only its source can share an included lesson that is private.
@@ -92,7 +95,7 @@ class Audience:
             name = next((each for each in self.lessons if stand_in(each) == reference), None)
         return None if name in self.withheld else name
 
-    def lesson(self, reference: str) -> Lesson:
+    def lesson(self, reference: str) -> "Lesson":
         """A visible lesson, redacted, by its id or a prefix of it.
 
         A withheld one is refused as if it did not exist, and makes no prefix ambiguous.
@@ -106,7 +109,7 @@ class Audience:
             return self.redacted(self.brain.lesson(name))
         raise Refusal(f"no lesson or rule `{reference}`", hint=self.hint(path_id(reference)))
 
-    def redacted(self, lesson: Lesson) -> Lesson:
+    def redacted(self, lesson: "Lesson") -> "Lesson":
         """If restricted, the lesson's public form. Its own scope's keeps its words as they are.
 
         The leak check does not read unpublished keys, so they could name any client.
@@ -190,7 +193,7 @@ def _limits(brain: Brain) -> _Limits:
 
 
 def _rewordings(brain: Brain, visible: set[str]) -> dict[str, dict[str, Any]]:
-    def has_markup(lesson: Lesson) -> bool:
+    def has_markup(lesson: "Lesson") -> bool:
         texts = (getattr(lesson, key) for key in _ON_CARDS)
         return any(mark in text for text in texts for mark in ("<", "[", "%%", "//", "www."))
 

@@ -4,8 +4,9 @@ from collections.abc import Collection
 
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.formats.editing import edited
+from scar_tools.brain.formats.facts import RecordFacts
 from scar_tools.brain.formats.lesson import read_lesson
-from scar_tools.brain.formats.model import Lesson, RecordFacts
+from scar_tools.brain.formats.model import Lesson
 from scar_tools.brain.formats.paths import is_local
 from scar_tools.errors import Malformed
 

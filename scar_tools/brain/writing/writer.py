@@ -15,8 +15,8 @@ from scar_tools.brain.brain import Brain
 from scar_tools.brain.evidence.votes import Outcome
 from scar_tools.brain.formats import frontmatter
 from scar_tools.brain.formats.editing import edited, render
+from scar_tools.brain.formats.facts import RecordFacts
 from scar_tools.brain.formats.fields import Fields, as_finding
-from scar_tools.brain.formats.model import RecordFacts
 from scar_tools.brain.formats.outcome import render_outcome
 from scar_tools.brain.formats.paths import (
     DRAFTS,

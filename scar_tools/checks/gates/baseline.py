@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cached_property
 
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.formats.model import LessonFacts
+from scar_tools.brain.formats.facts import LessonFacts
 from scar_tools.brain.git_tree import GitTree
 from scar_tools.checks.gates import cap, lint
 from scar_tools.errors import ScarError

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.evidence.score import ceiling
-from scar_tools.brain.formats.model import LessonFacts
+from scar_tools.brain.formats.facts import LessonFacts
 from scar_tools.findings import ERROR, Finding
 
 OVER = "cap.over-ceiling"

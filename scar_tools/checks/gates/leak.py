@@ -8,8 +8,8 @@ from functools import cached_property
 from scar_tools.brain.access.leak_check import LeakCheck, allowed
 from scar_tools.brain.access.quotes import public_prints, words_of
 from scar_tools.brain.cache import Run, digest
+from scar_tools.brain.formats.facts import Problem
 from scar_tools.brain.formats.frontmatter import blanked
-from scar_tools.brain.formats.model import Problem
 from scar_tools.brain.formats.outcome import has_free_text
 from scar_tools.brain.formats.paths import MAX_FILE_BYTES, STATE
 from scar_tools.brain.layout import is_litter

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from scar_tools.brain.brain import Brain
 from scar_tools.brain.evidence.score import shortfalls
-from scar_tools.brain.formats.model import LessonFacts, Problem, RecordFacts
+from scar_tools.brain.formats.facts import LessonFacts, Problem, RecordFacts
 from scar_tools.brain.formats.paths import MAX_FILE_BYTES, is_local
 from scar_tools.brain.layout import FOLDERS
 from scar_tools.brain.references import private_record, reference_problems

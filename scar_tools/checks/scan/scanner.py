@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from scar_tools.brain import learned, logs
 from scar_tools.brain.access.scope import Audience, held_back_warnings
 from scar_tools.brain.brain import Brain
-from scar_tools.brain.formats.model import LessonFacts
+from scar_tools.brain.formats.facts import LessonFacts
 from scar_tools.brain.formats.paths import STATE
 from scar_tools.brain.project import Project
 from scar_tools.brain.settings.load import Settings

@@ -9,8 +9,8 @@ from scar_tools.brain.access.leak_check import LeakCheck
 from scar_tools.brain.access.public_form import lesson_text, public_form
 from scar_tools.brain.access.scope import Audience, is_shared
 from scar_tools.brain.brain import Brain
+from scar_tools.brain.formats.facts import LessonFacts
 from scar_tools.brain.formats.included import EVIDENCE
-from scar_tools.brain.formats.model import LessonFacts
 from scar_tools.brain.references import reference_problems
 from scar_tools.brain.verification import verified_json
 from scar_tools.errors import ScarError
