@@ -164,6 +164,11 @@ class Bench:
         return root
 
 
+def keep_state_in(folder: Path) -> None:
+    """Keep Scar's private state out of the real user's folders."""
+    ENV.update(dict.fromkeys(_USER_FOLDERS, str(folder)))
+
+
 def set_up(root: Path) -> Path:
     run(["git", "init", "-q", "-b", "main"], root)
     run(["git", "config", "gc.auto", "0"], root)
@@ -219,7 +224,7 @@ def main(*benchmarks: Callable[[Bench], Iterable[Figure]]) -> None:
     with tempfile.TemporaryDirectory(prefix="scar-bench-") as folder:
         bench = Bench(args, Path(folder))
         _CLOCK[:] = ["cpu" if args.cpu else "wall"]
-        ENV.update(dict.fromkeys(_USER_FOLDERS, str(bench.store / "user")))
+        keep_state_in(bench.store / "user")
         for name in chosen:
             start = time.monotonic()
             for row in parts[name](bench):

@@ -17,7 +17,7 @@ from typing import Any
 import Stemmer
 from rank_bm25 import BM25Okapi
 
-from benchmarks.harness import SCAR, Bench, run
+from benchmarks.harness import SCAR, keep_state_in, run, set_up
 
 
 def _answers(root: Path, folder: Path, queries: list[Any], encoder: bool) -> list[list[Path]]:
@@ -65,12 +65,13 @@ def main() -> None:
     queries = [json.loads(line) for line in args.queries.read_bytes().splitlines() if line]
     marks = defaultdict(list)
     with tempfile.TemporaryDirectory(prefix="scar-bench-") as scratch:
+        keep_state_in(Path(scratch, "user"))
         for folder in (corpus, *filter(Path.is_dir, corpus.iterdir())):
             setup = "one brain" if folder == corpus else "a brain each"
             if args.baseline:
                 answers = _baseline(folder, queries)
             else:
-                root = Bench(corpus, Path(scratch)).empty()
+                root = set_up(Path(tempfile.mkdtemp(dir=scratch)))
                 answers = _answers(root, folder, queries, args.encoder)
             for query, found in zip(queries, answers, strict=True):
                 for measure, right in _marks(query, found, corpus, folder):
