@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
 
+from scar_tools.text.decode import non_ascii
+
 _ASCII = bytes(range(128))
 _PUNCTUATION = bytes(code for code in _ASCII if not chr(code).isalnum())
 _LOWER = bytes(range(256)).lower()
@@ -85,9 +87,7 @@ def is_unspaced(char: str) -> bool:
 
 def beyond_ascii(text: str) -> set[str]:
     """The distinct characters of `text` that are not ASCII."""
-    if text.isascii():
-        return set()
-    return set(text.encode("utf-8", "ignore").translate(None, _ASCII).decode())
+    return set(non_ascii(text))
 
 
 def replace_each(text: str, changes: dict[str, str]) -> str:

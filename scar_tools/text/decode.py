@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from scar_tools.errors import ScarError
 
+_ASCII = bytes(range(128))
 # UTF-32 comes first: its little-endian mark starts with UTF-16's.
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -79,3 +80,8 @@ def decode_lossy(data: bytes) -> str:
 def encodable(text: str) -> str:
     """Replace lone surrogates, which JSON and file names can hold and UTF-8 cannot, with `?`."""
     return text if text.isascii() else text.encode("utf-8", "replace").decode()
+
+
+def non_ascii(text: str) -> str:
+    """The characters of `text` that are not ASCII, in their order."""
+    return "" if text.isascii() else text.encode("utf-8", "ignore").translate(None, _ASCII).decode()

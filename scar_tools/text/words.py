@@ -8,11 +8,12 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import Any
 
+from scar_tools.text.decode import non_ascii
+
 # Scripts written without spaces: Thai, Lao, kana, Han and Hangul.
 _UNSPACED = "\u0e01-\u0eff\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 # Indic vowel signs are marks, not letters, but belong to their word.
 _INDIC = "\u0900-\u0963\u0966-\u0dff"
-_ASCII = bytes(range(128))
 _SPACED = bytes(c if c > 127 or c == ord("_") or chr(c).isalnum() else 32 for c in range(256))
 _ANY_WORD = f"[{_UNSPACED}]+|(?:[^\\W{_UNSPACED}]|[{_INDIC}])+"
 _CONTRACTION = r"'(?:s|t|d|m|re|ve|ll)(?![A-Za-z0-9_])"
@@ -28,9 +29,9 @@ def terms(text: str) -> list[str]:
 
 def words(text: str) -> list[str]:
     """Return words and identifiers as written, without accents or the endings of contractions."""
-    others = _beyond_ascii(text)
+    others = non_ascii(text)
     if others and _without_accents(others) != others:
-        others = _beyond_ascii(text := _without_accents(text))
+        others = non_ascii(text := _without_accents(text))
     if "'" in (text := text.replace("\u2019", "'")):
         text = re.sub(_CONTRACTION, "", text)
     if not (others and re.search(_ANY_WORD, others)):
@@ -65,10 +66,6 @@ def stem(piece: str) -> str:
     if len(piece) > 2 and piece.isascii() and piece.isalpha():
         return str(_stemmer().stemWord(piece))
     return piece
-
-
-def _beyond_ascii(text: str) -> str:
-    return "" if text.isascii() else text.encode("utf-8", "ignore").translate(None, _ASCII).decode()
 
 
 def _without_accents(text: str) -> str:

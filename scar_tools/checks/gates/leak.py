@@ -80,6 +80,7 @@ class LeakGate:
         yield from self._each("secrets", secrets, self._private, self._credentials)
         outcomes = context if self.all_public else secrets
         yield from self._each("outcome-leaks", outcomes, brain.layout.outcome_keys, self._outcomes)
+        # Last, as it fills every core: the steps above leave room for a review's other process.
         yield from self._each("leaks", context, self._public, self._as_public)
         yield from self._misplaced()
         yield from self.check.unclear_lines()

@@ -1,14 +1,16 @@
 """What bears on a reviewed change, and what it takes back, redacted for a public log."""
 
+import contextlib
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from scar_tools.brain.access.scope import Audience, stand_in
 from scar_tools.checks.review.compare import Sides
 from scar_tools.checks.review.model import Reminder
 from scar_tools.checks.review.redaction import Redactor
-from scar_tools.git.log import messages, patches_since
+from scar_tools.git.log import Commit, messages, patches_since
 from scar_tools.git.repository import Git, GitError
 from scar_tools.progress import warn
 from scar_tools.recall.answer import Result
@@ -36,14 +38,18 @@ def find_related(sides: Sides) -> Related:
     brain, code = sides.head, sides.code
     if not brain.settings.recall.remind_in_review:
         return Related([], [], [])
+    history = sides.code
+    history.forbid_fetching()
+    commits = cache(lambda: list(patches_since(history, sides.commit, sides.bases)))
     if not (brain.layout.lessons or brain.layout.records):
-        return Related([], [], _rollbacks(sides))
+        return Related([], [], _rollbacks(history, commits))
     diffs = sides.change.diffs[0]
     files = from_git(code, diffs)
     if undone := undoings(brain, files, texts_in(code, diffs), whole=True):
-        undone = _unexplained(sides, undone)
+        with contextlib.suppress(GitError):  # a partial clone lacks the versions in between
+            undone = unexplained(brain, history, undone, commits())
     results = _recalled(sides, files) if files and brain.layout.lessons else []
-    return Related(undone, results, _rollbacks(sides))
+    return Related(undone, results, _rollbacks(history, commits))
 
 
 def _recalled(sides: Sides, files: Sequence[ChangedFile]) -> list[Result]:
@@ -53,11 +59,9 @@ def _recalled(sides: Sides, files: Sequence[ChangedFile]) -> list[Result]:
     return recaller.recall(Work(task, files), limit=every, budget=every, unasked=True).results
 
 
-def _rollbacks(sides: Sides) -> list[Rollback]:
-    code = Git(sides.head.project.code_root)
-    code.forbid_fetching()
+def _rollbacks(git: Git, commits: Callable[[], list[Commit]]) -> list[Rollback]:
     try:
-        return list(find_rollbacks(code, list(patches_since(code, sides.commit, sides.bases))))
+        return find_rollbacks(git, commits())
     except GitError:
         warn("rollbacks were not looked for, as this clone lacks earlier versions of some files")
         return []
@@ -84,15 +88,6 @@ def rollbacks(redactor: Redactor, related: Related) -> tuple[Rollback, ...]:
         )
         for each in related.rollbacks
     )
-
-
-def _unexplained(sides: Sides, undone: list[Undoing]) -> list[Undoing]:
-    code = sides.code
-    code.forbid_fetching()
-    try:
-        return unexplained(sides.head, code, undone, patches_since(code, sides.commit, sides.bases))
-    except GitError:  # a partial clone lacks the versions in between
-        return undone
 
 
 def _of_undoing(sides: Sides, redactor: Redactor, undone: Undoing) -> Reminder:
