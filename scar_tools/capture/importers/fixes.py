@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from scar_tools.brain.access.scope import Audience
+from scar_tools.brain.brain import Brain
 from scar_tools.brain.fix_code import hunks_of
 from scar_tools.brain.formats.change import Hunk
-from scar_tools.brain.formats.model import Lesson
+from scar_tools.brain.formats.model import Lesson, Record
 from scar_tools.brain.project import Project
 from scar_tools.brain.writing.fix_records import Fix, read_fix, recorded_fixes
 from scar_tools.brain.writing.identifiers import identifiers, mentions
-from scar_tools.brain.writing.records import record_incident
+from scar_tools.brain.writing.records import Account, record_incident
 from scar_tools.brain.writing.writer import Writer
 from scar_tools.capture.importers.fix_commits import FixCommit, find_fixes
 from scar_tools.capture.importers.plan import ImportItem
@@ -23,70 +25,73 @@ from scar_tools.text.file_roles import CODE, role
 from scar_tools.text.ids import short_slug
 
 
-def link_fixes(
-    writer: Writer,
-    items: Sequence[ImportItem],
-    locations: Mapping[str, str],
-    report: ImportReport,
-    *,
-    cite: bool,
-) -> None:
-    """Report the fix of each imported lesson that cites none yet. With `cite`, record it too."""
-    lessons = [item for item in items if item.layer == "lesson"]
-    present = {row.id for row in (*report.created, *report.unchanged) if row.layer == "lesson"}
-    linker = _Linker(writer, report)
-    fixes = find_fixes(lessons, locations)
-    names: dict[FixCommit, set[str]] = {commit: set() for commit in fixes.values()}
-    for item, commit in fixes.items():
-        names[commit] |= identifiers(item.model.body)
-    for item, commit in progress(list(fixes.items()), "Linking fixes"):
-        if not (item.earlier or item.id in present) or linker.cites_a_fix(item):
-            continue
-        try:
-            record = linker.link(item, commit, names[commit]) if cite else ""
-        except ScarError as error:
-            report.warnings.append(Remark(item.id, item.source, f"its fix is not cited: {error}"))
-        else:
-            report.fixes.append(LinkedFix(item.id, item.source, commit.id, record))
+class _Planned(NamedTuple):
+    """The record of a fix. One that is not `stored` will be made from the account."""
+
+    name: str
+    stored: bool
+    account: Account
 
 
-class _Linker:
-    def __init__(self, writer: Writer, report: ImportReport) -> None:
-        self.writer = writer
-        self.brain = writer.brain
-        self.report = report
+class FixLinker:
+    """Finds the fix of each lesson that cites none yet. With `cite`, it reads the commits too."""
 
-    def cites_a_fix(self, item: ImportItem) -> bool:
+    def __init__(
+        self, brain: Brain, items: Sequence[ImportItem], locations: Mapping[str, str], cite: bool
+    ) -> None:
+        self.brain = brain
+        found = find_fixes([item for item in items if item.layer == "lesson"], locations)
+        names: dict[FixCommit, set[str]] = {commit: set() for commit in found.values()}
+        for item, commit in found.items():
+            names[commit] |= identifiers(item.model.body)
+        self._commits = {item: one for item, one in found.items() if not self._cites_a_fix(item)}
+        self._planned: dict[ImportItem, _Planned] = {}
+        self._new: dict[tuple[str, str], str] = {}  # as `_recorded`, for this import's fixes
+        self._problems: dict[ImportItem, ScarError] = {}
+        for item, commit in progress(list(self._commits.items()) if cite else [], "Reading fixes"):
+            try:
+                self._planned[item] = self._plan(item, self._read(commit, names[commit]))
+            except ScarError as error:
+                self._problems[item] = error
+
+    @property
+    def records(self) -> dict[ImportItem, Record]:
+        """The record that each lesson is going to cite."""
+        planned = self._planned.items()
+        return {i: Record(name, "", told.title, body=told.body) for i, (name, _, told) in planned}
+
+    def link(self, writer: Writer, report: ImportReport) -> None:
+        """Report the fix of each lesson that was imported, and cite those that were read."""
+        present = {row.id for row in (*report.created, *report.unchanged) if row.layer == "lesson"}
+        written: dict[str, str] = {}
+        for item, commit in self._commits.items():
+            if not (item.earlier or item.id in present):
+                continue
+            try:
+                if item in self._problems:
+                    raise self._problems[item]
+                record = self._cite(writer, item, written, report) if item in self._planned else ""
+            except ScarError as error:
+                said = f"its fix is not cited: {error}"
+                report.warnings.append(Remark(item.id, item.source, said))
+            else:
+                report.fixes.append(LinkedFix(item.id, item.source, commit.id, record))
+
+    def _cites_a_fix(self, item: ImportItem) -> bool:
         facts = self.brain.lessons.get(item.id)
         cited = (name for name in facts.records if name in self.brain.records) if facts else ()
         return any(hunks_of(self.brain.record(name)) for name in cited)
 
-    def link(self, item: ImportItem, commit: FixCommit, names: set[str]) -> str:
-        """Cite the commit's record, which is made if there is none, and return its id.
-
-        Replaced lines that hold one of `names` get into the record's extract first.
-        """
+    def _read(self, commit: FixCommit, names: set[str]) -> Fix:
+        """Replaced lines that hold one of `names` get into the extract first."""
 
         def worth(hunk: Hunk) -> int:
             # A check has to fire on removed lines, so hunks that only add wait their turn.
             return mentions(names, hunk) if role(hunk.path) == CODE and hunk.changed("-") else 0
 
-        fix = read_fix(self._project(commit), commit.id, worth, blame=False)
-        recorded = self._recorded
-        keys = [(identity, item.scope) for identity in fix.change.identities]
-        name = next((recorded[key] for key in keys if key in recorded), "") or self._add(item, fix)
-        recorded.update(dict.fromkeys(keys, name))
-        if self.writer.dry_run:
-            return name
-        # The source's own account of the failure is the same incident, and must count once.
-        own = self.brain.records.get(item.cites.id) if item.cites else None
-        if own and not self.brain.record(own.id).incident:
-            edit_import(self.writer, own.path, {"incident": fix.change.identities[0]})
-        facts = self.brain.lessons[item.id]
-        edit_import(self.writer, facts.path, {"records": [*facts.records, name]})
-        return name
+        return read_fix(self._project(commit), commit.id, worth, blame=False)
 
-    def _add(self, item: ImportItem, fix: Fix) -> str:
+    def _plan(self, item: ImportItem, fix: Fix) -> _Planned:
         lesson = item.model
         assert isinstance(lesson, Lesson)
         account = fix.account(
@@ -97,10 +102,31 @@ class _Linker:
             # The cause is the lesson's own sentence, so the lesson gives nothing away by having it.
             quotes=[item.id] if lesson.mechanism else [],
         )
-        name = f"{fix.date}-{short_slug(item.id, 40)}-{fix.change.commit[:7]}"
-        written = record_incident(self.writer, account, name)
-        self.report.created.append(Imported(written.id, "record", item.source, item.entry))
-        return written.id
+        keys = [(identity, item.scope) for identity in fix.change.identities]
+        new = f"{fix.date}-{short_slug(item.id, 40)}-{fix.change.commit[:7]}"
+        stored = next((self._recorded[key] for key in keys if key in self._recorded), "")
+        name = stored or next((self._new[key] for key in keys if key in self._new), new)
+        self._new.update(dict.fromkeys(keys, name))
+        return _Planned(name, bool(stored), account)
+
+    def _cite(
+        self, writer: Writer, item: ImportItem, written: dict[str, str], report: ImportReport
+    ) -> str:
+        """Cite the commit's record, which is made if there is none, and return its id."""
+        planned, stored, account = self._planned[item]
+        if not stored and planned not in written:
+            written[planned] = record_incident(writer, account, planned).id
+            report.created.append(Imported(written[planned], "record", item.source, item.entry))
+        name = written.get(planned, planned)
+        if writer.dry_run:
+            return name
+        # The source's own account of the failure is the same incident, and must count once.
+        own = self.brain.records.get(item.cites.id) if item.cites else None
+        if own and account.extract and not self.brain.record(own.id).incident:
+            edit_import(writer, own.path, {"incident": account.extract.identities[0]})
+        facts = self.brain.lessons[item.id]
+        edit_import(writer, facts.path, {"records": [*facts.records, name]})
+        return name
 
     def _project(self, commit: FixCommit) -> Project:
         """Return the project with the source's repository as its code."""

@@ -12,7 +12,7 @@ from scar_tools.brain.formats.paths import MAX_FILE_BYTES
 from scar_tools.brain.writing.writer import Writer
 from scar_tools.capture.importers import joining, scar_brain, sources
 from scar_tools.capture.importers.entry import Entry, Found, Skip
-from scar_tools.capture.importers.fixes import link_fixes
+from scar_tools.capture.importers.fixes import FixLinker
 from scar_tools.capture.importers.formats import ast_grep, failure_memory
 from scar_tools.capture.importers.formats.postmortems import prompts_in, without_prompts
 from scar_tools.capture.importers.formats.table import BY_NAME
@@ -28,7 +28,7 @@ from scar_tools.capture.importers.report import (
 from scar_tools.capture.importers.source_files import File, text_of
 from scar_tools.capture.importers.sources import SourceFile
 from scar_tools.capture.importers.stamps import SourceIds
-from scar_tools.capture.importers.store import ImportWriter, edit_import
+from scar_tools.capture.importers.store import ImportWriter
 from scar_tools.capture.importers.tags import Spellings, tidied
 from scar_tools.cores import spread
 from scar_tools.errors import ScarError
@@ -95,8 +95,8 @@ def import_path(
     replaced = assign(items, writer, has_moved)
     if other:
         joining.match_lessons(brain, carried, other, report)
-    lessons = [item for item in items if item.layer == "lesson"] if public else []
-    listed = [] if approved is None else shared_details(brain, items, lessons)
+    fixes = FixLinker(brain, documents, locations, cite=with_fixes)
+    listed = shared_details(brain, items, fixes.records) if public else []
     withheld = unapproved(listed, approved)
     store = ImportWriter(writer, report, items, public, withheld, has_moved)
     for item in progress(sorted(items, key=lambda one: _write_order(one, withheld)), "Importing"):
@@ -105,11 +105,8 @@ def import_path(
         store.retire(old, item)
     if other:
         joining.add_evidence(writer, carried, other, report)
-    link_fixes(writer, documents, locations, report, cite=with_fixes)
-    published = shared_details(brain, items, store.published)
-    for name in unapproved(published, approved):  # it shares them with the record of its fix
-        edit_import(writer, brain.lessons[name].path, {"visibility": "private"})
-    report.shared += (*(row for row in listed if row.id in store.held_back), *published)
+    fixes.link(writer, report)
+    report.shared += (row for row in listed if row.id in store.for_publishing)
     if format in ("", "learnings"):
         failure_memory.import_settings(brain.project, target, report, dry_run=dry_run)
     return report

@@ -1,6 +1,6 @@
 """Which lessons `import --public` must ask about: those that share details with records."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from scar_tools.brain.access.shared_details import record_details
 from scar_tools.brain.brain import Brain
@@ -13,20 +13,19 @@ Approved = Collection[tuple[str, str]] | None
 
 
 def shared_details(
-    brain: Brain, items: list[ImportItem], lessons: list[ImportItem]
+    brain: Brain, items: list[ImportItem], fixes: Mapping[ImportItem, Record]
 ) -> list[SharedDetail]:
-    """What the lessons share with the brain's records and the import's, which a dry run lacks."""
-    records = [
-        _with_stored(brain, item.model._replace(id=item.id))
-        for item in items
-        if lessons and isinstance(item.model, Record)
-    ]
+    """What the lessons share with the brain's records and with those that are yet to be written."""
+    lessons = [item for item in items if item.layer == "lesson"]
+    coming = [one.model._replace(id=one.id) for one in items if isinstance(one.model, Record)]
+    # Lessons that share a fix share its record, which is made for the first of them.
+    records = [_with_stored(brain, record) for record in (*coming, *reversed([*fixes.values()]))]
     if not (lessons and (brain.records or records)):
         return []
     details, found = record_details(brain, records), list[SharedDetail]()
     for item in lessons:
         assert isinstance(item.model, Lesson)
-        cited = [record.id for record in (item.cites, *item.records) if record]
+        cited = [record.id for record in (item.cites, fixes.get(item), *item.records) if record]
         cited += brain.lessons[item.id].records if item.id in brain.lessons else ()
         shared = details.shared_with(item.model._replace(id=item.id), cited)
         found += (SharedDetail(item.id, *detail) for detail in shared)

@@ -37,8 +37,7 @@ class ImportWriter:
 
     def __post_init__(self) -> None:
         self.brain = self.writer.brain
-        self.published: list[ImportItem] = []
-        self.held_back: set[str] = set()  # the `withheld` ones that would have been published
+        self.for_publishing: set[str] = set()  # the ids of lessons published, or withheld from it
         self._refused: set[ImportItem] = set()
         self._named: dict[str, list[ImportItem]] = {}
         for item in (item for item in self.items if item.layer == "lesson"):
@@ -70,7 +69,7 @@ class ImportWriter:
 
     def _may_publish(self, item: ImportItem) -> bool:
         if item.id in self.withheld:
-            self.held_back.add(item.id)
+            self.for_publishing.add(item.id)
         return self.public and item.id not in self.withheld
 
     def _create(self, item: ImportItem) -> bool:
@@ -146,7 +145,7 @@ class ImportWriter:
                     raise Refusal(f"{said} {_reason(rejected.findings)}") from None
                 remarks.append(self._relax(fields, rejected))
         if written.id and fields.get("visibility") == "public":
-            self.published.append(item)
+            self.for_publishing.add(item.id)
         told = [w.message for w in written.warnings if w.code in ("leak.redacted", PRIVATE_RECORD)]
         for listing, reason in [*remarks, *((self.report.warnings, text) for text in told)]:
             listing.append(Remark(item.id, item.source, reason))

@@ -95,3 +95,12 @@ def test_a_lesson_that_shares_a_name_with_its_new_fix_record_needs_a_yes(repo):
     assert not repo.brain().lesson("day").public
     repo.scar("import", "docs", "--public", "--yes", code=0)
     assert repo.brain().lesson("day").public
+
+
+def test_the_preview_knows_the_record_of_a_fix_before_anything_is_written(repo):
+    fixed_bug(repo, {PATH: FIXED + "See `tenant_ledger`.\n", "src/a.py": "tenant_ledger = 1\n"})
+    plan = repo.json("import", "docs", "--with-fixes", "--public", "--dry-run")
+    (fix,) = plan["fixes"]
+    shared = {"id": "day", "kind": "identifier", "text": "tenant_ledger", "record": fix["record"]}
+    assert shared in plan["shared"] and not repo.brain().lessons
+    assert repo.json("import", "docs", "--with-fixes", "--public", "--yes") == plan
