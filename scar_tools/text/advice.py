@@ -136,7 +136,7 @@ def is_english(text: str) -> bool:
     """Whether the prose is English. A text with nothing to go by counts as English."""
     text = _QUOTED.sub("", text[:1000])
     english = len(_ENGLISH.findall(text))
-    other_script = len(re.findall(r"[\u0370-\u1fff\u3040-\ud7ff]", text))
+    other_script = len(re.findall(r"[\u0100-\u1fff\u3040-\ud7ff]", text))
     return len(_FOREIGN.findall(text)) + other_script / 2 <= english
 
 
@@ -178,6 +178,8 @@ def is_imperative(clause: str, *, sure: bool = False) -> bool:
     after_commas = clause.split(", ")[1:4]
     if after_commas and _commands(_WORD.findall(after_commas[0]), sure=False):
         return True
+    if after_commas and re.search(r"^(\S+ ){1,3}\w+ed (an?|the) ", after_commas[0]):
+        return False  # the main clause is in the past, and the rest are its items
     return any(_commands(_WORD.findall(rest), sure=True) for rest in after_commas[1:])
 
 
@@ -209,7 +211,7 @@ def _commands(words: list[str], sure: bool) -> bool:
     if is_noun or (verb, rest[0]) == ("separate", "from"):
         return False
     if rest[0] in _LINKS - {";"}:
-        return not _has_auxiliary(rest[1:6])
+        return not (_has_auxiliary(rest[1:6]) or (sure and rest[0] == "in"))
     # A title such as "Sleep guard for hooks" has such words too.
     weak = {"in", "on", "for"} if words[0].istitle() else set()
     linked = bool(_LINKS.intersection(rest[1:6]) - {",", ":", ";"} - weak) or rest[0] == "x_"
@@ -300,5 +302,5 @@ def _is_history(clause: str) -> bool:
     opens = re.match(r"\W*(?:[Ww]e |I )?[A-Za-z]+[^e\W]ed (?:the|an?|to|X_)\b", clause)
     earlier = past and modal and past.start() < modal.start() and not _CONDITION.match(clause)
     explains = re.match(r"(?:This|That|It) is because\b", clause)
-    describes = re.search(r"\b(?:is|was) (?:what|how|where) (?:\S+ ){1,2}should\b", clause)
+    describes = re.search(r"\w (?:what|how|where|whether) (?:\S+ ){1,2}should\b", clause)
     return bool(opens or earlier or explains or describes)

@@ -24,8 +24,25 @@ def lesson_of(body):
     [
         (
             "## Solution\n\nRound late.\n\n## Prevention\n\n- Test with odd cents.",
-            "Test with odd cents.",
+            "Round late. Test with odd cents.",
         ),
+        ("## Solution\n\nRound late.\n\n## Rule\n\nKeep whole cents.", "Keep whole cents."),
+        (
+            "## Rules\n\n- Round the total.\n- It was a float.\n- Test with odd cents.",
+            "Round the total. Test with odd cents.",
+        ),
+        ("## Lessons\n\nThe last report covered how tills should round.", ""),
+        (
+            "## Fix\n\nAfter the alarm, we opened a call to assess, mitigate the loss, and log it.",
+            "",
+        ),
+        (
+            "## 教訓\n\n- **丸めは最後の一度だけ。** 行ごとに丸めていた。合計で丸める必要がある。",
+            "丸めは最後の一度だけ。 行ごとに丸めていた。 合計で丸める必要がある。",
+        ),
+        ("## 教训\n\n- 合计时再取整\n- 必须测试奇数金额", "合计时再取整; 必须测试奇数金额"),
+        ("## 教训\n\n### 做得好的地方\n\n- 使用日志很快定位了问题", ""),
+        ("## Quy tắc\n\n- Làm tròn một lần ở cuối", "Làm tròn một lần ở cuối"),
         ("## Solution\n\nIt was a float. Use a decimal for money.", "Use a decimal for money."),
         ("## Solution\n\nRun this:\n\n```sh\n$ make clean\n```", "Run this: `make clean`"),
         ("## Solution\n\n```sh\nmake clean\n```", "Run `make clean`"),
@@ -81,6 +98,11 @@ def test_a_lead_in_is_no_mechanism():
         ("What can be improved?", "shortfall"),
         ("What went well?", "praise"),
         ("What we tried", "tried"),
+        ("What allowed this to happen?", "cause"),
+        ("5 Whys", "cause"),
+        ("Корневая причина", "cause"),
+        ("Details of the fix", "fix"),
+        ("Decision log", "timeline"),
         ("Why does the printer lose its margin settings?", ""),
     ],
 )

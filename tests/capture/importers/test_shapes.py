@@ -216,7 +216,15 @@ def postmortem(text, title="Labels were lost"):
     [
         ("### How spooling works\n\nJobs queue.\n\n### The disk\n\nIt was full.", "It was full."),
         ("### First guess\n\nThe cable.\n\n### Actual cause\n\nA full disk.", "A full disk."),
-        ("The spool keeps each job on disk. " * 7 + "\n\nThe disk was full.", "The disk was full."),
+        (
+            "The spool keeps each job on disk. " * 20 + "\n\nThe disk was full.",
+            "The disk was full.",
+        ),
+        ("_Ask how, and ask again._\n\nThe disk was full.", "The disk was full."),
+        ("1. 为什么停了？\n   - 因为队列满了\n2. **根因**: 磁盘太小", "根因: 磁盘太小"),
+        ("1. Why did it stop?\n   - The disk was full.", "Why did it stop? The disk was full."),
+        ("### 1. Disk\n\nIt was full.\n\n### 2. Alarm\n\nIt was off.", "It was full. It was off."),
+        ("```\ndisk -> spool\n```\n\n## Contributing factors\n\nNobody was on call.", ""),
         ("### 1. The disk had no room\n\nJobs stayed.", "The disk had no room. Jobs stayed."),
     ],
 )
@@ -287,7 +295,7 @@ def test_a_title_that_states_a_need_is_advice_if_the_text_has_none():
         ("## Lessons\n\n- A small disk is a poor spool.", "A small disk is a poor spool."),
         ("## Lessons\n\n- The disk was too small for it.", ""),
         ("## Follow-up\n\n- None is needed for the spool.", None),
-        ("## Lessons read\n\n- `disks.md` — Keep a spare disk.", ""),
+        ("## Lessons read\n\n- `disks.md` — Keep a spare disk.", None),
     ],
 )
 def test_advice_is_found_under_any_heading_and_in_a_lesson_that_describes(rest, action):
@@ -301,3 +309,35 @@ def test_the_steps_of_a_cause_are_not_an_articles_advice():
         "1. Create a new entry for the image\n\n## Fix\n\nRenamed it.\n\n## Notes\n\nIt is rare.\n"
     )
     assert lessons_md.read(Document(text, "learnings/a.md"))[0].lesson.action == ""
+
+
+def test_a_cause_is_read_on_to_the_fault_that_follows_how_things_work():
+    cause = "設定は既定で新しい形式を使う。" * 15 + "\n\nしかし、そのファイルは存在しなかった。"
+    text = f"## Root cause\n\n{cause}\n\n## Lessons\n\nEmpty the spool."
+    assert postmortem(text).lesson.mechanism.endswith("存在しなかった。")
+
+
+def test_a_title_that_opens_with_a_noun_is_no_action():
+    assert postmortem("It was slow.", "Delay in starting the printers").lesson is None
+
+
+@pytest.mark.parametrize("folder", ["pitfalls", "mistakes", "lessons_learnt", "known-issues"])
+def test_a_folder_has_any_name_that_a_file_of_lessons_may_have(folder):
+    assert lessons_md.detect(Document("# Keys expire\n\nRenew them.", f"docs/{folder}/keys.md"))
+
+
+def test_sections_that_mostly_describe_are_one_article_whatever_its_title():
+    names = [
+        "Where the spool keeps its jobs",
+        "How a job gets to the printer",
+        "What we tried first",
+    ]
+    text = "# Spool learnings\n\n" + "".join(f"## {n}\n\n{'It is so. ' * 20}\n\n" for n in names)
+    assert titles(lessons_md.read(Document(text, "learnings/spool.md"))) == ["Spool learnings"]
+
+
+def test_whole_incidents_under_a_long_title_are_an_entry_each():
+    log = LOG.replace("Seen", "Problem")
+    text = f"# Two things that broke on the day of the move\n\n{log}"
+    found = lessons_md.read(Document(text, "pitfalls/move.md"))
+    assert titles(found) == ["Slow login", "Lost mail"]

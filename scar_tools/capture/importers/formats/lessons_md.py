@@ -7,6 +7,7 @@ from scar_tools.brain.formats.details import with_details
 from scar_tools.capture.importers.entry import Entry, Found, Skip
 from scar_tools.capture.importers.formats import agent_files, decisions
 from scar_tools.capture.importers.markdown import entries, headings, prose
+from scar_tools.capture.importers.markdown.actions import action_of
 from scar_tools.capture.importers.markdown.causes import summary_of
 from scar_tools.capture.importers.markdown.dates import BLANK_DATE, date_in, start_of, without_date
 from scar_tools.capture.importers.markdown.document import Document
@@ -33,11 +34,7 @@ NAMES = (
 # The exceptions are agents' definitions, such as `learnings-researcher`.
 _NAMED = re.compile(rf"(?<![a-z])(?:{NAMES})(?![-_ ](?:researcher|agent|skill))", re.IGNORECASE)
 _PLURAL = re.compile(rf"(?:{NAMES})\w*(?:[-_ ]learn\w+)?[\W\d]*$", re.IGNORECASE)
-_FOLDER = re.compile(
-    r"(?:^|/)(?:\.?learnings|lessons([-_ ]learn(?:ed|t))?"
-    r"|known[-_]issues|troubleshooting|gotchas)/",
-    re.IGNORECASE,
-)
+_FOLDER = re.compile(rf"(?:^|/)\.?(?:{NAMES})(?:[-_ ]learn)?(?:ed|t|ing)?/", re.IGNORECASE)
 # An entry's number, and then its kind.
 _PREFIX = re.compile(
     r"^(((lesson|rule|learning|pattern|l)[ -]?#?\d+\s*[:.)—–-]?|#?\d{1,4}([.):]| [—–-]))\s+)?"
@@ -121,14 +118,24 @@ def _is_collection(file: Document, name: str, whole: Outline, cut: list[RawEntry
     is_titled = len(name.split()) > 4
     if "summary" in named:
         return False
-    if any(_PLURAL.search(n) for n in map(prose.unslug, (name, file.stem)) if len(n.split()) < 6):
+    plural = [_PLURAL.search(n) for n in map(prose.unslug, (file.stem, name)) if len(n.split()) < 6]
+    if _PLURAL.search(file.stem) and any(plural):
+        return True
+    if sum(map(_teaches, pieces)) < 0.6 * len(pieces):  # they are the sections of an article
+        return False
+    if any(plural):
         return True
     alone, date = list(filter(entries.stands_alone, pieces)), date_in(file.stem)
     if is_titled or date or named.intersection(ADVICE):  # it seems to have one subject
         alone = [one for one in alone if one.date != date or entries.is_story(one.content)]
-    least = 2 if not is_titled and all(one.name for one in alone) else 5
+    are_incidents = all(_reports_incident(Parts(one.content)) for one in alone)
+    least = 2 if are_incidents or (not is_titled and all(one.name for one in alone)) else 5
     size = sum(len(one.content.text) for one in alone)
     return len(alone) >= least and size > 0.6 * len(whole.text)
+
+
+def _teaches(piece: RawEntry) -> bool:
+    return entries.is_story(piece.content) or bool(action_of(piece.name, Parts(piece.content)))
 
 
 def _entry(piece: RawEntry | Skip, incidents: bool) -> Found:

@@ -12,7 +12,7 @@ from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.headings import ADVICE, TROUBLE, role_of
 from scar_tools.capture.importers.markdown.incident import joined, lesson_of, record_of, without
 from scar_tools.capture.importers.markdown.parts import Part, Parts, label_of
-from scar_tools.capture.importers.markdown.prose import gist, plain, title_from, unslug
+from scar_tools.capture.importers.markdown.prose import ITALIC, gist, plain, title_from, unslug
 from scar_tools.text.outline import Outline
 from scar_tools.text.wording import squeezed
 
@@ -27,7 +27,6 @@ _GUIDE = re.compile(
 )
 _HEADING = re.compile(r"^#{1,4} +(.{1,80})|^(\w.{0,60})\n(?:---|===)", re.MULTILINE)
 _BOLD = re.compile(r"^\*\*([^*\n]{1,80})", re.MULTILINE)
-_ITALIC = re.compile(r"\*[^*]+\*|_[^_]+_")
 _OWN_WORDS = re.compile(r"^(?!.*\?).*([\d`]|^.(Always|Never|Do not|Don't))")  # unlike a prompt's
 _OWN_KEYS = {"summary", "incident", "incident_id", "severity", "start_time", "impact", "root_cause"}
 _BLANK = re.compile(r"(?i)\b(yyyy|20xx)-mm-dd|\[(date|name|title|owner|item)[^\]\n]{0,30}\](?!\()")
@@ -98,7 +97,7 @@ def without_prompts(text: str, prompts: set[str]) -> tuple[str, int]:
     """
     outline = Outline(text)
     opening = (b for above, b in pairwise(outline.blocks) if above.kind == "heading")
-    italic = [b for b in opening if b.kind != "item" and _ITALIC.fullmatch(b.text)]
+    italic = [b for b in opening if b.kind != "item" and ITALIC.fullmatch(b.text)]
     left = {b for b in outline.blocks if len(b.texts) == 1 and squeezed(b.text) in prompts}
     left.update(b for b in italic if len(italic) > 1 and not _OWN_WORDS.search(b.text))
     taken = {line for block in left for line in range(block.start, block.end)}

@@ -15,9 +15,11 @@ _ENOUGH = 160
 _LEARNED = ("rule", "prevention", "lesson")
 # Their labels say that they hold advice, however it is worded.
 _BELIEVED = ("rule", "lesson", "follow-up")
+_LISTS = (*_LEARNED, "follow-up")
 _STORY = ("tried", "timeline", "praise", "aside", "problem", "cause")
 _FIRM = re.compile(r"(?i)\b(must|should|always|never|do not|don.t|avoid|prefer)\b")
 _SENTENCE = re.compile(r"(?!`|(\S+ ){0,4}\w+ed\b)(?=(\S+ ){4}).*\b(the|an?|of|to|is|are|in|can)\b")
+_WIDE = re.compile(r"[\u3040-\ud7ff]")
 _END = Passage([], "", True)
 _TERSE = re.compile(
     r"(?ai)(?!.*\b(always|never|not|must|should|use|avoid|an?|the)\b)[\w (),/-]{1,50}"
@@ -27,8 +29,13 @@ _PRONOUN = re.compile(r"(\S+ ){0,4}(it|them|this|that(?! \w+ \w)|these|those|ins
 
 def action_of(title: str, parts: Parts) -> str:
     """Return the advice in the entry's parts for it, or else in its title and its text."""
-    if said := _first(_candidates(parts, ADVICE, STATED, IMPLIED))[0]:
-        return said
+    said, source = _first(_candidates(parts, ADVICE, STATED, IMPLIED))
+    if said:
+        # A short safeguard, such as a test, says little without the fix that it guards.
+        is_safeguard = source[0].role == "prevention" and len(said) < _ENOUGH
+        fix = _first(_candidates(parts, ["fix"], STATED))[0] if is_safeguard else ""
+        fits = len(fix) < GIST_LENGTH - _ENOUGH and fix not in said and said not in fix
+        return joined_line([fix * fits, said], ".")
     said = _unlabelled_advice(title, parts) or _first(_candidates(parts, ADVICE, NONE))[0]
     return with_title(title, said)
 
@@ -61,7 +68,7 @@ def _candidates(parts: Parts, roles: Sequence[str], *levels: int) -> Iterator[tu
 
 def _first(candidates: Iterable[tuple[Part, int]]) -> tuple[str, list[Part]]:
     for part, least in candidates:
-        told = passages(part.content, labelled=bool(part.role))
+        told = passages(part.content, labelled=bool(part.role), advises=part.role in _LISTS)
         if found := _advice((one for one in told if least or _is_believed(one, part)), least):
             return found, [part]
     return "", []
@@ -120,8 +127,11 @@ def _advice(found: Iterable[Passage], least: int) -> str:
         if not kept and passage.kind == "item" and _TERSE.fullmatch(text):
             is_alone = previous.kind != "item" != following.kind
             text = text if is_alone or _advising(following, least) else ""
+        is_listed = passage.kind == previous.kind == "item"
         previous, size = passage, sum(map(len, kept))
-        if kept and not introduced and (not text or size > _ENOUGH):
+        # A Chinese, Japanese or Korean letter says as much as two others.
+        is_enough = size + len(_WIDE.findall("".join(kept))) > _ENOUGH
+        if kept and not introduced and (is_enough or not (text or is_listed)):
             break
         if size + len(text) > GIST_LENGTH and kept and kept[-1][-1] not in ":：":
             break
@@ -138,6 +148,8 @@ def _advising(passage: Passage, least: int) -> str:
     # Grammar tells too little in other languages, so there the label is believed sooner.
     least = least if passage.english or least == STATED else NONE
     at = [n for n, one in enumerate(said) if strength(one, english=passage.english) >= least]
+    if passage.trusted or (at and passage.titled and not passage.english):
+        return " ".join(said[: max([1, *at]) + 1])
     if not at or (not least and passage.kind == "heading"):
         return ""
     start = at[0]

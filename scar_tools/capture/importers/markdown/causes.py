@@ -8,7 +8,8 @@ from scar_tools.capture.importers.markdown.parts import Part, Parts
 from scar_tools.text.advice import PAST, is_english, sentences
 from scar_tools.text.outline import Outline, OutlineSection
 
-_ENOUGH = 200  # a cause often opens with how things were meant to work
+_LONGEST = 600  # a cause often opens with how things were meant to work, and ends with the fault
+_AFTER_CAUSE = (*headings.ADVICE, "follow-up", "aside", "tried")
 _GOES_WRONG = re.compile(
     r"\b(fail|br[eo]a?k|bug|wrong|silent|without|otherwise|because|cannot|\w+n't|never|no[tr]?\b"
     r"|los[te]|leak|rac[ei]|stale|miss|drift|cost|wast|risk|ha[nz]|crash|defect|error|hid)",
@@ -17,7 +18,10 @@ _GOES_WRONG = re.compile(
 _EVENT = re.compile(rf"{_GOES_WRONG.pattern}|\b(was|were|had|\w+ed)\b", re.IGNORECASE)
 _BECAUSE = re.compile(r"^(?!This is \w+(?<!ly) because).*\b(because|due to|caused by)\b")
 _NUMBER = re.compile(r"^\W*[\w #]{0,12}\d[.):] ")
-_FINDING = re.compile(r"(?i)^\W*(\w+ )?((root|real) cause|conclusion)\b[^.:]{0,20}(:|\b(wa|i)s\b)")
+_FINDING = re.compile(
+    r"(?i)^\W*(\w+ )?((root|real) cause|conclusion|in short|根本?原?因|[结結][论論]|근본 원인)"
+    r"[^.:：]{0,20}([:：]|\b(wa|i)s\b)"
+)
 
 
 def mechanism_of(parts: Parts, *, explains: bool = False) -> str:
@@ -26,7 +30,8 @@ def mechanism_of(parts: Parts, *, explains: bool = False) -> str:
     `explains` says that the format gives its reasons in a section, as in "Why this works".
     """
     is_failure = any(parts.having("problem", "symptom"))
-    for part in sorted(_own(parts, "cause"), key=lambda part: "contribut" in part.label.lower()):
+    causes = _own(parts, "cause")
+    for part in [one for one in causes if "contribut" not in one.label.lower()] or causes:
         text = _stated(part.content)
         # A bare "Why" is as often praise of the fix, or the aim of a choice.
         is_cause = is_failure or normal(part.label) != "why" or _GOES_WRONG.search(text)
@@ -58,25 +63,35 @@ def _own(parts: Parts, role: str) -> list[Part]:
 def _stated(cause: Outline) -> str:
     """Return what a section gives as the cause, which may follow evidence and false leads."""
     if finding := _from_first(cause, _FINDING):
-        return finding
+        return prose.shorten(finding, _LONGEST)
     lead, sections = cause.split()
-    if remedies := [part.start for part in Parts(lead).having("fix") if part.start]:
-        lead = lead.cut(0, min(remedies))
-    opening = prose.gist(lead, _ENOUGH)
-    if is_english(opening) and not _EVENT.search(opening):  # it only says how things work
-        opening = _from_first(lead, _EVENT) or opening
-    for heading, _, content in sorted(sections, key=_remoteness) if len(opening) < 100 else ():
-        if text := _stated(content):
-            is_statement = len(heading.split()) > 3 and not role_of(heading)
-            name = _NUMBER.sub("", prose.plain(heading)) if is_statement else ""
-            return prose.shorten(prose.joined_line([opening, name, text], "."), prose.GIST_LENGTH)
-    return opening
+    told = [_prose(lead)]
+    # If there is no room for all of it, an opening that only says how things work goes.
+    if len(told[0]) > _LONGEST and is_english(told[0]) and not _EVENT.search(told[0][:200]):
+        told = [_from_first(lead, _EVENT) or told[0]]
+    ranked = sorted(sections, key=_remoteness)
+    accounts = ((one, text) for one in ranked if (text := _stated(one.content)))
+    for place, (section, text) in enumerate(accounts):
+        name, size = prose.plain(section.heading), sum(map(len, told))
+        # Numbered causes, and the answers to a chain of questions, are one account.
+        is_series = (_NUMBER.match(name) or prose.is_question(name)) and _remoteness(section) < 2
+        if ((place or size > 100) and not is_series) or size > _LONGEST * 0.6:
+            break
+        is_statement = len(name.split()) > 3 and not role_of(name)
+        told += [_NUMBER.sub("", name) * is_statement, text]
+    return prose.shorten(prose.joined_line(told, "."), _LONGEST)
+
+
+def _prose(text: Outline) -> str:
+    """Return the text up to a part that is about something else, such as the fix."""
+    others = [part.start for part in Parts(text).having(*_AFTER_CAUSE)]
+    return prose.gist(text.cut(0, min(others, default=len(text.lines))), _LONGEST, 3 * _LONGEST)
 
 
 def _from_first(text: Outline, words: re.Pattern[str]) -> str:
-    """Return the gist from the first paragraph that has the words."""
-    starts = (b.start for b in text.blocks if b.kind == "paragraph" and words.search(b.text))
-    return next((prose.gist(text.cut(start, len(text.lines)), _ENOUGH) for start in starts), "")
+    """Return the prose from the first paragraph or item that has the words."""
+    blocks = (b for b in text.blocks if b.kind in ("paragraph", "item") and words.search(b.text))
+    return next((_prose(text.cut(block.start, len(text.lines))) for block in blocks), "")
 
 
 def _remoteness(section: OutlineSection) -> int:
@@ -84,7 +99,8 @@ def _remoteness(section: OutlineSection) -> int:
     name, role = normal(section.heading), role_of(section.heading)
     if role in ("cause", "problem") and headings.is_field_name(name) and "contribut" not in name:
         return 0
-    return 1 + (role not in ("", "cause", "problem") or name.startswith("how "))
+    is_background = name.startswith("how ") and not prose.is_question(section.heading)
+    return 1 + (role not in ("", "cause", "problem") or is_background or "contribut" in name)
 
 
 def summary_of(parts: Parts) -> str:

@@ -21,13 +21,18 @@ _WORDS = {
     "tags": "tags?$|keywords?$|schlagworte|标签|標籤|タグ",
     "topic": "category$|area$|topic$|kategorie$|分类$|分類$|カテゴリー?$",
     "aside": "related|see also|references?$|links$|(re)?sources$|further reading|verification$"
-    "|(steps )?to reproduce|repro(duction)?( steps)?$|metadata$|imported details|files( \\w+ed)?$",
-    "timeline": "timeline|chronolog\\w*|sequence of events|zeitlicher ablauf|zeitleiste"
-    "|cronolog\\w*"
+    "|(steps )?to reproduce|repro(duction)?( steps)?$|metadata$|imported details|files( \\w+ed)?$"
+    "|(prior|earlier) (lessons|learnings)|lessons (consulted|read)|referen(zen|cias)"
+    "|参考|相关|关联|関連|관련|참고|связанные|ссылки",
+    "timeline": "timeline|(decision|event) log|chronolog\\w*|sequence of events"
+    "|zeitlicher ablauf|zeitleiste|cronolog\\w*"
     "|linha do tempo|タイムライン|時系列|経緯|时间线|時間線|時間軸|타임라인|хронология",
     "praise": "(what|things that) (went (well|right)|worked|works$)"
     "|(where )?we (got|were) lucky"
-    "|うまくいった|良かった",
+    "|was (gut lief|lief gut)|(lo que|qué) (salió|funcionó) bien|o que (deu certo|funcionou)"
+    "|что (прошло|сработало) хорошо"
+    "|うまくいった|良かった|做得好|做对|做對|运气|運氣|幸运|잘 ?(된|한)",
+    "shortfall": "需要改进|待改进|做得不好|うまくいかなかった|아쉬운",
     "follow-up": "action items?|follow ups?|next steps|improvements?$|open items"
     "|(corrective|preventi?a?t?ive) \\w+"
     "|ma(ß|ss)nahmen|アクションアイテム|再発防止|改进措施|改進措施|后续|행동 항목|재발 방지",
@@ -35,35 +40,36 @@ _WORDS = {
     "when": "when to (apply|use)|applies when|applicability|triggers?$|trigger conditions?|when$"
     "|auslöser|触发|觸發|适用场景|適用",
     "symptom": "how to (detect|spot|recogni[sz]e)"
-    "|symptom\\w*|symptômes?|síntomas?|症状|症狀|现象|現象|증상|симптом\\w*",
+    "|symptom\\w*|symptômes?|síntomas?|症状|症狀|现象|現象|증상|triệu chứng|симптом\\w*",
     "cause": "root causes?|causes?|why (did )?(it|this) (happen|fail|br[eo]a?k)\\w*|why$"
-    "|what caused|explanation$|(contributing|causal) \\w+|(five|5) whys|rca|diagnosis"
+    "|what caused|explanation$|(contributing|causal) \\w+|(five )?whys|rca|diagnosis"
     "|ursachen?|grundursache|causas?|根本原因|根因|原因"
-    "|寄与要因|直接原因|원인|근본 원인|причин\\w*",
+    "|寄与要因|直接原因|원인|근본 원인|причин\\w*|nguyên nhân",
     "reason": "why (this|it) \\w+s|rationale|reason|(key )?insights?|erkenntnis|discovery",
-    "rule": "rules?|guidance|(suggested|recommended) actions?|recommendations?|action$"
+    "rule": "rules?|guidance|(suggested|recommended) actions?|recommendation|action$"
     "|what (we['’]ll|we will|we would|to) do differently"
     "|what to do|best practices?|guidelines?|advice"
     "|do instead|instead|how to apply|(universal )?behaviou?ral change"
-    "|correct (approach|pattern|behaviou?r)|regeln?|règles?|reglas?|regras?"
-    "|规则|規則|正确做法|正確做法|ルール|규칙|правило",
+    "|(correct|reusable) (approach|pattern|process|behaviou?r)|regeln?|règles?|reglas?|regras?"
+    "|规则|規則|正确做法|正確做法|ルール|铁律|규칙|правил[оа]|quy tắc",
     "lesson": "(key )?(lessons?|learnings?|takeaways?)|what we learn\\w+|learned|lehren?"
-    "|decision|key decisions?|lektion\\w*"
+    "|recommendations|decision|key decisions?|lektion\\w*|was (haben )?wir gelernt|bài học"
     "|erkenntnisse|leçons?|lecci\\w+|liç\\w+|教训|教訓|经验|經驗|学び|교훈|배운 점|урок\\w*|выводы",
     "prevention": "prevent\\w*|guardrails?$|safeguards?$|how to (avoid|prevent)"
-    "|vermeidung|prévention|prevención|预防|預防|予防|예방",
+    "|vermeidung|prévention|prevención|prevenção|预防|預防|予防|如何避免|防再发|예방|предотвращение",
     "fix": "(suggested |working |actual )?(fix|fixes|solutions?)|resolution|remediation"
     "|how (we|it was) (fixed|resolved)"
     "|mitigations?|recovery|work ?arounds?|remedy|answer$"
     "|correct$|correction|actions? taken|lösung|korrektur|behebung"
-    "|solución|solução|résolution|处置|解决|解決|解法|修复|修復|修正|[対对對]策|対応$|緩和策|復旧(?![日時])|해결|조치|решение",
+    "|solución|solução|résolution|处置|解决|解決|解法|修复|修復|修正|[対对對]策|対応$|緩和策|復旧(?![日時])"
+    "|해결|조치|수정$|решение|исправление|giải pháp",
     "problem": "problems?|problème|problema|what (happened|went wrong)|issue$|mistakes?|errors?$"
     "|wrong$|forbidden$|anti ?pattern$|gotcha$|pitfall$|trap$"
     "|failure( mode)?$|bug$|incident$|fehler|was ist passiert|erreur|问题|問題|错误|錯誤|情况|情況"
     "|坑$|事象|문제|проблема|ошибка",
     "summary": "(executive |incident |issue )?(summary|overview|description)|tl;?dr|abstract"
     "|zusammenfassung|résumé|resumen|resumo|サマリー?|概要|摘要|概述|요약|개요|резюме",
-    "context": "context\\w*|kontext|background|details|situation|impact|背景|场景|場景|影響|影响",
+    "context": "context\\w*|kontext|background|details$|situation|impact|背景|场景|場景|影響|影响",
 }
 # A heading that is a question, or a sentence's worth of words, has the role of what it asks about.
 _ASKS = {
@@ -72,9 +78,9 @@ _ASKS = {
     "shortfall": r"(n.t|not) go (so |as )?well|(went|go) (badly|poorly)|\bbetter$|improved?$",
     "prevention": r"\b(prevent|avoid|recur)|\b(again|next time|in (the )?future)\b",
     "rule": r"differently|instead|\b(should|can) (i|we|you) do",
-    "lesson": r"\blearn|take ?away",
+    "lesson": r"\blearn|take ?away|taught",
     "fix": r"^(how|what)\b.*\b(fix|resol|solv|recover|mitigat|remediat|restor|work around)",
-    "cause": r"\bcause|contribut|^why\b.*\b(happen|occur|fail|br[eo]a?k)",
+    "cause": r"\bcause|contribut|allowed|led to|^why\b.*\b(happen|occur|fail|br[eo]a?k)",
     "symptom": r"\b(you|users?|we)(.ll| will)? (see|saw|notice)|look like",
     "problem": r"\b(happened|broke|(went|go|goes) wrong)$",
     "context": r"\b(impact|affected)",
@@ -90,7 +96,7 @@ _QUESTION = re.compile(r"(what|why|how|where|who|which|things|could|can)\b")
 _TOPICAL = {
     role: _WORDS[role].replace("|why$", "").replace("|decision", "")
     for role in ("cause", "timeline", "symptom", "follow-up", "prevention", "lesson", "fix")
-} | {"rule": "rule|guidance|advice|recommendations?|规则|規則", "summary": "summary"}
+} | {"rule": "rule|guidance|advice|recommendation|规则|規則|규칙", "summary": "summary|摘要"}
 _PHRASE_END = (
     r"(?=$|[,/]| (?:and|&|/|of|from|analysis|plan|strateg\w+|steps|learn\w+|applied)\b)"
     r"|(?<=[\u3040-\u9fff])"
@@ -134,10 +140,16 @@ def role_of(label: str) -> str:
     if translated and (role := _plain_role(normal(translated[1]))):
         return role
     label = normal(label)
-    is_short = len(label.split()) <= 5 and len(label) <= (48 if label.isascii() else 12)
+    is_short = _fits(label, 5, 48)
     subject = re.split(r" (?:to|for|in|on|at|by|with|without|before|after|until) ", label)[0]
     about = (role for role, words in _ABOUT if is_short and words.search(subject))
     return _plain_role(label) or next(about, "")
+
+
+def _fits(label: str, words: int, letters: int) -> bool:
+    """Whether the label is that short. In Chinese, Japanese or Korean, a few letters say more."""
+    most = 12 if re.search(r"[\u3040-\ud7ff]", label) else letters
+    return len(label.split()) <= words and len(label) <= most
 
 
 def _plain_role(label: str) -> str:
@@ -168,7 +180,6 @@ def names_a_fault(heading: str) -> bool:
 def is_field_name(label: str) -> bool:
     """Whether a heading only names a part (`Root cause`), unlike `Lesson 2: Pin the locale`."""
     words = normal(label)
-    short = len(words.split()) <= 3 and len(words) <= (28 if words.isascii() else 12)
-    short = short or _is_question(words)
+    short = _fits(words, 3, 28) or _is_question(words)
     named = _plain_role(words) or role_of(label) in ("cause", "timeline", "follow-up")
     return short and bool(named) and not re.search(r"\d|[:：]\s*[^\s*]", words + label[4:])

@@ -17,6 +17,7 @@ _FIELDS = ("date", "tags", "topic")
 # An imperative in one of these parts is a step that failed, reproduces the fault or is to be read.
 _NO_ADVICE = ("tried", "praise", "shortfall", "timeline", "symptom", "when", "aside", *_FIELDS)
 _LONGEST_CODE = 160
+_TELLING = 100  # a shorter passage may be mostly names, and is in the language of the text
 _NUMBERING = re.compile(r"^(?:(?:step )?\(?\d{1,2}[.):]|[✅✓✔⚠💡👉→]\ufe0f?)\s*", re.IGNORECASE)
 _CITES = re.compile(r"\W*(\[[^\]]+\]\()?[^\s`)]+\.md[`)]*\s+[—–(（-]")  # what another document says
 _SHELLS = ("sh", "bash", "shell", "zsh", "console", "powershell", "pwsh", "cmd")
@@ -29,10 +30,16 @@ class Passage(NamedTuple):
     said: list[str]
     kind: str
     english: bool
+    titled: bool = False  # it opens in bold
+    trusted: bool = False  # it is advice however it is worded
 
 
-def passages(outline: Outline, labelled: bool) -> Iterator[Passage]:
-    """`labelled` says that the text is meant as advice, so that code, rows and headings may be."""
+def passages(outline: Outline, labelled: bool, *, advises: bool = False) -> Iterator[Passage]:
+    """`labelled` says that the text is meant as advice, so that code, rows and headings may be.
+
+    `advises` says that the label is that of a list of advice. Grammar tells too little in languages
+    other than English, so there the items are trusted, as far as the first sub-heading.
+    """
     unwanted = {
         line
         for part in Parts(outline).all
@@ -42,8 +49,9 @@ def passages(outline: Outline, labelled: bool) -> Iterator[Passage]:
     }
     blocks = [block for block in outline.blocks if block.start not in unwanted]
     columns: tuple[str, ...] = ()
+    in_english = is_english(" ".join(block.text for block in blocks[:20]))
     for place, (block, following) in enumerate(zip_longest(blocks, blocks[1:])):
-        texts = []
+        texts, advises = [], advises and block.kind != "heading"
         if labelled and not place and re.fullmatch(r"`[^`]+ [^`]+`\.?", block.text):
             texts = [f"Use {block.text}"]
         elif block.kind in ("paragraph", "item", "quote"):
@@ -62,7 +70,10 @@ def passages(outline: Outline, labelled: bool) -> Iterator[Passage]:
             line = _NUMBERING.sub("", without_date(prose.plain(text)))
             said = list(filter(prose.says_something, sentences(line[: 6 * prose.GIST_LENGTH])))
             if said:
-                yield Passage(said, block.kind.replace("row", "item"), is_english(line))
+                kind = block.kind.replace("row", "item")
+                english = is_english(line) and (in_english or len(line) > _TELLING)
+                trusted = advises and kind == "item" and not english
+                yield Passage(said, kind, english, text.startswith("**"), trusted)
 
 
 def _paragraphs(outline: Outline, block: Block, following: Block | None) -> list[str]:

@@ -11,6 +11,7 @@ from scar_tools.text.wording import squeezed
 
 TITLE_LENGTH = 160
 GIST_LENGTH = 420
+ITALIC = re.compile(r"\*[^*]+\*|_[^_]+_")
 _CODE_OR_MARK = re.compile(r"(`[^`]*`)|(?<!/)\*\*(?!/)|!?\[([^\[\]]+)\]\([^()\s]*\)")
 _PLACEHOLDER = re.compile(
     r"[\W_]*(n/?a|none|(none|nothing)( here)? yet([ ,;:]*[—–(-].*)?"
@@ -73,7 +74,7 @@ def is_link(text: str) -> bool:
 
 
 def shorten(text: str, limit: int) -> str:
-    """As many whole sentences as fit; failing that, whole words and an ellipsis."""
+    """As many whole sentences or list items as fit; failing that, whole words and an ellipsis."""
     if len(text) <= limit:
         return text
     end = 0
@@ -82,6 +83,9 @@ def shorten(text: str, limit: int) -> str:
         if reach > limit:
             break
         end = reach
+    item = text.rfind("; ", end, limit)
+    if item > end + 100 and text.count("`", 0, item) % 2 == 0:
+        end = item
     if end > limit // 4:
         return text[:end]
     head = text[: limit - 1]
@@ -117,16 +121,17 @@ def phrases(outline: Outline) -> list[str]:
     return [shorten(item, GIST_LENGTH) for item in items or [gist(outline)] if says_something(item)]
 
 
-def gist(outline: Outline, enough: int = 70) -> str:
+def gist(outline: Outline, enough: int = 70, limit: int = GIST_LENGTH) -> str:
     """Return the opening prose as one line: whole paragraphs, until it is long `enough`."""
     kept: list[str] = []
     for block, following in zip_longest(outline.blocks, outline.blocks[1:]):
         if block.kind == "heading" and sum(map(len, kept)) > 40:
             break
-        if block.kind not in ("paragraph", "quote", "item"):
+        is_remark = following and ITALIC.fullmatch(block.text)
+        if is_remark or block.kind not in ("paragraph", "quote", "item"):
             continue
-        text = plain(block.text)[: 4 * GIST_LENGTH]
-        if text.endswith((":", "：")):
+        text = plain(block.text)[: 4 * limit]
+        if text.endswith((":", "：")) or is_question(text):
             text = joined_line([text, *map(plain, block.texts[1:])])
         listing = following is not None and following.kind == "item"
         if text.endswith((":", "：")) and not (listing and block.kind != "item"):
@@ -134,9 +139,13 @@ def gist(outline: Outline, enough: int = 70) -> str:
         kept += filter(None, [" ".join(filter(says_something, sentences(text)))])
         size = sum(map(len, kept))
         goes_on = listing and (block.kind == "item" or text.endswith((":", "：")))
-        if size > GIST_LENGTH or (size > enough and not goes_on):
+        if size > limit or (size > enough and not goes_on):
             break
-    return shorten(joined_line(kept), GIST_LENGTH)
+    return shorten(joined_line(kept), limit)
+
+
+def is_question(text: str) -> bool:
+    return text.rstrip("*_ ").endswith(("?", "？"))
 
 
 def without_lead_in(text: str) -> str:
