@@ -7,6 +7,7 @@ words of obligation are known.
 import re
 from itertools import pairwise, takewhile
 
+from scar_tools.text.english import is_english as in_dictionary
 from scar_tools.text.verbs import AMBIGUOUS, PLAIN, word_set
 
 NONE, IMPLIED, STATED = 0, 1, 2
@@ -121,6 +122,7 @@ _FOREIGN = re.compile(
     r"|para|con|por|una|del|de|não|uma|com|em|il|di|che|non|het|een|niet)\b(?![./-])",
     re.IGNORECASE,
 )
+_PLAIN_WORD = re.compile(r"(?<![\w./-])[^\W\d_A-Z]{3,}(?![\w/-]|\.\w)")
 
 
 def sentences(text: str) -> list[str]:
@@ -135,9 +137,13 @@ def sentences(text: str) -> list[str]:
 def is_english(text: str) -> bool:
     """Whether the prose is English. A text with nothing to go by counts as English."""
     text = _QUOTED.sub("", text[:1000])
-    english = len(_ENGLISH.findall(text))
+    english, words = len(_ENGLISH.findall(text)), _PLAIN_WORD.findall(text)
     other_script = len(re.findall(r"[\u0100-\u1fff\u3040-\ud7ff]", text))
-    return len(_FOREIGN.findall(text)) + other_script / 2 <= english
+    if len(_FOREIGN.findall(text)) + other_script / 2 > english:
+        return False
+    if english * 6 >= len(words) or len(words) < 4:  # which spares loading the dictionary
+        return True
+    return sum(map(in_dictionary, words)) > len(words) / 2
 
 
 def advises(text: str) -> bool:
@@ -181,6 +187,15 @@ def is_imperative(clause: str, *, sure: bool = False) -> bool:
     if after_commas and re.search(r"^(\S+ ){1,3}\w+ed (an?|the) ", after_commas[0]):
         return False  # the main clause is in the past, and the rest are its items
     return any(_commands(_WORD.findall(rest), sure=True) for rest in after_commas[1:])
+
+
+def opens_with_verb(sentence: str) -> bool:
+    """Whether it may be a command: under a label such as "Fix", that is proof enough."""
+    first, *rest = [*_WORD.findall(_QUOTED.sub("X_", sentence).lower()), "", ""]
+    verb = _root(first)
+    is_verb = (verb in PLAIN or verb in AMBIGUOUS) and rest[0] not in ("", "of", "=", ",")
+    tells = ":" in rest[:4] or _has_own_verb(rest, plurals=True) or PAST.search(sentence)
+    return is_verb and not tells
 
 
 def _commands(words: list[str], sure: bool) -> bool:

@@ -68,12 +68,13 @@ def find(
         chosen = _with_neighbours(detected, above)
     # A repository's code and data are not worth reporting.
     inputs = (f for f in every if chosen.get(f) or not is_repository or _is_document(f))
-    # Beside other files of lessons, a README only describes them.
-    lessons = [file for file, format in chosen.items() if format is _LESSONS]
-    for file in (file for file in lessons if _INDEX.fullmatch(stem(file.path))):
-        folder = file.path[: file.path.rfind("/") + 1]
-        if any(other != file and other.path.startswith(folder) for other in lessons):
-            detected[file] = None
+    # Beside other files of lessons, or several postmortems, a README only describes them.
+    for kind, least in ((_LESSONS, 1), (BY_NAME["postmortems"], 4)):
+        paths = [file for file, format in chosen.items() if format is kind]
+        for file in (file for file in paths if _INDEX.fullmatch(stem(file.path))):
+            folder = file.path[: file.path.rfind("/") + 1]
+            if sum(other.path.startswith(folder) for other in paths) > least:
+                detected[file] = None
     return [_source(file, chosen.get(file), detected.get(file), forced, above) for file in inputs]
 
 

@@ -341,3 +341,66 @@ def test_whole_incidents_under_a_long_title_are_an_entry_each():
     text = f"# Two things that broke on the day of the move\n\n{log}"
     found = lessons_md.read(Document(text, "pitfalls/move.md"))
     assert titles(found) == ["Slow login", "Lost mail"]
+
+
+def test_incidents_under_a_summary_are_an_entry_each():
+    log = "".join(LOG.replace("## ", f"## {day} ") for day in ("Monday:", "Friday:"))
+    text = f"# Till troubles\n\n## TL;DR\n\nKeys go stale.\n\n{log}"
+    assert len(titles(lessons_md.read(Document(text, "gotchas/till.md")))) == 4
+
+
+def test_a_file_named_for_the_lessons_of_one_subject_is_an_article():
+    tries = "".join(
+        f"### Try {n}\n\n- **Idea:** A cable.\n- **Outcome:** No.\n\n" for n in (1, 2, 3)
+    )
+    text = f"# The printer\n\n## Tries\n\n{tries}## Status\n\nIt is open.\n"
+    found = lessons_md.read(Document(text, "docs/LESSONS-LEARNED-printer.md"))
+    assert titles(found) == ["The printer"]
+
+
+def test_a_section_with_text_of_its_own_keeps_sections_that_do_not_stand_alone():
+    text = f"## Versions\n\n{'Each till has a version. ' * 8}\n\n### How it works\n\nIt counts up."
+    assert titles(lessons_md.read(Document(text, "gotchas.md"))) == ["Versions"]
+
+
+def test_a_link_above_the_title_does_not_hide_it():
+    text = "[Back](index.md)\n\n# Keys expire daily\n\n## Rule\n\nRenew the key.\n"
+    assert titles(lessons_md.read(Document(text, "learnings/keys.md"))) == ["Keys expire daily"]
+
+
+@pytest.mark.parametrize(
+    ("text", "path", "is_lesson"),
+    [
+        ("Renew the key.", ".claude/lessons/keys.md", True),
+        ("---\nseverity: high\n---\nRenew the key.", "docs/lessons/keys.md", True),
+        ("Renew the key.", "docs/lessons/keys.md", False),
+    ],
+)
+def test_an_agents_lessons_and_those_with_a_severity_are_no_course(text, path, is_lesson):
+    assert lessons_md.detect(Document(text, path)) == is_lesson
+
+
+@pytest.mark.parametrize("above", ["", "# Root cause analysis (RCA)\n\n"])
+def test_a_postmortem_without_a_title_of_its_own_takes_its_one_heading_or_its_name(above):
+    text = f"{above}## No labels came out\n\n**Cause:** The disk was full.\n"
+    (found,) = postmortems.read(Document(text, "incidentes/2026-01-02-full-disk.md"))
+    assert found.record.title == ("Full disk" if above else "No labels came out")
+
+
+def test_a_plan_under_corrective_actions_is_advice():
+    plan = "A new process will be created that empties the spool."
+    text = f"## Cause\n\nA full disk.\n\n## Corrective measures\n\n{plan}"
+    assert postmortem(text).lesson.action == plan
+
+
+def test_a_link_in_a_table_of_tasks_is_not_the_task():
+    table = "| Hva | Lenke |\n|-|-|\n| Tøm køen hver natt | https://example.com/tasks/12345678 |"
+    text = f"## Årsak\n\nDisken var full.\n\n## Aksjonspunkter\n\n{table}"
+    assert postmortem(text).lesson.action == "Tøm køen hver natt"
+
+
+def test_the_index_of_a_folder_of_postmortems_is_no_incident(repo, tmp_path):
+    report = "# Outage {}\n\n## Root cause\n\nA full disk.\n"
+    files = {f"postmortems/{n}.md": report.format(n) for n in ("a", "b", "c", "d", "index")}
+    done = repo.json("import", write(tmp_path / "in", files))
+    assert [row["reason"] for row in done["skipped"]] == ["an index"]

@@ -34,7 +34,9 @@ NAMES = (
 # The exceptions are agents' definitions, such as `learnings-researcher`.
 _NAMED = re.compile(rf"(?<![a-z])(?:{NAMES})(?![-_ ](?:researcher|agent|skill))", re.IGNORECASE)
 _PLURAL = re.compile(rf"(?:{NAMES})\w*(?:[-_ ]learn\w+)?[\W\d]*$", re.IGNORECASE)
-_FOLDER = re.compile(rf"(?:^|/)\.?(?:{NAMES})(?:[-_ ]learn)?(?:ed|t|ing)?/", re.IGNORECASE)
+_FOLDER = re.compile(rf"(?<![a-z])(?:{NAMES})(?:[-_ ]learn)?(?:ed|t|ing)?/", re.IGNORECASE)
+_MAYBE_A_COURSE = re.compile(r"(?i)(?<!tasks/)(?<!\.claude/)lessons/")
+_ONE_SUBJECT = re.compile(r"(?i)lessons?[-_ ]learn(ed|t)[-_ ]+[^\W\d]")
 # An entry's number, and then its kind.
 _PREFIX = re.compile(
     r"^(((lesson|rule|learning|pattern|l)[ -]?#?\d+\s*[:.)—–-]?|#?\d{1,4}([.):]| [—–-]))\s+)?"
@@ -59,13 +61,14 @@ def detect(file: Document) -> bool:
     """Whether the file's name, folder, title or parts say that it holds lessons."""
     if _is_instructions(file):
         return bool(agent_files.gotchas(file.body))
-    surely = re.sub(r"(?<!tasks/)\blessons/", "", file.path)  # `lessons/` may hold a course
+    surely = re.sub(_MAYBE_A_COURSE, "", file.path)
     if _NAMED.search(_names(file)) or _FOLDER.search(surely):
         return True
     roles = Counter(map(role_of, _PART_NAME.findall(file.body)))
     if _FOLDER.search(file.path):
         is_told = roles["lesson"] + roles["rule"] and roles["problem"] + roles["symptom"]
-        return bool(is_told or roles["cause"] or roles["prevention"] or date_in(file.stem))
+        is_filed = date_in(file.stem) or file.header.keys() & {"severity", "fix", "root_cause"}
+        return bool(is_told or is_filed or roles["cause"] or roles["prevention"])
     told = min(roles["cause"], sum(roles[role] for role in ADVICE))
     titles = [one for one in re.findall(r"(?m)^#{2,3} (.+)", file.body) if not is_field_name(one)]
     return told > 1 and told * 2 >= len(titles) > 1
@@ -99,10 +102,12 @@ def _cut(file: Document) -> list[RawEntry | Skip]:
     lead, sections = outline.split()
     stated = (prose.title_from(file.first(key)) for key in ("name", "description"))
     name = file.first("title") or next((one for one in stated if " " in one), "")
-    if len(sections) == 1 and sections[0].level == 1 and not prose.gist(lead):
+    is_introduced = prose.gist(lead) and not prose.is_link(lead.text)
+    if len(sections) == 1 and sections[0].level == 1 and not is_introduced:
         name, outline = prose.plain(sections[0].heading), sections[0].content
     name = prose.unslug(name or file.stem)
-    is_article = _FOLDER.search(file.path) and file.stem.upper() != "ERRORS" and without_date(name)
+    is_filed = _FOLDER.search(file.path) or _ONE_SUBJECT.match(file.stem)
+    is_article = is_filed and file.stem.upper() != "ERRORS" and without_date(name)
     if not entries.has_parts(outline, mostly=not is_article):
         cut = list(entries.entries_in(RawEntry("", outline, date_in(file.stem))))
         if not is_article or _is_collection(file, name, outline, cut):
@@ -116,6 +121,9 @@ def _is_collection(file: Document, name: str, whole: Outline, cut: list[RawEntry
     pieces = [one for one in cut if isinstance(one, RawEntry)]
     named = {role_of(one.heading) for one in whole.split()[1] if is_field_name(one.heading)}
     is_titled = len(name.split()) > 4
+    incidents = [one for one in pieces if _is_told(Parts(one.content))]
+    if len(incidents) > 1 + ("summary" in named) and _fills(incidents, whole):
+        return True
     if "summary" in named:
         return False
     plural = [_PLURAL.search(n) for n in map(prose.unslug, (file.stem, name)) if len(n.split()) < 6]
@@ -128,10 +136,16 @@ def _is_collection(file: Document, name: str, whole: Outline, cut: list[RawEntry
     alone, date = list(filter(entries.stands_alone, pieces)), date_in(file.stem)
     if is_titled or date or named.intersection(ADVICE):  # it seems to have one subject
         alone = [one for one in alone if one.date != date or entries.is_story(one.content)]
-    are_incidents = all(_reports_incident(Parts(one.content)) for one in alone)
-    least = 2 if are_incidents or (not is_titled and all(one.name for one in alone)) else 5
-    size = sum(len(one.content.text) for one in alone)
-    return len(alone) >= least and size > 0.6 * len(whole.text)
+    least = 2 if not is_titled and all(one.name for one in alone) else 5
+    return len(alone) >= least and _fills(alone, whole)
+
+
+def _is_told(parts: Parts) -> bool:
+    return _reports_incident(parts) or (any(parts.having("cause")) and any(parts.having("fix")))
+
+
+def _fills(pieces: list[RawEntry], whole: Outline) -> bool:
+    return sum(len(one.content.text) for one in pieces) > 0.6 * len(whole.text)
 
 
 def _teaches(piece: RawEntry) -> bool:

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
-from scar_tools.capture.importers.markdown.actions import incident_advice, with_title
+from scar_tools.capture.importers.markdown.actions import FIRM, incident_advice, with_title
 from scar_tools.capture.importers.markdown.dates import date_in, start_of
 from scar_tools.capture.importers.markdown.document import Document
-from scar_tools.capture.importers.markdown.headings import ADVICE, TROUBLE, role_of
+from scar_tools.capture.importers.markdown.headings import ADVICE, TROUBLE, is_field_name, role_of
 from scar_tools.capture.importers.markdown.incident import joined, lesson_of, record_of, without
 from scar_tools.capture.importers.markdown.parts import Part, Parts, label_of
 from scar_tools.capture.importers.markdown.prose import ITALIC, gist, plain, title_from, unslug
@@ -17,8 +17,8 @@ from scar_tools.text.outline import Outline
 from scar_tools.text.wording import squeezed
 
 NAMES = (
-    r"post[-_ ]?mortems?|incidents?(?:[-_ ](?:reports?|reviews?))?|outages?|rca"
-    r"|root cause analysis|ポストモーテム|障害報告|复盘|復盤|事故报告|포스트모템"
+    r"post[-_ ]?mortems?|inciden(?:te?|cia)s?(?:[-_ ](?:reports?|reviews?))?|outages?|rca"
+    r"|инциденты?|root cause analysis|ポストモーテム|障害報告|复盘|復盤|事故报告|포스트모템"
 )
 _NAMED = re.compile(rf"(?<![a-z])(?:{NAMES})(?![a-z])", re.IGNORECASE)
 _PREFIX = re.compile(rf"^(?:incident )?(?:{NAMES}) ?[:：—–-] ?(?=\S)", re.IGNORECASE)
@@ -70,7 +70,7 @@ def _lesson(title: str, date: str, parts: Parts) -> Lesson | None:
     tasks = ["follow-up"] * any(parts.having("timeline", *TROUBLE))
     roles = ["rule", "lesson", "prevention", *tasks, "shortfall", "fix"]
     action, source = incident_advice(parts, roles)
-    action = action or with_title(title, "")
+    action = action or (with_title(title, "") if FIRM.search(title) else "")
     told = parts.outermost("lesson", "shortfall", "prevention", "rule")
     told += (one for one in source if not any(p.start <= one.start < p.end for p in told))
     shown = [part for part in map(_without_praise, told) if part.content.text]
@@ -106,8 +106,10 @@ def without_prompts(text: str, prompts: set[str]) -> tuple[str, int]:
 
 def _title(file: Document) -> str:
     """Return the title without the word "postmortem"."""
-    stated = file.first("title") or plain(file.outline.title)
-    if stated and not _NAMED.fullmatch(stated):
+    above_all = [one.heading for one in file.outline.split()[1]]
+    only = above_all[0] if len(above_all) == 1 and not is_field_name(above_all[0]) else ""
+    stated = file.first("title") or plain(file.outline.title or only)
+    if stated and not _NAMED.fullmatch(re.sub(r" \(\w+\)$", "", stated)):
         return _PREFIX.sub("", stated)
     has_words = not re.fullmatch(r"[\da-f_-]+|readme|index|postmortem", file.stem, re.IGNORECASE)
     return (unslug(file.stem) if has_words else title_from(gist(file.outline))) or file.stem

@@ -49,7 +49,7 @@ FORMATS = (
     Format(
         "postmortems",
         PROSE,
-        r"[^/]*post[-_]?mortems?|incidents",
+        r"[^/]*post[-_]?mortems?|incidente?s|incident[-_]reports|rcas?",
         postmortems.detect,
         postmortems.read,
         whole=True,

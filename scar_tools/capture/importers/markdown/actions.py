@@ -4,20 +4,36 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
 
-from scar_tools.capture.importers.markdown.headings import ADVICE, TROUBLE, names_a_fault, role_of
+from scar_tools.capture.importers.markdown.headings import (
+    ADVICE,
+    TROUBLE,
+    names_a_fault,
+    role_of,
+)
 from scar_tools.capture.importers.markdown.parts import Part, Parts, label_of
 from scar_tools.capture.importers.markdown.passages import Passage, passages
 from scar_tools.capture.importers.markdown.prose import GIST_LENGTH, joined_line, shorten
-from scar_tools.text.advice import IMPLIED, NONE, PAST, STATED, is_english, is_imperative, strength
+from scar_tools.text.advice import (
+    IMPLIED,
+    NONE,
+    PAST,
+    STATED,
+    is_english,
+    is_imperative,
+    opens_with_verb,
+    strength,
+)
 from scar_tools.text.outline import Outline
 
 _ENOUGH = 160
 _LEARNED = ("rule", "prevention", "lesson")
 # Their labels say that they hold advice, however it is worded.
 _BELIEVED = ("rule", "lesson", "follow-up")
-_LISTS = (*_LEARNED, "follow-up")
-_STORY = ("tried", "timeline", "praise", "aside", "problem", "cause")
-_FIRM = re.compile(r"(?i)\b(must|should|always|never|do not|don.t|avoid|prefer)\b")
+# The kinds of passage that hold nothing but advice under each label. A lesson's prose narrates.
+_TRUSTED = {role: ["item"] for role in (*_LEARNED, "follow-up")} | {"rule": ["item", "paragraph"]}
+_PAST = ("tried", "timeline", "praise")
+_STORY = (*_PAST, "aside", "problem", "cause")
+FIRM = re.compile(r"(?i)\b(must|should|always|never|do not|don.t|avoid|prefer)\b")
 _SENTENCE = re.compile(r"(?!`|(\S+ ){0,4}\w+ed\b)(?=(\S+ ){4}).*\b(the|an?|of|to|is|are|in|can)\b")
 _WIDE = re.compile(r"[\u3040-\ud7ff]")
 _END = Passage([], "", True)
@@ -36,7 +52,9 @@ def action_of(title: str, parts: Parts) -> str:
         fix = _first(_candidates(parts, ["fix"], STATED))[0] if is_safeguard else ""
         fits = len(fix) < GIST_LENGTH - _ENOUGH and fix not in said and said not in fix
         return joined_line([fix * fits, said], ".")
-    said = _unlabelled_advice(title, parts) or _first(_candidates(parts, ADVICE, NONE))[0]
+    tasks = _candidates(parts, ["follow-up"] * any(parts.having(*TROUBLE)), STATED)
+    believed = chain(_candidates(parts, ADVICE, NONE), tasks)
+    said = _unlabelled_advice(title, parts) or _first(believed)[0]
     return with_title(title, said)
 
 
@@ -57,18 +75,24 @@ def with_title(title: str, said: str) -> str:
 def _candidates(parts: Parts, roles: Sequence[str], *levels: int) -> Iterator[tuple[Part, int]]:
     """Yield the parts to read, best first, each with how plainly its advice must be worded."""
 
-    def rank(part: Part) -> tuple[bool, ...]:
-        is_inner = bool(parts.above(part))  # a label in a section may be about one detail of it
-        return is_inner and not part.level, part.role not in _LEARNED, is_inner
+    def rank(part: Part) -> tuple[int, ...]:
+        is_inner = bool(parts.above(part))
+        is_detail = is_inner and not part.level  # a label in a section may be about one detail
+        opening = next(passages(part.content, labelled=True), _END).said[:1]
+        is_buried = not any(strength(one) for one in opening)
+        return is_detail, part.role not in _LEARNED, is_inner, roles.index(part.role), is_buried
 
-    ranked = sorted(parts.having(*roles), key=rank)
+    own = (p for p in parts.having(*roles) if all(o.role not in _PAST for o in parts.above(p)))
+    ranked = sorted(own, key=rank)
     believed = [p for p in ranked if p.role in _BELIEVED and "decision" not in p.label.lower()]
     return ((part, least) for least in levels for part in (ranked if least else believed))
 
 
 def _first(candidates: Iterable[tuple[Part, int]]) -> tuple[str, list[Part]]:
     for part, least in candidates:
-        told = passages(part.content, labelled=bool(part.role), advises=part.role in _LISTS)
+        told = list(passages(part.content, bool(part.role), _TRUSTED.get(part.role, ())))
+        if part.role == "fix" and least == IMPLIED and not _advice(told[:1], least):
+            continue  # it describes what was built, and what that needs is a detail
         if found := _advice((one for one in told if least or _is_believed(one, part)), least):
             return found, [part]
     return "", []
@@ -78,7 +102,7 @@ def _is_believed(passage: Passage, part: Part) -> bool:
     """Whether it is a rule or a task as they are listed, or a lesson that is not history."""
     if part.role == "lesson":
         return bool(_SENTENCE.match(passage.said[0])) and not PAST.search(passage.said[0])
-    return passage.kind == "item" or not part.level
+    return passage.kind == "item" or not part.level or " will " in passage.said[0]
 
 
 def _section_of_rules(parts: Parts) -> Iterator[tuple[Part, int]]:
@@ -87,11 +111,11 @@ def _section_of_rules(parts: Parts) -> Iterator[tuple[Part, int]]:
     def weight(section: Part) -> float:
         every = list(passages(section.content, labelled=False))
         advice = [one for passage in every for one in passage.said if strength(one) == STATED]
-        firm = sum(bool(_FIRM.search(one)) for one in advice)
+        firm = sum(bool(FIRM.search(one)) for one in advice)
         return firm * min(1, len(advice) / len(every)) if firm else 0
 
     plain = (p for p in parts.all if p.level and not any(o.role for o in (p, *parts.above(p))))
-    weighed = [(weight(part), part) for part in plain if _FIRM.search(part.content.text)]
+    weighed = [(weight(part), part) for part in plain if FIRM.search(part.content.text)]
     best = sorted(weighed, key=lambda pair: -pair[0])[:1]
     yield from ((part, STATED) for score, part in best if score >= 0.25)
 
@@ -148,6 +172,8 @@ def _advising(passage: Passage, least: int) -> str:
     # Grammar tells too little in other languages, so there the label is believed sooner.
     least = least if passage.english or least == STATED else NONE
     at = [n for n, one in enumerate(said) if strength(one, english=passage.english) >= least]
+    if least == IMPLIED and passage.kind == "paragraph" and opens_with_verb(said[0]):
+        at = [0, *at]
     if passage.trusted or (at and passage.titled and not passage.english):
         return " ".join(said[: max([1, *at]) + 1])
     if not at or (not least and passage.kind == "heading"):
@@ -159,6 +185,6 @@ def _advising(passage: Passage, least: int) -> str:
     is_afterthought = sum(map(len, said[start:])) < _ENOUGH / 3 and not PAST.search(said[start - 1])
     leans_back = _PRONOUN.match(said[start]) or is_afterthought or not passage.english
     if start and leans_back and len(said[start - 1]) + len(said[start]) < GIST_LENGTH:
-        start -= 1
+        start -= 1 + (start == 2 and passage.titled and bool(_PRONOUN.match(said[1])))
     is_short = sum(map(len, said[start : at[-1] + 1])) < _ENOUGH / 2
     return " ".join(said[start : at[-1] + 1 + is_short])

@@ -17,6 +17,7 @@ _GOES_WRONG = re.compile(
 )
 _EVENT = re.compile(rf"{_GOES_WRONG.pattern}|\b(was|were|had|\w+ed)\b", re.IGNORECASE)
 _BECAUSE = re.compile(r"^(?!This is \w+(?<!ly) because).*\b(because|due to|caused by)\b")
+_SECONDARY = re.compile(r"(?i)contribut|diagnosis|寄与")
 _NUMBER = re.compile(r"^\W*[\w #]{0,12}\d[.):] ")
 _FINDING = re.compile(
     r"(?i)^\W*(\w+ )?((root|real) cause|conclusion|in short|根本?原?因|[结結][论論]|근본 원인)"
@@ -31,7 +32,7 @@ def mechanism_of(parts: Parts, *, explains: bool = False) -> str:
     """
     is_failure = any(parts.having("problem", "symptom"))
     causes = _own(parts, "cause")
-    for part in [one for one in causes if "contribut" not in one.label.lower()] or causes:
+    for part in [one for one in causes if not _SECONDARY.search(one.label)] or causes:
         text = _stated(part.content)
         # A bare "Why" is as often praise of the fix, or the aim of a choice.
         is_cause = is_failure or normal(part.label) != "why" or _GOES_WRONG.search(text)
@@ -97,10 +98,11 @@ def _from_first(text: Outline, words: re.Pattern[str]) -> str:
 def _remoteness(section: OutlineSection) -> int:
     """Sort key: the section that is named as the cause, then any, then background."""
     name, role = normal(section.heading), role_of(section.heading)
-    if role in ("cause", "problem") and headings.is_field_name(name) and "contribut" not in name:
+    is_secondary = bool(_SECONDARY.search(name))
+    if role in ("cause", "problem") and headings.is_field_name(name) and not is_secondary:
         return 0
     is_background = name.startswith("how ") and not prose.is_question(section.heading)
-    return 1 + (role not in ("", "cause", "problem") or is_background or "contribut" in name)
+    return 1 + (role not in ("", "cause", "problem") or is_background or is_secondary)
 
 
 def summary_of(parts: Parts) -> str:

@@ -103,7 +103,8 @@ def _is_entry(name: str, content: Outline) -> bool:
     if names_a_fault(name) and all(is_imperative(one.name, sure=True) for one in inner):
         return True
     is_code = not any(_size(one.content.blocks) for one in inner)
-    return is_code or (_is_title(name) and sum(map(stands_alone, inner)) * 2 < len(inner))
+    has_subject = _is_title(name) or (_size(lead.blocks) > 160 and not COLLECTION.search(name))
+    return is_code or (has_subject and sum(map(stands_alone, inner)) * 2 < len(inner))
 
 
 def stands_alone(entry: RawEntry) -> bool:

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from scar_tools.capture.importers.markdown.heading_words import WORDS
 from scar_tools.text.verbs import word_set
 from scar_tools.text.wording import squeezed
 
@@ -14,63 +15,6 @@ COLLECTION = re.compile(
     r"|anti-?patterns|caveats|quirks|limitations|not to do|don['’]?ts?\W*$)\b|教训|教訓",
     re.IGNORECASE,
 )
-# A label has the first role whose words open it. A space also matches a hyphen or an underscore.
-_WORDS = {
-    "date": "date|logged|created|recorded|datum|fecha|data$|incident date|occurred"
-    "|日期|日付|発生日|发生时间|發生時間|날짜|일시|дата",
-    "tags": "tags?$|keywords?$|schlagworte|标签|標籤|タグ",
-    "topic": "category$|area$|topic$|kategorie$|分类$|分類$|カテゴリー?$",
-    "aside": "related|see also|references?$|links$|(re)?sources$|further reading|verification$"
-    "|(steps )?to reproduce|repro(duction)?( steps)?$|metadata$|imported details|files( \\w+ed)?$"
-    "|(prior|earlier) (lessons|learnings)|lessons (consulted|read)|referen(zen|cias)"
-    "|参考|相关|关联|関連|관련|참고|связанные|ссылки",
-    "timeline": "timeline|(decision|event) log|chronolog\\w*|sequence of events"
-    "|zeitlicher ablauf|zeitleiste|cronolog\\w*"
-    "|linha do tempo|タイムライン|時系列|経緯|时间线|時間線|時間軸|타임라인|хронология",
-    "praise": "(what|things that) (went (well|right)|worked|works$)"
-    "|(where )?we (got|were) lucky"
-    "|was (gut lief|lief gut)|(lo que|qué) (salió|funcionó) bien|o que (deu certo|funcionou)"
-    "|что (прошло|сработало) хорошо"
-    "|うまくいった|良かった|做得好|做对|做對|运气|運氣|幸运|잘 ?(된|한)",
-    "shortfall": "需要改进|待改进|做得不好|うまくいかなかった|아쉬운",
-    "follow-up": "action items?|follow ups?|next steps|improvements?$|open items"
-    "|(corrective|preventi?a?t?ive) \\w+"
-    "|ma(ß|ss)nahmen|アクションアイテム|再発防止|改进措施|改進措施|后续|행동 항목|재발 방지",
-    "tried": "failed (attempts?|approach)|attempted|dead ends?|alternatives? (considered|rejected)",
-    "when": "when to (apply|use)|applies when|applicability|triggers?$|trigger conditions?|when$"
-    "|auslöser|触发|觸發|适用场景|適用",
-    "symptom": "how to (detect|spot|recogni[sz]e)"
-    "|symptom\\w*|symptômes?|síntomas?|症状|症狀|现象|現象|증상|triệu chứng|симптом\\w*",
-    "cause": "root causes?|causes?|why (did )?(it|this) (happen|fail|br[eo]a?k)\\w*|why$"
-    "|what caused|explanation$|(contributing|causal) \\w+|(five )?whys|rca|diagnosis"
-    "|ursachen?|grundursache|causas?|根本原因|根因|原因"
-    "|寄与要因|直接原因|원인|근본 원인|причин\\w*|nguyên nhân",
-    "reason": "why (this|it) \\w+s|rationale|reason|(key )?insights?|erkenntnis|discovery",
-    "rule": "rules?|guidance|(suggested|recommended) actions?|recommendation|action$"
-    "|what (we['’]ll|we will|we would|to) do differently"
-    "|what to do|best practices?|guidelines?|advice"
-    "|do instead|instead|how to apply|(universal )?behaviou?ral change"
-    "|(correct|reusable) (approach|pattern|process|behaviou?r)|regeln?|règles?|reglas?|regras?"
-    "|规则|規則|正确做法|正確做法|ルール|铁律|규칙|правил[оа]|quy tắc",
-    "lesson": "(key )?(lessons?|learnings?|takeaways?)|what we learn\\w+|learned|lehren?"
-    "|recommendations|decision|key decisions?|lektion\\w*|was (haben )?wir gelernt|bài học"
-    "|erkenntnisse|leçons?|lecci\\w+|liç\\w+|教训|教訓|经验|經驗|学び|교훈|배운 점|урок\\w*|выводы",
-    "prevention": "prevent\\w*|guardrails?$|safeguards?$|how to (avoid|prevent)"
-    "|vermeidung|prévention|prevención|prevenção|预防|預防|予防|如何避免|防再发|예방|предотвращение",
-    "fix": "(suggested |working |actual )?(fix|fixes|solutions?)|resolution|remediation"
-    "|how (we|it was) (fixed|resolved)"
-    "|mitigations?|recovery|work ?arounds?|remedy|answer$"
-    "|correct$|correction|actions? taken|lösung|korrektur|behebung"
-    "|solución|solução|résolution|处置|解决|解決|解法|修复|修復|修正|[対对對]策|対応$|緩和策|復旧(?![日時])"
-    "|해결|조치|수정$|решение|исправление|giải pháp",
-    "problem": "problems?|problème|problema|what (happened|went wrong)|issue$|mistakes?|errors?$"
-    "|wrong$|forbidden$|anti ?pattern$|gotcha$|pitfall$|trap$"
-    "|failure( mode)?$|bug$|incident$|fehler|was ist passiert|erreur|问题|問題|错误|錯誤|情况|情況"
-    "|坑$|事象|문제|проблема|ошибка",
-    "summary": "(executive |incident |issue )?(summary|overview|description)|tl;?dr|abstract"
-    "|zusammenfassung|résumé|resumen|resumo|サマリー?|概要|摘要|概述|요약|개요|резюме",
-    "context": "context\\w*|kontext|background|details$|situation|impact|背景|场景|場景|影響|影响",
-}
 # A heading that is a question, or a sentence's worth of words, has the role of what it asks about.
 _ASKS = {
     "tried": r"(did ?n.t|did not|does ?n.t) work|\b(we|i|was) tried|tried (first|and|that)",
@@ -94,7 +38,7 @@ _FAULT = re.compile(
 _QUESTION = re.compile(r"(what|why|how|where|who|which|things|could|can)\b")
 # A short phrase is about its last noun, whatever qualifies it, as in "Blameless root cause".
 _TOPICAL = {
-    role: _WORDS[role].replace("|why$", "").replace("|decision", "")
+    role: re.sub(r"\|(why\$|decision|diagnosis)(?=\||$)", "", WORDS[role])
     for role in ("cause", "timeline", "symptom", "follow-up", "prevention", "lesson", "fix")
 } | {"rule": "rule|guidance|advice|recommendation|规则|規則|규칙", "summary": "summary|摘要"}
 _PHRASE_END = (
@@ -117,7 +61,7 @@ _COMMON = word_set(
 _ROLES = [
     # Scripts without spaces have no word boundary to match.
     (role, re.compile(rf"(?:{words})(?:\b|(?<=[\u3040-\u9fff]))"))
-    for role, words in _WORDS.items()
+    for role, words in WORDS.items()
 ]
 _ABOUT = [
     (role, re.compile(rf"(?:\b|(?<=[\u3040-\u9fff]))(?:{words})(?:{_PHRASE_END})"))
@@ -136,14 +80,15 @@ def normal(label: str) -> str:
 @lru_cache(maxsize=4096)
 def role_of(label: str) -> str:
     """The role of a heading or label, or nothing."""
-    translated = re.search(r"[^\x00-\x7f] ?[(（]([A-Za-z -]+)[)）]", label)
-    if translated and (role := _plain_role(normal(translated[1]))):
-        return role
+    bracketed = re.search(r"[(（]([^()（）]+)[)）]", label)
+    in_brackets = _plain_role(normal(bracketed[1])) if bracketed else ""
+    if in_brackets and re.search(r"[^\W\x00-\x7f]", normal(label)):  # it is a translation
+        return in_brackets
     label = normal(label)
     is_short = _fits(label, 5, 48)
     subject = re.split(r" (?:to|for|in|on|at|by|with|without|before|after|until) ", label)[0]
     about = (role for role, words in _ABOUT if is_short and words.search(subject))
-    return _plain_role(label) or next(about, "")
+    return _plain_role(label) or next(about, "") or in_brackets * (len(label.split()) == 1)
 
 
 def _fits(label: str, words: int, letters: int) -> bool:

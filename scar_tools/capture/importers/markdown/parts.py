@@ -6,13 +6,14 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from scar_tools.capture.importers.markdown.headings import normal, role_of
+from scar_tools.capture.importers.markdown.headings import is_field_name, normal, role_of
 from scar_tools.capture.importers.markdown.prose import gist, is_placeholder, plain
 from scar_tools.text.markdown import fenced_lines
 from scar_tools.text.outline import Block, Outline
 
 _BOLD = re.compile(r"\W{0,4}?(?:\*\*|__)([^*]{1,50}?)(?:[:：](?:\*\*|__)|(?:\*\*|__) ?(?:[:：]|$))")
 _BARE = re.compile(r"([^\W\d][\w /'-]{0,30}?) ?(?::(?!\S)|：)")
+_NAMED_RULE = re.compile(r".+ rule")  # as a label, "Lint rule" names a thing
 _BULLET = re.compile(r"\s*(?:(?:[-*+>]|\d{1,3}[.)])\s+)?")
 
 
@@ -27,7 +28,8 @@ class Part(NamedTuple):
     def role(self) -> str:
         role = role_of(self.label)
         is_category = role == "cause" and re.fullmatch(r"`?[\w-]+`?", self.content.text, re.ASCII)
-        return "" if is_category else role
+        is_thing = role == "rule" and not self.level and _NAMED_RULE.fullmatch(normal(self.label))
+        return "" if is_category or (is_thing and not is_field_name(self.label)) else role
 
 
 class Parts:

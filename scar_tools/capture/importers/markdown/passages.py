@@ -1,7 +1,7 @@
 """A text as the passages that may hold advice, each in plain sentences."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
@@ -18,7 +18,10 @@ _FIELDS = ("date", "tags", "topic")
 _NO_ADVICE = ("tried", "praise", "shortfall", "timeline", "symptom", "when", "aside", *_FIELDS)
 _LONGEST_CODE = 160
 _TELLING = 100  # a shorter passage may be mostly names, and is in the language of the text
-_NUMBERING = re.compile(r"^(?:(?:step )?\(?\d{1,2}[.):]|[✅✓✔⚠💡👉→]\ufe0f?)\s*", re.IGNORECASE)
+_NUMBERING = re.compile(
+    r"^(?:\d\.\d (?=[A-Z])|(?:step )?\(?\d{1,2}[.):](?!\d)|[✅✓✔⚠💡👉→⏳]\ufe0f?)\s*", re.IGNORECASE
+)
+_ONLY_A_NAME = re.compile(r"`[^`]+`\.?|[!-~]+")  # code, an address or a number
 _CITES = re.compile(r"\W*(\[[^\]]+\]\()?[^\s`)]+\.md[`)]*\s+[—–(（-]")  # what another document says
 _SHELLS = ("sh", "bash", "shell", "zsh", "console", "powershell", "pwsh", "cmd")
 _TASK_COLUMN = re.compile(r"action|task|item|what|description|todo|アクション|内容|対策|措施", re.I)
@@ -34,11 +37,11 @@ class Passage(NamedTuple):
     trusted: bool = False  # it is advice however it is worded
 
 
-def passages(outline: Outline, labelled: bool, *, advises: bool = False) -> Iterator[Passage]:
+def passages(outline: Outline, labelled: bool, trusted: Collection[str] = ()) -> Iterator[Passage]:
     """`labelled` says that the text is meant as advice, so that code, rows and headings may be.
 
-    `advises` says that the label is that of a list of advice. Grammar tells too little in languages
-    other than English, so there the items are trusted, as far as the first sub-heading.
+    Grammar tells too little in languages other than English. There, passages of the `trusted`
+    kinds count as advice, as far as the first sub-heading.
     """
     unwanted = {
         line
@@ -51,7 +54,7 @@ def passages(outline: Outline, labelled: bool, *, advises: bool = False) -> Iter
     columns: tuple[str, ...] = ()
     in_english = is_english(" ".join(block.text for block in blocks[:20]))
     for place, (block, following) in enumerate(zip_longest(blocks, blocks[1:])):
-        texts, advises = [], advises and block.kind != "heading"
+        texts, trusted = [], () if block.kind == "heading" else trusted
         if labelled and not place and re.fullmatch(r"`[^`]+ [^`]+`\.?", block.text):
             texts = [f"Use {block.text}"]
         elif block.kind in ("paragraph", "item", "quote"):
@@ -72,8 +75,8 @@ def passages(outline: Outline, labelled: bool, *, advises: bool = False) -> Iter
             if said:
                 kind = block.kind.replace("row", "item")
                 english = is_english(line) and (in_english or len(line) > _TELLING)
-                trusted = advises and kind == "item" and not english
-                yield Passage(said, kind, english, text.startswith("**"), trusted)
+                advises = kind in trusted and not (english or _ONLY_A_NAME.fullmatch(line))
+                yield Passage(said, kind, english, text.startswith("**"), advises)
 
 
 def _paragraphs(outline: Outline, block: Block, following: Block | None) -> list[str]:
@@ -81,7 +84,7 @@ def _paragraphs(outline: Outline, block: Block, following: Block | None) -> list
     texts = [piece for text in block.texts for piece in _by_label(text)]
     if not texts:
         return []
-    if block.kind == "item" and texts[1:] and prose.plain(texts[0]).endswith(":"):
+    if block.kind in ("item", "quote") and texts[1:] and prose.plain(texts[0]).endswith(":"):
         return [prose.joined_line(list(map(prose.plain, texts)))]
     kind = following.kind if following else ""
     holder = following if following and kind == "code" else block
@@ -92,7 +95,7 @@ def _paragraphs(outline: Outline, block: Block, following: Block | None) -> list
     elif (
         code
         and last[-1] not in ".!?。"
-        and (language in _SHELLS or not prose.without_lead_in(last))
+        and (language in (*_SHELLS, "") or not prose.without_lead_in(last))
     ):
         texts[-1] = f"{last.rstrip(':：')}: {code}"
     elif last[-1] in ":：" and (kind != "item" or block.kind == "item"):
@@ -140,4 +143,4 @@ def _task(columns: tuple[str, ...], cells: tuple[str, ...]) -> str:
     """Return the cell of a table of tasks that says what to do."""
     named = zip(columns, cells, strict=False)
     tasks = [cell for name, cell in named if _TASK_COLUMN.search(name) or role_of(name) in ADVICE]
-    return max(tasks or cells, key=len, default="")
+    return max((cell for cell in tasks or cells if not prose.is_link(cell)), key=len, default="")

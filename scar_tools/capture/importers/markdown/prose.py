@@ -42,7 +42,7 @@ _POINTS_AHEAD = re.compile(
 _POINTER = re.compile(
     r"^\W*(see|read more|refer to|note that|none(?! of))\b|\b(see|as) (above|below)\W*$"
     r"|^\W*(bad|wrong|before|incorrect|example|error|output|expected)\W*:|^\*[^*]+\*$|^\W*[❌✗✘🚫]"
-    r"|^(files?|location|path|pr|commit|status|date|severity|priority): .{0,120}$",
+    r"|^(files?|location|path|pr|branch|commit|status|date|severity|priority): .{0,120}$",
     re.IGNORECASE,
 )
 
