@@ -191,8 +191,8 @@ def is_imperative(clause: str, *, sure: bool = False) -> bool:
 
 def opens_with_verb(sentence: str) -> bool:
     """Whether it may be a command: under a label such as "Fix", that is proof enough."""
-    first, *rest = [*_WORD.findall(_QUOTED.sub("X_", sentence).lower()), "", ""]
-    verb = _root(first)
+    words = [*_WORD.findall(_QUOTED.sub("X_", sentence).lower()), "", ""]
+    verb, rest = _root(words[0]), words[1:]
     is_verb = (verb in PLAIN or verb in AMBIGUOUS) and rest[0] not in ("", "of", "=", ",")
     tells = ":" in rest[:4] or _has_own_verb(rest, plurals=True) or PAST.search(sentence)
     return is_verb and not tells
