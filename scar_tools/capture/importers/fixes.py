@@ -1,7 +1,6 @@
 """`import --with-fixes`: making a record of each lesson's fix commit, and citing it."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from scar_tools.brain.access.scope import Audience
@@ -24,13 +23,18 @@ from scar_tools.progress import progress
 from scar_tools.text.file_roles import CODE, role
 from scar_tools.text.ids import short_slug
 
+_Recorded = dict[tuple[str, str], str]  # the ids of the records of fixes, by identity and scope
+
 
 class _Planned(NamedTuple):
-    """The record of a fix. One that is not `stored` will be made from the account."""
+    """The record that a lesson's fix gets, unless it has one by then."""
 
     name: str
-    stored: bool
     account: Account
+    keys: list[tuple[str, str]]
+
+    def among(self, recorded: _Recorded) -> str:
+        return next((recorded[key] for key in self.keys if key in recorded), "")
 
 
 class FixLinker:
@@ -46,7 +50,6 @@ class FixLinker:
             names[commit] |= identifiers(item.model.body)
         self._commits = {item: one for item, one in found.items() if not self._cites_a_fix(item)}
         self._planned: dict[ImportItem, _Planned] = {}
-        self._new: dict[tuple[str, str], str] = {}  # as `_recorded`, for this import's fixes
         self._problems: dict[ImportItem, ScarError] = {}
         for item, commit in progress(list(self._commits.items()) if cite else [], "Reading fixes"):
             try:
@@ -54,23 +57,27 @@ class FixLinker:
             except ScarError as error:
                 self._problems[item] = error
 
-    @property
     def records(self) -> dict[ImportItem, Record]:
-        """The record that each lesson is going to cite."""
-        planned = self._planned.items()
-        return {i: Record(name, "", told.title, body=told.body) for i, (name, _, told) in planned}
+        """The record that each lesson may come to cite."""
+        recorded = self._recorded()
+
+        def record(plan: _Planned) -> Record:
+            new = Record(plan.name, "", plan.account.title, body=plan.account.body)
+            return self.brain.record(stored) if (stored := plan.among(recorded)) else new
+
+        return {item: record(plan) for item, plan in self._planned.items()}
 
     def link(self, writer: Writer, report: ImportReport) -> None:
         """Report the fix of each lesson that was imported, and cite those that were read."""
         present = {row.id for row in (*report.created, *report.unchanged) if row.layer == "lesson"}
-        written: dict[str, str] = {}
+        recorded = self._recorded()  # by now, the import may have changed their scope
         for item, commit in self._commits.items():
             if not (item.earlier or item.id in present):
                 continue
             try:
                 if item in self._problems:
                     raise self._problems[item]
-                record = self._cite(writer, item, written, report) if item in self._planned else ""
+                record = self._cite(writer, item, recorded, report) if item in self._planned else ""
             except ScarError as error:
                 said = f"its fix is not cited: {error}"
                 report.warnings.append(Remark(item.id, item.source, said))
@@ -102,28 +109,24 @@ class FixLinker:
             # The cause is the lesson's own sentence, so the lesson gives nothing away by having it.
             quotes=[item.id] if lesson.mechanism else [],
         )
-        keys = [(identity, item.scope) for identity in fix.change.identities]
-        new = f"{fix.date}-{short_slug(item.id, 40)}-{fix.change.commit[:7]}"
-        stored = next((self._recorded[key] for key in keys if key in self._recorded), "")
-        name = stored or next((self._new[key] for key in keys if key in self._new), new)
-        self._new.update(dict.fromkeys(keys, name))
-        return _Planned(name, bool(stored), account)
+        name = f"{fix.date}-{short_slug(item.id, 40)}-{fix.change.commit[:7]}"
+        return _Planned(name, account, [(one, item.scope) for one in fix.change.identities])
 
     def _cite(
-        self, writer: Writer, item: ImportItem, written: dict[str, str], report: ImportReport
+        self, writer: Writer, item: ImportItem, recorded: _Recorded, report: ImportReport
     ) -> str:
         """Cite the commit's record, which is made if there is none, and return its id."""
-        planned, stored, account = self._planned[item]
-        if not stored and planned not in written:
-            written[planned] = record_incident(writer, account, planned).id
-            report.created.append(Imported(written[planned], "record", item.source, item.entry))
-        name = written.get(planned, planned)
+        plan = self._planned[item]
+        if not (name := plan.among(recorded)):
+            name = record_incident(writer, plan.account, plan.name).id
+            report.created.append(Imported(name, "record", item.source, item.entry))
+        recorded.update(dict.fromkeys(plan.keys, name))
         if writer.dry_run:
             return name
         # The source's own account of the failure is the same incident, and must count once.
         own = self.brain.records.get(item.cites.id) if item.cites else None
-        if own and account.extract and not self.brain.record(own.id).incident:
-            edit_import(writer, own.path, {"incident": account.extract.identities[0]})
+        if own and not self.brain.record(own.id).incident:
+            edit_import(writer, own.path, {"incident": plan.keys[0][0]})
         facts = self.brain.lessons[item.id]
         edit_import(writer, facts.path, {"records": [*facts.records, name]})
         return name
@@ -137,9 +140,9 @@ class FixLinker:
             raise Refusal("this public repository would publish another's code")
         return project.at_home()._replace(code_root=commit.top)
 
-    @cached_property
-    def _recorded(self) -> dict[tuple[str, str], str]:
-        """The ids of the records of fixes, by identity and scope."""
+    def _recorded(self) -> _Recorded:
+        if not self._planned:
+            return {}
         owns, records = Audience(self.brain).owns, self.brain.records
         return {
             (identity, records[name].scope): name

@@ -96,7 +96,7 @@ def import_path(
     if other:
         joining.match_lessons(brain, carried, other, report)
     fixes = FixLinker(brain, documents, locations, cite=with_fixes)
-    listed = shared_details(brain, items, fixes.records) if public else []
+    listed = shared_details(brain, items, fixes.records()) if public else []
     withheld = unapproved(listed, approved)
     store = ImportWriter(writer, report, items, public, withheld, has_moved)
     for item in progress(sorted(items, key=lambda one: _write_order(one, withheld)), "Importing"):

@@ -18,8 +18,7 @@ def shared_details(
     """What the lessons share with the brain's records and with those that are yet to be written."""
     lessons = [item for item in items if item.layer == "lesson"]
     coming = [one.model._replace(id=one.id) for one in items if isinstance(one.model, Record)]
-    # Lessons that share a fix share its record, which is made for the first of them.
-    records = [_with_stored(brain, record) for record in (*coming, *reversed([*fixes.values()]))]
+    records = [_with_stored(brain, record) for record in (*coming, *fixes.values())]
     if not (lessons and (brain.records or records)):
         return []
     details, found = record_details(brain, records), list[SharedDetail]()

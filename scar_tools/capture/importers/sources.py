@@ -69,11 +69,12 @@ def find(
     # A repository's code and data are not worth reporting.
     inputs = (f for f in every if chosen.get(f) or not is_repository or _is_document(f))
     # Beside other files of lessons, or several postmortems, a README only describes them.
-    for kind, least in ((_LESSONS, 1), (BY_NAME["postmortems"], 4)):
-        paths = [file for file, format in chosen.items() if format is kind]
+    for kind, known, least in ((_LESSONS, chosen, 1), (BY_NAME["postmortems"], detected, 4)):
+        paths = [file for file, format in known.items() if format is kind]
         for file in (file for file in paths if _INDEX.fullmatch(stem(file.path))):
             folder = file.path[: file.path.rfind("/") + 1]
-            if sum(other.path.startswith(folder) for other in paths) > least:
+            is_one_incident = kind is not _LESSONS and date_in(above + folder)
+            if sum(one.path.startswith(folder) for one in paths) > least and not is_one_incident:
                 detected[file] = None
     return [_source(file, chosen.get(file), detected.get(file), forced, above) for file in inputs]
 

@@ -104,3 +104,27 @@ def test_the_preview_knows_the_record_of_a_fix_before_anything_is_written(repo):
     shared = {"id": "day", "kind": "identifier", "text": "tenant_ledger", "record": fix["record"]}
     assert shared in plan["shared"] and not repo.brain().lessons
     assert repo.json("import", "docs", "--with-fixes", "--public", "--yes") == plan
+
+
+def second_lesson(repo, commit, more=""):
+    text = "---\ntitle: Bookings end early\nproblem_type: bug\n---\n"
+    repo.write("docs/solutions/end.md", f"{text}Fixed in {commit}. {more}\n")
+
+
+def test_a_lesson_is_compared_with_the_record_that_its_fix_has_already(repo):
+    commit = fixed_bug(repo, {PATH: FIXED})
+    repo.scar("import", "docs", "--with-fixes", code=0)
+    (record,) = repo.records()
+    repo.write(record.path, repo.read(record.path).replace("title: ", "title: tenant_ledger ", 1))
+    second_lesson(repo, commit, "See `tenant_ledger`.")
+    repo.scar("import", "docs", "--with-fixes", "--public", code=0)
+    assert not repo.brain().lesson("end").public
+
+
+def test_a_fix_keeps_its_one_record_when_an_import_changes_its_scope(repo):
+    commit = fixed_bug(repo, {PATH: FIXED})
+    repo.scar("import", "docs", "--with-fixes", code=0)
+    second_lesson(repo, commit)
+    repo.scar("import", "docs", "--with-fixes", "--scope", "one", code=0)
+    (record,) = repo.records()
+    assert repo.brain().lesson("end").records == (record.id,)

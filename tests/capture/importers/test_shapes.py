@@ -365,7 +365,8 @@ def test_a_section_with_text_of_its_own_keeps_sections_that_do_not_stand_alone()
 
 def test_a_link_above_the_title_does_not_hide_it():
     text = "[Back](index.md)\n\n# Keys expire daily\n\n## Rule\n\nRenew the key.\n"
-    assert titles(lessons_md.read(Document(text, "learnings/keys.md"))) == ["Keys expire daily"]
+    (entry,) = lessons_md.read(Document(text, "learnings/keys.md"))
+    assert entry.lesson.title == "Keys expire daily" and "index.md" in entry.lesson.body
 
 
 @pytest.mark.parametrize(
@@ -404,3 +405,15 @@ def test_the_index_of_a_folder_of_postmortems_is_no_incident(repo, tmp_path):
     files = {f"postmortems/{n}.md": report.format(n) for n in ("a", "b", "c", "d", "index")}
     done = repo.json("import", write(tmp_path / "in", files))
     assert [row["reason"] for row in done["skipped"]] == ["an index"]
+
+
+def test_the_readme_of_one_incidents_folder_is_its_report(repo, tmp_path):
+    report = "# Outage\n\n## Root cause\n\nA full disk in {}.\n"
+    names = ("README", "chat", "graphs", "email", "log")
+    files = {f"postmortems/2026-01-02-till/{name}.md": report.format(name) for name in names}
+    assert repo.json("import", write(tmp_path / "in", files))["skipped"] == []
+
+
+@pytest.mark.parametrize(("folder", "is_lesson"), [("12-gotchas", True), ("k8s-gotchas", False)])
+def test_a_project_whose_name_ends_like_a_folder_of_lessons_is_not_one(folder, is_lesson):
+    assert lessons_md.detect(Document("# Changes\n\nNone.", f"{folder}/CHANGES.md")) == is_lesson

@@ -34,7 +34,7 @@ NAMES = (
 # The exceptions are agents' definitions, such as `learnings-researcher`.
 _NAMED = re.compile(rf"(?<![a-z])(?:{NAMES})(?![-_ ](?:researcher|agent|skill))", re.IGNORECASE)
 _PLURAL = re.compile(rf"(?:{NAMES})\w*(?:[-_ ]learn\w+)?[\W\d]*$", re.IGNORECASE)
-_FOLDER = re.compile(rf"(?<![a-z])(?:{NAMES})(?:[-_ ]learn)?(?:ed|t|ing)?/", re.IGNORECASE)
+_FOLDER = re.compile(rf"(?:^|/)[\d._-]*(?:{NAMES})(?:[-_ ]learn)?(?:ed|t|ing)?/", re.IGNORECASE)
 _MAYBE_A_COURSE = re.compile(r"(?i)(?<!tasks/)(?<!\.claude/)lessons/")
 _ONE_SUBJECT = re.compile(r"(?i)lessons?[-_ ]learn(ed|t)[-_ ]+[^\W\d]")
 # An entry's number, and then its kind.
@@ -105,6 +105,7 @@ def _cut(file: Document) -> list[RawEntry | Skip]:
     is_introduced = prose.gist(lead) and not prose.is_link(lead.text)
     if len(sections) == 1 and sections[0].level == 1 and not is_introduced:
         name, outline = prose.plain(sections[0].heading), sections[0].content
+        outline = Outline(f"{lead.text}\n\n{outline.text}") if prose.is_link(lead.text) else outline
     name = prose.unslug(name or file.stem)
     is_filed = _FOLDER.search(file.path) or _ONE_SUBJECT.match(file.stem)
     is_article = is_filed and file.stem.upper() != "ERRORS" and without_date(name)
