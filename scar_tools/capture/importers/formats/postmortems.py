@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 from scar_tools.brain.formats.model import Lesson
@@ -81,7 +82,7 @@ def _lesson(title: str, date: str, parts: Parts) -> Lesson | None:
 
 def _without_praise(part: Part) -> Part:
     praise = list(Parts(part.content).having("praise"))
-    return part._replace(content=Outline(without(part.content, praise)))
+    return replace(part, content=Outline(without(part.content, praise)))
 
 
 def prompts_in(template: str) -> set[str]:

@@ -4,7 +4,8 @@ import re
 import textwrap
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from scar_tools.capture.importers.markdown.headings import is_field_name, normal, role_of
 from scar_tools.capture.importers.markdown.prose import gist, is_placeholder, plain
@@ -17,14 +18,15 @@ _NAMED_RULE = re.compile(r".+ rule")  # as a label, "Lint rule" names a thing
 _BULLET = re.compile(r"\s*(?:(?:[-*+>]|\d{1,3}[.)])\s+)?")
 
 
-class Part(NamedTuple):
+@dataclass(frozen=True)
+class Part:
     label: str
     content: Outline
     start: int  # the lines that it takes up, with its heading or label
     end: int
     level: int = 0  # of its heading; a label has none
 
-    @property
+    @cached_property
     def role(self) -> str:
         role = role_of(self.label)
         is_category = role == "cause" and re.fullmatch(r"`?[\w-]+`?", self.content.text, re.ASCII)
