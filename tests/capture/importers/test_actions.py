@@ -58,6 +58,18 @@ def lesson_of(body):
             "## Problem\n\nDrift.\n\n## Corrective actions\n\n| Action |\n|-|\n| Round the sum |",
             "Round the sum",
         ),
+        ("**Симптом**: касса зависла.\n\n**Причина**: диск полон.", ""),
+        (
+            "**Симптом**: сбой.\n\n**Причина**: диск.\n\n**Лечение**: чистить диск.",
+            "Лечение: чистить диск.",
+        ),
+        ("## 修复\n\n合计时再取整。\n\n另外必须更新文档。", "合计时再取整。 另外必须更新文档。"),
+        ("## 教训\n\n- 位置: `a/b.go:3`\n- 合计时再取整", "合计时再取整"),
+        ("## Rules\n\n- Round the sum.\n- Round the sum.", "Round the sum."),
+        (
+            "## Lesson 1\n\nSee the till.\n\n### Cause\n\nIt must.\n\n### Rule\n\nRound the sum.",
+            "Round the sum.",
+        ),
         ("## Quy tắc\n\n- Làm tròn một lần ở cuối", "Làm tròn một lần ở cuối"),
         ("## Solution\n\nIt was a float. Use a decimal for money.", "Use a decimal for money."),
         ("## Solution\n\nRun this:\n\n```sh\n$ make clean\n```", "Run this: `make clean`"),

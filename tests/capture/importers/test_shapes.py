@@ -417,3 +417,35 @@ def test_the_readme_of_one_incidents_folder_is_its_report(repo, tmp_path):
 @pytest.mark.parametrize(("folder", "is_lesson"), [("12-gotchas", True), ("k8s-gotchas", False)])
 def test_a_project_whose_name_ends_like_a_folder_of_lessons_is_not_one(folder, is_lesson):
     assert lessons_md.detect(Document("# Changes\n\nNone.", f"{folder}/CHANGES.md")) == is_lesson
+
+
+def test_a_list_of_categories_in_the_frontmatter_is_no_cause():
+    text = "---\ncause: [drift, alarm]\n---\n## Cause\n\nA full disk.\n## Rule\nEmpty the spool."
+    (found,) = postmortems.read(Document(text, "2026-01-02-labels.md"))
+    assert found.lesson.mechanism == "A full disk."
+
+
+def test_the_method_of_an_analysis_is_no_cause():
+    cause = (
+        "**Technique:** Five whys\n\n### Root causes\n\nA full disk.\n\n**Old code**\n\n```\nx\n```"
+    )
+    text = f"## Root cause analysis\n\n{cause}\n\n## Lessons\n\nEmpty the spool."
+    assert postmortem(text).lesson.mechanism == "A full disk."
+
+
+def test_tasks_to_tick_off_are_action_items_under_any_heading():
+    text = "## Cause\n\nA full disk.\n\n## Register\n\n- [ ] [due:: May] Add an alarm for the disk"
+    assert postmortem(text).lesson.action == "Add an alarm for the disk"
+
+
+def test_the_task_in_a_table_is_its_first_worded_cell():
+    row = "| A1 | 每晚清空打印队列中的任务 | 已在三台机器上连续验证七天没有再次发生 |"
+    table = f"| 号 | 事 | 证 |\n|-|-|-|\n{row}"
+    assert postmortem(f"## 根因\n\n磁盘满了。\n\n## 行动项\n\n{table}").lesson.action[:2] == "每晚"
+
+
+def test_around_incidents_the_background_is_no_lesson_and_a_closing_note_is_one():
+    note = "## Habits\n\n- Check the keys each day.\n- Watch the mail queue.\n"
+    text = f"## Background\n\nBoth must be fixed.\n\n{LOG}{note}"
+    found = lessons_md.read(Document(text, "lessons.md"))
+    assert titles(found) == ["Slow login", "Lost mail", "Habits"]

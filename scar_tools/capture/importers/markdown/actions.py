@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, pairwise
+from itertools import chain, filterfalse, pairwise
 
 from scar_tools.capture.importers.markdown.headings import (
     ADVICE,
@@ -61,7 +61,8 @@ def action_of(title: str, parts: Parts) -> str:
 def incident_advice(parts: Parts, roles: Sequence[str]) -> tuple[str, list[Part]]:
     """Return a postmortem's advice and its part. Stray advice in its story does not count."""
     labelled = _candidates(parts, roles, STATED, IMPLIED)
-    return _first(chain(labelled, _section_of_rules(parts), _candidates(parts, roles, NONE)))
+    unlabelled = chain(_section_of_rules(parts), _open_tasks(parts) if "follow-up" in roles else ())
+    return _first(chain(labelled, unlabelled, _candidates(parts, roles, NONE)))
 
 
 def with_title(title: str, said: str) -> str:
@@ -83,9 +84,15 @@ def _candidates(parts: Parts, roles: Sequence[str], *levels: int) -> Iterator[tu
         return is_detail, part.role not in _LEARNED, is_inner, roles.index(part.role), is_buried
 
     own = (p for p in parts.having(*roles) if all(o.role not in _PAST for o in parts.above(p)))
-    ranked = sorted(own, key=rank)
+    ranked = sorted(filterfalse(_is_an_entry, own), key=rank)
     believed = [p for p in ranked if p.role in _BELIEVED and "decision" not in p.label.lower()]
     return ((part, least) for least in levels for part in (ranked if least else believed))
+
+
+def _is_an_entry(part: Part) -> bool:
+    """Whether a section such as "Lesson 1" has a cause and advice of its own."""
+    roles = {role_of(heading.text) for heading in part.content.headings}
+    return "cause" in roles and not roles.isdisjoint(ADVICE)
 
 
 def _first(candidates: Iterable[tuple[Part, int]]) -> tuple[str, list[Part]]:
@@ -94,7 +101,8 @@ def _first(candidates: Iterable[tuple[Part, int]]) -> tuple[str, list[Part]]:
         if part.role == "fix" and least == IMPLIED and not _advice(told[:1], least):
             continue  # it describes what was built, and what that needs is a detail
         if found := _advice((one for one in told if least or _is_believed(one, part)), least):
-            return found, [part]
+            is_steps = part.role == "fix" and not told[0].english  # they are read from the first
+            return _advice(told, IMPLIED) if is_steps else found, [part]
     return "", []
 
 
@@ -103,6 +111,12 @@ def _is_believed(passage: Passage, part: Part) -> bool:
     if part.role == "lesson":
         return bool(_SENTENCE.match(passage.said[0])) and not PAST.search(passage.said[0])
     return passage.kind == "item" or not part.level or " will " in passage.said[0]
+
+
+def _open_tasks(parts: Parts) -> Iterator[tuple[Part, int]]:
+    """Yield the sections that are lists of tasks to tick off, whatever their headings say."""
+    plain = (part for part in parts.all if part.level and not part.role)
+    return ((part, STATED) for part in plain if re.match(r"[-*] \[[ xX]\] ", part.content.text))
 
 
 def _section_of_rules(parts: Parts) -> Iterator[tuple[Part, int]]:
@@ -136,7 +150,12 @@ def _unlabelled_advice(title: str, parts: Parts) -> str:
         sections.sort(key=lambda one: role_of(one.heading) in ("context", "when", "symptom"))
         return advice_in(*(one.content for one in sections))
     # A note without parts is there for its remedy if it is one passage, or names a fault.
-    is_remedy = len(text.blocks) == 1 or names_a_fault(title) or not is_english(text.text)
+    is_remedy = len(text.blocks) == 1 or (names_a_fault(title) and is_english(text.text))
+    story = parts.outermost(*TROUBLE)
+    if story[1:] and story[-1].role == "cause":  # the remedy follows, under whatever label
+        rest = text.cut(story[-1].end, len(text.lines))
+        if said := advice_in(rest, labelled=not is_english(text.text)):
+            return said
     return advice_in(text, labelled=is_remedy and not any(part.role for part in parts.all))
 
 
@@ -160,7 +179,7 @@ def _advice(found: Iterable[Passage], least: int) -> str:
         if size + len(text) > GIST_LENGTH and kept and kept[-1][-1] not in ":：":
             break
         introduced |= text.endswith((":", "：")) and following.kind == "item"
-        kept += filter(None, [text])
+        kept += [text] if text and text not in kept else []
     text = shorten(joined_line(kept), GIST_LENGTH).rstrip(":：")
     first = text.partition(" ")[0]
     return text[0].upper() + text[1:] if first.islower() and is_imperative(text) else text

@@ -4,7 +4,7 @@ import re
 
 from scar_tools.capture.importers.markdown import headings, prose
 from scar_tools.capture.importers.markdown.headings import normal, role_of
-from scar_tools.capture.importers.markdown.parts import Part, Parts
+from scar_tools.capture.importers.markdown.parts import Part, Parts, label_of
 from scar_tools.text.advice import PAST, is_english, sentences
 from scar_tools.text.outline import Outline, OutlineSection
 
@@ -71,6 +71,8 @@ def _stated(cause: Outline) -> str:
     if len(told[0]) > _LONGEST and is_english(told[0]) and not _EVENT.search(told[0][:200]):
         told = [_from_first(lead, _EVENT) or told[0]]
     ranked = sorted(sections, key=_remoteness)
+    if ranked and _remoteness(ranked[0]) == 0 and label_of(lead.text.partition("\n")[0]):
+        told = []  # fields above the section that is named as the cause are about the analysis
     accounts = ((one, text) for one in ranked if (text := _stated(one.content)))
     for place, (section, text) in enumerate(accounts):
         name, size = prose.plain(section.heading), sum(map(len, told))

@@ -23,8 +23,9 @@ class Document:
 
     @cached_property
     def parts(self) -> Parts:
-        told = {k: self.first(k) for k in self.header if role_of(k) in ("cause", *ADVICE)}
-        return Parts(self.outline, header={unslug(k): v for k, v in told.items() if " " in v})
+        keys = (key for key in self.header if role_of(key) in ("cause", *ADVICE))
+        worded = (key for key in keys if any(" " in value for value in self.header[key]))
+        return Parts(self.outline, header={unslug(key): self.first(key) for key in worded})
 
     @property
     def title(self) -> str:

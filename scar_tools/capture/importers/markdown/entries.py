@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 
 from scar_tools.capture.importers.entry import Skip
@@ -74,22 +75,30 @@ def entries_in(group: RawEntry) -> Iterator[RawEntry | Skip]:
     for one in [group._replace(content=lead)] if is_whole else _pieces(lead, bool(sections)):
         yield one if isinstance(one, Skip) else inner._replace(name=one.name, content=one.content)
     shapes = _repeat_their_parts(sections)
-    is_log = sum(shapes) > 2 * shapes.count(False)
+    has_incidents = sum(map(_has_a_cause, compress(sections, shapes))) > 1
+    is_log = has_incidents or sum(shapes) > 2 * shapes.count(False)
     for (heading, _, content), shaped in zip(sections, shapes, strict=True):
         name = plain(heading)
         section = RawEntry(name, content, date_in(name) or group.date, inner.group)
         # Among entries of one shape, another section must say something to be an entry too.
         is_odd = is_log and not (shaped or stands_alone(section) or advises(content.text))
+        introduces = any(shapes) and role_of(name) in ("context", "summary") and is_field_name(name)
+        is_around = is_odd or introduces or _PREFACE.fullmatch(name)
+        is_note = has_incidents and not content.headings  # its bullets are about those incidents
         if _APPARATUS.fullmatch(name) or BLANK_DATE.match(name):
             yield Skip(name, "a template or an index")
         elif role_of(name) in ("aside", "praise") and not advises(content.text):
             yield Skip(name, "links, files or what went well")
-        elif (is_odd or _PREFACE.fullmatch(name)) and not (content.headings or is_story(content)):
+        elif is_around and not (content.headings or is_story(content)):
             yield Skip(name, _AROUND)
-        elif shaped or _is_entry(without_date(name), content):
+        elif shaped or is_note or _is_entry(without_date(name), content):
             yield section
         else:
             yield from entries_in(section)
+
+
+def _has_a_cause(section: OutlineSection) -> bool:
+    return any(Parts(section.content).having("cause"))
 
 
 def _is_entry(name: str, content: Outline) -> bool:

@@ -56,7 +56,7 @@ _EUROPEAN = {
     "|aprendiza\\w+|liç\\w+|lezion[ei]|lecți\\w+|wnioski|урок\\w*|выводы|висновки",
     "prevention": "vermeidung|prévention|preven[cçz]\\w+|предотвращение",
     "fix": "lösung|korrektur|behebung|correção|como foi corrigido|solu[cçzț]\\w+|résolution"
-    "|oplossing|l[øö]sning|rozwiązanie|çözüm|решение|исправление|рішення",
+    "|oplossing|l[øö]sning|rozwiązanie|çözüm|решение|исправление|фикс|рішення",
     "problem": "probl[eè]m[aeă]|probleem|fehler|was ist passiert|erreur|o que aconteceu|qué pasó"
     "|sorun|проблема|ошибка",
     "summary": "zusammenfassung|résumé|resumen|resumo|sammendrag|özet|резюме",
@@ -70,14 +70,15 @@ _ASIAN = {
     "timeline": "タイムライン|時系列|経緯|时间线|時間線|時間軸|타임라인",
     "praise": "うまくいった|良かった|做得好|做对|做對|运气|運氣|幸运|잘 ?(된|한)",
     "shortfall": "需要改进|待改进|做得不好|うまくいかなかった|아쉬운",
-    "follow-up": "アクションアイテム|再発防止|改进措施|改進措施|后续|행동 항목|재발 방지",
+    "follow-up": "アクションアイテム|再発防止|改进措施|改進措施|后续|行动项|行動項"
+    "|행동 항목|재발 방지",
     "when": "触发|觸發|适用场景|適用",
     "symptom": "症状|症狀|现象|現象|증상|triệu chứng|gejala",
     "cause": "根本原因|根因|原因|寄与要因|直接原因|원인|근본 원인|nguyên nhân|penyebab",
-    "rule": "规则|規則|正确做法|正確做法|ルール|铁律|규칙|quy tắc|aturan",
-    "lesson": "教训|教訓|经验|經驗|学び|교훈|배운 점|bài học|pelajaran",
-    "prevention": "预防|預防|予防|如何避免|防再发|예방|phòng (ngừa|tránh)|pencegahan",
-    "fix": "处置|解决|解決|解法|修复|修復|修正|[対对對]策|対応$|緩和策|復旧(?![日時])"
+    "rule": "规则|規則|正确做法|正確做法|ルール|铁律|규칙|quy tắc|aturan|กฎ",
+    "lesson": "教训|教訓|经验|經驗|学び|建议|建議|교훈|배운 점|bài học|pelajaran",
+    "prevention": "预防|預防|予防|如何避免|防再发|예방|phòng (ngừa|tránh)|pencegahan|ป้องกัน",
+    "fix": "处置|解决|解決|解法|修复|修復|修正|[対对對]策|対応$|緩和策|復旧(?![日時])|缓解|修法"
     "|해결|조치|수정$|giải pháp|solusi",
     "problem": "问题|問題|错误|錯誤|情况|情況|坑$|事象|문제|vấn đề|masalah",
     "summary": "サマリー?|概要|摘要|概述|요약|개요",

@@ -23,7 +23,7 @@ _ASKS = {
     "prevention": r"\b(prevent|avoid|recur)|\b(again|next time|in (the )?future)\b",
     "rule": r"differently|instead|\b(should|can) (i|we|you) do",
     "lesson": r"\blearn|take ?away|taught",
-    "fix": r"^(how|what)\b.*\b(fix|resol|solv|recover|mitigat|remediat|restor|work around)",
+    "fix": r"^(how|what)\b.*\b(fix|changed|resol|solv|recover|mitigat|remediat|restor|work around)",
     "cause": r"\bcause|contribut|allowed|led to|^why\b.*\b(happen|occur|fail|br[eo]a?k)",
     "symptom": r"\b(you|users?|we)(.ll| will)? (see|saw|notice)|look like",
     "problem": r"\b(happened|broke|(went|go|goes) wrong)$",
@@ -55,7 +55,7 @@ _COMMON = word_set(
     what why how where who which things could can should would will do does did didn't don't is are
     was were be been have has had we i you it this that the a an to of from in for so as not our
     they there go went gone done happening again next time future incident issue problem root well
-    we'll you'll
+    we'll you'll fix
     """
 )
 _ROLES = [

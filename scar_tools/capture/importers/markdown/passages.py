@@ -17,11 +17,15 @@ _FIELDS = ("date", "tags", "topic")
 # An imperative in one of these parts is a step that failed, reproduces the fault or is to be read.
 _NO_ADVICE = ("tried", "praise", "shortfall", "timeline", "symptom", "when", "aside", *_FIELDS)
 _LONGEST_CODE = 160
+_TASK_LENGTH = 24  # bytes; the first cell of that length is the task, and later ones are notes
 _TELLING = 100  # a shorter passage may be mostly names, and is in the language of the text
 _NUMBERING = re.compile(
     r"^(?:\d\.\d (?=[A-Z])|(?:step )?\(?\d{1,2}[.):](?!\d)|[✅✓✔⚠💡👉→⏳]\ufe0f?)\s*", re.IGNORECASE
 )
-_ONLY_A_NAME = re.compile(r"`[^`]+`\.?|[!-~]+")  # code, an address or a number
+# Code, an address or a number, perhaps as the value of a field.
+_ONLY_A_NAME = re.compile(
+    r"(?P<field>[^:：`]{1,20}[:：] ?)?(?:`[^`]+`|[!-~]+)(?: ?[(（][^()]*[)）])?\.?"
+)
 _CITES = re.compile(r"\W*(\[[^\]]+\]\()?[^\s`)]+\.md[`)]*\s+[—–(（-]")  # what another document says
 _SHELLS = ("sh", "bash", "shell", "zsh", "console", "powershell", "pwsh", "cmd")
 _TASK_COLUMN = re.compile(r"action|task|item|what|description|todo|アクション|内容|対策|措施", re.I)
@@ -72,11 +76,12 @@ def passages(outline: Outline, labelled: bool, trusted: Collection[str] = ()) ->
         for text in (text for text in texts if not (prose.is_prompt(text) or _CITES.match(text))):
             line = _NUMBERING.sub("", without_date(prose.plain(text)))
             said = list(filter(prose.says_something, sentences(line[: 6 * prose.GIST_LENGTH])))
-            if said:
+            english = is_english(line) and (in_english or len(line) > _TELLING)
+            name = None if english else _ONLY_A_NAME.fullmatch(line)
+            if said and not (name and name["field"]):
                 kind = block.kind.replace("row", "item")
-                english = is_english(line) and (in_english or len(line) > _TELLING)
-                advises = kind in trusted and not (english or _ONLY_A_NAME.fullmatch(line))
-                yield Passage(said, kind, english, text.startswith("**"), advises)
+                is_trusted = kind in trusted and not (english or name)
+                yield Passage(said, kind, english, text.startswith("**"), is_trusted)
 
 
 def _paragraphs(outline: Outline, block: Block, following: Block | None) -> list[str]:
@@ -143,4 +148,5 @@ def _task(columns: tuple[str, ...], cells: tuple[str, ...]) -> str:
     """Return the cell of a table of tasks that says what to do."""
     named = zip(columns, cells, strict=False)
     tasks = [cell for name, cell in named if _TASK_COLUMN.search(name) or role_of(name) in ADVICE]
-    return max((cell for cell in tasks or cells if not prose.is_link(cell)), key=len, default="")
+    worded = (cell for cell in tasks or cells if not prose.is_link(cell))
+    return max(worded, key=lambda cell: min(len(cell.encode()), _TASK_LENGTH), default="")

@@ -12,6 +12,7 @@ from scar_tools.text.wording import squeezed
 TITLE_LENGTH = 160
 GIST_LENGTH = 420
 ITALIC = re.compile(r"\*[^*]+\*|_[^_]+_")
+_CAPTION = re.compile(r"\*\*[^*.。]{1,30}\*\*( \(.*\))?:?|\*\*[^*\d][^*]{1,45}:\*\*")
 _CODE_OR_MARK = re.compile(r"(`[^`]*`)|(?<!/)\*\*(?!/)|!?\[([^\[\]]+)\]\([^()\s]*\)")
 _PLACEHOLDER = re.compile(
     r"[\W_]*(n/?a|none|(none|nothing)( here)? yet([ ,;:]*[—–(-].*)?"
@@ -52,7 +53,7 @@ def plain(text: str) -> str:
     text = _CALLOUT.sub(lambda match: match[1] and f"{match[1].rstrip('.:')}. ", text)
     if "[[" in text:
         text = _WIKI_LINK.sub(lambda match: match[1] or match[0], text)
-    text = re.sub(r"^\[[ xX]\] ", "", squeezed(text))
+    text = re.sub(r"^\[[ xX]\] (\\?\[\w+:: [^\]]*\] )*", "", squeezed(text))
     return _CODE_OR_MARK.sub(lambda match: match[1] or match[2] or "", text).strip()
 
 
@@ -127,7 +128,8 @@ def gist(outline: Outline, enough: int = 70, limit: int = GIST_LENGTH) -> str:
     for block, following in zip_longest(outline.blocks, outline.blocks[1:]):
         if block.kind == "heading" and sum(map(len, kept)) > 40:
             break
-        is_remark = following and ITALIC.fullmatch(block.text)
+        is_caption = following and following.kind == "code" and _CAPTION.fullmatch(block.text)
+        is_remark = is_caption or (following and ITALIC.fullmatch(block.text))
         if is_remark or block.kind not in ("paragraph", "quote", "item"):
             continue
         text = plain(block.text)[: 4 * limit]
