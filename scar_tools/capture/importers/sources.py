@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from itertools import islice
+from math import ceil
 from typing import NamedTuple
 
 from scar_tools.capture.importers.formats import agent_files, lessons_md, postmortems
@@ -140,7 +141,9 @@ def _with_neighbours(detected: dict[File, Format | None], above: str) -> dict[Fi
         for format in FORMATS if found in (None, _LESSONS) else ():
             home = format.home(above + file.path)
             only_its_own = format.folder.startswith(r"\.")
-            least = max(2, folders[home] / 4) if format is _LESSONS else 1  # it may hold a course
+            least = 1
+            if format is _LESSONS:  # it may hold a course, unless it is what the user named
+                least = 0 if above.endswith(home) else max(2, ceil(folders[home] / 4))
             if home and _takes(format, file) and (only_its_own or homes[format, home] >= least):
                 chosen[file] = format if only_its_own or not found else found
                 break

@@ -70,6 +70,8 @@ def lesson_of(body):
             "## Lesson 1\n\nSee the till.\n\n### Cause\n\nIt must.\n\n### Rule\n\nRound the sum.",
             "Round the sum.",
         ),
+        ("## Fix\n\n[![Open in a browser](a.svg)](https://example.com)", ""),
+        ("## Fix\n\n(Replace with real content)", ""),
         ("## Quy tắc\n\n- Làm tròn một lần ở cuối", "Làm tròn một lần ở cuối"),
         ("## Solution\n\nIt was a float. Use a decimal for money.", "Use a decimal for money."),
         ("## Solution\n\nRun this:\n\n```sh\n$ make clean\n```", "Run this: `make clean`"),

@@ -374,6 +374,7 @@ def test_a_link_above_the_title_does_not_hide_it():
     [
         ("Renew the key.", ".claude/lessons/keys.md", True),
         ("---\nseverity: high\n---\nRenew the key.", "docs/lessons/keys.md", True),
+        ("Renew the key.", ".agents/lessons/keys.md", True),
         ("Renew the key.", "docs/lessons/keys.md", False),
     ],
 )
@@ -449,3 +450,10 @@ def test_around_incidents_the_background_is_no_lesson_and_a_closing_note_is_one(
     text = f"## Background\n\nBoth must be fixed.\n\n{LOG}{note}"
     found = lessons_md.read(Document(text, "lessons.md"))
     assert titles(found) == ["Slow login", "Lost mail", "Habits"]
+
+
+def test_a_folder_of_lessons_that_the_user_names_is_no_course(repo, tmp_path):
+    files = {f"lessons/{name}.md": f"# Key {name}\n\nRenew key {name}.\n" for name in "abc"}
+    write(tmp_path / "in", files)
+    assert repo.json("import", tmp_path / "in")["created"] == []
+    assert len(repo.json("import", tmp_path / "in" / "lessons")["created"]) == 3

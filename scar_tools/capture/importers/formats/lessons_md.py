@@ -35,7 +35,8 @@ NAMES = (
 _NAMED = re.compile(rf"(?<![a-z])(?:{NAMES})(?![-_ ](?:researcher|agent|skill))", re.IGNORECASE)
 _PLURAL = re.compile(rf"(?:{NAMES})\w*(?:[-_ ]learn\w+)?[\W\d]*$", re.IGNORECASE)
 _FOLDER = re.compile(rf"(?:^|/)[\d._-]*(?:{NAMES})(?:[-_ ]learn)?(?:ed|t|ing)?/", re.IGNORECASE)
-_MAYBE_A_COURSE = re.compile(r"(?i)(?<!tasks/)(?<!\.claude/)lessons/")
+# Elsewhere than in an agent's own folder, `lessons/` may hold a course.
+_AGENTS_OWN = re.compile(r"(?i)(?:^|/)(?:tasks|\.\w+)/lessons/")
 _ONE_SUBJECT = re.compile(r"(?i)lessons?[-_ ]learn(ed|t)[-_ ]+[^\W\d]")
 # An entry's number, and then its kind.
 _PREFIX = re.compile(
@@ -61,7 +62,7 @@ def detect(file: Document) -> bool:
     """Whether the file's name, folder, title or parts say that it holds lessons."""
     if _is_instructions(file):
         return bool(agent_files.gotchas(file.body))
-    surely = re.sub(_MAYBE_A_COURSE, "", file.path)
+    surely = file.path if _AGENTS_OWN.search(file.path) else re.sub("(?i)lessons/", "", file.path)
     if _NAMED.search(_names(file)) or _FOLDER.search(surely):
         return True
     roles = Counter(map(role_of, _PART_NAME.findall(file.body)))

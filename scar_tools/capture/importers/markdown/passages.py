@@ -26,7 +26,8 @@ _NUMBERING = re.compile(
 _ONLY_A_NAME = re.compile(
     r"(?P<field>[^:：`]{1,20}[:：] ?)?(?:`[^`]+`|[!-~]+)(?: ?[(（][^()]*[)）])?\.?"
 )
-_CITES = re.compile(r"\W*(\[[^\]]+\]\()?[^\s`)]+\.md[`)]*\s+[—–(（-]")  # what another document says
+# What another document says, or a badge.
+_POINTS = re.compile(r"\W*(\[[^\]]+\]\()?[^\s`)]+\.md[`)]*\s+[—–(（-]|\[!\[")
 _SHELLS = ("sh", "bash", "shell", "zsh", "console", "powershell", "pwsh", "cmd")
 _TASK_COLUMN = re.compile(r"action|task|item|what|description|todo|アクション|内容|対策|措施", re.I)
 
@@ -73,7 +74,7 @@ def passages(outline: Outline, labelled: bool, trusted: Collection[str] = ()) ->
             texts = [_command(outline, block)] if opens or closes else []
         elif labelled and len(normal(block.text).split()) > 3 and not role_of(block.text):
             texts = [block.text]
-        for text in (text for text in texts if not (prose.is_prompt(text) or _CITES.match(text))):
+        for text in (text for text in texts if not (prose.is_prompt(text) or _POINTS.match(text))):
             line = _NUMBERING.sub("", without_date(prose.plain(text)))
             said = list(filter(prose.says_something, sentences(line[: 6 * prose.GIST_LENGTH])))
             english = is_english(line) and (in_english or len(line) > _TELLING)

@@ -28,7 +28,7 @@ _PROMPT = re.compile(
     r"\b(the incident|what (happened|went|was done|caused)|root causes?|lessons learned)\b"
     r"|\b(each|every|all) (action items?|points?|follow-ups?)\b[^.]{0,30}\b(should|must)\b"
     r"|^\W*(list of )?things that (went|could have gone)\b|^\W*for example\W*$"
-    r"|^\W*\{\{[^}]*\}\}",
+    r"|^\W*\{\{[^}]*\}\}|^\((replace|fill in)\b",
     re.IGNORECASE,
 )
 _CALLOUT = re.compile(r"^\[![\w-]+\][+-]? *(.*)\n?")
