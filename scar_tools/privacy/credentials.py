@@ -28,6 +28,7 @@ from scar_tools.privacy.real_secrets import (
 )
 
 REDACTED = "REDACTED"
+_DISTINCT = re.compile(r"(?=.*\d)(?=.*[^\W\d])\S{8,}")  # unlike a word or a number
 
 Found = tuple[int, int, str]  # the secret's span, and its kind
 
@@ -62,6 +63,8 @@ _NOT_SECRET = r"(?:^|_)(?:pk|pub|public|publishable|cache|idempotency|id|cs|page
 
 def redact(text: str, allowed: Iterable[str] = ()) -> str:
     """The text with just its secrets, encoded ones too, replaced by `REDACTED`."""
+    from urllib.parse import unquote
+
     allowed = tuple(allowed)
     while True:
         spans = [
@@ -71,6 +74,10 @@ def redact(text: str, allowed: Iterable[str] = ()) -> str:
             if (span := layer.locate(start, end))
         ]
         redacted = replace_spans(text, spans)
+        # A secret that is known from one line is the same secret where nothing marks it.
+        secrets = {text[start:end] for start, end, _ in spans}
+        for secret in sorted(filter(_DISTINCT.fullmatch, secrets), key=len, reverse=True):
+            redacted = redacted.replace(secret, REDACTED).replace(unquote(secret), REDACTED)
         if redacted == text:
             return text
         text = redacted

@@ -89,7 +89,9 @@ def _is_word(piece: str) -> bool:
 def _is_code(value: str) -> bool:
     return bool(
         re.search(_REFERENCE, value)
-        or re.match(r"[A-Za-z_][\w.:]*[(\[<]|[\w+]+://|[~.]{0,2}/[a-z._-]+/|arn:|\^|\\", value)
+        or re.match(
+            r"[A-Za-z_][\w.:]*[(\[<]|[\w+]+://|[~.]{0,2}/[A-Z]?[a-z._-]+/|arn:|\^|\\", value
+        )
         or re.fullmatch(r"[\w.]+(?:Key|Token|Secret|Password|Str|Bytes)", value)
         or re.fullmatch(r"[A-Za-z_]+\d{0,3}(?:(?:\.|::|->|\?\.)[A-Za-z_]+\d{0,3})+!?", value)
         or re.fullmatch(

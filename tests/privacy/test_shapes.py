@@ -180,3 +180,14 @@ def test_a_key_block_that_was_cut_short_is_still_a_key():
     begin, end = (f"-----{word} RSA PRIVATE KEY-----" for word in ("BEGIN", "END"))
     assert redact(f"{begin}\nMIIEowIBAAKCAQEA\n{end}") == "REDACTED"
     assert redact(prose := f"It opens with {begin} and ends with {end}.") == prose
+
+
+@pytest.mark.parametrize("other", ["x7Kq9vR2mT4w%21Zp", "x7Kq9vR2mT4w!Zp"])
+def test_a_secret_that_one_line_marks_is_redacted_where_nothing_marks_it(other):
+    url = "postgresql://till:{}@db.internal/sales"
+    text = f"{url.format('x7Kq9vR2mT4w%21Zp')}\nIt has a mark in it: `{other}`."
+    assert redact(text) == f"{url.format('REDACTED')}\nIt has a mark in it: `REDACTED`."
+
+
+def test_a_working_directory_is_no_password():
+    assert codes("- assigned `pwd`: `/Users/build/trees/m7-ui-99-overview`") == []
