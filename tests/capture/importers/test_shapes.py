@@ -457,3 +457,17 @@ def test_a_folder_of_lessons_that_the_user_names_is_no_course(repo, tmp_path):
     write(tmp_path / "in", files)
     assert repo.json("import", tmp_path / "in")["created"] == []
     assert len(repo.json("import", tmp_path / "in" / "lessons")["created"]) == 3
+
+
+def test_a_story_with_its_cause_and_lessons_is_known_under_any_name():
+    text = (
+        "# Till\n\n## What happened\n\nIt hung.\n\n## Root cause\n\nA full disk.\n\n## Lessons\n\n"
+    )
+    file = Document(f"{text}- Empty the spool.\n- Watch the disk.\n", "case-studies/till.md")
+    assert postmortems.detect(file) and titles(postmortems.read(file)) == ["Till"]
+
+
+def test_how_to_apply_comes_before_the_lesson_in_any_language():
+    text = "## Licenças\n\n**Lição:** a licença é por livro.\n\n**Como aplicar:** Ler a página."
+    (entry,) = lessons_md.read(Document(text, "lessons.md"))
+    assert entry.lesson.action == "Ler a página."

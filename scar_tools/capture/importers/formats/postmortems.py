@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from scar_tools.brain.formats.model import Lesson
 from scar_tools.capture.importers.entry import Entry, Found, Skip, unique
+from scar_tools.capture.importers.formats import lessons_md
 from scar_tools.capture.importers.markdown.actions import FIRM, incident_advice, with_title
 from scar_tools.capture.importers.markdown.dates import date_in, start_of
 from scar_tools.capture.importers.markdown.document import Document
@@ -39,6 +40,8 @@ def detect(file: Document) -> bool:
     roles = set(map(role_of, headings))
     title = file.first("title") or "".join(headings[:1])
     if {"timeline", "cause"} <= roles and roles & {"follow-up", *ADVICE}:
+        return True
+    if {"problem", "cause", "lesson"} <= roles and not lessons_md.detect(file):
         return True
     if _GUIDE.search(f"{title} {file.stem}") and not date_in(file.path, title):
         return False

@@ -51,9 +51,11 @@ _EUROPEAN = {
     "cause": "(grund)?ursachen?|causes? racines?|causas?( ra[ií]z)?|cauz[aăe]|oorzaak"
     "|(rot|grund)?(årsak|årsag|orsak)\\w*|przyczyn\\w*|(kök )?neden|причин\\w*",
     "reason": "erkenntnis",
-    "rule": "regeln?|règles?|reglas?|regras?|regol[ae]|regul[aăi]|zasad[ay]|kural\\w*|правил[оа]",
+    "rule": "regeln?|règles?|reglas?|regras?|regol[ae]|regul[aăi]|zasad[ay]|kural\\w*|правил[оа]"
+    "|c[oó]mo aplicar|comment (l['’])?appliquer|как применять",
     "lesson": "lehren?|lektion\\w*|erkenntnisse|was (haben )?wir gelernt|leçons?|lecci\\w+"
-    "|aprendiza\\w+|liç\\w+|lezion[ei]|lecți\\w+|wnioski|урок\\w*|выводы|висновки",
+    "|aprendiza\\w+|liç\\w+|lezion[ei]|lecți\\w+|wnioski|урок\\w*|выводы|висновки"
+    "|рекомендации|empfehlungen|recomenda[cç]\\w+",
     "prevention": "vermeidung|prévention|preven[cçz]\\w+|предотвращение",
     "fix": "lösung|korrektur|behebung|correção|como foi corrigido|solu[cçzț]\\w+|résolution"
     "|oplossing|l[øö]sning|rozwiązanie|çözüm|решение|исправление|фикс|рішення",
@@ -75,7 +77,7 @@ _ASIAN = {
     "when": "触发|觸發|适用场景|適用",
     "symptom": "症状|症狀|现象|現象|증상|triệu chứng|gejala",
     "cause": "根本原因|根因|原因|寄与要因|直接原因|원인|근본 원인|nguyên nhân|penyebab",
-    "rule": "规则|規則|正确做法|正確做法|ルール|铁律|규칙|quy tắc|aturan|กฎ",
+    "rule": "规则|規則|正确做法|正確做法|ルール|铁律|如何应用|규칙|quy tắc|aturan|กฎ",
     "lesson": "教训|教訓|经验|經驗|学び|建议|建議|교훈|배운 점|bài học|pelajaran",
     "prevention": "预防|預防|予防|如何避免|防再发|예방|phòng (ngừa|tránh)|pencegahan|ป้องกัน",
     "fix": "处置|解决|解決|解法|修复|修復|修正|[対对對]策|対応$|緩和策|復旧(?![日時])|缓解|修法"
