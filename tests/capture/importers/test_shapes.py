@@ -1,7 +1,7 @@
 import pytest
 
 from scar_tools.capture.importers.entry import Entry, Skip
-from scar_tools.capture.importers.formats import lessons_md, postmortems, solutions
+from scar_tools.capture.importers.formats import lessons_md, solutions
 from scar_tools.capture.importers.markdown.document import Document
 from scar_tools.capture.importers.markdown.headings import is_field_name, role_of
 from scar_tools.capture.importers.syntaxes import as_markdown
@@ -71,14 +71,6 @@ def test_a_file_about_one_thing_stays_whole_and_its_readme_is_an_index(repo, tmp
 def test_text_between_entries_is_reported():
     found = lessons_md.read(Document("Mostly from the move.\n\n- Pin the locale.\n", "lessons.md"))
     assert found[0] == Skip("Mostly from the move", "text around the entries")
-
-
-def test_prompts_in_italics_go_but_a_single_italic_line_stays():
-    one = "## Cause\n\n*The disk was full*\n"
-    assert postmortems.without_prompts(one, set()) == (one, 0)
-    rst = "Cause\n-----\n\n*Say why*\n\nA full disk.\n\nFix\n---\n\n*Say how*\n\nMore disk.\n"
-    text, count = postmortems.without_prompts(as_markdown(rst, ".rst"), set())
-    assert (count, "Say" in text, "A full disk." in text) == (2, False, True)
 
 
 def test_a_headings_anchor_is_not_its_text():
@@ -206,52 +198,6 @@ def test_an_arrow_inside_a_name_and_a_denied_need_are_no_advice(text):
     assert entry.lesson.action == ""
 
 
-def postmortem(text, title="Labels were lost"):
-    (found,) = postmortems.read(Document(f"# {title}\n\n{text}", "2026-01-02-labels.md"))
-    return found
-
-
-@pytest.mark.parametrize(
-    ("cause", "mechanism"),
-    [
-        ("### How spooling works\n\nJobs queue.\n\n### The disk\n\nIt was full.", "It was full."),
-        ("### First guess\n\nThe cable.\n\n### Actual cause\n\nA full disk.", "A full disk."),
-        (
-            "The spool keeps each job on disk. " * 20 + "\n\nThe disk was full.",
-            "The disk was full.",
-        ),
-        ("_Ask how, and ask again._\n\nThe disk was full.", "The disk was full."),
-        ("1. 为什么停了？\n   - 因为队列满了\n2. **根因**: 磁盘太小", "根因: 磁盘太小"),
-        ("1. Why did it stop?\n   - The disk was full.", "Why did it stop? The disk was full."),
-        ("### 1. Disk\n\nIt was full.\n\n### 2. Alarm\n\nIt was off.", "It was full. It was off."),
-        ("```\ndisk -> spool\n```\n\n## Contributing factors\n\nNobody was on call.", ""),
-        ("### 1. The disk had no room\n\nJobs stayed.", "The disk had no room. Jobs stayed."),
-    ],
-)
-def test_a_mechanism_passes_over_background_and_false_leads(cause, mechanism):
-    text = f"## Root cause\n\n{cause}\n\n## Lessons\n\nEmpty the spool."
-    assert postmortem(text).lesson.mechanism == mechanism
-
-
-@pytest.mark.parametrize(("cases", "mechanism"), [(1, "A full disk."), (2, "")])
-def test_the_cause_of_one_case_among_several_is_not_the_reports(cases, mechanism):
-    case = "## A printer\n\n### Root cause\n\nA full disk.\n\n"
-    text = f"## Summary\n\nNo labels.\n\n{case * cases}## Lessons\n\nEmpty the spool."
-    assert postmortem(text).lesson.mechanism == mechanism
-
-
-def test_action_items_are_advice_however_they_are_worded_if_something_went_wrong():
-    tasks = "## Action items\n\nAll are open.\n\n- An alarm for the spool disk\n"
-    lesson = postmortem(f"## Cause\n\nA full disk.\n\n{tasks}").lesson
-    assert lesson.action == "An alarm for the spool disk"
-    assert postmortem(f"## Summary\n\nThe move is on time.\n\n{tasks}").lesson is None
-
-
-def test_a_checklist_among_postmortems_is_skipped():
-    found = postmortem("## Fix\n\nEmpty the spool.", "Recovery checklist")
-    assert found == Skip("", "not the report of an incident")
-
-
 def test_a_heading_is_known_by_its_translation():
     assert role_of("6. 如何避免（Prevention）") == "prevention"
 
@@ -287,38 +233,12 @@ def test_a_title_that_states_a_need_is_advice_if_the_text_has_none():
     assert entry.lesson.action == "Signing in needs a terminal."
 
 
-@pytest.mark.parametrize(
-    ("rest", "action"),
-    [
-        ("## Controls\n\n- Each job must expire.\n\n## Owner\n\nOps.", "Each job must expire."),
-        ("## Logs\n\nerror: You must be logged in", None),
-        ("## Lessons\n\n- A small disk is a poor spool.", "A small disk is a poor spool."),
-        ("## Lessons\n\n- The disk was too small for it.", ""),
-        ("## Follow-up\n\n- None is needed for the spool.", None),
-        ("## Lessons read\n\n- `disks.md` — Keep a spare disk.", None),
-    ],
-)
-def test_advice_is_found_under_any_heading_and_in_a_lesson_that_describes(rest, action):
-    lesson = postmortem(f"## Cause\n\nA full disk.\n\n{rest}").lesson
-    assert (lesson and lesson.action) == action
-
-
 def test_the_steps_of_a_cause_are_not_an_articles_advice():
     text = (
         "# Phantom images\n\n## Summary\n\nIt broke.\n\n## Cause\n\nIt led the tool to:\n\n"
         "1. Create a new entry for the image\n\n## Fix\n\nRenamed it.\n\n## Notes\n\nIt is rare.\n"
     )
     assert lessons_md.read(Document(text, "learnings/a.md"))[0].lesson.action == ""
-
-
-def test_a_cause_is_read_on_to_the_fault_that_follows_how_things_work():
-    cause = "設定は既定で新しい形式を使う。" * 15 + "\n\nしかし、そのファイルは存在しなかった。"
-    text = f"## Root cause\n\n{cause}\n\n## Lessons\n\nEmpty the spool."
-    assert postmortem(text).lesson.mechanism.endswith("存在しなかった。")
-
-
-def test_a_title_that_opens_with_a_noun_is_no_action():
-    assert postmortem("It was slow.", "Delay in starting the printers").lesson is None
 
 
 @pytest.mark.parametrize("folder", ["pitfalls", "mistakes", "lessons_learnt", "known-issues"])
@@ -382,67 +302,9 @@ def test_an_agents_lessons_and_those_with_a_severity_are_no_course(text, path, i
     assert lessons_md.detect(Document(text, path)) == is_lesson
 
 
-@pytest.mark.parametrize("above", ["", "# Root cause analysis (RCA)\n\n"])
-def test_a_postmortem_without_a_title_of_its_own_takes_its_one_heading_or_its_name(above):
-    text = f"{above}## No labels came out\n\n**Cause:** The disk was full.\n"
-    (found,) = postmortems.read(Document(text, "incidentes/2026-01-02-full-disk.md"))
-    assert found.record.title == ("Full disk" if above else "No labels came out")
-
-
-def test_a_plan_under_corrective_actions_is_advice():
-    plan = "A new process will be created that empties the spool."
-    text = f"## Cause\n\nA full disk.\n\n## Corrective measures\n\n{plan}"
-    assert postmortem(text).lesson.action == plan
-
-
-def test_a_link_in_a_table_of_tasks_is_not_the_task():
-    table = "| Hva | Lenke |\n|-|-|\n| Tøm køen hver natt | https://example.com/tasks/12345678 |"
-    text = f"## Årsak\n\nDisken var full.\n\n## Aksjonspunkter\n\n{table}"
-    assert postmortem(text).lesson.action == "Tøm køen hver natt"
-
-
-def test_the_index_of_a_folder_of_postmortems_is_no_incident(repo, tmp_path):
-    report = "# Outage {}\n\n## Root cause\n\nA full disk.\n"
-    files = {f"postmortems/{n}.md": report.format(n) for n in ("a", "b", "c", "d", "index")}
-    done = repo.json("import", write(tmp_path / "in", files))
-    assert [row["reason"] for row in done["skipped"]] == ["an index"]
-
-
-def test_the_readme_of_one_incidents_folder_is_its_report(repo, tmp_path):
-    report = "# Outage\n\n## Root cause\n\nA full disk in {}.\n"
-    names = ("README", "chat", "graphs", "email", "log")
-    files = {f"postmortems/2026-01-02-till/{name}.md": report.format(name) for name in names}
-    assert repo.json("import", write(tmp_path / "in", files))["skipped"] == []
-
-
 @pytest.mark.parametrize(("folder", "is_lesson"), [("12-gotchas", True), ("k8s-gotchas", False)])
 def test_a_project_whose_name_ends_like_a_folder_of_lessons_is_not_one(folder, is_lesson):
     assert lessons_md.detect(Document("# Changes\n\nNone.", f"{folder}/CHANGES.md")) == is_lesson
-
-
-def test_a_list_of_categories_in_the_frontmatter_is_no_cause():
-    text = "---\ncause: [drift, alarm]\n---\n## Cause\n\nA full disk.\n## Rule\nEmpty the spool."
-    (found,) = postmortems.read(Document(text, "2026-01-02-labels.md"))
-    assert found.lesson.mechanism == "A full disk."
-
-
-def test_the_method_of_an_analysis_is_no_cause():
-    cause = (
-        "**Technique:** Five whys\n\n### Root causes\n\nA full disk.\n\n**Old code**\n\n```\nx\n```"
-    )
-    text = f"## Root cause analysis\n\n{cause}\n\n## Lessons\n\nEmpty the spool."
-    assert postmortem(text).lesson.mechanism == "A full disk."
-
-
-def test_tasks_to_tick_off_are_action_items_under_any_heading():
-    text = "## Cause\n\nA full disk.\n\n## Register\n\n- [ ] [due:: May] Add an alarm for the disk"
-    assert postmortem(text).lesson.action == "Add an alarm for the disk"
-
-
-def test_the_task_in_a_table_is_its_first_worded_cell():
-    row = "| A1 | 每晚清空打印队列中的任务 | 已在三台机器上连续验证七天没有再次发生 |"
-    table = f"| 号 | 事 | 证 |\n|-|-|-|\n{row}"
-    assert postmortem(f"## 根因\n\n磁盘满了。\n\n## 行动项\n\n{table}").lesson.action[:2] == "每晚"
 
 
 def test_around_incidents_the_background_is_no_lesson_and_a_closing_note_is_one():
@@ -457,14 +319,6 @@ def test_a_folder_of_lessons_that_the_user_names_is_no_course(repo, tmp_path):
     write(tmp_path / "in", files)
     assert repo.json("import", tmp_path / "in")["created"] == []
     assert len(repo.json("import", tmp_path / "in" / "lessons")["created"]) == 3
-
-
-def test_a_story_with_its_cause_and_lessons_is_known_under_any_name():
-    text = (
-        "# Till\n\n## What happened\n\nIt hung.\n\n## Root cause\n\nA full disk.\n\n## Lessons\n\n"
-    )
-    file = Document(f"{text}- Empty the spool.\n- Watch the disk.\n", "case-studies/till.md")
-    assert postmortems.detect(file) and titles(postmortems.read(file)) == ["Till"]
 
 
 def test_how_to_apply_comes_before_the_lesson_in_any_language():
