@@ -9,14 +9,7 @@ from scar_tools.capture.importers.markdown.headings import ADVICE, TROUBLE, name
 from scar_tools.capture.importers.markdown.parts import Part, Parts
 from scar_tools.capture.importers.markdown.passages import Passage, passages
 from scar_tools.capture.importers.markdown.prose import GIST_LENGTH, joined_line, shorten
-from scar_tools.text.advice import (
-    IMPLIED,
-    NONE,
-    PAST,
-    STATED,
-    is_english,
-    strength,
-)
+from scar_tools.text.advice import IMPLIED, NONE, PAST, STATED, is_english, strength
 from scar_tools.text.outline import Outline
 
 _LEARNED = ("rule", "prevention", "lesson")
