@@ -63,8 +63,6 @@ _NOT_SECRET = r"(?:^|_)(?:pk|pub|public|publishable|cache|idempotency|id|cs|page
 
 def redact(text: str, allowed: Iterable[str] = ()) -> str:
     """The text with just its secrets, encoded ones too, replaced by `REDACTED`."""
-    from urllib.parse import unquote
-
     allowed = tuple(allowed)
     while True:
         spans = [
@@ -74,13 +72,20 @@ def redact(text: str, allowed: Iterable[str] = ()) -> str:
             if (span := layer.locate(start, end))
         ]
         redacted = replace_spans(text, spans)
-        # A secret that is known from one line is the same secret where nothing marks it.
-        secrets = {text[start:end] for start, end, _ in spans}
-        for secret in sorted(filter(_DISTINCT.fullmatch, secrets), key=len, reverse=True):
-            redacted = redacted.replace(secret, REDACTED).replace(unquote(secret), REDACTED)
+        if spans:
+            redacted = _without_repeats(redacted, {text[start:end] for start, end, _ in spans})
         if redacted == text:
             return text
         text = redacted
+
+
+def _without_repeats(text: str, secrets: set[str]) -> str:
+    """A secret that is known from one line is the same secret where nothing marks it."""
+    from urllib.parse import unquote
+
+    for secret in sorted(filter(_DISTINCT.fullmatch, secrets), key=len, reverse=True):
+        text = text.replace(secret, REDACTED).replace(unquote(secret), REDACTED)
+    return text
 
 
 def find_credentials(text: str, allowed: tuple[str, ...] = ()) -> Iterator[Found]:

@@ -62,8 +62,9 @@ class FixLinker:
         recorded = self._recorded()
 
         def record(plan: _Planned) -> Record:
-            new = Record(plan.name, "", plan.account.title, body=plan.account.body)
-            return self.brain.record(stored) if (stored := plan.among(recorded)) else new
+            if stored := plan.among(recorded):
+                return self.brain.record(stored)
+            return Record(plan.name, "", plan.account.title, body=plan.account.body)
 
         return {item: record(plan) for item, plan in self._planned.items()}
 

@@ -70,13 +70,11 @@ def find(
     # A repository's code and data are not worth reporting.
     inputs = (f for f in every if chosen.get(f) or not is_repository or _is_document(f))
     # Beside other files of lessons, or several postmortems, a README only describes them.
-    for kind, known, least in ((_LESSONS, chosen, 1), (BY_NAME["postmortems"], detected, 4)):
-        paths = [file for file, format in known.items() if format is kind]
-        for file in (file for file in paths if _INDEX.fullmatch(stem(file.path))):
-            folder = file.path[: file.path.rfind("/") + 1]
-            is_one_incident = kind is not _LESSONS and date_in(above + folder)
-            if sum(one.path.startswith(folder) for one in paths) > least and not is_one_incident:
-                detected[file] = None
+    for file in _indexes(chosen, _LESSONS, beside=1):
+        detected[file] = None
+    for file in _indexes(detected, BY_NAME["postmortems"], beside=4):
+        if not date_in(above + _folder(file)):  # a dated folder holds one incident
+            detected[file] = None
     return [_source(file, chosen.get(file), detected.get(file), forced, above) for file in inputs]
 
 
@@ -87,6 +85,21 @@ def importable(root: str, exclude: Collection[str] = ()) -> dict[str, int]:
     detected = ((file, _detect(file, "")) for file in islice(likely, 1_000))
     sources = (_source(file, format, format, None, "") for file, format in detected)
     return dict(Counter(source.format.name for source in sources if source.format))
+
+
+def _indexes(formats: dict[File, Format | None], kind: Format, beside: int) -> list[File]:
+    """The READMEs of a format that have at least `beside` other files of it in their folder."""
+    files = [file for file, format in formats.items() if format is kind]
+    indexes = {file: _folder(file) for file in files if _INDEX.fullmatch(stem(file.path))}
+    return [
+        index
+        for index, folder in indexes.items()
+        if sum(file.path.startswith(folder) for file in files) > beside
+    ]
+
+
+def _folder(file: File) -> str:
+    return file.path[: file.path.rfind("/") + 1]
 
 
 def _may_be(file: File, formats: Collection[Format]) -> bool:

@@ -103,10 +103,10 @@ def _cut(file: Document) -> list[RawEntry | Skip]:
     lead, sections = outline.split()
     stated = (prose.title_from(file.first(key)) for key in ("name", "description"))
     name = file.first("title") or next((one for one in stated if " " in one), "")
-    is_introduced = prose.gist(lead) and not prose.is_link(lead.text)
-    if len(sections) == 1 and sections[0].level == 1 and not is_introduced:
+    is_link = prose.is_link(lead.text)
+    if len(sections) == 1 and sections[0].level == 1 and (is_link or not prose.gist(lead)):
         name, outline = prose.plain(sections[0].heading), sections[0].content
-        outline = Outline(f"{lead.text}\n\n{outline.text}") if prose.is_link(lead.text) else outline
+        outline = Outline(f"{lead.text}\n\n{outline.text}") if is_link else outline
     name = prose.unslug(name or file.stem)
     is_filed = _FOLDER.search(file.path) or _ONE_SUBJECT.match(file.stem)
     is_article = is_filed and file.stem.upper() != "ERRORS" and without_date(name)

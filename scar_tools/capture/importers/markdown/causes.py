@@ -66,13 +66,10 @@ def _stated(cause: Outline) -> str:
     if finding := _from_first(cause, _FINDING):
         return prose.shorten(finding, _LONGEST)
     lead, sections = cause.split()
-    told = [_prose(lead)]
-    # If there is no room for all of it, an opening that only says how things work goes.
-    if len(told[0]) > _LONGEST and is_english(told[0]) and not _EVENT.search(told[0][:200]):
-        told = [_from_first(lead, _EVENT) or told[0]]
     ranked = sorted(sections, key=_remoteness)
-    if ranked and _remoteness(ranked[0]) == 0 and label_of(lead.text.partition("\n")[0]):
-        told = []  # fields above the section that is named as the cause are about the analysis
+    # Fields above the section that is named as the cause are about the analysis.
+    is_fields = ranked and _remoteness(ranked[0]) == 0 and label_of(lead.text.partition("\n")[0])
+    told = [] if is_fields else [_opening(lead)]
     accounts = ((one, text) for one in ranked if (text := _stated(one.content)))
     for place, (section, text) in enumerate(accounts):
         name, size = prose.plain(section.heading), sum(map(len, told))
@@ -83,6 +80,14 @@ def _stated(cause: Outline) -> str:
         is_statement = len(name.split()) > 3 and not role_of(name)
         told += [_NUMBER.sub("", name) * is_statement, text]
     return prose.shorten(prose.joined_line(told, "."), _LONGEST)
+
+
+def _opening(lead: Outline) -> str:
+    """Return the prose. If it is too long, a start that only says how things work is left out."""
+    text = _prose(lead)
+    if len(text) > _LONGEST and is_english(text) and not _EVENT.search(text[:200]):
+        return _from_first(lead, _EVENT) or text
+    return text
 
 
 def _prose(text: Outline) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import chain, pairwise
 
-from scar_tools.capture.importers.markdown.headings import ADVICE, role_of
+from scar_tools.capture.importers.markdown.headings import ADVICE, WIDE, role_of
 from scar_tools.capture.importers.markdown.parts import label_of
 from scar_tools.capture.importers.markdown.passages import Passage
 from scar_tools.capture.importers.markdown.prose import GIST_LENGTH, joined_line, shorten
@@ -19,7 +19,6 @@ from scar_tools.text.advice import (
 )
 
 ENOUGH = 160
-_WIDE = re.compile(r"[\u3040-\ud7ff]")
 _END = Passage([], "", True)
 _TERSE = re.compile(
     r"(?ai)(?!.*\b(always|never|not|must|should|use|avoid|an?|the)\b)[\w (),/-]{1,50}"
@@ -41,7 +40,7 @@ def excerpt(found: Iterable[Passage], least: int) -> str:
         is_listed = passage.kind == previous.kind == "item"
         previous, size = passage, sum(map(len, kept))
         # A Chinese, Japanese or Korean letter says as much as two others.
-        is_enough = size + len(_WIDE.findall("".join(kept))) > ENOUGH
+        is_enough = size + len(WIDE.findall("".join(kept))) > ENOUGH
         if kept and not introduced and (is_enough or not (text or is_listed)):
             break
         if size + len(text) > GIST_LENGTH and kept and kept[-1][-1] not in ":：":

@@ -41,6 +41,7 @@ _TOPICAL = {
     role: re.sub(r"\|(why\$|decision|diagnosis)(?=\||$)", "", WORDS[role])
     for role in ("cause", "timeline", "symptom", "follow-up", "prevention", "lesson", "fix")
 } | {"rule": "rule|guidance|advice|recommendation|规则|規則|규칙", "summary": "summary|摘要"}
+WIDE = re.compile(r"[\u3040-\ud7ff]")  # a Chinese, Japanese or Korean letter
 _PHRASE_END = (
     r"(?=$|[,/]| (?:and|&|/|of|from|analysis|plan|strateg\w+|steps|learn\w+|applied)\b)"
     r"|(?<=[\u3040-\u9fff])"
@@ -93,7 +94,7 @@ def role_of(label: str) -> str:
 
 def _fits(label: str, words: int, letters: int) -> bool:
     """Whether the label is that short. In Chinese, Japanese or Korean, a few letters say more."""
-    most = 12 if re.search(r"[\u3040-\ud7ff]", label) else letters
+    most = 12 if WIDE.search(label) else letters
     return len(label.split()) <= words and len(label) <= most
 
 

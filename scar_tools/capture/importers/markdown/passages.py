@@ -59,7 +59,9 @@ def passages(outline: Outline, labelled: bool, trusted: Collection[str] = ()) ->
     columns: tuple[str, ...] = ()
     in_english = is_english(" ".join(block.text for block in blocks[:20]))
     for place, (block, following) in enumerate(zip_longest(blocks, blocks[1:])):
-        texts, trusted = [], () if block.kind == "heading" else trusted
+        if block.kind == "heading":
+            trusted = ()
+        texts = []
         if labelled and not place and re.fullmatch(r"`[^`]+ [^`]+`\.?", block.text):
             texts = [f"Use {block.text}"]
         elif block.kind in ("paragraph", "item", "quote"):
